@@ -1,0 +1,182 @@
+//! Describing an app, and starting it.
+
+#[cfg(feature = "devtools")]
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::runner::{Runner, Setup};
+use super::screen::Screen;
+use super::window;
+#[cfg(feature = "devtools")]
+use crate::devtools::{GamePanel, Panel};
+use crate::error::Result;
+use crate::game::{FrameStats, Game, GameManager, Settings};
+use crate::gpu::Graphics;
+use crate::math::{UVec2, uvec2};
+
+pub(super) struct Options {
+    pub(super) title: String,
+    pub(super) size: UVec2,
+    pub(super) vsync: bool,
+    pub(super) seed: u64,
+    pub(super) graphics: Graphics,
+    pub(super) settings: Settings,
+    headless: bool,
+    pub(super) frames: Option<u64>,
+    pub(super) frame_time: Option<Duration>,
+    #[cfg(feature = "devtools")]
+    pub(super) profile: Option<PathBuf>,
+    #[cfg(feature = "devtools")]
+    pub(super) panel: Option<GamePanel>,
+}
+
+/// Opens a window, steps a game at a fixed rate and draws it.
+///
+/// Unless the program has installed a logger for the `log` crate, this installs one that prints
+/// the engine's warnings. `RUST_LOG` changes what it prints.
+///
+/// ```no_run
+/// # use quadrille::prelude::*;
+/// App::new("Spinner").size(640, 480).run(|game| {
+///     let bar = game.spawn(Object::new().sprite(Sprite::solid(Color::RED, vec2(200.0, 20.0))));
+///     Ok(move |game: &mut GameManager| {
+///         game.rotate(bar, game.dt());
+///         Ok(())
+///     })
+/// })?;
+/// # Ok::<(), Error>(())
+/// ```
+#[must_use = "an App does nothing until it is run"]
+pub struct App(Options);
+
+impl App {
+    /// An app with a 1280x720 window, vsync and the seed 1.
+    pub fn new(title: impl Into<String>) -> Self {
+        Self(Options {
+            title: title.into(),
+            size: uvec2(1280, 720),
+            vsync: true,
+            seed: 1,
+            graphics: Graphics::Auto,
+            settings: Settings::default(),
+            headless: false,
+            frames: None,
+            frame_time: None,
+            #[cfg(feature = "devtools")]
+            profile: None,
+            #[cfg(feature = "devtools")]
+            panel: None,
+        })
+    }
+
+    /// Sets the window's size in logical pixels, or the offscreen picture's in real ones.
+    pub fn size(self, width: u32, height: u32) -> Self {
+        Self(Options { size: uvec2(width, height), ..self.0 })
+    }
+
+    /// Chooses whether frames wait for the display.
+    pub fn vsync(self, vsync: bool) -> Self {
+        Self(Options { vsync, ..self.0 })
+    }
+
+    /// Seeds the game's random numbers.
+    pub fn seed(self, seed: u64) -> Self {
+        Self(Options { seed, ..self.0 })
+    }
+
+    /// Chooses the graphics interface.
+    pub fn graphics(self, graphics: Graphics) -> Self {
+        Self(Options { graphics, ..self.0 })
+    }
+
+    /// Sets the modes and debug views to start with.
+    pub fn settings(self, settings: Settings) -> Self {
+        Self(Options { settings, ..self.0 })
+    }
+
+    /// Draws offscreen, with no display, as fast as it can. Each frame is one step.
+    pub fn headless(self, headless: bool) -> Self {
+        Self(Options { headless, ..self.0 })
+    }
+
+    /// Stops after `frames` frames. Each is one step, so that the run repeats exactly.
+    pub fn frames(self, frames: u64) -> Self {
+        Self(Options { frames: Some(frames), ..self.0 })
+    }
+
+    /// Makes every frame stand for `time`, whatever the clock says.
+    pub fn frame_time(self, time: Duration) -> Self {
+        Self(Options { frame_time: Some(time), ..self.0 })
+    }
+
+    /// Writes every frame's profile to a file that `puffin_viewer` opens.
+    #[cfg(feature = "devtools")]
+    pub fn profile(self, path: impl Into<PathBuf>) -> Self {
+        Self(Options { profile: Some(path.into()), ..self.0 })
+    }
+
+    /// Shows a tool panel in the window. `show` fills it in every frame, between steps.
+    #[cfg(feature = "devtools")]
+    pub fn panel(self, show: impl FnMut(&mut Panel<'_>, &mut GameManager) + 'static) -> Self {
+        Self(Options { panel: Some(Box::new(show)), ..self.0 })
+    }
+
+    /// Runs the [`Game`] that `setup` returns, until the window closes or the game quits.
+    ///
+    /// # Errors
+    ///
+    /// If there is no display or graphics adapter, the device fails, or the game returns an error.
+    /// A process can open a window only once, and on its main thread.
+    pub fn run<G: Game + 'static>(
+        self,
+        setup: impl FnOnce(&mut GameManager) -> Result<G> + 'static,
+    ) -> Result {
+        self.run_observed(setup, |_| {}).map(drop)
+    }
+
+    /// Runs as [`Self::run`] does, tells `observe` of every frame, and returns the game as it ended.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::run`].
+    pub fn run_observed<G: Game + 'static>(
+        self,
+        setup: impl FnOnce(&mut GameManager) -> Result<G> + 'static,
+        mut observe: impl FnMut(&FrameStats),
+    ) -> Result<Runner> {
+        if !self.0.headless && self.0.graphics != Graphics::Null {
+            return window::run(self.0, begin(setup), &mut observe);
+        }
+        let (frames, frame_time) = (self.0.frames.unwrap_or(u64::MAX), self.0.frame_time);
+        let mut runner = self.start(setup)?;
+        for _ in 0..frames {
+            runner.frame(frame_time, &mut |_, _| {})?;
+            observe(&runner.stats());
+            if runner.game.is_quitting() {
+                break;
+            }
+        }
+        runner.drain()?;
+        Ok(runner)
+    }
+
+    /// Sets the game up offscreen, and leaves its frames to the caller: for tests and tools.
+    ///
+    /// # Errors
+    ///
+    /// If there is no graphics adapter, the size is more than it takes, or `setup` fails.
+    pub fn start<G: Game + 'static>(
+        self,
+        setup: impl FnOnce(&mut GameManager) -> Result<G> + 'static,
+    ) -> Result<Runner> {
+        let setup = begin(setup);
+        Runner::new(&self.0, Screen::offscreen(self.0.graphics, self.0.size)?, setup)
+    }
+}
+
+/// Makes sure that warnings are seen, and erases the game's type.
+fn begin<G: Game + 'static>(setup: impl FnOnce(&mut GameManager) -> Result<G> + 'static) -> Setup {
+    _ = env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("quadrille=warn"))
+        .try_init();
+    Box::new(|game| Ok(Box::new(setup(game)?)))
+}

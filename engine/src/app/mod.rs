@@ -1,0 +1,11 @@
+//! The loop, in a window or offscreen, and the devices that feed it.
+
+mod builder;
+mod clock;
+mod events;
+mod runner;
+mod screen;
+mod window;
+
+pub use builder::App;
+pub use runner::Runner;

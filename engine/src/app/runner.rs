@@ -1,0 +1,274 @@
+//! A running game: one frame after another.
+
+use std::mem::take;
+use std::time::Duration;
+
+use web_time::Instant;
+
+use super::builder::Options;
+use super::clock::{Clock, Tick};
+use super::screen::{PaintOver, Screen};
+use crate::assets::Image;
+#[cfg(feature = "devtools")]
+use crate::devtools::Capture;
+use crate::error::{Error, Result};
+use crate::game::{FrameStats, Game, GameManager};
+use crate::gpu::Offscreen;
+use crate::input::Input;
+use crate::math::{UVec2, uvec2};
+use crate::prepare::{Lent, Overlay, Pipeline, Request};
+
+/// Builds a game's rules, once there is a device to size its textures by.
+pub(super) type Setup = Box<dyn FnOnce(&mut GameManager) -> Result<Box<dyn Game>>>;
+
+/// A game with all that draws it. [`App::start`](super::App::start) gives one to drive by hand,
+/// and [`App::run_observed`](super::App::run_observed) one that has run.
+///
+/// ```
+/// # use quadrille::{Graphics, prelude::*};
+/// let mut runner = App::new("Test").graphics(Graphics::Null).start(|game| {
+///     game.spawn(Object::new().sprite(Texture::WHITE));
+///     game.spawn(Object::at(vec2(1e6, 0.0)).sprite(Texture::WHITE));
+///     Ok(|_: &mut GameManager| Ok(()))
+/// })?;
+/// runner.step()?;
+/// runner.drain()?;
+/// assert_eq!(runner.stats().visible, 1);
+/// # Ok::<(), Error>(())
+/// ```
+pub struct Runner {
+    pub(super) game: GameManager,
+    rules: Box<dyn Game>,
+    /// What has happened since the last step.
+    pub(super) input: Input,
+    clock: Clock,
+    pipeline: Pipeline,
+    stats: FrameStats,
+    last_frame: Instant,
+    #[cfg(feature = "devtools")]
+    capture: Option<Capture>,
+    pub(super) screen: Screen,
+}
+
+impl Runner {
+    pub(super) fn new(options: &Options, screen: Screen, setup: Setup) -> Result<Self> {
+        #[cfg(feature = "devtools")]
+        let capture = options.profile.as_deref().map(Capture::create).transpose()?;
+        let mut input = Input::default();
+        input.set_screen_size(screen.logical_size());
+        input.move_cursor(screen.logical_size() / 2.0);
+        input.next_step();
+
+        let mut game = GameManager::with_seed(options.seed);
+        game.textures.max_side = screen.renderer.gpu.max_side();
+        game.preset_input(&input);
+        game.edit_settings(|settings| *settings = options.settings);
+        let rules = setup(&mut game)?;
+        // Nothing that set-up placed is drawn on its way there, or charged to the first frame.
+        game.world.begin_step();
+        game.world.index.flush();
+        (game.world.index.upkeep, game.physics.spent) = Default::default();
+        Ok(Self {
+            game,
+            rules,
+            input,
+            clock: Clock::default(),
+            pipeline: Pipeline::default(),
+            stats: FrameStats::default(),
+            last_frame: Instant::now(),
+            #[cfg(feature = "devtools")]
+            capture,
+            screen,
+        })
+    }
+
+    /// Runs a frame of exactly one step, drawn as that step ends.
+    ///
+    /// # Errors
+    ///
+    /// Whatever [`Game::update`] returns, or a failure of the device or the prepare thread.
+    pub fn step(&mut self) -> Result {
+        self.frame(None, &mut |_, _| {})
+    }
+
+    /// Runs a frame in which `elapsed` passes: the steps that fall due, at most five, and a picture
+    /// from between the last two.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::step`].
+    pub fn advance(&mut self, elapsed: Duration) -> Result {
+        self.frame(Some(elapsed), &mut |_, _| {})
+    }
+
+    /// Draws the frames that are still on their way, so that the counts in [`Self::stats`] and
+    /// [`Self::draw_hash`] are those of the last one run.
+    ///
+    /// # Errors
+    ///
+    /// If the device or the prepare thread fails.
+    pub fn drain(&mut self) -> Result {
+        let (settings, mut drew) = (self.game.settings(), false);
+        self.pipeline.collect(0, |packet, fate| {
+            drew = true;
+            self.screen.show(packet, fate, settings, &mut |_, _| {})
+        })?;
+        if drew {
+            self.count_drawn();
+            self.pipeline.waited = Duration::ZERO;
+            self.screen.renderer.stats = Default::default();
+        }
+        self.end_profiler_frame()
+    }
+
+    /// Drains the pipeline and returns the last frame, without the devtools' windows.
+    ///
+    /// # Errors
+    ///
+    /// If no frame has run, or the device has no pixels or fails.
+    pub fn screenshot(&mut self) -> Result<Image> {
+        self.drain()?;
+        let renderer = &mut self.screen.renderer;
+        if !renderer.gpu.has_pixels() {
+            return Err(Error::Invalid(
+                "cannot take a screenshot: the null device has no pixels".into(),
+            ));
+        }
+        if self.pipeline.latest.screen_size.x == 0.0 {
+            return Err(Error::Invalid("cannot take a screenshot: no frame has run".into()));
+        }
+        let target =
+            Offscreen::new(&renderer.gpu, self.screen.size.max(UVec2::ONE), renderer.format)?;
+        renderer.draw(&self.pipeline.latest, &target.view, !self.game.settings().skip_drawing)?;
+        renderer.stats = Default::default();
+        target.read(&renderer.gpu)
+    }
+
+    /// Changes the size of the offscreen picture, from the next frame on.
+    ///
+    /// # Errors
+    ///
+    /// If the size has no pixels, or is more than the device takes.
+    pub fn resize(&mut self, width: u32, height: u32) -> Result {
+        self.screen.resize(uvec2(width, height))
+    }
+
+    /// The game.
+    pub fn game(&self) -> &GameManager {
+        &self.game
+    }
+
+    /// The game, to change between frames.
+    pub fn game_mut(&mut self) -> &mut GameManager {
+        &mut self.game
+    }
+
+    /// The input that the next step will see.
+    pub fn input_mut(&mut self) -> &mut Input {
+        &mut self.input
+    }
+
+    /// What the last frame cost.
+    pub fn stats(&self) -> FrameStats {
+        self.stats
+    }
+
+    /// A fingerprint of the sprites that reached the screen in the last frame drawn, in order. It
+    /// is the same in every culling and prepare mode.
+    pub fn draw_hash(&self) -> u64 {
+        self.pipeline.latest.draw_hash()
+    }
+
+    /// The graphics device's name and interface.
+    pub fn adapter(&self) -> String {
+        self.screen.renderer.gpu.name()
+    }
+
+    /// Runs a frame in which `elapsed` passes, or without it, exactly one step.
+    pub(super) fn frame(&mut self, elapsed: Option<Duration>, over: PaintOver<'_>) -> Result {
+        {
+            puffin::profile_scope!("frame");
+            let tick = elapsed.map_or(Tick::LOCKSTEP, |elapsed| self.clock.advance(elapsed));
+            self.simulate(tick.steps)?;
+            self.render(tick.alpha, over)?;
+        }
+        self.end_profiler_frame()?;
+        let now = Instant::now();
+        self.stats.frame = now - std::mem::replace(&mut self.last_frame, now);
+        Ok(())
+    }
+
+    fn simulate(&mut self, due: u32) -> Result {
+        let (start, mut steps) = (Instant::now(), 0);
+        self.input.set_screen_size(self.screen.logical_size());
+        while steps < due && !self.game.is_quitting() {
+            self.game.step_with(self.rules.as_mut(), &self.input)?;
+            self.input.next_step();
+            steps += 1;
+        }
+        // For what was changed between frames.
+        self.game.world.index.flush();
+        let (step, tree, physics) = (
+            start.elapsed(),
+            take(&mut self.game.world.index.upkeep),
+            take(&mut self.game.physics.spent),
+        );
+        self.stats = FrameStats {
+            step,
+            update: step.saturating_sub(tree + physics),
+            tree,
+            physics,
+            steps,
+            objects: self.game.object_count(),
+            pairs: self.game.physics.pair_count(),
+            ..FrameStats::default()
+        };
+        Ok(())
+    }
+
+    fn render(&mut self, alpha: f32, over: PaintOver<'_>) -> Result {
+        let settings = self.game.settings();
+        let overlay = Overlay {
+            cells: settings.show_cells,
+            colliders: settings.show_colliders,
+            pull_back: settings.pull_back,
+        };
+        let request = Request {
+            alpha,
+            screen_size: self.screen.logical_size(),
+            culling: settings.culling,
+            overlay,
+        };
+        let mut lent =
+            Lent { world: take(&mut self.game.world), textures: take(&mut self.game.textures) };
+        let shown = self.pipeline.frame(&mut lent, request, settings.prepare, |packet, fate| {
+            self.stats.cull += packet.stats.cull;
+            self.stats.prepare += packet.stats.prepare;
+            self.screen.show(packet, fate, settings, over)
+        });
+        (self.game.world, self.game.textures) = (lent.world, lent.textures);
+        self.count_drawn();
+        let drawn = take(&mut self.screen.renderer.stats);
+        (self.stats.upload, self.stats.draw) = (drawn.upload, drawn.draw);
+        self.stats.wait = drawn.wait + take(&mut self.pipeline.waited);
+        shown
+    }
+
+    fn count_drawn(&mut self) {
+        let (packet, drawn) = (&self.pipeline.latest, &self.screen.renderer.stats);
+        (self.stats.visible, self.stats.entries_tested) =
+            (packet.sprites, packet.stats.entries_tested);
+        (self.stats.draw_calls, self.stats.upload_bytes) = (drawn.draw_calls, drawn.upload_bytes);
+    }
+
+    fn end_profiler_frame(&mut self) -> Result {
+        if puffin::are_scopes_on() {
+            puffin::GlobalProfiler::lock().new_frame();
+        }
+        #[cfg(feature = "devtools")]
+        if let Some(capture) = &mut self.capture {
+            capture.write_finished_frames()?;
+        }
+        Ok(())
+    }
+}

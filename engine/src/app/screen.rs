@@ -1,0 +1,116 @@
+//! Where frames go: a window or a texture.
+
+use std::sync::Arc;
+
+use web_time::Instant;
+use winit::window::Window;
+
+use crate::draw::FramePacket;
+use crate::error::Result;
+use crate::game::Settings;
+use crate::gpu::{Gpu, Graphics, Offscreen, Renderer, Surface};
+use crate::math::{UVec2, Vec2};
+use crate::prepare::{Fate, PrepareMode};
+
+/// Paints over a window's frame, after the scene.
+pub(super) type PaintOver<'a> = &'a mut dyn FnMut(&Gpu, &wgpu::TextureView);
+
+enum Target {
+    Window(Surface),
+    Texture(Offscreen),
+}
+
+pub(super) struct Screen {
+    target: Target,
+    pub(super) renderer: Renderer,
+    /// In physical pixels.
+    pub(super) size: UVec2,
+    /// Physical pixels per logical one.
+    pub(super) scale: f32,
+    /// Last, so that the window outlives the device that draws to it.
+    pub(super) window: Option<Arc<Window>>,
+}
+
+impl Screen {
+    pub(super) fn offscreen(graphics: Graphics, size: UVec2) -> Result<Self> {
+        Self::open(graphics, size, None, false)
+    }
+
+    pub(super) fn in_window(graphics: Graphics, window: Arc<Window>, vsync: bool) -> Result<Self> {
+        Self::open(graphics, <(u32, u32)>::from(window.inner_size()).into(), Some(window), vsync)
+    }
+
+    fn open(
+        graphics: Graphics,
+        size: UVec2,
+        window: Option<Arc<Window>>,
+        vsync: bool,
+    ) -> Result<Self> {
+        let (gpu, surface) =
+            Gpu::open(graphics, |instance| Some(instance.create_surface(window.clone()?)))?;
+        let (format, target) = match surface {
+            Some(surface) => {
+                let surface = Surface::new(&gpu, surface, vsync)?;
+                (surface.format(), Target::Window(surface))
+            }
+            None => {
+                (Offscreen::FORMAT, Target::Texture(Offscreen::new(&gpu, size, Offscreen::FORMAT)?))
+            }
+        };
+        let scale = window.as_ref().map_or(1.0, |window| window.scale_factor() as f32);
+        Ok(Self { target, renderer: Renderer::new(gpu, format)?, size, scale, window })
+    }
+
+    /// A window's swap chain follows when it is next drawn to, and may have no pixels meanwhile.
+    pub(super) fn resize(&mut self, size: UVec2) -> Result {
+        if let Target::Texture(texture) = &mut self.target {
+            *texture = Offscreen::new(&self.renderer.gpu, size, self.renderer.format)?;
+        }
+        self.size = size;
+        Ok(())
+    }
+
+    /// The size in logical pixels, and never zero.
+    pub(super) fn logical_size(&self) -> Vec2 {
+        self.size.max(UVec2::ONE).as_vec2() / self.scale
+    }
+
+    /// Takes a packet from the pipeline.
+    pub(super) fn show(
+        &mut self,
+        packet: &mut FramePacket,
+        fate: Fate,
+        settings: Settings,
+        over: PaintOver<'_>,
+    ) -> Result {
+        let renderer = &mut self.renderer;
+        renderer.upload_images(packet);
+        let surface = match &mut self.target {
+            _ if fate == Fate::Overtaken => return Ok(()),
+            Target::Texture(texture) => {
+                return renderer.draw(packet, &texture.view, !settings.skip_drawing);
+            }
+            Target::Window(surface) => surface,
+        };
+        let start = Instant::now();
+        let image = {
+            puffin::profile_scope!("wait for the display");
+            surface.acquire(
+                &renderer.gpu,
+                self.size,
+                if settings.prepare == PrepareMode::Buffered { 3 } else { 2 },
+            )
+        };
+        renderer.stats.wait += start.elapsed();
+        let Some(image) = renderer.gpu.check().and(image)? else { return Ok(()) };
+        let view = image.texture.create_view(&Default::default());
+        renderer.draw(packet, &view, !settings.skip_drawing)?;
+        let start = Instant::now();
+        over(&renderer.gpu, &view);
+        puffin::profile_scope!("present");
+        self.window.iter().for_each(|window| window.pre_present_notify());
+        image.present();
+        renderer.stats.draw += start.elapsed();
+        Ok(())
+    }
+}

@@ -1,0 +1,218 @@
+//! The loop in a window.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use web_time::Instant;
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::error::EventLoopError;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{Window, WindowId};
+
+use super::builder::Options;
+use super::events::{CursorMap, feed};
+use super::runner::{Runner, Setup};
+use super::screen::Screen;
+use crate::assets::{MAX_SIDE, check_size};
+#[cfg(feature = "devtools")]
+use crate::devtools::Devtools;
+use crate::error::{Error, Result};
+use crate::game::FrameStats;
+use crate::prepare::PULL_BACK;
+
+/// How often a minimised window is asked whether it still is. Not every system says so unasked.
+const HIDDEN_POLL: Duration = Duration::from_millis(250);
+
+pub(super) fn run(
+    options: Options,
+    setup: Setup,
+    observe: &mut dyn FnMut(&FrameStats),
+) -> Result<Runner> {
+    check_size(options.size, MAX_SIDE)
+        .map_err(|cause| Error::Invalid(format!("cannot open the window: {cause}")))?;
+    let event_loop = EventLoop::new().map_err(|cause| match cause {
+        EventLoopError::RecreationAttempt => {
+            Error::Invalid("cannot open a window: a process can do so only once".into())
+        }
+        // winit's own text starts with the place in its source.
+        cause => Error::NoDisplay(
+            cause.to_string().splitn(2, ": ").last().unwrap_or_default().to_owned(),
+        ),
+    })?;
+    let mut handler = Handler { options, setup: Some(setup), observe, open: None, failure: None };
+    let ran = event_loop.run_app(&mut handler);
+    if let Some(failure) = handler.failure {
+        return Err(failure);
+    }
+    ran.map_err(|cause| Error::Gpu(format!("the display failed: {cause}")))?;
+    let open =
+        handler.open.ok_or_else(|| Error::NoDisplay("the system never let it open".into()))?;
+    open.window.set_visible(false);
+    Ok(open.runner)
+}
+
+struct Handler<'a> {
+    options: Options,
+    setup: Option<Setup>,
+    observe: &'a mut dyn FnMut(&FrameStats),
+    open: Option<Open>,
+    failure: Option<Error>,
+}
+
+/// A window with a game in it.
+struct Open {
+    #[cfg(feature = "devtools")]
+    devtools: Devtools,
+    runner: Runner,
+    window: Arc<Window>,
+    frames: u64,
+    last_start: Instant,
+    /// The least time from one frame's start to the next.
+    pace: Duration,
+    occluded: bool,
+    focused: bool,
+}
+
+impl Handler<'_> {
+    fn open(&mut self, event_loop: &ActiveEventLoop, setup: Setup) -> Result {
+        let options = &mut self.options;
+        let size = LogicalSize::new(options.size.x, options.size.y);
+        let attributes =
+            Window::default_attributes().with_title(&options.title).with_inner_size(size);
+        let window = Arc::new(
+            event_loop
+                .create_window(attributes)
+                .map_err(|cause| Error::NoDisplay(cause.to_string()))?,
+        );
+        let screen = Screen::in_window(options.graphics, Arc::clone(&window), options.vsync)?;
+        let runner = Runner::new(options, screen, setup)?;
+        self.open = Some(Open {
+            #[cfg(feature = "devtools")]
+            devtools: Devtools::new(&options.title, options.panel.take(), Arc::clone(&window)),
+            pace: pace(&window, options.vsync),
+            runner,
+            window,
+            frames: 0,
+            last_start: Instant::now(),
+            occluded: false,
+            focused: true,
+        });
+        Ok(())
+    }
+
+    fn handle(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) -> Result {
+        let Some(open) = self.open.as_mut().filter(|_| !event_loop.exiting()) else {
+            return Ok(());
+        };
+        open.take_input(event);
+        let mut done = false;
+        match *event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => done = true,
+            WindowEvent::Resized(size) => open.runner.resize(size.width, size.height)?,
+            WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
+                open.runner.screen.scale = scale_factor as f32
+            }
+            WindowEvent::Moved(_) => open.pace = pace(&open.window, self.options.vsync),
+            WindowEvent::Occluded(occluded) => open.occluded = occluded,
+            WindowEvent::Focused(focused) => open.focused = focused,
+            WindowEvent::RedrawRequested => {
+                open.frame(&self.options)?;
+                (self.observe)(&open.runner.stats());
+                done = open.runner.game.is_quitting()
+                    || self.options.frames.is_some_and(|last| open.frames >= last);
+            }
+            _ => {}
+        }
+        if done {
+            event_loop.exit();
+            if *event == WindowEvent::Destroyed {
+                open.runner.resize(0, 0)?;
+            }
+            open.runner.drain()?;
+        }
+        Ok(())
+    }
+
+    fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result) {
+        if let Err(failure) = result {
+            self.failure.get_or_insert(failure);
+            event_loop.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for Handler<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        let opened = self.setup.take().map_or(Ok(()), |setup| self.open(event_loop, setup));
+        self.stop_on_error(event_loop, opened);
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let handled = self.handle(event_loop, &event);
+        self.stop_on_error(event_loop, handled);
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(open) = &mut self.open else { return };
+        let (now, due) = (Instant::now(), open.last_start + open.pace);
+        // A counted run must end, seen or not.
+        if self.options.frames.is_none() && open.is_hidden() {
+            open.last_start = now;
+            event_loop.set_control_flow(ControlFlow::WaitUntil(now + HIDDEN_POLL));
+        } else if now < due {
+            event_loop.set_control_flow(ControlFlow::WaitUntil(due));
+        } else {
+            event_loop.set_control_flow(ControlFlow::Wait);
+            open.window.request_redraw();
+        }
+    }
+}
+
+impl Open {
+    fn take_input(&mut self, event: &WindowEvent) {
+        #[cfg(feature = "devtools")]
+        let taken = self.devtools.take_event(event, &mut self.runner.game);
+        #[cfg(not(feature = "devtools"))]
+        let taken = false;
+        let pull_back = if self.runner.game.settings().pull_back { PULL_BACK } else { 1.0 };
+        feed(
+            &mut self.runner.input,
+            event,
+            CursorMap { scale: self.runner.screen.scale, pull_back },
+            taken,
+        );
+    }
+
+    fn frame(&mut self, options: &Options) -> Result {
+        let now = Instant::now();
+        let measured = now - std::mem::replace(&mut self.last_start, now);
+        let elapsed = options.frame_time.or(options.frames.is_none().then_some(measured));
+        self.frames += 1;
+        #[cfg(feature = "devtools")]
+        {
+            let (stats, format) = (self.runner.stats(), self.runner.screen.renderer.format);
+            self.devtools.lay_out(&mut self.runner.game, &stats, &self.runner.screen.renderer.gpu);
+            let size = self.runner.screen.size;
+            self.runner
+                .frame(elapsed, &mut |gpu, view| self.devtools.paint(gpu, view, format, size))
+        }
+        #[cfg(not(feature = "devtools"))]
+        self.runner.frame(elapsed, &mut |_, _| {})
+    }
+
+    /// Whether nobody can see the game, which then stands still.
+    fn is_hidden(&self) -> bool {
+        let minimised = || !self.focused && self.window.is_minimized() == Some(true);
+        self.occluded || self.runner.screen.size.min_element() == 0 || minimised()
+    }
+}
+
+/// Some displays ignore vsync, so frames are also held to a little over the refresh rate.
+fn pace(window: &Window, vsync: bool) -> Duration {
+    let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+    let refresh =
+        Duration::from_secs(1000) / millihertz.filter(|&rate| rate > 0).unwrap_or(240_000);
+    if vsync { refresh * 3 / 4 } else { Duration::ZERO }
+}

@@ -1,0 +1,144 @@
+//! Which tool windows are open, and the keys that open them.
+
+use std::sync::Arc;
+
+use egui::{Align2, vec2};
+use puffin_egui::GlobalProfilerUi;
+use winit::event::WindowEvent;
+use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::window::Window;
+
+use super::gui::Gui;
+use super::panel::VIEWS;
+use super::stats::StatsWindow;
+use super::{GamePanel, Panel};
+use crate::game::{FrameStats, GameManager};
+use crate::gpu::Gpu;
+use crate::math::UVec2;
+
+const KEYS: [KeyCode; VIEWS.len()] =
+    [KeyCode::F1, KeyCode::F2, KeyCode::F3, KeyCode::F4, KeyCode::F5, KeyCode::F6];
+/// The gap between a tool window and the screen's edge.
+const MARGIN: f32 = 10.0;
+
+/// While no window is open, egui does not run, and until one first opens it is not even set up.
+pub(crate) struct Devtools {
+    window: Arc<Window>,
+    gui: Option<Gui>,
+    any_open: bool,
+    title: String,
+    panel: Option<GamePanel>,
+    stats: StatsWindow,
+    profiler: Option<Profiler>,
+}
+
+/// Scopes record only while this exists, unless something else had turned them on.
+struct Profiler {
+    ui: GlobalProfilerUi,
+    scopes_were_on: bool,
+}
+
+impl Profiler {
+    fn open() -> Self {
+        let scopes_were_on = puffin::are_scopes_on();
+        puffin::set_scopes_on(true);
+        Self { ui: GlobalProfilerUi::default(), scopes_were_on }
+    }
+}
+
+impl Drop for Profiler {
+    fn drop(&mut self) {
+        puffin::set_scopes_on(self.scopes_were_on);
+    }
+}
+
+impl Devtools {
+    pub(crate) fn new(title: &str, panel: Option<GamePanel>, window: Arc<Window>) -> Self {
+        Self {
+            window,
+            gui: None,
+            any_open: false,
+            title: title.to_owned(),
+            panel,
+            stats: StatsWindow::default(),
+            profiler: None,
+        }
+    }
+
+    /// Acts on an event. Returns whether it was meant for the tools and not for the game.
+    pub(crate) fn take_event(&mut self, event: &WindowEvent, game: &mut GameManager) -> bool {
+        if let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event
+            && let Some(view) =
+                KEYS.iter().position(|&key| event.physical_key == PhysicalKey::Code(key))
+        {
+            if event.state.is_pressed() && !event.repeat {
+                game.edit_settings(|settings| *VIEWS[view].2(settings) ^= true);
+            }
+            return true;
+        }
+        self.any_open && self.gui.as_mut().is_some_and(|gui| gui.take_event(event))
+    }
+
+    /// Runs the open windows' code, for [`Self::paint`] to show.
+    pub(crate) fn lay_out(&mut self, game: &mut GameManager, stats: &FrameStats, gpu: &Gpu) {
+        self.stats.record(stats);
+        let settings = game.settings();
+        if settings.show_profiler != self.profiler.is_some() {
+            self.profiler = settings.show_profiler.then(Profiler::open);
+        }
+        self.any_open = settings.show_stats || settings.show_profiler || self.panel.is_some();
+        if !self.any_open {
+            return;
+        }
+        puffin::profile_scope!("devtools");
+        self.gui.get_or_insert_with(|| Gui::new(Arc::clone(&self.window), gpu)).lay_out(
+            |context| {
+                let screen = context.content_rect().shrink(MARGIN);
+                if let Some(show) = &mut self.panel {
+                    let window = egui::Window::new(&self.title)
+                        .default_pos(screen.min)
+                        .default_width(250.0)
+                        .resizable(false);
+                    window.show(context, |ui| show(&mut Panel { ui, stats }, game));
+                }
+                let (mut show_stats, mut show_profiler) =
+                    (settings.show_stats, settings.show_profiler);
+                egui::Window::new("Statistics")
+                    .open(&mut show_stats)
+                    .pivot(Align2::RIGHT_TOP)
+                    .default_pos(screen.right_top())
+                    .default_width(240.0)
+                    .resizable(false)
+                    .show(context, |ui| {
+                        self.stats.show(&mut Panel { ui, stats }, game, self.panel.is_none())
+                    });
+                if let Some(profiler) = &mut self.profiler {
+                    egui::Window::new("Profiler")
+                        .open(&mut show_profiler)
+                        .pivot(Align2::CENTER_BOTTOM)
+                        .default_pos(screen.center_bottom())
+                        .default_size(vec2(660.0, 400.0))
+                        .show(context, |ui| profiler.ui.ui(ui));
+                }
+                // Only a window's own close button counts here: a panel may have changed these too.
+                game.edit_settings(|now| {
+                    now.show_stats &= show_stats == settings.show_stats;
+                    now.show_profiler &= show_profiler == settings.show_profiler;
+                });
+            },
+        );
+    }
+
+    pub(crate) fn paint(
+        &mut self,
+        gpu: &Gpu,
+        target: &wgpu::TextureView,
+        format: wgpu::TextureFormat,
+        size: UVec2,
+    ) {
+        if let Some(gui) = self.gui.as_mut().filter(|_| self.any_open) {
+            puffin::profile_scope!("paint devtools");
+            gui.paint(gpu, target, format, size);
+        }
+    }
+}

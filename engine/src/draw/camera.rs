@@ -1,0 +1,90 @@
+//! The view onto the world.
+
+use std::f32::consts::{PI, TAU};
+
+use crate::math::{Quad, Rect, Vec2, are_sane, between, direction, is_sane};
+
+/// Where the screen looks. Screen points are logical pixels from its top left corner.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// let camera = Camera::at(vec2(100.0, 0.0)).zoom(2.0);
+/// assert_eq!(camera.screen_to_world(Vec2::ZERO, vec2(400.0, 200.0)), vec2(0.0, -50.0));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// The point of the world in the middle of the screen.
+    pub center: Vec2,
+    /// Screen pixels per world pixel, from a millionth to a million.
+    pub zoom: f32,
+    /// Radians clockwise. The world seems to turn the other way.
+    pub rotation: f32,
+}
+
+impl Camera {
+    /// An upright camera at zoom 1.
+    pub const fn at(center: Vec2) -> Self {
+        Self { center, zoom: 1.0, rotation: 0.0 }
+    }
+
+    /// Sets the centre.
+    #[must_use]
+    pub const fn center(self, center: Vec2) -> Self {
+        Self { center, ..self }
+    }
+
+    /// Sets the zoom.
+    #[must_use]
+    pub const fn zoom(self, zoom: f32) -> Self {
+        Self { zoom, ..self }
+    }
+
+    /// Sets the rotation.
+    #[must_use]
+    pub const fn rotation(self, rotation: f32) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// The point of the world that a screen of `screen_size` shows at `point`.
+    pub fn screen_to_world(&self, point: Vec2, screen_size: Vec2) -> Vec2 {
+        self.center + direction(self.rotation).rotate((point - screen_size * 0.5) / self.zoom)
+    }
+
+    /// The inverse of [`Self::screen_to_world`].
+    pub fn world_to_screen(&self, point: Vec2, screen_size: Vec2) -> Vec2 {
+        direction(-self.rotation).rotate(point - self.center) * self.zoom + screen_size * 0.5
+    }
+
+    /// The smallest rectangle of the world that holds all of a screen of `screen_size`.
+    pub fn bounds(&self, screen_size: Vec2) -> Rect {
+        self.outline(screen_size).bounds()
+    }
+
+    pub(crate) fn outline(&self, screen_size: Vec2) -> Quad {
+        let size = screen_size / self.zoom;
+        Quad::upright(size * -0.5, size)
+            .turned(direction(self.rotation), Vec2::ONE)
+            .translated(self.center)
+    }
+
+    /// The camera `share` of the way to `to`, turning the short way round.
+    pub(crate) fn towards(&self, to: Self, share: f32) -> Self {
+        let behind = (self.rotation - to.rotation + PI).rem_euclid(TAU) - PI;
+        Self {
+            center: between(self.center, to.center, share),
+            zoom: (to.zoom + (self.zoom - to.zoom) * (1.0 - share)).max(self.zoom.min(to.zoom)),
+            rotation: to.rotation + behind * (1.0 - share),
+        }
+    }
+
+    pub(crate) fn is_sane(&self) -> bool {
+        are_sane(self.center) && is_sane(self.rotation) && (1e-6..=1e6).contains(&self.zoom)
+    }
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self::at(Vec2::ZERO)
+    }
+}

@@ -1,0 +1,122 @@
+//! A sprite as the world stores it.
+
+use bitflags::bitflags;
+
+use super::{Blend, Frame, Sampling, Sprite};
+use crate::assets::{Texture, Textures};
+use crate::math::{Color, Quad, Vec2, are_sane, is_sane, vec2};
+
+bitflags! {
+    #[derive(Clone, Copy)]
+    pub(super) struct Style: u8 {
+        // The shader reads the first two.
+        const LINEAR = 1;
+        const ADDITIVE = 1 << 1;
+        const VISIBLE = 1 << 2;
+        /// The frame and the size were given, and not taken from the texture.
+        const OWN_FRAME = 1 << 3;
+        const OWN_SIZE = 1 << 4;
+    }
+}
+
+/// A checked [`Sprite`], with its frame and size worked out.
+#[derive(Clone, Copy)]
+pub(crate) struct CompactSprite {
+    pub(crate) texture: Texture,
+    /// x, y, width and height, within the texture.
+    pub(super) frame: [u16; 4],
+    /// Negative along a flipped axis.
+    pub(super) size: Vec2,
+    pub(super) pivot: Vec2,
+    pub(super) tint: Color,
+    pub(crate) depth: f32,
+    pub(crate) layer: i16,
+    pub(super) style: Style,
+}
+
+const _: () = assert!(size_of::<CompactSprite>() <= 40);
+
+impl CompactSprite {
+    /// What an object without a sprite has in its place: nothing to draw, and no extent.
+    pub(crate) const NONE: Self = Self {
+        texture: Texture::WHITE,
+        frame: [0; 4],
+        size: Vec2::ZERO,
+        pivot: Vec2::ZERO,
+        tint: Color::CLEAR,
+        depth: 0.0,
+        layer: 0,
+        style: Style::empty(),
+    };
+
+    /// The error says what is wrong with the sprite.
+    #[inline]
+    pub(crate) fn new(sprite: &Sprite, textures: &Textures) -> Result<Self, &'static str> {
+        let region =
+            textures.region(sprite.texture).ok_or("its texture belongs to another game")?;
+        let [width, height] = region.size.map(u32::from);
+        let frame = sprite.frame.unwrap_or(Frame::new(0, 0, width, height));
+        let clipped = [
+            frame.width.min(width.saturating_sub(frame.x)),
+            frame.height.min(height.saturating_sub(frame.y)),
+        ];
+        if clipped.contains(&0) {
+            return Err("its frame has no pixel of its texture");
+        }
+        let size = sprite.size.unwrap_or(vec2(clipped[0] as f32, clipped[1] as f32));
+        if !(are_sane(size) && size.min_element() >= 0.0) {
+            return Err("its size is negative, not finite or too large");
+        }
+        if !(are_sane(sprite.pivot) && is_sane(sprite.depth)) {
+            return Err("its pivot or depth is not finite, or too large");
+        }
+        let mut style = Style::empty();
+        style.set(Style::LINEAR, sprite.sampling == Sampling::Linear);
+        style.set(Style::ADDITIVE, sprite.blend == Blend::Additive);
+        style.set(Style::VISIBLE, sprite.visible);
+        style.set(Style::OWN_FRAME, sprite.frame.is_some());
+        style.set(Style::OWN_SIZE, sprite.size.is_some());
+        let signed = |length: f32, flip| if flip { -length.abs() } else { length.abs() };
+        Ok(Self {
+            texture: sprite.texture,
+            frame: [frame.x, frame.y, clipped[0], clipped[1]].map(|value| value as u16),
+            size: vec2(signed(size.x, sprite.flip_x), signed(size.y, sprite.flip_y)),
+            pivot: sprite.pivot,
+            tint: sprite.tint,
+            depth: sprite.depth,
+            layer: sprite.layer,
+            style,
+        })
+    }
+
+    #[inline]
+    pub(crate) fn expand(&self) -> Sprite {
+        let [x, y, width, height] = self.frame.map(u32::from);
+        let has = |style| self.style.contains(style);
+        Sprite {
+            texture: self.texture,
+            frame: has(Style::OWN_FRAME).then_some(Frame { x, y, width, height }),
+            size: has(Style::OWN_SIZE).then_some(self.size.abs()),
+            pivot: self.pivot,
+            flip_x: self.size.x.is_sign_negative(),
+            flip_y: self.size.y.is_sign_negative(),
+            tint: self.tint,
+            layer: self.layer,
+            depth: self.depth,
+            sampling: if has(Style::LINEAR) { Sampling::Linear } else { Sampling::Nearest },
+            blend: if has(Style::ADDITIVE) { Blend::Additive } else { Blend::Alpha },
+            visible: has(Style::VISIBLE),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_visible(&self) -> bool {
+        self.style.contains(Style::VISIBLE)
+    }
+
+    /// Its outline around the object's position, before the object's rotation and scale.
+    #[inline]
+    pub(crate) fn quad(&self) -> Quad {
+        Quad::upright(-self.pivot * self.size, self.size)
+    }
+}

@@ -1,0 +1,79 @@
+//! The engine's one error type.
+
+use std::fmt;
+use std::path::PathBuf;
+
+/// A result whose error is the engine's [`Error`].
+pub type Result<T = (), E = Error> = std::result::Result<T, E>;
+
+/// What went wrong, why, and where it can be said, what to do about it.
+///
+/// `Debug` prints the same text as `Display`, so that returning one from `main` reads well.
+#[derive(thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file could not be found, read or understood.
+    #[error("cannot load {path:?}: {cause}")]
+    #[non_exhaustive]
+    Load {
+        /// The file, as the game named it.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// A file could not be written.
+    #[error("cannot write {path:?}: {cause}")]
+    #[non_exhaustive]
+    Write {
+        /// The file, as the game named it.
+        path: PathBuf,
+        /// What stood in the way.
+        cause: String,
+    },
+    /// A call was refused, and changed nothing.
+    #[error("{0}")]
+    Invalid(String),
+    /// There is no display to open a window on.
+    #[error("cannot open a window: {0}")]
+    NoDisplay(String),
+    /// There is no graphics device, or it failed.
+    #[error("{0}")]
+    Gpu(String),
+    /// The render-prepare thread could not start, or panicked with this message.
+    #[error("the render-prepare thread failed: {0}")]
+    PrepareThread(String),
+    /// The game's own error. See [`Error::game`].
+    #[error(transparent)]
+    Game(Box<dyn std::error::Error + Send + Sync>),
+}
+
+impl Error {
+    /// Wraps the game's own error, or a message.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// fn lives(text: &str) -> Result<u32> {
+    ///     text.parse().map_err(Error::game)
+    /// }
+    /// assert!(lives("many").is_err());
+    /// ```
+    pub fn game(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        Self::Game(error.into())
+    }
+
+    /// An [`Error::Load`].
+    pub fn load(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
+        Self::Load { path: path.into(), cause: cause.to_string() }
+    }
+
+    /// An [`Error::Write`].
+    pub fn write(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
+        Self::Write { path: path.into(), cause: cause.to_string() }
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

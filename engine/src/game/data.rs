@@ -1,0 +1,93 @@
+//! A game's own data and code: components, behaviours and state.
+
+use super::{Behaviour, GameManager};
+use crate::world::{Component, List, ObjectId};
+
+/// The slot under which game state is kept.
+const STATE: u32 = 0;
+
+/// Components, behaviours and game state.
+impl GameManager {
+    /// The object's component of type `T`.
+    #[inline]
+    pub fn get<T: Component>(&self, id: ObjectId) -> Option<&T> {
+        self.world.component(id)
+    }
+
+    /// The object's component of type `T`, to change.
+    #[inline]
+    pub fn get_mut<T: Component>(&mut self, id: ObjectId) -> Option<&mut T> {
+        self.world.component_mut(id)
+    }
+
+    /// Two components to change at once: `a`'s `A` and `b`'s `B`. Either the objects or the types
+    /// may be the same; if both are, it gives `None`.
+    pub fn get_two_mut<A: Component, B: Component>(
+        &mut self,
+        a: ObjectId,
+        b: ObjectId,
+    ) -> Option<(&mut A, &mut B)> {
+        self.world.two_components_mut(a, b)
+    }
+
+    /// Gives the object a component, in place of any other of its type.
+    pub fn insert(&mut self, id: ObjectId, component: impl Component) {
+        self.world.insert_component(id, component);
+    }
+
+    /// Takes the object's component of type `T` away.
+    pub fn remove<T: Component>(&mut self, id: ObjectId) -> Option<T> {
+        self.world.remove_component(id)
+    }
+
+    /// The objects that have a component of type `T`, oldest first.
+    pub fn ids<T: Component>(&self) -> List {
+        self.world.ids_with::<T>()
+    }
+
+    /// Gives the object another behaviour.
+    pub fn add_behaviour(&mut self, id: ObjectId, behaviour: impl Behaviour) {
+        if self.is_alive(id) {
+            self.behaviours.add(id, Box::new(behaviour));
+        }
+    }
+
+    /// The object's first behaviour of type `B`, unless that is the one running.
+    pub fn behaviour<B: Behaviour>(&self, id: ObjectId) -> Option<&B> {
+        self.behaviours.get(id).filter(|_| self.is_alive(id))
+    }
+
+    /// The object's first behaviour of type `B` to change, unless that is the one running.
+    pub fn behaviour_mut<B: Behaviour>(&mut self, id: ObjectId) -> Option<&mut B> {
+        self.world.slot_of(id)?;
+        self.behaviours.get_mut(id)
+    }
+
+    /// Keeps one value of its type for the whole game, such as the score.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// #[derive(Clone)]
+    /// struct Score(u32);
+    ///
+    /// let mut game = GameManager::new();
+    /// game.set_state(Score(0));
+    /// if let Some(score) = game.state_mut::<Score>() {
+    ///     score.0 += 10;
+    /// }
+    /// assert_eq!(game.state::<Score>().map(|score| score.0), Some(10));
+    /// ```
+    pub fn set_state(&mut self, state: impl Component) {
+        self.state.insert(STATE, state);
+    }
+
+    /// The game's value of type `T`, once it has been set.
+    pub fn state<T: Component>(&self) -> Option<&T> {
+        self.state.get(STATE)
+    }
+
+    /// The game's value of type `T` to change, once it has been set.
+    pub fn state_mut<T: Component>(&mut self) -> Option<&mut T> {
+        self.state.get_mut(STATE)
+    }
+}

@@ -1,0 +1,114 @@
+//! The description from which objects are made.
+
+use dyn_clone::DynClone;
+
+use super::Behaviour;
+use crate::draw::Sprite;
+use crate::math::{Transform, Vec2};
+use crate::world::{Collider, Component, ObjectId, World};
+
+/// Everything that a new object starts with. It is its own prefab: clone it to spawn it again.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// #[derive(Clone)]
+/// struct Health(i32);
+///
+/// let mut game = GameManager::new();
+/// let turret = Object::new()
+///     .sprite(Sprite::solid(Color::RED, vec2(16.0, 16.0)))
+///     .collider(Collider::circle(8.0))
+///     .with(Health(10))
+///     .child(Object::at(vec2(12.0, 0.0)).sprite(Sprite::solid(Color::WHITE, vec2(12.0, 4.0))));
+/// for x in [0.0, 100.0] {
+///     game.spawn(turret.clone().position(vec2(x, 0.0)));
+/// }
+/// assert_eq!((game.object_count(), game.ids::<Health>().len()), (4, 2));
+/// ```
+#[derive(Clone, Default)]
+#[must_use = "an Object does nothing until it is spawned"]
+pub struct Object {
+    pub(super) pose: Transform,
+    pub(super) sprite: Option<Sprite>,
+    pub(super) colliders: Vec<Collider>,
+    pub(super) components: Vec<Box<dyn AnyComponent>>,
+    pub(super) behaviours: Vec<Box<dyn Behaviour>>,
+    pub(super) children: Vec<Object>,
+}
+
+impl Object {
+    /// A bare object at the origin.
+    #[inline]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A bare object at `position`.
+    #[inline]
+    pub fn at(position: Vec2) -> Self {
+        Self::new().position(position)
+    }
+
+    /// Sets the position: in the world, or for a child, within its parent.
+    #[inline]
+    pub fn position(mut self, position: Vec2) -> Self {
+        self.pose.position = position;
+        self
+    }
+
+    /// Sets the rotation, in radians clockwise.
+    pub fn rotation(mut self, rotation: f32) -> Self {
+        self.pose.rotation = rotation;
+        self
+    }
+
+    /// Sets the scale. A negative one mirrors.
+    pub fn scale(mut self, scale: Vec2) -> Self {
+        self.pose.scale = scale;
+        self
+    }
+
+    /// Sets the sprite, from a [`Sprite`] or just a [`Texture`](crate::Texture).
+    #[inline]
+    pub fn sprite(mut self, sprite: impl Into<Sprite>) -> Self {
+        self.sprite = Some(sprite.into());
+        self
+    }
+
+    /// Adds a collider.
+    pub fn collider(mut self, collider: Collider) -> Self {
+        self.colliders.push(collider);
+        self
+    }
+
+    /// Adds a component, in place of any other of its type.
+    pub fn with(mut self, component: impl Component) -> Self {
+        self.components.push(Box::new(component));
+        self
+    }
+
+    /// Adds a behaviour.
+    pub fn behaviour(mut self, behaviour: impl Behaviour) -> Self {
+        self.behaviours.push(Box::new(behaviour));
+        self
+    }
+
+    /// Adds a child, whose pose is within this object's.
+    pub fn child(mut self, child: Object) -> Self {
+        self.children.push(child);
+        self
+    }
+}
+
+/// A component that remembers its own type.
+pub(super) trait AnyComponent: DynClone + Send + Sync {
+    fn give_to(self: Box<Self>, id: ObjectId, world: &mut World);
+}
+
+dyn_clone::clone_trait_object!(AnyComponent);
+
+impl<T: Component> AnyComponent for T {
+    fn give_to(self: Box<Self>, id: ObjectId, world: &mut World) {
+        world.insert_component(id, *self);
+    }
+}

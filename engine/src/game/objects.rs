@@ -1,0 +1,81 @@
+//! Making, destroying and finding objects.
+
+use super::{GameManager, Object};
+use crate::draw::CompactSprite;
+use crate::math::Rect;
+use crate::world::{List, ObjectId};
+
+/// Making, destroying and finding objects.
+impl GameManager {
+    /// Makes an object, and its children.
+    ///
+    /// If its pose is not finite, or 33,554,432 objects are alive, nothing is made and the id is
+    /// already stale. A faulty sprite or collider is left off. Each of these logs a warning.
+    #[inline]
+    pub fn spawn(&mut self, object: Object) -> ObjectId {
+        self.spawn_under(None, object).unwrap_or(ObjectId::NOBODY)
+    }
+
+    /// Makes an object as a child of `parent`, with its pose taken as within that parent. If the
+    /// parent is gone, so is the child.
+    pub fn spawn_child(&mut self, parent: ObjectId, object: Object) -> ObjectId {
+        let parent = self.world.slot_of(parent);
+        parent.and_then(|slot| self.spawn_under(Some(slot), object)).unwrap_or(ObjectId::NOBODY)
+    }
+
+    fn spawn_under(&mut self, parent: Option<u32>, object: Object) -> Option<ObjectId> {
+        let sprite = object.sprite.map(|sprite| CompactSprite::new(&sprite, &self.textures));
+        let id = self.world.spawn(
+            parent,
+            object.pose,
+            sprite.and_then(Result::ok),
+            &object.colliders,
+        )?;
+        if let Some(Err(fault)) = sprite {
+            self.world.refuse(id, format_args!("a sprite: {fault}"));
+        }
+        for component in object.components {
+            component.give_to(id, &mut self.world);
+        }
+        for behaviour in object.behaviours {
+            self.behaviours.add(id, behaviour);
+        }
+        for child in object.children {
+            self.spawn_under(Some(id.slot()), child);
+        }
+        Some(id)
+    }
+
+    /// Destroys an object and its descendants, at once. It is safe anywhere, and safe to repeat.
+    pub fn destroy(&mut self, id: ObjectId) {
+        self.world.destroy(id);
+    }
+
+    /// Whether the object still exists.
+    #[inline]
+    pub fn is_alive(&self, id: ObjectId) -> bool {
+        self.world.slot_of(id).is_some()
+    }
+
+    /// How many objects exist.
+    pub fn object_count(&self) -> usize {
+        self.world.object_count()
+    }
+
+    /// Every object whose sprite or collider touches `area`, or whose position does if it has
+    /// neither; once each, oldest first.
+    pub fn objects_in_bounds(&self, area: Rect) -> List {
+        self.world.with_objects_in(area, |found| List::in_order(found.to_vec()))
+    }
+
+    /// Visits what [`Self::objects_in_bounds`] would return, without allocating.
+    pub fn for_each_in_bounds(&self, area: Rect, visit: impl FnMut(ObjectId)) {
+        self.world.with_objects_in(area, |found| found.iter().copied().for_each(visit));
+    }
+
+    /// Builds the quadtree afresh from the objects. No result depends on it, since the tree is
+    /// always kept true, but it gives back the memory of a world that was once much larger.
+    pub fn repopulate_quadtree(&mut self) {
+        self.world.repopulate();
+    }
+}

@@ -1,0 +1,83 @@
+//! Colours.
+
+use bytemuck::{Pod, Zeroable};
+
+/// An sRGB colour with straight alpha: the numbers that an image editor shows. The default is
+/// [`Color::CLEAR`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(C)]
+pub struct Color {
+    /// Red.
+    pub r: u8,
+    /// Green.
+    pub g: u8,
+    /// Blue.
+    pub b: u8,
+    /// Opacity: 0 is clear and 255 is solid.
+    pub a: u8,
+}
+
+impl Color {
+    /// White. As a tint it changes nothing.
+    pub const WHITE: Self = Self::hex(0xffffff);
+    /// Black.
+    pub const BLACK: Self = Self::hex(0x000000);
+    /// Pure red.
+    pub const RED: Self = Self::hex(0xff0000);
+    /// Pure green.
+    pub const GREEN: Self = Self::hex(0x00ff00);
+    /// Pure blue.
+    pub const BLUE: Self = Self::hex(0x0000ff);
+    /// No colour at all.
+    pub const CLEAR: Self = Self::rgba(0, 0, 0, 0);
+
+    /// A solid colour.
+    pub const fn rgb(r: u8, g: u8, b: u8) -> Self {
+        Self::rgba(r, g, b, 255)
+    }
+
+    /// A colour with an opacity.
+    pub const fn rgba(r: u8, g: u8, b: u8, a: u8) -> Self {
+        Self { r, g, b, a }
+    }
+
+    /// A solid colour from `0xRRGGBB`.
+    pub const fn hex(rgb: u32) -> Self {
+        let [_, r, g, b] = rgb.to_be_bytes();
+        Self::rgb(r, g, b)
+    }
+
+    /// The same colour with an opacity from 0 to 1.
+    #[must_use]
+    pub fn with_alpha(self, alpha: f32) -> Self {
+        Self { a: (alpha * 255.0).round() as u8, ..self }
+    }
+
+    /// The colour `share` of the way to `other`, from 0 to 1.
+    #[must_use]
+    pub fn lerp(self, other: Self, share: f32) -> Self {
+        let mix = |from: u8, to: u8| {
+            (f32::from(from) + (f32::from(to) - f32::from(from)) * share.clamp(0.0, 1.0)).round()
+                as u8
+        };
+        Self::rgba(
+            mix(self.r, other.r),
+            mix(self.g, other.g),
+            mix(self.b, other.b),
+            mix(self.a, other.a),
+        )
+    }
+
+    /// The colour channels multiplied by alpha, as the GPU blends them.
+    pub(crate) fn premultiplied(self) -> Self {
+        let scale = |channel: u8| ((u32::from(channel) * u32::from(self.a) + 127) / 255) as u8;
+        Self::rgba(scale(self.r), scale(self.g), scale(self.b), self.a)
+    }
+
+    /// The inverse of [`Self::premultiplied`].
+    pub(crate) fn unpremultiplied(self) -> Self {
+        let alpha = u32::from(self.a.max(1));
+        let scale = |channel: u8| ((u32::from(channel) * 255 + alpha / 2) / alpha).min(255) as u8;
+        Self::rgba(scale(self.r), scale(self.g), scale(self.b), self.a)
+    }
+}

@@ -1,0 +1,78 @@
+//! Geometry, colour, randomness and sorting. Nothing here knows of the rest of the engine.
+
+mod color;
+mod hash;
+mod radix;
+mod rect;
+mod rng;
+mod shapes;
+mod transform;
+
+pub use color::Color;
+pub use glam::{UVec2, Vec2, uvec2, vec2};
+pub(crate) use hash::StableHasher;
+pub(crate) use radix::Sorter;
+pub use rect::Rect;
+pub use rng::Rng;
+pub use shapes::Circle;
+pub(crate) use shapes::Quad;
+pub use transform::Transform;
+
+/// The largest magnitude accepted for a coordinate, size, scale or angle. The product of any
+/// three such numbers is still finite.
+pub(crate) const LIMIT: f32 = 1e12;
+
+/// Whether a number is finite and within [`LIMIT`].
+#[inline]
+pub(crate) fn is_sane(value: f32) -> bool {
+    value.abs() <= LIMIT
+}
+
+/// Whether both numbers are finite and within [`LIMIT`].
+#[inline]
+pub(crate) fn are_sane(value: Vec2) -> bool {
+    is_sane(value.x) & is_sane(value.y)
+}
+
+/// The unit vector at `angle` radians clockwise from the x axis.
+///
+/// Unlike `f32::sin` and `f32::cos`, it gives the same bits on every platform, so a simulation
+/// that uses it repeats exactly.
+#[inline]
+pub fn direction(angle: f32) -> Vec2 {
+    if angle == 0.0 {
+        return Vec2::X;
+    }
+    let (sin, cos) = libm::sincosf(angle);
+    vec2(cos, sin)
+}
+
+/// The angle of a vector, from -π to π: the inverse of [`direction`], and as portable.
+pub fn angle_of(vector: Vec2) -> f32 {
+    libm::atan2f(vector.y, vector.x)
+}
+
+/// The point `share` of the way from `from` to `to`; exactly `to` at 1, or when the two are equal.
+#[inline]
+pub(crate) fn between(from: Vec2, to: Vec2, share: f32) -> Vec2 {
+    to + (from - to) * (1.0 - share)
+}
+
+/// The places of the bits that are set, lowest first.
+#[inline]
+pub(crate) fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        bit
+    })
+}
+
+/// The item at `index`, after lengthening `items` with `filler` if it is too short.
+#[inline]
+pub(crate) fn grown<T: Clone>(items: &mut Vec<T>, index: usize, filler: T) -> &mut T {
+    if index >= items.len() {
+        items.resize(index + 1, filler);
+    }
+    &mut items[index]
+}

@@ -1,0 +1,120 @@
+//! A stable radix sort that keeps its buffers.
+
+/// The most bits sorted in one pass: 2,048 counters still fit the first-level cache.
+const DIGIT_BITS: u32 = 11;
+
+/// Works out the sorted order of a list without moving its items.
+///
+/// Sort by the least significant key first. A key that is already in order costs one reading, and
+/// any other costs a pass for every 11 bits of its range.
+#[derive(Clone, Default)]
+pub(crate) struct Sorter {
+    len: usize,
+    /// The order so far, or empty while that is the list's own.
+    items: Vec<Item>,
+    spare: Vec<Item>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Item {
+    key: u32,
+    index: u32,
+}
+
+impl Sorter {
+    /// Starts on a list of `len` items.
+    pub(crate) fn start(&mut self, len: usize) {
+        self.len = len;
+        self.items.clear();
+    }
+
+    /// Sorts by the key of the item at each index, keeping the order of equal ones.
+    pub(crate) fn sort_by(&mut self, key_of: impl Fn(usize) -> u64) {
+        let range = match self.order() {
+            Some(order) => range_if_unsorted(order.map(&key_of)),
+            None => range_if_unsorted((0..self.len).map(&key_of)),
+        };
+        let Some((least, most)) = range else { return };
+        if self.items.is_empty() {
+            self.items.extend((0..self.len as u32).map(|index| Item { key: 0, index }));
+        }
+        self.spare.resize(self.len, Item::default());
+        let bits = (most - least).ilog2() + 1;
+        for low in (0..bits).step_by(32) {
+            for item in &mut self.items {
+                item.key = ((key_of(item.index as usize) - least) >> low) as u32;
+            }
+            let bits = (bits - low).min(32);
+            let width = bits.div_ceil(bits.div_ceil(DIGIT_BITS));
+            for shift in (0..bits).step_by(width as usize) {
+                self.pass(shift, (1 << width) - 1);
+            }
+        }
+    }
+
+    /// The indices in sorted order, or `None` if the list is in that order as it stands.
+    pub(crate) fn order(&self) -> Option<impl Iterator<Item = usize>> {
+        (!self.items.is_empty()).then(|| self.items.iter().map(|item| item.index as usize))
+    }
+
+    fn pass(&mut self, shift: u32, mask: usize) {
+        let mut starts = [0_u32; 1 << DIGIT_BITS];
+        let digit = |item: &Item| (item.key >> shift) as usize & mask & ((1 << DIGIT_BITS) - 1);
+        for item in &self.items {
+            starts[digit(item)] += 1;
+        }
+        let mut total = 0;
+        for start in &mut starts[..=mask] {
+            total += std::mem::replace(start, total);
+        }
+        for item in &self.items {
+            let start = &mut starts[digit(item)];
+            self.spare[*start as usize] = *item;
+            *start += 1;
+        }
+        std::mem::swap(&mut self.items, &mut self.spare);
+    }
+}
+
+/// The least and greatest key, unless the keys never fall.
+fn range_if_unsorted(mut keys: impl Iterator<Item = u64>) -> Option<(u64, u64)> {
+    let mut least = keys.next()?;
+    let mut most = least;
+    loop {
+        let key = keys.next()?;
+        if key < most {
+            least = least.min(key);
+            break;
+        }
+        most = key;
+    }
+    Some(keys.fold((least, most), |(least, most), key| (least.min(key), most.max(key))))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::Sorter;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(256))]
+
+        #[test]
+        fn sorts_as_a_stable_sort_by_both_keys_does(
+            raw in prop::collection::vec((any::<u64>(), any::<u64>()), 0..200),
+            shifts in (0..64_u32, 0..64_u32),
+        ) {
+            let keys: Vec<_> = raw.iter().map(|(a, b)| (a >> shifts.0, b >> shifts.1)).collect();
+            let mut sorter = Sorter::default();
+            sorter.start(keys.len());
+            sorter.sort_by(|i| keys[i].1);
+            sorter.sort_by(|i| keys[i].0);
+            let mut expected: Vec<_> = (0..keys.len()).collect();
+            let found = sorter.order().map_or(expected.clone(), Iterator::collect);
+            expected.sort_by_key(|&i| keys[i]);
+            prop_assert_eq!(found, expected);
+        }
+    }
+}

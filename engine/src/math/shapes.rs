@@ -1,0 +1,89 @@
+//! Circles and turned boxes.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Rect, Vec2};
+
+/// A disc.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Circle {
+    /// The middle.
+    pub center: Vec2,
+    /// In pixels.
+    pub radius: f32,
+}
+
+impl Circle {
+    /// The disc of `radius` around `center`.
+    pub const fn new(center: Vec2, radius: f32) -> Self {
+        Self { center, radius }
+    }
+
+    /// The smallest rectangle that encloses it.
+    pub fn bounds(&self) -> Rect {
+        Rect { min: self.center, max: self.center }.expanded(self.radius)
+    }
+
+    /// Whether it overlaps or touches `area`.
+    pub fn touches(&self, area: Rect) -> bool {
+        let nearest = self.center.max(area.min).min(area.max);
+        nearest.distance(self.center) <= self.radius
+    }
+}
+
+/// A parallelogram: a corner, and the two sides that leave it.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Quad {
+    pub(crate) origin: Vec2,
+    pub(crate) x: Vec2,
+    pub(crate) y: Vec2,
+}
+
+impl Quad {
+    /// The upright box from `origin` to `origin + size`. A negative size runs left or up.
+    #[inline]
+    pub(crate) fn upright(origin: Vec2, size: Vec2) -> Self {
+        Self { origin, x: size.with_y(0.0), y: size.with_x(0.0) }
+    }
+
+    /// Scaled, and then turned about zero until the x axis points along the unit vector `facing`.
+    #[inline]
+    pub(crate) fn turned(&self, facing: Vec2, scale: Vec2) -> Self {
+        let turn = |vector: Vec2| facing.rotate(vector * scale);
+        Self { origin: turn(self.origin), x: turn(self.x), y: turn(self.y) }
+    }
+
+    #[inline]
+    pub(crate) fn translated(&self, offset: Vec2) -> Self {
+        Self { origin: self.origin + offset, ..*self }
+    }
+
+    pub(crate) fn corners(&self) -> [Vec2; 4] {
+        [Vec2::ZERO, self.x, self.x + self.y, self.y].map(|offset| self.origin + offset)
+    }
+
+    #[inline]
+    pub(crate) fn bounds(&self) -> Rect {
+        Rect {
+            min: self.origin + (self.x.min(Vec2::ZERO) + self.y.min(Vec2::ZERO)),
+            max: self.origin + (self.x.max(Vec2::ZERO) + self.y.max(Vec2::ZERO)),
+        }
+    }
+
+    /// Whether it overlaps or touches `area`: no side of either separates them.
+    pub(crate) fn touches(&self, area: Rect) -> bool {
+        let bounds = self.bounds();
+        // Only the part of the area within the bounds matters, and its numbers are small.
+        let near = Rect { min: area.min.max(bounds.min), max: area.max.min(bounds.max) };
+        let separates = |side: Vec2, other: Vec2| {
+            let far = side.perp_dot(other);
+            let corners = near.corners().map(|corner| side.perp_dot(corner - self.origin));
+            corners.iter().all(|&at| at < far.min(0.0))
+                || corners.iter().all(|&at| at > far.max(0.0))
+        };
+        let upright = self.x.y == 0.0 && self.y.x == 0.0;
+        bounds.touches(area)
+            && (upright || !(separates(self.x, self.y) || separates(self.y, self.x)))
+    }
+}

@@ -1,0 +1,5 @@
+//! Physics on the world's quadtree.
+
+mod manager;
+
+pub use manager::{Broadphase, PhysicsManager};

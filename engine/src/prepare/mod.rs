@@ -1,0 +1,21 @@
+//! From the world to a frame packet: cull, gather, sort, batch and pack.
+
+#[cfg(feature = "app")]
+mod marks;
+mod modes;
+#[cfg(feature = "app")]
+mod overlay;
+#[cfg(feature = "app")]
+mod pipeline;
+#[cfg(feature = "app")]
+mod stages;
+#[cfg(feature = "app")]
+mod worker;
+
+pub use modes::{Culling, PrepareMode};
+#[cfg(feature = "app")]
+pub(crate) use {
+    overlay::{Overlay, PULL_BACK},
+    pipeline::{Fate, Pipeline},
+    stages::{Lent, Request},
+};

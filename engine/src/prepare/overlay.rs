@@ -1,0 +1,108 @@
+//! Debug lines over the scene. They travel in the packet, so they match the frame exactly.
+
+use std::f32::consts::TAU;
+
+use super::Lent;
+use crate::assets::{Region, Texture};
+use crate::draw::{FramePacket, Instance};
+use crate::math::{Circle, Color, Quad, Rect, Vec2, direction};
+use crate::quadtree::Lane;
+use crate::world::PlacedShape;
+
+/// How many times as far away the view stands when it is pulled back.
+pub(crate) const PULL_BACK: f32 = 3.0;
+
+const SPRITE_CELL: Color = Color::rgba(255, 255, 255, 110);
+const COLLIDER_CELL: Color = Color::rgba(255, 196, 64, 110);
+const AWAKE: Color = Color::hex(0x5cf28a);
+const RESTING: Color = Color::hex(0x7fa6ff);
+const CAMERA: Color = Color::hex(0xffe14d);
+
+/// Which lines to draw.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Overlay {
+    pub(crate) cells: bool,
+    pub(crate) colliders: bool,
+    /// Also outlines what the game's camera sees.
+    pub(crate) pull_back: bool,
+}
+
+impl Overlay {
+    pub(super) fn draw(
+        self,
+        Lent { world, textures }: &Lent,
+        alpha: f32,
+        packet: &FramePacket,
+        lines: &mut Vec<Instance>,
+    ) {
+        if !(self.cells || self.colliders || self.pull_back) {
+            return;
+        }
+        puffin::profile_scope!("overlay");
+        let Some(white) = textures.region(Texture::WHITE) else { return };
+        let seen = packet.camera.bounds(packet.screen_size);
+        let mut pen = Pen { lines, white, width: packet.camera.zoom.recip() };
+        if self.cells {
+            for lane in Lane::ALL {
+                let color = if matches!(lane, Lane::Sprites | Lane::Bare) {
+                    SPRITE_CELL
+                } else {
+                    COLLIDER_CELL
+                };
+                world
+                    .index
+                    .tree()
+                    .cells(lane, seen, |cell: Rect| pen.outline(&cell.corners(), color));
+            }
+        }
+        if self.colliders {
+            for (lane, color) in [(Lane::RestingColliders, RESTING), (Lane::AwakeColliders, AWAKE)]
+            {
+                world.index.candidates(lane, seen, |key| match world.collider_shape(key, alpha) {
+                    Some(PlacedShape::Circle(circle)) => pen.circle(circle, color),
+                    Some(PlacedShape::Box(quad)) => pen.outline(&quad.corners(), color),
+                    None => {}
+                });
+            }
+        }
+        if self.pull_back {
+            pen.width *= 2.0;
+            pen.outline(
+                &world.stage.interpolated_camera(alpha).outline(packet.screen_size).corners(),
+                CAMERA,
+            );
+        }
+    }
+}
+
+struct Pen<'a> {
+    lines: &'a mut Vec<Instance>,
+    white: &'a Region,
+    /// In world pixels.
+    width: f32,
+}
+
+impl Pen<'_> {
+    fn line(&mut self, from: Vec2, to: Vec2, color: Color) {
+        let across = (to - from).normalize_or_zero().perp() * self.width;
+        let quad = Quad { origin: from - across * 0.5, x: to - from, y: across };
+        self.lines.push(Instance::solid(self.white, quad, color));
+    }
+
+    fn outline(&mut self, corners: &[Vec2], color: Color) {
+        for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+            self.line(from, to, color);
+        }
+    }
+
+    fn circle(&mut self, Circle { center, radius }: Circle, color: Color) {
+        // Enough sides to stay within a third of a screen pixel of the curve.
+        let sides = (4.0 * (radius / self.width).sqrt()).clamp(6.0, 96.0) as u32;
+        let (turn, mut spoke) = (direction(TAU / sides as f32), Vec2::X * radius);
+        for _ in 0..sides {
+            let next = turn.rotate(spoke);
+            self.line(center + spoke, center + next, color);
+            spoke = next;
+        }
+    }
+}

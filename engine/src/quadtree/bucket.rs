@@ -1,0 +1,143 @@
+//! One lane's entries: a bucket for each node, as a chain of pooled blocks.
+
+use super::NONE;
+use super::block::{Block, WIDTH};
+use crate::math::{Rect, grown};
+
+/// What one lane keeps at one node.
+#[derive(Clone, Copy)]
+pub(super) struct Bucket {
+    /// Encloses every entry here and below, with room for each to cross its cell.
+    pub(super) bounds: Rect,
+    /// The entries here and below.
+    pub(super) total: u32,
+    /// The entries here.
+    pub(super) len: u32,
+    /// The first block, which is the only one that may be partly full.
+    pub(super) head: u32,
+    /// Whether this lane uses the node's children.
+    pub(super) split: bool,
+}
+
+impl Bucket {
+    pub(super) const EMPTY: Self =
+        Self { bounds: Rect::NOTHING, total: 0, len: 0, head: NONE, split: false };
+
+    /// The entries in the first block.
+    #[inline]
+    pub(super) fn head_len(&self) -> usize {
+        (self.len as usize).wrapping_sub(1) % WIDTH + 1
+    }
+}
+
+/// Where an entry is.
+#[derive(Clone, Copy)]
+pub(super) struct Location {
+    pub(super) node: u32,
+    /// The block's index times [`WIDTH`], plus the place in it.
+    place: u32,
+}
+
+impl Location {
+    const NOWHERE: Self = Self { node: NONE, place: NONE };
+
+    #[inline]
+    fn block_and_index(self) -> (usize, usize) {
+        (self.place as usize / WIDTH, self.place as usize % WIDTH)
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Buckets {
+    /// By node. It ends after the last node that this lane has used.
+    buckets: Vec<Bucket>,
+    /// By key.
+    locations: Vec<Location>,
+    pub(super) blocks: Vec<Block>,
+    /// Beside `blocks`: each rectangle's key, and the next block of the chain.
+    pub(super) keys: Vec<[u32; WIDTH]>,
+    next: Vec<u32>,
+    free: Vec<u32>,
+}
+
+impl Buckets {
+    #[inline]
+    pub(super) fn bucket(&self, node: u32) -> &Bucket {
+        self.buckets.get(node as usize).unwrap_or(&Bucket::EMPTY)
+    }
+
+    #[inline]
+    pub(super) fn bucket_mut(&mut self, node: u32) -> &mut Bucket {
+        grown(&mut self.buckets, node as usize, Bucket::EMPTY)
+    }
+
+    #[inline]
+    pub(super) fn locate(&self, key: u32) -> Option<Location> {
+        self.locations.get(key as usize).copied().filter(|location| location.node != NONE)
+    }
+
+    /// The indices of a bucket's blocks.
+    #[inline]
+    pub(super) fn chain(&self, bucket: &Bucket) -> impl Iterator<Item = usize> + Clone {
+        let block = |index: u32| (index != NONE).then_some(index as usize);
+        std::iter::successors(block(bucket.head), move |&index| block(self.next[index]))
+    }
+
+    #[inline]
+    pub(super) fn overwrite(&mut self, location: Location, rect: Rect) {
+        let (block, i) = location.block_and_index();
+        self.blocks[block].set(i, rect);
+    }
+
+    /// Adds an entry to a node's bucket. Totals and bounds are the caller's to keep.
+    pub(super) fn push(&mut self, node: u32, key: u32, rect: Rect) {
+        let Bucket { len, mut head, .. } = *self.bucket_mut(node);
+        let i = len as usize % WIDTH;
+        if i == 0 {
+            head = self.new_block(head);
+        }
+        let bucket = &mut self.buckets[node as usize];
+        (bucket.len, bucket.head) = (len + 1, head);
+        self.store(Location { node, place: head * WIDTH as u32 + i as u32 }, key, rect);
+    }
+
+    /// Takes the newest entry out of a node's bucket.
+    pub(super) fn pop(&mut self, node: u32) -> Option<(u32, Rect)> {
+        let bucket = self.buckets.get_mut(node as usize).filter(|bucket| bucket.len > 0)?;
+        let (block, i) = (bucket.head as usize, bucket.head_len() - 1);
+        bucket.len -= 1;
+        if i == 0 {
+            self.free.push(bucket.head);
+            bucket.head = self.next[block];
+        }
+        let entry = (self.keys[block][i], self.blocks[block].get(i));
+        self.blocks[block].set(i, Rect::NOTHING);
+        Some(entry)
+    }
+
+    /// Takes an entry out of its bucket, and fills the gap with the newest one.
+    pub(super) fn take(&mut self, key: u32, location: Location) {
+        if let Some((newest, rect)) = self.pop(location.node).filter(|(newest, _)| *newest != key) {
+            self.store(location, newest, rect);
+        }
+        self.locations[key as usize] = Location::NOWHERE;
+    }
+
+    fn store(&mut self, location: Location, key: u32, rect: Rect) {
+        let (block, i) = location.block_and_index();
+        self.blocks[block].set(i, rect);
+        self.keys[block][i] = key;
+        *grown(&mut self.locations, key as usize, Location::NOWHERE) = location;
+    }
+
+    fn new_block(&mut self, next: u32) -> u32 {
+        if let Some(index) = self.free.pop() {
+            self.next[index as usize] = next;
+            return index;
+        }
+        self.blocks.push(Block::EMPTY);
+        self.keys.push([NONE; WIDTH]);
+        self.next.push(next);
+        self.blocks.len() as u32 - 1
+    }
+}

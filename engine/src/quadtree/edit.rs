@@ -1,0 +1,169 @@
+//! Adding, moving and removing entries, and the splits and merges that follow.
+
+use std::ops::Range;
+
+use super::bucket::{Bucket, Location};
+use super::{Lane, NONE, Quadtree};
+use crate::math::Rect;
+
+/// Entries that a leaf holds before it splits. Smaller buckets deepen the walk; larger ones test
+/// more rectangles per leaf.
+pub(super) const SPLIT_ABOVE: u32 = 64;
+/// A subtree with this many entries or fewer becomes a leaf. The gap to [`SPLIT_ABOVE`] keeps one
+/// wandering entry from splitting and merging it over and over.
+pub(super) const MERGE_AT: u32 = 32;
+
+impl Quadtree {
+    /// Adds `key` with a finite rectangle, or moves it there.
+    #[inline]
+    pub(crate) fn put(&mut self, lane: Lane, key: u32, rect: Rect) {
+        let entries = &mut self.lanes[lane as usize];
+        match entries.locate(key) {
+            Some(location) if entries.bucket(location.node).bounds.encloses(rect) => {
+                entries.overwrite(location, rect);
+            }
+            Some(location) => self.relocate(lane, key, location, rect),
+            None => self.insert(lane, key, rect),
+        }
+    }
+
+    /// Removes `key`, if the lane has it.
+    pub(crate) fn remove(&mut self, lane: Lane, key: u32) {
+        let entries = &mut self.lanes[lane as usize];
+        let Some(location) = entries.locate(key) else { return };
+        entries.take(key, location);
+        let mut node = location.node;
+        while node != NONE {
+            entries.bucket_mut(node).total -= 1;
+            node = self.skeleton.node(node).parent;
+        }
+        self.merge_upwards(lane, location.node);
+    }
+
+    fn insert(&mut self, lane: Lane, key: u32, rect: Rect) {
+        if self.skeleton.nodes.is_empty() {
+            self.skeleton.plant();
+        }
+        while !self.skeleton.node(self.skeleton.root).holds(rect) && self.skeleton.can_grow() {
+            self.grow();
+        }
+        self.sink(lane, self.skeleton.root, key, rect);
+    }
+
+    /// Moves an entry by way of the nearest cell that holds it, which is seldom far above.
+    fn relocate(&mut self, lane: Lane, key: u32, from: Location, rect: Rect) {
+        if !self.skeleton.node(self.skeleton.root).holds(rect) {
+            self.remove(lane, key);
+            return self.insert(lane, key, rect);
+        }
+        let entries = &mut self.lanes[lane as usize];
+        entries.take(key, from);
+        let mut node = from.node;
+        loop {
+            entries.bucket_mut(node).total -= 1;
+            if self.skeleton.node(node).holds(rect) {
+                break;
+            }
+            node = self.skeleton.node(node).parent;
+        }
+        self.sink(lane, node, key, rect);
+        self.merge_upwards(lane, from.node);
+    }
+
+    /// Puts an entry as far below `node` as it goes, counting it from `node` down.
+    fn sink(&mut self, lane: Lane, mut node: u32, key: u32, rect: Rect) {
+        let entries = &mut self.lanes[lane as usize];
+        loop {
+            let bucket = entries.bucket_mut(node);
+            bucket.total += 1;
+            match bucket.split.then(|| self.skeleton.node(node).child_for(rect)).flatten() {
+                Some(child) => node = child,
+                None => break,
+            }
+        }
+        entries.push(node, key, rect);
+
+        let reach = self.skeleton.node(node).reach_of(rect);
+        let mut above = node;
+        while above != NONE && !entries.bucket(above).bounds.encloses(reach) {
+            let bucket = entries.bucket_mut(above);
+            bucket.bounds = bucket.bounds.union(reach);
+            above = self.skeleton.node(above).parent;
+        }
+
+        let bucket = entries.bucket(node);
+        if !bucket.split && bucket.len > SPLIT_ABOVE && self.skeleton.node(node).can_split() {
+            self.split(lane, node);
+        }
+    }
+
+    fn split(&mut self, lane: Lane, node: u32) {
+        self.skeleton.subdivide(node);
+        let entries = &mut self.lanes[lane as usize];
+        let taken: [_; SPLIT_ABOVE as usize + 1] = std::array::from_fn(|_| entries.pop(node));
+        *entries.bucket_mut(node) = Bucket { split: true, ..Bucket::EMPTY };
+        for (key, rect) in taken.into_iter().flatten() {
+            self.sink(lane, node, key, rect);
+        }
+    }
+
+    /// Makes a leaf of the largest subtree around `node` that has too few entries to be one.
+    fn merge_upwards(&mut self, lane: Lane, mut node: u32) {
+        while node != NONE && self.lanes[lane as usize].bucket(node).total <= MERGE_AT {
+            self.hoist(lane, node, node);
+            let bucket = self.lanes[lane as usize].bucket_mut(node);
+            if bucket.total == 0 {
+                *bucket = Bucket::EMPTY;
+            }
+            node = self.skeleton.node(node).parent;
+        }
+    }
+
+    /// Moves every entry below `node` into `target`, and frees the nodes that no lane needs.
+    fn hoist(&mut self, lane: Lane, node: u32, target: u32) {
+        let children = self.children(lane, node);
+        if children.is_empty() {
+            return;
+        }
+        for child in children {
+            self.hoist(lane, child, target);
+            let entries = &mut self.lanes[lane as usize];
+            while let Some((key, rect)) = entries.pop(child) {
+                entries.push(target, key, rect);
+            }
+            *entries.bucket_mut(child) = Bucket::EMPTY;
+        }
+        self.lanes[lane as usize].bucket_mut(node).split = false;
+        self.prune_if_unused(node);
+    }
+
+    fn grow(&mut self) {
+        let old = self.skeleton.root;
+        self.skeleton.grow();
+        let root = self.skeleton.root;
+        for entries in &mut self.lanes {
+            let Bucket { bounds, total, .. } = *entries.bucket(old);
+            let bucket = entries.bucket_mut(root);
+            (bucket.bounds, bucket.total, bucket.split) = (bounds, total, total > 0);
+        }
+        self.prune_if_unused(root);
+        for lane in Lane::ALL {
+            self.merge_upwards(lane, root);
+        }
+    }
+
+    fn prune_if_unused(&mut self, node: u32) {
+        if self.lanes.iter().all(|entries| !entries.bucket(node).split) {
+            self.skeleton.prune(node);
+        }
+    }
+
+    /// The children of `node` that `lane` uses: all four or none.
+    #[inline]
+    pub(super) fn children(&self, lane: Lane, node: u32) -> Range<u32> {
+        match self.lanes[lane as usize].bucket(node).split {
+            true => self.skeleton.node(node).children(),
+            false => 0..0,
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! A loose quadtree of keyed rectangles, with one skeleton and several lanes.
+//!
+//! An entry lives in one node. It is placed in the smallest cell that holds its centre and is at
+//! least twice its size, and stays there while it lies within that node's bounds, so most moves
+//! are one store. Each [`Lane`] has its own entries, bounds and splits, so a query pays nothing
+//! for the other kinds.
+
+mod block;
+mod bucket;
+mod edit;
+mod flat;
+mod pairs;
+mod query;
+mod skeleton;
+#[cfg(test)]
+mod tests;
+
+use bucket::Buckets;
+pub(crate) use flat::FlatRects;
+use skeleton::Skeleton;
+
+/// The index that stands for no node or no block.
+const NONE: u32 = u32::MAX;
+
+/// A kind of entry. Each lane numbers its keys for itself, and they should be small and dense.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Lane {
+    Sprites,
+    /// Objects that are nothing but a position.
+    Bare,
+    AwakeColliders,
+    RestingColliders,
+}
+
+impl Lane {
+    pub(crate) const ALL: [Self; 4] =
+        [Self::Sprites, Self::Bare, Self::AwakeColliders, Self::RestingColliders];
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Quadtree {
+    skeleton: Skeleton,
+    lanes: [Buckets; Lane::ALL.len()],
+}

@@ -1,0 +1,134 @@
+//! The cells of the tree, which all lanes share.
+
+use std::ops::Range;
+
+use super::NONE;
+use crate::math::{Rect, Vec2, vec2};
+
+/// Half the width of the first root, in pixels.
+const FIRST_HALF: f32 = 512.0;
+/// Half the width of the least cell. It bounds the depth where many entries share one spot.
+const LEAST_HALF: f32 = 2.0;
+/// Half the width of the greatest root. What does not fit even then stays in the root.
+const GREATEST_HALF: f32 = (1_u64 << 48) as f32;
+
+/// A square cell. Its four children lie side by side: top left, top right, bottom left, bottom right.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    center: Vec2,
+    half: f32,
+    pub(super) parent: u32,
+    pub(super) first_child: u32,
+}
+
+impl Node {
+    pub(super) fn cell(&self) -> Rect {
+        Rect { min: self.center - self.half, max: self.center + self.half }
+    }
+
+    /// Whether `rect` belongs in this cell or below it.
+    pub(super) fn holds(&self, rect: Rect) -> bool {
+        self.cell().contains(rect.center()) & (rect.size().max_element() <= self.half)
+    }
+
+    /// The child that `rect` belongs in, unless it is too large for one.
+    pub(super) fn child_for(&self, rect: Rect) -> Option<u32> {
+        let center = rect.center();
+        let quadrant =
+            u32::from(center.x >= self.center.x) + 2 * u32::from(center.y >= self.center.y);
+        (rect.size().max_element() <= self.half * 0.5).then_some(self.first_child + quadrant)
+    }
+
+    /// All that an entry the size of `rect` can cover while its centre stays in this cell.
+    pub(super) fn reach_of(&self, rect: Rect) -> Rect {
+        self.cell().swept(Rect::from_center_size(Vec2::ZERO, rect.size())).union(rect)
+    }
+
+    pub(super) fn can_split(&self) -> bool {
+        self.half > LEAST_HALF
+    }
+
+    pub(super) fn children(&self) -> Range<u32> {
+        self.first_child..self.first_child + 4
+    }
+
+    fn quarters(&self, parent: u32) -> [Self; 4] {
+        let half = self.half * 0.5;
+        [vec2(-half, -half), vec2(half, -half), vec2(-half, half), vec2(half, half)]
+            .map(|offset| Self { center: self.center + offset, half, parent, first_child: NONE })
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Skeleton {
+    /// Empty until the first entry arrives.
+    pub(super) nodes: Vec<Node>,
+    pub(super) root: u32,
+    /// The first node of each unused group of four.
+    free: Vec<u32>,
+}
+
+impl Skeleton {
+    #[inline]
+    pub(super) fn node(&self, index: u32) -> &Node {
+        &self.nodes[index as usize]
+    }
+
+    /// Makes the first root, which has the origin as its top left corner.
+    pub(super) fn plant(&mut self) {
+        let root = Node {
+            center: Vec2::splat(FIRST_HALF),
+            half: FIRST_HALF,
+            parent: NONE,
+            first_child: NONE,
+        };
+        self.root = self.allocate([root; 4]) + 3;
+    }
+
+    pub(super) fn can_grow(&self) -> bool {
+        self.node(self.root).half < GREATEST_HALF
+    }
+
+    /// Puts a root twice as wide over the present one.
+    ///
+    /// Growth alternates between up-left and down-right, so that it reaches everywhere. Each root
+    /// is made in the place that it will have among its siblings, so no node ever moves.
+    pub(super) fn grow(&mut self) {
+        let (old_index, old) = (self.root, *self.node(self.root));
+        let quadrant = old_index % 4;
+        let towards = if quadrant == 3 { -old.half } else { old.half };
+        let first_child = old_index - quadrant;
+        let root =
+            Node { center: old.center + towards, half: old.half * 2.0, parent: NONE, first_child };
+        self.root = self.allocate([root; 4]) + (3 - quadrant);
+        self.nodes[first_child as usize..][..4].copy_from_slice(&root.quarters(self.root));
+        self.nodes[old_index as usize] = Node { parent: self.root, ..old };
+    }
+
+    /// Gives `index` children, unless it has them.
+    pub(super) fn subdivide(&mut self, index: u32) {
+        if self.node(index).first_child == NONE {
+            self.nodes[index as usize].first_child =
+                self.allocate(self.node(index).quarters(index));
+        }
+    }
+
+    /// Frees the children of `index`, which must have none of their own.
+    pub(super) fn prune(&mut self, index: u32) {
+        self.free.push(std::mem::replace(&mut self.nodes[index as usize].first_child, NONE));
+    }
+
+    #[cfg(test)]
+    pub(super) fn nodes_in_use(&self) -> usize {
+        self.nodes.len() - 4 * self.free.len()
+    }
+
+    fn allocate(&mut self, group: [Node; 4]) -> u32 {
+        if let Some(first) = self.free.pop() {
+            self.nodes[first as usize..][..4].copy_from_slice(&group);
+            return first;
+        }
+        self.nodes.extend(group);
+        self.nodes.len() as u32 - 4
+    }
+}

@@ -1,0 +1,119 @@
+//! A game's own data: values on objects, and one value of each type for the whole game.
+
+use std::any::{Any, TypeId};
+
+use dyn_clone::DynClone;
+use rustc_hash::FxHashMap;
+
+use super::places::Has;
+use super::sparse::SparseSet;
+use super::{List, ObjectId, World};
+
+/// Any value that can be kept on an object or as game state. There is nothing to derive or register.
+pub trait Component: Clone + Send + Sync + 'static {}
+
+impl<T: Clone + Send + Sync + 'static> Component for T {}
+
+trait Column: Any + DynClone + Send + Sync {
+    fn drop_slot(&mut self, slot: u32);
+}
+
+dyn_clone::clone_trait_object!(Column);
+
+impl<T: Component> Column for SparseSet<T> {
+    fn drop_slot(&mut self, slot: u32) {
+        self.remove(slot);
+    }
+}
+
+/// A column for each type.
+#[derive(Clone, Default)]
+pub(crate) struct Components(FxHashMap<TypeId, Box<dyn Column>>);
+
+impl Components {
+    #[inline]
+    pub(crate) fn get<T: Component>(&self, slot: u32) -> Option<&T> {
+        self.column()?.get(slot)
+    }
+
+    #[inline]
+    pub(crate) fn get_mut<T: Component>(&mut self, slot: u32) -> Option<&mut T> {
+        self.column_mut()?.get_mut(slot)
+    }
+
+    pub(crate) fn insert<T: Component>(&mut self, slot: u32, value: T) {
+        let column =
+            self.0.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(SparseSet::<T>::default()));
+        if let Some(column) = typed(column) {
+            column.insert(slot, value);
+        }
+    }
+
+    pub(super) fn drop_slot(&mut self, slot: u32) {
+        self.0.values_mut().for_each(|column| column.drop_slot(slot));
+    }
+
+    fn get_two_mut<A: Component, B: Component>(
+        &mut self,
+        a: u32,
+        b: u32,
+    ) -> Option<(&mut A, &mut B)> {
+        if TypeId::of::<A>() == TypeId::of::<B>() {
+            let [a, b] = self.column_mut::<A>()?.get_two_mut(a, b)?;
+            return Some((a, (b as &mut dyn Any).downcast_mut()?));
+        }
+        let [of_a, of_b] = self.0.get_disjoint_mut([&TypeId::of::<A>(), &TypeId::of::<B>()]);
+        Some((typed(of_a?)?.get_mut(a)?, typed(of_b?)?.get_mut(b)?))
+    }
+
+    #[inline]
+    fn column<T: Component>(&self) -> Option<&SparseSet<T>> {
+        (self.0.get(&TypeId::of::<T>())?.as_ref() as &dyn Any).downcast_ref()
+    }
+
+    #[inline]
+    fn column_mut<T: Component>(&mut self) -> Option<&mut SparseSet<T>> {
+        typed(self.0.get_mut(&TypeId::of::<T>())?)
+    }
+}
+
+#[inline]
+fn typed<T: Component>(column: &mut Box<dyn Column>) -> Option<&mut SparseSet<T>> {
+    (column.as_mut() as &mut dyn Any).downcast_mut()
+}
+
+impl World {
+    #[inline]
+    pub(crate) fn component<T: Component>(&self, id: ObjectId) -> Option<&T> {
+        self.components.get(self.slot_of(id)?)
+    }
+
+    #[inline]
+    pub(crate) fn component_mut<T: Component>(&mut self, id: ObjectId) -> Option<&mut T> {
+        self.components.get_mut(self.slot_of(id)?)
+    }
+
+    pub(crate) fn two_components_mut<A: Component, B: Component>(
+        &mut self,
+        a: ObjectId,
+        b: ObjectId,
+    ) -> Option<(&mut A, &mut B)> {
+        self.components.get_two_mut(self.slot_of(a)?, self.slot_of(b)?)
+    }
+
+    pub(crate) fn insert_component<T: Component>(&mut self, id: ObjectId, value: T) {
+        let Some(place) = self.places.get_mut(id) else { return };
+        place.has |= Has::COMPONENTS;
+        self.components.insert(id.slot(), value);
+    }
+
+    pub(crate) fn remove_component<T: Component>(&mut self, id: ObjectId) -> Option<T> {
+        let slot = self.slot_of(id)?;
+        self.components.column_mut()?.remove(slot)
+    }
+
+    pub(crate) fn ids_with<T: Component>(&self) -> List {
+        let slots = self.components.column::<T>().map_or(&[][..], SparseSet::slots);
+        List::sorted(slots.iter().filter_map(|&slot| self.places[slot].id).collect())
+    }
+}

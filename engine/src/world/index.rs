@@ -1,0 +1,93 @@
+//! The quadtree, behind a short queue of changes.
+
+use std::time::Duration;
+
+use web_time::Instant;
+
+use crate::math::Rect;
+use crate::quadtree::{FlatRects, Lane, Quadtree};
+
+/// Changes that wait before the tree takes them. A batch overlaps its cache misses and can be timed
+/// for two readings of the clock; every query in between has to read through it.
+const BATCH: usize = 64;
+
+#[derive(Clone, Copy)]
+struct Change {
+    lane: Lane,
+    key: u32,
+    /// [`Rect::NOTHING`] removes the entry.
+    rect: Rect,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Index {
+    tree: Quadtree,
+    waiting: Vec<Change>,
+    /// Holds the sprites in place of the tree while culling does without it, so that the other
+    /// culling modes pay nothing for its upkeep.
+    flat_sprites: Option<FlatRects>,
+    /// Time spent changing the tree. It is only ever reported.
+    pub(crate) upkeep: Duration,
+}
+
+impl Index {
+    pub(super) fn new(sprites_in_tree: bool) -> Self {
+        Self { flat_sprites: (!sprites_in_tree).then(FlatRects::default), ..Self::default() }
+    }
+
+    pub(super) fn has_sprites_in_tree(&self) -> bool {
+        self.flat_sprites.is_none()
+    }
+
+    #[inline]
+    pub(super) fn put(&mut self, lane: Lane, key: u32, rect: Rect) {
+        if let (Lane::Sprites, Some(flat)) = (lane, &mut self.flat_sprites) {
+            return flat.put(key, rect);
+        }
+        self.waiting.push(Change { lane, key, rect });
+        if self.waiting.len() == BATCH {
+            self.flush();
+        }
+    }
+
+    pub(super) fn remove(&mut self, lane: Lane, key: u32) {
+        self.put(lane, key, Rect::NOTHING);
+    }
+
+    /// Brings the tree up to date.
+    pub(crate) fn flush(&mut self) {
+        if !self.waiting.is_empty() {
+            let start = Instant::now();
+            for Change { lane, key, rect } in self.waiting.drain(..) {
+                match rect.min.x == Rect::NOTHING.min.x {
+                    true => self.tree.remove(lane, key),
+                    false => self.tree.put(lane, key, rect),
+                }
+            }
+            self.upkeep += start.elapsed();
+        }
+    }
+
+    /// The tree itself, which must just have been flushed.
+    pub(crate) fn tree(&self) -> &Quadtree {
+        debug_assert!(self.waiting.is_empty());
+        &self.tree
+    }
+
+    /// Visits every key whose entry touches the finite `area`, and returns how many it tested.
+    /// Unless just flushed, it may also visit a key twice, or one that has left or is gone.
+    pub(crate) fn candidates(&self, lane: Lane, area: Rect, mut visit: impl FnMut(u32)) -> usize {
+        // The caller's exact test rounds differently from an entry's bounds, and must have the last word.
+        let area =
+            area.expanded(area.min.abs().max(area.max.abs()).max_element() * 8.0 * f32::EPSILON);
+        if let (Lane::Sprites, Some(flat)) = (lane, &self.flat_sprites) {
+            return flat.query(area, visit);
+        }
+        for change in &self.waiting {
+            if (change.lane == lane) & change.rect.touches(area) {
+                visit(change.key);
+            }
+        }
+        self.waiting.len() + self.tree.query(lane, area, visit)
+    }
+}

@@ -1,0 +1,138 @@
+//! Making and destroying objects, and the turn of a step.
+
+use super::id::MAX_OBJECTS;
+use super::index::Index;
+use super::places::Has;
+use super::pose::Turn;
+use super::refusals::OUT_OF_RANGE;
+use super::{Collider, ObjectId, World};
+use crate::draw::CompactSprite;
+use crate::math::{Rect, StableHasher, Transform, Vec2, grown, vec2};
+
+impl World {
+    /// Makes an object, or warns and returns `None` if its pose is not sane or there is no room.
+    pub(crate) fn spawn(
+        &mut self,
+        parent: Option<u32>,
+        local: Transform,
+        sprite: Option<CompactSprite>,
+        colliders: &[Collider],
+    ) -> Option<ObjectId> {
+        if !local.is_sane() {
+            self.warn(format_args!("refused to spawn an object with {local:?}: {OUT_OF_RANGE}"));
+            return None;
+        }
+        let pose = parent.map_or(local, |parent| self.pose(parent).of_child(local));
+        let Some(id) = self.places.insert(pose.position, self.step) else {
+            self.warn(format_args!(
+                "refused to spawn an object: the limit is {MAX_OBJECTS} at once"
+            ));
+            return None;
+        };
+        let slot = id.slot();
+        grown(&mut self.slack, slot as usize, Rect::NOTHING);
+        *grown(&mut self.sprites, slot as usize, CompactSprite::NONE) =
+            sprite.unwrap_or(CompactSprite::NONE);
+        self.places[slot].has.set(Has::SPRITE, sprite.is_some());
+        if pose.rotation != 0.0 || pose.scale != Vec2::ONE {
+            self.places[slot].has |= Has::TURN;
+            self.turns.insert(slot, Turn::new(pose.rotation, pose.scale));
+        }
+        if let Some(parent) = parent {
+            self.link(slot, parent, local);
+        }
+        for collider in colliders {
+            self.attach_collider(id, collider);
+        }
+        self.reindex(slot);
+        Some(id)
+    }
+
+    /// Destroys an object and its descendants.
+    pub(crate) fn destroy(&mut self, id: ObjectId) {
+        let Some(slot) = self.slot_of(id) else { return };
+        if self.places[slot].has.contains(Has::LINK) {
+            self.unlink(slot);
+            self.for_each_descendant(slot, Self::free);
+        }
+        self.free(slot);
+    }
+
+    fn free(&mut self, slot: u32) {
+        let has = self.places[slot].has;
+        if let Some(lane) = has.lane() {
+            self.index.remove(lane, slot);
+        }
+        if has.contains(Has::COLLIDERS) {
+            self.drop_colliders(slot);
+        }
+        if has.contains(Has::COMPONENTS) {
+            self.components.drop_slot(slot);
+        }
+        self.turns.remove(slot);
+        self.links.remove(slot);
+        self.sprites[slot as usize] = CompactSprite::NONE;
+        self.places.remove(slot);
+    }
+
+    /// The slot of a living object.
+    #[inline]
+    pub(crate) fn slot_of(&self, id: ObjectId) -> Option<u32> {
+        self.places.get(id).map(|_| id.slot())
+    }
+
+    pub(crate) fn object_count(&self) -> usize {
+        self.places.len()
+    }
+
+    /// One more than the highest slot ever used.
+    pub(crate) fn slot_count(&self) -> u32 {
+        self.places.slot_count()
+    }
+
+    /// Makes every present pose the previous one, without visiting the objects.
+    pub(crate) fn begin_step(&mut self) {
+        self.step = self.step.wrapping_add(1);
+        self.stage.forget_previous();
+        while let Some(id) = self.stretched.pop() {
+            if let Some(slot) = self.slot_of(id) {
+                self.reindex(slot);
+            }
+        }
+        self.rest_still_colliders();
+    }
+
+    /// Chooses whether sprites are kept in the tree or in a flat list.
+    pub(crate) fn keep_sprites_in_tree(&mut self, in_tree: bool) {
+        if self.index.has_sprites_in_tree() != in_tree {
+            self.rebuild_index(in_tree);
+        }
+    }
+
+    pub(crate) fn repopulate(&mut self) {
+        self.rebuild_index(self.index.has_sprites_in_tree());
+    }
+
+    fn rebuild_index(&mut self, sprites_in_tree: bool) {
+        let upkeep = self.index.upkeep;
+        self.index = Index::new(sprites_in_tree);
+        self.index.upkeep = upkeep;
+        for slot in 0..self.slot_count() {
+            if self.places[slot].id.is_some() {
+                self.reindex(slot);
+                self.index_colliders(slot);
+            }
+        }
+    }
+
+    /// Folds in which objects exist, and their poses.
+    pub(crate) fn hash_into(&self, hasher: &mut StableHasher) {
+        for id in self.places.ids() {
+            let pose = self.pose(id.slot());
+            hasher.word(id.serial());
+            [pose.position, pose.scale, vec2(pose.rotation, 0.0)]
+                .into_iter()
+                .for_each(|part| hasher.vector(part));
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Objects and all that belongs to them, kept true in the one quadtree.
+
+mod collider;
+mod colliders;
+mod components;
+mod hierarchy;
+mod id;
+mod index;
+mod lifecycle;
+mod list;
+mod places;
+mod pose;
+mod query;
+mod refusals;
+mod sparse;
+mod sprites;
+mod stage;
+
+pub(crate) use collider::PlacedShape;
+pub use collider::{Collider, ColliderId};
+use colliders::Colliders;
+pub use components::Component;
+pub(crate) use components::Components;
+use hierarchy::Link;
+pub use id::ObjectId;
+use index::Index;
+pub use list::List;
+use places::Places;
+use pose::Turn;
+use refusals::Refusals;
+use sparse::SparseSet;
+pub(crate) use stage::Stage;
+
+use crate::draw::CompactSprite;
+use crate::math::Rect;
+
+/// The columns that describe objects, and the index over them.
+///
+/// An object is a slot in the dense columns. What only some objects have is kept in sparse ones.
+/// The default allocates nothing, so it can stand in while the real world is lent out.
+#[derive(Clone, Default)]
+pub(crate) struct World {
+    /// The number of the present step. A previous pose counts only if it was stamped with this.
+    step: u32,
+    places: Places,
+    /// By slot: the positions that an object can take without its entry in the index changing.
+    slack: Vec<Rect>,
+    /// By slot.
+    sprites: Vec<CompactSprite>,
+    turns: SparseSet<Turn>,
+    links: SparseSet<Link>,
+    /// Objects that leapt in this step, whose entries must shrink again in the next.
+    stretched: Vec<ObjectId>,
+    /// Scratch for walking the hierarchy.
+    family: Vec<u32>,
+    refusals: Refusals,
+    pub(crate) colliders: Colliders,
+    pub(crate) components: Components,
+    pub(crate) index: Index,
+    pub(crate) stage: Stage,
+}

@@ -1,0 +1,137 @@
+//! The column that every object has: its identity and position.
+
+use std::collections::VecDeque;
+use std::ops::{Index, IndexMut};
+
+use bitflags::bitflags;
+
+use super::id::{MAX_OBJECTS, ObjectId};
+use crate::math::{Vec2, between};
+
+bitflags! {
+    /// What an object has in the other columns, so that a plain one never reads them.
+    #[derive(Clone, Copy)]
+    pub(super) struct Has: u8 {
+        const SPRITE = 1;
+        const COLLIDERS = 1 << 1;
+        const COMPONENTS = 1 << 2;
+        /// A rotation or a scale.
+        const TURN = 1 << 3;
+        /// A parent or children, now or once.
+        const LINK = 1 << 4;
+        /// Its entry in the index covers every rotation, so that turning it costs no upkeep.
+        const ROUND_ENTRY = 1 << 5;
+        /// It has had its one warning about a bad value.
+        const WARNED = 1 << 6;
+    }
+}
+
+/// All that moving a plain object touches, in half a cache line.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub(super) struct Place {
+    /// `None` in a free slot.
+    pub(super) id: Option<ObjectId>,
+    /// In the world, for a child too.
+    pub(super) position: Vec2,
+    /// Where step `moved_at` found it. Nothing has to reset this when the object stops.
+    previous: Vec2,
+    pub(super) moved_at: u32,
+    pub(super) has: Has,
+}
+
+const _: () = assert!(size_of::<Place>() <= 32);
+
+impl Place {
+    #[inline]
+    pub(super) fn move_to(&mut self, position: Vec2, step: u32) {
+        self.previous = self.start_of(step);
+        self.position = position;
+        self.moved_at = step;
+    }
+
+    /// Where it was when the present step, `step`, began.
+    #[inline]
+    pub(super) fn start_of(&self, step: u32) -> Vec2 {
+        if self.moved_at == step { self.previous } else { self.position }
+    }
+
+    /// Where it is drawn, `alpha` of the way through the present step.
+    #[inline]
+    pub(super) fn interpolated(&self, step: u32, alpha: f32) -> Vec2 {
+        between(self.start_of(step), self.position, alpha)
+    }
+
+    pub(super) fn forget_previous(&mut self) {
+        self.previous = self.position;
+    }
+}
+
+/// Indexed by slot.
+#[derive(Clone, Default)]
+pub(super) struct Places {
+    slots: Vec<Place>,
+    /// Reused oldest first, so that objects made together stay together in memory.
+    free: VecDeque<u32>,
+    made: u64,
+}
+
+impl Places {
+    /// The new object's id, or `None` if there are too many.
+    pub(super) fn insert(&mut self, position: Vec2, step: u32) -> Option<ObjectId> {
+        let slot = self.free.pop_front().map_or(self.slots.len(), |slot| slot as usize);
+        if slot == MAX_OBJECTS {
+            return None;
+        }
+        self.made += 1;
+        let id = Some(ObjectId::new(self.made, slot as u32));
+        let place = Place { id, position, previous: position, moved_at: step, has: Has::empty() };
+        *crate::math::grown(&mut self.slots, slot, place) = place;
+        id
+    }
+
+    pub(super) fn remove(&mut self, slot: u32) {
+        (self[slot].id, self[slot].has) = (None, Has::empty());
+        self.free.push_back(slot);
+    }
+
+    #[inline]
+    pub(super) fn get(&self, id: ObjectId) -> Option<&Place> {
+        self.slots.get(id.slot() as usize).filter(|place| place.id == Some(id))
+    }
+
+    #[inline]
+    pub(super) fn get_mut(&mut self, id: ObjectId) -> Option<&mut Place> {
+        self.slots.get_mut(id.slot() as usize).filter(|place| place.id == Some(id))
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.slots.len() - self.free.len()
+    }
+
+    /// One more than the highest slot ever used.
+    pub(super) fn slot_count(&self) -> u32 {
+        self.slots.len() as u32
+    }
+
+    /// The living objects, by slot.
+    pub(super) fn ids(&self) -> impl Iterator<Item = ObjectId> {
+        self.slots.iter().filter_map(|place| place.id)
+    }
+}
+
+impl Index<u32> for Places {
+    type Output = Place;
+
+    #[inline]
+    fn index(&self, slot: u32) -> &Place {
+        &self.slots[slot as usize]
+    }
+}
+
+impl IndexMut<u32> for Places {
+    #[inline]
+    fn index_mut(&mut self, slot: u32) -> &mut Place {
+        &mut self.slots[slot as usize]
+    }
+}

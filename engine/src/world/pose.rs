@@ -1,0 +1,156 @@
+//! Moving, turning and scaling objects.
+
+use super::places::Has;
+use super::refusals::OUT_OF_RANGE;
+use super::{ObjectId, World};
+use crate::math::{Transform, Vec2, are_sane, between, direction};
+
+/// An object's rotation and scale in the world.
+#[derive(Clone, Copy)]
+pub(super) struct Turn {
+    rotation: f32,
+    pub(super) now: Axes,
+    /// How step `turned_at` found it.
+    previous: Axes,
+    turned_at: u32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Axes {
+    /// The rotation as a unit vector, so that drawing needs no trigonometry.
+    pub(crate) facing: Vec2,
+    pub(crate) scale: Vec2,
+}
+
+impl Turn {
+    pub(super) fn new(rotation: f32, scale: Vec2) -> Self {
+        let now = Axes { facing: direction(rotation), scale };
+        Self { rotation, now, previous: now, turned_at: 0 }
+    }
+
+    /// How it was when the present step, `step`, began.
+    #[inline]
+    pub(super) fn start_of(&self, step: u32) -> Axes {
+        if self.turned_at == step { self.previous } else { self.now }
+    }
+
+    /// How it is drawn, `alpha` of the way through the present step. It turns the short way round,
+    /// and a scale that changes its sign flips at once, as a character that faces about should.
+    #[inline]
+    pub(super) fn interpolated(&self, step: u32, alpha: f32) -> Axes {
+        let (from, to) = (self.start_of(step), self.now);
+        if from == to || alpha == 1.0 {
+            return to;
+        }
+        Axes {
+            facing: between(from.facing, to.facing, alpha).normalize_or(to.facing),
+            scale: between(from.scale.abs(), to.scale.abs(), alpha).copysign(to.scale),
+        }
+    }
+}
+
+impl World {
+    #[inline]
+    pub(crate) fn position(&self, id: ObjectId) -> Option<Vec2> {
+        self.places.get(id).map(|place| place.position)
+    }
+
+    /// The world pose in a living slot.
+    pub(crate) fn pose(&self, slot: u32) -> Transform {
+        let position = self.places[slot].position;
+        self.turns.get(slot).map_or(Transform::at(position), |turn| Transform {
+            position,
+            rotation: turn.rotation,
+            scale: turn.now.scale,
+        })
+    }
+
+    pub(super) fn axes(&self, slot: u32) -> Axes {
+        self.turns.get(slot).map_or(Axes { facing: Vec2::X, scale: Vec2::ONE }, |turn| turn.now)
+    }
+
+    #[inline]
+    pub(crate) fn set_position(&mut self, id: ObjectId, position: Vec2) {
+        let Some(place) = self.places.get(id) else { return };
+        let has = place.has;
+        if !are_sane(position) {
+            return self.refuse_position(id, position);
+        }
+        if self.shift(id.slot(), position) && has.intersects(Has::LINK) {
+            self.relate_position(id.slot());
+        }
+    }
+
+    #[cold]
+    fn refuse_position(&mut self, id: ObjectId, position: Vec2) {
+        self.refuse(id, format_args!("the position {position}: {OUT_OF_RANGE}"));
+    }
+
+    /// Changes an object's world pose. Its children follow.
+    pub(crate) fn edit_pose(&mut self, id: ObjectId, edit: impl FnOnce(&mut Transform)) {
+        let Some(slot) = self.slot_of(id) else { return };
+        let mut pose = self.pose(slot);
+        edit(&mut pose);
+        if !pose.is_sane() {
+            return self.refuse(id, format_args!("{pose:?}: {OUT_OF_RANGE}"));
+        }
+        if self.write_pose(slot, pose) && self.places[slot].has.contains(Has::LINK) {
+            self.relate_pose(slot);
+        }
+    }
+
+    /// Makes an object and its descendants be drawn where they are, and not on their way there.
+    pub(crate) fn forget_previous_pose(&mut self, id: ObjectId) {
+        let Some(slot) = self.slot_of(id) else { return };
+        let forget = |world: &mut Self, slot| {
+            world.places[slot].forget_previous();
+            if let Some(turn) = world.turns.get_mut(slot) {
+                turn.previous = turn.now;
+            }
+            world.reindex(slot);
+        };
+        forget(self, slot);
+        self.for_each_descendant(slot, forget);
+    }
+
+    /// Gives one object a sane world pose, leaving its family alone. Returns whether it changed.
+    pub(super) fn write_pose(&mut self, slot: u32, pose: Transform) -> bool {
+        self.shift(slot, pose.position) | self.turn(slot, pose.rotation, pose.scale)
+    }
+
+    #[inline]
+    fn shift(&mut self, slot: u32, position: Vec2) -> bool {
+        let place = &mut self.places[slot];
+        if place.position == position {
+            return false;
+        }
+        place.move_to(position, self.step);
+        let has = place.has;
+        if has.lane().is_some() && !self.slack[slot as usize].contains(position) {
+            self.reindex(slot);
+        }
+        if has.contains(Has::COLLIDERS) {
+            self.move_colliders(slot, position);
+        }
+        true
+    }
+
+    fn turn(&mut self, slot: u32, rotation: f32, scale: Vec2) -> bool {
+        let old = self.turns.get(slot).copied().unwrap_or_else(|| Turn::new(0.0, Vec2::ONE));
+        if (old.rotation, old.now.scale) == (rotation, scale) {
+            return false;
+        }
+        let (previous, turned_at) = (old.start_of(self.step), self.step);
+        self.turns.insert(slot, Turn { previous, turned_at, ..Turn::new(rotation, scale) });
+        let place = &mut self.places[slot];
+        let has = place.has;
+        place.has |= Has::TURN | Has::ROUND_ENTRY;
+        if !has.contains(Has::ROUND_ENTRY) || scale != old.now.scale {
+            self.reindex(slot);
+        }
+        if has.contains(Has::COLLIDERS) {
+            self.turn_colliders(slot);
+        }
+        true
+    }
+}

@@ -1,0 +1,50 @@
+//! Finding the objects in an area.
+
+use std::cell::Cell;
+
+use super::{ObjectId, World};
+use crate::math::{Rect, Vec2};
+use crate::quadtree::Lane;
+
+thread_local! {
+    /// A buffer kept between queries, so that they need neither an allocation nor `&mut`.
+    static SCRATCH: Cell<Vec<ObjectId>> = const { Cell::new(Vec::new()) };
+}
+
+impl World {
+    /// Hands `read` the objects whose sprite, collider or bare position touches `area`, oldest first.
+    pub(crate) fn with_objects_in<R>(&self, area: Rect, read: impl FnOnce(&[ObjectId]) -> R) -> R {
+        let mut found = SCRATCH.take();
+        found.clear();
+        // An area with a NaN or turned inside out fails this, and has nothing in it.
+        if area.min.cmple(area.max).all() {
+            let finite = |corner: Vec2| corner.clamp(Vec2::MIN / 4.0, Vec2::MAX / 4.0);
+            self.find(Rect { min: finite(area.min), max: finite(area.max) }, &mut found);
+        }
+        found.sort_unstable();
+        found.dedup();
+        let result = read(&found);
+        SCRATCH.set(found);
+        result
+    }
+
+    fn find(&self, area: Rect, found: &mut Vec<ObjectId>) {
+        for lane in [Lane::Sprites, Lane::Bare] {
+            self.index.candidates(lane, area, |slot| {
+                let place = &self.places[slot];
+                if place.has.lane() == Some(lane)
+                    && self.outline(slot).translated(place.position).touches(area)
+                {
+                    found.extend(place.id);
+                }
+            });
+        }
+        for lane in [Lane::AwakeColliders, Lane::RestingColliders] {
+            self.index.candidates(lane, area, |key| {
+                if self.collider_shape(key, 1.0).is_some_and(|shape| shape.touches(area)) {
+                    found.push(self.colliders.id(key).object);
+                }
+            });
+        }
+    }
+}

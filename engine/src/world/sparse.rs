@@ -1,0 +1,87 @@
+//! A column that only some objects have.
+
+use std::ops::{Index, IndexMut};
+
+use crate::math::grown;
+
+const ABSENT: u32 = u32::MAX;
+
+/// Values by slot, packed together. A slot without one costs four bytes at most.
+#[derive(Clone)]
+pub(super) struct SparseSet<T> {
+    /// By slot: the index in `slots` and `values`.
+    rows: Vec<u32>,
+    slots: Vec<u32>,
+    values: Vec<T>,
+}
+
+impl<T> Default for SparseSet<T> {
+    fn default() -> Self {
+        Self { rows: Vec::new(), slots: Vec::new(), values: Vec::new() }
+    }
+}
+
+impl<T> SparseSet<T> {
+    #[inline]
+    pub(super) fn get(&self, slot: u32) -> Option<&T> {
+        self.values.get(self.row(slot))
+    }
+
+    #[inline]
+    pub(super) fn get_mut(&mut self, slot: u32) -> Option<&mut T> {
+        let row = self.row(slot);
+        self.values.get_mut(row)
+    }
+
+    /// Both values, if the slots differ and each has one.
+    pub(super) fn get_two_mut(&mut self, a: u32, b: u32) -> Option<[&mut T; 2]> {
+        let rows = [self.row(a), self.row(b)];
+        self.values.get_disjoint_mut(rows).ok()
+    }
+
+    pub(super) fn insert(&mut self, slot: u32, value: T) {
+        if let Some(old) = self.get_mut(slot) {
+            *old = value;
+            return;
+        }
+        *grown(&mut self.rows, slot as usize, ABSENT) = self.values.len() as u32;
+        self.slots.push(slot);
+        self.values.push(value);
+    }
+
+    pub(super) fn remove(&mut self, slot: u32) -> Option<T> {
+        let row = self.row(slot);
+        self.slots.get(row)?;
+        self.rows[*self.slots.last()? as usize] = row as u32;
+        self.rows[slot as usize] = ABSENT;
+        self.slots.swap_remove(row);
+        Some(self.values.swap_remove(row))
+    }
+
+    /// The slots that have a value, in no set order.
+    pub(super) fn slots(&self) -> &[u32] {
+        &self.slots
+    }
+
+    #[inline]
+    fn row(&self, slot: u32) -> usize {
+        self.rows.get(slot as usize).copied().unwrap_or(ABSENT) as usize
+    }
+}
+
+impl<T> Index<u32> for SparseSet<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, slot: u32) -> &T {
+        &self.values[self.row(slot)]
+    }
+}
+
+impl<T> IndexMut<u32> for SparseSet<T> {
+    #[inline]
+    fn index_mut(&mut self, slot: u32) -> &mut T {
+        let row = self.row(slot);
+        &mut self.values[row]
+    }
+}

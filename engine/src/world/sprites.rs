@@ -1,0 +1,119 @@
+//! Objects' sprites, and the entries that stand for objects in the index.
+
+use super::places::Has;
+use super::{ObjectId, World};
+use crate::draw::{CompactSprite, Sprite};
+use crate::math::{Quad, Rect, Vec2};
+use crate::quadtree::Lane;
+
+/// A mover's entry is stretched along its path, at no more than this many pixels per step, so that
+/// most of its moves leave the tree alone.
+const MOST_LEAD_PER_STEP: f32 = 2.0;
+/// The fewest steps that it is stretched for. Each object adds up to 31 of its own, so that a crowd
+/// that set off together does not come back to the tree all in one step.
+const LEAST_LEAD_STEPS: u32 = 24;
+/// Room on every side of a mover, in pixels, for a path that bends.
+const WOBBLE: f32 = 4.0;
+/// A move in one step that is longer than this many pixels is a leap.
+const LEAP: f32 = 128.0;
+
+impl Has {
+    /// The lane of the object's own entry. Its colliders stand for one that has nothing else.
+    #[inline]
+    pub(super) fn lane(self) -> Option<Lane> {
+        if self.contains(Self::SPRITE) {
+            Some(Lane::Sprites)
+        } else {
+            (!self.contains(Self::COLLIDERS)).then_some(Lane::Bare)
+        }
+    }
+}
+
+/// A visible sprite at the moment being drawn.
+pub(crate) struct Shown<'a> {
+    pub(crate) id: ObjectId,
+    pub(crate) sprite: &'a CompactSprite,
+    pub(crate) position: Vec2,
+    pub(crate) quad: Quad,
+}
+
+impl World {
+    #[inline]
+    pub(crate) fn sprite(&self, id: ObjectId) -> Option<Sprite> {
+        let place = self.places.get(id)?;
+        place.has.contains(Has::SPRITE).then(|| self.sprites[id.slot() as usize].expand())
+    }
+
+    pub(crate) fn set_sprite(&mut self, id: ObjectId, sprite: Option<CompactSprite>) {
+        let Some(place) = self.places.get_mut(id) else { return };
+        let (slot, old_lane) = (id.slot(), place.has.lane());
+        place.has.set(Has::SPRITE, sprite.is_some());
+        let sprite = sprite.unwrap_or(CompactSprite::NONE);
+        let old = std::mem::replace(&mut self.sprites[slot as usize], sprite);
+        if old_lane != place.has.lane() {
+            self.change_lane(slot, old_lane);
+        } else if old.quad().bounds() != sprite.quad().bounds() {
+            self.reindex(slot);
+        }
+    }
+
+    /// The sprite in `slot`, `alpha` of the way through the present step, if there is one to see.
+    #[inline]
+    pub(crate) fn shown(&self, slot: u32, alpha: f32) -> Option<Shown<'_>> {
+        let (place, sprite) = (&self.places[slot], &self.sprites[slot as usize]);
+        let id = place.id.filter(|_| sprite.is_visible())?;
+        let mut quad = sprite.quad();
+        if place.has.contains(Has::TURN) {
+            let axes = self.turns[slot].interpolated(self.step, alpha);
+            quad = quad.turned(axes.facing, axes.scale);
+        }
+        let position = place.interpolated(self.step, alpha);
+        Some(Shown { id, sprite, position, quad: quad.translated(position) })
+    }
+
+    /// The outline of the sprite in `slot` around its position: a point, if it has none.
+    pub(super) fn outline(&self, slot: u32) -> Quad {
+        let quad = self.sprites[slot as usize].quad();
+        self.turns.get(slot).map_or(quad, |turn| quad.turned(turn.now.facing, turn.now.scale))
+    }
+
+    /// Takes an object's entry out of `old_lane` and puts it where it now belongs.
+    pub(super) fn change_lane(&mut self, slot: u32, old_lane: Option<Lane>) {
+        if let Some(lane) = old_lane {
+            self.index.remove(lane, slot);
+        }
+        self.reindex(slot);
+    }
+
+    /// Gives an object an entry that covers it wherever it can be drawn in this step, and wherever
+    /// it is likely to go soon.
+    pub(super) fn reindex(&mut self, slot: u32) {
+        let place = &self.places[slot];
+        let Some(lane) = place.has.lane() else { return };
+        let (from, to) = (place.start_of(self.step), place.position);
+        let mut slack = Rect::from_corners(from, to);
+        if from != to {
+            let pace = (to - from)
+                .clamp(Vec2::splat(-MOST_LEAD_PER_STEP), Vec2::splat(MOST_LEAD_PER_STEP));
+            let lead = pace * (LEAST_LEAD_STEPS + slot % 32) as f32;
+            slack = slack.union(Rect::from_corners(to, to + lead)).expanded(WOBBLE);
+            if (to - from).abs().max_element() > LEAP {
+                self.stretched.extend(place.id);
+            }
+        }
+        self.slack[slot as usize] = slack;
+        self.index.put(lane, slot, self.extent(slot).swept(slack));
+    }
+
+    /// What an object's sprite can cover around its position in this step.
+    fn extent(&self, slot: u32) -> Rect {
+        if !self.places[slot].has.contains(Has::ROUND_ENTRY) {
+            return self.outline(slot).bounds();
+        }
+        let (turn, upright) = (&self.turns[slot], self.sprites[slot as usize].quad().bounds());
+        let scale = turn.now.scale.abs().max(turn.start_of(self.step).scale.abs());
+        let corner = upright.min.abs().max(upright.max.abs()) * scale;
+        // A hair more than the radius, for the rounding in a rotation.
+        Rect::default().expanded(libm::hypotf(corner.x, corner.y) * 1.001)
+    }
+}
