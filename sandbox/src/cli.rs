@@ -1,0 +1,262 @@
+//! The command line.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
+use quadrille::{Broadphase, Color, Culling, Graphics, PrepareMode, Rect, UVec2, uvec2};
+
+use crate::scenes::Scene;
+
+/// The most objects that a scene may be asked for, which leaves room under the engine's limit.
+const MOST_SPRITES: i64 = 30_000_000;
+/// The longest side of a window or a picture.
+const MOST_PIXELS: u32 = 16_384;
+
+/// Runs a scene on the Quadrille sprite engine.
+#[derive(Parser)]
+#[command(name = "sandbox", version, args_conflicts_with_subcommands = true)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+    #[command(flatten)]
+    pub(crate) run: RunArgs,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Measure the three culling modes at several sprite counts
+    Compare(CompareArgs),
+    /// Show an image, as the engine loads and draws it
+    View(ViewArgs),
+}
+
+#[derive(Args)]
+pub(crate) struct RunArgs {
+    /// The scene to run
+    #[arg(value_enum, default_value_t)]
+    pub(crate) scene: Scene,
+    /// How many objects; in a pairs scene, how many still sprites to add as scenery
+    #[arg(long, value_name = "N", value_parser = count(), allow_negative_numbers = true)]
+    pub(crate) sprites: Option<u32>,
+    /// How the sprites in view are found
+    #[arg(long, default_value_t, value_parser = one_of(Culling::ALL))]
+    pub(crate) culling: Culling,
+    /// Draw offscreen, with no display and no overlay
+    #[arg(long)]
+    pub(crate) headless: bool,
+    /// The device to draw on
+    #[arg(long, value_enum, default_value = "auto")]
+    pub(crate) gpu: Gpu,
+    /// Do not wait for the display
+    #[arg(long)]
+    pub(crate) no_vsync: bool,
+    /// The time that passes in each of the --frames, to exercise interpolation
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    pub(crate) frame_dt: Option<Duration>,
+    /// Debug views to start with
+    #[arg(long, value_enum, value_delimiter = ',', value_name = "VIEW,...")]
+    pub(crate) show: Vec<DebugView>,
+    /// Save the last frame
+    #[arg(long, value_name = "FILE.png", value_parser = png_path)]
+    pub(crate) screenshot: Option<PathBuf>,
+    /// Save a capture that puffin_viewer opens
+    #[arg(long, value_name = "FILE.puffin")]
+    pub(crate) profile: Option<PathBuf>,
+    /// Save times, counts and hashes; - is standard output
+    #[arg(long, value_name = "FILE.json")]
+    pub(crate) report: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) shared: SharedArgs,
+}
+
+/// The flags that running a scene and comparing on it have in common.
+#[derive(Args)]
+pub(crate) struct SharedArgs {
+    /// How many of the objects move
+    #[arg(long, value_name = "N", value_parser = count(), allow_negative_numbers = true)]
+    pub(crate) moving: Option<u32>,
+    /// Where and when frames are prepared
+    #[arg(long, default_value_t, value_parser = one_of(PrepareMode::ALL))]
+    pub(crate) prepare: PrepareMode,
+    /// Where physics gets its pairs
+    #[arg(long, default_value_t, value_parser = one_of(Broadphase::ALL))]
+    pub(crate) broadphase: Broadphase,
+    /// The seed of the scene's random numbers
+    #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
+    pub(crate) seed: u64,
+    /// The size of the window or the picture
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub(crate) size: UVec2,
+    /// Stop after N frames of exactly one step each [default with no window: 300]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), allow_negative_numbers = true)]
+    pub(crate) frames: Option<u32>,
+}
+
+#[derive(Args)]
+pub(crate) struct CompareArgs {
+    /// The scene to measure
+    #[arg(value_enum, default_value = "field")]
+    pub(crate) scene: Scene,
+    /// The sprite counts to measure at
+    #[arg(long, value_name = "N,...", value_delimiter = ',', default_value = "300,3000,30000,300000", value_parser = count())]
+    pub(crate) sprites: Vec<u32>,
+    /// Runs of each mode, taken in turn; the table gives the medians
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(1..=1000))]
+    pub(crate) rounds: u32,
+    /// The device to draw on, always offscreen
+    #[arg(long, value_enum, default_value = "null")]
+    pub(crate) gpu: Gpu,
+    /// Accepted, and always so
+    #[arg(long, hide = true)]
+    headless: bool,
+    /// Also write compare.json and compare.svg in this folder
+    #[arg(long, value_name = "DIR")]
+    pub(crate) out: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) shared: SharedArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct ViewArgs {
+    /// A PNG, JPEG, GIF, BMP, WebP, TGA, TIFF, QOI, ICO or PNM file
+    pub(crate) file: PathBuf,
+    /// Draw once, at one pixel per pixel and with no display, and save the picture
+    #[arg(long, value_name = "FILE.png", value_parser = png_path)]
+    pub(crate) screenshot: Option<PathBuf>,
+    /// The rectangle to draw, in the file's own pixels
+    #[arg(long, value_name = "X,Y,W,H", value_parser = region, allow_hyphen_values = true)]
+    pub(crate) region: Option<Rect>,
+    /// The colour behind the image [default: none in a screenshot]
+    #[arg(long, value_name = "RRGGBB", value_parser = color)]
+    pub(crate) background: Option<Color>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Gpu {
+    /// The best adapter that the system has
+    Auto,
+    /// Runs every stage and makes no pixels; implies --headless
+    Null,
+}
+
+impl From<Gpu> for Graphics {
+    fn from(gpu: Gpu) -> Self {
+        match gpu {
+            Gpu::Auto => Self::Auto,
+            Gpu::Null => Self::Null,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum DebugView {
+    Stats,
+    Profiler,
+    Cells,
+    Colliders,
+    PullBack,
+}
+
+impl RunArgs {
+    pub(crate) fn is_headless(&self) -> bool {
+        self.headless || self.gpu == Gpu::Null
+    }
+}
+
+impl Cli {
+    /// Exits with 2 and a message if the call is wrong.
+    pub(crate) fn parse_or_exit() -> Self {
+        let cli = Self::parse();
+        if let Err(conflict) = cli.check() {
+            Self::command().error(ErrorKind::ArgumentConflict, conflict).exit();
+        }
+        cli
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let run = &self.run;
+        match &self.command {
+            Some(Command::View(_)) => Ok(()),
+            Some(Command::Compare(args)) => args
+                .sprites
+                .iter()
+                .try_for_each(|&sprites| args.scene.check(Some(sprites), args.shared.moving)),
+            None if run.screenshot.is_some() && run.gpu == Gpu::Null => {
+                Err("--screenshot needs pixels, and --gpu null makes none; use --headless instead"
+                    .into())
+            }
+            None if run.frame_dt.is_some() && run.shared.frames.is_none() && !run.is_headless() => {
+                Err("--frame-dt needs --frames".into())
+            }
+            None => run.scene.check(run.sprites, run.shared.moving),
+        }
+    }
+}
+
+fn count() -> impl TypedValueParser<Value = u32> {
+    value_parser!(u32).range(0..=MOST_SPRITES)
+}
+
+/// A parser for one of the engine's modes, by its displayed name.
+fn one_of<T: Copy + Display + Send + Sync>(
+    modes: &'static [T],
+) -> impl TypedValueParser<Value = T> {
+    let named = move |name: String| {
+        modes.iter().copied().find(|mode| mode.to_string() == name).ok_or("no such mode")
+    };
+    PossibleValuesParser::new(modes.iter().map(T::to_string)).try_map(named)
+}
+
+fn side(text: &str) -> Option<u32> {
+    text.trim().parse().ok().filter(|side| (1..=MOST_PIXELS).contains(side))
+}
+
+fn size(text: &str) -> Result<UVec2, String> {
+    let sides = text
+        .split_once(['x', 'X'])
+        .and_then(|(width, height)| Some(uvec2(side(width)?, side(height)?)));
+    sides.ok_or(format!("expected a width and a height from 1 to {MOST_PIXELS}, such as 1280x720"))
+}
+
+fn region(text: &str) -> Result<Rect, String> {
+    // Beyond this, an f32 no longer holds every half pixel.
+    let corner =
+        |text: &str| text.trim().parse().ok().filter(|at: &i32| at.unsigned_abs() < 1 << 22);
+    let parsed = || {
+        let [x, y, width, height] = text.split(',').collect::<Vec<_>>().try_into().ok()?;
+        Some(Rect::new(
+            corner(x)? as f32,
+            corner(y)? as f32,
+            side(width)? as f32,
+            side(height)? as f32,
+        ))
+    };
+    parsed().ok_or(format!(
+        "expected four whole numbers such as -8,0,64,32, with W and H from 1 to {MOST_PIXELS}"
+    ))
+}
+
+fn color(text: &str) -> Result<Color, &'static str> {
+    let digits = Some(text.trim_start_matches('#'))
+        .filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
+    let rgb = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
+    rgb.map(Color::hex).ok_or("expected six hexadecimal digits, such as 55a09e")
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero())
+        .ok_or("expected a number of seconds above zero, such as 0.004")
+}
+
+fn png_path(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    match path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png")) {
+        true => Ok(path),
+        false => Err("screenshots are PNG files, so the name should end in .png"),
+    }
+}

@@ -1,0 +1,31 @@
+//! Quadrille's sandbox: scenes to play with and to measure, and a file viewer.
+
+mod chart;
+mod cli;
+mod compare;
+mod controls;
+mod output;
+mod report;
+mod run;
+mod scenes;
+mod view;
+
+use std::process::ExitCode;
+
+use cli::{Cli, Command};
+
+fn main() -> ExitCode {
+    let cli = Cli::parse_or_exit();
+    let ran = match &cli.command {
+        None => run::main(&cli.run),
+        Some(Command::Compare(args)) => compare::main(args),
+        Some(Command::View(args)) => view::main(args),
+    };
+    match ran {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Writing results.
+
+use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
+use std::path::Path;
+
+use quadrille::{Error, Result};
+
+/// The path that stands for standard output.
+const STDOUT: &str = "-";
+
+/// Fails now, and not after a long run, if `path` cannot be written. What is there stays as it is.
+pub(crate) fn check_writable(path: &Path) -> Result {
+    if path == STDOUT {
+        return Ok(());
+    }
+    let existed = fs::symlink_metadata(path).is_ok();
+    OpenOptions::new()
+        .append(true)
+        .create(true)
+        .open(path)
+        .map_err(|cause| Error::write(path, cause))?;
+    if !existed {
+        fs::remove_file(path).map_err(|cause| Error::write(path, cause))?;
+    }
+    Ok(())
+}
+
+/// Writes `text` to a file, or to standard output for `-`.
+pub(crate) fn write(path: &Path, text: &str) -> Result {
+    let written = if path == STDOUT {
+        io::stdout().write_all(text.as_bytes())
+    } else {
+        fs::write(path, text)
+    };
+    written.map_err(|cause| Error::write(path, cause))
+}
+
+pub(crate) fn print(text: &str) -> Result {
+    write(Path::new(STDOUT), text)
+}
+
+pub(crate) fn write_json(path: &Path, value: &impl serde::Serialize) -> Result {
+    write(path, &(serde_json::to_string_pretty(value).map_err(Error::game)? + "\n"))
+}

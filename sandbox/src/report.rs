@@ -1,0 +1,163 @@
+//! The figures of a run.
+
+use std::time::{Duration, Instant};
+
+use cpu_time::ProcessTime;
+use quadrille::{FrameStats, Runner};
+use serde::Serialize;
+
+use crate::scenes::Scene;
+
+/// Times are in milliseconds and leave out the first tenth of the frames. Counts and hashes are the
+/// last frame's.
+#[derive(Serialize)]
+pub(crate) struct Report {
+    scene: String,
+    objects: usize,
+    frames: usize,
+    pub(crate) adapter: String,
+    setup_ms: f64,
+    pub(crate) frame_ms: Spread,
+    step_ms: Spread,
+    pub(crate) cpu_ms_per_frame: f64,
+    pub(crate) stage_ms: Stages,
+    pub(crate) visible: usize,
+    entries_tested: usize,
+    draw_calls: usize,
+    upload_bytes: usize,
+    pairs: usize,
+    /// In MiB, where the system tells.
+    peak_rss_mb: Option<f64>,
+    state_hash: String,
+    pub(crate) draw_hash: String,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Spread {
+    pub(crate) mean: f64,
+    median: f64,
+    p99: f64,
+    max: f64,
+}
+
+/// Means.
+#[derive(Serialize)]
+pub(crate) struct Stages {
+    update: f64,
+    pub(crate) tree: f64,
+    physics: f64,
+    pub(crate) cull: f64,
+    prepare: f64,
+    upload: f64,
+    draw: f64,
+    wait: f64,
+}
+
+/// Listens to a run's frames.
+pub(crate) struct Recorder {
+    launched: Instant,
+    setup: Duration,
+    frames: Vec<FrameStats>,
+    /// The process's CPU time as each frame ended.
+    cpu: Vec<ProcessTime>,
+    cpu_at_launch: ProcessTime,
+}
+
+impl Recorder {
+    /// Set-up is counted from here to the start of the first frame.
+    pub(crate) fn start() -> Self {
+        Self {
+            launched: Instant::now(),
+            setup: Duration::ZERO,
+            frames: Vec::new(),
+            cpu: Vec::new(),
+            cpu_at_launch: ProcessTime::now(),
+        }
+    }
+
+    pub(crate) fn record(&mut self, stats: &FrameStats) {
+        if self.frames.is_empty() {
+            self.setup = self.launched.elapsed().saturating_sub(stats.frame);
+        }
+        self.frames.push(*stats);
+        self.cpu.push(ProcessTime::now());
+    }
+
+    pub(crate) fn finish(self, scene: Scene, runner: &Runner) -> Report {
+        let skipped = self.frames.len() / 10;
+        let timed = &self.frames[skipped..];
+        let spread =
+            |time: fn(&FrameStats) -> Duration| Spread::of(timed.iter().map(time).collect());
+        let mean = |time| spread(time).mean;
+        // A frame's CPU time is known from the end of the one before, so the very first has none.
+        let cpu = match &self.cpu[skipped.saturating_sub(1)..] {
+            [first, rest @ .., last] => last.duration_since(*first) / (rest.len() as u32 + 1),
+            _ => self.cpu_at_launch.elapsed(),
+        };
+        let last = runner.stats();
+        Report {
+            scene: scene.to_string(),
+            objects: last.objects,
+            frames: self.frames.len(),
+            adapter: runner.adapter(),
+            setup_ms: ms(self.setup),
+            frame_ms: spread(|stats| stats.frame),
+            step_ms: spread(|stats| stats.step),
+            cpu_ms_per_frame: ms(cpu),
+            stage_ms: Stages {
+                update: mean(|stats| stats.update),
+                tree: mean(|stats| stats.tree),
+                physics: mean(|stats| stats.physics),
+                cull: mean(|stats| stats.cull),
+                prepare: mean(|stats| stats.prepare),
+                upload: mean(|stats| stats.upload),
+                draw: mean(|stats| stats.draw),
+                wait: mean(|stats| stats.wait),
+            },
+            visible: last.visible,
+            entries_tested: last.entries_tested,
+            draw_calls: last.draw_calls,
+            upload_bytes: last.upload_bytes,
+            pairs: last.pairs,
+            peak_rss_mb: peak_rss_mb(),
+            state_hash: format!("{:016x}", runner.game().state_hash()),
+            draw_hash: format!("{:016x}", runner.draw_hash()),
+        }
+    }
+}
+
+impl Report {
+    /// The main figures, as a line for a person.
+    pub(crate) fn summary(&self) -> String {
+        let Self { scene, frames, adapter, objects, visible, draw_calls, frame_ms, .. } = self;
+        format!(
+            "{scene}: {frames} frames on {adapter}; {:.3} ms a frame (p99 {:.3}); objects {objects}, visible {visible}, draw calls {draw_calls}\n",
+            frame_ms.mean, frame_ms.p99
+        )
+    }
+}
+
+impl Spread {
+    fn of(mut times: Vec<Duration>) -> Self {
+        times.sort_unstable();
+        let nearest_rank = |percent: usize| {
+            ms(times
+                .get((times.len() * percent).div_ceil(100).saturating_sub(1))
+                .copied()
+                .unwrap_or_default())
+        };
+        let mean = ms(times.iter().sum::<Duration>() / times.len().max(1) as u32);
+        Self { mean, median: nearest_rank(50), p99: nearest_rank(99), max: nearest_rank(100) }
+    }
+}
+
+fn ms(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e6
+}
+
+/// Linux only.
+fn peak_rss_mb() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some((line.split_whitespace().next()?.parse::<f64>().ok()? / 102.4).round() / 10.0)
+}

@@ -1,0 +1,128 @@
+//! The scenes, by name.
+
+mod pairs;
+mod playground;
+mod sprites;
+
+use std::fmt;
+
+use clap::ValueEnum;
+use quadrille::{App, FrameStats, Result, Runner};
+
+use pairs::Layout;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Scene {
+    /// Islands to roam and to fill with creatures
+    #[default]
+    Playground,
+    /// 100,000 moving sprites, all in view
+    Swarm,
+    /// 50,000 moving sprites of 16 textures, sorted by y
+    Mixed,
+    /// 1,000,000 sprites, 1% moving, under a panning camera
+    Field,
+    /// The same with 100,000
+    #[value(name = "field-100k")]
+    Field100k,
+    /// 20,000 moving sprites, 1,000 replaced in every step
+    Churn,
+    /// The broadphase's pairs among 10,000 moving boxes
+    #[value(name = "pairs-10k")]
+    Pairs10k,
+    /// The same, in 16 dense clusters
+    #[value(name = "pairs-10k-clustered")]
+    Pairs10kClustered,
+    /// The same, with 1% of the boxes 50 times as wide
+    #[value(name = "pairs-10k-mixed")]
+    Pairs10kMixed,
+    /// The broadphase's pairs among 100,000 moving boxes
+    #[value(name = "pairs-100k")]
+    Pairs100k,
+    /// The same, in 16 dense clusters
+    #[value(name = "pairs-100k-clustered")]
+    Pairs100kClustered,
+    /// The same, with 1% of the boxes 50 times as wide
+    #[value(name = "pairs-100k-mixed")]
+    Pairs100kMixed,
+}
+
+/// A scene with its counts settled.
+enum Plan {
+    Playground(playground::Plan),
+    Sprites(sprites::Plan),
+    Pairs(pairs::Plan),
+}
+
+impl Scene {
+    /// Whether it has colliders and no sprites of its own.
+    pub(crate) fn is_physics(self) -> bool {
+        matches!(self.plan(None, None), Plan::Pairs(_))
+    }
+
+    /// Refuses more movers than there are objects.
+    pub(crate) fn check(self, sprites: Option<u32>, moving: Option<u32>) -> Result<(), String> {
+        let objects = match self.plan(sprites, moving) {
+            Plan::Playground(plan) => plan.sprites,
+            Plan::Sprites(plan) => plan.sprites,
+            Plan::Pairs(plan) => plan.boxes,
+        };
+        match moving {
+            Some(moving) if moving > objects => {
+                Err(format!("--moving {moving} is more than the {objects} objects of {self}"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn run(
+        self,
+        app: App,
+        sprites: Option<u32>,
+        moving: Option<u32>,
+        observe: impl FnMut(&FrameStats),
+    ) -> Result<Runner> {
+        match self.plan(sprites, moving) {
+            Plan::Playground(plan) => {
+                app.panel(playground::panel).run_observed(move |game| plan.build(game), observe)
+            }
+            Plan::Sprites(plan) => app.run_observed(move |game| plan.build(game), observe),
+            Plan::Pairs(plan) => app.run_observed(move |game| plan.build(game), observe),
+        }
+    }
+
+    fn plan(self, sprites: Option<u32>, moving: Option<u32>) -> Plan {
+        let of_sprites = |make: fn(u32) -> sprites::Plan, count| {
+            Plan::Sprites(make(sprites.unwrap_or(count)).moving(moving))
+        };
+        let of_pairs = |boxes, side, layout| {
+            Plan::Pairs(pairs::Plan {
+                boxes,
+                moving: moving.unwrap_or(boxes),
+                side,
+                layout,
+                scenery: sprites.unwrap_or(0),
+            })
+        };
+        match self {
+            Self::Playground => Plan::Playground(playground::Plan::new(sprites, moving)),
+            Self::Swarm => of_sprites(sprites::Plan::swarm, 100_000),
+            Self::Mixed => of_sprites(sprites::Plan::mixed, 50_000),
+            Self::Field => of_sprites(sprites::Plan::field, 1_000_000),
+            Self::Field100k => of_sprites(sprites::Plan::field, 100_000),
+            Self::Churn => of_sprites(sprites::Plan::churn, 20_000),
+            Self::Pairs10k => of_pairs(10_000, 2530.0, Layout::Uniform),
+            Self::Pairs10kClustered => of_pairs(10_000, 2530.0, Layout::Clustered),
+            Self::Pairs10kMixed => of_pairs(10_000, 2530.0, Layout::Mixed),
+            Self::Pairs100k => of_pairs(100_000, 8000.0, Layout::Uniform),
+            Self::Pairs100kClustered => of_pairs(100_000, 8000.0, Layout::Clustered),
+            Self::Pairs100kMixed => of_pairs(100_000, 8000.0, Layout::Mixed),
+        }
+    }
+}
+
+impl fmt::Display for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_possible_value().map_or(Ok(()), |value| f.pad(value.get_name()))
+    }
+}
