@@ -42,6 +42,8 @@ pub struct Runner {
     /// What has happened since the last step.
     pub(super) input: Input,
     clock: Clock,
+    /// Frames begun.
+    pub(super) frames: u64,
     pipeline: Pipeline,
     stats: FrameStats,
     last_frame: Instant,
@@ -73,6 +75,7 @@ impl Runner {
             rules,
             input,
             clock: Clock::default(),
+            frames: 0,
             pipeline: Pipeline::default(),
             stats: FrameStats::default(),
             last_frame: Instant::now(),
@@ -134,7 +137,7 @@ impl Runner {
                 "cannot take a screenshot: the null device has no pixels".into(),
             ));
         }
-        if self.pipeline.latest.screen_size.x == 0.0 {
+        if self.frames == 0 {
             return Err(Error::Invalid("cannot take a screenshot: no frame has run".into()));
         }
         let target =
@@ -233,7 +236,9 @@ impl Runner {
             colliders: settings.show_colliders,
             pull_back: settings.pull_back,
         };
+        self.frames += 1;
         let request = Request {
+            number: self.frames,
             alpha,
             screen_size: self.screen.logical_size(),
             culling: settings.culling,

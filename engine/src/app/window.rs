@@ -67,7 +67,6 @@ struct Open {
     devtools: Devtools,
     runner: Runner,
     window: Arc<Window>,
-    frames: u64,
     last_start: Instant,
     /// The least time from one frame's start to the next.
     pace: Duration,
@@ -94,7 +93,6 @@ impl Handler<'_> {
             pace: pace(&window, options.vsync),
             runner,
             window,
-            frames: 0,
             last_start: Instant::now(),
             occluded: false,
             focused: true,
@@ -121,7 +119,7 @@ impl Handler<'_> {
                 open.frame(&self.options)?;
                 (self.observe)(&open.runner.stats());
                 done = open.runner.game.is_quitting()
-                    || self.options.frames.is_some_and(|last| open.frames >= last);
+                    || self.options.frames.is_some_and(|last| open.runner.frames >= last);
             }
             _ => {}
         }
@@ -189,7 +187,6 @@ impl Open {
         let now = Instant::now();
         let measured = now - std::mem::replace(&mut self.last_start, now);
         let elapsed = options.frame_time.or(options.frames.is_none().then_some(measured));
-        self.frames += 1;
         #[cfg(feature = "devtools")]
         {
             let (stats, format) = (self.runner.stats(), self.runner.screen.renderer.format);

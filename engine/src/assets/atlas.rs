@@ -30,7 +30,8 @@ pub(crate) struct Region {
 #[derive(Default)]
 pub(super) struct Atlas {
     pages: Vec<AtlasAllocator>,
-    alone: u16,
+    /// How many textures stand alone.
+    pub(super) alone: u16,
 }
 
 impl Atlas {

@@ -68,6 +68,11 @@ impl Textures {
         self.regions.get(texture.0 as usize)
     }
 
+    /// Whether any texture is outside the atlas.
+    pub(crate) fn any_stand_alone(&self) -> bool {
+        self.atlas.alone > 0
+    }
+
     fn insert(&mut self, image: Image) -> Result<Texture, String> {
         check_size(image.size(), self.max_side)?;
         let region = self

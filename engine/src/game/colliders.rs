@@ -37,6 +37,6 @@ impl GameManager {
     /// Visits what [`Self::collider_pairs`] would return, without allocating.
     pub fn for_each_collider_pair(&mut self, visit: impl FnMut(ColliderId, ColliderId)) {
         let broadphase = self.settings().broadphase;
-        self.physics.for_each_pair(&mut self.world, broadphase, visit);
+        self.physics.for_each_pair(&self.world, broadphase, visit);
     }
 }

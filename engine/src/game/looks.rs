@@ -71,7 +71,7 @@ impl GameManager {
     /// Makes a layer draw by its objects' y in place of their sprites' depth, so that what stands
     /// lower on the screen is in front.
     pub fn set_y_sorted(&mut self, layer: i16, sorted: bool) {
-        self.world.stage.set_y_sorted(layer, sorted);
+        self.world.set_y_sorted(layer, sorted);
     }
 
     /// Sets the colour behind everything. It starts black.

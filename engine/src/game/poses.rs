@@ -15,7 +15,7 @@ impl GameManager {
     }
 
     /// Moves the object to `position`.
-    #[inline]
+    #[inline(always)]
     pub fn set_position(&mut self, id: ObjectId, position: Vec2) {
         self.world.set_position(id, position);
     }

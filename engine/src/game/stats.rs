@@ -13,7 +13,8 @@ pub struct FrameStats {
     pub step: Duration,
     /// Game code, and the engine calls that it makes.
     pub update: Duration,
-    /// Changing the quadtree.
+    /// Changing sprites' and bare objects' entries in the quadtree. A collider's move is too brief to
+    /// time, and counts for whatever moved it.
     pub tree: Duration,
     /// The physics manager.
     pub physics: Duration,

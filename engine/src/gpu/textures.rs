@@ -57,7 +57,8 @@ impl GpuTextures {
         let [width, height] = region.size.map(u32::from);
         let (texture, layer) = match region.home {
             Home::Page(page) => (self.atlas.clone(), page.into()),
-            Home::Alone(_) => {
+            Home::Alone(number) => {
+                self.alone.truncate(number.into());
                 let texture = gpu.texture("large image", uvec2(width, height), 1, FORMAT, USAGE);
                 self.alone.push(bind(gpu, &self.alone_layout, &texture));
                 (texture, 0)

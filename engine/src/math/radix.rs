@@ -52,8 +52,17 @@ impl Sorter {
         }
     }
 
+    /// Puts the list itself in the order found, by way of `scratch`.
+    pub(crate) fn arrange<T: Copy>(&self, list: &mut Vec<T>, scratch: &mut Vec<T>) {
+        if let Some(order) = self.order() {
+            std::mem::swap(list, scratch);
+            list.clear();
+            list.extend(order.map(|i| scratch[i]));
+        }
+    }
+
     /// The indices in sorted order, or `None` if the list is in that order as it stands.
-    pub(crate) fn order(&self) -> Option<impl Iterator<Item = usize>> {
+    fn order(&self) -> Option<impl Iterator<Item = usize>> {
         (!self.items.is_empty()).then(|| self.items.iter().map(|item| item.index as usize))
     }
 
@@ -112,7 +121,8 @@ mod tests {
             sorter.sort_by(|i| keys[i].1);
             sorter.sort_by(|i| keys[i].0);
             let mut expected: Vec<_> = (0..keys.len()).collect();
-            let found = sorter.order().map_or(expected.clone(), Iterator::collect);
+            let mut found = expected.clone();
+            sorter.arrange(&mut found, &mut Vec::new());
             expected.sort_by_key(|&i| keys[i]);
             prop_assert_eq!(found, expected);
         }

@@ -37,11 +37,14 @@ impl fmt::Display for Broadphase {
 /// Finds the colliders that may touch, from the same quadtree that culls the sprites.
 #[derive(Clone, Default)]
 pub struct PhysicsManager {
-    /// The last pairs found, as they came.
+    /// The last pairs found.
     pairs: Vec<[ColliderId; 2]>,
+    /// Scratch: pairs of keys as the tree gives them, and room to sort in.
+    keys: Vec<[u32; 2]>,
+    unsorted: Vec<[ColliderId; 2]>,
     sorter: Sorter,
     /// The pairs among resting colliders, and the revision of that lane for which they hold.
-    resting: Vec<[ColliderId; 2]>,
+    resting: Vec<[u32; 2]>,
     resting_revision: u64,
     /// Time spent here. It is only ever reported.
     pub(crate) spent: Duration,
@@ -56,24 +59,20 @@ impl PhysicsManager {
     /// Visits, in order, every two colliders of different objects whose bounds touch.
     pub(crate) fn for_each_pair(
         &mut self,
-        world: &mut World,
+        world: &World,
         broadphase: Broadphase,
         mut visit: impl FnMut(ColliderId, ColliderId),
     ) {
-        world.index.flush();
         puffin::profile_scope!("broadphase");
         let start = Instant::now();
-        self.pairs.clear();
         match broadphase {
             Broadphase::Quadtree => self.ask_tree(world),
             Broadphase::Brute => self.test_all(world),
         }
+        self.name(world);
         self.sort();
         self.spent += start.elapsed();
-        match self.sorter.order() {
-            Some(order) => order.for_each(|i| visit(self.pairs[i][0], self.pairs[i][1])),
-            None => self.pairs.iter().for_each(|&[a, b]| visit(a, b)),
-        }
+        self.pairs.iter().for_each(|&[a, b]| visit(a, b));
     }
 
     fn ask_tree(&mut self, world: &World) {
@@ -81,39 +80,36 @@ impl PhysicsManager {
         if self.resting_revision != world.colliders.resting_revision {
             self.resting_revision = world.colliders.resting_revision;
             self.resting.clear();
-            tree.pairs_within(Lane::RestingColliders, collect(world, &mut self.resting));
+            tree.pairs_within(Lane::RestingColliders, |a, b| self.resting.push([a, b]));
         }
-        self.pairs.extend_from_slice(&self.resting);
-        tree.pairs_within(Lane::AwakeColliders, collect(world, &mut self.pairs));
-        tree.pairs_between(
-            Lane::AwakeColliders,
-            Lane::RestingColliders,
-            collect(world, &mut self.pairs),
-        );
+        self.keys.extend_from_slice(&self.resting);
+        let mut found = |a, b| self.keys.push([a, b]);
+        tree.pairs_within(Lane::AwakeColliders, &mut found);
+        tree.pairs_between(Lane::AwakeColliders, Lane::RestingColliders, &mut found);
     }
 
     fn test_all(&mut self, world: &World) {
         let mut flat = FlatRects::default();
         world.collider_bounds().for_each(|(key, bounds)| flat.put(key, bounds));
-        flat.pairs(collect(world, &mut self.pairs));
+        flat.pairs(|a, b| self.keys.push([a, b]));
     }
 
-    /// Finds the order of the pairs' ids, which owes nothing to the tree's shape.
+    /// Turns keys into ids, older first. In a pass of its own, the cache misses overlap.
+    fn name(&mut self, world: &World) {
+        self.pairs.clear();
+        self.pairs.extend(self.keys.drain(..).map(|keys| {
+            let ids = keys.map(|key| world.colliders.id(key));
+            let older = usize::from(ids[1].object < ids[0].object);
+            [ids[older], ids[1 - older]]
+        }));
+        self.pairs.retain(|[a, b]| a.object != b.object);
+    }
+
+    /// Puts the pairs in the order of their ids, which owes nothing to the tree's shape.
     fn sort(&mut self) {
         self.sorter.start(self.pairs.len());
-        for side in [1, 0] {
-            self.sorter.sort_by(|i| self.pairs[i][side].index.into());
-            self.sorter.sort_by(|i| self.pairs[i][side].object.serial());
-        }
-    }
-}
-
-/// A visitor of keys that adds their colliders to `pairs`, older first, unless one object has both.
-fn collect(world: &World, pairs: &mut Vec<[ColliderId; 2]>) -> impl FnMut(u32, u32) {
-    |a, b| {
-        let (a, b) = (world.colliders.id(a), world.colliders.id(b));
-        if a.object != b.object {
-            pairs.push(if a.object < b.object { [a, b] } else { [b, a] });
-        }
+        self.sorter.sort_by(|i| self.pairs[i][0].object.serial());
+        self.sorter.arrange(&mut self.pairs, &mut self.unsorted);
+        self.pairs.chunk_by_mut(|a, b| a[0].object == b[0].object).for_each(<[_]>::sort_unstable);
     }
 }

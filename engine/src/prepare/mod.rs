@@ -1,6 +1,8 @@
 //! From the world to a frame packet: cull, gather, sort, batch and pack.
 
 #[cfg(feature = "app")]
+mod gather;
+#[cfg(feature = "app")]
 mod marks;
 mod modes;
 #[cfg(feature = "app")]

@@ -3,6 +3,7 @@
 use web_time::Instant;
 
 use super::Culling;
+use super::gather::{Gatherer, SortKey};
 use super::marks::Marks;
 use super::overlay::{Overlay, PULL_BACK};
 use crate::assets::Textures;
@@ -21,6 +22,8 @@ pub(crate) struct Lent {
 /// Which frame to prepare.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Request {
+    /// No two frames have the same.
+    pub(crate) number: u64,
     /// How far through the last step to draw, from 0 to 1.
     pub(crate) alpha: f32,
     /// In logical pixels.
@@ -29,19 +32,12 @@ pub(crate) struct Request {
     pub(crate) overlay: Overlay,
 }
 
-/// A sprite's place in the drawing order.
-#[derive(Clone, Copy)]
-struct SortKey {
-    /// The layer, above the depth.
-    level: u64,
-    serial: u64,
-}
-
 /// The stages' buffers, kept from frame to frame.
 #[derive(Default)]
 pub(super) struct Preparer {
     marks: Marks,
     slots: Vec<u32>,
+    gatherer: Gatherer,
     /// Beside the packet's instances.
     keys: Vec<SortKey>,
     sorter: Sorter,
@@ -63,13 +59,14 @@ impl Preparer {
         Self::aim(&lent.world, request, packet);
         self.cull(&lent.world, request.culling, packet);
         packet.stats.cull = start.elapsed();
-        self.gather(&lent, request, packet);
+        self.gather(&mut lent, request, packet);
         request.overlay.draw(&lent, request.alpha, packet, &mut self.overlay);
         packet.uploads.append(&mut lent.textures.uploads);
+        let any_alone = lent.textures.any_stand_alone();
         give_back(lent);
         self.sort();
         self.pack(packet);
-        Self::batch(packet);
+        Self::batch(packet, any_alone);
         packet.stats.prepare = start.elapsed() - packet.stats.cull;
     }
 
@@ -107,28 +104,17 @@ impl Preparer {
     }
 
     /// Makes an instance and a sort key of each sprite that really is in view.
-    fn gather(
-        &mut self,
-        Lent { world, textures }: &Lent,
-        request: Request,
-        packet: &mut FramePacket,
-    ) {
+    fn gather(&mut self, lent: &mut Lent, request: Request, packet: &mut FramePacket) {
         puffin::profile_scope!("gather");
         packet.instances.clear();
         self.keys.clear();
         let (view, keep_all) = (packet.view, request.culling == Culling::None);
-        for &slot in &self.slots {
-            let Some(shown) = world.shown(slot, request.alpha) else { continue };
-            let sprite = shown.sprite;
-            let Some(region) = textures.region(sprite.texture) else { continue };
-            if keep_all || shown.quad.bounds().touches(view) {
-                let by_y = world.stage.y_sorted.contains(&sprite.layer);
-                let depth = if by_y { shown.position.y } else { sprite.depth };
-                self.keys
-                    .push(SortKey { level: level(sprite.layer, depth), serial: shown.id.serial() });
-                packet.instances.push(Instance::new(sprite, region, shown.quad));
+        self.gatherer.gather(lent, &self.slots, request, |key, instance| {
+            if keep_all || instance.quad.bounds().touches(view) {
+                self.keys.push(key);
+                packet.instances.push(instance);
             }
-        }
+        });
     }
 
     fn sort(&mut self) {
@@ -141,21 +127,18 @@ impl Preparer {
     /// Puts the instances in drawing order, with the overlay last.
     fn pack(&mut self, packet: &mut FramePacket) {
         puffin::profile_scope!("pack");
-        if let Some(order) = self.sorter.order() {
-            std::mem::swap(&mut self.unsorted, &mut packet.instances);
-            packet.instances.clear();
-            packet.instances.extend(order.map(|i| self.unsorted[i]));
-        }
+        self.sorter.arrange(&mut packet.instances, &mut self.unsorted);
         packet.sprites = packet.instances.len();
         packet.instances.append(&mut self.overlay);
     }
 
     /// Starts a new draw call only where one texture that stands alone follows another.
-    fn batch(packet: &mut FramePacket) {
+    fn batch(packet: &mut FramePacket, any_alone: bool) {
         puffin::profile_scope!("batch");
         packet.batches.clear();
         let (mut start, mut bound) = (0, None);
-        for (instance, index) in packet.instances.iter().zip(0..) {
+        let to_scan = if any_alone { &packet.instances[..] } else { &[] };
+        for (instance, index) in to_scan.iter().zip(0..) {
             let Some(needed) = instance.alone() else { continue };
             if bound.is_some_and(|bound| bound != needed) {
                 packet.batches.push(Batch { instances: start..index, alone: bound });
@@ -169,13 +152,4 @@ impl Preparer {
                 .push(Batch { instances: start..packet.instances.len() as u32, alone: bound });
         }
     }
-}
-
-/// A number that sorts as (`layer`, `depth`) does.
-#[inline]
-fn level(layer: i16, depth: f32) -> u64 {
-    // Adding zero makes -0 into 0. Flipping a negative float's bits makes it sort as an integer.
-    let bits = (depth + 0.0).to_bits();
-    let depth = bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31);
-    u64::from(layer.cast_unsigned() ^ 1 << 15) << 32 | u64::from(depth)
 }

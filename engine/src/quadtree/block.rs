@@ -48,10 +48,12 @@ impl Block {
         hits.to_bitmask().into()
     }
 
-    /// An 8x8 mask: byte `i` tells which rectangles of `other` touch this block's rectangle `i`.
+    /// An 8x8 mask, whose byte `i` tells which rectangles of `other` touch this block's rectangle
+    /// `i`, for each `i` below `rows`.
     #[inline]
-    pub(super) fn touching_each(&self, other: &Self) -> u64 {
-        (0..WIDTH).fold(0, |mask, i| mask | other.touching(&Probe::new(self.get(i))) << (i * WIDTH))
+    pub(super) fn touching_each(&self, rows: usize, other: &Self) -> u64 {
+        let row = |i| other.touching(&Probe::new(self.get(i))) << (i * WIDTH);
+        (0..rows.min(WIDTH)).fold(0, |mask, i| mask | row(i))
     }
 }
 

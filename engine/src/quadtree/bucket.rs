@@ -1,8 +1,8 @@
 //! One lane's entries: a bucket for each node, as a chain of pooled blocks.
 
 use super::NONE;
-use super::block::{Block, WIDTH};
-use crate::math::{Rect, grown};
+use super::block::{Block, Probe, WIDTH};
+use crate::math::{Rect, grown, set_bits};
 
 /// What one lane keeps at one node.
 #[derive(Clone, Copy)]
@@ -81,6 +81,32 @@ impl Buckets {
     pub(super) fn chain(&self, bucket: &Bucket) -> impl Iterator<Item = usize> + Clone {
         let block = |index: u32| (index != NONE).then_some(index as usize);
         std::iter::successors(block(bucket.head), move |&index| block(self.next[index]))
+    }
+
+    /// Visits the block and place of each of a bucket's entries that touches `area`.
+    ///
+    /// Eight blocks are tested before any result is looked at. With no branch between them, their
+    /// cache misses overlap.
+    #[inline]
+    pub(super) fn each_touching(
+        &self,
+        bucket: &Bucket,
+        area: Rect,
+        mut visit: impl FnMut(usize, usize),
+    ) {
+        let (probe, mut block) = (Probe::new(area), bucket.head);
+        while block != NONE {
+            let (mut run, mut hits) = ([0; 8], 0);
+            for (n, held) in run.iter_mut().enumerate() {
+                *held = block as usize;
+                hits |= self.blocks[*held].touching(&probe) << (n * WIDTH);
+                block = self.next[*held];
+                if block == NONE {
+                    break;
+                }
+            }
+            set_bits(hits).for_each(|bit| visit(run[bit / WIDTH], bit % WIDTH));
+        }
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Finding the entries that touch each other, by walking node against node.
 
-use super::block::{Probe, WIDTH};
+use super::block::WIDTH;
 use super::bucket::{Bucket, Buckets};
 use super::{Lane, Quadtree};
 use crate::math::set_bits;
@@ -49,7 +49,10 @@ impl Quadtree {
 
     fn between_touching(&self, a: Side, b: Side, visit: &mut impl FnMut(u32, u32)) {
         self.bucket_against(a, b, visit);
-        for below_a in self.sides_below(a) {
+        let reach = self.contents(b).1.bounds;
+        for below_a in
+            self.sides_below(a).filter(|&side| self.contents(side).1.bounds.touches(reach))
+        {
             self.bucket_against(b, below_a, &mut |of_b, of_a| visit(of_a, of_b));
             for below_b in self.sides_below(b) {
                 self.between(below_a, below_b, visit);
@@ -59,20 +62,13 @@ impl Quadtree {
 
     /// Pairs the entries in `own`'s bucket alone with all of the subtree `other`. Each entry that
     /// reaches `other` asks for itself, so a sparse leaf pays little to meet a fine subtree.
-    #[inline]
+    #[inline(always)]
     fn bucket_against(&self, own: Side, other: Side, visit: &mut impl FnMut(u32, u32)) {
         let (entries, bucket) = self.contents(own);
-        let reach = self.contents(other).1.bounds;
-        if bucket.len == 0 || !bucket.bounds.touches(reach) {
-            return;
-        }
-        let probe = Probe::new(reach);
-        for block in entries.chain(bucket) {
-            for i in set_bits(entries.blocks[block].touching(&probe)) {
-                let (key, rect) = (entries.keys[block][i], entries.blocks[block].get(i));
-                self.query_below(other.lane, other.node, rect, &mut |found| visit(key, found));
-            }
-        }
+        entries.each_touching(bucket, self.contents(other).1.bounds, |block, i| {
+            let (key, rect) = (entries.keys[block][i], entries.blocks[block].get(i));
+            self.test_all(other.lane, other.node, rect, &mut |found| visit(key, found));
+        });
     }
 
     #[inline]
@@ -92,14 +88,16 @@ fn within_bucket(entries: &Buckets, bucket: &Bucket, visit: &mut impl FnMut(u32,
     /// In a block's mask against itself, the bits that name each pair once.
     const ABOVE_DIAGONAL: u64 = 0x0080_C0E0_F0F8_FCFE;
 
-    let mut chain = entries.chain(bucket);
+    let (mut chain, mut rows) = (entries.chain(bucket), bucket.head_len());
     while let Some(a) = chain.next() {
-        let mut against = |b: usize, wanted: u64| {
-            for bit in set_bits(entries.blocks[a].touching_each(&entries.blocks[b]) & wanted) {
-                visit(entries.keys[a][bit / WIDTH], entries.keys[b][bit % WIDTH]);
+        let (block, keys) = (&entries.blocks[a], &entries.keys[a]);
+        let mut wanted = ABOVE_DIAGONAL;
+        for b in std::iter::once(a).chain(chain.clone()) {
+            for bit in set_bits(block.touching_each(rows, &entries.blocks[b]) & wanted) {
+                visit(keys[bit / WIDTH], entries.keys[b][bit % WIDTH]);
             }
-        };
-        against(a, ABOVE_DIAGONAL);
-        chain.clone().for_each(|b| against(b, u64::MAX));
+            wanted = u64::MAX;
+        }
+        rows = WIDTH;
     }
 }

@@ -1,8 +1,8 @@
 //! Finding the entries in an area.
 
-use super::block::{Probe, WIDTH};
+use super::block::WIDTH;
 use super::{Lane, Quadtree};
-use crate::math::{Rect, set_bits};
+use crate::math::Rect;
 
 impl Quadtree {
     /// Visits, once each and in no set order, the keys whose rectangles touch the finite `area`.
@@ -17,13 +17,7 @@ impl Quadtree {
     }
 
     #[inline]
-    pub(super) fn query_below(
-        &self,
-        lane: Lane,
-        node: u32,
-        area: Rect,
-        visit: &mut impl FnMut(u32),
-    ) -> usize {
+    fn query_below(&self, lane: Lane, node: u32, area: Rect, visit: &mut impl FnMut(u32)) -> usize {
         let bounds = self.lanes[lane as usize].bucket(node).bounds;
         if !bounds.touches(area) {
             0
@@ -35,15 +29,17 @@ impl Quadtree {
         }
     }
 
-    fn test_all(&self, lane: Lane, node: u32, area: Rect, visit: &mut impl FnMut(u32)) -> usize {
+    #[inline]
+    pub(super) fn test_all(
+        &self,
+        lane: Lane,
+        node: u32,
+        area: Rect,
+        visit: &mut impl FnMut(u32),
+    ) -> usize {
         let entries = &self.lanes[lane as usize];
         let bucket = entries.bucket(node);
-        let probe = Probe::new(area);
-        for block in entries.chain(bucket) {
-            for i in set_bits(entries.blocks[block].touching(&probe)) {
-                visit(entries.keys[block][i]);
-            }
-        }
+        entries.each_touching(bucket, area, |block, i| visit(entries.keys[block][i]));
         let below =
             self.children(lane, node).map(|child| self.query_below(lane, child, area, visit));
         bucket.len as usize + below.sum::<usize>()

@@ -132,7 +132,6 @@ impl World {
         self.colliders.first[slot as usize] = NONE;
     }
 
-    #[inline]
     pub(super) fn move_colliders(&mut self, slot: u32, position: Vec2) {
         self.for_each_collider(slot, |world, key| {
             let entry = world.colliders.entries[key as usize];

@@ -7,8 +7,9 @@ use web_time::Instant;
 use crate::math::Rect;
 use crate::quadtree::{FlatRects, Lane, Quadtree};
 
-/// Changes that wait before the tree takes them. A batch overlaps its cache misses and can be timed
-/// for two readings of the clock; every query in between has to read through it.
+/// Changes to objects' own entries that wait before the tree takes them. A batch can be timed for
+/// two readings of the clock; every query in between has to read through it. Colliders move too
+/// often and too cheaply for that, and go straight in.
 const BATCH: usize = 64;
 
 #[derive(Clone, Copy)]
@@ -41,17 +42,27 @@ impl Index {
 
     #[inline]
     pub(super) fn put(&mut self, lane: Lane, key: u32, rect: Rect) {
-        if let (Lane::Sprites, Some(flat)) = (lane, &mut self.flat_sprites) {
-            return flat.put(key, rect);
-        }
-        self.waiting.push(Change { lane, key, rect });
-        if self.waiting.len() == BATCH {
-            self.flush();
+        match lane {
+            Lane::AwakeColliders | Lane::RestingColliders => self.tree.put(lane, key, rect),
+            Lane::Sprites | Lane::Bare => self.change(Change { lane, key, rect }),
         }
     }
 
     pub(super) fn remove(&mut self, lane: Lane, key: u32) {
-        self.put(lane, key, Rect::NOTHING);
+        match lane {
+            Lane::AwakeColliders | Lane::RestingColliders => self.tree.remove(lane, key),
+            Lane::Sprites | Lane::Bare => self.change(Change { lane, key, rect: Rect::NOTHING }),
+        }
+    }
+
+    fn change(&mut self, change: Change) {
+        if let (Lane::Sprites, Some(flat)) = (change.lane, &mut self.flat_sprites) {
+            return flat.put(change.key, change.rect);
+        }
+        self.waiting.push(change);
+        if self.waiting.len() == BATCH {
+            self.flush();
+        }
     }
 
     /// Brings the tree up to date.
@@ -68,9 +79,8 @@ impl Index {
         }
     }
 
-    /// The tree itself, which must just have been flushed.
+    /// The tree itself, in which only the colliders' lanes are true before a flush.
     pub(crate) fn tree(&self) -> &Quadtree {
-        debug_assert!(self.waiting.is_empty());
         &self.tree
     }
 

@@ -59,6 +59,7 @@ impl World {
     }
 
     fn free(&mut self, slot: u32) {
+        self.report_change(slot);
         let has = self.places[slot].has;
         if let Some(lane) = has.lane() {
             self.index.remove(lane, slot);

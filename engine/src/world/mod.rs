@@ -15,6 +15,7 @@ mod refusals;
 mod sparse;
 mod sprites;
 mod stage;
+mod watch;
 
 pub(crate) use collider::PlacedShape;
 pub use collider::{Collider, ColliderId};
@@ -30,6 +31,7 @@ use pose::Turn;
 use refusals::Refusals;
 use sparse::SparseSet;
 pub(crate) use stage::Stage;
+use watch::Watch;
 
 use crate::draw::CompactSprite;
 use crate::math::Rect;
@@ -58,4 +60,5 @@ pub(crate) struct World {
     pub(crate) components: Components,
     pub(crate) index: Index,
     pub(crate) stage: Stage,
+    pub(crate) watch: Watch,
 }

@@ -11,7 +11,7 @@ use crate::math::{Vec2, between};
 bitflags! {
     /// What an object has in the other columns, so that a plain one never reads them.
     #[derive(Clone, Copy)]
-    pub(super) struct Has: u8 {
+    pub(super) struct Has: u16 {
         const SPRITE = 1;
         const COLLIDERS = 1 << 1;
         const COMPONENTS = 1 << 2;
@@ -23,6 +23,8 @@ bitflags! {
         const ROUND_ENTRY = 1 << 5;
         /// It has had its one warning about a bad value.
         const WARNED = 1 << 6;
+        /// The prepare stage has a copy of how it looks, and must hear of the next change.
+        const WATCHED = 1 << 7;
     }
 }
 

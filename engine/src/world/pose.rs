@@ -69,7 +69,7 @@ impl World {
         self.turns.get(slot).map_or(Axes { facing: Vec2::X, scale: Vec2::ONE }, |turn| turn.now)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_position(&mut self, id: ObjectId, position: Vec2) {
         let Some(place) = self.places.get(id) else { return };
         let has = place.has;
@@ -118,7 +118,7 @@ impl World {
         self.shift(slot, pose.position) | self.turn(slot, pose.rotation, pose.scale)
     }
 
-    #[inline]
+    #[inline(always)]
     fn shift(&mut self, slot: u32, position: Vec2) -> bool {
         let place = &mut self.places[slot];
         if place.position == position {
@@ -126,6 +126,9 @@ impl World {
         }
         place.move_to(position, self.step);
         let has = place.has;
+        if has.contains(Has::WATCHED) {
+            self.report_change(slot);
+        }
         if has.lane().is_some() && !self.slack[slot as usize].contains(position) {
             self.reindex(slot);
         }
@@ -142,6 +145,7 @@ impl World {
         }
         let (previous, turned_at) = (old.start_of(self.step), self.step);
         self.turns.insert(slot, Turn { previous, turned_at, ..Turn::new(rotation, scale) });
+        self.report_change(slot);
         let place = &mut self.places[slot];
         let has = place.has;
         place.has |= Has::TURN | Has::ROUND_ENTRY;

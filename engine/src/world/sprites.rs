@@ -35,6 +35,8 @@ pub(crate) struct Shown<'a> {
     pub(crate) sprite: &'a CompactSprite,
     pub(crate) position: Vec2,
     pub(crate) quad: Quad,
+    /// Whether it looks the same all through the step, and so until it is next changed.
+    pub(crate) still: bool,
 }
 
 impl World {
@@ -55,6 +57,7 @@ impl World {
         } else if old.quad().bounds() != sprite.quad().bounds() {
             self.reindex(slot);
         }
+        self.report_change(slot);
     }
 
     /// The sprite in `slot`, `alpha` of the way through the present step, if there is one to see.
@@ -62,13 +65,15 @@ impl World {
     pub(crate) fn shown(&self, slot: u32, alpha: f32) -> Option<Shown<'_>> {
         let (place, sprite) = (&self.places[slot], &self.sprites[slot as usize]);
         let id = place.id.filter(|_| sprite.is_visible())?;
-        let mut quad = sprite.quad();
+        let (mut quad, mut still) = (sprite.quad(), place.moved_at != self.step);
         if place.has.contains(Has::TURN) {
-            let axes = self.turns[slot].interpolated(self.step, alpha);
+            let turn = &self.turns[slot];
+            let axes = turn.interpolated(self.step, alpha);
             quad = quad.turned(axes.facing, axes.scale);
+            still &= turn.start_of(self.step) == turn.now;
         }
         let position = place.interpolated(self.step, alpha);
-        Some(Shown { id, sprite, position, quad: quad.translated(position) })
+        Some(Shown { id, sprite, position, quad: quad.translated(position), still })
     }
 
     /// The outline of the sprite in `slot` around its position: a point, if it has none.

@@ -41,14 +41,18 @@ impl Stage {
     pub(crate) fn forget_previous(&mut self) {
         self.previous = self.camera;
     }
-
-    pub(crate) fn set_y_sorted(&mut self, layer: i16, sorted: bool) {
-        self.y_sorted.retain(|&other| other != layer);
-        self.y_sorted.extend(sorted.then_some(layer));
-    }
 }
 
 impl World {
+    pub(crate) fn set_y_sorted(&mut self, layer: i16, sorted: bool) {
+        let layers = &mut self.stage.y_sorted;
+        if layers.contains(&layer) != sorted {
+            layers.retain(|&other| other != layer);
+            layers.extend(sorted.then_some(layer));
+            self.watch.frame = None;
+        }
+    }
+
     pub(crate) fn set_camera(&mut self, camera: Camera) {
         if camera.is_sane() {
             self.stage.camera = camera;
