@@ -13,10 +13,11 @@ const BACKDROP: Color = Color::hex(0x30343f);
 pub(crate) fn main(args: &ViewArgs) -> Result {
     // An absolute path leads to the user's file, wherever a game would look for its assets.
     let file = path::absolute(&args.file).map_err(|cause| Error::load(&args.file, cause))?;
-    let viewed = match &args.screenshot {
+    // A bad file is reported before a window flashes up or a driver has its say.
+    let viewed = place(&mut GameManager::new(), &file).and_then(|_| match &args.screenshot {
         Some(screenshot) => export(args, &file, screenshot),
         None => show(args, &file),
-    };
+    });
     viewed.map_err(|error| match error {
         Error::Load { cause, .. } => Error::load(&args.file, cause),
         Error::NoDisplay(cause) => Error::NoDisplay(format!(
@@ -43,8 +44,6 @@ fn export(args: &ViewArgs, file: &Path, screenshot: &Path) -> Result {
 
 fn show(args: &ViewArgs, file: &Path) -> Result {
     let (file, region, background) = (file.to_owned(), args.region, args.background);
-    // A bad file is reported before a window flashes up, and where there is no display.
-    place(&mut GameManager::new(), &file)?;
     App::new(format!("{} - Quadrille", args.file.display())).run(move |game| {
         let whole = place(game, &file)?;
         let region = region.unwrap_or(whole);

@@ -5,6 +5,7 @@ mod clock;
 mod events;
 mod runner;
 mod screen;
+mod visibility;
 mod window;
 
 pub use builder::App;

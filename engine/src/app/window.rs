@@ -15,6 +15,7 @@ use super::builder::Options;
 use super::events::{CursorMap, feed};
 use super::runner::{Runner, Setup};
 use super::screen::Screen;
+use super::visibility::Visibility;
 use crate::assets::{MAX_SIDE, check_size};
 #[cfg(feature = "devtools")]
 use crate::devtools::Devtools;
@@ -22,7 +23,7 @@ use crate::error::{Error, Result};
 use crate::game::FrameStats;
 use crate::prepare::PULL_BACK;
 
-/// How often a minimised window is asked whether it still is. Not every system says so unasked.
+/// How often a hidden window is asked whether it still is. Not every system says so unasked.
 const HIDDEN_POLL: Duration = Duration::from_millis(250);
 
 pub(super) fn run(
@@ -70,8 +71,7 @@ struct Open {
     last_start: Instant,
     /// The least time from one frame's start to the next.
     pace: Duration,
-    occluded: bool,
-    focused: bool,
+    visibility: Visibility,
 }
 
 impl Handler<'_> {
@@ -91,11 +91,10 @@ impl Handler<'_> {
             #[cfg(feature = "devtools")]
             devtools: Devtools::new(&options.title, options.panel.take(), Arc::clone(&window)),
             pace: pace(&window, options.vsync),
+            visibility: Visibility::new(&window),
             runner,
             window,
             last_start: Instant::now(),
-            occluded: false,
-            focused: true,
         });
         Ok(())
     }
@@ -113,8 +112,6 @@ impl Handler<'_> {
                 open.runner.screen.scale = scale_factor as f32
             }
             WindowEvent::Moved(_) => open.pace = pace(&open.window, self.options.vsync),
-            WindowEvent::Occluded(occluded) => open.occluded = occluded,
-            WindowEvent::Focused(focused) => open.focused = focused,
             WindowEvent::RedrawRequested => {
                 open.frame(&self.options)?;
                 (self.observe)(&open.runner.stats());
@@ -170,6 +167,7 @@ impl ApplicationHandler for Handler<'_> {
 
 impl Open {
     fn take_input(&mut self, event: &WindowEvent) {
+        self.visibility.take_event(event);
         #[cfg(feature = "devtools")]
         let taken = self.devtools.take_event(event, &mut self.runner.game);
         #[cfg(not(feature = "devtools"))]
@@ -201,8 +199,7 @@ impl Open {
 
     /// Whether nobody can see the game, which then stands still.
     fn is_hidden(&self) -> bool {
-        let minimised = || !self.focused && self.window.is_minimized() == Some(true);
-        self.occluded || self.runner.screen.size.min_element() == 0 || minimised()
+        self.runner.screen.size.min_element() == 0 || self.visibility.is_hidden(&self.window)
     }
 }
 

@@ -27,6 +27,7 @@ impl Gui {
         context.all_styles_mut(|style| {
             style.visuals.window_fill = egui::Color32::from_rgba_unmultiplied(22, 26, 38, 240);
             style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(200);
+            style.visuals.window_shadow = egui::Shadow::NONE;
             style.interaction.selectable_labels = false;
         });
         let (scale, max_side) = (window.scale_factor() as f32, gpu.max_side() as usize);

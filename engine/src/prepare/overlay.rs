@@ -15,7 +15,7 @@ pub(crate) const PULL_BACK: f32 = 3.0;
 const SPRITE_CELL: Color = Color::rgba(255, 255, 255, 110);
 const COLLIDER_CELL: Color = Color::rgba(255, 196, 64, 110);
 const AWAKE: Color = Color::hex(0x5cf28a);
-const RESTING: Color = Color::hex(0x7fa6ff);
+const RESTING: Color = Color::hex(0xff6ad5);
 const CAMERA: Color = Color::hex(0xffe14d);
 
 /// Which lines to draw.

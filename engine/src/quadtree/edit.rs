@@ -18,12 +18,14 @@ impl Quadtree {
     #[inline]
     pub(crate) fn put(&mut self, lane: Lane, key: u32, rect: Rect) {
         let entries = &mut self.lanes[lane as usize];
-        match entries.locate(key) {
-            Some(location) if entries.bucket(location.node).bounds.encloses(rect) => {
-                entries.overwrite(location, rect);
-            }
-            Some(location) => self.relocate(lane, key, location, rect),
-            None => self.insert(lane, key, rect),
+        let Some(location) = entries.locate(key) else { return self.insert(lane, key, rect) };
+        let bucket = entries.bucket(location.node);
+        // One that has shrunk must sink, or every query that passes this node would test it.
+        let sinks = bucket.split && self.skeleton.node(location.node).child_for(rect).is_some();
+        if bucket.bounds.encloses(rect) && !sinks {
+            entries.overwrite(location, rect);
+        } else {
+            self.relocate(lane, key, location, rect);
         }
     }
 

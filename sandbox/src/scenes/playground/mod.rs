@@ -48,7 +48,7 @@ impl Plan {
 }
 
 fn update(game: &mut GameManager) -> Result {
-    controls::pan_and_zoom(game, &[MouseButton::Right, MouseButton::Middle], 0.05..=12.0);
+    controls::pan_and_zoom(game, &[MouseButton::Right, MouseButton::Middle], 0.1..=12.0);
     let (input, camera) = (game.input().clone(), game.camera());
     let turn = f32::from(input.held(Key::X)) - f32::from(input.held(Key::Z));
     game.set_camera(camera.rotation(camera.rotation + turn * TURN_SPEED * game.dt()));

@@ -10,7 +10,7 @@ pub(super) const GRASS: f32 = 0.33;
 pub(super) const FOREST: f32 = 0.62;
 
 /// Still sprites for each tile of the world's square, rounded up so that the islands always fit.
-const SPRITES_PER_TILE: f32 = 0.95;
+const SPRITES_PER_TILE: f32 = 0.74;
 /// Tiles over which the land sinks towards the world's edge.
 const SHORE: f32 = 14.0;
 
@@ -34,8 +34,8 @@ impl Terrain {
             // There is always an island to start on, with sea around it.
             let from_home = (at / vec2(15.0, 11.0)).length();
             let land = (1.0 - from_home).max(wild.min(from_home - 1.15));
-            let from_edge = (radius as f32 - at.abs().max_element()) / SHORE;
-            (land + 0.32 * (noise(!seed, at / 4.0) - 0.5)).min(from_edge)
+            let from_edge = (radius as f32 - at.length()) / SHORE;
+            land - (1.0 - from_edge).max(0.0) + 0.32 * (noise(!seed, at / 4.0) - 0.5)
         });
         Self { radius, heights: heights.collect() }
     }

@@ -1,0 +1,81 @@
+//! Whether anyone can see the window.
+
+use winit::event::WindowEvent;
+use winit::window::Window;
+
+pub(super) struct Visibility {
+    occluded: bool,
+    focused: bool,
+    #[cfg(target_os = "linux")]
+    x11: Option<x11::MapState>,
+}
+
+impl Visibility {
+    #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+    pub(super) fn new(window: &Window) -> Self {
+        Self {
+            occluded: false,
+            focused: false,
+            #[cfg(target_os = "linux")]
+            x11: x11::MapState::of(window),
+        }
+    }
+
+    pub(super) fn take_event(&mut self, event: &WindowEvent) {
+        match *event {
+            WindowEvent::Occluded(occluded) => self.occluded = occluded,
+            WindowEvent::Focused(focused) => self.focused = focused,
+            _ => {}
+        }
+    }
+
+    pub(super) fn is_hidden(&self, window: &Window) -> bool {
+        // Asking the system is slow, and a window with the focus is not put away.
+        self.occluded || !self.focused && self.is_put_away(window)
+    }
+
+    fn is_put_away(&self, window: &Window) -> bool {
+        #[cfg(target_os = "linux")]
+        if let Some(x11) = &self.x11
+            && x11.is_unmapped()
+        {
+            return true;
+        }
+        window.is_minimized() == Some(true)
+    }
+}
+
+/// X11 hides a window, on another workspace for example, by unmapping it. winit does not report that.
+#[cfg(target_os = "linux")]
+mod x11 {
+    use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
+    use winit::window::Window;
+    use x11rb::protocol::xproto::{self, ConnectionExt};
+    use x11rb::rust_connection::RustConnection;
+
+    pub(super) struct MapState {
+        connection: RustConnection,
+        window: u32,
+    }
+
+    impl MapState {
+        pub(super) fn of(window: &Window) -> Option<Self> {
+            let RawWindowHandle::Xlib(handle) = window.window_handle().ok()?.as_raw() else {
+                return None;
+            };
+            Some(Self {
+                connection: RustConnection::connect(None).ok()?.0,
+                window: handle.window as u32,
+            })
+        }
+
+        pub(super) fn is_unmapped(&self) -> bool {
+            let attributes = self
+                .connection
+                .get_window_attributes(self.window)
+                .ok()
+                .and_then(|asked| asked.reply().ok());
+            attributes.is_some_and(|attributes| attributes.map_state != xproto::MapState::VIEWABLE)
+        }
+    }
+}
