@@ -1,0 +1,50 @@
+//! Frames, drawn offscreen on real drivers. A missing driver fails these tests.
+
+mod culling;
+mod order;
+mod pixels;
+mod time;
+
+use quadrille::prelude::*;
+use quadrille::{Graphics, Runner};
+
+use crate::support::listen_for_warnings;
+
+const DRIVERS: [Graphics; 2] = [Graphics::Vulkan, Graphics::Gl];
+
+fn app(graphics: Graphics, width: u32, height: u32) -> App {
+    listen_for_warnings();
+    App::new("test").graphics(graphics).size(width, height)
+}
+
+/// An empty game with no rules of its own.
+fn stage(graphics: Graphics, width: u32, height: u32) -> Runner {
+    app(graphics, width, height).start(|_| Ok(|_: &mut GameManager| Ok(()))).unwrap()
+}
+
+/// Runs a step and returns its picture.
+fn shot(runner: &mut Runner) -> Image {
+    runner.step().unwrap();
+    runner.screenshot().unwrap()
+}
+
+/// The pixel that shows the world's point (`x`, `y`) to a camera at the origin.
+fn at(picture: &Image, x: i32, y: i32) -> Color {
+    let middle = picture.size() / 2;
+    picture.pixel(middle.x.strict_add_signed(x), middle.y.strict_add_signed(y)).unwrap()
+}
+
+fn count(picture: &Image, color: Color) -> usize {
+    picture.pixels().iter().filter(|&&pixel| pixel == color).count()
+}
+
+fn plain(game: &mut GameManager, color: Color, width: u32, height: u32) -> Texture {
+    game.add_texture(Image::from_fn(width, height, |_, _| color)).unwrap()
+}
+
+#[track_caller]
+fn assert_near(found: Color, expected: Color) {
+    let channels = |color: Color| [color.r, color.g, color.b, color.a];
+    let near = channels(found).into_iter().zip(channels(expected)).all(|(a, b)| a.abs_diff(b) <= 1);
+    assert!(near, "{found:?} is not {expected:?}");
+}

@@ -1,0 +1,9 @@
+//! The sandbox, run as a user runs it.
+
+mod commands;
+mod faults;
+mod readme;
+mod scenes;
+mod support;
+#[cfg(target_os = "linux")]
+mod window;

@@ -1,0 +1,174 @@
+//! A real window, on a virtual display, driven by keys and clicks.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use image::RgbImage;
+use serde_json::Value;
+use tempfile::{TempDir, tempdir};
+
+use crate::support::{picture, sandbox, text};
+
+/// Killed when dropped, so that a failing test leaves nothing running.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+/// The sandbox, alone on a display of its own.
+struct Desk {
+    sandbox: Process,
+    _server: Process,
+    display: String,
+    window: String,
+    folder: TempDir,
+}
+
+fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < Duration::from_secs(90), "never saw {what}");
+        sleep(Duration::from_millis(100));
+    }
+}
+
+impl Desk {
+    fn open(line: &str, environment: &[(&str, &str)]) -> Self {
+        let server = Command::new("Xvfb")
+            .args(["-displayfd", "1", "-noreset", "-screen", "0", "1280x720x24"])
+            .stdout(Stdio::piped())
+            .spawn();
+        let mut server = Process(server.expect("Xvfb is needed; scripts/test installs it"));
+        let number =
+            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let (display, folder) = (format!(":{number}"), tempdir().unwrap());
+        let mut command =
+            sandbox(folder.path(), &format!("{line} --report report.json --screenshot last.png"));
+        let sandbox = Process(
+            command.env("DISPLAY", &display).envs(environment.iter().copied()).spawn().unwrap(),
+        );
+        let mut desk = Self { sandbox, _server: server, display, window: String::new(), folder };
+        wait_until("the window", || {
+            desk.window = desk.xdotool("search --onlyvisible --name Quadrille");
+            !desk.window.is_empty()
+        });
+        desk.xdotool("windowfocus --sync WINDOW");
+        desk
+    }
+
+    fn run(&self, program: &str, line: &str) -> Vec<u8> {
+        let line = line.replace("WINDOW", &self.window);
+        let output =
+            Command::new(program).args(line.split(' ')).env("DISPLAY", &self.display).output();
+        output.unwrap_or_else(|_| panic!("{program} is needed; scripts/test installs it")).stdout
+    }
+
+    fn xdotool(&self, line: &str) -> String {
+        text(&self.run("xdotool", line)).trim().to_owned()
+    }
+
+    fn screen(&self) -> RgbImage {
+        image::load_from_memory(&self.run("import", "-silent -window root -depth 8 ppm:-"))
+            .unwrap()
+            .into_rgb8()
+    }
+
+    /// Waits until a tool window's dark fill covers, or leaves, the 40 pixels right of a point.
+    fn wait_for_tool(&self, (x, y): (u32, u32), shown: bool) {
+        wait_until("a tool window come or go", || {
+            let screen = self.screen();
+            let dark = (x..x + 40)
+                .map(|x| screen[(x, y)].0)
+                .filter(|&[r, g, b]| r.max(g).max(b) < 70 && b > 0)
+                .count();
+            (dark > 20) == shown
+        });
+    }
+
+    /// Waits for the sandbox to end well, and returns its report.
+    fn report(&mut self) -> Value {
+        wait_until("the sandbox end", || self.sandbox.0.try_wait().unwrap().is_some());
+        assert!(self.sandbox.0.wait().unwrap().success());
+        serde_json::from_slice(&fs::read(self.folder.path().join("report.json")).unwrap()).unwrap()
+    }
+}
+
+const PANEL: (u32, u32) = (150, 250);
+const STATS: (u32, u32) = (1215, 330);
+const PROFILER: (u32, u32) = (900, 690);
+
+#[test]
+fn the_playground_answers_keys_and_clicks() {
+    let mut desk = Desk::open("playground --sprites 4000", &[]);
+    desk.wait_for_tool(PANEL, true);
+    // The first click is on the panel's text, so only the second reaches the game.
+    desk.xdotool("mousemove 150 55 click 1");
+    desk.xdotool("key F1");
+    desk.wait_for_tool(STATS, true);
+    desk.xdotool("mousemove 640 200 click 1");
+    desk.xdotool("key F2");
+    desk.wait_for_tool(PROFILER, true);
+    desk.xdotool("key F1 F2");
+    desk.wait_for_tool(PROFILER, false);
+    desk.wait_for_tool(STATS, false);
+    desk.xdotool("key Escape");
+    assert_eq!(desk.report()["objects"], 5000);
+}
+
+#[test]
+fn a_gl_window_shows_the_same_picture_after_extreme_resizes() {
+    let mut desk =
+        Desk::open("playground --sprites 4000 --moving 0 --no-vsync", &[("WGPU_BACKEND", "gl")]);
+    desk.wait_for_tool(PANEL, true);
+    let scene = || image::imageops::crop_imm(&desk.screen(), 500, 0, 780, 720).to_image();
+    let before = scene();
+    for size in ["1 1", "1280 1", "300 700"] {
+        desk.xdotool(&format!("windowsize --sync WINDOW {size}"));
+        sleep(Duration::from_millis(300));
+    }
+    assert!(scene() != before);
+    desk.xdotool("windowsize --sync WINDOW 1280 720");
+    wait_until("the same picture", || scene() == before);
+    desk.xdotool("key Escape");
+    assert!(desk.report()["adapter"].as_str().unwrap().ends_with("(gl)"));
+    let saved = picture(desk.folder.path().join("last.png"));
+    assert!(before.enumerate_pixels().all(|(x, y, pixel)| saved[(x + 500, y)].0[..3] == pixel.0));
+}
+
+#[test]
+fn a_hidden_window_runs_no_frames_until_it_is_back() {
+    let mut desk = Desk::open("playground --sprites 4000 --profile a.puffin", &[]);
+    desk.wait_for_tool(PANEL, true);
+    // Every frame adds to the capture.
+    let written = || fs::metadata(desk.folder.path().join("a.puffin")).unwrap().len();
+    let runs = || {
+        let before = written();
+        sleep(Duration::from_millis(1500));
+        written() != before
+    };
+    desk.xdotool("windowunmap --sync WINDOW");
+    wait_until("the frames stop", || !runs());
+    desk.xdotool("windowmap --sync WINDOW");
+    wait_until("the frames go on", runs);
+    desk.xdotool("windowfocus --sync WINDOW key Escape");
+    assert_eq!(desk.report()["objects"], 4000);
+}
+
+#[test]
+fn a_dense_display_shows_the_same_view_in_more_pixels() {
+    let line = "field --sprites 30000 --size 400x300 --frames 40";
+    let mut desk = Desk::open(line, &[("WINIT_X11_SCALE_FACTOR", "2")]);
+    let report = desk.report();
+    assert_eq!(picture(desk.folder.path().join("last.png")).dimensions(), (800, 600));
+    assert_eq!(
+        report["draw_hash"],
+        crate::support::report(desk.folder.path(), &format!("{line} --gpu null"))["draw_hash"]
+    );
+}
