@@ -30,13 +30,16 @@ impl Sorter {
 
     /// Sorts by the key of the item at each index, keeping the order of equal ones.
     pub(crate) fn sort_by(&mut self, key_of: impl Fn(usize) -> u64) {
-        let range = match self.order() {
-            Some(order) => range_if_unsorted(order.map(&key_of)),
-            None => range_if_unsorted((0..self.len).map(&key_of)),
+        let survey = match self.order() {
+            Some(order) => Survey::of(order.map(&key_of)),
+            None => Survey::of((0..self.len).map(&key_of)),
         };
-        let Some((least, most)) = range else { return };
+        let Some(Survey { least, most, turn }) = survey else { return };
         if self.items.is_empty() {
             self.items.extend((0..self.len as u32).map(|index| Item { key: 0, index }));
+        }
+        if let Some(turn) = turn {
+            return self.items.rotate_left(turn);
         }
         self.spare.resize(self.len, Item::default());
         let bits = (most - least).ilog2() + 1;
@@ -85,19 +88,34 @@ impl Sorter {
     }
 }
 
-/// The least and greatest key, unless the keys never fall.
-fn range_if_unsorted(mut keys: impl Iterator<Item = u64>) -> Option<(u64, u64)> {
-    let mut least = keys.next()?;
-    let mut most = least;
-    loop {
-        let key = keys.next()?;
-        if key < most {
-            least = least.min(key);
-            break;
+/// What one reading tells of keys that are out of order.
+struct Survey {
+    least: u64,
+    most: u64,
+    /// Where they would be in order if read from there, round to the start again. Slots are reused
+    /// in turn, so that is how the ages of bullets and the like lie in memory.
+    turn: Option<usize>,
+}
+
+impl Survey {
+    /// `None` if the keys never fall.
+    fn of(mut keys: impl Iterator<Item = u64>) -> Option<Self> {
+        let first = keys.next()?;
+        let (mut most, mut rising) = (first, 1);
+        let fallen = loop {
+            let key = keys.next()?;
+            if key < most {
+                break key;
+            }
+            (most, rising) = (key, rising + 1);
+        };
+        let (mut least, mut last, mut falls_again) = (first.min(fallen), fallen, false);
+        for key in keys {
+            falls_again |= key < last;
+            (least, most, last) = (least.min(key), most.max(key), key);
         }
-        most = key;
+        Some(Self { least, most, turn: (!falls_again && last < first).then_some(rising) })
     }
-    Some(keys.fold((least, most), |(least, most), key| (least.min(key), most.max(key))))
 }
 
 #[cfg(test)]
@@ -114,8 +132,13 @@ mod tests {
         fn sorts_as_a_stable_sort_by_both_keys_does(
             raw in prop::collection::vec((any::<u64>(), any::<u64>()), 0..200),
             shifts in (0..64_u32, 0..64_u32),
+            turn in prop::option::of(0..200_usize),
         ) {
-            let keys: Vec<_> = raw.iter().map(|(a, b)| (a >> shifts.0, b >> shifts.1)).collect();
+            let mut keys: Vec<_> = raw.iter().map(|(a, b)| (a >> shifts.0, b >> shifts.1)).collect();
+            if let Some(turn) = turn.filter(|&turn| turn < keys.len()) {
+                keys.sort_by_key(|key| key.1);
+                keys.rotate_left(turn);
+            }
             let mut sorter = Sorter::default();
             sorter.start(keys.len());
             sorter.sort_by(|i| keys[i].1);

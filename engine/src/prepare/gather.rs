@@ -72,7 +72,7 @@ impl Gatherer {
             let Some(shown) = world.shown(slot, request.alpha) else { continue };
             let sprite = shown.sprite;
             let Some(region) = textures.region(sprite.texture) else { continue };
-            let by_y = world.stage.y_sorted.contains(&sprite.layer);
+            let by_y = world.stage.is_y_sorted(sprite.layer);
             let depth = if by_y { shown.position.y } else { sprite.depth };
             let key = SortKey { level: level(sprite.layer, depth), serial: shown.id.serial() };
             let instance = Instance::new(sprite, region, shown.quad);

@@ -1,5 +1,7 @@
 //! The stages that turn the world into a packet.
 
+use std::mem::take;
+
 use web_time::Instant;
 
 use super::Culling;
@@ -8,7 +10,7 @@ use super::marks::Marks;
 use super::overlay::{Overlay, PULL_BACK};
 use crate::assets::Textures;
 use crate::draw::{Batch, FramePacket, Instance};
-use crate::math::{Sorter, Vec2};
+use crate::math::{Rect, Sorter, Vec2};
 use crate::quadtree::Lane;
 use crate::world::World;
 
@@ -106,15 +108,22 @@ impl Preparer {
     /// Makes an instance and a sort key of each sprite that really is in view.
     fn gather(&mut self, lent: &mut Lent, request: Request, packet: &mut FramePacket) {
         puffin::profile_scope!("gather");
-        packet.instances.clear();
-        self.keys.clear();
-        let (view, keep_all) = (packet.view, request.culling == Culling::None);
+        // Filling vectors that are ours alone keeps their lengths in registers.
+        let (mut keys, mut instances) = (take(&mut self.keys), take(&mut packet.instances));
+        keys.clear();
+        instances.clear();
+        let view = if request.culling == Culling::None {
+            Rect::default().expanded(f32::INFINITY)
+        } else {
+            packet.view
+        };
         self.gatherer.gather(lent, &self.slots, request, |key, instance| {
-            if keep_all || instance.quad.bounds().touches(view) {
-                self.keys.push(key);
-                packet.instances.push(instance);
+            if instance.quad.bounds().touches(view) {
+                keys.push(key);
+                instances.push(instance);
             }
         });
+        (self.keys, packet.instances) = (keys, instances);
     }
 
     fn sort(&mut self) {

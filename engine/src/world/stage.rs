@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::draw::Camera;
-use crate::math::Color;
+use crate::math::{Color, grown};
 
 #[derive(Clone)]
 pub(crate) struct Stage {
@@ -11,8 +11,8 @@ pub(crate) struct Stage {
     previous: Camera,
     warned: bool,
     pub(crate) background: Color,
-    /// The layers that sort by y. There are seldom more than two.
-    pub(crate) y_sorted: Vec<i16>,
+    /// A bit for each layer that sorts by y. It ends after the last word in use.
+    y_sorted: Vec<u64>,
 }
 
 impl Default for Stage {
@@ -38,6 +38,12 @@ impl Stage {
         self.previous.towards(self.camera, alpha)
     }
 
+    #[inline]
+    pub(crate) fn is_y_sorted(&self, layer: i16) -> bool {
+        let (word, bit) = word_and_bit(layer);
+        self.y_sorted.get(word).is_some_and(|word| word & bit != 0)
+    }
+
     pub(crate) fn forget_previous(&mut self) {
         self.previous = self.camera;
     }
@@ -45,10 +51,9 @@ impl Stage {
 
 impl World {
     pub(crate) fn set_y_sorted(&mut self, layer: i16, sorted: bool) {
-        let layers = &mut self.stage.y_sorted;
-        if layers.contains(&layer) != sorted {
-            layers.retain(|&other| other != layer);
-            layers.extend(sorted.then_some(layer));
+        if self.stage.is_y_sorted(layer) != sorted {
+            let (word, bit) = word_and_bit(layer);
+            *grown(&mut self.stage.y_sorted, word, 0) ^= bit;
             self.watch.frame = None;
         }
     }
@@ -62,4 +67,10 @@ impl World {
             ));
         }
     }
+}
+
+#[inline]
+fn word_and_bit(layer: i16) -> (usize, u64) {
+    let index = usize::from(layer.cast_unsigned());
+    (index / 64, 1 << (index % 64))
 }
