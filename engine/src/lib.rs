@@ -9,6 +9,7 @@
 )]
 
 // The floors, from the ground up. A module imports only from those above it in this list.
+mod builders;
 mod error;
 mod math;
 
@@ -50,19 +51,23 @@ pub use input::{Button, Input, Key, MouseButton};
 pub use math::{
     Circle, Color, Rect, Rng, Transform, UVec2, Vec2, angle_of, direction, uvec2, vec2,
 };
-pub use physics::{Broadphase, PhysicsManager};
+pub use physics::{
+    Area, Body, BodyKind, Broadphase, ContactEvent, Filter, Hit, Joint, JointId, Motion, Mover,
+    PhysicsManager,
+};
 pub use prepare::{Culling, PrepareMode};
 /// Names the rest of the enclosing block in the profiler: `profile_scope!("enemies");`.
 pub use puffin::profile_scope;
-pub use world::{Collider, ColliderId, Component, List, ObjectId};
+pub use world::{Collider, ColliderId, Component, Layers, List, ObjectId};
 
 /// What most games use: `use quadrille::prelude::*;`.
 pub mod prelude {
     #[cfg(feature = "app")]
     pub use crate::App;
     pub use crate::{
-        AssetSource, Behaviour, Blend, Camera, Circle, Collider, Color, Error, Frame, Game,
-        GameManager, Image, Input, Key, MouseButton, Object, ObjectId, Rect, Result, Rng, Sampling,
-        Sprite, Texture, Transform, Vec2, angle_of, direction, profile_scope, vec2,
+        AssetSource, Behaviour, Blend, Body, Camera, Circle, Collider, Color, Error, Filter, Frame,
+        Game, GameManager, Image, Input, Joint, Key, Layers, Motion, MouseButton, Mover, Object,
+        ObjectId, Rect, Result, Rng, Sampling, Sprite, Texture, Transform, Vec2, angle_of,
+        direction, profile_scope, vec2,
     };
 }

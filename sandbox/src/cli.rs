@@ -13,8 +13,9 @@ use crate::scenes::Scene;
 
 /// The most objects that a scene may be asked for, which leaves room under the engine's limit.
 const MOST_SPRITES: i64 = 30_000_000;
-/// The longest side of a window or a picture.
+/// The longest side of a window or a picture, and the most pixels in one.
 const MOST_PIXELS: u32 = 16_384;
+const MOST_AREA: u32 = 1 << 26;
 
 /// Runs a scene on the Quadrille sprite engine.
 #[derive(Parser)]
@@ -39,7 +40,7 @@ pub(crate) struct RunArgs {
     /// The scene to run
     #[arg(value_enum, default_value_t)]
     pub(crate) scene: Scene,
-    /// How many objects; in a pairs scene, how many still sprites to add as scenery
+    /// How many objects; in a physics scene, how many still sprites to add as scenery
     #[arg(long, value_name = "N", value_parser = count(), allow_negative_numbers = true)]
     pub(crate) sprites: Option<u32>,
     /// How the sprites in view are found
@@ -64,7 +65,7 @@ pub(crate) struct RunArgs {
     #[arg(long, value_name = "FILE.png", value_parser = png_path)]
     pub(crate) screenshot: Option<PathBuf>,
     /// Save a capture that puffin_viewer opens
-    #[arg(long, value_name = "FILE.puffin")]
+    #[arg(long, value_name = "FILE.puffin", value_parser = file_path)]
     pub(crate) profile: Option<PathBuf>,
     /// Save times, counts and hashes; - is standard output
     #[arg(long, value_name = "FILE.json")]
@@ -179,12 +180,17 @@ impl Cli {
 
     fn check(&self) -> Result<(), String> {
         let run = &self.run;
+        let outputs = [&run.screenshot, &run.profile, &run.report];
+        let shared = (0..3).any(|i| outputs[i].is_some() && outputs[i] == outputs[(i + 1) % 3]);
         match &self.command {
             Some(Command::View(_)) => Ok(()),
             Some(Command::Compare(args)) => args
                 .sprites
                 .iter()
                 .try_for_each(|&sprites| args.scene.check(Some(sprites), args.shared.moving)),
+            None if shared => {
+                Err("--screenshot, --profile and --report each need a file of their own".into())
+            }
             None if run.screenshot.is_some() && run.gpu == Gpu::Null => {
                 Err("--screenshot needs pixels, and --gpu null makes none; use --headless instead"
                     .into())
@@ -211,15 +217,15 @@ fn one_of<T: Copy + Display + Send + Sync>(
     PossibleValuesParser::new(modes.iter().map(T::to_string)).try_map(named)
 }
 
-fn side(text: &str) -> Option<u32> {
-    text.trim().parse().ok().filter(|side| (1..=MOST_PIXELS).contains(side))
+fn sides(width: &str, height: &str) -> Option<UVec2> {
+    let side =
+        |text: &str| text.trim().parse().ok().filter(|side| (1..=MOST_PIXELS).contains(side));
+    Some(uvec2(side(width)?, side(height)?)).filter(|size| size.element_product() <= MOST_AREA)
 }
 
 fn size(text: &str) -> Result<UVec2, String> {
-    let sides = text
-        .split_once(['x', 'X'])
-        .and_then(|(width, height)| Some(uvec2(side(width)?, side(height)?)));
-    sides.ok_or(format!("expected a width and a height from 1 to {MOST_PIXELS}, such as 1280x720"))
+    let size = text.split_once(['x', 'X']).and_then(|(width, height)| sides(width, height));
+    size.ok_or(format!("expected a size such as 1280x720, with sides from 1 to {MOST_PIXELS} and at most {MOST_AREA} pixels"))
 }
 
 fn region(text: &str) -> Result<Rect, String> {
@@ -228,15 +234,11 @@ fn region(text: &str) -> Result<Rect, String> {
         |text: &str| text.trim().parse().ok().filter(|at: &i32| at.unsigned_abs() < 1 << 22);
     let parsed = || {
         let [x, y, width, height] = text.split(',').collect::<Vec<_>>().try_into().ok()?;
-        Some(Rect::new(
-            corner(x)? as f32,
-            corner(y)? as f32,
-            side(width)? as f32,
-            side(height)? as f32,
-        ))
+        let size = sides(width, height)?.as_vec2();
+        Some(Rect::new(corner(x)? as f32, corner(y)? as f32, size.x, size.y))
     };
     parsed().ok_or(format!(
-        "expected four whole numbers such as -8,0,64,32, with W and H from 1 to {MOST_PIXELS}"
+        "expected four whole numbers such as -8,0,64,32, with W and H from 1 to {MOST_PIXELS} and at most {MOST_AREA} pixels"
     ))
 }
 
@@ -253,8 +255,12 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
         .ok_or("expected a number of seconds above zero, such as 0.004")
 }
 
+fn file_path(text: &str) -> Result<PathBuf, &'static str> {
+    (text != "-").then(|| text.into()).ok_or("only the report can go to standard output")
+}
+
 fn png_path(text: &str) -> Result<PathBuf, &'static str> {
-    let path = PathBuf::from(text);
+    let path = file_path(text)?;
     match path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png")) {
         true => Ok(path),
         false => Err("screenshots are PNG files, so the name should end in .png"),

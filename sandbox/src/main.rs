@@ -24,7 +24,7 @@ fn main() -> ExitCode {
     match ran {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            output::remark(&format!("error: {error}\n"));
             ExitCode::FAILURE
         }
     }

@@ -11,7 +11,9 @@ const STDOUT: &str = "-";
 
 /// Fails now, and not after a long run, if `path` cannot be written. What is there stays as it is.
 pub(crate) fn check_writable(path: &Path) -> Result {
-    if path == STDOUT {
+    // To open a pipe and close it again would tell its reader that all had been said.
+    let special = fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir());
+    if path == STDOUT || special {
         return Ok(());
     }
     let existed = fs::symlink_metadata(path).is_ok();
@@ -38,6 +40,11 @@ pub(crate) fn write(path: &Path, text: &str) -> Result {
 
 pub(crate) fn print(text: &str) -> Result {
     write(Path::new(STDOUT), text)
+}
+
+/// Says something on standard error, if that can be written at all.
+pub(crate) fn remark(text: &str) {
+    _ = io::stderr().write_all(text.as_bytes());
 }
 
 pub(crate) fn write_json(path: &Path, value: &impl serde::Serialize) -> Result {

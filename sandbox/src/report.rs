@@ -6,7 +6,7 @@ use cpu_time::ProcessTime;
 use quadrille::{FrameStats, Runner};
 use serde::Serialize;
 
-use crate::scenes::Scene;
+use crate::scenes::{Measures, Scene};
 
 /// Times are in milliseconds and leave out the first tenth of the frames. Counts and hashes are the
 /// last frame's.
@@ -30,6 +30,8 @@ pub(crate) struct Report {
     peak_rss_mb: Option<f64>,
     state_hash: String,
     pub(crate) draw_hash: String,
+    #[serde(flatten)]
+    bodies: Option<Measures>,
 }
 
 #[derive(Serialize)]
@@ -83,7 +85,9 @@ impl Recorder {
         self.cpu.push(ProcessTime::now());
     }
 
-    pub(crate) fn finish(self, scene: Scene, runner: &Runner) -> Report {
+    pub(crate) fn finish(mut self, scene: Scene, runner: &Runner) -> Report {
+        // Draining may have added to the last frame.
+        self.frames.last_mut().into_iter().for_each(|last| *last = runner.stats());
         let skipped = self.frames.len() / 10;
         let timed = &self.frames[skipped..];
         let spread =
@@ -122,6 +126,7 @@ impl Recorder {
             peak_rss_mb: peak_rss_mb(),
             state_hash: format!("{:016x}", runner.game().state_hash()),
             draw_hash: format!("{:016x}", runner.draw_hash()),
+            bodies: Measures::of(runner.game()),
         }
     }
 }

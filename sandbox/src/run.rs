@@ -20,10 +20,10 @@ pub(crate) fn main(args: &RunArgs) -> Result {
     match run(args, args.is_headless(), args.screenshot.clone()) {
         Err(Error::NoDisplay(cause)) => {
             let frames = args.shared.frames.unwrap_or(HEADLESS_FRAMES);
-            eprintln!(
-                "There is no display ({}), so {frames} frames run offscreen.",
+            output::remark(&format!(
+                "There is no display ({}), so {frames} frames run offscreen.\n",
                 cause.trim_end_matches('.')
-            );
+            ));
             let screenshot = args.screenshot.clone().map_or_else(|| spare_path(args.scene), Ok)?;
             run(args, true, Some(screenshot.clone()))?;
             say(args, &format!("The last frame is in {}\n", screenshot.display()))
@@ -38,7 +38,8 @@ fn run(args: &RunArgs, headless: bool, screenshot: Option<PathBuf>) -> Result {
     settings.show_stats = shown(DebugView::Stats);
     settings.show_profiler = shown(DebugView::Profiler);
     settings.show_cells = shown(DebugView::Cells);
-    settings.show_colliders = shown(DebugView::Colliders) || (!headless && args.scene.is_physics());
+    settings.show_colliders =
+        shown(DebugView::Colliders) || (!headless && args.scene.needs_overlay());
     settings.pull_back = shown(DebugView::PullBack);
     let mut app =
         app(args.scene, &args.shared, args.gpu, headless).settings(settings).vsync(!args.no_vsync);
@@ -86,7 +87,7 @@ pub(crate) fn app(scene: Scene, shared: &SharedArgs, gpu: Gpu, headless: bool) -
 /// Tells the person something, keeping standard output clear when a report may be there.
 fn say(args: &RunArgs, text: &str) -> Result {
     if args.report.is_some() {
-        eprint!("{text}");
+        output::remark(text);
         return Ok(());
     }
     output::print(text)

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::game::{FrameStats, Game, GameManager};
 use crate::gpu::Offscreen;
 use crate::input::Input;
-use crate::math::{UVec2, uvec2};
+use crate::math::uvec2;
 use crate::prepare::{Lent, Overlay, Pipeline, Request};
 
 /// Builds a game's rules, once there is a device to size its textures by.
@@ -111,16 +111,27 @@ impl Runner {
     ///
     /// If the device or the prepare thread fails.
     pub fn drain(&mut self) -> Result {
-        let (settings, mut drew) = (self.game.settings(), false);
-        self.pipeline.collect(0, |packet, fate| {
-            drew = true;
-            self.screen.show(packet, fate, settings, &mut |_, _| {})
-        })?;
-        if drew {
+        let settings = self.game.settings();
+        // Where the last frame drew nothing, the times of the next to be drawn stand in.
+        let timed = self.stats.draw > Duration::ZERO;
+        while self.pipeline.frames_out() > 0 {
+            self.pipeline.collect(self.pipeline.frames_out() - 1, |packet, fate| {
+                self.screen.show(packet, fate, settings, &mut |_, _| {})
+            })?;
             self.count_drawn();
-            self.pipeline.waited = Duration::ZERO;
-            self.screen.renderer.stats = Default::default();
+            let (drawn, packet) =
+                (take(&mut self.screen.renderer.stats), self.pipeline.latest.stats);
+            if !timed {
+                self.stats = FrameStats {
+                    cull: packet.cull,
+                    prepare: packet.prepare,
+                    upload: drawn.upload,
+                    draw: drawn.draw,
+                    ..self.stats
+                };
+            }
         }
+        self.pipeline.waited = Duration::ZERO;
         self.end_profiler_frame()
     }
 
@@ -140,8 +151,7 @@ impl Runner {
         if self.frames == 0 {
             return Err(Error::Invalid("cannot take a screenshot: no frame has run".into()));
         }
-        let target =
-            Offscreen::new(&renderer.gpu, self.screen.size.max(UVec2::ONE), renderer.format)?;
+        let target = Offscreen::new(&renderer.gpu, self.screen.size, renderer.format)?;
         renderer.draw(&self.pipeline.latest, &target.view, !self.game.settings().skip_drawing)?;
         renderer.stats = Default::default();
         target.read(&renderer.gpu)
@@ -236,6 +246,16 @@ impl Runner {
             colliders: settings.show_colliders,
             pull_back: settings.pull_back,
         };
+        if self
+            .game
+            .textures
+            .last_drawn
+            .replace(self.frames + 1)
+            .is_some_and(|last| last != self.frames)
+        {
+            let why = "cannot draw a GameManager again after another has taken its place: its textures are gone";
+            return Err(Error::Invalid(why.into()));
+        }
         self.frames += 1;
         let request = Request {
             number: self.frames,

@@ -23,8 +23,10 @@ enum Target {
 pub(super) struct Screen {
     target: Target,
     pub(super) renderer: Renderer,
-    /// In physical pixels.
+    /// In physical pixels, when it last had any.
     pub(super) size: UVec2,
+    /// Whether the window has shrunk to nothing since.
+    pub(super) vanished: bool,
     /// Physical pixels per logical one.
     pub(super) scale: f32,
     /// Last, so that the window outlives the device that draws to it.
@@ -58,7 +60,14 @@ impl Screen {
             }
         };
         let scale = window.as_ref().map_or(1.0, |window| window.scale_factor() as f32);
-        Ok(Self { target, renderer: Renderer::new(gpu, format)?, size, scale, window })
+        Ok(Self {
+            target,
+            renderer: Renderer::new(gpu, format)?,
+            size: size.max(UVec2::ONE),
+            vanished: false,
+            scale,
+            window,
+        })
     }
 
     /// A window's swap chain follows when it is next drawn to, and may have no pixels meanwhile.
@@ -66,13 +75,16 @@ impl Screen {
         if let Target::Texture(texture) = &mut self.target {
             *texture = Offscreen::new(&self.renderer.gpu, size, self.renderer.format)?;
         }
-        self.size = size;
+        self.vanished = size.min_element() == 0;
+        if !self.vanished {
+            self.size = size;
+        }
         Ok(())
     }
 
-    /// The size in logical pixels, and never zero.
+    /// The size in logical pixels.
     pub(super) fn logical_size(&self) -> Vec2 {
-        self.size.max(UVec2::ONE).as_vec2() / self.scale
+        self.size.as_vec2() / self.scale
     }
 
     /// Takes a packet from the pipeline.
@@ -86,7 +98,7 @@ impl Screen {
         let renderer = &mut self.renderer;
         renderer.upload_images(packet);
         let surface = match &mut self.target {
-            _ if fate == Fate::Overtaken => return Ok(()),
+            _ if fate == Fate::Overtaken || self.vanished => return Ok(()),
             Target::Texture(texture) => {
                 return renderer.draw(packet, &texture.view, !settings.skip_drawing);
             }

@@ -37,10 +37,13 @@ pub(super) fn run(
         EventLoopError::RecreationAttempt => {
             Error::Invalid("cannot open a window: a process can do so only once".into())
         }
-        // winit's own text starts with the place in its source.
-        cause => Error::NoDisplay(
-            cause.to_string().splitn(2, ": ").last().unwrap_or_default().to_owned(),
-        ),
+        cause => {
+            // winit's own text starts with the place in its source.
+            let cause = cause.to_string().splitn(2, ": ").last().unwrap_or_default().to_owned();
+            let cure =
+                if cause.contains("wayland") { "; unset WAYLAND_DISPLAY to use X11" } else { "" };
+            Error::NoDisplay(cause + cure)
+        }
     })?;
     let mut handler = Handler { options, setup: Some(setup), observe, open: None, failure: None };
     let ran = event_loop.run_app(&mut handler);
@@ -199,7 +202,7 @@ impl Open {
 
     /// Whether nobody can see the game, which then stands still.
     fn is_hidden(&self) -> bool {
-        self.runner.screen.size.min_element() == 0 || self.visibility.is_hidden(&self.window)
+        self.runner.screen.vanished || self.visibility.is_hidden(&self.window)
     }
 }
 

@@ -84,7 +84,7 @@ impl Image {
             .filter(ImageFormat::reading_enabled)
             .ok_or("it is not a PNG, JPEG, GIF, BMP, WebP, TGA, TIFF, QOI, ICO or PNM image")?;
         let describe = |error| match error {
-            ImageError::Unsupported(cause) => cause.to_string(),
+            ImageError::Unsupported(cause) => format!("{cause}; save it as an RGB or RGBA image"),
             cause => format!("the file is damaged or cut short ({})", cause.to_string().trim()),
         };
         let mut decoder = ImageReader::with_format(Cursor::new(bytes), format)

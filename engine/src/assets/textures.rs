@@ -37,6 +37,8 @@ pub(crate) struct Textures {
     pub(crate) uploads: Vec<Upload>,
     /// The longest side that the device takes.
     pub(crate) max_side: u32,
+    /// The last frame that drew with this table, and so left its texels on the GPU.
+    pub(crate) last_drawn: Option<u64>,
 }
 
 impl Textures {

@@ -1,8 +1,6 @@
 //! The view onto the world.
 
-use std::f32::consts::{PI, TAU};
-
-use crate::math::{Quad, Rect, Vec2, are_sane, between, direction, is_sane};
+use crate::math::{Quad, Rect, Vec2, are_sane, between, direction, is_sane, wrapped};
 
 /// Where the screen looks. Screen points are logical pixels from its top left corner.
 ///
@@ -70,7 +68,7 @@ impl Camera {
 
     /// The camera `share` of the way to `to`, turning the short way round.
     pub(crate) fn towards(&self, to: Self, share: f32) -> Self {
-        let behind = (self.rotation - to.rotation + PI).rem_euclid(TAU) - PI;
+        let behind = wrapped(self.rotation - to.rotation);
         Self {
             center: between(self.center, to.center, share),
             zoom: (to.zoom + (self.zoom - to.zoom) * (1.0 - share)).max(self.zoom.min(to.zoom)),

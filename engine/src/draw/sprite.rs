@@ -1,6 +1,7 @@
 //! A sprite, as a game describes it.
 
 use crate::assets::Texture;
+use crate::builders::setters;
 use crate::math::{Color, Vec2};
 
 /// An image drawn at an object's pose. A [`Texture`] converts to one.
@@ -41,17 +42,6 @@ pub struct Sprite {
     pub blend: Blend,
     /// A hidden sprite is not drawn, but queries still find it.
     pub visible: bool,
-}
-
-/// Defines a builder method that sets the field of the same name.
-macro_rules! setters {
-    ($($field:ident: $type:ty,)*) => {$(
-        #[doc = concat!("Sets [`", stringify!($field), "`](field@Self::", stringify!($field), ").")]
-        #[must_use]
-        pub fn $field(self, $field: $type) -> Self {
-            Self { $field: $field.into(), ..self }
-        }
-    )*};
 }
 
 impl Sprite {

@@ -20,7 +20,7 @@ pub trait Behaviour: Any + DynClone + Send + Sync {
     /// Runs in every step, after [`Game::update`](super::Game::update).
     fn update(&mut self, me: ObjectId, game: &mut GameManager);
 
-    /// Runs in every step, after all updates: the place for a camera that follows.
+    /// Runs in every step, after physics: the place for a camera that follows.
     fn late_update(&mut self, _me: ObjectId, _game: &mut GameManager) {}
 }
 
@@ -75,11 +75,11 @@ impl Behaviours {
         if !in_order {
             running.sort_by_key(|entry| entry.owner);
         }
-        Self::run(game, |behaviour, me, started, game| {
+        Self::run(game, true, |behaviour, me, started, game| {
             if !started {
                 behaviour.start(me, game);
             }
-            if started || game.is_alive(me) {
+            if started || game.is_enabled(me) {
                 behaviour.update(me, game);
             }
         });
@@ -87,20 +87,25 @@ impl Behaviours {
 
     pub(super) fn late_update(game: &mut GameManager) {
         puffin::profile_scope!("late update");
-        Self::run(game, |behaviour, me, _, game| behaviour.late_update(me, game));
+        Self::run(game, false, |behaviour, me, _, game| behaviour.late_update(me, game));
     }
 
+    /// Calls each enabled object's behaviours: only those that have started, unless `starting`.
     fn run(
         game: &mut GameManager,
+        starting: bool,
         call: impl Fn(&mut dyn Behaviour, ObjectId, bool, &mut GameManager),
     ) {
         for index in 0..game.behaviours.running.len() {
             let Some(entry) = game.behaviours.running.get_mut(index) else { return };
-            let (owner, started) = (entry.owner, std::mem::replace(&mut entry.started, true));
-            let Some(mut behaviour) = entry.behaviour.take().filter(|_| game.is_alive(owner))
+            let owner = entry.owner;
+            let Some(mut behaviour) = entry
+                .behaviour
+                .take_if(|_| (starting || entry.started) && game.world.is_enabled(owner))
             else {
                 continue;
             };
+            let started = std::mem::replace(&mut entry.started, true);
             call(behaviour.as_mut(), owner, started, game);
             if let Some(entry) =
                 game.behaviours.running.get_mut(index).filter(|entry| entry.owner == owner)

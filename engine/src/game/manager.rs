@@ -31,6 +31,8 @@ impl<F: FnMut(&mut GameManager) -> Result> Game for F {
 /// Every change takes effect at once, and every query sees it. Given the id of a destroyed object,
 /// a read gives `None` and a write does nothing. A number that is not finite, or is beyond ±1e12,
 /// is refused with one logged warning that names the object.
+///
+/// Ids and textures mean nothing to another manager. To start over, call [`Self::clear`].
 pub struct GameManager {
     pub(crate) world: World,
     pub(crate) textures: Textures,
@@ -61,7 +63,7 @@ impl GameManager {
         Self {
             world: World::default(),
             textures: Textures::new(),
-            physics: PhysicsManager::default(),
+            physics: PhysicsManager::new(),
             source: AssetSource::default(),
             behaviours: Behaviours::default(),
             state: Components::default(),
@@ -80,7 +82,7 @@ impl GameManager {
         self.finish_step();
     }
 
-    /// Runs the step that `App` runs: input, [`Game::update`], behaviours, then their late updates.
+    /// Runs the step that `App` runs: input, [`Game::update`], behaviours, physics, then late updates.
     ///
     /// # Errors
     ///
@@ -104,6 +106,9 @@ impl GameManager {
 
     fn finish_step(&mut self) {
         Behaviours::update(self);
+        let dt = self.dt();
+        self.physics.step(&mut self.world, self.settings.broadphase, dt);
+        self.physics.mark_contacts(&mut self.world, self.settings.show_colliders);
         Behaviours::late_update(self);
         self.world.index.flush();
     }
@@ -157,8 +162,8 @@ impl GameManager {
         self.world.keep_sprites_in_tree(self.settings.culling == Culling::Quadtree);
     }
 
-    /// A fingerprint of what the engine simulates: which objects exist, their poses, and the
-    /// [`Rng`]. Two runs that went the same way have the same one, on any platform.
+    /// A fingerprint of what the engine simulates: which objects exist, their poses and velocities, and
+    /// the [`Rng`]. Scenery is left out. Two runs that went the same way have the same one, on any platform.
     ///
     /// # Performance
     ///
@@ -166,6 +171,7 @@ impl GameManager {
     pub fn state_hash(&self) -> u64 {
         let mut hasher = StableHasher::default();
         self.world.hash_into(&mut hasher);
+        self.physics.hash_into(&self.world, &mut hasher);
         hasher.word(self.rng.state);
         hasher.finish()
     }

@@ -1,6 +1,7 @@
 //! The front that a game sees, and the order of a step.
 
 mod behaviour;
+mod bodies;
 mod colliders;
 mod data;
 mod looks;

@@ -5,6 +5,7 @@ use dyn_clone::DynClone;
 use super::Behaviour;
 use crate::draw::Sprite;
 use crate::math::{Transform, Vec2};
+use crate::physics::Body;
 use crate::world::{Collider, Component, ObjectId, World};
 
 /// Everything that a new object starts with. It is its own prefab: clone it to spawn it again.
@@ -31,6 +32,8 @@ pub struct Object {
     pub(super) pose: Transform,
     pub(super) sprite: Option<Sprite>,
     pub(super) colliders: Vec<Collider>,
+    pub(super) body: Option<Body>,
+    pub(super) scenery: bool,
     pub(super) components: Vec<Box<dyn AnyComponent>>,
     pub(super) behaviours: Vec<Box<dyn Behaviour>>,
     pub(super) children: Vec<Object>,
@@ -78,6 +81,19 @@ impl Object {
     /// Adds a collider.
     pub fn collider(mut self, collider: Collider) -> Self {
         self.colliders.push(collider);
+        self
+    }
+
+    /// Sets the body.
+    pub fn body(mut self, body: Body) -> Self {
+        self.body = Some(body);
+        self
+    }
+
+    /// Marks it as mere decoration, which the game's rules never look at. The state hash leaves it
+    /// out, so that two runs with more or less of it, spawned last, can be compared.
+    pub fn scenery(mut self) -> Self {
+        self.scenery = true;
         self
     }
 

@@ -10,7 +10,7 @@ impl GameManager {
     /// Makes an object, and its children.
     ///
     /// If its pose is not finite, or 33,554,432 objects are alive, nothing is made and the id is
-    /// already stale. A faulty sprite or collider is left off. Each of these logs a warning.
+    /// already stale. A faulty sprite, collider or body is left off. Each of these logs a warning.
     #[inline]
     pub fn spawn(&mut self, object: Object) -> ObjectId {
         self.spawn_under(None, object).unwrap_or(ObjectId::NOBODY)
@@ -34,6 +34,12 @@ impl GameManager {
         if let Some(Err(fault)) = sprite {
             self.world.refuse(id, format_args!("a sprite: {fault}"));
         }
+        if object.scenery {
+            self.world.mark_as_scenery(id.slot());
+        }
+        if let Some(body) = object.body {
+            self.set_body(id, body);
+        }
         for component in object.components {
             component.give_to(id, &mut self.world);
         }
@@ -51,10 +57,29 @@ impl GameManager {
         self.world.destroy(id);
     }
 
+    /// Destroys every object, as for a new level. Textures, game state and the camera stay, and old
+    /// ids stay stale.
+    pub fn clear(&mut self) {
+        self.world.clear();
+    }
+
     /// Whether the object still exists.
     #[inline]
     pub fn is_alive(&self, id: ObjectId) -> bool {
         self.world.slot_of(id).is_some()
+    }
+
+    /// Takes an object and its descendants out of play, or brings them back. A disabled object keeps
+    /// its data and can be changed, but is not drawn, found by area, updated or simulated, and its
+    /// contacts end.
+    pub fn set_enabled(&mut self, id: ObjectId, enabled: bool) {
+        self.world.set_enabled(id, enabled);
+    }
+
+    /// Whether the object exists and is in play.
+    #[inline]
+    pub fn is_enabled(&self, id: ObjectId) -> bool {
+        self.world.is_enabled(id)
     }
 
     /// How many objects exist.

@@ -56,9 +56,6 @@ impl Surface {
         size: UVec2,
         queued: u32,
     ) -> Result<Option<wgpu::SurfaceTexture>> {
-        if size.min_element() == 0 {
-            return Ok(None);
-        }
         let size = size.min(UVec2::splat(gpu.max_side()));
         let config = &mut self.config;
         self.configured &= (config.width, config.height, config.desired_maximum_frame_latency)

@@ -1,7 +1,10 @@
 //! Geometry, colour, randomness and sorting. Nothing here knows of the rest of the engine.
 
 mod color;
+mod convex;
 mod hash;
+mod manifold;
+mod polygon;
 mod radix;
 mod rect;
 mod rng;
@@ -9,8 +12,11 @@ mod shapes;
 mod transform;
 
 pub use color::Color;
+pub(crate) use convex::{Convex, Impact, Piece, Placed};
 pub use glam::{UVec2, Vec2, uvec2, vec2};
 pub(crate) use hash::StableHasher;
+pub(crate) use manifold::Manifold;
+pub(crate) use polygon::{convex_pieces, welded};
 pub(crate) use radix::Sorter;
 pub use rect::Rect;
 pub use rng::Rng;
@@ -50,6 +56,13 @@ pub fn direction(angle: f32) -> Vec2 {
 /// The angle of a vector, from -π to π: the inverse of [`direction`], and as portable.
 pub fn angle_of(vector: Vec2) -> f32 {
     libm::atan2f(vector.y, vector.x)
+}
+
+/// The same angle, from -π to π.
+#[inline]
+pub(crate) fn wrapped(angle: f32) -> f32 {
+    use std::f32::consts::{PI, TAU};
+    if angle.abs() <= PI { angle } else { (angle + PI).rem_euclid(TAU) - PI }
 }
 
 /// The point `share` of the way from `from` to `to`; exactly `to` at 1, or when the two are equal.

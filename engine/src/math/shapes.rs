@@ -23,12 +23,6 @@ impl Circle {
     pub fn bounds(&self) -> Rect {
         Rect { min: self.center, max: self.center }.expanded(self.radius)
     }
-
-    /// Whether it overlaps or touches `area`.
-    pub fn touches(&self, area: Rect) -> bool {
-        let nearest = self.center.max(area.min).min(area.max);
-        nearest.distance(self.center) <= self.radius
-    }
 }
 
 /// A parallelogram: a corner, and the two sides that leave it.

@@ -57,7 +57,7 @@ impl Transform {
     }
 
     /// -1 for a mirror image, in which children turn the other way; otherwise 1.
-    fn handedness(&self) -> f32 {
+    pub(crate) fn handedness(&self) -> f32 {
         self.scale.x.signum() * self.scale.y.signum()
     }
 

@@ -1,115 +1,290 @@
-//! The broadphase: which colliders are near enough to touch.
+//! The physics manager: its parts, and the order of its step.
 
-use std::fmt;
 use std::time::Duration;
 
 use web_time::Instant;
 
-use crate::math::Sorter;
-use crate::quadtree::{FlatRects, Lane};
-use crate::world::{ColliderId, World};
+use super::bodies::{Bodies, Mass, Record};
+use super::contacts::{Contacts, Duty, may_touch};
+use super::continuous::{free_share, is_fast};
+use super::crowd::Crowd;
+use super::events::{ContactEvent, Events};
+use super::islands::{Islands, SLOW};
+use super::joints::Joints;
+use super::pairs::PairList;
+use super::solver::{Outcome, Problem, Solver};
+use super::{Broadphase, mover};
+use crate::math::{StableHasher, Vec2, are_sane, direction, is_sane, vec2, wrapped};
+use crate::quadtree::Lane;
+use crate::world::{ColliderId, Role, World};
 
-/// Where the physics manager gets its pairs. Both give the same ones.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Broadphase {
-    /// From the game's quadtree.
-    #[default]
-    Quadtree,
-    /// By testing all against all, for comparison.
-    Brute,
-}
+/// Islands are looked for once in this many steps.
+const ISLANDS_EVERY: u64 = 8;
 
-impl Broadphase {
-    /// Every mode.
-    pub const ALL: &[Self] = &[Self::Quadtree, Self::Brute];
-}
-
-impl fmt::Display for Broadphase {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Quadtree => "quadtree",
-            Self::Brute => "brute",
-        })
-    }
-}
-
-/// Finds the colliders that may touch, from the same quadtree that culls the sprites.
-#[derive(Clone, Default)]
+/// Moves the bodies and finds their contacts, through the same quadtree that culls the sprites.
+///
+/// A game works it through the methods of [`GameManager`](crate::GameManager).
+#[derive(Clone)]
 pub struct PhysicsManager {
-    /// The last pairs found.
-    pairs: Vec<[ColliderId; 2]>,
-    /// Scratch: pairs of keys as the tree gives them, and room to sort in.
-    keys: Vec<[u32; 2]>,
-    unsorted: Vec<[ColliderId; 2]>,
-    sorter: Sorter,
-    /// The pairs among resting colliders, and the revision of that lane for which they hold.
-    resting: Vec<[u32; 2]>,
-    resting_revision: u64,
+    pub(super) gravity: Vec2,
+    pub(super) bodies: Bodies,
+    pub(super) joints: Joints,
+    contacts: Contacts,
+    events: Events,
+    solver: Solver,
+    islands: Islands,
+    crowd: Crowd,
+    pair_list: PairList,
+    pairs: Vec<[u32; 2]>,
+    pair_count: usize,
+    /// Places among the awake bodies of those that are swept after the rest have moved.
+    fast: Vec<usize>,
+    steps: u64,
     /// Time spent here. It is only ever reported.
     pub(crate) spent: Duration,
 }
 
 impl PhysicsManager {
-    /// How many pairs the broadphase found when it last ran.
-    pub fn pair_count(&self) -> usize {
-        self.pairs.len()
+    pub(crate) fn new() -> Self {
+        Self {
+            gravity: vec2(0.0, 980.0),
+            bodies: Bodies::default(),
+            joints: Joints::default(),
+            contacts: Contacts::default(),
+            events: Events::default(),
+            solver: Solver::default(),
+            islands: Islands::default(),
+            crowd: Crowd::default(),
+            pair_list: PairList::default(),
+            pairs: Vec::new(),
+            pair_count: 0,
+            fast: Vec::new(),
+            steps: 0,
+            spent: Duration::ZERO,
+        }
     }
 
-    /// Visits, in order, every two colliders of different objects whose bounds touch.
-    pub(crate) fn for_each_pair(
+    /// How many pairs the broadphase found when it last ran. A step leaves out those that both rest.
+    pub fn pair_count(&self) -> usize {
+        self.pair_count
+    }
+
+    /// How many bodies the last step left awake.
+    pub fn awake_count(&self) -> usize {
+        self.bodies.awake.len()
+    }
+
+    /// How many contacts the last step looked at. Those between sleeping things are not among them.
+    pub fn contact_count(&self) -> usize {
+        self.contacts.active.len()
+    }
+
+    pub(crate) fn events(&self) -> &[ContactEvent] {
+        &self.events.list
+    }
+
+    /// Every two colliders of different objects whose bounds touch, in order.
+    pub(crate) fn find_pairs(
         &mut self,
-        world: &World,
+        world: &mut World,
         broadphase: Broadphase,
-        mut visit: impl FnMut(ColliderId, ColliderId),
-    ) {
+    ) -> &[[ColliderId; 2]] {
         puffin::profile_scope!("broadphase");
         let start = Instant::now();
-        match broadphase {
-            Broadphase::Quadtree => self.ask_tree(world),
-            Broadphase::Brute => self.test_all(world),
-        }
-        self.name(world);
-        self.sort();
+        let pairs = self.pair_list.find(world, broadphase);
+        self.pair_count = pairs.len();
         self.spent += start.elapsed();
-        self.pairs.iter().for_each(|&[a, b]| visit(a, b));
+        pairs
     }
 
-    fn ask_tree(&mut self, world: &World) {
-        let tree = world.index.tree();
-        if self.resting_revision != world.colliders.resting_revision {
-            self.resting_revision = world.colliders.resting_revision;
-            self.resting.clear();
-            tree.pairs_within(Lane::RestingColliders, |a, b| self.resting.push([a, b]));
+    pub(crate) fn step(&mut self, world: &mut World, broadphase: Broadphase, dt: f32) {
+        self.events.list.clear();
+        self.catch_up(world);
+        let any_bodies = !self.bodies.records.slots().is_empty();
+        if !any_bodies && world.parts.watchful == 0 && self.contacts.is_empty() {
+            world.parts.acknowledge();
+            return mover::carry_riders(world, &self.bodies);
         }
-        self.keys.extend_from_slice(&self.resting);
-        let mut found = |a, b| self.keys.push([a, b]);
-        tree.pairs_within(Lane::AwakeColliders, &mut found);
-        tree.pairs_between(Lane::AwakeColliders, Lane::RestingColliders, &mut found);
+        puffin::profile_scope!("physics");
+        let (start, upkeep) = (Instant::now(), world.index.upkeep);
+        self.steps += 1;
+        self.collide(world, broadphase);
+        let (bodies, contacts, joints) =
+            (&self.bodies, &mut self.contacts.active[..], &mut self.joints);
+        self.solver.solve(Problem { world, bodies, contacts, joints, gravity: self.gravity, dt });
+        self.contacts.report_beginnings(world, &mut self.events);
+        self.events.finish();
+        world.parts.acknowledge();
+        self.move_bodies(world, dt);
+        if self.steps.is_multiple_of(ISLANDS_EVERY) {
+            let touching =
+                self.contacts.active.iter().filter(|contact| contact.duty == Duty::Solve);
+            self.islands.sleep(
+                world,
+                &mut self.bodies,
+                touching.map(|contact| contact.bodies).chain(self.solver.joined()),
+            );
+        }
+        self.crowd.separate(world);
+        mover::carry_riders(world, &self.bodies);
+        self.spent += start.elapsed().saturating_sub(world.index.upkeep - upkeep);
     }
 
-    fn test_all(&mut self, world: &World) {
-        let mut flat = FlatRects::default();
-        world.collider_bounds().for_each(|(key, bounds)| flat.put(key, bounds));
-        flat.pairs(|a, b| self.keys.push([a, b]));
+    /// Lists the points of contact for the debug overlay, or with `shown` false, none.
+    pub(crate) fn mark_contacts(&self, world: &mut World, shown: bool) {
+        world.contact_marks.clear();
+        for manifold in self
+            .contacts
+            .active
+            .iter()
+            .take_while(|_| shown)
+            .filter(|contact| contact.duty == Duty::Solve)
+            .map(|contact| &contact.manifold)
+        {
+            world
+                .contact_marks
+                .extend(manifold.points().iter().map(|at| [at.point, manifold.normal]));
+        }
     }
 
-    /// Turns keys into ids, older first. In a pass of its own, the cache misses overlap.
-    fn name(&mut self, world: &World) {
+    pub(crate) fn hash_into(&self, world: &World, hasher: &mut StableHasher) {
+        self.bodies.hash_into(world, hasher);
+    }
+
+    /// Takes in what the game has done to objects that have bodies.
+    pub(super) fn catch_up(&mut self, world: &mut World) {
+        while let Some(id) = world.pop_disturbed() {
+            let slot = id.slot();
+            if self.bodies.records.get(slot).is_none_or(|record| record.id != id) {
+                continue;
+            }
+            self.joints.wake_partners(world, &mut self.bodies, slot);
+            if world.slot_of(id).is_none() {
+                self.forget(world, slot);
+                continue;
+            }
+            self.bodies.records[slot].mass = Mass::of(world, slot);
+            match world.is_enabled(id) {
+                true => _ = self.bodies.wake(world, slot),
+                false => self.bodies.stop(world, slot),
+            }
+        }
+    }
+
+    /// Drops a body and its joints.
+    pub(super) fn forget(&mut self, world: &mut World, slot: u32) {
+        for joint in std::mem::take(&mut self.bodies.records[slot].joints) {
+            self.joints.remove(world, &mut self.bodies, joint);
+        }
+        self.bodies.stop(world, slot);
+        self.bodies.records.remove(slot);
+    }
+
+    /// Finds the contacts. An island that this wakes needs its own in the same step, so it repeats.
+    fn collide(&mut self, world: &mut World, broadphase: Broadphase) {
+        loop {
+            self.find_candidates(world, broadphase);
+            puffin::profile_scope!("narrowphase");
+            self.contacts.update(world, &self.bodies, &mut self.pairs, &mut self.events);
+            let woken = self
+                .contacts
+                .to_wake
+                .drain(..)
+                .filter(|&slot| self.bodies.wake(world, slot))
+                .count();
+            if woken == 0 {
+                return self.contacts.skip_seams();
+            }
+        }
+    }
+
+    /// Keeps the pairs that can make a contact, and hands the crowd its own.
+    fn find_candidates(&mut self, world: &World, broadphase: Broadphase) {
+        puffin::profile_scope!("broadphase");
         self.pairs.clear();
-        self.pairs.extend(self.keys.drain(..).map(|keys| {
-            let ids = keys.map(|key| world.colliders.id(key));
-            let older = usize::from(ids[1].object < ids[0].object);
-            [ids[older], ids[1 - older]]
-        }));
-        self.pairs.retain(|[a, b]| a.object != b.object);
+        self.crowd.pairs.clear();
+        broadphase.moving_pairs(world, &mut self.pairs);
+        self.pair_count = self.pairs.len();
+        broadphase.resting_pairs_of(
+            world,
+            world.parts.stirred(),
+            |key| !world.parts.is_settled(key),
+            &mut self.pairs,
+        );
+        let (parts, bodies) = (&world.parts, &self.bodies);
+        let role = |key| parts.part(key).traits.role;
+        let dynamic =
+            |key| bodies.records.get(parts.id(key).object.slot()).is_some_and(Record::is_dynamic);
+        self.pairs.retain(|&[a, b]| {
+            if parts.lane(a) == Some(Lane::Bodies)
+                || [a, b].into_iter().any(|key| role(key) == Role::Sensor || dynamic(key))
+            {
+                return true;
+            }
+            let roles = [role(a), role(b)];
+            if roles.contains(&Role::Crowd)
+                && !roles.contains(&Role::OneWay)
+                && may_touch(world, bodies, a, b)
+            {
+                self.crowd.pairs.push([a, b]);
+            }
+            false
+        });
     }
 
-    /// Puts the pairs in the order of their ids, which owes nothing to the tree's shape.
-    fn sort(&mut self) {
-        self.sorter.start(self.pairs.len());
-        self.sorter.sort_by(|i| self.pairs[i][0].object.serial());
-        self.sorter.arrange(&mut self.pairs, &mut self.unsorted);
-        self.pairs.chunk_by_mut(|a, b| a[0].object == b[0].object).for_each(<[_]>::sort_unstable);
+    /// Writes the solver's results to the world.
+    fn move_bodies(&mut self, world: &mut World, dt: f32) {
+        puffin::profile_scope!("move bodies");
+        for place in 0..self.bodies.awake.len() {
+            let (record, outcome) =
+                (&mut self.bodies.records[self.bodies.awake[place]], self.solver.outcome(place));
+            (record.force, record.torque) = (Vec2::ZERO, 0.0);
+            let Outcome { center, shift, turn, velocity, spin } = outcome;
+            if !(are_sane(center + shift) && are_sane(velocity) && is_sane(turn) && is_sane(spin)) {
+                (record.body.velocity, record.body.spin) = (Vec2::ZERO, 0.0);
+                world.refuse(record.id, format_args!("the motion that physics found for it, which is out of range; it was stopped"));
+                continue;
+            }
+            (record.body.velocity, record.body.spin) = (velocity, spin);
+            // Being pushed out of an overlap moves a body without giving it speed.
+            let reach = record.mass.reach;
+            let speed = (velocity.length() + spin.abs() * reach)
+                .max(0.5 * (shift.length() + turn.abs() * reach) / dt);
+            record.slow_for =
+                if speed < SLOW && record.body.can_sleep { record.slow_for + dt } else { 0.0 };
+            match is_fast(record, shift) {
+                true => self.fast.push(place),
+                false => put(world, record, &outcome, 1.0),
+            }
+        }
+        let record = |place: usize| &self.bodies.records[self.bodies.awake[place]];
+        for bullets in [false, true] {
+            for &place in self.fast.iter().filter(|&&place| record(place).body.bullet == bullets) {
+                let outcome = self.solver.outcome(place);
+                put(
+                    world,
+                    record(place),
+                    &outcome,
+                    free_share(world, &self.bodies, record(place), outcome.shift),
+                );
+            }
+        }
+        self.fast.clear();
     }
+}
+
+/// Moves a body's object by `share` of what the solver found.
+#[inline]
+fn put(world: &mut World, record: &Record, outcome: &Outcome, share: f32) {
+    let slot = record.id.slot();
+    let rotation = match (world.pose(slot).rotation, outcome.turn) {
+        (rotation, 0.0) => rotation,
+        (rotation, turn) => wrapped(rotation + turn * share),
+    };
+    let offset = if record.mass.center == Vec2::ZERO {
+        Vec2::ZERO
+    } else {
+        direction(rotation).rotate(record.mass.center)
+    };
+    world.place_body(slot, outcome.center + outcome.shift * share - offset, rotation);
 }

@@ -1,5 +1,34 @@
-//! Physics on the world's quadtree.
+//! Physics on the world's quadtree: contacts, the solver, queries and the character mover.
 
+mod bodies;
+mod body;
+mod broadphase;
+mod commands;
+mod contacts;
+mod continuous;
+mod crowd;
+mod events;
+mod islands;
+mod joint;
+mod joints;
 mod manager;
+mod mover;
+mod pairs;
+mod queries;
+mod seams;
+mod solver;
+mod walker;
 
-pub use manager::{Broadphase, PhysicsManager};
+pub use body::{Body, BodyKind};
+pub use broadphase::Broadphase;
+pub(crate) use commands::Push;
+pub use events::ContactEvent;
+pub use joint::{Joint, JointId};
+pub use manager::PhysicsManager;
+pub(crate) use mover::move_and_slide;
+pub use mover::{Motion, Mover};
+pub use queries::{Area, Filter, Hit};
+pub(crate) use queries::{cast, cast_all, nearest, overlapping};
+
+/// An overlap or a gap of this many pixels counts as just touching.
+const SLOP: f32 = 0.1;

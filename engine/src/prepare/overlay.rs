@@ -7,7 +7,7 @@ use crate::assets::{Region, Texture};
 use crate::draw::{FramePacket, Instance};
 use crate::math::{Circle, Color, Quad, Rect, Vec2, direction};
 use crate::quadtree::Lane;
-use crate::world::PlacedShape;
+use crate::world::Role;
 
 /// How many times as far away the view stands when it is pulled back.
 pub(crate) const PULL_BACK: f32 = 3.0;
@@ -16,6 +16,9 @@ const SPRITE_CELL: Color = Color::rgba(255, 255, 255, 110);
 const COLLIDER_CELL: Color = Color::rgba(255, 196, 64, 110);
 const AWAKE: Color = Color::hex(0x5cf28a);
 const RESTING: Color = Color::hex(0xff6ad5);
+const ASLEEP: Color = Color::hex(0x9aa5c4);
+const SENSOR: Color = Color::hex(0x5ce1f2);
+const CONTACT: Color = Color::hex(0xff4d3d);
 const CAMERA: Color = Color::hex(0xffe14d);
 
 /// Which lines to draw.
@@ -56,13 +59,44 @@ impl Overlay {
             }
         }
         if self.colliders {
-            for (lane, color) in [(Lane::RestingColliders, RESTING), (Lane::AwakeColliders, AWAKE)]
-            {
-                world.index.candidates(lane, seen, |key| match world.collider_shape(key, alpha) {
-                    Some(PlacedShape::Circle(circle)) => pen.circle(circle, color),
-                    Some(PlacedShape::Box(quad)) => pen.outline(&quad.corners(), color),
-                    None => {}
+            let mut corners = Vec::new();
+            for lane in Lane::COLLIDERS {
+                world.index.candidates(lane, seen, |key| {
+                    corners.clear();
+                    let placed = world.interpolated_part(key, alpha);
+                    let radius = placed.core(|corner| corners.push(corner));
+                    let color = match lane {
+                        _ if world.parts.part(key).traits.role == Role::Sensor => SENSOR,
+                        Lane::Resting if world.has_body(world.parts.id(key).object.slot()) => {
+                            ASLEEP
+                        }
+                        Lane::Resting => RESTING,
+                        _ => AWAKE,
+                    };
+                    match corners[..] {
+                        [center] => {
+                            pen.circle(Circle::new(center, radius), color);
+                            pen.line(center, center + placed.facing * radius, color);
+                        }
+                        [from, to] if radius > 0.0 => {
+                            let side = (to - from).normalize_or_zero().perp() * radius;
+                            for (end, side) in [(from, side), (to, -side)] {
+                                pen.circle(Circle::new(end, radius), color);
+                                pen.line(from + side, to + side, color);
+                            }
+                        }
+                        _ => pen.outline(&corners, color),
+                    }
                 });
+            }
+            for &[point, normal] in
+                world.contact_marks.iter().filter(|[point, _]| seen.contains(*point))
+            {
+                pen.line(
+                    point - normal * pen.width * 3.0,
+                    point + normal * pen.width * 3.0,
+                    CONTACT,
+                );
             }
         }
         if self.pull_back {

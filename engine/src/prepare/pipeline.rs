@@ -57,6 +57,10 @@ impl Pipeline {
         consumed.and(returned)
     }
 
+    pub(crate) fn frames_out(&self) -> usize {
+        self.out
+    }
+
     /// Hands `consume` packets until only `leaving` are still out.
     pub(crate) fn collect(
         &mut self,

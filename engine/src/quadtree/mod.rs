@@ -12,12 +12,14 @@ mod flat;
 mod pairs;
 mod query;
 mod skeleton;
+mod sweep;
 #[cfg(test)]
 mod tests;
 
 use bucket::Buckets;
 pub(crate) use flat::FlatRects;
 use skeleton::Skeleton;
+pub(crate) use sweep::Sweep;
 
 /// The index that stands for no node or no block.
 const NONE: u32 = u32::MAX;
@@ -28,13 +30,17 @@ pub(crate) enum Lane {
     Sprites,
     /// Objects that are nothing but a position.
     Bare,
-    AwakeColliders,
-    RestingColliders,
+    /// The parts of colliders: those of awake dynamic bodies, others that have moved of late, and
+    /// those that stand still or sleep.
+    Bodies,
+    Moving,
+    Resting,
 }
 
 impl Lane {
-    pub(crate) const ALL: [Self; 4] =
-        [Self::Sprites, Self::Bare, Self::AwakeColliders, Self::RestingColliders];
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Sprites, Self::Bare, Self::Bodies, Self::Moving, Self::Resting];
+    pub(crate) const COLLIDERS: [Self; 3] = [Self::Bodies, Self::Moving, Self::Resting];
 }
 
 #[derive(Clone, Default)]

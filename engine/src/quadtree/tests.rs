@@ -9,8 +9,8 @@ use super::{FlatRects, Lane, NONE, Quadtree};
 use crate::math::{Rect, Rng, Vec2, vec2};
 use crate::testing::seeded;
 
-const A: Lane = Lane::AwakeColliders;
-const B: Lane = Lane::RestingColliders;
+const A: Lane = Lane::Moving;
+const B: Lane = Lane::Resting;
 
 impl Quadtree {
     /// Panics unless every rule of the structure holds. Returns the depth.
@@ -113,7 +113,7 @@ fn edits() -> impl Strategy<Value = Vec<Edit>> {
     prop::collection::vec(edit, 1..14)
 }
 
-type Model = [BTreeMap<u32, Rect>; 4];
+type Model = [BTreeMap<u32, Rect>; Lane::ALL.len()];
 
 fn apply(edits: &[Edit]) -> (Quadtree, Model) {
     let (mut tree, mut model, mut rng) = (Quadtree::default(), Model::default(), Rng::new(1));

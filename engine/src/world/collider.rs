@@ -1,89 +1,190 @@
 //! A collider, as a game describes it.
 
-use super::ObjectId;
-use super::pose::Axes;
-use crate::math::{Circle, Quad, Rect, Vec2, are_sane, is_sane};
+use std::sync::Arc;
+
+use super::{Layers, ObjectId};
+use crate::math::{Convex, Piece, Vec2, convex_pieces, welded};
+
+/// The least and greatest size of a shape, in pixels.
+const SIZES: std::ops::RangeInclusive<f32> = 0.01..=1e7;
 
 /// A shape that moves, turns and scales with its object. An object may have several.
-#[derive(Clone, Debug, PartialEq)]
+///
+/// On an object with no [`Body`](crate::Body) it is a wall that nothing can push, though the game
+/// may move it. A degenerate one is refused with a warning when it is given to an object.
+#[derive(Clone, Debug)]
+#[must_use]
 pub struct Collider {
-    shape: Shape,
-    offset: Vec2,
+    /// Or what is wrong with the shape.
+    pieces: Result<Arc<[Piece]>, &'static str>,
+    pub(super) offset: Vec2,
+    pub(super) traits: Traits,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Shape {
-    Circle { radius: f32 },
-    Box { size: Vec2 },
+/// All of a collider but its shape.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Traits {
+    pub(crate) layers: Layers,
+    pub(crate) mask: Layers,
+    pub(crate) friction: f32,
+    pub(crate) restitution: f32,
+    pub(crate) density: f32,
+    pub(crate) role: Role,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Solid,
+    OneWay,
+    Sensor,
+    Crowd,
+}
+
+impl Traits {
+    pub(super) fn is_watchful(&self) -> bool {
+        matches!(self.role, Role::Sensor | Role::Crowd)
+    }
+
+    /// Whether each is in a layer that the other's mask names.
+    #[inline]
+    pub(crate) fn meets(&self, other: &Self) -> bool {
+        self.layers.intersects(other.mask) & other.layers.intersects(self.mask)
+    }
+}
+
+/// Shapes. Sizes run from 0.01 to 1e7 pixels. Under an uneven scale, a radius takes the larger factor.
 impl Collider {
-    /// A circle around the object's position. Under an uneven scale, it takes the larger factor.
-    pub const fn circle(radius: f32) -> Self {
-        Self { shape: Shape::Circle { radius }, offset: Vec2::ZERO }
+    /// A circle around the object's position.
+    pub fn circle(radius: f32) -> Self {
+        Self::simple(
+            SIZES.contains(&radius),
+            "its radius must be from 0.01 to 1e7",
+            Convex::circle(radius),
+        )
     }
 
     /// A box of this width and height, centred on the object's position.
-    pub const fn rect(size: Vec2) -> Self {
-        Self { shape: Shape::Box { size }, offset: Vec2::ZERO }
+    pub fn rect(size: Vec2) -> Self {
+        Self::simple(are_sizes(size), "its sides must be from 0.01 to 1e7", Convex::rect(size))
     }
 
+    /// The pill that fills a box of this width and height: upright if that is taller than wide.
+    pub fn capsule(size: Vec2) -> Self {
+        let shape = Convex::capsule((size - size.min_element()) * 0.5, size.min_element() * 0.5);
+        Self::simple(are_sizes(size), "its sides must be from 0.01 to 1e7", shape)
+    }
+
+    /// A polygon of up to 1,024 corners, either way round. A concave one is split into convex
+    /// pieces, which still count as one collider. Its outline must not cross itself.
+    pub fn polygon(corners: impl IntoIterator<Item = Vec2>) -> Self {
+        Self::of(in_range(corners).and_then(convex_pieces))
+    }
+
+    /// A line through `points` with no thickness, solid from both sides: for terrain. Repeat the
+    /// first point to close it. Things slide over its joins without catching.
+    pub fn chain(points: impl IntoIterator<Item = Vec2>) -> Self {
+        Self::of(in_range(points).map(welded).and_then(|points| {
+            match points.len() {
+                0 | 1 => Err("a chain needs two different points"),
+                _ => Ok(points
+                    .windows(2)
+                    .map(|ends| Piece::capsule(ends[0], ends[1], 0.0))
+                    .collect::<Vec<_>>()),
+            }
+        }))
+    }
+
+    fn simple(sound: bool, fault: &'static str, shape: Convex) -> Self {
+        Self::of(if sound { Ok([Piece { shape, center: Vec2::ZERO }]) } else { Err(fault) })
+    }
+
+    fn of(pieces: Result<impl Into<Arc<[Piece]>>, &'static str>) -> Self {
+        let (layers, mask, role) = (Layers::DEFAULT, Layers::ALL, Role::Solid);
+        let traits = Traits { layers, mask, friction: 0.6, restitution: 0.0, density: 1.0, role };
+        Self { pieces: pieces.map(Into::into), offset: Vec2::ZERO, traits }
+    }
+}
+
+/// Settings. Of `sensor`, `one_way` and `crowd`, the last one called holds.
+impl Collider {
     /// Moves the shape away from the object's position, in the object's own space.
-    #[must_use]
     pub fn offset(self, offset: Vec2) -> Self {
         Self { offset, ..self }
     }
 
-    /// What is wrong with it, if anything.
-    pub(super) fn fault(&self) -> Option<&'static str> {
-        let positive = |length: f32| is_sane(length) && length > 0.0;
-        match self.shape {
-            _ if !are_sane(self.offset) => Some("its offset must be finite"),
-            Shape::Circle { radius } if !positive(radius) => {
-                Some("its radius must be finite and above zero")
-            }
-            Shape::Box { size } if !(positive(size.x) && positive(size.y)) => {
-                Some("its sides must be finite and above zero")
-            }
-            _ => None,
-        }
+    /// Sets the layers that it is in. It starts in [`Layers::DEFAULT`].
+    pub fn layers(self, layers: Layers) -> Self {
+        Self { traits: Traits { layers, ..self.traits }, ..self }
     }
 
-    /// The shape on an object with these axes at `position`.
-    pub(super) fn placed(&self, axes: Axes, position: Vec2) -> PlacedShape {
-        match self.shape {
-            Shape::Circle { radius } => {
-                let center = position + axes.facing.rotate(self.offset * axes.scale);
-                PlacedShape::Circle(Circle::new(center, radius * axes.scale.abs().max_element()))
-            }
-            Shape::Box { size } => {
-                let upright = Quad::upright(self.offset - size * 0.5, size);
-                PlacedShape::Box(upright.turned(axes.facing, axes.scale).translated(position))
-            }
+    /// Sets the layers that it meets: at first, all. Two colliders meet only if both agree.
+    pub fn mask(self, mask: Layers) -> Self {
+        Self { traits: Traits { mask, ..self.traits }, ..self }
+    }
+
+    /// Sets the friction, from 0 for ice; the default is 0.6. A contact has the geometric mean.
+    pub fn friction(self, friction: f32) -> Self {
+        Self { traits: Traits { friction, ..self.traits }, ..self }
+    }
+
+    /// Sets the share of its speed that a bounce keeps; the default is 0. A contact has the larger.
+    pub fn restitution(self, restitution: f32) -> Self {
+        Self { traits: Traits { restitution, ..self.traits }, ..self }
+    }
+
+    /// Sets the mass of each 16x16 pixels of it; the default is 1.
+    pub fn density(self, density: f32) -> Self {
+        Self { traits: Traits { density, ..self.traits }, ..self }
+    }
+
+    /// Makes it report what overlaps it, as contact events, and stop nothing. It has no mass.
+    pub fn sensor(self) -> Self {
+        self.role(Role::Sensor)
+    }
+
+    /// Makes it solid only to what lands on it from above.
+    pub fn one_way(self) -> Self {
+        self.role(Role::OneWay)
+    }
+
+    /// Makes a circle one of a crowd. In every step, members that overlap are eased apart and
+    /// pushed out of walls. They need no body, and cost far less than one.
+    pub fn crowd(self) -> Self {
+        self.role(Role::Crowd)
+    }
+
+    fn role(self, role: Role) -> Self {
+        Self { traits: Traits { role, ..self.traits }, ..self }
+    }
+
+    /// Its convex pieces, before the offset, or what is wrong with it.
+    pub(crate) fn pieces(&self) -> Result<&[Piece], &'static str> {
+        let Traits { friction, restitution, density, role, .. } = self.traits;
+        let pieces = self.pieces.as_deref().map_err(|fault| *fault)?;
+        if !self.offset.abs().cmple(Vec2::splat(*SIZES.end())).all() {
+            Err("its offset must be finite and within ±1e7")
+        } else if ![friction, restitution, density].iter().all(|value| (0.0..=1e6).contains(value))
+        {
+            Err("its friction, restitution and density must be from 0 to 1e6")
+        } else if role == Role::Crowd && !matches!(pieces[0].shape, Convex::Circle(_)) {
+            Err("only a circle can be one of a crowd")
+        } else {
+            Ok(pieces)
         }
     }
 }
 
-/// A collider's shape in the world.
-pub(crate) enum PlacedShape {
-    Circle(Circle),
-    Box(Quad),
+fn are_sizes(size: Vec2) -> bool {
+    SIZES.contains(&size.x) && SIZES.contains(&size.y)
 }
 
-impl PlacedShape {
-    pub(super) fn bounds(&self) -> Rect {
-        match self {
-            Self::Circle(circle) => circle.bounds(),
-            Self::Box(quad) => quad.bounds(),
-        }
-    }
-
-    pub(super) fn touches(&self, area: Rect) -> bool {
-        match self {
-            Self::Circle(circle) => circle.touches(area),
-            Self::Box(quad) => quad.touches(area),
-        }
-    }
+fn in_range(points: impl IntoIterator<Item = Vec2>) -> Result<Vec<Vec2>, &'static str> {
+    let checked = |point: Vec2| point.abs().cmple(Vec2::splat(*SIZES.end())).all().then_some(point);
+    points
+        .into_iter()
+        .map(checked)
+        .collect::<Option<_>>()
+        .ok_or("its points must be finite and within ±1e7")
 }
 
 /// Names one collider of one object. Ids compare by object, and then by index.

@@ -112,6 +112,11 @@ impl World {
         self.components.column_mut()?.remove(slot)
     }
 
+    /// The objects that have a `T`, by an index that holds until one gains or loses it.
+    pub(crate) fn nth_with<T: Component>(&self, index: usize) -> Option<ObjectId> {
+        self.places[*self.components.column::<T>()?.slots().get(index)?].id
+    }
+
     pub(crate) fn ids_with<T: Component>(&self) -> List {
         let slots = self.components.column::<T>().map_or(&[][..], SparseSet::slots);
         List::sorted(slots.iter().filter_map(|&slot| self.places[slot].id).collect())

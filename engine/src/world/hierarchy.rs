@@ -7,7 +7,7 @@ use super::places::Has;
 use super::refusals::OUT_OF_RANGE;
 use super::{List, ObjectId, World};
 use crate::error::{Error, Result};
-use crate::math::Transform;
+use crate::math::{LIMIT, Transform, Vec2, are_sane};
 
 /// An object's place in the hierarchy, by slots.
 #[derive(Clone, Copy, Default)]
@@ -44,8 +44,9 @@ impl World {
             return self.refuse(id, format_args!("the local {local:?}: {OUT_OF_RANGE}"));
         }
         self.links[slot].local = local;
+        let old_scale = self.axes(slot).scale;
         if self.follow_parent(slot) {
-            self.carry_descendants(slot);
+            self.carry_descendants(slot, old_scale);
         }
     }
 
@@ -62,8 +63,7 @@ impl World {
             self.slot_of(parent).ok_or_else(|| refusal("that parent has been destroyed"))?;
         // Only an object with children can be above another, which spares long chains the walk.
         let has_children = self.child_slots(slot).next().is_some();
-        let mut ancestors = std::iter::successors(Some(above), |&slot| self.parent_slot(slot));
-        if above == slot || has_children && ancestors.any(|ancestor| ancestor == slot) {
+        if above == slot || has_children && self.descends(above, slot) {
             return Err(refusal("it would be its own ancestor"));
         }
         let local = self.pose(above).as_child(self.pose(slot));
@@ -102,20 +102,47 @@ impl World {
         }
     }
 
-    /// Brings the family into line after an object's world position was set.
-    pub(super) fn relate_position(&mut self, slot: u32) {
-        if let Some(local) = self.derived_local_pose(slot) {
-            self.links[slot].local.position = local.position;
+    /// Brings the family into line after an object's world pose was changed from `old`.
+    ///
+    /// Only what changed is taken back into the local pose, since every trip there rounds. Under a
+    /// parent scaled to nothing, a position or a scale has no way back and stays as it was.
+    pub(super) fn relate(&mut self, slot: u32, old: Transform) {
+        let now = self.pose(slot);
+        if let Some(parent) = self.parent_slot(slot).map(|parent| self.pose(parent)) {
+            let local = &mut self.links[slot].local;
+            if now.position != old.position {
+                local.position = parent
+                    .to_local(now.position)
+                    .filter(|&to| are_sane(to))
+                    .unwrap_or(local.position);
+            }
+            if now.rotation != old.rotation {
+                local.rotation = parent.handedness() * (now.rotation - parent.rotation);
+            }
+            if now.scale != old.scale {
+                local.scale = Some(now.scale / parent.scale)
+                    .filter(|&to| are_sane(to))
+                    .unwrap_or(local.scale);
+            }
         }
-        self.carry_descendants(slot);
+        self.carry_descendants(slot, old.scale);
     }
 
-    /// Brings the family into line after an object's world pose was set.
-    pub(super) fn relate_pose(&mut self, slot: u32) {
-        if let Some(local) = self.derived_local_pose(slot) {
-            self.links[slot].local = local;
+    /// Makes a child be drawn as if it had had its present local pose all through the step.
+    pub(super) fn inherit_previous(&mut self, slot: u32) {
+        let Some(parent) = self.parent_slot(slot) else { return };
+        let now = self.axes(parent);
+        let start = self.turns.get(parent).map_or(now, |turn| turn.start_of(self.step));
+        let offset =
+            start.facing.rotate(self.links[slot].local.position * start.scale.copysign(now.scale));
+        let previous = (self.places[parent].start_of(self.step) + offset)
+            .clamp(Vec2::splat(-LIMIT), Vec2::splat(LIMIT));
+        self.forget_previous(slot);
+        if start != now || self.places[parent].start_of(self.step) != self.places[parent].position {
+            self.places[slot].set_previous(previous, self.step);
         }
-        self.carry_descendants(slot);
+        self.report_change(slot);
+        self.reindex(slot);
     }
 
     /// Calls `visit` for each descendant, parents before their children. It may free what it is
@@ -130,20 +157,32 @@ impl World {
         self.family = waiting;
     }
 
-    fn carry_descendants(&mut self, slot: u32) {
-        self.for_each_descendant(slot, |world, child| _ = world.follow_parent(child));
+    /// Whether one of the two is the other's ancestor.
+    #[inline]
+    pub(crate) fn are_in_line(&self, a: u32, b: u32) -> bool {
+        (self.places[a].has & self.places[b].has).contains(Has::LINK)
+            && (self.descends(a, b) || self.descends(b, a))
+    }
+
+    fn descends(&self, slot: u32, from: u32) -> bool {
+        std::iter::successors(Some(slot), |&slot| self.parent_slot(slot)).any(|above| above == from)
+    }
+
+    fn carry_descendants(&mut self, slot: u32, old_scale: Vec2) {
+        // A mirror image is drawn at once, so the children must not be drawn on their way across.
+        let mirrored = self.axes(slot).scale.signum() != old_scale.signum();
+        self.for_each_descendant(slot, |world, child| {
+            world.follow_parent(child);
+            if mirrored {
+                world.inherit_previous(child);
+            }
+        });
     }
 
     /// Works out a child's world pose afresh. Returns whether it changed.
     fn follow_parent(&mut self, slot: u32) -> bool {
         let Link { parent, local, .. } = self.links[slot];
         parent.is_some_and(|parent| self.write_pose(slot, self.pose(parent).of_child(local)))
-    }
-
-    /// The local pose that gives an object its world pose. Under a parent scaled to nothing there
-    /// is none, and the object keeps its old one.
-    fn derived_local_pose(&self, slot: u32) -> Option<Transform> {
-        self.pose(self.parent_slot(slot)?).as_child(self.pose(slot))
     }
 
     fn parent_slot(&self, slot: u32) -> Option<u32> {

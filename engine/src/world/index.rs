@@ -43,14 +43,14 @@ impl Index {
     #[inline]
     pub(super) fn put(&mut self, lane: Lane, key: u32, rect: Rect) {
         match lane {
-            Lane::AwakeColliders | Lane::RestingColliders => self.tree.put(lane, key, rect),
+            Lane::Bodies | Lane::Moving | Lane::Resting => self.tree.put(lane, key, rect),
             Lane::Sprites | Lane::Bare => self.change(Change { lane, key, rect }),
         }
     }
 
     pub(super) fn remove(&mut self, lane: Lane, key: u32) {
         match lane {
-            Lane::AwakeColliders | Lane::RestingColliders => self.tree.remove(lane, key),
+            Lane::Bodies | Lane::Moving | Lane::Resting => self.tree.remove(lane, key),
             Lane::Sprites | Lane::Bare => self.change(Change { lane, key, rect: Rect::NOTHING }),
         }
     }
@@ -93,11 +93,12 @@ impl Index {
         if let (Lane::Sprites, Some(flat)) = (lane, &self.flat_sprites) {
             return flat.query(area, visit);
         }
-        for change in &self.waiting {
+        let waiting = if Lane::COLLIDERS.contains(&lane) { &[] } else { &self.waiting[..] };
+        for change in waiting {
             if (change.lane == lane) & change.rect.touches(area) {
                 visit(change.key);
             }
         }
-        self.waiting.len() + self.tree.query(lane, area, visit)
+        waiting.len() + self.tree.query(lane, area, visit)
     }
 }

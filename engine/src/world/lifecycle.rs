@@ -39,12 +39,17 @@ impl World {
             self.turns.insert(slot, Turn::new(pose.rotation, pose.scale));
         }
         if let Some(parent) = parent {
+            let inherited = self.places[parent].has & Has::DISABLED;
+            self.places[slot].has |= inherited;
             self.link(slot, parent, local);
         }
         for collider in colliders {
             self.attach_collider(id, collider);
         }
-        self.reindex(slot);
+        match parent {
+            Some(_) => self.inherit_previous(slot),
+            None => self.reindex(slot),
+        }
         Some(id)
     }
 
@@ -58,6 +63,12 @@ impl World {
         self.free(slot);
     }
 
+    pub(crate) fn clear(&mut self) {
+        for slot in 0..self.slot_count() {
+            self.places[slot].id.into_iter().for_each(|id| self.destroy(id));
+        }
+    }
+
     fn free(&mut self, slot: u32) {
         self.report_change(slot);
         let has = self.places[slot].has;
@@ -65,8 +76,10 @@ impl World {
             self.index.remove(lane, slot);
         }
         if has.contains(Has::COLLIDERS) {
-            self.drop_colliders(slot);
+            self.drop_parts(slot, |_| true);
         }
+        self.parts.forget(slot);
+        self.disturb(slot);
         if has.contains(Has::COMPONENTS) {
             self.components.drop_slot(slot);
         }
@@ -74,6 +87,36 @@ impl World {
         self.links.remove(slot);
         self.sprites[slot as usize] = CompactSprite::NONE;
         self.places.remove(slot);
+    }
+
+    /// Takes an object and its descendants out of play, or brings them back.
+    pub(crate) fn set_enabled(&mut self, id: ObjectId, enabled: bool) {
+        let Some(slot) = self.slot_of(id) else { return };
+        let switch = |world: &mut Self, slot| {
+            let place = &mut world.places[slot];
+            if place.has.contains(Has::DISABLED) == enabled {
+                let old_lane = place.has.lane();
+                place.has.toggle(Has::DISABLED);
+                world.forget_previous(slot);
+                world.change_lane(slot, old_lane);
+                world.rehome_parts(slot, true);
+                world.report_change(slot);
+                world.disturb(slot);
+            }
+        };
+        switch(self, slot);
+        self.for_each_descendant(slot, switch);
+    }
+
+    /// Whether an object is alive and in play.
+    #[inline]
+    pub(crate) fn is_enabled(&self, id: ObjectId) -> bool {
+        self.places.get(id).is_some_and(|place| !place.has.contains(Has::DISABLED))
+    }
+
+    /// Leaves a living object out of the state hash.
+    pub(crate) fn mark_as_scenery(&mut self, slot: u32) {
+        self.places[slot].has |= Has::SCENERY;
     }
 
     /// The slot of a living object.
@@ -100,7 +143,7 @@ impl World {
                 self.reindex(slot);
             }
         }
-        self.rest_still_colliders();
+        self.rest_still_parts();
     }
 
     /// Chooses whether sprites are kept in the tree or in a flat list.
@@ -121,16 +164,17 @@ impl World {
         for slot in 0..self.slot_count() {
             if self.places[slot].id.is_some() {
                 self.reindex(slot);
-                self.index_colliders(slot);
             }
         }
+        (0..self.parts.key_count()).for_each(|key| self.index_part(key));
     }
 
     /// Folds in which objects exist, and their poses.
     pub(crate) fn hash_into(&self, hasher: &mut StableHasher) {
-        for id in self.places.ids() {
+        for id in self.places.ids().filter(|id| !self.places[id.slot()].has.contains(Has::SCENERY))
+        {
             let pose = self.pose(id.slot());
-            hasher.word(id.serial());
+            hasher.word(id.serial() << 1 | u64::from(self.is_enabled(id)));
             [pose.position, pose.scale, vec2(pose.rotation, 0.0)]
                 .into_iter()
                 .for_each(|part| hasher.vector(part));

@@ -16,11 +16,13 @@ impl<T> List<T> {
         Self(items)
     }
 
+    /// Sorts the items, and keeps one of each.
     pub(crate) fn sorted(mut items: Vec<T>) -> Self
     where
         T: Ord,
     {
         items.sort_unstable();
+        items.dedup();
         Self(items)
     }
 }

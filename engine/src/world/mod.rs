@@ -1,13 +1,16 @@
 //! Objects and all that belongs to them, kept true in the one quadtree.
 
+mod bodies;
 mod collider;
 mod colliders;
 mod components;
 mod hierarchy;
 mod id;
 mod index;
+mod layers;
 mod lifecycle;
 mod list;
+mod parts;
 mod places;
 mod pose;
 mod query;
@@ -17,24 +20,28 @@ mod sprites;
 mod stage;
 mod watch;
 
-pub(crate) use collider::PlacedShape;
 pub use collider::{Collider, ColliderId};
-use colliders::Colliders;
+pub(crate) use collider::{Role, Traits};
 pub use components::Component;
 pub(crate) use components::Components;
 use hierarchy::Link;
 pub use id::ObjectId;
 use index::Index;
+pub use layers::Layers;
 pub use list::List;
+pub(crate) use parts::CONTACT_MARGIN;
+use parts::Parts;
 use places::Places;
 use pose::Turn;
+pub(crate) use query::with_sorted;
+pub(crate) use refusals::OUT_OF_RANGE;
 use refusals::Refusals;
-use sparse::SparseSet;
+pub(crate) use sparse::SparseSet;
 pub(crate) use stage::Stage;
 use watch::Watch;
 
 use crate::draw::CompactSprite;
-use crate::math::Rect;
+use crate::math::{Rect, Vec2};
 
 /// The columns that describe objects, and the index over them.
 ///
@@ -56,7 +63,11 @@ pub(crate) struct World {
     /// Scratch for walking the hierarchy.
     family: Vec<u32>,
     refusals: Refusals,
-    pub(crate) colliders: Colliders,
+    /// Objects with bodies that the game has changed since physics last looked.
+    disturbed: Vec<ObjectId>,
+    /// Points of contact and their normals, for the debug overlay alone.
+    pub(crate) contact_marks: Vec<[Vec2; 2]>,
+    pub(crate) parts: Parts,
     pub(crate) components: Components,
     pub(crate) index: Index,
     pub(crate) stage: Stage,

@@ -25,6 +25,13 @@ bitflags! {
         const WARNED = 1 << 6;
         /// The prepare stage has a copy of how it looks, and must hear of the next change.
         const WATCHED = 1 << 7;
+        const SCENERY = 1 << 12;
+        const DISABLED = 1 << 8;
+        const BODY = 1 << 9;
+        /// Its body is dynamic and awake.
+        const AWAKE = 1 << 10;
+        /// It is in the list of bodies that physics must look at again.
+        const DISTURBED = 1 << 11;
     }
 }
 
@@ -62,6 +69,10 @@ impl Place {
     #[inline]
     pub(super) fn interpolated(&self, step: u32, alpha: f32) -> Vec2 {
         between(self.start_of(step), self.position, alpha)
+    }
+
+    pub(super) fn set_previous(&mut self, previous: Vec2, step: u32) {
+        (self.previous, self.moved_at) = (previous, step);
     }
 
     pub(super) fn forget_previous(&mut self) {

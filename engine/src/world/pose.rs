@@ -65,19 +65,29 @@ impl World {
         })
     }
 
-    pub(super) fn axes(&self, slot: u32) -> Axes {
+    #[inline]
+    pub(crate) fn axes(&self, slot: u32) -> Axes {
         self.turns.get(slot).map_or(Axes { facing: Vec2::X, scale: Vec2::ONE }, |turn| turn.now)
     }
 
     #[inline(always)]
     pub(crate) fn set_position(&mut self, id: ObjectId, position: Vec2) {
         let Some(place) = self.places.get(id) else { return };
-        let has = place.has;
+        let (has, old) = (place.has, place.position);
         if !are_sane(position) {
             return self.refuse_position(id, position);
         }
-        if self.shift(id.slot(), position) && has.intersects(Has::LINK) {
-            self.relate_position(id.slot());
+        if self.shift(id.slot(), position) && has.intersects(Has::COLLIDERS | Has::BODY | Has::LINK)
+        {
+            self.after_shift(id.slot(), [old, position], has);
+        }
+    }
+
+    fn after_shift(&mut self, slot: u32, [old, position]: [Vec2; 2], has: Has) {
+        self.move_parts(slot, position);
+        if has.intersects(Has::BODY | Has::LINK) {
+            self.disturb(slot);
+            self.relate(slot, Transform { position: old, ..self.pose(slot) });
         }
     }
 
@@ -89,13 +99,14 @@ impl World {
     /// Changes an object's world pose. Its children follow.
     pub(crate) fn edit_pose(&mut self, id: ObjectId, edit: impl FnOnce(&mut Transform)) {
         let Some(slot) = self.slot_of(id) else { return };
-        let mut pose = self.pose(slot);
+        let old = self.pose(slot);
+        let mut pose = old;
         edit(&mut pose);
         if !pose.is_sane() {
             return self.refuse(id, format_args!("{pose:?}: {OUT_OF_RANGE}"));
         }
         if self.write_pose(slot, pose) && self.places[slot].has.contains(Has::LINK) {
-            self.relate_pose(slot);
+            self.relate(slot, old);
         }
     }
 
@@ -103,19 +114,36 @@ impl World {
     pub(crate) fn forget_previous_pose(&mut self, id: ObjectId) {
         let Some(slot) = self.slot_of(id) else { return };
         let forget = |world: &mut Self, slot| {
-            world.places[slot].forget_previous();
-            if let Some(turn) = world.turns.get_mut(slot) {
-                turn.previous = turn.now;
-            }
+            world.forget_previous(slot);
             world.reindex(slot);
         };
         forget(self, slot);
         self.for_each_descendant(slot, forget);
     }
 
+    pub(super) fn forget_previous(&mut self, slot: u32) {
+        self.places[slot].forget_previous();
+        if let Some(turn) = self.turns.get_mut(slot) {
+            turn.previous = turn.now;
+        }
+    }
+
     /// Gives one object a sane world pose, leaving its family alone. Returns whether it changed.
     pub(super) fn write_pose(&mut self, slot: u32, pose: Transform) -> bool {
-        self.shift(slot, pose.position) | self.turn(slot, pose.rotation, pose.scale)
+        let changed = self.write_pose_quietly(slot, pose);
+        if changed {
+            self.disturb(slot);
+        }
+        changed
+    }
+
+    /// The same, without telling physics.
+    pub(super) fn write_pose_quietly(&mut self, slot: u32, pose: Transform) -> bool {
+        let changed = self.shift(slot, pose.position) | self.turn(slot, pose.rotation, pose.scale);
+        if changed {
+            self.move_parts(slot, pose.position);
+        }
+        changed
     }
 
     #[inline(always)]
@@ -131,9 +159,6 @@ impl World {
         }
         if has.lane().is_some() && !self.slack[slot as usize].contains(position) {
             self.reindex(slot);
-        }
-        if has.contains(Has::COLLIDERS) {
-            self.move_colliders(slot, position);
         }
         true
     }
@@ -153,7 +178,10 @@ impl World {
             self.reindex(slot);
         }
         if has.contains(Has::COLLIDERS) {
-            self.turn_colliders(slot);
+            // Turning counts as moving, for a collider's rest and for what sleeps on it.
+            let place = &mut self.places[slot];
+            place.move_to(place.position, self.step);
+            self.turn_parts(slot, scale != old.now.scale);
         }
         true
     }

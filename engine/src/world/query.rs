@@ -11,21 +11,33 @@ thread_local! {
     static SCRATCH: Cell<Vec<ObjectId>> = const { Cell::new(Vec::new()) };
 }
 
+/// Hands `read` the ids that `find` lists, once each and oldest first.
+pub(crate) fn with_sorted<R>(
+    find: impl FnOnce(&mut Vec<ObjectId>),
+    read: impl FnOnce(&[ObjectId]) -> R,
+) -> R {
+    let mut found = SCRATCH.take();
+    found.clear();
+    find(&mut found);
+    found.sort_unstable();
+    found.dedup();
+    let result = read(&found);
+    SCRATCH.set(found);
+    result
+}
+
 impl World {
     /// Hands `read` the objects whose sprite, collider or bare position touches `area`, oldest first.
     pub(crate) fn with_objects_in<R>(&self, area: Rect, read: impl FnOnce(&[ObjectId]) -> R) -> R {
-        let mut found = SCRATCH.take();
-        found.clear();
         // An area with a NaN or turned inside out fails this, and has nothing in it.
-        if area.min.cmple(area.max).all() {
-            let finite = |corner: Vec2| corner.clamp(Vec2::MIN / 4.0, Vec2::MAX / 4.0);
-            self.find(Rect { min: finite(area.min), max: finite(area.max) }, &mut found);
+        if !area.min.cmple(area.max).all() {
+            return read(&[]);
         }
-        found.sort_unstable();
-        found.dedup();
-        let result = read(&found);
-        SCRATCH.set(found);
-        result
+        let finite = |corner: Vec2| corner.clamp(Vec2::MIN / 4.0, Vec2::MAX / 4.0);
+        with_sorted(
+            |found| self.find(Rect { min: finite(area.min), max: finite(area.max) }, found),
+            read,
+        )
     }
 
     fn find(&self, area: Rect, found: &mut Vec<ObjectId>) {
@@ -39,10 +51,10 @@ impl World {
                 }
             });
         }
-        for lane in [Lane::AwakeColliders, Lane::RestingColliders] {
+        for lane in Lane::COLLIDERS {
             self.index.candidates(lane, area, |key| {
-                if self.collider_shape(key, 1.0).is_some_and(|shape| shape.touches(area)) {
-                    found.push(self.colliders.id(key).object);
+                if self.placed_part(key).touches_rect(area) {
+                    found.push(self.parts.id(key).object);
                 }
             });
         }

@@ -8,7 +8,7 @@ const ABSENT: u32 = u32::MAX;
 
 /// Values by slot, packed together. A slot without one costs four bytes at most.
 #[derive(Clone)]
-pub(super) struct SparseSet<T> {
+pub(crate) struct SparseSet<T> {
     /// By slot: the index in `slots` and `values`.
     rows: Vec<u32>,
     slots: Vec<u32>,
@@ -23,23 +23,23 @@ impl<T> Default for SparseSet<T> {
 
 impl<T> SparseSet<T> {
     #[inline]
-    pub(super) fn get(&self, slot: u32) -> Option<&T> {
+    pub(crate) fn get(&self, slot: u32) -> Option<&T> {
         self.values.get(self.row(slot))
     }
 
     #[inline]
-    pub(super) fn get_mut(&mut self, slot: u32) -> Option<&mut T> {
+    pub(crate) fn get_mut(&mut self, slot: u32) -> Option<&mut T> {
         let row = self.row(slot);
         self.values.get_mut(row)
     }
 
     /// Both values, if the slots differ and each has one.
-    pub(super) fn get_two_mut(&mut self, a: u32, b: u32) -> Option<[&mut T; 2]> {
+    pub(crate) fn get_two_mut(&mut self, a: u32, b: u32) -> Option<[&mut T; 2]> {
         let rows = [self.row(a), self.row(b)];
         self.values.get_disjoint_mut(rows).ok()
     }
 
-    pub(super) fn insert(&mut self, slot: u32, value: T) {
+    pub(crate) fn insert(&mut self, slot: u32, value: T) {
         if let Some(old) = self.get_mut(slot) {
             *old = value;
             return;
@@ -49,7 +49,7 @@ impl<T> SparseSet<T> {
         self.values.push(value);
     }
 
-    pub(super) fn remove(&mut self, slot: u32) -> Option<T> {
+    pub(crate) fn remove(&mut self, slot: u32) -> Option<T> {
         let row = self.row(slot);
         self.slots.get(row)?;
         self.rows[*self.slots.last()? as usize] = row as u32;
@@ -59,7 +59,7 @@ impl<T> SparseSet<T> {
     }
 
     /// The slots that have a value, in no set order.
-    pub(super) fn slots(&self) -> &[u32] {
+    pub(crate) fn slots(&self) -> &[u32] {
         &self.slots
     }
 

@@ -21,7 +21,9 @@ impl Has {
     /// The lane of the object's own entry. Its colliders stand for one that has nothing else.
     #[inline]
     pub(super) fn lane(self) -> Option<Lane> {
-        if self.contains(Self::SPRITE) {
+        if self.contains(Self::DISABLED) {
+            None
+        } else if self.contains(Self::SPRITE) {
             Some(Lane::Sprites)
         } else {
             (!self.contains(Self::COLLIDERS)).then_some(Lane::Bare)
@@ -64,7 +66,7 @@ impl World {
     #[inline]
     pub(crate) fn shown(&self, slot: u32, alpha: f32) -> Option<Shown<'_>> {
         let (place, sprite) = (&self.places[slot], &self.sprites[slot as usize]);
-        let id = place.id.filter(|_| sprite.is_visible())?;
+        let id = place.id.filter(|_| sprite.is_visible() && !place.has.contains(Has::DISABLED))?;
         let (mut quad, mut still) = (sprite.quad(), place.moved_at != self.step);
         if place.has.contains(Has::TURN) {
             let turn = &self.turns[slot];

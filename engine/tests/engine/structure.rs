@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const FLOORS: [&[&str]; 8] = [
-    &["error", "math", "testing"],
+    &["builders", "error", "math", "testing"],
     &["assets", "input", "quadtree"],
     &["draw"],
     &["gpu", "world"],

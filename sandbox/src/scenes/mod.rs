@@ -1,14 +1,18 @@
 //! The scenes, by name.
 
+mod bodies;
 mod pairs;
 mod playground;
 mod sprites;
+mod toybox;
 
 use std::fmt;
 
 use clap::ValueEnum;
 use quadrille::{App, FrameStats, Result, Runner};
 
+pub(crate) use bodies::Measures;
+use bodies::Setting;
 use pairs::Layout;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -16,6 +20,8 @@ pub(crate) enum Scene {
     /// Islands to roam and to fill with creatures
     #[default]
     Playground,
+    /// Crates, balls, joints and a character, to drag about with the mouse
+    Toybox,
     /// 100,000 moving sprites, all in view
     Swarm,
     /// 50,000 moving sprites of 16 textures, sorted by y
@@ -45,6 +51,24 @@ pub(crate) enum Scene {
     /// The same, with 1% of the boxes 50 times as wide
     #[value(name = "pairs-100k-mixed")]
     Pairs100kMixed,
+    /// 10,000 elastic circles in a closed box
+    #[value(name = "gas-10k")]
+    Gas10k,
+    /// The same, since a gas never sleeps
+    #[value(name = "gas-10k-nosleep")]
+    Gas10kNosleep,
+    /// 5,000 circles dropped in a box
+    #[value(name = "pile-5k")]
+    Pile5k,
+    /// The same, kept awake
+    #[value(name = "pile-5k-nosleep")]
+    Pile5kNosleep,
+    /// 210 squares in 20 rows
+    #[value(name = "pyramid-20")]
+    Pyramid20,
+    /// The same, kept awake
+    #[value(name = "pyramid-20-nosleep")]
+    Pyramid20Nosleep,
 }
 
 /// A scene with its counts settled.
@@ -52,12 +76,15 @@ enum Plan {
     Playground(playground::Plan),
     Sprites(sprites::Plan),
     Pairs(pairs::Plan),
+    Bodies(bodies::Plan),
+    /// With this much scenery.
+    Toybox(u32),
 }
 
 impl Scene {
     /// Whether it has colliders and no sprites of its own.
-    pub(crate) fn is_physics(self) -> bool {
-        matches!(self.plan(None, None), Plan::Pairs(_))
+    pub(crate) fn needs_overlay(self) -> bool {
+        matches!(self.plan(None, None), Plan::Pairs(_) | Plan::Bodies(_))
     }
 
     /// Refuses more movers than there are objects.
@@ -66,6 +93,12 @@ impl Scene {
             Plan::Playground(plan) => plan.sprites,
             Plan::Sprites(plan) => plan.sprites,
             Plan::Pairs(plan) => plan.boxes,
+            _ if moving.is_some() => {
+                return Err(format!(
+                    "--moving does not apply to {self}, where physics decides what moves"
+                ));
+            }
+            _ => 0,
         };
         match moving {
             Some(moving) if moving > objects => {
@@ -87,6 +120,10 @@ impl Scene {
                 app.panel(playground::panel).run_observed(move |game| plan.build(game), observe)
             }
             Plan::Sprites(plan) => app.run_observed(move |game| plan.build(game), observe),
+            Plan::Bodies(plan) => app.run_observed(move |game| plan.build(game), observe),
+            Plan::Toybox(scenery) => app
+                .panel(toybox::panel)
+                .run_observed(move |game| toybox::build(game, scenery), observe),
             Plan::Pairs(plan) => app.run_observed(move |game| plan.build(game), observe),
         }
     }
@@ -104,7 +141,16 @@ impl Scene {
                 scenery: sprites.unwrap_or(0),
             })
         };
+        let of_bodies = |setting, sleep| {
+            Plan::Bodies(bodies::Plan { setting, sleep, scenery: sprites.unwrap_or(0) })
+        };
         match self {
+            Self::Toybox => Plan::Toybox(sprites.unwrap_or(0)),
+            Self::Gas10k | Self::Gas10kNosleep => of_bodies(Setting::Gas, false),
+            Self::Pile5k => of_bodies(Setting::Pile, true),
+            Self::Pile5kNosleep => of_bodies(Setting::Pile, false),
+            Self::Pyramid20 => of_bodies(Setting::Pyramid, true),
+            Self::Pyramid20Nosleep => of_bodies(Setting::Pyramid, false),
             Self::Playground => Plan::Playground(playground::Plan::new(sprites, moving)),
             Self::Swarm => of_sprites(sprites::Plan::swarm, 100_000),
             Self::Mixed => of_sprites(sprites::Plan::mixed, 50_000),

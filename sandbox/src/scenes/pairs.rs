@@ -2,10 +2,10 @@
 
 use quadrille::prelude::*;
 
-use super::sprites::disc;
+use super::sprites::scatter_scenery;
 
 /// The scenes are defined with y pointing up.
-const MIRROR: Vec2 = vec2(1.0, -1.0);
+pub(super) const MIRROR: Vec2 = vec2(1.0, -1.0);
 /// Box `i` keeps its centre in pen `i % PENS`.
 const PENS: usize = 16;
 
@@ -62,11 +62,7 @@ impl Plan {
         }
         movers.truncate(self.moving as usize);
 
-        let texture = game.add_texture(disc(0))?;
-        for _ in 0..self.scenery {
-            let position = game.rng().point_in(mirrored(world));
-            game.spawn(Object::at(position).sprite(texture));
-        }
+        scatter_scenery(game, mirrored(world), self.scenery)?;
         game.set_camera(Camera::at(mirrored(pens[0]).center()));
         Ok(Boxes { pens: pens.map(mirrored), movers })
     }

@@ -136,8 +136,17 @@ fn reflect(position: &mut f32, velocity: &mut f32, extent: f32) {
     }
 }
 
+/// Still sprites that have no say in the game, its random numbers or its hash.
+pub(super) fn scatter_scenery(game: &mut GameManager, area: Rect, count: u32) -> Result {
+    let (sprite, mut rng) = (Sprite::new(game.add_texture(disc(0))?).layer(-100), Rng::new(0));
+    for _ in 0..count {
+        game.spawn(Object::at(rng.point_in(area)).sprite(sprite).scenery());
+    }
+    Ok(())
+}
+
 /// A translucent disc, in a colour of its own for each index.
-pub(super) fn disc(index: u32) -> Image {
+fn disc(index: u32) -> Image {
     let [r, g, b] =
         [255 - index * 13, 160 + index * 71, 40 + index * 113].map(|channel| channel as u8);
     Image::from_fn(8, 8, |x, y| {

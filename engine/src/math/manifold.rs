@@ -1,0 +1,54 @@
+//! Where two convex shapes meet.
+
+use super::Vec2;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ManifoldPoint {
+    /// Midway between the two surfaces.
+    pub(crate) point: Vec2,
+    /// Negative where they overlap.
+    pub(crate) separation: f32,
+    /// Names the corners and sides that meet, so that the point can be followed from step to step.
+    pub(crate) feature: u32,
+}
+
+/// One or two points, and the normal from the first shape to the second.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Manifold {
+    pub(crate) normal: Vec2,
+    /// A lone point is there twice.
+    points: [ManifoldPoint; 2],
+    two: bool,
+}
+
+impl Manifold {
+    #[inline]
+    pub(super) fn new(normal: Vec2, first: ManifoldPoint, second: Option<ManifoldPoint>) -> Self {
+        Self { normal, points: [first, second.unwrap_or(first)], two: second.is_some() }
+    }
+
+    #[inline]
+    pub(crate) fn points(&self) -> &[ManifoldPoint] {
+        &self.points[..1 + usize::from(self.two)]
+    }
+
+    /// The least separation.
+    #[inline]
+    pub(crate) fn separation(&self) -> f32 {
+        self.points[0].separation.min(self.points[1].separation)
+    }
+
+    pub(crate) fn middle(&self) -> Vec2 {
+        self.points[0].point.midpoint(self.points[1].point)
+    }
+
+    /// The same meeting, with the shapes the other way round.
+    pub(crate) fn flipped(&self) -> Self {
+        Self { normal: -self.normal, ..*self }
+    }
+
+    /// The points on the first shape's own surface.
+    pub(crate) fn surface(&self) -> [Vec2; 2] {
+        self.points.map(|at| at.point - self.normal * at.separation * 0.5)
+    }
+}

@@ -1,0 +1,82 @@
+//! Checking a polygon, and cutting it into convex pieces.
+
+use parry2d::shape::TriMesh;
+use parry2d::transformation::hertel_mehlhorn;
+
+use super::{Convex, Piece, Vec2};
+
+/// The most corners that a polygon may have. Checking and cutting take time with their square.
+const MOST_CORNERS: usize = 1024;
+/// Corners nearer than this many pixels are one.
+const WELD: f32 = 0.01;
+
+/// Positive if the corners run clockwise on the screen.
+pub(super) fn signed_area(corners: &[Vec2]) -> f32 {
+    let from_first = |i: usize| corners[i] - corners[0];
+    (2..corners.len()).map(|i| from_first(i - 1).perp_dot(from_first(i))).sum::<f32>() * 0.5
+}
+
+/// The points of a path without those that repeat the one before.
+pub(crate) fn welded(mut points: Vec<Vec2>) -> Vec<Vec2> {
+    points.dedup_by(|next, kept| next.distance(*kept) < WELD);
+    points
+}
+
+/// Convex pieces that together fill the polygon with these finite corners, taken either way round.
+/// The error says what is wrong with it.
+pub(crate) fn convex_pieces(corners: Vec<Vec2>) -> Result<Vec<Piece>, &'static str> {
+    const FLAT: &str = "its corners enclose no area";
+
+    let mut corners = welded(corners);
+    if corners.len() > 1 && corners[0].distance(corners[corners.len() - 1]) < WELD {
+        corners.pop();
+    }
+    if corners.len() > MOST_CORNERS {
+        return Err("it has more than 1,024 corners");
+    }
+    if crosses_itself(&corners) {
+        return Err("its outline crosses itself");
+    }
+    let area = signed_area(&corners);
+    if area.abs() < WELD {
+        return Err(FLAT);
+    }
+    if area < 0.0 {
+        corners.reverse();
+    }
+    let turn = |corners: &[Vec2], i: usize| {
+        let at = |offset: usize| corners[(i + offset) % corners.len()];
+        (at(0) - at(corners.len() - 1))
+            .normalize_or_zero()
+            .perp_dot((at(1) - at(0)).normalize_or_zero())
+    };
+    // A corner in the middle of a straight side would give a triangle with no area.
+    let corners: Vec<_> = (0..corners.len())
+        .filter(|&i| turn(&corners, i).abs() > 1e-5)
+        .map(|i| corners[i])
+        .collect();
+    let outlines = if (0..corners.len()).all(|i| turn(&corners, i) > 0.0) {
+        vec![corners]
+    } else {
+        let mesh = TriMesh::from_polygon(corners).ok_or("its outline touches itself")?;
+        hertel_mehlhorn(mesh.vertices(), mesh.indices())
+    };
+    let pieces: Vec<_> = outlines.into_iter().filter_map(piece).collect();
+    if pieces.is_empty() { Err(FLAT) } else { Ok(pieces) }
+}
+
+fn piece(outline: Vec<Vec2>) -> Option<Piece> {
+    let center = outline.iter().sum::<Vec2>() / outline.len() as f32;
+    Some(Piece {
+        shape: Convex::polygon(outline.into_iter().map(|corner| corner - center).collect())?,
+        center,
+    })
+}
+
+fn crosses_itself(corners: &[Vec2]) -> bool {
+    let side = |i: usize| (corners[i], corners[(i + 1) % corners.len()]);
+    let parts = |(from, to): (Vec2, Vec2), (a, b): (Vec2, Vec2)| {
+        (to - from).perp_dot(a - from) * (to - from).perp_dot(b - from) < 0.0
+    };
+    (0..corners.len()).any(|i| (0..i).any(|j| parts(side(i), side(j)) && parts(side(j), side(i))))
+}

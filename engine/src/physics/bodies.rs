@@ -1,0 +1,204 @@
+//! Every body's state, and which of them are awake.
+
+use super::{Body, BodyKind, JointId};
+use crate::math::{Convex, StableHasher, Vec2, vec2};
+use crate::world::{ObjectId, Role, SparseSet, World};
+
+/// The area, in square pixels, whose mass a density gives.
+const UNIT_AREA: f32 = 16.0 * 16.0;
+
+/// What a body's solid colliders add up to.
+#[derive(Clone, Copy)]
+pub(super) struct Mass {
+    pub(super) mass: f32,
+    /// About the centre of mass. It is 0 for a body that has no shape to turn by.
+    inertia: f32,
+    /// From the object's position, before its rotation.
+    pub(super) center: Vec2,
+    /// The radius of the largest circle in its thinnest part.
+    pub(super) thinnest: f32,
+    /// The furthest that any of it lies from the centre of mass.
+    pub(super) reach: f32,
+    /// Whether it is one circle, which turning does not move.
+    pub(super) round: bool,
+}
+
+impl Mass {
+    /// A body with no solid area has a mass of 1.
+    pub(super) fn of(world: &World, slot: u32) -> Self {
+        let parts = || {
+            world
+                .parts
+                .keys_of(slot)
+                .map(|key| world.parts.part(key))
+                .filter(|part| part.traits.role != Role::Sensor)
+        };
+        let weighed = || {
+            parts().map(|part| {
+                (part.piece.center, part.piece.shape.bulk(), part.traits.density / UNIT_AREA)
+            })
+        };
+        let (mass, moment) =
+            weighed().fold((0.0, Vec2::ZERO), |(mass, moment), (at, bulk, density)| {
+                (mass + bulk.area * density, moment + (at + bulk.center) * (bulk.area * density))
+            });
+        let center = Some(moment / mass).filter(|center| center.is_finite()).unwrap_or_default();
+        let inertia = weighed().map(|(at, bulk, density)| {
+            (bulk.inertia + bulk.area * center.distance_squared(at + bulk.center)) * density
+        });
+        let corners = parts().flat_map(|part| part.piece.at(-center, Vec2::X).bounds().corners());
+        Self {
+            mass: if mass > 1e-12 { mass } else { 1.0 },
+            inertia: if mass > 1e-12 { inertia.sum() } else { 0.0 },
+            center,
+            thinnest: parts().map(|part| part.piece.shape.inner_radius()).fold(f32::MAX, f32::min),
+            reach: corners.map(Vec2::length).fold(0.0, f32::max),
+            round: parts().count() == 1
+                && parts().all(|part| matches!(part.piece.shape, Convex::Circle(_))),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum State {
+    /// At this place in the list of awake bodies.
+    Awake(u32),
+    /// In this island.
+    Asleep(u32),
+    /// Static, disabled, or kinematic and at a standstill.
+    Idle,
+}
+
+#[derive(Clone)]
+pub(super) struct Record {
+    pub(super) id: ObjectId,
+    pub(super) body: Body,
+    pub(super) mass: Mass,
+    pub(super) state: State,
+    /// For the next step only.
+    pub(super) force: Vec2,
+    pub(super) torque: f32,
+    /// Seconds for which it has been slow enough to sleep.
+    pub(super) slow_for: f32,
+    pub(super) joints: Vec<JointId>,
+}
+
+impl Record {
+    #[inline]
+    pub(super) fn is_dynamic(&self) -> bool {
+        self.body.kind == BodyKind::Dynamic
+    }
+
+    /// The inverses of its mass and its inertia: 0 where nothing can move it.
+    #[inline]
+    pub(super) fn inverse_mass(&self) -> (f32, f32) {
+        let turns = !self.body.lock_rotation && self.mass.inertia > 1e-20;
+        match self.is_dynamic() {
+            true => (self.mass.mass.recip(), if turns { self.mass.inertia.recip() } else { 0.0 }),
+            false => (0.0, 0.0),
+        }
+    }
+
+    /// Its centre of mass in the world.
+    #[inline]
+    pub(super) fn center(&self, world: &World) -> Vec2 {
+        world.position(self.id).unwrap_or_default()
+            + world.axes(self.id.slot()).facing.rotate(self.mass.center)
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Bodies {
+    /// By slot. A destroyed object's record stays until physics hears of it.
+    pub(super) records: SparseSet<Record>,
+    /// The slots that the solver visits.
+    pub(super) awake: Vec<u32>,
+    /// The bodies that went to sleep together, and wake together.
+    islands: Vec<Vec<u32>>,
+    free_islands: Vec<u32>,
+}
+
+impl Bodies {
+    /// The record of a living object.
+    #[inline]
+    pub(super) fn get(&self, world: &World, id: ObjectId) -> Option<&Record> {
+        self.records.get(world.slot_of(id)?).filter(|record| record.id == id)
+    }
+
+    pub(super) fn insert(&mut self, world: &World, id: ObjectId, body: Body) {
+        let (mass, state, joints) = (Mass::of(world, id.slot()), State::Idle, Vec::new());
+        self.records.insert(
+            id.slot(),
+            Record { id, body, mass, state, force: Vec2::ZERO, torque: 0.0, slow_for: 0.0, joints },
+        );
+    }
+
+    /// Wakes a body and its island, as far as each can be awake. Returns whether it was asleep.
+    pub(super) fn wake(&mut self, world: &mut World, slot: u32) -> bool {
+        let Some(record) = self.records.get_mut(slot) else { return false };
+        record.slow_for = 0.0;
+        match record.state {
+            State::Awake(_) => false,
+            State::Idle => {
+                self.start(world, slot);
+                false
+            }
+            State::Asleep(island) => {
+                let mut members = std::mem::take(&mut self.islands[island as usize]);
+                members.drain(..).for_each(|member| self.start(world, member));
+                self.islands[island as usize] = members;
+                self.free_islands.push(island);
+                true
+            }
+        }
+    }
+
+    /// Takes a body off the awake list, waking its island first if it sleeps.
+    pub(super) fn stop(&mut self, world: &mut World, slot: u32) {
+        self.wake(world, slot);
+        if let State::Awake(index) = std::mem::replace(&mut self.records[slot].state, State::Idle) {
+            self.awake.swap_remove(index as usize);
+            if let Some(&moved) = self.awake.get(index as usize) {
+                self.records[moved].state = State::Awake(index);
+            }
+        }
+    }
+
+    /// Puts awake dynamic bodies to sleep as one island.
+    pub(super) fn put_to_sleep(&mut self, world: &mut World, slots: impl Iterator<Item = u32>) {
+        let island = self.free_islands.pop().unwrap_or(self.islands.len() as u32);
+        crate::math::grown(&mut self.islands, island as usize, Vec::new());
+        for slot in slots {
+            self.stop(world, slot);
+            let record = &mut self.records[slot];
+            (record.state, record.body.velocity, record.body.spin) =
+                (State::Asleep(island), Vec2::ZERO, 0.0);
+            self.islands[island as usize].push(slot);
+            world.set_awake(slot, false);
+        }
+    }
+
+    pub(super) fn hash_into(&self, world: &World, hasher: &mut StableHasher) {
+        for record in
+            self.records.slots().iter().filter_map(|&slot| self.get(world, self.records[slot].id))
+        {
+            hasher.vector(record.body.velocity);
+            hasher.vector(vec2(record.body.spin, 0.0));
+        }
+    }
+
+    fn start(&mut self, world: &mut World, slot: u32) {
+        let record = &mut self.records[slot];
+        (record.state, record.slow_for) = (State::Idle, 0.0);
+        let going = record.body.velocity != Vec2::ZERO || record.body.spin != 0.0;
+        if world.is_enabled(record.id)
+            && (record.is_dynamic() || record.body.kind == BodyKind::Kinematic && going)
+        {
+            record.state = State::Awake(self.awake.len() as u32);
+            self.awake.push(slot);
+            if record.is_dynamic() {
+                world.set_awake(slot, true);
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! A rigid body, as a game describes it.
+
+use crate::builders::setters;
+use crate::math::{Vec2, are_sane, is_sane};
+
+/// What moves a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BodyKind {
+    /// Nothing. Colliders with no body at all behave the same.
+    Static,
+    /// Its own velocity, whatever is in the way: a lift or a door.
+    Kinematic,
+    /// Gravity, forces, contacts and joints.
+    Dynamic,
+}
+
+/// Hands an object's motion to physics. Its shape and mass come from the object's colliders.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// let mut game = GameManager::new();
+/// game.spawn(Object::at(vec2(0.0, 108.0)).collider(Collider::rect(vec2(400.0, 16.0))));
+/// let ball = game.spawn(Object::new().collider(Collider::circle(8.0)).body(Body::dynamic()));
+/// for _ in 0..120 {
+///     game.step();
+/// }
+/// assert!(game.position(ball).unwrap().abs_diff_eq(vec2(0.0, 92.0), 0.1) && game.is_asleep(ball));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Body {
+    /// What moves it.
+    pub kind: BodyKind,
+    /// Of its centre of mass, in pixels a second.
+    pub velocity: Vec2,
+    /// In radians a second, clockwise.
+    pub spin: f32,
+    /// Drag: at 1, it loses about two thirds of its velocity in a second. The default is none.
+    pub damping: f32,
+    /// The same for its spin.
+    pub angular_damping: f32,
+    /// Multiplies gravity.
+    pub gravity_scale: f32,
+    /// Keeps it from turning.
+    pub lock_rotation: bool,
+    /// No fast body passes through a wall. A bullet does not pass through awake dynamic bodies either.
+    pub bullet: bool,
+    /// Whether it may sleep, which costs nothing, once it and all that it touches have come to rest.
+    pub can_sleep: bool,
+}
+
+impl Body {
+    /// A body at rest.
+    pub const fn new(kind: BodyKind) -> Self {
+        Self {
+            kind,
+            velocity: Vec2::ZERO,
+            spin: 0.0,
+            damping: 0.0,
+            angular_damping: 0.0,
+            gravity_scale: 1.0,
+            lock_rotation: false,
+            bullet: false,
+            can_sleep: true,
+        }
+    }
+
+    /// A body that falls, bounces and is pushed.
+    pub const fn dynamic() -> Self {
+        Self::new(BodyKind::Dynamic)
+    }
+
+    /// A body that goes at its own velocity, and carries and pushes dynamic ones.
+    pub const fn kinematic() -> Self {
+        Self::new(BodyKind::Kinematic)
+    }
+
+    setters! {
+        velocity: Vec2,
+        spin: f32,
+        damping: f32,
+        angular_damping: f32,
+        gravity_scale: f32,
+        lock_rotation: bool,
+        bullet: bool,
+        can_sleep: bool,
+    }
+
+    /// What is wrong with it, if anything.
+    pub(super) fn fault(&self) -> Option<&'static str> {
+        if !(are_sane(self.velocity) && is_sane(self.spin) && is_sane(self.gravity_scale)) {
+            Some("its velocity, spin and gravity scale must be finite and within ±1e12")
+        } else if ![self.damping, self.angular_damping]
+            .iter()
+            .all(|&damping| is_sane(damping) && damping >= 0.0)
+        {
+            Some("its damping must be finite and not negative")
+        } else {
+            None
+        }
+    }
+}

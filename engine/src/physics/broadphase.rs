@@ -1,0 +1,99 @@
+//! Which parts are near enough to touch.
+
+use std::fmt;
+
+use crate::quadtree::{FlatRects, Lane};
+use crate::world::World;
+
+/// Where the physics manager gets its pairs. Both give the same ones.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Broadphase {
+    /// From the game's quadtree.
+    #[default]
+    Quadtree,
+    /// By testing all against all, for comparison.
+    Brute,
+}
+
+impl Broadphase {
+    /// Every mode.
+    pub const ALL: &[Self] = &[Self::Quadtree, Self::Brute];
+
+    /// Adds the pairs of keys whose entries touch and that are not both resting, in no set order.
+    pub(super) fn moving_pairs(self, world: &World, pairs: &mut Vec<[u32; 2]>) {
+        let mut found = |a, b| pairs.push([a, b]);
+        match self {
+            Self::Quadtree => {
+                let tree = world.index.tree();
+                tree.pairs_within(Lane::Bodies, &mut found);
+                tree.pairs_within(Lane::Moving, &mut found);
+                for (a, b) in [
+                    (Lane::Bodies, Lane::Moving),
+                    (Lane::Bodies, Lane::Resting),
+                    (Lane::Moving, Lane::Resting),
+                ] {
+                    tree.pairs_between(a, b, &mut found);
+                }
+            }
+            Self::Brute => all_pairs(world, false, found),
+        }
+    }
+
+    /// Adds the other pairs: those that are both resting.
+    pub(super) fn resting_pairs(self, world: &World, pairs: &mut Vec<[u32; 2]>) {
+        let found = |a, b| pairs.push([a, b]);
+        match self {
+            Self::Quadtree => world.index.tree().pairs_within(Lane::Resting, found),
+            Self::Brute => all_pairs(world, true, found),
+        }
+    }
+
+    /// Adds those of the resting pairs that have one of `keys`, which `is_among` also tells.
+    pub(super) fn resting_pairs_of(
+        self,
+        world: &World,
+        keys: &[u32],
+        is_among: impl Fn(u32) -> bool,
+        pairs: &mut Vec<[u32; 2]>,
+    ) {
+        let mut resting = keys
+            .iter()
+            .filter_map(|&key| Some((key, world.part_bounds(key)?)))
+            .filter(|(_, (lane, _))| *lane == Lane::Resting);
+        match self {
+            Self::Quadtree => resting.for_each(|(key, (lane, bounds))| {
+                // Two of the keys find each other, and the pair must be there once.
+                world.index.tree().query(lane, bounds, |other| {
+                    pairs.extend((key < other || !is_among(other)).then_some([key, other]))
+                });
+            }),
+            Self::Brute if resting.next().is_none() => {}
+            Self::Brute => all_pairs(world, true, |a, b| {
+                pairs.extend((is_among(a) || is_among(b)).then_some([a, b]))
+            }),
+        }
+    }
+}
+
+/// Tests all against all, and visits either the pairs that are both resting or the others.
+fn all_pairs(world: &World, resting: bool, mut visit: impl FnMut(u32, u32)) {
+    let mut flat = FlatRects::default();
+    for key in 0..world.parts.key_count() {
+        world.part_bounds(key).into_iter().for_each(|(_, bounds)| flat.put(key, bounds));
+    }
+    flat.pairs(|a, b| {
+        if [a, b].iter().all(|&key| world.parts.lane(key) == Some(Lane::Resting)) == resting {
+            visit(a, b);
+        }
+    });
+}
+
+impl fmt::Display for Broadphase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Quadtree => "quadtree",
+            Self::Brute => "brute",
+        })
+    }
+}

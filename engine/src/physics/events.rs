@@ -1,0 +1,90 @@
+//! Contacts that begin and end.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use crate::math::{Manifold, Vec2};
+use crate::world::{ColliderId, ObjectId, Role, World};
+
+/// Two colliders began or ceased to touch. One of them is a sensor, or belongs to a dynamic body.
+///
+/// Every beginning is followed by exactly one end, also when an object is destroyed or disabled, so
+/// the ids in an end may be stale.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ContactEvent {
+    /// The older object's collider, unless [`Self::seen_by`] chose another.
+    pub a: ColliderId,
+    /// The other collider.
+    pub b: ColliderId,
+    /// Whether the contact began, and not ended.
+    pub began: bool,
+    /// Whether either collider is a sensor.
+    pub sensor: bool,
+    /// Where they touch, or last did.
+    pub point: Vec2,
+    /// The unit vector from `a` towards `b` there.
+    pub normal: Vec2,
+    /// How hard they met: the mass times the change of speed along the normal, in the step that
+    /// began the contact. It is 0 for an end and for a sensor.
+    pub impulse: f32,
+}
+
+impl ContactEvent {
+    /// The event with `object`'s collider as `a`, or `None` if it has no part in it.
+    pub fn seen_by(&self, object: ObjectId) -> Option<Self> {
+        [*self, self.flipped()].into_iter().find(|event| event.a.object == object)
+    }
+
+    fn flipped(&self) -> Self {
+        Self { a: self.b, b: self.a, normal: -self.normal, ..*self }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Events {
+    /// The last step's.
+    pub(super) list: Vec<ContactEvent>,
+    /// For each two colliders that touch, how many of their parts do.
+    touching: FxHashMap<(ColliderId, ColliderId), u32>,
+}
+
+impl Events {
+    /// Notes that two parts began or ceased to touch.
+    pub(super) fn note(
+        &mut self,
+        world: &World,
+        keys: [u32; 2],
+        manifold: &Manifold,
+        began: bool,
+        impulse: f32,
+    ) {
+        let [a, b] = keys.map(|key| world.parts.id(key));
+        let sensor = keys.iter().any(|&key| world.parts.part(key).traits.role == Role::Sensor);
+        let event = ContactEvent {
+            a,
+            b,
+            began,
+            sensor,
+            point: manifold.middle(),
+            normal: manifold.normal,
+            impulse,
+        };
+        self.list.push(if a < b { event } else { event.flipped() });
+    }
+
+    /// Turns the parts' events into the colliders', in order. Beginnings count first, so that
+    /// sliding from one part of a collider to the next is no event at all.
+    pub(super) fn finish(&mut self) {
+        self.list.sort_by_key(|event| (event.a, event.b, !event.began));
+        self.list.retain(|event| match self.touching.entry((event.a, event.b)) {
+            Entry::Vacant(none) => *none.insert(1) == 1,
+            Entry::Occupied(last) if !event.began && *last.get() == 1 => last.remove() == 1,
+            Entry::Occupied(mut some) => {
+                *some.get_mut() = if event.began { some.get() + 1 } else { some.get() - 1 };
+                false
+            }
+        });
+    }
+}

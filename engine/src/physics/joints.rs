@@ -1,0 +1,71 @@
+//! The joints that exist.
+
+use std::collections::BTreeMap;
+
+use super::bodies::Bodies;
+use super::{Joint, JointId};
+use crate::math::Vec2;
+use crate::world::{ObjectId, World};
+
+/// A joint's impulses in the last sub-step, from which the next one starts.
+#[derive(Clone, Copy, Default)]
+pub(super) struct JointImpulses {
+    /// At the anchors. A distance joint uses x alone, along its line.
+    pub(super) linear: Vec2,
+    pub(super) motor: f32,
+    /// Against the lower limit and the upper.
+    pub(super) limits: [f32; 2],
+}
+
+#[derive(Clone)]
+pub(super) struct JointRecord {
+    pub(super) objects: [ObjectId; 2],
+    /// With each anchor in its own object's space.
+    pub(super) joint: Joint,
+    /// The second object's rotation less the first's, when they were joined.
+    pub(super) rest_angle: f32,
+    pub(super) impulses: JointImpulses,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Joints {
+    pub(super) records: BTreeMap<JointId, JointRecord>,
+    made: u64,
+}
+
+impl Joints {
+    /// Adds a joint between two objects that have bodies.
+    pub(super) fn insert(
+        &mut self,
+        world: &mut World,
+        bodies: &mut Bodies,
+        record: JointRecord,
+    ) -> JointId {
+        self.made += 1;
+        let id = JointId::new(self.made, record.joint.collides);
+        for object in record.objects {
+            bodies.records[object.slot()].joints.push(id);
+            bodies.wake(world, object.slot());
+        }
+        self.records.insert(id, record);
+        id
+    }
+
+    pub(super) fn remove(&mut self, world: &mut World, bodies: &mut Bodies, id: JointId) {
+        for object in self.records.remove(&id).into_iter().flat_map(|record| record.objects) {
+            if let Some(record) = bodies.records.get_mut(object.slot()) {
+                record.joints.retain(|&other| other != id);
+            }
+            bodies.wake(world, object.slot());
+        }
+    }
+
+    /// Wakes both ends of each of a body's joints.
+    pub(super) fn wake_partners(&self, world: &mut World, bodies: &mut Bodies, slot: u32) {
+        for index in 0..bodies.records[slot].joints.len() {
+            for object in self.records[&bodies.records[slot].joints[index]].objects {
+                bodies.wake(world, object.slot());
+            }
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! The character mover: its settings, what it remembers, and riding on what moves.
+
+use super::bodies::{Bodies, Mass};
+use super::walker::Walker;
+use super::{Hit, PhysicsManager, Push};
+use crate::builders::setters;
+use crate::math::{Vec2, are_sane, direction, vec2};
+use crate::world::{OUT_OF_RANGE, ObjectId, World};
+
+/// Moves for which one-way platforms are ignored after dropping through one.
+const DROP_MOVES: u32 = 8;
+
+/// How an object goes when [`GameManager::move_and_slide`](crate::GameManager::move_and_slide)
+/// moves it. It is a component; an object without one gets the default.
+///
+/// The object needs a solid collider and no body. It keeps a tenth of a pixel from what it meets.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// let mut game = GameManager::new();
+/// game.spawn(Object::at(vec2(0.0, 40.0)).collider(Collider::rect(vec2(400.0, 16.0))));
+/// let hero = game.spawn(Object::new().collider(Collider::rect(vec2(10.0, 16.0))).with(Mover::default()));
+/// let mut motion = Motion::default();
+/// for _ in 0..30 {
+///     let velocity = vec2(90.0, motion.velocity.y) + game.gravity() * game.dt();
+///     motion = game.move_and_slide(hero, velocity);
+///     game.step();
+/// }
+/// assert!(motion.grounded() && motion.velocity == vec2(90.0, 0.0));
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mover {
+    /// The steepest slope that counts as floor, in radians. The default is 50 degrees.
+    pub max_slope: f32,
+    /// The tallest step that it walks up, in pixels. The default is 4.
+    pub step_height: f32,
+    /// How far it follows the floor down before it falls, in pixels. The default is 4.
+    pub floor_snap: f32,
+    /// How hard it pushes dynamic bodies, as a multiple of its own mass. The default is 1, which at a
+    /// walk shifts several times its own weight. At 0 they are walls to it.
+    pub strength: f32,
+    /// Makes everything a wall to slide along, for a game seen from above.
+    pub top_down: bool,
+    footing: Option<Footing>,
+    pub(super) dropping: u32,
+}
+
+/// What a mover stands on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Footing {
+    ground: ObjectId,
+    /// A point under its feet: in the ground's own space, and in the world when last seen.
+    local: Vec2,
+    world: Vec2,
+    /// Where the mover was then. If the game has put it elsewhere since, it stands there no more.
+    position: Vec2,
+}
+
+impl Default for Mover {
+    fn default() -> Self {
+        Self {
+            max_slope: 50_f32.to_radians(),
+            step_height: 4.0,
+            floor_snap: 4.0,
+            strength: 1.0,
+            top_down: false,
+            footing: None,
+            dropping: 0,
+        }
+    }
+}
+
+impl Mover {
+    setters! {
+        max_slope: f32,
+        step_height: f32,
+        floor_snap: f32,
+        strength: f32,
+        top_down: bool,
+    }
+
+    /// Lets it fall through the one-way platform that it stands on, in its next few moves.
+    pub(crate) fn drop_through(&mut self) {
+        self.dropping = DROP_MOVES;
+    }
+
+    fn is_sound(&self) -> bool {
+        (0.0..1.55).contains(&self.max_slope)
+            && [self.step_height, self.floor_snap, self.strength]
+                .iter()
+                .all(|value| (0.0..=1e6).contains(value))
+    }
+
+    /// A normal belongs to a floor if its y is no more than this.
+    pub(super) fn floor_limit(&self) -> f32 {
+        1e-4 - direction(self.max_slope).x
+    }
+}
+
+/// What came of a move.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Motion {
+    /// What is left of the velocity: the one to start the next move from.
+    pub velocity: Vec2,
+    /// What it now stands on.
+    pub floor: Option<Hit>,
+    /// What stopped it going sideways, or what it pushed.
+    pub wall: Option<Hit>,
+    /// What stopped it going up.
+    pub ceiling: Option<Hit>,
+}
+
+impl Motion {
+    /// Whether it stands on something.
+    pub fn grounded(&self) -> bool {
+        self.floor.is_some()
+    }
+
+    /// Whether it ran into a wall.
+    pub fn on_wall(&self) -> bool {
+        self.wall.is_some()
+    }
+
+    /// Whether it hit its head.
+    pub fn on_ceiling(&self) -> bool {
+        self.ceiling.is_some()
+    }
+}
+
+pub(crate) fn move_and_slide(
+    world: &mut World,
+    physics: &mut PhysicsManager,
+    id: ObjectId,
+    velocity: Vec2,
+    dt: f32,
+) -> Motion {
+    let mut mover = world.component::<Mover>(id).cloned().unwrap_or_default();
+    if !are_sane(velocity) {
+        world.refuse(id, format_args!("the velocity {velocity}: {OUT_OF_RANGE}"));
+    } else if !mover.is_sound() {
+        world.refuse(
+            id,
+            format_args!(
+                "to move: a mover's slope must be under 89 degrees, and no setting negative"
+            ),
+        );
+    } else if world.is_enabled(id) {
+        physics.catch_up(world);
+        ride(world, &physics.bodies, id, &mut mover);
+        let mut walker = Walker::new(world, &physics.bodies, id, &mover);
+        let mut motion = match mover.top_down {
+            true => walker.glide(velocity, dt),
+            false => walker.walk(velocity, dt, mover.footing.is_some()),
+        };
+        let position = walker.position;
+        world.set_position(id, position);
+        if let Some(wall) = motion.wall
+            && shove(world, physics, id, wall, velocity, &mover)
+        {
+            motion.velocity =
+                if mover.top_down { velocity } else { motion.velocity.with_x(velocity.x) };
+        }
+        mover.dropping = mover.dropping.saturating_sub(1);
+        mover.footing = motion.floor.and_then(|floor| {
+            let (ground, pose) = (floor.collider.object, world.pose(floor.collider.object.slot()));
+            let local = pose.to_local(vec2(position.x, floor.point.y))?;
+            Some(Footing { ground, local, world: pose.to_world(local), position })
+        });
+        world.insert_component(id, mover);
+        return motion;
+    }
+    Motion::default()
+}
+
+/// Moves every mover with what it stands on, so that the two are drawn together.
+pub(super) fn carry_riders(world: &mut World, bodies: &Bodies) {
+    for index in 0.. {
+        let Some(id) = world.nth_with::<Mover>(index) else { return };
+        if let Some(mut mover) =
+            world.component::<Mover>(id).filter(|mover| mover.footing.is_some()).cloned()
+        {
+            ride(world, bodies, id, &mut mover);
+            world.insert_component(id, mover);
+        }
+    }
+}
+
+fn ride(world: &mut World, bodies: &Bodies, id: ObjectId, mover: &mut Mover) {
+    let stands = |footing: &Footing| {
+        world.is_enabled(id)
+            && world.is_enabled(footing.ground)
+            && world.position(id) == Some(footing.position)
+    };
+    mover.footing = mover.footing.filter(stands);
+    let Some(footing) = mover.footing else { return };
+    let underfoot = world.pose(footing.ground.slot()).to_world(footing.local);
+    // A child goes with its parent already.
+    if underfoot != footing.world && !world.are_in_line(id.slot(), footing.ground.slot()) {
+        let mut walker = Walker::new(world, bodies, id, mover);
+        walker.carry(underfoot - footing.world, footing.ground);
+        let position = walker.position;
+        world.set_position(id, position);
+        mover.footing = Some(Footing { world: underfoot, position, ..footing });
+    }
+}
+
+/// Brings a dynamic body that is in the way towards the mover's speed. Returns whether it was one.
+fn shove(
+    world: &mut World,
+    physics: &mut PhysicsManager,
+    id: ObjectId,
+    wall: Hit,
+    velocity: Vec2,
+    mover: &Mover,
+) -> bool {
+    let Some(record) = physics
+        .bodies
+        .get(world, wall.collider.object)
+        .filter(|record| record.is_dynamic() && mover.strength > 0.0)
+    else {
+        return false;
+    };
+    let way = if mover.top_down { -wall.normal } else { Vec2::X * velocity.x.signum() };
+    let lag = (velocity - record.body.velocity).dot(way).max(0.0);
+    let linear = way * lag * record.mass.mass.min(Mass::of(world, id.slot()).mass * mover.strength);
+    physics.push(world, wall.collider.object, Push { linear, ..Push::default() });
+    true
+}

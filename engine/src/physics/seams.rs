@@ -1,0 +1,34 @@
+//! Ignoring the hidden corners where tiles, boxes or segments join.
+//!
+//! Something that slides along a floor of tiles sinks in by a hair, and so meets the side of the
+//! next tile. That contact is false, and can be told from the real one beside it: a convex shape
+//! lies wholly in front of any surface that it rests on, so it cannot touch what is behind that.
+
+use super::SLOP;
+use crate::math::Manifold;
+
+/// One convex shape's contact with something immovable. The normal points towards the shape.
+#[derive(Clone)]
+pub(super) struct Touch<T> {
+    pub(super) manifold: Manifold,
+    pub(super) hidden: bool,
+    pub(super) tag: T,
+}
+
+/// Marks the false ones among all of one convex shape's contacts. The deepest comes last.
+pub(super) fn hide_seams<T: Ord + Copy>(touches: &mut [Touch<T>]) {
+    // Where each of two would hide the other, the shallower goes.
+    touches.sort_unstable_by(|a, b| {
+        b.manifold.separation().total_cmp(&a.manifold.separation()).then(a.tag.cmp(&b.tag))
+    });
+    for i in 0..touches.len() {
+        touches[i].hidden = touches
+            .iter()
+            .any(|other| !other.hidden && hides(&other.manifold, &touches[i].manifold));
+    }
+}
+
+fn hides(surface: &Manifold, contact: &Manifold) -> bool {
+    let behind = |point| surface.normal.dot(point - surface.surface()[0]) <= SLOP;
+    surface.normal.dot(contact.normal) < 0.999_99 && contact.surface().into_iter().all(behind)
+}

@@ -1,0 +1,101 @@
+//! Sorting contacts into fours that share no dynamic body, so that each four is solved at once.
+
+use wide::f32x4;
+
+use super::contacts::{Batch, BatchPoint};
+use super::{Motions, Softness};
+use crate::math::Vec2;
+use crate::physics::contacts::{Contact, Duty};
+
+/// The stiffness of a contact, and of one with something immovable, which has to bear whole piles.
+const HERTZ: f32 = 40.0;
+const IMMOVABLE_HERTZ: f32 = 60.0;
+const DAMPING: f32 = 10.0;
+
+/// No body has two contacts of one colour. One that has more contacts than there are colours
+/// gets a batch for each of the rest.
+const COLORS: usize = u32::BITS as usize;
+/// In a batch that is not full.
+const NO_CONTACT: u32 = u32::MAX;
+
+#[derive(Clone, Default)]
+pub(super) struct Batches {
+    pub(super) batches: Vec<Batch>,
+    /// The batches' points, in order: one or two each.
+    pub(super) points: Vec<BatchPoint>,
+    /// Beside `batches`.
+    members: Vec<[u32; 4]>,
+    /// By body: the colours that its contacts have taken.
+    taken: Vec<u32>,
+    /// The contacts of each colour, with those of two points apart from those of one; then the rest.
+    groups: Vec<Vec<u32>>,
+}
+
+impl Batches {
+    pub(super) fn prepare(&mut self, contacts: &[Contact], motions: &Motions, h: f32) {
+        self.color(contacts, motions.frames.len());
+        self.members.clear();
+        for (index, group) in self.groups.iter().enumerate() {
+            let fours = group.chunks(if index == 2 * COLORS { 1 } else { 4 });
+            self.members.extend(fours.map(|four| {
+                std::array::from_fn(|lane| four.get(lane).copied().unwrap_or(NO_CONTACT))
+            }));
+        }
+        self.batches.clear();
+        self.points.clear();
+        let softness = [HERTZ, IMMOVABLE_HERTZ].map(|hertz| Softness::new(hertz, DAMPING, h));
+        for members in &self.members {
+            // An empty lane copies the first, but between no bodies, where it can do nothing.
+            let four = members.map(|index| {
+                contacts.get(index as usize).unwrap_or(&contacts[members[0] as usize])
+            });
+            let bodies = [0, 1].map(|side| {
+                std::array::from_fn(|lane| {
+                    if members[lane] == NO_CONTACT { 0 } else { four[lane].bodies[side] }
+                })
+            });
+            let batch = Batch::new(four, bodies, motions, softness);
+            self.points.extend(
+                (0..batch.points).map(|point| BatchPoint::new(&batch, four, point, motions)),
+            );
+            self.batches.push(batch);
+        }
+    }
+
+    /// Hands the impulses back to the contacts.
+    pub(super) fn store(&self, contacts: &mut [Contact]) {
+        let mut points = self.points.iter();
+        for (batch, members) in self.batches.iter().zip(&self.members) {
+            for (index, point) in points.by_ref().take(batch.points).enumerate() {
+                let [normal, tangent, total] =
+                    [point.normal_impulse, point.tangent_impulse, point.total_impulse]
+                        .map(f32x4::to_array);
+                for (lane, &member) in members.iter().enumerate() {
+                    let Some(contact) = contacts.get_mut(member as usize) else { break };
+                    contact.impulses[index] = Vec2::new(normal[lane], tangent[lane]);
+                    contact.total_impulse += total[lane];
+                }
+            }
+        }
+    }
+
+    fn color(&mut self, contacts: &[Contact], bodies: usize) {
+        self.taken.clear();
+        self.taken.resize(bodies, 0);
+        self.groups.resize_with(2 * COLORS + 1, Vec::new);
+        self.groups.iter_mut().for_each(Vec::clear);
+        for (contact, index) in
+            contacts.iter().zip(0..).filter(|(contact, _)| contact.duty == Duty::Solve)
+        {
+            // Contacts change nothing of an immovable body, so any number may share it.
+            let [a, b] = [0, 1]
+                .map(|side| if contact.dynamic[side] { contact.bodies[side] as usize } else { 0 });
+            let color = (self.taken[a] | self.taken[b]).trailing_ones();
+            self.taken[a] |= 1_u32.unbounded_shl(color);
+            self.taken[b] |= 1_u32.unbounded_shl(color);
+            self.taken[0] = 0;
+            self.groups[(2 * color as usize + contact.manifold.points().len() - 1).min(2 * COLORS)]
+                .push(index);
+        }
+    }
+}

@@ -1,0 +1,313 @@
+//! Solving contacts, four at a time.
+
+use std::ops::{Add, Mul, Sub};
+
+use wide::f32x4;
+
+use super::batches::Batches;
+use super::{Motions, Softness};
+use crate::physics::contacts::Contact;
+
+/// The fastest that an overlap is pushed apart, in pixels a second.
+const MOST_PUSH: f32 = 120.0;
+
+/// Four vectors.
+#[derive(Clone, Copy)]
+struct Vectors {
+    x: f32x4,
+    y: f32x4,
+}
+
+impl Vectors {
+    #[inline]
+    fn dot(self, other: Self) -> f32x4 {
+        self.x * other.x + self.y * other.y
+    }
+
+    #[inline]
+    fn cross(self, other: Self) -> f32x4 {
+        self.x * other.y - self.y * other.x
+    }
+
+    #[inline]
+    fn perp(self) -> Self {
+        Self { x: -self.y, y: self.x }
+    }
+}
+
+impl Add for Vectors {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y }
+    }
+}
+
+impl Sub for Vectors {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y }
+    }
+}
+
+impl Mul<f32x4> for Vectors {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, factor: f32x4) -> Self {
+        Self { x: self.x * factor, y: self.y * factor }
+    }
+}
+
+/// The velocities, or the shifts, of the bodies on both sides of four contacts.
+struct Sides {
+    linear: [Vectors; 2],
+    angular: [f32x4; 2],
+}
+
+impl Sides {
+    #[inline(always)]
+    fn gather(all: &[f32x4], bodies: &[[u32; 4]; 2]) -> Self {
+        let side = |[a, b, c, d]: [u32; 4]| {
+            f32x4::transpose([all[a as usize], all[b as usize], all[c as usize], all[d as usize]])
+        };
+        let ([ax, ay, a, _], [bx, by, b, _]) = (side(bodies[0]), side(bodies[1]));
+        Self { linear: [Vectors { x: ax, y: ay }, Vectors { x: bx, y: by }], angular: [a, b] }
+    }
+
+    #[inline(always)]
+    fn scatter(&self, all: &mut [f32x4], bodies: &[[u32; 4]; 2]) {
+        for (side, bodies) in bodies.iter().enumerate() {
+            let rows = f32x4::transpose([
+                self.linear[side].x,
+                self.linear[side].y,
+                self.angular[side],
+                f32x4::ZERO,
+            ]);
+            for (&body, row) in bodies.iter().zip(rows) {
+                all[body as usize] = row;
+            }
+        }
+    }
+
+    /// How fast, or how far, the second side's point goes along `axis` from the first's.
+    #[inline(always)]
+    fn along(&self, axis: Vectors, arms: &[f32x4; 2]) -> f32x4 {
+        (self.linear[1] - self.linear[0]).dot(axis)
+            + (self.angular[1] * arms[1] - self.angular[0] * arms[0])
+    }
+
+    /// Pushes the second side along `axis`, and the first the other way.
+    #[inline(always)]
+    fn push(&mut self, batch: &Batch, axis: Vectors, arms: &[f32x4; 2], impulse: f32x4) {
+        self.linear[0] = self.linear[0] - axis * (impulse * batch.inverse_mass[0]);
+        self.linear[1] = self.linear[1] + axis * (impulse * batch.inverse_mass[1]);
+        self.angular[0] -= arms[0] * batch.inverse_inertia[0] * impulse;
+        self.angular[1] += arms[1] * batch.inverse_inertia[1] * impulse;
+    }
+}
+
+/// Four contacts with the same number of points.
+#[derive(Clone, Copy)]
+pub(super) struct Batch {
+    bodies: [[u32; 4]; 2],
+    inverse_mass: [f32x4; 2],
+    inverse_inertia: [f32x4; 2],
+    normal: Vectors,
+    friction: f32x4,
+    restitution: f32x4,
+    bias_rate: f32x4,
+    impulse_scale: f32x4,
+    pub(super) points: usize,
+}
+
+/// One point of each of a batch's contacts.
+#[derive(Clone, Copy)]
+pub(super) struct BatchPoint {
+    /// For each side, the lever arm of a push along the normal, and of one across it. They are held
+    /// for the step, which is exact for a circle however fast it rolls.
+    normal_arms: [f32x4; 2],
+    tangent_arms: [f32x4; 2],
+    normal_mass: f32x4,
+    tangent_mass: f32x4,
+    /// When the step began.
+    separation: f32x4,
+    parting_speed: f32x4,
+    pub(super) normal_impulse: f32x4,
+    pub(super) tangent_impulse: f32x4,
+    pub(super) total_impulse: f32x4,
+}
+
+#[inline(always)]
+fn lanes<T: Copy>([a, b, c, d]: [T; 4], value: impl Fn(T) -> f32) -> f32x4 {
+    f32x4::from_array([value(a), value(b), value(c), value(d)])
+}
+
+impl Batch {
+    /// `softness` is that between two dynamic bodies, and that against something immovable.
+    #[inline]
+    pub(super) fn new(
+        four: [&Contact; 4],
+        bodies: [[u32; 4]; 2],
+        motions: &Motions,
+        softness: [Softness; 2],
+    ) -> Self {
+        let soft = |contact: &Contact| softness[usize::from(contact.dynamic != [true; 2])];
+        let frame = |body: u32| &motions.frames[body as usize];
+        Self {
+            bodies,
+            inverse_mass: bodies.map(|side| lanes(side, |body| frame(body).inverse_mass)),
+            inverse_inertia: bodies.map(|side| lanes(side, |body| frame(body).inverse_inertia)),
+            normal: Vectors {
+                x: lanes(four, |contact| contact.manifold.normal.x),
+                y: lanes(four, |contact| contact.manifold.normal.y),
+            },
+            friction: lanes(four, |contact| contact.friction),
+            restitution: lanes(four, |contact| contact.restitution),
+            bias_rate: lanes(four, |contact| soft(contact).bias_rate),
+            impulse_scale: lanes(four, |contact| soft(contact).impulse_scale),
+            points: four[0].manifold.points().len(),
+        }
+    }
+}
+
+impl BatchPoint {
+    #[inline]
+    pub(super) fn new(batch: &Batch, four: [&Contact; 4], index: usize, motions: &Motions) -> Self {
+        let at = four.map(|contact| contact.manifold.points()[index]);
+        let point = Vectors { x: lanes(at, |at| at.point.x), y: lanes(at, |at| at.point.y) };
+        let center = |body: u32| motions.frames[body as usize].center;
+        let offsets = batch.bodies.map(|side| {
+            point
+                - Vectors {
+                    x: lanes(side, |body| center(body).x),
+                    y: lanes(side, |body| center(body).y),
+                }
+        });
+        let arms = |axis| offsets.map(|offset| offset.cross(axis));
+        let mass = |[a, b]: [f32x4; 2]| {
+            let inverse = batch.inverse_mass[0]
+                + batch.inverse_mass[1]
+                + batch.inverse_inertia[0] * a * a
+                + batch.inverse_inertia[1] * b * b;
+            (f32x4::ONE / inverse) & inverse.simd_gt(f32x4::ZERO)
+        };
+        let (normal_arms, tangent_arms) = (arms(batch.normal), arms(batch.normal.perp()));
+        Self {
+            normal_arms,
+            tangent_arms,
+            normal_mass: mass(normal_arms),
+            tangent_mass: mass(tangent_arms),
+            separation: lanes(at, |at| at.separation),
+            parting_speed: Sides::gather(&motions.velocities, &batch.bodies)
+                .along(batch.normal, &normal_arms),
+            normal_impulse: lanes(four, |contact| contact.impulses[index].x),
+            tangent_impulse: lanes(four, |contact| contact.impulses[index].y),
+            total_impulse: f32x4::ZERO,
+        }
+    }
+
+    /// Adds to the impulse along the normal, which can push and never pull. Returns what was added.
+    #[inline(always)]
+    fn press(&mut self, batch: &Batch, velocities: &mut Sides, more: f32x4) -> f32x4 {
+        let impulse = (self.normal_impulse + more).fast_max(f32x4::ZERO);
+        let added = impulse - std::mem::replace(&mut self.normal_impulse, impulse);
+        velocities.push(batch, batch.normal, &self.normal_arms, added);
+        added
+    }
+}
+
+impl Batches {
+    pub(super) fn warm_start(&mut self, motions: &mut Motions) {
+        self.for_each(&mut motions.velocities, |batch, points, velocities| {
+            for point in points {
+                velocities.push(batch, batch.normal, &point.normal_arms, point.normal_impulse);
+                velocities.push(
+                    batch,
+                    batch.normal.perp(),
+                    &point.tangent_arms,
+                    point.tangent_impulse,
+                );
+            }
+        });
+    }
+
+    /// One pass for a sub-step of `h` seconds. With `SPRING` it eases overlaps apart; without, it
+    /// only stops approaches, and applies friction.
+    pub(super) fn solve<const SPRING: bool>(&mut self, motions: &mut Motions, h: f32) {
+        let shifts = &motions.shifts;
+        self.for_each(&mut motions.velocities, |batch, points, velocities| {
+            let shifts = Sides::gather(shifts, &batch.bodies);
+            for point in points.iter_mut() {
+                let separation = point.separation + shifts.along(batch.normal, &point.normal_arms);
+                let speed = velocities.along(batch.normal, &point.normal_arms);
+                // Across a gap, they may approach just fast enough to close it.
+                let mut more =
+                    -point.normal_mass * (speed + separation.fast_max(f32x4::ZERO) * h.recip());
+                if SPRING {
+                    let mass_scale = f32x4::ONE - batch.impulse_scale;
+                    let push = (mass_scale * batch.bias_rate * separation)
+                        .fast_max(f32x4::splat(-MOST_PUSH));
+                    let soft = -point.normal_mass * (mass_scale * speed + push)
+                        - batch.impulse_scale * point.normal_impulse;
+                    more = separation.simd_gt(f32x4::ZERO).select(more, soft);
+                }
+                point.press(batch, velocities, more);
+            }
+            if SPRING {
+                return;
+            }
+            for point in points {
+                point.total_impulse += point.normal_impulse;
+                let (tangent, most) = (batch.normal.perp(), batch.friction * point.normal_impulse);
+                let wanted = point.tangent_impulse
+                    - point.tangent_mass * velocities.along(tangent, &point.tangent_arms);
+                let impulse = wanted.fast_min(most).fast_max(-most);
+                let added = impulse - std::mem::replace(&mut point.tangent_impulse, impulse);
+                velocities.push(batch, tangent, &point.tangent_arms, added);
+            }
+        });
+    }
+
+    /// Gives back their share of the approach to the contacts that met faster than `least_speed`.
+    pub(super) fn bounce(&mut self, motions: &mut Motions, least_speed: f32) {
+        if !self.batches.iter().any(|batch| batch.restitution.simd_gt(f32x4::ZERO).any()) {
+            return;
+        }
+        self.for_each(&mut motions.velocities, |batch, points, velocities| {
+            // Two points have to agree, or a box that lands flat leaves spinning.
+            let rounds = if points.len() == 1 { 1 } else { 8 };
+            for _ in 0..rounds {
+                for point in points.iter_mut() {
+                    let bounces = batch.restitution.simd_gt(f32x4::ZERO)
+                        & point.parting_speed.simd_lt(f32x4::splat(-least_speed))
+                        & point.total_impulse.simd_gt(f32x4::ZERO);
+                    let short = velocities.along(batch.normal, &point.normal_arms)
+                        + batch.restitution * point.parting_speed;
+                    let added =
+                        point.press(batch, velocities, (-point.normal_mass * short) & bounces);
+                    point.total_impulse += added;
+                }
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn for_each(
+        &mut self,
+        all: &mut [f32x4],
+        work: impl Fn(&Batch, &mut [BatchPoint], &mut Sides),
+    ) {
+        let mut rest = &mut self.points[..];
+        for batch in &self.batches {
+            let points;
+            (points, rest) = rest.split_at_mut(batch.points);
+            let mut velocities = Sides::gather(all, &batch.bodies);
+            work(batch, points, &mut velocities);
+            velocities.scatter(all, &batch.bodies);
+        }
+    }
+}

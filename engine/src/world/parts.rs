@@ -1,0 +1,314 @@
+//! The convex parts of all colliders, by the keys that they have in the index.
+
+use super::collider::Traits;
+use super::sparse::SparseSet;
+use super::{ColliderId, World};
+use crate::math::{Piece, Placed, Rect, Vec2, grown};
+use crate::quadtree::Lane;
+
+const NONE: u32 = u32::MAX;
+
+/// How near two shapes come, in pixels, before the solver hears of them. An awake body's entries
+/// are larger by this much.
+pub(crate) const CONTACT_MARGIN: f32 = 0.5;
+/// A part that has not moved for this many steps goes to the resting lane. Each step looks at this
+/// share of the moving ones, so it takes up to twice as long.
+const REST_AFTER: u32 = 32;
+
+/// One convex piece of a collider.
+#[derive(Clone)]
+pub(crate) struct Part {
+    /// At the object's scale.
+    pub(crate) piece: Piece,
+    pub(crate) traits: Traits,
+    pub(super) unscaled: Piece,
+}
+
+/// What moving a part touches.
+#[derive(Clone, Copy)]
+struct Entry {
+    /// The bounds around the object's position.
+    extent: Rect,
+    /// The key of the object's next part.
+    next: u32,
+    /// `None` once it is dropped, and while its object is disabled.
+    lane: Option<Lane>,
+    stirred: bool,
+}
+
+/// An object's newest part, and how many colliders it has been given.
+#[derive(Clone, Copy)]
+pub(super) struct Head {
+    first: u32,
+    pub(super) issued: u32,
+}
+
+impl Head {
+    const EMPTY: Self = Self { first: NONE, issued: 0 };
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Parts {
+    entries: Vec<Entry>,
+    ids: Vec<ColliderId>,
+    parts: Vec<Part>,
+    /// By slot.
+    heads: Vec<Head>,
+    free: Vec<u32>,
+    /// Keys dropped since physics last ran. They keep their ids until it has ended their contacts.
+    retired: Vec<u32>,
+    /// Keys that were added, dropped or roused since physics last ran.
+    stirred: Vec<u32>,
+    /// Parts that physics must look after even where there is no body: sensors and crowds.
+    pub(crate) watchful: usize,
+    /// Keys that have entered or left the resting lane, so that what is known of it can be mended.
+    /// `None` while nobody wants to know, and once there are too many for that to pay.
+    pub(crate) resting_changes: Option<Vec<u32>>,
+    /// The keys in the moving lane, and how far through them the search for still ones has come.
+    moving: SparseSet<()>,
+    cursor: usize,
+}
+
+impl Parts {
+    #[inline]
+    pub(crate) fn id(&self, key: u32) -> ColliderId {
+        self.ids[key as usize]
+    }
+
+    #[inline]
+    pub(crate) fn part(&self, key: u32) -> &Part {
+        &self.parts[key as usize]
+    }
+
+    #[inline]
+    pub(crate) fn lane(&self, key: u32) -> Option<Lane> {
+        self.entries[key as usize].lane
+    }
+
+    /// Whether it rests, as it did when physics last ran, so that nothing about it can have changed.
+    #[inline]
+    pub(crate) fn is_settled(&self, key: u32) -> bool {
+        let entry = &self.entries[key as usize];
+        entry.lane == Some(Lane::Resting) && !entry.stirred
+    }
+
+    pub(crate) fn stirred(&self) -> &[u32] {
+        &self.stirred
+    }
+
+    /// One more than the highest key.
+    pub(crate) fn key_count(&self) -> u32 {
+        self.entries.len() as u32
+    }
+
+    pub(crate) fn keys_of(&self, slot: u32) -> impl Iterator<Item = u32> {
+        let key = |key: u32| (key != NONE).then_some(key);
+        std::iter::successors(key(self.first(slot)), move |&before| {
+            key(self.entries[before as usize].next)
+        })
+    }
+
+    /// Physics has dealt with all that was stirred.
+    pub(crate) fn acknowledge(&mut self) {
+        for key in self.stirred.drain(..) {
+            self.entries[key as usize].stirred = false;
+        }
+        self.free.append(&mut self.retired);
+    }
+
+    /// Leaves nothing of an object that has no parts left to the next one in its slot.
+    pub(super) fn forget(&mut self, slot: u32) {
+        if let Some(head) = self.heads.get_mut(slot as usize) {
+            *head = Head::EMPTY;
+        }
+    }
+
+    pub(super) fn head_mut(&mut self, slot: u32) -> &mut Head {
+        grown(&mut self.heads, slot as usize, Head::EMPTY)
+    }
+
+    #[inline]
+    fn first(&self, slot: u32) -> u32 {
+        self.heads.get(slot as usize).map_or(NONE, |head| head.first)
+    }
+
+    fn stir(&mut self, key: u32) {
+        if !std::mem::replace(&mut self.entries[key as usize].stirred, true) {
+            self.stirred.push(key);
+        }
+    }
+}
+
+impl World {
+    /// The part under a key that is in a lane.
+    #[inline]
+    pub(crate) fn placed_part(&self, key: u32) -> Placed<'_> {
+        let slot = self.parts.id(key).object.slot();
+        self.parts.part(key).piece.at(self.places[slot].position, self.axes(slot).facing)
+    }
+
+    /// The same, `alpha` of the way through the present step.
+    pub(crate) fn interpolated_part(&self, key: u32, alpha: f32) -> Placed<'_> {
+        let slot = self.parts.id(key).object.slot();
+        let facing =
+            self.turns.get(slot).map_or(Vec2::X, |turn| turn.interpolated(self.step, alpha).facing);
+        self.parts.part(key).piece.at(self.places[slot].interpolated(self.step, alpha), facing)
+    }
+
+    /// A part's entry in the index, worked out without the index.
+    #[inline]
+    pub(crate) fn part_bounds(&self, key: u32) -> Option<(Lane, Rect)> {
+        let Entry { extent, lane, .. } = self.parts.entries[key as usize];
+        let (lane, bounds) =
+            (lane?, extent.translated(self.places[self.parts.id(key).object.slot()].position));
+        Some((lane, if lane == Lane::Bodies { bounds.expanded(CONTACT_MARGIN) } else { bounds }))
+    }
+
+    /// Gives a living object a part, in the lane that suits it.
+    pub(super) fn add_part(&mut self, id: ColliderId, unscaled: Piece, traits: Traits) {
+        let (slot, all) = (id.object.slot(), &mut self.parts);
+        let key = all.free.pop().unwrap_or(all.key_count());
+        let next = std::mem::replace(&mut all.head_mut(slot).first, key);
+        let entry = Entry { extent: Rect::NOTHING, next, lane: None, stirred: false };
+        set_or_push(&mut all.entries, key, entry);
+        set_or_push(&mut all.ids, key, id);
+        set_or_push(&mut all.parts, key, Part { piece: unscaled.clone(), traits, unscaled });
+        all.watchful += usize::from(traits.is_watchful());
+        self.fit_part(key, true);
+        self.set_lane(key, self.places[slot].has.part_lane());
+        self.parts.stir(key);
+    }
+
+    /// Drops those of an object's parts that `doomed` picks. Returns whether there were any.
+    pub(super) fn drop_parts(&mut self, slot: u32, doomed: impl Fn(ColliderId) -> bool) -> bool {
+        let (mut kept, before) = (NONE, self.parts.retired.len());
+        self.for_each_part(slot, |world, key| {
+            if !doomed(world.parts.id(key)) {
+                return kept = key;
+            }
+            world.set_lane(key, None);
+            let all = &mut world.parts;
+            let next = all.entries[key as usize].next;
+            match all.entries.get_mut(kept as usize) {
+                Some(kept) => kept.next = next,
+                None => all.head_mut(slot).first = next,
+            }
+            all.watchful -= usize::from(all.part(key).traits.is_watchful());
+            all.stir(key);
+            all.retired.push(key);
+        });
+        self.parts.retired.len() > before
+    }
+
+    /// Follows a change of an object's position.
+    pub(super) fn move_parts(&mut self, slot: u32, position: Vec2) {
+        self.for_each_part(slot, |world, key| {
+            let Entry { extent, lane, .. } = world.parts.entries[key as usize];
+            match lane {
+                Some(Lane::Moving) => {
+                    world.index.put(Lane::Moving, key, extent.translated(position))
+                }
+                Some(Lane::Bodies) => world.index.put(
+                    Lane::Bodies,
+                    key,
+                    extent.translated(position).expanded(CONTACT_MARGIN),
+                ),
+                Some(_) => world.rouse_part(key),
+                None => {}
+            }
+        });
+    }
+
+    /// Follows a change of an object's rotation or scale. [`Self::move_parts`] must come next.
+    pub(super) fn turn_parts(&mut self, slot: u32, rescaled: bool) {
+        self.for_each_part(slot, |world, key| world.fit_part(key, rescaled));
+    }
+
+    /// Puts an object's parts in the lane that its flags now call for.
+    pub(super) fn rehome_parts(&mut self, slot: u32, stir: bool) {
+        let lane = self.places[slot].has.part_lane();
+        self.for_each_part(slot, |world, key| {
+            world.set_lane(key, lane);
+            if stir {
+                world.parts.stir(key);
+            }
+        });
+    }
+
+    /// Puts a part in the index, in the lane that it has.
+    pub(super) fn index_part(&mut self, key: u32) {
+        if let Some((lane, bounds)) = self.part_bounds(key) {
+            self.index.put(lane, key, bounds);
+        }
+    }
+
+    /// Looks at a share of the moving parts, and rests those that have stopped.
+    pub(super) fn rest_still_parts(&mut self) {
+        for _ in 0..self.parts.moving.slots().len().div_ceil(REST_AFTER as usize) {
+            let (all, count) = (&self.parts, self.parts.moving.slots().len());
+            let cursor = all.cursor.min(count).checked_sub(1).unwrap_or(count - 1);
+            let key = all.moving.slots()[cursor];
+            if self.step.wrapping_sub(self.places[all.id(key).object.slot()].moved_at) > REST_AFTER
+            {
+                self.set_lane(key, Some(Lane::Resting));
+            }
+            self.parts.cursor = cursor;
+        }
+    }
+
+    fn fit_part(&mut self, key: u32, rescale: bool) {
+        let axes = self.axes(self.parts.id(key).object.slot());
+        let part = &mut self.parts.parts[key as usize];
+        if rescale {
+            // A shape scaled to nothing, or out of range, would have no normals.
+            let scale =
+                axes.scale.abs().clamp(Vec2::splat(1e-3), Vec2::splat(1e5)).copysign(axes.scale);
+            part.piece = Piece {
+                shape: part.unscaled.shape.scaled(scale),
+                center: part.unscaled.center * scale,
+            };
+        }
+        self.parts.entries[key as usize].extent = part.piece.at(Vec2::ZERO, axes.facing).bounds();
+    }
+
+    #[cold]
+    fn rouse_part(&mut self, key: u32) {
+        self.set_lane(key, Some(Lane::Moving));
+        self.parts.stir(key);
+    }
+
+    fn set_lane(&mut self, key: u32, lane: Option<Lane>) {
+        let all = &mut self.parts;
+        let old = std::mem::replace(&mut all.entries[key as usize].lane, lane);
+        if let Some(old) = old.filter(|_| old != lane) {
+            self.index.remove(old, key);
+        }
+        if [old, lane].contains(&Some(Lane::Resting))
+            && let Some(changes) = &mut all.resting_changes
+        {
+            changes.push(key);
+            all.resting_changes.take_if(|changes| changes.len() > 64 + all.entries.len() / 8);
+        }
+        match lane {
+            Some(Lane::Moving) => all.moving.insert(key, ()),
+            _ => _ = all.moving.remove(key),
+        }
+        self.index_part(key);
+    }
+
+    #[inline]
+    fn for_each_part(&mut self, slot: u32, mut visit: impl FnMut(&mut Self, u32)) {
+        let mut key = self.parts.first(slot);
+        while key != NONE {
+            visit(self, key);
+            key = self.parts.entries[key as usize].next;
+        }
+    }
+}
+
+fn set_or_push<T>(items: &mut Vec<T>, key: u32, item: T) {
+    match items.get_mut(key as usize) {
+        Some(old) => *old = item,
+        None => items.push(item),
+    }
+}
