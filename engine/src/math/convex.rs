@@ -203,6 +203,20 @@ impl Placed<'_> {
         radius
     }
 
+    /// Of the normals of its sides, either way, the nearest to `normal`. A round shape has none.
+    pub(crate) fn nearest_side(&self, normal: Vec2) -> Option<Vec2> {
+        let sides: &[Vec2] = match self.shape {
+            Convex::Box(_) => &[Vec2::X, Vec2::Y],
+            Convex::Segment(segment) => &[segment.b.perp().normalize_or_zero()],
+            Convex::Polygon(polygon) => polygon.normals(),
+            Convex::Circle(_) | Convex::Capsule(_) => &[],
+        };
+        let sides = sides.iter().map(|&side| self.facing.rotate(side));
+        sides
+            .map(|side| side * side.dot(normal).signum())
+            .max_by(|a, b| a.dot(normal).total_cmp(&b.dot(normal)))
+    }
+
     /// Whether the two overlap or touch.
     pub(crate) fn touches(&self, other: &Placed<'_>) -> bool {
         let tested = DefaultQueryDispatcher.intersection_test(
@@ -300,6 +314,17 @@ impl Placed<'_> {
             .rotate(normal)
             .try_normalize()
             .unwrap_or((-motion).normalize_or(Vec2::NEG_Y));
+        // Where two corners meet, parry gives any direction between their sides.
+        let normal = match (self.nearest_side(normal), moving.nearest_side(normal)) {
+            (Some(own), Some(other)) => {
+                if other.dot(normal) > own.dot(normal) {
+                    other
+                } else {
+                    own
+                }
+            }
+            _ => normal,
+        };
         Some(Impact { fraction, point: self.outside(point), normal })
             .filter(|impact| impact.point.is_finite())
     }

@@ -99,6 +99,13 @@ impl Record {
         }
     }
 
+    /// How far ahead it looks for contacts: one step's way, so that it stops at a surface and not
+    /// in it. Further than its own thickness, contacts are too rough a guess, and a sweep takes over.
+    #[inline]
+    pub(super) fn lead(&self, dt: f32) -> Vec2 {
+        (self.body.velocity * dt).clamp_length_max(self.mass.thinnest)
+    }
+
     /// Its centre of mass in the world.
     #[inline]
     pub(super) fn center(&self, world: &World) -> Vec2 {

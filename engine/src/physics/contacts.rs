@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::SLOP;
 use super::bodies::{Bodies, Record, State};
 use super::events::Events;
-use super::seams::{Touch, hide_seams};
-use crate::math::{Manifold, Sorter, Vec2};
+use super::seams::{PARALLEL, Touch, hide_seams};
+use crate::math::{Manifold, Placed, Sorter, Vec2};
 use crate::quadtree::Lane;
 use crate::world::{CONTACT_MARGIN, Role, Traits, World};
 
@@ -82,6 +82,11 @@ impl<'a> Side<'a> {
     }
 
     #[inline]
+    fn lead(&self, dt: f32) -> Vec2 {
+        self.record.map_or(Vec2::ZERO, |record| record.lead(dt))
+    }
+
+    #[inline]
     fn solver_index(&self) -> u32 {
         match self.record.map(|record| record.state) {
             Some(State::Awake(index)) => index + 1,
@@ -120,6 +125,7 @@ impl Contacts {
         bodies: &Bodies,
         pairs: &mut Vec<[u32; 2]>,
         events: &mut Events,
+        dt: f32,
     ) {
         self.revive(world);
         self.sort(world, pairs);
@@ -135,7 +141,7 @@ impl Contacts {
             }
             let before = rest.first().filter(|first| first.keys == keys);
             rest = &rest[usize::from(before.is_some())..];
-            if self.collide(world, bodies, keys, before).is_none()
+            if self.collide(world, bodies, keys, before, dt).is_none()
                 && let Some(before) = before
             {
                 self.end(world, before, events);
@@ -190,6 +196,7 @@ impl Contacts {
         bodies: &Bodies,
         keys: [u32; 2],
         before: Option<&Contact>,
+        dt: f32,
     ) -> Option<()> {
         let (a, b) = (Side::of(world, bodies, keys[0]), Side::of(world, bodies, keys[1]));
         let (sensor, dynamic) = (
@@ -199,8 +206,18 @@ impl Contacts {
         if !(sensor || dynamic[0] || dynamic[1]) || !sides_may_touch(world, &a, &b) {
             return None;
         }
-        let margin = if sensor { 0.0 } else { CONTACT_MARGIN };
-        let manifold = world.placed_part(a.key).manifold(&world.placed_part(b.key), margin)?;
+        let (of_a, of_b) = (world.placed_part(a.key), world.placed_part(b.key));
+        let mut manifold = if sensor {
+            of_a.manifold(&of_b, 0.0)?
+        } else {
+            meeting(&of_a, &of_b, b.lead(dt) - a.lead(dt))?
+        };
+        if dynamic[0] != dynamic[1] {
+            // A box on tiles tilts by a hair. With its own normal, each join would brake it.
+            let side = if dynamic[0] { of_b } else { of_a }.nearest_side(manifold.normal);
+            manifold.normal =
+                side.filter(|side| side.dot(manifold.normal) > PARALLEL).unwrap_or(manifold.normal);
+        }
         let indices = [a.solver_index(), b.solver_index()];
         let duty = if sensor {
             Duty::Report
@@ -302,6 +319,16 @@ fn order([a, b]: [u32; 2]) -> u64 {
     u64::from(a) << 32 | u64::from(b)
 }
 
+/// Where two solid shapes are within the margin, or will meet as `b` goes by `motion`.
+#[inline]
+fn meeting(a: &Placed<'_>, b: &Placed<'_>, motion: Vec2) -> Option<Manifold> {
+    let manifold = a.manifold(b, CONTACT_MARGIN + motion.length())?;
+    let gap = manifold.separation() - CONTACT_MARGIN;
+    // The solver takes a surface for a plane, and would stop what only passes near.
+    (gap <= 0.0 || gap < -motion.dot(manifold.normal) && a.hit_by(b, motion * 1.25).is_some())
+        .then_some(manifold)
+}
+
 /// A contact with a one-way platform holds only if it starts on top, and no deeper than one step's
 /// approach can explain.
 #[inline]
@@ -317,7 +344,9 @@ fn passes_through(
         (_, Role::OneWay) => -manifold.normal,
         _ => return false,
     };
-    if let Some(before) = before.filter(|before| before.touching || before.duty == Duty::Pass) {
+    if let Some(before) = before.filter(|before| {
+        before.touching || before.duty == Duty::Pass && manifold.separation() < 0.0
+    }) {
         return before.duty == Duty::Pass;
     }
     let motion = |side: &Side<'_>| world.recent_motion(side.slot).unwrap_or_default();

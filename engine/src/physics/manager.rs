@@ -108,7 +108,7 @@ impl PhysicsManager {
         puffin::profile_scope!("physics");
         let (start, upkeep) = (Instant::now(), world.index.upkeep);
         self.steps += 1;
-        self.collide(world, broadphase);
+        self.collide(world, broadphase, dt);
         let (bodies, contacts, joints) =
             (&self.bodies, &mut self.contacts.active[..], &mut self.joints);
         self.solver.solve(Problem { world, bodies, contacts, joints, gravity: self.gravity, dt });
@@ -181,11 +181,11 @@ impl PhysicsManager {
     }
 
     /// Finds the contacts. An island that this wakes needs its own in the same step, so it repeats.
-    fn collide(&mut self, world: &mut World, broadphase: Broadphase) {
+    fn collide(&mut self, world: &mut World, broadphase: Broadphase, dt: f32) {
         loop {
             self.find_candidates(world, broadphase);
             puffin::profile_scope!("narrowphase");
-            self.contacts.update(world, &self.bodies, &mut self.pairs, &mut self.events);
+            self.contacts.update(world, &self.bodies, &mut self.pairs, &mut self.events, dt);
             let woken = self
                 .contacts
                 .to_wake
@@ -254,19 +254,15 @@ impl PhysicsManager {
                 if speed < SLOW && record.body.can_sleep { record.slow_for + dt } else { 0.0 };
             match is_fast(record, shift) {
                 true => self.fast.push(place),
-                false => put(world, record, &outcome, 1.0),
+                false => put(world, record, &outcome, 1.0, dt),
             }
         }
         let record = |place: usize| &self.bodies.records[self.bodies.awake[place]];
         for bullets in [false, true] {
             for &place in self.fast.iter().filter(|&&place| record(place).body.bullet == bullets) {
                 let outcome = self.solver.outcome(place);
-                put(
-                    world,
-                    record(place),
-                    &outcome,
-                    free_share(world, &self.bodies, record(place), outcome.shift),
-                );
+                let share = free_share(world, &self.bodies, record(place), outcome.shift);
+                put(world, record(place), &outcome, share, dt);
             }
         }
         self.fast.clear();
@@ -275,7 +271,7 @@ impl PhysicsManager {
 
 /// Moves a body's object by `share` of what the solver found.
 #[inline]
-fn put(world: &mut World, record: &Record, outcome: &Outcome, share: f32) {
+fn put(world: &mut World, record: &Record, outcome: &Outcome, share: f32, dt: f32) {
     let slot = record.id.slot();
     let rotation = match (world.pose(slot).rotation, outcome.turn) {
         (rotation, 0.0) => rotation,
@@ -286,5 +282,10 @@ fn put(world: &mut World, record: &Record, outcome: &Outcome, share: f32) {
     } else {
         direction(rotation).rotate(record.mass.center)
     };
-    world.place_body(slot, outcome.center + outcome.shift * share - offset, rotation);
+    world.place_body(
+        slot,
+        outcome.center + outcome.shift * share - offset,
+        rotation,
+        record.lead(dt),
+    );
 }

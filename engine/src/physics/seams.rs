@@ -7,6 +7,9 @@
 use super::SLOP;
 use crate::math::Manifold;
 
+/// Two normals count as one above this cosine, which is a quarter of a degree.
+pub(super) const PARALLEL: f32 = 0.999_99;
+
 /// One convex shape's contact with something immovable. The normal points towards the shape.
 #[derive(Clone)]
 pub(super) struct Touch<T> {
@@ -30,5 +33,5 @@ pub(super) fn hide_seams<T: Ord + Copy>(touches: &mut [Touch<T>]) {
 
 fn hides(surface: &Manifold, contact: &Manifold) -> bool {
     let behind = |point| surface.normal.dot(point - surface.surface()[0]) <= SLOP;
-    surface.normal.dot(contact.normal) < 0.999_99 && contact.surface().into_iter().all(behind)
+    surface.normal.dot(contact.normal) < PARALLEL && contact.surface().into_iter().all(behind)
 }

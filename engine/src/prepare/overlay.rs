@@ -89,14 +89,12 @@ impl Overlay {
                     }
                 });
             }
+            let (mut thick, length) =
+                (Pen { lines: pen.lines, width: pen.width * 2.0, ..pen }, pen.width * 3.0);
             for &[point, normal] in
                 world.contact_marks.iter().filter(|[point, _]| seen.contains(*point))
             {
-                pen.line(
-                    point - normal * pen.width * 3.0,
-                    point + normal * pen.width * 3.0,
-                    CONTACT,
-                );
+                thick.line(point - normal * length, point + normal * length, CONTACT);
             }
         }
         if self.pull_back {

@@ -22,12 +22,15 @@ impl World {
         self.places[slot].has.contains(Has::BODY)
     }
 
-    /// Moves an object to a sane pose that physics worked out, and so need not hear of.
+    /// Moves an object to a sane pose that physics worked out, and so need not hear of. Its parts
+    /// will find what lies up to `lead` further on.
     #[inline]
-    pub(crate) fn place_body(&mut self, slot: u32, position: Vec2, rotation: f32) {
+    pub(crate) fn place_body(&mut self, slot: u32, position: Vec2, rotation: f32, lead: Vec2) {
         let old = self.pose(slot);
-        let pose = Transform { position, rotation, ..old };
-        if self.write_pose_quietly(slot, pose) && self.places[slot].has.contains(Has::LINK) {
+        let changed = self.write_own_pose(slot, Transform { position, rotation, ..old });
+        self.lead_parts(slot, lead);
+        self.move_parts(slot, position);
+        if changed && self.places[slot].has.contains(Has::LINK) {
             self.relate(slot, old);
         }
     }

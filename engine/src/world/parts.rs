@@ -29,11 +29,21 @@ pub(crate) struct Part {
 struct Entry {
     /// The bounds around the object's position.
     extent: Rect,
+    /// How far an awake body is expected to go in the next step.
+    lead: Vec2,
     /// The key of the object's next part.
     next: u32,
     /// `None` once it is dropped, and while its object is disabled.
     lane: Option<Lane>,
     stirred: bool,
+}
+
+impl Entry {
+    /// What an awake body's part may meet in the next step, around the object's position.
+    #[inline]
+    fn reach(&self) -> Rect {
+        self.extent.swept(Rect::from_corners(Vec2::ZERO, self.lead)).expanded(CONTACT_MARGIN)
+    }
 }
 
 /// An object's newest part, and how many colliders it has been given.
@@ -158,10 +168,13 @@ impl World {
     /// A part's entry in the index, worked out without the index.
     #[inline]
     pub(crate) fn part_bounds(&self, key: u32) -> Option<(Lane, Rect)> {
-        let Entry { extent, lane, .. } = self.parts.entries[key as usize];
-        let (lane, bounds) =
-            (lane?, extent.translated(self.places[self.parts.id(key).object.slot()].position));
-        Some((lane, if lane == Lane::Bodies { bounds.expanded(CONTACT_MARGIN) } else { bounds }))
+        let entry = &self.parts.entries[key as usize];
+        let (lane, position) =
+            (entry.lane?, self.places[self.parts.id(key).object.slot()].position);
+        Some((
+            lane,
+            if lane == Lane::Bodies { entry.reach() } else { entry.extent }.translated(position),
+        ))
     }
 
     /// Gives a living object a part, in the lane that suits it.
@@ -169,7 +182,8 @@ impl World {
         let (slot, all) = (id.object.slot(), &mut self.parts);
         let key = all.free.pop().unwrap_or(all.key_count());
         let next = std::mem::replace(&mut all.head_mut(slot).first, key);
-        let entry = Entry { extent: Rect::NOTHING, next, lane: None, stirred: false };
+        let entry =
+            Entry { extent: Rect::NOTHING, lead: Vec2::ZERO, next, lane: None, stirred: false };
         set_or_push(&mut all.entries, key, entry);
         set_or_push(&mut all.ids, key, id);
         set_or_push(&mut all.parts, key, Part { piece: unscaled.clone(), traits, unscaled });
@@ -203,20 +217,24 @@ impl World {
     /// Follows a change of an object's position.
     pub(super) fn move_parts(&mut self, slot: u32, position: Vec2) {
         self.for_each_part(slot, |world, key| {
-            let Entry { extent, lane, .. } = world.parts.entries[key as usize];
-            match lane {
+            let entry = &world.parts.entries[key as usize];
+            match entry.lane {
                 Some(Lane::Moving) => {
-                    world.index.put(Lane::Moving, key, extent.translated(position))
+                    world.index.put(Lane::Moving, key, entry.extent.translated(position))
                 }
-                Some(Lane::Bodies) => world.index.put(
-                    Lane::Bodies,
-                    key,
-                    extent.translated(position).expanded(CONTACT_MARGIN),
-                ),
+                Some(Lane::Bodies) => {
+                    world.index.put(Lane::Bodies, key, entry.reach().translated(position))
+                }
                 Some(_) => world.rouse_part(key),
                 None => {}
             }
         });
+    }
+
+    /// Says where an awake body is heading. [`Self::move_parts`] must come next.
+    #[inline]
+    pub(super) fn lead_parts(&mut self, slot: u32, lead: Vec2) {
+        self.for_each_part(slot, |world, key| world.parts.entries[key as usize].lead = lead);
     }
 
     /// Follows a change of an object's rotation or scale. [`Self::move_parts`] must come next.

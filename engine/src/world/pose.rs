@@ -130,20 +130,17 @@ impl World {
 
     /// Gives one object a sane world pose, leaving its family alone. Returns whether it changed.
     pub(super) fn write_pose(&mut self, slot: u32, pose: Transform) -> bool {
-        let changed = self.write_pose_quietly(slot, pose);
+        let changed = self.write_own_pose(slot, pose);
         if changed {
+            self.move_parts(slot, pose.position);
             self.disturb(slot);
         }
         changed
     }
 
-    /// The same, without telling physics.
-    pub(super) fn write_pose_quietly(&mut self, slot: u32, pose: Transform) -> bool {
-        let changed = self.shift(slot, pose.position) | self.turn(slot, pose.rotation, pose.scale);
-        if changed {
-            self.move_parts(slot, pose.position);
-        }
-        changed
+    /// The same, leaving its parts' entries and physics to the caller.
+    pub(super) fn write_own_pose(&mut self, slot: u32, pose: Transform) -> bool {
+        self.shift(slot, pose.position) | self.turn(slot, pose.rotation, pose.scale)
     }
 
     #[inline(always)]

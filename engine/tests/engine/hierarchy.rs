@@ -153,3 +153,16 @@ fn scales_that_multiply_out_of_range_stay_finite() {
         9
     );
 }
+
+#[test]
+fn turning_a_child_leaves_its_local_position_exactly_as_it_was() {
+    let mut game = GameManager::new();
+    let tank = game.spawn(Object::at(Vec2::splat(1e6)).child(Object::at(vec2(12.0, 0.0))));
+    let turret = game.children(tank)[0];
+    for _ in 0..500 {
+        game.rotate(tank, 0.0005);
+        game.rotate(turret, 0.02);
+    }
+    let local = game.local_transform(turret).unwrap();
+    assert!(local.position == vec2(12.0, 0.0) && (local.rotation - 10.0).abs() < 1e-3, "{local:?}");
+}

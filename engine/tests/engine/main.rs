@@ -5,6 +5,7 @@ mod drawing;
 mod hierarchy;
 mod images;
 mod objects;
+mod physics;
 mod queries;
 mod structure;
 mod support;

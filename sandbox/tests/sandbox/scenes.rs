@@ -142,3 +142,36 @@ fn with_no_display_it_runs_offscreen_and_says_where_the_picture_is() {
     assert_eq!(picture(saved).dimensions(), (160, 90));
     fs::remove_file(saved).unwrap();
 }
+
+#[test]
+fn the_body_scenes_end_as_they_should() {
+    let [gas, pile, pyramid] =
+        ["gas-10k", "pile-5k", "pyramid-20"].map(|scene| on_null(&format!("{scene} --frames 600")));
+    let number = |report: &Value, key: &str| report[key].as_f64().unwrap();
+    assert_eq!(
+        [&gas, &pile, &pyramid].map(|report| number(report, "bodies_in_bounds")),
+        [10_000.0, 5000.0, 210.0]
+    );
+    assert!((0.82..=1.01).contains(&number(&gas, "energy_ratio")), "{gas}");
+    assert!(
+        number(&gas, "penetration_px").max(number(&pile, "penetration_px")) <= 1.25,
+        "{gas} {pile}"
+    );
+    assert!(
+        number(&pyramid, "top_dx_px").abs() <= 0.5 && number(&pyramid, "top_dy_px").abs() <= 1.0,
+        "{pyramid}"
+    );
+    assert_eq!([&pile, &pyramid].map(|report| number(report, "awake")), [0.0; 2]);
+}
+
+#[test]
+fn neither_the_broadphase_nor_scenery_changes_how_bodies_move() {
+    for scene in ["gas-10k --frames 8", "pile-5k --frames 30", "toybox --frames 400"] {
+        let hash = |flags| on_null(&format!("{scene} {flags}"))["state_hash"].clone();
+        assert_eq!(
+            [hash("--broadphase brute"), hash("--sprites 20000")],
+            [hash(""), hash("")],
+            "{scene}"
+        );
+    }
+}

@@ -172,3 +172,17 @@ fn a_dense_display_shows_the_same_view_in_more_pixels() {
         crate::support::report(desk.folder.path(), &format!("{line} --gpu null"))["draw_hash"]
     );
 }
+
+#[test]
+fn the_toybox_lets_the_mouse_drag_and_drop() {
+    let mut desk = Desk::open("toybox", &[]);
+    desk.wait_for_tool((150, 40), true);
+    let is_wood = |x, y| desk.screen()[(x, y)].0 == [0xd3, 0x9a, 0x5c];
+    wait_until("the top crate", || is_wood(460, 534));
+    desk.xdotool("mousemove 460 534 sleep 0.3 mousedown 1 sleep 0.5 mousemove 340 440");
+    wait_until("the crate follow the cursor", || is_wood(340, 450) && !is_wood(460, 534));
+    desk.xdotool("mouseup 1");
+    wait_until("the crate fall", || !is_wood(340, 450));
+    desk.xdotool("click 3 sleep 0.3 key Escape");
+    assert!(desk.report()["bodies_in_bounds"].as_u64().unwrap() > 33);
+}

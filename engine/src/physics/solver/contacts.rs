@@ -11,6 +11,12 @@ use crate::physics::contacts::Contact;
 /// The fastest that an overlap is pushed apart, in pixels a second.
 const MOST_PUSH: f32 = 120.0;
 
+const BOUNCE_ROUNDS: u32 = 4;
+/// A contact of two points is solved this many more times when a pass changes its speed by more
+/// than this many pixels a second.
+const AGREEING_ROUNDS: u32 = 4;
+const HARD_BLOW: f32 = 20.0;
+
 /// Four vectors.
 #[derive(Clone, Copy)]
 struct Vectors {
@@ -210,9 +216,28 @@ impl BatchPoint {
         }
     }
 
-    /// Adds to the impulse along the normal, which can push and never pull. Returns what was added.
+    /// Pushes along the normal, and returns by how much more than before.
     #[inline(always)]
-    fn press(&mut self, batch: &Batch, velocities: &mut Sides, more: f32x4) -> f32x4 {
+    fn press<const SPRING: bool>(
+        &mut self,
+        batch: &Batch,
+        shifts: &Sides,
+        velocities: &mut Sides,
+        h: f32,
+    ) -> f32x4 {
+        let separation = self.separation + shifts.along(batch.normal, &self.normal_arms);
+        let speed = velocities.along(batch.normal, &self.normal_arms);
+        // Across a gap, they may approach just fast enough to close it.
+        let mut more = -self.normal_mass * (speed + separation.fast_max(f32x4::ZERO) * h.recip());
+        if SPRING {
+            let mass_scale = f32x4::ONE - batch.impulse_scale;
+            let push =
+                (mass_scale * batch.bias_rate * separation).fast_max(f32x4::splat(-MOST_PUSH));
+            let soft = -self.normal_mass * (mass_scale * speed + push)
+                - batch.impulse_scale * self.normal_impulse;
+            more = separation.simd_gt(f32x4::ZERO).select(more, soft);
+        }
+        // A contact can push and never pull.
         let impulse = (self.normal_impulse + more).fast_max(f32x4::ZERO);
         let added = impulse - std::mem::replace(&mut self.normal_impulse, impulse);
         velocities.push(batch, batch.normal, &self.normal_arms, added);
@@ -241,21 +266,20 @@ impl Batches {
         let shifts = &motions.shifts;
         self.for_each(&mut motions.velocities, |batch, points, velocities| {
             let shifts = Sides::gather(shifts, &batch.bodies);
-            for point in points.iter_mut() {
-                let separation = point.separation + shifts.along(batch.normal, &point.normal_arms);
-                let speed = velocities.along(batch.normal, &point.normal_arms);
-                // Across a gap, they may approach just fast enough to close it.
-                let mut more =
-                    -point.normal_mass * (speed + separation.fast_max(f32x4::ZERO) * h.recip());
-                if SPRING {
-                    let mass_scale = f32x4::ONE - batch.impulse_scale;
-                    let push = (mass_scale * batch.bias_rate * separation)
-                        .fast_max(f32x4::splat(-MOST_PUSH));
-                    let soft = -point.normal_mass * (mass_scale * speed + push)
-                        - batch.impulse_scale * point.normal_impulse;
-                    more = separation.simd_gt(f32x4::ZERO).select(more, soft);
+            let mut press =
+                |point: &mut BatchPoint| point.press::<SPRING>(batch, &shifts, velocities, h);
+            match points {
+                [first, second] => {
+                    let hard = press(first).abs().simd_gt(first.normal_mass * HARD_BLOW).any();
+                    press(second);
+                    // Each point's push turns the body against the other, so a flat landing would
+                    // leave it spinning unless the two agree.
+                    for _ in 0..if hard { AGREEING_ROUNDS } else { 0 } {
+                        press(first);
+                        press(second);
+                    }
                 }
-                point.press(batch, velocities, more);
+                _ => points.iter_mut().for_each(|point| _ = press(point)),
             }
             if SPRING {
                 return;
@@ -277,22 +301,23 @@ impl Batches {
         if !self.batches.iter().any(|batch| batch.restitution.simd_gt(f32x4::ZERO).any()) {
             return;
         }
-        self.for_each(&mut motions.velocities, |batch, points, velocities| {
-            // Two points have to agree, or a box that lands flat leaves spinning.
-            let rounds = if points.len() == 1 { 1 } else { 8 };
-            for _ in 0..rounds {
-                for point in points.iter_mut() {
+        // Contacts that share a body have to agree, or energy is lost and a flat landing spins.
+        for _ in 0..BOUNCE_ROUNDS {
+            self.for_each(&mut motions.velocities, |batch, points, velocities| {
+                for index in (0..points.len()).cycle().take(if points.len() == 1 { 1 } else { 6 }) {
+                    let point = &mut points[index];
                     let bounces = batch.restitution.simd_gt(f32x4::ZERO)
-                        & point.parting_speed.simd_lt(f32x4::splat(-least_speed))
+                        & point.parting_speed.abs().simd_gt(f32x4::splat(least_speed))
                         & point.total_impulse.simd_gt(f32x4::ZERO);
                     let short = velocities.along(batch.normal, &point.normal_arms)
                         + batch.restitution * point.parting_speed;
                     let added =
-                        point.press(batch, velocities, (-point.normal_mass * short) & bounces);
+                        (-point.normal_mass * short).fast_max(-point.total_impulse) & bounces;
+                    velocities.push(batch, batch.normal, &point.normal_arms, added);
                     point.total_impulse += added;
                 }
-            }
-        });
+            });
+        }
     }
 
     #[inline(always)]

@@ -127,6 +127,7 @@ fn bustle(game: &mut GameManager) -> Result<impl Game + use<>> {
                     let heir = spawn(game);
                     game.destroy(std::mem::replace(id, heir));
                 }
+                21 => game.set_enabled(*id, rng.chance(0.8)),
                 _ => {}
             }
         }

@@ -244,7 +244,7 @@ fn the_debug_views_draw_over_the_scene_and_leave_its_hash_alone() {
     runner.game_mut().spawn(
         Object::at(Vec2::splat(10.0))
             .sprite(block(Color::RED, 6.0))
-            .collider(Collider::circle(20.0)),
+            .collider(Collider::circle(8.0).offset(vec2(20.0, 0.0))),
     );
     let (clean, hash) = (shot(&mut runner), runner.draw_hash());
     let views: [fn(&mut quadrille::Settings) -> &mut bool; 4] = [

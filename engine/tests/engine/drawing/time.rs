@@ -123,3 +123,29 @@ fn a_headless_run_ends_when_the_game_quits_or_fails() {
     assert_eq!(run(quit).unwrap(), 3);
     assert_eq!(run(|_| Err(Error::game("fell off"))).unwrap_err().to_string(), "fell off");
 }
+
+#[test]
+fn a_mirrored_or_newborn_child_is_drawn_with_its_parent() {
+    let mirrored = halfway(|game, id| {
+        game.translate(id, vec2(40.0, 0.0));
+        game.set_scale(id, vec2(1.0, -1.0));
+    });
+    assert_eq!([at(&mirrored, 20, 0), at(&mirrored, 20, -10)], [Color::RED, Color::GREEN]);
+    let newborn = halfway(|game, id| {
+        game.translate(id, vec2(40.0, 0.0));
+        game.spawn_child(id, Object::at(vec2(0.0, -10.0)).sprite(block(Color::BLUE, 4.0)));
+    });
+    assert_eq!(at(&newborn, 20, -10), Color::BLUE);
+}
+
+#[test]
+fn a_new_manager_can_take_over_but_an_old_one_cannot_come_back() {
+    let mut runner = tap_counter();
+    runner.advance(Duration::ZERO).unwrap();
+    let old = std::mem::take(runner.game_mut());
+    runner.advance(Duration::ZERO).unwrap();
+    *runner.game_mut() = old;
+    assert!(
+        runner.advance(Duration::ZERO).unwrap_err().to_string().contains("its textures are gone")
+    );
+}
