@@ -1,5 +1,6 @@
-"""Writes every PNG in assets/playground. Needs Pillow."""
+"""Writes every file in assets/playground and assets/showcase. Needs Pillow and oggenc."""
 
+import shutil
 import sys
 from pathlib import Path
 
@@ -8,19 +9,38 @@ sys.dont_write_bytecode = True
 from cottage import cottage
 from creatures import bee, bunny, butterfly, chick, crab, slime, slimes
 from effects import cloud, glow, waves
+from font import description, pixel
+from interface import coin, frames
+from landscape import clouds, ground, hills, mountains, sky
 from props import props
+from sounds import chime, chirp, save, theme, zap
 from terrain import terrain
 from trees import trees
 
-# Each function draws the file that has its name.
-SHEETS = [
-    terrain, waves, trees, props, cottage,
-    slime, slimes, chick, bunny, crab, bee, butterfly,
-    glow, cloud,
+# Each function makes the file that has its name.
+SHEETS = {
+    "playground": [
+        terrain, waves, trees, props, cottage,
+        slime, slimes, chick, bunny, crab, bee, butterfly,
+        glow, cloud,
+    ],
+    "showcase": [sky, mountains, hills, ground, clouds, frames, coin, pixel],
+}
+SOUNDS = {zap: "wav", chime: "wav", chirp: "ogg", theme: "ogg"}
+# Copied to engine/assets, so that the crate's examples and tests work outside the repository.
+EXAMPLES = [
+    "playground/slime.png", "playground/slimes.png",
+    "showcase/pixel.fnt", "showcase/pixel.png", "showcase/zap.wav", "showcase/chirp.ogg", "showcase/theme.ogg",
 ]
 
 if __name__ == "__main__":
-    folder = Path(__file__).resolve().parent.parent / "playground"
-    folder.mkdir(exist_ok=True)
-    for draw in SHEETS:
-        draw().save(folder / f"{draw.__name__}.png", optimize=True)
+    assets = Path(__file__).resolve().parent.parent
+    for folder, sheets in SHEETS.items():
+        (assets / folder).mkdir(exist_ok=True)
+        for draw in sheets:
+            draw().save(assets / folder / f"{draw.__name__}.png", optimize=True)
+    (assets / "showcase/pixel.fnt").write_text(description())
+    for make, kind in SOUNDS.items():
+        save(make(), assets / f"showcase/{make.__name__}.{kind}")
+    for path in EXAMPLES:
+        shutil.copy(assets / path, assets.parent / "engine/assets")
