@@ -1,7 +1,9 @@
 # Sourced by the other scripts: the Debian packages that they need, and installing them.
 
-# A linker, a Vulkan and a GL driver that need no graphics card, and what winit loads under X11.
-RUN_PACKAGES=(gcc libc6-dev libvulkan1 mesa-vulkan-drivers libegl1 libgl1-mesa-dri
+# A linker, the headers for sound and gamepads, a Vulkan and a GL driver that need no graphics card,
+# and what winit loads under X11.
+RUN_PACKAGES=(gcc libc6-dev pkg-config libasound2-dev libudev-dev
+    libvulkan1 mesa-vulkan-drivers libegl1 libgl1-mesa-dri
     libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0)
 # A virtual display, and tools to press keys on it and photograph it.
 TEST_PACKAGES=("${RUN_PACKAGES[@]}" xvfb xauth xdotool imagemagick)

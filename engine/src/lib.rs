@@ -1,12 +1,12 @@
 #![doc = include_str!("crate.md")]
 #![cfg_attr(
-    not(feature = "app"),
+    not(all(feature = "audio", feature = "devtools")),
     expect(
         dead_code,
-        unused_imports,
-        reason = "the simulation keeps data that only drawing reads"
+        reason = "the simulation keeps data that only drawing, the mixer and the devtools read"
     )
 )]
+#![cfg_attr(not(feature = "app"), expect(unused_imports, reason = "the same"))]
 
 // The floors, from the ground up. A module imports only from those above it in this list.
 mod builders;
@@ -21,8 +21,10 @@ mod draw;
 
 #[cfg(feature = "app")]
 mod gpu;
+mod ui;
 mod world;
 
+mod audio;
 mod physics;
 mod prepare;
 
@@ -37,19 +39,28 @@ mod app;
 #[cfg(test)]
 mod testing;
 
+#[cfg(feature = "audio")]
+pub use app::AudioOutput;
 #[cfg(feature = "app")]
 pub use app::{App, Runner};
-pub use assets::{AssetSource, Image, Texture};
+pub use assets::{Animation, AssetSource, Clip, Font, Grid, Image, Sheet, Sound, Texture};
+pub use audio::{Bus, Cue, Voice};
 #[cfg(feature = "devtools")]
 pub use devtools::Panel;
-pub use draw::{Blend, Camera, Frame, Sampling, Sprite};
+pub use draw::{
+    Align, Blend, Camera, Canvas, Frame, NineSlice, Pen, Resolution, Sampling, Sprite, Text,
+};
 pub use error::{Error, Result};
-pub use game::{Behaviour, FrameStats, Game, GameManager, Object, Settings};
+pub use game::{
+    AnimationEnded, Behaviour, FrameStats, Game, GameManager, Object, Settings, TimerId, Tween,
+    TweenEnded, TweenId,
+};
 #[cfg(feature = "app")]
 pub use gpu::Graphics;
-pub use input::{Button, Input, Key, MouseButton};
+pub use input::{Button, Controls, Gamepad, Input, Key, MouseButton, PadButton, Player, Stick};
 pub use math::{
-    Circle, Color, Rect, Rng, Transform, UVec2, Vec2, angle_of, direction, uvec2, vec2,
+    Circle, Color, Curve, Ease, Rect, Repeat, Rng, Transform, UVec2, Vec2, angle_of, direction,
+    uvec2, vec2,
 };
 pub use physics::{
     Area, Body, BodyKind, Broadphase, ContactEvent, Filter, Hit, Joint, JointId, Motion, Mover,
@@ -58,16 +69,22 @@ pub use physics::{
 pub use prepare::{Culling, PrepareMode};
 /// Names the rest of the enclosing block in the profiler: `profile_scope!("enemies");`.
 pub use puffin::profile_scope;
-pub use world::{Collider, ColliderId, Component, Layers, List, ObjectId};
+pub use ui::{Backing, Skin, Ui};
+pub use world::{
+    AnimationState, Collider, ColliderId, Component, Follow, Layers, List, ObjectId, Viewport,
+    ViewportId,
+};
 
 /// What most games use: `use quadrille::prelude::*;`.
 pub mod prelude {
     #[cfg(feature = "app")]
     pub use crate::App;
     pub use crate::{
-        AssetSource, Behaviour, Blend, Body, Camera, Circle, Collider, Color, Error, Filter, Frame,
-        Game, GameManager, Image, Input, Joint, Key, Layers, Motion, MouseButton, Mover, Object,
-        ObjectId, Rect, Result, Rng, Sampling, Sprite, Texture, Transform, Vec2, angle_of,
-        direction, profile_scope, vec2,
+        Align, Animation, AnimationEnded, AssetSource, Behaviour, Blend, Body, Bus, Camera, Canvas,
+        Circle, Clip, Collider, Color, Controls, Cue, Curve, Ease, Error, Filter, Follow, Font,
+        Frame, Game, GameManager, Grid, Image, Input, Joint, Key, Layers, Motion, MouseButton,
+        Mover, NineSlice, Object, ObjectId, PadButton, Player, Rect, Repeat, Resolution, Result,
+        Rng, Sampling, Sheet, Skin, Sound, Sprite, Stick, Text, Texture, Transform, Tween,
+        TweenEnded, Vec2, Viewport, ViewportId, Voice, angle_of, direction, profile_scope, vec2,
     };
 }

@@ -4,6 +4,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+#[cfg(feature = "audio")]
+use super::AudioOutput;
 use super::runner::{Runner, Setup};
 use super::screen::Screen;
 use super::window;
@@ -21,6 +23,8 @@ pub(super) struct Options {
     pub(super) seed: u64,
     pub(super) graphics: Graphics,
     pub(super) settings: Settings,
+    #[cfg(feature = "audio")]
+    pub(super) audio: AudioOutput,
     headless: bool,
     pub(super) frames: Option<u64>,
     pub(super) frame_time: Option<Duration>,
@@ -59,6 +63,8 @@ impl App {
             seed: 1,
             graphics: Graphics::Auto,
             settings: Settings::default(),
+            #[cfg(feature = "audio")]
+            audio: AudioOutput::Auto,
             headless: false,
             frames: None,
             frame_time: None,
@@ -87,6 +93,12 @@ impl App {
     /// Chooses the graphics interface.
     pub fn graphics(self, graphics: Graphics) -> Self {
         Self(Options { graphics, ..self.0 })
+    }
+
+    /// Chooses where sound goes.
+    #[cfg(feature = "audio")]
+    pub fn audio(self, audio: AudioOutput) -> Self {
+        Self(Options { audio, ..self.0 })
     }
 
     /// Sets the modes and debug views to start with.

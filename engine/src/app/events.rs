@@ -3,8 +3,9 @@
 use winit::event::{ElementState, MouseButton as WinitButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
+use crate::draw::Fit;
 use crate::input::{Button, Input, Key, MouseButton, with_keys};
-use crate::math::{Vec2, vec2};
+use crate::math::vec2;
 
 /// Logical pixels of touchpad scrolling that count as one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 50.0;
@@ -12,7 +13,8 @@ const PIXELS_PER_NOTCH: f32 = 50.0;
 /// How points of the window map to points of the game's screen.
 #[derive(Clone, Copy)]
 pub(super) struct CursorMap {
-    /// Physical pixels per logical one.
+    pub(super) fit: Fit,
+    /// The display's physical pixels per logical one.
     pub(super) scale: f32,
     /// How many times as much of the world the window shows as the game's camera does.
     pub(super) pull_back: f32,
@@ -26,15 +28,22 @@ pub(super) fn feed(input: &mut Input, event: &WindowEvent, map: CursorMap, taken
         _ => {}
     };
     match *event {
-        WindowEvent::KeyboardInput { ref event, .. } if !event.repeat => {
-            set(key(event.physical_key).map(Button::Key), event.state);
+        WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => {
+            let key = key(event.physical_key);
+            match event.repeat {
+                false => set(key.map(Button::Key), event.state),
+                true => key.filter(|_| !taken).into_iter().for_each(|key| input.repeat(key)),
+            }
+            if event.state.is_pressed() && !(taken || is_synthetic || is_shortcut(input)) {
+                input.type_text(event.text.as_deref().unwrap_or_default());
+            }
         }
         WindowEvent::MouseInput { state, button, .. } => {
             set(mouse_button(button).map(Button::Mouse), state)
         }
         WindowEvent::CursorMoved { position, .. } => {
-            let (point, middle): (Vec2, _) =
-                (vec2(position.x as f32, position.y as f32) / map.scale, input.screen_size() / 2.0);
+            let (point, middle) =
+                (map.fit.to_screen(vec2(position.x as f32, position.y as f32)), map.fit.size / 2.0);
             input.move_cursor(middle + (point - middle) * map.pull_back);
         }
         WindowEvent::MouseWheel { delta, .. } if !taken => input.scroll(match delta {
@@ -44,6 +53,13 @@ pub(super) fn feed(input: &mut Input, event: &WindowEvent, map: CursorMap, taken
         WindowEvent::Focused(false) => input.release_all(),
         _ => {}
     }
+}
+
+/// Whether a letter is now a command and not text. Windows sends AltGr as Control with Alt.
+fn is_shortcut(input: &Input) -> bool {
+    let held = |keys: &[Key]| keys.iter().any(|&key| input.held(key) && !input.released(key));
+    held(&[Key::LeftControl, Key::RightControl, Key::LeftSuper, Key::RightSuper])
+        && !held(&[Key::RightAlt])
 }
 
 fn key(physical: PhysicalKey) -> Option<Key> {
@@ -75,8 +91,23 @@ mod tests {
     use winit::event::DeviceId;
 
     use super::*;
+    use crate::draw::Resolution;
+    use crate::math::{Vec2, uvec2};
 
-    const PLAIN: CursorMap = CursorMap { scale: 1.0, pull_back: 1.0 };
+    fn map(resolution: Option<Resolution>, scale: f32) -> CursorMap {
+        CursorMap { fit: Fit::new(resolution, uvec2(1366, 768), scale), scale, pull_back: 1.0 }
+    }
+
+    fn cursor(x: f32, y: f32, map: CursorMap) -> Vec2 {
+        let (mut input, position) = (Input::default(), PhysicalPosition::new(x, y).cast());
+        feed(
+            &mut input,
+            &WindowEvent::CursorMoved { device_id: DeviceId::dummy(), position },
+            map,
+            false,
+        );
+        input.cursor()
+    }
 
     fn click(state: ElementState) -> WindowEvent {
         WindowEvent::MouseInput { device_id: DeviceId::dummy(), state, button: WinitButton::Left }
@@ -86,31 +117,36 @@ mod tests {
     fn losing_the_focus_releases_each_held_button_once() {
         let mut input = Input::default();
         input.press(Key::W);
-        feed(&mut input, &click(ElementState::Pressed), PLAIN, false);
+        feed(&mut input, &click(ElementState::Pressed), map(None, 1.0), false);
         input.next_step();
-        feed(&mut input, &WindowEvent::Focused(false), PLAIN, false);
+        feed(&mut input, &WindowEvent::Focused(false), map(None, 1.0), false);
         assert!(input.released(Key::W) && input.released(MouseButton::Left) && !input.held(Key::W));
         input.next_step();
-        feed(&mut input, &click(ElementState::Released), PLAIN, false);
+        feed(&mut input, &click(ElementState::Released), map(None, 1.0), false);
         assert!(!input.released(Key::W) && !input.released(MouseButton::Left));
     }
 
     #[test]
     fn the_cursor_is_in_logical_pixels_at_every_scale_factor() {
         for scale in [1.0, 1.5, 2.0] {
-            let position = PhysicalPosition::new(300.0 * scale, 200.0 * scale).cast();
-            let mut input = Input::default();
-            let moved = WindowEvent::CursorMoved { device_id: DeviceId::dummy(), position };
-            feed(&mut input, &moved, CursorMap { scale, ..PLAIN }, false);
-            assert_eq!(input.cursor(), vec2(300.0, 200.0));
+            assert_eq!(cursor(300.0 * scale, 200.0 * scale, map(None, scale)), vec2(300.0, 200.0));
+        }
+    }
+
+    #[test]
+    fn the_cursor_is_in_the_pixels_of_a_letterboxed_screen_at_every_scale_factor() {
+        for scale in [1.0, 1.5, 2.0] {
+            let map = map(Some(Resolution::new(320, 180)), scale);
+            assert_eq!(cursor(683.0, 384.0, map), vec2(160.0, 90.0));
+            assert_eq!(cursor(43.0, 20.0, map), vec2(0.0, -1.0));
         }
     }
 
     #[test]
     fn a_click_in_a_tool_window_never_reaches_the_game() {
         let mut input = Input::default();
-        feed(&mut input, &click(ElementState::Pressed), PLAIN, true);
-        feed(&mut input, &click(ElementState::Released), PLAIN, true);
+        feed(&mut input, &click(ElementState::Pressed), map(None, 1.0), true);
+        feed(&mut input, &click(ElementState::Released), map(None, 1.0), true);
         assert_eq!(input, Input::default());
     }
 }

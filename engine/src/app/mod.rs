@@ -3,10 +3,16 @@
 mod builder;
 mod clock;
 mod events;
+#[cfg(feature = "gamepad")]
+mod gamepads;
 mod runner;
 mod screen;
+#[cfg(feature = "audio")]
+mod speaker;
 mod visibility;
 mod window;
 
 pub use builder::App;
 pub use runner::Runner;
+#[cfg(feature = "audio")]
+pub use speaker::AudioOutput;

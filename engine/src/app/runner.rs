@@ -1,6 +1,6 @@
 //! A running game: one frame after another.
 
-use std::mem::take;
+use std::mem::{swap, take};
 use std::time::Duration;
 
 use web_time::Instant;
@@ -8,15 +8,19 @@ use web_time::Instant;
 use super::builder::Options;
 use super::clock::{Clock, Tick};
 use super::screen::{PaintOver, Screen};
+#[cfg(feature = "audio")]
+use super::speaker::Speaker;
 use crate::assets::Image;
 #[cfg(feature = "devtools")]
 use crate::devtools::Capture;
+use crate::draw::Fit;
 use crate::error::{Error, Result};
 use crate::game::{FrameStats, Game, GameManager};
 use crate::gpu::Offscreen;
 use crate::input::Input;
 use crate::math::uvec2;
 use crate::prepare::{Lent, Overlay, Pipeline, Request};
+use crate::world::ObjectId;
 
 /// Builds a game's rules, once there is a device to size its textures by.
 pub(super) type Setup = Box<dyn FnOnce(&mut GameManager) -> Result<Box<dyn Game>>>;
@@ -41,6 +45,14 @@ pub struct Runner {
     rules: Box<dyn Game>,
     /// What has happened since the last step.
     pub(super) input: Input,
+    /// How the input's cursor relates to the target.
+    pub(super) fit: Fit,
+    /// The object in the inspector.
+    pub(super) selected: Option<ObjectId>,
+    #[cfg(feature = "audio")]
+    speaker: Speaker,
+    /// Empty between frames.
+    lent: Lent,
     clock: Clock,
     /// Frames begun.
     pub(super) frames: u64,
@@ -57,12 +69,12 @@ impl Runner {
         #[cfg(feature = "devtools")]
         let capture = options.profile.as_deref().map(Capture::create).transpose()?;
         let mut input = Input::default();
-        input.set_screen_size(screen.logical_size());
-        input.move_cursor(screen.logical_size() / 2.0);
-        input.next_step();
+        let fit = screen.fit(None);
+        input.set_screen_size(fit.size);
+        input.place_cursor(fit.size / 2.0);
 
         let mut game = GameManager::with_seed(options.seed);
-        game.textures.max_side = screen.renderer.gpu.max_side();
+        game.art.textures.max_side = screen.renderer.gpu.max_side();
         game.preset_input(&input);
         game.edit_settings(|settings| *settings = options.settings);
         let rules = setup(&mut game)?;
@@ -70,7 +82,12 @@ impl Runner {
         game.world.begin_step();
         game.world.index.flush();
         (game.world.index.upkeep, game.physics.spent) = Default::default();
-        Ok(Self {
+        let mut runner = Self {
+            fit,
+            selected: None,
+            #[cfg(feature = "audio")]
+            speaker: Speaker::new(options.audio, screen.window.is_some()),
+            lent: Lent::default(),
             game,
             rules,
             input,
@@ -82,7 +99,9 @@ impl Runner {
             #[cfg(feature = "devtools")]
             capture,
             screen,
-        })
+        };
+        runner.refit();
+        Ok(runner)
     }
 
     /// Runs a frame of exactly one step, drawn as that step ends.
@@ -181,6 +200,14 @@ impl Runner {
         &mut self.input
     }
 
+    /// The samples mixed since the last call under [`AudioOutput::Capture`](super::AudioOutput::Capture):
+    /// left and right, 48,000 a second. Music is decoded on another thread, so it can start late and
+    /// have gaps when steps run faster than real time.
+    #[cfg(feature = "audio")]
+    pub fn take_audio(&mut self) -> Vec<[f32; 2]> {
+        take(&mut self.speaker.captured)
+    }
+
     /// What the last frame cost.
     pub fn stats(&self) -> FrameStats {
         self.stats
@@ -211,11 +238,23 @@ impl Runner {
         Ok(())
     }
 
+    /// Follows a change to the window's size or the game's resolution. The cursor stays where it is in the window.
+    fn refit(&mut self) {
+        let fit = self.screen.fit(self.game.resolution());
+        if fit != self.fit {
+            self.input.place_cursor(fit.to_screen(self.fit.to_physical(self.input.cursor())));
+            self.fit = fit;
+        }
+        self.input.set_screen_size(fit.size);
+    }
+
     fn simulate(&mut self, due: u32) -> Result {
         let (start, mut steps) = (Instant::now(), 0);
-        self.input.set_screen_size(self.screen.logical_size());
         while steps < due && !self.game.is_quitting() {
+            self.refit();
             self.game.step_with(self.rules.as_mut(), &self.input)?;
+            #[cfg(feature = "audio")]
+            self.speaker.follow(&self.game.desk.heard, &self.game.sounds);
             self.input.next_step();
             steps += 1;
         }
@@ -245,9 +284,11 @@ impl Runner {
             cells: settings.show_cells,
             colliders: settings.show_colliders,
             pull_back: settings.pull_back,
+            selected: self.selected,
         };
         if self
             .game
+            .art
             .textures
             .last_drawn
             .replace(self.frames + 1)
@@ -257,21 +298,28 @@ impl Runner {
             return Err(Error::Invalid(why.into()));
         }
         self.frames += 1;
+        self.refit();
+        self.game.draw_rules(self.rules.as_ref(), alpha);
         let request = Request {
             number: self.frames,
             alpha,
-            screen_size: self.screen.logical_size(),
+            fit: self.fit,
             culling: settings.culling,
             overlay,
         };
-        let mut lent =
-            Lent { world: take(&mut self.game.world), textures: take(&mut self.game.textures) };
-        let shown = self.pipeline.frame(&mut lent, request, settings.prepare, |packet, fate| {
-            self.stats.cull += packet.stats.cull;
-            self.stats.prepare += packet.stats.prepare;
-            self.screen.show(packet, fate, settings, over)
-        });
-        (self.game.world, self.game.textures) = (lent.world, lent.textures);
+        self.lent.worlds.extend(self.game.seen_worlds().map(take));
+        swap(&mut self.lent.art, &mut self.game.art);
+        let shown =
+            self.pipeline.frame(&mut self.lent, request, settings.prepare, |packet, fate| {
+                self.stats.cull += packet.stats.cull;
+                self.stats.prepare += packet.stats.prepare;
+                self.screen.show(packet, fate, settings, over)
+            });
+        self.game
+            .seen_worlds()
+            .zip(self.lent.worlds.drain(..))
+            .for_each(|(own, world)| *own = world);
+        swap(&mut self.lent.art, &mut self.game.art);
         self.count_drawn();
         let drawn = take(&mut self.screen.renderer.stats);
         (self.stats.upload, self.stats.draw) = (drawn.upload, drawn.draw);

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use web_time::Instant;
 use winit::window::Window;
 
-use crate::draw::FramePacket;
+use crate::draw::{Fit, FramePacket, Resolution};
 use crate::error::Result;
 use crate::game::Settings;
 use crate::gpu::{Gpu, Graphics, Offscreen, Renderer, Surface};
-use crate::math::{UVec2, Vec2};
+use crate::math::UVec2;
 use crate::prepare::{Fate, PrepareMode};
 
 /// Paints over a window's frame, after the scene.
@@ -82,9 +82,8 @@ impl Screen {
         Ok(())
     }
 
-    /// The size in logical pixels.
-    pub(super) fn logical_size(&self) -> Vec2 {
-        self.size.as_vec2() / self.scale
+    pub(super) fn fit(&self, resolution: Option<Resolution>) -> Fit {
+        Fit::new(resolution, self.size, self.scale)
     }
 
     /// Takes a packet from the pipeline.

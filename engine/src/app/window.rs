@@ -9,10 +9,12 @@ use winit::dpi::LogicalSize;
 use winit::error::EventLoopError;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::{Window, WindowId};
+use winit::window::{Fullscreen, Window, WindowId};
 
 use super::builder::Options;
 use super::events::{CursorMap, feed};
+#[cfg(feature = "gamepad")]
+use super::gamepads::Gamepads;
 use super::runner::{Runner, Setup};
 use super::screen::Screen;
 use super::visibility::Visibility;
@@ -20,7 +22,7 @@ use crate::assets::{MAX_SIDE, check_size};
 #[cfg(feature = "devtools")]
 use crate::devtools::Devtools;
 use crate::error::{Error, Result};
-use crate::game::FrameStats;
+use crate::game::{Display, FrameStats};
 use crate::prepare::PULL_BACK;
 
 /// How often a hidden window is asked whether it still is. Not every system says so unasked.
@@ -69,8 +71,13 @@ struct Handler<'a> {
 struct Open {
     #[cfg(feature = "devtools")]
     devtools: Devtools,
+    #[cfg(feature = "gamepad")]
+    gamepads: Option<Gamepads>,
     runner: Runner,
     window: Arc<Window>,
+    /// What the window has been told.
+    display: Display,
+    focused: bool,
     last_start: Instant,
     /// The least time from one frame's start to the next.
     pace: Duration,
@@ -89,10 +96,15 @@ impl Handler<'_> {
                 .map_err(|cause| Error::NoDisplay(cause.to_string()))?,
         );
         let screen = Screen::in_window(options.graphics, Arc::clone(&window), options.vsync)?;
-        let runner = Runner::new(options, screen, setup)?;
+        #[cfg_attr(not(feature = "gamepad"), expect(unused_mut))]
+        let mut runner = Runner::new(options, screen, setup)?;
         self.open = Some(Open {
             #[cfg(feature = "devtools")]
             devtools: Devtools::new(&options.title, options.panel.take(), Arc::clone(&window)),
+            #[cfg(feature = "gamepad")]
+            gamepads: Gamepads::open(&mut runner.input),
+            display: Display::default(),
+            focused: true,
             pace: pace(&window, options.vsync),
             visibility: Visibility::new(&window),
             runner,
@@ -114,6 +126,7 @@ impl Handler<'_> {
             WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
                 open.runner.screen.scale = scale_factor as f32
             }
+            WindowEvent::Focused(focused) => open.focused = focused,
             WindowEvent::Moved(_) => open.pace = pace(&open.window, self.options.vsync),
             WindowEvent::RedrawRequested => {
                 open.frame(&self.options)?;
@@ -172,19 +185,36 @@ impl Open {
     fn take_input(&mut self, event: &WindowEvent) {
         self.visibility.take_event(event);
         #[cfg(feature = "devtools")]
-        let taken = self.devtools.take_event(event, &mut self.runner.game);
+        let taken =
+            self.devtools.take_event(event, &mut self.runner.game, self.runner.input.cursor());
         #[cfg(not(feature = "devtools"))]
         let taken = false;
         let pull_back = if self.runner.game.settings().pull_back { PULL_BACK } else { 1.0 };
         feed(
             &mut self.runner.input,
             event,
-            CursorMap { scale: self.runner.screen.scale, pull_back },
+            CursorMap { fit: self.runner.fit, scale: self.runner.screen.scale, pull_back },
             taken,
         );
     }
 
+    fn obey_the_game(&mut self) {
+        let (before, now) = (self.display, self.runner.game.display);
+        if now.fullscreen != before.fullscreen {
+            self.window.set_fullscreen(now.fullscreen.then_some(Fullscreen::Borderless(None)));
+        }
+        if now.hide_cursor != before.hide_cursor {
+            self.window.set_cursor_visible(!now.hide_cursor);
+        }
+        self.display = now;
+    }
+
     fn frame(&mut self, options: &Options) -> Result {
+        self.obey_the_game();
+        #[cfg(feature = "gamepad")]
+        if let Some(gamepads) = &mut self.gamepads {
+            gamepads.poll(&mut self.runner.input, self.focused);
+        }
         let now = Instant::now();
         let measured = now - std::mem::replace(&mut self.last_start, now);
         let elapsed = options.frame_time.or(options.frames.is_none().then_some(measured));
@@ -192,6 +222,7 @@ impl Open {
         {
             let (stats, format) = (self.runner.stats(), self.runner.screen.renderer.format);
             self.devtools.lay_out(&mut self.runner.game, &stats, &self.runner.screen.renderer.gpu);
+            self.runner.selected = self.devtools.selected();
             let size = self.runner.screen.size;
             self.runner
                 .frame(elapsed, &mut |gpu, view| self.devtools.paint(gpu, view, format, size))

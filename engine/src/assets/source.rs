@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 /// The largest file that is read, in bytes.
 const MAX_FILE_BYTES: u64 = 512 << 20;
 
-/// Where the paths given to `load_texture` lead.
+/// Where the paths given to `load_texture` and its kin lead.
 ///
 /// The default looks beside the executable, then in the project that cargo is running, then in
 /// the working directory: in each, first in a folder named `assets` and then in the place itself.

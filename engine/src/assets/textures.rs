@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use super::atlas::{Atlas, Region};
+use super::atlas::{Atlas, PAGE_SIDE, Region};
 use super::image::check_size;
 use super::{AssetSource, Image};
 use crate::error::{Error, Result};
-use crate::math::Color;
+use crate::math::{Color, UVec2};
 
 /// The longest side of a texture or a target, where the device allows as much.
 pub(crate) const MAX_SIDE: u32 = 16_384;
@@ -28,10 +28,26 @@ pub(crate) struct Upload {
     pub(crate) texels: Vec<Color>,
 }
 
+/// Where a texture lies in the image that it came from, which is all of it unless it is a sheet's frame.
+#[derive(Clone, Copy)]
+struct Cut {
+    mask: usize,
+    corner: UVec2,
+}
+
+/// Which pixels of an image can be seen, a bit each, for picking.
+struct Mask {
+    width: usize,
+    bits: Box<[u8]>,
+}
+
 /// The default has no textures at all, and stands in while the real table is lent out.
 #[derive(Default)]
 pub(crate) struct Textures {
     regions: Vec<Region>,
+    /// Beside `regions`.
+    cuts: Vec<Cut>,
+    masks: Vec<Mask>,
     by_path: FxHashMap<PathBuf, Texture>,
     atlas: Atlas,
     pub(crate) uploads: Vec<Upload>,
@@ -70,6 +86,33 @@ impl Textures {
         self.regions.get(texture.0 as usize)
     }
 
+    /// It is zero for another game's texture.
+    pub(crate) fn size(&self, texture: Texture) -> UVec2 {
+        self.region(texture).map_or(UVec2::ZERO, |region| region.size.map(u32::from).into())
+    }
+
+    /// A texture that shares a part of another's texels. The part must lie within it.
+    pub(super) fn cut(&mut self, whole: Texture, corner: UVec2, size: UVec2) -> Texture {
+        let (region, cut) = (self.regions[whole.0 as usize], self.cuts[whole.0 as usize]);
+        let origin = [region.origin[0] + corner.x as u16, region.origin[1] + corner.y as u16];
+        let size = size.to_array().map(|side| side as u16);
+        self.push(Region { origin, size, ..region }, Cut { corner: cut.corner + corner, ..cut })
+    }
+
+    /// Whether the texel, which must lie within the texture, is not wholly clear.
+    pub(crate) fn covers(&self, texture: Texture, texel: UVec2) -> bool {
+        self.cuts.get(texture.0 as usize).is_some_and(|cut| {
+            let (mask, at) = (&self.masks[cut.mask], cut.corner + texel);
+            let bit = at.y as usize * mask.width + at.x as usize;
+            mask.bits.get(bit / 8).is_some_and(|byte| byte >> (bit % 8) & 1 == 1)
+        })
+    }
+
+    /// A whole page of the atlas, for its taker to fill and refill.
+    pub(crate) fn take_page(&mut self) -> Option<Region> {
+        self.atlas.allocate(UVec2::splat(PAGE_SIDE))
+    }
+
     /// Whether any texture is outside the atlas.
     pub(crate) fn any_stand_alone(&self) -> bool {
         self.atlas.alone > 0
@@ -83,8 +126,20 @@ impl Textures {
             .ok_or("the atlas is full; use fewer or smaller images")?;
         let mut texels = image.into_pixels();
         texels.iter_mut().for_each(|texel| *texel = texel.premultiplied());
+        let seen = |eight: &[Color]| {
+            eight.iter().rfold(0, |bits, texel| bits << 1 | u8::from(texel.a > 0))
+        };
+        self.masks.push(Mask {
+            width: region.size[0].into(),
+            bits: texels.chunks(8).map(seen).collect(),
+        });
         self.uploads.push(Upload { region, texels });
+        Ok(self.push(region, Cut { mask: self.masks.len() - 1, corner: UVec2::ZERO }))
+    }
+
+    fn push(&mut self, region: Region, cut: Cut) -> Texture {
         self.regions.push(region);
-        Ok(Texture(self.regions.len() as u32 - 1))
+        self.cuts.push(cut);
+        Texture(self.regions.len() as u32 - 1)
     }
 }

@@ -1,10 +1,12 @@
-//! Tool windows over a game: statistics, the profiler and the game's own panel.
+//! Tool windows over a game: statistics, the profiler, tweaks, the inspector and the game's own panel.
 
 mod capture;
 mod gui;
+mod inspector;
 mod panel;
 mod stats;
 mod tools;
+mod tweaks;
 
 pub(crate) use capture::Capture;
 pub(crate) use panel::GamePanel;

@@ -16,13 +16,15 @@ const KEY_COLOR: Color32 = Color32::from_rgb(255, 214, 110);
 /// One of the debug views: its function key's number, its name and its switch.
 type View = (u8, &'static str, fn(&mut Settings) -> &mut bool);
 
-pub(super) const VIEWS: [View; 6] = [
+pub(super) const VIEWS: [View; 8] = [
     (1, "statistics", |settings| &mut settings.show_stats),
     (2, "profiler", |settings| &mut settings.show_profiler),
     (3, "quadtree cells", |settings| &mut settings.show_cells),
     (4, "colliders", |settings| &mut settings.show_colliders),
     (5, "pull back to see the culling", |settings| &mut settings.pull_back),
     (6, "skip drawing", |settings| &mut settings.skip_drawing),
+    (7, "tweaks", |settings| &mut settings.show_tweaks),
+    (8, "inspector", |settings| &mut settings.show_inspector),
 ];
 
 /// A tool panel being filled in, from the top down. See [`App::panel`](crate::App::panel).

@@ -4,20 +4,30 @@ use std::sync::Arc;
 
 use egui::{Align2, vec2};
 use puffin_egui::GlobalProfilerUi;
-use winit::event::WindowEvent;
+use winit::event::{ElementState, MouseButton, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::Window;
 
 use super::gui::Gui;
+use super::inspector::Inspector;
 use super::panel::VIEWS;
 use super::stats::StatsWindow;
-use super::{GamePanel, Panel};
-use crate::game::{FrameStats, GameManager};
+use super::{GamePanel, Panel, tweaks};
+use crate::game::{FrameStats, GameManager, Settings};
 use crate::gpu::Gpu;
-use crate::math::UVec2;
+use crate::math::{UVec2, Vec2};
+use crate::world::ObjectId;
 
-const KEYS: [KeyCode; VIEWS.len()] =
-    [KeyCode::F1, KeyCode::F2, KeyCode::F3, KeyCode::F4, KeyCode::F5, KeyCode::F6];
+const KEYS: [KeyCode; VIEWS.len()] = [
+    KeyCode::F1,
+    KeyCode::F2,
+    KeyCode::F3,
+    KeyCode::F4,
+    KeyCode::F5,
+    KeyCode::F6,
+    KeyCode::F7,
+    KeyCode::F8,
+];
 /// The gap between a tool window and the screen's edge.
 const MARGIN: f32 = 10.0;
 
@@ -29,6 +39,7 @@ pub(crate) struct Devtools {
     title: String,
     panel: Option<GamePanel>,
     stats: StatsWindow,
+    inspector: Inspector,
     profiler: Option<Profiler>,
 }
 
@@ -61,12 +72,18 @@ impl Devtools {
             title: title.to_owned(),
             panel,
             stats: StatsWindow::default(),
+            inspector: Inspector::default(),
             profiler: None,
         }
     }
 
     /// Acts on an event. Returns whether it was meant for the tools and not for the game.
-    pub(crate) fn take_event(&mut self, event: &WindowEvent, game: &mut GameManager) -> bool {
+    pub(crate) fn take_event(
+        &mut self,
+        event: &WindowEvent,
+        game: &mut GameManager,
+        cursor: Vec2,
+    ) -> bool {
         if let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event
             && let Some(view) =
                 KEYS.iter().position(|&key| event.physical_key == PhysicalKey::Code(key))
@@ -76,17 +93,31 @@ impl Devtools {
             }
             return true;
         }
-        self.any_open && self.gui.as_mut().is_some_and(|gui| gui.take_event(event))
+        let taken = self.any_open && self.gui.as_mut().is_some_and(|gui| gui.take_event(event));
+        let click = matches!(
+            event,
+            WindowEvent::MouseInput { state: ElementState::Pressed, button: MouseButton::Left, .. }
+        );
+        let selects = click && !taken && game.settings().show_inspector;
+        if selects {
+            self.inspector.select_at(game, cursor);
+        }
+        taken || selects
+    }
+
+    pub(crate) fn selected(&self) -> Option<ObjectId> {
+        self.inspector.selected
     }
 
     /// Runs the open windows' code, for [`Self::paint`] to show.
     pub(crate) fn lay_out(&mut self, game: &mut GameManager, stats: &FrameStats, gpu: &Gpu) {
         self.stats.record(stats);
-        let settings = game.settings();
+        let mut settings = game.settings();
         if settings.show_profiler != self.profiler.is_some() {
             self.profiler = settings.show_profiler.then(Profiler::open);
         }
-        self.any_open = settings.show_stats || settings.show_profiler || self.panel.is_some();
+        self.inspector.selected.take_if(|_| !settings.show_inspector);
+        self.any_open = switches(&mut settings).iter().any(|on| **on) || self.panel.is_some();
         if !self.any_open {
             return;
         }
@@ -101,10 +132,9 @@ impl Devtools {
                         .resizable(false);
                     window.show(context, |ui| show(&mut Panel { ui, stats }, game));
                 }
-                let (mut show_stats, mut show_profiler) =
-                    (settings.show_stats, settings.show_profiler);
+                let mut kept = settings;
                 egui::Window::new("Statistics")
-                    .open(&mut show_stats)
+                    .open(&mut kept.show_stats)
                     .pivot(Align2::RIGHT_TOP)
                     .default_pos(screen.right_top())
                     .default_width(240.0)
@@ -114,16 +144,33 @@ impl Devtools {
                     });
                 if let Some(profiler) = &mut self.profiler {
                     egui::Window::new("Profiler")
-                        .open(&mut show_profiler)
+                        .open(&mut kept.show_profiler)
                         .pivot(Align2::CENTER_BOTTOM)
                         .default_pos(screen.center_bottom())
                         .default_size(vec2(660.0, 400.0))
                         .show(context, |ui| profiler.ui.ui(ui));
                 }
+                egui::Window::new("Tweaks")
+                    .open(&mut kept.show_tweaks)
+                    .pivot(Align2::LEFT_BOTTOM)
+                    .default_pos(screen.left_bottom())
+                    .resizable(false)
+                    .show(context, |ui| tweaks::show(ui, game));
+                egui::Window::new("Inspector")
+                    .open(&mut kept.show_inspector)
+                    .pivot(Align2::RIGHT_BOTTOM)
+                    .default_pos(screen.right_bottom())
+                    .resizable(false)
+                    .show(context, |ui| self.inspector.show(ui, game));
                 // Only a window's own close button counts here: a panel may have changed these too.
                 game.edit_settings(|now| {
-                    now.show_stats &= show_stats == settings.show_stats;
-                    now.show_profiler &= show_profiler == settings.show_profiler;
+                    for ((now, kept), before) in switches(now)
+                        .into_iter()
+                        .zip(switches(&mut kept))
+                        .zip(switches(&mut settings))
+                    {
+                        *now &= kept == before;
+                    }
                 });
             },
         );
@@ -141,4 +188,10 @@ impl Devtools {
             gui.paint(gpu, target, format, size);
         }
     }
+}
+
+/// Those that open a window.
+fn switches(settings: &mut Settings) -> [&mut bool; 4] {
+    let Settings { show_stats, show_profiler, show_tweaks, show_inspector, .. } = settings;
+    [show_stats, show_profiler, show_tweaks, show_inspector]
 }

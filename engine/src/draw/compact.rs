@@ -2,13 +2,13 @@
 
 use bitflags::bitflags;
 
-use super::{Blend, Frame, Sampling, Sprite};
+use super::{Blend, Frame, Sampling, Sprite, Text};
 use crate::assets::{Texture, Textures};
-use crate::math::{Color, Quad, Vec2, are_sane, is_sane, vec2};
+use crate::math::{Color, Quad, Rect, Vec2, are_sane, is_sane, vec2};
 
 bitflags! {
     #[derive(Clone, Copy)]
-    pub(super) struct Style: u8 {
+    pub(crate) struct Style: u8 {
         // The shader reads the first two.
         const LINEAR = 1;
         const ADDITIVE = 1 << 1;
@@ -16,6 +16,10 @@ bitflags! {
         /// The frame and the size were given, and not taken from the texture.
         const OWN_FRAME = 1 << 3;
         const OWN_SIZE = 1 << 4;
+        /// The world has a clip that chooses its texture.
+        const ANIMATED = 1 << 5;
+        /// It only gives the extent, tint and order of a text that the world has.
+        const TEXT = 1 << 6;
     }
 }
 
@@ -24,14 +28,14 @@ bitflags! {
 pub(crate) struct CompactSprite {
     pub(crate) texture: Texture,
     /// x, y, width and height, within the texture.
-    pub(super) frame: [u16; 4],
+    pub(crate) frame: [u16; 4],
     /// Negative along a flipped axis.
     pub(super) size: Vec2,
     pub(super) pivot: Vec2,
-    pub(super) tint: Color,
+    pub(crate) tint: Color,
     pub(crate) depth: f32,
     pub(crate) layer: i16,
-    pub(super) style: Style,
+    pub(crate) style: Style,
 }
 
 const _: () = assert!(size_of::<CompactSprite>() <= 40);
@@ -87,6 +91,20 @@ impl CompactSprite {
             layer: sprite.layer,
             style,
         })
+    }
+
+    /// Stands for a text whose ink lies within `bounds`, which must have an area.
+    pub(crate) fn of_text(text: &Text, bounds: Rect) -> Self {
+        let (size, style) = (bounds.size(), Style::VISIBLE | Style::TEXT);
+        Self {
+            size,
+            pivot: -bounds.min / size,
+            tint: text.color,
+            depth: text.depth,
+            layer: text.layer,
+            style,
+            ..Self::NONE
+        }
     }
 
     #[inline]

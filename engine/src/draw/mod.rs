@@ -1,13 +1,26 @@
 //! What can be drawn, as data.
 
+mod art;
 mod camera;
+mod canvas;
 mod compact;
+mod nine_slice;
 #[cfg(feature = "app")]
 mod packet;
+mod screen;
 mod sprite;
+mod text;
 
+pub(crate) use art::Art;
 pub use camera::Camera;
-pub(crate) use compact::CompactSprite;
+pub use canvas::{Canvas, Pen};
+pub(crate) use canvas::{Figure, Mark};
+pub(crate) use compact::{CompactSprite, Style};
+pub use nine_slice::NineSlice;
 #[cfg(feature = "app")]
-pub(crate) use packet::{Batch, FramePacket, Instance};
+pub(crate) use packet::{Batch, FramePacket, Instance, View};
+pub(crate) use screen::Fit;
+pub use screen::Resolution;
 pub use sprite::{Blend, Frame, Sampling, Sprite};
+pub use text::{Align, Text};
+pub(crate) use text::{GlyphCache, Look, Typeset, Typesetter};

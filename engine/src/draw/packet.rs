@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::compact::Style;
-use super::{Camera, CompactSprite};
+use super::{Camera, CompactSprite, Style};
 use crate::assets::{Home, Region, Upload};
 use crate::math::{Color, Quad, Rect, StableHasher, Vec2};
 
@@ -28,10 +27,23 @@ const _: () = assert!(size_of::<Instance>() <= 40);
 
 impl Instance {
     const ALONE: u16 = 1 << 2;
+    const TRIANGLE: u16 = 1 << 3;
+    const ROUNDED: u16 = 1 << 4;
 
     #[inline]
     pub(crate) fn new(sprite: &CompactSprite, region: &Region, quad: Quad) -> Self {
-        let [x, y, width, height] = sprite.frame;
+        Self::of_frame(region, sprite.frame, quad, sprite.tint, sprite.style)
+    }
+
+    #[inline]
+    pub(crate) fn of_frame(
+        region: &Region,
+        frame: [u16; 4],
+        quad: Quad,
+        tint: Color,
+        style: Style,
+    ) -> Self {
+        let [x, y, width, height] = frame;
         let (home, alone) = match region.home {
             Home::Page(page) => (page.into(), 0),
             Home::Alone(number) => (number, Self::ALONE),
@@ -39,15 +51,25 @@ impl Instance {
         Self {
             quad,
             frame: [region.origin[0] + x, region.origin[1] + y, width, height],
-            tint: sprite.tint,
-            flags: u16::from((sprite.style & (Style::LINEAR | Style::ADDITIVE)).bits()) | alone,
+            tint,
+            flags: u16::from((style & (Style::LINEAR | Style::ADDITIVE)).bits()) | alone,
             home,
         }
     }
 
     /// A plain quad, given where the white texel is.
-    pub(crate) fn solid(white: &Region, quad: Quad, tint: Color) -> Self {
-        Self::new(&CompactSprite { frame: [0, 0, 1, 1], tint, ..CompactSprite::NONE }, white, quad)
+    pub(crate) fn solid(white: &Region, quad: Quad, tint: Color, style: Style) -> Self {
+        Self::of_frame(white, [0, 0, 1, 1], quad, tint, style)
+    }
+
+    /// Only the half of the quad that is nearer its origin.
+    pub(crate) fn triangle(self) -> Self {
+        Self { flags: self.flags | Self::TRIANGLE, ..self }
+    }
+
+    /// Makes a plain rectangle one with round corners, of which `stroke` inside the outline is drawn.
+    pub(crate) fn rounded(self, radius: f32, stroke: f32) -> Self {
+        Self { frame: bytemuck::cast([radius, stroke]), flags: self.flags | Self::ROUNDED, ..self }
     }
 
     /// The texture outside the atlas that it needs, if any.
@@ -62,6 +84,19 @@ impl Instance {
 pub(crate) struct Batch {
     pub(crate) instances: Range<u32>,
     pub(crate) alone: Option<u16>,
+    pub(crate) view: usize,
+}
+
+/// A camera, and the part of the target that shows what it sees.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct View {
+    pub(crate) camera: Camera,
+    /// In physical pixels of the packet's target.
+    pub(crate) area: Rect,
+    /// Physical pixels per pixel of the world.
+    pub(crate) scale: f32,
+    /// The part of the world that the game's camera sees, however far the view is pulled back.
+    pub(crate) seen: Rect,
 }
 
 /// What it took to prepare a packet.
@@ -75,17 +110,15 @@ pub(crate) struct PrepareStats {
 /// Everything that the GPU pass needs. Packets go round between the threads and keep their buffers.
 #[derive(Default)]
 pub(crate) struct FramePacket {
-    /// In drawing order: `sprites` of them from the world, and then the debug overlay.
+    /// In drawing order: `sprites` of them from the game, and then the debug overlay.
     pub(crate) instances: Vec<Instance>,
     pub(crate) sprites: usize,
     pub(crate) batches: Vec<Batch>,
     /// To be applied even if the packet is not drawn.
     pub(crate) uploads: Vec<Upload>,
-    pub(crate) camera: Camera,
-    /// In logical pixels.
-    pub(crate) screen_size: Vec2,
-    /// The part of the world that the game's camera sees.
-    pub(crate) view: Rect,
+    pub(crate) views: Vec<View>,
+    /// The size in physical pixels that it was prepared for. A window may have changed since.
+    pub(crate) target: Vec2,
     pub(crate) background: Color,
     pub(crate) stats: PrepareStats,
 }
@@ -94,10 +127,20 @@ impl FramePacket {
     /// A fingerprint of the sprites that reach the screen, in order.
     pub(crate) fn draw_hash(&self) -> u64 {
         let mut hasher = StableHasher::default();
-        let sprites = &self.instances[..self.sprites];
-        for instance in sprites.iter().filter(|instance| instance.quad.bounds().touches(self.view))
-        {
-            bytemuck::cast::<_, [u64; 5]>(*instance).into_iter().for_each(|word| hasher.word(word));
+        for batch in &self.batches {
+            let drawn = batch
+                .instances
+                .clone()
+                .map(|index| index as usize)
+                .filter(|&index| index < self.sprites);
+            for instance in drawn
+                .map(|index| self.instances[index])
+                .filter(|instance| instance.quad.bounds().touches(self.views[batch.view].seen))
+            {
+                bytemuck::cast::<_, [u64; 5]>(instance)
+                    .into_iter()
+                    .for_each(|word| hasher.word(word));
+            }
         }
         hasher.finish()
     }

@@ -44,7 +44,7 @@ impl GameManager {
     /// assert!(!game.is_alive(coin));
     /// ```
     pub fn contact_events(&self) -> List<ContactEvent> {
-        List::in_order(self.physics.events().to_vec())
+        List::in_order(self.contact_news().to_vec())
     }
 
     /// The events that `id` has a part in, each with its own collider as `a`.
@@ -53,7 +53,12 @@ impl GameManager {
     ///
     /// It reads through all of the step's events. With many objects, read those once instead.
     pub fn contact_events_of(&self, id: ObjectId) -> List<ContactEvent> {
-        List::in_order(self.physics.events().iter().filter_map(|event| event.seen_by(id)).collect())
+        List::in_order(self.contact_news().iter().filter_map(|event| event.seen_by(id)).collect())
+    }
+
+    /// They wait out a pause, as the game's own events do.
+    fn contact_news(&self) -> &[ContactEvent] {
+        if self.scene.clock.running { self.physics.events() } else { &[] }
     }
 
     /// The broadphase's pairs: every two colliders of different objects whose bounds touch, whatever

@@ -1,12 +1,13 @@
-//! Textures, sprites and the camera.
+//! Textures, sprites, layers and the canvas.
 
 use std::path::Path;
 
 use super::GameManager;
 use crate::assets::{AssetSource, Image, Texture};
-use crate::draw::{Camera, CompactSprite, Sprite};
+use crate::draw::{Canvas, CompactSprite, Sprite, Style};
 use crate::error::Result;
-use crate::math::{Color, Rect, Vec2};
+use crate::math::{Color, Vec2};
+use crate::ui::{Skin, Ui};
 use crate::world::ObjectId;
 
 /// Textures and sprites.
@@ -24,7 +25,7 @@ impl GameManager {
     /// If the file is missing or damaged, or the image is larger than the device takes, 16,384
     /// pixels a side, or 67,108,864 in all.
     pub fn load_texture(&mut self, path: impl AsRef<Path>) -> Result<Texture> {
-        self.textures.load(&self.source, path.as_ref())
+        self.art.textures.load(&self.source, path.as_ref())
     }
 
     /// Makes a texture of an image in memory.
@@ -33,39 +34,58 @@ impl GameManager {
     ///
     /// If the image is empty, or too large as for [`Self::load_texture`].
     pub fn add_texture(&mut self, image: Image) -> Result<Texture> {
-        self.textures.add(image)
+        self.art.textures.add(image)
     }
 
     /// A texture's width and height in pixels.
     pub fn texture_size(&self, texture: Texture) -> Option<Vec2> {
-        Some(self.textures.region(texture)?.size.map(f32::from).into())
+        Some(self.art.textures.region(texture)?.size.map(f32::from).into())
     }
 
-    /// The object's sprite.
+    /// The object's sprite. While it plays a clip, its texture is the present frame.
     #[inline]
     pub fn sprite(&self, id: ObjectId) -> Option<Sprite> {
-        self.world.sprite(id)
+        let sprite = self.world.sprite(id).filter(|sprite| !sprite.style.contains(Style::TEXT))?;
+        Some(Sprite {
+            texture: self.world.texture_of(id.slot(), sprite, &self.art.sheets),
+            ..sprite.expand()
+        })
     }
 
-    /// Gives the object a sprite, in place of any that it has.
+    /// Gives the object a sprite, in place of any sprite, clip or text that it has.
     pub fn set_sprite(&mut self, id: ObjectId, sprite: impl Into<Sprite>) {
-        match CompactSprite::new(&sprite.into(), &self.textures) {
-            Ok(sprite) => self.world.set_sprite(id, Some(sprite)),
-            Err(fault) => self.world.refuse(id, format_args!("a sprite: {fault}")),
-        }
+        self.put_sprite(id, &sprite.into(), Style::empty());
     }
 
-    /// Changes the object's sprite, if it has one: `game.edit_sprite(id, |s| s.flip_x = true)`.
+    /// Changes the object's sprite, if it has one: `game.edit_sprite(id, |s| s.flip_x = true)`. Its clip
+    /// plays on unless the texture changes.
     pub fn edit_sprite(&mut self, id: ObjectId, edit: impl FnOnce(&mut Sprite)) {
-        if let Some(mut sprite) = self.sprite(id) {
+        if let Some((mut sprite, style)) =
+            self.sprite(id).zip(self.world.sprite(id).map(|own| own.style))
+        {
+            let texture = sprite.texture;
             edit(&mut sprite);
-            self.set_sprite(id, sprite);
+            self.put_sprite(
+                id,
+                &sprite,
+                if sprite.texture == texture { style & Style::ANIMATED } else { Style::empty() },
+            );
         }
     }
 
-    /// Takes the object's sprite away.
+    /// Takes the object's sprite or text away.
     pub fn remove_sprite(&mut self, id: ObjectId) {
         self.world.set_sprite(id, None);
+    }
+
+    fn put_sprite(&mut self, id: ObjectId, sprite: &Sprite, kept: Style) {
+        match CompactSprite::new(sprite, &self.art.textures) {
+            Ok(mut sprite) => {
+                sprite.style |= kept;
+                self.world.set_sprite(id, Some(sprite));
+            }
+            Err(fault) => self.world.refuse(id, format_args!("a sprite: {fault}")),
+        }
     }
 
     /// Makes a layer draw by its objects' y in place of their sprites' depth, so that what stands
@@ -78,38 +98,46 @@ impl GameManager {
     pub fn set_background(&mut self, color: Color) {
         self.world.stage.background = color;
     }
+
+    /// Makes a layer scroll at `pace` times the camera's: under 1 it seems further away, and at 0 it
+    /// stands still. Its sprites are drawn at their own positions when the camera is at the origin.
+    /// Only drawing and [`Self::pick`] know of it.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// # let mut game = GameManager::new();
+    /// game.set_parallax(-10, vec2(0.25, 1.0));
+    /// ```
+    ///
+    /// # Performance
+    ///
+    /// A change to or from a pace of 1 reads every object.
+    pub fn set_parallax(&mut self, layer: i16, pace: Vec2) {
+        self.world.set_parallax(layer, pace);
+    }
 }
 
-/// The camera. What depends on the screen's size takes it from the step's [`Input`](crate::Input).
+/// Drawing without objects.
 impl GameManager {
-    /// The camera. It starts at the origin, at zoom 1.
-    pub fn camera(&self) -> Camera {
-        self.world.stage.camera()
+    /// The step's canvas. What is drawn on it is shown until the next step; what behaviours, timers
+    /// and tweens drew stays through a pause.
+    pub fn canvas(&mut self) -> &mut Canvas {
+        &mut self.world.stage.canvases[usize::from(self.simulating)]
     }
 
-    /// Moves the camera. Frames between two steps show it on its way.
-    pub fn set_camera(&mut self, camera: Camera) {
-        self.world.set_camera(camera);
+    /// Buttons, bars and menus, on the step's canvas.
+    pub fn ui(&mut self) -> Ui<'_> {
+        let canvas = &mut self.world.stage.canvases[usize::from(self.simulating)];
+        Ui { input: &self.input, canvas, focus: &mut self.scene.focus, skin: self.skin }
     }
 
-    /// Moves the camera in a cut, with no frame on the way.
-    pub fn teleport_camera(&mut self, camera: Camera) {
-        self.set_camera(camera);
-        self.world.stage.forget_previous();
+    /// How the widgets look.
+    pub fn skin(&self) -> Skin {
+        self.skin
     }
 
-    /// The smallest rectangle of the world that holds all that the camera sees.
-    pub fn camera_bounds(&self) -> Rect {
-        self.camera().bounds(self.input().screen_size())
-    }
-
-    /// The point of the world at a point of the screen, such as the cursor.
-    pub fn screen_to_world(&self, point: Vec2) -> Vec2 {
-        self.camera().screen_to_world(point, self.input().screen_size())
-    }
-
-    /// The point of the screen at a point of the world.
-    pub fn world_to_screen(&self, point: Vec2) -> Vec2 {
-        self.camera().world_to_screen(point, self.input().screen_size())
+    /// Changes how the widgets look, in every scene.
+    pub fn set_skin(&mut self, skin: Skin) {
+        self.skin = skin;
     }
 }

@@ -1,23 +1,34 @@
 //! The game manager's parts, and one step of them.
 
-use super::Settings;
 use super::behaviour::Behaviours;
-use crate::assets::{AssetSource, Textures};
+use super::scenes::{Scene, Stack};
+use super::time::Timers;
+use super::tweaks::Tweaks;
+use super::tweens::Tweens;
+use super::{Display, Settings};
+use crate::assets::{AssetSource, Sounds, Textures};
+use crate::audio::{Desk, Voices};
+use crate::draw::{Art, Canvas};
 use crate::error::Result;
 use crate::input::Input;
 use crate::math::{Rng, StableHasher};
 use crate::physics::PhysicsManager;
 use crate::prepare::Culling;
+use crate::ui::Skin;
 use crate::world::{Components, World};
 
-/// A game's own rules. Any `FnMut(&mut GameManager) -> Result` is one.
+/// The rules of a game, or of one of its scenes. Any `FnMut(&mut GameManager) -> Result` is one.
 pub trait Game {
-    /// Runs once in every step, before the behaviours.
+    /// Runs once in every step, before the behaviours, even while the game is paused.
     ///
     /// # Errors
     ///
     /// An error ends the step there, and `App::run` returns it.
     fn update(&mut self, game: &mut GameManager) -> Result;
+
+    /// Runs once in every frame. Use it in place of [`GameManager::canvas`] for what must move as
+    /// smoothly as the objects do, with [`GameManager::drawn_position`].
+    fn draw(&self, _game: &GameManager, _canvas: &mut Canvas) {}
 }
 
 impl<F: FnMut(&mut GameManager) -> Result> Game for F {
@@ -34,17 +45,31 @@ impl<F: FnMut(&mut GameManager) -> Result> Game for F {
 ///
 /// Ids and textures mean nothing to another manager. To start over, call [`Self::clear`].
 pub struct GameManager {
+    // What belongs to the scene on top.
     pub(crate) world: World,
-    pub(crate) textures: Textures,
     pub(crate) physics: PhysicsManager,
-    pub(super) source: AssetSource,
     pub(super) behaviours: Behaviours,
+    pub(super) scene: Scene,
+    // What all scenes share.
+    pub(super) stack: Stack,
+    pub(super) source: AssetSource,
+    pub(crate) art: Art,
+    pub(crate) sounds: Sounds,
+    /// The voices that have no place.
+    pub(super) voices: Voices,
+    pub(crate) desk: Desk,
+    pub(crate) display: Display,
+    pub(super) skin: Skin,
+    pub(crate) tweaks: Tweaks,
     /// Game state: the components of one imaginary object.
     pub(super) state: Components,
+    pub(super) input: Input,
     settings: Settings,
-    input: Input,
     rng: Rng,
     steps: u64,
+    handles: u64,
+    /// Whether the part of a step that a pause stops is running.
+    pub(super) simulating: bool,
     quitting: bool,
 }
 
@@ -62,7 +87,17 @@ impl GameManager {
     pub fn with_seed(seed: u64) -> Self {
         Self {
             world: World::default(),
-            textures: Textures::new(),
+            art: Art::with(Textures::new()),
+            scene: Scene::default(),
+            stack: Stack::default(),
+            sounds: Sounds::default(),
+            voices: Voices::default(),
+            desk: Desk::new(),
+            display: Display::default(),
+            skin: Skin::default(),
+            tweaks: Tweaks::default(),
+            handles: 0,
+            simulating: false,
             physics: PhysicsManager::new(),
             source: AssetSource::default(),
             behaviours: Behaviours::default(),
@@ -75,25 +110,28 @@ impl GameManager {
         }
     }
 
-    /// Runs one step with no [`Game`] and no new input.
+    /// Runs one step with no new input and no [`Game`], a scene's included. Scenes do not change.
     pub fn step(&mut self) {
         self.input.next_step();
         self.begin_step();
         self.finish_step();
     }
 
-    /// Runs the step that `App` runs: input, [`Game::update`], behaviours, physics, then late updates.
+    /// Runs the step that `App` runs: changes of scene, input and events, [`Game::update`], timers,
+    /// tweens, behaviours, physics, late updates, then cameras and sound. `game` is the rules of the
+    /// first scene.
     ///
     /// # Errors
     ///
-    /// Whatever [`Game::update`] returns.
+    /// Whatever [`Game::update`] or a new scene's set-up returns.
     pub fn step_with(&mut self, game: &mut (impl Game + ?Sized), input: &Input) -> Result {
         puffin::profile_scope!("step");
-        self.input.clone_from(input);
+        self.preset_input(input);
+        self.change_scenes()?;
         self.begin_step();
         {
             puffin::profile_scope!("update");
-            game.update(self)?;
+            self.update_rules(game)?;
         }
         self.finish_step();
         Ok(())
@@ -102,31 +140,45 @@ impl GameManager {
     fn begin_step(&mut self) {
         self.steps += 1;
         self.world.begin_step();
+        self.world.stage.canvases[0].clear();
+        self.scene.focus.begin_step(&self.input);
+        self.world.time = self.scene.clock.tick();
+        if self.scene.clock.running {
+            self.world.stage.canvases[1].clear();
+            self.scene.events.deliver();
+        }
     }
 
     fn finish_step(&mut self) {
+        if self.scene.clock.running {
+            self.simulating = true;
+            self.simulate();
+            self.simulating = false;
+        }
+        self.listen();
+        self.world.index.flush();
+    }
+
+    fn simulate(&mut self) {
+        Timers::run(self);
+        Tweens::run(self);
         Behaviours::update(self);
         let dt = self.dt();
         self.physics.step(&mut self.world, self.settings.broadphase, dt);
         self.physics.mark_contacts(&mut self.world, self.settings.show_colliders);
         Behaviours::late_update(self);
-        self.world.index.flush();
+        self.world.move_cameras(self.input.screen_size(), dt);
     }
 
-    /// The seconds that one step stands for.
-    #[inline]
-    pub fn dt(&self) -> f32 {
-        1.0 / Self::STEPS_PER_SECOND as f32
+    /// A number that no handle has had.
+    pub(super) fn new_handle(&mut self) -> u64 {
+        self.handles += 1;
+        self.handles
     }
 
     /// How many steps have begun, the present one included.
     pub fn steps(&self) -> u64 {
         self.steps
-    }
-
-    /// The game's time in seconds, at the end of the present step.
-    pub fn time(&self) -> f32 {
-        (self.steps as f64 / f64::from(Self::STEPS_PER_SECOND)) as f32
     }
 
     /// The present step's input.
@@ -159,7 +211,8 @@ impl GameManager {
     /// Changes modes and debug views. A change to or from [`Culling::Quadtree`] rebuilds the index.
     pub fn edit_settings(&mut self, edit: impl FnOnce(&mut Settings)) {
         edit(&mut self.settings);
-        self.world.keep_sprites_in_tree(self.settings.culling == Culling::Quadtree);
+        let in_tree = self.settings.culling == Culling::Quadtree;
+        self.seen_worlds().for_each(|world| world.keep_sprites_in_tree(in_tree));
     }
 
     /// A fingerprint of what the engine simulates: which objects exist, their poses and velocities, and
@@ -176,9 +229,12 @@ impl GameManager {
         hasher.finish()
     }
 
-    /// Lets set-up code see the screen's size before the first step brings its input.
+    /// Takes a step's input, or lets set-up code see the screen's size before the first.
     pub(crate) fn preset_input(&mut self, input: &Input) {
         self.input.clone_from(input);
+        if let Some(resolution) = self.display.resolution {
+            self.input.set_screen_size(resolution.size());
+        }
     }
 }
 

@@ -2,8 +2,9 @@
 
 use dyn_clone::DynClone;
 
-use super::Behaviour;
-use crate::draw::Sprite;
+use super::{Behaviour, Tween};
+use crate::assets::Clip;
+use crate::draw::{Sprite, Text};
 use crate::math::{Transform, Vec2};
 use crate::physics::Body;
 use crate::world::{Collider, Component, ObjectId, World};
@@ -36,7 +37,17 @@ pub struct Object {
     pub(super) scenery: bool,
     pub(super) components: Vec<Box<dyn AnyComponent>>,
     pub(super) behaviours: Vec<Box<dyn Behaviour>>,
+    pub(super) extras: Vec<Extra>,
     pub(super) children: Vec<Object>,
+}
+
+/// What few objects have, kept together so that the rest are quick to make.
+#[derive(Clone)]
+pub(super) enum Extra {
+    Text(Text),
+    Clip(Clip),
+    Tween(Tween),
+    Lifetime(f32),
 }
 
 impl Object {
@@ -75,6 +86,32 @@ impl Object {
     #[inline]
     pub fn sprite(mut self, sprite: impl Into<Sprite>) -> Self {
         self.sprite = Some(sprite.into());
+        self
+    }
+
+    /// Makes it play a clip, on its sprite if it has one.
+    pub fn animation(self, clip: Clip) -> Self {
+        self.extra(Extra::Clip(clip))
+    }
+
+    /// Makes it show a [`Text`] or a plain string, in place of a sprite.
+    pub fn text(self, text: impl Into<Text>) -> Self {
+        self.extra(Extra::Text(text.into()))
+    }
+
+    /// Adds a tween.
+    pub fn tween(self, tween: Tween) -> Self {
+        self.extra(Extra::Tween(tween))
+    }
+
+    /// Has it destroyed after so many seconds, in place of any other lifetime.
+    pub fn lifetime(mut self, seconds: f32) -> Self {
+        self.extras.retain(|extra| !matches!(extra, Extra::Lifetime(_)));
+        self.extra(Extra::Lifetime(seconds))
+    }
+
+    fn extra(mut self, extra: Extra) -> Self {
+        self.extras.push(extra);
         self
     }
 

@@ -1,5 +1,6 @@
 //! Making, destroying and finding objects.
 
+use super::object::Extra;
 use super::{GameManager, Object};
 use crate::draw::CompactSprite;
 use crate::math::Rect;
@@ -24,7 +25,7 @@ impl GameManager {
     }
 
     fn spawn_under(&mut self, parent: Option<u32>, object: Object) -> Option<ObjectId> {
-        let sprite = object.sprite.map(|sprite| CompactSprite::new(&sprite, &self.textures));
+        let sprite = object.sprite.map(|sprite| CompactSprite::new(&sprite, &self.art.textures));
         let id = self.world.spawn(
             parent,
             object.pose,
@@ -46,6 +47,14 @@ impl GameManager {
         for behaviour in object.behaviours {
             self.behaviours.add(id, behaviour);
         }
+        for extra in object.extras {
+            match extra {
+                Extra::Text(text) => self.set_text(id, text),
+                Extra::Clip(clip) => self.animate(id, clip),
+                Extra::Tween(tween) => _ = self.tween(id, tween),
+                Extra::Lifetime(seconds) => self.destroy_after(id, seconds),
+            }
+        }
         for child in object.children {
             self.spawn_under(Some(id.slot()), child);
         }
@@ -57,8 +66,8 @@ impl GameManager {
         self.world.destroy(id);
     }
 
-    /// Destroys every object, as for a new level. Textures, game state and the camera stay, and old
-    /// ids stay stale.
+    /// Destroys every object, as for a new level. Assets, game state, timers and the camera stay,
+    /// and old ids stay stale.
     pub fn clear(&mut self) {
         self.world.clear();
     }

@@ -14,6 +14,12 @@ impl GameManager {
         self.world.position(id)
     }
 
+    /// For [`Game::draw`](super::Game::draw): where the frame in hand shows the object, which is on its way
+    /// from where the last step found it.
+    pub fn drawn_position(&self, id: ObjectId) -> Option<Vec2> {
+        Some(self.world.drawn_pose(self.world.slot_of(id)?, self.scene.alpha).position)
+    }
+
     /// Moves the object to `position`.
     #[inline(always)]
     pub fn set_position(&mut self, id: ObjectId, position: Vec2) {

@@ -25,4 +25,8 @@ pub struct Settings {
     pub pull_back: bool,
     /// Prepares frames but neither uploads nor draws their sprites, to show what that costs (F6).
     pub skip_drawing: bool,
+    /// Shows a slider for each [`tweak`](crate::GameManager::tweak) in a window (F7).
+    pub show_tweaks: bool,
+    /// Shows the inspector, which takes clicks from the game to select an object (F8).
+    pub show_inspector: bool,
 }

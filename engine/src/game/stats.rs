@@ -32,7 +32,7 @@ pub struct FrameStats {
     pub steps: u32,
     /// Objects alive.
     pub objects: usize,
-    /// Sprites drawn.
+    /// Instances drawn: sprites, glyphs and shapes.
     pub visible: usize,
     /// Bounds that culling had to test.
     pub entries_tested: usize,

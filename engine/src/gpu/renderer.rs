@@ -7,9 +7,9 @@ use web_time::Instant;
 use super::Gpu;
 use super::stream::Stream;
 use super::textures::GpuTextures;
-use crate::draw::{FramePacket, Instance};
+use crate::draw::{FramePacket, Instance, View};
 use crate::error::{Error, Result};
-use crate::math::{Vec2, direction, vec2};
+use crate::math::{UVec2, Vec2, direction, vec2};
 
 const INSTANCE_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     array_stride: size_of::<Instance>() as u64,
@@ -20,7 +20,7 @@ const INSTANCE_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
 };
 
 /// `View` in `sprite.wgsl`.
-type ViewUniform = [Vec2; 4];
+type ViewUniform = [Vec2; 6];
 
 /// What the renderer has done since these were last taken.
 #[derive(Default)]
@@ -34,9 +34,8 @@ pub(crate) struct RenderStats {
 
 pub(crate) struct Renderer {
     pipeline: wgpu::RenderPipeline,
-    /// The view, the sampler and the atlas.
-    shared: wgpu::BindGroup,
-    view: wgpu::Buffer,
+    /// For each view, its uniform, and that bound beside the sampler and the atlas.
+    views: Vec<(wgpu::Buffer, wgpu::BindGroup)>,
     instances: wgpu::Buffer,
     textures: GpuTextures,
     stream: Stream,
@@ -50,15 +49,13 @@ impl Renderer {
     pub(crate) fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Result<Self> {
         let pipeline = pipeline(&gpu, format);
         gpu.check()?;
-        let view = gpu.buffer("view", size_of::<ViewUniform>() as u64, wgpu::BufferUsages::UNIFORM);
         let textures = GpuTextures::new(&gpu, pipeline.get_bind_group_layout(1));
         Ok(Self {
-            shared: bind_shared(&gpu, &pipeline, &view, &textures.atlas),
+            views: Vec::new(),
             instances: gpu.buffer("instances", 1 << 16, wgpu::BufferUsages::VERTEX),
             stream: Stream::new(),
             stats: RenderStats::default(),
             pipeline,
-            view,
             textures,
             format,
             gpu,
@@ -73,7 +70,7 @@ impl Renderer {
         puffin::profile_scope!("upload images");
         let start = Instant::now();
         if self.textures.grow_for(&self.gpu, &packet.uploads) {
-            self.shared = bind_shared(&self.gpu, &self.pipeline, &self.view, &self.textures.atlas);
+            self.views.clear();
         }
         for upload in packet.uploads.drain(..) {
             self.stats.upload_bytes += self.textures.write(&self.gpu, upload);
@@ -127,13 +124,24 @@ impl Renderer {
             );
         }
         self.stream.write(&self.gpu, encoder, &self.instances, instances);
-        self.stream.write(
-            &self.gpu,
-            encoder,
-            &self.view,
-            bytemuck::bytes_of(&view_uniform(packet)),
-        );
-        self.stats.upload_bytes += instances.len() + size_of::<ViewUniform>();
+        while self.views.len() < packet.views.len() {
+            let uniform = self.gpu.buffer(
+                "view",
+                size_of::<ViewUniform>() as u64,
+                wgpu::BufferUsages::UNIFORM,
+            );
+            let bound = bind_shared(&self.gpu, &self.pipeline, &uniform, &self.textures.atlas);
+            self.views.push((uniform, bound));
+        }
+        for (view, (uniform, _)) in packet.views.iter().zip(&self.views) {
+            self.stream.write(
+                &self.gpu,
+                encoder,
+                uniform,
+                bytemuck::bytes_of(&view_uniform(view, packet.target)),
+            );
+        }
+        self.stats.upload_bytes += instances.len() + packet.views.len() * size_of::<ViewUniform>();
         Ok(())
     }
 
@@ -151,9 +159,15 @@ impl Renderer {
             return;
         }
         pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &self.shared, &[]);
         pass.set_vertex_buffer(0, self.instances.slice(..));
+        let pixels = UVec2::new(target.texture().width(), target.texture().height());
         for batch in &packet.batches {
+            let area = packet.views[batch.view].area;
+            let [min, max] = [area.min, area.max].map(|corner| {
+                (corner / packet.target * pixels.as_vec2()).round().as_uvec2().min(pixels)
+            });
+            pass.set_scissor_rect(min.x, min.y, max.x - min.x, max.y - min.y);
+            pass.set_bind_group(0, &self.views[batch.view].1, &[]);
             pass.set_bind_group(1, self.textures.alone(batch.alone), &[]);
             pass.draw(0..4, batch.instances.clone());
         }
@@ -180,11 +194,21 @@ pub(crate) fn begin_pass<'a>(
     })
 }
 
-fn view_uniform(packet: &FramePacket) -> ViewUniform {
+fn view_uniform(view: &View, target: Vec2) -> ViewUniform {
     // Clip space is two units across, and its y points up.
-    let to_clip = vec2(2.0, -2.0) * packet.camera.zoom / packet.screen_size;
-    let x_axis = direction(-packet.camera.rotation);
-    [packet.camera.center, x_axis * to_clip, x_axis.perp() * to_clip, Vec2::ZERO]
+    let to_clip = vec2(2.0, -2.0) / target;
+    let (x_axis, middle) = (
+        direction(-view.camera.rotation) * view.scale,
+        (view.area.center() - target / 2.0) * to_clip,
+    );
+    [
+        view.camera.center,
+        x_axis * to_clip,
+        x_axis.perp() * to_clip,
+        middle,
+        Vec2::splat(view.scale),
+        Vec2::ZERO,
+    ]
 }
 
 fn pipeline(gpu: &Gpu, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {

@@ -1,5 +1,9 @@
 //! The names of keys and mouse buttons.
 
+use std::fmt;
+
+use super::PadButton;
+
 /// Hands `$apply` the list of keys, each with the name that the W3C gives its position.
 macro_rules! with_keys {
     ($apply:ident) => {
@@ -36,6 +40,10 @@ macro_rules! define_key {
         pub enum Key {
             $(#[doc = concat!("The key in the position `", stringify!($code), "`.")] $key,)*
         }
+
+        impl Key {
+            const ALL: &[Self] = &[$(Self::$key,)*];
+        }
     };
 }
 with_keys!(define_key);
@@ -56,7 +64,8 @@ pub enum MouseButton {
     Forward,
 }
 
-/// Anything that can be held down. [`Key`] and [`MouseButton`] convert to it.
+/// Anything that can be held down. [`Key`], [`MouseButton`] and [`PadButton`] convert to it.
+/// It prints as a name fit for a player to read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Button {
@@ -64,16 +73,50 @@ pub enum Button {
     Key(Key),
     /// A mouse button.
     Mouse(MouseButton),
+    /// A gamepad's button.
+    Pad(PadButton),
+}
+
+impl Key {
+    /// Keys and mouse buttons share a set of bits. Keys count from its bottom.
+    pub(super) fn bit(self) -> u128 {
+        const { assert!(Self::ALL.len() + MouseButton::ALL.len() <= 128) };
+        1 << self as u32
+    }
+}
+
+impl MouseButton {
+    const ALL: &[Self] = &[Self::Left, Self::Right, Self::Middle, Self::Back, Self::Forward];
+
+    pub(super) fn bit(self) -> u128 {
+        1 << (127 - self as u32)
+    }
 }
 
 impl Button {
-    /// This button's bit in a set of them. Keys count from the bottom and mouse buttons from the top.
-    pub(super) fn bit(self) -> u128 {
-        const { assert!(Key::NumpadEnter as u32 + (MouseButton::Forward as u32) < 127) };
-        match self {
-            Self::Key(key) => 1 << key as u32,
-            Self::Mouse(button) => 1 << (127 - button as u32),
-        }
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        let keys = Key::ALL.iter().copied().map(Self::Key);
+        keys.chain(MouseButton::ALL.iter().copied().map(Self::Mouse))
+            .chain(PadButton::ALL.iter().copied().map(Self::Pad))
+    }
+}
+
+impl fmt::Display for Button {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = match self {
+            Self::Key(key) => format!("{key:?}").replace("Digit", ""),
+            Self::Mouse(button) => format!("Mouse{button:?}"),
+            Self::Pad(button) => format!("Pad{button:?}"),
+        };
+        let spaced =
+            name.chars().flat_map(|letter| [letter.is_uppercase().then_some(' '), Some(letter)]);
+        f.pad(spaced.flatten().collect::<String>().trim_start())
+    }
+}
+
+impl From<PadButton> for Button {
+    fn from(button: PadButton) -> Self {
+        Self::Pad(button)
     }
 }
 

@@ -1,8 +1,13 @@
 //! One step's input, as plain data.
 
+mod controls;
+mod gamepad;
 mod keys;
 mod state;
+mod switches;
 
+pub use controls::Controls;
+pub use gamepad::{Gamepad, PadButton, Player, Stick};
 #[cfg(feature = "app")]
 pub(crate) use keys::with_keys;
 pub use keys::{Button, Key, MouseButton};

@@ -1,9 +1,12 @@
 //! What is held, and what changed since the last step.
 
-use super::{Button, Key};
+use super::gamepad::DEAD_ZONE;
+use super::switches::{Status, Switches};
+use super::{Button, Gamepad, Key, PadButton, Player};
 use crate::math::{Vec2, are_sane, is_sane, vec2};
 
-/// The keyboard, the mouse and the screen's size, as one step sees them.
+/// The keyboard, the mouse, the gamepads and the screen's size, as one step sees them. Asked about
+/// a [`PadButton`], it answers for all gamepads together.
 ///
 /// A window fills it in for a game. A test can do the same:
 ///
@@ -17,9 +20,11 @@ use crate::math::{Vec2, are_sane, is_sane, vec2};
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Input {
-    down: u128,
-    pressed: u128,
-    released: u128,
+    /// Keys and mouse buttons.
+    switches: Switches,
+    repeats: u128,
+    typed: String,
+    pads: [Gamepad; Player::ALL.len()],
     cursor: Vec2,
     cursor_motion: Vec2,
     wheel: f32,
@@ -31,41 +36,76 @@ impl Default for Input {
     fn default() -> Self {
         let screen_size = vec2(1280.0, 720.0);
         let (cursor, cursor_motion) = (screen_size / 2.0, Vec2::ZERO);
-        Self { down: 0, pressed: 0, released: 0, cursor, cursor_motion, wheel: 0.0, screen_size }
+        let (switches, repeats, typed, pads) = Default::default();
+        Self { switches, repeats, typed, pads, cursor, cursor_motion, wheel: 0.0, screen_size }
     }
 }
 
 /// Reading.
 impl Input {
+    /// The buttons for left, right, up and down.
+    pub(crate) const ARROWS: [[Button; 4]; 4] = {
+        use Button::{Key as K, Pad as P};
+        [
+            [K(Key::Left), K(Key::A), P(PadButton::Left), P(PadButton::LeftStickLeft)],
+            [K(Key::Right), K(Key::D), P(PadButton::Right), P(PadButton::LeftStickRight)],
+            [K(Key::Up), K(Key::W), P(PadButton::Up), P(PadButton::LeftStickUp)],
+            [K(Key::Down), K(Key::S), P(PadButton::Down), P(PadButton::LeftStickDown)],
+        ]
+    };
+
     /// Whether the button is down, or was at any moment since the last step.
     pub fn held(&self, button: impl Into<Button>) -> bool {
-        (self.down | self.pressed) & button.into().bit() != 0
+        self.status(button.into(), None).held()
     }
 
     /// Whether the button went down since the last step. Exactly one step sees each press.
     pub fn pressed(&self, button: impl Into<Button>) -> bool {
-        self.pressed & button.into().bit() != 0
+        self.status(button.into(), None).pressed
     }
 
     /// Whether the button came up since the last step.
     pub fn released(&self, button: impl Into<Button>) -> bool {
-        self.released & button.into().bit() != 0
+        self.status(button.into(), None).released
     }
 
-    /// The direction that the arrow keys or WASD point in: a unit vector, or zero.
+    /// Where the arrow keys, WASD, or any gamepad's cross or left stick point. It is no longer than 1.
     pub fn arrows(&self) -> Vec2 {
-        let either = |a, b| f32::from(self.held(a) || self.held(b));
-        let x = either(Key::Right, Key::D) - either(Key::Left, Key::A);
-        let y = either(Key::Down, Key::S) - either(Key::Up, Key::W);
-        vec2(x, y).normalize_or_zero()
+        let [left, right, up, down] = Self::ARROWS.map(|buttons| {
+            buttons
+                .map(|button| self.strength(button, None, DEAD_ZONE))
+                .into_iter()
+                .fold(0.0, f32::max)
+        });
+        vec2(right - left, down - up).clamp_length_max(1.0)
     }
 
-    /// The cursor, in logical pixels from the top left of the screen.
+    /// Whether the key went down or repeated, as it does while held in a text field.
+    pub fn repeated(&self, key: Key) -> bool {
+        (self.switches.pressed | self.repeats) & key.bit() != 0
+    }
+
+    /// A button that went down since the last step, if any did: for "press any key", and rebinding.
+    pub fn any_pressed(&self) -> Option<Button> {
+        Button::all().find(|&button| self.pressed(button))
+    }
+
+    /// The text typed since the last step, in the player's own layout and without control characters.
+    pub fn typed(&self) -> &str {
+        &self.typed
+    }
+
+    /// One player's gamepad.
+    pub fn pad(&self, player: Player) -> &Gamepad {
+        &self.pads[player as usize]
+    }
+
+    /// The cursor, from the top left of the screen. Over a letterbox it lies outside the screen.
     pub fn cursor(&self) -> Vec2 {
         self.cursor
     }
 
-    /// How far the cursor moved since the last step, in logical pixels.
+    /// How far the cursor moved since the last step.
     pub fn cursor_motion(&self) -> Vec2 {
         self.cursor_motion
     }
@@ -75,31 +115,82 @@ impl Input {
         self.wheel
     }
 
-    /// The size of the screen in logical pixels, which a display's scale factor does not change.
+    /// The size of the screen: the game's resolution if it has set one, or else the window's size in
+    /// logical pixels, which a display's scale factor does not change.
     pub fn screen_size(&self) -> Vec2 {
         self.screen_size
+    }
+
+    pub(super) fn status(&self, button: Button, player: Option<Player>) -> Status {
+        match button {
+            Button::Key(key) => self.switches.status(key.bit()),
+            Button::Mouse(button) => self.switches.status(button.bit()),
+            Button::Pad(button) => self
+                .pads_of(player)
+                .map(|pad| pad.status(button))
+                .fold(Status::default(), Status::or),
+        }
+    }
+
+    pub(super) fn strength(&self, button: Button, player: Option<Player>, dead_zone: f32) -> f32 {
+        match button {
+            Button::Pad(button) => self
+                .pads_of(player)
+                .map(|pad| pad.strength_beyond(button, dead_zone))
+                .fold(0.0, f32::max),
+            _ => f32::from(self.held(button)),
+        }
+    }
+
+    fn pads_of(&self, player: Option<Player>) -> impl Iterator<Item = &Gamepad> {
+        player.map_or(&self.pads[..], |player| std::slice::from_ref(self.pad(player))).iter()
     }
 }
 
 /// Feeding. Numbers that are not finite are ignored.
 impl Input {
-    /// Puts a button down. Repeating it changes nothing.
+    /// Puts a button down; a gamepad's, on the first player's. Repeating it changes nothing.
     pub fn press(&mut self, button: impl Into<Button>) {
-        let bit = button.into().bit();
-        self.pressed |= bit & !self.down;
-        self.down |= bit;
+        match button.into() {
+            Button::Key(key) => self.switches.press(key.bit()),
+            Button::Mouse(button) => self.switches.press(button.bit()),
+            Button::Pad(button) => self.pads[0].press(button),
+        }
     }
 
     /// Lets a button up, if it is down.
     pub fn release(&mut self, button: impl Into<Button>) {
-        let bit = button.into().bit();
-        self.released |= bit & self.down;
-        self.down &= !bit;
+        match button.into() {
+            Button::Key(key) => self.switches.release(key.bit()),
+            Button::Mouse(button) => self.switches.release(button.bit()),
+            Button::Pad(button) => self.pads[0].release(button),
+        }
     }
 
-    /// Lets every button up, as when a window loses the focus.
+    /// Lets every button and stick go, as when a window loses the focus.
     pub fn release_all(&mut self) {
-        self.released |= std::mem::take(&mut self.down);
+        self.switches.release(u128::MAX);
+        self.pads.iter_mut().for_each(Gamepad::release_all);
+    }
+
+    /// Repeats a key that is down.
+    pub fn repeat(&mut self, key: Key) {
+        self.repeats |= key.bit() & self.switches.down;
+    }
+
+    /// Types text.
+    pub fn type_text(&mut self, text: &str) {
+        self.typed.extend(text.chars().filter(|letter| !letter.is_control()));
+    }
+
+    /// One player's gamepad, to feed.
+    pub fn pad_mut(&mut self, player: Player) -> &mut Gamepad {
+        &mut self.pads[player as usize]
+    }
+
+    /// Puts the cursor somewhere without that counting as motion, as when the screen changes under it.
+    pub(crate) fn place_cursor(&mut self, at: Vec2) {
+        self.cursor = at;
     }
 
     /// Moves the cursor to a point on the screen.
@@ -124,8 +215,11 @@ impl Input {
         }
     }
 
-    /// Forgets what one step has seen: presses, releases and motion. What is down stays down.
+    /// Forgets what one step has seen: presses, releases, text and motion. What is down stays down.
     pub fn next_step(&mut self) {
-        (self.pressed, self.released, self.cursor_motion, self.wheel) = (0, 0, Vec2::ZERO, 0.0);
+        (self.repeats, self.cursor_motion, self.wheel) = (0, Vec2::ZERO, 0.0);
+        self.typed.clear();
+        self.switches.next_step();
+        self.pads.iter_mut().for_each(|pad| pad.switches.next_step());
     }
 }

@@ -2,6 +2,7 @@
 
 mod color;
 mod convex;
+mod ease;
 mod hash;
 mod manifold;
 mod polygon;
@@ -13,6 +14,7 @@ mod transform;
 
 pub use color::Color;
 pub(crate) use convex::{Convex, Impact, Piece, Placed};
+pub use ease::{Curve, Ease, Repeat};
 pub use glam::{UVec2, Vec2, uvec2, vec2};
 pub(crate) use hash::StableHasher;
 pub(crate) use manifold::Manifold;
@@ -27,6 +29,10 @@ pub use transform::Transform;
 /// The largest magnitude accepted for a coordinate, size, scale or angle. The product of any
 /// three such numbers is still finite.
 pub(crate) const LIMIT: f32 = 1e12;
+
+/// Seconds by which a moment may be missed and still count as reached, since a tenth of a second
+/// in an `f32` is not quite six steps.
+pub(crate) const INSTANT: f64 = 2e-5;
 
 /// Whether a number is finite and within [`LIMIT`].
 #[inline]
@@ -69,6 +75,13 @@ pub(crate) fn wrapped(angle: f32) -> f32 {
 #[inline]
 pub(crate) fn between(from: Vec2, to: Vec2, share: f32) -> Vec2 {
     to + (from - to) * (1.0 - share)
+}
+
+/// The nearest whole numbers. Halves all go up, even those that rounding has left a hair short, so
+/// that moving by a whole number changes nothing else.
+#[inline]
+pub(crate) fn snapped(point: Vec2) -> Vec2 {
+    (point + (0.5 + 1.0 / 256.0)).floor()
 }
 
 /// The places of the bits that are set, lowest first.

@@ -53,6 +53,30 @@ impl Quad {
         Self { origin: self.origin + offset, ..*self }
     }
 
+    /// An upright one with its origin on a whole pixel. A turned one has no grid to keep to.
+    #[inline]
+    pub(crate) fn snapped(&self) -> Self {
+        if self.x.y == 0.0 { Self { origin: super::snapped(self.origin), ..*self } } else { *self }
+    }
+
+    /// Where `point` lies along each side: from 0 to 1 inside it.
+    pub(crate) fn shares_of(&self, point: Vec2) -> Vec2 {
+        let offset = point - self.origin;
+        Vec2::new(offset.perp_dot(self.y), self.x.perp_dot(offset)) / self.x.perp_dot(self.y)
+    }
+
+    /// The point that lies `shares` along each side.
+    #[inline]
+    pub(crate) fn point_at(&self, shares: Vec2) -> Vec2 {
+        self.origin + self.x * shares.x + self.y * shares.y
+    }
+
+    /// A part of it, given in shares of its sides.
+    #[inline]
+    pub(crate) fn part(&self, corner: Vec2, size: Vec2) -> Self {
+        Self { origin: self.point_at(corner), x: self.x * size.x, y: self.y * size.y }
+    }
+
     pub(crate) fn corners(&self) -> [Vec2; 4] {
         [Vec2::ZERO, self.x, self.x + self.y, self.y].map(|offset| self.origin + offset)
     }

@@ -71,3 +71,9 @@ impl Default for Transform {
         Self::IDENTITY
     }
 }
+
+impl From<Vec2> for Transform {
+    fn from(position: Vec2) -> Self {
+        Self::at(position)
+    }
+}

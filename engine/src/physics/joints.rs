@@ -30,7 +30,7 @@ pub(super) struct JointRecord {
 #[derive(Clone, Default)]
 pub(super) struct Joints {
     pub(super) records: BTreeMap<JointId, JointRecord>,
-    made: u64,
+    pub(super) made: u64,
 }
 
 impl Joints {

@@ -79,6 +79,11 @@ impl PhysicsManager {
         self.contacts.active.len()
     }
 
+    /// Goes on numbering joints where `other` has got to, so that no id means one in both.
+    pub(crate) fn follow_on_from(&mut self, other: &Self) {
+        self.joints.made = other.joints.made;
+    }
+
     pub(crate) fn events(&self) -> &[ContactEvent] {
         &self.events.list
     }
@@ -99,6 +104,9 @@ impl PhysicsManager {
 
     pub(crate) fn step(&mut self, world: &mut World, broadphase: Broadphase, dt: f32) {
         self.events.list.clear();
+        if dt == 0.0 {
+            return;
+        }
         self.catch_up(world);
         let any_bodies = !self.bodies.records.slots().is_empty();
         if !any_bodies && world.parts.watchful == 0 && self.contacts.is_empty() {

@@ -4,15 +4,39 @@
 //! So the instances of still sprites are kept from one frame to the next, packed together, and the
 //! world says which of them have changed.
 
-use super::{Lent, Request};
-use crate::draw::Instance;
+use crate::draw::{Art, Instance, Style};
+use crate::world::{Stage, World};
 
 /// A sprite's place in the drawing order.
 #[derive(Clone, Copy)]
 pub(super) struct SortKey {
-    /// The layer, above the depth.
+    /// The view, above the layer, above the depth.
     pub(super) level: u64,
     pub(super) serial: u64,
+}
+
+impl SortKey {
+    /// Before all else in the first view.
+    pub(super) const FIRST: Self = Self { level: 0, serial: 0 };
+
+    /// In the first view.
+    #[inline]
+    pub(super) fn new(layer: i16, depth: f32, serial: u64) -> Self {
+        // Adding zero makes -0 into 0. Flipping a negative float's bits makes it sort as an integer.
+        let bits = (depth + 0.0).to_bits();
+        let depth = bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31);
+        Self { level: u64::from(layer.cast_unsigned() ^ 1 << 15) << 32 | u64::from(depth), serial }
+    }
+
+    #[inline]
+    pub(super) fn layer(self) -> i16 {
+        ((self.level >> 32) as u16 ^ 1 << 15).cast_signed()
+    }
+
+    #[inline]
+    pub(super) fn in_view(self, view: usize) -> Self {
+        Self { level: self.level | (view as u64) << 48, ..self }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -29,22 +53,26 @@ pub(super) struct Gatherer {
     kept: Vec<Kept>,
     frame: u64,
     spare: Vec<Kept>,
+    /// The texts that it came across, which are left to the caller.
+    pub(super) texts: Vec<(u32, SortKey)>,
 }
 
 impl Gatherer {
-    /// Hands `take` each visible sprite among `slots`, which must be in rising order.
+    /// Hands `take` each visible sprite among `slots`, which must be in rising order. No two calls,
+    /// to any gatherer, may have the same `frame`.
     #[inline]
     pub(super) fn gather(
         &mut self,
-        Lent { world, textures }: &mut Lent,
+        world: &mut World,
+        art: &Art,
         slots: &[u32],
-        request: Request,
-        mut take: impl FnMut(SortKey, Instance),
+        (frame, alpha): (u64, f32),
+        mut take: impl FnMut(&Stage, SortKey, Instance),
     ) {
-        if world.watch.frame.replace(request.number) != Some(self.frame) {
+        if world.watch.frame.replace(frame) != Some(self.frame) {
             self.kept.clear();
         }
-        self.frame = request.number;
+        self.frame = frame;
         for slot in world.watch.changed.drain(..) {
             if let Ok(found) = self.kept.binary_search_by_key(&slot, |kept| kept.slot) {
                 self.kept[found].current = false;
@@ -66,30 +94,28 @@ impl Gatherer {
             {
                 earlier = rest;
                 self.kept.push(*first);
-                take(first.key, first.instance);
+                take(&world.stage, first.key, first.instance);
                 continue;
             }
-            let Some(shown) = world.shown(slot, request.alpha) else { continue };
+            let Some(shown) = world.shown(slot, alpha) else { continue };
             let sprite = shown.sprite;
-            let Some(region) = textures.region(sprite.texture) else { continue };
             let by_y = world.stage.is_y_sorted(sprite.layer);
             let depth = if by_y { shown.position.y } else { sprite.depth };
-            let key = SortKey { level: level(sprite.layer, depth), serial: shown.id.serial() };
+            let key = SortKey::new(sprite.layer, depth, shown.id.serial());
+            if sprite.style.contains(Style::TEXT) {
+                self.texts.push((slot, key));
+                continue;
+            }
+            let Some(region) = art.textures.region(world.texture_of(slot, sprite, &art.sheets))
+            else {
+                continue;
+            };
             let instance = Instance::new(sprite, region, shown.quad);
-            take(key, instance);
-            if shown.still {
+            take(&world.stage, key, instance);
+            if shown.still && !sprite.style.contains(Style::ANIMATED) {
                 world.watch(slot);
                 self.kept.push(Kept { slot, current: true, key, instance });
             }
         }
     }
-}
-
-/// A number that sorts as (`layer`, `depth`) does.
-#[inline]
-fn level(layer: i16, depth: f32) -> u64 {
-    // Adding zero makes -0 into 0. Flipping a negative float's bits makes it sort as an integer.
-    let bits = (depth + 0.0).to_bits();
-    let depth = bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31);
-    u64::from(layer.cast_unsigned() ^ 1 << 15) << 32 | u64::from(depth)
 }

@@ -1,7 +1,11 @@
 //! From the world to a frame packet: cull, gather, sort, batch and pack.
 
 #[cfg(feature = "app")]
+mod figures;
+#[cfg(feature = "app")]
 mod gather;
+#[cfg(feature = "app")]
+mod lettering;
 #[cfg(feature = "app")]
 mod marks;
 mod modes;
@@ -9,6 +13,8 @@ mod modes;
 mod overlay;
 #[cfg(feature = "app")]
 mod pipeline;
+#[cfg(feature = "app")]
+mod shots;
 #[cfg(feature = "app")]
 mod stages;
 #[cfg(feature = "app")]

@@ -2,12 +2,12 @@
 
 use std::f32::consts::TAU;
 
-use super::Lent;
+use super::shots::Shot;
 use crate::assets::{Region, Texture};
-use crate::draw::{FramePacket, Instance};
+use crate::draw::{Art, Instance, Style};
 use crate::math::{Circle, Color, Quad, Rect, Vec2, direction};
 use crate::quadtree::Lane;
-use crate::world::Role;
+use crate::world::{ObjectId, Role, World};
 
 /// How many times as far away the view stands when it is pulled back.
 pub(crate) const PULL_BACK: f32 = 3.0;
@@ -28,26 +28,29 @@ pub(crate) struct Overlay {
     pub(crate) colliders: bool,
     /// Also outlines what the game's camera sees.
     pub(crate) pull_back: bool,
+    /// The object in the inspector.
+    pub(crate) selected: Option<ObjectId>,
 }
 
 impl Overlay {
     pub(super) fn draw(
         self,
-        Lent { world, textures }: &Lent,
+        world: &World,
+        art: &Art,
         alpha: f32,
-        packet: &FramePacket,
+        main: &Shot,
         lines: &mut Vec<Instance>,
     ) {
-        if !(self.cells || self.colliders || self.pull_back) {
+        if !(self.cells || self.colliders || self.pull_back || self.selected.is_some()) {
             return;
         }
         puffin::profile_scope!("overlay");
-        let Some(white) = textures.region(Texture::WHITE) else { return };
-        let seen = packet.camera.bounds(packet.screen_size);
-        let mut pen = Pen { lines, white, width: packet.camera.zoom.recip() };
+        let Some(white) = art.textures.region(Texture::WHITE) else { return };
+        let seen = main.view.camera.zoom(main.view.scale).bounds(main.view.area.size());
+        let mut pen = Pen { lines, white, width: main.view.scale.recip() };
         if self.cells {
             for lane in Lane::ALL {
-                let color = if matches!(lane, Lane::Sprites | Lane::Bare) {
+                let color = if matches!(lane, Lane::Sprites | Lane::Parallax | Lane::Bare) {
                     SPRITE_CELL
                 } else {
                     COLLIDER_CELL
@@ -97,12 +100,22 @@ impl Overlay {
                 thick.line(point - normal * length, point + normal * length, CONTACT);
             }
         }
-        if self.pull_back {
-            pen.width *= 2.0;
-            pen.outline(
-                &world.stage.interpolated_camera(alpha).outline(packet.screen_size).corners(),
+        pen.width *= 2.0;
+        if let Some(slot) = self.selected.and_then(|id| world.slot_of(id)) {
+            let shown = world.shown(slot, alpha);
+            let shift = shown.as_ref().map_or(Vec2::ZERO, |shown| {
+                world.stage.shift(shown.sprite.layer, &main.view.camera)
+            });
+            shown
+                .iter()
+                .for_each(|shown| pen.outline(&shown.quad.translated(shift).corners(), CAMERA));
+            pen.circle(
+                Circle::new(world.drawn_pose(slot, alpha).position + shift, pen.width * 2.0),
                 CAMERA,
             );
+        }
+        if self.pull_back {
+            pen.outline(&main.outline.corners(), CAMERA);
         }
     }
 }
@@ -118,7 +131,7 @@ impl Pen<'_> {
     fn line(&mut self, from: Vec2, to: Vec2, color: Color) {
         let across = (to - from).normalize_or_zero().perp() * self.width;
         let quad = Quad { origin: from - across * 0.5, x: to - from, y: across };
-        self.lines.push(Instance::solid(self.white, quad, color));
+        self.lines.push(Instance::solid(self.white, quad, color, Style::empty()));
     }
 
     fn outline(&mut self, corners: &[Vec2], color: Color) {

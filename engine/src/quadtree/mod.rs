@@ -28,6 +28,8 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Lane {
     Sprites,
+    /// Sprites on layers that scroll at their own pace, and so are looked for somewhere else.
+    Parallax,
     /// Objects that are nothing but a position.
     Bare,
     /// The parts of colliders: those of awake dynamic bodies, others that have moved of late, and
@@ -38,8 +40,8 @@ pub(crate) enum Lane {
 }
 
 impl Lane {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Sprites, Self::Bare, Self::Bodies, Self::Moving, Self::Resting];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Sprites, Self::Parallax, Self::Bare, Self::Bodies, Self::Moving, Self::Resting];
     pub(crate) const COLLIDERS: [Self; 3] = [Self::Bodies, Self::Moving, Self::Resting];
 }
 

@@ -16,6 +16,8 @@ impl<T: Clone + Send + Sync + 'static> Component for T {}
 
 trait Column: Any + DynClone + Send + Sync {
     fn drop_slot(&mut self, slot: u32);
+    /// Its type's name, if it has a value for the slot.
+    fn name_at(&self, slot: u32) -> Option<&'static str>;
 }
 
 dyn_clone::clone_trait_object!(Column);
@@ -23,6 +25,10 @@ dyn_clone::clone_trait_object!(Column);
 impl<T: Component> Column for SparseSet<T> {
     fn drop_slot(&mut self, slot: u32) {
         self.remove(slot);
+    }
+
+    fn name_at(&self, slot: u32) -> Option<&'static str> {
+        self.get(slot).map(|_| std::any::type_name::<T>())
     }
 }
 
@@ -47,6 +53,11 @@ impl Components {
         if let Some(column) = typed(column) {
             column.insert(slot, value);
         }
+    }
+
+    /// In no set order.
+    pub(crate) fn names(&self, slot: u32) -> impl Iterator<Item = &'static str> {
+        self.0.values().filter_map(move |column| column.name_at(slot))
     }
 
     pub(super) fn drop_slot(&mut self, slot: u32) {

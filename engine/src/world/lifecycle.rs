@@ -33,7 +33,7 @@ impl World {
         grown(&mut self.slack, slot as usize, Rect::NOTHING);
         *grown(&mut self.sprites, slot as usize, CompactSprite::NONE) =
             sprite.unwrap_or(CompactSprite::NONE);
-        self.places[slot].has.set(Has::SPRITE, sprite.is_some());
+        self.places[slot].has |= self.stage.flags_for(sprite.as_ref());
         if pose.rotation != 0.0 || pose.scale != Vec2::ONE {
             self.places[slot].has |= Has::TURN;
             self.turns.insert(slot, Turn::new(pose.rotation, pose.scale));
@@ -63,6 +63,11 @@ impl World {
         self.free(slot);
     }
 
+    /// Goes on numbering objects where `other` has got to, so that no id means one in both.
+    pub(crate) fn follow_on_from(&mut self, other: &Self) {
+        self.places.made = other.places.made;
+    }
+
     pub(crate) fn clear(&mut self) {
         for slot in 0..self.slot_count() {
             self.places[slot].id.into_iter().for_each(|id| self.destroy(id));
@@ -84,6 +89,7 @@ impl World {
             self.components.drop_slot(slot);
         }
         self.turns.remove(slot);
+        self.drop_extras(slot);
         self.links.remove(slot);
         self.sprites[slot as usize] = CompactSprite::NONE;
         self.places.remove(slot);
@@ -123,6 +129,11 @@ impl World {
     #[inline]
     pub(crate) fn slot_of(&self, id: ObjectId) -> Option<u32> {
         self.places.get(id).map(|_| id.slot())
+    }
+
+    /// The serial number of the newest object.
+    pub(crate) fn objects_made(&self) -> u64 {
+        self.places.made
     }
 
     pub(crate) fn object_count(&self) -> usize {

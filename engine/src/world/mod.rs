@@ -1,9 +1,11 @@
 //! Objects and all that belongs to them, kept true in the one quadtree.
 
+mod animation;
 mod bodies;
 mod collider;
 mod colliders;
 mod components;
+mod follow;
 mod hierarchy;
 mod id;
 mod index;
@@ -11,6 +13,7 @@ mod layers;
 mod lifecycle;
 mod list;
 mod parts;
+mod picking;
 mod places;
 mod pose;
 mod query;
@@ -18,12 +21,17 @@ mod refusals;
 mod sparse;
 mod sprites;
 mod stage;
+mod texts;
+mod viewport;
 mod watch;
 
+pub use animation::AnimationState;
+use animation::Playing;
 pub use collider::{Collider, ColliderId};
 pub(crate) use collider::{Role, Traits};
 pub use components::Component;
 pub(crate) use components::Components;
+pub use follow::Follow;
 use hierarchy::Link;
 pub use id::ObjectId;
 use index::Index;
@@ -38,6 +46,9 @@ pub(crate) use refusals::OUT_OF_RANGE;
 use refusals::Refusals;
 pub(crate) use sparse::SparseSet;
 pub(crate) use stage::Stage;
+pub(crate) use texts::Label;
+pub(crate) use viewport::Lens;
+pub use viewport::{Viewport, ViewportId};
 use watch::Watch;
 
 use crate::draw::CompactSprite;
@@ -51,11 +62,15 @@ use crate::math::{Rect, Vec2};
 pub(crate) struct World {
     /// The number of the present step. A previous pose counts only if it was stamped with this.
     step: u32,
+    /// In seconds, at the end of the present step.
+    pub(crate) time: f64,
     places: Places,
     /// By slot: the positions that an object can take without its entry in the index changing.
     slack: Vec<Rect>,
     /// By slot.
     sprites: Vec<CompactSprite>,
+    playing: SparseSet<Playing>,
+    labels: SparseSet<Label>,
     turns: SparseSet<Turn>,
     links: SparseSet<Link>,
     /// Objects that leapt in this step, whose entries must shrink again in the next.

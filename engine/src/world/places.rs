@@ -25,13 +25,15 @@ bitflags! {
         const WARNED = 1 << 6;
         /// The prepare stage has a copy of how it looks, and must hear of the next change.
         const WATCHED = 1 << 7;
-        const SCENERY = 1 << 12;
         const DISABLED = 1 << 8;
         const BODY = 1 << 9;
         /// Its body is dynamic and awake.
         const AWAKE = 1 << 10;
         /// It is in the list of bodies that physics must look at again.
         const DISTURBED = 1 << 11;
+        const SCENERY = 1 << 12;
+        /// Its sprite is on a parallax layer.
+        const PARALLAX = 1 << 13;
     }
 }
 
@@ -86,7 +88,7 @@ pub(super) struct Places {
     slots: Vec<Place>,
     /// Reused oldest first, so that objects made together stay together in memory.
     free: VecDeque<u32>,
-    made: u64,
+    pub(super) made: u64,
 }
 
 impl Places {

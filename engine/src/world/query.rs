@@ -41,7 +41,7 @@ impl World {
     }
 
     fn find(&self, area: Rect, found: &mut Vec<ObjectId>) {
-        for lane in [Lane::Sprites, Lane::Bare] {
+        for lane in [Lane::Sprites, Lane::Parallax, Lane::Bare] {
             self.index.candidates(lane, area, |slot| {
                 let place = &self.places[slot];
                 if place.has.lane() == Some(lane)

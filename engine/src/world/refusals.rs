@@ -14,6 +14,8 @@ pub(crate) const OUT_OF_RANGE: &str = "numbers must be finite and within ±1e12"
 #[derive(Clone, Default)]
 pub(super) struct Refusals {
     given: u32,
+    /// The messages that are given only once.
+    once: Vec<String>,
 }
 
 impl World {
@@ -25,6 +27,16 @@ impl World {
         {
             place.has |= Has::WARNED;
             self.warn(format_args!("{id}: refused {what}"));
+        }
+    }
+
+    /// Warns unless the same has been said before: for a call that a game may make in every step.
+    #[cold]
+    pub(crate) fn warn_once(&mut self, message: Arguments<'_>) {
+        let text = message.to_string();
+        if self.refusals.given < MOST_WARNINGS && !self.refusals.once.contains(&text) {
+            self.refusals.once.push(text);
+            self.warn(message);
         }
     }
 

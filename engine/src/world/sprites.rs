@@ -2,8 +2,8 @@
 
 use super::places::Has;
 use super::{ObjectId, World};
-use crate::draw::{CompactSprite, Sprite};
-use crate::math::{Quad, Rect, Vec2};
+use crate::draw::{CompactSprite, Style};
+use crate::math::{Quad, Rect, Transform, Vec2, angle_of, snapped};
 use crate::quadtree::Lane;
 
 /// A mover's entry is stretched along its path, at no more than this many pixels per step, so that
@@ -24,7 +24,7 @@ impl Has {
         if self.contains(Self::DISABLED) {
             None
         } else if self.contains(Self::SPRITE) {
-            Some(Lane::Sprites)
+            Some(if self.contains(Self::PARALLAX) { Lane::Parallax } else { Lane::Sprites })
         } else {
             (!self.contains(Self::COLLIDERS)).then_some(Lane::Bare)
         }
@@ -42,17 +42,25 @@ pub(crate) struct Shown<'a> {
 }
 
 impl World {
+    /// The object's sprite, or what stands for its text.
     #[inline]
-    pub(crate) fn sprite(&self, id: ObjectId) -> Option<Sprite> {
-        let place = self.places.get(id)?;
-        place.has.contains(Has::SPRITE).then(|| self.sprites[id.slot() as usize].expand())
+    pub(crate) fn sprite(&self, id: ObjectId) -> Option<&CompactSprite> {
+        self.places.get(id)?.has.contains(Has::SPRITE).then(|| &self.sprites[id.slot() as usize])
     }
 
+    /// A clip or a text stays only if the new sprite's style says so.
     pub(crate) fn set_sprite(&mut self, id: ObjectId, sprite: Option<CompactSprite>) {
-        let Some(place) = self.places.get_mut(id) else { return };
-        let (slot, old_lane) = (id.slot(), place.has.lane());
-        place.has.set(Has::SPRITE, sprite.is_some());
-        let sprite = sprite.unwrap_or(CompactSprite::NONE);
+        let Some(slot) = self.slot_of(id) else { return };
+        let (flags, sprite) =
+            (self.stage.flags_for(sprite.as_ref()), sprite.unwrap_or(CompactSprite::NONE));
+        if (self.sprites[slot as usize].style - sprite.style)
+            .intersects(Style::ANIMATED | Style::TEXT)
+        {
+            self.drop_extras(slot);
+        }
+        let place = &mut self.places[slot];
+        let old_lane = place.has.lane();
+        place.has = (place.has - Has::SPRITE - Has::PARALLAX) | flags;
         let old = std::mem::replace(&mut self.sprites[slot as usize], sprite);
         if old_lane != place.has.lane() {
             self.change_lane(slot, old_lane);
@@ -60,6 +68,26 @@ impl World {
             self.reindex(slot);
         }
         self.report_change(slot);
+    }
+
+    #[inline]
+    pub(super) fn drop_extras(&mut self, slot: u32) {
+        self.playing.remove(slot);
+        self.labels.remove(slot);
+    }
+
+    /// Visits the slots of the sprites on `layer` that may touch `area`, for a layer with parallax.
+    pub(crate) fn parallax_candidates(
+        &self,
+        layer: i16,
+        area: Rect,
+        mut visit: impl FnMut(u32),
+    ) -> usize {
+        self.index.candidates(Lane::Parallax, area, |slot| {
+            if self.sprites[slot as usize].layer == layer {
+                visit(slot);
+            }
+        })
     }
 
     /// The sprite in `slot`, `alpha` of the way through the present step, if there is one to see.
@@ -74,8 +102,20 @@ impl World {
             quad = quad.turned(axes.facing, axes.scale);
             still &= turn.start_of(self.step) == turn.now;
         }
-        let position = place.interpolated(self.step, alpha);
+        let mut position = place.interpolated(self.step, alpha);
+        if self.stage.pixel_snap {
+            (position, quad) = (snapped(position), quad.snapped());
+        }
         Some(Shown { id, sprite, position, quad: quad.translated(position), still })
+    }
+
+    /// The pose in a living slot, `alpha` of the way through the present step.
+    pub(crate) fn drawn_pose(&self, slot: u32, alpha: f32) -> Transform {
+        let position = self.places[slot].interpolated(self.step, alpha);
+        self.turns.get(slot).map(|turn| turn.interpolated(self.step, alpha)).map_or(
+            Transform::at(position),
+            |axes| Transform { position, rotation: angle_of(axes.facing), scale: axes.scale },
+        )
     }
 
     /// The outline of the sprite in `slot` around its position: a point, if it has none.

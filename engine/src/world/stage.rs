@@ -1,51 +1,72 @@
 //! How the world as a whole is shown.
 
-use super::World;
-use crate::draw::Camera;
-use crate::math::{Color, grown};
+use super::places::Has;
+use super::viewport::Lens;
+use super::{ViewportId, World};
+use crate::draw::{Camera, Canvas, CompactSprite};
+use crate::math::{Color, Vec2, grown, snapped};
 
 #[derive(Clone)]
 pub(crate) struct Stage {
-    camera: Camera,
-    /// The camera as the present step found it.
-    previous: Camera,
-    warned: bool,
+    /// Apart from the others, so that the default allocates nothing.
+    pub(super) main: Lens,
+    pub(super) others: Vec<Lens>,
     pub(crate) background: Color,
+    pub(crate) pixel_snap: bool,
     /// A bit for each layer that sorts by y. It ends after the last word in use.
     y_sorted: Vec<u64>,
+    /// The layers that scroll at their own pace, in order.
+    pub(crate) parallax: Vec<(i16, Vec2)>,
+    /// What the game's own update drew, what the rest of the step drew, and the frame's.
+    pub(crate) canvases: [Canvas; 3],
 }
 
 impl Default for Stage {
     fn default() -> Self {
-        let camera = Camera::default();
+        let (others, y_sorted, parallax, canvases) = Default::default();
         Self {
-            camera,
-            previous: camera,
-            warned: false,
+            main: Lens::new(ViewportId::MAIN, Default::default()),
+            others,
             background: Color::BLACK,
-            y_sorted: Vec::new(),
+            pixel_snap: false,
+            y_sorted,
+            parallax,
+            canvases,
         }
     }
 }
 
 impl Stage {
-    pub(crate) fn camera(&self) -> Camera {
-        self.camera
-    }
-
-    /// The camera to draw with, `alpha` of the way through the present step.
-    pub(crate) fn interpolated_camera(&self, alpha: f32) -> Camera {
-        self.previous.towards(self.camera, alpha)
-    }
-
     #[inline]
     pub(crate) fn is_y_sorted(&self, layer: i16) -> bool {
         let (word, bit) = word_and_bit(layer);
         self.y_sorted.get(word).is_some_and(|word| word & bit != 0)
     }
 
-    pub(crate) fn forget_previous(&mut self) {
-        self.previous = self.camera;
+    /// How far from their own positions `camera` sees the sprites of `layer`.
+    #[inline]
+    pub(crate) fn shift(&self, layer: i16, camera: &Camera) -> Vec2 {
+        let Ok(found) = self.find_parallax(layer) else { return Vec2::ZERO };
+        let scrolled = camera.center * self.parallax[found].1;
+        if self.pixel_snap {
+            snapped(camera.center) - snapped(scrolled)
+        } else {
+            camera.center - scrolled
+        }
+    }
+
+    #[inline]
+    pub(super) fn flags_for(&self, sprite: Option<&CompactSprite>) -> Has {
+        match sprite {
+            None => Has::empty(),
+            Some(sprite) if self.find_parallax(sprite.layer).is_ok() => Has::SPRITE | Has::PARALLAX,
+            Some(_) => Has::SPRITE,
+        }
+    }
+
+    #[inline]
+    fn find_parallax(&self, layer: i16) -> Result<usize, usize> {
+        self.parallax.binary_search_by_key(&layer, |&(layer, _)| layer)
     }
 }
 
@@ -58,13 +79,31 @@ impl World {
         }
     }
 
-    pub(crate) fn set_camera(&mut self, camera: Camera) {
-        if camera.is_sane() {
-            self.stage.camera = camera;
-        } else if !std::mem::replace(&mut self.stage.warned, true) {
-            self.warn(format_args!(
-                "refused {camera:?}: numbers must be finite, and the zoom from 1e-6 to 1e6"
-            ));
+    pub(crate) fn set_pixel_snap(&mut self, snap: bool) {
+        if std::mem::replace(&mut self.stage.pixel_snap, snap) != snap {
+            self.watch.frame = None;
+        }
+    }
+
+    pub(crate) fn set_parallax(&mut self, layer: i16, pace: Vec2) {
+        match (self.stage.find_parallax(layer), pace == Vec2::ONE) {
+            _ if !pace.abs().cmple(Vec2::splat(1e3)).all() => {
+                return self
+                    .warn(format_args!("refused the parallax {pace}: it must be within ±1,000"));
+            }
+            (Err(_), true) => return,
+            (Ok(found), false) => return self.stage.parallax[found].1 = pace,
+            (Ok(found), true) => _ = self.stage.parallax.remove(found),
+            (Err(place), false) => self.stage.parallax.insert(place, (layer, pace)),
+        }
+        for slot in 0..self.slot_count() {
+            let sprite = self.sprites[slot as usize];
+            if let Some(id) = self.places[slot]
+                .id
+                .filter(|&id| sprite.layer == layer && self.sprite(id).is_some())
+            {
+                self.set_sprite(id, Some(sprite));
+            }
         }
     }
 }

@@ -1,9 +1,17 @@
 //! The engine through its public API. All in one binary, since linking is slow.
 
+mod animation;
+#[cfg(feature = "audio")]
+mod audio;
+mod cameras;
 #[cfg(feature = "app")]
 mod drawing;
+mod flow;
+mod fonts;
 mod hierarchy;
 mod images;
+mod input;
+mod menus;
 mod objects;
 mod physics;
 mod queries;

@@ -7,18 +7,20 @@ const FLOORS: [&[&str]; 8] = [
     &["builders", "error", "math", "testing"],
     &["assets", "input", "quadtree"],
     &["draw"],
-    &["gpu", "world"],
-    &["physics", "prepare"],
+    &["gpu", "ui", "world"],
+    &["audio", "physics", "prepare"],
     &["game"],
     &["devtools"],
     &["app"],
 ];
 
 /// Crates that only some modules may name.
-const CONFINED: [(&str, &[&str]); 3] = [
+const CONFINED: [(&str, &[&str]); 5] = [
     ("wgpu::", &["gpu", "devtools", "app"]),
     ("winit::", &["devtools", "app"]),
     ("egui", &["devtools"]),
+    ("gilrs::", &["app"]),
+    ("kira::", &["assets", "app"]),
 ];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {

@@ -18,6 +18,32 @@ pub(crate) fn block(color: Color, side: f32) -> Sprite {
     Sprite::solid(color, Vec2::splat(side))
 }
 
+pub(crate) fn run(game: &mut GameManager, steps: u32) {
+    (0..steps).for_each(|_| game.step());
+}
+
+#[track_caller]
+pub(crate) fn assert_within(found: f32, expected: f32, tolerance: f32) {
+    assert!(
+        (found - expected).abs() <= tolerance,
+        "{found} is not within {tolerance} of {expected}"
+    );
+}
+
+/// Rules that do nothing.
+pub(crate) fn idle(_: &mut GameManager) -> Result {
+    Ok(())
+}
+
+/// Four frames of 4x4 pixels: red, green, blue and white.
+pub(crate) fn four_colors(game: &mut GameManager) -> Sheet {
+    let image = Image::from_fn(8, 8, |x, y| FOUR_COLORS[(x / 4 + y / 4 * 2) as usize]);
+    let texture = game.add_texture(image).unwrap();
+    game.add_sheet(texture, Grid::new(4, 4)).unwrap()
+}
+
+pub(crate) const FOUR_COLORS: [Color; 4] = [Color::RED, Color::GREEN, Color::BLUE, Color::WHITE];
+
 thread_local! {
     static WARNINGS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
 }

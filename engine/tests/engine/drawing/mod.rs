@@ -1,9 +1,12 @@
 //! Frames, drawn offscreen on real drivers. A missing driver fails these tests.
 
+mod canvas;
 mod culling;
 mod order;
 mod pixels;
+mod text;
 mod time;
+mod views;
 
 use quadrille::prelude::*;
 use quadrille::{Graphics, Runner};
@@ -20,6 +23,36 @@ fn app(graphics: Graphics, width: u32, height: u32) -> App {
 /// An empty game with no rules of its own.
 fn stage(graphics: Graphics, width: u32, height: u32) -> Runner {
     app(graphics, width, height).start(|_| Ok(|_: &mut GameManager| Ok(()))).unwrap()
+}
+
+type Painting = std::sync::Arc<dyn Fn(&mut Canvas) + Send + Sync>;
+
+/// An empty game whose steps draw what [`paint`] was last given.
+fn painted(graphics: Graphics, width: u32, height: u32) -> Runner {
+    let rules = |game: &mut GameManager| {
+        game.state::<Painting>().cloned().into_iter().for_each(|painting| painting(game.canvas()));
+        Ok(())
+    };
+    app(graphics, width, height).start(move |_| Ok(rules)).unwrap()
+}
+
+fn paint(runner: &mut Runner, painting: impl Fn(&mut Canvas) + Send + Sync + 'static) {
+    runner.game_mut().set_state(std::sync::Arc::new(painting) as Painting);
+}
+
+/// How many pixels' worth of white there is on black.
+fn ink(picture: &Image) -> f32 {
+    picture.pixels().iter().map(|pixel| u32::from(pixel.g)).sum::<u32>() as f32 / 255.0
+}
+
+/// The smallest rectangle around the pixels that `chosen` picks.
+fn extent(picture: &Image, chosen: impl Fn(Color) -> bool) -> Rect {
+    let width = picture.size().x as usize;
+    let found = picture.pixels().iter().enumerate().filter(|(_, pixel)| chosen(**pixel));
+    found
+        .map(|(i, _)| Rect::new((i % width) as f32, (i / width) as f32, 1.0, 1.0))
+        .reduce(|a, b| a.union(b))
+        .unwrap_or_default()
 }
 
 /// Runs a step and returns its picture.

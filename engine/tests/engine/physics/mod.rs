@@ -9,11 +9,9 @@ mod robustness;
 
 use quadrille::prelude::*;
 
-const GRAVITY: f32 = 980.0;
+use crate::support::{assert_within, run};
 
-fn run(game: &mut GameManager, steps: u32) {
-    (0..steps).for_each(|_| game.step());
-}
+const GRAVITY: f32 = 980.0;
 
 fn weightless() -> GameManager {
     let mut game = GameManager::new();
@@ -47,12 +45,4 @@ fn crate_at(game: &mut GameManager, x: f32, y: f32) -> ObjectId {
 
 fn at(game: &GameManager, id: ObjectId) -> Vec2 {
     game.position(id).unwrap()
-}
-
-#[track_caller]
-fn assert_within(found: f32, expected: f32, tolerance: f32) {
-    assert!(
-        (found - expected).abs() <= tolerance,
-        "{found} is not within {tolerance} of {expected}"
-    );
 }

@@ -1,0 +1,138 @@
+//! From real gamepads to plain input.
+
+use gilrs::ev::filter::axis_dpad_to_button;
+use gilrs::{Axis, Button, EventType, Filter, Gilrs, GilrsBuilder};
+
+use crate::input::{Gamepad, Input, PadButton, Player, Stick};
+
+pub(super) struct Gamepads {
+    gilrs: Gilrs,
+    seats: Seats,
+}
+
+impl Gamepads {
+    /// Warns and returns `None` on a system that cannot list them.
+    pub(super) fn open(input: &mut Input) -> Option<Self> {
+        // Its own filters would apply a second dead zone, and force feedback runs a thread that polls.
+        let built =
+            GilrsBuilder::new().with_default_filters(false).with_force_feedback(false).build();
+        let gilrs =
+            built.inspect_err(|cause| log::warn!("gamepads will not work: {cause}")).ok()?;
+        let mut seats = Seats::default();
+        gilrs.gamepads().for_each(|(id, _)| seats.feed(input, id.into(), EventType::Connected));
+        Some(Self { gilrs, seats })
+    }
+
+    /// Feeds in what has happened. Without the focus, that is only plugging and unplugging.
+    pub(super) fn poll(&mut self, input: &mut Input, focused: bool) {
+        while let Some(event) =
+            self.gilrs.next_event().filter_ev(&axis_dpad_to_button, &mut self.gilrs)
+        {
+            if focused || matches!(event.event, EventType::Connected | EventType::Disconnected) {
+                self.seats.feed(input, event.id.into(), event.event);
+            }
+        }
+    }
+}
+
+/// For each player, the device that they have or last had.
+#[derive(Default)]
+struct Seats([Option<usize>; Player::ALL.len()]);
+
+impl Seats {
+    fn feed(&mut self, input: &mut Input, device: usize, event: EventType) {
+        let own = self.0.iter().position(|&seated| seated == Some(device));
+        let free = || Player::ALL.iter().position(|&player| !input.pad(player).is_connected());
+        if let Some(seat) = own.or_else(free) {
+            self.0[seat] = Some(device);
+            apply(input.pad_mut(Player::ALL[seat]), event);
+        }
+    }
+}
+
+fn apply(pad: &mut Gamepad, event: EventType) {
+    let mut squeeze = |button, strength| {
+        translate(button).into_iter().for_each(|button| pad.squeeze(button, strength))
+    };
+    match event {
+        EventType::Connected => pad.connect(),
+        EventType::Disconnected => pad.disconnect(),
+        // Every press and release also comes as one of these.
+        EventType::ButtonChanged(button, strength, _) => squeeze(button, strength),
+        EventType::AxisChanged(axis, lean, _) => {
+            let (left, right) = (pad.raw_stick(Stick::Left), pad.raw_stick(Stick::Right));
+            // gilrs has y up.
+            match axis {
+                Axis::LeftStickX => pad.move_stick(Stick::Left, left.with_x(lean)),
+                Axis::LeftStickY => pad.move_stick(Stick::Left, left.with_y(-lean)),
+                Axis::RightStickX => pad.move_stick(Stick::Right, right.with_x(lean)),
+                Axis::RightStickY => pad.move_stick(Stick::Right, right.with_y(-lean)),
+                _ => {}
+            }
+        }
+        _ => {}
+    }
+}
+
+fn translate(button: Button) -> Option<PadButton> {
+    Some(match button {
+        Button::South => PadButton::South,
+        Button::East => PadButton::East,
+        Button::West => PadButton::West,
+        Button::North => PadButton::North,
+        Button::LeftTrigger => PadButton::LeftBumper,
+        Button::RightTrigger => PadButton::RightBumper,
+        Button::LeftTrigger2 => PadButton::LeftTrigger,
+        Button::RightTrigger2 => PadButton::RightTrigger,
+        Button::Select => PadButton::Select,
+        Button::Start => PadButton::Start,
+        Button::LeftThumb => PadButton::LeftThumb,
+        Button::RightThumb => PadButton::RightThumb,
+        Button::DPadUp => PadButton::Up,
+        Button::DPadDown => PadButton::Down,
+        Button::DPadLeft => PadButton::Left,
+        Button::DPadRight => PadButton::Right,
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::vec2;
+
+    fn changed(button: Button, strength: f32) -> EventType {
+        EventType::ButtonChanged(button, strength, button.to_nec().unwrap())
+    }
+
+    #[test]
+    fn a_gamepad_keeps_its_player_while_others_come_and_go() {
+        let (mut seats, mut input) = (Seats::default(), Input::default());
+        (10..15).for_each(|device| seats.feed(&mut input, device, EventType::Connected));
+        seats.feed(&mut input, 14, changed(Button::South, 1.0));
+        assert!(!input.held(PadButton::South), "a fifth gamepad has no player");
+        seats.feed(&mut input, 10, changed(Button::East, 1.0));
+        input.next_step();
+        [10, 11]
+            .into_iter()
+            .for_each(|device| seats.feed(&mut input, device, EventType::Disconnected));
+        assert!(input.pad(Player::One).just_disconnected() && input.released(PadButton::East));
+        for (device, player) in [(12, Player::Three), (11, Player::Two), (14, Player::One)] {
+            seats.feed(&mut input, device, changed(Button::North, 1.0));
+            assert!(input.pad(player).pressed(PadButton::North), "{device}");
+        }
+    }
+
+    #[test]
+    fn up_is_negative_and_triggers_keep_their_strength() {
+        let (mut pad, code) = (Gamepad::default(), Button::South.to_nec().unwrap());
+        apply(&mut pad, EventType::AxisChanged(Axis::RightStickX, 0.25, code));
+        apply(&mut pad, EventType::AxisChanged(Axis::RightStickY, 0.75, code));
+        apply(&mut pad, changed(Button::LeftTrigger2, 0.25));
+        assert_eq!(
+            (pad.raw_stick(Stick::Right), pad.strength(PadButton::LeftTrigger)),
+            (vec2(0.25, -0.75), 0.25)
+        );
+        assert!(pad.held(PadButton::RightStickUp) && !pad.held(PadButton::LeftTrigger));
+    }
+}

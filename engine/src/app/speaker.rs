@@ -1,0 +1,210 @@
+//! Making a mixer agree with what the game says can be heard.
+
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::time::Duration;
+
+use kira::backend::{Backend, Renderer};
+use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
+use kira::sound::streaming::{StreamingSoundData, StreamingSoundHandle};
+use kira::track::{MainTrackBuilder, MainTrackHandle};
+use kira::{
+    AudioManager, AudioManagerSettings, Decibels, DefaultBackend, Panning, PlaybackRate, Tween,
+};
+
+use crate::assets::Sounds;
+use crate::audio::{Desk, Heard, Voice};
+use crate::game::GameManager;
+
+/// A change is spread over one step, so that it does not click.
+const SMOOTHING: Duration = Duration::from_micros(1_000_000 / GameManager::STEPS_PER_SECOND as u64);
+
+/// Where a game's sound goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AudioOutput {
+    /// To the device for a game in a window, and nowhere for one that is offscreen.
+    #[default]
+    Auto,
+    /// To the system's default device, which is opened when the first sound is loaded. Without
+    /// one, there is one warning and silence.
+    Device,
+    /// Nowhere.
+    Silent,
+    /// Into memory, one step's worth in every step, for [`Runner::take_audio`](crate::Runner::take_audio).
+    Capture,
+}
+
+enum Mixer {
+    Unopened,
+    None,
+    Device(Box<AudioManager<DefaultBackend>>),
+    Capture(Box<AudioManager<Capture>>),
+}
+
+enum Handle {
+    Decoded(StaticSoundHandle),
+    Streamed(StreamingSoundHandle<String>),
+}
+
+/// kira's two kinds of data, and of handle, have the same methods and no trait in common.
+macro_rules! either {
+    ($handle:expr, $name:ident => $body:expr) => {
+        match $handle {
+            Handle::Decoded($name) => $body,
+            Handle::Streamed($name) => $body,
+        }
+    };
+}
+
+macro_rules! set_up {
+    ($data:expr, $heard:expr) => {{
+        let data = $data
+            .start_position($heard.position)
+            .volume(decibels($heard.gain))
+            .panning(Panning($heard.pan));
+        let data = data
+            .playback_rate(PlaybackRate($heard.pitch.into()))
+            .fade_in_tween(($heard.position > 0.0).then(smoothly));
+        if $heard.looping { data.loop_region(..) } else { data }
+    }};
+}
+
+pub(super) struct Speaker {
+    /// Each as the mixer was last told of it. One that could not start has no handle.
+    playing: BTreeMap<Voice, (Heard, Option<Handle>)>,
+    mixer: Mixer,
+    pub(super) captured: Vec<[f32; 2]>,
+}
+
+impl Speaker {
+    pub(super) fn new(output: AudioOutput, in_window: bool) -> Self {
+        let mixer = match output {
+            AudioOutput::Auto if in_window => Mixer::Unopened,
+            AudioOutput::Device => Mixer::Unopened,
+            AudioOutput::Auto | AudioOutput::Silent => Mixer::None,
+            AudioOutput::Capture => {
+                let Ok(manager) = AudioManager::new(settings());
+                Mixer::Capture(Box::new(manager))
+            }
+        };
+        Self { playing: BTreeMap::new(), mixer, captured: Vec::new() }
+    }
+
+    /// Follows one step of the game.
+    pub(super) fn follow(&mut self, heard: &[Heard], sounds: &Sounds) {
+        if matches!(self.mixer, Mixer::Unopened) && !sounds.is_empty() {
+            // ALSA would print eight lines of its own about a missing device.
+            #[cfg(target_os = "linux")]
+            let _quiet = alsa::Output::local_error_handler();
+            let opened = AudioManager::new(settings()).inspect_err(|cause| {
+                log::warn!("the game will be silent: cannot open an audio device ({cause})")
+            });
+            self.mixer = opened.map_or(Mixer::None, |manager| Mixer::Device(Box::new(manager)));
+        }
+        let track = match &mut self.mixer {
+            Mixer::Unopened | Mixer::None => return,
+            Mixer::Device(manager) => manager.main_track(),
+            Mixer::Capture(manager) => manager.main_track(),
+        };
+        puffin::profile_scope!("audio");
+        let gone = self.playing.extract_if(.., |voice, _| {
+            heard.binary_search_by_key(voice, |heard| heard.voice).is_err()
+        });
+        gone.filter_map(|(_, (_, handle))| handle)
+            .for_each(|handle| either!(handle, handle => { handle }.stop(smoothly())));
+        for &now in heard {
+            let (before, handle) =
+                self.playing.entry(now.voice).or_insert_with(|| (now, start(track, now, sounds)));
+            if let Some(handle) = handle {
+                adjust(handle, std::mem::replace(before, now), now, sounds);
+            }
+        }
+        if let Mixer::Capture(manager) = &mut self.mixer {
+            manager.backend_mut().mix_a_step(&mut self.captured);
+        }
+    }
+}
+
+fn start(track: &mut MainTrackHandle, heard: Heard, sounds: &Sounds) -> Option<Handle> {
+    let recording =
+        sounds.get(heard.sound).filter(|recording| heard.position < recording.seconds)?;
+    match &recording.samples.decoded {
+        Some(frames) => {
+            let data = StaticSoundData {
+                sample_rate: recording.samples.rate,
+                frames: frames.clone(),
+                settings: Default::default(),
+                slice: None,
+            };
+            track.play(set_up!(data, heard)).ok().map(Handle::Decoded)
+        }
+        None => track
+            .play(set_up!(
+                StreamingSoundData::from_decoder(recording.samples.stream().ok()?),
+                heard
+            ))
+            .ok()
+            .map(Handle::Streamed),
+    }
+}
+
+fn adjust(handle: &mut Handle, before: Heard, now: Heard, sounds: &Sounds) {
+    if (before.gain, before.pan, before.pitch) != (now.gain, now.pan, now.pitch) {
+        either!(&mut *handle, handle => {
+            handle.set_volume(decibels(now.gain), smoothly());
+            handle.set_panning(Panning(now.pan), smoothly());
+            handle.set_playback_rate(PlaybackRate(now.pitch.into()), smoothly());
+        });
+    }
+    if let Handle::Streamed(stream) = handle
+        && let Some(cause) = stream.pop_error()
+        && let Some(recording) = sounds.get(now.sound)
+    {
+        log::warn!("cannot go on playing {:?}: {cause}", recording.path);
+    }
+}
+
+fn settings<B: Backend<Settings: Default>>() -> AudioManagerSettings<B> {
+    // Those that fade out count too.
+    let main_track_builder = MainTrackBuilder::new().sound_capacity(4 * Desk::MOST_VOICES);
+    AudioManagerSettings { main_track_builder, ..Default::default() }
+}
+
+fn smoothly() -> Tween {
+    Tween { duration: SMOOTHING, ..Tween::default() }
+}
+
+fn decibels(amplitude: f32) -> Decibels {
+    Decibels(20.0 * libm::log10f(amplitude))
+}
+
+/// A back end that mixes when it is asked to.
+struct Capture(Option<Renderer>);
+
+impl Capture {
+    const RATE: u32 = 48_000;
+
+    fn mix_a_step(&mut self, samples: &mut Vec<[f32; 2]>) {
+        let start = samples.len();
+        samples.resize(start + (Self::RATE / GameManager::STEPS_PER_SECOND) as usize, [0.0; 2]);
+        if let Some(renderer) = &mut self.0 {
+            renderer.on_start_processing();
+            renderer.process(samples[start..].as_flattened_mut(), 2);
+        }
+    }
+}
+
+impl Backend for Capture {
+    type Settings = ();
+    type Error = Infallible;
+
+    fn setup((): (), _: usize) -> Result<(Self, u32), Infallible> {
+        Ok((Self(None), Self::RATE))
+    }
+
+    fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {
+        self.0 = Some(renderer);
+        Ok(())
+    }
+}

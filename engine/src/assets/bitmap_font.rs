@@ -1,0 +1,216 @@
+//! Fonts whose glyphs are pictures, and AngelCode's BMFont files that describe them.
+
+use std::str::FromStr;
+
+use quick_xml::Reader;
+use quick_xml::events::Event;
+use quick_xml::events::attributes::Attributes;
+use rustc_hash::FxHashMap;
+
+use super::Texture;
+use crate::error::Result;
+use crate::math::{UVec2, Vec2, uvec2, vec2};
+
+/// One glyph, in the font's own pixels.
+#[derive(Clone, Copy)]
+pub(crate) struct Stamp {
+    pub(crate) texture: Texture,
+    pub(crate) frame: [u16; 4],
+    /// From the pen, on the line's top edge, to the picture's corner.
+    pub(crate) offset: Vec2,
+    pub(crate) advance: f32,
+}
+
+#[derive(Default)]
+pub(crate) struct BitmapFont {
+    pub(crate) line_height: f32,
+    stamps: FxHashMap<char, Stamp>,
+    kerning: FxHashMap<[char; 2], f32>,
+}
+
+impl BitmapFont {
+    /// One cell for each character.
+    pub(crate) fn of_cells(cells: impl Iterator<Item = (char, Texture)>, size: UVec2) -> Self {
+        let stamp = |texture| Stamp {
+            texture,
+            frame: [0, 0, size.x as u16, size.y as u16],
+            offset: Vec2::ZERO,
+            advance: size.x as f32,
+        };
+        Self {
+            line_height: size.y as f32,
+            stamps: cells.map(|(letter, texture)| (letter, stamp(texture))).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// A letter that it lacks is shown in the other case, or else as a question mark or a gap.
+    pub(crate) fn stamp(&self, letter: char) -> Stamp {
+        let gap = Stamp {
+            texture: Texture::WHITE,
+            frame: [0; 4],
+            offset: Vec2::ZERO,
+            advance: (self.line_height / 2.0).ceil(),
+        };
+        let last_resort = if letter.is_whitespace() { ' ' } else { '?' };
+        let mut choices = [letter]
+            .into_iter()
+            .chain(letter.to_uppercase())
+            .chain(letter.to_lowercase())
+            .chain([last_resort]);
+        choices.find_map(|choice| self.stamps.get(&choice)).copied().unwrap_or(gap)
+    }
+
+    pub(crate) fn kerning(&self, pair: [char; 2]) -> f32 {
+        self.kerning.get(&pair).copied().unwrap_or_default()
+    }
+
+    /// Reads the text or the XML form. `load` gives a page's image and its size. The error is the cause alone.
+    pub(super) fn parse(
+        bytes: &[u8],
+        load: impl FnMut(&str) -> Result<(Texture, UVec2)>,
+    ) -> Result<Self, String> {
+        if bytes.starts_with(b"BMF") {
+            return Err("it is a binary BMFont file; export it as text or XML".into());
+        }
+        let text = String::from_utf8_lossy(bytes);
+        let text = text.trim_start_matches('\u{feff}');
+        let mut builder =
+            Builder { font: Self::default(), pages: FxHashMap::default(), missing: 0, load };
+        match text.trim_start().starts_with('<') {
+            true => builder.read_xml(text)?,
+            false => builder.read_lines(text)?,
+        }
+        let Builder { font, missing, .. } = builder;
+        if font.line_height == 0.0 || font.stamps.is_empty() {
+            Err("it is not a BMFont file: it has no line height or no characters".into())
+        } else if missing > 1 {
+            // Some exporters count one too many.
+            Err(format!("the file is cut short: {missing} of its characters are missing"))
+        } else {
+            Ok(font)
+        }
+    }
+}
+
+/// Both forms are a list of records, each a tag and its attributes.
+struct Builder<F> {
+    font: BitmapFont,
+    pages: FxHashMap<u32, (Texture, UVec2)>,
+    /// Characters announced and not yet read.
+    missing: i64,
+    load: F,
+}
+
+impl<F: FnMut(&str) -> Result<(Texture, UVec2)>> Builder<F> {
+    fn read_lines(&mut self, text: &str) -> Result<(), String> {
+        for (line, number) in text.lines().map(str::trim).zip(1..) {
+            let tag = line.split_whitespace().next().unwrap_or_default();
+            let record = Record { attributes: Attributes::html(line, tag.len()), escaped: false };
+            self.take(tag.as_bytes(), &record)
+                .map_err(|cause| format!("line {number}: {cause}"))?;
+        }
+        Ok(())
+    }
+
+    fn read_xml(&mut self, text: &str) -> Result<(), String> {
+        let mut reader = Reader::from_str(text);
+        loop {
+            let taken = match reader.read_event() {
+                Ok(Event::Eof) => return Ok(()),
+                Ok(Event::Start(tag) | Event::Empty(tag)) => self.take(
+                    tag.name().as_ref(),
+                    &Record { attributes: tag.attributes(), escaped: true },
+                ),
+                Ok(_) => Ok(()),
+                Err(cause) => Err(cause.to_string()),
+            };
+            let line = || {
+                text.bytes()
+                    .take(reader.buffer_position() as usize)
+                    .filter(|&byte| byte == b'\n')
+                    .count()
+                    + 1
+            };
+            taken.map_err(|cause| format!("line {}: {cause}", line()))?;
+        }
+    }
+
+    fn take(&mut self, tag: &[u8], record: &Record<'_>) -> Result<(), String> {
+        // Some exporters give the glyph for missing characters the id -1.
+        let letter =
+            |key| record.get::<i64>(key).map(|id| u32::try_from(id).ok().and_then(char::from_u32));
+        match tag {
+            b"common" if record.get("packed") == Ok(1) => {
+                return Err(
+                    "its glyphs are packed into colour channels; export it without that".into()
+                );
+            }
+            b"common" => self.font.line_height = record.get::<u16>("lineHeight")?.into(),
+            b"page" => {
+                let page = (self.load)(&record.get::<String>("file")?.replace('\\', "/"));
+                self.pages.insert(record.get("id")?, page.map_err(|cause| cause.to_string())?);
+            }
+            b"chars" => self.missing += i64::from(record.get::<u32>("count").unwrap_or_default()),
+            b"char" => {
+                self.missing -= 1;
+                let stamp = self.stamp(record)?;
+                self.font.stamps.extend(letter("id")?.map(|letter| (letter, stamp)));
+            }
+            b"kerning" => {
+                let (pair, amount) =
+                    (letter("first")?.zip(letter("second")?), record.length("amount")?);
+                self.font.kerning.extend(pair.map(|pair| (pair.into(), amount)));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn stamp(&self, record: &Record<'_>) -> Result<Stamp, String> {
+        let page = record.get("page").unwrap_or_default();
+        let &(texture, size) =
+            self.pages.get(&page).ok_or_else(|| format!("there is no page {page}"))?;
+        let frame: [u16; 4] =
+            [record.get("x")?, record.get("y")?, record.get("width")?, record.get("height")?];
+        let [x, y, width, height] = frame.map(u32::from);
+        if width * height > 0 && uvec2(x + width, y + height).cmpgt(size).any() {
+            return Err(format!("the character lies outside its {}x{} page", size.x, size.y));
+        }
+        Ok(Stamp {
+            texture,
+            frame,
+            offset: vec2(record.length("xoffset")?, record.length("yoffset")?),
+            advance: record.length("xadvance")?,
+        })
+    }
+}
+
+struct Record<'a> {
+    attributes: Attributes<'a>,
+    escaped: bool,
+}
+
+impl Record<'_> {
+    fn get<T: FromStr>(&self, key: &str) -> Result<T, String> {
+        let mut attributes = self.attributes.clone();
+        let found = attributes
+            .with_checks(false)
+            .map_while(Result::ok)
+            .find(|found| found.key.as_ref() == key.as_bytes());
+        let found = found.ok_or_else(|| format!("{key} is missing"))?;
+        let raw = String::from_utf8_lossy(&found.value);
+        let value = if self.escaped {
+            quick_xml::escape::unescape(&raw).map_err(|cause| cause.to_string())?
+        } else {
+            raw.clone()
+        };
+        value.parse().map_err(|_| format!("{key} cannot be {value:?}"))
+    }
+
+    fn length(&self, key: &str) -> Result<f32, String> {
+        Some(self.get::<f32>(key)?)
+            .filter(|length| length.abs() < 65_536.0)
+            .ok_or_else(|| format!("{key} is out of range"))
+    }
+}

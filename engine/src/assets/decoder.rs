@@ -1,0 +1,219 @@
+//! From a sound file's bytes to samples.
+//!
+//! kira's own decoder believes a file's header, and its thread spins for ever on a file that is
+//! shorter than that says. This one counts the packets first.
+
+use std::io::Cursor;
+use std::panic::catch_unwind;
+use std::sync::Arc;
+
+use kira::Frame;
+use kira::sound::streaming::Decoder;
+use symphonia::core::codecs::CodecParameters;
+use symphonia::core::codecs::audio::AudioDecoder;
+use symphonia::core::codecs::audio::well_known::CODEC_ID_MP3;
+use symphonia::core::errors::Error as Fault;
+use symphonia::core::formats::{FormatReader, TrackType};
+use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
+use symphonia::core::packet::Packet;
+
+/// The most frames that are decoded ahead of time: 256 MiB, or about twelve minutes.
+const MOST_DECODED: usize = 1 << 25;
+/// A seek stops skipping this many frames early, since a packet leans on those before it.
+const RUN_UP: usize = 16_384;
+
+pub(crate) struct Samples {
+    pub(crate) rate: u32,
+    frames: usize,
+    bytes: Arc<[u8]>,
+    /// `None` for a sound that is streamed.
+    pub(crate) decoded: Option<Arc<[Frame]>>,
+}
+
+impl Samples {
+    /// The error is the cause alone.
+    pub(super) fn new(bytes: Arc<[u8]>, streamed: bool) -> Result<Self, String> {
+        // In a debug build, a header with absurd numbers can overflow symphonia's arithmetic.
+        catch_unwind(|| Self::decode(bytes, streamed))
+            .unwrap_or_else(|_| Err("the file is damaged".into()))
+    }
+
+    fn decode(bytes: Arc<[u8]>, streamed: bool) -> Result<Self, String> {
+        if bytes.is_empty() {
+            return Err("the file is empty".into());
+        }
+        let mut stream = Stream::open(Arc::clone(&bytes), 0)?;
+        let mut samples =
+            Self { rate: stream.rate, frames: stream.count_frames()?, bytes, decoded: None };
+        let mut stream = samples.stream()?;
+        if streamed {
+            stream.next_frames()?;
+            return Ok(samples);
+        }
+        let mut decoded = Vec::new();
+        while samples.frames.max(decoded.len()) <= MOST_DECODED {
+            let Some(frames) = stream.next_frames()? else {
+                (samples.frames, samples.bytes) = (decoded.len(), Arc::default());
+                return if decoded.is_empty() {
+                    Err("it holds no sound".into())
+                } else {
+                    Ok(Self { decoded: Some(decoded.into()), ..samples })
+                };
+            };
+            decoded.extend(frames);
+        }
+        Err(format!(
+            "it lasts {:.0} seconds, which is too long to keep decoded; load it as music",
+            samples.seconds()
+        ))
+    }
+
+    pub(super) fn seconds(&self) -> f64 {
+        self.frames as f64 / f64::from(self.rate)
+    }
+
+    pub(crate) fn stream(&self) -> Result<Stream, String> {
+        Stream::open(Arc::clone(&self.bytes), self.frames)
+    }
+}
+
+pub(crate) struct Stream {
+    bytes: Arc<[u8]>,
+    reader: Box<dyn FormatReader>,
+    decoder: Box<dyn AudioDecoder>,
+    track: u32,
+    rate: u32,
+    frames: usize,
+    /// The frames that the header promises, and those in the packets read so far.
+    promised: usize,
+    read: usize,
+    mp3: bool,
+    /// Whether it is a WAV that was written to a pipe, and so goes on until the file ends.
+    open_ended: bool,
+    interleaved: Vec<f32>,
+}
+
+impl Stream {
+    fn open(bytes: Arc<[u8]>, frames: usize) -> Result<Self, String> {
+        const FOREIGN: &str = "it is not a WAV, Ogg Vorbis or MP3 file, or is damaged or cut short";
+        // Were it able to seek, the reader would guess the length of an MP3 that states none, and stop there.
+        let source = MediaSourceStream::new(
+            Box::new(ReadOnlySource::new(Cursor::new(Arc::clone(&bytes)))),
+            Default::default(),
+        );
+        let reader = symphonia::default::get_probe().probe(
+            &Default::default(),
+            source,
+            Default::default(),
+            Default::default(),
+        );
+        let reader = reader.map_err(|cause| format!("{FOREIGN} ({cause})"))?;
+        let found = reader.default_track(TrackType::Audio).ok_or(FOREIGN)?;
+        let Some(CodecParameters::Audio(parameters)) = &found.codec_params else {
+            return Err(FOREIGN.into());
+        };
+        let rate = parameters
+            .sample_rate
+            .filter(|rate| (1000..=768_000).contains(rate))
+            .ok_or("its sample rate must be from 1,000 to 768,000")?;
+        let decoder =
+            symphonia::default::get_codecs().make_audio_decoder(parameters, &Default::default());
+        let decoder = decoder.map_err(|cause| format!("{FOREIGN} ({cause})"))?;
+        let (track, mp3) = (found.id, parameters.codec == CODEC_ID_MP3);
+        let open_ended = bytes.starts_with(b"RIFF") && found.num_frames.is_none();
+        let promised = found.num_frames.filter(|_| mp3).unwrap_or_default() as usize;
+        Ok(Self {
+            bytes,
+            reader,
+            decoder,
+            track,
+            rate,
+            frames,
+            promised,
+            read: 0,
+            mp3,
+            open_ended,
+            interleaved: Vec::new(),
+        })
+    }
+
+    fn count_frames(&mut self) -> Result<usize, String> {
+        while self.next_packet()?.is_some() {}
+        match self.read {
+            0 => Err("it holds no sound".into()),
+            // The other formats' readers notice this themselves. Encoders' counts can be a block out.
+            read if read + 2 * 1152 < self.promised => {
+                Err(format!("the file is cut short: it has {read} of its {} frames", self.promised))
+            }
+            read => Ok(read),
+        }
+    }
+
+    fn next_packet(&mut self) -> Result<Option<Packet>, String> {
+        loop {
+            match self.reader.next_packet() {
+                Ok(Some(packet)) if packet.track_id != self.track => {}
+                Ok(packet) => {
+                    return Ok(packet.inspect(|packet| self.read += self.frames_in(packet)));
+                }
+                Err(Fault::IoError(_)) if self.open_ended => return Ok(None),
+                Err(cause) => return Err(damaged(cause)),
+            }
+        }
+    }
+
+    /// symphonia 0.6 leaves what is trimmed off an MP3's blocks of 576 frames in their duration.
+    fn frames_in(&self, packet: &Packet) -> usize {
+        let (frames, trimmed) = (packet.dur.get(), packet.trim_start.get() + packet.trim_end.get());
+        (if self.mp3 && frames % 576 == 0 { frames.saturating_sub(trimmed) } else { frames })
+            as usize
+    }
+
+    /// The next packet's frames, or `None` at the end.
+    fn next_frames(&mut self) -> Result<Option<Vec<Frame>>, String> {
+        let Some(packet) = self.next_packet()? else { return Ok(None) };
+        let buffer = self.decoder.decode(&packet).map_err(damaged)?;
+        let channels = buffer.num_planes();
+        if !(1..=2).contains(&channels) {
+            return Err(format!("it has {channels} channels; save it as mono or stereo"));
+        }
+        buffer.copy_to_vec_interleaved(&mut self.interleaved);
+        // One NaN in a file of floats would silence the whole mix.
+        let finite = |sample: f32| if sample.is_finite() { sample } else { 0.0 };
+        let frames = self
+            .interleaved
+            .chunks_exact(channels)
+            .map(|frame| Frame::new(finite(frame[0]), finite(frame[channels - 1])));
+        Ok(Some(frames.collect()))
+    }
+}
+
+impl Decoder for Stream {
+    type Error = String;
+
+    fn sample_rate(&self) -> u32 {
+        self.rate
+    }
+
+    fn num_frames(&self) -> usize {
+        self.frames
+    }
+
+    fn decode(&mut self) -> Result<Vec<Frame>, String> {
+        Ok(self.next_frames()?.unwrap_or_else(|| vec![Frame::ZERO; 1024]))
+    }
+
+    fn seek(&mut self, index: usize) -> Result<usize, String> {
+        *self = Self::open(Arc::clone(&self.bytes), self.frames)?;
+        while self.read + RUN_UP < index && self.next_packet()?.is_some() {}
+        // The first packet decoded after those may come out short, so count from its end.
+        if self.read > 0 {
+            self.next_frames()?;
+        }
+        Ok(self.read.min(index))
+    }
+}
+
+fn damaged(cause: Fault) -> String {
+    format!("the file is damaged or cut short ({cause})")
+}

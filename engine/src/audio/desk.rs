@@ -1,0 +1,94 @@
+//! The buses, the voice limit, and the list of what is heard.
+
+use std::collections::BTreeMap;
+
+use super::{Bus, Voice};
+use crate::assets::Sound;
+
+/// A level that moves in a straight line.
+#[derive(Clone, Copy)]
+pub(super) struct Fade {
+    from: f32,
+    pub(super) to: f32,
+    starts: f64,
+    pub(super) ends: f64,
+}
+
+impl Fade {
+    pub(super) fn steady(level: f32) -> Self {
+        Self { from: level, to: level, starts: 0.0, ends: 0.0 }
+    }
+
+    pub(super) fn towards(self, to: f32, now: f64, seconds: f32) -> Self {
+        Self { from: self.at(now), to, starts: now, ends: now + f64::from(seconds.max(0.0)) }
+    }
+
+    pub(super) fn at(&self, now: f64) -> f32 {
+        if now >= self.ends {
+            self.to
+        } else {
+            self.from
+                + (self.to - self.from) * ((now - self.starts) / (self.ends - self.starts)) as f32
+        }
+    }
+}
+
+/// One voice, as the mixer should have it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Heard {
+    pub(crate) voice: Voice,
+    pub(crate) sound: Sound,
+    /// Seconds into the sound.
+    pub(crate) position: f64,
+    pub(crate) gain: f32,
+    pub(crate) pan: f32,
+    pub(crate) pitch: f32,
+    pub(crate) looping: bool,
+    /// Higher ones keep their voices first.
+    pub(super) rank: u8,
+}
+
+#[derive(Clone)]
+pub(crate) struct Desk {
+    buses: BTreeMap<Bus, Fade>,
+    now: f64,
+    pub(crate) limit: usize,
+    /// As the last step left them, oldest first.
+    pub(crate) heard: Vec<Heard>,
+}
+
+impl Desk {
+    /// The highest that the limit goes.
+    pub(crate) const MOST_VOICES: usize = 256;
+
+    pub(crate) fn new() -> Self {
+        Self { buses: BTreeMap::new(), now: 0.0, limit: 64, heard: Vec::new() }
+    }
+
+    /// The level that a bus has, or is on its way to.
+    pub(crate) fn volume(&self, bus: Bus) -> f32 {
+        self.buses.get(&bus).map_or(1.0, |fade| fade.to)
+    }
+
+    pub(crate) fn set_volume(&mut self, bus: Bus, volume: f32, seconds: f32) {
+        let fade = self.buses.entry(bus).or_insert(Fade::steady(1.0));
+        *fade = fade.towards(volume, self.now, seconds);
+    }
+
+    pub(super) fn gain(&self, bus: Bus) -> f32 {
+        let level = |bus| self.buses.get(&bus).map_or(1.0, |fade| fade.at(self.now));
+        level(Bus::MASTER) * if bus == Bus::MASTER { 1.0 } else { level(bus) }
+    }
+
+    /// Keeps as many as the limit allows: music, then the loudest, then the newest.
+    pub(crate) fn finish_step(&mut self, dt: f64) {
+        self.now += dt;
+        if self.heard.len() > self.limit {
+            self.heard.sort_unstable_by(|a, b| {
+                b.rank.cmp(&a.rank).then(b.gain.total_cmp(&a.gain)).then(b.voice.cmp(&a.voice))
+            });
+            self.heard.truncate(self.limit);
+        }
+        self.heard.sort_unstable_by_key(|heard| heard.voice);
+    }
+}

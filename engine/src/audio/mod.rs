@@ -1,0 +1,12 @@
+//! Which sounds play, and how each is heard. Nothing here knows of a device.
+//!
+//! The voices are part of the simulation. After every step they give a list of what can be heard, and
+//! the output makes its mixer agree with that.
+
+mod cue;
+mod desk;
+mod voices;
+
+pub use cue::{Bus, Cue, Voice};
+pub(crate) use desk::{Desk, Heard};
+pub(crate) use voices::{Source, Voices};

@@ -1,0 +1,186 @@
+//! The sounds that are playing, whether they can be heard or not.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::desk::Fade;
+use super::{Bus, Cue, Desk, Heard, Voice};
+use crate::math::{INSTANT, Vec2};
+use crate::world::{ObjectId, World};
+
+/// How many of the voices that are out of range are looked at in a step, taking turns.
+const FAR_PER_STEP: usize = 256;
+/// Seconds for which an ended voice stays with the mixer, whose clock runs a little behind the game's.
+const TAIL: f64 = 0.25;
+/// Amplitudes below this are not mixed. It is -60 dB.
+const INAUDIBLE: f32 = 1e-3;
+/// The pan of a sound that is half its range or more to one side.
+const WIDEST_PAN: f32 = 0.8;
+
+/// Where a sound comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Source {
+    Everywhere,
+    Point(Vec2),
+    /// With its position when last seen.
+    Object(ObjectId, Vec2),
+}
+
+#[derive(Clone)]
+struct Playing {
+    cue: Cue,
+    bus: Bus,
+    length: f64,
+    source: Source,
+    /// It was `offset` seconds into the sound at the time `since`.
+    offset: f64,
+    since: f64,
+    paused: bool,
+    level: Fade,
+    /// Whether it ends with its fade.
+    stopping: bool,
+}
+
+impl Playing {
+    fn position(&self, now: f64) -> f64 {
+        self.offset + if self.paused { 0.0 } else { (now - self.since) * f64::from(self.cue.pitch) }
+    }
+
+    fn is_over(&self, now: f64, tail: f64) -> bool {
+        self.stopping && now + INSTANT >= self.level.ends
+            || !self.cue.looping && self.position(now - tail) + INSTANT >= self.length
+    }
+
+    /// Its gain and pan by where it is, or `None` if it has gone with its object.
+    fn placement(&mut self, world: &World, ears: &[Vec2]) -> Option<(f32, f32)> {
+        let at = match &mut self.source {
+            Source::Everywhere => return Some((1.0, 0.0)),
+            Source::Point(at) => *at,
+            Source::Object(id, last) => match world.position(*id) {
+                Some(_) if !world.is_enabled(*id) => return Some((0.0, 0.0)),
+                Some(at) => {
+                    *last = at;
+                    at
+                }
+                None if self.cue.looping => return None,
+                None => *last,
+            },
+        };
+        let offsets = ears.iter().map(|&ear| (at - ear) / self.cue.range);
+        let nearest = offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
+        let nearness = (1.0 - nearest.length()).max(0.0);
+        Some((nearness * nearness, (2.0 * nearest.x).clamp(-1.0, 1.0) * WIDEST_PAN))
+    }
+}
+
+/// A set of voices with a clock of its own, which stands still while they are not stepped.
+#[derive(Clone, Default)]
+pub(crate) struct Voices {
+    all: BTreeMap<Voice, Playing>,
+    /// Those looked at in every step, and those that were out of range when they last were.
+    near: Vec<Voice>,
+    far: VecDeque<Voice>,
+    now: f64,
+}
+
+impl Voices {
+    pub(crate) fn play(&mut self, voice: Voice, cue: Cue, bus: Bus, length: f64, source: Source) {
+        let level = Fade::steady(0.0).towards(cue.volume, self.now, cue.fade_in);
+        self.all.insert(
+            voice,
+            Playing {
+                cue,
+                bus,
+                length,
+                source,
+                offset: 0.0,
+                since: self.now,
+                paused: false,
+                level,
+                stopping: false,
+            },
+        );
+        self.near.push(voice);
+    }
+
+    pub(crate) fn is_playing(&self, voice: Voice) -> bool {
+        self.all.get(&voice).is_some_and(|playing| !playing.is_over(self.now, 0.0))
+    }
+
+    pub(crate) fn set_volume(&mut self, voice: Voice, volume: f32, seconds: f32) {
+        if let Some(playing) = self.all.get_mut(&voice).filter(|playing| !playing.stopping) {
+            playing.level = playing.level.towards(volume, self.now, seconds);
+        }
+    }
+
+    /// Stops all that go through `bus`.
+    pub(crate) fn stop_all(&mut self, bus: Bus, seconds: f32) {
+        for playing in
+            self.all.values_mut().filter(|playing| [Bus::MASTER, playing.bus].contains(&bus))
+        {
+            stop(playing, self.now, seconds);
+        }
+    }
+
+    pub(crate) fn stop(&mut self, voice: Voice, seconds: f32) {
+        self.all.get_mut(&voice).into_iter().for_each(|playing| stop(playing, self.now, seconds));
+    }
+
+    /// Changes how fast a voice goes on from where it is.
+    pub(crate) fn set_pace(&mut self, voice: Voice, pitch: Option<f32>, paused: Option<bool>) {
+        if let Some(playing) = self.all.get_mut(&voice) {
+            (playing.offset, playing.since) = (playing.position(self.now), self.now);
+            (playing.cue.pitch, playing.paused) =
+                (pitch.unwrap_or(playing.cue.pitch), paused.unwrap_or(playing.paused));
+        }
+    }
+
+    /// Tells the desk what can be heard from the nearest of `ears`, and lets `dt` pass.
+    pub(crate) fn step(&mut self, world: &World, ears: &[Vec2], desk: &mut Desk, dt: f64) {
+        // More take their turn than can join them, so that those that have ended do not pile up.
+        let turns = (FAR_PER_STEP + self.near.len()).min(self.far.len());
+        self.near.extend(self.far.drain(..turns));
+        let now = self.now;
+        self.near.retain(|&voice| {
+            let playing = self.all.get_mut(&voice).filter(|playing| !playing.is_over(now, TAIL));
+            let Some((playing, (gain, pan))) = playing.and_then(|playing| {
+                playing.placement(world, ears).map(|placed| (&*playing, placed))
+            }) else {
+                self.all.remove(&voice);
+                return false;
+            };
+            if gain == 0.0 {
+                self.far.push_back(voice);
+                return false;
+            }
+            let (Cue { sound, pitch, looping, .. }, position) =
+                (playing.cue, playing.position(now));
+            let gain = gain * playing.level.at(now) * desk.gain(playing.bus);
+            if gain >= INAUDIBLE && !playing.paused {
+                let rank = if playing.is_over(now, 0.0) {
+                    0
+                } else {
+                    1 + u8::from(playing.bus == Bus::MUSIC)
+                };
+                let position = if looping { position % playing.length } else { position };
+                desk.heard.push(Heard {
+                    voice,
+                    sound,
+                    position,
+                    gain,
+                    pan: (pan + playing.cue.pan).clamp(-1.0, 1.0),
+                    pitch,
+                    looping,
+                    rank,
+                });
+            }
+            true
+        });
+        self.now += dt;
+    }
+}
+
+fn stop(playing: &mut Playing, now: f64, seconds: f32) {
+    if !playing.stopping || now + f64::from(seconds) < playing.level.ends {
+        (playing.level, playing.stopping) = (playing.level.towards(0.0, now, seconds), true);
+    }
+}

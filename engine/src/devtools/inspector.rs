@@ -1,0 +1,176 @@
+//! The window that shows and edits one object.
+
+use egui::{DragValue, Grid, Ui};
+
+use crate::draw::Sprite;
+use crate::game::GameManager;
+use crate::math::{Color, Vec2};
+use crate::physics::Filter;
+use crate::world::ObjectId;
+
+#[derive(Default)]
+pub(super) struct Inspector {
+    pub(super) selected: Option<ObjectId>,
+}
+
+impl Inspector {
+    /// Selects what is drawn at a point of the screen, or else a collider there.
+    pub(super) fn select_at(&mut self, game: &GameManager, point: Vec2) {
+        let collider = || {
+            game.overlapping(game.screen_to_world(point), Filter::SOLID.with_sensors())
+                .last()
+                .copied()
+        };
+        self.selected = game.pick(point).or_else(collider);
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, game: &mut GameManager) {
+        let Some(id) = self.selected.filter(|&id| game.is_alive(id)) else {
+            ui.label("Click an object.");
+            return;
+        };
+        ui.horizontal(|ui| {
+            ui.strong(id.to_string());
+            let mut enabled = game.is_enabled(id);
+            if ui.checkbox(&mut enabled, "enabled").changed() {
+                game.set_enabled(id, enabled);
+            }
+            if ui.button("destroy").clicked() {
+                game.destroy(id);
+            }
+        });
+        Grid::new("object").show(ui, |ui| {
+            pose(ui, game, id);
+            looks(ui, game, id);
+            body(ui, game, id);
+            self.relations(ui, game, id);
+        });
+    }
+
+    fn relations(&mut self, ui: &mut Ui, game: &GameManager, id: ObjectId) {
+        let mut components: Vec<_> =
+            game.world.components.names(id.slot()).map(short_name).collect();
+        components.sort_unstable();
+        if game.is_alive(id) && !components.is_empty() {
+            row(ui, "components", |ui| _ = ui.label(components.join(", ")));
+        }
+        for (name, family) in
+            [("parent", game.parent(id).as_slice()), ("children", &game.children(id))]
+        {
+            if !family.is_empty() {
+                row(ui, name, |ui| {
+                    self.selected = family
+                        .iter()
+                        .take(8)
+                        .copied()
+                        .filter(|other| ui.link(format!("{other:?}")).clicked())
+                        .last()
+                        .or(self.selected)
+                });
+            }
+        }
+    }
+}
+
+fn pose(ui: &mut Ui, game: &mut GameManager, id: ObjectId) {
+    let Some(before) = game.transform(id) else { return };
+    let (mut pose, mut degrees) = (before, before.rotation.to_degrees());
+    vector(ui, "position", &mut pose.position, 0.5);
+    row(ui, "rotation", |ui| {
+        if ui.add(DragValue::new(&mut degrees).suffix("°")).changed() {
+            pose.rotation = degrees.to_radians();
+        }
+    });
+    vector(ui, "scale", &mut pose.scale, 0.01);
+    if pose != before {
+        game.set_transform(id, pose);
+    }
+}
+
+fn looks(ui: &mut Ui, game: &mut GameManager, id: ObjectId) {
+    if let Some(before) = game.sprite(id) {
+        let mut sprite = before;
+        let Sprite { tint, layer, depth, flip_x, flip_y, visible, .. } = &mut sprite;
+        order_and_color(ui, layer, depth, tint);
+        row(ui, "", |ui| {
+            [(visible, "visible"), (flip_x, "flip x"), (flip_y, "flip y")]
+                .into_iter()
+                .for_each(|(on, name)| _ = ui.checkbox(on, name))
+        });
+        if sprite != before {
+            game.edit_sprite(id, |own| *own = sprite);
+        }
+    }
+    if let Some(state) = game.animation(id) {
+        let mut speed = state.speed;
+        row(ui, "animation", |ui| {
+            ui.add(DragValue::new(&mut speed).speed(0.02).range(0.0..=1e3).prefix("×"));
+            ui.label(format!("frame {}", state.frame));
+        });
+        game.set_animation_speed(id, speed);
+    }
+    if let Some(before) = game.text(id) {
+        let mut text = before.clone();
+        row(ui, "text", |ui| _ = ui.text_edit_multiline(&mut text.string));
+        order_and_color(ui, &mut text.layer, &mut text.depth, &mut text.color);
+        if text != before {
+            game.set_text(id, text);
+        }
+    }
+}
+
+fn body(ui: &mut Ui, game: &mut GameManager, id: ObjectId) {
+    let colliders = game.colliders(id).len();
+    if colliders > 0 {
+        row(ui, "colliders", |ui| _ = ui.label(colliders.to_string()));
+    }
+    let Some((before, mass)) = game.body(id).zip(game.mass(id)) else { return };
+    let mut body = before;
+    row(ui, "body", |ui| {
+        _ = ui.label(format!(
+            "{:?}, mass {mass:.2}{}",
+            body.kind,
+            if game.is_asleep(id) { ", asleep" } else { "" }
+        ))
+    });
+    vector(ui, "velocity", &mut body.velocity, 1.0);
+    row(ui, "spin", |ui| _ = ui.add(DragValue::new(&mut body.spin).speed(0.05)));
+    row(ui, "gravity", |ui| {
+        _ = ui.add(DragValue::new(&mut body.gravity_scale).speed(0.02).prefix("×"))
+    });
+    if body != before {
+        game.set_body(id, body);
+    }
+}
+
+fn order_and_color(ui: &mut Ui, layer: &mut i16, depth: &mut f32, color: &mut Color) {
+    row(ui, "layer, depth", |ui| {
+        _ = (ui.add(DragValue::new(layer).speed(0.1)), ui.add(DragValue::new(depth).speed(0.1)))
+    });
+    row(ui, "colour", |ui| {
+        let mut edited: [u8; 4] = bytemuck::cast(*color);
+        if ui.color_edit_button_srgba_unmultiplied(&mut edited).changed() {
+            *color = bytemuck::cast(edited);
+        }
+    });
+}
+
+fn vector(ui: &mut Ui, name: &str, value: &mut Vec2, speed: f32) {
+    row(ui, name, |ui| {
+        [&mut value.x, &mut value.y]
+            .into_iter()
+            .for_each(|part| _ = ui.add(DragValue::new(part).speed(speed).max_decimals(2)))
+    });
+}
+
+fn row(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    ui.label(name);
+    ui.horizontal(contents);
+    ui.end_row();
+}
+
+/// Without its path and its parameters.
+fn short_name(name: &str) -> &str {
+    let plain = name.split('<').next().unwrap_or(name);
+    plain.rsplit("::").next().unwrap_or(plain)
+}

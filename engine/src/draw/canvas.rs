@@ -1,0 +1,171 @@
+//! Drawing without objects.
+
+use std::ops::Range;
+
+use super::{Blend, NineSlice, Sprite, Text};
+use crate::math::{Circle, Color, Rect, Transform, Vec2};
+
+/// Things to draw that are not objects: a HUD, a laser beam, a health bar. They are sorted and batched
+/// with the sprites.
+///
+/// [`GameManager::canvas`](crate::GameManager::canvas) is wiped in every step, and the one given
+/// to [`Game::draw`](crate::Game::draw) in every frame.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// # let mut game = GameManager::new();
+/// game.canvas().world().layer(1).line(Vec2::ZERO, vec2(80.0, 30.0), 2.0, Color::RED);
+/// let mut hud = game.canvas().screen();
+/// hud.rounded_rect(Rect::new(8.0, 8.0, 120.0, 28.0), 6.0, Color::BLUE);
+/// hud.text(vec2(16.0, 12.0), "Score: 120");
+/// ```
+#[derive(Clone, Default)]
+pub struct Canvas {
+    pub(crate) marks: Vec<Mark>,
+    /// The corners of the polygons.
+    pub(crate) points: Vec<Vec2>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Mark {
+    pub(crate) on_screen: bool,
+    pub(crate) layer: i16,
+    pub(crate) depth: f32,
+    pub(crate) blend: Blend,
+    pub(crate) figure: Figure,
+}
+
+#[derive(Clone)]
+pub(crate) enum Figure {
+    Sprite(Transform, Sprite),
+    Text(Transform, Text),
+    Slices(Rect, NineSlice),
+    /// With a finite `stroke`, only that much inside its outline is drawn.
+    Box {
+        area: Rect,
+        radius: f32,
+        stroke: f32,
+        color: Color,
+    },
+    Line {
+        ends: [Vec2; 2],
+        width: f32,
+        color: Color,
+    },
+    Polygon(Range<usize>, Color),
+}
+
+impl Canvas {
+    /// Draws in the world, under the camera. At equal layer and depth it is in front of the objects.
+    pub fn world(&mut self) -> Pen<'_> {
+        Pen {
+            canvas: self,
+            on_screen: false,
+            layer: 0,
+            depth: 0.0,
+            blend: Blend::Alpha,
+            stroke: f32::INFINITY,
+        }
+    }
+
+    /// Draws on the screen, from its top left corner, in front of all of the world.
+    pub fn screen(&mut self) -> Pen<'_> {
+        Pen { on_screen: true, ..self.world() }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.marks.clear();
+        self.points.clear();
+    }
+}
+
+/// Draws on a [`Canvas`]. At equal layer and depth, what is drawn later is in front. A figure with a
+/// number that is not finite is left out, and the first one is warned of.
+#[must_use = "a Pen draws nothing until it is told what"]
+pub struct Pen<'a> {
+    canvas: &'a mut Canvas,
+    on_screen: bool,
+    layer: i16,
+    depth: f32,
+    blend: Blend,
+    stroke: f32,
+}
+
+/// Settings.
+impl Pen<'_> {
+    /// Sets the layer. A sprite's or a text's own is added to it.
+    pub fn layer(self, layer: i16) -> Self {
+        Self { layer, ..self }
+    }
+
+    /// Sets the depth. A sprite's or a text's own is added to it. A y-sorted layer goes by a
+    /// sprite's or a text's position in its place, and by a shape's lowest point.
+    pub fn depth(self, depth: f32) -> Self {
+        Self { depth, ..self }
+    }
+
+    /// Sets how shapes and text combine with what is behind them.
+    pub fn blend(self, blend: Blend) -> Self {
+        Self { blend, ..self }
+    }
+
+    /// Draws only the outlines of rectangles, circles and polygons. It lies inside the first two,
+    /// and along the edges of a polygon.
+    pub fn outline(self, width: f32) -> Self {
+        Self { stroke: width, ..self }
+    }
+}
+
+/// Figures.
+impl Pen<'_> {
+    /// A sprite, at a position or a whole [`Transform`].
+    pub fn sprite(&mut self, at: impl Into<Transform>, sprite: impl Into<Sprite>) {
+        self.add(Figure::Sprite(at.into(), sprite.into()));
+    }
+
+    /// A text or a plain string, at a position or a whole [`Transform`].
+    pub fn text(&mut self, at: impl Into<Transform>, text: impl Into<Text>) {
+        self.add(Figure::Text(at.into(), text.into()));
+    }
+
+    /// A picture stretched over `area`, but for its corners.
+    pub fn nine_slice(&mut self, area: Rect, picture: NineSlice) {
+        self.add(Figure::Slices(area, picture));
+    }
+
+    /// A rectangle.
+    pub fn rect(&mut self, area: Rect, color: Color) {
+        self.rounded_rect(area, 0.0, color);
+    }
+
+    /// A rectangle with round corners and a smooth edge.
+    pub fn rounded_rect(&mut self, area: Rect, radius: f32, color: Color) {
+        self.add(Figure::Box { area, radius, stroke: self.stroke, color });
+    }
+
+    /// A circle with a smooth edge.
+    pub fn circle(&mut self, center: Vec2, radius: f32, color: Color) {
+        self.rounded_rect(Circle::new(center, radius).bounds(), radius, color);
+    }
+
+    /// A line with round ends and a smooth edge.
+    pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
+        self.add(Figure::Line { ends: [from, to], width, color });
+    }
+
+    /// A polygon, which may be concave.
+    pub fn polygon(&mut self, corners: &[Vec2], color: Color) {
+        if self.stroke != f32::INFINITY {
+            let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+            return sides.for_each(|(&from, &to)| self.line(from, to, self.stroke, color));
+        }
+        let start = self.canvas.points.len();
+        self.canvas.points.extend(corners);
+        self.add(Figure::Polygon(start..start + corners.len(), color));
+    }
+
+    fn add(&mut self, figure: Figure) {
+        let Self { on_screen, layer, depth, blend, .. } = *self;
+        self.canvas.marks.push(Mark { on_screen, layer, depth, blend, figure });
+    }
+}

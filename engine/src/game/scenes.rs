@@ -1,0 +1,246 @@
+//! The stack of scenes.
+
+use std::collections::VecDeque;
+use std::mem::{swap, take};
+
+use dyn_clone::DynClone;
+
+use super::behaviour::Behaviours;
+use super::events::Events;
+use super::time::{Clock, Timers};
+use super::tweens::Tweens;
+use super::{Game, GameManager};
+use crate::audio::Voices;
+use crate::error::{Error, Result};
+use crate::math::{Color, Vec2};
+use crate::physics::PhysicsManager;
+use crate::ui::Focus;
+use crate::world::{ObjectId, World};
+
+const MOST_SCENES: usize = 64;
+
+trait Rules: Game + DynClone + Send + Sync {}
+
+impl<G: Game + Clone + Send + Sync> Rules for G {}
+
+dyn_clone::clone_trait_object!(Rules);
+
+/// What a scene has besides its world, its physics and its behaviours.
+#[derive(Clone, Default)]
+pub(super) struct Scene {
+    pub(super) clock: Clock,
+    pub(super) timers: Timers,
+    pub(super) tweens: Tweens,
+    pub(super) events: Events,
+    pub(super) focus: Focus,
+    /// The voices that have a place.
+    pub(super) voices: Voices,
+    pub(super) listeners: Vec<ObjectId>,
+    pub(super) ears: Vec<Vec2>,
+    /// How far through the last step the frame in hand is.
+    pub(super) alpha: f32,
+    /// `None` in the first scene, whose rules the caller of each step has.
+    rules: Option<Box<dyn Rules>>,
+    /// Whether the scene below is seen through it.
+    overlay: bool,
+}
+
+/// A scene that is not on top.
+struct Covered {
+    world: World,
+    physics: PhysicsManager,
+    behaviours: Behaviours,
+    scene: Scene,
+}
+
+type SetUp = Box<dyn FnOnce(&mut GameManager) -> Result<Box<dyn Rules>> + Send + Sync>;
+
+enum Change {
+    Push { set_up: SetUp, overlay: bool },
+    Replace(SetUp),
+    Pop,
+}
+
+#[derive(Default)]
+pub(super) struct Stack {
+    /// From the bottom.
+    covered: Vec<Covered>,
+    changes: VecDeque<Change>,
+}
+
+/// Scenes. Each has its own objects, physics, cameras, time, timers, events and sounds with a place.
+/// Assets, game state, the [`rng`](Self::rng), the screen and other sounds are shared. Only the scene
+/// on top runs, and ids from another one are stale in it.
+///
+/// A scene is set up as a game is, by a closure that returns its rules. Changes are made in the order
+/// in which they were asked for, when the next step begins. If a set-up fails, that step returns its
+/// error and the scenes are as before.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// fn level(game: &mut GameManager) -> Result {
+///     if game.input().pressed(Key::Escape) {
+///         game.push_overlay(|game| {
+///             game.set_background(Color::BLACK.with_alpha(0.6));
+///             Ok(pause_menu)
+///         });
+///     }
+///     Ok(())
+/// }
+///
+/// fn pause_menu(game: &mut GameManager) -> Result {
+///     if game.ui().menu(vec2(640.0, 360.0), &["Resume"]).is_some() {
+///         game.pop_scene();
+///     }
+///     Ok(())
+/// }
+/// ```
+impl GameManager {
+    /// Puts a new scene on top. The present one waits, unseen, until that is popped.
+    pub fn push_scene<G: Game + Clone + Send + Sync + 'static>(
+        &mut self,
+        set_up: impl FnOnce(&mut Self) -> Result<G> + Send + Sync + 'static,
+    ) {
+        self.stack.changes.push_back(Change::Push { set_up: erase(set_up), overlay: false });
+    }
+
+    /// The same, with the present one still seen behind it. Its background starts clear.
+    pub fn push_overlay<G: Game + Clone + Send + Sync + 'static>(
+        &mut self,
+        set_up: impl FnOnce(&mut Self) -> Result<G> + Send + Sync + 'static,
+    ) {
+        self.stack.changes.push_back(Change::Push { set_up: erase(set_up), overlay: true });
+    }
+
+    /// Ends the scene on top, and puts a new one in its place. An overlay is replaced by an overlay.
+    pub fn replace_scene<G: Game + Clone + Send + Sync + 'static>(
+        &mut self,
+        set_up: impl FnOnce(&mut Self) -> Result<G> + Send + Sync + 'static,
+    ) {
+        self.stack.changes.push_back(Change::Replace(erase(set_up)));
+    }
+
+    /// Ends the scene on top, and goes on with the one below. With none below, the game quits.
+    pub fn pop_scene(&mut self) {
+        self.stack.changes.push_back(Change::Pop);
+    }
+
+    /// How many scenes there are, the one on top included. The limit is 64.
+    pub fn scene_count(&self) -> usize {
+        self.stack.covered.len() + 1
+    }
+
+    /// What a set-up asks for in its turn waits for the next step, so that no loop of them can hang.
+    pub(super) fn change_scenes(&mut self) -> Result {
+        for change in take(&mut self.stack.changes) {
+            match change {
+                Change::Push { .. } if self.scene_count() == MOST_SCENES => {
+                    return Err(Error::Invalid(format!(
+                        "cannot push a scene: the limit is {MOST_SCENES}; replace or pop one"
+                    )));
+                }
+                Change::Push { set_up, overlay } => {
+                    let below = self.open_scene(set_up, overlay)?;
+                    self.stack.covered.push(below);
+                }
+                Change::Replace(set_up) => {
+                    let ended = self.open_scene(set_up, self.scene.overlay)?;
+                    ended.scene.events.forward(&mut self.scene.events);
+                }
+                Change::Pop => match self.stack.covered.pop() {
+                    Some(below) => self.enter(below).scene.events.forward(&mut self.scene.events),
+                    None => self.quit(),
+                },
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the scene that was on top.
+    fn open_scene(&mut self, set_up: SetUp, overlay: bool) -> Result<Covered> {
+        let (world, physics, behaviours) =
+            (World::default(), PhysicsManager::new(), Behaviours::default());
+        let before = self.enter(Covered {
+            world,
+            physics,
+            behaviours,
+            scene: Scene { overlay, ..Scene::default() },
+        });
+        self.set_background(if overlay { Color::CLEAR } else { Color::BLACK });
+        match set_up(self) {
+            Ok(rules) => self.scene.rules = Some(rules),
+            Err(error) => {
+                self.enter(before);
+                return Err(error);
+            }
+        }
+        Ok(before)
+    }
+
+    /// Puts a scene on top, and returns the one that was.
+    fn enter(&mut self, mut scene: Covered) -> Covered {
+        scene.world.follow_on_from(&self.world);
+        scene.physics.follow_on_from(&self.physics);
+        self.swap_with(&mut scene);
+        self.edit_settings(|_| {});
+        scene
+    }
+
+    fn swap_with(&mut self, other: &mut Covered) {
+        swap(&mut self.world, &mut other.world);
+        swap(&mut self.physics, &mut other.physics);
+        swap(&mut self.behaviours, &mut other.behaviours);
+        swap(&mut self.scene, &mut other.scene);
+    }
+
+    pub(super) fn update_rules(&mut self, first: &mut (impl Game + ?Sized)) -> Result {
+        let Some(mut rules) = self.scene.rules.take() else { return first.update(self) };
+        let updated = rules.update(self);
+        self.scene.rules = Some(rules);
+        updated
+    }
+
+    /// The place of the lowest covered scene that is seen.
+    fn lowest_seen(&self) -> usize {
+        let covered = &self.stack.covered;
+        if self.scene.overlay {
+            covered.iter().rposition(|below| !below.scene.overlay).unwrap_or(0)
+        } else {
+            covered.len()
+        }
+    }
+
+    /// Has the rules of each scene that is seen draw a frame, `alpha` of the way through the last step.
+    pub(crate) fn draw_rules(&mut self, first: &dyn Game, alpha: f32) {
+        let draw = |game: &mut Self, alpha| {
+            let mut canvas = take(&mut game.world.stage.canvases[2]);
+            canvas.clear();
+            game.scene.alpha = alpha;
+            game.scene.rules.as_deref().map_or(first, |rules| rules).draw(game, &mut canvas);
+            game.world.stage.canvases[2] = canvas;
+        };
+        let (lowest, mut covered) = (self.lowest_seen(), take(&mut self.stack.covered));
+        for below in &mut covered[lowest..] {
+            self.swap_with(below);
+            draw(self, 1.0);
+            self.swap_with(below);
+        }
+        self.stack.covered = covered;
+        draw(self, alpha);
+    }
+
+    /// The worlds of the scenes that are seen, from the back.
+    pub(crate) fn seen_worlds(&mut self) -> impl Iterator<Item = &mut World> {
+        let lowest = self.lowest_seen();
+        self.stack.covered[lowest..]
+            .iter_mut()
+            .map(|below| &mut below.world)
+            .chain([&mut self.world])
+    }
+}
+
+fn erase<G: Rules + 'static>(
+    set_up: impl FnOnce(&mut GameManager) -> Result<G> + Send + Sync + 'static,
+) -> SetUp {
+    Box::new(|game| Ok(Box::new(set_up(game)?)))
+}

@@ -1,0 +1,58 @@
+//! Numbers that can be tuned while the game runs.
+
+use std::ops::RangeInclusive;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::GameManager;
+
+pub(crate) struct Tweak {
+    pub(crate) name: String,
+    /// What the game last gave.
+    pub(crate) default: f32,
+    pub(crate) range: RangeInclusive<f32>,
+    pub(crate) tuned: Option<f32>,
+}
+
+/// In the order in which they were first asked for. Asking takes only `&self`, so that it fits into any expression.
+#[derive(Default)]
+pub(crate) struct Tweaks(Mutex<Vec<Tweak>>);
+
+impl Tweaks {
+    pub(crate) fn list(&self) -> MutexGuard<'_, Vec<Tweak>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Tuning.
+impl GameManager {
+    /// Returns `default`, until a slider of this name in the devtools (F7) is moved. Tuned values are not
+    /// saved: write the one that feels right back into the code.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// let mut game = GameManager::new();
+    /// assert_eq!(game.tweak("jump", 300.0, 100.0..=600.0), 300.0);
+    /// game.set_tweak("jump", 420.0);
+    /// assert_eq!(game.tweak("jump", 300.0, 100.0..=600.0), 420.0);
+    /// ```
+    pub fn tweak(&self, name: &str, default: f32, range: RangeInclusive<f32>) -> f32 {
+        self.with_tweak(name, |tweak| {
+            (tweak.default, tweak.range) = (default, range);
+            tweak.tuned.unwrap_or(default)
+        })
+    }
+
+    /// Tunes a value as its slider does, or with `None` or a number that is not finite, resets it.
+    pub fn set_tweak(&mut self, name: &str, value: impl Into<Option<f32>>) {
+        self.with_tweak(name, |tweak| tweak.tuned = value.into().filter(|value| value.is_finite()));
+    }
+
+    fn with_tweak<R>(&self, name: &str, act: impl FnOnce(&mut Tweak) -> R) -> R {
+        let mut list = self.tweaks.list();
+        let index = list.iter().position(|tweak| tweak.name == name).unwrap_or_else(|| {
+            list.push(Tweak { name: name.to_owned(), default: 0.0, range: 0.0..=1.0, tuned: None });
+            list.len() - 1
+        });
+        act(&mut list[index])
+    }
+}

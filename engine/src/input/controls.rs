@@ -1,0 +1,165 @@
+//! A game's own actions and axes, and the buttons bound to them.
+
+use super::gamepad::DEAD_ZONE;
+use super::switches::Status;
+use super::{Button, Input, Player};
+use crate::math::{Vec2, vec2};
+
+/// One player's bindings from buttons to actions and axes. These are named by any type that can be
+/// compared, best an enum. It is a plain value: keep it in a behaviour, a component or game state.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// #[derive(Clone, Copy, PartialEq)]
+/// enum Act { Run, Jump }
+///
+/// let mut controls = Controls::new()
+///     .axis(Act::Run, Key::A, Key::D)
+///     .axis(Act::Run, PadButton::LeftStickLeft, PadButton::LeftStickRight)
+///     .action(Act::Jump, Key::Space)
+///     .action(Act::Jump, PadButton::South);
+/// controls.rebind(Act::Jump, Key::Space, Key::W);
+///
+/// let mut input = Input::default();
+/// input.press(Key::A);
+/// input.press(Key::W);
+/// assert!(controls.pressed(&input, Act::Jump) && controls.value(&input, Act::Run) == -1.0);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Controls<A> {
+    bindings: Vec<Binding<A>>,
+    player: Option<Player>,
+    dead_zone: f32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Binding<A> {
+    name: A,
+    button: Button,
+    negative: bool,
+}
+
+impl<A> Default for Controls<A> {
+    fn default() -> Self {
+        Self { bindings: Vec::new(), player: None, dead_zone: DEAD_ZONE }
+    }
+}
+
+/// Binding.
+impl<A: Copy + PartialEq> Controls<A> {
+    /// No bindings, and listening to every gamepad.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a button to an action.
+    #[must_use]
+    pub fn action(mut self, action: A, button: impl Into<Button>) -> Self {
+        self.bind(action, button);
+        self
+    }
+
+    /// Adds two buttons to an axis: one for -1, and one for 1.
+    #[must_use]
+    pub fn axis(
+        mut self,
+        axis: A,
+        negative: impl Into<Button>,
+        positive: impl Into<Button>,
+    ) -> Self {
+        self.bindings.push(Binding { name: axis, button: negative.into(), negative: true });
+        self.action(axis, positive)
+    }
+
+    /// Listens to one player's gamepad only.
+    #[must_use]
+    pub fn player(self, player: Player) -> Self {
+        Self { player: Some(player), ..self }
+    }
+
+    /// Sets how far a stick leans before [`Self::value`] notices, from 0 to 0.95. The default is 0.2.
+    #[must_use]
+    pub fn dead_zone(self, reach: f32) -> Self {
+        Self { dead_zone: if reach > 0.0 { reach.min(0.95) } else { 0.0 }, ..self }
+    }
+
+    /// Adds a button to an action, in place.
+    pub fn bind(&mut self, action: A, button: impl Into<Button>) {
+        let binding = Binding { name: action, button: button.into(), negative: false };
+        if !self.bindings.contains(&binding) {
+            self.bindings.push(binding);
+        }
+    }
+
+    /// Takes a button from an action or an axis.
+    pub fn unbind(&mut self, name: A, button: impl Into<Button>) {
+        let button = button.into();
+        self.bindings.retain(|binding| (binding.name, binding.button) != (name, button));
+    }
+
+    /// Puts `new` in the place of one of an action's or an axis's buttons. Whatever had `new` gets
+    /// `old`, so that nothing is left without a button. [`Input::any_pressed`] gives the player's choice.
+    pub fn rebind(&mut self, name: A, old: impl Into<Button>, new: impl Into<Button>) {
+        let (old, new) = (old.into(), new.into());
+        if self.buttons(name).any(|button| button == old) {
+            for binding in &mut self.bindings {
+                if (binding.name, binding.button) == (name, old) {
+                    binding.button = new;
+                } else if binding.button == new {
+                    binding.button = old;
+                }
+            }
+        }
+    }
+
+    /// The buttons of an action or an axis, in the order in which they were bound.
+    pub fn buttons(&self, name: A) -> impl Iterator<Item = Button> {
+        self.of(name).map(|binding| binding.button)
+    }
+
+    fn of(&self, name: A) -> impl Iterator<Item = &Binding<A>> {
+        self.bindings.iter().filter(move |binding| binding.name == name)
+    }
+}
+
+/// Reading.
+impl<A: Copy + PartialEq> Controls<A> {
+    /// Whether any of the action's buttons is held.
+    pub fn held(&self, input: &Input, action: A) -> bool {
+        self.status(input, action).held()
+    }
+
+    /// Whether the action began since the last step. A second button while one is held is no beginning.
+    pub fn pressed(&self, input: &Input, action: A) -> bool {
+        let status = self.status(input, action);
+        status.pressed && !status.steady
+    }
+
+    /// Whether the action ended since the last step.
+    pub fn released(&self, input: &Input, action: A) -> bool {
+        let status = self.status(input, action);
+        status.released && !status.steady
+    }
+
+    /// An axis from -1 to 1, or how hard an action is pressed, from 0 to 1.
+    pub fn value(&self, input: &Input, name: A) -> f32 {
+        let side = |negative| {
+            let buttons = self.of(name).filter(|binding| binding.negative == negative);
+            buttons
+                .map(|binding| input.strength(binding.button, self.player, self.dead_zone))
+                .fold(0.0, f32::max)
+        };
+        side(false) - side(true)
+    }
+
+    /// Two axes as a direction, no longer than 1.
+    pub fn vector(&self, input: &Input, x: A, y: A) -> Vec2 {
+        vec2(self.value(input, x), self.value(input, y)).clamp_length_max(1.0)
+    }
+
+    fn status(&self, input: &Input, name: A) -> Status {
+        self.buttons(name)
+            .map(|button| input.status(button, self.player))
+            .fold(Status::default(), Status::or)
+    }
+}

@@ -1,0 +1,242 @@
+//! One gamepad's buttons, sticks and triggers.
+
+use super::switches::{Status, Switches};
+use crate::math::{Vec2, are_sane, is_sane};
+
+/// How far a stick leans, out of 1, before it counts at all.
+pub(super) const DEAD_ZONE: f32 = 0.2;
+/// A stick or a trigger goes down as a button at the first, and comes up again only under the
+/// second, so that a trembling thumb is one press.
+const PRESS_AT: f32 = 0.5;
+const RELEASE_AT: f32 = 0.35;
+
+/// Whose gamepad. One that is plugged in takes the first free place, and keeps it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Player {
+    /// The first.
+    One,
+    /// The second.
+    Two,
+    /// The third.
+    Three,
+    /// The fourth.
+    Four,
+}
+
+impl Player {
+    /// Every player, in order.
+    pub const ALL: &[Self] = &[Self::One, Self::Two, Self::Three, Self::Four];
+}
+
+/// One of a gamepad's two sticks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stick {
+    /// The left one.
+    Left,
+    /// The right one.
+    Right,
+}
+
+macro_rules! pad_buttons {
+    ($($button:ident $doc:literal,)*) => {
+        /// A button of a gamepad, by its position. Each way that a stick leans is a button too.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum PadButton {
+            $(#[doc = $doc] $button,)*
+        }
+
+        impl PadButton {
+            pub(super) const ALL: &[Self] = &[$(Self::$button,)*];
+        }
+    };
+}
+
+pad_buttons! {
+    South "The lowest face button: A, or the cross.",
+    East "The right face button: B, or the circle.",
+    West "The left face button: X, or the square.",
+    North "The top face button: Y, or the triangle.",
+    LeftBumper "The left shoulder button.",
+    RightBumper "The right shoulder button.",
+    LeftTrigger "The left trigger.",
+    RightTrigger "The right trigger.",
+    Select "The left middle button.",
+    Start "The right middle button.",
+    LeftThumb "The left stick, pressed in.",
+    RightThumb "The right stick, pressed in.",
+    Up "Up on the cross.",
+    Down "Down on the cross.",
+    Left "Left on the cross.",
+    Right "Right on the cross.",
+    LeftStickUp "The left stick, leaning up.",
+    LeftStickDown "The left stick, leaning down.",
+    LeftStickLeft "The left stick, leaning left.",
+    LeftStickRight "The left stick, leaning right.",
+    RightStickUp "The right stick, leaning up.",
+    RightStickDown "The right stick, leaning down.",
+    RightStickLeft "The right stick, leaning left.",
+    RightStickRight "The right stick, leaning right.",
+}
+
+const LEANS: [(PadButton, Stick, Vec2); 8] = [
+    (PadButton::LeftStickUp, Stick::Left, Vec2::NEG_Y),
+    (PadButton::LeftStickDown, Stick::Left, Vec2::Y),
+    (PadButton::LeftStickLeft, Stick::Left, Vec2::NEG_X),
+    (PadButton::LeftStickRight, Stick::Left, Vec2::X),
+    (PadButton::RightStickUp, Stick::Right, Vec2::NEG_Y),
+    (PadButton::RightStickDown, Stick::Right, Vec2::Y),
+    (PadButton::RightStickLeft, Stick::Right, Vec2::NEG_X),
+    (PadButton::RightStickRight, Stick::Right, Vec2::X),
+];
+const TRIGGERS: [PadButton; 2] = [PadButton::LeftTrigger, PadButton::RightTrigger];
+/// Being plugged in is kept as one more button.
+const CONNECTED: u128 = 1 << 127;
+
+/// One player's gamepad, as one step sees it. One that is not plugged in has nothing held.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// let mut input = Input::default();
+/// input.pad_mut(Player::Two).move_stick(Stick::Left, vec2(0.1, 0.0));
+/// assert_eq!(input.pad(Player::Two).stick(Stick::Left), Vec2::ZERO);
+/// input.pad_mut(Player::Two).move_stick(Stick::Left, vec2(1.0, 0.0));
+/// assert!(input.pad(Player::Two).pressed(PadButton::LeftStickRight));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Gamepad {
+    pub(super) switches: Switches,
+    sticks: [Vec2; 2],
+    triggers: [f32; 2],
+}
+
+/// Reading.
+impl Gamepad {
+    /// Whether it is plugged in.
+    pub fn is_connected(&self) -> bool {
+        self.switches.status(CONNECTED).down
+    }
+
+    /// Whether it was plugged in since the last step.
+    pub fn just_connected(&self) -> bool {
+        self.switches.status(CONNECTED).pressed
+    }
+
+    /// Whether it was unplugged since the last step: a good moment to pause.
+    pub fn just_disconnected(&self) -> bool {
+        self.switches.status(CONNECTED).released
+    }
+
+    /// Whether the button is down, or was at any moment since the last step.
+    pub fn held(&self, button: PadButton) -> bool {
+        self.status(button).held()
+    }
+
+    /// Whether the button went down since the last step.
+    pub fn pressed(&self, button: PadButton) -> bool {
+        self.status(button).pressed
+    }
+
+    /// Whether the button came up since the last step.
+    pub fn released(&self, button: PadButton) -> bool {
+        self.status(button).released
+    }
+
+    /// How far the button is pressed, from 0 to 1. Triggers and sticks give what lies between.
+    pub fn strength(&self, button: PadButton) -> f32 {
+        self.strength_beyond(button, DEAD_ZONE)
+    }
+
+    /// Where the stick leans, with y down and a length of at most 1. The innermost fifth of its
+    /// reach counts as the middle, and the length rises smoothly from there.
+    pub fn stick(&self, stick: Stick) -> Vec2 {
+        self.stick_beyond(stick, DEAD_ZONE)
+    }
+
+    /// The same with no dead zone.
+    pub fn raw_stick(&self, stick: Stick) -> Vec2 {
+        self.sticks[stick as usize]
+    }
+
+    pub(super) fn status(&self, button: PadButton) -> Status {
+        self.switches.status(1 << button as u32)
+    }
+
+    pub(super) fn strength_beyond(&self, button: PadButton, dead_zone: f32) -> f32 {
+        let lean = LEANS.iter().find(|lean| lean.0 == button).map(|&(_, stick, way)| {
+            (self.raw_stick(stick).length(), self.stick_beyond(stick, dead_zone).dot(way).max(0.0))
+        });
+        let pull = TRIGGERS
+            .iter()
+            .position(|&trigger| trigger == button)
+            .map(|i| (self.triggers[i], self.triggers[i]));
+        match lean.or(pull) {
+            Some((raw, strength)) if raw > 0.0 => strength,
+            _ => f32::from(self.held(button)),
+        }
+    }
+
+    fn stick_beyond(&self, stick: Stick, dead_zone: f32) -> Vec2 {
+        let (way, length) = self.raw_stick(stick).normalize_and_length();
+        way * ((length - dead_zone) / (1.0 - dead_zone)).clamp(0.0, 1.0)
+    }
+}
+
+/// Feeding. Numbers that are not finite are ignored.
+impl Gamepad {
+    /// Plugs it in. Pressing a button or moving a stick does so too.
+    pub fn connect(&mut self) {
+        self.switches.press(CONNECTED);
+    }
+
+    /// Unplugs it, which lets everything go.
+    pub fn disconnect(&mut self) {
+        self.release_all();
+        self.switches.release(CONNECTED);
+    }
+
+    /// Puts a button down.
+    pub fn press(&mut self, button: PadButton) {
+        self.switches.press(CONNECTED | 1 << button as u32);
+    }
+
+    /// Lets a button up.
+    pub fn release(&mut self, button: PadButton) {
+        self.switches.release(1 << button as u32);
+    }
+
+    /// Leans a stick, with y down and each axis from -1 to 1.
+    pub fn move_stick(&mut self, stick: Stick, to: Vec2) {
+        if are_sane(to) {
+            self.sticks[stick as usize] = to.clamp(Vec2::NEG_ONE, Vec2::ONE);
+            for (button, _, way) in LEANS.into_iter().filter(|lean| lean.1 == stick) {
+                self.switch_at(button, to.dot(way));
+            }
+        }
+    }
+
+    /// Presses a button part of the way, from 0 to 1. Only a trigger remembers how far.
+    pub fn squeeze(&mut self, button: PadButton, strength: f32) {
+        if is_sane(strength) {
+            if let Some(i) = TRIGGERS.iter().position(|&trigger| trigger == button) {
+                self.triggers[i] = strength.clamp(0.0, 1.0);
+            }
+            self.switch_at(button, strength);
+        }
+    }
+
+    pub(super) fn release_all(&mut self) {
+        self.switches.release(!CONNECTED);
+        (self.sticks, self.triggers) = Default::default();
+    }
+
+    fn switch_at(&mut self, button: PadButton, strength: f32) {
+        self.connect();
+        if strength >= PRESS_AT {
+            self.press(button);
+        } else if strength < RELEASE_AT {
+            self.release(button);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! A set of buttons, and how it changed since the last step.
+
+/// A bit for each button.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Switches {
+    pub(super) down: u128,
+    pub(super) pressed: u128,
+    pub(super) released: u128,
+}
+
+impl Switches {
+    pub(super) fn press(&mut self, bits: u128) {
+        self.pressed |= bits & !self.down;
+        self.down |= bits;
+    }
+
+    pub(super) fn release(&mut self, bits: u128) {
+        self.released |= bits & self.down;
+        self.down &= !bits;
+    }
+
+    pub(super) fn next_step(&mut self) {
+        (self.pressed, self.released) = (0, 0);
+    }
+
+    pub(super) fn status(&self, bit: u128) -> Status {
+        let [down, pressed, released] =
+            [self.down, self.pressed, self.released].map(|bits| bits & bit != 0);
+        Status { down, pressed, released, steady: down && !pressed }
+    }
+}
+
+/// The state of one button, or of several that act as one.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Status {
+    pub(super) down: bool,
+    pub(super) pressed: bool,
+    pub(super) released: bool,
+    /// Down all the time since the last step.
+    pub(super) steady: bool,
+}
+
+impl Status {
+    pub(super) fn or(self, other: Self) -> Self {
+        Self {
+            down: self.down || other.down,
+            pressed: self.pressed || other.pressed,
+            released: self.released || other.released,
+            steady: self.steady || other.steady,
+        }
+    }
+
+    pub(super) fn held(self) -> bool {
+        self.down || self.pressed
+    }
+}

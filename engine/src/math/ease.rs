@@ -1,0 +1,91 @@
+//! Curves for motion that starts and stops gracefully.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+/// How something that takes time goes on once it reaches its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Repeat {
+    /// It stops there.
+    Once,
+    /// It starts again.
+    Loop,
+    /// It runs backwards, then forwards, and so on.
+    PingPong,
+}
+
+/// Turns the share of the time that has passed into the share of the way that has been gone.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// assert_eq!(Ease::Out(Curve::Quad).apply(0.5), 0.75);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Ease {
+    /// An even pace.
+    #[default]
+    Linear,
+    /// The curve shapes the start.
+    In(Curve),
+    /// The curve shapes the end.
+    Out(Curve),
+    /// The curve shapes both.
+    InOut(Curve),
+}
+
+/// The character of an [`Ease`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Curve {
+    /// The gentlest.
+    Sine,
+    /// As in a fall.
+    Quad,
+    /// Sharper.
+    Cubic,
+    /// The sharpest.
+    Expo,
+    /// Overshoots by a tenth.
+    Back,
+    /// Swings like a spring.
+    Elastic,
+    /// Bounces like a ball.
+    Bounce,
+}
+
+impl Ease {
+    /// Exactly 0 up to a `share` of 0, and exactly 1 from 1 on.
+    pub fn apply(self, share: f32) -> f32 {
+        match self {
+            _ if share <= 0.0 => 0.0,
+            _ if share >= 1.0 => 1.0,
+            Self::Linear => share,
+            Self::In(curve) => curve.rise(share),
+            Self::Out(curve) => 1.0 - curve.rise(1.0 - share),
+            Self::InOut(curve) if share < 0.5 => curve.rise(2.0 * share) / 2.0,
+            Self::InOut(curve) => 1.0 - curve.rise(2.0 - 2.0 * share) / 2.0,
+        }
+    }
+}
+
+impl Curve {
+    fn rise(self, t: f32) -> f32 {
+        match self {
+            Self::Sine => 1.0 - libm::cosf(t * FRAC_PI_2),
+            Self::Quad => t * t,
+            Self::Cubic => t * t * t,
+            Self::Expo => (libm::exp2f(10.0 * t) - 1.0) / 1023.0,
+            Self::Back => t * t * (2.7 * t - 1.7),
+            Self::Elastic => Self::Expo.rise(t) * libm::cosf((1.0 - t) * TAU / 0.3),
+            // Arcs of one parabola, each half as wide as the next. The last is cut at its top.
+            Self::Bounce => {
+                let x = t * 11.0;
+                let arcs = [(0.5, 0.5), (2.0, 1.0), (5.0, 2.0), (11.0, 4.0)];
+                let heights = arcs
+                    .map(|(middle, half): (f32, f32)| half * half - (x - middle) * (x - middle));
+                heights.into_iter().fold(0.0, f32::max) / 16.0
+            }
+        }
+    }
+}

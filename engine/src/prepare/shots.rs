@@ -1,0 +1,88 @@
+//! The views of one scene, and the instances that each of them gets.
+
+use super::gather::SortKey;
+use super::overlay::PULL_BACK;
+use super::{Culling, Request};
+use crate::draw::{Camera, Fit, Instance, View};
+use crate::math::{Color, Quad, Rect};
+use crate::world::{Lens, Stage, Viewport};
+
+/// One view being filled.
+pub(super) struct Shot {
+    /// Among the packet's views.
+    pub(super) index: usize,
+    pub(super) view: View,
+    pub(super) viewport: Viewport,
+    /// What the game's camera sees, and all that the view shows.
+    pub(super) outline: Quad,
+    pub(super) backdrop: Quad,
+    /// A sprite that does not touch this is left out.
+    pub(super) limit: Rect,
+}
+
+impl Shot {
+    pub(super) fn of_lens(index: usize, lens: &Lens, stage: &Stage, request: &Request) -> Self {
+        let area = lens.viewport.screen_area(request.fit.size);
+        let camera = lens.camera(request.alpha, area.size(), stage.pixel_snap);
+        let distance = if request.overlay.pull_back { PULL_BACK } else { 1.0 };
+        let mut shot = Self::new(index, lens.viewport.camera(camera), area, request.fit, distance);
+        if request.culling == Culling::None {
+            shot.limit = Rect::default().expanded(f32::INFINITY);
+        }
+        shot
+    }
+
+    /// The view in which the screen's own pixels are the world.
+    pub(super) fn of_screen(index: usize, fit: Fit) -> Self {
+        Self::new(
+            index,
+            Viewport::default().camera(Camera::at(fit.size / 2.0)),
+            fit.whole_screen(),
+            fit,
+            1.0,
+        )
+    }
+
+    fn new(index: usize, viewport: Viewport, area: Rect, fit: Fit, distance: f32) -> Self {
+        let (camera, outline) = (viewport.camera, viewport.camera.outline(area.size()));
+        let view = View {
+            camera,
+            area: Rect { min: fit.to_physical(area.min), max: fit.to_physical(area.max) },
+            scale: fit.scale * camera.zoom / distance,
+            seen: outline.bounds(),
+        };
+        // Wider than it need be, so that rounding leaves no gap at the edge.
+        Self {
+            index,
+            view,
+            viewport,
+            outline,
+            backdrop: camera.outline(area.size() * distance * 2.0),
+            limit: view.seen,
+        }
+    }
+
+    pub(super) fn background(&self, stage: &Stage) -> Color {
+        self.viewport.background.unwrap_or(stage.background)
+    }
+}
+
+/// The instances of a frame with their keys, in no order yet.
+#[derive(Default)]
+pub(super) struct Heap {
+    pub(super) keys: Vec<SortKey>,
+    pub(super) instances: Vec<Instance>,
+    /// How many each view has.
+    pub(super) counts: Vec<u32>,
+}
+
+impl Heap {
+    #[inline]
+    pub(super) fn add(&mut self, shot: &Shot, key: SortKey, instance: Instance) {
+        if instance.quad.bounds().touches(shot.limit) {
+            self.keys.push(key.in_view(shot.index));
+            self.instances.push(instance);
+            self.counts[shot.index] += 1;
+        }
+    }
+}

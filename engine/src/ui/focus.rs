@@ -1,0 +1,131 @@
+//! Which widget the player is at, and what they do to it.
+//!
+//! A widget is known by its place in the order of a step's calls. It answers to input from its
+//! second step on, so the press that opens a menu never also works it.
+
+use crate::input::{Button, Input, Key, MouseButton, PadButton};
+use crate::math::{Rect, Vec2};
+
+const CONFIRM: [Button; 4] = [
+    Button::Key(Key::Enter),
+    Button::Key(Key::NumpadEnter),
+    Button::Key(Key::Space),
+    Button::Pad(PadButton::South),
+];
+/// Beside [`Input::ARROWS`].
+const WAYS: [Vec2; 4] = [Vec2::NEG_X, Vec2::X, Vec2::NEG_Y, Vec2::Y];
+/// A held direction repeats after the first of these many steps, once in every second many.
+const REPEAT_AFTER: u32 = 24;
+const REPEAT_EVERY: u32 = 6;
+
+#[derive(Clone, Copy)]
+struct Widget {
+    area: Rect,
+    /// Whether left and right are its own, and do not move the focus.
+    slides: bool,
+}
+
+/// What the player does to one widget in this step.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Touch {
+    pub(super) focused: bool,
+    pub(super) held: bool,
+    pub(super) clicked: bool,
+    /// The mouse went down on it, and has not come up before this step.
+    pub(super) dragged: bool,
+    /// -1 or 1 for a step to the left or the right.
+    pub(super) nudge: f32,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Focus {
+    /// The last step's, and this one's so far.
+    known: Vec<Widget>,
+    declared: Vec<Widget>,
+    /// Whether the cursor is over anything that the last step drew, and that this one has.
+    covers_cursor: [bool; 2],
+    pub(super) focused: usize,
+    grabbed: Option<usize>,
+    nudge: f32,
+    held_for: u32,
+}
+
+impl Focus {
+    pub(crate) fn begin_step(&mut self, input: &Input) {
+        std::mem::swap(&mut self.known, &mut self.declared);
+        self.declared.clear();
+        (self.covers_cursor, self.nudge) = ([self.covers_cursor[1], false], 0.0);
+        self.focused = if self.focused < self.known.len() { self.focused } else { 0 };
+        let hovered = self.known.iter().rposition(|widget| widget.area.contains(input.cursor()));
+        if input.pressed(MouseButton::Left) {
+            self.grabbed = hovered;
+        } else if !(input.held(MouseButton::Left) || input.released(MouseButton::Left)) {
+            self.grabbed = None;
+        }
+        if let Some(index) =
+            self.grabbed.or(hovered.filter(|_| input.cursor_motion() != Vec2::ZERO))
+        {
+            self.focused = index;
+        }
+        if let Some(&widget) = self.known.get(self.focused)
+            && let Some(way) = self.way(input)
+        {
+            match widget.slides && way.y == 0.0 {
+                true => self.nudge = way.x,
+                false => self.focused = self.neighbour(widget.area, way).unwrap_or(self.focused),
+            }
+        }
+    }
+
+    /// Notes something drawn, for [`Self::has_cursor`].
+    pub(super) fn cover(&mut self, area: Rect, input: &Input) {
+        self.covers_cursor[1] |= area.contains(input.cursor());
+    }
+
+    pub(super) fn has_cursor(&self) -> bool {
+        self.covers_cursor.contains(&true) || self.grabbed.is_some()
+    }
+
+    pub(super) fn declare(&mut self, area: Rect, slides: bool, input: &Input) -> Touch {
+        let index = self.declared.len();
+        self.declared.push(Widget { area, slides });
+        self.cover(area, input);
+        let focused = index == self.focused;
+        if !focused || index >= self.known.len() {
+            return Touch { focused, ..Touch::default() };
+        }
+        let (dragged, inside) = (self.grabbed == Some(index), area.contains(input.cursor()));
+        Touch {
+            focused,
+            held: dragged && inside || CONFIRM.iter().any(|&button| input.held(button)),
+            clicked: dragged && inside && input.released(MouseButton::Left)
+                || CONFIRM.iter().any(|&button| input.pressed(button)),
+            dragged,
+            nudge: self.nudge,
+        }
+    }
+
+    /// The direction that was pressed, or that repeats now.
+    fn way(&mut self, input: &Input) -> Option<Vec2> {
+        let find = |test: fn(&Input, Button) -> bool| {
+            (0..WAYS.len())
+                .find(|&way| Input::ARROWS[way].iter().any(|&button| test(input, button)))
+        };
+        let (pressed, held) =
+            (find(|input, button| input.pressed(button)), find(|input, button| input.held(button)));
+        self.held_for = if pressed.is_none() && held.is_some() { self.held_for + 1 } else { 0 };
+        let repeats = self.held_for >= REPEAT_AFTER && self.held_for.is_multiple_of(REPEAT_EVERY);
+        pressed.or(held.filter(|_| repeats)).map(|way| WAYS[way])
+    }
+
+    /// The nearest widget that lies wholly that way, or else the furthest that lies the other way.
+    fn neighbour(&self, from: Rect, way: Vec2) -> Option<usize> {
+        let scores = self.known.iter().enumerate().filter_map(|(index, widget)| {
+            let offset = widget.area.center() - from.center();
+            let (ahead, aside) = (offset.dot(way), offset.perp_dot(way).abs());
+            let apart = ahead.abs() >= from.size().max(widget.area.size()).dot(way.abs()) / 2.0;
+            (apart && ahead != 0.0).then_some((index, ahead < 0.0, ahead + 2.0 * aside))
+        });
+        scores.min_by(|a, b| a.1.cmp(&b.1).then(a.2.total_cmp(&b.2))).map(|(index, ..)| index)
+    }
+}

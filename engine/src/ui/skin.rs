@@ -1,0 +1,114 @@
+//! How the widgets look.
+
+use crate::assets::Font;
+use crate::builders::setters;
+use crate::draw::{NineSlice, Pen};
+use crate::math::{Color, Rect, Vec2, vec2};
+
+/// What fills a widget's rectangle. A [`Color`] and a [`NineSlice`] convert to one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Backing {
+    /// A colour, with corners of this radius.
+    Flat(Color, f32),
+    /// A picture.
+    Picture(NineSlice),
+}
+
+impl Backing {
+    pub(super) fn draw(self, pen: &mut Pen<'_>, area: Rect) {
+        match self {
+            Self::Flat(color, radius) => pen.rounded_rect(area, radius, color),
+            Self::Picture(picture) => pen.nine_slice(area, picture),
+        }
+    }
+}
+
+impl From<Color> for Backing {
+    fn from(color: Color) -> Self {
+        Self::Flat(color, 0.0)
+    }
+}
+
+impl From<NineSlice> for Backing {
+    fn from(picture: NineSlice) -> Self {
+        Self::Picture(picture)
+    }
+}
+
+/// The look of every widget. The default is plain and dark, and sized for a screen of about 1280x720.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// # let (mut game, wood) = (GameManager::new(), Texture::WHITE);
+/// game.set_skin(Skin::default().button(NineSlice::new(wood, 3)).focused(Color::RED).row(vec2(90.0, 16.0)));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Skin {
+    /// The labels' font.
+    pub font: Font,
+    /// The labels' size, or `None` for the font's own.
+    pub text_size: Option<f32>,
+    /// The labels' colour.
+    pub text: Color,
+    /// The same on the widget that has the focus.
+    pub focused_text: Color,
+    /// Behind a group of widgets.
+    pub panel: Backing,
+    /// Behind a button, a toggle or a slider.
+    pub button: Backing,
+    /// The same while it has the focus.
+    pub focused: Backing,
+    /// The same while it is held down.
+    pub pressed: Backing,
+    /// The empty part of a bar, a toggle or a slider.
+    pub track: Backing,
+    /// Their full part.
+    pub fill: Backing,
+    /// The size of a menu's buttons.
+    pub row: Vec2,
+    /// The space between them, and around a widget's label.
+    pub gap: f32,
+    /// The layer of the screen that the widgets are on. The default is 100.
+    pub layer: i16,
+}
+
+impl Default for Skin {
+    fn default() -> Self {
+        let flat = |rgb| Backing::Flat(Color::hex(rgb), 6.0);
+        Self {
+            font: Font::DEFAULT,
+            text_size: None,
+            text: Color::hex(0xdde1f0),
+            focused_text: Color::WHITE,
+            panel: Backing::Flat(Color::rgba(28, 30, 48, 235), 12.0),
+            button: flat(0x3a3f5e),
+            focused: flat(0x3878c2),
+            pressed: flat(0x2b4687),
+            track: flat(0x14162a),
+            fill: flat(0xfbbf4b),
+            row: vec2(260.0, 44.0),
+            gap: 12.0,
+            layer: 100,
+        }
+    }
+}
+
+impl Skin {
+    setters! {
+        font: Font,
+        text_size: f32,
+        text: Color,
+        focused_text: Color,
+        panel: impl Into<Backing>,
+        button: impl Into<Backing>,
+        focused: impl Into<Backing>,
+        pressed: impl Into<Backing>,
+        track: impl Into<Backing>,
+        fill: impl Into<Backing>,
+        row: Vec2,
+        gap: f32,
+        layer: i16,
+    }
+}

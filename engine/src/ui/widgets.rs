@@ -1,0 +1,168 @@
+//! The widgets themselves.
+
+use super::focus::Touch;
+use super::{Backing, Focus, Skin};
+use crate::draw::{Canvas, Pen, Text};
+use crate::input::Input;
+use crate::math::{Rect, Vec2, snapped, vec2};
+
+/// The share of a slider's range that one press of a key moves it by.
+const NUDGE: f32 = 0.1;
+
+/// A game's own interface, on the screen. Call a widget in every step in which it should be there.
+///
+/// The mouse works them. So do the arrows, WASD, or a gamepad's cross and left stick, with Enter,
+/// Space or the south button.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// fn title_screen(game: &mut GameManager) -> Result {
+///     let middle = game.input().screen_size() / 2.0;
+///     if game.ui().menu(middle, &["Play", "Quit"]) == Some(1) {
+///         game.quit();
+///     }
+///     Ok(())
+/// }
+/// ```
+pub struct Ui<'a> {
+    pub(crate) input: &'a Input,
+    pub(crate) canvas: &'a mut Canvas,
+    pub(crate) focus: &'a mut Focus,
+    pub(crate) skin: Skin,
+}
+
+impl Ui<'_> {
+    /// Uses another skin for the widgets made through this value.
+    #[must_use]
+    pub fn skin(self, skin: Skin) -> Self {
+        Self { skin, ..self }
+    }
+
+    /// A backing for other widgets.
+    pub fn panel(&mut self, area: Rect) {
+        self.focus.cover(area, self.input);
+        self.fill(self.skin.panel, area);
+    }
+
+    /// A line in the skin's font, in the middle of `area`.
+    pub fn label(&mut self, area: Rect, label: &str) {
+        self.write(area.center(), label, 0.5, false);
+    }
+
+    /// A bar that is `share` full, from 0 to 1.
+    pub fn bar(&mut self, area: Rect, share: f32) {
+        self.fill(self.skin.track, area);
+        if share > 0.0 {
+            self.fill(
+                self.skin.fill,
+                Rect { max: area.max.with_x(area.min.x + area.size().x * share.min(1.0)), ..area },
+            );
+        }
+    }
+
+    /// Returns whether it was clicked.
+    pub fn button(&mut self, area: Rect, label: &str) -> bool {
+        let touch = self.back(area, false);
+        self.write(area.center(), label, 0.5, touch.focused);
+        touch.clicked
+    }
+
+    /// A button that switches `on`. Returns whether it did.
+    pub fn toggle(&mut self, area: Rect, label: &str, on: &mut bool) -> bool {
+        let (touch, room) = self.labelled(area, label, false);
+        *on ^= touch.clicked;
+        self.bar(Rect { min: room.min.with_x(room.max.x - room.size().y), ..room }, f32::from(*on));
+        touch.clicked
+    }
+
+    /// Sets `share`, from 0 to 1, by dragging or by left and right. Returns whether it changed.
+    pub fn slider(&mut self, area: Rect, label: &str, share: &mut f32) -> bool {
+        let ((touch, room), before) = (self.labelled(area, label, true), *share);
+        // A click on the label only takes the focus.
+        let x = self.input.cursor().x;
+        if touch.dragged && x >= room.min.x - self.skin.gap && room.size().x > 0.0 {
+            *share = ((x - room.min.x) / room.size().x).clamp(0.0, 1.0);
+        } else if touch.nudge != 0.0 {
+            *share = (((*share / NUDGE).round() + touch.nudge) * NUDGE).clamp(0.0, 1.0);
+        }
+        self.bar(room, *share);
+        *share != before
+    }
+
+    /// A column of buttons on a panel, around `center`. Returns the index of the one that was clicked.
+    pub fn menu(&mut self, center: Vec2, labels: &[&str]) -> Option<usize> {
+        let rows = self.rows(center, labels.len());
+        rows.zip(labels).enumerate().fold(None, |chosen, (index, (row, label))| {
+            self.button(row, label).then_some(index).or(chosen)
+        })
+    }
+
+    /// Draws a menu's panel, and returns the rectangles of its rows, to fill with any widgets.
+    pub fn rows(&mut self, center: Vec2, count: usize) -> impl Iterator<Item = Rect> + use<> {
+        let Skin { row, gap, .. } = self.skin;
+        let size = vec2(row.x, (row.y + gap) * count as f32 - gap);
+        let corner = snapped(center - size / 2.0);
+        self.panel(Rect { min: corner, max: corner + size }.expanded(gap));
+        (0..count).map(move |index| {
+            Rect::new(corner.x, corner.y + (row.y + gap) * index as f32, row.x, row.y)
+        })
+    }
+
+    /// Which button, toggle or slider has the focus, counted from 0 in the order of their calls.
+    pub fn focused(&self) -> usize {
+        self.focus.focused
+    }
+
+    /// Moves the focus, as when a menu turns to another page.
+    pub fn set_focused(&mut self, index: usize) {
+        self.focus.focused = index;
+    }
+
+    /// Whether the cursor is over a panel or a widget, so that a click is not meant for the world.
+    pub fn has_cursor(&self) -> bool {
+        self.focus.has_cursor()
+    }
+
+    fn back(&mut self, area: Rect, slides: bool) -> Touch {
+        let (touch, skin) = (self.focus.declare(area, slides, self.input), &self.skin);
+        let backing = match touch {
+            Touch { held: true, .. } => skin.pressed,
+            Touch { focused: true, .. } => skin.focused,
+            _ => skin.button,
+        };
+        self.fill(backing, area);
+        touch
+    }
+
+    /// A widget with its label on the left. Also returns the room for a bar on the right.
+    fn labelled(&mut self, area: Rect, label: &str, slides: bool) -> (Touch, Rect) {
+        let (touch, middle, gap) = (self.back(area, slides), area.center(), self.skin.gap);
+        self.write(middle.with_x(area.min.x + gap), label, 0.0, touch.focused);
+        let inset = (area.size().y * 0.3).round();
+        (
+            touch,
+            Rect {
+                min: vec2(middle.x.round(), area.min.y + inset),
+                max: area.max - vec2(gap, inset),
+            },
+        )
+    }
+
+    fn write(&mut self, at: Vec2, label: &str, pivot_x: f32, focused: bool) {
+        let skin = self.skin;
+        let text =
+            Text { size: skin.text_size, ..Text::new(label).centered().pivot(vec2(pivot_x, 0.5)) };
+        self.pen().text(
+            at,
+            text.font(skin.font).color(if focused { skin.focused_text } else { skin.text }),
+        );
+    }
+
+    fn fill(&mut self, backing: Backing, area: Rect) {
+        backing.draw(&mut self.pen(), area);
+    }
+
+    fn pen(&mut self) -> Pen<'_> {
+        self.canvas.screen().layer(self.skin.layer)
+    }
+}

@@ -1,0 +1,96 @@
+//! Following, viewports and picking.
+
+use quadrille::prelude::*;
+
+use crate::support::{assert_within, block, run, warnings};
+
+#[test]
+fn a_camera_cuts_to_its_first_target_and_then_lags_as_told() {
+    let mut game = GameManager::new();
+    let [one, two] = [500.0, 1500.0].map(|x| game.spawn(Object::at(vec2(x, 0.0))));
+    game.follow(Follow::new(one).smoothing(0.5).offset(vec2(0.0, -10.0)));
+    assert_eq!(game.camera().center, vec2(500.0, -10.0));
+    game.follow(Follow::new(two).smoothing(0.5));
+    run(&mut game, 30);
+    assert_within(game.camera().center.x, 1500.0 - 1000.0 / std::f32::consts::E, 0.1);
+    let stopped = game.camera();
+    game.destroy(two);
+    game.shake(20.0, 1.0);
+    run(&mut game, 30);
+    assert_eq!(game.camera(), stopped);
+}
+
+#[test]
+fn a_camera_never_looks_outside_its_bounds_and_centres_those_too_small() {
+    let (mut game, level) = (GameManager::new(), Rect::new(0.0, 0.0, 2000.0, 200.0));
+    let hero = game.spawn(Object::new());
+    game.set_camera(Camera::default().zoom(2.0));
+    game.follow(Follow::new(hero).bounds(level).smoothing(0.1));
+    assert_eq!(game.camera_bounds(), Rect::new(0.0, -80.0, 640.0, 360.0));
+    game.set_position(hero, Vec2::splat(9000.0));
+    for _ in 0..120 {
+        game.step();
+        assert!(game.camera_bounds().max.x <= 2000.0 && game.camera().center.y == 100.0);
+    }
+    assert_within(game.camera_bounds().max.x, 2000.0, 0.01);
+}
+
+#[test]
+fn picking_finds_the_front_sprite_that_has_a_pixel_there() {
+    let mut game = GameManager::new();
+    let half = game
+        .add_texture(Image::from_fn(20, 20, |x, _| if x < 10 { Color::RED } else { Color::CLEAR }))
+        .unwrap();
+    let front = game.spawn(Object::new().sprite(Sprite::new(half).depth(1.0)));
+    let back = game.spawn(Object::new().sprite(block(Color::BLUE, 40.0)));
+    game.spawn(Object::new().sprite(block(Color::BLUE, 40.0).layer(5).visible(false)));
+    let label = game.spawn(Object::at(vec2(0.0, 100.0)).text(Text::new("label").centered()));
+    let pick = |game: &GameManager, x, y| game.pick(game.world_to_screen(vec2(x, y)));
+    game.set_camera(Camera::at(vec2(30.0, 0.0)).zoom(3.0).rotation(0.5));
+    assert_eq!([-5.0, 5.0, 25.0].map(|x| pick(&game, x, 0.0)), [Some(front), Some(back), None]);
+    assert_eq!([100.0, 114.0].map(|y| pick(&game, 0.0, y)), [Some(label), None]);
+    game.edit_sprite(front, |sprite| sprite.flip_x = true);
+    assert_eq!([-5.0, 5.0].map(|x| pick(&game, x, 0.0)), [Some(back), Some(front)]);
+    assert_eq!(game.pick(Vec2::NAN), None);
+}
+
+#[test]
+fn picking_follows_parallax_and_viewports() {
+    let mut game = GameManager::new();
+    let far = game.spawn(Object::at(vec2(1000.0, 0.0)).sprite(block(Color::RED, 8.0).layer(-1)));
+    game.set_parallax(-1, Vec2::splat(0.25));
+    game.set_camera(Camera::at(vec2(4000.0, 0.0)));
+    assert_eq!(game.pick(vec2(640.0, 360.0)), Some(far));
+    assert_eq!(game.objects_in_bounds(Rect::new(999.0, 0.0, 1.0, 1.0)), [far]);
+    let near = game.spawn(Object::new().sprite(block(Color::RED, 8.0)));
+    let corner = game.add_viewport(Viewport::new(Rect::new(0.5, 0.5, 0.5, 0.5)));
+    assert_eq!(
+        [vec2(960.0, 540.0), vec2(641.0, 361.0)].map(|point| game.pick(point)),
+        [Some(near), None]
+    );
+    assert_eq!(
+        game.viewport(corner).unwrap().screen_to_world(vec2(970.0, 540.0), vec2(1280.0, 720.0)),
+        vec2(10.0, 0.0)
+    );
+    game.remove_viewport(corner);
+    assert_eq!((game.pick(vec2(641.0, 361.0)), game.viewport(corner)), (Some(far), None));
+}
+
+#[test]
+fn faulty_viewports_are_refused_with_their_cause() {
+    let mut game = GameManager::new();
+    let hero = game.spawn(Object::new());
+    let said = warnings(|| {
+        let in_pixels = game.add_viewport(Viewport::new(Rect::new(0.0, 0.0, 640.0, 720.0)));
+        assert_eq!(game.viewport(in_pixels), None);
+        game.follow(Follow::new(hero).dead_zone(Vec2::NAN));
+        game.set_parallax(0, Vec2::INFINITY);
+        (0..8).for_each(|_| _ = game.add_viewport(Viewport::default()));
+        game.step();
+    });
+    let causes = ["shares of the screen", "must be finite", "parallax", "the limit is 8"];
+    assert!(
+        said.len() == 4 && said.iter().zip(causes).all(|(said, cause)| said.contains(cause)),
+        "{said:?}"
+    );
+}
