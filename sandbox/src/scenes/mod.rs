@@ -1,8 +1,10 @@
 //! The scenes, by name.
 
 mod bodies;
+mod numbers;
 mod pairs;
 mod playground;
+mod showcase;
 mod sprites;
 mod toybox;
 
@@ -22,6 +24,10 @@ pub(crate) enum Scene {
     Playground,
     /// Crates, balls, joints and a character, to drag about with the mouse
     Toybox,
+    /// Parallax, animation, text, shapes, menus, a minimap and sound
+    Showcase,
+    /// 1,000 texts, each a new number in every step
+    Numbers,
     /// 100,000 moving sprites, all in view
     Swarm,
     /// 50,000 moving sprites of 16 textures, sorted by y
@@ -79,6 +85,8 @@ enum Plan {
     Bodies(bodies::Plan),
     /// With this much scenery.
     Toybox(u32),
+    Showcase(u32),
+    Numbers(numbers::Plan),
 }
 
 impl Scene {
@@ -93,9 +101,10 @@ impl Scene {
             Plan::Playground(plan) => plan.sprites,
             Plan::Sprites(plan) => plan.sprites,
             Plan::Pairs(plan) => plan.boxes,
+            Plan::Numbers(plan) => plan.numbers,
             _ if moving.is_some() => {
                 return Err(format!(
-                    "--moving does not apply to {self}, where physics decides what moves"
+                    "--moving does not apply to {self}, which decides for itself what moves"
                 ));
             }
             _ => 0,
@@ -121,6 +130,10 @@ impl Scene {
             }
             Plan::Sprites(plan) => app.run_observed(move |game| plan.build(game), observe),
             Plan::Bodies(plan) => app.run_observed(move |game| plan.build(game), observe),
+            Plan::Showcase(scenery) => {
+                app.run_observed(move |game| showcase::build(game, scenery), observe)
+            }
+            Plan::Numbers(plan) => app.run_observed(move |game| plan.build(game), observe),
             Plan::Toybox(scenery) => app
                 .panel(toybox::panel)
                 .run_observed(move |game| toybox::build(game, scenery), observe),
@@ -145,6 +158,11 @@ impl Scene {
             Plan::Bodies(bodies::Plan { setting, sleep, scenery: sprites.unwrap_or(0) })
         };
         match self {
+            Self::Showcase => Plan::Showcase(sprites.unwrap_or(0)),
+            Self::Numbers => {
+                let numbers = sprites.unwrap_or(1000);
+                Plan::Numbers(numbers::Plan { numbers, changing: moving.unwrap_or(numbers) })
+            }
             Self::Toybox => Plan::Toybox(sprites.unwrap_or(0)),
             Self::Gas10k | Self::Gas10kNosleep => of_bodies(Setting::Gas, false),
             Self::Pile5k => of_bodies(Setting::Pile, true),

@@ -136,9 +136,11 @@ fn reflect(position: &mut f32, velocity: &mut f32, extent: f32) {
     }
 }
 
-/// Still sprites that have no say in the game, its random numbers or its hash.
+/// Still sprites that have no say in the game, its random numbers or its hash. They cover `area`,
+/// and as far around it as keeps them no denser than the field.
 pub(super) fn scatter_scenery(game: &mut GameManager, area: Rect, count: u32) -> Result {
     let (sprite, mut rng) = (Sprite::new(game.add_texture(disc(0))?).layer(-100), Rng::new(0));
+    let area = area.union(Rect::from_center_size(area.center(), Plan::field(count).world));
     for _ in 0..count {
         game.spawn(Object::at(rng.point_in(area)).sprite(sprite).scenery());
     }

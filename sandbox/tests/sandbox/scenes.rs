@@ -31,7 +31,7 @@ fn the_report_has_every_key() {
     assert_eq!(json!(counts), json!(["mixed", 2000, 20, 2000, 1, 0]));
     assert_eq!(
         (&report["upload_bytes"], &report["stage_ms"]["physics"]),
-        (&json!(2000 * 40 + 32), &json!(0.0))
+        (&json!(2000 * 40 + 48), &json!(0.0))
     );
     assert!(["adapter", "state_hash", "draw_hash"].iter().all(|key| report[key].is_string()));
 }
@@ -172,6 +172,22 @@ fn neither_the_broadphase_nor_scenery_changes_how_bodies_move() {
             [hash("--broadphase brute"), hash("--sprites 20000")],
             [hash(""), hash("")],
             "{scene}"
+        );
+    }
+}
+
+#[test]
+fn the_showcase_takes_three_draw_calls_and_is_the_same_in_every_mode() {
+    let modes = [
+        "--culling quadtree",
+        "--culling linear --prepare inline",
+        "--culling none --prepare buffered",
+    ];
+    let reports = modes.map(|mode| on_null(&format!("showcase --frames 700 {mode}")));
+    for report in &reports {
+        assert_eq!(
+            (&report["draw_calls"], &report["draw_hash"], &report["state_hash"]),
+            (&3.into(), &reports[0]["draw_hash"], &reports[0]["state_hash"])
         );
     }
 }

@@ -186,3 +186,36 @@ fn the_toybox_lets_the_mouse_drag_and_drop() {
     desk.xdotool("click 3 sleep 0.3 key Escape");
     assert!(desk.report()["bodies_in_bounds"].as_u64().unwrap() > 33);
 }
+
+#[test]
+fn the_showcase_is_tuned_inspected_paused_and_left_through_its_menu() {
+    let mut desk = Desk::open("showcase", &[("ALSA_CONFIG_PATH", "/dev/null")]);
+    let shows = |x, y, color: [u8; 3]| desk.screen()[(x, y)].0 == color;
+    let (sun, gold) = ([0xff, 0xfb, 0xf0], [0xfb, 0xbf, 0x4b]);
+    wait_until("the sun", || shows(658, 114, sun));
+
+    // At the slider's left end the bunny stands still, and so does the bar of its journey.
+    desk.xdotool("key F7");
+    desk.wait_for_tool((20, 640), true);
+    desk.xdotool(
+        "mousemove 112 672 sleep 0.3 mousedown 1 sleep 0.3 mousemove 20 672 sleep 0.3 mouseup 1",
+    );
+    let journey = || {
+        desk.screen().rows().nth(687).unwrap().filter(|pixel| pixel.0 == [0x82, 0xc1, 0x58]).count()
+    };
+    wait_until("the journey stop", || journey() == (sleep(Duration::from_secs(3)), journey()).1);
+
+    // The sun's glow is an object, and the inspector can destroy it.
+    let outlined = || shows(658, 282, [0xff, 0xe1, 0x4d]);
+    desk.xdotool("key F7 key F8 sleep 0.5 mousemove 658 166 sleep 0.3 click 1");
+    wait_until("the selection's outline", outlined);
+    desk.xdotool("sleep 0.5 mousemove 1205 556 sleep 0.3 click 1");
+    wait_until("the glow go", || !outlined());
+
+    desk.xdotool("key F8 key Escape");
+    wait_until("the pause menu", || shows(530, 300, gold) && !shows(658, 114, sun));
+    desk.xdotool("key Up");
+    wait_until("the focus on its last button", || shows(530, 417, gold));
+    desk.xdotool("key Return");
+    assert_eq!(desk.report()["objects"], 0);
+}
