@@ -49,7 +49,7 @@ fn pause(game: &mut GameManager) -> Result {
     let middle = game.input().screen_size() / 2.0;
     if let Some(choice) = game.ui().menu(middle, &["Resume", "Give up"]) {
         if choice == 1 {
-            game.send(GaveUp);
+            game.send_to_next_scene(GaveUp);
         }
         game.pop_scene();
     }

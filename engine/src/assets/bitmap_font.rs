@@ -104,7 +104,8 @@ struct Builder<F> {
 
 impl<F: FnMut(&str) -> Result<(Texture, UVec2)>> Builder<F> {
     fn read_lines(&mut self, text: &str) -> Result<(), String> {
-        for (line, number) in text.lines().map(str::trim).zip(1..) {
+        for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).map(str::trim).zip(1..)
+        {
             let tag = line.split_whitespace().next().unwrap_or_default();
             let record = Record { attributes: Attributes::html(line, tag.len()), escaped: false };
             self.take(tag.as_bytes(), &record)

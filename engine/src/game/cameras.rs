@@ -6,7 +6,8 @@ use crate::math::{Rect, Vec2};
 use crate::world::{Follow, ObjectId, Viewport, ViewportId};
 
 /// The camera of the main viewport. What depends on the screen's size takes it from the step's
-/// [`Input`](crate::Input).
+/// [`Input`](crate::Input). Within [`Game::draw`](super::Game::draw), points and bounds are those of the
+/// frame in hand.
 impl GameManager {
     /// The camera, without its shake. It starts at the origin, at zoom 1.
     pub fn camera(&self) -> Camera {
@@ -37,20 +38,20 @@ impl GameManager {
 
     /// The smallest rectangle of the world that holds all that the camera sees.
     pub fn camera_bounds(&self) -> Rect {
-        self.world.stage.main_viewport().world_bounds(self.input.screen_size())
+        self.main_viewport().world_bounds(self.input.screen_size())
     }
 
     /// The point of the world at a point of the screen, such as the cursor.
     pub fn screen_to_world(&self, point: Vec2) -> Vec2 {
-        self.world.stage.main_viewport().screen_to_world(point, self.input.screen_size())
+        self.main_viewport().screen_to_world(point, self.input.screen_size())
     }
 
     /// The point of the screen at a point of the world.
     pub fn world_to_screen(&self, point: Vec2) -> Vec2 {
-        self.world.stage.main_viewport().world_to_screen(point, self.input.screen_size())
+        self.main_viewport().world_to_screen(point, self.input.screen_size())
     }
 
-    /// The frontmost object drawn at a point of the screen, in whichever viewport is in front there. A
+    /// The frontmost object drawn at a point of the screen, in any viewport that is seen there. A
     /// sprite's clear pixels do not count; all of a text's box does.
     ///
     /// ```
@@ -60,13 +61,22 @@ impl GameManager {
     /// assert_eq!(game.pick(game.input().cursor()), Some(card));
     /// ```
     pub fn pick(&self, point: Vec2) -> Option<ObjectId> {
-        self.world.pick(point, self.input.screen_size(), &self.art)
+        self.world.pick(point, self.input.screen_size(), self.scene.alpha.unwrap_or(1.0), &self.art)
     }
 
     /// Draws the camera, sprites and canvas on whole pixels of the world, for pixel art. Things that stand
     /// still never shift against each other, and what the camera follows does not tremble.
     pub fn set_pixel_snap(&mut self, snap: bool) {
         self.world.set_pixel_snap(snap);
+    }
+
+    fn main_viewport(&self) -> Viewport {
+        let stage = &self.world.stage;
+        let drawn =
+            self.scene.alpha.zip(stage.lenses().next()).map(|(alpha, main)| {
+                main.as_drawn(alpha, self.input.screen_size(), stage.pixel_snap)
+            });
+        drawn.unwrap_or(*stage.main_viewport())
     }
 }
 

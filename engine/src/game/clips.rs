@@ -5,7 +5,6 @@ use super::time::Duty;
 use crate::assets::{Animation, Clip, Grid, Sheet, Texture};
 use crate::draw::{CompactSprite, Sprite};
 use crate::error::Result;
-use crate::math::INSTANT;
 use crate::world::{AnimationState, ObjectId};
 
 /// The event of a clip that plays once reaching its end, in view or not. A clip that repeats has none.
@@ -90,7 +89,8 @@ impl GameManager {
         self.await_clip_end(id);
     }
 
-    /// Makes the object's clips play `speed` times as fast, from 0 to 1,000. It holds from clip to clip.
+    /// Makes the object's clip play `speed` times as fast, from 0 to 1,000. It must have one. The speed holds
+    /// from clip to clip, until the animation stops.
     pub fn set_animation_speed(&mut self, id: ObjectId, speed: f32) {
         if !(0.0..=1e3).contains(&speed) {
             self.world.refuse(
@@ -112,9 +112,18 @@ impl GameManager {
         self.world.animation(id, &self.art.sheets)
     }
 
+    /// Runs at `due`, when the object's clip was to end. It may have changed since.
+    pub(super) fn check_clip(&mut self, object: ObjectId, due: f64) {
+        match self.world.take_clip_end(object, &self.art.sheets) {
+            Some(clip) => self.send(AnimationEnded { object, clip }),
+            None if self.world.awaits_clip_end(object, due) => self.await_clip_end(object),
+            None => {}
+        }
+    }
+
     fn await_clip_end(&mut self, id: ObjectId) {
-        if let Some(end) = self.world.clip_end(id, &self.art.sheets) {
-            self.scene.timers.set(end.max(INSTANT), Duty::CheckClip(id));
+        if let Some(end) = self.world.await_clip_end(id, &self.art.sheets) {
+            self.scene.timers.set(end, Duty::CheckClip(id));
         }
     }
 }

@@ -16,7 +16,6 @@ struct Queue<E> {
 
 trait AnyQueue: Any + DynClone + Send + Sync {
     fn deliver(&mut self);
-    fn forward(self: Box<Self>, to: &mut Events);
 }
 
 dyn_clone::clone_trait_object!(AnyQueue);
@@ -25,10 +24,6 @@ impl<E: Component> AnyQueue for Queue<E> {
     fn deliver(&mut self) {
         self.delivered.clear();
         std::mem::swap(&mut self.delivered, &mut self.sent);
-    }
-
-    fn forward(self: Box<Self>, to: &mut Events) {
-        self.sent.into_iter().for_each(|event| to.send(event));
     }
 }
 
@@ -39,11 +34,6 @@ pub(super) struct Events(FxHashMap<TypeId, Box<dyn AnyQueue>>);
 impl Events {
     pub(super) fn deliver(&mut self) {
         self.0.values_mut().for_each(|queue| queue.deliver());
-    }
-
-    /// Hands on what has been sent and not delivered.
-    pub(super) fn forward(self, to: &mut Self) {
-        self.0.into_values().for_each(|queue| queue.forward(to));
     }
 
     fn send<E: Component>(&mut self, event: E) {
@@ -68,7 +58,7 @@ impl Events {
 /// Events. Any value that could be a component can be one.
 impl GameManager {
     /// Sends an event, which all of the scene's next step can read. It waits while the scene is paused
-    /// or covered, and goes to the one that comes next if the scene ends first.
+    /// or covered, and ends with the scene.
     ///
     /// ```
     /// # use quadrille::prelude::*;
@@ -86,16 +76,16 @@ impl GameManager {
         self.scene.events.send(event);
     }
 
+    /// Sends an event to the very next step, whichever scene is then on top and even if that is paused.
+    /// It is how a menu that pops itself hands back its choice.
+    pub fn send_to_next_scene(&mut self, event: impl Component) {
+        self.stack.events.send(event);
+    }
+
     /// The events of type `E` that the last step sent, in that order. Reading them once in every step
     /// sees each one once.
     pub fn events<E: Component>(&self) -> List<E> {
-        List::in_order(
-            self.scene
-                .events
-                .delivered()
-                .filter(|_| self.scene.clock.running)
-                .unwrap_or_default()
-                .to_vec(),
-        )
+        let own = self.scene.events.delivered().filter(|_| self.scene.clock.running);
+        List::in_order([own, self.stack.events.delivered()].map(Option::unwrap_or_default).concat())
     }
 }

@@ -128,7 +128,13 @@ impl GameManager {
     /// Buttons, bars and menus, on the step's canvas.
     pub fn ui(&mut self) -> Ui<'_> {
         let canvas = &mut self.world.stage.canvases[usize::from(self.simulating)];
-        Ui { input: &self.input, canvas, focus: &mut self.scene.focus, skin: self.skin }
+        Ui {
+            input: &self.input,
+            canvas,
+            focus: &mut self.scene.focus,
+            skin: self.skin,
+            mouse_only: false,
+        }
     }
 
     /// How the widgets look.

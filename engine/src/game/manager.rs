@@ -143,6 +143,7 @@ impl GameManager {
         self.world.stage.canvases[0].clear();
         self.scene.focus.begin_step(&self.input);
         self.world.time = self.scene.clock.tick();
+        self.stack.events.deliver();
         if self.scene.clock.running {
             self.world.stage.canvases[1].clear();
             self.scene.events.deliver();
@@ -167,7 +168,11 @@ impl GameManager {
         self.physics.step(&mut self.world, self.settings.broadphase, dt);
         self.physics.mark_contacts(&mut self.world, self.settings.show_colliders);
         Behaviours::late_update(self);
-        self.world.move_cameras(self.input.screen_size(), dt);
+        self.world.move_cameras(
+            self.input.screen_size(),
+            dt,
+            (Self::STEPS_PER_SECOND as f32).recip(),
+        );
     }
 
     /// A number that no handle has had.

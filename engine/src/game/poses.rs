@@ -17,7 +17,11 @@ impl GameManager {
     /// For [`Game::draw`](super::Game::draw): where the frame in hand shows the object, which is on its way
     /// from where the last step found it.
     pub fn drawn_position(&self, id: ObjectId) -> Option<Vec2> {
-        Some(self.world.drawn_pose(self.world.slot_of(id)?, self.scene.alpha).position)
+        Some(
+            self.world
+                .drawn_pose(self.world.slot_of(id)?, self.scene.alpha.unwrap_or(1.0))
+                .position,
+        )
     }
 
     /// Moves the object to `position`.
@@ -34,10 +38,12 @@ impl GameManager {
         }
     }
 
-    /// Moves the object to `position` so that neither it nor a descendant is ever drawn on the way.
+    /// Moves the object to `position` so that neither it nor a descendant is ever drawn on the way. A
+    /// camera that follows it cuts there.
     pub fn teleport(&mut self, id: ObjectId, position: Vec2) {
         self.set_position(id, position);
         self.world.forget_previous_pose(id);
+        self.world.recenter(self.input.screen_size(), |_, target| target == id);
     }
 
     /// The object's rotation, in radians clockwise.

@@ -37,8 +37,8 @@ pub(super) struct Scene {
     pub(super) voices: Voices,
     pub(super) listeners: Vec<ObjectId>,
     pub(super) ears: Vec<Vec2>,
-    /// How far through the last step the frame in hand is.
-    pub(super) alpha: f32,
+    /// How far through the last step the frame is, while its rules draw one.
+    pub(super) alpha: Option<f32>,
     /// `None` in the first scene, whose rules the caller of each step has.
     rules: Option<Box<dyn Rules>>,
     /// Whether the scene below is seen through it.
@@ -66,6 +66,18 @@ pub(super) struct Stack {
     /// From the bottom.
     covered: Vec<Covered>,
     changes: VecDeque<Change>,
+    /// Those that belong to no scene.
+    pub(super) events: Events,
+}
+
+impl Stack {
+    pub(super) fn voices(&self) -> impl Iterator<Item = &Voices> {
+        self.covered.iter().map(|below| &below.scene.voices)
+    }
+
+    pub(super) fn voices_mut(&mut self) -> impl Iterator<Item = &mut Voices> {
+        self.covered.iter_mut().map(|below| &mut below.scene.voices)
+    }
 }
 
 /// Scenes. Each has its own objects, physics, cameras, time, timers, events and sounds with a place.
@@ -143,12 +155,9 @@ impl GameManager {
                     let below = self.open_scene(set_up, overlay)?;
                     self.stack.covered.push(below);
                 }
-                Change::Replace(set_up) => {
-                    let ended = self.open_scene(set_up, self.scene.overlay)?;
-                    ended.scene.events.forward(&mut self.scene.events);
-                }
+                Change::Replace(set_up) => _ = self.open_scene(set_up, self.scene.overlay)?,
                 Change::Pop => match self.stack.covered.pop() {
-                    Some(below) => self.enter(below).scene.events.forward(&mut self.scene.events),
+                    Some(below) => _ = self.enter(below),
                     None => self.quit(),
                 },
             }
@@ -215,9 +224,9 @@ impl GameManager {
         let draw = |game: &mut Self, alpha| {
             let mut canvas = take(&mut game.world.stage.canvases[2]);
             canvas.clear();
-            game.scene.alpha = alpha;
+            game.scene.alpha = Some(alpha);
             game.scene.rules.as_deref().map_or(first, |rules| rules).draw(game, &mut canvas);
-            game.world.stage.canvases[2] = canvas;
+            (game.world.stage.canvases[2], game.scene.alpha) = (canvas, None);
         };
         let (lowest, mut covered) = (self.lowest_seen(), take(&mut self.stack.covered));
         for below in &mut covered[lowest..] {

@@ -12,6 +12,7 @@ use crate::world::ObjectId;
 /// Sound. A call with a number out of range is refused with a warning.
 ///
 /// A sound with a place belongs to its scene: it waits while that is paused or covered, and ends with it.
+/// Unless it loops, one started in a pause is dropped.
 /// Out of range it is not mixed but keeps its time, so it comes back at the right moment.
 ///
 /// Without the `audio` feature, files are read but not decoded, and every sound lasts no time.
@@ -59,7 +60,10 @@ impl GameManager {
 
     /// Whether a voice has yet to end, by the game's own count of steps. A paused one has.
     pub fn is_playing(&self, voice: Voice) -> bool {
-        self.voices.is_playing(voice) || self.scene.voices.is_playing(voice)
+        self.stack
+            .voices()
+            .chain([&self.voices, &self.scene.voices])
+            .any(|voices| voices.is_playing(voice))
     }
 
     /// Ends a voice, fading it out over `fade` seconds.
@@ -141,6 +145,8 @@ impl GameManager {
     fn start_voice(&mut self, cue: Cue, source: Option<Source>) -> Voice {
         let voice = Voice(self.new_handle());
         match (cue.fault(), self.sounds.get(cue.sound).zip(source)) {
+            (None, Some((_, source)))
+                if source != Source::Everywhere && !self.scene.clock.running && !cue.looping => {}
             (None, Some((recording, source))) => {
                 let bus =
                     cue.bus.unwrap_or(if recording.streamed { Bus::MUSIC } else { Bus::EFFECTS });
@@ -161,7 +167,11 @@ impl GameManager {
 
     fn change_voices(&mut self, in_range: bool, change: impl Fn(&mut Voices)) {
         match in_range {
-            true => [&mut self.voices, &mut self.scene.voices].into_iter().for_each(change),
+            true => self
+                .stack
+                .voices_mut()
+                .chain([&mut self.voices, &mut self.scene.voices])
+                .for_each(change),
             false => self.world.warn_once(format_args!("{OUT_OF_RANGE}")),
         }
     }

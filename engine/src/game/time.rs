@@ -1,10 +1,10 @@
 //! A scene's clock, and what waits on it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use dyn_clone::DynClone;
 
-use super::{AnimationEnded, GameManager};
+use super::GameManager;
 use crate::math::INSTANT;
 use crate::world::ObjectId;
 
@@ -50,7 +50,6 @@ dyn_clone::clone_trait_object!(Callback);
 #[derive(Clone)]
 pub(super) enum Duty {
     Destroy(ObjectId),
-    /// The object's clip may have ended, unless it has changed since.
     CheckClip(ObjectId),
     Call(Call),
 }
@@ -68,13 +67,18 @@ pub(super) struct Timers {
     /// By the bits of the time, which sort as it does, and then in the order in which they were set.
     due: BTreeMap<(u64, u64), Duty>,
     set: u64,
-    live: BTreeSet<TimerId>,
+    /// The key under which each of the game's own timers last waited.
+    live: BTreeMap<TimerId, (u64, u64)>,
 }
 
 impl Timers {
     pub(super) fn set(&mut self, time: f64, duty: Duty) {
         self.set += 1;
-        self.due.insert((time.to_bits(), self.set), duty);
+        let key = (time.to_bits(), self.set);
+        if let Duty::Call(call) = &duty {
+            self.live.insert(call.id, key);
+        }
+        self.due.insert(key, duty);
     }
 
     pub(super) fn run(game: &mut GameManager) {
@@ -85,17 +89,14 @@ impl Timers {
             let (key, duty) = first.remove_entry();
             match duty {
                 Duty::Destroy(id) => game.destroy(id),
-                Duty::CheckClip(object) => {
-                    let ended = game.world.take_clip_end(object, &game.art.sheets);
-                    ended.into_iter().for_each(|clip| game.send(AnimationEnded { object, clip }));
-                }
+                Duty::CheckClip(id) => game.check_clip(id, f64::from_bits(key.0)),
                 Duty::Call(call) => Self::call(game, call, f64::from_bits(key.0)),
             }
         }
     }
 
     fn call(game: &mut GameManager, mut call: Call, mut due: f64) {
-        while game.scene.timers.live.contains(&call.id) {
+        while game.has_timer(call.id) {
             if due > game.world.time + INSTANT {
                 return game.scene.timers.set(due, Duty::Call(call));
             }
@@ -177,12 +178,13 @@ impl GameManager {
 
     /// Stops a timer, also from its own action.
     pub fn cancel_timer(&mut self, id: TimerId) {
-        self.scene.timers.live.remove(&id);
+        let Timers { live, due, .. } = &mut self.scene.timers;
+        live.remove(&id).and_then(|key| due.remove(&key));
     }
 
     /// Whether a timer has yet to call its action, or to call it again.
     pub fn has_timer(&self, id: TimerId) -> bool {
-        self.scene.timers.live.contains(&id)
+        self.scene.timers.live.contains_key(&id)
     }
 
     /// Destroys the object once `seconds` have passed.
@@ -203,10 +205,7 @@ impl GameManager {
     ) -> TimerId {
         let id = TimerId(self.new_handle());
         match self.moment_after(seconds) {
-            Some(time) => {
-                self.scene.timers.live.insert(id);
-                self.scene.timers.set(time, Duty::Call(Call { id, callback, every }));
-            }
+            Some(time) => self.scene.timers.set(time, Duty::Call(Call { id, callback, every })),
             None => self.world.warn_once(format_args!("refused a timer: its time must be finite")),
         }
         id

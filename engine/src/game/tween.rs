@@ -52,6 +52,8 @@ pub(super) struct Leg {
 pub struct Tween {
     pub(super) legs: Vec<Leg>,
     pub(super) repeat: Repeat,
+    /// The first leg that repeats.
+    pub(super) repeat_from: usize,
 }
 
 impl Tween {
@@ -80,7 +82,8 @@ impl Tween {
         Self::of(Change::ScaleTo(scale), seconds)
     }
 
-    /// Changes its sprite's tint, or its text's colour.
+    /// Changes its sprite's tint, or its text's colour. A solid `color` leaves the opacity as it is, or
+    /// to a fade that runs alongside.
     pub fn tint_to(color: Color, seconds: f32) -> Self {
         Self::of(Change::TintTo(color), seconds)
     }
@@ -109,26 +112,33 @@ impl Tween {
         self
     }
 
-    /// Goes on with the changes of `next`.
+    /// Goes on with the changes of `next`. If that repeats, only its own changes do.
     pub fn then(mut self, next: Self) -> Self {
+        if next.repeat != Repeat::Once {
+            (self.repeat, self.repeat_from) = (next.repeat, self.legs.len() + next.repeat_from);
+        }
         self.legs.extend(next.legs);
         self
     }
 
     /// Sets what follows its last change. The default is [`Repeat::Once`].
     pub fn repeat(self, repeat: Repeat) -> Self {
-        Self { repeat, ..self }
+        Self { repeat, repeat_from: 0, ..self }
     }
 
     fn of(change: Change, seconds: f32) -> Self {
-        Self { legs: vec![Leg { change, seconds, ease: Ease::Linear }], repeat: Repeat::Once }
+        Self {
+            legs: vec![Leg { change, seconds, ease: Ease::Linear }],
+            repeat: Repeat::Once,
+            repeat_from: 0,
+        }
     }
 
     pub(super) fn fault(&self) -> Option<&'static str> {
         if !self.legs.iter().all(|leg| leg.seconds.is_finite() && leg.seconds >= 0.0) {
             Some("its time must be finite and not negative")
         } else if self.repeat != Repeat::Once
-            && self.legs.iter().map(|leg| leg.seconds).sum::<f32>() < 1e-3
+            && self.legs[self.repeat_from..].iter().map(|leg| leg.seconds).sum::<f32>() < 1e-3
         {
             Some("one that repeats must last at least 0.001 seconds")
         } else {

@@ -89,13 +89,14 @@ impl Progress {
                 return false;
             }
             self.elapsed -= f64::from(seconds);
-            let last = if self.backwards { 0 } else { self.tween.legs.len() - 1 };
+            let last =
+                if self.backwards { self.tween.repeat_from } else { self.tween.legs.len() - 1 };
             match self.tween.repeat {
                 _ if self.leg != last => {
                     self.leg = if self.backwards { self.leg - 1 } else { self.leg + 1 }
                 }
                 Repeat::Once => return true,
-                Repeat::Loop => self.leg = 0,
+                Repeat::Loop => self.leg = self.tween.repeat_from,
                 Repeat::PingPong => self.backwards = !self.backwards,
             }
             self.share = f32::from(self.backwards);
@@ -117,6 +118,9 @@ impl Progress {
             Change::RotateTo(to) => pose.rotation = *to + (from.rotation - *to) * (1.0 - share),
             Change::RotateBy(angle) => pose.rotation += *angle * more,
             Change::ScaleTo(to) => pose.scale = between(from.scale, *to, share),
+            Change::TintTo(to) if to.a == u8::MAX => {
+                tint = Color { a: tint.a, ..from_tint.lerp(*to, share) }
+            }
             Change::TintTo(to) => tint = from_tint.lerp(*to, share),
             Change::FadeTo(alpha) => tint.a = from_tint.lerp(from_tint.with_alpha(*alpha), share).a,
             Change::Wait => return,

@@ -23,9 +23,9 @@ pub(super) struct Shot {
 impl Shot {
     pub(super) fn of_lens(index: usize, lens: &Lens, stage: &Stage, request: &Request) -> Self {
         let area = lens.viewport.screen_area(request.fit.size);
-        let camera = lens.camera(request.alpha, area.size(), stage.pixel_snap);
+        let viewport = lens.as_drawn(request.alpha, request.fit.size, stage.pixel_snap);
         let distance = if request.overlay.pull_back { PULL_BACK } else { 1.0 };
-        let mut shot = Self::new(index, lens.viewport.camera(camera), area, request.fit, distance);
+        let mut shot = Self::new(index, viewport, area, request.fit, distance);
         if request.culling == Culling::None {
             shot.limit = Rect::default().expanded(f32::INFINITY);
         }

@@ -1,7 +1,11 @@
 //! Which widget the player is at, and what they do to it.
 //!
-//! A widget is known by its place in the order of a step's calls. It answers to input from its
-//! second step on, so the press that opens a menu never also works it.
+//! A widget is known by its place in the order of a step's calls. It answers to input only if the
+//! last step had the same label there, so the press that opens a menu never also works it.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHasher;
 
 use crate::input::{Button, Input, Key, MouseButton, PadButton};
 use crate::math::{Rect, Vec2};
@@ -18,11 +22,29 @@ const WAYS: [Vec2; 4] = [Vec2::NEG_X, Vec2::X, Vec2::NEG_Y, Vec2::Y];
 const REPEAT_AFTER: u32 = 24;
 const REPEAT_EVERY: u32 = 6;
 
+/// What works a widget.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reach {
+    All,
+    /// The same, and left and right are its own and do not move the focus.
+    Slider,
+    Mouse,
+    /// A later panel covers it.
+    Nothing,
+}
+
 #[derive(Clone, Copy)]
 struct Widget {
     area: Rect,
-    /// Whether left and right are its own, and do not move the focus.
-    slides: bool,
+    reach: Reach,
+    /// Of its label without the digits, which may count up or down.
+    hash: u64,
+}
+
+impl Widget {
+    fn takes_keys(&self) -> bool {
+        matches!(self.reach, Reach::All | Reach::Slider)
+    }
 }
 
 /// What the player does to one widget in this step.
@@ -55,53 +77,80 @@ impl Focus {
         std::mem::swap(&mut self.known, &mut self.declared);
         self.declared.clear();
         (self.covers_cursor, self.nudge) = ([self.covers_cursor[1], false], 0.0);
-        self.focused = if self.focused < self.known.len() { self.focused } else { 0 };
-        let hovered = self.known.iter().rposition(|widget| widget.area.contains(input.cursor()));
+        let hovered = self.known.iter().rposition(|widget| {
+            widget.reach != Reach::Nothing && widget.area.contains(input.cursor())
+        });
         if input.pressed(MouseButton::Left) {
             self.grabbed = hovered;
         } else if !(input.held(MouseButton::Left) || input.released(MouseButton::Left)) {
             self.grabbed = None;
         }
-        if let Some(index) =
-            self.grabbed.or(hovered.filter(|_| input.cursor_motion() != Vec2::ZERO))
-        {
-            self.focused = index;
-        }
-        if let Some(&widget) = self.known.get(self.focused)
-            && let Some(way) = self.way(input)
-        {
-            match widget.slides && way.y == 0.0 {
-                true => self.nudge = way.x,
-                false => self.focused = self.neighbour(widget.area, way).unwrap_or(self.focused),
+        let pointed_at = self.grabbed.or(hovered.filter(|_| input.cursor_motion() != Vec2::ZERO));
+        let mut choices = pointed_at.into_iter().chain([self.focused]).chain(0..self.known.len());
+        let Some(focused) =
+            choices.find(|&index| self.known.get(index).is_some_and(Widget::takes_keys))
+        else {
+            self.focused = 0;
+            return;
+        };
+        self.focused = focused;
+        match self.way(input) {
+            Some(way) if self.known[focused].reach == Reach::Slider && way.y == 0.0 => {
+                self.nudge = way.x
             }
+            Some(way) => {
+                self.focused = self.neighbour(self.known[focused].area, way).unwrap_or(focused)
+            }
+            None => {}
         }
     }
 
-    /// Notes something drawn, for [`Self::has_cursor`].
+    /// Notes a panel, which puts the widgets under it out of reach.
     pub(super) fn cover(&mut self, area: Rect, input: &Input) {
         self.covers_cursor[1] |= area.contains(input.cursor());
+        for widget in self.declared.iter_mut().filter(|widget| area.contains(widget.area.center()))
+        {
+            widget.reach = Reach::Nothing;
+        }
     }
 
     pub(super) fn has_cursor(&self) -> bool {
         self.covers_cursor.contains(&true) || self.grabbed.is_some()
     }
 
-    pub(super) fn declare(&mut self, area: Rect, slides: bool, input: &Input) -> Touch {
-        let index = self.declared.len();
-        self.declared.push(Widget { area, slides });
-        self.cover(area, input);
-        let focused = index == self.focused;
-        if !focused || index >= self.known.len() {
-            return Touch { focused, ..Touch::default() };
+    pub(super) fn declare(
+        &mut self,
+        area: Rect,
+        label: &str,
+        reach: Reach,
+        input: &Input,
+    ) -> Touch {
+        let (index, inside, mut hasher) =
+            (self.declared.len(), area.contains(input.cursor()), FxHasher::default());
+        label
+            .chars()
+            .filter(|letter| !letter.is_ascii_digit())
+            .for_each(|letter| letter.hash(&mut hasher));
+        let widget = Widget { area, reach, hash: hasher.finish() };
+        self.declared.push(widget);
+        self.covers_cursor[1] |= inside;
+        let keys = widget.takes_keys() && index == self.focused;
+        if self
+            .known
+            .get(index)
+            .is_none_or(|known| known.hash != widget.hash || known.reach == Reach::Nothing)
+        {
+            self.grabbed.take_if(|grabbed| *grabbed == index && reach != Reach::Slider);
+            return Touch { focused: keys, ..Touch::default() };
         }
-        let (dragged, inside) = (self.grabbed == Some(index), area.contains(input.cursor()));
+        let dragged = self.grabbed == Some(index);
         Touch {
-            focused,
-            held: dragged && inside || CONFIRM.iter().any(|&button| input.held(button)),
+            focused: keys || inside && reach == Reach::Mouse,
+            held: dragged && inside || keys && CONFIRM.iter().any(|&button| input.held(button)),
             clicked: dragged && inside && input.released(MouseButton::Left)
-                || CONFIRM.iter().any(|&button| input.pressed(button)),
+                || keys && CONFIRM.iter().any(|&button| input.pressed(button)),
             dragged,
-            nudge: self.nudge,
+            nudge: if keys { self.nudge } else { 0.0 },
         }
     }
 
@@ -124,7 +173,11 @@ impl Focus {
             let offset = widget.area.center() - from.center();
             let (ahead, aside) = (offset.dot(way), offset.perp_dot(way).abs());
             let apart = ahead.abs() >= from.size().max(widget.area.size()).dot(way.abs()) / 2.0;
-            (apart && ahead != 0.0).then_some((index, ahead < 0.0, ahead + 2.0 * aside))
+            (widget.takes_keys() && apart && ahead != 0.0).then_some((
+                index,
+                ahead < 0.0,
+                ahead + 2.0 * aside,
+            ))
         });
         scores.min_by(|a, b| a.1.cmp(&b.1).then(a.2.total_cmp(&b.2))).map(|(index, ..)| index)
     }

@@ -1,6 +1,6 @@
 //! The widgets themselves.
 
-use super::focus::Touch;
+use super::focus::{Reach, Touch};
 use super::{Backing, Focus, Skin};
 use crate::draw::{Canvas, Pen, Text};
 use crate::input::Input;
@@ -29,6 +29,7 @@ pub struct Ui<'a> {
     pub(crate) canvas: &'a mut Canvas,
     pub(crate) focus: &'a mut Focus,
     pub(crate) skin: Skin,
+    pub(crate) mouse_only: bool,
 }
 
 impl Ui<'_> {
@@ -38,7 +39,14 @@ impl Ui<'_> {
         Self { skin, ..self }
     }
 
-    /// A backing for other widgets.
+    /// Makes the widgets made through this value deaf to keys and gamepads: for a HUD, while those
+    /// are playing the game.
+    #[must_use]
+    pub fn mouse_only(self) -> Self {
+        Self { mouse_only: true, ..self }
+    }
+
+    /// A backing for the widgets that follow. Those before it that it covers cannot be worked.
     pub fn panel(&mut self, area: Rect) {
         self.focus.cover(area, self.input);
         self.fill(self.skin.panel, area);
@@ -62,14 +70,14 @@ impl Ui<'_> {
 
     /// Returns whether it was clicked.
     pub fn button(&mut self, area: Rect, label: &str) -> bool {
-        let touch = self.back(area, false);
+        let touch = self.back(area, label, Reach::All);
         self.write(area.center(), label, 0.5, touch.focused);
         touch.clicked
     }
 
     /// A button that switches `on`. Returns whether it did.
     pub fn toggle(&mut self, area: Rect, label: &str, on: &mut bool) -> bool {
-        let (touch, room) = self.labelled(area, label, false);
+        let (touch, room) = self.labelled(area, label, Reach::All);
         *on ^= touch.clicked;
         self.bar(Rect { min: room.min.with_x(room.max.x - room.size().y), ..room }, f32::from(*on));
         touch.clicked
@@ -77,7 +85,7 @@ impl Ui<'_> {
 
     /// Sets `share`, from 0 to 1, by dragging or by left and right. Returns whether it changed.
     pub fn slider(&mut self, area: Rect, label: &str, share: &mut f32) -> bool {
-        let ((touch, room), before) = (self.labelled(area, label, true), *share);
+        let ((touch, room), before) = (self.labelled(area, label, Reach::Slider), *share);
         // A click on the label only takes the focus.
         let x = self.input.cursor().x;
         if touch.dragged && x >= room.min.x - self.skin.gap && room.size().x > 0.0 {
@@ -123,8 +131,9 @@ impl Ui<'_> {
         self.focus.has_cursor()
     }
 
-    fn back(&mut self, area: Rect, slides: bool) -> Touch {
-        let (touch, skin) = (self.focus.declare(area, slides, self.input), &self.skin);
+    fn back(&mut self, area: Rect, label: &str, reach: Reach) -> Touch {
+        let reach = if self.mouse_only { Reach::Mouse } else { reach };
+        let (touch, skin) = (self.focus.declare(area, label, reach, self.input), &self.skin);
         let backing = match touch {
             Touch { held: true, .. } => skin.pressed,
             Touch { focused: true, .. } => skin.focused,
@@ -135,8 +144,8 @@ impl Ui<'_> {
     }
 
     /// A widget with its label on the left. Also returns the room for a bar on the right.
-    fn labelled(&mut self, area: Rect, label: &str, slides: bool) -> (Touch, Rect) {
-        let (touch, middle, gap) = (self.back(area, slides), area.center(), self.skin.gap);
+    fn labelled(&mut self, area: Rect, label: &str, reach: Reach) -> (Touch, Rect) {
+        let (touch, middle, gap) = (self.back(area, label, reach), area.center(), self.skin.gap);
         self.write(middle.with_x(area.min.x + gap), label, 0.0, touch.focused);
         let inset = (area.size().y * 0.3).round();
         (

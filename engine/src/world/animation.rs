@@ -15,6 +15,8 @@ pub(super) struct Playing {
     speed: f32,
     /// Whether its end has been reported.
     reported: bool,
+    /// The time of the latest check for its end.
+    awaited: f64,
 }
 
 impl Playing {
@@ -69,8 +71,10 @@ impl World {
         let speed = self.playing.get(slot).map_or(1.0, |playing| playing.speed);
         sprite.style |= Style::ANIMATED;
         self.set_sprite(id, Some(sprite));
-        self.playing
-            .insert(slot, Playing { clip, since: self.time, offset: 0.0, speed, reported: false });
+        self.playing.insert(
+            slot,
+            Playing { clip, since: self.time, offset: 0.0, speed, reported: false, awaited: 0.0 },
+        );
     }
 
     /// Returns whether that changed anything.
@@ -88,13 +92,26 @@ impl World {
     }
 
     /// The world's time at which the object's clip will end, if it is ever to.
-    pub(crate) fn clip_end(&self, id: ObjectId, sheets: &Sheets) -> Option<f64> {
+    fn clip_end(&self, id: ObjectId, sheets: &Sheets) -> Option<f64> {
         let playing = self
             .playing
             .get(self.slot_of(id)?)
             .filter(|playing| !playing.reported && playing.speed > 0.0)?;
         let reel = sheets.reel(playing.clip).filter(|reel| !reel.loops)?;
         Some(playing.since + (reel.length - playing.offset) / f64::from(playing.speed))
+    }
+
+    /// The same, noted as the time at which it will be checked.
+    pub(crate) fn await_clip_end(&mut self, id: ObjectId, sheets: &Sheets) -> Option<f64> {
+        let end = self.clip_end(id, sheets)?.max(INSTANT);
+        self.playing[id.slot()].awaited = end;
+        Some(end)
+    }
+
+    pub(crate) fn awaits_clip_end(&self, id: ObjectId, at: f64) -> bool {
+        self.slot_of(id)
+            .and_then(|slot| self.playing.get(slot))
+            .is_some_and(|playing| playing.awaited == at)
     }
 
     /// The object's clip, if it has ended and this has not said so before.

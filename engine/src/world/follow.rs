@@ -27,7 +27,7 @@ pub struct Follow {
     pub smoothing: f32,
     /// The size of a box around the middle, in world pixels, within which the target moves freely.
     pub dead_zone: Vec2,
-    /// The part of the world that it never looks out of. One smaller than the view is centred.
+    /// The part of the world that it never looks out of, but for its shake. One smaller than the view is centred.
     pub bounds: Option<Rect>,
 }
 

@@ -6,15 +6,37 @@ use crate::math::{Rect, Vec2, are_sane, uvec2};
 use crate::quadtree::Lane;
 
 impl World {
-    pub(crate) fn pick(&self, point: Vec2, screen_size: Vec2, art: &Art) -> Option<ObjectId> {
-        let mut viewports = self.stage.lenses().rev().map(|lens| &lens.viewport);
-        let viewport =
-            viewports.find(|viewport| viewport.screen_area(screen_size).contains(point))?;
-        let at = Some(viewport.screen_to_world(point, screen_size)).filter(|&at| are_sane(at))?;
+    pub(crate) fn pick(
+        &self,
+        point: Vec2,
+        screen_size: Vec2,
+        alpha: f32,
+        art: &Art,
+    ) -> Option<ObjectId> {
+        let viewports = self
+            .stage
+            .lenses()
+            .rev()
+            .map(|lens| lens.as_drawn(alpha, screen_size, self.stage.pixel_snap));
+        for viewport in
+            viewports.filter(|viewport| viewport.screen_area(screen_size).contains(point))
+        {
+            let at =
+                Some(viewport.screen_to_world(point, screen_size)).filter(|&at| are_sane(at))?;
+            let found = self.pick_in(&viewport, at, alpha, art);
+            if found.is_some() || viewport.background.unwrap_or(self.stage.background).a == u8::MAX
+            {
+                return found;
+            }
+        }
+        None
+    }
+
+    fn pick_in(&self, viewport: &Viewport, at: Vec2, alpha: f32, art: &Art) -> Option<ObjectId> {
         let around = |point: Vec2| Rect::from_center_size(point, Vec2::splat(2.0));
         let mut best = None;
         let mut consider = |slot| {
-            let rank = self.rank_at(slot, at, viewport, art);
+            let rank = self.rank_at(slot, at, viewport, alpha, art);
             if rank > best {
                 best = rank;
             }
@@ -36,10 +58,11 @@ impl World {
         slot: u32,
         point: Vec2,
         viewport: &Viewport,
+        alpha: f32,
         art: &Art,
     ) -> Option<(i16, f32, ObjectId)> {
         let shown = self
-            .shown(slot, 1.0)
+            .shown(slot, alpha)
             .filter(|shown| viewport.shows(shown.sprite.layer) && shown.sprite.tint.a > 0)?;
         let sprite = shown.sprite;
         let shares = shown.quad.shares_of(point - self.stage.shift(sprite.layer, &viewport.camera));

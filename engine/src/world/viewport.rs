@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::follow::steadied;
-use super::{Follow, Stage, World};
+use super::{Follow, ObjectId, Stage, World};
 use crate::builders::setters;
 use crate::draw::Camera;
 use crate::math::{Color, Rect, Rng, Vec2, direction, is_sane, snapped};
@@ -164,16 +164,16 @@ impl Lens {
         }
     }
 
-    /// The camera to draw with, `alpha` of the way through the present step.
-    pub(crate) fn camera(&self, alpha: f32, size: Vec2, snap: bool) -> Camera {
-        let camera =
+    /// The viewport with the camera to draw with, `alpha` of the way through the present step.
+    pub(crate) fn as_drawn(&self, alpha: f32, screen_size: Vec2, snap: bool) -> Viewport {
+        let mut camera =
             if self.cut { self.drawn() } else { self.previous.towards(self.drawn(), alpha) };
-        // The middle of an odd number of pixels lies within one.
         if snap {
-            camera.center(snapped(camera.center) + (size / 2.0).fract() / camera.zoom)
-        } else {
-            camera
+            // The middle of an odd number of pixels lies within one.
+            let half = self.viewport.screen_area(screen_size).size() / 2.0;
+            camera.center = snapped(camera.center) + half.fract() / camera.zoom;
         }
+        self.viewport.camera(camera)
     }
 
     fn drawn(&self) -> Camera {
@@ -181,7 +181,7 @@ impl Lens {
         camera.center(camera.center + self.steadying + self.jolt)
     }
 
-    fn step(&mut self, world: &World, screen_size: Vec2, dt: f32) {
+    fn step(&mut self, world: &World, screen_size: Vec2, dt: f32, real_dt: f32) {
         let Viewport { camera, follow, .. } = self.viewport;
         let before = std::mem::take(&mut self.steadying);
         if let Some(follow) = follow
@@ -201,7 +201,7 @@ impl Lens {
         // Effects have their own random numbers.
         let way = Rng::new(u64::from(world.step) ^ self.id.0 << 32).direction();
         self.jolt = direction(camera.rotation).rotate(way) * self.shake / camera.zoom;
-        self.shake = (self.shake - self.calming * dt).max(0.0);
+        self.shake = (self.shake - self.calming * real_dt).max(0.0);
     }
 }
 
@@ -247,32 +247,28 @@ impl World {
         }
     }
 
-    /// Returns whether it was taken. A camera that had nothing to follow cuts to its target.
+    /// Returns whether it was taken. A camera that had nothing to follow cuts to its target, and so does
+    /// one that is changed again before it is next drawn.
     pub(crate) fn set_viewport(
         &mut self,
         id: ViewportId,
-        mut viewport: Viewport,
+        viewport: Viewport,
         screen_size: Vec2,
     ) -> bool {
         if let Some(fault) = viewport.fault() {
             self.warn_once(format_args!("refused a change to a viewport or its camera: {fault}"));
             return false;
         }
-        let idle = self
-            .stage
-            .viewport(id)
-            .is_some_and(|old| old.follow.is_none_or(|old| self.slot_of(old.target).is_none()));
-        if let Some(follow) = viewport.follow.filter(|_| idle)
-            && let Some(target) = self.position(follow.target)
+        let Some(lens) = self.stage.lenses_mut().find(|lens| lens.id == id) else { return true };
+        let before =
+            std::mem::replace(&mut lens.viewport, viewport).follow.map(|follow| follow.target);
+        let idle = before.is_none_or(|target| self.places.get(target).is_none());
+        if let Some(follow) =
+            viewport.follow.filter(|follow| idle || lens.cut && before == Some(follow.target))
         {
-            viewport.camera.center =
-                follow.confine(target + follow.offset, viewport.world_bounds(screen_size).size());
-            self.stage.cut(id);
+            lens.cut |= self.places.get(follow.target).is_some();
+            self.recenter(screen_size, |cutting, target| cutting && target == follow.target);
         }
-        self.stage
-            .lenses_mut()
-            .filter(|lens| lens.id == id)
-            .for_each(|lens| lens.viewport = viewport);
         true
     }
 
@@ -289,14 +285,28 @@ impl World {
         }
     }
 
-    /// Follows and shakes.
-    pub(crate) fn move_cameras(&mut self, screen_size: Vec2, dt: f32) {
+    /// Cuts to their targets the cameras that `chosen` picks, by whether they are cutting already and by that target.
+    pub(crate) fn recenter(&mut self, screen_size: Vec2, chosen: impl Fn(bool, ObjectId) -> bool) {
+        for lens in self.stage.lenses_mut() {
+            if let Some(follow) =
+                lens.viewport.follow.filter(|follow| chosen(lens.cut, follow.target))
+                && let Some(place) = self.places.get(follow.target)
+            {
+                let extent = lens.viewport.world_bounds(screen_size).size();
+                (lens.viewport.camera.center, lens.cut) =
+                    (follow.confine(place.position + follow.offset, extent), true);
+            }
+        }
+    }
+
+    /// Follows and shakes. A shake dies away at its own pace, also in slow motion.
+    pub(crate) fn move_cameras(&mut self, screen_size: Vec2, dt: f32, real_dt: f32) {
         for index in 0..=self.stage.others.len() {
             let mut lens = index
                 .checked_sub(1)
                 .map_or(&self.stage.main, |other| &self.stage.others[other])
                 .clone();
-            lens.step(self, screen_size, dt);
+            lens.step(self, screen_size, dt, real_dt);
             *index
                 .checked_sub(1)
                 .map_or(&mut self.stage.main, |other| &mut self.stage.others[other]) = lens;

@@ -212,3 +212,36 @@ fn times_that_make_no_sense_are_refused() {
     });
     assert_eq!((said.len(), game.object_count()), (5, 3), "{said:?}");
 }
+
+#[test]
+fn a_loop_can_follow_a_delay_and_a_tint_can_run_beside_a_fade() {
+    let mut game = GameManager::new();
+    let bob = Tween::wait(0.5).then(Tween::move_by(vec2(0.0, 6.0), 0.1).repeat(Repeat::PingPong));
+    let object = Object::new()
+        .sprite(Texture::WHITE)
+        .tween(Tween::fade_to(0.0, 0.5))
+        .tween(Tween::tint_to(Color::RED, 0.5));
+    let id = game.spawn(object.tween(bob));
+    run(&mut game, 48);
+    assert_within(game.position(id).unwrap().y, 6.0, 1e-3);
+    assert_eq!(game.sprite(id).unwrap().tint, Color::RED.with_alpha(0.0));
+}
+
+#[test]
+fn a_clip_that_is_lengthened_as_it_plays_still_ends() {
+    let mut game = GameManager::new();
+    let sheet = four_colors(&mut game);
+    let clip = game.add_clip(sheet, "clip", Animation::new([0]).repeat(Repeat::Once)).unwrap();
+    game.spawn(Object::new().animation(clip));
+    game.add_clip(sheet, "clip", Animation::new(0..3).repeat(Repeat::Once)).unwrap();
+    assert_eq!(steps_with::<AnimationEnded>(&mut game, 40), [19]);
+}
+
+#[test]
+fn a_cancelled_timer_lets_go_of_its_closure() {
+    let (mut game, held) = (GameManager::new(), std::sync::Arc::new(()));
+    let by_timer = held.clone();
+    let timer = game.after(3600.0, move |game| game.set_state(by_timer.clone()));
+    game.cancel_timer(timer);
+    assert_eq!(std::sync::Arc::strong_count(&held), 1);
+}

@@ -239,6 +239,14 @@ fn a_pause_or_a_scene_on_top_holds_only_the_sounds_with_a_place() {
     studio.take(0, 40).assert(0.1, 150.0);
     studio.game().pop_scene();
     assert_within(studio.take(2, 20).hertz(), 600.0, 10.0);
+
+    let looping = studio.game().play_at(Cue::new(tone).looping(true), Vec2::ZERO);
+    studio.game().push_scene(|_| Ok(idle));
+    studio.take(0, 2);
+    assert!(studio.game().is_playing(looping));
+    studio.game().stop_bus(Bus::MASTER, 0.0);
+    studio.game().pop_scene();
+    studio.take(2, 5).assert(0.0, 0.0);
 }
 
 #[test]

@@ -94,3 +94,30 @@ fn faulty_viewports_are_refused_with_their_cause() {
         "{said:?}"
     );
 }
+
+#[test]
+fn the_opening_shot_does_not_depend_on_the_order_of_set_up_and_a_teleport_cuts() {
+    let mut game = GameManager::new();
+    let hero = game.spawn(Object::at(vec2(100.0, 50.0)));
+    game.follow(Follow::new(hero).smoothing(0.3).bounds(Rect::new(0.0, 0.0, 9000.0, 1000.0)));
+    game.set_resolution(Resolution::new(320, 180));
+    assert_eq!(game.camera().center, vec2(160.0, 90.0));
+    game.set_camera(Camera::default().zoom(2.0));
+    assert_eq!(game.camera().center, vec2(100.0, 50.0));
+    game.step();
+    game.teleport(hero, vec2(5000.0, 50.0));
+    assert_eq!(game.camera().center, vec2(5000.0, 50.0));
+}
+
+#[test]
+fn picking_goes_by_the_snapped_picture_and_through_a_clear_viewport() {
+    let mut game = GameManager::new();
+    let id = game.spawn(Object::at(vec2(0.45, 0.0)).sprite(block(Color::RED, 2.0)));
+    game.set_camera(Camera::at(vec2(-0.45, 0.0)).zoom(8.0));
+    game.set_pixel_snap(true);
+    game.add_viewport(Viewport::default().background(Color::CLEAR).layers(9..=9));
+    assert_eq!(
+        [631.5, 632.5, 647.5, 648.5].map(|x| game.pick(vec2(x, 360.0))),
+        [None, Some(id), Some(id), None]
+    );
+}

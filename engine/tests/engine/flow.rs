@@ -154,19 +154,24 @@ fn a_failed_set_up_leaves_the_scenes_as_they_were() {
 }
 
 #[test]
-fn a_scenes_last_events_go_to_the_one_below() {
+fn only_what_is_sent_to_the_next_scene_reaches_it_and_does_so_in_a_pause() {
     let mut game = GameManager::new();
     game.send(Note(1));
+    game.set_paused(true);
     game.push_overlay(|_| {
         Ok(|game: &mut GameManager| {
             assert!(game.events::<Note>().is_empty());
             game.send(Note(2));
+            game.send_to_next_scene(Note(3));
             game.pop_scene();
             Ok(())
         })
     });
     steps(&mut game, 2);
-    assert_eq!(game.events::<Note>(), [Note(1), Note(2)]);
+    assert_eq!(game.events::<Note>(), [Note(3)]);
+    game.set_paused(false);
+    steps(&mut game, 1);
+    assert_eq!(game.events::<Note>(), [Note(1)]);
 }
 
 #[test]

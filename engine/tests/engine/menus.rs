@@ -115,3 +115,39 @@ fn a_menu_gives_the_chosen_index_and_a_resting_cursor_does_not_fight_the_keys() 
     }
     assert_eq!(chosen, [2, 0]);
 }
+
+const CORNER: Rect = Rect::new(0.0, 0.0, 80.0, 30.0);
+
+/// The steps in which `widgets` returns true, while the cursor is on `CORNER` and `taps` come one a step.
+fn clicks(taps: &[Button], mut widgets: impl FnMut(u64, quadrille::Ui<'_>) -> bool) -> Vec<u64> {
+    let (mut game, mut input, mut clicked) = (GameManager::new(), Input::default(), Vec::new());
+    input.move_cursor(CORNER.center());
+    let mut rules = |game: &mut GameManager| {
+        let step = game.steps();
+        clicked.extend(widgets(step, game.ui()).then_some(step));
+        Ok(())
+    };
+    for &button in taps {
+        input.next_step();
+        input.press(button);
+        input.release(button);
+        game.step_with(&mut rules, &input).unwrap();
+    }
+    clicked
+}
+
+#[test]
+fn a_widget_ignores_what_is_not_meant_for_it() {
+    let (space, click) = (Button::from(Key::Space), Button::from(MouseButton::Left));
+    let taps = [space, space, click, space, click];
+    assert_eq!(
+        clicks(&taps, |step, mut ui| ui.button(CORNER, &format!("Wait {step}"))),
+        [2, 3, 4, 5]
+    );
+    assert_eq!(clicks(&taps, |_, ui| ui.mouse_only().button(CORNER, "Pause")), [3, 5]);
+    assert_eq!(
+        clicks(&taps, |step, mut ui| ui.button(CORNER, if step < 4 { "Next" } else { "Delete" })),
+        [2, 3, 5]
+    );
+    assert!(clicks(&taps, |_, mut ui| (ui.button(CORNER, "Under"), ui.panel(CORNER)).0).is_empty());
+}

@@ -107,7 +107,8 @@ impl Typesetter {
         if self.recent_bytes > GENERATION_BYTES {
             (self.older, self.recent_bytes) = (std::mem::take(&mut self.recent), 0);
         }
-        self.recent_bytes += string.len() + ENTRY_BYTES;
+        // A few very long texts on one screen must not push each other out.
+        self.recent_bytes += string.len().min(GENERATION_BYTES / 8) + ENTRY_BYTES;
         self.recent.entry(form).or_default().insert(string.into(), Arc::clone(&layout));
         layout
     }

@@ -135,12 +135,14 @@ impl Behaviour for Dot {
 struct Tag(ObjectId);
 
 impl Game for Tag {
-    fn update(&mut self, _: &mut GameManager) -> Result {
+    fn update(&mut self, game: &mut GameManager) -> Result {
+        game.set_camera(Camera::at(vec2(8.0, 0.0)));
         Ok(())
     }
 
     fn draw(&self, game: &GameManager, canvas: &mut Canvas) {
-        canvas.world().rect(square(game.drawn_position(self.0).unwrap(), 2.0), Color::GREEN);
+        let at = game.world_to_screen(game.drawn_position(self.0).unwrap());
+        canvas.screen().rect(square(at, 2.0), Color::GREEN);
     }
 }
 
@@ -153,7 +155,7 @@ fn a_frames_canvas_moves_with_the_objects_and_a_behaviours_outlasts_a_pause() {
     runner.advance(Duration::from_millis(25)).unwrap();
     let picture = runner.screenshot().unwrap();
     assert_eq!(
-        (at(&picture, 10, 0), FOUR_COLORS.map(|color| count(&picture, color))),
+        (at(&picture, 6, 0), FOUR_COLORS.map(|color| count(&picture, color))),
         (Color::GREEN, [4, 4, 12, 0])
     );
     runner.game_mut().set_paused(true);
