@@ -24,6 +24,12 @@ impl GameManager {
         self.physics.set_gravity(&mut self.world, gravity);
     }
 
+    /// Makes the solver do so many times the work, from 1 to 8, for contacts that are so much stiffer.
+    /// At 1, a tower of ten 16-pixel crates stands; at 2, one of fifteen.
+    pub fn set_physics_precision(&mut self, precision: u32) {
+        self.physics.precision = precision.clamp(1, 8);
+    }
+
     /// The object's body, with its present velocity and spin.
     pub fn body(&self, id: ObjectId) -> Option<Body> {
         self.physics.body(&self.world, id)
@@ -98,7 +104,10 @@ impl GameManager {
     }
 
     fn push(&mut self, id: ObjectId, push: Push) {
-        self.physics.push(&mut self.world, id, push);
+        // A force does nothing in a step that takes no time, and must not be saved up.
+        if !push.lasting || self.dt() > 0.0 {
+            self.physics.push(&mut self.world, id, push);
+        }
     }
 }
 

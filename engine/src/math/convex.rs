@@ -263,6 +263,44 @@ impl Placed<'_> {
     }
 
     fn general_manifold(&self, other: &Placed<'_>, margin: f32) -> Option<Manifold> {
+        let (own, others) = (self.trimmed(other, margin), other.trimmed(self, margin));
+        self.or_part(&own).parry_manifold(&other.or_part(&others), margin)
+    }
+
+    /// Of a very long box or segment, the part within `reach` of `other`. Parry's answers lose precision
+    /// with the size of a shape.
+    fn trimmed(&self, other: &Placed<'_>, reach: f32) -> Option<Piece> {
+        const LONG: f32 = 512.0;
+        let window = || {
+            let bounds = other.bounds();
+            (self.inside(bounds.center() - self.position), bounds.size().length() + reach + 16.0)
+        };
+        match *self.shape {
+            Convex::Box(Cuboid { half_extents: half }) if half.max_element() > LONG => {
+                let (middle, reach) = window();
+                let middle = middle.clamp(-half, half);
+                let part =
+                    Rect { min: (middle - reach).max(-half), max: (middle + reach).min(half) };
+                Some(Piece { shape: Convex::rect(part.size()), center: part.center() })
+            }
+            Convex::Segment(Segment { b: end, .. }) if end.abs().max_element() > LONG => {
+                let ((middle, reach), (way, half)) = (window(), end.normalize_and_length());
+                let along = middle.dot(way).clamp(-half, half);
+                Some(Piece::capsule(
+                    way * (along - reach).max(-half),
+                    way * (along + reach).min(half),
+                    0.0,
+                ))
+            }
+            _ => None,
+        }
+    }
+
+    fn or_part<'a>(&'a self, part: &'a Option<Piece>) -> Placed<'a> {
+        part.as_ref().map_or(*self, |part| part.at(self.position, self.facing))
+    }
+
+    fn parry_manifold(&self, other: &Placed<'_>, margin: f32) -> Option<Manifold> {
         let (mut found, a, b) =
             (ContactManifold::<(), ()>::new(), self.shape.parry(), other.shape.parry());
         DefaultQueryDispatcher
@@ -291,6 +329,10 @@ impl Placed<'_> {
 
     /// Where `moving` first meets this shape as it goes by `motion`.
     pub(crate) fn hit_by(&self, moving: &Placed<'_>, motion: Vec2) -> Option<Impact> {
+        self.or_part(&self.trimmed(moving, motion.length())).parry_impact(moving, motion)
+    }
+
+    fn parry_impact(&self, moving: &Placed<'_>, motion: Vec2) -> Option<Impact> {
         let (pose, along) = (self.pose_of(moving), self.inside(motion));
         let (fraction, point, normal) = match moving.shape {
             Convex::Circle(Ball { radius: 0.0 }) => {

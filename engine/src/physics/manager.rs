@@ -27,6 +27,7 @@ const ISLANDS_EVERY: u64 = 8;
 #[derive(Clone)]
 pub struct PhysicsManager {
     pub(super) gravity: Vec2,
+    pub(crate) precision: u32,
     pub(super) bodies: Bodies,
     pub(super) joints: Joints,
     contacts: Contacts,
@@ -48,6 +49,7 @@ impl PhysicsManager {
     pub(crate) fn new() -> Self {
         Self {
             gravity: vec2(0.0, 980.0),
+            precision: 1,
             bodies: Bodies::default(),
             joints: Joints::default(),
             contacts: Contacts::default(),
@@ -119,7 +121,15 @@ impl PhysicsManager {
         self.collide(world, broadphase, dt);
         let (bodies, contacts, joints) =
             (&self.bodies, &mut self.contacts.active[..], &mut self.joints);
-        self.solver.solve(Problem { world, bodies, contacts, joints, gravity: self.gravity, dt });
+        self.solver.solve(Problem {
+            world,
+            bodies,
+            contacts,
+            joints,
+            gravity: self.gravity,
+            dt,
+            precision: self.precision,
+        });
         self.contacts.report_beginnings(world, &mut self.events);
         self.events.finish();
         world.parts.acknowledge();
@@ -223,20 +233,21 @@ impl PhysicsManager {
         let role = |key| parts.part(key).traits.role;
         let dynamic =
             |key| bodies.records.get(parts.id(key).object.slot()).is_some_and(Record::is_dynamic);
+        let jostles = |member, other| {
+            role(member) == Role::Crowd
+                && !dynamic(member)
+                && matches!(role(other), Role::Solid | Role::Crowd)
+        };
+        let crowds = parts.watchful > 0;
         self.pairs.retain(|&[a, b]| {
-            if parts.lane(a) == Some(Lane::Bodies)
-                || [a, b].into_iter().any(|key| role(key) == Role::Sensor || dynamic(key))
-            {
-                return true;
-            }
-            let roles = [role(a), role(b)];
-            if roles.contains(&Role::Crowd)
-                && !roles.contains(&Role::OneWay)
+            if crowds
+                && [[a, b], [b, a]].into_iter().any(|[member, other]| jostles(member, other))
                 && may_touch(world, bodies, a, b)
             {
                 self.crowd.pairs.push([a, b]);
             }
-            false
+            parts.lane(a) == Some(Lane::Bodies)
+                || [a, b].into_iter().any(|key| role(key) == Role::Sensor || dynamic(key))
         });
     }
 

@@ -1,14 +1,11 @@
 //! The character mover: its settings, what it remembers, and riding on what moves.
 
 use super::bodies::{Bodies, Mass};
-use super::walker::Walker;
+use super::walker::{SINK, Walker};
 use super::{Hit, PhysicsManager, Push};
 use crate::builders::setters;
 use crate::math::{Vec2, are_sane, direction, vec2};
-use crate::world::{OUT_OF_RANGE, ObjectId, World};
-
-/// Moves for which one-way platforms are ignored after dropping through one.
-const DROP_MOVES: u32 = 8;
+use crate::world::{ColliderId, OUT_OF_RANGE, ObjectId, World};
 
 /// How an object goes when [`GameManager::move_and_slide`](crate::GameManager::move_and_slide)
 /// moves it. It is a component; an object without one gets the default.
@@ -37,12 +34,15 @@ pub struct Mover {
     /// How far it follows the floor down before it falls, in pixels. The default is 4.
     pub floor_snap: f32,
     /// How hard it pushes dynamic bodies, as a multiple of its own mass. The default is 1, which at a
-    /// walk shifts several times its own weight. At 0 they are walls to it.
+    /// walk shifts several times its own weight. At 0 they are walls to it, and so is a crowd,
+    /// which otherwise makes way.
     pub strength: f32,
     /// Makes everything a wall to slide along, for a game seen from above.
     pub top_down: bool,
     footing: Option<Footing>,
-    pub(super) dropping: u32,
+    /// Set until its next move, and the platform that it is falling through after that.
+    wants_drop: bool,
+    dropping: Option<Footing>,
 }
 
 /// What a mover stands on.
@@ -65,7 +65,8 @@ impl Default for Mover {
             strength: 1.0,
             top_down: false,
             footing: None,
-            dropping: 0,
+            wants_drop: false,
+            dropping: None,
         }
     }
 }
@@ -79,9 +80,13 @@ impl Mover {
         top_down: bool,
     }
 
-    /// Lets it fall through the one-way platform that it stands on, in its next few moves.
+    /// Lets it fall through the one-way platform that it stands on, from its next move on.
     pub(crate) fn drop_through(&mut self) {
-        self.dropping = DROP_MOVES;
+        self.wants_drop = self.footing.is_some();
+    }
+
+    pub(super) fn drops_through(&self, object: ObjectId) -> bool {
+        self.dropping.is_some_and(|platform| platform.ground == object)
     }
 
     fn is_sound(&self) -> bool {
@@ -109,6 +114,8 @@ pub struct Motion {
     pub wall: Option<Hit>,
     /// What stopped it going up.
     pub ceiling: Option<Hit>,
+    /// What has pressed it against something else, so that it is half a pixel or more inside.
+    pub crushed_by: Option<ColliderId>,
 }
 
 impl Motion {
@@ -148,7 +155,21 @@ pub(crate) fn move_and_slide(
     } else if world.is_enabled(id) {
         physics.catch_up(world);
         ride(world, &physics.bodies, id, &mut mover);
+        let drops = std::mem::take(&mut mover.wants_drop) && mover.footing.is_some();
+        // A lift can go down faster than a fall begins, so it stays open until the feet are through.
+        let above = |platform: &Footing| {
+            let top = world
+                .slot_of(platform.ground)
+                .map(|slot| world.pose(slot).to_world(platform.local).y);
+            top.is_some_and(|top| {
+                Walker::new(world, &physics.bodies, id, &mover).feet() < top + SINK / 2.0
+            })
+        };
+        mover.dropping = if drops { mover.footing.take() } else { mover.dropping.filter(above) };
         let mut walker = Walker::new(world, &physics.bodies, id, &mover);
+        if drops {
+            walker.sink();
+        }
         let mut motion = match mover.top_down {
             true => walker.glide(velocity, dt),
             false => walker.walk(velocity, dt, mover.footing.is_some()),
@@ -156,12 +177,12 @@ pub(crate) fn move_and_slide(
         let position = walker.position;
         world.set_position(id, position);
         if let Some(wall) = motion.wall
-            && shove(world, physics, id, wall, velocity, &mover)
+            && shove(world, physics, id, wall, velocity, &mover, dt)
         {
             motion.velocity =
                 if mover.top_down { velocity } else { motion.velocity.with_x(velocity.x) };
         }
-        mover.dropping = mover.dropping.saturating_sub(1);
+        mover.dropping = mover.dropping.filter(|_| !motion.grounded() && velocity.y >= 0.0);
         mover.footing = motion.floor.and_then(|floor| {
             let (ground, pose) = (floor.collider.object, world.pose(floor.collider.object.slot()));
             let local = pose.to_local(vec2(position.x, floor.point.y))?;
@@ -213,6 +234,7 @@ fn shove(
     wall: Hit,
     velocity: Vec2,
     mover: &Mover,
+    dt: f32,
 ) -> bool {
     let Some(record) = physics
         .bodies
@@ -223,7 +245,9 @@ fn shove(
     };
     let way = if mover.top_down { -wall.normal } else { Vec2::X * velocity.x.signum() };
     let lag = (velocity - record.body.velocity).dot(way).max(0.0);
-    let linear = way * lag * record.mass.mass.min(Mass::of(world, id.slot()).mass * mover.strength);
+    let linear = way
+        * lag
+        * record.mass.mass.min(Mass::of(world, id.slot()).mass * mover.strength * dt * 60.0);
     physics.push(world, wall.collider.object, Push { linear, ..Push::default() });
     true
 }

@@ -5,14 +5,18 @@ use super::contacts::may_touch;
 use super::queries::first_impact;
 use super::seams::{Touch, hide_seams};
 use super::{Hit, Motion, Mover};
-use crate::math::{Convex, Impact, Placed, Vec2, direction, vec2};
+use crate::math::{Convex, Impact, Placed, Rect, Vec2, direction, vec2};
 use crate::quadtree::Lane;
-use crate::world::{ObjectId, Role, World};
+use crate::world::{ColliderId, ObjectId, Role, World};
 
 /// The gap, in pixels, that a mover keeps. With it, the joins in a floor or a wall are never touched.
 const SKIN: f32 = 0.1;
 /// A shorter way than this many pixels is not gone, so that a mover that stands is quite still.
 const NOWHERE: f32 = 0.005;
+/// How far, in pixels, a mover is put into a one-way platform to fall through it.
+pub(super) const SINK: f32 = 1.0;
+/// An overlap of this many pixels that it cannot get out of is a crush.
+const CRUSH: f32 = 0.5;
 /// The most surfaces that one pass slides along.
 const SLIDES: usize = 4;
 
@@ -31,7 +35,16 @@ pub(super) struct Walker<'a> {
     id: ObjectId,
     start: Vec2,
     pub(super) position: Vec2,
-    ignored: Option<ObjectId>,
+    ignored: Ignored,
+}
+
+/// What a part of a move passes through.
+#[derive(Clone, Copy, PartialEq)]
+enum Ignored {
+    Nothing,
+    Object(ObjectId),
+    OneWays,
+    Overlapped,
 }
 
 impl<'a> Walker<'a> {
@@ -42,15 +55,22 @@ impl<'a> Walker<'a> {
         mover: &'a Mover,
     ) -> Self {
         let start = world.position(id).unwrap_or_default();
-        Self { world, bodies, mover, id, start, position: start, ignored: None }
+        Self { world, bodies, mover, id, start, position: start, ignored: Ignored::Nothing }
     }
 
     /// A platformer's move: first sideways, then up or down, so that it never slides down a floor.
     pub(super) fn walk(&mut self, velocity: Vec2, dt: f32, was_grounded: bool) -> Motion {
-        self.work_free(velocity.y * dt);
+        let crushed_by = self.work_free(velocity.y * dt);
         let (way, walking) = (velocity * dt, was_grounded && velocity.y >= 0.0);
-        let mut motion =
-            Motion { velocity, wall: self.go_sideways(way.x, walking), ..Motion::default() };
+        let mut motion = Motion {
+            velocity,
+            crushed_by,
+            wall: self.go_sideways(way.x, walking),
+            ..Motion::default()
+        };
+        if walking && way.x != 0.0 {
+            self.mount_one_way();
+        }
         match way.y < 0.0 {
             true => motion.ceiling = self.go_vertically(way.y),
             false => motion.floor = self.go_vertically(way.y),
@@ -72,8 +92,7 @@ impl<'a> Walker<'a> {
 
     /// A move seen from above.
     pub(super) fn glide(&mut self, velocity: Vec2, dt: f32) -> Motion {
-        self.work_free(0.0);
-        let mut motion = Motion { velocity, ..Motion::default() };
+        let mut motion = Motion { velocity, crushed_by: self.work_free(0.0), ..Motion::default() };
         self.slide(velocity * dt, |hit| {
             motion.velocity -= hit.normal * motion.velocity.dot(hit.normal).min(0.0);
             motion.wall.get_or_insert(hit);
@@ -83,8 +102,36 @@ impl<'a> Walker<'a> {
 
     /// Goes along with `ground`, as far as other things allow.
     pub(super) fn carry(&mut self, way: Vec2, ground: ObjectId) {
-        self.ignored = Some(ground);
+        self.ignored = Ignored::Object(ground);
         self.slide(way, |_| {});
+    }
+
+    /// Goes a little way into the one-way platforms underfoot, which then no longer hold it.
+    pub(super) fn sink(&mut self) {
+        self.ignored = Ignored::OneWays;
+        self.advance(&mut vec2(0.0, SINK));
+        self.ignored = Ignored::Nothing;
+    }
+
+    /// Steps up onto a low one-way platform that it has walked into, since that has no side to meet.
+    fn mount_one_way(&mut self) {
+        let (before, feet, mut found) = (self.position, self.feet(), false);
+        for (_, shape) in self.shapes() {
+            let Rect { min, max } = shape.bounds();
+            let ankles = Rect { min: min.with_y(feet - self.mover.step_height), max };
+            for lane in Lane::COLLIDERS {
+                self.world.index.candidates(lane, ankles, |key| {
+                    found |= self.world.parts.part(key).traits.role == Role::OneWay
+                        && self.world.placed_part(key).touches(&shape);
+                });
+            }
+        }
+        if found {
+            self.advance(&mut vec2(0.0, -self.mover.step_height - SKIN));
+            if self.settle(before.y - self.position.y).is_none() {
+                self.position = before;
+            }
+        }
     }
 
     fn slide(&mut self, whole: Vec2, mut met: impl FnMut(Hit)) {
@@ -151,7 +198,8 @@ impl<'a> Walker<'a> {
     fn climb_step(&mut self, x: f32) -> bool {
         let (before, feet) = (self.position, self.feet());
         self.advance(&mut vec2(0.0, -self.mover.step_height - SKIN));
-        self.advance(&mut vec2(x, 0.0));
+        // Far enough to be over the step, however slowly it walks.
+        self.advance(&mut vec2(x.abs().max(2.0 * SKIN).copysign(x), 0.0));
         let landing = self.advance(&mut vec2(0.0, before.y - self.position.y + SKIN));
         let on_step = landing.is_some_and(|step| {
             self.can_stand_on(step, feet)
@@ -217,14 +265,16 @@ impl<'a> Walker<'a> {
         let lands = impact.fraction > 0.0
             && impact.normal.y < -0.05
             && (probe.x == 0.0 || self.is_floor(impact.normal));
-        (heading_in && (lands || !one_way)).then_some(impact)
+        let leaves = self.ignored == Ignored::Overlapped && impact.fraction == 0.0;
+        (heading_in && !leaves && (lands || !one_way)).then_some(impact)
     }
 
-    /// Gets out of what it overlaps or is too near, for a move of `fall` pixels down.
-    fn work_free(&mut self, fall: f32) {
+    /// Gets out of what it overlaps or is too near, for a move of `fall` pixels down. Returns
+    /// what it cannot get out of without going into something else.
+    fn work_free(&mut self, fall: f32) -> Option<ColliderId> {
         let mut touches = Vec::new();
         for _ in 0..SLIDES {
-            let mut deepest: Option<(f32, Vec2)> = None;
+            let mut deepest: Option<(f32, Vec2, u32)> = None;
             for (own, shape) in self.shapes() {
                 for lane in Lane::COLLIDERS {
                     self.world.index.candidates(lane, shape.bounds().expanded(SKIN), |key| {
@@ -232,25 +282,31 @@ impl<'a> Walker<'a> {
                     });
                 }
                 hide_seams(&mut touches);
-                for manifold in
-                    touches.drain(..).filter(|touch| !touch.hidden).map(|touch| touch.manifold)
-                {
+                for Touch { manifold, tag, .. } in touches.drain(..).filter(|touch| !touch.hidden) {
                     if manifold.separation()
-                        < deepest.map_or(SKIN * 0.5, |(separation, _)| separation)
+                        < deepest.map_or(SKIN * 0.5, |(separation, ..)| separation)
                     {
-                        deepest = Some((manifold.separation(), manifold.normal));
+                        deepest = Some((manifold.separation(), manifold.normal, tag));
                     }
                 }
             }
-            let Some((separation, normal)) = deepest else { return };
+            let (separation, normal, key) = deepest?;
             // Straight up out of a floor, so as not to creep down it.
             let out = if self.is_floor(normal) && !self.mover.top_down {
                 vec2(0.0, normal.y.recip())
             } else {
                 normal
             };
-            self.position += out * (SKIN - separation);
+            let before = self.position;
+            self.ignored = Ignored::Overlapped;
+            self.slide(out * (SKIN - separation), |_| {});
+            self.ignored = Ignored::Nothing;
+            let gained = (self.position - before).dot(normal);
+            if gained < NOWHERE {
+                return (separation <= -CRUSH).then(|| self.world.parts.id(key));
+            }
         }
+        None
     }
 
     fn touch(&self, own: u32, shape: &Placed<'_>, key: u32, fall: f32) -> Option<Touch<u32>> {
@@ -271,10 +327,17 @@ impl<'a> Walker<'a> {
 
     /// The role of the part under `key`, if it can stop the mover's part `own`.
     fn solidity(&self, own: u32, key: u32) -> Option<Role> {
-        let role = self.world.parts.part(key).traits.role;
-        let passed = role == Role::Sensor
-            || role == Role::OneWay && self.mover.dropping > 0
-            || self.ignored == Some(self.world.parts.id(key).object);
+        let (role, object) =
+            (self.world.parts.part(key).traits.role, self.world.parts.id(key).object);
+        let passed = self.ignored == Ignored::Object(object)
+            || match role {
+                Role::Sensor => true,
+                Role::OneWay => {
+                    self.ignored == Ignored::OneWays || self.mover.drops_through(object)
+                }
+                Role::Crowd => self.mover.strength > 0.0,
+                Role::Solid => false,
+            };
         (!passed && may_touch(self.world, self.bodies, own, key)).then_some(role)
     }
 
@@ -292,7 +355,7 @@ impl<'a> Walker<'a> {
     }
 
     /// The y of its lowest point.
-    fn feet(&self) -> f32 {
+    pub(super) fn feet(&self) -> f32 {
         self.shapes().map(|(_, shape)| shape.bounds().max.y).fold(f32::MIN, f32::max)
     }
 }

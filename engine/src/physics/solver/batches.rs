@@ -7,10 +7,12 @@ use super::{Motions, Softness};
 use crate::math::Vec2;
 use crate::physics::contacts::{Contact, Duty};
 
-/// The stiffness of a contact, and of one with something immovable, which has to bear whole piles.
-const HERTZ: f32 = 40.0;
-const IMMOVABLE_HERTZ: f32 = 60.0;
-const DAMPING: f32 = 10.0;
+/// Springs, in hertz and as a damping ratio: of a contact, and of one with something immovable, which
+/// has to bear whole piles.
+const ROUND: [(f32, f32); 2] = [(40.0, 10.0), (60.0, 10.0)];
+/// The same for contacts of two points. A tower of boxes buckles like a column if they are softer, and
+/// never comes to rest if they are stiffer.
+const FLAT: [(f32, f32); 2] = [(50.0, 2.0), (60.0, 10.0)];
 
 /// No body has two contacts of one colour. One that has more contacts than there are colours
 /// gets a batch for each of the rest.
@@ -32,7 +34,13 @@ pub(super) struct Batches {
 }
 
 impl Batches {
-    pub(super) fn prepare(&mut self, contacts: &[Contact], motions: &Motions, h: f32) {
+    pub(super) fn prepare(
+        &mut self,
+        contacts: &[Contact],
+        motions: &Motions,
+        h: f32,
+        stiffness: f32,
+    ) {
         self.color(contacts, motions.frames.len());
         self.members.clear();
         for (index, group) in self.groups.iter().enumerate() {
@@ -43,7 +51,9 @@ impl Batches {
         }
         self.batches.clear();
         self.points.clear();
-        let softness = [HERTZ, IMMOVABLE_HERTZ].map(|hertz| Softness::new(hertz, DAMPING, h));
+        let softness = [ROUND, FLAT].map(|springs| {
+            springs.map(|(hertz, damping)| Softness::new(hertz * stiffness, damping, h))
+        });
         for members in &self.members {
             // An empty lane copies the first, but between no bodies, where it can do nothing.
             let four = members.map(|index| {
@@ -54,7 +64,8 @@ impl Batches {
                     if members[lane] == NO_CONTACT { 0 } else { four[lane].bodies[side] }
                 })
             });
-            let batch = Batch::new(four, bodies, motions, softness);
+            let batch =
+                Batch::new(four, bodies, motions, softness[four[0].manifold.points().len() - 1]);
             self.points.extend(
                 (0..batch.points).map(|point| BatchPoint::new(&batch, four, point, motions)),
             );

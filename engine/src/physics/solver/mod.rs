@@ -14,12 +14,13 @@ use wide::f32x4;
 
 use super::bodies::Bodies;
 use super::contacts::Contact;
-use super::joints::Joints;
+use super::joints::{JointImpulses, Joints};
 use crate::math::{Vec2, vec2};
 use crate::world::World;
 use batches::Batches;
 use joints::JointSolver;
 
+/// In a sixtieth of a second or less. A longer step has more.
 const SUB_STEPS: u32 = 4;
 /// The greatest speed along an axis, in pixels a second.
 const MOST_SPEED: f32 = 20_000.0;
@@ -93,6 +94,8 @@ pub(super) struct Solver {
     drives: Vec<Drive>,
     batches: Batches,
     joints: JointSolver,
+    /// The length of the sub-step that the stored impulses are for.
+    last_h: f32,
 }
 
 /// What one step works on.
@@ -103,19 +106,23 @@ pub(super) struct Problem<'a> {
     pub(super) joints: &'a mut Joints,
     pub(super) gravity: Vec2,
     pub(super) dt: f32,
+    /// Multiplies the number of sub-steps, and with it how stiff contacts can be.
+    pub(super) precision: u32,
 }
 
 impl Solver {
     pub(super) fn solve(
         &mut self,
-        Problem { world, bodies, contacts, joints, gravity, dt }: Problem<'_>,
+        Problem { world, bodies, contacts, joints, gravity, dt, precision }: Problem<'_>,
     ) {
         puffin::profile_scope!("solve");
-        let h = dt / SUB_STEPS as f32;
-        self.load(world, bodies, gravity, dt);
-        self.batches.prepare(contacts, &self.motions, h);
+        let sub_steps = SUB_STEPS * precision * (dt * 60.0 - 0.01).ceil().max(1.0) as u32;
+        let h = dt / sub_steps as f32;
+        self.rescale_impulses(contacts, joints, h);
+        self.load(world, bodies, gravity, dt, h);
+        self.batches.prepare(contacts, &self.motions, h, precision as f32);
         self.joints.prepare(world, bodies, joints, &self.motions);
-        for _ in 0..SUB_STEPS {
+        for _ in 0..sub_steps {
             self.integrate_velocities();
             self.joints.warm_start(&mut self.motions);
             self.batches.warm_start(&mut self.motions);
@@ -152,8 +159,25 @@ impl Solver {
         self.joints.bodies()
     }
 
-    fn load(&mut self, world: &World, bodies: &Bodies, gravity: Vec2, dt: f32) {
-        let (h, motions) = (dt / SUB_STEPS as f32, &mut self.motions);
+    /// The same forces are other impulses once the time scale has changed.
+    fn rescale_impulses(&mut self, contacts: &mut [Contact], joints: &mut Joints, h: f32) {
+        let factor = h / std::mem::replace(&mut self.last_h, h);
+        if factor != 1.0 && factor.is_finite() {
+            contacts
+                .iter_mut()
+                .flat_map(|contact| &mut contact.impulses)
+                .for_each(|impulse| *impulse *= factor);
+            for JointImpulses { linear, motor, limits } in
+                joints.records.values_mut().map(|record| &mut record.impulses)
+            {
+                (*linear, *motor, *limits) =
+                    (*linear * factor, *motor * factor, limits.map(|limit| limit * factor));
+            }
+        }
+    }
+
+    fn load(&mut self, world: &World, bodies: &Bodies, gravity: Vec2, dt: f32, h: f32) {
+        let motions = &mut self.motions;
         let lanes = |linear: Vec2, angular| f32x4::from_array([linear.x, linear.y, angular, 0.0]);
         motions.frames.clear();
         motions.velocities.clear();

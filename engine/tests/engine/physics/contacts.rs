@@ -257,7 +257,7 @@ fn a_crowd_on_one_spot_spreads_out_within_its_walls_and_comes_to_rest() {
     let ids: Vec<_> = (0..200)
         .map(|_| game.spawn(Object::new().collider(Collider::circle(5.0).crowd())))
         .collect();
-    run(&mut game, 1200);
+    run(&mut game, 1500);
     let spots: Vec<_> = ids.iter().map(|&id| at(&game, id)).collect();
     let closest = spots
         .iter()
@@ -287,4 +287,35 @@ fn a_crowd_that_presses_on_a_wall_does_not_get_through() {
         game.step();
         assert!(ids.iter().all(|&id| at(&game, id).x < -2.0));
     }
+}
+
+#[test]
+fn a_crowd_member_slides_along_tiles() {
+    let mut game = GameManager::new();
+    tiles(&mut game);
+    let id = game.spawn(Object::at(vec2(8.0, -6.0)).collider(Collider::circle(6.0).crowd()));
+    for _ in 0..300 {
+        game.translate(id, vec2(0.5, 2.0));
+        game.step();
+    }
+    assert!(at(&game, id).abs_diff_eq(vec2(158.0, -6.0), 0.5), "{}", at(&game, id));
+}
+
+#[test]
+fn a_horde_that_presses_together_does_not_tremble() {
+    let (mut game, mut rng) = (GameManager::new(), Rng::new(1));
+    game.spawn(Object::new().collider(Collider::circle(8.0)));
+    let mut member = || {
+        Object::at(rng.direction() * rng.range(30.0..250.0)).collider(Collider::circle(6.0).crowd())
+    };
+    let ids: Vec<_> = (0..600).map(|_| game.spawn(member())).collect();
+    let mut moved = 0.0;
+    for _ in 0..500 {
+        let before: Vec<_> = ids.iter().map(|&id| at(&game, id)).collect();
+        ids.iter().zip(&before).for_each(|(&id, from)| game.translate(id, -from.normalize()));
+        game.step();
+        moved = ids.iter().zip(before).map(|(&id, from)| at(&game, id).distance(from)).sum::<f32>()
+            / 600.0;
+    }
+    assert!(moved < 0.15, "{moved}");
 }

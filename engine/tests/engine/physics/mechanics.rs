@@ -184,3 +184,39 @@ fn a_kinematic_platform_keeps_its_course_and_carries_a_crate() {
     run(&mut game, 90);
     assert_eq!(game.physics().awake_count(), 0);
 }
+
+#[test]
+fn a_tower_of_crates_stands_at_any_time_scale() {
+    for (crates, scale, precision) in
+        [(10, 1.0, 1), (10, 0.3, 1), (10, 2.0, 1), (10, 4.0, 1), (15, 1.0, 2)]
+    {
+        let mut game = GameManager::new();
+        game.spawn(floor());
+        let tower: Vec<_> = (0..crates)
+            .map(|row| super::crate_at(&mut game, 0.0, -8.0 - 16.0 * row as f32))
+            .collect();
+        game.set_time_scale(scale);
+        game.set_physics_precision(precision);
+        run(&mut game, (400.0 / scale) as u32);
+        let top = tower[crates - 1];
+        assert!(
+            game.is_asleep(top) && at(&game, top).x.abs() < 3.0,
+            "{crates} at {scale}: {}",
+            at(&game, top)
+        );
+    }
+}
+
+#[test]
+fn a_force_is_not_saved_up_in_a_pause() {
+    let mut game = weightless();
+    let id = super::crate_at(&mut game, 0.0, 0.0);
+    game.set_paused(true);
+    for _ in 0..60 {
+        game.step();
+        game.apply_force(id, vec2(600.0, 0.0));
+    }
+    game.set_paused(false);
+    run(&mut game, 2);
+    assert_eq!(game.velocity(id), Some(Vec2::ZERO));
+}

@@ -322,3 +322,89 @@ fn it_never_ends_up_inside_a_rough_level() {
         }
     }
 }
+
+#[test]
+fn a_crusher_is_reported_and_does_not_press_it_through_a_thin_floor() {
+    for shape in shapes() {
+        let mut hero = Hero::new(&shape, vec2(0.0, -1.0), |game| {
+            _ = game
+                .spawn(Object::new().collider(Collider::chain([vec2(-99.0, 0.0), vec2(99.0, 0.0)])))
+        });
+        let crusher = hero.game.spawn(wall(Rect::new(-40.0, -60.0, 80.0, 40.0)));
+        assert_eq!(hero.walk(0.0, 20).crushed_by, None);
+        for _ in 0..19 {
+            hero.game.translate(crusher, Vec2::Y);
+            hero.step(0.0);
+        }
+        assert_eq!(hero.walk(0.0, 30).crushed_by.map(|by| by.object), Some(crusher));
+        assert_within(hero.feet().y, -0.1, 0.11);
+    }
+}
+
+#[test]
+fn it_drops_through_its_own_platform_only_in_slow_motion_and_from_a_lift() {
+    for (shape, (scale, descent)) in shapes()
+        .into_iter()
+        .flat_map(|shape| [(1.0, 0.0), (0.05, 0.0), (1.0, 100.0)].map(|case| (shape.clone(), case)))
+    {
+        let mut hero = Hero::new(&shape, vec2(0.0, -1.0), |_| {});
+        let body = Body::kinematic().velocity(vec2(0.0, descent));
+        let [_, lower] =
+            [0.0, 8.0].map(|y| hero.game.spawn(ledge(Rect::new(-20.0, y, 40.0, 2.0)).body(body)));
+        hero.walk(0.0, 30);
+        hero.game.set_time_scale(scale);
+        hero.game.drop_through(hero.id);
+        let floor = hero.walk(0.0, (40.0 / scale) as u32).floor;
+        assert_eq!(floor.map(|floor| floor.collider.object), Some(lower), "{scale} {descent}");
+    }
+}
+
+#[test]
+fn it_climbs_a_step_at_a_crawl_and_onto_a_low_one_way_bridge() {
+    for shape in shapes() {
+        for (step, speed, top) in [
+            (wall(Rect::new(8.0, -4.0, 900.0, 4.0)), 5.0, -4.1),
+            (ledge(Rect::new(8.0, -1.0, 900.0, 4.0)), 60.0, -1.1),
+        ] {
+            let mut hero = Hero::new(&shape, vec2(0.0, -0.1), on_floor(step));
+            assert!(hero.walk(speed, 240).grounded() && hero.feet().x > 15.0, "{}", hero.feet());
+            assert_within(hero.feet().y, top, 0.05);
+        }
+    }
+}
+
+#[test]
+fn it_stays_on_a_very_long_floor() {
+    for shape in shapes() {
+        for ground in [
+            wall(Rect::new(0.0, 0.0, 1e5, 32.0)),
+            Object::new().collider(Collider::chain([Vec2::ZERO, vec2(1e5, 0.0)])),
+        ] {
+            let mut hero = Hero::new(&shape, vec2(50.0, -1.0), |game| _ = game.spawn(ground));
+            hero.walk(0.0, 10);
+            assert!(
+                (0..600).all(|_| hero.step(130.0).grounded() && (hero.feet().y + 0.1).abs() < 0.06)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_crowd_makes_way_unless_the_mover_has_no_strength() {
+    for (strength, reached) in [(1.0, 100.0), (0.0, 7.9)] {
+        let mut game = GameManager::new();
+        let hero = game.spawn(
+            Object::new()
+                .collider(Collider::circle(6.0))
+                .with(Mover::default().top_down(true).strength(strength)),
+        );
+        let member =
+            game.spawn(Object::at(vec2(20.0, 0.0)).collider(Collider::circle(6.0).crowd()));
+        for _ in 0..60 {
+            game.move_and_slide(hero, vec2(100.0, 0.0));
+            game.step();
+        }
+        assert_within(at(&game, hero).x, reached, 0.1);
+        assert!(at(&game, hero).distance(at(&game, member)) > 11.9);
+    }
+}
