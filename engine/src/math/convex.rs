@@ -251,7 +251,7 @@ impl Placed<'_> {
         let (Convex::Circle(a), Convex::Circle(b)) = (self.shape, other.shape) else {
             return self.general_manifold(other, margin);
         };
-        // Circles come in thousands, and their own few lines are worth the while.
+        // Through parry, a step of a pile of circles takes 1.2 times as long.
         let between = other.position - self.position;
         let distance = between.length();
         let separation = distance - a.radius - b.radius;

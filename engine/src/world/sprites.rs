@@ -91,7 +91,7 @@ impl World {
     }
 
     /// The sprite in `slot`, `alpha` of the way through the present step, if there is one to see.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn shown(&self, slot: u32, alpha: f32) -> Option<Shown<'_>> {
         let (place, sprite) = (&self.places[slot], &self.sprites[slot as usize]);
         let id = place.id.filter(|_| sprite.is_visible() && !place.has.contains(Has::DISABLED))?;
