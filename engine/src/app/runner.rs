@@ -80,7 +80,7 @@ impl Runner {
         let rules = setup(&mut game)?;
         // Nothing that set-up placed is drawn on its way there, or charged to the first frame.
         game.world.begin_step();
-        game.world.index.flush();
+        game.world.index.settle();
         (game.world.index.upkeep, game.physics.spent) = Default::default();
         let mut runner = Self {
             fit,

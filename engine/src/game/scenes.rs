@@ -183,6 +183,7 @@ impl GameManager {
                 return Err(error);
             }
         }
+        self.world.index.settle();
         Ok(before)
     }
 

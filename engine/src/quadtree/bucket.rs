@@ -1,5 +1,7 @@
 //! One lane's entries: a bucket for each node, as a chain of pooled blocks.
 
+use std::mem::take;
+
 use super::NONE;
 use super::block::{Block, Probe, WIDTH};
 use crate::math::{Rect, grown, set_bits};
@@ -147,6 +149,28 @@ impl Buckets {
             self.store(location, newest, rect);
         }
         self.locations[key as usize] = Location::NOWHERE;
+    }
+
+    /// Lays the blocks out afresh, in the order of `nodes`, which must name all that have entries.
+    pub(super) fn lay_out(&mut self, nodes: &[u32]) {
+        let (blocks, keys, next) =
+            (take(&mut self.blocks), take(&mut self.keys), take(&mut self.next));
+        self.free.clear();
+        for &node in nodes {
+            let bucket = &mut self.buckets[node as usize];
+            let mut len = bucket.head_len();
+            let mut old = std::mem::replace(&mut bucket.head, self.blocks.len() as u32);
+            while old != NONE {
+                let (from, to) = (old as usize, self.blocks.len() as u32);
+                for (&key, i) in keys[from][..len].iter().zip(0..) {
+                    self.locations[key as usize].place = to * WIDTH as u32 + i;
+                }
+                (old, len) = (next[from], WIDTH);
+                self.blocks.push(blocks[from]);
+                self.keys.push(keys[from]);
+                self.next.push(if old == NONE { NONE } else { to + 1 });
+            }
+        }
     }
 
     fn store(&mut self, location: Location, key: u32, rect: Rect) {

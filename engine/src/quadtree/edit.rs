@@ -168,4 +168,17 @@ impl Quadtree {
             false => 0..0,
         }
     }
+
+    /// Puts entries that are near in the world near in memory. A large world that was filled in no
+    /// order has every block of a view on another page.
+    pub(crate) fn compact(&mut self) {
+        for lane in Lane::ALL {
+            let (mut ahead, mut filled) = (vec![self.skeleton.root], Vec::new());
+            while let Some(node) = ahead.pop() {
+                filled.extend((self.lanes[lane as usize].bucket(node).len > 0).then_some(node));
+                ahead.extend(self.children(lane, node).rev());
+            }
+            self.lanes[lane as usize].lay_out(&filled);
+        }
+    }
 }

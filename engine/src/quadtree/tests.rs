@@ -143,6 +143,9 @@ fn apply(edits: &[Edit]) -> (Quadtree, Model) {
                 }
             }
         }
+        if rng.chance(0.3) {
+            tree.compact();
+        }
         tree.validate();
     }
     (tree, model)

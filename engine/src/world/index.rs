@@ -81,6 +81,12 @@ impl Index {
         }
     }
 
+    /// Brings the tree up to date and into the order in which it is quickest to read, after a bulk of changes.
+    pub(crate) fn settle(&mut self) {
+        self.flush();
+        self.tree.compact();
+    }
+
     /// The tree itself, in which only the colliders' lanes are true before a flush.
     pub(crate) fn tree(&self) -> &Quadtree {
         &self.tree

@@ -178,6 +178,7 @@ impl World {
             }
         }
         (0..self.parts.key_count()).for_each(|key| self.index_part(key));
+        self.index.settle();
     }
 
     /// Folds in which objects exist, and their poses.
