@@ -2,7 +2,7 @@
 
 use quadrille::prelude::*;
 
-const STORY: &str = "Lines break between words, and line up as they are told. Ελληνικά, русский, עברית and العربية are built in. 🦀";
+const STORY: &str = "Lines break between words, and line up as they are told. Ελληνικά, русский, עברית and العربية are built in. 🐇";
 
 fn main() -> Result {
     App::new("Text").run(|game| {

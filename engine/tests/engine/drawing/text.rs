@@ -71,9 +71,9 @@ fn right_to_left_text_starts_on_the_right_and_no_character_is_markup() {
             .sum();
         assert_within(ink(&written(&mut runner, Vec2::ZERO, string)), apart, apart * 0.02);
     }
-    let [crab, missing] =
+    let [bunny, missing] =
         ["🐇", "\u{10fffd}"].map(|string| written(&mut runner, Vec2::ZERO, string));
-    assert!(ink(&crab) > 10.0 && ink(&missing) > 10.0 && crab != missing);
+    assert!(ink(&bunny) > 10.0 && ink(&missing) > 10.0 && bunny != missing);
 }
 
 #[test]
