@@ -92,6 +92,15 @@ impl Desk {
         });
     }
 
+    /// Does `line` again until `done` holds. On a busy machine a frame can last longer than a whole
+    /// gesture, and a tool window then sees the pointer only where it ended.
+    fn insist(&self, what: &str, line: &str, mut done: impl FnMut() -> bool) {
+        wait_until(what, || {
+            self.xdotool(line);
+            done()
+        });
+    }
+
     /// Waits for the sandbox to end well, and returns its report.
     fn report(&mut self) -> Value {
         wait_until("the sandbox end", || self.sandbox.0.try_wait().unwrap().is_some());
@@ -197,13 +206,14 @@ fn the_showcase_is_tuned_inspected_paused_and_left_through_its_menu() {
     // At the slider's left end the bunny stands still, and so does the bar of its journey.
     desk.xdotool("key F7");
     desk.wait_for_tool((20, 640), true);
-    desk.xdotool(
-        "mousemove 112 672 sleep 0.3 mousedown 1 sleep 0.3 mousemove 20 672 sleep 0.3 mouseup 1",
-    );
+    let drag =
+        "mousemove 112 672 sleep 0.5 mousedown 1 sleep 0.5 mousemove 20 672 sleep 1 mouseup 1";
     let journey = || {
         desk.screen().rows().nth(687).unwrap().filter(|pixel| pixel.0 == [0x82, 0xc1, 0x58]).count()
     };
-    wait_until("the journey stop", || journey() == (sleep(Duration::from_secs(3)), journey()).1);
+    desk.insist("the journey stop", drag, || {
+        journey() == (sleep(Duration::from_secs(3)), journey()).1
+    });
 
     // The sun's glow is an object, and the inspector can destroy it.
     let outlined = || shows(658, 282, [0xff, 0xe1, 0x4d]);
