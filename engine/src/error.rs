@@ -66,6 +66,14 @@ impl Error {
         Self::Load { path: path.into(), cause: cause.to_string() }
     }
 
+    /// Its text, without the name of the file that could not be loaded.
+    pub(crate) fn into_cause(self) -> String {
+        match self {
+            Self::Load { cause, .. } => cause,
+            other => other.to_string(),
+        }
+    }
+
     /// An [`Error::Write`].
     pub fn write(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
         Self::Write { path: path.into(), cause: cause.to_string() }
@@ -76,4 +84,19 @@ impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
+}
+
+/// The place of the first of `names` that is `wanted`. The error begins with `lack`, and lists some that there are.
+pub(crate) fn find_named<'a>(
+    names: impl Iterator<Item = &'a str> + Clone,
+    wanted: &str,
+    lack: &str,
+) -> Result<usize> {
+    const LISTED: usize = 24;
+    names.clone().position(|name| name == wanted).ok_or_else(|| {
+        let mut named = names.filter(|name| !name.is_empty());
+        let listed: Vec<_> = named.by_ref().take(LISTED).collect();
+        let more = if named.next().is_some() { " and more" } else { "" };
+        Error::Invalid(format!("{lack} {wanted:?}; it has {listed:?}{more}"))
+    })
 }

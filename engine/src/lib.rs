@@ -25,6 +25,7 @@ mod ui;
 mod world;
 
 mod audio;
+mod library;
 mod physics;
 mod prepare;
 
@@ -43,7 +44,11 @@ mod testing;
 pub use app::AudioOutput;
 #[cfg(feature = "app")]
 pub use app::{App, Runner};
-pub use assets::{Animation, AssetSource, Clip, Font, Grid, Image, Sheet, Sound, Texture};
+pub use assets::{
+    Animation, AssetSource, Clip, Font, FrameInfo, Grid, Image, MapInfo, ObjectRef, Properties,
+    Shape, Sheet, SheetInfo, Slice, SliceKey, Sound, Stagger, TextBox, Texture, Tile, Tiling,
+    Value,
+};
 pub use audio::{Bus, Cue, Voice};
 #[cfg(feature = "devtools")]
 pub use devtools::Panel;
@@ -52,15 +57,17 @@ pub use draw::{
 };
 pub use error::{Error, Result};
 pub use game::{
-    AnimationEnded, Behaviour, FrameStats, Game, GameManager, Object, Settings, TimerId, Tween,
-    TweenEnded, TweenId,
+    AnimationEnded, AtlasStats, Behaviour, FrameStats, Game, GameManager, LayerKind, Level,
+    MapLayer, MapObject, Object, Placement, Reloaded, Settings, TimerId, Tween, TweenEnded,
+    TweenId,
 };
 #[cfg(feature = "app")]
 pub use gpu::Graphics;
 pub use input::{Button, Controls, Gamepad, Input, Key, MouseButton, PadButton, Player, Stick};
+pub use library::{Asset, Map, Progress};
 pub use math::{
-    Circle, Color, Curve, Ease, Rect, Repeat, Rng, Transform, UVec2, Vec2, angle_of, direction,
-    uvec2, vec2,
+    Circle, Color, Curve, Ease, IVec2, Rect, Repeat, Rng, Transform, UVec2, Vec2, angle_of,
+    direction, ivec2, uvec2, vec2,
 };
 pub use physics::{
     Area, Body, BodyKind, Broadphase, ContactEvent, Filter, Hit, Joint, JointId, Motion, Mover,
@@ -71,8 +78,8 @@ pub use prepare::{Culling, PrepareMode};
 pub use puffin::profile_scope;
 pub use ui::{Backing, Skin, Ui};
 pub use world::{
-    AnimationState, Collider, ColliderId, Component, Follow, Layers, List, ObjectId, Viewport,
-    ViewportId,
+    AnimationState, Autotiler, Collider, ColliderId, Component, Follow, Layers, List, ObjectId,
+    TileInfo, Tilemap, Tileset, Viewport, ViewportId,
 };
 
 /// What most games use: `use quadrille::prelude::*;`.
@@ -80,11 +87,13 @@ pub mod prelude {
     #[cfg(feature = "app")]
     pub use crate::App;
     pub use crate::{
-        Align, Animation, AnimationEnded, AssetSource, Behaviour, Blend, Body, Bus, Camera, Canvas,
-        Circle, Clip, Collider, Color, Controls, Cue, Curve, Ease, Error, Filter, Follow, Font,
-        Frame, Game, GameManager, Grid, Image, Input, Joint, Key, Layers, Motion, MouseButton,
-        Mover, NineSlice, Object, ObjectId, PadButton, Player, Rect, Repeat, Resolution, Result,
-        Rng, Sampling, Sheet, Skin, Sound, Sprite, Stick, Text, Texture, Transform, Tween,
-        TweenEnded, Vec2, Viewport, ViewportId, Voice, angle_of, direction, profile_scope, vec2,
+        Align, Animation, AnimationEnded, AssetSource, Autotiler, Behaviour, Blend, Body, Bus,
+        Camera, Canvas, Circle, Clip, Collider, Color, Controls, Cue, Curve, Ease, Error, Filter,
+        Follow, Font, Frame, Game, GameManager, Grid, IVec2, Image, Input, Joint, Key, Layers,
+        Level, Map, MapObject, Motion, MouseButton, Mover, NineSlice, Object, ObjectId, PadButton,
+        Placement, Player, Rect, Repeat, Resolution, Result, Rng, Sampling, Shape, Sheet, Skin,
+        Sound, Sprite, Stick, Text, Texture, Tile, Tilemap, Tileset, Tiling, Transform, Tween,
+        TweenEnded, Vec2, Viewport, ViewportId, Voice, angle_of, direction, ivec2, profile_scope,
+        vec2,
     };
 }

@@ -77,6 +77,8 @@ impl Runner {
         game.art.textures.max_side = screen.renderer.gpu.max_side();
         game.preset_input(&input);
         game.edit_settings(|settings| *settings = options.settings);
+        #[cfg(feature = "watch")]
+        game.set_hot_reload(cfg!(debug_assertions) && screen.window.is_some());
         let rules = setup(&mut game)?;
         // Nothing that set-up placed is drawn on its way there, or charged to the first frame.
         game.world.begin_step();
@@ -229,6 +231,8 @@ impl Runner {
         {
             puffin::profile_scope!("frame");
             let tick = elapsed.map_or(Tick::LOCKSTEP, |elapsed| self.clock.advance(elapsed));
+            #[cfg(feature = "watch")]
+            self.game.reload_saved();
             self.simulate(tick.steps)?;
             self.render(tick.alpha, over)?;
         }

@@ -1,7 +1,8 @@
 //! Finding room for images on the GPU.
 
-use etagere::{AtlasAllocator, size2};
+use etagere::{AllocId, AtlasAllocator, size2};
 
+use super::Cut;
 use crate::math::UVec2;
 
 /// The side of an atlas page: the largest texture that every WebGL2 device takes.
@@ -18,37 +19,98 @@ pub(crate) enum Home {
     Alone(u16),
 }
 
-/// Where an image's texels are.
+/// Where a texture's texels are.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Region {
     pub(crate) home: Home,
     pub(crate) origin: [u16; 2],
     pub(crate) size: [u16; 2],
+    /// For one that is not simply the rectangle above: a [`Cut`]'s `offset`, `kept` and `turned`.
+    pub(crate) packing: Option<([u16; 2], [u16; 2], bool)>,
+}
+
+impl Region {
+    pub(crate) fn new(home: Home, origin: [u16; 2], size: [u16; 2]) -> Self {
+        Self { home, origin, size, packing: None }
+    }
+
+    /// The region of `cut` in the image that this one holds. A `guarded` one checks the frames that
+    /// are drawn from it against its edges, as a trimmed or a turned one does.
+    pub(super) fn of(&self, cut: Cut, guarded: bool) -> Self {
+        let narrow = |pair: UVec2| [pair.x as u16, pair.y as u16];
+        Self {
+            home: self.home,
+            origin: narrow(widen(self.origin) + cut.corner),
+            size: narrow(cut.size),
+            packing: (guarded || !cut.is_plain()).then_some((
+                narrow(cut.offset),
+                narrow(cut.kept),
+                cut.turned,
+            )),
+        }
+    }
+
+    /// Where it lies in its home.
+    pub(crate) fn cut(&self) -> Cut {
+        let plain = Cut::plain(widen(self.origin), widen(self.size));
+        self.packing.map_or(plain, |(offset, kept, turned)| Cut {
+            offset: widen(offset),
+            kept: widen(kept),
+            turned,
+            ..plain
+        })
+    }
+}
+
+fn widen(pair: [u16; 2]) -> UVec2 {
+    pair.map(u32::from).into()
+}
+
+/// A region that has been given out.
+pub(super) struct Room {
+    pub(super) region: Region,
+    id: Option<AllocId>,
 }
 
 /// Images lie edge to edge: the shader never samples outside a sprite's frame.
 #[derive(Default)]
 pub(super) struct Atlas {
-    pages: Vec<AtlasAllocator>,
-    /// How many textures stand alone.
+    pub(super) pages: Vec<AtlasAllocator>,
+    /// How many numbers have gone to textures that stand alone, and those that have come back.
     pub(super) alone: u16,
+    spare_numbers: Vec<u16>,
 }
 
 impl Atlas {
     /// Room for an image whose sides fit 16 bits, or `None` if there is no more.
-    pub(super) fn allocate(&mut self, size: UVec2) -> Option<Region> {
-        let region = |home, origin| Region { home, origin, size: [size.x as u16, size.y as u16] };
+    pub(super) fn allocate(&mut self, size: UVec2) -> Option<Room> {
+        let room = |home, origin, id| Room {
+            region: Region::new(home, origin, [size.x as u16, size.y as u16]),
+            id,
+        };
         if size.max_element() > PAGE_SIDE {
-            self.alone = self.alone.checked_add(1)?;
-            return Some(region(Home::Alone(self.alone - 1), [0, 0]));
+            let number = self.spare_numbers.pop().or_else(|| {
+                self.alone = self.alone.checked_add(1)?;
+                Some(self.alone - 1)
+            })?;
+            return Some(room(Home::Alone(number), [0, 0], None));
         }
         (0..MAX_PAGES).find_map(|page| {
             if page == self.pages.len() {
                 self.pages.push(AtlasAllocator::new(size2(PAGE_SIDE as i32, PAGE_SIDE as i32)));
             }
-            let corner =
-                self.pages[page].allocate(size2(size.x as i32, size.y as i32))?.rectangle.min;
-            Some(region(Home::Page(page as u8), [corner.x as u16, corner.y as u16]))
+            let found = self.pages[page].allocate(size2(size.x as i32, size.y as i32))?;
+            let corner = found.rectangle.min;
+            Some(room(Home::Page(page as u8), [corner.x as u16, corner.y as u16], Some(found.id)))
         })
+    }
+
+    pub(super) fn free(&mut self, room: &Room) {
+        match room.region.home {
+            Home::Page(page) => {
+                room.id.into_iter().for_each(|id| self.pages[usize::from(page)].deallocate(id));
+            }
+            Home::Alone(number) => self.spare_numbers.push(number),
+        }
     }
 }

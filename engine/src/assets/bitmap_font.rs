@@ -73,8 +73,7 @@ impl BitmapFont {
         if bytes.starts_with(b"BMF") {
             return Err("it is a binary BMFont file; export it as text or XML".into());
         }
-        let text = String::from_utf8_lossy(bytes);
-        let text = text.trim_start_matches('\u{feff}');
+        let text = &*super::source::text(bytes);
         let mut builder =
             Builder { font: Self::default(), pages: FxHashMap::default(), missing: 0, load };
         match text.trim_start().starts_with('<') {
@@ -149,7 +148,7 @@ impl<F: FnMut(&str) -> Result<(Texture, UVec2)>> Builder<F> {
             }
             b"common" => self.font.line_height = record.get::<u16>("lineHeight")?.into(),
             b"page" => {
-                let page = (self.load)(&record.get::<String>("file")?.replace('\\', "/"));
+                let page = (self.load)(&record.get::<String>("file")?);
                 self.pages.insert(record.get("id")?, page.map_err(|cause| cause.to_string())?);
             }
             b"chars" => self.missing += i64::from(record.get::<u32>("count").unwrap_or_default()),

@@ -10,8 +10,9 @@ use cosmic_text::skrifa::raw::tables::cmap::CmapSubtable;
 use cosmic_text::skrifa::{FontRef, MetadataProvider};
 use rustc_hash::FxHashMap;
 
-use super::{AssetSource, BitmapFont, Textures};
+use super::{AssetSource, BitmapFont, Texture, beside};
 use crate::error::{Error, Result};
+use crate::math::UVec2;
 
 /// A handle to a font. It belongs to the game that loaded it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -63,7 +64,7 @@ impl Fonts {
         &mut self,
         source: &AssetSource,
         path: &Path,
-        textures: &mut Textures,
+        mut load_page: impl FnMut(PathBuf) -> Result<(Texture, UVec2)>,
     ) -> Result<Font> {
         if let Some(&font) = self.by_path.get(path) {
             return Ok(font);
@@ -74,12 +75,9 @@ impl Fonts {
         });
         let face = match described {
             _ if bytes.is_empty() => Err("the file is empty".into()),
-            true => BitmapFont::parse(&bytes, |page| {
-                textures
-                    .load(source, &path.with_file_name(page))
-                    .map(|texture| (texture, textures.size(texture)))
-            })
-            .map(Face::Bitmap),
+            true => {
+                BitmapFont::parse(&bytes, |page| load_page(beside(path, page))).map(Face::Bitmap)
+            }
             false => self.outlines(bytes).map(Face::Outlines),
         };
         let font = self.add(face.map_err(|cause| Error::load(path, cause))?);

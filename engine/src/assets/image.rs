@@ -67,6 +67,15 @@ impl Image {
         std::fs::write(path, file.into_inner()).map_err(|cause| Error::write(path, cause))
     }
 
+    /// A clear one.
+    pub(super) fn blank(size: UVec2) -> Self {
+        Self { size, pixels: bytemuck::zeroed_vec(size.x as usize * size.y as usize) }
+    }
+
+    pub(super) fn pixels_mut(&mut self) -> &mut [Color] {
+        &mut self.pixels
+    }
+
     pub(super) fn into_pixels(self) -> Vec<Color> {
         self.pixels
     }
@@ -79,10 +88,9 @@ impl Image {
         }
         // The content decides. TGA has no signature, so the extension speaks where it is silent.
         let format = image::guess_format(bytes).or_else(|_| ImageFormat::from_path(path));
-        let format = format
-            .ok()
-            .filter(ImageFormat::reading_enabled)
-            .ok_or("it is not a PNG, JPEG, GIF, BMP, WebP, TGA, TIFF, QOI, ICO or PNM image")?;
+        let format = format.ok().filter(ImageFormat::reading_enabled).ok_or(
+            "it is not a PNG, JPEG, GIF, BMP, WebP, TGA, TIFF, QOI, ICO, PNM or Aseprite image",
+        )?;
         let describe = |error| match error {
             ImageError::Unsupported(cause) => format!("{cause}; save it as an RGB or RGBA image"),
             cause => format!("the file is damaged or cut short ({})", cause.to_string().trim()),
@@ -98,10 +106,8 @@ impl Image {
         let mut image = DynamicImage::from_decoder(decoder).map_err(describe)?;
         image.apply_orientation(orientation);
         let image = image.into_rgba8();
-        Ok(Self {
-            size: image.dimensions().into(),
-            pixels: bytemuck::pod_collect_to_vec(image.as_raw()),
-        })
+        let (size, bytes) = (image.dimensions().into(), image.into_raw());
+        Ok(Self { size, pixels: bytemuck::cast_vec(bytes.into_boxed_slice().into_vec()) })
     }
 }
 

@@ -2,27 +2,50 @@
 
 mod atlas;
 mod bitmap_font;
+mod clips;
+mod cut;
 #[cfg(feature = "audio")]
 mod decoder;
 mod fonts;
+mod formats;
+mod grid;
 mod image;
+mod maps;
+mod sheet_info;
 mod sheets;
 mod sounds;
 mod source;
+mod tasks;
 mod textures;
+mod tiles;
 
 pub use self::image::Image;
 pub(crate) use self::image::check_size;
 pub(crate) use atlas::{Home, PAGE_SIDE, Region};
 pub(crate) use bitmap_font::BitmapFont;
+pub(crate) use clips::Reel;
+pub use clips::{Animation, Clip};
+pub(crate) use cut::Cut;
 #[cfg(feature = "audio")]
 pub(crate) use decoder::Samples;
 pub use fonts::Font;
 pub(crate) use fonts::{Face, Fonts, Outlines};
+pub(crate) use formats::{Content, Document, ImageFile, Wanted};
+pub use grid::Grid;
+pub(crate) use maps::{
+    Filling, LayerData, Look, MapData, MapFile, ObjectData, TileData, TilesetData,
+};
+pub use maps::{MapInfo, ObjectRef, Properties, Shape, TextBox, Value};
+pub(crate) use sheet_info::SheetFile;
+pub use sheet_info::{FrameInfo, SheetInfo, Slice, SliceKey};
+pub use sheets::Sheet;
 pub(crate) use sheets::Sheets;
-pub use sheets::{Animation, Clip, Grid, Sheet};
 pub use sounds::Sound;
-pub(crate) use sounds::Sounds;
+pub(crate) use sounds::{Recording, Sounds};
 pub use source::AssetSource;
+pub(crate) use source::{beside, tidy};
+pub(crate) use tasks::{Task, Workers};
 pub use textures::Texture;
-pub(crate) use textures::{MAX_SIDE, Textures, Upload};
+pub(crate) use textures::{MAX_SIDE, Picture, Textures, Upload};
+pub(crate) use tiles::{CHUNK, Cells, Chunk, MOST_CELL, MOST_TILES, Piled, chunk_of};
+pub use tiles::{Stagger, Tile, Tiling};

@@ -1,125 +1,37 @@
-//! Sprite sheets, and the clips that play their frames.
+//! The table of sprite sheets and their clips.
 
-use super::{Texture, Textures};
-use crate::error::{Error, Result};
-use crate::math::{INSTANT, Repeat, UVec2, uvec2};
+use std::mem::take;
 
-/// The most frames in a sheet or a clip.
-const MOST_FRAMES: usize = 65_536;
+use rustc_hash::FxHashMap;
 
-/// A handle to an image that is cut into frames, and to its named clips.
+use super::clips::{MOST_FRAMES, Reel};
+use super::{Animation, Clip, Cut, Grid, SheetFile, SheetInfo, Texture, Textures};
+use crate::error::{Error, Result, find_named};
+use crate::math::{Rect, UVec2, Vec2, grown};
+
+const MIDDLE: Vec2 = Vec2::splat(0.5);
+
+/// A handle to a set of frames, and to its named clips and slices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sheet(u32);
 
-/// A handle to an animation of a sheet's frames, which objects can play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Clip(u32);
-
-/// How an image is cut into cells. They are numbered from 0, row by row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[must_use]
-pub struct Grid {
-    cell: UVec2,
-    margin: u32,
-    spacing: u32,
-}
-
-impl Grid {
-    /// Cells of this size, edge to edge.
-    pub const fn new(width: u32, height: u32) -> Self {
-        Self { cell: uvec2(width, height), margin: 0, spacing: 0 }
-    }
-
-    /// Sets the pixels to skip at the top and the left.
-    pub const fn margin(self, margin: u32) -> Self {
-        Self { margin, ..self }
-    }
-
-    /// Sets the pixels between two cells.
-    pub const fn spacing(self, spacing: u32) -> Self {
-        Self { spacing, ..self }
-    }
-}
-
-/// Which frames a clip shows, and for how long.
-///
-/// ```
-/// # use quadrille::prelude::*;
-/// let run = Animation::new(0..6).fps(12.0);
-/// let blink = Animation::timed([(6, 2.0), (7, 0.1)]);
-/// let die = Animation::new([8, 9, 10]).repeat(Repeat::Once);
-/// ```
-#[derive(Clone, Debug, PartialEq)]
-#[must_use]
-pub struct Animation {
-    frames: Vec<(u32, f64)>,
-    repeat: Repeat,
-}
-
-impl Animation {
-    /// These frames of a sheet, in a loop at 10 a second.
-    pub fn new(frames: impl IntoIterator<Item = u32>) -> Self {
-        Self::timed(frames.into_iter().map(|frame| (frame, 0.0))).fps(10.0)
-    }
-
-    /// A loop in which each frame has its own time, in seconds.
-    pub fn timed(frames: impl IntoIterator<Item = (u32, f32)>) -> Self {
-        let frames = frames.into_iter().take(MOST_FRAMES + 1);
-        Self {
-            frames: frames.map(|(frame, seconds)| (frame, seconds.into())).collect(),
-            repeat: Repeat::Loop,
-        }
-    }
-
-    /// Gives all frames the same time.
-    pub fn fps(mut self, per_second: f32) -> Self {
-        self.frames.iter_mut().for_each(|(_, seconds)| *seconds = f64::from(per_second).recip());
-        self
-    }
-
-    /// Sets what follows the last frame. Played once, it stays there. A ping-pong does not show its
-    /// first and last frames twice.
-    pub fn repeat(self, repeat: Repeat) -> Self {
-        Self { repeat, ..self }
-    }
-}
-
-/// One frame of a clip.
-#[derive(Clone, Copy)]
-pub(crate) struct Beat {
-    pub(crate) frame: u32,
-    pub(crate) texture: Texture,
-    /// In seconds from the clip's start.
-    ends: f64,
-}
-
-/// A clip's frames, with a ping-pong written out.
-pub(crate) struct Reel {
-    beats: Vec<Beat>,
-    pub(crate) length: f64,
-    pub(crate) loops: bool,
-}
-
-impl Reel {
-    #[inline]
-    pub(crate) fn at(&self, seconds: f64) -> Beat {
-        let seconds =
-            if self.loops { (seconds + INSTANT) % self.length } else { seconds + INSTANT };
-        self.beats
-            [self.beats.partition_point(|beat| beat.ends <= seconds).min(self.beats.len() - 1)]
-    }
-}
-
+#[derive(Default)]
 struct Entry {
-    source: (Texture, Grid),
+    /// `None` for one that came from a file.
+    source: Option<(Texture, Grid)>,
     frames: Vec<Texture>,
-    clips: Vec<(String, Clip)>,
+    info: SheetInfo,
+    /// Beside `info.clips`.
+    clips: Vec<Clip>,
+    /// Frames made larger to match the others in a clip, by frame, offset and size.
+    padded: FxHashMap<(u32, UVec2, UVec2), Texture>,
 }
 
+/// No handle is given out twice.
 #[derive(Default)]
 pub(crate) struct Sheets {
     sheets: Vec<Entry>,
-    reels: Vec<Reel>,
+    reels: Vec<Option<Reel>>,
 }
 
 impl Sheets {
@@ -129,98 +41,202 @@ impl Sheets {
         texture: Texture,
         grid: Grid,
     ) -> Result<Sheet> {
-        if let Some(found) = self.sheets.iter().position(|sheet| sheet.source == (texture, grid)) {
-            return Ok(Sheet(found as u32));
-        }
-        let refuse = |why: &str| {
-            Error::Invalid(format!(
-                "cannot cut a sheet into cells of {}x{}: {why}",
-                grid.cell.x, grid.cell.y
-            ))
+        let (size, source) = (textures.size(texture), Some((texture, grid)));
+        let fault = match grid.count(size).element_product() as usize {
+            _ if size == UVec2::ZERO => {
+                "its texture was unloaded, or belongs to another game".into()
+            }
+            0 => format!("its {}x{} image holds none", size.x, size.y),
+            1..=MOST_FRAMES => {
+                let known = self.sheets.iter().position(|sheet| sheet.source == source);
+                return Ok(Sheet(known.unwrap_or_else(|| {
+                    self.sheets.push(Entry { source, ..Entry::default() });
+                    self.cut_again(self.sheets.len() - 1, textures);
+                    self.sheets.len() - 1
+                }) as u32));
+            }
+            _ => format!("the limit is {MOST_FRAMES} frames"),
         };
-        let region = textures
-            .region(texture)
-            .ok_or_else(|| refuse("its texture belongs to another game"))?;
-        let size = UVec2::from(region.size.map(u32::from));
-        let room = size.saturating_sub(UVec2::splat(grid.margin));
-        if grid.cell.min_element() == 0 || grid.cell.cmpgt(room).any() {
-            return Err(refuse(&format!("its {}x{} image holds none", size.x, size.y)));
+        let UVec2 { x, y } = grid.cell;
+        Err(Error::Invalid(format!("cannot cut a sheet into cells of {x}x{y}: {fault}")))
+    }
+
+    /// Cuts afresh the sheets of a texture that has changed.
+    pub(crate) fn follow(&mut self, textures: &mut Textures, texture: Texture) {
+        for index in 0..self.sheets.len() {
+            if self.sheets[index].source.is_some_and(|(own, _)| own == texture) {
+                self.cut_again(index, textures);
+            }
         }
-        let pitch = grid.cell.saturating_add(UVec2::splat(grid.spacing));
-        let count = (room - grid.cell) / pitch + 1;
-        if count.element_product() as usize > MOST_FRAMES {
-            return Err(refuse(&format!("the limit is {MOST_FRAMES} frames")));
+    }
+
+    /// Frames that the image no longer holds stay, so that they come back with it.
+    fn cut_again(&mut self, index: usize, textures: &mut Textures) {
+        let Entry { source: Some((texture, grid)), frames, .. } = &mut self.sheets[index] else {
+            return;
+        };
+        let corners = grid.corners(grid.count(textures.size(*texture))).take(MOST_FRAMES);
+        for (number, corner) in corners.enumerate() {
+            let old = frames.get(number).copied();
+            let frame = textures.share(*texture, old, |whole| whole.part(corner, grid.cell));
+            frames.extend(old.is_none().then_some(frame));
         }
-        let cells = (0..count.y).flat_map(|row| (0..count.x).map(move |column| uvec2(column, row)));
-        let frames = cells
-            .map(|cell| textures.cut(texture, cell * pitch + grid.margin, grid.cell))
-            .collect();
-        self.sheets.push(Entry { source: (texture, grid), frames, clips: Vec::new() });
-        Ok(Sheet(self.sheets.len() as u32 - 1))
+    }
+
+    /// Makes a sheet of a file whose frames fit its `images`. In the place of `old`, frames and clips
+    /// keep their handles where they keep their names, and clips that the game added stay.
+    pub(crate) fn install(
+        &mut self,
+        textures: &mut Textures,
+        old: Option<Sheet>,
+        SheetFile { mut info, cuts }: SheetFile,
+        images: &[Texture],
+    ) -> Sheet {
+        let sheet = old.unwrap_or_else(|| {
+            self.sheets.push(Entry::default());
+            Sheet(self.sheets.len() as u32 - 1)
+        });
+        let before = take(&mut self.sheets[sheet.0 as usize]);
+        let mut old_frames =
+            by_name(before.info.frames.iter().map(|frame| &frame.name), &before.frames);
+        let frames = cuts.into_iter().zip(&info.frames).map(|((image, cut), frame)| {
+            let old = old_frames.get_mut(&frame.name).and_then(Vec::pop);
+            textures.share(images[image], old, |_| cut)
+        });
+        let frames = frames.collect();
+        let lost = old_frames.into_values().flatten().chain(before.padded.into_values());
+        lost.for_each(|texture| textures.retire(texture));
+
+        let mut old_clips = by_name(before.info.clips.iter().map(|(name, _)| name), &before.clips);
+        let mut take_old = |name: &String| old_clips.get_mut(name).and_then(Vec::pop);
+        let mut handles: Vec<_> = info.clips.iter().map(|(name, _)| take_old(name)).collect();
+        for clip in &before.info.clips {
+            if let Some(handle) = take_old(&clip.0) {
+                handles.push(Some(handle));
+                info.clips.push(clip.clone());
+            }
+        }
+        let (clips, mut entry) =
+            (take(&mut info.clips), Entry { frames, info, ..Entry::default() });
+        for (clip, handle) in clips.into_iter().zip(handles) {
+            let reel = entry.reel(textures, &clip.1).ok();
+            entry.clips.push(self.put_reel(handle, reel));
+            entry.info.clips.push(clip);
+        }
+        self.sheets[sheet.0 as usize] = entry;
+        sheet
+    }
+
+    pub(crate) fn remove(&mut self, textures: &mut Textures, sheet: Sheet) {
+        let Some(entry) = self.sheets.get_mut(sheet.0 as usize).map(take) else { return };
+        let all = entry.frames.into_iter().chain(entry.padded.into_values());
+        all.for_each(|texture| textures.retire(texture));
+        entry.clips.into_iter().for_each(|clip| self.reels[clip.0 as usize] = None);
     }
 
     pub(crate) fn frames(&self, sheet: Sheet) -> &[Texture] {
-        self.sheets.get(sheet.0 as usize).map_or(&[], |sheet| &sheet.frames)
+        self.entry(sheet).map_or(&[], |sheet| &sheet.frames)
+    }
+
+    pub(crate) fn info(&self, sheet: Sheet) -> Result<&SheetInfo> {
+        Ok(&self.entry(sheet)?.info)
     }
 
     pub(crate) fn add_clip(
         &mut self,
+        textures: &mut Textures,
         sheet: Sheet,
         name: &str,
-        animation: &Animation,
+        animation: Animation,
     ) -> Result<Clip> {
-        let reel = reel(self.frames(sheet), animation)
+        let known = self.info(sheet)?.clips.iter().position(|(own, _)| own == name);
+        let entry = &mut self.sheets[sheet.0 as usize];
+        let old = known.map(|place| entry.clips[place]);
+        let reel = entry
+            .reel(textures, &animation)
             .map_err(|why| Error::Invalid(format!("cannot add the clip {name:?}: {why}")))?;
-        if let Ok(clip) = self.clip(sheet, name) {
-            self.reels[clip.0 as usize] = reel;
-            return Ok(clip);
+        let clip = self.put_reel(old, Some(reel));
+        let entry = &mut self.sheets[sheet.0 as usize];
+        match known {
+            Some(place) => entry.info.clips[place].1 = animation,
+            None => {
+                entry.info.clips.push((name.to_owned(), animation));
+                entry.clips.push(clip);
+            }
         }
-        let clip = Clip(self.reels.len() as u32);
-        self.reels.push(reel);
-        self.sheets[sheet.0 as usize].clips.push((name.to_owned(), clip));
         Ok(clip)
     }
 
     pub(crate) fn clip(&self, sheet: Sheet, name: &str) -> Result<Clip> {
-        let clips = self.sheets.get(sheet.0 as usize).map_or(&[][..], |sheet| &sheet.clips);
-        clips.iter().find(|(own, _)| own == name).map(|&(_, clip)| clip).ok_or_else(|| {
-            let names: Vec<_> = clips.iter().map(|(name, _)| name).collect();
-            Error::Invalid(format!("the sheet has no clip {name:?}; it has {names:?}"))
-        })
+        let entry = self.entry(sheet)?;
+        let all = entry.info.clips.iter().map(|(name, _)| name.as_str());
+        Ok(entry.clips[find_named(all, name, "the sheet has no clip")?])
     }
 
     #[inline]
     pub(crate) fn reel(&self, clip: Clip) -> Option<&Reel> {
-        self.reels.get(clip.0 as usize)
+        self.reels.get(clip.0 as usize)?.as_ref()
+    }
+
+    /// Gives the clip `old`, or a new one, a reel or none.
+    pub(crate) fn put_reel(&mut self, old: Option<Clip>, reel: Option<Reel>) -> Clip {
+        let clip = old.unwrap_or(Clip(self.reels.len() as u32));
+        *grown(&mut self.reels, clip.0 as usize, None) = reel;
+        clip
+    }
+
+    fn entry(&self, sheet: Sheet) -> Result<&Entry> {
+        self.sheets.get(sheet.0 as usize).filter(|entry| !entry.frames.is_empty()).ok_or_else(
+            || Error::Invalid("the sheet was unloaded, or belongs to another game".into()),
+        )
     }
 }
 
-/// The error is the cause alone.
-fn reel(textures: &[Texture], Animation { frames, repeat }: &Animation) -> Result<Reel, String> {
-    if !(1..=MOST_FRAMES).contains(&frames.len()) {
-        return Err(format!("it must have from 1 to {MOST_FRAMES} frames"));
-    }
-    let back = if *repeat == Repeat::PingPong { frames.len().saturating_sub(2) } else { 0 };
-    let mut length = 0.0;
-    let beats =
-        frames.iter().chain(frames.iter().rev().skip(1).take(back)).map(|&(frame, seconds)| {
-            let texture = *textures.get(frame as usize).ok_or_else(|| {
-                format!(
-                    "it names frame {frame}, and the sheet has {}, counted from 0",
-                    textures.len()
-                )
-            })?;
-            if !(1e-4..=1e6).contains(&seconds) {
-                return Err(format!(
-                    "a frame lasts {seconds} seconds, and must last from 0.0001 to 1e6"
-                ));
+impl Entry {
+    /// Frames that differ in size or pivot are padded until their pivots line up, so that playing
+    /// changes nothing but the texture. The error is the cause alone.
+    fn reel(&mut self, textures: &mut Textures, animation: &Animation) -> Result<Reel, String> {
+        let mut reel = Reel::new(animation, |frame| {
+            self.frames.get(frame as usize).copied().ok_or_else(|| {
+                let count = self.frames.len();
+                format!("it names frame {frame}, and the sheet has {count}, counted from 0")
+            })
+        })?;
+        let placing = |frame: u32| {
+            let pivot = self.info.frames.get(frame as usize).and_then(|frame| frame.pivot);
+            (pivot.unwrap_or(MIDDLE), textures.size(self.frames[frame as usize]).as_vec2())
+        };
+        let placings: Vec<_> = reel.beats.iter().map(|beat| placing(beat.frame)).collect();
+        let mut pivot = placings[0].0;
+        if placings.iter().any(|placing| *placing != placings[0]) {
+            let area = |&(pivot, size): &(Vec2, Vec2)| {
+                Rect { min: Vec2::ZERO, max: size }.translated(-(pivot * size).round())
+            };
+            let all = placings.iter().map(area).fold(Rect::NOTHING, |all, one| all.union(one));
+            for (beat, placing) in reel.beats.iter_mut().zip(&placings) {
+                let (offset, size) =
+                    ((area(placing).min - all.min).as_uvec2(), all.size().as_uvec2());
+                beat.texture =
+                    *self.padded.entry((beat.frame, offset, size)).or_insert_with(|| {
+                        textures.share(beat.texture, None, |cut: Cut| cut.padded(offset, size))
+                    });
             }
-            length += seconds;
-            Ok(Beat { frame, texture, ends: length })
-        });
-    Ok(Reel {
-        beats: beats.collect::<Result<_, String>>()?,
-        length,
-        loops: *repeat != Repeat::Once,
-    })
+            pivot = -all.min / all.size();
+        }
+        reel.pivot = placings.iter().any(|&(own, _)| own != MIDDLE).then_some(pivot);
+        Ok(reel)
+    }
+}
+
+/// The handles that each name has, with the first at the end.
+fn by_name<'a, T: Copy>(
+    names: impl DoubleEndedIterator<Item = &'a String> + ExactSizeIterator,
+    handles: &[T],
+) -> FxHashMap<&'a String, Vec<T>> {
+    let mut found = FxHashMap::<_, Vec<_>>::default();
+    names
+        .zip(handles)
+        .rev()
+        .for_each(|(name, &handle)| found.entry(name).or_default().push(handle));
+    found
 }

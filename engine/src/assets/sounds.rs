@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::AssetSource;
 #[cfg(feature = "audio")]
 use super::Samples;
-use crate::error::Result;
+use crate::error::Error;
 
 /// A handle to a sound effect or a piece of music. It belongs to the game that loaded it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,27 +20,30 @@ pub(crate) struct Recording {
     pub(crate) samples: Samples,
 }
 
+/// No handle is given out twice.
 #[derive(Default)]
-pub(crate) struct Sounds(Vec<Recording>);
+pub(crate) struct Sounds(Vec<Option<Recording>>);
 
 impl Sounds {
-    pub(crate) fn load(
-        &mut self,
-        source: &AssetSource,
-        path: &Path,
-        streamed: bool,
-    ) -> Result<Sound> {
-        if let Some(found) =
-            self.0.iter().position(|known| known.streamed == streamed && known.path == path)
-        {
-            return Ok(Sound(found as u32));
-        }
-        self.0.push(Recording::new(&source.read(path)?, path, streamed)?);
-        Ok(Sound(self.0.len() as u32 - 1))
+    pub(crate) fn find(&self, path: &Path, streamed: bool) -> Option<Sound> {
+        let is_it = |known: &Recording| known.streamed == streamed && known.path == path;
+        self.0
+            .iter()
+            .position(|known| known.as_ref().is_some_and(is_it))
+            .map(|found| Sound(found as u32))
+    }
+
+    pub(crate) fn add(&mut self, recording: Recording) -> Sound {
+        self.0.push(Some(recording));
+        Sound(self.0.len() as u32 - 1)
+    }
+
+    pub(crate) fn remove(&mut self, sound: Sound) {
+        self.0.get_mut(sound.0 as usize).map(Option::take);
     }
 
     pub(crate) fn get(&self, sound: Sound) -> Option<&Recording> {
-        self.0.get(sound.0 as usize)
+        self.0.get(sound.0 as usize)?.as_ref()
     }
 
     #[cfg(feature = "audio")]
@@ -50,15 +53,23 @@ impl Sounds {
 }
 
 impl Recording {
+    /// The error is the cause alone.
+    pub(crate) fn read(
+        source: &AssetSource,
+        path: PathBuf,
+        streamed: bool,
+    ) -> Result<Self, String> {
+        Self::new(&source.read(&path).map_err(Error::into_cause)?, path, streamed)
+    }
+
     #[cfg(feature = "audio")]
-    fn new(bytes: &[u8], path: &Path, streamed: bool) -> Result<Self> {
-        let samples = Samples::new(bytes.into(), streamed)
-            .map_err(|cause| crate::error::Error::load(path, cause))?;
-        Ok(Self { path: path.to_owned(), streamed, seconds: samples.seconds(), samples })
+    fn new(bytes: &[u8], path: PathBuf, streamed: bool) -> Result<Self, String> {
+        let samples = Samples::new(bytes.into(), streamed)?;
+        Ok(Self { path, streamed, seconds: samples.seconds(), samples })
     }
 
     #[cfg(not(feature = "audio"))]
-    fn new(_: &[u8], path: &Path, streamed: bool) -> Result<Self> {
-        Ok(Self { path: path.to_owned(), streamed, seconds: 0.0 })
+    fn new(_: &[u8], path: PathBuf, streamed: bool) -> Result<Self, String> {
+        Ok(Self { path, streamed, seconds: 0.0 })
     }
 }

@@ -1,7 +1,7 @@
 //! Where a game's files come from.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::{env, fs};
 
 use crate::error::{Error, Result};
@@ -13,6 +13,9 @@ const MAX_FILE_BYTES: u64 = 512 << 20;
 ///
 /// The default looks beside the executable, then in the project that cargo is running, then in
 /// the working directory: in each, first in a folder named `assets` and then in the place itself.
+///
+/// A name that matches no file exactly may match one in another case, so that a game made on
+/// Windows or macOS runs on Linux.
 #[derive(Clone, Debug)]
 pub struct AssetSource(Source);
 
@@ -33,23 +36,33 @@ impl AssetSource {
         Self(Source::Embedded(files))
     }
 
-    pub(super) fn read(&self, path: &Path) -> Result<Cow<'static, [u8]>> {
+    pub(crate) fn read(&self, path: &Path) -> Result<Cow<'static, [u8]>> {
         match &self.0 {
-            Source::Embedded(files) => files
-                .iter()
-                .find(|(name, _)| Path::new(name) == path)
-                .map(|&(_, bytes)| Cow::Borrowed(bytes))
-                .ok_or_else(|| Error::load(path, "it is not among the embedded files")),
+            Source::Embedded(files) => {
+                let exact = files.iter().find(|(name, _)| Path::new(name) == path);
+                exact
+                    .or_else(|| {
+                        let wanted = folded(path);
+                        files.iter().find(|(name, _)| folded(&tidy(name.as_ref())) == wanted)
+                    })
+                    .map(|&(_, bytes)| Cow::Borrowed(bytes))
+                    .ok_or_else(|| Error::load(path, "it is not among the embedded files"))
+            }
             Source::Folders(folders) => {
-                let found =
-                    folders.iter().map(|folder| folder.join(path)).find(|file| file.exists());
-                let file = found.ok_or_else(|| match path.is_absolute() {
+                let file = self.locate(path).ok_or_else(|| match path.is_absolute() {
                     true => Error::load(path, "there is no such file"),
                     false => Error::load(path, format!("there is no such file in {folders:?}")),
                 })?;
                 read_file(&file).map(Cow::Owned).map_err(|cause| Error::load(path, cause))
             }
         }
+    }
+
+    /// The file on disk that `path` leads to.
+    pub(crate) fn locate(&self, path: &Path) -> Option<PathBuf> {
+        let Source::Folders(folders) = &self.0 else { return None };
+        let exact = folders.iter().map(|folder| folder.join(path)).find(|file| file.exists());
+        exact.or_else(|| folders.iter().find_map(|folder| in_any_case(folder, path)))
     }
 }
 
@@ -64,6 +77,44 @@ impl Default for AssetSource {
             places.into_iter().flat_map(|place| [place.join("assets"), place]).collect(),
         ))
     }
+}
+
+/// The path without its `.` and `..` steps, so that one file has one name.
+pub(crate) fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for step in path.components() {
+        match step {
+            Component::CurDir => {}
+            Component::ParentDir if tidy.file_name().is_some() => _ = tidy.pop(),
+            step => tidy.push(step),
+        }
+    }
+    tidy
+}
+
+/// Where a reference that is written in `file` leads.
+pub(crate) fn beside(file: &Path, reference: &str) -> PathBuf {
+    tidy(&file.parent().unwrap_or(file).join(reference.replace('\\', "/")))
+}
+
+/// A text file's contents: UTF-8, or what its byte-order mark says.
+pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+fn folded(path: &Path) -> String {
+    path.to_string_lossy().replace('\\', "/").to_lowercase()
+}
+
+fn in_any_case(folder: &Path, path: &Path) -> Option<PathBuf> {
+    path.components().try_fold(folder.to_owned(), |above, step| {
+        Some(above.join(step)).filter(|exact| exact.exists()).or_else(|| {
+            let wanted = folded(step.as_ref());
+            let entries = fs::read_dir(&above).ok()?.flatten();
+            let alike = entries.filter(|entry| folded(entry.file_name().as_ref()) == wanted);
+            alike.map(|entry| entry.path()).min()
+        })
+    })
 }
 
 fn read_file(file: &Path) -> std::io::Result<Vec<u8>> {

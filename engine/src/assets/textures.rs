@@ -1,19 +1,18 @@
 //! Texture handles, and the table behind them.
 
-use std::path::{Path, PathBuf};
-
 use rustc_hash::FxHashMap;
 
-use super::atlas::{Atlas, PAGE_SIDE, Region};
+use super::atlas::{Atlas, Home, PAGE_SIDE, Region, Room};
 use super::image::check_size;
-use super::{AssetSource, Image};
+use super::{Cut, Image};
 use crate::error::{Error, Result};
 use crate::math::{Color, UVec2};
 
 /// The longest side of a texture or a target, where the device allows as much.
 pub(crate) const MAX_SIDE: u32 = 16_384;
 
-/// A handle to an image that sprites can show. It belongs to the game that made it.
+/// A handle to an image that sprites can show. It belongs to the game that made it, and once
+/// unloaded it shows nothing and never comes to mean another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Texture(u32);
 
@@ -22,35 +21,72 @@ impl Texture {
     pub const WHITE: Self = Self(0);
 }
 
-/// Premultiplied texels on their way to the GPU.
+/// Premultiplied texels on their way to the GPU. With none, a texture that stands alone is dropped.
 pub(crate) struct Upload {
     pub(crate) region: Region,
     pub(crate) texels: Vec<Color>,
 }
 
-/// Where a texture lies in the image that it came from, which is all of it unless it is a sheet's frame.
-#[derive(Clone, Copy)]
-struct Cut {
-    mask: usize,
-    corner: UVec2,
+/// An image made ready for the table, which any thread can do.
+pub(crate) struct Picture {
+    pub(crate) size: UVec2,
+    texels: Vec<Color>,
+    /// Which pixels can be seen, a bit each, for picking.
+    mask: Box<[u8]>,
 }
 
-/// Which pixels of an image can be seen, a bit each, for picking.
-struct Mask {
-    width: usize,
-    bits: Box<[u8]>,
+impl From<Image> for Picture {
+    fn from(image: Image) -> Self {
+        let (size, mut texels) = (image.size(), image.into_pixels());
+        let prepare = |eight: &mut [Color]| {
+            if eight.iter().all(|texel| texel.a == u8::MAX) {
+                return u8::MAX;
+            }
+            eight.iter_mut().rfold(0, |bits, texel| {
+                *texel = texel.premultiplied();
+                bits << 1 | u8::from(texel.a > 0)
+            })
+        };
+        Self { size, mask: texels.chunks_mut(8).map(prepare).collect(), texels }
+    }
+}
+
+/// A texture that has texels of its own.
+struct Whole {
+    room: Room,
+    mask: Box<[u8]>,
+    /// The textures that share them.
+    parts: Vec<Texture>,
+    /// It stays while the game has asked for it, or any sheet, map or font uses it.
+    asked_for: bool,
+    users: u32,
+    /// Whether it has changed size, so that frames chosen before may reach beyond it.
+    resized: bool,
+}
+
+impl Whole {
+    fn size(&self) -> UVec2 {
+        self.room.region.cut().size
+    }
+
+    fn region_of(&self, cut: Cut) -> Region {
+        let cut =
+            if cut.fits(self.size()) { cut } else { Cut { size: cut.size, ..Cut::default() } };
+        self.room.region.of(cut, self.resized)
+    }
 }
 
 /// The default has no textures at all, and stands in while the real table is lent out.
 #[derive(Default)]
 pub(crate) struct Textures {
-    regions: Vec<Region>,
-    /// Beside `regions`.
-    cuts: Vec<Cut>,
-    masks: Vec<Mask>,
-    by_path: FxHashMap<PathBuf, Texture>,
+    /// By handle. No handle is given out twice.
+    regions: Vec<Option<Region>>,
+    cuts: Vec<(Texture, Cut)>,
+    wholes: FxHashMap<Texture, Whole>,
     atlas: Atlas,
     pub(crate) uploads: Vec<Upload>,
+    /// It grows whenever a texture moves or goes.
+    pub(crate) revision: u64,
     /// The longest side that the device takes.
     pub(crate) max_side: u32,
     /// The last frame that drew with this table, and so left its texels on the GPU.
@@ -60,57 +96,121 @@ pub(crate) struct Textures {
 impl Textures {
     pub(crate) fn new() -> Self {
         let mut textures = Self { max_side: MAX_SIDE, ..Self::default() };
-        let white = textures.insert(Image::from_fn(1, 1, |_, _| Color::WHITE));
+        let white = textures.insert(Image::from_fn(1, 1, |_, _| Color::WHITE).into());
         debug_assert_eq!(white, Ok(Texture::WHITE));
         textures
     }
 
-    pub(crate) fn load(&mut self, source: &AssetSource, path: &Path) -> Result<Texture> {
-        if let Some(&texture) = self.by_path.get(path) {
-            return Ok(texture);
-        }
-        let texture = Image::decode(&source.read(path)?, path, self.max_side)
-            .and_then(|image| self.insert(image))
-            .map_err(|cause| Error::load(path, cause))?;
-        self.by_path.insert(path.to_owned(), texture);
+    pub(crate) fn add(&mut self, image: Image) -> Result<Texture> {
+        let texture = self.insert(image.into()).map_err(|cause| {
+            Error::Invalid(format!("cannot make a texture of an image: {cause}"))
+        })?;
+        self.set_asked_for(texture, true);
+        self.release(texture);
         Ok(texture)
     }
 
-    pub(crate) fn add(&mut self, image: Image) -> Result<Texture> {
-        self.insert(image)
-            .map_err(|cause| Error::Invalid(format!("cannot make a texture of an image: {cause}")))
+    /// Makes a texture that has one user. The error is the cause alone.
+    pub(crate) fn insert(&mut self, picture: Picture) -> Result<Texture, String> {
+        let (size, texture) = (picture.size, Texture(self.regions.len() as u32));
+        let (room, mask) = self.upload(picture)?;
+        self.regions.push(Some(room.region));
+        self.cuts.push((texture, Cut::plain(UVec2::ZERO, size)));
+        let parts = Vec::new();
+        self.wholes.insert(
+            texture,
+            Whole { room, mask, parts, asked_for: false, users: 1, resized: false },
+        );
+        Ok(texture)
+    }
+
+    /// Gives a texture other texels. The error is the cause alone.
+    pub(crate) fn replace(&mut self, texture: Texture, picture: Picture) -> Result<(), String> {
+        let size = picture.size;
+        let (room, mask) = self.upload(picture)?;
+        let Some(old) = self.wholes.remove(&texture) else { return Ok(()) };
+        self.vacate(&old.room);
+        let whole = Whole { room, mask, resized: old.resized || old.size() != size, ..old };
+        self.cuts[texture.0 as usize].1 = Cut::plain(UVec2::ZERO, size);
+        for part in whole.parts.iter().chain([&texture]).map(|part| part.0 as usize) {
+            if self.cuts[part].0 == texture && self.regions[part].is_some() {
+                self.regions[part] = Some(whole.region_of(self.cuts[part].1));
+            }
+        }
+        self.wholes.insert(texture, whole);
+        Ok(())
     }
 
     #[inline]
     pub(crate) fn region(&self, texture: Texture) -> Option<&Region> {
-        self.regions.get(texture.0 as usize)
+        self.regions.get(texture.0 as usize)?.as_ref()
     }
 
-    /// It is zero for another game's texture.
+    /// It is zero for a texture that is gone, or another game's.
     pub(crate) fn size(&self, texture: Texture) -> UVec2 {
-        self.region(texture).map_or(UVec2::ZERO, |region| region.size.map(u32::from).into())
+        self.region(texture).map_or(UVec2::ZERO, |region| region.cut().size)
     }
 
-    /// A texture that shares a part of another's texels. The part must lie within it.
-    pub(super) fn cut(&mut self, whole: Texture, corner: UVec2, size: UVec2) -> Texture {
-        let (region, cut) = (self.regions[whole.0 as usize], self.cuts[whole.0 as usize]);
-        let origin = [region.origin[0] + corner.x as u16, region.origin[1] + corner.y as u16];
-        let size = size.to_array().map(|side| side as u16);
-        self.push(Region { origin, size, ..region }, Cut { corner: cut.corner + corner, ..cut })
+    /// A texture that shares a living one's texels, as `reshape` makes of that one's cut. It takes
+    /// the place of `old`, if there is one.
+    pub(crate) fn share(
+        &mut self,
+        from: Texture,
+        old: Option<Texture>,
+        reshape: impl FnOnce(Cut) -> Cut,
+    ) -> Texture {
+        let (image, cut) = self.cuts[from.0 as usize];
+        let cut = reshape(cut);
+        let texture = old.unwrap_or_else(|| {
+            self.regions.push(None);
+            self.cuts.push((image, cut));
+            Texture(self.regions.len() as u32 - 1)
+        });
+        let before = std::mem::replace(&mut self.cuts[texture.0 as usize], (image, cut));
+        if let Some(whole) = self.wholes.get_mut(&image) {
+            whole.parts.extend((old.is_none() || before.0 != image).then_some(texture));
+            whole.resized |= before.1.size != cut.size;
+            self.regions[texture.0 as usize] = Some(whole.region_of(cut));
+        }
+        self.revision += u64::from(old.is_some());
+        texture
     }
 
-    /// Whether the texel, which must lie within the texture, is not wholly clear.
+    /// Ends a texture that [`Self::share`] made.
+    pub(crate) fn retire(&mut self, part: Texture) {
+        self.regions[part.0 as usize] = None;
+        self.revision += 1;
+    }
+
+    pub(crate) fn hold(&mut self, texture: Texture) {
+        self.wholes.entry(texture).and_modify(|whole| whole.users += 1);
+    }
+
+    pub(crate) fn release(&mut self, texture: Texture) {
+        self.wholes.entry(texture).and_modify(|whole| whole.users -= 1);
+        self.drop_if_unused(texture);
+    }
+
+    pub(crate) fn set_asked_for(&mut self, texture: Texture, asked_for: bool) {
+        self.wholes.entry(texture).and_modify(|whole| whole.asked_for = asked_for);
+        self.drop_if_unused(texture);
+    }
+
+    /// Whether the texel is not wholly clear.
     pub(crate) fn covers(&self, texture: Texture, texel: UVec2) -> bool {
-        self.cuts.get(texture.0 as usize).is_some_and(|cut| {
-            let (mask, at) = (&self.masks[cut.mask], cut.corner + texel);
-            let bit = at.y as usize * mask.width + at.x as usize;
-            mask.bits.get(bit / 8).is_some_and(|byte| byte >> (bit % 8) & 1 == 1)
-        })
+        let bit = || {
+            self.region(texture)?;
+            let (image, cut) = self.cuts[texture.0 as usize];
+            let (whole, at) = (self.wholes.get(&image)?, cut.part(texel, UVec2::ONE));
+            let bit = at.corner.y as usize * whole.size().x as usize + at.corner.x as usize;
+            Some(at.kept == UVec2::ONE && whole.mask.get(bit / 8)? >> (bit % 8) & 1 == 1)
+        };
+        bit() == Some(true)
     }
 
     /// A whole page of the atlas, for its taker to fill and refill.
     pub(crate) fn take_page(&mut self) -> Option<Region> {
-        self.atlas.allocate(UVec2::splat(PAGE_SIDE))
+        self.atlas.allocate(UVec2::splat(PAGE_SIDE)).map(|room| room.region)
     }
 
     /// Whether any texture is outside the atlas.
@@ -118,28 +218,47 @@ impl Textures {
         self.atlas.alone > 0
     }
 
-    fn insert(&mut self, image: Image) -> Result<Texture, String> {
-        check_size(image.size(), self.max_side)?;
-        let region = self
-            .atlas
-            .allocate(image.size())
-            .ok_or("the atlas is full; use fewer or smaller images")?;
-        let mut texels = image.into_pixels();
-        texels.iter_mut().for_each(|texel| *texel = texel.premultiplied());
-        let seen = |eight: &[Color]| {
-            eight.iter().rfold(0, |bits, texel| bits << 1 | u8::from(texel.a > 0))
-        };
-        self.masks.push(Mask {
-            width: region.size[0].into(),
-            bits: texels.chunks(8).map(seen).collect(),
-        });
-        self.uploads.push(Upload { region, texels });
-        Ok(self.push(region, Cut { mask: self.masks.len() - 1, corner: UVec2::ZERO }))
+    pub(crate) fn page_count(&self) -> usize {
+        self.atlas.pages.len()
     }
 
-    fn push(&mut self, region: Region, cut: Cut) -> Texture {
-        self.regions.push(region);
-        self.cuts.push(cut);
-        Texture(self.regions.len() as u32 - 1)
+    /// The sizes of the images that are held.
+    pub(crate) fn image_sizes(&self) -> impl Iterator<Item = UVec2> {
+        self.wholes.values().map(Whole::size)
+    }
+
+    fn upload(&mut self, picture: Picture) -> Result<(Room, Box<[u8]>), String> {
+        check_size(picture.size, self.max_side)?;
+        let room = self
+            .atlas
+            .allocate(picture.size)
+            .ok_or("the atlas is full; unload some images, or use smaller ones")?;
+        self.uploads.push(Upload { region: room.region, texels: picture.texels });
+        Ok((room, picture.mask))
+    }
+
+    fn drop_if_unused(&mut self, texture: Texture) {
+        if self.wholes.get(&texture).is_some_and(|whole| whole.users == 0 && !whole.asked_for)
+            && let Some(whole) = self.wholes.remove(&texture)
+        {
+            self.vacate(&whole.room);
+            for part in whole.parts.into_iter().chain([texture]).map(|part| part.0 as usize) {
+                self.regions[part].take_if(|_| self.cuts[part].0 == texture);
+            }
+        }
+    }
+
+    /// The room can be used again at once: uploads travel in order with the frames, so those that
+    /// show the old texels are drawn before new ones arrive.
+    fn vacate(&mut self, room: &Room) {
+        let region = room.region;
+        self.uploads.retain(|Upload { region: other, .. }| {
+            (other.home, other.origin) != (region.home, region.origin)
+        });
+        if let Home::Alone(_) = region.home {
+            self.uploads.push(Upload { region, texels: Vec::new() });
+        }
+        self.atlas.free(room);
+        self.revision += 1;
     }
 }

@@ -23,6 +23,16 @@ bitflags! {
     }
 }
 
+impl Style {
+    #[inline]
+    pub(crate) fn of(sampling: Sampling, blend: Blend) -> Self {
+        let mut style = Self::empty();
+        style.set(Self::LINEAR, sampling == Sampling::Linear);
+        style.set(Self::ADDITIVE, blend == Blend::Additive);
+        style
+    }
+}
+
 /// A checked [`Sprite`], with its frame and size worked out.
 #[derive(Clone, Copy)]
 pub(crate) struct CompactSprite {
@@ -56,8 +66,9 @@ impl CompactSprite {
     /// The error says what is wrong with the sprite.
     #[inline]
     pub(crate) fn new(sprite: &Sprite, textures: &Textures) -> Result<Self, &'static str> {
-        let region =
-            textures.region(sprite.texture).ok_or("its texture belongs to another game")?;
+        let region = textures
+            .region(sprite.texture)
+            .ok_or("its texture was unloaded, or belongs to another game")?;
         let [width, height] = region.size.map(u32::from);
         let frame = sprite.frame.unwrap_or(Frame::new(0, 0, width, height));
         let clipped = [
@@ -74,9 +85,7 @@ impl CompactSprite {
         if !(are_sane(sprite.pivot) && is_sane(sprite.depth)) {
             return Err("its pivot or depth is not finite, or too large");
         }
-        let mut style = Style::empty();
-        style.set(Style::LINEAR, sprite.sampling == Sampling::Linear);
-        style.set(Style::ADDITIVE, sprite.blend == Blend::Additive);
+        let mut style = Style::of(sprite.sampling, sprite.blend);
         style.set(Style::VISIBLE, sprite.visible);
         style.set(Style::OWN_FRAME, sprite.frame.is_some());
         style.set(Style::OWN_SIZE, sprite.size.is_some());

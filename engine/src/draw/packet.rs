@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{Camera, CompactSprite, Style};
 use crate::assets::{Home, Region, Upload};
-use crate::math::{Color, Quad, Rect, StableHasher, Vec2};
+use crate::math::{Color, Quad, Rect, StableHasher, Vec2, uvec2};
 
 /// One textured quad, as `sprite.wgsl` reads it.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -44,13 +44,17 @@ impl Instance {
         style: Style,
     ) -> Self {
         let [x, y, width, height] = frame;
+        let (frame, quad) = match region.packing {
+            None => ([region.origin[0] + x, region.origin[1] + y, width, height], quad),
+            Some(_) => unpacked(region, frame, quad),
+        };
         let (home, alone) = match region.home {
             Home::Page(page) => (page.into(), 0),
             Home::Alone(number) => (number, Self::ALONE),
         };
         Self {
             quad,
-            frame: [region.origin[0] + x, region.origin[1] + y, width, height],
+            frame,
             tint,
             flags: u16::from((style & (Style::LINEAR | Style::ADDITIVE)).bits()) | alone,
             home,
@@ -79,6 +83,19 @@ impl Instance {
     }
 }
 
+/// The texels that a trimmed or turned region has of `frame`, and the part of `quad` that they fill.
+#[inline(never)]
+fn unpacked(region: &Region, frame: [u16; 4], quad: Quad) -> ([u16; 4], Quad) {
+    let [x, y, width, height] = frame.map(u32::from);
+    let cut = region.cut().part(uvec2(x, y), uvec2(width, height));
+    let texel = Quad { x: quad.x / width.max(1) as f32, y: quad.y / height.max(1) as f32, ..quad };
+    let kept =
+        if cut.is_plain() { quad } else { texel.part(cut.offset.as_vec2(), cut.kept.as_vec2()) };
+    let turned = Quad { origin: kept.origin + kept.y, x: -kept.y, y: kept.x };
+    let texels = [cut.corner.x, cut.corner.y, cut.footprint().x, cut.footprint().y];
+    (texels.map(|number| number as u16), if cut.turned { turned } else { kept })
+}
+
 /// One draw call. The atlas is always bound, beside at most one texture that stands alone.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Batch {
@@ -97,6 +114,14 @@ pub(crate) struct View {
     pub(crate) scale: f32,
     /// The part of the world that the game's camera sees, however far the view is pulled back.
     pub(crate) seen: Rect,
+}
+
+impl View {
+    /// A power of two, in the world's pixels, that is too small to see: at most 1/512 of a pixel of the target.
+    pub(crate) fn grain(&self) -> f32 {
+        const MANTISSA: u32 = (1 << 23) - 1;
+        f32::from_bits((512.0 * self.scale).recip().to_bits() & !MANTISSA)
+    }
 }
 
 /// What it took to prepare a packet.

@@ -52,7 +52,7 @@ impl GameManager {
     }
 
     /// The frontmost object drawn at a point of the screen, in any viewport that is seen there. A
-    /// sprite's clear pixels do not count; all of a text's box does.
+    /// sprite's clear pixels do not count; all of a text's box does. Tiles are passed over: see [`Self::cell_at`].
     ///
     /// ```
     /// # use quadrille::prelude::*;

@@ -1,10 +1,10 @@
-//! Sheets, and objects that play their clips.
+//! Objects that play clips.
 
 use super::GameManager;
 use super::time::Duty;
-use crate::assets::{Animation, Clip, Grid, Sheet, Texture};
+use crate::assets::Clip;
 use crate::draw::{CompactSprite, Sprite};
-use crate::error::Result;
+use crate::math::Vec2;
 use crate::world::{AnimationState, ObjectId};
 
 /// The event of a clip that plays once reaching its end, in view or not. A clip that repeats has none.
@@ -17,7 +17,7 @@ pub struct AnimationEnded {
     pub clip: Clip,
 }
 
-/// Sheets and animation. Playing a clip costs nothing in a step, and nothing in a frame while the object
+/// Animation. Playing a clip costs nothing in a step, and nothing in a frame while the object
 /// is out of view.
 ///
 /// ```
@@ -32,40 +32,9 @@ pub struct AnimationEnded {
 /// # Ok::<(), Error>(())
 /// ```
 impl GameManager {
-    /// Cuts a texture into frames. The same texture and grid give the same sheet.
-    ///
-    /// # Errors
-    ///
-    /// If the texture holds no whole cell, or more than 65,536.
-    pub fn add_sheet(&mut self, texture: Texture, grid: Grid) -> Result<Sheet> {
-        self.art.sheets.cut(&mut self.art.textures, texture, grid)
-    }
-
-    /// A sheet's frames, each as a texture of its own.
-    pub fn frames(&self, sheet: Sheet) -> &[Texture] {
-        self.art.sheets.frames(sheet)
-    }
-
-    /// Gives a sheet a clip. One that it has by that name changes, and keeps its handle.
-    ///
-    /// # Errors
-    ///
-    /// If it has no frames, a frame that the sheet lacks, or one that takes no time.
-    pub fn add_clip(&mut self, sheet: Sheet, name: &str, animation: Animation) -> Result<Clip> {
-        self.art.sheets.add_clip(sheet, name, &animation)
-    }
-
-    /// A sheet's clip, by its name.
-    ///
-    /// # Errors
-    ///
-    /// If there is none. The message lists the names that there are.
-    pub fn clip(&self, sheet: Sheet, name: &str) -> Result<Clip> {
-        self.art.sheets.clip(sheet, name)
-    }
-
     /// Makes the object play a clip, unless it is on that one already, finished or not. So it can be
-    /// called in every step. The sprite keeps all but its texture and frame; an object with none gets one.
+    /// called in every step. The sprite keeps all but its texture, its frame, and its pivot if the clip's
+    /// file gives one other than the middle. An object with no sprite gets one.
     pub fn animate(&mut self, id: ObjectId, clip: Clip) {
         if self.animation(id).is_none_or(|state| state.clip != clip) {
             self.restart_animation(id, clip);
@@ -79,9 +48,18 @@ impl GameManager {
             .sheets
             .reel(clip)
             .map(|reel| reel.at(0.0).texture)
-            .ok_or("it belongs to another game");
-        let sprite =
-            |texture| Sprite { texture, frame: None, ..self.sprite(id).unwrap_or(texture.into()) };
+            .ok_or("it was unloaded, or belongs to another game");
+        // The last clip's pivot goes with that clip.
+        let pivot = self
+            .art
+            .sheets
+            .reel(clip)
+            .and_then(|reel| reel.pivot)
+            .or(self.clip_pivot(id).map(|_| Vec2::splat(0.5)));
+        let sprite = |texture| {
+            let own = self.sprite(id).unwrap_or(Sprite::new(texture));
+            Sprite { texture, frame: None, pivot: pivot.unwrap_or(own.pivot), ..own }
+        };
         match first.and_then(|texture| CompactSprite::new(&sprite(texture), &self.art.textures)) {
             Ok(sprite) => self.world.start_clip(id, clip, sprite),
             Err(fault) => self.world.refuse(id, format_args!("a clip: {fault}")),
@@ -98,6 +76,18 @@ impl GameManager {
                 format_args!("the animation speed {speed}: it must be from 0 to 1,000"),
             );
         } else if self.world.set_clip_speed(id, speed) {
+            self.await_clip_end(id);
+        }
+    }
+
+    /// Makes the object's clip, or its tilemap's animated tiles, be `seconds` in, from 0 to 1e9.
+    pub fn seek_animation(&mut self, id: ObjectId, seconds: f32) {
+        if !(0.0..=1e9).contains(&seconds) {
+            self.world
+                .refuse(id, format_args!("to seek to {seconds} seconds: it must be from 0 to 1e9"));
+        } else if let Some(slot) = self.world.slot_of(id) {
+            self.world.seek_clip(slot, seconds.into());
+            self.world.seek_tiles(slot, seconds.into());
             self.await_clip_end(id);
         }
     }
@@ -121,7 +111,12 @@ impl GameManager {
         }
     }
 
-    fn await_clip_end(&mut self, id: ObjectId) {
+    /// The pivot that the object's clip has from its file.
+    pub(super) fn clip_pivot(&self, id: ObjectId) -> Option<Vec2> {
+        self.art.sheets.reel(self.animation(id)?.clip)?.pivot
+    }
+
+    pub(super) fn await_clip_end(&mut self, id: ObjectId) {
         if let Some(end) = self.world.await_clip_end(id, &self.art.sheets) {
             self.scene.timers.set(end, Duty::CheckClip(id));
         }

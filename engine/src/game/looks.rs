@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::GameManager;
-use crate::assets::{AssetSource, Image, Texture};
+use crate::assets::{Image, Texture};
 use crate::draw::{Canvas, CompactSprite, Sprite, Style};
 use crate::error::Result;
 use crate::math::{Color, Vec2};
@@ -12,20 +12,15 @@ use crate::world::ObjectId;
 
 /// Textures and sprites.
 impl GameManager {
-    /// Chooses where files are loaded from.
-    pub fn set_asset_source(&mut self, source: AssetSource) {
-        self.source = source;
-    }
-
-    /// Loads a PNG, JPEG, GIF, BMP, WebP, TGA, TIFF, QOI, ICO or PNM file, from where the
-    /// [`AssetSource`] says. The same path loads once.
+    /// Loads a PNG, JPEG, GIF, BMP, WebP, TGA, TIFF, QOI, ICO or PNM file, or an Aseprite file's first
+    /// frame, from where the [`AssetSource`](crate::AssetSource) says. The same path loads once.
     ///
     /// # Errors
     ///
     /// If the file is missing or damaged, or the image is larger than the device takes, 16,384
     /// pixels a side, or 67,108,864 in all.
     pub fn load_texture(&mut self, path: impl AsRef<Path>) -> Result<Texture> {
-        self.art.textures.load(&self.source, path.as_ref())
+        self.loader().texture(path.as_ref())
     }
 
     /// Makes a texture of an image in memory.
@@ -39,7 +34,7 @@ impl GameManager {
 
     /// A texture's width and height in pixels.
     pub fn texture_size(&self, texture: Texture) -> Option<Vec2> {
-        Some(self.art.textures.region(texture)?.size.map(f32::from).into())
+        self.art.textures.region(texture).map(|region| region.cut().size.as_vec2())
     }
 
     /// The object's sprite. While it plays a clip, its texture is the present frame.
@@ -54,7 +49,7 @@ impl GameManager {
 
     /// Gives the object a sprite, in place of any sprite, clip or text that it has.
     pub fn set_sprite(&mut self, id: ObjectId, sprite: impl Into<Sprite>) {
-        self.put_sprite(id, &sprite.into(), Style::empty());
+        self.offer_sprite(id, &sprite.into(), Style::empty());
     }
 
     /// Changes the object's sprite, if it has one: `game.edit_sprite(id, |s| s.flip_x = true)`. Its clip
@@ -65,7 +60,7 @@ impl GameManager {
         {
             let texture = sprite.texture;
             edit(&mut sprite);
-            self.put_sprite(
+            self.offer_sprite(
                 id,
                 &sprite,
                 if sprite.texture == texture { style & Style::ANIMATED } else { Style::empty() },
@@ -78,14 +73,23 @@ impl GameManager {
         self.world.set_sprite(id, None);
     }
 
-    fn put_sprite(&mut self, id: ObjectId, sprite: &Sprite, kept: Style) {
-        match CompactSprite::new(sprite, &self.art.textures) {
-            Ok(mut sprite) => {
-                sprite.style |= kept;
-                self.world.set_sprite(id, Some(sprite));
-            }
-            Err(fault) => self.world.refuse(id, format_args!("a sprite: {fault}")),
+    fn offer_sprite(&mut self, id: ObjectId, sprite: &Sprite, kept: Style) {
+        if let Err(fault) = self.put_sprite(id, sprite, kept) {
+            self.world.refuse(id, format_args!("a sprite: {fault}"));
         }
+    }
+
+    /// The error says what is wrong with the sprite.
+    pub(super) fn put_sprite(
+        &mut self,
+        id: ObjectId,
+        sprite: &Sprite,
+        kept: Style,
+    ) -> Result<(), &'static str> {
+        let mut sprite = CompactSprite::new(sprite, &self.art.textures)?;
+        sprite.style |= kept;
+        self.world.set_sprite(id, Some(sprite));
+        Ok(())
     }
 
     /// Makes a layer draw by its objects' y in place of their sprites' depth, so that what stands

@@ -6,11 +6,14 @@ use super::time::Timers;
 use super::tweaks::Tweaks;
 use super::tweens::Tweens;
 use super::{Display, Settings};
-use crate::assets::{AssetSource, Sounds, Textures};
+use crate::assets::{Sounds, Textures};
 use crate::audio::{Desk, Voices};
 use crate::draw::{Art, Canvas};
 use crate::error::Result;
 use crate::input::Input;
+use crate::library::Library;
+#[cfg(feature = "watch")]
+use crate::library::Watcher;
 use crate::math::{Rng, StableHasher};
 use crate::physics::PhysicsManager;
 use crate::prepare::Culling;
@@ -52,7 +55,9 @@ pub struct GameManager {
     pub(super) scene: Scene,
     // What all scenes share.
     pub(super) stack: Stack,
-    pub(super) source: AssetSource,
+    pub(super) library: Library,
+    #[cfg(feature = "watch")]
+    pub(super) watcher: Option<Watcher>,
     pub(crate) art: Art,
     pub(crate) sounds: Sounds,
     /// The voices that have no place.
@@ -99,7 +104,9 @@ impl GameManager {
             handles: 0,
             simulating: false,
             physics: PhysicsManager::new(),
-            source: AssetSource::default(),
+            library: Library::default(),
+            #[cfg(feature = "watch")]
+            watcher: None,
             behaviours: Behaviours::default(),
             state: Components::default(),
             settings: Settings::default(),
@@ -220,7 +227,7 @@ impl GameManager {
         self.seen_worlds().for_each(|world| world.keep_sprites_in_tree(in_tree));
     }
 
-    /// A fingerprint of what the engine simulates: which objects exist, their poses and velocities, and
+    /// A fingerprint of what the engine simulates: which objects exist, their poses, velocities and tiles, and
     /// the [`Rng`]. Scenery is left out. Two runs that went the same way have the same one, on any platform.
     ///
     /// # Performance

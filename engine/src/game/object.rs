@@ -7,7 +7,7 @@ use crate::assets::Clip;
 use crate::draw::{Sprite, Text};
 use crate::math::{Transform, Vec2};
 use crate::physics::Body;
-use crate::world::{Collider, Component, ObjectId, World};
+use crate::world::{Collider, Component, ObjectId, Tilemap, World};
 
 /// Everything that a new object starts with. It is its own prefab: clone it to spawn it again.
 ///
@@ -46,6 +46,7 @@ pub struct Object {
 pub(super) enum Extra {
     Text(Text),
     Clip(Clip),
+    Tilemap(Box<Tilemap>),
     Tween(Tween),
     Lifetime(f32),
 }
@@ -97,6 +98,11 @@ impl Object {
     /// Makes it show a [`Text`] or a plain string, in place of a sprite.
     pub fn text(self, text: impl Into<Text>) -> Self {
         self.extra(Extra::Text(text.into()))
+    }
+
+    /// Sets the tilemap.
+    pub fn tilemap(self, tilemap: Tilemap) -> Self {
+        self.extra(Extra::Tilemap(Box::new(tilemap)))
     }
 
     /// Adds a tween.

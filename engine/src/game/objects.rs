@@ -51,6 +51,7 @@ impl GameManager {
             match extra {
                 Extra::Text(text) => self.set_text(id, text),
                 Extra::Clip(clip) => self.animate(id, clip),
+                Extra::Tilemap(tilemap) => self.set_tilemap(id, *tilemap),
                 Extra::Tween(tween) => _ = self.tween(id, tween),
                 Extra::Lifetime(seconds) => self.destroy_after(id, seconds),
             }
@@ -97,7 +98,7 @@ impl GameManager {
     }
 
     /// Every object whose sprite or collider touches `area`, or whose position does if it has
-    /// neither; once each, oldest first.
+    /// neither or has a tilemap; once each, oldest first.
     pub fn objects_in_bounds(&self, area: Rect) -> List {
         self.world.with_objects_in(area, |found| List::in_order(found.to_vec()))
     }

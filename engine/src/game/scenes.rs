@@ -203,6 +203,17 @@ impl GameManager {
         swap(&mut self.scene, &mut other.scene);
     }
 
+    /// Runs `visit` with each scene on top in turn, from the bottom.
+    pub(super) fn in_every_scene(&mut self, mut visit: impl FnMut(&mut Self)) {
+        let covered = take(&mut self.stack.covered).into_iter().map(|below| {
+            let top = self.enter(below);
+            visit(self);
+            self.enter(top)
+        });
+        self.stack.covered = covered.collect();
+        visit(self);
+    }
+
     pub(super) fn update_rules(&mut self, first: &mut (impl Game + ?Sized)) -> Result {
         let Some(mut rules) = self.scene.rules.take() else { return first.update(self) };
         let updated = rules.update(self);

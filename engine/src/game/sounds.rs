@@ -23,7 +23,7 @@ impl GameManager {
     ///
     /// If the file is missing or damaged, or has more than 33,554,432 frames: about twelve minutes.
     pub fn load_sound(&mut self, path: impl AsRef<Path>) -> Result<Sound> {
-        self.sounds.load(&self.source, path.as_ref(), false)
+        self.loader().sound(path.as_ref(), false)
     }
 
     /// The same for a file of any length, which is decoded only as it plays, on a thread of its own.
@@ -32,7 +32,7 @@ impl GameManager {
     ///
     /// If the file is missing or damaged.
     pub fn load_music(&mut self, path: impl AsRef<Path>) -> Result<Sound> {
-        self.sounds.load(&self.source, path.as_ref(), true)
+        self.loader().sound(path.as_ref(), true)
     }
 
     /// A sound's length in seconds.

@@ -18,13 +18,7 @@ impl GameManager {
     ///
     /// If the file or one of its images is missing or damaged.
     pub fn load_font(&mut self, path: impl AsRef<Path>) -> Result<Font> {
-        let typesetter = self.art.typesetter.get();
-        let known = typesetter.fonts.faces.len();
-        let font = typesetter.fonts.load(&self.source, path.as_ref(), &mut self.art.textures)?;
-        if typesetter.fonts.faces.len() > known {
-            typesetter.forget();
-        }
-        Ok(font)
+        self.loader().font(path.as_ref())
     }
 
     /// Makes a bitmap font of a sheet, whose frames show `characters` in that order.

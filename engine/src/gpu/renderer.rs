@@ -202,7 +202,8 @@ fn view_uniform(view: &View, target: Vec2) -> ViewUniform {
         (view.area.center() - target / 2.0) * to_clip,
     );
     [
-        view.camera.center,
+        // On the grain that tiles' corners are on, so that the shader's sums with them are exact.
+        (view.camera.center / view.grain()).round() * view.grain(),
         x_axis * to_clip,
         x_axis.perp() * to_clip,
         middle,

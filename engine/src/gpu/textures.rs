@@ -4,7 +4,7 @@ use wgpu::{TextureFormat, TextureUsages};
 
 use super::Gpu;
 use crate::assets::{Home, PAGE_SIDE, Upload};
-use crate::math::{UVec2, uvec2};
+use crate::math::{UVec2, grown, uvec2};
 
 /// Not `Srgb`: texels are blended as they are stored.
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
@@ -12,8 +12,8 @@ const USAGE: TextureUsages = TextureUsages::TEXTURE_BINDING.union(TextureUsages:
 
 pub(super) struct GpuTextures {
     pub(super) atlas: wgpu::Texture,
-    /// By number. They arrive in that order.
-    alone: Vec<wgpu::BindGroup>,
+    /// By number.
+    alone: Vec<Option<wgpu::BindGroup>>,
     /// Bound for a batch that has no texture standing alone.
     placeholder: wgpu::BindGroup,
     alone_layout: wgpu::BindGroupLayout,
@@ -58,9 +58,13 @@ impl GpuTextures {
         let (texture, layer) = match region.home {
             Home::Page(page) => (self.atlas.clone(), page.into()),
             Home::Alone(number) => {
-                self.alone.truncate(number.into());
+                let bound = grown(&mut self.alone, number.into(), None);
+                if texels.is_empty() {
+                    *bound = None;
+                    return 0;
+                }
                 let texture = gpu.texture("large image", uvec2(width, height), 1, FORMAT, USAGE);
-                self.alone.push(bind(gpu, &self.alone_layout, &texture));
+                *bound = Some(bind(gpu, &self.alone_layout, &texture));
                 (texture, 0)
             }
         };
@@ -73,7 +77,9 @@ impl GpuTextures {
     }
 
     pub(super) fn alone(&self, number: Option<u16>) -> &wgpu::BindGroup {
-        number.and_then(|number| self.alone.get(usize::from(number))).unwrap_or(&self.placeholder)
+        number
+            .and_then(|number| self.alone.get(usize::from(number))?.as_ref())
+            .unwrap_or(&self.placeholder)
     }
 }
 

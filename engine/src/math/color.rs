@@ -68,10 +68,31 @@ impl Color {
         )
     }
 
+    /// From the hexadecimal digits `RRGGBB` or `AARRGGBB`.
+    pub(crate) fn of_argb(digits: &str) -> Option<Self> {
+        let [a, r, g, b] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+        match digits.len() {
+            6 => Some(Self::rgb(r, g, b)),
+            8 => Some(Self::rgba(r, g, b, a)),
+            _ => None,
+        }
+    }
+
+    /// Each channel multiplied by `tint`'s.
+    #[inline]
+    pub(crate) fn tinted(self, tint: Self) -> Self {
+        let times = |a: u8, b: u8| ((u32::from(a) * u32::from(b) + 127) / 255) as u8;
+        Self::rgba(
+            times(self.r, tint.r),
+            times(self.g, tint.g),
+            times(self.b, tint.b),
+            times(self.a, tint.a),
+        )
+    }
+
     /// The colour channels multiplied by alpha, as the GPU blends them.
     pub(crate) fn premultiplied(self) -> Self {
-        let scale = |channel: u8| ((u32::from(channel) * u32::from(self.a) + 127) / 255) as u8;
-        Self::rgba(scale(self.r), scale(self.g), scale(self.b), self.a)
+        self.tinted(Self::rgb(self.a, self.a, self.a))
     }
 
     /// The inverse of [`Self::premultiplied`].

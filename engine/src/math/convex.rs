@@ -281,7 +281,7 @@ impl Placed<'_> {
                 let middle = middle.clamp(-half, half);
                 let part =
                     Rect { min: (middle - reach).max(-half), max: (middle + reach).min(half) };
-                Some(Piece { shape: Convex::rect(part.size()), center: part.center() })
+                Some(Piece::rect(part))
             }
             Convex::Segment(Segment { b: end, .. }) if end.abs().max_element() > LONG => {
                 let ((middle, reach), (way, half)) = (window(), end.normalize_and_length());

@@ -15,7 +15,7 @@ mod transform;
 pub use color::Color;
 pub(crate) use convex::{Convex, Impact, Piece, Placed};
 pub use ease::{Curve, Ease, Repeat};
-pub use glam::{UVec2, Vec2, uvec2, vec2};
+pub use glam::{IVec2, UVec2, Vec2, ivec2, uvec2, vec2};
 pub(crate) use hash::StableHasher;
 pub(crate) use manifold::Manifold;
 pub(crate) use polygon::{convex_pieces, welded};

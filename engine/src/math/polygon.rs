@@ -3,7 +3,7 @@
 use parry2d::shape::TriMesh;
 use parry2d::transformation::hertel_mehlhorn;
 
-use super::{Convex, Piece, Vec2};
+use super::{Convex, Piece, Rect, Vec2};
 
 /// The most corners that a polygon may have. Checking and cutting take time with their square.
 const MOST_CORNERS: usize = 1024;
@@ -63,6 +63,32 @@ pub(crate) fn convex_pieces(corners: Vec<Vec2>) -> Result<Vec<Piece>, &'static s
     };
     let pieces: Vec<_> = outlines.into_iter().filter_map(piece).collect();
     if pieces.is_empty() { Err(FLAT) } else { Ok(pieces) }
+}
+
+impl Piece {
+    /// With its x and y axes along two unit vectors at a right angle, which may mirror it.
+    pub(crate) fn along(&self, [x, y]: [Vec2; 2]) -> Option<Self> {
+        let mut corners = Vec::new();
+        let radius =
+            self.at(Vec2::ZERO, Vec2::X).core(|corner| corners.push(x * corner.x + y * corner.y));
+        match (&self.shape, &corners[..]) {
+            (_, &[center]) => Some(Self { shape: Convex::circle(radius), center }),
+            (_, &[from, to]) => Some(Self::capsule(from, to, radius)),
+            (Convex::Box(_), &[first, _, opposite, _]) if x.x * x.y == 0.0 => {
+                Some(Self::rect(Rect::from_corners(first, opposite)))
+            }
+            _ => piece(corners),
+        }
+    }
+
+    pub(crate) fn rect(area: Rect) -> Self {
+        Self { shape: Convex::rect(area.size()), center: area.center() }
+    }
+
+    /// What it covers, if it is a box.
+    pub(crate) fn as_rect(&self) -> Option<Rect> {
+        matches!(self.shape, Convex::Box(_)).then(|| self.at(Vec2::ZERO, Vec2::X).bounds())
+    }
 }
 
 fn piece(outline: Vec<Vec2>) -> Option<Piece> {

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use crate::math::{Manifold, Vec2};
+use crate::math::{IVec2, Manifold, Vec2};
 use crate::world::{ColliderId, ObjectId, Role, World};
 
 /// Two colliders began or ceased to touch. One of them is a sensor, or belongs to a dynamic body.
@@ -29,6 +29,8 @@ pub struct ContactEvent {
     /// How hard they met: the mass times the change of speed along the normal, in the step that
     /// began the contact. It is 0 for an end and for a sensor.
     pub impulse: f32,
+    /// Where one of the two is a tilemap, the cell whose tile is at `point`. An end has none if the tile is gone.
+    pub cell: Option<IVec2>,
 }
 
 impl ContactEvent {
@@ -70,6 +72,7 @@ impl Events {
             point: manifold.middle(),
             normal: manifold.normal,
             impulse,
+            cell: keys.into_iter().find_map(|key| world.cell_of_part(key, manifold.middle())),
         };
         self.list.push(if a < b { event } else { event.flipped() });
     }

@@ -1,6 +1,6 @@
 //! Asking what is at a point, in an area, nearest, or along a path.
 
-use crate::math::{Circle, Convex, Impact, LIMIT, Piece, Rect, Vec2, are_sane, direction, is_sane};
+use crate::math::{Circle, IVec2, Impact, LIMIT, Piece, Rect, Vec2, are_sane, direction, is_sane};
 use crate::quadtree::{Lane, Sweep};
 use crate::world::{ColliderId, Layers, List, ObjectId, Role, World};
 
@@ -86,10 +86,7 @@ impl From<Circle> for Area {
 impl From<Rect> for Area {
     fn from(rect: Rect) -> Self {
         let sound = are_sane(rect.min) && are_sane(rect.max) && rect.min.cmple(rect.max).all();
-        Self {
-            piece: sound.then(|| Piece { shape: Convex::rect(rect.size()), center: rect.center() }),
-            facing: Vec2::X,
-        }
+        Self { piece: sound.then(|| Piece::rect(rect)), facing: Vec2::X }
     }
 }
 
@@ -105,6 +102,8 @@ pub struct Hit {
     pub normal: Vec2,
     /// Pixels from the start. It is 0 for a query that starts inside the collider.
     pub distance: f32,
+    /// On a tilemap, the cell whose tile it met.
+    pub cell: Option<IVec2>,
 }
 
 impl Hit {
@@ -114,7 +113,8 @@ impl Hit {
         Impact { fraction, point, normal }: Impact,
         motion: Vec2,
     ) -> Self {
-        Self { collider: world.parts.id(key), point, normal, distance: fraction * motion.length() }
+        let (distance, cell) = (fraction * motion.length(), world.cell_of_part(key, point));
+        Self { collider: world.parts.id(key), point, normal, distance, cell }
     }
 }
 
@@ -163,7 +163,8 @@ pub(crate) fn nearest(world: &World, from: Vec2, within: f32, filter: Filter) ->
             });
         }
         if best.is_some() || reach == within {
-            return best.map(|(distance, collider, _, point)| Hit {
+            return best.map(|(distance, collider, key, point)| Hit {
+                cell: world.cell_of_part(key, point),
                 collider,
                 point,
                 normal: (from - point).normalize_or(Vec2::NEG_Y),

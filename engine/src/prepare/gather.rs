@@ -52,6 +52,8 @@ pub(super) struct Gatherer {
     /// The still sprites of frame `frame`, by slot.
     kept: Vec<Kept>,
     frame: u64,
+    /// That of the textures, then.
+    revision: u64,
     spare: Vec<Kept>,
     /// The texts that it came across, which are left to the caller.
     pub(super) texts: Vec<(u32, SortKey)>,
@@ -69,10 +71,12 @@ impl Gatherer {
         (frame, alpha): (u64, f32),
         mut take: impl FnMut(&Stage, SortKey, Instance),
     ) {
-        if world.watch.frame.replace(frame) != Some(self.frame) {
+        if world.watch.frame.replace(frame) != Some(self.frame)
+            || art.textures.revision != self.revision
+        {
             self.kept.clear();
         }
-        self.frame = frame;
+        (self.frame, self.revision) = (frame, art.textures.revision);
         for slot in world.watch.changed.drain(..) {
             if let Ok(found) = self.kept.binary_search_by_key(&slot, |kept| kept.slot) {
                 self.kept[found].current = false;

@@ -18,6 +18,8 @@ mod shots;
 #[cfg(feature = "app")]
 mod stages;
 #[cfg(feature = "app")]
+mod tiles;
+#[cfg(feature = "app")]
 mod worker;
 
 pub use modes::{Culling, PrepareMode};

@@ -50,11 +50,8 @@ impl Overlay {
         let mut pen = Pen { lines, white, width: main.view.scale.recip() };
         if self.cells {
             for lane in Lane::ALL {
-                let color = if matches!(lane, Lane::Sprites | Lane::Parallax | Lane::Bare) {
-                    SPRITE_CELL
-                } else {
-                    COLLIDER_CELL
-                };
+                let color =
+                    if Lane::COLLIDERS.contains(&lane) { COLLIDER_CELL } else { SPRITE_CELL };
                 world
                     .index
                     .tree()

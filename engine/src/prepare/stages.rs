@@ -12,6 +12,7 @@ use super::lettering::Lettering;
 use super::marks::Marks;
 use super::overlay::Overlay;
 use super::shots::{Heap, Shot};
+use super::tiles::Tiler;
 use crate::assets::Texture;
 use crate::draw::{Art, Batch, Fit, FramePacket, Instance, Style};
 use crate::math::{Color, Rect, Sorter, Vec2};
@@ -47,6 +48,7 @@ pub(super) struct Preparer {
     slots: Vec<u32>,
     /// One for each scene.
     gatherers: Vec<Gatherer>,
+    tiler: Tiler,
     cutter: Cutter,
     heap: Heap,
     sorter: Sorter,
@@ -76,6 +78,7 @@ impl Preparer {
             self.aim(world, art, &request, packet);
             self.cull(world, request.culling, packet);
             self.gather(world, art, scene, &request);
+            self.tile(world, art, &request, packet);
             self.paint(world, art, request.fit, packet);
         }
         if let Some(world) = worlds.last() {
@@ -212,6 +215,16 @@ impl Preparer {
                 }
                 .draw(shot, art, &mut self.heap);
             }
+        }
+    }
+
+    /// Does the same for the tiles of the chunks that are in view.
+    fn tile(&mut self, world: &World, art: &Art, request: &Request, packet: &mut FramePacket) {
+        for shot in self.shots.iter().filter(|_| world.has_tilemaps()) {
+            puffin::profile_scope!("tiles");
+            let when = (request.alpha, request.culling);
+            packet.stats.entries_tested +=
+                self.tiler.draw((world, &art.textures), shot, when, &mut self.heap);
         }
     }
 

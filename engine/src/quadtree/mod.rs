@@ -32,6 +32,8 @@ pub(crate) enum Lane {
     Parallax,
     /// Objects that are nothing but a position.
     Bare,
+    /// The chunks of tilemaps.
+    Tiles,
     /// The parts of colliders: those of awake dynamic bodies, others that have moved of late, and
     /// those that stand still or sleep.
     Bodies,
@@ -40,8 +42,15 @@ pub(crate) enum Lane {
 }
 
 impl Lane {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Sprites, Self::Parallax, Self::Bare, Self::Bodies, Self::Moving, Self::Resting];
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Sprites,
+        Self::Parallax,
+        Self::Bare,
+        Self::Tiles,
+        Self::Bodies,
+        Self::Moving,
+        Self::Resting,
+    ];
     pub(crate) const COLLIDERS: [Self; 3] = [Self::Bodies, Self::Moving, Self::Resting];
 }
 

@@ -77,6 +77,13 @@ impl World {
         );
     }
 
+    /// Makes the clip in `slot` be `seconds` in.
+    pub(crate) fn seek_clip(&mut self, slot: u32, seconds: f64) {
+        if let Some(playing) = self.playing.get_mut(slot) {
+            *playing = Playing { since: self.time, offset: seconds, reported: false, ..*playing };
+        }
+    }
+
     /// Returns whether that changed anything.
     pub(crate) fn set_clip_speed(&mut self, id: ObjectId, speed: f32) -> bool {
         let Some(playing) = self

@@ -8,6 +8,8 @@ use crate::math::{Convex, Piece, Vec2, convex_pieces, welded};
 /// The least and greatest size of a shape, in pixels.
 const SIZES: std::ops::RangeInclusive<f32> = 0.01..=1e7;
 
+const ONLY_FOR_TILES: &str = "Collider::cell has a shape only in a tileset or a tilemap";
+
 /// A shape that moves, turns and scales with its object. An object may have several.
 ///
 /// On an object with no [`Body`](crate::Body) it is a wall that nothing can push, though the game
@@ -22,7 +24,7 @@ pub struct Collider {
 }
 
 /// All of a collider but its shape.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Traits {
     pub(crate) layers: Layers,
     pub(crate) mask: Layers,
@@ -94,6 +96,27 @@ impl Collider {
         }))
     }
 
+    /// For a tile: all of its cell, whatever shape that has.
+    pub fn cell() -> Self {
+        Self::of(Err::<[Piece; 0], _>(ONLY_FOR_TILES))
+    }
+
+    pub(super) fn is_cell(&self) -> bool {
+        matches!(self.pieces, Err(ONLY_FOR_TILES))
+    }
+
+    /// Itself, with the shape of `cell` if it is to fill one.
+    pub(super) fn in_cell(&self, cell: impl FnOnce() -> Self) -> Self {
+        Self { pieces: if self.is_cell() { cell().pieces } else { self.pieces.clone() }, ..*self }
+    }
+
+    /// Whether the two are clones of one.
+    pub(super) fn is(&self, other: &Self) -> bool {
+        let shape =
+            |collider: &Self| collider.pieces.as_ref().map(Arc::as_ptr).map_err(|fault| *fault);
+        (shape(self), self.offset, self.traits) == (shape(other), other.offset, other.traits)
+    }
+
     fn simple(sound: bool, fault: &'static str, shape: Convex) -> Self {
         Self::of(if sound { Ok([Piece { shape, center: Vec2::ZERO }]) } else { Err(fault) })
     }
@@ -151,6 +174,11 @@ impl Collider {
     /// pushed out of walls. They need no body, and cost far less than one.
     pub fn crowd(self) -> Self {
         self.role(Role::Crowd)
+    }
+
+    /// With `by` added to its offset.
+    pub(crate) fn moved(self, by: Vec2) -> Self {
+        Self { offset: self.offset + by, ..self }
     }
 
     fn role(self, role: Role) -> Self {

@@ -28,9 +28,7 @@ impl World {
         collider: &Collider,
     ) -> Option<ColliderId> {
         let pieces = self.checked(object, collider)?;
-        let head = self.parts.head_mut(object.slot());
-        let id = ColliderId { object, index: head.issued };
-        head.issued += 1;
+        let id = ColliderId { object, index: self.parts.issue(object.slot()) };
         self.add_pieces(id, collider, pieces);
         Some(id)
     }
@@ -46,6 +44,10 @@ impl World {
             None => None,
         };
         let slot = id.object.slot();
+        if self.parts.keys_of(slot).any(|key| self.parts.id(key) == id && self.is_tile_part(key)) {
+            return self
+                .refuse(id.object, format_args!("to change a tile's collider; change the tile"));
+        }
         if self.drop_parts(slot, |other| other == id) {
             let any_left = self.parts.keys_of(slot).next().is_some();
             self.places[slot].has.set(Has::COLLIDERS, any_left);

@@ -44,16 +44,14 @@ impl Index {
     pub(super) fn put(&mut self, lane: Lane, key: u32, rect: Rect) {
         match lane {
             Lane::Bodies | Lane::Moving | Lane::Resting => self.tree.put(lane, key, rect),
-            Lane::Sprites | Lane::Parallax | Lane::Bare => self.change(Change { lane, key, rect }),
+            _ => self.change(Change { lane, key, rect }),
         }
     }
 
     pub(super) fn remove(&mut self, lane: Lane, key: u32) {
         match lane {
             Lane::Bodies | Lane::Moving | Lane::Resting => self.tree.remove(lane, key),
-            Lane::Sprites | Lane::Parallax | Lane::Bare => {
-                self.change(Change { lane, key, rect: Rect::NOTHING })
-            }
+            _ => self.change(Change { lane, key, rect: Rect::NOTHING }),
         }
     }
 

@@ -80,6 +80,9 @@ impl World {
         if let Some(lane) = has.lane() {
             self.index.remove(lane, slot);
         }
+        if has.contains(Has::TILES) {
+            self.lift_tilemap(slot);
+        }
         if has.contains(Has::COLLIDERS) {
             self.drop_parts(slot, |_| true);
         }
@@ -129,6 +132,11 @@ impl World {
     #[inline]
     pub(crate) fn slot_of(&self, id: ObjectId) -> Option<u32> {
         self.places.get(id).map(|_| id.slot())
+    }
+
+    /// The object that lives in a slot.
+    pub(crate) fn id_in(&self, slot: u32) -> Option<ObjectId> {
+        self.places[slot].id
     }
 
     /// The serial number of the newest object.
@@ -181,7 +189,7 @@ impl World {
         self.index.settle();
     }
 
-    /// Folds in which objects exist, and their poses.
+    /// Folds in which objects exist, their poses and their tiles.
     pub(crate) fn hash_into(&self, hasher: &mut StableHasher) {
         for id in self.places.ids().filter(|id| !self.places[id.slot()].has.contains(Has::SCENERY))
         {
@@ -190,6 +198,7 @@ impl World {
             [pose.position, pose.scale, vec2(pose.rotation, 0.0)]
                 .into_iter()
                 .for_each(|part| hasher.vector(part));
+            self.hash_tiles(id.slot(), hasher);
         }
     }
 }

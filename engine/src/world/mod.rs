@@ -22,6 +22,7 @@ mod sparse;
 mod sprites;
 mod stage;
 mod texts;
+mod tiles;
 mod viewport;
 mod watch;
 
@@ -47,6 +48,9 @@ use refusals::Refusals;
 pub(crate) use sparse::SparseSet;
 pub(crate) use stage::Stage;
 pub(crate) use texts::Label;
+use tiles::Tiles;
+pub use tiles::{Autotiler, TileInfo, Tilemap, Tileset};
+pub(crate) use tiles::{Details, Face, Kind};
 pub(crate) use viewport::Lens;
 pub use viewport::{Viewport, ViewportId};
 use watch::Watch;
@@ -71,6 +75,7 @@ pub(crate) struct World {
     sprites: Vec<CompactSprite>,
     playing: SparseSet<Playing>,
     labels: SparseSet<Label>,
+    tiles: Tiles,
     turns: SparseSet<Turn>,
     links: SparseSet<Link>,
     /// Objects that leapt in this step, whose entries must shrink again in the next.

@@ -48,9 +48,9 @@ impl Entry {
 
 /// An object's newest part, and how many colliders it has been given.
 #[derive(Clone, Copy)]
-pub(super) struct Head {
+struct Head {
     first: u32,
-    pub(super) issued: u32,
+    issued: u32,
 }
 
 impl Head {
@@ -62,6 +62,8 @@ pub(crate) struct Parts {
     entries: Vec<Entry>,
     ids: Vec<ColliderId>,
     parts: Vec<Part>,
+    /// The key whose `next` each is, so that one of a tilemap's many parts can be dropped at once.
+    previous: Vec<u32>,
     /// By slot.
     heads: Vec<Head>,
     free: Vec<u32>,
@@ -133,7 +135,14 @@ impl Parts {
         }
     }
 
-    pub(super) fn head_mut(&mut self, slot: u32) -> &mut Head {
+    /// The index of an object's next collider.
+    pub(super) fn issue(&mut self, slot: u32) -> u32 {
+        let head = self.head_mut(slot);
+        head.issued = head.issued.wrapping_add(1);
+        head.issued.wrapping_sub(1)
+    }
+
+    fn head_mut(&mut self, slot: u32) -> &mut Head {
         grown(&mut self.heads, slot as usize, Head::EMPTY)
     }
 
@@ -177,8 +186,8 @@ impl World {
         ))
     }
 
-    /// Gives a living object a part, in the lane that suits it.
-    pub(super) fn add_part(&mut self, id: ColliderId, unscaled: Piece, traits: Traits) {
+    /// Gives a living object a part, in the lane that suits it, and returns its key.
+    pub(super) fn add_part(&mut self, id: ColliderId, unscaled: Piece, traits: Traits) -> u32 {
         let (slot, all) = (id.object.slot(), &mut self.parts);
         let key = all.free.pop().unwrap_or(all.key_count());
         let next = std::mem::replace(&mut all.head_mut(slot).first, key);
@@ -186,32 +195,39 @@ impl World {
             Entry { extent: Rect::NOTHING, lead: Vec2::ZERO, next, lane: None, stirred: false };
         set_or_push(&mut all.entries, key, entry);
         set_or_push(&mut all.ids, key, id);
+        set_or_push(&mut all.previous, key, NONE);
+        all.previous.get_mut(next as usize).into_iter().for_each(|previous| *previous = key);
         set_or_push(&mut all.parts, key, Part { piece: unscaled.clone(), traits, unscaled });
         all.watchful += usize::from(traits.is_watchful());
         self.fit_part(key, true);
         self.set_lane(key, self.places[slot].has.part_lane());
         self.parts.stir(key);
+        key
     }
 
     /// Drops those of an object's parts that `doomed` picks. Returns whether there were any.
     pub(super) fn drop_parts(&mut self, slot: u32, doomed: impl Fn(ColliderId) -> bool) -> bool {
-        let (mut kept, before) = (NONE, self.parts.retired.len());
+        let before = self.parts.retired.len();
         self.for_each_part(slot, |world, key| {
-            if !doomed(world.parts.id(key)) {
-                return kept = key;
+            if doomed(world.parts.id(key)) {
+                world.drop_part(key);
             }
-            world.set_lane(key, None);
-            let all = &mut world.parts;
-            let next = all.entries[key as usize].next;
-            match all.entries.get_mut(kept as usize) {
-                Some(kept) => kept.next = next,
-                None => all.head_mut(slot).first = next,
-            }
-            all.watchful -= usize::from(all.part(key).traits.is_watchful());
-            all.stir(key);
-            all.retired.push(key);
         });
         self.parts.retired.len() > before
+    }
+
+    pub(super) fn drop_part(&mut self, key: u32) {
+        self.set_lane(key, None);
+        let all = &mut self.parts;
+        let (previous, next) = (all.previous[key as usize], all.entries[key as usize].next);
+        match all.entries.get_mut(previous as usize) {
+            Some(previous) => previous.next = next,
+            None => all.head_mut(all.id(key).object.slot()).first = next,
+        }
+        all.previous.get_mut(next as usize).into_iter().for_each(|own| *own = previous);
+        all.watchful -= usize::from(all.part(key).traits.is_watchful());
+        all.stir(key);
+        all.retired.push(key);
     }
 
     /// Follows a change of an object's position.

@@ -34,6 +34,7 @@ bitflags! {
         const SCENERY = 1 << 12;
         /// Its sprite is on a parallax layer.
         const PARALLAX = 1 << 13;
+        const TILES = 1 << 14;
     }
 }
 

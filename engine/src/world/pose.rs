@@ -171,7 +171,7 @@ impl World {
         let place = &mut self.places[slot];
         let has = place.has;
         place.has |= Has::TURN | Has::ROUND_ENTRY;
-        if !has.contains(Has::ROUND_ENTRY) || scale != old.now.scale {
+        if !has.contains(Has::ROUND_ENTRY) || has.contains(Has::TILES) || scale != old.now.scale {
             self.reindex(slot);
         }
         if has.contains(Has::COLLIDERS) {

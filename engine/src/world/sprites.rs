@@ -18,7 +18,8 @@ const WOBBLE: f32 = 4.0;
 const LEAP: f32 = 128.0;
 
 impl Has {
-    /// The lane of the object's own entry. Its colliders stand for one that has nothing else.
+    /// The lane of the object's own entry. Its colliders stand for one that has nothing else. A
+    /// tilemap's keeps its entry, since its chunks are indexed along with that.
     #[inline]
     pub(super) fn lane(self) -> Option<Lane> {
         if self.contains(Self::DISABLED) {
@@ -26,7 +27,7 @@ impl Has {
         } else if self.contains(Self::SPRITE) {
             Some(if self.contains(Self::PARALLAX) { Lane::Parallax } else { Lane::Sprites })
         } else {
-            (!self.contains(Self::COLLIDERS)).then_some(Lane::Bare)
+            (self.contains(Self::TILES) || !self.contains(Self::COLLIDERS)).then_some(Lane::Bare)
         }
     }
 }
@@ -135,6 +136,13 @@ impl World {
     /// Gives an object an entry that covers it wherever it can be drawn in this step, and wherever
     /// it is likely to go soon.
     pub(super) fn reindex(&mut self, slot: u32) {
+        self.index_own(slot);
+        if self.places[slot].has.contains(Has::TILES) {
+            self.index_chunks(slot);
+        }
+    }
+
+    fn index_own(&mut self, slot: u32) {
         let place = &self.places[slot];
         let Some(lane) = place.has.lane() else { return };
         let (from, to) = (place.start_of(self.step), place.position);

@@ -8,7 +8,7 @@ const FLOORS: [&[&str]; 8] = [
     &["assets", "input", "quadtree"],
     &["draw"],
     &["gpu", "ui", "world"],
-    &["audio", "physics", "prepare"],
+    &["audio", "library", "physics", "prepare"],
     &["game"],
     &["devtools"],
     &["app"],

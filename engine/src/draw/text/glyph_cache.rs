@@ -142,11 +142,8 @@ impl GlyphCache {
             self.sweep();
             self.page.as_mut()?.allocator.allocate(room)
         })?;
-        let region = Region {
-            home,
-            origin: [place.rectangle.min.x as u16, place.rectangle.min.y as u16],
-            size,
-        };
+        let region =
+            Region::new(home, [place.rectangle.min.x as u16, place.rectangle.min.y as u16], size);
         textures.uploads.push(Upload { region, texels: padded_texels(&image) });
         let corner = vec2(image.placement.left as f32, -image.placement.top as f32) - 1.0;
         Some(Kept::Drawn(

@@ -1,0 +1,118 @@
+//! Clips: which frames are shown, and when.
+
+use super::Texture;
+use crate::math::{INSTANT, Repeat, Vec2};
+
+/// The most frames in a sheet or a clip.
+pub(crate) const MOST_FRAMES: usize = 65_536;
+
+/// A handle to an animation of a sheet's frames, which objects can play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Clip(pub(super) u32);
+
+/// Which frames a clip shows, and for how long.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// let run = Animation::new(0..6).fps(12.0);
+/// let blink = Animation::timed([(6, 2.0), (7, 0.1)]);
+/// let die = Animation::new([8, 9, 10]).repeat(Repeat::Once);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Animation {
+    pub(super) frames: Vec<(u32, f64)>,
+    pub(super) repeat: Repeat,
+}
+
+impl Animation {
+    /// These frames of a sheet, in a loop at 10 a second.
+    pub fn new(frames: impl IntoIterator<Item = u32>) -> Self {
+        Self::timed(frames.into_iter().map(|frame| (frame, 0.0))).fps(10.0)
+    }
+
+    /// A loop in which each frame has its own time, in seconds.
+    pub fn timed(frames: impl IntoIterator<Item = (u32, f32)>) -> Self {
+        let frames = frames.into_iter().take(MOST_FRAMES + 1);
+        Self {
+            frames: frames.map(|(frame, seconds)| (frame, seconds.into())).collect(),
+            repeat: Repeat::Loop,
+        }
+    }
+
+    /// Gives all frames the same time.
+    pub fn fps(mut self, per_second: f32) -> Self {
+        self.frames.iter_mut().for_each(|(_, seconds)| *seconds = f64::from(per_second).recip());
+        self
+    }
+
+    /// Sets what follows the last frame. Played once, it stays there. A ping-pong does not show its
+    /// first and last frames twice.
+    pub fn repeat(self, repeat: Repeat) -> Self {
+        Self { repeat, ..self }
+    }
+
+    /// Each frame's number and its time in seconds.
+    pub fn frames(&self) -> impl ExactSizeIterator<Item = (u32, f32)> {
+        self.frames.iter().map(|&(frame, seconds)| (frame, seconds as f32))
+    }
+
+    /// What follows the last frame.
+    pub fn repeats(&self) -> Repeat {
+        self.repeat
+    }
+}
+
+/// One frame of a clip.
+#[derive(Clone, Copy)]
+pub(crate) struct Beat {
+    pub(crate) frame: u32,
+    pub(crate) texture: Texture,
+    /// In seconds from the clip's start.
+    ends: f64,
+}
+
+/// A clip's frames, with a ping-pong written out.
+#[derive(Clone)]
+pub(crate) struct Reel {
+    pub(super) beats: Vec<Beat>,
+    pub(crate) length: f64,
+    pub(crate) loops: bool,
+    /// What its file says, where that is not just the middle.
+    pub(crate) pivot: Option<Vec2>,
+}
+
+impl Reel {
+    /// The error is the cause alone.
+    pub(crate) fn new(
+        Animation { frames, repeat }: &Animation,
+        mut texture_of: impl FnMut(u32) -> Result<Texture, String>,
+    ) -> Result<Self, String> {
+        if !(1..=MOST_FRAMES).contains(&frames.len()) {
+            return Err(format!("it must have from 1 to {MOST_FRAMES} frames"));
+        }
+        let back = if *repeat == Repeat::PingPong { frames.len().saturating_sub(2) } else { 0 };
+        let mut length = 0.0;
+        let beats =
+            frames.iter().chain(frames.iter().rev().skip(1).take(back)).map(|&(frame, seconds)| {
+                let texture = texture_of(frame)?;
+                if !(1e-4..=1e6).contains(&seconds) {
+                    return Err(format!(
+                        "a frame lasts {seconds} seconds, and must last from 0.0001 to 1e6"
+                    ));
+                }
+                length += seconds;
+                Ok(Beat { frame, texture, ends: length })
+            });
+        let beats = beats.collect::<Result<_, String>>()?;
+        Ok(Self { beats, length, loops: *repeat != Repeat::Once, pivot: None })
+    }
+
+    #[inline]
+    pub(crate) fn at(&self, seconds: f64) -> Beat {
+        let seconds =
+            if self.loops { (seconds + INSTANT) % self.length } else { seconds + INSTANT };
+        self.beats
+            [self.beats.partition_point(|beat| beat.ends <= seconds).min(self.beats.len() - 1)]
+    }
+}

@@ -1,0 +1,187 @@
+//! Maps as plain data, whichever editor made them.
+
+mod properties;
+mod shape;
+
+use std::collections::BTreeMap;
+
+pub use properties::{ObjectRef, Properties, Value};
+pub use shape::{Shape, TextBox};
+
+use super::{Cells, Grid, Tile, Tiling};
+use crate::math::{Color, Rect, UVec2, Vec2};
+
+/// What a Tiled map or an LDtk level says of itself.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct MapInfo {
+    /// A level's identifier, or a Tiled map's file name without its ending.
+    pub name: String,
+    /// A Tiled map's class.
+    pub class: String,
+    /// The name of a level's world, in a project that has several.
+    pub world: String,
+    /// Where a level's top left corner is in its world.
+    pub position: Vec2,
+    /// The names of the levels that touch it.
+    pub neighbours: Vec<String>,
+    /// What its cells cover, in its own pixels.
+    pub bounds: Rect,
+    /// What its editor exports: `bounds`, widened by its layers' offsets.
+    pub picture: Rect,
+    /// Its background colour.
+    pub background: Option<Color>,
+    /// Its properties, or a level's fields.
+    pub properties: Properties,
+}
+
+/// A Tiled map, or the levels of an LDtk project.
+#[derive(Default)]
+pub(crate) struct MapFile {
+    /// Each is the tilesets that number their tiles together.
+    pub(crate) palettes: Vec<Vec<TilesetData>>,
+    pub(crate) maps: Vec<MapData>,
+}
+
+#[derive(Default)]
+pub(crate) struct MapData {
+    pub(crate) info: MapInfo,
+    /// A level's background. Without any, the scene's takes the map's colour.
+    pub(crate) backdrop: Vec<Look>,
+    /// From the back, with the groups taken apart.
+    pub(crate) layers: Vec<LayerData>,
+}
+
+#[derive(Clone)]
+pub(crate) struct LayerData {
+    pub(crate) name: String,
+    pub(crate) class: String,
+    /// The names of the groups around it, outermost first.
+    pub(crate) groups: Vec<String>,
+    pub(crate) properties: Properties,
+    pub(crate) visible: bool,
+    pub(crate) offset: Vec2,
+    /// Red, green, blue and opacity, from 0 to 1.
+    pub(crate) tint: [f32; 4],
+    pub(crate) additive: bool,
+    pub(crate) parallax: Vec2,
+    /// With the camera here, parallax shifts nothing.
+    pub(crate) parallax_origin: Vec2,
+    /// What it is scaled by while it has parallax.
+    pub(crate) parallax_scale: f32,
+    pub(crate) filling: Filling,
+}
+
+impl Default for LayerData {
+    fn default() -> Self {
+        let (name, class, groups, properties) = Default::default();
+        Self {
+            name,
+            class,
+            groups,
+            properties,
+            visible: true,
+            offset: Vec2::ZERO,
+            tint: [1.0; 4],
+            additive: false,
+            parallax: Vec2::ONE,
+            parallax_origin: Vec2::ZERO,
+            parallax_scale: 1.0,
+            filling: Filling::Objects { objects: Vec::new(), by_y: false },
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) enum Filling {
+    Tiles {
+        tiling: Tiling,
+        palette: usize,
+        cells: Cells,
+    },
+    /// LDtk's IntGrid, and the tiles that its rules have laid.
+    Values {
+        tiling: Tiling,
+        palette: usize,
+        cells: Cells,
+        tiles: Option<(usize, Cells)>,
+    },
+    Objects {
+        objects: Vec<ObjectData>,
+        by_y: bool,
+    },
+    Image {
+        image: Option<usize>,
+        repeat: [bool; 2],
+    },
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct ObjectData {
+    pub(crate) id: ObjectRef,
+    pub(crate) name: String,
+    pub(crate) class: String,
+    pub(crate) tags: Vec<String>,
+    /// Within its layer.
+    pub(crate) position: Vec2,
+    /// What it is sorted by, in a layer that is drawn from the top down.
+    pub(crate) depth: f32,
+    pub(crate) rotation: f32,
+    pub(crate) hidden: bool,
+    pub(crate) transparency: f32,
+    /// For a tile, a rectangle of its size, which may be left zero.
+    pub(crate) shape: Shape,
+    pub(crate) look: Option<Look>,
+    pub(crate) properties: Properties,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Look {
+    Plain(Color, Rect),
+    /// Tiled's tile object. `pivot` holds unless its tileset has one.
+    Tile {
+        palette: usize,
+        tile: Tile,
+        pivot: Vec2,
+        hexagonal: bool,
+    },
+    /// The x, y, width and height of a part of one of the file's images, and the area that it fills.
+    Part {
+        image: usize,
+        frame: [u32; 4],
+        area: Rect,
+    },
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct TilesetData {
+    pub(crate) name: String,
+    /// The index of its tile 0 in its palette.
+    pub(crate) first: u32,
+    /// Its image, how that is cut, and its columns and rows where the image does not decide them.
+    pub(crate) sheet: Option<(usize, Grid, Option<UVec2>)>,
+    pub(crate) offset: Vec2,
+    /// The size at which its tiles are drawn, where that is not their own.
+    pub(crate) drawn_size: Option<Vec2>,
+    pub(crate) keeps_aspect: bool,
+    /// The pivot of its tile objects.
+    pub(crate) pivot: Option<Vec2>,
+    /// The height of the isometric cell, at a tile's foot, from which its shapes are measured.
+    pub(crate) footing: Option<f32>,
+    pub(crate) tiles: BTreeMap<u32, TileData>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct TileData {
+    /// In a collection: its image, and the part of that.
+    pub(crate) image: Option<(usize, Option<[u32; 4]>)>,
+    pub(crate) color: Option<Color>,
+    pub(crate) class: String,
+    pub(crate) tags: Vec<String>,
+    pub(crate) properties: Properties,
+    /// Tiles of the same tileset, and their times in seconds.
+    pub(crate) frames: Vec<(u32, f32)>,
+    pub(crate) shapes: Vec<ObjectData>,
+    /// The bytes of its file that a tile object inherits.
+    pub(crate) weight: usize,
+}

@@ -1,0 +1,10 @@
+//! Tiles as plain data: what is in a cell, where cells lie, and how they are kept.
+
+mod cells;
+mod tile;
+mod tiling;
+
+pub(crate) use cells::{CHUNK, Cells, Chunk, MOST_CELL, Piled, chunk_of};
+pub(crate) use tile::MOST_TILES;
+pub use tile::Tile;
+pub use tiling::{Stagger, Tiling};

@@ -1,0 +1,136 @@
+//! What one cell holds.
+
+use std::f32::consts::FRAC_PI_3;
+use std::fmt;
+use std::num::NonZeroU32;
+
+use crate::math::{Vec2, direction, vec2};
+
+/// The most tiles in a tileset.
+pub(crate) const MOST_TILES: u32 = 1 << 20;
+
+// These four are Tiled's.
+const FLIP_X: u32 = 1 << 31;
+const FLIP_Y: u32 = 1 << 30;
+/// Swaps x and y, before the other flips. On hexagons it turns by 60 degrees, after them.
+const DIAGONAL: u32 = 1 << 29;
+/// On hexagons, turns by 120 degrees.
+const THIRD: u32 = 1 << 28;
+/// The cell's tiles are drawn from its chunk's pile.
+const PILED: u32 = 1 << 27;
+const NUMBER: u32 = PILED - 1;
+
+/// One of a tileset's tiles, as it lies in a cell. A number converts to one.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// let corner = Tile::new(7);
+/// assert_eq!(corner.turn(2), corner.flip_x().flip_y());
+/// assert_eq!(corner.turn(1).index(), 7);
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[must_use]
+pub struct Tile(NonZeroU32);
+
+impl Tile {
+    /// The tile with this index in its tileset, from 0, upright.
+    pub fn new(index: u32) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index.min(NUMBER - 1)))
+    }
+
+    /// Its index in its tileset.
+    #[inline]
+    pub fn index(self) -> u32 {
+        (self.0.get() & NUMBER) - 1
+    }
+
+    /// Mirrored left and right.
+    pub fn flip_x(self) -> Self {
+        self.toggled(FLIP_X, true)
+    }
+
+    /// Mirrored top and bottom.
+    pub fn flip_y(self) -> Self {
+        self.toggled(FLIP_Y, true)
+    }
+
+    /// Turned clockwise by so many quarters. It is not for hexagons.
+    pub fn turn(self, quarters: i32) -> Self {
+        (0..quarters.rem_euclid(4)).fold(self, |tile, _| {
+            let [x, y, _] = tile.flips();
+            tile.toggled(FLIP_X, x == y).toggled(FLIP_Y, x != y).toggled(DIAGONAL, true)
+        })
+    }
+
+    /// Whether it is mirrored left and right, top and bottom, and across its diagonal, which comes first.
+    pub fn flips(self) -> [bool; 3] {
+        [FLIP_X, FLIP_Y, DIAGONAL].map(|flag| self.0.get() & flag != 0)
+    }
+
+    /// From Tiled's number for a cell. `Err` holds a number that is past the limit.
+    #[inline]
+    pub(crate) fn of_gid(gid: u32) -> Result<Option<Self>, u32> {
+        match gid & (NUMBER | PILED) {
+            0 => Ok(None),
+            1..=MOST_TILES => Ok(NonZeroU32::new(gid).map(Self)),
+            number => Err(number),
+        }
+    }
+
+    /// The same flips on another tile.
+    pub(crate) fn with_index(self, index: u32) -> Self {
+        Self(Self::new(index).0 | self.0.get() & !NUMBER)
+    }
+
+    pub(crate) fn bits(self) -> u32 {
+        self.0.get()
+    }
+
+    #[inline]
+    pub(crate) fn is_piled(self) -> bool {
+        self.0.get() & PILED != 0
+    }
+
+    pub(crate) fn piled(self, piled: bool) -> Self {
+        self.toggled(PILED, self.is_piled() != piled)
+    }
+
+    /// Where its picture's x and y axes point.
+    #[inline]
+    pub(crate) fn axes(self, hexagonal: bool) -> [Vec2; 2] {
+        let [x, y, diagonal] = self.flips();
+        let signs = vec2(if x { -1.0 } else { 1.0 }, if y { -1.0 } else { 1.0 });
+        let mirrored = [Vec2::X * signs, Vec2::Y * signs];
+        match u8::from(diagonal) + 2 * u8::from(self.0.get() & THIRD != 0) {
+            sixths @ (1 | 2) if hexagonal => {
+                mirrored.map(|axis| direction(f32::from(sixths) * FRAC_PI_3).rotate(axis))
+            }
+            3 if hexagonal => mirrored.map(|axis| -axis),
+            _ if diagonal => [mirrored[1], mirrored[0]],
+            _ => mirrored,
+        }
+    }
+
+    fn toggled(self, flag: u32, toggle: bool) -> Self {
+        NonZeroU32::new(self.0.get() ^ if toggle { flag } else { 0 }).map_or(self, Self)
+    }
+}
+
+impl From<u32> for Tile {
+    fn from(index: u32) -> Self {
+        Self::new(index)
+    }
+}
+
+impl fmt::Debug for Tile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Tile({}", self.index())?;
+        for (flag, word) in [(DIAGONAL, "diagonal"), (FLIP_X, "x"), (FLIP_Y, "y"), (THIRD, "third")]
+        {
+            if self.0.get() & flag != 0 {
+                write!(f, ", {word}")?;
+            }
+        }
+        write!(f, ")")
+    }
+}
