@@ -14,8 +14,8 @@ use crate::scenes::Scene;
 /// The most objects that a scene may be asked for, which leaves room under the engine's limit.
 const MOST_SPRITES: i64 = 30_000_000;
 /// The longest side of a window or a picture, and the most pixels in one.
-const MOST_PIXELS: u32 = 16_384;
-const MOST_AREA: u32 = 1 << 26;
+pub(crate) const MOST_PIXELS: u32 = 16_384;
+pub(crate) const MOST_AREA: u32 = 1 << 26;
 
 /// Runs a scene on the Quadrille sprite engine.
 #[derive(Parser)]
@@ -31,7 +31,9 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     /// Measure the three culling modes at several sprite counts
     Compare(CompareArgs),
-    /// Show an image, as the engine loads and draws it
+    /// Load files on worker threads, and say how long that took or what is wrong with them
+    Load(LoadArgs),
+    /// Show an image, a sheet or a map, as the engine loads and draws it
     View(ViewArgs),
 }
 
@@ -122,16 +124,38 @@ pub(crate) struct CompareArgs {
 }
 
 #[derive(Args)]
+pub(crate) struct LoadArgs {
+    /// Images, sheets, maps, sounds and fonts
+    #[arg(required = true)]
+    pub(crate) files: Vec<PathBuf>,
+}
+
+#[derive(Args, Clone)]
 pub(crate) struct ViewArgs {
-    /// A PNG, JPEG, GIF, BMP, WebP, TGA, TIFF, QOI, ICO or PNM file
+    /// An image, an Aseprite file, a sheet's JSON, a Tiled map or an LDtk project
     pub(crate) file: PathBuf,
+    /// A sheet's frame, from 0
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub(crate) frame: Option<usize>,
+    /// A sheet's frame, by its name
+    #[arg(long, conflicts_with = "frame")]
+    pub(crate) name: Option<String>,
+    /// An LDtk level [default in a screenshot: the first]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) level: Option<String>,
+    /// The moment for animated tiles
+    #[arg(long, value_name = "MS", default_value_t = 0, allow_negative_numbers = true)]
+    pub(crate) time: u32,
+    /// Save its frames, clips, slices, layers and objects, and open no window; - is standard output
+    #[arg(long, value_name = "FILE.json")]
+    pub(crate) report: Option<PathBuf>,
     /// Draw once, at one pixel per pixel and with no display, and save the picture
     #[arg(long, value_name = "FILE.png", value_parser = png_path)]
     pub(crate) screenshot: Option<PathBuf>,
     /// The rectangle to draw, in the file's own pixels
     #[arg(long, value_name = "X,Y,W,H", value_parser = region, allow_hyphen_values = true)]
     pub(crate) region: Option<Rect>,
-    /// The colour behind the image [default: none in a screenshot]
+    /// The colour behind it, in place of its own background
     #[arg(long, value_name = "RRGGBB", value_parser = color)]
     pub(crate) background: Option<Color>,
 }
@@ -183,7 +207,14 @@ impl Cli {
         let outputs = [&run.screenshot, &run.profile, &run.report];
         let shared = (0..3).any(|i| outputs[i].is_some() && outputs[i] == outputs[(i + 1) % 3]);
         match &self.command {
-            Some(Command::View(_)) => Ok(()),
+            Some(Command::View(ViewArgs { file, screenshot, report, .. })) => {
+                let paths = [Some(file), screenshot.as_ref(), report.as_ref()];
+                match (0..3).any(|i| paths[i].is_some() && paths[i] == paths[(i + 1) % 3]) {
+                    true => Err("FILE, --screenshot and --report must be different files".into()),
+                    false => Ok(()),
+                }
+            }
+            Some(Command::Load(_)) => Ok(()),
             Some(Command::Compare(args)) => args
                 .sprites
                 .iter()

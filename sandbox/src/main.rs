@@ -4,6 +4,7 @@ mod chart;
 mod cli;
 mod compare;
 mod controls;
+mod load;
 mod output;
 mod report;
 mod run;
@@ -19,6 +20,7 @@ fn main() -> ExitCode {
     let ran = match &cli.command {
         None => run::main(&cli.run),
         Some(Command::Compare(args)) => compare::main(args),
+        Some(Command::Load(args)) => load::main(args),
         Some(Command::View(args)) => view::main(args),
     };
     match ran {

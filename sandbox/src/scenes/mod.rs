@@ -6,6 +6,7 @@ mod pairs;
 mod playground;
 mod showcase;
 mod sprites;
+mod tiles;
 mod toybox;
 
 use std::fmt;
@@ -28,6 +29,11 @@ pub(crate) enum Scene {
     Showcase,
     /// 1,000 texts, each a new number in every step
     Numbers,
+    /// A tilemap of 4096x4096 cells, changed as a camera flies over it
+    Tiles,
+    /// The same with 256x256
+    #[value(name = "tiles-256")]
+    Tiles256,
     /// 100,000 moving sprites, all in view
     Swarm,
     /// 50,000 moving sprites of 16 textures, sorted by y
@@ -87,6 +93,7 @@ enum Plan {
     Toybox(u32),
     Showcase(u32),
     Numbers(numbers::Plan),
+    Tiles(tiles::Plan),
 }
 
 impl Scene {
@@ -134,6 +141,7 @@ impl Scene {
                 app.run_observed(move |game| showcase::build(game, scenery), observe)
             }
             Plan::Numbers(plan) => app.run_observed(move |game| plan.build(game), observe),
+            Plan::Tiles(plan) => app.run_observed(move |game| plan.build(game), observe),
             Plan::Toybox(scenery) => app
                 .panel(toybox::panel)
                 .run_observed(move |game| toybox::build(game, scenery), observe),
@@ -163,6 +171,8 @@ impl Scene {
                 let numbers = sprites.unwrap_or(1000);
                 Plan::Numbers(numbers::Plan { numbers, changing: moving.unwrap_or(numbers) })
             }
+            Self::Tiles => Plan::Tiles(tiles::Plan { side: 4096, scenery: sprites.unwrap_or(0) }),
+            Self::Tiles256 => Plan::Tiles(tiles::Plan { side: 256, scenery: sprites.unwrap_or(0) }),
             Self::Toybox => Plan::Toybox(sprites.unwrap_or(0)),
             Self::Gas10k | Self::Gas10kNosleep => of_bodies(Setting::Gas, false),
             Self::Pile5k => of_bodies(Setting::Pile, true),
