@@ -47,6 +47,6 @@ impl Cut {
 
     /// The picture at `offset` in a clear one of `size`.
     pub(super) fn padded(&self, offset: UVec2, size: UVec2) -> Self {
-        Self { size, offset: self.offset + offset, ..*self }
+        Self { offset: self.offset + offset, ..*self }.part(UVec2::ZERO, size)
     }
 }

@@ -24,7 +24,7 @@ struct Entry {
     /// Beside `info.clips`.
     clips: Vec<Clip>,
     /// Frames made larger to match the others in a clip, by frame, offset and size.
-    padded: FxHashMap<(u32, UVec2, UVec2), Texture>,
+    padded: FxHashMap<(Texture, UVec2, UVec2), Texture>,
 }
 
 /// No handle is given out twice.
@@ -51,6 +51,7 @@ impl Sheets {
                 let known = self.sheets.iter().position(|sheet| sheet.source == source);
                 return Ok(Sheet(known.unwrap_or_else(|| {
                     self.sheets.push(Entry { source, ..Entry::default() });
+                    textures.hold(texture);
                     self.cut_again(self.sheets.len() - 1, textures);
                     self.sheets.len() - 1
                 }) as u32));
@@ -104,8 +105,18 @@ impl Sheets {
             textures.share(images[image], old, |_| cut)
         });
         let frames = frames.collect();
-        let lost = old_frames.into_values().flatten().chain(before.padded.into_values());
-        lost.for_each(|texture| textures.retire(texture));
+        old_frames.into_values().flatten().for_each(|lost| textures.retire(lost));
+        // A sprite may have stopped on any of these.
+        let mut padded = before.padded;
+        padded.retain(|&(frame, offset, size), &mut texture| match textures.region(frame) {
+            Some(_) => {
+                textures.share(frame, Some(texture), |cut| cut.padded(offset, size)) == texture
+            }
+            None => {
+                textures.retire(texture);
+                false
+            }
+        });
 
         let mut old_clips = by_name(before.info.clips.iter().map(|(name, _)| name), &before.clips);
         let mut take_old = |name: &String| old_clips.get_mut(name).and_then(Vec::pop);
@@ -117,7 +128,7 @@ impl Sheets {
             }
         }
         let (clips, mut entry) =
-            (take(&mut info.clips), Entry { frames, info, ..Entry::default() });
+            (take(&mut info.clips), Entry { frames, info, padded, ..Entry::default() });
         for (clip, handle) in clips.into_iter().zip(handles) {
             let reel = entry.reel(textures, &clip.1).ok();
             entry.clips.push(self.put_reel(handle, reel));
@@ -131,6 +142,7 @@ impl Sheets {
         let Some(entry) = self.sheets.get_mut(sheet.0 as usize).map(take) else { return };
         let all = entry.frames.into_iter().chain(entry.padded.into_values());
         all.for_each(|texture| textures.retire(texture));
+        entry.source.into_iter().for_each(|(texture, _)| textures.release(texture));
         entry.clips.into_iter().for_each(|clip| self.reels[clip.0 as usize] = None);
     }
 
@@ -178,6 +190,15 @@ impl Sheets {
         self.reels.get(clip.0 as usize)?.as_ref()
     }
 
+    /// Those that clips have from their files.
+    pub(crate) fn pivots(&self) -> FxHashMap<Clip, Vec2> {
+        self.reels
+            .iter()
+            .zip(0..)
+            .filter_map(|(reel, index)| Some((Clip(index), reel.as_ref()?.pivot?)))
+            .collect()
+    }
+
     /// Gives the clip `old`, or a new one, a reel or none.
     pub(crate) fn put_reel(&mut self, old: Option<Clip>, reel: Option<Reel>) -> Clip {
         let clip = old.unwrap_or(Clip(self.reels.len() as u32));
@@ -217,7 +238,7 @@ impl Entry {
                 let (offset, size) =
                     ((area(placing).min - all.min).as_uvec2(), all.size().as_uvec2());
                 beat.texture =
-                    *self.padded.entry((beat.frame, offset, size)).or_insert_with(|| {
+                    *self.padded.entry((beat.texture, offset, size)).or_insert_with(|| {
                         textures.share(beat.texture, None, |cut: Cut| cut.padded(offset, size))
                     });
             }

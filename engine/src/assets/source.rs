@@ -2,7 +2,11 @@
 
 use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::{env, fs};
+
+use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Error, Result};
 
@@ -14,21 +18,21 @@ const MAX_FILE_BYTES: u64 = 512 << 20;
 /// The default looks beside the executable, then in the project that cargo is running, then in
 /// the working directory: in each, first in a folder named `assets` and then in the place itself.
 ///
-/// A name that matches no file exactly may match one in another case, so that a game made on
-/// Windows or macOS runs on Linux.
+/// A name that matches no file exactly may match one in another case, or with its accents composed
+/// another way, so that a game made on Windows or macOS runs on Linux.
 #[derive(Clone, Debug)]
 pub struct AssetSource(Source);
 
 #[derive(Clone, Debug)]
 enum Source {
-    Folders(Vec<PathBuf>),
+    Folders(Vec<PathBuf>, Arc<Listings>),
     Embedded(&'static [(&'static str, &'static [u8])]),
 }
 
 impl AssetSource {
     /// The files under one folder.
     pub fn folder(path: impl Into<PathBuf>) -> Self {
-        Self(Source::Folders(vec![path.into()]))
+        Self(Source::Folders(vec![path.into()], Arc::default()))
     }
 
     /// Files built into the executable, as pairs of a path and the bytes from `include_bytes!`.
@@ -48,7 +52,7 @@ impl AssetSource {
                     .map(|&(_, bytes)| Cow::Borrowed(bytes))
                     .ok_or_else(|| Error::load(path, "it is not among the embedded files"))
             }
-            Source::Folders(folders) => {
+            Source::Folders(folders, _) => {
                 let file = self.locate(path).ok_or_else(|| match path.is_absolute() {
                     true => Error::load(path, "there is no such file"),
                     false => Error::load(path, format!("there is no such file in {folders:?}")),
@@ -60,9 +64,9 @@ impl AssetSource {
 
     /// The file on disk that `path` leads to.
     pub(crate) fn locate(&self, path: &Path) -> Option<PathBuf> {
-        let Source::Folders(folders) = &self.0 else { return None };
+        let Source::Folders(folders, listings) = &self.0 else { return None };
         let exact = folders.iter().map(|folder| folder.join(path)).find(|file| file.exists());
-        exact.or_else(|| folders.iter().find_map(|folder| in_any_case(folder, path)))
+        exact.or_else(|| folders.iter().find_map(|folder| listings.find(folder, path)))
     }
 }
 
@@ -75,6 +79,7 @@ impl Default for AssetSource {
         places.dedup();
         Self(Source::Folders(
             places.into_iter().flat_map(|place| [place.join("assets"), place]).collect(),
+            Arc::default(),
         ))
     }
 }
@@ -102,19 +107,40 @@ pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
-fn folded(path: &Path) -> String {
-    path.to_string_lossy().replace('\\', "/").to_lowercase()
+/// What is the same for all spellings of a name.
+pub(super) fn folded(path: &Path) -> String {
+    path.to_string_lossy().replace('\\', "/").to_lowercase().nfc().collect()
 }
 
-fn in_any_case(folder: &Path, path: &Path) -> Option<PathBuf> {
-    path.components().try_fold(folder.to_owned(), |above, step| {
-        Some(above.join(step)).filter(|exact| exact.exists()).or_else(|| {
-            let wanted = folded(step.as_ref());
-            let entries = fs::read_dir(&above).ok()?.flatten();
-            let alike = entries.filter(|entry| folded(entry.file_name().as_ref()) == wanted);
-            alike.map(|entry| entry.path()).min()
+/// The folders that have been searched for other spellings, each with its files by their folded names.
+#[derive(Debug, Default)]
+struct Listings(Mutex<FxHashMap<PathBuf, FxHashMap<String, PathBuf>>>);
+
+impl Listings {
+    fn find(&self, folder: &Path, path: &Path) -> Option<PathBuf> {
+        path.components().try_fold(folder.to_owned(), |above, step| {
+            Some(above.join(step))
+                .filter(|exact| exact.exists())
+                .or_else(|| self.alike(above, &folded(step.as_ref())))
         })
-    })
+    }
+
+    /// A folder is listed again only when that is in doubt.
+    fn alike(&self, folder: PathBuf, name: &str) -> Option<PathBuf> {
+        let mut listings = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if !listings
+            .get(&folder)
+            .and_then(|files| files.get(name))
+            .is_some_and(|file| file.exists())
+        {
+            let entries = fs::read_dir(&folder).ok()?.flatten();
+            listings.insert(
+                folder.clone(),
+                entries.map(|entry| (folded(entry.file_name().as_ref()), entry.path())).collect(),
+            );
+        }
+        listings[&folder].get(name).cloned()
+    }
 }
 
 fn read_file(file: &Path) -> std::io::Result<Vec<u8>> {

@@ -2,15 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashMap;
+
 use super::GameManager;
-use crate::assets::AssetSource;
+use crate::assets::{AssetSource, Clip};
 use crate::draw::Style;
 use crate::error::Result;
 #[cfg(feature = "watch")]
 use crate::library::Watcher;
 use crate::library::{Asset, Loader, Progress};
+use crate::math::Vec2;
 
-/// The event of a file being reloaded, or failing to be. It reaches the next step, in any scene.
+/// The event of a saved file being reloaded, or failing to be. It reaches the next step, in any scene.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reloaded {
@@ -81,13 +84,13 @@ impl GameManager {
     ///
     /// # Errors
     ///
-    /// As for [`Self::loading`].
+    /// At the first file that fails. Another call waits for the rest.
     pub fn finish_loading(&mut self) -> Result {
         self.loader().take_in(true).map(drop)
     }
 
     /// Frees a texture, a sheet, a sound, or a map with the other levels of its project. Its handles
-    /// go stale, and what still shows it shows nothing. An image stays for as long as a loaded sheet,
+    /// go stale, and what still shows it shows nothing. An image stays for as long as a sheet,
     /// map or font uses it. Fonts stay.
     pub fn unload(&mut self, asset: impl Into<Asset>) {
         self.loader().unload(asset.into());
@@ -105,16 +108,17 @@ impl GameManager {
     ///
     /// # Errors
     ///
-    /// If it, or a file that depends on it, no longer loads. That one's last good version stays.
+    /// If nothing was loaded from it, or if it or a file that depends on it no longer loads.
+    /// That one's last good version stays.
     ///
     /// # Performance
     ///
     /// It reads every object.
     pub fn reload(&mut self, path: impl AsRef<Path>) -> Result {
-        let mut maps = Vec::new();
+        let (mut maps, pivots) = (Vec::new(), self.art.sheets.pivots());
         let mut result = self.loader().reload(path.as_ref(), &mut maps);
         self.in_every_scene(|game| {
-            game.refit_sprites();
+            game.refit_objects(&pivots);
             let respawned = game.respawn_maps(&maps);
             if result.is_ok() {
                 result = respawned;
@@ -139,7 +143,9 @@ impl GameManager {
     #[cfg(feature = "watch")]
     pub fn reload_saved(&mut self) {
         let Some(mut watcher) = self.watcher.take() else { return };
-        for path in watcher.saved(&self.library) {
+        let mut saved = watcher.saved(&self.library);
+        saved.retain(|path| self.library.has_read(path));
+        for path in saved {
             let (before, error) = (
                 watcher.failed.remove(&path),
                 self.reload(&path).err().map(|error| error.to_string()),
@@ -157,13 +163,22 @@ impl GameManager {
         Loader { library: &mut self.library, art: &mut self.art, sounds: &mut self.sounds }
     }
 
-    /// Gives sprites the sizes that their textures now have, and looks again at when clips end.
-    fn refit_sprites(&mut self) {
+    /// Gives sprites and tiles the sizes that their textures now have, and sprites their clips' pivots
+    /// where those are no longer `pivots`. It looks again at when clips end.
+    fn refit_objects(&mut self, pivots: &FxHashMap<Clip, Vec2>) {
         for slot in 0..self.world.slot_count() {
             let Some(id) = self.world.id_in(slot) else { continue };
-            let pivot = self.clip_pivot(id);
+            if let Some(tilemap) = self.tilemap(id).and_then(|map| map.refitted(&self.art.textures))
+            {
+                self.set_tilemap(id, tilemap);
+            }
+            let (now, before) = (
+                self.clip_pivot(id),
+                self.animation(id).and_then(|state| pivots.get(&state.clip).copied()),
+            );
             if let Some(mut sprite) = self.sprite(id) {
-                sprite.pivot = pivot.unwrap_or(sprite.pivot);
+                sprite.pivot =
+                    if now == before { sprite.pivot } else { now.unwrap_or(Vec2::splat(0.5)) };
                 let kept =
                     self.world.sprite(id).map_or(Style::empty(), |own| own.style & Style::ANIMATED);
                 // One that no longer fits its texture stays as it is, for when that is mended.

@@ -199,7 +199,9 @@ impl<'a> Drafter<'a> {
         let part = own.part_of(index);
         let frames = part
             .and_then(|part| Some((part.first, &part.tiles.get(&(index - part.first))?.frames)));
-        let Some((first, frames)) = frames.filter(|(_, frames)| !frames.is_empty()) else {
+        let Some((first, frames)) =
+            frames.filter(|_| own.tileset.details(index).is_some_and(|tile| tile.reel.is_some()))
+        else {
             return Ok(None);
         };
         if let Some(&clip) = self.clips.get(&(palette, index)) {

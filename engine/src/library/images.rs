@@ -65,6 +65,12 @@ impl Loader<'_> {
                 Wanted::File(file, named_by) => {
                     self.hold_image(&file).map_err(|error| format!("{named_by}: {error}"))?
                 }
+                Wanted::Encoded(bytes, file, named_by) => {
+                    let picture = file.decode_bytes(&bytes, self.art.textures.max_side);
+                    self.art.textures.insert(
+                        picture.map_err(|cause| format!("the image within {named_by}: {cause}"))?,
+                    )?
+                }
                 Wanted::Within(picture) => self.art.textures.insert(picture)?,
             });
             Ok(())
@@ -80,6 +86,6 @@ impl Loader<'_> {
 pub(super) fn files_of(wanted: &[Wanted]) -> impl Iterator<Item = ImageFile> {
     wanted.iter().filter_map(|image| match image {
         Wanted::File(file, _) => Some(file.clone()),
-        Wanted::Within(_) => None,
+        Wanted::Encoded(..) | Wanted::Within(_) => None,
     })
 }

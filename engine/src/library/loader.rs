@@ -4,6 +4,8 @@ use std::mem::take;
 use std::path::Path;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::blueprint::Drafter;
 use super::{Asset, Library, Map, Shelved};
 use crate::assets::{
@@ -157,7 +159,11 @@ impl Loader<'_> {
             return installed;
         }
         if let Some(mut old) = self.library.documents.remove(path) {
-            // Objects that the game has taken over may still play these.
+            // Objects that the game has taken over may still show these.
+            if old.sheet.is_none() {
+                let held: FxHashSet<_> = new.images.iter().copied().collect();
+                new.images.extend(old.images.extract_if(.., |image| !held.contains(image)));
+            }
             new.frames.append(&mut old.frames);
             new.clips.append(&mut old.clips);
             self.clear(Shelved { maps: Vec::new(), ..old });

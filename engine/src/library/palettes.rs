@@ -83,9 +83,8 @@ impl Mixer<'_> {
         }
         for (&id, tile) in &part.tiles {
             if let Some(face) = kinds.get(id as usize).and_then(|kind| kind.face) {
-                let details = details(part, tile, &face, &kinds)
-                    .map_err(|cause| format!("tile {id}: {cause}"))?;
-                kinds[id as usize].details = Some(Box::new(details));
+                kinds[id as usize].details =
+                    Some(Box::new(details(part, (id, tile), &face, &kinds)));
             }
         }
         Ok(kinds)
@@ -117,10 +116,10 @@ fn plain(color: Color, size: Vec2) -> Face {
 
 fn details(
     part: &TilesetData,
-    tile: &TileData,
+    (id, tile): (u32, &TileData),
     face: &Face,
     kinds: &[Kind],
-) -> Result<Details, String> {
+) -> Details {
     let frames = tile.frames.iter().map(|&(id, seconds)| (id.saturating_add(part.first), seconds));
     let texture_of = |index: u32| {
         let face = kinds.get((index - part.first) as usize).and_then(|kind| kind.face);
@@ -129,8 +128,10 @@ fn details(
     };
     let reel = (!tile.frames.is_empty())
         .then(|| Reel::new(&Animation::timed(frames).repeat(Repeat::Loop), texture_of));
-    Ok(Details {
-        reel: reel.transpose()?,
+    // Tiled leaves such an animation in a tileset that has been cropped, where no map may even use it.
+    let warn = |cause| log::warn!("tile {id} of the tileset {:?} stands still: {cause}", part.name);
+    Details {
+        reel: reel.and_then(|reel| reel.map_err(warn).ok()),
         colliders: colliders(part, tile, face.size_in_texels(), |point| {
             point * face.half * 2.0 / face.size_in_texels()
         }),
@@ -140,7 +141,7 @@ fn details(
             tags: tile.tags.clone(),
             properties: tile.properties.clone(),
         },
-    })
+    }
 }
 
 /// A tile's colliders, around the middle of its picture of `size` and then moved by a linear `map`.

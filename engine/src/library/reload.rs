@@ -2,15 +2,33 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Loader, Map, Shelved};
+use super::{Library, Loader, Map, Shelved};
 use crate::assets::{ImageFile, Texture, tidy};
 use crate::error::{Error, Result};
+
+impl Library {
+    /// Whether any image, sheet or map has been read from it.
+    pub(crate) fn has_read(&self, path: &Path) -> bool {
+        let path = tidy(path);
+        self.images.loaded.keys().any(|file| file.path == path)
+            || self
+                .documents
+                .iter()
+                .any(|(own, shelved)| *own == path || shelved.files.contains(&path))
+    }
+}
 
 impl Loader<'_> {
     /// Reads again all that depends on a file, and adds the maps that changed to `maps`. What fails
     /// stays as it was, and the first failure is returned.
     pub(crate) fn reload(&mut self, path: &Path, maps: &mut Vec<Map>) -> Result {
         let path = tidy(path);
+        let (library, pending) = (&mut *self.library, ImageFile { path: path.clone(), key: None });
+        let is_early = library.reading.remove(&path).is_some()
+            | library.images.decoding.remove(&pending).is_some();
+        if !(is_early || library.has_read(&path)) {
+            return Err(Error::load(path, "no image, sheet or map has been loaded from it"));
+        }
         let mut images: Vec<_> =
             self.library.images.loaded.keys().filter(|file| file.path == path).cloned().collect();
         images.sort_by_key(|file| file.key.map(bytemuck::cast::<_, u32>));

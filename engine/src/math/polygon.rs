@@ -55,6 +55,9 @@ pub(crate) fn convex_pieces(corners: Vec<Vec2>) -> Result<Vec<Piece>, &'static s
         .filter(|&i| turn(&corners, i).abs() > 1e-5)
         .map(|i| corners[i])
         .collect();
+    if corners.len() < 3 {
+        return Err(FLAT);
+    }
     let outlines = if (0..corners.len()).all(|i| turn(&corners, i) > 0.0) {
         vec![corners]
     } else {

@@ -339,13 +339,18 @@ fn passes_through(
     manifold: &Manifold,
     before: Option<&Contact>,
 ) -> bool {
-    let normal = match (a.traits.role, b.traits.role) {
-        (Role::OneWay, _) => manifold.normal,
-        (_, Role::OneWay) => -manifold.normal,
+    let (normal, sides) = match (a.traits.role, b.traits.role) {
+        (Role::OneWay, _) => (manifold.normal, [a, b]),
+        (_, Role::OneWay) => (-manifold.normal, [b, a]),
         _ => return false,
     };
+    // What slides on from a neighbour meets its side first, and is still on top.
+    let sunk = || {
+        let [platform, other] = sides.map(|side| world.placed_part(side.key).bounds());
+        other.max.y - platform.min.y > CONTACT_MARGIN
+    };
     if let Some(before) = before.filter(|before| {
-        before.touching || before.duty == Duty::Pass && manifold.separation() < 0.0
+        before.touching || before.duty == Duty::Pass && manifold.separation() < 0.0 && sunk()
     }) {
         return before.duty == Duty::Pass;
     }

@@ -29,7 +29,7 @@ pub struct ContactEvent {
     /// How hard they met: the mass times the change of speed along the normal, in the step that
     /// began the contact. It is 0 for an end and for a sensor.
     pub impulse: f32,
-    /// Where one of the two is a tilemap, the cell whose tile is at `point`. An end has none if the tile is gone.
+    /// Where one of the two is a tilemap, the cell whose tile the other meets most squarely. An end has none if the tile is gone.
     pub cell: Option<IVec2>,
 }
 
@@ -72,7 +72,9 @@ impl Events {
             point: manifold.middle(),
             normal: manifold.normal,
             impulse,
-            cell: keys.into_iter().find_map(|key| world.cell_of_part(key, manifold.middle())),
+            cell: [keys, [keys[1], keys[0]]].into_iter().find_map(|[tiles, other]| {
+                world.cell_of_part(tiles, || world.placed_part(other).position)
+            }),
         };
         self.list.push(if a < b { event } else { event.flipped() });
     }

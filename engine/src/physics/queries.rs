@@ -107,13 +107,15 @@ pub struct Hit {
 }
 
 impl Hit {
+    /// `from` is where the middle of what moves began.
     pub(super) fn new(
         world: &World,
         key: u32,
         Impact { fraction, point, normal }: Impact,
-        motion: Vec2,
+        (from, motion): (Vec2, Vec2),
     ) -> Self {
-        let (distance, cell) = (fraction * motion.length(), world.cell_of_part(key, point));
+        let (distance, cell) =
+            (fraction * motion.length(), world.cell_of_part(key, || from + motion * fraction));
         Self { collider: world.parts.id(key), point, normal, distance, cell }
     }
 }
@@ -164,7 +166,7 @@ pub(crate) fn nearest(world: &World, from: Vec2, within: f32, filter: Filter) ->
         }
         if best.is_some() || reach == within {
             return best.map(|(distance, collider, key, point)| Hit {
-                cell: world.cell_of_part(key, point),
+                cell: world.cell_of_part(key, || from),
                 collider,
                 point,
                 normal: (from - point).normalize_or(Vec2::NEG_Y),
@@ -185,7 +187,7 @@ pub(crate) fn cast(world: &World, area: &Area, motion: Vec2, filter: Filter) -> 
     let test =
         |key| filter.sees(world, key).then(|| world.placed_part(key).hit_by(&own, motion))?;
     first_impact(world, &Lane::COLLIDERS, own.bounds(), motion, test)
-        .map(|(key, impact)| Hit::new(world, key, impact, motion))
+        .map(|(key, impact)| Hit::new(world, key, impact, (own.position, motion)))
 }
 
 /// Every collider that it meets, once each, nearest first.
@@ -200,7 +202,9 @@ pub(crate) fn cast_all(world: &World, area: &Area, motion: Vec2, filter: Filter)
         first_impact(world, &Lane::COLLIDERS, own.bounds(), motion, |key| {
             let impact =
                 filter.sees(world, key).then(|| world.placed_part(key).hit_by(&own, motion))?;
-            hits.extend(impact.map(|impact| (Hit::new(world, key, impact, motion), key)));
+            hits.extend(
+                impact.map(|impact| (Hit::new(world, key, impact, (own.position, motion)), key)),
+            );
             None
         });
     }

@@ -241,12 +241,13 @@ impl<'a> Walker<'a> {
             first_impact(self.world, &Lane::COLLIDERS, shape.bounds(), probe, |key| {
                 self.impact(own, &shape, key, probe)
             })
+            .map(|(key, impact)| (key, impact, shape.position))
         });
         let first = impacts.min_by(|a, b| a.1.fraction.total_cmp(&b.1.fraction));
-        let stop = first.map(|(key, impact)| {
+        let stop = first.map(|(key, impact, from)| {
             let short = SKIN / (-impact.normal.dot(heading)).max(0.1);
             (
-                Obstacle { key, hit: Hit::new(self.world, key, impact, probe) },
+                Obstacle { key, hit: Hit::new(self.world, key, impact, (from, probe)) },
                 impact.fraction * probe.length() - short,
             )
         });

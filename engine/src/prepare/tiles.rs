@@ -10,8 +10,8 @@ use crate::math::{Color, IVec2, Quad, Rect, Vec2, ivec2, vec2};
 use crate::quadtree::Lane;
 use crate::world::{Tilemap, World};
 
-/// The most copies of a repeating picture along either axis of a view.
-const MOST_REPEATS: i32 = 2048;
+/// The most copies of a repeating picture across a view, if it repeats one way, and both.
+const MOST_REPEATS: [i32; 2] = [16_384, 2048];
 
 /// A tile's place in its tilemap's drawing order: piled ones come after the rest.
 type Rank = (u32, [i32; 2]);
@@ -62,7 +62,11 @@ impl Tiler {
 
     fn cull(&mut self, world: &World, shot: &Shot, culling: Culling) -> usize {
         let (stage, camera) = (&world.stage, &shot.view.camera);
-        let reach = if culling == Culling::None { 1e30 } else { f32::from(stage.pixel_snap) };
+        let reach = if culling == Culling::None {
+            1e30
+        } else {
+            f32::from(stage.pixel_snap) + shot.view.grain()
+        };
         let (seen, found) = (shot.view.seen.expanded(reach), &mut self.found);
         found.clear();
         let mut look = |shift: Vec2, layer: Option<i16>| {
@@ -126,10 +130,17 @@ impl<'a> Layer<'a> {
 
     /// The first and last cells whose tiles may reach into `seen`.
     fn cells_seen(&self, seen: Rect) -> [IVec2; 2] {
-        let corners = seen.corners().map(|corner| self.axes.shares_of(corner));
+        // A turned tile counts as seen if its bounds are, as a sprite does.
+        let (overhang, Quad { x, y, .. }) = (self.map.overhang(), self.axes);
+        let tile =
+            (self.map.tiling.cell_size() + overhang.size()).length() * x.length().max(y.length());
+        let turned = x.y != 0.0 || self.map.tiling.is_hexagonal();
+        let corners = seen
+            .expanded(if turned { tile } else { 0.0 } + 2.0 * self.grain)
+            .corners()
+            .map(|corner| self.axes.shares_of(corner));
         let own =
             corners.into_iter().fold(Rect::NOTHING, |all, at| all.union(Rect { min: at, max: at }));
-        let overhang = self.map.overhang();
         self.map.tiling.cells_near(own.swept(Rect { min: -overhang.max, max: -overhang.min }))
     }
 
@@ -171,10 +182,9 @@ impl<'a> Layer<'a> {
     ) {
         let Some(tile) = self.map.get(IVec2::ZERO) else { return };
         let (along, middle) = (IVec2::from(self.map.repeat.map(i32::from)), (first + last) / 2);
-        let (first, last) = (
-            first.max(middle - MOST_REPEATS / 2) * along,
-            last.min(middle + MOST_REPEATS / 2) * along,
-        );
+        let most = MOST_REPEATS[usize::from(along == IVec2::ONE)];
+        let (first, last) =
+            (first.max(middle - most / 2) * along, last.min(middle + most / 2) * along);
         for cell in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| ivec2(x, y))) {
             add((0, [cell.y, cell.x]), self.tile(cell, tile, Vec2::ZERO, u8::MAX));
         }

@@ -43,6 +43,11 @@ impl Stage {
         self.y_sorted.get(word).is_some_and(|word| word & bit != 0)
     }
 
+    /// How fast a layer scrolls, for the camera's 1.
+    pub(crate) fn pace(&self, layer: i16) -> Vec2 {
+        self.find_parallax(layer).map_or(Vec2::ONE, |found| self.parallax[found].1)
+    }
+
     /// How far from their own positions `camera` sees the sprites of `layer`.
     #[inline]
     pub(crate) fn shift(&self, layer: i16, camera: &Camera) -> Vec2 {

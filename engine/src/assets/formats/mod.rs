@@ -41,26 +41,32 @@ pub(crate) struct ImageFile {
 
 impl ImageFile {
     pub(crate) fn decode(&self, source: &AssetSource, max_side: u32) -> Result<Picture, String> {
-        picture(&source.read(&self.path).map_err(Error::into_cause)?, self, max_side)
+        self.decode_bytes(&source.read(&self.path).map_err(Error::into_cause)?, max_side)
     }
-}
 
-/// An Aseprite file gives its first frame.
-fn picture(bytes: &[u8], file: &ImageFile, max_side: u32) -> Result<Picture, String> {
-    let mut image = match aseprite::is_one(bytes, &file.path) {
-        true => aseprite::first_frame(bytes, max_side)?,
-        false => Image::decode(bytes, &file.path, max_side)?,
-    };
-    if let Some(key) = file.key {
-        image.pixels_mut().iter_mut().filter(|pixel| **pixel == key).for_each(|pixel| pixel.a = 0);
+    /// An Aseprite file gives its first frame.
+    pub(crate) fn decode_bytes(&self, bytes: &[u8], max_side: u32) -> Result<Picture, String> {
+        let mut image = match aseprite::is_one(bytes, &self.path) {
+            true => aseprite::first_frame(bytes, max_side)?,
+            false => Image::decode(bytes, &self.path, max_side)?,
+        };
+        if let Some(key) = self.key {
+            image
+                .pixels_mut()
+                .iter_mut()
+                .filter(|pixel| **pixel == key)
+                .for_each(|pixel| pixel.a = 0);
+        }
+        Ok(image.into())
     }
-    Ok(image.into())
 }
 
 /// An image that a document shows.
 pub(crate) enum Wanted {
     /// With what in the document names it.
     File(ImageFile, String),
+    /// One whose file is within the document. It is decoded once all else has been found sound.
+    Encoded(Vec<u8>, ImageFile, String),
     Within(Picture),
 }
 
@@ -170,8 +176,8 @@ impl Reading<'_> {
         })
     }
 
-    fn own_image(&mut self, picture: Picture) -> usize {
-        self.images.push(Wanted::Within(picture));
+    fn own_image(&mut self, image: Wanted) -> usize {
+        self.images.push(image);
         self.images.len() - 1
     }
 }

@@ -11,6 +11,7 @@ use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use super::tags::{Clips, Tag, settle_pivots};
 use super::{ImageFile, Reading, json};
 use crate::assets::clips::MOST_FRAMES;
+use crate::assets::source::folded;
 use crate::assets::{Cut, FrameInfo, MAX_SIDE, SheetFile, Slice, SliceKey, beside, check_size};
 use crate::math::{Rect, Repeat, UVec2, Vec2, vec2};
 
@@ -155,11 +156,30 @@ impl<'de> Visitor<'de> for Frames {
         while let Some((filename, frame)) = hash.next_entry()? {
             self.push(Frame { filename, ..frame })?;
         }
+        self.restore_order();
         Ok(self)
     }
 }
 
 impl Frames {
+    /// A tool that sorts a hash's keys puts Aseprite's `hero 10` before its `hero 2`, and its tags go by place.
+    fn restore_order(&mut self) {
+        let parts = |frame: &Frame| {
+            let through = frame.filename.trim_end_matches(|letter: char| !letter.is_ascii_digit());
+            let stem = through.trim_end_matches(|letter: char| letter.is_ascii_digit());
+            Some((stem.to_owned(), through[stem.len()..].parse::<u32>().ok()?))
+                .filter(|_| frame.duration.is_some())
+        };
+        let stem = |frame| parts(frame).map(|(stem, _)| stem);
+        if self
+            .0
+            .windows(2)
+            .all(|pair| stem(&pair[0]).is_some() && stem(&pair[0]) == stem(&pair[1]))
+        {
+            self.0.sort_by_cached_key(parts);
+        }
+    }
+
     fn push<E: serde::de::Error>(&mut self, frame: Frame) -> Result<(), E> {
         self.0.push(frame);
         if self.0.len() > MOST_FRAMES { Err(E::custom(too_many())) } else { Ok(()) }
@@ -175,7 +195,7 @@ fn too_many() -> String {
 struct Packs {
     sheet: SheetFile,
     /// Packs name each other, so each is read only when it is first named.
-    named: FxHashSet<PathBuf>,
+    named: FxHashSet<String>,
     waiting: Vec<PathBuf>,
     tags: Vec<Tag>,
     animations: BTreeMap<String, Vec<String>>,
@@ -187,7 +207,7 @@ pub(super) fn read(
     path: &Path,
     reading: &mut Reading<'_>,
 ) -> Result<SheetFile, String> {
-    let mut packs = Packs { named: [path.to_owned()].into_iter().collect(), ..Packs::default() };
+    let mut packs = Packs { named: [folded(path)].into_iter().collect(), ..Packs::default() };
     packs.add(text, path, reading)?;
     while let Some(next) = packs.waiting.pop() {
         reading.follow(&next, |text, reading| packs.add(text, &next, reading))?;
@@ -249,10 +269,13 @@ impl Packs {
             self.sheet.info.slices.push(Slice { name, keys: keys.into_iter().map(key).collect() });
         }
         for (name, frames) in animations {
-            self.animations.entry(name).or_insert(frames);
+            // Packs may each list all of an animation, or only their own part.
+            let all = self.animations.entry(name).or_default();
+            let listed: FxHashSet<_> = all.iter().cloned().collect();
+            all.extend(frames.into_iter().filter(|frame| !listed.contains(frame)));
         }
         let related = meta.related_multi_packs.iter().rev().map(|name| beside(path, name));
-        self.waiting.extend(related.filter(|pack| self.named.insert(pack.clone())));
+        self.waiting.extend(related.filter(|pack| self.named.insert(folded(pack))));
         Ok(())
     }
 

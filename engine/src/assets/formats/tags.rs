@@ -43,9 +43,11 @@ impl Clips {
         let Tag { name, from, to, reverse, ping_pong, passes } = tag;
         let count = info.frames.len() as u32;
         if from > to || from >= count {
-            return Err(format!(
-                "its tag {name:?} runs from frame {from} to {to}, and it has {count} frames"
-            ));
+            // An export of some of the frames still lists every tag.
+            log::warn!(
+                "the tag {name:?} is left out: it runs from frame {from} to {to}, and its sheet has {count}"
+            );
+            return Ok(());
         }
         let (to, turn) = (to.min(count - 1), u32::from(ping_pong && from < to.min(count - 1)));
         let frames = (0..passes.max(1)).flat_map(|pass| {

@@ -70,8 +70,8 @@ impl GameManager {
     /// objects. Each of its layers takes one of the layers that sprites are drawn in, and sets its
     /// parallax: those up to -1, unless the [`Placement`] says otherwise.
     ///
-    /// When its file is reloaded, layers keep their ids and take their new tiles. Objects with neither
-    /// name nor class are made afresh, and the rest are the game's and are left alone.
+    /// When its file is reloaded, layers keep their ids and are set up afresh, as are objects with neither
+    /// name nor class. The rest are the game's once they have been made, and are left alone.
     ///
     /// # Errors
     ///

@@ -1,9 +1,10 @@
 //! From a map's blueprint to objects, for the first time or after a reload.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 
 use super::{LayerKind, Level, MapLayer, MapObject, Placement};
-use crate::assets::{Filling, Font, LayerData, Look, Shape, TextBox};
+use crate::assets::{Filling, Font, LayerData, Look, ObjectRef, Shape, TextBox};
 use crate::draw::{Align, Blend, Text};
 use crate::error::{Error, Result};
 use crate::game::{GameManager, Object};
@@ -15,15 +16,19 @@ use crate::world::{Collider, ObjectId, Tilemap};
 #[derive(Clone)]
 pub(super) struct Spawned {
     pub(super) placement: Placement,
-    /// `None` until it has been laid once.
-    layers: Option<Vec<(String, ObjectId)>>,
+    layers: Vec<(String, ObjectId)>,
+    /// Its layers of sprites, and their parallax.
+    paces: BTreeMap<i16, Vec2>,
+    /// The objects that have been made and left to the game.
+    given: BTreeSet<ObjectRef>,
     /// What is made afresh by a reload.
     scenery: Vec<ObjectId>,
 }
 
 impl Spawned {
     pub(super) fn new(placement: Placement) -> Self {
-        Self { placement, layers: None, scenery: Vec::new() }
+        let (layers, paces, given, scenery) = Default::default();
+        Self { placement, layers, paces, given, scenery }
     }
 }
 
@@ -57,8 +62,10 @@ impl GameManager {
             let behind = numbers.iter().min().map_or(-1, |lowest| lowest.saturating_sub(1));
             spawned.scenery = self.lay_backdrop(root, &blueprint, behind);
         }
-        let (is_first, mut old) =
-            (spawned.layers.is_none(), spawned.layers.take().unwrap_or_default());
+        let (mut old, given) = (take(&mut spawned.layers), spawned.given.clone());
+        spawned.paces =
+            settings.iter().map(|setting| (setting.sprite_layer, setting.pace)).collect();
+        self.warn_of_other_paces(root, &spawned);
         let bounds = blueprint.info.bounds.translated(placement.position);
         let mut level = Level { root, bounds, layers: Vec::new(), objects: Vec::new() };
         for mut setting in settings {
@@ -74,20 +81,34 @@ impl GameManager {
                     .iter()
                     .map(|plan| setting.describe(plan, level.layers.len(), origin, &placement)),
             );
-            self.lay_objects(
-                id,
-                &setting,
-                &mut level.objects[first..],
-                is_first,
-                &mut spawned.scenery,
-            );
+            self.lay_objects(id, &setting, &mut level.objects[first..], &given, &mut spawned);
             level.layers.push(setting.layer(id));
         }
-        old.into_iter().for_each(|(_, id)| self.destroy(id));
-        spawned.layers =
-            Some(level.layers.iter().map(|layer| (layer.name.clone(), layer.id)).collect());
+        for (_, gone) in old {
+            self.children(gone).into_iter().for_each(|child| _ = self.set_parent(child, root));
+            self.destroy(gone);
+        }
+        spawned.layers = level.layers.iter().map(|layer| (layer.name.clone(), layer.id)).collect();
         self.insert(root, spawned);
         Ok(level)
+    }
+
+    fn warn_of_other_paces(&mut self, root: ObjectId, own: &Spawned) {
+        let changes = |(layer, pace): &(&i16, &Vec2)| self.world.stage.pace(**layer) != **pace;
+        let is_used = |layer| {
+            let mut others = self
+                .ids::<Spawned>()
+                .into_iter()
+                .filter(|&id| id != root)
+                .filter_map(|id| self.get::<Spawned>(id));
+            others.any(|other| other.paces.contains_key(layer))
+        };
+        if let Some((layer, _)) = own.paces.iter().filter(changes).find(|(layer, _)| is_used(layer))
+        {
+            self.world.warn_once(format_args!(
+                "two maps give layer {layer} different parallax; part them with Placement::layer"
+            ));
+        }
     }
 
     fn lay_backdrop(&mut self, root: ObjectId, blueprint: &Blueprint, layer: i16) -> Vec<ObjectId> {
@@ -125,8 +146,8 @@ impl GameManager {
         layer: ObjectId,
         setting: &Setting<'_>,
         objects: &mut [MapObject],
-        is_first: bool,
-        scenery: &mut Vec<ObjectId>,
+        given: &BTreeSet<ObjectRef>,
+        spawned: &mut Spawned,
     ) {
         let mut order: Vec<_> = setting.plan.objects.iter().zip(objects).collect();
         if matches!(setting.plan.data.filling, Filling::Objects { by_y: true, .. }) {
@@ -134,9 +155,11 @@ impl GameManager {
         }
         for (plan, object) in order {
             let is_scenery = object.name.is_empty() && object.class.is_empty();
-            if let Some(made) = setting.object(plan, object).filter(|_| is_first || is_scenery) {
+            if let Some(made) = setting.object(plan, object).filter(|_| !given.contains(&object.id))
+            {
                 object.spawned = Some(self.spawn_child(layer, made));
-                scenery.extend(object.spawned.filter(|_| is_scenery));
+                spawned.scenery.extend(object.spawned.filter(|_| is_scenery));
+                spawned.given.extend((!is_scenery).then(|| object.id.clone()));
             }
         }
     }

@@ -126,10 +126,13 @@ impl World {
 
     /// If the part stands for tiles, the one of their cells that is nearest to `point`.
     #[inline]
-    pub(crate) fn cell_of_part(&self, key: u32, point: Vec2) -> Option<IVec2> {
+    pub(crate) fn cell_of_part(&self, key: u32, point: impl FnOnce() -> Vec2) -> Option<IVec2> {
         let (&[first, last], slot) = (self.tiles.spans.get(key)?, self.parts.id(key).object.slot());
         Some(
-            self.tilemap(slot)?.tiling.cell_at(self.pose(slot).to_local(point)?).clamp(first, last),
+            self.tilemap(slot)?
+                .tiling
+                .cell_at(self.pose(slot).to_local(point())?)
+                .clamp(first, last),
         )
     }
 

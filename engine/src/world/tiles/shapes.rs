@@ -125,8 +125,8 @@ impl Shaper {
             }
             self.boxes.extend((self.boxes.len() < MOST_BOXES).then_some((area, *traits, build)));
             let spans = area.size().cmpge(map.tiling.cell_size());
-            // Each row of one-way tiles has a top of its own.
-            joins = [spans.x, spans.y && traits.role != Role::OneWay];
+            // Each row of one-way tiles has a top of its own, and each sensor its own events.
+            joins = [spans.x && traits.role != Role::Sensor, spans.y && traits.role == Role::Solid];
         }
         (!solids.is_empty()).then(|| {
             self.builds.push(Build { solids, joins });

@@ -1,7 +1,7 @@
 //! A tilemap, as a game describes it.
 
 use super::Tileset;
-use crate::assets::{CHUNK, Cells, MOST_CELL, Tile, Tiling};
+use crate::assets::{CHUNK, Cells, MOST_CELL, Textures, Tile, Tiling};
 use crate::builders::setters;
 use crate::draw::{Blend, Sampling};
 use crate::math::{Color, IVec2, Rect, Vec2, is_sane, vec2};
@@ -116,6 +116,14 @@ impl Tilemap {
             Self { repeat, collides: false, ..Self::new(tileset, Tiling::rectangular(size)) };
         map.set(IVec2::ZERO, Tile::new(0));
         map
+    }
+
+    /// With the sizes that its tiles' textures now have, if any has changed.
+    pub(crate) fn refitted(&self, textures: &Textures) -> Option<Self> {
+        let tileset = self.tileset.refitted(textures)?;
+        let picture = tileset.face(0).filter(|_| self.repeat != [false; 2]);
+        let tiling = picture.map_or(self.tiling, |face| Tiling::rectangular(face.size_in_texels()));
+        Some(Self { tileset, tiling, ..self.clone() })
     }
 
     pub(crate) fn fault(&self) -> Option<&str> {

@@ -33,6 +33,12 @@ impl Face {
         Self { texture, frame, tint: Color::WHITE, half: size / 2.0, center, swing }
     }
 
+    fn whole(texture: Texture, textures: &Textures) -> Option<Self> {
+        let ([width, height], size) =
+            (textures.region(texture)?.size, textures.size(texture).as_vec2());
+        Some(Self::new(texture, [0, 0, width, height], size, size, Vec2::ZERO))
+    }
+
     pub(crate) fn size_in_texels(&self) -> Vec2 {
         vec2(self.frame[2].into(), self.frame[3].into())
     }
@@ -86,6 +92,8 @@ pub struct Tileset {
     /// All that any tile can cover, flipped or not, from its cell's bottom left corner.
     pub(super) reach: Rect,
     pub(super) has_colliders: bool,
+    /// Whether each tile is all of a texture.
+    of_textures: bool,
     pub(crate) fault: Option<String>,
 }
 
@@ -102,21 +110,30 @@ impl Tileset {
             has_colliders: details.any(|details| !details.colliders.is_empty()),
             kinds: Arc::new(kinds),
             parts: parts.into(),
+            of_textures: false,
             fault: None,
         }
     }
 
     /// Each texture at its own size.
     pub(crate) fn of_textures(tiles: &[Texture], textures: &Textures) -> Self {
-        let face = |&texture: &Texture| {
-            let ([width, height], size) =
-                (textures.region(texture)?.size, textures.size(texture).as_vec2());
-            Some(Face::new(texture, [0, 0, width, height], size, size, Vec2::ZERO))
+        let kinds = tiles
+            .iter()
+            .map(|&texture| Kind { face: Face::whole(texture, textures), details: None });
+        Self { of_textures: true, ..Self::new(kinds.collect(), Vec::new()) }
+    }
+
+    /// With the sizes that its textures now have, if any has changed.
+    pub(super) fn refitted(&self, textures: &Textures) -> Option<Self> {
+        let now = |kind: &Kind| {
+            kind.face.and_then(|face| Face::whole(face.texture, textures)).or(kind.face)
         };
-        Self::new(
-            tiles.iter().map(|tile| Kind { face: face(tile), details: None }).collect(),
-            Vec::new(),
-        )
+        let changed =
+            |kind: &Kind| now(kind).map(|face| face.frame) != kind.face.map(|face| face.frame);
+        (self.of_textures && self.kinds.iter().any(changed)).then(|| {
+            let kinds = self.kinds.iter().map(|kind| Kind { face: now(kind), ..kind.clone() });
+            Self { of_textures: true, ..Self::new(kinds.collect(), Vec::new()) }
+        })
     }
 
     /// Gives these tiles a collider, besides any that they have. Its shape is around the middle of a

@@ -12,8 +12,8 @@ use std::path::Path;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Reading;
 use super::tags::{Clips, Tag, settle_pivots};
+use super::{Reading, Wanted};
 use crate::assets::{Cut, FrameInfo, Image, SheetFile};
 use crate::math::{Color, UVec2};
 use compose::{Composer, Patch};
@@ -52,7 +52,7 @@ pub(super) fn read(bytes: &[u8], reading: &mut Reading<'_>) -> Result<SheetFile,
         let seconds = f32::from(frame.milliseconds.max(1)) / 1000.0;
         sheet.info.frames.push(FrameInfo { name: number.to_string(), seconds, pivot: None });
     }
-    images.into_iter().for_each(|image| _ = reading.own_image(image.into()));
+    images.into_iter().for_each(|image| _ = reading.own_image(Wanted::Within(image.into())));
 
     file.tags.extend(file.tags.is_empty().then(Tag::all));
     let mut clips = Clips::default();

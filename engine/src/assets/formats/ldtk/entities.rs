@@ -40,12 +40,23 @@ impl Levels<'_, '_> {
         {
             let frame = tile.src_rect.unwrap_or([tile.x, tile.y, tile.w, tile.h]);
             let own = uvec2(frame[2].max(1), frame[3].max(1)).as_vec2();
-            let drawn = match definition.tile_render_mode.as_deref().unwrap_or_default() {
-                "FitInside" => own * (size / own).min_element(),
-                "FullSizeCropped" | "FullSizeUncropped" | "Crop" => own,
-                _ => size,
+            let mode = definition.tile_render_mode.as_deref().unwrap_or_default();
+            let scale = match mode {
+                "FitInside" => Vec2::splat((size / own).min_element()),
+                "Cover" => Vec2::splat((size / own).max_element()),
+                "FullSizeCropped" | "FullSizeUncropped" | "Crop" => Vec2::ONE,
+                _ => size / own,
             };
-            look = Some(Look::Part { image, frame, area: around_pivot(drawn) });
+            let kept =
+                if mode == "FullSizeUncropped" { own } else { own.min((size / scale).round()) };
+            let (skipped, texels) = (((own - kept) * pivot).as_uvec2(), kept.as_uvec2());
+            let frame = [
+                frame[0].saturating_add(skipped.x),
+                frame[1].saturating_add(skipped.y),
+                texels.x,
+                texels.y,
+            ];
+            look = Some(Look::Part { image, frame, area: around_pivot(kept * scale) });
         }
         Ok(ObjectData {
             id: ObjectRef(entity.iid.clone().unwrap_or_default()),

@@ -3,9 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::Levels;
-use super::schema::{Layer, LayerDefinition};
+use super::schema::{self, Layer, LayerDefinition};
 use crate::assets::formats::{MOST_CELLS, too_many_cells};
-use crate::assets::{CHUNK, Cells, Filling, LayerData, MOST_CELL, Piled, Tile, Tiling, chunk_of};
+use crate::assets::{
+    CHUNK, Cells, Filling, LayerData, MOST_CELL, MOST_TILES, Piled, Tile, Tiling, chunk_of,
+};
 use crate::math::{Color, IVec2, Rect, UVec2, Vec2, ivec2, vec2};
 
 impl Levels<'_, '_> {
@@ -22,7 +24,7 @@ impl Levels<'_, '_> {
         );
         let filling = match (layer.kind.as_str(), self.tiles(&layer, definition)?) {
             ("IntGrid", tiles) => {
-                let (palette, cells) = (self.value_palette(definition, size), self.values(&layer)?);
+                let (palette, cells) = (self.value_palette(definition, size), layer.int_grid()?);
                 Filling::Values { tiling, palette, cells, tiles }
             }
             (_, Some((palette, cells))) => Filling::Tiles { tiling, palette, cells },
@@ -45,38 +47,17 @@ impl Levels<'_, '_> {
         })
     }
 
-    fn values(&mut self, layer: &Layer) -> Result<Cells, String> {
-        let (columns, rows, given) = (layer.columns, layer.rows, layer.int_grid_csv.len());
-        let old = layer.int_grid.as_ref().filter(|_| given == 0);
-        if old.is_none() && given as u64 != u64::from(columns) * u64::from(rows) {
-            return Err(format!("it has {given} IntGrid values, and needs {columns}x{rows}"));
-        }
-        let old =
-            old.into_iter().flatten().map(|value| (value.coord_id, value.v.saturating_add(1)));
-        let filled = (0..)
-            .zip(layer.int_grid_csv.iter().copied())
-            .chain(old)
-            .filter(|&(_, value)| value > 0);
-        let cell =
-            |place: u32| UVec2::new(place % columns.max(1), place / columns.max(1)).as_ivec2();
-        self.count(filled.clone().map(|(place, _)| cell(place)))?;
-        let mut cells = Cells::default();
-        filled.for_each(|(place, value)| _ = cells.set(cell(place), Some(Tile::new(value))));
-        Ok(cells)
-    }
-
     /// Its palette and cells, if it has a tileset with an image.
     fn tiles(
         &mut self,
         layer: &Layer,
         definition: &LayerDefinition,
     ) -> Result<Option<(usize, Cells)>, String> {
-        let tiles = || layer.grid_tiles.iter().chain(&layer.auto_layer_tiles);
         let Some(tileset) = layer.tileset.map(|uid| self.tileset(uid)).transpose()? else {
             return Ok(None);
         };
         let Some(palette) = self.tile_palette(tileset) else {
-            if tiles().next().is_some() {
+            if layer.tiles().next().is_some() {
                 log::warn!(
                     "the layer {:?} is left empty: its tileset has no image file",
                     layer.name
@@ -86,7 +67,7 @@ impl Levels<'_, '_> {
         };
         let (step, side) =
             (IVec2::splat(layer.grid.get().into()), f32::from(tileset.tile_grid_size));
-        self.count(tiles().map(|tile| IVec2::from(tile.px).div_euclid(step)))?;
+
         // LDtk lines a tile's pivot up with its cell's, and the engine their bottom left corners.
         let spare = step.as_vec2() - side;
         let lift = spare
@@ -94,7 +75,7 @@ impl Levels<'_, '_> {
                 .clamp(Vec2::NEG_ONE, Vec2::ONE);
         let (mut cells, mut overlaid, count) =
             (Cells::default(), FxHashSet::default(), tileset.count());
-        for (placed, order) in tiles().zip(1..) {
+        for (placed, order) in layer.tiles().zip(1..) {
             let (at, source) = (IVec2::from(placed.px), tileset.grid().cell_at(placed.src.into()));
             if !source.cmplt(count).all() {
                 return Err(format!(
@@ -125,18 +106,55 @@ impl Levels<'_, '_> {
         Ok(Some((palette, cells)))
     }
 
-    /// Counts the chunks that `cells` will take, before they do.
-    fn count(&mut self, cells: impl Iterator<Item = IVec2>) -> Result<(), String> {
+    /// Counts the chunks that a layer will take.
+    pub(super) fn count(&mut self, layer: &Layer) -> Result<(), String> {
+        let step = IVec2::splat(layer.grid.get().into());
+        let tiles = layer.tiles().map(|tile| (false, IVec2::from(tile.px).div_euclid(step)));
         let mut chunks = FxHashSet::default();
-        for cell in cells {
+        for (is_value, cell) in layer.values().map(|(cell, _)| (true, cell)).chain(tiles) {
             if cell.min_element() < -MOST_CELL || cell.max_element() > MOST_CELL {
                 return Err(format!("its cell {cell} passes the limit of ±{MOST_CELL}"));
             }
-            self.cells += usize::from(chunks.insert(chunk_of(cell))) * (CHUNK * CHUNK) as usize;
+            self.cells +=
+                usize::from(chunks.insert((is_value, chunk_of(cell)))) * (CHUNK * CHUNK) as usize;
             if self.cells > MOST_CELLS {
                 return Err(too_many_cells());
             }
         }
         Ok(())
+    }
+}
+
+impl Layer {
+    fn tiles(&self) -> impl Iterator<Item = &schema::Tile> {
+        self.grid_tiles.iter().chain(&self.auto_layer_tiles)
+    }
+
+    /// The cells whose IntGrid value is not 0.
+    fn values(&self) -> impl Iterator<Item = (IVec2, u32)> {
+        let old = self.int_grid.iter().flatten().filter(|_| self.int_grid_csv.is_empty());
+        let old = old.map(|value| (value.coord_id, value.v.saturating_add(1)));
+        let (all, columns) =
+            ((0..).zip(self.int_grid_csv.iter().copied()).chain(old), self.columns.max(1));
+        all.filter(|&(_, value)| value > 0).map(move |(place, value)| {
+            (UVec2::new(place % columns, place / columns).as_ivec2(), value)
+        })
+    }
+
+    fn int_grid(&self) -> Result<Cells, String> {
+        let (columns, rows, given) = (self.columns, self.rows, self.int_grid_csv.len());
+        if self.int_grid.is_none() && given as u64 != u64::from(columns) * u64::from(rows) {
+            return Err(format!("it has {given} IntGrid values, and needs {columns}x{rows}"));
+        }
+        let mut cells = Cells::default();
+        for (cell, value) in self.values() {
+            if value >= MOST_TILES {
+                return Err(format!(
+                    "its value {value} at {cell} passes the limit of {MOST_TILES}"
+                ));
+            }
+            cells.set(cell, Some(Tile::new(value)));
+        }
+        Ok(cells)
     }
 }

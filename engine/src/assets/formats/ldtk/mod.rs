@@ -6,6 +6,7 @@ mod layers;
 mod schema;
 mod tilesets;
 
+use std::mem::take;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -51,6 +52,9 @@ pub(super) fn read(text: &str, path: &Path, reading: &mut Reading<'_>) -> Result
         cells: 0,
         repeats: 0,
     };
+    for level in worlds.iter_mut().flat_map(|world| &mut world.levels) {
+        levels.fetch(level).map_err(|cause| format!("level {:?}: {cause}", level.identifier))?;
+    }
     let mut maps = Vec::new();
     for world in worlds {
         maps.extend(levels.world(world)?);
@@ -97,7 +101,8 @@ impl Levels<'_, '_> {
         maps.collect()
     }
 
-    fn level(&mut self, mut level: Level) -> Result<MapData, String> {
+    /// Reads a level's own file if it has one, and counts its cells before any level's are made.
+    fn fetch(&mut self, level: &mut Level) -> Result<(), String> {
         if let Some(reference) =
             level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none())
         {
@@ -105,12 +110,29 @@ impl Levels<'_, '_> {
             if path == self.path || !self.files.insert(path.clone()) {
                 return Err(format!("it refers to {path:?} a second time"));
             }
-            level = self.reading.follow(&path, |text, _| json(text))?;
+            let own: Level = self.reading.follow(&path, |text, _| json(text))?;
+            // Where it lies among the others is the project's to say.
+            let (iid, neighbours) = (level.iid.take(), take(&mut level.neighbours));
+            *level = Level {
+                iid,
+                neighbours,
+                uid: level.uid,
+                world_x: level.world_x,
+                world_y: level.world_y,
+                ..own
+            };
         }
-        let instances = level.layer_instances.take().ok_or("it has no layerInstances")?;
-        if instances.len() > MOST_LAYERS {
+        let layers = level.layer_instances.as_ref().ok_or("it has no layerInstances")?;
+        if layers.len() > MOST_LAYERS {
             return Err(format!("it has more layers than the limit of {MOST_LAYERS}"));
         }
+        layers.iter().try_for_each(|layer| {
+            self.count(layer).map_err(|cause| format!("layer {:?}: {cause}", layer.name))
+        })
+    }
+
+    fn level(&mut self, mut level: Level) -> Result<MapData, String> {
+        let instances = level.layer_instances.take().unwrap_or_default();
         let bounds = Rect { min: Vec2::ZERO, max: uvec2(level.px_wid, level.px_hei).as_vec2() };
         let layers = instances.into_iter().rev().map(|layer| {
             let name = layer.name.clone();

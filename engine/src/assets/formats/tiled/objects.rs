@@ -114,7 +114,8 @@ impl Project {
         if let Some(shape) = shape(node)? {
             object.shape = shape;
         }
-        draft.size = pair(node, ["width", "height"], draft.size)?;
+        let size = pair(node, ["width", "height"], draft.size)?;
+        draft.size = if size == Vec2::ZERO { draft.size } else { size };
         let fault =
             |number| node.fault(format_args!("the tile {number} passes the limit of {MOST_TILES}"));
         if let Some(tile) = Tile::of_gid(node.whole("gid")?.unwrap_or(0)).map_err(fault)? {

@@ -3,7 +3,7 @@
 use super::node::Node;
 use super::objects::Projection;
 use super::{Plan, Project, cells, pair};
-use crate::assets::formats::{ImageFile, Reading, picture};
+use crate::assets::formats::{ImageFile, Reading, Wanted};
 use crate::assets::{Grid, MOST_TILES, TileData, TilesetData};
 use crate::math::{Color, Vec2, vec2};
 
@@ -137,7 +137,12 @@ impl Project {
             class: node.class().unwrap_or_default().into(),
             properties: self.properties(node)?,
             frames,
-            weight: node.class().map_or(0, str::len) + node.raw("properties").map_or(0, str::len),
+            weight: node.class().map_or(0, str::len)
+                + ["properties", "objectgroup"]
+                    .iter()
+                    .flat_map(|name| node.raw(name))
+                    .map(str::len)
+                    .sum::<usize>(),
             ..TileData::default()
         })
     }
@@ -166,13 +171,8 @@ impl Project {
                 None => return Ok(None),
             },
         };
-        let decoded =
-            cells::base64(&encoded).and_then(|bytes| picture(&bytes, &file(""), reading.max_side));
-        Ok(Some(
-            reading.own_image(
-                decoded.map_err(|cause| node.fault(format_args!("its image: {cause}")))?,
-            ),
-        ))
+        let bytes = cells::base64(&encoded).map_err(|cause| node.fault(cause))?;
+        Ok(Some(reading.own_image(Wanted::Encoded(bytes, file(""), named_by()))))
     }
 }
 
