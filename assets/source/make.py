@@ -29,7 +29,7 @@ SHEETS = {
 SOUNDS = {zap: "wav", chime: "wav", chirp: "ogg", theme: "ogg"}
 # Copied to engine/assets, so that the crate's examples and tests work outside the repository.
 EXAMPLES = [
-    "playground/slime.png", "playground/slimes.png",
+    "playground/slime.png", "playground/slimes.png", "playground/terrain.png",
     "showcase/pixel.fnt", "showcase/pixel.png", "showcase/zap.wav", "showcase/chirp.ogg", "showcase/theme.ogg",
 ]
 

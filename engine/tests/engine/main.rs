@@ -6,6 +6,7 @@ mod audio;
 mod cameras;
 #[cfg(feature = "app")]
 mod drawing;
+mod files;
 mod flow;
 mod fonts;
 mod hierarchy;
@@ -17,3 +18,4 @@ mod physics;
 mod queries;
 mod structure;
 mod support;
+mod tilemaps;

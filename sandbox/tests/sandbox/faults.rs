@@ -40,6 +40,9 @@ fn a_wrong_call_exits_2() {
         ("--screenshot a.jpg", ".png"),
         ("compare --sprites 1,x", "--sprites"),
         ("view a.png --region 1,2,3", "four whole numbers"),
+        ("view a.json --frame 1 --name a", "cannot be used with"),
+        ("view a.tmx --time -1", "--time"),
+        ("view a.png --screenshot a.png", "different files"),
         ("view a.png --background red", "hexadecimal"),
     ] {
         assert_fails(&mut sandbox(folder.path(), line), 2, cause);
@@ -63,6 +66,9 @@ fn a_bad_image_or_output_exits_1_and_leaves_files_alone() {
         ("view empty.png --screenshot new.png", "\"empty.png\": the file is empty"),
         ("view cut.png", "\"cut.png\": the file is damaged or cut short"),
         ("view wide.ppm --screenshot new.png", "20000x1, and the limit is"),
+        ("view ok.png --level a", "--level does not apply"),
+        ("view ok.png --frame 1", "not a sheet"),
+        ("load ok.png cut.png", "1 of 2 files"),
         ("view .", "not a file"),
         ("view ok.png", "--screenshot"),
         ("view ok.png --screenshot no/a.png", "cannot write \"no/a.png\""),

@@ -40,7 +40,12 @@ fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
 }
 
 impl Desk {
+    /// A scene, which leaves a report and a screenshot.
     fn open(line: &str, environment: &[(&str, &str)]) -> Self {
+        Self::start(&format!("{line} --report report.json --screenshot last.png"), environment)
+    }
+
+    fn start(line: &str, environment: &[(&str, &str)]) -> Self {
         let server = Command::new("Xvfb")
             .args(["-displayfd", "1", "-noreset", "-screen", "0", "1280x720x24"])
             .stdout(Stdio::piped())
@@ -49,8 +54,7 @@ impl Desk {
         let number =
             BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let (display, folder) = (format!(":{number}"), tempdir().unwrap());
-        let mut command =
-            sandbox(folder.path(), &format!("{line} --report report.json --screenshot last.png"));
+        let mut command = sandbox(folder.path(), line);
         let sandbox = Process(
             command.env("DISPLAY", &display).envs(environment.iter().copied()).spawn().unwrap(),
         );
@@ -228,4 +232,21 @@ fn the_showcase_is_tuned_inspected_paused_and_left_through_its_menu() {
     wait_until("the focus on its last button", || shows(530, 417, gold));
     desk.xdotool("key Return");
     assert_eq!(desk.report()["objects"], 0);
+}
+
+#[test]
+fn the_viewer_follows_a_file_as_it_is_saved_and_says_when_it_is_broken() {
+    let art = tempdir().unwrap();
+    let file = art.path().join("a.png");
+    let save = |color| RgbImage::from_pixel(8, 8, image::Rgb(color)).save(&file).unwrap();
+    save([255, 0, 0]);
+    let desk = Desk::start(&format!("view {}", file.display()), &[]);
+    let shows = |y, color: [u8; 3]| desk.screen()[(900, y)].0 == color;
+    wait_until("the first picture", || shows(360, [255, 0, 0]));
+    fs::write(&file, "half").unwrap();
+    wait_until("the complaint, over the last good picture", || {
+        shows(4, [0x8c, 0x2f, 0x39]) && shows(360, [255, 0, 0])
+    });
+    save([0, 255, 0]);
+    wait_until("the second picture", || shows(360, [0, 255, 0]) && !shows(4, [0x8c, 0x2f, 0x39]));
 }

@@ -2,9 +2,11 @@
 
 mod canvas;
 mod culling;
+mod files;
 mod order;
 mod pixels;
 mod text;
+mod tiles;
 mod time;
 mod views;
 
