@@ -5,8 +5,7 @@ use quadrille::prelude::*;
 fn main() -> Result {
     App::new("Animation").run(|game| {
         game.set_resolution(Resolution::new(160, 90));
-        let texture = game.load_texture("slimes.png")?;
-        let sheet = game.add_sheet(texture, Grid::new(16, 16))?;
+        let sheet = game.load_grid("slimes.png", Grid::new(16, 16))?;
         let idle = game.add_clip(sheet, "idle", Animation::timed([(0, 0.8), (1, 0.2)]))?;
         let jump =
             game.add_clip(sheet, "jump", Animation::new([1, 2, 2, 3, 1]).repeat(Repeat::Once))?;

@@ -8,8 +8,7 @@ fn main() -> Result {
     App::new("Tilemap").run(|game| {
         game.set_resolution(Resolution::new(320, 180));
         game.set_background(Color::hex(0x429fd1));
-        let texture = game.load_texture("terrain.png")?;
-        let sheet = game.add_sheet(texture, Grid::new(16, 16))?;
+        let sheet = game.load_grid("terrain.png", Grid::new(16, 16))?;
         let tilemap = Tilemap::new(game.tileset(sheet), Tiling::rectangular(vec2(16.0, 16.0)));
         let beach = game.spawn(Object::new().tilemap(tilemap));
         let (sand, sea) = (true, false);

@@ -63,6 +63,8 @@ pub use game::{
 };
 #[cfg(feature = "app")]
 pub use gpu::Graphics;
+#[doc(hidden)]
+pub use include_dir as __include_dir;
 pub use input::{Button, Controls, Gamepad, Input, Key, MouseButton, PadButton, Player, Stick};
 pub use library::{Asset, Map, Progress};
 pub use math::{
@@ -93,7 +95,7 @@ pub mod prelude {
         Level, Map, MapObject, Motion, MouseButton, Mover, NineSlice, Object, ObjectId, PadButton,
         Placement, Player, Rect, Repeat, Resolution, Result, Rng, Sampling, Shape, Sheet, Skin,
         Sound, Sprite, Stick, Text, Texture, Tile, Tilemap, Tileset, Tiling, Transform, Tween,
-        TweenEnded, Vec2, Viewport, ViewportId, Voice, angle_of, direction, ivec2, profile_scope,
-        vec2,
+        TweenEnded, Vec2, Viewport, ViewportId, Voice, angle_of, direction, embed_assets, ivec2,
+        profile_scope, vec2,
     };
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 #[cfg(feature = "audio")]
 use super::AudioOutput;
-use super::runner::{Runner, Setup};
+use super::runner::{Runner, Script, Setup};
 use super::screen::Screen;
 use super::window;
 #[cfg(feature = "devtools")]
@@ -14,6 +14,7 @@ use crate::devtools::{GamePanel, Panel};
 use crate::error::Result;
 use crate::game::{FrameStats, Game, GameManager, Settings};
 use crate::gpu::Graphics;
+use crate::input::Input;
 use crate::math::{UVec2, uvec2};
 
 pub(super) struct Options {
@@ -28,6 +29,7 @@ pub(super) struct Options {
     headless: bool,
     pub(super) frames: Option<u64>,
     pub(super) frame_time: Option<Duration>,
+    pub(super) script: Script,
     #[cfg(feature = "devtools")]
     pub(super) profile: Option<PathBuf>,
     #[cfg(feature = "devtools")]
@@ -68,6 +70,7 @@ impl App {
             headless: false,
             frames: None,
             frame_time: None,
+            script: Script::default(),
             #[cfg(feature = "devtools")]
             profile: None,
             #[cfg(feature = "devtools")]
@@ -114,6 +117,32 @@ impl App {
     /// Stops after `frames` frames. Each is one step, so that the run repeats exactly.
     pub fn frames(self, frames: u64) -> Self {
         Self(Options { frames: Some(frames), ..self.0 })
+    }
+
+    /// Quits after the first step that makes `done` true.
+    pub fn until(mut self, done: impl FnMut(&GameManager) -> bool + 'static) -> Self {
+        self.0.script.done = Some(Box::new(done));
+        self
+    }
+
+    /// Lets `play` work the input before every step, as a player would: for a demo or a test. It can look at
+    /// the game, and cannot change it.
+    ///
+    /// ```
+    /// # use quadrille::{Graphics, prelude::*};
+    /// App::new("Test")
+    ///     .graphics(Graphics::Null)
+    ///     .bot(|game, input| input.set_held(Key::Right, game.time() > 1.0))
+    ///     .until(|game| game.camera().center.x > 100.0)
+    ///     .run(|_| Ok(|game: &mut GameManager| {
+    ///         game.set_camera(Camera::at(game.camera().center + game.input().arrows()));
+    ///         Ok(())
+    ///     }))?;
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn bot(mut self, play: impl FnMut(&GameManager, &mut Input) + 'static) -> Self {
+        self.0.script.bot = Some(Box::new(play));
+        self
     }
 
     /// Makes every frame stand for `time`, whatever the clock says.
@@ -178,11 +207,12 @@ impl App {
     ///
     /// If there is no graphics adapter, the size is more than it takes, or `setup` fails.
     pub fn start<G: Game + 'static>(
-        self,
+        mut self,
         setup: impl FnOnce(&mut GameManager) -> Result<G> + 'static,
     ) -> Result<Runner> {
         let setup = begin(setup);
-        Runner::new(&self.0, Screen::offscreen(self.0.graphics, self.0.size)?, setup)
+        let screen = Screen::offscreen(self.0.graphics, self.0.size)?;
+        Runner::new(&mut self.0, screen, setup)
     }
 }
 

@@ -25,6 +25,16 @@ use crate::world::ObjectId;
 /// Builds a game's rules, once there is a device to size its textures by.
 pub(super) type Setup = Box<dyn FnOnce(&mut GameManager) -> Result<Box<dyn Game>>>;
 
+type Bot = Box<dyn FnMut(&GameManager, &mut Input)>;
+type Condition = Box<dyn FnMut(&GameManager) -> bool>;
+
+/// What plays a game in a person's place, and what ends it.
+#[derive(Default)]
+pub(super) struct Script {
+    pub(super) bot: Option<Bot>,
+    pub(super) done: Option<Condition>,
+}
+
 /// A game with all that draws it. [`App::start`](super::App::start) gives one to drive by hand,
 /// and [`App::run_observed`](super::App::run_observed) one that has run.
 ///
@@ -43,6 +53,7 @@ pub(super) type Setup = Box<dyn FnOnce(&mut GameManager) -> Result<Box<dyn Game>
 pub struct Runner {
     pub(super) game: GameManager,
     rules: Box<dyn Game>,
+    script: Script,
     /// What has happened since the last step.
     pub(super) input: Input,
     /// How the input's cursor relates to the target.
@@ -65,7 +76,7 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub(super) fn new(options: &Options, screen: Screen, setup: Setup) -> Result<Self> {
+    pub(super) fn new(options: &mut Options, screen: Screen, setup: Setup) -> Result<Self> {
         #[cfg(feature = "devtools")]
         let capture = options.profile.as_deref().map(Capture::create).transpose()?;
         let mut input = Input::default();
@@ -92,6 +103,7 @@ impl Runner {
             lent: Lent::default(),
             game,
             rules,
+            script: take(&mut options.script),
             input,
             clock: Clock::default(),
             frames: 0,
@@ -256,7 +268,13 @@ impl Runner {
         let (start, mut steps) = (Instant::now(), 0);
         while steps < due && !self.game.is_quitting() {
             self.refit();
+            if let Some(bot) = &mut self.script.bot {
+                bot(&self.game, &mut self.input);
+            }
             self.game.step_with(self.rules.as_mut(), &self.input)?;
+            if self.script.done.as_mut().is_some_and(|done| done(&self.game)) {
+                self.game.quit();
+            }
             #[cfg(feature = "audio")]
             self.speaker.follow(&self.game.desk.heard, &self.game.sounds);
             self.input.next_step();

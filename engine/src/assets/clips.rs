@@ -110,8 +110,10 @@ impl Reel {
 
     #[inline]
     pub(crate) fn at(&self, seconds: f64) -> Beat {
-        let seconds =
-            if self.loops { (seconds + INSTANT) % self.length } else { seconds + INSTANT };
+        let seconds = seconds + INSTANT;
+        // `%` is a slow call, and this runs for every animated sprite in view.
+        let rounds = if self.loops { (seconds / self.length) as i64 } else { 0 };
+        let seconds = seconds - rounds as f64 * self.length;
         self.beats
             [self.beats.partition_point(|beat| beat.ends <= seconds).min(self.beats.len() - 1)]
     }

@@ -23,10 +23,31 @@ const MAX_FILE_BYTES: u64 = 512 << 20;
 #[derive(Clone, Debug)]
 pub struct AssetSource(Source);
 
+/// Builds all of a folder into the executable, and gives it as an [`AssetSource`].
+///
+/// Cargo notices a change to one of its files. It does not notice a new file until something else makes it
+/// compile the game again.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// # let mut game = GameManager::new();
+/// game.set_asset_source(embed_assets!("$CARGO_MANIFEST_DIR/assets"));
+/// let slime = game.load_texture("slime.png")?;
+/// # Ok::<(), Error>(())
+/// ```
+#[macro_export]
+macro_rules! embed_assets {
+    ($folder:tt) => {{
+        use $crate::__include_dir as include_dir;
+        static FOLDER: include_dir::Dir<'_> = include_dir::include_dir!($folder);
+        $crate::AssetSource::__embedded_folder(&FOLDER)
+    }};
+}
+
 #[derive(Clone, Debug)]
 enum Source {
     Folders(Vec<PathBuf>, Arc<Listings>),
-    Embedded(&'static [(&'static str, &'static [u8])]),
+    Embedded(Arc<[(&'static str, &'static [u8])]>),
 }
 
 impl AssetSource {
@@ -36,8 +57,21 @@ impl AssetSource {
     }
 
     /// Files built into the executable, as pairs of a path and the bytes from `include_bytes!`.
-    pub fn embedded(files: &'static [(&'static str, &'static [u8])]) -> Self {
-        Self(Source::Embedded(files))
+    /// [`embed_assets!`](crate::embed_assets) takes a whole folder.
+    pub fn embedded(files: &[(&'static str, &'static [u8])]) -> Self {
+        Self(Source::Embedded(files.into()))
+    }
+
+    #[doc(hidden)]
+    pub fn __embedded_folder(folder: &'static include_dir::Dir<'static>) -> Self {
+        let (mut folders, mut files) = (vec![folder], Vec::new());
+        while let Some(folder) = folders.pop() {
+            folders.extend(folder.dirs());
+            files.extend(
+                folder.files().filter_map(|file| Some((file.path().to_str()?, file.contents()))),
+            );
+        }
+        Self::embedded(&files)
     }
 
     pub(crate) fn read(&self, path: &Path) -> Result<Cow<'static, [u8]>> {

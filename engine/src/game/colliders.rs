@@ -92,7 +92,15 @@ impl GameManager {
         List::sorted(found)
     }
 
-    /// The same, naming the colliders.
+    /// The other objects whose colliders touch those of `id` now, sensors included, where their layers and
+    /// masks let them meet. It needs no body, and no step to have run.
+    pub fn touching(&self, id: ObjectId) -> List {
+        let mut found = Vec::new();
+        physics::touching(&self.world, id, |other| found.push(other));
+        List::sorted(found)
+    }
+
+    /// What [`Self::overlapping`] finds, naming the colliders.
     pub fn overlapping_colliders(&self, area: impl Into<Area>, filter: Filter) -> List<ColliderId> {
         let mut found = Vec::new();
         physics::overlapping(&self.world, &area.into(), filter, |collider| found.push(collider));

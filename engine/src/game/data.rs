@@ -1,6 +1,7 @@
 //! A game's own data and code: components, behaviours and state.
 
 use super::{Behaviour, GameManager};
+use crate::math::WARM_BATCH;
 use crate::world::{Component, List, ObjectId};
 
 /// The slot under which game state is kept.
@@ -42,7 +43,53 @@ impl GameManager {
 
     /// The objects that have a component of type `T`, oldest first.
     pub fn ids<T: Component>(&self) -> List {
-        self.world.ids_with::<T>()
+        List::sorted(self.world.each_with::<T>().collect())
+    }
+
+    /// The oldest object that has a `T`, and its `T`: for what there is one of, such as the player.
+    pub fn find<T: Component>(&self) -> Option<(ObjectId, &T)> {
+        let id = self.world.each_with::<T>().min()?;
+        Some((id, self.get(id)?))
+    }
+
+    /// How many objects have a component of type `T`. It takes no time.
+    pub fn count<T: Component>(&self) -> usize {
+        self.world.count_with::<T>()
+    }
+
+    /// Visits each enabled object that has a `T`, with the whole game to change. Objects that get one meanwhile
+    /// are left out. The order is the one that is quickest to read, and is the same in every run.
+    ///
+    /// `visit` works on a copy, which replaces the object's `T` afterwards if it still has one.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// #[derive(Clone)]
+    /// struct Falling { speed: f32 }
+    ///
+    /// let mut game = GameManager::new();
+    /// let drop = game.spawn(Object::new().with(Falling { speed: 0.0 }));
+    /// game.for_each(|falling: &mut Falling, id, game| {
+    ///     falling.speed += 2.0;
+    ///     game.translate(id, Vec2::Y * falling.speed);
+    /// });
+    /// assert_eq!(game.position(drop), Some(vec2(0.0, 2.0)));
+    /// ```
+    pub fn for_each<T: Component>(&mut self, mut visit: impl FnMut(&mut T, ObjectId, &mut Self)) {
+        self.world.tidy::<T>();
+        let ids: Vec<_> = self.world.each_with::<T>().collect();
+        for batch in ids.chunks(WARM_BATCH) {
+            self.world.warm_for_moving(batch.iter().map(|id| id.slot()));
+            for &id in batch {
+                if let Some(mut value) = self.get::<T>(id).filter(|_| self.is_enabled(id)).cloned()
+                {
+                    visit(&mut value, id, self);
+                    if let Some(kept) = self.get_mut(id) {
+                        *kept = value;
+                    }
+                }
+            }
+        }
     }
 
     /// Gives the object another behaviour.

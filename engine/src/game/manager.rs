@@ -6,8 +6,8 @@ use super::time::Timers;
 use super::tweaks::Tweaks;
 use super::tweens::Tweens;
 use super::{Display, Settings};
-use crate::assets::{Sounds, Textures};
-use crate::audio::{Desk, Voices};
+use crate::assets::{Sound, Sounds, Textures};
+use crate::audio::{Desk, Voice, Voices};
 use crate::draw::{Art, Canvas};
 use crate::error::Result;
 use crate::input::Input;
@@ -62,6 +62,8 @@ pub struct GameManager {
     pub(crate) sounds: Sounds,
     /// The voices that have no place.
     pub(super) voices: Voices,
+    /// What `play_music` last started.
+    pub(super) music: Option<(Sound, Voice)>,
     pub(crate) desk: Desk,
     pub(crate) display: Display,
     pub(super) skin: Skin,
@@ -97,6 +99,7 @@ impl GameManager {
             stack: Stack::default(),
             sounds: Sounds::default(),
             voices: Voices::default(),
+            music: None,
             desk: Desk::new(),
             display: Display::default(),
             skin: Skin::default(),

@@ -49,6 +49,7 @@ pub(super) enum Extra {
     Tilemap(Box<Tilemap>),
     Tween(Tween),
     Lifetime(f32),
+    Layer(i16),
 }
 
 impl Object {
@@ -114,6 +115,11 @@ impl Object {
     pub fn lifetime(mut self, seconds: f32) -> Self {
         self.extras.retain(|extra| !matches!(extra, Extra::Lifetime(_)));
         self.extra(Extra::Lifetime(seconds))
+    }
+
+    /// Puts its sprite, clip, text and tilemap in a layer, whichever they had.
+    pub fn layer(self, layer: i16) -> Self {
+        self.extra(Extra::Layer(layer))
     }
 
     fn extra(mut self, extra: Extra) -> Self {

@@ -47,6 +47,7 @@ impl GameManager {
         for behaviour in object.behaviours {
             self.behaviours.add(id, behaviour);
         }
+        let mut layer = None;
         for extra in object.extras {
             match extra {
                 Extra::Text(text) => self.set_text(id, text),
@@ -54,7 +55,13 @@ impl GameManager {
                 Extra::Tilemap(tilemap) => self.set_tilemap(id, *tilemap),
                 Extra::Tween(tween) => _ = self.tween(id, tween),
                 Extra::Lifetime(seconds) => self.destroy_after(id, seconds),
+                Extra::Layer(chosen) => layer = Some(chosen),
             }
+        }
+        if let Some(layer) = layer {
+            self.edit_sprite(id, |sprite| sprite.layer = layer);
+            self.edit_text(id, |text| text.layer = layer);
+            self.edit_tilemap(id, |tilemap| tilemap.layer = layer);
         }
         for child in object.children {
             self.spawn_under(Some(id.slot()), child);

@@ -58,6 +58,7 @@ type SetUp = Box<dyn FnOnce(&mut GameManager) -> Result<Box<dyn Rules>> + Send +
 enum Change {
     Push { set_up: SetUp, overlay: bool },
     Replace(SetUp),
+    Reset(SetUp),
     Pop,
 }
 
@@ -132,6 +133,14 @@ impl GameManager {
         self.stack.changes.push_back(Change::Replace(erase(set_up)));
     }
 
+    /// Ends every scene, and starts a new one: to restart a level from its pause menu, or go back to the title.
+    pub fn reset_scenes<G: Game + Clone + Send + Sync + 'static>(
+        &mut self,
+        set_up: impl FnOnce(&mut Self) -> Result<G> + Send + Sync + 'static,
+    ) {
+        self.stack.changes.push_back(Change::Reset(erase(set_up)));
+    }
+
     /// Ends the scene on top, and goes on with the one below. With none below, the game quits.
     pub fn pop_scene(&mut self) {
         self.stack.changes.push_back(Change::Pop);
@@ -156,6 +165,10 @@ impl GameManager {
                     self.stack.covered.push(below);
                 }
                 Change::Replace(set_up) => _ = self.open_scene(set_up, self.scene.overlay)?,
+                Change::Reset(set_up) => {
+                    self.open_scene(set_up, false)?;
+                    self.stack.covered.clear();
+                }
                 Change::Pop => match self.stack.covered.pop() {
                     Some(below) => _ = self.enter(below),
                     None => self.quit(),

@@ -30,6 +30,16 @@ impl GameManager {
         self.art.sheets.cut(&mut self.art.textures, texture, grid)
     }
 
+    /// Loads an image and cuts it, as [`Self::load_texture`] and [`Self::add_sheet`] do.
+    ///
+    /// # Errors
+    ///
+    /// As for those.
+    pub fn load_grid(&mut self, path: impl AsRef<Path>, grid: Grid) -> Result<Sheet> {
+        let texture = self.load_texture(path)?;
+        self.add_sheet(texture, grid)
+    }
+
     /// A sheet's frames, each as a texture of its own, upright and at its untrimmed size.
     pub fn frames(&self, sheet: Sheet) -> &[Texture] {
         self.art.sheets.frames(sheet)

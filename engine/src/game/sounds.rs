@@ -58,6 +58,18 @@ impl GameManager {
         }
     }
 
+    /// Loops a tune on [`Bus::MUSIC`], in place of the last one given here; `None` is silence. The two cross-fade
+    /// over `fade` seconds. A tune that is already playing goes on, so every scene can ask for its own.
+    pub fn play_music(&mut self, tune: impl Into<Option<Sound>>, fade: f32) {
+        let tune = tune.into();
+        let playing = self.music.filter(|&(_, voice)| self.is_playing(voice));
+        if playing.map(|(tune, _)| tune) != tune {
+            playing.into_iter().for_each(|(_, voice)| self.stop(voice, fade));
+            let cue = |tune| Cue::new(tune).looping(true).fade_in(fade).bus(Bus::MUSIC);
+            self.music = tune.map(|tune| (tune, self.play(cue(tune))));
+        }
+    }
+
     /// Whether a voice has yet to end, by the game's own count of steps. A paused one has.
     pub fn is_playing(&self, voice: Voice) -> bool {
         self.stack

@@ -167,6 +167,11 @@ impl Input {
         }
     }
 
+    /// Puts a button down, or lets it up.
+    pub fn set_held(&mut self, button: impl Into<Button>, held: bool) {
+        if held { self.press(button) } else { self.release(button) }
+    }
+
     /// Lets every button and stick go, as when a window loses the focus.
     pub fn release_all(&mut self) {
         self.switches.release(u128::MAX);

@@ -5,6 +5,7 @@ mod convex;
 mod ease;
 mod hash;
 mod manifold;
+mod marks;
 mod polygon;
 mod radix;
 mod rect;
@@ -18,6 +19,7 @@ pub use ease::{Curve, Ease, Repeat};
 pub use glam::{IVec2, UVec2, Vec2, ivec2, uvec2, vec2};
 pub(crate) use hash::StableHasher;
 pub(crate) use manifold::Manifold;
+pub(crate) use marks::Marks;
 pub(crate) use polygon::{convex_pieces, welded};
 pub(crate) use radix::Sorter;
 pub use rect::Rect;
@@ -92,6 +94,16 @@ pub(crate) fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
         mask &= mask.wrapping_sub(1);
         bit
     })
+}
+
+/// How many items to [`warm`] at a time: enough to keep memory busy, and few enough to stay in the nearest cache.
+pub(crate) const WARM_BATCH: usize = 64;
+
+/// Reads values only to bring them into the cache. A long loop waits for each miss in turn; in this short
+/// one, they overlap.
+#[inline]
+pub(crate) fn warm(values: impl Iterator<Item = u32>) {
+    std::hint::black_box(values.fold(0, u32::wrapping_add));
 }
 
 /// The item at `index`, after lengthening `items` with `filler` if it is too short.

@@ -1,133 +1,214 @@
 //! Easing crowds apart, without bodies or the solver.
 
-use super::SLOP;
-use super::seams::{Touch, hide_seams};
-use crate::math::{Rng, Vec2, grown, vec2};
-use crate::world::{Role, World};
+use wide::{f32x4, i32x4};
 
-/// The share of an overlap that each of two members gives way by in a step. With many neighbours
-/// pushing at once, more would overshoot.
+use super::SLOP;
+use super::bodies::{Bodies, Record};
+use super::contacts::may_touch;
+use super::seams::{Touch, hide_seams};
+use crate::math::{Marks, Rng, Vec2, WARM_BATCH, vec2, warm};
+use crate::world::{Member, Role, World};
+
+/// The share of an overlap that each of two equal members gives way by in a step. With many
+/// neighbours pushing at once, more would overshoot.
 const GIVE: f32 = 0.25;
-/// The furthest that neighbours push a member in a step, as a share of its radius. It keeps them
-/// from pushing it through a wall.
+/// The furthest that neighbours push a member in a step, or hold it back, as a share of its radius.
+/// It keeps them from pushing it through a wall.
 const MOST_PUSH: f32 = 0.5;
 /// How much of a member's push is new in each step; the rest is the last step's. Without that, a
 /// crowd that is pressed together overshoots, and trembles.
 const FRESH: f32 = 0.3;
+/// The overlap with the one in front at which a member is held back wholly, as a share of their radii.
+/// Without a queue, each rank would add its weight to the next, and a deep crowd would fall in on itself.
+const QUEUE_AT: f32 = 0.15;
 /// Pushes are summed in these parts of a pixel. Whole numbers add up the same in any order, so the
 /// pairs need no sorting.
-const PARTS: f32 = 4096.0;
+const PARTS: f32 = 1024.0;
+/// A push that is shorter, in pixels, is not worth a move.
+const LEAST_PUSH: f32 = 5e-3;
 
-#[derive(Clone, Copy, Default)]
-struct Push {
-    by_neighbours: [i64; 2],
-    /// The strongest push from a wall along each axis, either way. Two tiles of one wall count once.
-    by_walls: [Vec2; 2],
-    listed: bool,
+/// A member, and what its neighbours do to it in this step.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Pressed {
+    member: Member,
+    /// How far the game has moved it since the last pass, and one over the length of that.
+    motion: Vec2,
+    per_motion: f32,
+    push: [i32; 2],
+    /// The share of its own motion that is taken back. More than 1 counts as 1.
+    hold: f32,
 }
 
-/// The push that a member's neighbours gave it, and in which pass.
+/// The push that a member's neighbours gave it, where that left it, and in which pass.
 #[derive(Clone, Copy, Default)]
 struct Memory {
     push: Vec2,
-    pass: u64,
+    center: Vec2,
+    pass: u32,
 }
 
 #[derive(Clone, Default)]
 pub(super) struct Crowd {
-    /// Pairs of keys of which at least one is a member without a dynamic body.
-    pub(super) pairs: Vec<[u32; 2]>,
-    /// By key.
-    pushes: Vec<Push>,
+    marks: Marks,
+    /// Those that are in a pair, rising. A crowd is larger than the cache, so it is read in this order.
+    keys: Vec<u32>,
+    /// By key. Only those of `keys` are current.
+    members: Vec<Option<Pressed>>,
     memories: Vec<Memory>,
-    pushed: Vec<u32>,
-    /// Tagged with the member's key and the wall's.
+    /// The keys of a member and of something solid that is near it.
+    near_walls: Vec<[u32; 2]>,
     walls: Vec<Touch<[u32; 2]>>,
-    passes: u64,
+    /// Slots, and how far each goes.
+    moves: Vec<(u32, Vec2)>,
+    /// From 1, so that a fresh memory is of no pass.
+    passes: u32,
 }
 
 impl Crowd {
-    pub(super) fn separate(&mut self, world: &mut World) {
-        self.passes += 1;
-        if self.pairs.is_empty() {
+    /// Works out the pushes between members, and takes out the pairs that are nothing else.
+    pub(super) fn take_pairs(&mut self, world: &World, bodies: &Bodies, pairs: &mut Vec<[u32; 2]>) {
+        self.keys.clear();
+        self.near_walls.clear();
+        if world.parts.discs.count == 0 {
             return;
         }
         puffin::profile_scope!("crowd");
-        while let Some([a, b]) = self.pairs.pop() {
-            self.part(world, [a.min(b), a.max(b)]);
+        self.marks.cover(world.parts.key_count());
+        pairs.as_flattened().iter().for_each(|&key| self.marks.mark(key));
+        self.marks.drain_into(&mut self.keys);
+        self.members.resize(world.parts.key_count() as usize, None);
+        self.memories.resize(self.members.len(), Memory::default());
+        for &key in &self.keys {
+            self.members[key as usize] = world.member(key).map(|member| {
+                let memory = &mut self.memories[key as usize];
+                if memory.pass != self.passes.max(1) {
+                    *memory = Memory { center: member.center, ..Memory::default() };
+                }
+                let motion = member.center - memory.center;
+                let per_motion = motion.length().max(LEAST_PUSH).recip();
+                Pressed { member, motion, per_motion, push: [0; 2], hold: 0.0 }
+            });
         }
-        self.push_out_of_walls();
-        self.pushed.sort_unstable();
-        for key in self.pushed.drain(..) {
-            let Push { by_neighbours: [x, y], by_walls: [least, most], .. } =
-                std::mem::take(&mut self.pushes[key as usize]);
-            let (id, radius) =
-                (world.parts.id(key).object, world.parts.part(key).piece.shape.inner_radius());
-            let by_walls = least + most;
-            let memory = grown(&mut self.memories, key as usize, Memory::default());
-            let before = if memory.pass + 1 == self.passes { memory.push } else { Vec2::ZERO };
-            let mut push = before
-                .lerp(vec2(x as f32, y as f32) / PARTS, FRESH)
-                .clamp_length_max(radius * MOST_PUSH);
-            *memory = Memory { push, pass: self.passes };
-            // Neighbours may press it against a wall, but not back in.
-            let out = by_walls.normalize_or_zero();
-            push -= out * push.dot(out).min(0.0);
-            if let Some(position) = world.position(id) {
-                world.set_position(id, position + push + by_walls);
+        let mut kept = 0;
+        for next in 0..pairs.len() {
+            if next % WARM_BATCH == 0 {
+                let ahead = pairs[next..].as_flattened().iter().take(2 * WARM_BATCH);
+                warm(ahead.map(|&key| self.members[key as usize].is_some().into()));
             }
+            let [a, b] = pairs[next];
+            pairs[kept] = [a, b];
+            kept += usize::from(!self.meet(world, bodies, [a.min(b), a.max(b)]));
         }
+        pairs.truncate(kept);
     }
 
-    fn push_out_of_walls(&mut self) {
-        self.walls.sort_unstable_by_key(|touch| touch.tag);
+    /// Returns whether the pair is of no use to the solver or to sensors.
+    #[inline]
+    fn meet(&mut self, world: &World, bodies: &Bodies, keys: [u32; 2]) -> bool {
+        let is_free =
+            |own: &Pressed| !bodies.records.get(own.member.slot).is_some_and(Record::is_dynamic);
+        let allowed = || may_touch(world, bodies, keys[0], keys[1]);
+        let is_wall = |key| world.parts.part(key).traits.role == Role::Solid && allowed();
+        match self.members.get_disjoint_mut(keys.map(|key| key as usize)) {
+            Ok([Some(a), Some(b)]) => {
+                let (own, its) = (&a.member, &b.member);
+                let alone = own.alone & its.alone;
+                let meets = own.layers.intersects(its.mask) & its.layers.intersects(own.mask);
+                if meets & (own.slot != its.slot)
+                    && (alone || (is_free(a) || is_free(b)) && allowed())
+                {
+                    press(a, b, keys);
+                }
+                return alone;
+            }
+            Ok([Some(a), None]) if is_free(a) && is_wall(keys[1]) => self.near_walls.push(keys),
+            Ok([None, Some(b)]) if is_free(b) && is_wall(keys[0]) => {
+                self.near_walls.push([keys[1], keys[0]]);
+            }
+            _ => {}
+        }
+        false
+    }
+
+    /// Moves the members, now that the bodies have moved.
+    pub(super) fn separate(&mut self, world: &mut World) {
+        self.passes = self.passes.wrapping_add(1).max(1);
+        if self.keys.is_empty() {
+            return;
+        }
+        puffin::profile_scope!("crowd");
+        self.find_walls(world);
+        let mut walls = &self.walls[..];
+        self.moves.extend(self.keys.iter().filter_map(|&key| {
+            let Pressed { member, motion, push: [x, y], hold, .. } = self.members[key as usize]?;
+            let (memory, most) = (&mut self.memories[key as usize], member.radius * MOST_PUSH);
+            let fresh = vec2(x as f32, y as f32) / PARTS;
+            let eased = memory.push.lerp(fresh, FRESH).clamp_length_max(most)
+                * f32::from(fresh != Vec2::ZERO);
+            let held = (motion * hold.min(1.0)).clamp_length_max(most);
+            let mut push = (eased - held).clamp_length_max(most);
+            let own = walls.iter().take_while(|touch| touch.tag[0] == key).count();
+            if own > 0 {
+                // Neighbours may press it against a wall, but not back in.
+                let by_walls = way_out(walls.split_off(..own)?);
+                let out = by_walls.normalize_or_zero();
+                push += by_walls - out * push.dot(out).min(0.0);
+            }
+            *memory = Memory { push: eased, center: member.center + push, pass: self.passes };
+            (push.abs().max_element() > LEAST_PUSH).then_some((member.slot, push))
+        }));
+        for batch in self.moves.chunks(WARM_BATCH) {
+            world.warm_for_moving(batch.iter().map(|&(slot, _)| slot));
+            batch.iter().for_each(|&(slot, push)| world.nudge(slot, push));
+        }
+        self.moves.clear();
+    }
+
+    fn find_walls(&mut self, world: &World) {
+        self.walls.clear();
+        self.near_walls.sort_unstable();
+        for tag @ [key, wall] in self.near_walls.drain(..) {
+            let manifold = world.placed_part(wall).manifold(&world.placed_part(key), 0.0);
+            let deep = manifold.filter(|manifold| -manifold.separation() > SLOP);
+            self.walls.extend(deep.map(|manifold| Touch { manifold, hidden: false, tag }));
+        }
         self.walls.chunk_by_mut(|a, b| a.tag[0] == b.tag[0]).for_each(hide_seams);
-        for Touch { manifold, tag: [key, _], .. } in
-            self.walls.drain(..).filter(|touch| !touch.hidden)
-        {
-            let (out, [least, most]) =
-                (manifold.normal * -manifold.separation(), &mut self.pushes[key as usize].by_walls);
-            (*least, *most) = (least.min(out), most.max(out));
-        }
     }
+}
 
-    fn part(&mut self, world: &World, keys: [u32; 2]) {
-        let Some(manifold) = world.placed_part(keys[0]).manifold(&world.placed_part(keys[1]), 0.0)
-        else {
-            return;
-        };
-        let members = keys.map(|key| world.parts.part(key).traits.role == Role::Crowd);
-        let (mut apart, depth) = (manifold.normal, -manifold.separation());
-        if depth <= SLOP {
-            return;
-        }
-        if members == [true; 2] && apart == Vec2::Y {
-            // Members that spawn on one spot would otherwise part into a column.
-            apart = Rng::new(u64::from(keys[0]) << 32 | u64::from(keys[1]))
-                .direction()
-                .lerp(apart, 0.4)
-                .normalize_or(apart);
-        }
-        for (side, way) in [(0, -apart), (1, apart)].into_iter().filter(|&(side, _)| members[side])
-        {
-            let push = grown(&mut self.pushes, keys[side] as usize, Push::default());
-            if !std::mem::replace(&mut push.listed, true) {
-                self.pushed.push(keys[side]);
-            }
-            if members[1 - side] {
-                let share = way * (depth * GIVE * PARTS);
-                push.by_neighbours = [
-                    push.by_neighbours[0] + share.x as i64,
-                    push.by_neighbours[1] + share.y as i64,
-                ];
-            } else {
-                let manifold = if side == 0 { manifold.flipped() } else { manifold };
-                self.walls.push(Touch {
-                    manifold,
-                    hidden: false,
-                    tag: [keys[side], keys[1 - side]],
-                });
-            }
-        }
+/// Has two members that overlap push each other, and the one behind wait.
+#[inline]
+fn press(a: &mut Pressed, b: &mut Pressed, keys: [u32; 2]) {
+    let (own, its) = (&a.member, &b.member);
+    let (gap, reach) = (its.center - own.center, own.radius + its.radius);
+    let distance = gap.length();
+    // Nearly half of the pairs only have bounds that touch, and a branch on that could not be foreseen.
+    let depth = (reach - distance) * f32::from(reach - distance > SLOP);
+    let apart = match distance > 1e-4 {
+        true => gap * distance.recip(),
+        false => Rng::new(u64::from(keys[0]) << 32 | u64::from(keys[1])).direction(),
+    };
+    // The smaller gives way the more.
+    let (of_a, of_b) = (own.radius * own.radius, its.radius * its.radius);
+    let shared = apart * (2.0 * depth / (of_a + of_b));
+    let (on_a, on_b) = (shared * -of_b, shared * of_a);
+    let pushes = (f32x4::from_array([on_a.x, on_a.y, on_b.x, on_b.y]) * (GIVE * PARTS)).round_int();
+    let sums =
+        (pushes + i32x4::from_array([a.push[0], a.push[1], b.push[0], b.push[1]])).to_array();
+    (a.push, b.push) = ([sums[0], sums[1]], [sums[2], sums[3]]);
+    let per_depth = (QUEUE_AT * reach).recip();
+    for (one, away) in [(a, on_a), (b, on_b)] {
+        let hold = -one.motion.dot(away) * one.per_motion * per_depth;
+        one.hold = if hold > one.hold { hold } else { one.hold };
     }
+}
+
+/// The strongest push along each axis, either way, so that two tiles of one wall count once.
+fn way_out(walls: &[Touch<[u32; 2]>]) -> Vec2 {
+    let seen = walls.iter().filter(|touch| !touch.hidden);
+    let pushes = seen.map(|touch| touch.manifold.normal * -touch.manifold.separation());
+    let (least, most) =
+        pushes.fold((Vec2::ZERO, Vec2::ZERO), |(least, most), out| (least.min(out), most.max(out)));
+    least + most
 }

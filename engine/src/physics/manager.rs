@@ -5,7 +5,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::bodies::{Bodies, Mass, Record};
-use super::contacts::{Contacts, Duty, may_touch};
+use super::contacts::{Contacts, Duty};
 use super::continuous::{free_share, is_fast};
 use super::crowd::Crowd;
 use super::events::{ContactEvent, Events};
@@ -111,7 +111,10 @@ impl PhysicsManager {
         }
         self.catch_up(world);
         let any_bodies = !self.bodies.records.slots().is_empty();
-        if !any_bodies && world.parts.watchful == 0 && self.contacts.is_empty() {
+        if !any_bodies
+            && world.parts.sensors + world.parts.discs.count == 0
+            && self.contacts.is_empty()
+        {
             world.parts.acknowledge();
             return mover::carry_riders(world, &self.bodies);
         }
@@ -220,7 +223,6 @@ impl PhysicsManager {
     fn find_candidates(&mut self, world: &World, broadphase: Broadphase) {
         puffin::profile_scope!("broadphase");
         self.pairs.clear();
-        self.crowd.pairs.clear();
         broadphase.moving_pairs(world, &mut self.pairs);
         self.pair_count = self.pairs.len();
         broadphase.resting_pairs_of(
@@ -229,25 +231,14 @@ impl PhysicsManager {
             |key| !world.parts.is_settled(key),
             &mut self.pairs,
         );
+        self.crowd.take_pairs(world, &self.bodies, &mut self.pairs);
         let (parts, bodies) = (&world.parts, &self.bodies);
-        let role = |key| parts.part(key).traits.role;
+        let is_sensor = |key| parts.part(key).traits.role == Role::Sensor;
         let dynamic =
             |key| bodies.records.get(parts.id(key).object.slot()).is_some_and(Record::is_dynamic);
-        let jostles = |member, other| {
-            role(member) == Role::Crowd
-                && !dynamic(member)
-                && matches!(role(other), Role::Solid | Role::Crowd)
-        };
-        let crowds = parts.watchful > 0;
         self.pairs.retain(|&[a, b]| {
-            if crowds
-                && [[a, b], [b, a]].into_iter().any(|[member, other]| jostles(member, other))
-                && may_touch(world, bodies, a, b)
-            {
-                self.crowd.pairs.push([a, b]);
-            }
             parts.lane(a) == Some(Lane::Bodies)
-                || [a, b].into_iter().any(|key| role(key) == Role::Sensor || dynamic(key))
+                || [a, b].into_iter().any(|key| is_sensor(key) || dynamic(key))
         });
     }
 

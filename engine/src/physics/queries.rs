@@ -140,6 +140,26 @@ pub(crate) fn overlapping(
     }
 }
 
+/// Visits the object of each part that touches one of `id`'s and may meet it, in no set order.
+pub(crate) fn touching(world: &World, id: ObjectId, mut visit: impl FnMut(ObjectId)) {
+    let Some(slot) = world.slot_of(id).filter(|_| world.is_enabled(id)) else { return };
+    for own in world.parts.keys_of(slot) {
+        let (placed, traits) = (world.placed_part(own), &world.parts.part(own).traits);
+        for lane in Lane::COLLIDERS {
+            world.index.candidates(lane, placed.bounds(), |key| {
+                let other = world.parts.id(key).object;
+                if other != id
+                    && traits.meets(&world.parts.part(key).traits)
+                    && !world.are_in_line(slot, other.slot())
+                    && world.placed_part(key).touches(&placed)
+                {
+                    visit(other);
+                }
+            });
+        }
+    }
+}
+
 /// Looks in a square that doubles, so that it costs what is near the answer.
 pub(crate) fn nearest(world: &World, from: Vec2, within: f32, filter: Filter) -> Option<Hit> {
     if !(are_sane(from) && within >= 0.0) {

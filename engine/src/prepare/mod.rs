@@ -7,7 +7,6 @@ mod gather;
 #[cfg(feature = "app")]
 mod lettering;
 #[cfg(feature = "app")]
-mod marks;
 mod modes;
 #[cfg(feature = "app")]
 mod overlay;

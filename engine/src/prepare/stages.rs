@@ -9,13 +9,12 @@ use super::Culling;
 use super::figures::{Cutter, Painter, axes_of};
 use super::gather::{Gatherer, SortKey};
 use super::lettering::Lettering;
-use super::marks::Marks;
 use super::overlay::Overlay;
 use super::shots::{Heap, Shot};
 use super::tiles::Tiler;
 use crate::assets::Texture;
 use crate::draw::{Art, Batch, Fit, FramePacket, Instance, Style};
-use crate::math::{Color, Rect, Sorter, Vec2};
+use crate::math::{Color, Marks, Rect, Sorter, Vec2};
 use crate::quadtree::Lane;
 use crate::world::World;
 

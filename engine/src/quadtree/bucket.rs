@@ -6,6 +6,9 @@ use super::NONE;
 use super::block::{Block, Probe, WIDTH};
 use crate::math::{Rect, grown, set_bits};
 
+/// Blocks that are tested together.
+pub(super) const RUN: usize = 8;
+
 /// What one lane keeps at one node.
 #[derive(Clone, Copy)]
 pub(super) struct Bucket {
@@ -44,7 +47,7 @@ impl Location {
     const NOWHERE: Self = Self { node: NONE, place: NONE };
 
     #[inline]
-    fn block_and_index(self) -> (usize, usize) {
+    pub(super) fn block_and_index(self) -> (usize, usize) {
         (self.place as usize / WIDTH, self.place as usize % WIDTH)
     }
 }
@@ -86,9 +89,6 @@ impl Buckets {
     }
 
     /// Visits the block and place of each of a bucket's entries that touches `area`.
-    ///
-    /// Eight blocks are tested before any result is looked at. With no branch between them, their
-    /// cache misses overlap.
     #[inline]
     pub(super) fn each_touching(
         &self,
@@ -98,17 +98,30 @@ impl Buckets {
     ) {
         let (probe, mut block) = (Probe::new(area), bucket.head);
         while block != NONE {
-            let (mut run, mut hits) = ([0; 8], 0);
-            for (n, held) in run.iter_mut().enumerate() {
-                *held = block as usize;
-                hits |= self.blocks[*held].touching(&probe) << (n * WIDTH);
-                block = self.next[*held];
-                if block == NONE {
-                    break;
-                }
-            }
+            let (run, hits) = self.test_run(&mut block, &probe);
             set_bits(hits).for_each(|bit| visit(run[bit / WIDTH], bit % WIDTH));
         }
+    }
+
+    /// Tests a run of blocks from `block` on, and leaves that at the next. Returns their indices, and a
+    /// byte of hits for each. With no branch on a result between them, their cache misses overlap.
+    #[inline]
+    pub(super) fn test_run(&self, block: &mut u32, probe: &Probe) -> ([usize; RUN], u64) {
+        let (mut run, mut hits) = ([0; RUN], 0);
+        for (n, held) in run.iter_mut().enumerate() {
+            if *block == NONE {
+                break;
+            }
+            *held = *block as usize;
+            hits |= self.blocks[*held].touching(probe) << (n * WIDTH);
+            *block = self.next[*held];
+        }
+        (run, hits)
+    }
+
+    #[inline]
+    pub(super) fn entry(&self, block: usize, i: usize) -> (u32, Rect) {
+        (self.keys[block][i], self.blocks[block].get(i))
     }
 
     #[inline]
@@ -138,7 +151,7 @@ impl Buckets {
             self.free.push(bucket.head);
             bucket.head = self.next[block];
         }
-        let entry = (self.keys[block][i], self.blocks[block].get(i));
+        let entry = self.entry(block, i);
         self.blocks[block].set(i, Rect::NOTHING);
         Some(entry)
     }

@@ -29,6 +29,17 @@ impl Quadtree {
         }
     }
 
+    /// A meaningless number, from all that moving `key` will read.
+    #[inline]
+    pub(crate) fn glance(&self, lane: Lane, key: u32) -> u32 {
+        let entries = &self.lanes[lane as usize];
+        entries.locate(key).map_or(0, |location| {
+            let (block, i) = location.block_and_index();
+            let rect = entries.blocks[block].get(i);
+            rect.min.x.to_bits() ^ rect.max.y.to_bits()
+        })
+    }
+
     /// Removes `key`, if the lane has it.
     pub(crate) fn remove(&mut self, lane: Lane, key: u32) {
         let entries = &mut self.lanes[lane as usize];

@@ -43,10 +43,6 @@ pub(crate) enum Role {
 }
 
 impl Traits {
-    pub(super) fn is_watchful(&self) -> bool {
-        matches!(self.role, Role::Sensor | Role::Crowd)
-    }
-
     /// Whether each is in a layer that the other's mask names.
     #[inline]
     pub(crate) fn meets(&self, other: &Self) -> bool {
@@ -171,7 +167,7 @@ impl Collider {
     }
 
     /// Makes a circle one of a crowd. In every step, members that overlap are eased apart and
-    /// pushed out of walls. They need no body, and cost far less than one.
+    /// pushed out of walls, and one that walks into another waits behind it. They need no body, and cost far less than one.
     pub fn crowd(self) -> Self {
         self.role(Role::Crowd)
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::places::Has;
 use super::sparse::SparseSet;
-use super::{List, ObjectId, World};
+use super::{ObjectId, World};
 
 /// Any value that can be kept on an object or as game state. There is nothing to derive or register.
 pub trait Component: Clone + Send + Sync + 'static {}
@@ -128,8 +128,17 @@ impl World {
         self.places[*self.components.column::<T>()?.slots().get(index)?].id
     }
 
-    pub(crate) fn ids_with<T: Component>(&self) -> List {
+    pub(crate) fn count_with<T: Component>(&self) -> usize {
+        self.components.column::<T>().map_or(0, |column| column.slots().len())
+    }
+
+    pub(crate) fn tidy<T: Component>(&mut self) {
+        self.components.column_mut::<T>().into_iter().for_each(SparseSet::tidy);
+    }
+
+    /// In no set order.
+    pub(crate) fn each_with<T: Component>(&self) -> impl Iterator<Item = ObjectId> {
         let slots = self.components.column::<T>().map_or(&[][..], SparseSet::slots);
-        List::sorted(slots.iter().filter_map(|&slot| self.places[slot].id).collect())
+        slots.iter().filter_map(|&slot| self.places[slot].id)
     }
 }

@@ -163,6 +163,7 @@ impl World {
             }
         }
         self.rest_still_parts();
+        self.playing.tidy();
     }
 
     /// Chooses whether sprites are kept in the tree or in a flat list.

@@ -1,9 +1,10 @@
 //! The convex parts of all colliders, by the keys that they have in the index.
 
-use super::collider::Traits;
+use super::collider::{Role, Traits};
+use super::crowd::Discs;
 use super::sparse::SparseSet;
 use super::{ColliderId, World};
-use crate::math::{Piece, Placed, Rect, Vec2, grown};
+use crate::math::{Piece, Placed, Rect, Vec2, grown, warm};
 use crate::quadtree::Lane;
 
 const NONE: u32 = u32::MAX;
@@ -71,8 +72,9 @@ pub(crate) struct Parts {
     retired: Vec<u32>,
     /// Keys that were added, dropped or roused since physics last ran.
     stirred: Vec<u32>,
-    /// Parts that physics must look after even where there is no body: sensors and crowds.
-    pub(crate) watchful: usize,
+    /// How many parts are sensors. Physics looks after them and the crowds even where there is no body.
+    pub(crate) sensors: usize,
+    pub(crate) discs: Discs,
     /// Keys that have entered or left the resting lane, so that what is known of it can be mended.
     /// `None` while nobody wants to know, and once there are too many for that to pay.
     pub(crate) resting_changes: Option<Vec<u32>>,
@@ -198,7 +200,8 @@ impl World {
         set_or_push(&mut all.previous, key, NONE);
         all.previous.get_mut(next as usize).into_iter().for_each(|previous| *previous = key);
         set_or_push(&mut all.parts, key, Part { piece: unscaled.clone(), traits, unscaled });
-        all.watchful += usize::from(traits.is_watchful());
+        all.sensors += usize::from(traits.role == Role::Sensor);
+
         self.fit_part(key, true);
         self.set_lane(key, self.places[slot].has.part_lane());
         self.parts.stir(key);
@@ -225,9 +228,24 @@ impl World {
             None => all.head_mut(all.id(key).object.slot()).first = next,
         }
         all.previous.get_mut(next as usize).into_iter().for_each(|own| *own = previous);
-        all.watchful -= usize::from(all.part(key).traits.is_watchful());
+        all.sensors -= usize::from(all.part(key).traits.role == Role::Sensor);
+        all.discs.remove(key);
         all.stir(key);
         all.retired.push(key);
+    }
+
+    /// Brings what moving these objects will read into the cache.
+    #[inline]
+    pub(crate) fn warm_for_moving(&self, slots: impl Iterator<Item = u32> + Clone) {
+        let slack = |slot| self.slack.get(slot as usize).map_or(0, |slack| slack.min.x.to_bits());
+        warm(
+            slots
+                .clone()
+                .map(|slot| self.places[slot].moved_at ^ slack(slot) ^ self.parts.first(slot)),
+        );
+        warm(slots.map(|slot| self.parts.first(slot)).filter(|&key| key != NONE).map(|key| {
+            self.parts.entries[key as usize].next ^ self.index.tree().glance(Lane::Moving, key)
+        }));
     }
 
     /// Follows a change of an object's position.
@@ -303,6 +321,7 @@ impl World {
             };
         }
         self.parts.entries[key as usize].extent = part.piece.at(Vec2::ZERO, axes.facing).bounds();
+        self.fit_disc(key);
     }
 
     #[cold]

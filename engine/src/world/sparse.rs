@@ -13,11 +13,13 @@ pub(crate) struct SparseSet<T> {
     rows: Vec<u32>,
     slots: Vec<u32>,
     values: Vec<T>,
+    /// Values that have been put out of order since it was last tidied.
+    changes: usize,
 }
 
 impl<T> Default for SparseSet<T> {
     fn default() -> Self {
-        Self { rows: Vec::new(), slots: Vec::new(), values: Vec::new() }
+        Self { rows: Vec::new(), slots: Vec::new(), values: Vec::new(), changes: 0 }
     }
 }
 
@@ -45,6 +47,7 @@ impl<T> SparseSet<T> {
             return;
         }
         *grown(&mut self.rows, slot as usize, ABSENT) = self.values.len() as u32;
+        self.changes += usize::from(self.slots.last().is_some_and(|&last| last > slot));
         self.slots.push(slot);
         self.values.push(value);
     }
@@ -54,8 +57,24 @@ impl<T> SparseSet<T> {
         self.slots.get(row)?;
         self.rows[*self.slots.last()? as usize] = row as u32;
         self.rows[slot as usize] = ABSENT;
+        self.changes += 1;
         self.slots.swap_remove(row);
         Some(self.values.swap_remove(row))
+    }
+
+    /// Puts the values back in the order of their slots once many have strayed, so that reading through
+    /// them goes through the other columns in order too.
+    pub(crate) fn tidy(&mut self) {
+        if self.changes > 64 + self.slots.len() / 8 {
+            let mut all: Vec<_> = self.slots.drain(..).zip(self.values.drain(..)).collect();
+            all.sort_by_key(|&(slot, _)| slot);
+            for (row, (slot, value)) in (0..).zip(all) {
+                self.rows[slot as usize] = row;
+                self.slots.push(slot);
+                self.values.push(value);
+            }
+            self.changes = 0;
+        }
     }
 
     /// The slots that have a value, in no set order.

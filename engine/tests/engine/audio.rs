@@ -328,3 +328,17 @@ fn with_no_device_there_is_one_warning_and_the_game_goes_on() {
     });
     assert!(said.len() == 1 && said[0].contains("the game will be silent"), "{said:?}");
 }
+
+#[test]
+fn a_tune_goes_on_when_asked_for_again_and_gives_way_to_another() {
+    let (mut studio, tone) = Studio::with_tone();
+    let other = studio.load("other.wav", &wav(48_000, 1, 0.25), false).unwrap();
+    studio.game().play_music(tone, 0.0);
+    studio.take(5, 15).assert(0.5, 600.0);
+    studio.game().play_music(tone, 0.0);
+    studio.take(15, 15).assert(0.5, 1200.0);
+    studio.game().play_music(other, 0.1);
+    studio.take(40, 15).assert(0.5, 600.0);
+    studio.game().play_music(None, 0.1);
+    assert_eq!(studio.take(20, 5).amplitudes(), [0.0; 2]);
+}

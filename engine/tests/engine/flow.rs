@@ -182,3 +182,20 @@ fn a_game_can_go_to_another_thread() {
     let stepped = std::thread::spawn(move || (steps(&mut game, 1), game).1);
     assert_eq!(stepped.join().unwrap().state(), Some(&7_u32));
 }
+
+#[test]
+fn a_reset_ends_every_scene_unless_its_set_up_fails() {
+    let mut game = GameManager::new();
+    let first = ball(&mut game);
+    game.push_scene(|_| Ok(idle));
+    game.push_overlay(|_| Ok(idle));
+    game.reset_scenes(|game| game.load_texture("missing.png").map(|_| idle));
+    assert!(game.step_with(&mut idle, &Input::default()).is_err());
+    assert_eq!(game.scene_count(), 3);
+    game.reset_scenes(|_| Ok(idle));
+    steps(&mut game, 1);
+    assert!(game.scene_count() == 1 && !game.is_alive(first));
+    game.pop_scene();
+    steps(&mut game, 1);
+    assert!(game.is_quitting());
+}

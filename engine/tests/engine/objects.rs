@@ -233,3 +233,56 @@ fn screen_and_world_points_convert_under_zoom_and_rotation() {
     assert!(game.world_to_screen(world).abs_diff_eq(screen, 1e-3));
     assert!(game.camera_bounds().size().abs_diff_eq(vec2(360.0, 640.0), 1e-3));
 }
+
+#[test]
+fn for_each_visits_each_once_whatever_the_visits_change() {
+    let mut game = GameManager::new();
+    let mut alive = Vec::new();
+    for round in 0..20 {
+        alive.extend((0..100).map(|_| game.spawn(Object::new().with(Health(0)))));
+        alive.retain(|&id| game.rng().chance(0.7) || (game.destroy(id), false).1);
+        let mut seen = Vec::new();
+        game.for_each(|health: &mut Health, id, game| {
+            health.0 = round;
+            seen.push(id);
+            let passing = game.spawn(Object::new().with(Health(-1)));
+            game.destroy_after(passing, 0.0);
+        });
+        game.step();
+        seen.sort();
+        assert_eq!((&seen, game.count::<Health>()), (&alive, alive.len()));
+        assert!(alive.iter().all(|&id| game.get(id) == Some(&Health(round))));
+        assert_eq!(game.find(), Some((alive[0], &Health(round))));
+    }
+}
+
+#[test]
+fn for_each_skips_the_disabled_and_brings_nothing_back() {
+    let mut game = GameManager::new();
+    let [first, doomed, disabled] = [1, 2, 3].map(|n| game.spawn(Object::new().with(Health(n))));
+    game.set_enabled(disabled, false);
+    let mut seen = Vec::new();
+    game.for_each(|health: &mut Health, id, game| {
+        seen.push(health.0);
+        game.remove::<Health>(id);
+        game.destroy(doomed);
+    });
+    assert_eq!((seen, game.get::<Health>(first), game.count::<Health>()), (vec![1], None, 1));
+    assert_eq!((game.find::<Name>(), game.count::<Name>()), (None, 0));
+}
+
+#[test]
+fn an_objects_layer_holds_for_its_sprite_clip_or_text() {
+    let mut game = GameManager::new();
+    let sheet = crate::support::four_colors(&mut game);
+    let clip = game.add_clip(sheet, "all", Animation::new(0..4)).unwrap();
+    let on_seven = Object::new().layer(7);
+    let objects = [
+        on_seven.clone().sprite(Texture::WHITE),
+        on_seven.clone().animation(clip),
+        on_seven.text("a"),
+    ];
+    let [still, playing, text] = objects.map(|object| game.spawn(object));
+    assert_eq!([still, playing].map(|id| game.sprite(id).unwrap().layer), [7, 7]);
+    assert!(game.text(text).unwrap().layer == 7 && game.animation(playing).is_some());
+}

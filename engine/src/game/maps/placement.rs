@@ -30,13 +30,14 @@ pub struct Placement {
     pub(super) colliders: bool,
     pins: Vec<(String, i16)>,
     pub(super) solid: Vec<String>,
+    pub(super) unspawned: Vec<String>,
     pub(super) tile_colliders: Vec<(String, Vec<u32>, Collider)>,
 }
 
 impl Placement {
     /// At the origin, as its file says.
     pub fn new(map: Map) -> Self {
-        let (pins, solid, tile_colliders) = Default::default();
+        let (pins, solid, unspawned, tile_colliders) = Default::default();
         Self {
             map,
             position: Vec2::ZERO,
@@ -45,6 +46,7 @@ impl Placement {
             colliders: true,
             pins,
             solid,
+            unspawned,
             tile_colliders,
         }
     }
@@ -64,6 +66,13 @@ impl Placement {
     /// Makes every tile, value or shape of the named layer solid. Tiles that have shapes keep those.
     pub fn solid(mut self, name: &str) -> Self {
         self.solid.push(name.into());
+        self
+    }
+
+    /// Lists the named layer's objects and spawns none of them, for the game to make with
+    /// `Object::from(object)` and its own colliders and components.
+    pub fn unspawned(mut self, name: &str) -> Self {
+        self.unspawned.push(name.into());
         self
     }
 
@@ -101,7 +110,8 @@ impl Placement {
     /// Checks the names that it was given, and returns each layer's layer of sprites.
     pub(super) fn sprite_layers(&self, layers: &[LayerPlan]) -> Result<Vec<i16>> {
         let names = || layers.iter().map(|layer| layer.data.name.as_str());
-        let given = self.pins.iter().map(|(name, _)| name).chain(&self.solid);
+        let given =
+            self.pins.iter().map(|(name, _)| name).chain(&self.solid).chain(&self.unspawned);
         for name in given.chain(self.tile_colliders.iter().map(|(name, ..)| name)) {
             find_named(names(), name, "the map has no layer")?;
         }

@@ -149,6 +149,9 @@ impl GameManager {
         given: &BTreeSet<ObjectRef>,
         spawned: &mut Spawned,
     ) {
+        if spawned.placement.unspawned.contains(&setting.plan.data.name) {
+            return;
+        }
         let mut order: Vec<_> = setting.plan.objects.iter().zip(objects).collect();
         if matches!(setting.plan.data.filling, Filling::Objects { by_y: true, .. }) {
             order.sort_by(|a, b| a.0.data.depth.total_cmp(&b.0.data.depth));

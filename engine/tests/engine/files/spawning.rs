@@ -95,3 +95,17 @@ fn a_wrong_placement_makes_nothing() {
         assert!(said.contains(cause) && game.object_count() == 0, "{said}");
     }
 }
+
+#[test]
+fn an_unspawned_layer_lists_its_objects_for_the_game_to_make() {
+    let layer =
+        r#"<objectgroup name="Things"><object gid="2" type="Coin" x="60" y="4"/></objectgroup>"#;
+    let folder = tiled::map(r#"width="1" height="1" tilewidth="4" tileheight="4""#, layer);
+    let mut game = folder.game();
+    let map = game.load_map("a.tmx").unwrap();
+    assert!(game.spawn_map(Placement::new(map).unspawned("Thing")).is_err());
+    let level = game.spawn_map(Placement::new(map).unspawned("Things")).unwrap();
+    assert_eq!((game.object_count(), level.objects[0].spawned), (2, None));
+    let coin = game.spawn(Object::from(&level.objects[0]));
+    assert!(game.position(coin) == Some(vec2(60.0, 4.0)) && game.sprite(coin).is_some());
+}

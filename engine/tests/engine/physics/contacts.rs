@@ -302,6 +302,36 @@ fn a_crowd_member_slides_along_tiles() {
 }
 
 #[test]
+fn a_deep_crowd_queues_and_keeps_its_room() {
+    let (mut game, mut rng) = (GameManager::new(), Rng::new(1));
+    let mut member = || {
+        let at = rng.direction() * 400.0 * rng.unit().sqrt();
+        Object::at(at).collider(Collider::circle(5.0).crowd())
+    };
+    let ids: Vec<_> = (0..2000).map(|_| game.spawn(member())).collect();
+    for _ in 0..500 {
+        ids.iter().for_each(|&id| game.translate(id, -at(&game, id).normalize_or_zero()));
+        game.step();
+    }
+    // Packed without overlap, their mean distance from the middle would be 157.
+    let mean = ids.iter().map(|&id| at(&game, id).length()).sum::<f32>() / 2000.0;
+    assert!((125.0..170.0).contains(&mean), "{mean}");
+}
+
+#[test]
+fn a_large_member_shoves_a_small_one_and_masks_let_members_pass() {
+    let mut game = GameManager::new();
+    let mut member = |x, y, radius, mask| {
+        game.spawn(Object::at(vec2(x, y)).collider(Collider::circle(radius).mask(mask).crowd()))
+    };
+    let (large, small) = (member(0.0, 0.0, 10.0, Layers::ALL), member(10.0, 0.0, 5.0, Layers::ALL));
+    let ghost = member(0.0, 3.0, 5.0, Layers::NONE);
+    run(&mut game, 60);
+    assert_within(at(&game, small).x - 10.0, -4.0 * at(&game, large).x, 0.2);
+    assert!(at(&game, small).x > 13.8 && at(&game, ghost) == vec2(0.0, 3.0));
+}
+
+#[test]
 fn a_horde_that_presses_together_does_not_tremble() {
     let (mut game, mut rng) = (GameManager::new(), Rng::new(1));
     game.spawn(Object::new().collider(Collider::circle(8.0)));

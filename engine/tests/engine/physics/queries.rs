@@ -157,3 +157,20 @@ fn a_query_with_a_bad_number_finds_nothing() {
     assert_eq!(game.nearest(Vec2::ZERO, f32::NAN, Filter::SOLID), None);
     assert_eq!(GameManager::new().nearest(Vec2::ZERO, f32::INFINITY, Filter::SOLID), None);
 }
+
+#[test]
+fn touching_goes_by_shapes_masks_and_family() {
+    let mut game = GameManager::new();
+    let disc = |x, y, collider: Collider| Object::at(vec2(x, y)).collider(collider);
+    let round = || Collider::circle(5.0);
+    let hero = game.spawn(disc(0.0, 0.0, round()).collider(round().offset(vec2(1.0, 0.0))));
+    let met = [disc(9.0, 0.0, round().sensor()), disc(0.0, 9.0, round())].map(|o| game.spawn(o));
+    game.spawn(disc(-9.0, -9.0, round()));
+    game.spawn(disc(0.0, 0.0, round().mask(Layers::only(3))));
+    game.spawn_child(hero, disc(0.0, -1.0, round()));
+    assert_eq!(game.touching(hero), met);
+    game.set_enabled(hero, false);
+    assert_eq!(game.touching(hero), []);
+    game.destroy(hero);
+    assert_eq!(game.touching(hero), []);
+}

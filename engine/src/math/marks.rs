@@ -1,11 +1,11 @@
 //! A set of slots that is read back in order.
 
-use crate::math::set_bits;
+use super::set_bits;
 
-/// Culling finds slots in the tree's order. Marking them here puts them in memory order for the
-/// price of a bit each, and that is most often their drawing order too.
-#[derive(Default)]
-pub(super) struct Marks {
+/// The tree gives slots and keys in its own order. Marking them here puts them in memory order for the
+/// price of a bit each.
+#[derive(Clone, Default)]
+pub(crate) struct Marks {
     words: Vec<u64>,
     /// A bit for each word in use, so that a few marks among millions of slots are quickly found.
     summary: Vec<u64>,
@@ -13,20 +13,20 @@ pub(super) struct Marks {
 
 impl Marks {
     /// Makes room for the slots below `count`.
-    pub(super) fn cover(&mut self, count: u32) {
+    pub(crate) fn cover(&mut self, count: u32) {
         self.words.resize((count as usize).div_ceil(64), 0);
         self.summary.resize(self.words.len().div_ceil(64), 0);
     }
 
     #[inline]
-    pub(super) fn mark(&mut self, slot: u32) {
+    pub(crate) fn mark(&mut self, slot: u32) {
         let word = slot as usize / 64;
         self.summary[word / 64] |= 1 << (word % 64);
         self.words[word] |= 1 << (slot % 64);
     }
 
     /// Moves the marked slots into `slots`, lowest first.
-    pub(super) fn drain_into(&mut self, slots: &mut Vec<u32>) {
+    pub(crate) fn drain_into(&mut self, slots: &mut Vec<u32>) {
         for (group, used) in self.summary.iter_mut().enumerate() {
             for word in set_bits(std::mem::take(used)).map(|bit| group * 64 + bit) {
                 let first = word as u32 * 64;
