@@ -9,6 +9,7 @@ use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
 use quadrille::{Broadphase, Color, Culling, Graphics, PrepareMode, Rect, UVec2, uvec2};
 
+use crate::games::Title;
 use crate::scenes::Scene;
 
 /// The most objects that a scene may be asked for, which leaves room under the engine's limit.
@@ -24,6 +25,8 @@ pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) command: Option<Command>,
     #[command(flatten)]
+    pub(crate) scene: SceneArgs,
+    #[command(flatten)]
     pub(crate) run: RunArgs,
 }
 
@@ -33,18 +36,40 @@ pub(crate) enum Command {
     Compare(CompareArgs),
     /// Load files on worker threads, and say how long that took or what is wrong with them
     Load(LoadArgs),
+    /// Play a game
+    Play(PlayArgs),
     /// Show an image, a sheet or a map, as the engine loads and draws it
     View(ViewArgs),
 }
 
-#[derive(Args)]
-pub(crate) struct RunArgs {
+#[derive(Args, Clone, Copy)]
+pub(crate) struct SceneArgs {
     /// The scene to run
     #[arg(value_enum, default_value_t)]
     pub(crate) scene: Scene,
     /// How many objects; in a physics scene, how many still sprites to add as scenery
     #[arg(long, value_name = "N", value_parser = count(), allow_negative_numbers = true)]
     pub(crate) sprites: Option<u32>,
+    /// How many of the objects move
+    #[arg(long, value_name = "N", value_parser = count(), allow_negative_numbers = true)]
+    pub(crate) moving: Option<u32>,
+}
+
+#[derive(Args)]
+pub(crate) struct PlayArgs {
+    /// The game to play
+    #[arg(value_enum)]
+    pub(crate) game: Title,
+    /// Let a bot play, through the same input as a person
+    #[arg(long)]
+    pub(crate) autoplay: bool,
+    #[command(flatten)]
+    pub(crate) run: RunArgs,
+}
+
+/// The flags that running a scene and playing a game have in common.
+#[derive(Args)]
+pub(crate) struct RunArgs {
     /// How the sprites in view are found
     #[arg(long, default_value_t, value_parser = one_of(Culling::ALL))]
     pub(crate) culling: Culling,
@@ -76,25 +101,22 @@ pub(crate) struct RunArgs {
     pub(crate) shared: SharedArgs,
 }
 
-/// The flags that running a scene and comparing on it have in common.
+/// The flags that running and comparing have in common.
 #[derive(Args)]
 pub(crate) struct SharedArgs {
-    /// How many of the objects move
-    #[arg(long, value_name = "N", value_parser = count(), allow_negative_numbers = true)]
-    pub(crate) moving: Option<u32>,
     /// Where and when frames are prepared
     #[arg(long, default_value_t, value_parser = one_of(PrepareMode::ALL))]
     pub(crate) prepare: PrepareMode,
     /// Where physics gets its pairs
     #[arg(long, default_value_t, value_parser = one_of(Broadphase::ALL))]
     pub(crate) broadphase: Broadphase,
-    /// The seed of the scene's random numbers
+    /// The seed of the random numbers
     #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
     pub(crate) seed: u64,
     /// The size of the window or the picture
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub(crate) size: UVec2,
-    /// Stop after N frames of exactly one step each [default with no window: 300]
+    /// Stop after N frames of exactly one step each [default with no window: 300; with --autoplay, 20000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), allow_negative_numbers = true)]
     pub(crate) frames: Option<u32>,
 }
@@ -107,6 +129,9 @@ pub(crate) struct CompareArgs {
     /// The sprite counts to measure at
     #[arg(long, value_name = "N,...", value_delimiter = ',', default_value = "300,3000,30000,300000", value_parser = count())]
     pub(crate) sprites: Vec<u32>,
+    /// How many of the objects move
+    #[arg(long, value_name = "N", value_parser = count(), allow_negative_numbers = true)]
+    pub(crate) moving: Option<u32>,
     /// Runs of each mode, taken in turn; the table gives the medians
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(1..=1000))]
     pub(crate) rounds: u32,
@@ -190,6 +215,20 @@ impl RunArgs {
     pub(crate) fn is_headless(&self) -> bool {
         self.headless || self.gpu == Gpu::Null
     }
+
+    fn check(&self) -> Result<(), String> {
+        let outputs = [&self.screenshot, &self.profile, &self.report];
+        if (0..3).any(|i| outputs[i].is_some() && outputs[i] == outputs[(i + 1) % 3]) {
+            Err("--screenshot, --profile and --report each need a file of their own".into())
+        } else if self.screenshot.is_some() && self.gpu == Gpu::Null {
+            Err("--screenshot needs pixels, and --gpu null makes none; use --headless instead"
+                .into())
+        } else if self.frame_dt.is_some() && self.shared.frames.is_none() && !self.is_headless() {
+            Err("--frame-dt needs --frames".into())
+        } else {
+            Ok(())
+        }
+    }
 }
 
 impl Cli {
@@ -203,9 +242,6 @@ impl Cli {
     }
 
     fn check(&self) -> Result<(), String> {
-        let run = &self.run;
-        let outputs = [&run.screenshot, &run.profile, &run.report];
-        let shared = (0..3).any(|i| outputs[i].is_some() && outputs[i] == outputs[(i + 1) % 3]);
         match &self.command {
             Some(Command::View(ViewArgs { file, screenshot, report, .. })) => {
                 let paths = [Some(file), screenshot.as_ref(), report.as_ref()];
@@ -218,18 +254,12 @@ impl Cli {
             Some(Command::Compare(args)) => args
                 .sprites
                 .iter()
-                .try_for_each(|&sprites| args.scene.check(Some(sprites), args.shared.moving)),
-            None if shared => {
-                Err("--screenshot, --profile and --report each need a file of their own".into())
+                .try_for_each(|&sprites| args.scene.check(Some(sprites), args.moving)),
+            Some(Command::Play(args)) => args.run.check(),
+            None => {
+                self.run.check()?;
+                self.scene.scene.check(self.scene.sprites, self.scene.moving)
             }
-            None if run.screenshot.is_some() && run.gpu == Gpu::Null => {
-                Err("--screenshot needs pixels, and --gpu null makes none; use --headless instead"
-                    .into())
-            }
-            None if run.frame_dt.is_some() && run.shared.frames.is_none() && !run.is_headless() => {
-                Err("--frame-dt needs --frames".into())
-            }
-            None => run.scene.check(run.sprites, run.shared.moving),
         }
     }
 }

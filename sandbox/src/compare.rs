@@ -6,8 +6,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use quadrille::{Culling, Error, Result};
 use serde::Serialize;
 
-use crate::cli::CompareArgs;
+use crate::cli::{CompareArgs, SceneArgs};
 use crate::report::{Recorder, Report};
+use crate::run::Program;
 use crate::{chart, output, run};
 
 #[derive(Serialize)]
@@ -75,11 +76,11 @@ fn measure(args: &CompareArgs) -> Result<Comparison> {
 }
 
 fn run_once(args: &CompareArgs, sprites: u32, culling: Culling) -> Result<Report> {
-    let app = run::app(args.scene, &args.shared, args.gpu, true)
+    let scene = SceneArgs { scene: args.scene, sprites: Some(sprites), moving: args.moving };
+    let app = run::app(Program::Scene(scene), &args.shared, args.gpu, true)
         .settings(run::settings(&args.shared, culling));
     let mut recorder = Recorder::start();
-    let runner =
-        args.scene.run(app, Some(sprites), args.shared.moving, |stats| recorder.record(stats))?;
+    let runner = args.scene.run(app, Some(sprites), args.moving, |stats| recorder.record(stats))?;
     Ok(recorder.finish(args.scene, &runner))
 }
 

@@ -1,9 +1,11 @@
-//! Quadrille's sandbox: scenes to play with and to measure, and a file viewer.
+//! Quadrille's sandbox: two games, scenes to play with and to measure, and a file viewer.
 
+mod assets;
 mod chart;
 mod cli;
 mod compare;
 mod controls;
+mod games;
 mod load;
 mod output;
 mod report;
@@ -14,11 +16,13 @@ mod view;
 use std::process::ExitCode;
 
 use cli::{Cli, Command};
+use run::Program;
 
 fn main() -> ExitCode {
     let cli = Cli::parse_or_exit();
     let ran = match &cli.command {
-        None => run::main(&cli.run),
+        None => run::main(Program::Scene(cli.scene), &cli.run),
+        Some(Command::Play(args)) => run::main(Program::Game(args.game, args.autoplay), &args.run),
         Some(Command::Compare(args)) => compare::main(args),
         Some(Command::Load(args)) => load::main(args),
         Some(Command::View(args)) => view::main(args),

@@ -6,7 +6,8 @@ use cpu_time::ProcessTime;
 use quadrille::{FrameStats, Runner};
 use serde::Serialize;
 
-use crate::scenes::{Measures, Scene};
+use crate::games::Verdict;
+use crate::scenes::Measures;
 
 /// Times are in milliseconds and leave out the first tenth of the frames. Counts and hashes are the
 /// last frame's.
@@ -14,6 +15,7 @@ use crate::scenes::{Measures, Scene};
 pub(crate) struct Report {
     scene: String,
     objects: usize,
+    peak_objects: usize,
     frames: usize,
     pub(crate) adapter: String,
     setup_ms: f64,
@@ -32,6 +34,8 @@ pub(crate) struct Report {
     pub(crate) draw_hash: String,
     #[serde(flatten)]
     bodies: Option<Measures>,
+    #[serde(flatten)]
+    verdict: Option<Verdict>,
 }
 
 #[derive(Serialize)]
@@ -85,7 +89,7 @@ impl Recorder {
         self.cpu.push(ProcessTime::now());
     }
 
-    pub(crate) fn finish(mut self, scene: Scene, runner: &Runner) -> Report {
+    pub(crate) fn finish(mut self, name: impl ToString, runner: &Runner) -> Report {
         // Draining may have added to the last frame.
         self.frames.last_mut().into_iter().for_each(|last| *last = runner.stats());
         let skipped = self.frames.len() / 10;
@@ -100,8 +104,9 @@ impl Recorder {
         };
         let last = runner.stats();
         Report {
-            scene: scene.to_string(),
+            scene: name.to_string(),
             objects: last.objects,
+            peak_objects: self.frames.iter().map(|stats| stats.objects).max().unwrap_or(0),
             frames: self.frames.len(),
             adapter: runner.adapter(),
             setup_ms: ms(self.setup),
@@ -127,6 +132,7 @@ impl Recorder {
             state_hash: format!("{:016x}", runner.game().state_hash()),
             draw_hash: format!("{:016x}", runner.draw_hash()),
             bodies: Measures::of(runner.game()),
+            verdict: Verdict::of(runner.game()),
         }
     }
 }
@@ -135,8 +141,13 @@ impl Report {
     /// The main figures, as a line for a person.
     pub(crate) fn summary(&self) -> String {
         let Self { scene, frames, adapter, objects, visible, draw_calls, frame_ms, .. } = self;
+        let outcome = self
+            .verdict
+            .as_ref()
+            .map(|verdict| format!("; {:?}", verdict.outcome).to_lowercase())
+            .unwrap_or_default();
         format!(
-            "{scene}: {frames} frames on {adapter}; {:.3} ms a frame (p99 {:.3}); objects {objects}, visible {visible}, draw calls {draw_calls}\n",
+            "{scene}: {frames} frames on {adapter}; {:.3} ms a frame (p99 {:.3}); objects {objects}, visible {visible}, draw calls {draw_calls}{outcome}\n",
             frame_ms.mean, frame_ms.p99
         )
     }

@@ -1,48 +1,73 @@
-//! `sandbox [SCENE]`.
+//! `sandbox [SCENE]` and `sandbox play GAME`.
 
+use std::fmt;
 use std::path::PathBuf;
 
-use quadrille::{App, Culling, Error, Result, Runner, Settings};
+use quadrille::{App, Culling, Error, Result, Settings};
 
-use crate::cli::{DebugView, Gpu, RunArgs, SharedArgs};
+use crate::cli::{DebugView, Gpu, RunArgs, SceneArgs, SharedArgs};
+use crate::games::{self, Title};
 use crate::output;
 use crate::report::Recorder;
-use crate::scenes::Scene;
 
 /// Frames in a run that has no window to close.
 const HEADLESS_FRAMES: u32 = 300;
+/// The same for a bot, which is enough to finish a game.
+const AUTOPLAY_FRAMES: u32 = 20_000;
 
-pub(crate) fn main(args: &RunArgs) -> Result {
+#[derive(Clone, Copy)]
+pub(crate) enum Program {
+    Scene(SceneArgs),
+    /// With whether a bot plays it.
+    Game(Title, bool),
+}
+
+impl Program {
+    fn headless_frames(self) -> u32 {
+        if matches!(self, Self::Game(_, true)) { AUTOPLAY_FRAMES } else { HEADLESS_FRAMES }
+    }
+}
+
+impl fmt::Display for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Scene(args) => args.scene.fmt(f),
+            Self::Game(title, _) => title.fmt(f),
+        }
+    }
+}
+
+pub(crate) fn main(program: Program, args: &RunArgs) -> Result {
     [&args.screenshot, &args.profile, &args.report]
         .into_iter()
         .flatten()
         .try_for_each(|path| output::check_writable(path))?;
-    match run(args, args.is_headless(), args.screenshot.clone()) {
+    match run(program, args, args.is_headless(), args.screenshot.clone()) {
         Err(Error::NoDisplay(cause)) => {
-            let frames = args.shared.frames.unwrap_or(HEADLESS_FRAMES);
+            let frames = args.shared.frames.unwrap_or(program.headless_frames());
             output::remark(&format!(
                 "There is no display ({}), so {frames} frames run offscreen.\n",
                 cause.trim_end_matches('.')
             ));
-            let screenshot = args.screenshot.clone().map_or_else(|| spare_path(args.scene), Ok)?;
-            run(args, true, Some(screenshot.clone()))?;
+            let screenshot = args.screenshot.clone().map_or_else(|| spare_path(program), Ok)?;
+            run(program, args, true, Some(screenshot.clone()))?;
             say(args, &format!("The last frame is in {}\n", screenshot.display()))
         }
         ran => ran,
     }
 }
 
-fn run(args: &RunArgs, headless: bool, screenshot: Option<PathBuf>) -> Result {
+fn run(program: Program, args: &RunArgs, headless: bool, screenshot: Option<PathBuf>) -> Result {
     let mut settings = settings(&args.shared, args.culling);
     let shown = |view| args.show.contains(&view);
     settings.show_stats = shown(DebugView::Stats);
     settings.show_profiler = shown(DebugView::Profiler);
     settings.show_cells = shown(DebugView::Cells);
-    settings.show_colliders =
-        shown(DebugView::Colliders) || (!headless && args.scene.needs_overlay());
+    let needs_overlay = matches!(program, Program::Scene(args) if args.scene.needs_overlay());
+    settings.show_colliders = shown(DebugView::Colliders) || (!headless && needs_overlay);
     settings.pull_back = shown(DebugView::PullBack);
     let mut app =
-        app(args.scene, &args.shared, args.gpu, headless).settings(settings).vsync(!args.no_vsync);
+        app(program, &args.shared, args.gpu, headless).settings(settings).vsync(!args.no_vsync);
     if let Some(time) = args.frame_dt {
         app = app.frame_time(time);
     }
@@ -53,10 +78,17 @@ fn run(args: &RunArgs, headless: bool, screenshot: Option<PathBuf>) -> Result {
     // A window that stays open for hours should not gather figures that nobody asked for.
     let mut recorder =
         (headless || args.report.is_some() || args.shared.frames.is_some()).then(Recorder::start);
-    let mut runner: Runner = args.scene.run(app, args.sprites, args.shared.moving, |stats| {
-        recorder.iter_mut().for_each(|recorder| recorder.record(stats));
-    })?;
-    let report = recorder.map(|recorder| recorder.finish(args.scene, &runner));
+    let observe = |stats: &_| recorder.iter_mut().for_each(|recorder| recorder.record(stats));
+    let mut runner = match program {
+        Program::Scene(SceneArgs { scene, sprites, moving }) => {
+            scene.run(app, sprites, moving, observe)?
+        }
+        Program::Game(title, autoplay) => {
+            let app = if autoplay { title.with_bot(app) } else { app };
+            title.run(app.until(move |game| headless && games::is_decided(game)), observe)?
+        }
+    };
+    let report = recorder.map(|recorder| recorder.finish(program, &runner));
     if let Some(path) = screenshot {
         runner.screenshot()?.save_png(path)?;
     }
@@ -74,11 +106,12 @@ pub(crate) fn settings(shared: &SharedArgs, culling: Culling) -> Settings {
     settings
 }
 
-pub(crate) fn app(scene: Scene, shared: &SharedArgs, gpu: Gpu, headless: bool) -> App {
-    let app =
-        App::new(format!("Quadrille {scene}")).size(shared.size.x, shared.size.y).seed(shared.seed);
+pub(crate) fn app(program: Program, shared: &SharedArgs, gpu: Gpu, headless: bool) -> App {
+    let app = App::new(format!("Quadrille {program}"))
+        .size(shared.size.x, shared.size.y)
+        .seed(shared.seed);
     let app = app.graphics(gpu.into()).headless(headless);
-    match shared.frames.or(headless.then_some(HEADLESS_FRAMES)) {
+    match shared.frames.or(headless.then_some(program.headless_frames())) {
         Some(frames) => app.frames(frames.into()),
         None => app,
     }
@@ -94,9 +127,9 @@ fn say(args: &RunArgs, text: &str) -> Result {
 }
 
 /// A new file in the temporary folder, so that nothing of the user's is overwritten.
-fn spare_path(scene: Scene) -> Result<PathBuf> {
+fn spare_path(program: Program) -> Result<PathBuf> {
     let file = tempfile::Builder::new()
-        .prefix(&format!("{scene}-"))
+        .prefix(&format!("{program}-"))
         .suffix(".png")
         .disable_cleanup(true)
         .tempfile();

@@ -35,12 +35,9 @@ fn is_land(corner: IVec2) -> bool {
 
 impl Plan {
     pub(super) fn build(self, game: &mut GameManager) -> Result<impl Game + use<>> {
-        game.set_asset_source(AssetSource::embedded(&[(
-            "terrain.png",
-            include_bytes!("../../../assets/playground/terrain.png"),
-        )]));
-        let terrain = game.load_texture("terrain.png")?;
-        let sheet = game.add_sheet(terrain, Grid::new(CELL as u32, CELL as u32))?;
+        game.set_asset_source(crate::assets::embedded());
+        let sheet =
+            game.load_grid("playground/terrain.png", Grid::new(CELL as u32, CELL as u32))?;
         let mut land =
             Tilemap::new(game.tileset(sheet), Tiling::rectangular(Vec2::splat(CELL as f32)));
         let (shores, repeats) = (shores(), self.side / PERIOD);

@@ -2,7 +2,8 @@
 
 mod commands;
 mod faults;
-mod readme;
+mod games;
+mod manual;
 mod scenes;
 mod support;
 #[cfg(target_os = "linux")]

@@ -204,7 +204,7 @@ fn the_toybox_lets_the_mouse_drag_and_drop() {
 fn the_showcase_is_tuned_inspected_paused_and_left_through_its_menu() {
     let mut desk = Desk::open("showcase", &[("ALSA_CONFIG_PATH", "/dev/null")]);
     let shows = |x, y, color: [u8; 3]| desk.screen()[(x, y)].0 == color;
-    let (sun, gold) = ([0xff, 0xfb, 0xf0], [0xfb, 0xbf, 0x4b]);
+    let (sun, gold) = ([0xff, 0xfb, 0xf0], FOCUSED_BUTTON);
     wait_until("the sun", || shows(658, 114, sun));
 
     // At the slider's left end the bunny stands still, and so does the bar of its journey.
@@ -221,10 +221,11 @@ fn the_showcase_is_tuned_inspected_paused_and_left_through_its_menu() {
 
     // The sun's glow is an object, and the inspector can destroy it.
     let outlined = || shows(658, 282, [0xff, 0xe1, 0x4d]);
-    desk.xdotool("key F7 key F8 sleep 0.5 mousemove 658 166 sleep 0.3 click 1");
-    wait_until("the selection's outline", outlined);
-    desk.xdotool("sleep 0.5 mousemove 1205 556 sleep 0.3 click 1");
-    wait_until("the glow go", || !outlined());
+    let click =
+        |at| format!("sleep 0.5 mousemove {at} sleep 0.5 mousedown 1 sleep 0.3 mouseup 1 sleep 1");
+    desk.xdotool("key F7 key F8");
+    desk.insist("the selection's outline", &click("658 166"), outlined);
+    desk.insist("the glow go", &click("1205 556"), || !outlined());
 
     desk.xdotool("key F8 key Escape");
     wait_until("the pause menu", || shows(530, 300, gold) && !shows(658, 114, sun));
@@ -249,4 +250,54 @@ fn the_viewer_follows_a_file_as_it_is_saved_and_says_when_it_is_broken() {
     });
     save([0, 255, 0]);
     wait_until("the second picture", || shows(360, [0, 255, 0]) && !shows(4, [0x8c, 0x2f, 0x39]));
+}
+
+const FOCUSED_BUTTON: [u8; 3] = [0xfb, 0xbf, 0x4b];
+
+/// From the title screen into play, through the pause menu and back, and out by the title screen again.
+fn play_through_pause(game: &str, hud: (u32, u32), walk: &str) {
+    let line = format!("play {game} --size 640x360");
+    let mut desk = Desk::open(&line, &[("ALSA_CONFIG_PATH", "/dev/null")]);
+    let shows = |(x, y), color: [u8; 3]| desk.screen()[(x, y)].0 == color;
+    let focus_at = |y| wait_until(&format!("the focus at {y}"), || shows((240, y), FOCUSED_BUTTON));
+    let playing = || wait_until("the HUD", || shows(hud, [0xd9, 0x52, 0x4c]));
+    let view = || image::imageops::crop_imm(&desk.screen(), 0, 60, 640, 300).to_image();
+    focus_at(158);
+    desk.xdotool("key Return");
+    playing();
+
+    // Only walking scrolls nearly all of the picture.
+    let start = view();
+    desk.xdotool(&format!("keydown {walk}"));
+    wait_until("the view scroll", || {
+        view().pixels().zip(start.pixels()).filter(|(now, then)| now != then).count() > 50_000
+    });
+    desk.xdotool(&format!("keyup {walk} key Escape"));
+    focus_at(140);
+    let paused = view();
+    sleep(Duration::from_secs(1));
+    assert!(view() == paused);
+    desk.xdotool("key Return");
+    playing();
+
+    desk.xdotool("key p");
+    focus_at(140);
+    desk.xdotool("key Up");
+    focus_at(254);
+    desk.xdotool("key Return");
+    focus_at(158);
+    desk.xdotool("key Up");
+    focus_at(234);
+    desk.xdotool("key Return");
+    assert_eq!(desk.report()["outcome"], "playing");
+}
+
+#[test]
+fn the_platformer_is_played_by_keys() {
+    play_through_pause("platformer", (20, 20), "Right");
+}
+
+#[test]
+fn the_horde_is_played_by_keys() {
+    play_through_pause("horde", (34, 20), "a");
 }

@@ -22,11 +22,8 @@ macro_rules! images {
 
         impl Art {
             pub(super) fn load(game: &mut GameManager) -> Result<Self> {
-                game.set_asset_source(AssetSource::embedded(&[$((
-                    concat!(stringify!($name), ".png"),
-                    include_bytes!(concat!("../../../../assets/playground/", stringify!($name), ".png")),
-                ),)*]));
-                Ok(Self { $($name: game.load_texture(concat!(stringify!($name), ".png"))?,)* })
+                game.set_asset_source(crate::assets::embedded());
+                Ok(Self { $($name: game.load_texture(concat!("playground/", stringify!($name), ".png"))?,)* })
             }
         }
     };

@@ -2,36 +2,6 @@
 
 use quadrille::prelude::*;
 
-macro_rules! files {
-    ($($path:literal),* $(,)?) => {
-        &[$(($path, include_bytes!(concat!("../../../../assets/", $path))),)*]
-    };
-}
-
-const FILES: &[(&str, &[u8])] = files![
-    "playground/bunny.png",
-    "playground/butterfly.png",
-    "playground/chick.png",
-    "playground/cottage.png",
-    "playground/glow.png",
-    "playground/props.png",
-    "playground/slimes.png",
-    "playground/trees.png",
-    "showcase/chime.wav",
-    "showcase/chirp.ogg",
-    "showcase/clouds.png",
-    "showcase/coin.png",
-    "showcase/frames.png",
-    "showcase/ground.png",
-    "showcase/hills.png",
-    "showcase/mountains.png",
-    "showcase/pixel.fnt",
-    "showcase/pixel.png",
-    "showcase/sky.png",
-    "showcase/theme.ogg",
-    "showcase/zap.wav",
-];
-
 pub(super) const INK: Color = Color::hex(0x2e2445);
 pub(super) const PAPER: Color = Color::hex(0xfffbf0);
 pub(super) const GOLD: Color = Color::hex(0xffe87f);
@@ -59,9 +29,11 @@ pub(super) struct Art {
 impl Art {
     /// Also sets the skin.
     pub(super) fn load(game: &mut GameManager) -> Result<Self> {
-        game.set_asset_source(AssetSource::embedded(FILES));
-        let (font, frames) =
-            (game.load_font("showcase/pixel.fnt")?, sheet(game, "showcase/frames.png", 10, 10)?);
+        game.set_asset_source(crate::assets::embedded());
+        let (font, frames) = (
+            game.load_font("showcase/pixel.fnt")?,
+            game.load_grid("showcase/frames.png", Grid::new(10, 10))?,
+        );
         let [panel, button, focused, pressed, bubble] =
             [0, 1, 2, 3, 4].map(|index| NineSlice::new(game.frames(frames)[index], 3));
         let skin =
@@ -75,7 +47,7 @@ impl Art {
                 .fill(GREEN),
         );
 
-        let slimes = sheet(game, "playground/slimes.png", 16, 16)?;
+        let slimes = game.load_grid("playground/slimes.png", Grid::new(16, 16))?;
         let mut slime = |row: u32| -> Result<_> {
             let hop = Animation::timed(
                 [(0, 0.5), (1, 0.12), (2, 0.16), (3, 0.12)]
@@ -106,12 +78,7 @@ impl Art {
     }
 }
 
-pub(super) fn sheet(game: &mut GameManager, path: &str, width: u32, height: u32) -> Result<Sheet> {
-    let texture = game.load_texture(path)?;
-    game.add_sheet(texture, Grid::new(width, height))
-}
-
 fn four_frames(game: &mut GameManager, path: &str, side: u32) -> Result<Clip> {
-    let sheet = sheet(game, path, side, side)?;
+    let sheet = game.load_grid(path, Grid::new(side, side))?;
     game.add_clip(sheet, "loop", Animation::new(0..4).fps(9.0))
 }

@@ -2,7 +2,7 @@
 
 use quadrille::prelude::*;
 
-use super::art::{Art, BLUE, GOLD, INK, PAPER, PINK, RED, WOOD, sheet};
+use super::art::{Art, BLUE, GOLD, INK, PAPER, PINK, RED, WOOD};
 
 /// The camera sees all of its height. Things stand at y 0.
 pub(super) const WORLD: Rect = Rect::new(0.0, -196.0, 1400.0, 240.0);
@@ -37,8 +37,8 @@ pub(super) fn build(game: &mut GameManager, art: &Art) -> Result {
     }
     heavens(game)?;
     let (trees, props) = (
-        sheet(game, "playground/trees.png", 32, 48)?,
-        sheet(game, "playground/props.png", 16, 16)?,
+        game.load_grid("playground/trees.png", Grid::new(32, 48))?,
+        game.load_grid("playground/props.png", Grid::new(16, 16))?,
     );
     for x in (12..WORLD.max.x as u32).step_by(26).map(|x| x as f32) {
         let clear = COTTAGES.iter().all(|cottage| (x - cottage + 20.0).abs() > 70.0);
@@ -73,8 +73,10 @@ pub(super) fn build(game: &mut GameManager, art: &Art) -> Result {
 }
 
 fn heavens(game: &mut GameManager) -> Result {
-    let (clouds, glow) =
-        (sheet(game, "showcase/clouds.png", 64, 24)?, game.load_texture("playground/glow.png")?);
+    let (clouds, glow) = (
+        game.load_grid("showcase/clouds.png", Grid::new(64, 24))?,
+        game.load_texture("playground/glow.png")?,
+    );
     let sun = Sprite::new(glow)
         .tint(GOLD.with_alpha(0.55))
         .blend(Blend::Additive)

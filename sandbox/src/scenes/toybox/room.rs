@@ -54,11 +54,8 @@ pub(super) fn build(game: &mut GameManager) -> Result<Toys> {
     bridge(game, vec2(330.0, 170.0))?;
     machines(game, &toys[1])?;
 
-    game.set_asset_source(AssetSource::embedded(&[(
-        "slime.png",
-        include_bytes!("../../../../assets/playground/slime.png"),
-    )]));
-    let slime = Sprite::new(game.load_texture("slime.png")?)
+    game.set_asset_source(crate::assets::embedded());
+    let slime = Sprite::new(game.load_texture("playground/slime.png")?)
         .size(Vec2::splat(32.0))
         .pivot(vec2(0.5, 0.6))
         .layer(1);

@@ -1,0 +1,40 @@
+use quadrille::prelude::*;
+
+const SCREEN: Vec2 = vec2(320.0, 180.0);
+
+fn main() -> Result {
+    App::new("Coin Dash").run(play)
+}
+
+fn play(game: &mut GameManager) -> Result<impl Game + Clone + use<>> {
+    set_stage(game);
+    spawn_hero(game)?;
+    Ok(|game: &mut GameManager| {
+        game.for_each(Hero::update);
+        Ok(())
+    })
+}
+
+fn set_stage(game: &mut GameManager) {
+    game.set_resolution(Resolution::new(320, 180));
+    game.teleport_camera(Camera::at(SCREEN / 2.0));
+    game.set_background(Color::hex(0x25624f));
+}
+
+#[derive(Clone)]
+struct Hero;
+
+fn spawn_hero(game: &mut GameManager) -> Result<ObjectId> {
+    let sheet = game.load_grid("slimes.png", Grid::new(16, 16))?;
+    let hop = game.add_clip(sheet, "hop", Animation::new(12..16).fps(8.0))?;
+    let hero = Object::at(SCREEN / 2.0).animation(hop).collider(Collider::circle(5.0));
+    Ok(game.spawn(hero.with(Hero)))
+}
+
+impl Hero {
+    fn update(&mut self, me: ObjectId, game: &mut GameManager) {
+        let Some(at) = game.position(me) else { return };
+        let next = at + game.input().arrows() * 90.0 * game.dt();
+        game.set_position(me, next.clamp(Vec2::splat(8.0), SCREEN - 8.0));
+    }
+}

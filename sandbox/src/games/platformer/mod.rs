@@ -1,0 +1,129 @@
+//! Fox Trot: a platformer with three levels from Tiled. This file is its flow from screen to screen.
+
+mod art;
+mod bot;
+mod fox;
+#[cfg(test)]
+mod tests;
+mod things;
+
+use quadrille::prelude::*;
+
+use super::menus::{INK, Links, Outcome, SCREEN};
+use art::Art;
+pub(super) use bot::bot;
+use fox::{Fox, News};
+
+const LEVELS: [&str; 3] = ["platformer/meadow.tmx", "platformer/cave.tmx", "platformer/dusk.tmx"];
+const LIVES: u32 = 5;
+const COINS_PER_LIFE: u32 = 25;
+
+const LINKS: Links = Links {
+    title: |game| game.reset_scenes(title),
+    start: |game| game.reset_scenes(|game| Stage::new(game, Journey::START)),
+};
+
+pub(super) fn title(game: &mut GameManager) -> Result<impl Game + Clone + use<>> {
+    let art = Art::load(game)?;
+    let map = game.load_map(LEVELS[0])?;
+    let level = things::spawn_level(game, map)?;
+    game.spawn(Object::at(level.object("Start")?.position).animation(art.idle));
+    game.teleport_camera(Camera::at(vec2(SCREEN.x / 2.0, level.bounds.max.y - SCREEN.y / 2.0)));
+    game.play_music(art.tune, 0.5);
+    Ok(move |game: &mut GameManager| {
+        let help = "Arrows or stick: run    Space or A: jump    Esc: pause";
+        art.menus.title(game, "Fox Trot", "Three levels to get home", help);
+        Ok(())
+    })
+}
+
+/// What is carried from one level to the next.
+#[derive(Clone, Copy)]
+struct Journey {
+    level: usize,
+    lives: u32,
+    coins: u32,
+}
+
+impl Journey {
+    const START: Self = Self { level: 0, lives: LIVES, coins: 0 };
+}
+
+/// One level, being played.
+#[derive(Clone)]
+struct Stage {
+    art: Art,
+    journey: Journey,
+    name: String,
+}
+
+impl Stage {
+    fn new(game: &mut GameManager, journey: Journey) -> Result<Self> {
+        let art = Art::load(game)?;
+        let map = game.load_map(LEVELS[journey.level])?;
+        let name = game.map_info(map).and_then(|info| info.properties.text("title"));
+        let name = format!("{}. {}", journey.level + 1, name.unwrap_or_default());
+        let level = things::spawn_level(game, map)?;
+        let fox = Fox::spawn(game, art, &level)?;
+        let follow = Follow::new(fox).offset(vec2(24.0, -16.0)).dead_zone(vec2(16.0, 32.0));
+        game.follow(follow.smoothing(0.12).bounds(level.bounds));
+        game.play_music(art.tune, 0.5);
+        Ok(Self { art, journey, name })
+    }
+
+    fn take_in(&mut self, news: News, game: &mut GameManager) {
+        let (menus, journey) = (self.art.menus, &mut self.journey);
+        let score = |journey: &Journey| format!("Coins found: {}", journey.coins);
+        match news {
+            News::Coin => {
+                journey.coins += 1;
+                if journey.coins.is_multiple_of(COINS_PER_LIFE) {
+                    journey.lives += 1;
+                    game.play(Cue::new(self.art.checkpoint).pitch(1.5));
+                }
+            }
+            News::Died => {
+                journey.lives -= 1;
+                match journey.lives {
+                    0 => menus.end(game, Outcome::Lost, "Out of lives", score(journey)),
+                    _ => game.for_each(Fox::respawn),
+                }
+            }
+            News::Arrived if journey.level + 1 == LEVELS.len() => {
+                menus.end(game, Outcome::Won, "Home at last!", score(journey));
+            }
+            News::Arrived => {
+                let next = Journey { level: journey.level + 1, ..*journey };
+                game.replace_scene(move |game| Self::new(game, next));
+            }
+        }
+    }
+
+    fn draw_hud(&self, game: &mut GameManager) {
+        let (Art { menus, heart, coin, .. }, age) = (self.art, game.time());
+        let mut pen = game.canvas().screen();
+        for life in 0..self.journey.lives {
+            pen.sprite(vec2(10.0 + 10.0 * life as f32, 10.0), heart);
+        }
+        pen.sprite(vec2(SCREEN.x - 28.0, 10.0), coin);
+        pen.text(vec2(SCREEN.x - 21.0, 4.0), menus.text(format!("{:02}", self.journey.coins)));
+        if age < 0.4 {
+            pen.rect(Rect::from_corners(Vec2::ZERO, SCREEN), INK.with_alpha(1.0 - age / 0.4));
+        }
+        menus.banner(game, 9.0, 1.0, &self.name);
+    }
+}
+
+impl Game for Stage {
+    fn update(&mut self, game: &mut GameManager) -> Result {
+        for news in game.events::<News>() {
+            self.take_in(news, game);
+        }
+        game.for_each(things::Walker::update);
+        game.for_each(things::Home::update);
+        game.for_each(Fox::update);
+        self.draw_hud(game);
+        self.art.menus.offer_pause(game);
+        Ok(())
+    }
+}
