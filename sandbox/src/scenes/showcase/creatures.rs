@@ -82,8 +82,9 @@ fn spawn_slime(game: &mut GameManager, art: &Art, x: f32) {
 }
 
 pub(super) fn update(game: &mut GameManager, art: &Art) {
+    let shake = game.tweak("shake", 2.0, 0.0..=12.0);
     for Zap(id) in game.events() {
-        zap(game, art, id);
+        zap(game, art, id, shake);
     }
     for ended in game.events::<AnimationEnded>() {
         if let Some(slime) = game.get::<Slime>(ended.object) {
@@ -92,7 +93,7 @@ pub(super) fn update(game: &mut GameManager, art: &Art) {
     }
 }
 
-fn zap(game: &mut GameManager, art: &Art, id: ObjectId) {
+fn zap(game: &mut GameManager, art: &Art, id: ObjectId, shake: f32) {
     let (damage, sideways) = (12 + game.rng().below(50), game.rng().range(-12.0..12.0));
     let (Some(at), Some(slime)) = (game.position(id), game.get_mut::<Slime>(id)) else { return };
     slime.health = slime.health.saturating_sub(damage);
@@ -106,19 +107,17 @@ fn zap(game: &mut GameManager, art: &Art, id: ObjectId) {
     let fade = Tween::wait(0.8).then(Tween::fade_to(0.0, 0.3));
     game.spawn(Object::at(at - vec2(0.0, 24.0)).text(number).tween(rise).tween(fade).lifetime(1.1));
     if health == 0 {
+        game.shake(shake, 0.2);
         burst(game, *art, id, at);
     }
 }
 
 fn burst(game: &mut GameManager, art: Art, id: ObjectId, at: Vec2) {
     game.destroy(id);
-    game.shake(game.tweak("shake", 2.0, 0.0..=12.0), 0.2);
     for way in [-14.0, 0.0, 14.0] {
         let leap = Tween::move_by(vec2(0.0, -22.0), 0.25).ease(Ease::Out(Curve::Quad));
         let fall = Tween::move_by(vec2(0.0, 22.0), 0.7).ease(Ease::Out(Curve::Bounce));
-        let coin = Object::at(at - vec2(0.0, 3.0))
-            .sprite(Sprite::new(Texture::WHITE).layer(CREATURES))
-            .animation(art.spin);
+        let coin = Object::at(at - vec2(0.0, 3.0)).layer(CREATURES).animation(art.spin);
         game.spawn(
             coin.tween(leap.then(fall)).tween(Tween::move_by(vec2(way, 0.0), 0.8)).lifetime(1.6),
         );

@@ -62,9 +62,7 @@ pub(super) fn build(game: &mut GameManager, art: &Art) -> Result {
         let sway = |offset, time| {
             Tween::move_by(offset, time).ease(Ease::InOut(Curve::Sine)).repeat(Repeat::PingPong)
         };
-        let butterfly = Object::at(at)
-            .sprite(Sprite::new(Texture::WHITE).layer(EFFECTS))
-            .animation(art.flutter);
+        let butterfly = Object::at(at).layer(EFFECTS).animation(art.flutter);
         game.spawn(
             butterfly.tween(sway(vec2(40.0, 0.0), time)).tween(sway(vec2(0.0, 9.0), time / 3.3)),
         );
