@@ -46,13 +46,13 @@ impl GameManager {
         List::sorted(self.world.each_with::<T>().collect())
     }
 
-    /// The oldest object that has a `T`, and its `T`: for what there is one of, such as the player.
+    /// The oldest object that has a `T`, enabled or not, and its `T`: for what there is one of, such as the player.
     pub fn find<T: Component>(&self) -> Option<(ObjectId, &T)> {
         let id = self.world.each_with::<T>().min()?;
         Some((id, self.get(id)?))
     }
 
-    /// How many objects have a component of type `T`. It takes no time.
+    /// How many objects have a component of type `T`, enabled or not. It takes no time.
     pub fn count<T: Component>(&self) -> usize {
         self.world.count_with::<T>()
     }
@@ -60,7 +60,8 @@ impl GameManager {
     /// Visits each enabled object that has a `T`, with the whole game to change. Objects that get one meanwhile
     /// are left out. The order is the one that is quickest to read, and is the same in every run.
     ///
-    /// `visit` works on a copy, which replaces the object's `T` afterwards if it still has one.
+    /// `visit` works on a clone, which replaces the object's `T` afterwards if it still has one. So change that
+    /// object's `T` through the clone alone: a change through [`Self::get_mut`] is overwritten.
     ///
     /// ```
     /// # use quadrille::prelude::*;

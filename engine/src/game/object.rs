@@ -5,7 +5,7 @@ use dyn_clone::DynClone;
 use super::{Behaviour, Tween};
 use crate::assets::Clip;
 use crate::draw::{Sprite, Text};
-use crate::math::{Transform, Vec2};
+use crate::math::{Color, Transform, Vec2};
 use crate::physics::Body;
 use crate::world::{Collider, Component, ObjectId, Tilemap, World};
 
@@ -50,6 +50,7 @@ pub(super) enum Extra {
     Tween(Tween),
     Lifetime(f32),
     Layer(i16),
+    Tint(Color),
 }
 
 impl Object {
@@ -120,6 +121,11 @@ impl Object {
     /// Puts its sprite, clip, text and tilemap in a layer, whichever they had.
     pub fn layer(self, layer: i16) -> Self {
         self.extra(Extra::Layer(layer))
+    }
+
+    /// Tints its sprite or clip.
+    pub fn tint(self, tint: Color) -> Self {
+        self.extra(Extra::Tint(tint))
     }
 
     fn extra(mut self, extra: Extra) -> Self {

@@ -47,7 +47,7 @@ impl GameManager {
         for behaviour in object.behaviours {
             self.behaviours.add(id, behaviour);
         }
-        let mut layer = None;
+        let (mut layer, mut tint) = (None, None);
         for extra in object.extras {
             match extra {
                 Extra::Text(text) => self.set_text(id, text),
@@ -56,7 +56,11 @@ impl GameManager {
                 Extra::Tween(tween) => _ = self.tween(id, tween),
                 Extra::Lifetime(seconds) => self.destroy_after(id, seconds),
                 Extra::Layer(chosen) => layer = Some(chosen),
+                Extra::Tint(chosen) => tint = Some(chosen),
             }
+        }
+        if let Some(tint) = tint {
+            self.edit_sprite(id, |sprite| sprite.tint = tint);
         }
         if let Some(layer) = layer {
             self.edit_sprite(id, |sprite| sprite.layer = layer);

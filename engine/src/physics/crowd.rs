@@ -165,6 +165,11 @@ impl Crowd {
         self.moves.clear();
     }
 
+    /// For a step in which there is no crowd, after which its keys may go to another.
+    pub(super) fn forget(&mut self) {
+        self.memories.clear();
+    }
+
     fn find_walls(&mut self, world: &World) {
         self.walls.clear();
         self.near_walls.sort_unstable();

@@ -116,6 +116,7 @@ impl PhysicsManager {
             && self.contacts.is_empty()
         {
             world.parts.acknowledge();
+            self.crowd.forget();
             return mover::carry_riders(world, &self.bodies);
         }
         puffin::profile_scope!("physics");

@@ -3,7 +3,7 @@
 use super::gather::SortKey;
 use super::shots::{Heap, Shot};
 use crate::draw::{Art, Instance, Look, Style, Typeset};
-use crate::math::{Color, Quad, Rect, Vec2, snapped, vec2};
+use crate::math::{Color, Quad, Rect, Vec2, ivec2, snapped, vec2};
 
 /// Up to this many pixels to the em, upright text is drawn at a whole size and on the target's own
 /// pixels. Other text is drawn at the next of [`SIZES_PER_OCTAVE`] sizes, and scaled.
@@ -23,17 +23,29 @@ pub(super) struct Lettering<'a> {
 
 impl Lettering<'_> {
     pub(super) fn draw(&self, shot: &Shot, art: &mut Art, heap: &mut Heap) {
-        let Typeset { corner, shadow, shadow_offset, .. } = *self.typeset;
+        let Typeset { corner, shadow, outline, shadow_offset, .. } = *self.typeset;
         let ink = self.typeset.ink_bounds();
         if self.color.a == 0
             || !self.axes.part(ink.min, ink.size()).bounds().touches(shot.view.seen)
         {
             return;
         }
-        if shadow.a > 0 {
-            let color =
-                Color { a: (u16::from(shadow.a) * u16::from(self.color.a) / 255) as u8, ..shadow };
-            self.pass(corner + shadow_offset, color, true, shot, art, heap);
+        let mut behind = |way: Vec2, color: Color| {
+            if color.a > 0 {
+                let a = (u16::from(color.a) * u16::from(self.color.a) / 255) as u8;
+                self.pass(
+                    corner + way * shadow_offset,
+                    Color { a, ..color },
+                    true,
+                    shot,
+                    art,
+                    heap,
+                );
+            }
+        };
+        behind(Vec2::ONE, shadow);
+        for n in [0, 1, 2, 3, 5, 6, 7, 8] {
+            behind(ivec2(n % 3 - 1, n / 3 - 1).as_vec2(), outline);
         }
         self.pass(corner, self.color, false, shot, art, heap);
     }

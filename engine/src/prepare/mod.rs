@@ -6,7 +6,6 @@ mod figures;
 mod gather;
 #[cfg(feature = "app")]
 mod lettering;
-#[cfg(feature = "app")]
 mod modes;
 #[cfg(feature = "app")]
 mod overlay;

@@ -69,7 +69,8 @@ pub(crate) struct Focus {
     pub(super) focused: usize,
     grabbed: Option<usize>,
     nudge: f32,
-    held_for: u32,
+    /// `None` until a direction is pressed at a widget, so that one held from the game does not repeat.
+    held_for: Option<u32>,
 }
 
 impl Focus {
@@ -90,7 +91,7 @@ impl Focus {
         let Some(focused) =
             choices.find(|&index| self.known.get(index).is_some_and(Widget::takes_keys))
         else {
-            self.focused = 0;
+            (self.focused, self.held_for) = (0, None);
             return;
         };
         self.focused = focused;
@@ -162,8 +163,10 @@ impl Focus {
         };
         let (pressed, held) =
             (find(|input, button| input.pressed(button)), find(|input, button| input.held(button)));
-        self.held_for = if pressed.is_none() && held.is_some() { self.held_for + 1 } else { 0 };
-        let repeats = self.held_for >= REPEAT_AFTER && self.held_for.is_multiple_of(REPEAT_EVERY);
+        self.held_for = pressed.map(|_| 0).or(held.and(self.held_for).map(|steps| steps + 1));
+        let repeats = self
+            .held_for
+            .is_some_and(|steps| steps >= REPEAT_AFTER && steps.is_multiple_of(REPEAT_EVERY));
         pressed.or(held.filter(|_| repeats)).map(|way| WAYS[way])
     }
 

@@ -151,3 +151,22 @@ fn a_widget_ignores_what_is_not_meant_for_it() {
     );
     assert!(clicks(&taps, |_, mut ui| (ui.button(CORNER, "Under"), ui.panel(CORNER)).0).is_empty());
 }
+
+#[test]
+fn a_direction_held_from_before_a_menu_leaves_its_focus_alone() {
+    let (mut game, mut input) = (GameManager::new(), Input::default());
+    let mut menu = |game: &mut GameManager| {
+        game.ui().menu(vec2(200.0, 200.0), &["a", "b", "c"]);
+        Ok(())
+    };
+    let mut moves = |steps, press| {
+        input.set_held(Key::Down, press);
+        let seen = (0..steps).map(|_| {
+            game.step_with(&mut menu, &input).unwrap();
+            input.next_step();
+            game.ui().focused()
+        });
+        seen.collect::<Vec<_>>().windows(2).filter(|two| two[0] != two[1]).count()
+    };
+    assert_eq!([moves(60, true), moves(2, false), moves(40, true)], [0, 0, 3]);
+}

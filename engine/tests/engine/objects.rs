@@ -272,17 +272,20 @@ fn for_each_skips_the_disabled_and_brings_nothing_back() {
 }
 
 #[test]
-fn an_objects_layer_holds_for_its_sprite_clip_or_text() {
+fn an_objects_layer_and_tint_hold_for_its_sprite_clip_or_text() {
     let mut game = GameManager::new();
     let sheet = crate::support::four_colors(&mut game);
     let clip = game.add_clip(sheet, "all", Animation::new(0..4)).unwrap();
-    let on_seven = Object::new().layer(7);
+    let on_seven = Object::new().layer(7).tint(Color::RED);
     let objects = [
         on_seven.clone().sprite(Texture::WHITE),
         on_seven.clone().animation(clip),
         on_seven.text("a"),
     ];
     let [still, playing, text] = objects.map(|object| game.spawn(object));
-    assert_eq!([still, playing].map(|id| game.sprite(id).unwrap().layer), [7, 7]);
+    assert_eq!(
+        [still, playing].map(|id| game.sprite(id).map(|own| (own.layer, own.tint))),
+        [Some((7, Color::RED)); 2]
+    );
     assert!(game.text(text).unwrap().layer == 7 && game.animation(playing).is_some());
 }

@@ -70,6 +70,7 @@ pub(crate) struct Typeset {
     pub(crate) corner: Vec2,
     pub(crate) shadow_offset: f32,
     pub(crate) shadow: Color,
+    pub(crate) outline: Color,
 }
 
 impl Typeset {

@@ -41,6 +41,8 @@ pub struct Text {
     /// The colour of a copy just below and to the right, which keeps it legible on anything. The
     /// default is none.
     pub shadow: Color,
+    /// The colour of a rim all round it, as wide as the shadow is far. It costs eight copies. The default is none.
+    pub outline: Color,
     /// How its lines line up.
     pub align: Align,
     /// The width in pixels beyond which a line breaks, between words if it can.
@@ -67,6 +69,7 @@ impl Text {
         size: f32,
         color: Color,
         shadow: Color,
+        outline: Color,
         align: Align,
         wrap: f32,
         line_spacing: f32,
@@ -90,6 +93,7 @@ impl From<String> for Text {
             size: None,
             color: Color::WHITE,
             shadow: Color::CLEAR,
+            outline: Color::CLEAR,
             align: Align::Left,
             wrap: None,
             line_spacing: 1.0,

@@ -91,7 +91,15 @@ impl Typesetter {
             Some(_) => (-(pivot * layout.size).floor() * unit, unit),
             None => (-pivot * layout.size * unit, em / 14.0),
         };
-        Ok(Typeset { layout, unit, em, corner, shadow_offset, shadow: text.shadow })
+        Ok(Typeset {
+            layout,
+            unit,
+            em,
+            corner,
+            shadow_offset,
+            shadow: text.shadow,
+            outline: text.outline,
+        })
     }
 
     fn layout(&mut self, string: &str, form: Form) -> Arc<Layout> {

@@ -155,20 +155,24 @@ fn more_glyphs_than_the_page_holds_are_all_drawn_in_one_call() {
 }
 
 #[test]
-fn a_bitmap_font_is_drawn_pixel_for_pixel_over_its_shadow() {
+fn a_bitmap_font_is_drawn_pixel_for_pixel_over_its_shadow_and_outline() {
     let mut runner = painted(Graphics::Vulkan, 40, 40);
     let sheet = four_colors(runner.game_mut());
     let text = Text::new("abc\nd")
         .font(runner.game_mut().add_font(sheet, "abcd").unwrap())
         .size(8.0)
         .shadow(Color::rgb(9, 9, 9));
-    let picture = written(&mut runner, vec2(-12.0, -8.0), text);
+    let picture = written(&mut runner, vec2(-12.0, -8.0), text.clone());
     let corners = [(8.0, 12.0), (16.0, 12.0), (24.0, 12.0), (8.0, 20.0)];
     assert_eq!(
         FOUR_COLORS.map(|color| extent(&picture, |pixel| pixel == color)),
         corners.map(|(x, y)| Rect::new(x, y, 8.0, 8.0))
     );
     assert_eq!(extent(&picture, |pixel| pixel == Color::rgb(9, 9, 9)).max, vec2(18.0, 30.0));
+    let rim = Color::rgb(1, 2, 3);
+    let picture = written(&mut runner, vec2(-12.0, -8.0), text.outline(rim));
+    let around = extent(&picture, |pixel| pixel == rim);
+    assert_eq!((around.min.x, around.max), (6.0, vec2(18.0, 30.0)));
 }
 
 #[test]
