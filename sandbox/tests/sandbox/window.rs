@@ -201,33 +201,40 @@ fn the_toybox_lets_the_mouse_drag_and_drop() {
 }
 
 #[test]
-fn the_showcase_is_tuned_inspected_paused_and_left_through_its_menu() {
+fn the_inspector_selects_an_object_and_destroys_it() {
+    let desk = Desk::open("swarm --sprites 1 --moving 0", &[]);
+    let is_there = || desk.screen()[(725, 537)].0 != [0; 3];
+    let outlined =
+        || desk.screen().rows().nth(537).unwrap().any(|pixel| pixel.0 == [0xff, 0xe1, 0x4d]);
+    let click = |at| format!("mousemove {at} sleep 0.3 mousedown 1 sleep 0.2 mouseup 1 sleep 0.5");
+    wait_until("the sprite", is_there);
+    desk.xdotool("key F8");
+    desk.insist("the selection's outline", &click("725 537"), outlined);
+    desk.insist("the sprite go", &click("1188 568"), || !is_there());
+}
+
+#[test]
+fn the_showcase_is_tuned_paused_and_left_through_its_menu() {
     let mut desk = Desk::open("showcase", &[("ALSA_CONFIG_PATH", "/dev/null")]);
     let shows = |x, y, color: [u8; 3]| desk.screen()[(x, y)].0 == color;
     let (sun, gold) = ([0xff, 0xfb, 0xf0], FOCUSED_BUTTON);
     wait_until("the sun", || shows(658, 114, sun));
 
     // At the slider's left end the bunny stands still, and so does the bar of its journey.
+    // The minimap is in the same row, and its slimes hop on.
     desk.xdotool("key F7");
     desk.wait_for_tool((20, 640), true);
     let drag =
-        "mousemove 112 672 sleep 0.5 mousedown 1 sleep 0.5 mousemove 20 672 sleep 1 mouseup 1";
+        "mousemove 112 693 sleep 0.5 mousedown 1 sleep 0.5 mousemove 20 693 sleep 1 mouseup 1";
     let journey = || {
-        desk.screen().rows().nth(687).unwrap().filter(|pixel| pixel.0 == [0x82, 0xc1, 0x58]).count()
+        let screen = desk.screen();
+        (1000..1280).filter(|&x| screen[(x, 687)].0 == [0x82, 0xc1, 0x58]).count()
     };
     desk.insist("the journey stop", drag, || {
         journey() == (sleep(Duration::from_secs(3)), journey()).1
     });
 
-    // The sun's glow is an object, and the inspector can destroy it.
-    let outlined = || shows(658, 282, [0xff, 0xe1, 0x4d]);
-    let click =
-        |at| format!("sleep 0.5 mousemove {at} sleep 0.5 mousedown 1 sleep 0.3 mouseup 1 sleep 1");
-    desk.xdotool("key F7 key F8");
-    desk.insist("the selection's outline", &click("658 166"), outlined);
-    desk.insist("the glow go", &click("1205 556"), || !outlined());
-
-    desk.xdotool("key F8 key Escape");
+    desk.xdotool("key F7 key Escape");
     wait_until("the pause menu", || shows(530, 300, gold) && !shows(658, 114, sun));
     desk.xdotool("key Up");
     wait_until("the focus on its last button", || shows(530, 417, gold));
@@ -254,25 +261,18 @@ fn the_viewer_follows_a_file_as_it_is_saved_and_says_when_it_is_broken() {
 
 const FOCUSED_BUTTON: [u8; 3] = [0xfb, 0xbf, 0x4b];
 
-/// From the title screen into play, through the pause menu and back, and out by the title screen again.
+/// From the title screen into play, through the pause menu and back, to the title screen, and into play again.
 fn play_through_pause(game: &str, hud: (u32, u32), walk: &str) {
     let line = format!("play {game} --size 640x360");
-    let mut desk = Desk::open(&line, &[("ALSA_CONFIG_PATH", "/dev/null")]);
+    let desk = Desk::open(&line, &[("ALSA_CONFIG_PATH", "/dev/null")]);
     let shows = |(x, y), color: [u8; 3]| desk.screen()[(x, y)].0 == color;
     let focus_at = |y| wait_until(&format!("the focus at {y}"), || shows((240, y), FOCUSED_BUTTON));
     let playing = || wait_until("the HUD", || shows(hud, [0xd9, 0x52, 0x4c]));
     let view = || image::imageops::crop_imm(&desk.screen(), 0, 60, 640, 300).to_image();
-    focus_at(158);
+    focus_at(142);
     desk.xdotool("key Return");
     playing();
-
-    // Only walking scrolls nearly all of the picture.
-    let start = view();
-    desk.xdotool(&format!("keydown {walk}"));
-    wait_until("the view scroll", || {
-        view().pixels().zip(start.pixels()).filter(|(now, then)| now != then).count() > 50_000
-    });
-    desk.xdotool(&format!("keyup {walk} key Escape"));
+    desk.xdotool("key Escape");
     focus_at(140);
     let paused = view();
     sleep(Duration::from_secs(1));
@@ -285,11 +285,16 @@ fn play_through_pause(game: &str, hud: (u32, u32), walk: &str) {
     desk.xdotool("key Up");
     focus_at(254);
     desk.xdotool("key Return");
-    focus_at(158);
-    desk.xdotool("key Up");
-    focus_at(234);
+    focus_at(142);
     desk.xdotool("key Return");
-    assert_eq!(desk.report()["outcome"], "playing");
+    playing();
+
+    // Only walking scrolls nearly all of the picture.
+    let start = view();
+    desk.xdotool(&format!("keydown {walk}"));
+    wait_until("the view scroll", || {
+        view().pixels().zip(start.pixels()).filter(|(now, then)| now != then).count() > 50_000
+    });
 }
 
 #[test]
