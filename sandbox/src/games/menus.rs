@@ -24,6 +24,8 @@ pub(crate) enum Outcome {
 pub(super) struct Links {
     pub(super) title: fn(&mut GameManager),
     pub(super) start: fn(&mut GameManager),
+    /// From the pause menu.
+    pub(super) restart: fn(&mut GameManager),
 }
 
 #[derive(Clone, Copy)]
@@ -62,21 +64,19 @@ impl Menus {
 
     /// A centred line with an outline, `scale` times the font's size.
     pub(super) fn banner(&self, game: &mut GameManager, y: f32, scale: f32, string: &str) {
-        let text = Text::new(string).font(self.font).size(LINE * scale).centered();
-        let (at, mut pen) = (vec2(SCREEN.x / 2.0, y), game.canvas().screen());
-        for n in 0..12 {
-            pen.text(at + vec2((n % 3 - 1) as f32, (n / 3 - 1) as f32), text.clone().color(INK));
-        }
-        pen.text(at, text.color(if scale > 1.0 { GOLD } else { PAPER }));
+        let text = Text::new(string).font(self.font).size(LINE * scale).centered().outline(INK);
+        game.canvas()
+            .screen()
+            .text(vec2(SCREEN.x / 2.0, y), text.color(if scale > 1.0 { GOLD } else { PAPER }));
     }
 
     /// Call it in every step of the title screen.
     pub(super) fn title(&self, game: &mut GameManager, name: &str, about: &str, help: &str) {
-        self.banner(game, 28.0, 3.0, name);
-        self.banner(game, 54.0, 1.0, about);
+        self.banner(game, 24.0, 3.0, name);
+        self.banner(game, 49.0, 1.0, about);
         game.canvas().screen().rect(Rect::new(0.0, 163.0, SCREEN.x, 17.0), INK.with_alpha(0.8));
         self.banner(game, 170.0, 1.0, help);
-        match self.menu(game, 98.0, &["Play", "Fullscreen", "Quit"]) {
+        match self.menu(game, 90.0, &["Play", "Fullscreen", "Quit"]) {
             Some(0) => (self.links.start)(game),
             Some(1) => game.set_fullscreen(!game.is_fullscreen()),
             Some(_) => game.quit(),
@@ -100,7 +100,7 @@ impl Menus {
             game.set_bus_volume(Bus::MASTER, volume, 0.1);
         }
         match (game.ui().button(rows[2], "Restart"), game.ui().button(rows[3], "Give up")) {
-            (true, _) => (self.links.start)(game),
+            (true, _) => (self.links.restart)(game),
             (_, true) => (self.links.title)(game),
             _ if resume => game.pop_scene(),
             _ => {}

@@ -23,8 +23,11 @@ const NIGHT: f32 = 180.0;
 /// The radius of the clearing, which trees close in.
 const CLEARING: f32 = 900.0;
 
-const LINKS: Links =
-    Links { title: |game| game.reset_scenes(title), start: |game| game.reset_scenes(Night::new) };
+const LINKS: Links = Links {
+    title: |game| game.reset_scenes(title),
+    start: |game| game.reset_scenes(Night::new),
+    restart: |game| game.reset_scenes(Night::new),
+};
 
 /// The most monsters that there have been at once.
 #[derive(Clone, Copy)]
@@ -41,8 +44,8 @@ pub(super) fn title(game: &mut GameManager) -> Result<impl Game + Clone + use<>>
         monsters::spawn(game, &art, spot, NIGHT / 2.0);
     }
     Ok(move |game: &mut GameManager| {
-        let help = "Arrows or stick: walk    Spells cast themselves    Esc: pause";
-        art.menus.title(game, "Until Dawn", "Last three minutes", help);
+        let help = "Arrows: walk    Spells cast themselves    Esc: pause";
+        art.menus.title(game, "Until Dawn", "Survive for three minutes", help);
         Ok(())
     })
 }

@@ -7,7 +7,8 @@ use super::art::{Art, LYING, NUMBERS};
 use super::witch::Pickup;
 use crate::games::menus::{GOLD, PAPER, RED};
 
-const MOST_MONSTERS: f32 = 10_200.0;
+/// Most of the horde comes in the last minute.
+const LATE_MONSTERS: f32 = 9700.0;
 /// Seconds after a blow in which a monster takes no other.
 const DAZE: f32 = 0.25;
 /// Past these, more would be a blur.
@@ -15,7 +16,7 @@ const MOST_NUMBERS: usize = 30;
 const MOST_PICKUPS: usize = 400;
 
 /// They are a little dark, so that the witch and her spells stand out.
-const DIM: Color = Color::hex(0xb4bcd8);
+const DIM: Color = Color::hex(0xd0d4e8);
 
 const LAYER: Layers = Layers::only(1);
 pub(super) const MONSTERS: Filter = Filter::SOLID.layers(LAYER);
@@ -54,7 +55,7 @@ struct Number;
 pub(super) fn reinforce(game: &mut GameManager, art: &Art, witch: Vec2) {
     let (time, count) = (game.time(), game.count::<Monster>());
     let late = (time / NIGHT).min(1.0);
-    let wanted = 24.0 + 400.0 * late + MOST_MONSTERS * late * late * late * late;
+    let wanted = 30.0 + 900.0 * late + LATE_MONSTERS * late * late * late * late;
     // Beyond the view's corners, and beyond the room that the horde takes.
     let reach = (game.camera_bounds().size().length() / 2.0).max((count as f32 * 26.0).sqrt());
     for _ in count..(wanted as usize).min(count + 20) {
@@ -77,8 +78,7 @@ pub(super) fn spawn(game: &mut GameManager, art: &Art, at: Vec2, time: f32) {
     let body =
         Object::at(at).animation(clip).collider(Collider::circle(radius).layers(LAYER).crowd());
 
-    let id = game.spawn(body.with(Monster { health, speed, dazed_until: 0.0 }));
-    game.edit_sprite(id, |sprite| sprite.tint = DIM);
+    let id = game.spawn(body.tint(DIM).with(Monster { health, speed, dazed_until: 0.0 }));
     // Or they would all hop in step.
     let phase = game.rng().unit();
     game.seek_animation(id, phase);

@@ -22,7 +22,7 @@ fn a_witch_who_stands_still_is_overrun_and_can_start_again() {
     table.run(60);
     table.tap(PadButton::South);
     assert_eq!((table.outcome(), witch(&table.game).health), (Outcome::Playing, 1.0));
-    assert!(table.game.count::<Monster>() < 30);
+    assert!(table.game.count::<Monster>() < 40);
 }
 
 #[test]

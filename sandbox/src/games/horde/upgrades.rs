@@ -65,6 +65,7 @@ pub(super) fn offer(game: &mut GameManager, art: &Art, ranks: Ranks) -> Result {
         let &(upgrade, icon, name, promise) = deck.remove(drawn);
         let name = match (upgrade, ranks.of(upgrade)) {
             (Upgrade::Supper, _) => name.into(),
+            (Upgrade::Bolts, rank) => format!("{name} {}", rank + 2),
             (_, rank) => format!("{name} {}", rank + 1),
         };
         hand.push((upgrade, game.frame(art.sheet, icon)?, format!("{name}\n{promise}")));
@@ -74,10 +75,6 @@ pub(super) fn offer(game: &mut GameManager, art: &Art, ranks: Ranks) -> Result {
     let (menus, skin) = (art.menus, game.skin().row(vec2(190.0, 28.0)));
     overlay(game, move |game| {
         menus.banner(game, 36.0, 2.0, "Level up!");
-        // The keys that were walking her get a moment to come up.
-        if game.time() < 0.3 {
-            return;
-        }
         let rows = game.ui().skin(skin).rows(vec2(SCREEN.x / 2.0, 104.0), hand.len());
         for (n, (row, (upgrade, icon, words))) in rows.zip(&hand).enumerate() {
             if game.ui().button(row, "") {

@@ -21,6 +21,9 @@ const COINS_PER_LIFE: u32 = 25;
 const LINKS: Links = Links {
     title: |game| game.reset_scenes(title),
     start: |game| game.reset_scenes(|game| Stage::new(game, Journey::START)),
+    restart: |game| {
+        game.reset_scenes(|game| Stage::new(game, *game.state().unwrap_or(&Journey::START)))
+    },
 };
 
 pub(super) fn title(game: &mut GameManager) -> Result<impl Game + Clone + use<>> {
@@ -31,13 +34,13 @@ pub(super) fn title(game: &mut GameManager) -> Result<impl Game + Clone + use<>>
     game.teleport_camera(Camera::at(vec2(SCREEN.x / 2.0, level.bounds.max.y - SCREEN.y / 2.0)));
     game.play_music(art.tune, 0.5);
     Ok(move |game: &mut GameManager| {
-        let help = "Arrows or stick: run    Space or A: jump    Esc: pause";
+        let help = "Arrows: run    Space: jump    Esc: pause";
         art.menus.title(game, "Fox Trot", "Three levels to get home", help);
         Ok(())
     })
 }
 
-/// What is carried from one level to the next.
+/// What is carried from one level to the next. The game's state has it as the level began.
 #[derive(Clone, Copy)]
 struct Journey {
     level: usize,
@@ -68,6 +71,7 @@ impl Stage {
         let follow = Follow::new(fox).offset(vec2(24.0, -16.0)).dead_zone(vec2(16.0, 32.0));
         game.follow(follow.smoothing(0.12).bounds(level.bounds));
         game.play_music(art.tune, 0.5);
+        game.set_state(journey);
         Ok(Self { art, journey, name })
     }
 

@@ -143,6 +143,12 @@ fn spikes_in_the_second_level_hurt() {
     put(&mut table, vec2(192.0, 180.0));
     table.run(100);
     assert!(start.x < 100.0 && at(&table.game).distance(start) < 0.5, "{}", at(&table.game));
+
+    // A restart is of this level, and not of the first.
+    for button in [PadButton::Start, PadButton::Down, PadButton::Down, PadButton::South] {
+        table.tap(button);
+    }
+    assert!(table.game.time() < 0.2 && at(&table.game).distance(start) < 0.5);
 }
 
 #[test]
