@@ -138,6 +138,7 @@ impl Ase {
     }
 
     /// Tileset 0, and a cel of one row of its tiles.
+    #[cfg(feature = "app")]
     pub(crate) fn tilemap(self, layer: u16, tile: [u16; 2], pixels: &[u8], cells: &[u32]) -> Self {
         let count = pixels.len() as u32 * 8 / u32::from(tile[0] * tile[1] * self.header[2]);
         let (data, masks) = (zlib(pixels), dwords(&[0x1fff_ffff, 1 << 31, 1 << 30, 1 << 29]));
@@ -153,6 +154,7 @@ impl Ase {
         self.chunk(0x2023, tileset.concat()).any_cel(layer, [0, 0], 3, cel.concat())
     }
 
+    #[cfg(feature = "app")]
     pub(crate) fn palette(self, colors: &[Color]) -> Self {
         let entries =
             colors.iter().flat_map(|color| [0, 0, color.r, color.g, color.b, color.a]).collect();
