@@ -9,8 +9,12 @@ use parry2d::query::{
 };
 use parry2d::shape::{Ball, Capsule, ConvexPolygon, Cuboid, Segment, Shape};
 
+use super::boxes::{self, Meeting};
 use super::manifold::{Manifold, ManifoldPoint};
 use super::{Rect, Vec2};
+
+/// Half the length, in pixels, past which a shape is cut down to the part that matters.
+const LONG: f32 = 512.0;
 
 /// A convex shape around its own origin, which is near its middle.
 #[derive(Clone, Debug)]
@@ -246,20 +250,32 @@ impl Placed<'_> {
     }
 
     /// Where the two are within `margin` of each other. The normal points towards `other`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn manifold(&self, other: &Placed<'_>, margin: f32) -> Option<Manifold> {
-        let (Convex::Circle(a), Convex::Circle(b)) = (self.shape, other.shape) else {
-            return self.general_manifold(other, margin);
-        };
-        // Through parry, a step of a pile of circles takes 1.2 times as long.
-        let between = other.position - self.position;
-        let distance = between.length();
-        let separation = distance - a.radius - b.radius;
-        (separation <= margin).then(|| {
-            let normal = if distance > 1e-6 { between / distance } else { Vec2::Y };
-            let point = self.position + normal * (a.radius + separation * 0.5);
-            Manifold::new(normal, ManifoldPoint { point, separation, feature: 0 }, None)
-        })
+        match (self.shape, other.shape) {
+            // Through parry, a step of a pile of circles takes 1.2 times as long.
+            (Convex::Circle(a), Convex::Circle(b)) => {
+                let between = other.position - self.position;
+                let distance = between.length();
+                let separation = distance - a.radius - b.radius;
+                (separation <= margin).then(|| {
+                    let normal = if distance > 1e-6 { between / distance } else { Vec2::Y };
+                    let point = self.position + normal * (a.radius + separation * 0.5);
+                    Manifold::new(normal, ManifoldPoint { point, separation, feature: 0 }, None)
+                })
+            }
+            (
+                &Convex::Box(Cuboid { half_extents: a }),
+                &Convex::Box(Cuboid { half_extents: b }),
+            ) if a.max(b).cmple(Vec2::splat(LONG)).all() => {
+                match boxes::meeting((self, a), (other, b), margin) {
+                    Meeting::Apart => None,
+                    Meeting::SideOn(manifold) => Some(manifold),
+                    Meeting::Unknown => self.general_manifold(other, margin),
+                }
+            }
+            _ => self.general_manifold(other, margin),
+        }
     }
 
     fn general_manifold(&self, other: &Placed<'_>, margin: f32) -> Option<Manifold> {
@@ -270,7 +286,6 @@ impl Placed<'_> {
     /// Of a very long box or segment, the part within `reach` of `other`. Parry's answers lose precision
     /// with the size of a shape.
     fn trimmed(&self, other: &Placed<'_>, reach: f32) -> Option<Piece> {
-        const LONG: f32 = 512.0;
         let window = || {
             let bounds = other.bounds();
             (self.inside(bounds.center() - self.position), bounds.size().length() + reach + 16.0)
@@ -388,5 +403,48 @@ impl Placed<'_> {
     /// A point of this shape's own space, in the world.
     fn outside(&self, point: Vec2) -> Vec2 {
         self.position + self.facing.rotate(point)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Rng;
+
+    #[test]
+    fn boxes_meet_as_parry_has_them() {
+        let (mut rng, mut met) = (Rng::new(1), 0);
+        for _ in 0..20_000 {
+            let shapes =
+                [(); 2].map(|()| Convex::rect(rng.point_in(Rect::new(2.0, 2.0, 30.0, 30.0))));
+            let [a, b] = shapes.each_ref().map(|shape| {
+                shape.at(rng.point_in(Rect::new(0.0, 0.0, 40.0, 40.0)), rng.direction())
+            });
+            let (own, general) = (a.manifold(&b, 0.5), a.general_manifold(&b, 0.5));
+            let Some((own, general)) = own.zip(general) else {
+                assert!(
+                    own.or(general).is_none_or(|only| only.separation() > 0.0),
+                    "{own:?}, {general:?}"
+                );
+                continue;
+            };
+            // Two sides can be equally good.
+            if own.normal.abs_diff_eq(general.normal, 1e-4)
+                && own.points().len() == general.points().len()
+            {
+                assert!(
+                    (own.separation() - general.separation()).abs() < 1e-3,
+                    "{own:?}, {general:?}"
+                );
+                assert!(own.middle().abs_diff_eq(general.middle(), 1e-3), "{own:?}, {general:?}");
+                met += 1;
+            } else {
+                assert!(
+                    (own.separation() - general.separation()).abs() < 0.5,
+                    "{own:?}, {general:?}"
+                );
+            }
+        }
+        assert!(met > 8_000, "{met}");
     }
 }

@@ -1,5 +1,6 @@
 //! Geometry, colour, randomness and sorting. Nothing here knows of the rest of the engine.
 
+mod boxes;
 mod color;
 mod convex;
 mod ease;

@@ -7,6 +7,9 @@ use crate::builders::setters;
 use crate::math::{Vec2, are_sane, direction, vec2};
 use crate::world::{ColliderId, OUT_OF_RANGE, ObjectId, World};
 
+/// The seconds in which a mover gives its own speed to all that its strength can push.
+const STRENGTH_TIME: f32 = 1.0 / 60.0;
+
 /// How an object goes when [`GameManager::move_and_slide`](crate::GameManager::move_and_slide)
 /// moves it. It is a component; an object without one gets the default.
 ///
@@ -247,7 +250,10 @@ fn shove(
     let lag = (velocity - record.body.velocity).dot(way).max(0.0);
     let linear = way
         * lag
-        * record.mass.mass.min(Mass::of(world, id.slot()).mass * mover.strength * dt * 60.0);
+        * record
+            .mass
+            .mass
+            .min(Mass::of(world, id.slot()).mass * mover.strength * dt / STRENGTH_TIME);
     physics.push(world, wall.collider.object, Push { linear, ..Push::default() });
     true
 }

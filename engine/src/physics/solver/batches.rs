@@ -56,19 +56,17 @@ impl Batches {
         });
         for members in &self.members {
             // An empty lane copies the first, but between no bodies, where it can do nothing.
-            let four = members.map(|index| {
-                contacts.get(index as usize).unwrap_or(&contacts[members[0] as usize])
-            });
-            let bodies = [0, 1].map(|side| {
-                std::array::from_fn(|lane| {
-                    if members[lane] == NO_CONTACT { 0 } else { four[lane].bodies[side] }
-                })
-            });
+            let (mut four, mut bodies) = ([&contacts[members[0] as usize]; 4], [[0; 4]; 2]);
+            for (lane, &member) in members.iter().enumerate() {
+                if let Some(contact) = contacts.get(member as usize) {
+                    (four[lane], [bodies[0][lane], bodies[1][lane]]) = (contact, contact.bodies);
+                }
+            }
             let batch =
                 Batch::new(four, bodies, motions, softness[four[0].manifold.points().len() - 1]);
-            self.points.extend(
-                (0..batch.points).map(|point| BatchPoint::new(&batch, four, point, motions)),
-            );
+            for point in 0..batch.points {
+                self.points.push(BatchPoint::new(&batch, four, point, motions));
+            }
             self.batches.push(batch);
         }
     }

@@ -1,5 +1,6 @@
 //! Solving contacts, four at a time.
 
+use std::array::from_fn;
 use std::ops::{Add, Mul, Sub};
 
 use wide::f32x4;
@@ -140,8 +141,10 @@ pub(super) struct BatchPoint {
     normal_mass: f32x4,
     tangent_mass: f32x4,
     /// When the step began.
-    separation: f32x4,
+    first_separation: f32x4,
     parting_speed: f32x4,
+    /// Since the bodies last moved.
+    separation: f32x4,
     pub(super) normal_impulse: f32x4,
     pub(super) tangent_impulse: f32x4,
     pub(super) total_impulse: f32x4,
@@ -150,6 +153,12 @@ pub(super) struct BatchPoint {
 #[inline(always)]
 fn lanes<T: Copy>([a, b, c, d]: [T; 4], value: impl Fn(T) -> f32) -> f32x4 {
     f32x4::from_array([value(a), value(b), value(c), value(d)])
+}
+
+/// The array's own `map` is not inlined.
+#[inline(always)]
+fn both<T, U>([a, b]: [T; 2], value: impl Fn(T) -> U) -> [U; 2] {
+    [value(a), value(b)]
 }
 
 impl Batch {
@@ -165,8 +174,8 @@ impl Batch {
         let frame = |body: u32| &motions.frames[body as usize];
         Self {
             bodies,
-            inverse_mass: bodies.map(|side| lanes(side, |body| frame(body).inverse_mass)),
-            inverse_inertia: bodies.map(|side| lanes(side, |body| frame(body).inverse_inertia)),
+            inverse_mass: both(bodies, |side| lanes(side, |body| frame(body).inverse_mass)),
+            inverse_inertia: both(bodies, |side| lanes(side, |body| frame(body).inverse_inertia)),
             normal: Vectors {
                 x: lanes(four, |contact| contact.manifold.normal.x),
                 y: lanes(four, |contact| contact.manifold.normal.y),
@@ -183,17 +192,18 @@ impl Batch {
 impl BatchPoint {
     #[inline]
     pub(super) fn new(batch: &Batch, four: [&Contact; 4], index: usize, motions: &Motions) -> Self {
-        let at = four.map(|contact| contact.manifold.points()[index]);
+        let at: [_; 4] = from_fn(|lane| &four[lane].manifold.points()[index]);
+        let separation = lanes(at, |at| at.separation);
         let point = Vectors { x: lanes(at, |at| at.point.x), y: lanes(at, |at| at.point.y) };
         let center = |body: u32| motions.frames[body as usize].center;
-        let offsets = batch.bodies.map(|side| {
+        let offsets = both(batch.bodies, |side| {
             point
                 - Vectors {
                     x: lanes(side, |body| center(body).x),
                     y: lanes(side, |body| center(body).y),
                 }
         });
-        let arms = |axis| offsets.map(|offset| offset.cross(axis));
+        let arms = |axis| both(offsets, |offset| offset.cross(axis));
         let mass = |[a, b]: [f32x4; 2]| {
             let inverse = batch.inverse_mass[0]
                 + batch.inverse_mass[1]
@@ -201,13 +211,18 @@ impl BatchPoint {
                 + batch.inverse_inertia[1] * b * b;
             (f32x4::ONE / inverse) & inverse.simd_gt(f32x4::ZERO)
         };
-        let (normal_arms, tangent_arms) = (arms(batch.normal), arms(batch.normal.perp()));
+        let (mut normal_arms, tangent_arms) = (arms(batch.normal), arms(batch.normal.perp()));
+        // Rounding would set every circle spinning a little, and a turn costs more than a move.
+        for (arm, side) in normal_arms.iter_mut().zip(batch.bodies) {
+            *arm *= lanes(side, |body| motions.frames[body as usize].leverage);
+        }
         Self {
             normal_arms,
             tangent_arms,
             normal_mass: mass(normal_arms),
             tangent_mass: mass(tangent_arms),
-            separation: lanes(at, |at| at.separation),
+            first_separation: separation,
+            separation,
             parting_speed: Sides::gather(&motions.velocities, &batch.bodies)
                 .along(batch.normal, &normal_arms),
             normal_impulse: lanes(four, |contact| contact.impulses[index].x),
@@ -221,11 +236,10 @@ impl BatchPoint {
     fn press<const SPRING: bool>(
         &mut self,
         batch: &Batch,
-        shifts: &Sides,
         velocities: &mut Sides,
         h: f32,
     ) -> f32x4 {
-        let separation = self.separation + shifts.along(batch.normal, &self.normal_arms);
+        let separation = self.separation;
         let speed = velocities.along(batch.normal, &self.normal_arms);
         // Across a gap, they may approach just fast enough to close it.
         let mut more = -self.normal_mass * (speed + separation.fast_max(f32x4::ZERO) * h.recip());
@@ -248,26 +262,36 @@ impl BatchPoint {
 impl Batches {
     pub(super) fn warm_start(&mut self, motions: &mut Motions) {
         self.for_each(&mut motions.velocities, |batch, points, velocities| {
+            let (mut along, mut across, mut torques) = (f32x4::ZERO, f32x4::ZERO, [f32x4::ZERO; 2]);
             for point in points {
-                velocities.push(batch, batch.normal, &point.normal_arms, point.normal_impulse);
-                velocities.push(
-                    batch,
-                    batch.normal.perp(),
-                    &point.tangent_arms,
-                    point.tangent_impulse,
-                );
+                (along, across) = (along + point.normal_impulse, across + point.tangent_impulse);
+                for (side, torque) in torques.iter_mut().enumerate() {
+                    *torque += point.normal_arms[side] * point.normal_impulse
+                        + point.tangent_arms[side] * point.tangent_impulse;
+                }
             }
+            velocities.push(
+                batch,
+                batch.normal * along + batch.normal.perp() * across,
+                &torques,
+                f32x4::ONE,
+            );
         });
     }
 
     /// One pass for a sub-step of `h` seconds. With `SPRING` it eases overlaps apart; without, it
-    /// only stops approaches, and applies friction.
+    /// takes in how the bodies have just moved, only stops approaches, and applies friction.
     pub(super) fn solve<const SPRING: bool>(&mut self, motions: &mut Motions, h: f32) {
         let shifts = &motions.shifts;
         self.for_each(&mut motions.velocities, |batch, points, velocities| {
-            let shifts = Sides::gather(shifts, &batch.bodies);
-            let mut press =
-                |point: &mut BatchPoint| point.press::<SPRING>(batch, &shifts, velocities, h);
+            if !SPRING {
+                let shifts = Sides::gather(shifts, &batch.bodies);
+                for point in points.iter_mut() {
+                    point.separation =
+                        point.first_separation + shifts.along(batch.normal, &point.normal_arms);
+                }
+            }
+            let mut press = |point: &mut BatchPoint| point.press::<SPRING>(batch, velocities, h);
             match points {
                 [first, second] => {
                     let hard = press(first).abs().simd_gt(first.normal_mass * HARD_BLOW).any();

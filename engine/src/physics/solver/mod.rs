@@ -20,8 +20,9 @@ use crate::world::World;
 use batches::Batches;
 use joints::JointSolver;
 
-/// In a sixtieth of a second or less. A longer step has more.
+/// In a step of up to so many seconds. A longer one has more.
 const SUB_STEPS: u32 = 4;
+const LONGEST_STEP: f32 = 1.0 / 60.0;
 /// The greatest speed along an axis, in pixels a second.
 const MOST_SPEED: f32 = 20_000.0;
 /// The greatest turn in a step, in radians, for a body that turning can carry through another, and
@@ -59,6 +60,8 @@ struct Frame {
     center: Vec2,
     inverse_mass: f32,
     inverse_inertia: f32,
+    /// 0 for a circle, which a push along a normal cannot turn, and otherwise 1.
+    leverage: f32,
 }
 
 /// What a sub-step does to a velocity before any constraint.
@@ -116,7 +119,7 @@ impl Solver {
         Problem { world, bodies, contacts, joints, gravity, dt, precision }: Problem<'_>,
     ) {
         puffin::profile_scope!("solve");
-        let sub_steps = SUB_STEPS * precision * (dt * 60.0 - 0.01).ceil().max(1.0) as u32;
+        let sub_steps = SUB_STEPS * precision * (dt / LONGEST_STEP - 0.01).ceil().max(1.0) as u32;
         let h = dt / sub_steps as f32;
         self.rescale_impulses(contacts, joints, h);
         self.load(world, bodies, gravity, dt, h);
@@ -191,6 +194,7 @@ impl Solver {
                 center: record.center(world),
                 inverse_mass,
                 inverse_inertia,
+                leverage: f32::from(!record.mass.round),
             });
             motions.velocities.push(lanes(body.velocity, body.spin));
             let most_turn = if record.mass.round { MOST_ROLL } else { MOST_TURN };
