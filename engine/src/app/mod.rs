@@ -5,6 +5,7 @@ mod clock;
 mod events;
 #[cfg(feature = "gamepad")]
 mod gamepads;
+mod pace;
 mod runner;
 mod screen;
 #[cfg(feature = "audio")]

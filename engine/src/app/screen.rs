@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::game::Settings;
 use crate::gpu::{Gpu, Graphics, Offscreen, Renderer, Surface};
 use crate::math::UVec2;
-use crate::prepare::{Fate, PrepareMode};
+use crate::prepare::Fate;
 
 /// Paints over a window's frame, after the scene.
 pub(super) type PaintOver<'a> = &'a mut dyn FnMut(&Gpu, &wgpu::TextureView);
@@ -106,11 +106,7 @@ impl Screen {
         let start = Instant::now();
         let image = {
             puffin::profile_scope!("wait for the display");
-            surface.acquire(
-                &renderer.gpu,
-                self.size,
-                if settings.prepare == PrepareMode::Buffered { 3 } else { 2 },
-            )
+            surface.acquire(&renderer.gpu, self.size, settings.prepare.frames_queued() as u32)
         };
         renderer.stats.wait += start.elapsed();
         let Some(image) = renderer.gpu.check().and(image)? else { return Ok(()) };

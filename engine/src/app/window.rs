@@ -15,6 +15,7 @@ use super::builder::Options;
 use super::events::{CursorMap, feed};
 #[cfg(feature = "gamepad")]
 use super::gamepads::Gamepads;
+use super::pace::Pace;
 use super::runner::{Runner, Setup};
 use super::screen::Screen;
 use super::visibility::Visibility;
@@ -79,8 +80,7 @@ struct Open {
     display: Display,
     focused: bool,
     last_start: Instant,
-    /// The least time from one frame's start to the next.
-    pace: Duration,
+    pace: Pace,
     visibility: Visibility,
 }
 
@@ -105,7 +105,7 @@ impl Handler<'_> {
             gamepads: Gamepads::open(&mut runner.input),
             display: Display::default(),
             focused: true,
-            pace: pace(&window, options.vsync),
+            pace: Pace::new(period(&window, options.vsync)),
             visibility: Visibility::new(&window),
             runner,
             window,
@@ -127,7 +127,9 @@ impl Handler<'_> {
                 open.runner.screen.scale = scale_factor as f32
             }
             WindowEvent::Focused(focused) => open.focused = focused,
-            WindowEvent::Moved(_) => open.pace = pace(&open.window, self.options.vsync),
+            WindowEvent::Moved(_) => {
+                open.pace = Pace::new(period(&open.window, self.options.vsync))
+            }
             WindowEvent::RedrawRequested => {
                 open.frame(&self.options)?;
                 (self.observe)(&open.runner.stats());
@@ -167,7 +169,7 @@ impl ApplicationHandler for Handler<'_> {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some(open) = &mut self.open else { return };
-        let (now, due) = (Instant::now(), open.last_start + open.pace);
+        let (now, due) = (Instant::now(), open.last_start + open.pace.least());
         // A counted run must end, seen or not.
         if self.options.frames.is_none() && open.is_hidden() {
             open.last_start = now;
@@ -217,6 +219,8 @@ impl Open {
         }
         let now = Instant::now();
         let measured = now - std::mem::replace(&mut self.last_start, now);
+        let queued = self.runner.game.settings().prepare.frames_queued();
+        let measured = self.pace.even_out(measured, queued as u32);
         let elapsed = options.frame_time.or(options.frames.is_none().then_some(measured));
         #[cfg(feature = "devtools")]
         {
@@ -237,10 +241,10 @@ impl Open {
     }
 }
 
-/// Some displays ignore vsync, so frames are also held to a little over the refresh rate.
-fn pace(window: &Window, vsync: bool) -> Duration {
+/// From one refresh to the next, taking a display that does not tell for a fast one.
+fn period(window: &Window, vsync: bool) -> Duration {
     let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
     let refresh =
         Duration::from_secs(1000) / millihertz.filter(|&rate| rate > 0).unwrap_or(240_000);
-    if vsync { refresh * 3 / 4 } else { Duration::ZERO }
+    if vsync { refresh } else { Duration::ZERO }
 }

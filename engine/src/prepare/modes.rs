@@ -37,7 +37,7 @@ pub enum PrepareMode {
     /// On its own thread, while the game goes on. The picture is one frame behind.
     #[default]
     Threaded,
-    /// The same with one more frame queued, to absorb hitches. The picture is two frames behind.
+    /// The same with one more frame queued for the display, which absorbs a longer hitch and adds as much latency.
     Buffered,
     /// On the game thread, with the least latency.
     Inline,
@@ -47,13 +47,15 @@ impl PrepareMode {
     /// Every mode.
     pub const ALL: &[Self] = &[Self::Threaded, Self::Buffered, Self::Inline];
 
-    /// How many prepared frames wait to be drawn.
-    pub(crate) fn queued_frames(self) -> usize {
-        match self {
-            Self::Inline => 0,
-            Self::Threaded => 1,
-            Self::Buffered => 2,
-        }
+    /// How many frames after its step a picture is drawn.
+    pub fn frames_behind(self) -> usize {
+        usize::from(self != Self::Inline)
+    }
+
+    /// How many drawn pictures the display is asked to keep waiting. A frame may run that many refreshes
+    /// late before one is missed.
+    pub fn frames_queued(self) -> usize {
+        if self == Self::Buffered { 3 } else { 2 }
     }
 }
 

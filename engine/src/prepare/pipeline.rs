@@ -51,7 +51,7 @@ impl Pipeline {
         let packet = self.spare.pop().unwrap_or_default();
         self.worker()?.lend(Job { lent: std::mem::take(lent), request, packet })?;
         self.out += 1;
-        let consumed = self.collect(mode.queued_frames(), consume);
+        let consumed = self.collect(mode.frames_behind(), consume);
         puffin::profile_scope!("wait for the world");
         let returned = self.wait(Worker::take_world).map(|back| *lent = back);
         consumed.and(returned)

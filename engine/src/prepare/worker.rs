@@ -9,7 +9,7 @@ use crate::draw::FramePacket;
 use crate::error::{Error, Result};
 
 /// More packets than any mode leaves waiting, so that the thread never blocks on handing one over.
-const PACKETS_WAITING: usize = 3;
+const PACKETS_WAITING: usize = 2;
 
 pub(super) struct Job {
     pub(super) lent: Lent,

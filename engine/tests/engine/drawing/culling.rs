@@ -177,7 +177,7 @@ fn every_mode_draws_the_same_frames_and_can_be_switched_at_any_time() {
 #[test]
 fn each_prepare_mode_has_its_stated_latency_and_loses_no_image() {
     for (prepare, behind) in
-        [(PrepareMode::Inline, 0), (PrepareMode::Threaded, 1), (PrepareMode::Buffered, 2)]
+        [(PrepareMode::Inline, 0), (PrepareMode::Threaded, 1), (PrepareMode::Buffered, 1)]
     {
         let mut runner = stage(Graphics::Vulkan, 8, 8);
         runner.game_mut().edit_settings(|settings| settings.prepare = prepare);
