@@ -1,5 +1,7 @@
 //! The loop, in a window or offscreen, and the devices that feed it.
 
+#[cfg(test)]
+mod allocations;
 mod builder;
 mod clock;
 mod events;

@@ -18,7 +18,7 @@ pub(crate) use canvas::{Figure, Mark};
 pub(crate) use compact::{CompactSprite, Style};
 pub use nine_slice::NineSlice;
 #[cfg(feature = "app")]
-pub(crate) use packet::{Batch, FramePacket, Instance, View};
+pub(crate) use packet::{Batch, FramePacket, Instance, PrepareStats, View};
 pub(crate) use screen::Fit;
 pub use screen::Resolution;
 pub use sprite::{Blend, Frame, Sampling, Sprite};

@@ -105,7 +105,7 @@ pub(crate) struct Batch {
 }
 
 /// A camera, and the part of the target that shows what it sees.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct View {
     pub(crate) camera: Camera,
     /// In physical pixels of the packet's target.
@@ -138,6 +138,8 @@ pub(crate) struct FramePacket {
     /// In drawing order: `sprites` of them from the game, and then the debug overlay.
     pub(crate) instances: Vec<Instance>,
     pub(crate) sprites: usize,
+    /// The frame in which the instances and batches were made. They serve until something changes.
+    pub(crate) made_in: u64,
     pub(crate) batches: Vec<Batch>,
     /// To be applied even if the packet is not drawn.
     pub(crate) uploads: Vec<Upload>,
@@ -149,6 +151,15 @@ pub(crate) struct FramePacket {
 }
 
 impl FramePacket {
+    /// Takes over the instances of the packet before, if it has been left to.
+    pub(crate) fn inherit(&mut self, before: &mut Self) {
+        if self.made_in == before.made_in {
+            std::mem::swap(&mut self.instances, &mut before.instances);
+            std::mem::swap(&mut self.batches, &mut before.batches);
+            self.sprites = before.sprites;
+        }
+    }
+
     /// A fingerprint of the sprites that reach the screen, in order.
     pub(crate) fn draw_hash(&self) -> u64 {
         let mut hasher = StableHasher::default();

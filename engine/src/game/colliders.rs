@@ -71,13 +71,14 @@ impl GameManager {
     pub fn collider_pairs(&mut self) -> List<(ColliderId, ColliderId)> {
         let mut pairs = Vec::with_capacity(self.physics.pair_count());
         self.for_each_collider_pair(|a, b| pairs.push((a, b)));
-        List::in_order(pairs)
+        List::sorted(pairs)
     }
 
-    /// Visits what [`Self::collider_pairs`] would return, without allocating.
-    pub fn for_each_collider_pair(&mut self, mut visit: impl FnMut(ColliderId, ColliderId)) {
+    /// Visits the pairs that [`Self::collider_pairs`] would return, without allocating. They are not sorted by age,
+    /// but their order is the same in every run and under either broadphase.
+    pub fn for_each_collider_pair(&mut self, visit: impl FnMut(ColliderId, ColliderId)) {
         let broadphase = self.settings().broadphase;
-        self.physics.find_pairs(&mut self.world, broadphase).iter().for_each(|&[a, b]| visit(a, b));
+        self.physics.visit_pairs(&mut self.world, broadphase, visit);
     }
 }
 

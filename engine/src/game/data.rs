@@ -78,7 +78,9 @@ impl GameManager {
     /// ```
     pub fn for_each<T: Component>(&mut self, mut visit: impl FnMut(&mut T, ObjectId, &mut Self)) {
         self.world.tidy::<T>();
-        let ids: Vec<_> = self.world.each_with::<T>().collect();
+        let mut ids = self.spare_lists.pop().unwrap_or_default();
+        ids.clear();
+        ids.extend(self.world.each_with::<T>());
         for batch in ids.chunks(WARM_BATCH) {
             self.world.warm_for_moving(batch.iter().map(|id| id.slot()));
             for &id in batch {
@@ -91,6 +93,7 @@ impl GameManager {
                 }
             }
         }
+        self.spare_lists.push(ids);
     }
 
     /// Gives the object another behaviour.

@@ -18,7 +18,7 @@ use crate::math::{Rng, StableHasher};
 use crate::physics::PhysicsManager;
 use crate::prepare::Culling;
 use crate::ui::Skin;
-use crate::world::{Components, World};
+use crate::world::{Components, ObjectId, World};
 
 /// The rules of a game, or of one of its scenes. Any `FnMut(&mut GameManager) -> Result` is one.
 pub trait Game {
@@ -70,6 +70,8 @@ pub struct GameManager {
     pub(crate) tweaks: Tweaks,
     /// Game state: the components of one imaginary object.
     pub(super) state: Components,
+    /// For `for_each`, which may run within itself.
+    pub(super) spare_lists: Vec<Vec<ObjectId>>,
     pub(super) input: Input,
     settings: Settings,
     rng: Rng,
@@ -113,6 +115,7 @@ impl GameManager {
             behaviours: Behaviours::default(),
             state: Components::default(),
             settings: Settings::default(),
+            spare_lists: Vec::new(),
             input: Input::default(),
             rng: Rng::new(seed),
             steps: 0,

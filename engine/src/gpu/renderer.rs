@@ -37,6 +37,8 @@ pub(crate) struct Renderer {
     /// For each view, its uniform, and that bound beside the sampler and the atlas.
     views: Vec<(wgpu::Buffer, wgpu::BindGroup)>,
     instances: wgpu::Buffer,
+    /// The frame in which those were made.
+    uploaded: Option<u64>,
     textures: GpuTextures,
     stream: Stream,
     pub(crate) format: wgpu::TextureFormat,
@@ -52,6 +54,7 @@ impl Renderer {
         let textures = GpuTextures::new(&gpu, pipeline.get_bind_group_layout(1));
         Ok(Self {
             views: Vec::new(),
+            uploaded: None,
             instances: gpu.buffer("instances", 1 << 16, wgpu::BufferUsages::VERTEX),
             stream: Stream::new(),
             stats: RenderStats::default(),
@@ -107,7 +110,8 @@ impl Renderer {
 
     fn upload(&mut self, packet: &FramePacket, encoder: &mut wgpu::CommandEncoder) -> Result {
         puffin::profile_scope!("upload");
-        let instances: &[u8] = bytemuck::cast_slice(&packet.instances);
+        let is_new = self.uploaded != Some(packet.made_in);
+        let instances: &[u8] = if is_new { bytemuck::cast_slice(&packet.instances) } else { &[] };
         let needed = instances.len() as u64;
         if needed > self.instances.size() {
             let most = self.gpu.device.limits().max_buffer_size;
@@ -124,6 +128,7 @@ impl Renderer {
             );
         }
         self.stream.write(&self.gpu, encoder, &self.instances, instances);
+        self.uploaded = Some(packet.made_in);
         while self.views.len() < packet.views.len() {
             let uniform = self.gpu.buffer(
                 "view",

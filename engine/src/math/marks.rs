@@ -25,6 +25,16 @@ impl Marks {
         self.words[word] |= 1 << (slot % 64);
     }
 
+    /// Puts slots that are all below `count` in rising order, once each.
+    #[cfg(feature = "app")]
+    pub(crate) fn sort(&mut self, slots: &mut Vec<u32>, count: u32) {
+        if !slots.is_sorted_by(|a, b| a < b) {
+            self.cover(count);
+            slots.drain(..).for_each(|slot| self.mark(slot));
+            self.drain_into(slots);
+        }
+    }
+
     /// Moves the marked slots into `slots`, lowest first.
     pub(crate) fn drain_into(&mut self, slots: &mut Vec<u32>) {
         for (group, used) in self.summary.iter_mut().enumerate() {
@@ -32,7 +42,18 @@ impl Marks {
                 let first = word as u32 * 64;
                 match std::mem::take(&mut self.words[word]) {
                     u64::MAX => slots.extend(first..first + 64),
-                    bits => slots.extend(set_bits(bits).map(|bit| first + bit as u32)),
+                    mut bits => {
+                        // Most words have few marks. Listing three, and keeping those that are, guesses no branch wrong.
+                        let mut end = slots.len();
+                        slots.extend([(); 3].map(|()| {
+                            let slot = first + bits.trailing_zeros();
+                            (end, bits) =
+                                (end + usize::from(bits != 0), bits & bits.wrapping_sub(1));
+                            slot
+                        }));
+                        slots.truncate(end);
+                        slots.extend(set_bits(bits).map(|bit| first + bit as u32));
+                    }
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::quadtree::{FlatRects, Lane};
+use crate::quadtree::{FlatRects, Lane, PairSearch};
 use crate::world::World;
 
 /// Where the physics manager gets its pairs. Both give the same ones.
@@ -21,31 +21,39 @@ impl Broadphase {
     pub const ALL: &[Self] = &[Self::Quadtree, Self::Brute];
 
     /// Adds the pairs of keys whose entries touch and that are not both resting, in no set order.
-    pub(super) fn moving_pairs(self, world: &World, pairs: &mut Vec<[u32; 2]>) {
-        let mut found = |a, b| pairs.push([a, b]);
+    pub(super) fn moving_pairs(
+        self,
+        world: &World,
+        search: &mut PairSearch,
+        pairs: &mut Vec<[u32; 2]>,
+    ) {
         match self {
             Self::Quadtree => {
                 let tree = world.index.tree();
-                tree.pairs_within(Lane::Bodies, &mut found);
-                tree.pairs_within(Lane::Moving, &mut found);
+                tree.pairs_within(Lane::Bodies, search, pairs);
+                tree.pairs_within(Lane::Moving, search, pairs);
                 for (a, b) in [
                     (Lane::Bodies, Lane::Moving),
                     (Lane::Bodies, Lane::Resting),
                     (Lane::Moving, Lane::Resting),
                 ] {
-                    tree.pairs_between(a, b, &mut found);
+                    tree.pairs_between(a, b, |a, b| pairs.push([a, b]));
                 }
             }
-            Self::Brute => all_pairs(world, false, found),
+            Self::Brute => all_pairs(world, false, |a, b| pairs.push([a, b])),
         }
     }
 
     /// Adds the other pairs: those that are both resting.
-    pub(super) fn resting_pairs(self, world: &World, pairs: &mut Vec<[u32; 2]>) {
-        let found = |a, b| pairs.push([a, b]);
+    pub(super) fn resting_pairs(
+        self,
+        world: &World,
+        search: &mut PairSearch,
+        pairs: &mut Vec<[u32; 2]>,
+    ) {
         match self {
-            Self::Quadtree => world.index.tree().pairs_within(Lane::Resting, found),
-            Self::Brute => all_pairs(world, true, found),
+            Self::Quadtree => world.index.tree().pairs_within(Lane::Resting, search, pairs),
+            Self::Brute => all_pairs(world, true, |a, b| pairs.push([a, b])),
         }
     }
 

@@ -6,7 +6,7 @@ use super::SLOP;
 use super::bodies::{Bodies, Record, State};
 use super::events::Events;
 use super::seams::{PARALLEL, Touch, hide_seams};
-use crate::math::{Manifold, Placed, Sorter, Vec2};
+use crate::math::{Manifold, Placed, Vec2, sort_pairs};
 use crate::quadtree::Lane;
 use crate::world::{CONTACT_MARGIN, Role, Traits, World};
 
@@ -56,7 +56,6 @@ pub(super) struct Contacts {
     /// Slots whose bodies must be awake.
     pub(super) to_wake: Vec<u32>,
     earlier: Vec<Contact>,
-    sorter: Sorter,
     unsorted: Vec<[u32; 2]>,
     touches: Vec<Touch<(u32, u32)>>,
 }
@@ -102,7 +101,7 @@ pub(super) fn may_touch(world: &World, bodies: &Bodies, a: u32, b: u32) -> bool 
     sides_may_touch(world, &Side::of(world, bodies, a), &Side::of(world, bodies, b))
 }
 
-#[inline]
+#[inline(always)]
 fn sides_may_touch(world: &World, a: &Side<'_>, b: &Side<'_>) -> bool {
     let joined = || {
         a.record.zip(b.record).is_some_and(|(a, b)| {
@@ -128,7 +127,7 @@ impl Contacts {
         dt: f32,
     ) {
         self.revive(world);
-        self.sort(world, pairs);
+        sort_pairs(pairs, &mut self.unsorted, world.parts.key_count());
         let mut earlier = std::mem::take(&mut self.earlier);
         std::mem::swap(&mut earlier, &mut self.active);
         let mut rest = &earlier[..];
@@ -303,14 +302,6 @@ impl Contacts {
         if self.active.len() > count {
             self.active.sort_unstable_by_key(|contact| order(contact.keys));
         }
-    }
-
-    fn sort(&mut self, world: &World, pairs: &mut Vec<[u32; 2]>) {
-        pairs.iter_mut().for_each(|pair| *pair = [pair[0].min(pair[1]), pair[0].max(pair[1])]);
-        let keys = u64::from(world.parts.key_count());
-        self.sorter.start(pairs.len());
-        self.sorter.sort_by(|i| u64::from(pairs[i][0]) * keys + u64::from(pairs[i][1]));
-        self.sorter.arrange(pairs, &mut self.unsorted);
     }
 }
 

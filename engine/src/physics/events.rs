@@ -82,7 +82,14 @@ impl Events {
     /// Turns the parts' events into the colliders', in order. Beginnings count first, so that
     /// sliding from one part of a collider to the next is no event at all.
     pub(super) fn finish(&mut self) {
-        self.list.sort_by_key(|event| (event.a, event.b, !event.began));
+        // Of one collider's parts, the hardest hit speaks for it. A stable sort would allocate.
+        let place = |event: &ContactEvent| {
+            [event.point, event.normal].map(|vector| vector.to_array().map(f32::to_bits))
+        };
+        self.list.sort_unstable_by(|x, y| {
+            let order = (x.a, x.b, !x.began).cmp(&(y.a, y.b, !y.began));
+            order.then_with(|| y.impulse.total_cmp(&x.impulse).then(place(x).cmp(&place(y))))
+        });
         self.list.retain(|event| match self.touching.entry((event.a, event.b)) {
             Entry::Vacant(none) => *none.insert(1) == 1,
             Entry::Occupied(last) if !event.began && *last.get() == 1 => last.remove() == 1,

@@ -15,7 +15,7 @@ use super::pairs::PairList;
 use super::solver::{Outcome, Problem, Solver};
 use super::{Broadphase, mover};
 use crate::math::{StableHasher, Vec2, are_sane, direction, is_sane, vec2, wrapped};
-use crate::quadtree::Lane;
+use crate::quadtree::{Lane, PairSearch};
 use crate::world::{ColliderId, Role, World};
 
 /// Islands are looked for once in this many steps.
@@ -36,6 +36,7 @@ pub struct PhysicsManager {
     islands: Islands,
     crowd: Crowd,
     pair_list: PairList,
+    search: PairSearch,
     pairs: Vec<[u32; 2]>,
     pair_count: usize,
     /// Places among the awake bodies of those that are swept after the rest have moved.
@@ -58,6 +59,7 @@ impl PhysicsManager {
             islands: Islands::default(),
             crowd: Crowd::default(),
             pair_list: PairList::default(),
+            search: PairSearch::default(),
             pairs: Vec::new(),
             pair_count: 0,
             fast: Vec::new(),
@@ -90,18 +92,20 @@ impl PhysicsManager {
         &self.events.list
     }
 
-    /// Every two colliders of different objects whose bounds touch, in order.
-    pub(crate) fn find_pairs(
+    /// Visits every two colliders of different objects whose bounds touch.
+    pub(crate) fn visit_pairs(
         &mut self,
         world: &mut World,
         broadphase: Broadphase,
-    ) -> &[[ColliderId; 2]] {
-        puffin::profile_scope!("broadphase");
+        mut visit: impl FnMut(ColliderId, ColliderId),
+    ) {
         let start = Instant::now();
-        let pairs = self.pair_list.find(world, broadphase);
-        self.pair_count = pairs.len();
+        let pairs = {
+            puffin::profile_scope!("broadphase");
+            self.pair_list.find(world, broadphase)
+        };
         self.spent += start.elapsed();
-        pairs
+        self.pair_count = pairs.inspect(|&[a, b]| visit(a, b)).count();
     }
 
     pub(crate) fn step(&mut self, world: &mut World, broadphase: Broadphase, dt: f32) {
@@ -224,7 +228,7 @@ impl PhysicsManager {
     fn find_candidates(&mut self, world: &World, broadphase: Broadphase) {
         puffin::profile_scope!("broadphase");
         self.pairs.clear();
-        broadphase.moving_pairs(world, &mut self.pairs);
+        broadphase.moving_pairs(world, &mut self.search, &mut self.pairs);
         self.pair_count = self.pairs.len();
         broadphase.resting_pairs_of(
             world,
@@ -257,12 +261,15 @@ impl PhysicsManager {
                 continue;
             }
             (record.body.velocity, record.body.spin) = (velocity, spin);
+
+            let under = |most: f32, linear: Vec2, angular: f32| {
+                linear.length() + angular.abs() * record.mass.reach < most
+            };
             // Being pushed out of an overlap moves a body without giving it speed.
-            let reach = record.mass.reach;
-            let speed = (velocity.length() + spin.abs() * reach)
-                .max(0.5 * (shift.length() + turn.abs() * reach) / dt);
-            record.slow_for =
-                if speed < SLOW && record.body.can_sleep { record.slow_for + dt } else { 0.0 };
+            let slow = record.body.can_sleep
+                && under(SLOW, velocity, spin)
+                && under(2.0 * SLOW * dt, shift, turn);
+            record.slow_for = if slow { record.slow_for + dt } else { 0.0 };
             match is_fast(record, shift) {
                 true => self.fast.push(place),
                 false => put(world, record, &outcome, 1.0, dt),
@@ -281,7 +288,7 @@ impl PhysicsManager {
 }
 
 /// Moves a body's object by `share` of what the solver found.
-#[inline]
+#[inline(always)]
 fn put(world: &mut World, record: &Record, outcome: &Outcome, share: f32, dt: f32) {
     let slot = record.id.slot();
     let rotation = match (world.pose(slot).rotation, outcome.turn) {

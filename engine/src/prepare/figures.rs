@@ -2,8 +2,8 @@
 
 use earcut::Earcut;
 
-use super::gather::SortKey;
 use super::lettering::Lettering;
+use super::order::SortKey;
 use super::shots::{Heap, Shot};
 use crate::assets::Texture;
 use crate::draw::{

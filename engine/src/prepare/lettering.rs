@@ -1,6 +1,6 @@
 //! From a text's layout to instances.
 
-use super::gather::SortKey;
+use super::order::SortKey;
 use super::shots::{Heap, Shot};
 use crate::draw::{Art, Instance, Look, Style, Typeset};
 use crate::math::{Color, Quad, Rect, Vec2, ivec2, snapped, vec2};

@@ -8,9 +8,13 @@ mod gather;
 mod lettering;
 mod modes;
 #[cfg(feature = "app")]
+mod order;
+#[cfg(feature = "app")]
 mod overlay;
 #[cfg(feature = "app")]
 mod pipeline;
+#[cfg(feature = "app")]
+mod scene;
 #[cfg(feature = "app")]
 mod shots;
 #[cfg(feature = "app")]

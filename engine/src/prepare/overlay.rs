@@ -105,7 +105,7 @@ impl Overlay {
             });
             shown
                 .iter()
-                .for_each(|shown| pen.outline(&shown.quad.translated(shift).corners(), CAMERA));
+                .for_each(|shown| pen.outline(&shown.quad().translated(shift).corners(), CAMERA));
             pen.circle(
                 Circle::new(world.drawn_pose(slot, alpha).position + shift, pen.width * 2.0),
                 CAMERA,

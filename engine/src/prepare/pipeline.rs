@@ -68,11 +68,12 @@ impl Pipeline {
         mut consume: impl FnMut(&mut FramePacket, Fate) -> Result,
     ) -> Result {
         while self.out > leaving {
-            let packet = {
+            let mut packet = {
                 puffin::profile_scope!("wait for a packet");
                 self.wait(Worker::take_packet)?
             };
             self.out -= 1;
+            packet.inherit(&mut self.latest);
             self.spare.push(std::mem::replace(&mut self.latest, packet));
             consume(
                 &mut self.latest,

@@ -1,6 +1,6 @@
 //! The views of one scene, and the instances that each of them gets.
 
-use super::gather::SortKey;
+use super::order::SortKey;
 use super::overlay::PULL_BACK;
 use super::{Culling, Request};
 use crate::draw::{Camera, Fit, Instance, View};
@@ -8,6 +8,7 @@ use crate::math::{Color, Quad, Rect};
 use crate::world::{Lens, Stage, Viewport};
 
 /// One view being filled.
+#[derive(PartialEq)]
 pub(super) struct Shot {
     /// Among the packet's views.
     pub(super) index: usize,
@@ -68,7 +69,7 @@ impl Shot {
 }
 
 /// The instances of a frame with their keys, in no order yet.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(super) struct Heap {
     pub(super) keys: Vec<SortKey>,
     pub(super) instances: Vec<Instance>,
@@ -77,6 +78,12 @@ pub(super) struct Heap {
 }
 
 impl Heap {
+    pub(super) fn clear(&mut self) {
+        self.keys.clear();
+        self.instances.clear();
+        self.counts.clear();
+    }
+
     #[inline]
     pub(super) fn add(&mut self, shot: &Shot, key: SortKey, instance: Instance) {
         if instance.quad.bounds().touches(shot.limit) {

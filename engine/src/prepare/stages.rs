@@ -1,21 +1,21 @@
 //! The stages that turn the world into a packet.
 
-use std::mem::take;
+use std::mem::{swap, take};
 use std::ops::Range;
 
 use web_time::Instant;
 
 use super::Culling;
 use super::figures::{Cutter, Painter, axes_of};
-use super::gather::{Gatherer, SortKey};
 use super::lettering::Lettering;
+use super::order::SortKey;
 use super::overlay::Overlay;
+use super::scene::Scene;
 use super::shots::{Heap, Shot};
 use super::tiles::Tiler;
 use crate::assets::Texture;
 use crate::draw::{Art, Batch, Fit, FramePacket, Instance, Style};
-use crate::math::{Color, Marks, Rect, Sorter, Vec2};
-use crate::quadtree::Lane;
+use crate::math::{Color, Rect, Sorter, Vec2};
 use crate::world::World;
 
 /// What the game thread lends for the cull and the gather.
@@ -41,22 +41,23 @@ pub(crate) struct Request {
 /// The stages' buffers, kept from frame to frame.
 #[derive(Default)]
 pub(super) struct Preparer {
-    /// The viewports of the scene in hand.
-    shots: Vec<Shot>,
-    marks: Marks,
-    slots: Vec<u32>,
-    /// One for each scene.
-    gatherers: Vec<Gatherer>,
+    scenes: Vec<Scene>,
     tiler: Tiler,
     cutter: Cutter,
+    /// All but the objects' sprites, which is made while the world is at hand.
+    extras: Heap,
+    earlier_extras: Heap,
     heap: Heap,
     sorter: Sorter,
     unsorted: Vec<Instance>,
     overlay: Vec<Instance>,
+    /// The last frame that differed from the one before.
+    made_in: u64,
 }
 
 impl Preparer {
-    /// Fills `packet`, and hands the worlds to `give_back` as soon as they have been read.
+    /// Fills `packet`, and hands the worlds to `give_back` as soon as they have been read. If nothing has
+    /// changed, the packet is left to inherit the instances of the last.
     pub(super) fn prepare(
         &mut self,
         mut lent: Lent,
@@ -68,27 +69,37 @@ impl Preparer {
         let (start, Lent { worlds, art }) = (Instant::now(), &mut lent);
         self.begin(art, request.fit, packet);
         let front = worlds.len().saturating_sub(1);
-        for (scene, world) in worlds.iter_mut().enumerate() {
+        let mut scenes = take(&mut self.scenes);
+        let mut changed = scenes.len() != worlds.len() || !self.overlay.is_empty();
+        self.overlay.clear();
+        scenes.resize_with(worlds.len(), Scene::default);
+        for (index, (world, scene)) in worlds.iter_mut().zip(&mut scenes).enumerate() {
             let request = Request {
-                number: request.number << 8 | scene as u64,
-                alpha: if scene == front { request.alpha } else { 1.0 },
+                number: request.number << 8 | index as u64,
+                alpha: if index == front { request.alpha } else { 1.0 },
                 ..request
             };
-            self.aim(world, art, &request, packet);
-            self.cull(world, request.culling, packet);
-            self.gather(world, art, scene, &request);
-            self.tile(world, art, &request, packet);
-            self.paint(world, art, request.fit, packet);
+            self.aim(world, art, scene, &request, packet);
+            changed |= scene.read(world, art, &request, &mut packet.stats);
+            self.letter(world, art, scene, &request);
+            self.tile(world, art, &scene.shots, &request, packet);
+            self.paint(world, art, &scene.shots, request.fit, packet);
         }
-        if let Some(world) = worlds.last() {
-            request.overlay.draw(world, art, request.alpha, &self.shots[0], &mut self.overlay);
+        self.scenes = scenes;
+        if let Some((world, scene)) = worlds.last().zip(self.scenes.last()) {
+            request.overlay.draw(world, art, request.alpha, &scene.shots[0], &mut self.overlay);
         }
         packet.uploads.append(&mut art.textures.uploads);
         let any_alone = art.textures.any_stand_alone();
         give_back(lent);
-        self.sort();
-        self.pack(packet);
-        self.batch(packet, any_alone);
+        if changed || !self.overlay.is_empty() || self.extras != self.earlier_extras {
+            self.made_in = request.number;
+            self.place(packet);
+            self.sort();
+            self.pack(packet);
+            self.batch(packet, any_alone);
+        }
+        packet.made_in = self.made_in;
         packet.stats.prepare = start.elapsed() - packet.stats.cull;
     }
 
@@ -97,20 +108,24 @@ impl Preparer {
         (packet.target, packet.background, packet.stats) =
             (fit.target, Color::BLACK, Default::default());
         packet.views.clear();
-        self.heap.instances = take(&mut packet.instances);
-        self.heap.instances.clear();
-        self.heap.keys.clear();
-        self.heap.counts.clear();
+        swap(&mut self.extras, &mut self.earlier_extras);
+        self.extras.clear();
     }
 
     /// Makes a view of each viewport, and fills in its background.
-    fn aim(&mut self, world: &World, art: &Art, request: &Request, packet: &mut FramePacket) {
-        self.shots.clear();
-        for lens in world.stage.lenses() {
-            let shot = Shot::of_lens(packet.views.len(), lens, &world.stage, request);
+    fn aim(
+        &mut self,
+        world: &World,
+        art: &Art,
+        scene: &mut Scene,
+        request: &Request,
+        packet: &mut FramePacket,
+    ) {
+        scene.aim(&world.stage, packet.views.len(), request);
+        for shot in &scene.shots {
             let color = shot.background(&world.stage);
             packet.views.push(shot.view);
-            self.heap.counts.push(0);
+            self.extras.counts.push(0);
             if shot.index == 0
                 && shot
                     .view
@@ -121,89 +136,24 @@ impl Preparer {
                 packet.background = color;
             } else if let Some(white) = art.textures.region(Texture::WHITE).filter(|_| color.a > 0)
             {
-                self.heap.add(
-                    &shot,
+                self.extras.add(
+                    shot,
                     SortKey::FIRST,
                     Instance::solid(white, shot.backdrop, color, Style::empty()),
                 );
             }
-            self.shots.push(shot);
         }
     }
 
-    /// Lists the slots that may be in any view.
-    fn cull(&mut self, world: &World, culling: Culling, packet: &mut FramePacket) {
-        puffin::profile_scope!("cull");
-        let (start, stage) = (Instant::now(), &world.stage);
-        let seen = |shot: &Shot| shot.view.seen.expanded(f32::from(stage.pixel_snap));
-        self.slots.clear();
-        match (culling, &self.shots[..]) {
-            (Culling::None, _) => self.slots.extend(0..world.slot_count()),
-            // A scan finds them in order already.
-            (Culling::Linear, [only]) if stage.parallax.is_empty() => {
-                packet.stats.entries_tested +=
-                    world.index.candidates(Lane::Sprites, seen(only), |slot| self.slots.push(slot));
-            }
-            (_, shots) => {
-                self.marks.cover(world.slot_count());
-                for shot in shots {
-                    packet.stats.entries_tested +=
-                        world
-                            .index
-                            .candidates(Lane::Sprites, seen(shot), |slot| self.marks.mark(slot));
-                    for &(layer, _) in
-                        stage.parallax.iter().filter(|&&(layer, _)| shot.viewport.shows(layer))
-                    {
-                        let area = seen(shot).translated(-stage.shift(layer, &shot.view.camera));
-                        packet.stats.entries_tested +=
-                            world.parallax_candidates(layer, area, |slot| self.marks.mark(slot));
-                    }
-                }
-                self.marks.drain_into(&mut self.slots);
-            }
-        }
-        packet.stats.cull += start.elapsed();
-    }
-
-    /// Makes an instance and a sort key of each sprite, and each glyph, for each view that it is in.
-    fn gather(&mut self, world: &mut World, art: &mut Art, scene: usize, request: &Request) {
-        puffin::profile_scope!("gather");
-        self.gatherers.resize_with(self.gatherers.len().max(scene + 1), Gatherer::default);
-        let (gatherer, frame) = (&mut self.gatherers[scene], (request.number, request.alpha));
-        match &self.shots[..] {
-            [only]
-                if only.index == 0
-                    && world.stage.parallax.is_empty()
-                    && only.viewport.shows(i16::MIN)
-                    && only.viewport.shows(i16::MAX) =>
-            {
-                // Filling vectors that are ours alone keeps their lengths in registers.
-                let (mut keys, mut instances, limit) =
-                    (take(&mut self.heap.keys), take(&mut self.heap.instances), only.limit);
-                gatherer.gather(world, art, &self.slots, frame, |_, key, instance| {
-                    if instance.quad.bounds().touches(limit) {
-                        keys.push(key);
-                        instances.push(instance);
-                    }
-                });
-                self.heap.counts[0] = keys.len() as u32;
-                (self.heap.keys, self.heap.instances) = (keys, instances);
-            }
-            shots => gatherer.gather(world, art, &self.slots, frame, |stage, key, instance| {
-                for shot in shots.iter().filter(|shot| shot.viewport.shows(key.layer())) {
-                    let mut shifted = instance;
-                    shifted.quad.origin += stage.shift(key.layer(), &shot.view.camera);
-                    self.heap.add(shot, key, shifted);
-                }
-            }),
-        }
-        for (slot, key) in gatherer.texts.drain(..) {
+    /// Makes an instance and a sort key of each glyph of the objects' texts, for each view that it is in.
+    fn letter(&mut self, world: &World, art: &mut Art, scene: &mut Scene, request: &Request) {
+        for (slot, key) in scene.gatherer.texts.drain(..) {
             let Some((label, shown)) = world.label(slot).zip(world.shown(slot, request.alpha))
             else {
                 continue;
             };
             let axes = axes_of(world.drawn_pose(slot, request.alpha), world.stage.pixel_snap);
-            for shot in self.shots.iter().filter(|shot| shot.viewport.shows(key.layer())) {
+            for shot in scene.shots.iter().filter(|shot| shot.viewport.shows(key.layer())) {
                 let axes = axes.translated(world.stage.shift(key.layer(), &shot.view.camera));
                 Lettering {
                     typeset: &label.typeset,
@@ -212,23 +162,37 @@ impl Preparer {
                     style: Style::empty(),
                     key,
                 }
-                .draw(shot, art, &mut self.heap);
+                .draw(shot, art, &mut self.extras);
             }
         }
     }
 
     /// Does the same for the tiles of the chunks that are in view.
-    fn tile(&mut self, world: &World, art: &Art, request: &Request, packet: &mut FramePacket) {
-        for shot in self.shots.iter().filter(|_| world.has_tilemaps()) {
+    fn tile(
+        &mut self,
+        world: &World,
+        art: &Art,
+        shots: &[Shot],
+        request: &Request,
+        packet: &mut FramePacket,
+    ) {
+        for shot in shots.iter().filter(|_| world.has_tilemaps()) {
             puffin::profile_scope!("tiles");
             let when = (request.alpha, request.culling);
             packet.stats.entries_tested +=
-                self.tiler.draw((world, &art.textures), shot, when, &mut self.heap);
+                self.tiler.draw((world, &art.textures), shot, when, &mut self.extras);
         }
     }
 
     /// Does the same for the canvases. What they have on the screen gets a view of its own.
-    fn paint(&mut self, world: &mut World, art: &mut Art, fit: Fit, packet: &mut FramePacket) {
+    fn paint(
+        &mut self,
+        world: &mut World,
+        art: &mut Art,
+        shots: &[Shot],
+        fit: Fit,
+        packet: &mut FramePacket,
+    ) {
         let stage = &world.stage;
         if stage.canvases.iter().all(|canvas| canvas.marks.is_empty()) {
             return;
@@ -236,17 +200,15 @@ impl Preparer {
         puffin::profile_scope!("canvas");
         let (screen, mut fault) = (Shot::of_screen(packet.views.len(), fit), None);
         packet.views.push(screen.view);
-        self.heap.counts.push(0);
-        for (shot, on_screen) in
-            self.shots.iter().map(|shot| (shot, false)).chain([(&screen, true)])
-        {
+        self.extras.counts.push(0);
+        for (shot, on_screen) in shots.iter().map(|shot| (shot, false)).chain([(&screen, true)]) {
             let mut painter = Painter {
                 shot,
                 stage: (!on_screen).then_some(stage),
                 snap: stage.pixel_snap,
                 serial: world.objects_made() + 1,
                 art,
-                heap: &mut self.heap,
+                heap: &mut self.extras,
                 cutter: &mut self.cutter,
             };
             for canvas in &stage.canvases {
@@ -258,6 +220,18 @@ impl Preparer {
         if let Some(fault) = fault {
             world.warn_once(format_args!("left something on the canvas out: {fault}"));
         }
+    }
+
+    /// Puts the sprites in the heap, ahead of the rest, since they are most often in order as they come.
+    fn place(&mut self, packet: &mut FramePacket) {
+        puffin::profile_scope!("place");
+        let Self { heap, extras, scenes, .. } = self;
+        heap.instances = take(&mut packet.instances);
+        heap.clear();
+        heap.counts.extend(&extras.counts);
+        scenes.iter().for_each(|scene| scene.place_sprites(heap));
+        heap.keys.extend(&extras.keys);
+        heap.instances.extend(&extras.instances);
     }
 
     fn sort(&mut self) {
@@ -274,7 +248,7 @@ impl Preparer {
         packet.instances = take(&mut self.heap.instances);
         self.sorter.arrange(&mut packet.instances, &mut self.unsorted);
         packet.sprites = packet.instances.len();
-        packet.instances.append(&mut self.overlay);
+        packet.instances.extend(&self.overlay);
     }
 
     /// Starts a draw call for each view, and where one texture that stands alone follows another.
@@ -282,9 +256,9 @@ impl Preparer {
         puffin::profile_scope!("batch");
         packet.batches.clear();
         let overlay = self
-            .shots
-            .first()
-            .map(|main| (main.index, (packet.instances.len() - packet.sprites) as u32));
+            .scenes
+            .last()
+            .map(|front| (front.shots[0].index, (packet.instances.len() - packet.sprites) as u32));
         let mut end = 0;
         for (view, count) in self
             .heap

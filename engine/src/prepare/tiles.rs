@@ -2,7 +2,7 @@
 
 use super::Culling;
 use super::figures::axes_of;
-use super::gather::SortKey;
+use super::order::SortKey;
 use super::shots::{Heap, Shot};
 use crate::assets::{CHUNK, Textures, Tile};
 use crate::draw::{Instance, Style};

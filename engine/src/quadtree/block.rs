@@ -1,78 +1,95 @@
-//! Eight rectangles, laid out to be tested at once.
+//! Rectangles, laid out to be tested eight at once.
 
-use wide::f32x8;
+use std::array::from_fn;
+
+use bytemuck::cast;
+use wide::{f32x4, i8x16, i16x8, i16x16, i32x4};
 
 use crate::math::{Rect, vec2};
 
 /// Rectangles in a block.
 pub(super) const WIDTH: usize = 8;
 
-/// Unused places hold [`Rect::NOTHING`], so that a test needs no length.
+/// Turns over the signs of the last two of four numbers.
+const FLIP: f32x4 = f32x4::from_array([0.0, 0.0, -0.0, -0.0]);
+
+/// A rectangle's left and top, and then its right and bottom negated. One comparison then tests all four,
+/// and one store moves it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Edges(pub(super) f32x4);
+
+impl Edges {
+    #[inline]
+    pub(super) fn of(Rect { min, max }: Rect) -> Self {
+        Self(f32x4::from_array([min.x, min.y, max.x, max.y]) ^ FLIP)
+    }
+
+    #[inline]
+    pub(super) fn rect(self) -> Rect {
+        let [left, top, right, bottom] = (self.0 ^ FLIP).to_array();
+        Rect { min: vec2(left, top), max: vec2(right, bottom) }
+    }
+
+    #[inline]
+    pub(super) fn encloses(self, other: Self) -> bool {
+        self.0.simd_le(other.0).all()
+    }
+
+    #[inline]
+    pub(super) fn touches(self, probe: Probe) -> bool {
+        self.0.simd_le(probe.0).all()
+    }
+
+    #[inline]
+    pub(super) fn probe(self) -> Probe {
+        let [left, top, right, bottom] = (-self.0).to_array();
+        Probe(f32x4::from_array([right, bottom, left, top]))
+    }
+}
+
+/// The most that each of the edges can be, of a rectangle that touches some finite area.
 #[derive(Clone, Copy)]
-#[repr(align(64))]
-pub(super) struct Block {
-    min_x: [f32; WIDTH],
-    min_y: [f32; WIDTH],
-    max_x: [f32; WIDTH],
-    max_y: [f32; WIDTH],
-}
-
-impl Block {
-    pub(super) const EMPTY: Self = Self {
-        min_x: [f32::INFINITY; WIDTH],
-        min_y: [f32::INFINITY; WIDTH],
-        max_x: [f32::NEG_INFINITY; WIDTH],
-        max_y: [f32::NEG_INFINITY; WIDTH],
-    };
-
-    #[inline]
-    pub(super) fn get(&self, i: usize) -> Rect {
-        Rect { min: vec2(self.min_x[i], self.min_y[i]), max: vec2(self.max_x[i], self.max_y[i]) }
-    }
-
-    #[inline]
-    pub(super) fn set(&mut self, i: usize, rect: Rect) {
-        self.min_x[i] = rect.min.x;
-        self.min_y[i] = rect.min.y;
-        self.max_x[i] = rect.max.x;
-        self.max_y[i] = rect.max.y;
-    }
-
-    /// A bit for each rectangle that touches `area`.
-    #[inline]
-    pub(super) fn touching(&self, area: &Probe) -> u64 {
-        let hits = f32x8::from_array(self.min_x).simd_le(area.max_x)
-            & f32x8::from_array(self.min_y).simd_le(area.max_y)
-            & area.min_x.simd_le(f32x8::from_array(self.max_x))
-            & area.min_y.simd_le(f32x8::from_array(self.max_y));
-        hits.to_bitmask().into()
-    }
-
-    /// An 8x8 mask, whose byte `i` tells which rectangles of `other` touch this block's rectangle
-    /// `i`, for each `i` below `rows`.
-    #[inline]
-    pub(super) fn touching_each(&self, rows: usize, other: &Self) -> u64 {
-        let row = |i| other.touching(&Probe::new(self.get(i))) << (i * WIDTH);
-        (0..rows.min(WIDTH)).fold(0, |mask, i| mask | row(i))
-    }
-}
-
-/// A finite rectangle, spread across a block's width.
-pub(super) struct Probe {
-    min_x: f32x8,
-    min_y: f32x8,
-    max_x: f32x8,
-    max_y: f32x8,
-}
+pub(super) struct Probe(f32x4);
 
 impl Probe {
     #[inline]
     pub(super) fn new(area: Rect) -> Self {
-        Self {
-            min_x: f32x8::splat(area.min.x),
-            min_y: f32x8::splat(area.min.y),
-            max_x: f32x8::splat(area.max.x),
-            max_y: f32x8::splat(area.max.y),
-        }
+        Edges::of(area).probe()
+    }
+}
+
+/// Unused places hold [`Rect::NOTHING`], so that a test needs no length.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Block(pub(super) [Edges; WIDTH]);
+
+impl Block {
+    pub(super) const EMPTY: Self = Self([Edges(f32x4::INFINITY); WIDTH]);
+
+    #[inline]
+    pub(super) fn get(&self, i: usize) -> Rect {
+        self.0[i].rect()
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, i: usize, rect: Rect) {
+        self.0[i] = Edges::of(rect);
+    }
+
+    /// A bit for each rectangle that touches the probe's area.
+    #[inline]
+    pub(super) fn touching(&self, probe: &Probe) -> u64 {
+        // The four answers of each are narrowed to bytes, which must all be set.
+        let two = |i: usize| {
+            i16x8::from_i32x8_saturate(cast(from_fn::<_, 2, _>(|n| {
+                self.0[i + n].0.simd_le(probe.0)
+            })))
+        };
+        let four = |i| {
+            cast::<_, i32x4>(i8x16::from_i16x16_saturate(cast::<_, i16x16>([two(i), two(i + 2)])))
+                .simd_eq(i32x4::splat(-1))
+                .to_bitmask()
+        };
+        (four(0) | four(4) << 4).into()
     }
 }

@@ -3,8 +3,8 @@
 use std::mem::take;
 
 use super::NONE;
-use super::block::{Block, Probe, WIDTH};
-use crate::math::{Rect, grown, set_bits};
+use super::block::{Block, Edges, Probe, WIDTH};
+use crate::math::{Rect, grown, set_bits, warm};
 
 /// Blocks that are tested together.
 pub(super) const RUN: usize = 8;
@@ -119,15 +119,29 @@ impl Buckets {
         (run, hits)
     }
 
+    /// A meaningless number, from each cache line of a block and its keys.
+    #[inline]
+    pub(super) fn glance(&self, block: usize) -> u32 {
+        let edge = |i| self.blocks[block].get(i).min.x.to_bits();
+        edge(0) ^ edge(WIDTH - 1) ^ self.keys[block][0]
+    }
+
+    /// Brings what moving all of a bucket's entries will touch into the cache.
+    pub(super) fn warm(&self, bucket: &Bucket) {
+        warm(self.chain(bucket).map(|block| self.glance(block)));
+        let keys = self.chain(bucket).flat_map(|block| self.keys[block]);
+        warm(keys.filter_map(|key| Some(self.locations.get(key as usize)?.node)));
+    }
+
     #[inline]
     pub(super) fn entry(&self, block: usize, i: usize) -> (u32, Rect) {
         (self.keys[block][i], self.blocks[block].get(i))
     }
 
     #[inline]
-    pub(super) fn overwrite(&mut self, location: Location, rect: Rect) {
+    pub(super) fn overwrite(&mut self, location: Location, edges: Edges) {
         let (block, i) = location.block_and_index();
-        self.blocks[block].set(i, rect);
+        self.blocks[block].0[i] = edges;
     }
 
     /// Adds an entry to a node's bucket. Totals and bounds are the caller's to keep.
@@ -169,6 +183,8 @@ impl Buckets {
         let (blocks, keys, next) =
             (take(&mut self.blocks), take(&mut self.keys), take(&mut self.next));
         self.free.clear();
+        self.blocks.reserve(blocks.len());
+        self.keys.reserve(keys.len());
         for &node in nodes {
             let bucket = &mut self.buckets[node as usize];
             let mut len = bucket.head_len();

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::block::Edges;
 use super::bucket::{Bucket, Location};
 use super::{Lane, NONE, Quadtree};
-use crate::math::Rect;
+use crate::math::{Rect, WARM_BATCH, warm};
 
 /// Entries that a leaf holds before it splits. Smaller buckets deepen the walk; larger ones test
 /// more rectangles per leaf.
@@ -13,17 +14,34 @@ pub(super) const SPLIT_ABOVE: u32 = 64;
 /// wandering entry from splitting and merging it over and over.
 pub(super) const MERGE_AT: u32 = 32;
 
+/// Entries whose nodes stay in the cache.
+const CACHED: u32 = 200_000;
+
 impl Quadtree {
     /// Adds `key` with a finite rectangle, or moves it there.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn put(&mut self, lane: Lane, key: u32, rect: Rect) {
+        let (entries, edges) = (&mut self.lanes[lane as usize], Edges::of(rect));
+        if let Some(location) = entries.locate(key)
+            && let bucket = entries.bucket(location.node)
+            && Edges::of(bucket.bounds).encloses(edges) & !bucket.split
+        {
+            return entries.overwrite(location, edges);
+        }
+        self.put_anywhere(lane, key, edges.rect());
+    }
+
+    /// The same for one that may be new, above the leaves or out of its node.
+    #[cold]
+    fn put_anywhere(&mut self, lane: Lane, key: u32, rect: Rect) {
         let entries = &mut self.lanes[lane as usize];
         let Some(location) = entries.locate(key) else { return self.insert(lane, key, rect) };
         let bucket = entries.bucket(location.node);
         // One that has shrunk must sink, or every query that passes this node would test it.
-        let sinks = bucket.split && self.skeleton.node(location.node).child_for(rect).is_some();
-        if bucket.bounds.encloses(rect) && !sinks {
-            entries.overwrite(location, rect);
+        if bucket.bounds.encloses(rect)
+            && self.skeleton.node(location.node).child_for(rect).is_none()
+        {
+            entries.overwrite(location, Edges::of(rect));
         } else {
             self.relocate(lane, key, location, rect);
         }
@@ -35,9 +53,36 @@ impl Quadtree {
         let entries = &self.lanes[lane as usize];
         entries.locate(key).map_or(0, |location| {
             let (block, i) = location.block_and_index();
-            let rect = entries.blocks[block].get(i);
-            rect.min.x.to_bits() ^ rect.max.y.to_bits()
+            entries.blocks[block].get(i).min.x.to_bits()
         })
+    }
+
+    /// Brings what adding these entries will read into the cache. They go down side by side, so that their
+    /// misses overlap. A small tree is there already.
+    pub(crate) fn warm_for_adding(&self, lane: Lane, added: impl Iterator<Item = (u32, Rect)>) {
+        let entries = &self.lanes[lane as usize];
+        if entries.bucket(self.skeleton.root).total < CACHED {
+            return;
+        }
+        let (mut ways, mut count) = ([(self.skeleton.root, Rect::NOTHING); WARM_BATCH], 0);
+        for (way, (_, rect)) in
+            ways.iter_mut().zip(added.filter(|&(key, _)| entries.locate(key).is_none()))
+        {
+            (way.1, count) = (rect, count + 1);
+        }
+        let (ways, mut sinking) = (&mut ways[..count], true);
+        while std::mem::take(&mut sinking) {
+            for (node, rect) in &mut *ways {
+                let child = self
+                    .skeleton
+                    .node(*node)
+                    .child_for(*rect)
+                    .filter(|_| entries.bucket(*node).split);
+                (*node, sinking) = (child.unwrap_or(*node), sinking | child.is_some());
+            }
+        }
+        let heads = ways.iter().filter_map(|&(node, _)| entries.chain(entries.bucket(node)).next());
+        warm(heads.map(|block| entries.glance(block)));
     }
 
     /// Removes `key`, if the lane has it.
@@ -113,6 +158,7 @@ impl Quadtree {
     fn split(&mut self, lane: Lane, node: u32) {
         self.skeleton.subdivide(node);
         let entries = &mut self.lanes[lane as usize];
+        entries.warm(entries.bucket(node));
         let taken: [_; SPLIT_ABOVE as usize + 1] = std::array::from_fn(|_| entries.pop(node));
         *entries.bucket_mut(node) = Bucket { split: true, ..Bucket::EMPTY };
         for (key, rect) in taken.into_iter().flatten() {

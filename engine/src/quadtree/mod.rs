@@ -11,15 +11,18 @@ mod edit;
 mod flat;
 mod pairs;
 mod query;
+mod sieve;
 mod skeleton;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod within;
 
 use bucket::Buckets;
 pub(crate) use flat::FlatRects;
 use skeleton::Skeleton;
 pub(crate) use sweep::Sweep;
+pub(crate) use within::PairSearch;
 
 /// The index that stands for no node or no block.
 const NONE: u32 = u32::MAX;

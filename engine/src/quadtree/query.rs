@@ -1,14 +1,51 @@
 //! Finding the entries in an area.
 
-use super::block::WIDTH;
+use super::block::{Edges, Probe, WIDTH};
 use super::{Lane, Quadtree};
-use crate::math::Rect;
+use crate::math::{Rect, set_bits};
 
 impl Quadtree {
     /// Visits, once each and in no set order, the keys whose rectangles touch the finite `area`.
     /// Returns how many rectangles it had to test.
+    #[inline]
     pub(crate) fn query(&self, lane: Lane, area: Rect, mut visit: impl FnMut(u32)) -> usize {
-        self.query_below(lane, self.skeleton.root, area, &mut visit)
+        let root = self.skeleton.root;
+        match self.lanes[lane as usize].bucket(root).bounds.touches(area) {
+            true => self.query_reached(lane, root, area, &mut visit),
+            false => 0,
+        }
+    }
+
+    /// Adds the keys whose rectangles touch the finite `area`, and a few that are only near, and returns how
+    /// many rectangles it had to test. Nothing waits on what it reads, so over a large area it is the quicker.
+    pub(crate) fn skim(&self, lane: Lane, area: Rect, keys: &mut Vec<u32>) -> usize {
+        self.skim_below(lane, self.skeleton.root, area, keys)
+    }
+
+    fn skim_below(&self, lane: Lane, node: u32, area: Rect, keys: &mut Vec<u32>) -> usize {
+        let entries = &self.lanes[lane as usize];
+        let bucket = entries.bucket(node);
+        if !bucket.bounds.touches(area) {
+            return 0;
+        }
+        let whole = area.encloses(self.skeleton.node(node).cell());
+        let (probe, mut end, mut len) = (Probe::new(area), keys.len(), bucket.head_len());
+        keys.resize(end + bucket.len as usize + WIDTH, 0);
+        for block in entries.chain(bucket) {
+            if whole {
+                keys[end..end + WIDTH].copy_from_slice(&entries.keys[block]);
+                end += std::mem::replace(&mut len, WIDTH);
+                continue;
+            }
+            let hits = entries.blocks[block].touching(&probe);
+            for (i, &key) in entries.keys[block].iter().enumerate() {
+                keys[end] = key;
+                end += (hits >> i & 1) as usize;
+            }
+        }
+        keys.truncate(end);
+        let below = self.children(lane, node).map(|child| self.skim_below(lane, child, area, keys));
+        below.sum::<usize>() + if whole { 0 } else { bucket.len as usize }
     }
 
     /// Visits the cells of the lane's leaves that touch `area` and hold something.
@@ -17,11 +54,14 @@ impl Quadtree {
     }
 
     #[inline]
-    fn query_below(&self, lane: Lane, node: u32, area: Rect, visit: &mut impl FnMut(u32)) -> usize {
-        let bounds = self.lanes[lane as usize].bucket(node).bounds;
-        if !bounds.touches(area) {
-            0
-        } else if area.encloses(bounds) {
+    fn query_reached(
+        &self,
+        lane: Lane,
+        node: u32,
+        area: Rect,
+        visit: &mut impl FnMut(u32),
+    ) -> usize {
+        if area.encloses(self.lanes[lane as usize].bucket(node).bounds) {
             self.visit_all(lane, node, visit);
             0
         } else {
@@ -40,8 +80,13 @@ impl Quadtree {
         let entries = &self.lanes[lane as usize];
         let bucket = entries.bucket(node);
         entries.each_touching(bucket, area, |block, i| visit(entries.keys[block][i]));
-        let below =
-            self.children(lane, node).map(|child| self.query_below(lane, child, area, visit));
+        let (children, probe) = (self.children(lane, node), Probe::new(area));
+        // One branch for each child that is entered, in place of one for each child.
+        let reached = children.clone().rev().fold(0, |bits, child| {
+            bits << 1 | u64::from(Edges::of(entries.bucket(child).bounds).touches(probe))
+        });
+        let below = set_bits(reached)
+            .map(|bit| self.query_reached(lane, children.start + bit as u32, area, visit));
         bucket.len as usize + below.sum::<usize>()
     }
 

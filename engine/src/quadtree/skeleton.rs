@@ -32,11 +32,13 @@ impl Node {
     }
 
     /// The child that `rect` belongs in, unless it is too large for one.
+    #[inline]
     pub(super) fn child_for(&self, rect: Rect) -> Option<u32> {
         let center = rect.center();
         let quadrant =
             u32::from(center.x >= self.center.x) + 2 * u32::from(center.y >= self.center.y);
-        (rect.size().max_element() <= self.half * 0.5).then_some(self.first_child + quadrant)
+        (rect.size().max_element() <= self.half * 0.5)
+            .then_some(self.first_child.wrapping_add(quadrant))
     }
 
     /// All that an entry the size of `rect` can cover while its centre stays in this cell.

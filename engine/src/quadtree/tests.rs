@@ -165,6 +165,11 @@ proptest! {
         for (lane, area) in [A, B].into_iter().cycle().zip(areas) {
             let scanned = model[lane as usize].iter().filter(|(_, rect)| rect.touches(area));
             let expected: Vec<_> = scanned.map(|(&key, _)| key).collect();
+            let mut skimmed = Vec::new();
+            tree.skim(lane, area, &mut skimmed);
+            skimmed.retain(|key| model[lane as usize][key].touches(area));
+            skimmed.sort_unstable();
+            prop_assert_eq!(&skimmed, &expected);
             prop_assert_eq!(tree.find(lane, area).0, expected);
         }
     }
@@ -176,7 +181,9 @@ proptest! {
         let mut flat = FlatRects::default();
         a.iter().for_each(|(&key, &rect)| flat.put(key, rect));
         let (mut within, mut between, mut brute) = (Vec::new(), Vec::new(), Vec::new());
-        tree.pairs_within(A, |a, b| within.push((a.min(b), a.max(b))));
+        let mut found = Vec::new();
+        tree.pairs_within(A, &mut Default::default(), &mut found);
+        within.extend(found.into_iter().map(|[a, b]| (a.min(b), a.max(b))));
         tree.pairs_between(A, B, |a, b| between.push((a, b)));
         flat.pairs(|a, b| brute.push((a, b)));
         for pairs in [&mut within, &mut between, &mut brute] {

@@ -2,7 +2,7 @@
 
 use super::places::Has;
 use super::{ObjectId, World};
-use crate::math::{Transform, Vec2};
+use crate::math::Vec2;
 
 impl World {
     /// Says whether a living object has a body. Its contacts are looked at afresh.
@@ -24,12 +24,12 @@ impl World {
 
     /// Moves an object to a sane pose that physics worked out, and so need not hear of. Its parts
     /// will find what lies up to `lead` further on.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn place_body(&mut self, slot: u32, position: Vec2, rotation: f32, lead: Vec2) {
         let old = self.pose(slot);
-        let changed = self.write_own_pose(slot, Transform { position, rotation, ..old });
-        self.lead_parts(slot, lead);
-        self.move_parts(slot, position);
+        let changed = self.shift(slot, position)
+            | (rotation != old.rotation && self.turn(slot, rotation, old.scale));
+        self.lead_parts(slot, position, lead);
         if changed && self.places[slot].has.contains(Has::LINK) {
             self.relate(slot, old);
         }

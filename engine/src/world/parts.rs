@@ -4,7 +4,7 @@ use super::collider::{Role, Traits};
 use super::crowd::Discs;
 use super::sparse::SparseSet;
 use super::{ColliderId, World};
-use crate::math::{Piece, Placed, Rect, Vec2, grown, warm};
+use crate::math::{Convex, Piece, Placed, Rect, Vec2, grown, warm};
 use crate::quadtree::Lane;
 
 const NONE: u32 = u32::MAX;
@@ -37,6 +37,8 @@ struct Entry {
     /// `None` once it is dropped, and while its object is disabled.
     lane: Option<Lane>,
     stirred: bool,
+    /// Whether it is a circle around the object's position, which turning does not change.
+    round: bool,
 }
 
 impl Entry {
@@ -63,6 +65,8 @@ pub(crate) struct Parts {
     entries: Vec<Entry>,
     ids: Vec<ColliderId>,
     parts: Vec<Part>,
+    /// The key of the oldest part of the same collider.
+    eldest: Vec<u32>,
     /// The key whose `next` each is, so that one of a tilemap's many parts can be dropped at once.
     previous: Vec<u32>,
     /// By slot.
@@ -87,6 +91,12 @@ impl Parts {
     #[inline]
     pub(crate) fn id(&self, key: u32) -> ColliderId {
         self.ids[key as usize]
+    }
+
+    /// The one key that stands for all parts of the same collider.
+    #[inline]
+    pub(crate) fn eldest(&self, key: u32) -> u32 {
+        self.eldest[key as usize]
     }
 
     #[inline]
@@ -193,9 +203,18 @@ impl World {
         let (slot, all) = (id.object.slot(), &mut self.parts);
         let key = all.free.pop().unwrap_or(all.key_count());
         let next = std::mem::replace(&mut all.head_mut(slot).first, key);
-        let entry =
-            Entry { extent: Rect::NOTHING, lead: Vec2::ZERO, next, lane: None, stirred: false };
+        let round = unscaled.center == Vec2::ZERO && matches!(unscaled.shape, Convex::Circle(_));
+        let entry = Entry {
+            extent: Rect::NOTHING,
+            lead: Vec2::ZERO,
+            next,
+            lane: None,
+            stirred: false,
+            round,
+        };
         set_or_push(&mut all.entries, key, entry);
+        let eldest = if all.ids.get(next as usize) == Some(&id) { all.eldest(next) } else { key };
+        set_or_push(&mut all.eldest, key, eldest);
         set_or_push(&mut all.ids, key, id);
         set_or_push(&mut all.previous, key, NONE);
         all.previous.get_mut(next as usize).into_iter().for_each(|previous| *previous = key);
@@ -228,6 +247,11 @@ impl World {
             None => all.head_mut(all.id(key).object.slot()).first = next,
         }
         all.previous.get_mut(next as usize).into_iter().for_each(|own| *own = previous);
+        let mut younger = previous;
+        while all.eldest.get(younger as usize) == Some(&key) {
+            all.eldest[younger as usize] = previous;
+            younger = all.previous[younger as usize];
+        }
         all.sensors -= usize::from(all.part(key).traits.role == Role::Sensor);
         all.discs.remove(key);
         all.stir(key);
@@ -249,31 +273,51 @@ impl World {
     }
 
     /// Follows a change of an object's position.
+    #[inline(always)]
     pub(super) fn move_parts(&mut self, slot: u32, position: Vec2) {
-        self.for_each_part(slot, |world, key| {
-            let entry = &world.parts.entries[key as usize];
-            match entry.lane {
-                Some(Lane::Moving) => {
-                    world.index.put(Lane::Moving, key, entry.extent.translated(position))
-                }
-                Some(Lane::Bodies) => {
-                    world.index.put(Lane::Bodies, key, entry.reach().translated(position))
-                }
-                Some(_) => world.rouse_part(key),
-                None => {}
-            }
-        });
+        self.for_each_part(
+            slot,
+            #[inline(always)]
+            |world, key| world.move_part(key, position),
+        );
     }
 
-    /// Says where an awake body is heading. [`Self::move_parts`] must come next.
-    #[inline]
-    pub(super) fn lead_parts(&mut self, slot: u32, lead: Vec2) {
-        self.for_each_part(slot, |world, key| world.parts.entries[key as usize].lead = lead);
+    /// The same for an awake body, which is heading `lead` further.
+    #[inline(always)]
+    pub(super) fn lead_parts(&mut self, slot: u32, position: Vec2, lead: Vec2) {
+        self.for_each_part(
+            slot,
+            #[inline(always)]
+            |world, key| {
+                world.parts.entries[key as usize].lead = lead;
+                world.move_part(key, position);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn move_part(&mut self, key: u32, position: Vec2) {
+        let entry = &self.parts.entries[key as usize];
+        match entry.lane {
+            Some(Lane::Moving) => {
+                self.index.put(Lane::Moving, key, entry.extent.translated(position))
+            }
+            Some(Lane::Bodies) => {
+                self.index.put(Lane::Bodies, key, entry.reach().translated(position))
+            }
+            Some(_) => self.rouse_part(key),
+            None => {}
+        }
     }
 
     /// Follows a change of an object's rotation or scale. [`Self::move_parts`] must come next.
+    #[inline]
     pub(super) fn turn_parts(&mut self, slot: u32, rescaled: bool) {
-        self.for_each_part(slot, |world, key| world.fit_part(key, rescaled));
+        self.for_each_part(slot, |world, key| {
+            if rescaled || !world.parts.entries[key as usize].round {
+                world.fit_part(key, rescaled);
+            }
+        });
     }
 
     /// Puts an object's parts in the lane that its flags now call for.
@@ -349,7 +393,7 @@ impl World {
         self.index_part(key);
     }
 
-    #[inline]
+    #[inline(always)]
     fn for_each_part(&mut self, slot: u32, mut visit: impl FnMut(&mut Self, u32)) {
         let mut key = self.parts.first(slot);
         while key != NONE {

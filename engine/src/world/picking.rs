@@ -65,7 +65,8 @@ impl World {
             .shown(slot, alpha)
             .filter(|shown| viewport.shows(shown.sprite.layer) && shown.sprite.tint.a > 0)?;
         let sprite = shown.sprite;
-        let shares = shown.quad.shares_of(point - self.stage.shift(sprite.layer, &viewport.camera));
+        let shares =
+            shown.quad().shares_of(point - self.stage.shift(sprite.layer, &viewport.camera));
         let inside = shares.cmpge(Vec2::ZERO).all() && shares.cmplt(Vec2::ONE).all();
         let covers = || match self.label(slot) {
             Some(label) => label.typeset.area().contains(sprite.quad().point_at(shares)),

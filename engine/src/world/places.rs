@@ -6,7 +6,7 @@ use std::ops::{Index, IndexMut};
 use bitflags::bitflags;
 
 use super::id::{MAX_OBJECTS, ObjectId};
-use crate::math::{Vec2, between};
+use crate::math::{Rect, Vec2, between};
 
 bitflags! {
     /// What an object has in the other columns, so that a plain one never reads them.
@@ -23,7 +23,7 @@ bitflags! {
         const ROUND_ENTRY = 1 << 5;
         /// It has had its one warning about a bad value.
         const WARNED = 1 << 6;
-        /// The prepare stage has a copy of how it looks, and must hear of the next change.
+        /// The prepare stage has a copy of where it is, and must hear of the next change.
         const WATCHED = 1 << 7;
         const DISABLED = 1 << 8;
         const BODY = 1 << 9;
@@ -35,6 +35,8 @@ bitflags! {
         /// Its sprite is on a parallax layer.
         const PARALLAX = 1 << 13;
         const TILES = 1 << 14;
+        /// Nothing but its position has changed since the prepare stage last read its sprite.
+        const SAME_LOOK = 1 << 15;
     }
 }
 
@@ -50,6 +52,8 @@ pub(super) struct Place {
     previous: Vec2,
     pub(super) moved_at: u32,
     pub(super) has: Has,
+    /// How many pixels its sprite reaches along either axis, or the greatest value if that is too few.
+    pub(super) reach: u8,
 }
 
 const _: () = assert!(size_of::<Place>() <= 32);
@@ -60,6 +64,13 @@ impl Place {
         self.previous = self.start_of(step);
         self.position = position;
         self.moved_at = step;
+    }
+
+    /// Whether its sprite can touch `area`, as far as can be told without reading that.
+    #[inline]
+    pub(super) fn may_reach(&self, area: Rect) -> bool {
+        (self.reach == u8::MAX)
+            | Rect::default().expanded(self.reach.into()).translated(self.position).touches(area)
     }
 
     /// Where it was when the present step, `step`, began.
@@ -101,7 +112,14 @@ impl Places {
         }
         self.made += 1;
         let id = Some(ObjectId::new(self.made, slot as u32));
-        let place = Place { id, position, previous: position, moved_at: step, has: Has::empty() };
+        let place = Place {
+            id,
+            position,
+            previous: position,
+            moved_at: step,
+            has: Has::empty(),
+            reach: u8::MAX,
+        };
         *crate::math::grown(&mut self.slots, slot, place) = place;
         id
     }

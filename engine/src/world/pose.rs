@@ -56,6 +56,7 @@ impl World {
     }
 
     /// The world pose in a living slot.
+    #[inline]
     pub(crate) fn pose(&self, slot: u32) -> Transform {
         let position = self.places[slot].position;
         self.turns.get(slot).map_or(Transform::at(position), |turn| Transform {
@@ -72,23 +73,42 @@ impl World {
 
     #[inline(always)]
     pub(crate) fn set_position(&mut self, id: ObjectId, position: Vec2) {
-        let Some(place) = self.places.get(id) else { return };
+        const MORE: Has = Has::WATCHED
+            .union(Has::COLLIDERS)
+            .union(Has::BODY)
+            .union(Has::LINK)
+            .union(Has::DISABLED);
+        let Some(place) = self.places.get_mut(id) else { return };
+        // What is within the slack is sane.
+        if place.has.intersects(MORE) || !self.slack[id.slot() as usize].contains(position) {
+            self.move_all_of(id, position);
+        } else if place.position != position {
+            place.move_to(position, self.step);
+        }
+    }
+
+    /// Moves an object with all that hangs on its position.
+    #[inline(never)]
+    fn move_all_of(&mut self, id: ObjectId, position: Vec2) {
+        let place = &self.places[id.slot()];
         let (has, old) = (place.has, place.position);
         if !are_sane(position) {
             return self.refuse_position(id, position);
         }
-        if self.shift(id.slot(), position) && has.intersects(Has::COLLIDERS | Has::BODY | Has::LINK)
-        {
-            self.after_shift(id.slot(), [old, position], has);
+        if !self.shift(id.slot(), position) {
+            return;
+        }
+        if has.contains(Has::COLLIDERS) {
+            self.move_parts(id.slot(), position);
+        }
+        if has.intersects(Has::BODY | Has::LINK) {
+            self.after_shift(id.slot(), old);
         }
     }
 
-    fn after_shift(&mut self, slot: u32, [old, position]: [Vec2; 2], has: Has) {
-        self.move_parts(slot, position);
-        if has.intersects(Has::BODY | Has::LINK) {
-            self.disturb(slot);
-            self.relate(slot, Transform { position: old, ..self.pose(slot) });
-        }
+    fn after_shift(&mut self, slot: u32, old: Vec2) {
+        self.disturb(slot);
+        self.relate(slot, Transform { position: old, ..self.pose(slot) });
     }
 
     #[cold]
@@ -130,7 +150,7 @@ impl World {
 
     /// Gives one object a sane world pose, leaving its family alone. Returns whether it changed.
     pub(super) fn write_pose(&mut self, slot: u32, pose: Transform) -> bool {
-        let changed = self.write_own_pose(slot, pose);
+        let changed = self.shift(slot, pose.position) | self.turn(slot, pose.rotation, pose.scale);
         if changed {
             self.move_parts(slot, pose.position);
             self.disturb(slot);
@@ -138,13 +158,8 @@ impl World {
         changed
     }
 
-    /// The same, leaving its parts' entries and physics to the caller.
-    pub(super) fn write_own_pose(&mut self, slot: u32, pose: Transform) -> bool {
-        self.shift(slot, pose.position) | self.turn(slot, pose.rotation, pose.scale)
-    }
-
     #[inline(always)]
-    fn shift(&mut self, slot: u32, position: Vec2) -> bool {
+    pub(super) fn shift(&mut self, slot: u32, position: Vec2) -> bool {
         let place = &mut self.places[slot];
         if place.position == position {
             return false;
@@ -152,33 +167,38 @@ impl World {
         place.move_to(position, self.step);
         let has = place.has;
         if has.contains(Has::WATCHED) {
-            self.report_change(slot);
+            self.report_move(slot);
         }
         if has.lane().is_some() && !self.slack[slot as usize].contains(position) {
-            self.reindex(slot);
+            self.reindex_moved(slot);
         }
         true
     }
 
-    fn turn(&mut self, slot: u32, rotation: f32, scale: Vec2) -> bool {
-        let old = self.turns.get(slot).copied().unwrap_or_else(|| Turn::new(0.0, Vec2::ONE));
-        if (old.rotation, old.now.scale) == (rotation, scale) {
+    #[inline]
+    pub(super) fn turn(&mut self, slot: u32, rotation: f32, scale: Vec2) -> bool {
+        let old = self.pose(slot);
+        if (old.rotation, old.scale) == (rotation, scale) {
             return false;
         }
-        let (previous, turned_at) = (old.start_of(self.step), self.step);
-        self.turns.insert(slot, Turn { previous, turned_at, ..Turn::new(rotation, scale) });
+        if !self.places[slot].has.contains(Has::TURN) {
+            self.turns.insert(slot, Turn::new(0.0, Vec2::ONE));
+        }
+        let turn = &mut self.turns[slot];
+        (turn.previous, turn.turned_at) = (turn.start_of(self.step), self.step);
+        (turn.rotation, turn.now) = (rotation, Axes { facing: direction(rotation), scale });
         self.report_change(slot);
         let place = &mut self.places[slot];
         let has = place.has;
         place.has |= Has::TURN | Has::ROUND_ENTRY;
-        if !has.contains(Has::ROUND_ENTRY) || has.contains(Has::TILES) || scale != old.now.scale {
+        if !has.contains(Has::ROUND_ENTRY) || has.contains(Has::TILES) || scale != old.scale {
             self.reindex(slot);
         }
         if has.contains(Has::COLLIDERS) {
             // Turning counts as moving, for a collider's rest and for what sleeps on it.
             let place = &mut self.places[slot];
             place.move_to(place.position, self.step);
-            self.turn_parts(slot, scale != old.now.scale);
+            self.turn_parts(slot, scale != old.scale);
         }
         true
     }

@@ -44,7 +44,8 @@ impl World {
         for lane in [Lane::Sprites, Lane::Parallax, Lane::Bare] {
             self.index.candidates(lane, area, |slot| {
                 let place = &self.places[slot];
-                if place.has.lane() == Some(lane)
+                if place.may_reach(area)
+                    && place.has.lane() == Some(lane)
                     && self.outline(slot).translated(place.position).touches(area)
                 {
                     found.extend(place.id);

@@ -65,15 +65,23 @@ impl<T> SparseSet<T> {
     /// Puts the values back in the order of their slots once many have strayed, so that reading through
     /// them goes through the other columns in order too.
     pub(crate) fn tidy(&mut self) {
-        if self.changes > 64 + self.slots.len() / 8 {
-            let mut all: Vec<_> = self.slots.drain(..).zip(self.values.drain(..)).collect();
-            all.sort_by_key(|&(slot, _)| slot);
-            for (row, (slot, value)) in (0..).zip(all) {
-                self.rows[slot as usize] = row;
-                self.slots.push(slot);
-                self.values.push(value);
+        if self.changes <= 64 + self.slots.len() / 8 {
+            return;
+        }
+        self.changes = 0;
+        self.slots.sort_unstable();
+        // `rows` now says where each row's value is, and the values go round in cycles.
+        for first in 0..self.slots.len() {
+            let mut row = first;
+            loop {
+                let from = std::mem::replace(&mut self.rows[self.slots[row] as usize], row as u32)
+                    as usize;
+                if from == first {
+                    break;
+                }
+                self.values.swap(row, from);
+                row = from;
             }
-            self.changes = 0;
         }
     }
 

@@ -1,9 +1,9 @@
 //! Objects' sprites, and the entries that stand for objects in the index.
 
-use super::places::Has;
+use super::places::{Has, Place};
 use super::{ObjectId, World};
 use crate::draw::{CompactSprite, Style};
-use crate::math::{Quad, Rect, Transform, Vec2, angle_of, snapped};
+use crate::math::{Quad, Rect, Transform, Vec2, angle_of};
 use crate::quadtree::Lane;
 
 /// A mover's entry is stretched along its path, at no more than this many pixels per step, so that
@@ -16,6 +16,8 @@ const LEAST_LEAD_STEPS: u32 = 24;
 const WOBBLE: f32 = 4.0;
 /// A move in one step that is longer than this many pixels is a leap.
 const LEAP: f32 = 128.0;
+/// A sprite that reaches no more pixels than this is taken for a square when it moves.
+const SMALL: u8 = 32;
 
 impl Has {
     /// The lane of the object's own entry. Its colliders stand for one that has nothing else. A
@@ -37,9 +39,16 @@ pub(crate) struct Shown<'a> {
     pub(crate) id: ObjectId,
     pub(crate) sprite: &'a CompactSprite,
     pub(crate) position: Vec2,
-    pub(crate) quad: Quad,
-    /// Whether it looks the same all through the step, and so until it is next changed.
-    pub(crate) still: bool,
+    /// Around the position.
+    pub(crate) outline: Quad,
+    /// Whether it is turned or scaled in the course of the step.
+    pub(crate) turning: bool,
+}
+
+impl Shown<'_> {
+    pub(crate) fn quad(&self) -> Quad {
+        self.outline.translated(self.position)
+    }
 }
 
 impl World {
@@ -96,18 +105,18 @@ impl World {
     pub(crate) fn shown(&self, slot: u32, alpha: f32) -> Option<Shown<'_>> {
         let (place, sprite) = (&self.places[slot], &self.sprites[slot as usize]);
         let id = place.id.filter(|_| sprite.is_visible() && !place.has.contains(Has::DISABLED))?;
-        let (mut quad, mut still) = (sprite.quad(), place.moved_at != self.step);
+        let (mut outline, mut turning) = (sprite.quad(), false);
         if place.has.contains(Has::TURN) {
             let turn = &self.turns[slot];
             let axes = turn.interpolated(self.step, alpha);
-            quad = quad.turned(axes.facing, axes.scale);
-            still &= turn.start_of(self.step) == turn.now;
+            outline = outline.turned(axes.facing, axes.scale);
+            turning = turn.start_of(self.step) != turn.now;
         }
-        let mut position = place.interpolated(self.step, alpha);
         if self.stage.pixel_snap {
-            (position, quad) = (snapped(position), quad.snapped());
+            outline = outline.snapped();
         }
-        Some(Shown { id, sprite, position, quad: quad.translated(position), still })
+        let position = self.stage.on_grid(place.interpolated(self.step, alpha));
+        Some(Shown { id, sprite, position, outline, turning })
     }
 
     /// The pose in a living slot, `alpha` of the way through the present step.
@@ -136,13 +145,24 @@ impl World {
     /// Gives an object an entry that covers it wherever it can be drawn in this step, and wherever
     /// it is likely to go soon.
     pub(super) fn reindex(&mut self, slot: u32) {
-        self.index_own(slot);
+        let extent = self.extent(slot);
+        self.places[slot].reach = (extent.max.max(-extent.min).max_element() + 1.0) as u8;
+        self.index_own(slot, extent);
         if self.places[slot].has.contains(Has::TILES) {
             self.index_chunks(slot);
         }
     }
 
-    fn index_own(&mut self, slot: u32) {
+    /// The same after nothing but a move. The sprite is a cache miss away, so a small one is not read.
+    pub(super) fn reindex_moved(&mut self, slot: u32) {
+        let Place { reach, has, .. } = self.places[slot];
+        match reach <= SMALL && !has.contains(Has::TILES) {
+            true => self.index_own(slot, Rect::default().expanded(reach.into())),
+            false => self.reindex(slot),
+        }
+    }
+
+    fn index_own(&mut self, slot: u32, extent: Rect) {
         let place = &self.places[slot];
         let Some(lane) = place.has.lane() else { return };
         let (from, to) = (place.start_of(self.step), place.position);
@@ -157,7 +177,7 @@ impl World {
             }
         }
         self.slack[slot as usize] = slack;
-        self.index.put(lane, slot, self.extent(slot).swept(slack));
+        self.index.put(lane, slot, extent.swept(slack));
     }
 
     /// What an object's sprite can cover around its position in this step.

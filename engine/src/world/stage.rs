@@ -43,6 +43,12 @@ impl Stage {
         self.y_sorted.get(word).is_some_and(|word| word & bit != 0)
     }
 
+    /// Under pixel snapping, the nearest whole pixel.
+    #[inline]
+    pub(crate) fn on_grid(&self, point: Vec2) -> Vec2 {
+        if self.pixel_snap { snapped(point) } else { point }
+    }
+
     /// How fast a layer scrolls, for the camera's 1.
     pub(crate) fn pace(&self, layer: i16) -> Vec2 {
         self.find_parallax(layer).map_or(Vec2::ONE, |found| self.parallax[found].1)

@@ -2,6 +2,7 @@
 
 use super::World;
 use super::places::Has;
+use crate::math::Vec2;
 
 #[derive(Clone, Default)]
 pub(crate) struct Watch {
@@ -13,15 +14,36 @@ pub(crate) struct Watch {
 }
 
 impl World {
-    /// Asks to hear of the next change to how the object in `slot` is drawn.
+    /// Notes that how the sprite in `slot` looks is known, for [`Self::sight`].
     #[inline]
-    pub(crate) fn watch(&mut self, slot: u32) {
-        self.places[slot].has |= Has::WATCHED;
+    pub(crate) fn know_look(&mut self, slot: u32) {
+        self.places[slot].has |= Has::SAME_LOOK;
     }
 
-    /// Every change to a pose or a sprite must call this.
+    /// Where a sprite whose look is still as it was known is drawn, and whether it stands there until
+    /// it is next among the changed.
+    #[inline(always)]
+    pub(crate) fn sight(&mut self, slot: u32, alpha: f32) -> Option<(Vec2, bool)> {
+        let place = &mut self.places[slot];
+        if !place.has.contains(Has::SAME_LOOK) {
+            return None;
+        }
+        let still = place.moved_at != self.step;
+        if still {
+            place.has |= Has::WATCHED;
+        }
+        Some((self.stage.on_grid(place.interpolated(self.step, alpha)), still))
+    }
+
+    /// Every change to how an object is drawn must call this, except for a plain move.
     #[inline]
     pub(super) fn report_change(&mut self, slot: u32) {
+        self.places[slot].has.remove(Has::SAME_LOOK);
+        self.report_move(slot);
+    }
+
+    #[inline]
+    pub(super) fn report_move(&mut self, slot: u32) {
         let has = &mut self.places[slot].has;
         if has.contains(Has::WATCHED) {
             has.remove(Has::WATCHED);

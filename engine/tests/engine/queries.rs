@@ -119,10 +119,15 @@ fn both_broadphases_give_the_pairs_of_the_model_in_order() {
             .filter(|(a, b)| a.0.object < b.0.object && a.1.touches(b.1))
             .map(|(a, b)| (a.0, b.0))
             .collect();
-        for &broadphase in Broadphase::ALL {
+        let visited = Broadphase::ALL.iter().map(|&broadphase| {
             game.edit_settings(|settings| settings.broadphase = broadphase);
             assert!(game.collider_pairs()[..] == expected, "{broadphase} in round {round}");
-        }
+            let mut visited = Vec::new();
+            game.for_each_collider_pair(|a, b| visited.push((a, b)));
+            visited
+        });
+        let visited: Vec<_> = visited.collect();
+        assert!(visited[0] == visited[1] && visited[0].len() == expected.len());
         found += game.physics().pair_count();
     }
     assert!(found > 10_000, "too few pairs to mean much: {found}");

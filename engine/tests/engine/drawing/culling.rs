@@ -179,6 +179,7 @@ fn each_prepare_mode_has_its_stated_latency_and_loses_no_image() {
     for (prepare, behind) in
         [(PrepareMode::Inline, 0), (PrepareMode::Threaded, 1), (PrepareMode::Buffered, 1)]
     {
+        assert_eq!(prepare.frames_behind(), behind);
         let mut runner = stage(Graphics::Vulkan, 8, 8);
         runner.game_mut().edit_settings(|settings| settings.prepare = prepare);
         for made in 1..=4_usize {
@@ -191,4 +192,76 @@ fn each_prepare_mode_has_its_stated_latency_and_loses_no_image() {
         runner.game_mut().edit_settings(|settings| settings.prepare = PrepareMode::Inline);
         assert_eq!(count(&shot(&mut runner), Color::RED), 4);
     }
+}
+
+#[test]
+fn a_still_picture_is_neither_culled_nor_uploaded_again() {
+    for &prepare in PrepareMode::ALL {
+        let mut runner = stage(Graphics::Vulkan, 64, 64);
+        let game = runner.game_mut();
+        game.edit_settings(|settings| settings.prepare = prepare);
+        for x in -20..20 {
+            game.spawn(Object::at(vec2(x as f32 + 0.5, 0.5)).sprite(block(Color::RED, 1.0)));
+        }
+        game.spawn(Object::at(vec2(-20.0, 8.0)).text("Still"));
+        (0..5).for_each(|_| runner.step().unwrap());
+        let stats = runner.stats();
+        assert_eq!(
+            (stats.entries_tested, stats.upload_bytes, stats.visible),
+            (0, 48, 45),
+            "{prepare}"
+        );
+        assert_eq!(count(&shot(&mut runner), Color::RED), 40);
+    }
+}
+
+/// A scene in which one thing happens now and then.
+fn lull(game: &mut GameManager) -> Result<impl Game + use<>> {
+    let thing = |rng: &mut Rng| {
+        Object::at(rng.point_in(square(Vec2::ZERO, 90.0)))
+            .sprite(block(Color::hex(rng.bits() as u32), 9.0))
+    };
+    let mut rng = Rng::new(3);
+    let mut ids: Vec<_> = (0..12).map(|_| game.spawn(thing(&mut rng))).collect();
+    Ok(move |game: &mut GameManager| {
+        let index = rng.below(12) as usize;
+        let id = ids[index];
+        match rng.below(70) {
+            0 => game.translate(id, rng.direction() * 3.0),
+            1 => game.teleport(id, rng.point_in(square(Vec2::ZERO, 200.0))),
+            2 => game.rotate(id, 1.0),
+            3 => game.edit_sprite(id, |sprite| sprite.visible ^= true),
+            4 => game.edit_sprite(id, |sprite| sprite.tint = Color::hex(rng.bits() as u32)),
+            5 => game.edit_sprite(id, |sprite| sprite.layer = rng.below(3) as i16),
+            6 => game.destroy(id),
+            7 | 8 => ids[index] = game.spawn(thing(&mut rng)),
+            9 => game.set_enabled(id, rng.chance(0.6)),
+            10 => game.set_camera(Camera::at(rng.direction() * 20.0)),
+            11 => game.set_parallax(1, Vec2::splat(rng.range(0.0..2.0))),
+            12 => game.set_y_sorted(0, rng.chance(0.5)),
+            13 => game.canvas().world().circle(Vec2::ZERO, 5.0, Color::RED),
+            14 => game.set_background(Color::hex(rng.bits() as u32)),
+            15 => game.repopulate_quadtree(),
+            16 => game.edit_settings(|settings| settings.show_cells ^= true),
+            _ => {}
+        }
+        Ok(())
+    })
+}
+
+#[test]
+fn what_is_kept_between_frames_never_hides_a_change() {
+    let play = |prepare: fn(usize) -> PrepareMode| {
+        let mut runner = app(Graphics::Null, 80, 80).start(lull).unwrap();
+        let frames = (0..3000).map(|frame| {
+            runner.game_mut().edit_settings(|settings| settings.prepare = prepare(frame));
+            runner.advance(Duration::from_millis(11)).and_then(|()| runner.drain()).unwrap();
+            (runner.draw_hash(), runner.stats().visible, runner.stats().draw_calls)
+        });
+        frames.collect::<Vec<_>>()
+    };
+    // Each thread keeps its own, so taking turns leaves both with nothing.
+    let afresh = play(|frame| [PrepareMode::Inline, PrepareMode::Threaded][frame % 2]);
+    assert!(afresh.windows(2).filter(|two| two[0] != two[1]).count() > 200);
+    assert!(play(|_| PrepareMode::Inline) == afresh && play(|_| PrepareMode::Threaded) == afresh);
 }
