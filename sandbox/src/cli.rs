@@ -85,6 +85,9 @@ pub(crate) struct RunArgs {
     /// The time that passes in each of the --frames, to exercise interpolation
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     pub(crate) frame_dt: Option<Duration>,
+    /// With no window, keep time with a model of a display, and report what it would show [default in hitch: 60]
+    #[arg(long, value_name = "HZ", value_parser = value_parser!(u32).range(1..=1000), allow_negative_numbers = true)]
+    pub(crate) refresh: Option<u32>,
     /// Debug views to start with
     #[arg(long, value_enum, value_delimiter = ',', value_name = "VIEW,...")]
     pub(crate) show: Vec<DebugView>,
@@ -225,6 +228,9 @@ impl RunArgs {
                 .into())
         } else if self.frame_dt.is_some() && self.shared.frames.is_none() && !self.is_headless() {
             Err("--frame-dt needs --frames".into())
+        } else if self.refresh.is_some() && !self.is_headless() {
+            Err("--refresh needs --headless or --gpu null; a window has a display of its own"
+                .into())
         } else {
             Ok(())
         }

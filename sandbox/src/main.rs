@@ -5,6 +5,7 @@ mod chart;
 mod cli;
 mod compare;
 mod controls;
+mod display;
 mod games;
 mod load;
 mod output;

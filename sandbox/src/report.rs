@@ -6,6 +6,7 @@ use cpu_time::ProcessTime;
 use quadrille::{FrameStats, Runner};
 use serde::Serialize;
 
+use crate::display::Smoothness;
 use crate::games::Verdict;
 use crate::scenes::Measures;
 
@@ -36,6 +37,8 @@ pub(crate) struct Report {
     bodies: Option<Measures>,
     #[serde(flatten)]
     verdict: Option<Verdict>,
+    #[serde(flatten)]
+    pub(crate) smoothness: Option<Smoothness>,
 }
 
 #[derive(Serialize)]
@@ -133,6 +136,7 @@ impl Recorder {
             draw_hash: format!("{:016x}", runner.draw_hash()),
             bodies: Measures::of(runner.game()),
             verdict: Verdict::of(runner.game()),
+            smoothness: None,
         }
     }
 }
@@ -146,8 +150,15 @@ impl Report {
             .as_ref()
             .map(|verdict| format!("; {:?}", verdict.outcome).to_lowercase())
             .unwrap_or_default();
+        let seen = self
+            .smoothness
+            .as_ref()
+            .map(|Smoothness { missed_refreshes, latency_ms }| {
+                format!("; missed refreshes {missed_refreshes}, latency {latency_ms:.0} ms")
+            })
+            .unwrap_or_default();
         format!(
-            "{scene}: {frames} frames on {adapter}; {:.3} ms a frame (p99 {:.3}); objects {objects}, visible {visible}, draw calls {draw_calls}{outcome}\n",
+            "{scene}: {frames} frames on {adapter}; {:.3} ms a frame (p99 {:.3}); objects {objects}, visible {visible}, draw calls {draw_calls}{seen}{outcome}\n",
             frame_ms.mean, frame_ms.p99
         )
     }

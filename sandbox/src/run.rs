@@ -6,9 +6,11 @@ use std::path::PathBuf;
 use quadrille::{App, Culling, Error, Result, Settings};
 
 use crate::cli::{DebugView, Gpu, RunArgs, SceneArgs, SharedArgs};
+use crate::display::Display;
 use crate::games::{self, Title};
 use crate::output;
 use crate::report::Recorder;
+use crate::scenes::Scene;
 
 /// Frames in a run that has no window to close.
 const HEADLESS_FRAMES: u32 = 300;
@@ -23,6 +25,11 @@ pub(crate) enum Program {
 }
 
 impl Program {
+    /// Stalls show only against a display's steady beat.
+    fn refresh(self) -> Option<u32> {
+        matches!(self, Self::Scene(args) if args.scene == Scene::Hitch).then_some(60)
+    }
+
     fn headless_frames(self) -> u32 {
         if matches!(self, Self::Game(_, true)) { AUTOPLAY_FRAMES } else { HEADLESS_FRAMES }
     }
@@ -78,7 +85,12 @@ fn run(program: Program, args: &RunArgs, headless: bool, screenshot: Option<Path
     // A window that stays open for hours should not gather figures that nobody asked for.
     let mut recorder =
         (headless || args.report.is_some() || args.shared.frames.is_some()).then(Recorder::start);
-    let observe = |stats: &_| recorder.iter_mut().for_each(|recorder| recorder.record(stats));
+    let refresh = args.refresh.or(program.refresh()).filter(|_| headless);
+    let mut display = refresh.map(|hertz| Display::new(hertz, args.shared.prepare));
+    let observe = |stats: &_| {
+        recorder.iter_mut().for_each(|recorder| recorder.record(stats));
+        display.iter_mut().for_each(Display::present);
+    };
     let mut runner = match program {
         Program::Scene(SceneArgs { scene, sprites, moving }) => {
             scene.run(app, sprites, moving, observe)?
@@ -88,7 +100,10 @@ fn run(program: Program, args: &RunArgs, headless: bool, screenshot: Option<Path
             title.run(app.until(move |game| headless && games::is_decided(game)), observe)?
         }
     };
-    let report = recorder.map(|recorder| recorder.finish(program, &runner));
+    let mut report = recorder.map(|recorder| recorder.finish(program, &runner));
+    if let Some(report) = &mut report {
+        report.smoothness = display.as_ref().map(Display::smoothness);
+    }
     if let Some(path) = screenshot {
         runner.screenshot()?.save_png(path)?;
     }

@@ -1,6 +1,8 @@
 //! The scenes, by name.
 
 mod bodies;
+mod flock;
+mod hitch;
 mod numbers;
 mod pairs;
 mod playground;
@@ -45,6 +47,12 @@ pub(crate) enum Scene {
     Field100k,
     /// 20,000 moving sprites, 1,000 replaced in every step
     Churn,
+    /// 10,000 sprites that each move and then look at their neighbours
+    Flock,
+    /// The same, with all moving before any looks
+    FlockApart,
+    /// Steady motion, in a game that stalls at random
+    Hitch,
     /// The broadphase's pairs among 10,000 moving boxes
     #[value(name = "pairs-10k")]
     Pairs10k,
@@ -93,6 +101,8 @@ enum Plan {
     Toybox(u32),
     Showcase(u32),
     Numbers(numbers::Plan),
+    Flock(flock::Plan),
+    Hitch(sprites::Plan),
     Tiles(tiles::Plan),
 }
 
@@ -106,7 +116,7 @@ impl Scene {
     pub(crate) fn check(self, sprites: Option<u32>, moving: Option<u32>) -> Result<(), String> {
         let objects = match self.plan(sprites, moving) {
             Plan::Playground(plan) => plan.sprites,
-            Plan::Sprites(plan) => plan.sprites,
+            Plan::Sprites(plan) | Plan::Hitch(plan) => plan.sprites,
             Plan::Pairs(plan) => plan.boxes,
             Plan::Numbers(plan) => plan.numbers,
             _ if moving.is_some() => {
@@ -141,6 +151,8 @@ impl Scene {
                 app.run_observed(move |game| showcase::build(game, scenery), observe)
             }
             Plan::Numbers(plan) => app.run_observed(move |game| plan.build(game), observe),
+            Plan::Flock(plan) => app.run_observed(move |game| plan.build(game), observe),
+            Plan::Hitch(discs) => app.run_observed(move |game| hitch::build(game, discs), observe),
             Plan::Tiles(plan) => app.run_observed(move |game| plan.build(game), observe),
             Plan::Toybox(scenery) => app
                 .panel(toybox::panel)
@@ -173,6 +185,13 @@ impl Scene {
             }
             Self::Tiles => Plan::Tiles(tiles::Plan { side: 4096, scenery: sprites.unwrap_or(0) }),
             Self::Tiles256 => Plan::Tiles(tiles::Plan { side: 256, scenery: sprites.unwrap_or(0) }),
+            Self::Flock | Self::FlockApart => Plan::Flock(flock::Plan {
+                birds: sprites.unwrap_or(10_000),
+                interleaved: self == Self::Flock,
+            }),
+            Self::Hitch => {
+                Plan::Hitch(sprites::Plan::swarm(sprites.unwrap_or(2000)).moving(moving))
+            }
             Self::Toybox => Plan::Toybox(sprites.unwrap_or(0)),
             Self::Gas10k | Self::Gas10kNosleep => of_bodies(Setting::Gas, false),
             Self::Pile5k => of_bodies(Setting::Pile, true),

@@ -31,6 +31,8 @@ fn a_wrong_call_exits_2() {
         ("--size 99999x1", "16384"),
         ("--frames 1 --frame-dt nan", "--frame-dt"),
         ("--frame-dt 0.1", "needs --frames"),
+        ("--refresh 60", "needs --headless"),
+        ("--gpu null --refresh 0", "--refresh"),
         ("swarm --sprites 5 --moving 6", "more than the 5 objects"),
         ("--gpu null --screenshot a.png", "needs pixels"),
         ("--size 16384x16384", "at most"),

@@ -56,6 +56,22 @@ fn every_listed_scene_runs_even_with_no_sprites() {
 }
 
 #[test]
+fn pacing_adds_to_the_report_and_changes_nothing_else() {
+    let [free, paced] = ["", "--refresh 500"]
+        .map(|flag| on_null(&format!("flock --sprites 200 --frames 30 {flag}")));
+    assert_eq!(
+        (&free["state_hash"], &free["draw_hash"]),
+        (&paced["state_hash"], &paced["draw_hash"])
+    );
+    assert!(free["latency_ms"].is_null());
+    for report in [paced, on_null("hitch --sprites 10 --frames 12")] {
+        assert!(
+            report["latency_ms"].as_f64().unwrap() > 0.0 && report["missed_refreshes"].is_u64()
+        );
+    }
+}
+
+#[test]
 fn the_field_shows_what_other_engines_show_of_it() {
     let report = on_null("field-100k --frames 230");
     assert_eq!(report["visible"], 5030);
