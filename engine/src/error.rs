@@ -1,6 +1,7 @@
 //! The engine's one error type.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 /// A result whose error is the engine's [`Error`].
@@ -29,6 +30,19 @@ pub enum Error {
         path: PathBuf,
         /// What stood in the way.
         cause: String,
+    },
+    /// A replay went another way than its recording did.
+    #[error(
+        "the replay {path:?} diverged {}: the game's code or files differ, or it is not deterministic",
+        at(steps)
+    )]
+    #[non_exhaustive]
+    Diverged {
+        /// The file.
+        path: PathBuf,
+        /// The first step to differ is among these, counted from 1; 0 is the set-up. It is one step,
+        /// unless the world was too large to hash in each.
+        steps: RangeInclusive<u64>,
     },
     /// A call was refused, and changed nothing.
     #[error("{0}")]
@@ -83,6 +97,14 @@ impl Error {
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
+    }
+}
+
+fn at(steps: &RangeInclusive<u64>) -> String {
+    match (*steps.start(), *steps.end()) {
+        (_, 0) => "in the set-up".into(),
+        (first, last) if first == last => format!("at step {first}"),
+        (first, last) => format!("at one of the steps {first} to {last}"),
     }
 }
 

@@ -10,12 +10,14 @@
 
 // The floors, from the ground up. A module imports only from those above it in this list.
 mod builders;
+mod cloning;
 mod error;
 mod math;
 
 mod assets;
 mod input;
 mod quadtree;
+mod store;
 
 mod draw;
 
@@ -57,9 +59,9 @@ pub use draw::{
 };
 pub use error::{Error, Result};
 pub use game::{
-    AnimationEnded, AtlasStats, Behaviour, FrameStats, Game, GameManager, LayerKind, Level,
-    MapLayer, MapObject, Object, Placement, Reloaded, Settings, TimerId, Tween, TweenEnded,
-    TweenId,
+    AnimationEnded, AtlasStats, Behaviour, Command, CommandFailed, CommandId, FrameStats, Game,
+    GameManager, Independent, LayerKind, Level, MapLayer, MapObject, Object, Old, Placement,
+    Reloaded, SaveFormat, Settings, Snapshot, TimerId, Transaction, Tween, TweenEnded, TweenId,
 };
 #[cfg(feature = "app")]
 pub use gpu::Graphics;
@@ -78,6 +80,7 @@ pub use physics::{
 pub use prepare::{Culling, PrepareMode};
 /// Names the rest of the enclosing block in the profiler: `profile_scope!("enemies");`.
 pub use puffin::profile_scope;
+pub use store::SavePlace;
 pub use ui::{Backing, Skin, Ui};
 pub use world::{
     AnimationState, Autotiler, Collider, ColliderId, Component, Follow, Layers, List, ObjectId,
@@ -90,12 +93,12 @@ pub mod prelude {
     pub use crate::App;
     pub use crate::{
         Align, Animation, AnimationEnded, AssetSource, Autotiler, Behaviour, Blend, Body, Bus,
-        Camera, Canvas, Circle, Clip, Collider, Color, Controls, Cue, Curve, Ease, Error, Filter,
-        Follow, Font, Frame, Game, GameManager, Grid, IVec2, Image, Input, Joint, Key, Layers,
-        Level, Map, MapObject, Motion, MouseButton, Mover, NineSlice, Object, ObjectId, PadButton,
-        Placement, Player, Rect, Repeat, Resolution, Result, Rng, Sampling, Shape, Sheet, Skin,
-        Sound, Sprite, Stick, Text, Texture, Tile, Tilemap, Tileset, Tiling, Transform, Tween,
-        TweenEnded, Vec2, Viewport, ViewportId, Voice, angle_of, direction, embed_assets, ivec2,
-        profile_scope, vec2,
+        Camera, Canvas, Circle, Clip, Collider, Color, Command, Controls, Cue, Curve, Ease, Error,
+        Filter, Follow, Font, Frame, Game, GameManager, Grid, IVec2, Image, Input, Joint, Key,
+        Layers, Level, Map, MapObject, Motion, MouseButton, Mover, NineSlice, Object, ObjectId,
+        Old, PadButton, Placement, Player, Rect, Repeat, Resolution, Result, Rng, Sampling,
+        SaveFormat, SavePlace, Shape, Sheet, Skin, Snapshot, Sound, Sprite, Stick, Text, Texture,
+        Tile, Tilemap, Tileset, Tiling, Transaction, Transform, Tween, TweenEnded, Vec2, Viewport,
+        ViewportId, Voice, angle_of, direction, embed_assets, ivec2, profile_scope, vec2,
     };
 }

@@ -63,6 +63,9 @@ pub(crate) struct PlayArgs {
     /// Let a bot play, through the same input as a person
     #[arg(long)]
     pub(crate) autoplay: bool,
+    /// Keep saves in this folder [default: the player's data folder; with --autoplay, none]
+    #[arg(long, value_name = "DIR")]
+    pub(crate) saves: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) run: RunArgs,
 }
@@ -100,6 +103,12 @@ pub(crate) struct RunArgs {
     /// Save times, counts and hashes; - is standard output
     #[arg(long, value_name = "FILE.json")]
     pub(crate) report: Option<PathBuf>,
+    /// Write the input as play goes on
+    #[arg(long, value_name = "FILE", value_parser = file_path)]
+    pub(crate) record: Option<PathBuf>,
+    /// Play a recording to its end, with its own seed, and fail at the first step that differs
+    #[arg(long, value_name = "FILE", conflicts_with = "record")]
+    pub(crate) replay: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) shared: SharedArgs,
 }
@@ -212,6 +221,7 @@ pub(crate) enum DebugView {
     Cells,
     Colliders,
     PullBack,
+    Rewind,
 }
 
 impl RunArgs {
@@ -220,9 +230,14 @@ impl RunArgs {
     }
 
     fn check(&self) -> Result<(), String> {
-        let outputs = [&self.screenshot, &self.profile, &self.report];
-        if (0..3).any(|i| outputs[i].is_some() && outputs[i] == outputs[(i + 1) % 3]) {
-            Err("--screenshot, --profile and --report each need a file of their own".into())
+        if share_a_file(&[
+            &self.screenshot,
+            &self.profile,
+            &self.report,
+            &self.record,
+            &self.replay,
+        ]) {
+            Err("--screenshot, --profile, --report, --record and --replay each need a file of their own".into())
         } else if self.screenshot.is_some() && self.gpu == Gpu::Null {
             Err("--screenshot needs pixels, and --gpu null makes none; use --headless instead"
                 .into())
@@ -250,8 +265,7 @@ impl Cli {
     fn check(&self) -> Result<(), String> {
         match &self.command {
             Some(Command::View(ViewArgs { file, screenshot, report, .. })) => {
-                let paths = [Some(file), screenshot.as_ref(), report.as_ref()];
-                match (0..3).any(|i| paths[i].is_some() && paths[i] == paths[(i + 1) % 3]) {
+                match share_a_file(&[&Some(file.clone()), screenshot, report]) {
                     true => Err("FILE, --screenshot and --report must be different files".into()),
                     false => Ok(()),
                 }
@@ -268,6 +282,12 @@ impl Cli {
             }
         }
     }
+}
+
+fn share_a_file(paths: &[&Option<PathBuf>]) -> bool {
+    let real = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    let files: Vec<_> = paths.iter().copied().flatten().filter_map(real).collect();
+    (1..files.len()).any(|place| files[..place].contains(&files[place]))
 }
 
 fn count() -> impl TypedValueParser<Value = u32> {

@@ -78,6 +78,7 @@ fn measure(args: &CompareArgs) -> Result<Comparison> {
 fn run_once(args: &CompareArgs, sprites: u32, culling: Culling) -> Result<Report> {
     let scene = SceneArgs { scene: args.scene, sprites: Some(sprites), moving: args.moving };
     let app = run::app(Program::Scene(scene), &args.shared, args.gpu, true)
+        .frames(args.shared.frames.unwrap_or(run::HEADLESS_FRAMES).into())
         .settings(run::settings(&args.shared, culling));
     let mut recorder = Recorder::start();
     let runner = args.scene.run(app, Some(sprites), args.moving, |stats| recorder.record(stats))?;

@@ -23,7 +23,7 @@ fn main() -> ExitCode {
     let cli = Cli::parse_or_exit();
     let ran = match &cli.command {
         None => run::main(Program::Scene(cli.scene), &cli.run),
-        Some(Command::Play(args)) => run::main(Program::Game(args.game, args.autoplay), &args.run),
+        Some(Command::Play(args)) => run::main(Program::Game(args), &args.run),
         Some(Command::Compare(args)) => compare::main(args),
         Some(Command::Load(args)) => load::main(args),
         Some(Command::View(args)) => view::main(args),

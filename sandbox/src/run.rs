@@ -3,43 +3,46 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use quadrille::{App, Culling, Error, Result, Settings};
+use quadrille::{App, Culling, Error, Result, SavePlace, Settings};
 
-use crate::cli::{DebugView, Gpu, RunArgs, SceneArgs, SharedArgs};
+use crate::cli::{DebugView, Gpu, PlayArgs, RunArgs, SceneArgs, SharedArgs};
 use crate::display::Display;
-use crate::games::{self, Title};
+use crate::games;
 use crate::output;
 use crate::report::Recorder;
 use crate::scenes::Scene;
 
 /// Frames in a run that has no window to close.
-const HEADLESS_FRAMES: u32 = 300;
+pub(crate) const HEADLESS_FRAMES: u32 = 300;
 /// The same for a bot, which is enough to finish a game.
 const AUTOPLAY_FRAMES: u32 = 20_000;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Program {
+pub(crate) enum Program<'a> {
     Scene(SceneArgs),
-    /// With whether a bot plays it.
-    Game(Title, bool),
+    Game(&'a PlayArgs),
 }
 
-impl Program {
+impl Program<'_> {
     /// Stalls show only against a display's steady beat.
     fn refresh(self) -> Option<u32> {
         matches!(self, Self::Scene(args) if args.scene == Scene::Hitch).then_some(60)
     }
 
     fn headless_frames(self) -> u32 {
-        if matches!(self, Self::Game(_, true)) { AUTOPLAY_FRAMES } else { HEADLESS_FRAMES }
+        if matches!(self, Self::Game(args) if args.autoplay) {
+            AUTOPLAY_FRAMES
+        } else {
+            HEADLESS_FRAMES
+        }
     }
 }
 
-impl fmt::Display for Program {
+impl fmt::Display for Program<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Scene(args) => args.scene.fmt(f),
-            Self::Game(title, _) => title.fmt(f),
+            Self::Game(args) => args.game.fmt(f),
         }
     }
 }
@@ -51,7 +54,8 @@ pub(crate) fn main(program: Program, args: &RunArgs) -> Result {
         .try_for_each(|path| output::check_writable(path))?;
     match run(program, args, args.is_headless(), args.screenshot.clone()) {
         Err(Error::NoDisplay(cause)) => {
-            let frames = args.shared.frames.unwrap_or(program.headless_frames());
+            let frames = frames(program, args, true)
+                .map_or("the recorded".into(), |count| count.to_string());
             output::remark(&format!(
                 "There is no display ({}), so {frames} frames run offscreen.\n",
                 cause.trim_end_matches('.')
@@ -73,8 +77,18 @@ fn run(program: Program, args: &RunArgs, headless: bool, screenshot: Option<Path
     let needs_overlay = matches!(program, Program::Scene(args) if args.scene.needs_overlay());
     settings.show_colliders = shown(DebugView::Colliders) || (!headless && needs_overlay);
     settings.pull_back = shown(DebugView::PullBack);
+    settings.show_rewind = shown(DebugView::Rewind);
     let mut app =
         app(program, &args.shared, args.gpu, headless).settings(settings).vsync(!args.no_vsync);
+    if let Some(frames) = frames(program, args, headless) {
+        app = app.frames(frames.into());
+    }
+    if let Some(path) = &args.record {
+        app = app.record(path);
+    }
+    if let Some(path) = &args.replay {
+        app = app.replay(path);
+    }
     if let Some(time) = args.frame_dt {
         app = app.frame_time(time);
     }
@@ -95,9 +109,15 @@ fn run(program: Program, args: &RunArgs, headless: bool, screenshot: Option<Path
         Program::Scene(SceneArgs { scene, sprites, moving }) => {
             scene.run(app, sprites, moving, observe)?
         }
-        Program::Game(title, autoplay) => {
-            let app = if autoplay { title.with_bot(app) } else { app };
-            title.run(app.until(move |game| headless && games::is_decided(game)), observe)?
+        Program::Game(PlayArgs { game: title, autoplay, saves, .. }) => {
+            if *autoplay {
+                app = title.with_bot(app).save_place(SavePlace::Memory);
+            }
+            if let Some(folder) = saves {
+                app = app.save_place(SavePlace::Folder(folder.clone()));
+            }
+            let stops = headless && args.replay.is_none();
+            title.run(app.until(move |game| stops && games::is_decided(game)), observe)?
         }
     };
     let mut report = recorder.map(|recorder| recorder.finish(program, &runner));
@@ -125,11 +145,12 @@ pub(crate) fn app(program: Program, shared: &SharedArgs, gpu: Gpu, headless: boo
     let app = App::new(format!("Quadrille {program}"))
         .size(shared.size.x, shared.size.y)
         .seed(shared.seed);
-    let app = app.graphics(gpu.into()).headless(headless);
-    match shared.frames.or(headless.then_some(program.headless_frames())) {
-        Some(frames) => app.frames(frames.into()),
-        None => app,
-    }
+    app.graphics(gpu.into()).headless(headless).read_flags(false)
+}
+
+/// A window or a replay has an end of its own.
+fn frames(program: Program, args: &RunArgs, headless: bool) -> Option<u32> {
+    args.shared.frames.or((headless && args.replay.is_none()).then_some(program.headless_frames()))
 }
 
 /// Tells the person something, keeping standard output clear when a report may be there.

@@ -1,11 +1,11 @@
 //! Describing an app, and starting it.
 
-#[cfg(feature = "devtools")]
 use std::path::PathBuf;
 use std::time::Duration;
 
 #[cfg(feature = "audio")]
 use super::AudioOutput;
+use super::flags::Tape;
 use super::runner::{Runner, Script, Setup};
 use super::screen::Screen;
 use super::window;
@@ -16,6 +16,7 @@ use crate::game::{FrameStats, Game, GameManager, Settings};
 use crate::gpu::Graphics;
 use crate::input::Input;
 use crate::math::{UVec2, uvec2};
+use crate::store::SavePlace;
 
 pub(super) struct Options {
     pub(super) title: String,
@@ -30,6 +31,9 @@ pub(super) struct Options {
     pub(super) frames: Option<u64>,
     pub(super) frame_time: Option<Duration>,
     pub(super) script: Script,
+    pub(super) tape: Option<Tape>,
+    reads_flags: bool,
+    pub(super) save_place: Option<SavePlace>,
     #[cfg(feature = "devtools")]
     pub(super) profile: Option<PathBuf>,
     #[cfg(feature = "devtools")]
@@ -71,6 +75,9 @@ impl App {
             frames: None,
             frame_time: None,
             script: Script::default(),
+            tape: None,
+            reads_flags: true,
+            save_place: None,
             #[cfg(feature = "devtools")]
             profile: None,
             #[cfg(feature = "devtools")]
@@ -145,6 +152,27 @@ impl App {
         self
     }
 
+    /// Records the run, as `--record FILE` does: see [`GameManager::record`]. The title names the game.
+    pub fn record(self, path: impl Into<PathBuf>) -> Self {
+        Self(Options { tape: Some(Tape::Record(path.into())), ..self.0 })
+    }
+
+    /// Plays a recording and then quits, as `--replay FILE` does: see [`GameManager::replay`].
+    pub fn replay(self, path: impl Into<PathBuf>) -> Self {
+        Self(Options { tape: Some(Tape::Replay(path.into())), ..self.0 })
+    }
+
+    /// Chooses whether running it looks for `--record` and `--replay` on the command line, as it does at first.
+    /// It leaves all other arguments to the game.
+    pub fn read_flags(self, reads_flags: bool) -> Self {
+        Self(Options { reads_flags, ..self.0 })
+    }
+
+    /// Chooses where saves are kept. The default is the [data folder](SavePlace::DataFolder) named by the title.
+    pub fn save_place(self, place: SavePlace) -> Self {
+        Self(Options { save_place: Some(place), ..self.0 })
+    }
+
     /// Makes every frame stand for `time`, whatever the clock says.
     pub fn frame_time(self, time: Duration) -> Self {
         Self(Options { frame_time: Some(time), ..self.0 })
@@ -181,10 +209,13 @@ impl App {
     ///
     /// As for [`Self::run`].
     pub fn run_observed<G: Game + 'static>(
-        self,
+        mut self,
         setup: impl FnOnce(&mut GameManager) -> Result<G> + 'static,
         mut observe: impl FnMut(&FrameStats),
     ) -> Result<Runner> {
+        if self.0.reads_flags {
+            self.0.tape = Tape::from_arguments(std::env::args_os().skip(1))?.or(self.0.tape);
+        }
         if !self.0.headless && self.0.graphics != Graphics::Null {
             return window::run(self.0, begin(setup), &mut observe);
         }

@@ -5,6 +5,7 @@ mod allocations;
 mod builder;
 mod clock;
 mod events;
+mod flags;
 #[cfg(feature = "gamepad")]
 mod gamepads;
 mod pace;

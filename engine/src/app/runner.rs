@@ -7,12 +7,13 @@ use web_time::Instant;
 
 use super::builder::Options;
 use super::clock::{Clock, Tick};
+use super::flags::Tape;
 use super::screen::{PaintOver, Screen};
 #[cfg(feature = "audio")]
 use super::speaker::Speaker;
 use crate::assets::Image;
 #[cfg(feature = "devtools")]
-use crate::devtools::Capture;
+use crate::devtools::{Capture, Rewind};
 use crate::draw::Fit;
 use crate::error::{Error, Result};
 use crate::game::{FrameStats, Game, GameManager};
@@ -20,6 +21,7 @@ use crate::gpu::Offscreen;
 use crate::input::Input;
 use crate::math::uvec2;
 use crate::prepare::{Lent, Overlay, Pipeline, Request};
+use crate::store::SavePlace;
 use crate::world::ObjectId;
 
 /// Builds a game's rules, once there is a device to size its textures by.
@@ -72,6 +74,8 @@ pub struct Runner {
     last_frame: Instant,
     #[cfg(feature = "devtools")]
     capture: Option<Capture>,
+    #[cfg(feature = "devtools")]
+    pub(super) rewind: Rewind,
     pub(super) screen: Screen,
 }
 
@@ -88,8 +92,18 @@ impl Runner {
         game.art.textures.max_side = screen.renderer.gpu.max_side();
         game.preset_input(&input);
         game.edit_settings(|settings| *settings = options.settings);
+        game.set_save_place(
+            options.save_place.take().unwrap_or(SavePlace::DataFolder(options.title.clone())),
+        );
+        match &options.tape {
+            Some(Tape::Record(path)) => game.record(path, &options.title)?,
+            Some(Tape::Replay(path)) => game.replay(path, &options.title)?,
+            None => {}
+        }
         #[cfg(feature = "watch")]
-        game.set_hot_reload(cfg!(debug_assertions) && screen.window.is_some());
+        game.set_hot_reload(
+            cfg!(debug_assertions) && screen.window.is_some() && options.tape.is_none(),
+        );
         let rules = setup(&mut game)?;
         // Nothing that set-up placed is drawn on its way there, or charged to the first frame.
         game.world.begin_step();
@@ -112,6 +126,8 @@ impl Runner {
             last_frame: Instant::now(),
             #[cfg(feature = "devtools")]
             capture,
+            #[cfg(feature = "devtools")]
+            rewind: Rewind::default(),
             screen,
         };
         runner.refit();
@@ -243,6 +259,8 @@ impl Runner {
         {
             puffin::profile_scope!("frame");
             let tick = elapsed.map_or(Tick::LOCKSTEP, |elapsed| self.clock.advance(elapsed));
+            #[cfg(feature = "devtools")]
+            let tick = self.unless_held(tick)?;
             #[cfg(feature = "watch")]
             self.game.reload_saved();
             self.simulate(tick.steps)?;
@@ -252,6 +270,15 @@ impl Runner {
         let now = Instant::now();
         self.stats.frame = now - std::mem::replace(&mut self.last_frame, now);
         Ok(())
+    }
+
+    /// While the rewind tool holds the game, that runs only the steps asked for, in silence.
+    #[cfg(feature = "devtools")]
+    fn unless_held(&mut self, tick: Tick) -> Result<Tick> {
+        let Some(steps) = self.rewind.begin_frame(&mut self.game)? else { return Ok(tick) };
+        #[cfg(feature = "audio")]
+        self.speaker.follow(&[], &self.game.sounds);
+        Ok(Tick { steps, ..Tick::LOCKSTEP })
     }
 
     /// Follows a change to the window's size or the game's resolution. The cursor stays where it is in the window.
@@ -272,6 +299,8 @@ impl Runner {
                 bot(&self.game, &mut self.input);
             }
             self.game.step_with(self.rules.as_mut(), &self.input)?;
+            #[cfg(feature = "devtools")]
+            self.rewind.note_step(&self.game)?;
             if self.script.done.as_mut().is_some_and(|done| done(&self.game)) {
                 self.game.quit();
             }

@@ -13,11 +13,14 @@ use kira::{
 };
 
 use crate::assets::Sounds;
-use crate::audio::{Desk, Heard, Voice};
+use crate::audio::{Desk, Heard, Take};
 use crate::game::GameManager;
 
 /// A change is spread over one step, so that it does not click.
 const SMOOTHING: Duration = Duration::from_micros(1_000_000 / GameManager::STEPS_PER_SECOND as u64);
+
+/// How many sounds that have been heard are remembered, so as not to play them again after a restore.
+const REMEMBERED: usize = 8192;
 
 /// Where a game's sound goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,7 +75,9 @@ macro_rules! set_up {
 
 pub(super) struct Speaker {
     /// Each as the mixer was last told of it. One that could not start has no handle.
-    playing: BTreeMap<Voice, (Heard, Option<Handle>)>,
+    playing: BTreeMap<Take, (Heard, Option<Handle>)>,
+    /// How many seconds of each sound that plays once have been heard.
+    reached: BTreeMap<Take, f64>,
     mixer: Mixer,
     pub(super) captured: Vec<[f32; 2]>,
 }
@@ -88,7 +93,7 @@ impl Speaker {
                 Mixer::Capture(Box::new(manager))
             }
         };
-        Self { playing: BTreeMap::new(), mixer, captured: Vec::new() }
+        Self { playing: BTreeMap::new(), reached: BTreeMap::new(), mixer, captured: Vec::new() }
     }
 
     /// Follows one step of the game.
@@ -108,17 +113,27 @@ impl Speaker {
             Mixer::Capture(manager) => manager.main_track(),
         };
         puffin::profile_scope!("audio");
-        let gone = self.playing.extract_if(.., |voice, _| {
-            heard.binary_search_by_key(voice, |heard| heard.voice).is_err()
+        let gone = self.playing.extract_if(.., |take, _| {
+            heard.binary_search_by_key(take, |heard| heard.take).is_err()
         });
         gone.filter_map(|(_, (_, handle))| handle)
             .for_each(|handle| either!(handle, handle => { handle }.stop(smoothly())));
         for &now in heard {
+            if !now.looping {
+                let reached = self.reached.entry(now.take).or_insert(-1.0);
+                if now.position <= *reached && !self.playing.contains_key(&now.take) {
+                    continue;
+                }
+                *reached = reached.max(now.position);
+            }
             let (before, handle) =
-                self.playing.entry(now.voice).or_insert_with(|| (now, start(track, now, sounds)));
+                self.playing.entry(now.take).or_insert_with(|| (now, start(track, now, sounds)));
             if let Some(handle) = handle {
                 adjust(handle, std::mem::replace(before, now), now, sounds);
             }
+        }
+        while self.reached.len() > REMEMBERED {
+            self.reached.pop_first();
         }
         if let Mixer::Capture(manager) = &mut self.mixer {
             manager.backend_mut().mix_a_step(&mut self.captured);

@@ -187,8 +187,8 @@ impl Open {
     fn take_input(&mut self, event: &WindowEvent) {
         self.visibility.take_event(event);
         #[cfg(feature = "devtools")]
-        let taken =
-            self.devtools.take_event(event, &mut self.runner.game, self.runner.input.cursor());
+        let taken = self.runner.rewind.take_event(event, &mut self.runner.game)
+            || self.devtools.take_event(event, &mut self.runner.game, self.runner.input.cursor());
         #[cfg(not(feature = "devtools"))]
         let taken = false;
         let pull_back = if self.runner.game.settings().pull_back { PULL_BACK } else { 1.0 };
@@ -225,7 +225,8 @@ impl Open {
         #[cfg(feature = "devtools")]
         {
             let (stats, format) = (self.runner.stats(), self.runner.screen.renderer.format);
-            self.devtools.lay_out(&mut self.runner.game, &stats, &self.runner.screen.renderer.gpu);
+            let Runner { game, rewind, screen, .. } = &mut self.runner;
+            self.devtools.lay_out(game, rewind, &stats, &screen.renderer.gpu);
             self.runner.selected = self.devtools.selected();
             let size = self.runner.screen.size;
             self.runner

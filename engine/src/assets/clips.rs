@@ -1,5 +1,7 @@
 //! Clips: which frames are shown, and when.
 
+use serde::{Deserialize, Serialize};
+
 use super::Texture;
 use crate::math::{INSTANT, Repeat, Vec2};
 
@@ -10,6 +12,8 @@ pub(crate) const MOST_FRAMES: usize = 65_536;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Clip(pub(super) u32);
 
+super::storable_handle!(Clip);
+
 /// Which frames a clip shows, and for how long.
 ///
 /// ```
@@ -18,7 +22,7 @@ pub struct Clip(pub(super) u32);
 /// let blink = Animation::timed([(6, 2.0), (7, 0.1)]);
 /// let die = Animation::new([8, 9, 10]).repeat(Repeat::Once);
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Animation {
     pub(super) frames: Vec<(u32, f64)>,
@@ -64,7 +68,7 @@ impl Animation {
 }
 
 /// One frame of a clip.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Beat {
     pub(crate) frame: u32,
     pub(crate) texture: Texture,
@@ -73,7 +77,7 @@ pub(crate) struct Beat {
 }
 
 /// A clip's frames, with a ping-pong written out.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Reel {
     pub(super) beats: Vec<Beat>,
     pub(crate) length: f64,
@@ -106,6 +110,10 @@ impl Reel {
             });
         let beats = beats.collect::<Result<_, String>>()?;
         Ok(Self { beats, length, loops: *repeat != Repeat::Once, pivot: None })
+    }
+
+    pub(crate) fn has_beats(&self) -> bool {
+        !self.beats.is_empty()
     }
 
     #[inline]

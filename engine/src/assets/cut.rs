@@ -1,9 +1,11 @@
 //! Where a texture's texels lie within an image.
 
+use serde::{Deserialize, Serialize};
+
 use crate::math::{UVec2, uvec2};
 
 /// A picture of `size`, of which a packer may have kept only a part, and may have turned that.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Cut {
     pub(crate) size: UVec2,
     /// The part that is not clear: its place in the picture, and its size.
@@ -30,6 +32,12 @@ impl Cut {
 
     pub(crate) fn fits(&self, image: UVec2) -> bool {
         self.corner.saturating_add(self.footprint()).cmple(image).all()
+    }
+
+    /// Whether what is kept lies within the picture, and that is small enough to be a texture.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.offset.saturating_add(self.kept).cmple(self.size).all()
+            && self.size.max_element() <= u16::MAX.into()
     }
 
     /// A rectangle of the picture. What lies beyond its edges is clear.

@@ -18,6 +18,8 @@ use crate::math::UVec2;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Font(u32);
 
+super::storable_handle!(Font);
+
 impl Font {
     /// DejaVu Sans, which every game has. It covers Latin, Greek, Cyrillic, Hebrew and Arabic.
     pub const DEFAULT: Self = Self(0);
@@ -88,6 +90,10 @@ impl Fonts {
     pub(crate) fn add(&mut self, face: Face) -> Font {
         self.faces.push(face);
         Font(self.faces.len() as u32 - 1)
+    }
+
+    pub(crate) fn path(&self, font: Font) -> Option<&PathBuf> {
+        self.by_path.iter().find(|(_, own)| **own == font).map(|(path, _)| path)
     }
 
     pub(crate) fn index(font: Font) -> usize {

@@ -1,9 +1,11 @@
 //! Cutting an image into equal cells.
 
+use serde::{Deserialize, Serialize};
+
 use crate::math::{UVec2, uvec2};
 
 /// How an image is cut into cells. They are numbered from 0, row by row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[must_use]
 pub struct Grid {
     pub(crate) cell: UVec2,

@@ -9,6 +9,7 @@ mod decoder;
 mod fonts;
 mod formats;
 mod grid;
+mod handles;
 mod image;
 mod maps;
 mod sheet_info;
@@ -32,6 +33,7 @@ pub use fonts::Font;
 pub(crate) use fonts::{Face, Fonts, Outlines};
 pub(crate) use formats::{Content, Document, ImageFile, Wanted};
 pub use grid::Grid;
+pub(crate) use handles::{Handle, HandleKind, storable_handle};
 pub(crate) use maps::{
     Filling, LayerData, Look, MapData, MapFile, ObjectData, TileData, TilesetData,
 };

@@ -15,6 +15,8 @@ const MIDDLE: Vec2 = Vec2::splat(0.5);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sheet(u32);
 
+super::storable_handle!(Sheet);
+
 #[derive(Default)]
 struct Entry {
     /// `None` for one that came from a file.
@@ -148,6 +150,17 @@ impl Sheets {
 
     pub(crate) fn frames(&self, sheet: Sheet) -> &[Texture] {
         self.entry(sheet).map_or(&[], |sheet| &sheet.frames)
+    }
+
+    /// Each sheet that is loaded, with its clips in the order of its info.
+    pub(crate) fn all(&self) -> impl Iterator<Item = (Sheet, &[Clip])> {
+        let all = self.sheets.iter().zip(0..).filter(|(entry, _)| !entry.frames.is_empty());
+        all.map(|(entry, index)| (Sheet(index), &entry.clips[..]))
+    }
+
+    /// What a sheet that came from no file was cut from.
+    pub(crate) fn source(&self, sheet: Sheet) -> Option<(Texture, Grid)> {
+        self.entry(sheet).ok()?.source
     }
 
     pub(crate) fn info(&self, sheet: Sheet) -> Result<&SheetInfo> {

@@ -9,7 +9,9 @@ use crate::error::Error;
 
 /// A handle to a sound effect or a piece of music. It belongs to the game that loaded it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Sound(u32);
+pub struct Sound(pub(crate) u32);
+
+super::storable_handle!(Sound);
 
 pub(crate) struct Recording {
     pub(crate) path: PathBuf,

@@ -16,6 +16,8 @@ pub(crate) const MAX_SIDE: u32 = 16_384;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Texture(u32);
 
+super::storable_handle!(Texture);
+
 impl Texture {
     /// One white pixel, which every game has. Sized and tinted, it is a plain rectangle.
     pub const WHITE: Self = Self(0);
@@ -174,6 +176,11 @@ impl Textures {
         }
         self.revision += u64::from(old.is_some());
         texture
+    }
+
+    /// The image whose texels a living texture shows, and which of them.
+    pub(crate) fn source(&self, texture: Texture) -> Option<(Texture, Cut)> {
+        self.region(texture).map(|_| self.cuts[texture.0 as usize])
     }
 
     /// Ends a texture that [`Self::share`] made.

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use serde::{Deserialize, Serialize};
+
 use crate::assets::Sound;
 use crate::builders::setters;
 
@@ -10,7 +12,7 @@ use crate::builders::setters;
 pub struct Voice(pub(crate) u64);
 
 /// A group of sounds with one volume. Every bus goes through [`Bus::MASTER`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Bus(u16);
 
 impl Bus {

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use super::{Bus, Voice};
 use crate::assets::Sound;
 
@@ -33,10 +35,21 @@ impl Fade {
     }
 }
 
+/// Names a voice by when it began and with what. A step that is simulated again gives its sounds the same
+/// takes, even if it goes another way and its handles differ.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Take {
+    step: u64,
+    sound: u32,
+    /// How many voices of that sound the step had begun, this one included.
+    count: u32,
+}
+
 /// One voice, as the mixer should have it.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Heard {
-    pub(crate) voice: Voice,
+    pub(super) voice: Voice,
+    pub(crate) take: Take,
     pub(crate) sound: Sound,
     /// Seconds into the sound.
     pub(crate) position: f64,
@@ -52,8 +65,11 @@ pub(crate) struct Heard {
 pub(crate) struct Desk {
     buses: BTreeMap<Bus, Fade>,
     now: f64,
+    steps: u64,
+    /// How many voices of each sound the present step has begun.
+    begun: FxHashMap<Sound, u32>,
     pub(crate) limit: usize,
-    /// As the last step left them, oldest first.
+    /// As the last step left them, by their takes.
     pub(crate) heard: Vec<Heard>,
 }
 
@@ -62,7 +78,14 @@ impl Desk {
     pub(crate) const MOST_VOICES: usize = 256;
 
     pub(crate) fn new() -> Self {
-        Self { buses: BTreeMap::new(), now: 0.0, limit: 64, heard: Vec::new() }
+        let (buses, begun, heard) = Default::default();
+        Self { buses, now: 0.0, steps: 0, begun, limit: 64, heard }
+    }
+
+    pub(crate) fn new_take(&mut self, sound: Sound) -> Take {
+        let count = self.begun.entry(sound).or_default();
+        *count += 1;
+        Take { step: self.steps, sound: sound.0, count: *count }
     }
 
     /// The level that a bus has, or is on its way to.
@@ -82,13 +105,14 @@ impl Desk {
 
     /// Keeps as many as the limit allows: music, then the loudest, then the newest.
     pub(crate) fn finish_step(&mut self, dt: f64) {
-        self.now += dt;
+        (self.now, self.steps) = (self.now + dt, self.steps + 1);
+        self.begun.clear();
         if self.heard.len() > self.limit {
             self.heard.sort_unstable_by(|a, b| {
                 b.rank.cmp(&a.rank).then(b.gain.total_cmp(&a.gain)).then(b.voice.cmp(&a.voice))
             });
             self.heard.truncate(self.limit);
         }
-        self.heard.sort_unstable_by_key(|heard| heard.voice);
+        self.heard.sort_unstable_by_key(|heard| heard.take);
     }
 }

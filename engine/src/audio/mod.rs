@@ -8,5 +8,5 @@ mod desk;
 mod voices;
 
 pub use cue::{Bus, Cue, Voice};
-pub(crate) use desk::{Desk, Heard};
+pub(crate) use desk::{Desk, Heard, Take};
 pub(crate) use voices::{Source, Voices};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::desk::Fade;
-use super::{Bus, Cue, Desk, Heard, Voice};
+use super::{Bus, Cue, Desk, Heard, Take, Voice};
 use crate::math::{INSTANT, Vec2};
 use crate::world::{ObjectId, World};
 
@@ -27,6 +27,7 @@ pub(crate) enum Source {
 
 #[derive(Clone)]
 struct Playing {
+    take: Take,
     cue: Cue,
     bus: Bus,
     length: f64,
@@ -83,11 +84,20 @@ pub(crate) struct Voices {
 }
 
 impl Voices {
-    pub(crate) fn play(&mut self, voice: Voice, cue: Cue, bus: Bus, length: f64, source: Source) {
+    pub(crate) fn play(
+        &mut self,
+        voice: Voice,
+        take: Take,
+        cue: Cue,
+        bus: Bus,
+        length: f64,
+        source: Source,
+    ) {
         let level = Fade::steady(0.0).towards(cue.volume, self.now, cue.fade_in);
         self.all.insert(
             voice,
             Playing {
+                take,
                 cue,
                 bus,
                 length,
@@ -164,6 +174,7 @@ impl Voices {
                 let position = if looping { position % playing.length } else { position };
                 desk.heard.push(Heard {
                     voice,
+                    take: playing.take,
                     sound,
                     position,
                     gain,

@@ -1,9 +1,10 @@
-//! Tool windows over a game: statistics, the profiler, tweaks, the inspector and the game's own panel.
+//! Tool windows over a game: statistics, the profiler, tweaks, the inspector, rewind and the game's own panel.
 
 mod capture;
 mod gui;
 mod inspector;
 mod panel;
+mod rewind;
 mod stats;
 mod tools;
 mod tweaks;
@@ -11,4 +12,5 @@ mod tweaks;
 pub(crate) use capture::Capture;
 pub(crate) use panel::GamePanel;
 pub use panel::Panel;
+pub(crate) use rewind::Rewind;
 pub(crate) use tools::Devtools;

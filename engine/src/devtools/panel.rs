@@ -16,7 +16,7 @@ const KEY_COLOR: Color32 = Color32::from_rgb(255, 214, 110);
 /// One of the debug views: its function key's number, its name and its switch.
 type View = (u8, &'static str, fn(&mut Settings) -> &mut bool);
 
-pub(super) const VIEWS: [View; 8] = [
+pub(super) const VIEWS: [View; 9] = [
     (1, "statistics", |settings| &mut settings.show_stats),
     (2, "profiler", |settings| &mut settings.show_profiler),
     (3, "quadtree cells", |settings| &mut settings.show_cells),
@@ -25,6 +25,7 @@ pub(super) const VIEWS: [View; 8] = [
     (6, "skip drawing", |settings| &mut settings.skip_drawing),
     (7, "tweaks", |settings| &mut settings.show_tweaks),
     (8, "inspector", |settings| &mut settings.show_inspector),
+    (9, "rewind", |settings| &mut settings.show_rewind),
 ];
 
 /// A tool panel being filled in, from the top down. See [`App::panel`](crate::App::panel).

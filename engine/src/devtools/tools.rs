@@ -12,7 +12,7 @@ use super::gui::Gui;
 use super::inspector::Inspector;
 use super::panel::VIEWS;
 use super::stats::StatsWindow;
-use super::{GamePanel, Panel, tweaks};
+use super::{GamePanel, Panel, Rewind, tweaks};
 use crate::game::{FrameStats, GameManager, Settings};
 use crate::gpu::Gpu;
 use crate::math::{UVec2, Vec2};
@@ -27,6 +27,7 @@ const KEYS: [KeyCode; VIEWS.len()] = [
     KeyCode::F6,
     KeyCode::F7,
     KeyCode::F8,
+    KeyCode::F9,
 ];
 /// The gap between a tool window and the screen's edge.
 const MARGIN: f32 = 10.0;
@@ -110,7 +111,13 @@ impl Devtools {
     }
 
     /// Runs the open windows' code, for [`Self::paint`] to show.
-    pub(crate) fn lay_out(&mut self, game: &mut GameManager, stats: &FrameStats, gpu: &Gpu) {
+    pub(crate) fn lay_out(
+        &mut self,
+        game: &mut GameManager,
+        rewind: &mut Rewind,
+        stats: &FrameStats,
+        gpu: &Gpu,
+    ) {
         self.stats.record(stats);
         let mut settings = game.settings();
         if settings.show_profiler != self.profiler.is_some() {
@@ -162,6 +169,12 @@ impl Devtools {
                     .default_pos(screen.right_bottom())
                     .resizable(false)
                     .show(context, |ui| self.inspector.show(ui, game));
+                egui::Window::new("Rewind")
+                    .open(&mut kept.show_rewind)
+                    .pivot(Align2::CENTER_TOP)
+                    .default_pos(screen.center_top())
+                    .resizable(false)
+                    .show(context, |ui| rewind.show(ui, game));
                 // Only a window's own close button counts here: a panel may have changed these too.
                 game.edit_settings(|now| {
                     for ((now, kept), before) in switches(now)
@@ -191,7 +204,8 @@ impl Devtools {
 }
 
 /// Those that open a window.
-fn switches(settings: &mut Settings) -> [&mut bool; 4] {
-    let Settings { show_stats, show_profiler, show_tweaks, show_inspector, .. } = settings;
-    [show_stats, show_profiler, show_tweaks, show_inspector]
+fn switches(settings: &mut Settings) -> [&mut bool; 5] {
+    let Settings { show_stats, show_profiler, show_tweaks, show_inspector, show_rewind, .. } =
+        settings;
+    [show_stats, show_profiler, show_tweaks, show_inspector, show_rewind]
 }

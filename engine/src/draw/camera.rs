@@ -1,5 +1,7 @@
 //! The view onto the world.
 
+use serde::{Deserialize, Serialize};
+
 use crate::math::{Quad, Rect, Vec2, are_sane, between, direction, is_sane, wrapped};
 
 /// Where the screen looks. Screen points are logical pixels from its top left corner.
@@ -9,7 +11,7 @@ use crate::math::{Quad, Rect, Vec2, are_sane, between, direction, is_sane, wrapp
 /// let camera = Camera::at(vec2(100.0, 0.0)).zoom(2.0);
 /// assert_eq!(camera.screen_to_world(Vec2::ZERO, vec2(400.0, 200.0)), vec2(0.0, -50.0));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Camera {
     /// The point of the world in the middle of the screen.

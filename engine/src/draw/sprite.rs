@@ -1,5 +1,7 @@
 //! A sprite, as a game describes it.
 
+use serde::{Deserialize, Serialize};
+
 use crate::assets::Texture;
 use crate::builders::setters;
 use crate::math::{Color, Vec2};
@@ -14,7 +16,7 @@ use crate::math::{Color, Vec2};
 /// # let sheet = Texture::WHITE;
 /// let hero = Sprite::new(sheet).frame(Frame::cell(2, 0, 16, 16)).pivot(vec2(0.5, 1.0)).layer(1);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Sprite {
     /// The image.
@@ -90,7 +92,7 @@ impl From<Texture> for Sprite {
 }
 
 /// A rectangle of an image, in its pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Frame {
     /// The left edge.
     pub x: u32,
@@ -115,7 +117,7 @@ impl Frame {
 }
 
 /// How an image is filtered.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Sampling {
     /// Square pixels, for pixel art.
@@ -126,7 +128,7 @@ pub enum Sampling {
 }
 
 /// How a sprite combines with what is behind it. Mixing them costs no draw call.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Blend {
     /// It covers by its opacity.

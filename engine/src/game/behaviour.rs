@@ -44,8 +44,19 @@ pub(super) struct Behaviours {
 
 impl Behaviours {
     pub(super) fn add(&mut self, owner: ObjectId, behaviour: Box<dyn Behaviour>) {
+        self.put(owner, behaviour, false);
+    }
+
+    pub(super) fn put(&mut self, owner: ObjectId, behaviour: Box<dyn Behaviour>, started: bool) {
         let place = self.added.partition_point(|entry| entry.owner <= owner);
-        self.added.insert(place, Entry { owner, behaviour: Some(behaviour), started: false });
+        self.added.insert(place, Entry { owner, behaviour: Some(behaviour), started });
+    }
+
+    /// Each with its owner and whether it has started, in the order in which they will run. One that is running is `None`.
+    pub(super) fn all(&self) -> impl Iterator<Item = (ObjectId, Option<&dyn Behaviour>, bool)> {
+        let mut all: Vec<_> = self.running.iter().chain(&self.added).collect();
+        all.sort_by_key(|entry| entry.owner);
+        all.into_iter().map(|entry| (entry.owner, entry.behaviour.as_deref(), entry.started))
     }
 
     pub(super) fn get<B: Behaviour>(&self, owner: ObjectId) -> Option<&B> {

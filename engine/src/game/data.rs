@@ -141,4 +141,9 @@ impl GameManager {
     pub fn state_mut<T: Component>(&mut self) -> Option<&mut T> {
         self.state.get_mut(STATE)
     }
+
+    /// Takes the game's value of type `T` away.
+    pub fn remove_state<T: Component>(&mut self) -> Option<T> {
+        self.state.remove(STATE)
+    }
 }

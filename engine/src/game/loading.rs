@@ -71,13 +71,21 @@ impl GameManager {
     }
 
     /// Takes in the preloaded files that are ready, and says how far that has got. It never waits,
-    /// so its answer depends on the machine's speed.
+    /// so its answer depends on the machine's speed. A replay waits for as many as the recording had.
     ///
     /// # Errors
     ///
     /// Once for each file that fails. The rest go on.
     pub fn loading(&mut self) -> Result<Progress> {
-        self.loader().take_in(false)
+        let mut taken = None;
+        let left = match self.library.files_waiting() {
+            0 => 0,
+            _ => self.ask(|game| {
+                taken = Some(game.loader().take_in(None));
+                game.library.files_waiting()
+            })?,
+        };
+        taken.unwrap_or_else(|| self.loader().take_in(Some(left)))
     }
 
     /// Waits for all preloaded files.
@@ -86,7 +94,7 @@ impl GameManager {
     ///
     /// At the first file that fails. Another call waits for the rest.
     pub fn finish_loading(&mut self) -> Result {
-        self.loader().take_in(true).map(drop)
+        self.loader().take_in(Some(0)).map(drop)
     }
 
     /// Frees a texture, a sheet, a sound, or a map with the other levels of its project. Its handles
@@ -128,7 +136,7 @@ impl GameManager {
     }
 
     /// Chooses whether [`Self::reload_saved`] looks out for files. `App` turns it on in a debug build
-    /// that has a window. Embedded files are never watched.
+    /// that has a window and neither records nor replays. Embedded files are never watched.
     #[cfg(feature = "watch")]
     pub fn set_hot_reload(&mut self, on: bool) {
         let start = || {
@@ -165,7 +173,7 @@ impl GameManager {
 
     /// Gives sprites and tiles the sizes that their textures now have, and sprites their clips' pivots
     /// where those are no longer `pivots`. It looks again at when clips end.
-    fn refit_objects(&mut self, pivots: &FxHashMap<Clip, Vec2>) {
+    pub(super) fn refit_objects(&mut self, pivots: &FxHashMap<Clip, Vec2>) {
         for slot in 0..self.world.slot_count() {
             let Some(id) = self.world.id_in(slot) else { continue };
             if let Some(tilemap) = self.tilemap(id).and_then(|map| map.refitted(&self.art.textures))

@@ -1,11 +1,13 @@
 //! The game manager's parts, and one step of them.
 
 use super::behaviour::Behaviours;
+use super::commands::Backlog;
+use super::replay::Deck;
 use super::scenes::{Scene, Stack};
 use super::time::Timers;
 use super::tweaks::Tweaks;
 use super::tweens::Tweens;
-use super::{Display, Settings};
+use super::{Display, SaveFormat, Settings};
 use crate::assets::{Sound, Sounds, Textures};
 use crate::audio::{Desk, Voice, Voices};
 use crate::draw::{Art, Canvas};
@@ -17,6 +19,7 @@ use crate::library::Watcher;
 use crate::math::{Rng, StableHasher};
 use crate::physics::PhysicsManager;
 use crate::prepare::Culling;
+use crate::store::Shelf;
 use crate::ui::Skin;
 use crate::world::{Components, ObjectId, World};
 
@@ -70,13 +73,17 @@ pub struct GameManager {
     pub(crate) tweaks: Tweaks,
     /// Game state: the components of one imaginary object.
     pub(super) state: Components,
+    pub(super) backlog: Backlog,
+    pub(super) shelf: Shelf,
+    pub(super) save_format: SaveFormat,
+    pub(super) deck: Deck,
     /// For `for_each`, which may run within itself.
     pub(super) spare_lists: Vec<Vec<ObjectId>>,
     pub(super) input: Input,
     settings: Settings,
-    rng: Rng,
-    steps: u64,
-    handles: u64,
+    pub(super) rng: Rng,
+    pub(super) steps: u64,
+    pub(super) handles: u64,
     /// Whether the part of a step that a pause stops is running.
     pub(super) simulating: bool,
     quitting: bool,
@@ -114,6 +121,10 @@ impl GameManager {
             watcher: None,
             behaviours: Behaviours::default(),
             state: Components::default(),
+            backlog: Backlog::default(),
+            shelf: Shelf::default(),
+            save_format: SaveFormat::default(),
+            deck: Deck::default(),
             settings: Settings::default(),
             spare_lists: Vec::new(),
             input: Input::default(),
@@ -123,7 +134,8 @@ impl GameManager {
         }
     }
 
-    /// Runs one step with no new input and no [`Game`], a scene's included. Scenes do not change.
+    /// Runs one step with no new input and no [`Game`], a scene's included. Scenes do not change, and no replay
+    /// hears of it.
     pub fn step(&mut self) {
         self.input.next_step();
         self.begin_step();
@@ -131,15 +143,19 @@ impl GameManager {
     }
 
     /// Runs the step that `App` runs: changes of scene, input and events, [`Game::update`], timers,
-    /// tweens, behaviours, physics, late updates, then cameras and sound. `game` is the rules of the
-    /// first scene.
+    /// tweens, behaviours, physics, late updates, cameras, submitted commands, then sound. `game` is the rules
+    /// of the first scene.
     ///
     /// # Errors
     ///
-    /// Whatever [`Game::update`] or a new scene's set-up returns.
+    /// Whatever [`Game::update`] or a new scene's set-up returns, or what is wrong with a recording or a replay.
     pub fn step_with(&mut self, game: &mut (impl Game + ?Sized), input: &Input) -> Result {
         puffin::profile_scope!("step");
         self.preset_input(input);
+        self.on_tape(|manager| manager.run_step(game))
+    }
+
+    fn run_step(&mut self, game: &mut (impl Game + ?Sized)) -> Result {
         self.change_scenes()?;
         self.begin_step();
         {
@@ -169,6 +185,7 @@ impl GameManager {
             self.simulate();
             self.simulating = false;
         }
+        self.run_backlog();
         self.listen();
         self.world.index.flush();
     }

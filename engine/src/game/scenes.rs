@@ -11,6 +11,7 @@ use super::time::{Clock, Timers};
 use super::tweens::Tweens;
 use super::{Game, GameManager};
 use crate::audio::Voices;
+use crate::cloning::clone_in_place;
 use crate::error::{Error, Result};
 use crate::math::{Color, Vec2};
 use crate::physics::PhysicsManager;
@@ -19,7 +20,7 @@ use crate::world::{ObjectId, World};
 
 const MOST_SCENES: usize = 64;
 
-trait Rules: Game + DynClone + Send + Sync {}
+pub(super) trait Rules: Game + DynClone + Send + Sync {}
 
 impl<G: Game + Clone + Send + Sync> Rules for G {}
 
@@ -39,8 +40,10 @@ pub(super) struct Scene {
     pub(super) ears: Vec<Vec2>,
     /// How far through the last step the frame is, while its rules draw one.
     pub(super) alpha: Option<f32>,
-    /// `None` in the first scene, whose rules the caller of each step has.
-    rules: Option<Box<dyn Rules>>,
+    /// 0 for the first scene, whose rules the caller of each step has.
+    number: u64,
+    /// `None` in the first scene, and while they run.
+    pub(super) rules: Option<Box<dyn Rules>>,
     /// Whether the scene below is seen through it.
     overlay: bool,
 }
@@ -53,8 +56,38 @@ struct Covered {
     scene: Scene,
 }
 
-type SetUp = Box<dyn FnOnce(&mut GameManager) -> Result<Box<dyn Rules>> + Send + Sync>;
+clone_in_place!(Covered { world, physics, behaviours, scene });
 
+impl Covered {
+    fn empty(scene: Scene) -> Self {
+        Self {
+            world: World::default(),
+            physics: PhysicsManager::new(),
+            behaviours: Behaviours::default(),
+            scene,
+        }
+    }
+}
+
+trait Opener: DynClone + Send + Sync {
+    fn open(self: Box<Self>, game: &mut GameManager) -> Result<Box<dyn Rules>>;
+}
+
+impl<G, F> Opener for F
+where
+    G: Rules + 'static,
+    F: FnOnce(&mut GameManager) -> Result<G> + Clone + Send + Sync,
+{
+    fn open(self: Box<Self>, game: &mut GameManager) -> Result<Box<dyn Rules>> {
+        Ok(Box::new(self(game)?))
+    }
+}
+
+dyn_clone::clone_trait_object!(Opener);
+
+type SetUp = Box<dyn Opener>;
+
+#[derive(Clone)]
 enum Change {
     Push { set_up: SetUp, overlay: bool },
     Replace(SetUp),
@@ -69,9 +102,24 @@ pub(super) struct Stack {
     changes: VecDeque<Change>,
     /// Those that belong to no scene.
     pub(super) events: Events,
+    /// Whether a scene's set-up is running, and so one scene is out of the stack.
+    pub(super) opening: bool,
+}
+
+clone_in_place!(Stack { covered, changes, events, opening });
+
+impl Scene {
+    /// Whether its rules were running when this copy of it was made.
+    pub(super) fn lacks_rules(&self) -> bool {
+        self.number != 0 && self.rules.is_none()
+    }
 }
 
 impl Stack {
+    pub(super) fn slot_count(&self) -> u64 {
+        self.covered.iter().map(|below| u64::from(below.world.slot_count())).sum()
+    }
+
     pub(super) fn voices(&self) -> impl Iterator<Item = &Voices> {
         self.covered.iter().map(|below| &below.scene.voices)
     }
@@ -112,33 +160,33 @@ impl GameManager {
     /// Puts a new scene on top. The present one waits, unseen, until that is popped.
     pub fn push_scene<G: Game + Clone + Send + Sync + 'static>(
         &mut self,
-        set_up: impl FnOnce(&mut Self) -> Result<G> + Send + Sync + 'static,
+        set_up: impl FnOnce(&mut Self) -> Result<G> + Clone + Send + Sync + 'static,
     ) {
-        self.stack.changes.push_back(Change::Push { set_up: erase(set_up), overlay: false });
+        self.stack.changes.push_back(Change::Push { set_up: Box::new(set_up), overlay: false });
     }
 
     /// The same, with the present one still seen behind it. Its background starts clear.
     pub fn push_overlay<G: Game + Clone + Send + Sync + 'static>(
         &mut self,
-        set_up: impl FnOnce(&mut Self) -> Result<G> + Send + Sync + 'static,
+        set_up: impl FnOnce(&mut Self) -> Result<G> + Clone + Send + Sync + 'static,
     ) {
-        self.stack.changes.push_back(Change::Push { set_up: erase(set_up), overlay: true });
+        self.stack.changes.push_back(Change::Push { set_up: Box::new(set_up), overlay: true });
     }
 
     /// Ends the scene on top, and puts a new one in its place. An overlay is replaced by an overlay.
     pub fn replace_scene<G: Game + Clone + Send + Sync + 'static>(
         &mut self,
-        set_up: impl FnOnce(&mut Self) -> Result<G> + Send + Sync + 'static,
+        set_up: impl FnOnce(&mut Self) -> Result<G> + Clone + Send + Sync + 'static,
     ) {
-        self.stack.changes.push_back(Change::Replace(erase(set_up)));
+        self.stack.changes.push_back(Change::Replace(Box::new(set_up)));
     }
 
     /// Ends every scene, and starts a new one: to restart a level from its pause menu, or go back to the title.
     pub fn reset_scenes<G: Game + Clone + Send + Sync + 'static>(
         &mut self,
-        set_up: impl FnOnce(&mut Self) -> Result<G> + Send + Sync + 'static,
+        set_up: impl FnOnce(&mut Self) -> Result<G> + Clone + Send + Sync + 'static,
     ) {
-        self.stack.changes.push_back(Change::Reset(erase(set_up)));
+        self.stack.changes.push_back(Change::Reset(Box::new(set_up)));
     }
 
     /// Ends the scene on top, and goes on with the one below. With none below, the game quits.
@@ -180,16 +228,13 @@ impl GameManager {
 
     /// Returns the scene that was on top.
     fn open_scene(&mut self, set_up: SetUp, overlay: bool) -> Result<Covered> {
-        let (world, physics, behaviours) =
-            (World::default(), PhysicsManager::new(), Behaviours::default());
-        let before = self.enter(Covered {
-            world,
-            physics,
-            behaviours,
-            scene: Scene { overlay, ..Scene::default() },
-        });
+        let scene = Scene { overlay, number: self.new_handle(), ..Scene::default() };
+        let before = self.enter(Covered::empty(scene));
         self.set_background(if overlay { Color::CLEAR } else { Color::BLACK });
-        match set_up(self) {
+        self.stack.opening = true;
+        let opened = set_up.open(self);
+        self.stack.opening = false;
+        match opened {
             Ok(rules) => self.scene.rules = Some(rules),
             Err(error) => {
                 self.enter(before);
@@ -229,9 +274,54 @@ impl GameManager {
 
     pub(super) fn update_rules(&mut self, first: &mut (impl Game + ?Sized)) -> Result {
         let Some(mut rules) = self.scene.rules.take() else { return first.update(self) };
-        let updated = rules.update(self);
-        self.scene.rules = Some(rules);
+        let (number, updated) = (self.scene.number, rules.update(self));
+        // They may have restored a snapshot, which has rules of its own or another scene on top.
+        if self.scene.number == number {
+            self.scene.rules.get_or_insert(rules);
+        }
         updated
+    }
+
+    /// The scene that `copy` was made of, unless it has ended.
+    pub(super) fn original_of(&self, copy: &Scene) -> Option<&Scene> {
+        let mut all = self.stack.covered.iter().map(|below| &below.scene).chain([&self.scene]);
+        all.find(|scene| scene.number == copy.number)
+    }
+
+    /// Gives the scene on top an empty world for `fill` to fill. If that fails, the scene is as it was.
+    pub(super) fn refill_scene(
+        &mut self,
+        fill: impl FnOnce(&mut Self) -> Result<(), String>,
+    ) -> Result<(), String> {
+        let mut before = self.enter(Covered::empty(self.scene.clone()));
+        if let Err(cause) = fill(self) {
+            self.enter(before);
+            return Err(cause);
+        }
+        swap(&mut self.world.stage.canvases, &mut before.world.stage.canvases);
+        self.world.index.settle();
+        Ok(())
+    }
+
+    /// Runs `act` with the scene on top that the overlays lie over. The error is the cause alone.
+    pub(super) fn under_overlays<R>(
+        &mut self,
+        act: impl FnOnce(&mut Self) -> Result<R, String>,
+    ) -> Result<R, String> {
+        let place = self.lowest_seen();
+        if self.scene.overlay && self.stack.opening {
+            return Err(
+                "an overlay is being set up; do it before that, or in the overlay's rules".into()
+            );
+        } else if place == self.stack.covered.len() {
+            return act(self);
+        }
+        let below = self.stack.covered.remove(place);
+        let top = self.enter(below);
+        let result = act(self);
+        let below = self.enter(top);
+        self.stack.covered.insert(place, below);
+        result
     }
 
     /// The place of the lowest covered scene that is seen.
@@ -271,10 +361,4 @@ impl GameManager {
             .map(|below| &mut below.world)
             .chain([&mut self.world])
     }
-}
-
-fn erase<G: Rules + 'static>(
-    set_up: impl FnOnce(&mut GameManager) -> Result<G> + Send + Sync + 'static,
-) -> SetUp {
-    Box::new(|game| Ok(Box::new(set_up(game)?)))
 }

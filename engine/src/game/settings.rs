@@ -29,4 +29,6 @@ pub struct Settings {
     pub show_tweaks: bool,
     /// Shows the inspector, which takes clicks from the game to select an object (F8).
     pub show_inspector: bool,
+    /// Keeps the last ten seconds, and shows a window to pause, step and scrub through them (F9).
+    pub show_rewind: bool,
 }

@@ -167,7 +167,14 @@ impl GameManager {
                 } else {
                     &mut self.scene.voices
                 };
-                voices.play(voice, cue, bus, recording.seconds, source);
+                voices.play(
+                    voice,
+                    self.desk.new_take(cue.sound),
+                    cue,
+                    bus,
+                    recording.seconds,
+                    source,
+                );
             }
             (fault, _) => self.world.warn_once(format_args!(
                 "refused to play a sound: {}",

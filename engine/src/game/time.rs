@@ -14,7 +14,7 @@ const STEP: f64 = 1.0 / GameManager::STEPS_PER_SECOND as f64;
 #[derive(Clone)]
 pub(super) struct Clock {
     /// In steps, so that at the usual scale it is a whole number.
-    elapsed: f64,
+    pub(super) elapsed: f64,
     scale: f32,
     paused: bool,
     pub(super) running: bool,
@@ -33,6 +33,10 @@ impl Clock {
         let steps = if self.paused { 0.0 } else { f64::from(self.scale) };
         (self.running, self.dt) = (!self.paused, (steps * STEP) as f32);
         self.elapsed += steps;
+        self.seconds()
+    }
+
+    pub(super) fn seconds(&self) -> f64 {
         self.elapsed * STEP
     }
 }
@@ -79,6 +83,23 @@ impl Timers {
             self.live.insert(call.id, key);
         }
         self.due.insert(key, duty);
+    }
+
+    /// Each object that is to be destroyed, and when.
+    pub(super) fn lifetimes(&self) -> impl Iterator<Item = (ObjectId, f64)> {
+        self.due.iter().filter_map(|(key, duty)| match duty {
+            Duty::Destroy(id) => Some((*id, f64::from_bits(key.0))),
+            _ => None,
+        })
+    }
+
+    /// The game's own timers alone, for a clock that has jumped `later`.
+    pub(super) fn calls_shifted(&self, later: f64) -> Self {
+        let mut shifted = Self::default();
+        for (key, duty) in self.due.iter().filter(|(_, duty)| matches!(duty, Duty::Call(_))) {
+            shifted.set((f64::from_bits(key.0) + later).max(INSTANT), duty.clone());
+        }
+        shifted
     }
 
     pub(super) fn run(game: &mut GameManager) {

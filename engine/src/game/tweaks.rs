@@ -21,6 +21,32 @@ impl Tweaks {
     pub(crate) fn list(&self) -> MutexGuard<'_, Vec<Tweak>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+
+    pub(super) fn tuned(&self) -> Vec<(String, f32)> {
+        self.list()
+            .iter()
+            .filter_map(|tweak| tweak.tuned.map(|value| (tweak.name.clone(), value)))
+            .collect()
+    }
+
+    /// Resets all the others.
+    pub(super) fn tune_only(&self, tuned: &[(String, f32)]) {
+        self.list().iter_mut().for_each(|tweak| tweak.tuned = None);
+        tuned.iter().for_each(|(name, value)| self.tune(name, Some(*value)));
+    }
+
+    fn tune(&self, name: &str, value: Option<f32>) {
+        self.with(name, |tweak| tweak.tuned = value.filter(|value| value.is_finite()));
+    }
+
+    fn with<R>(&self, name: &str, act: impl FnOnce(&mut Tweak) -> R) -> R {
+        let mut list = self.list();
+        let index = list.iter().position(|tweak| tweak.name == name).unwrap_or_else(|| {
+            list.push(Tweak { name: name.to_owned(), default: 0.0, range: 0.0..=1.0, tuned: None });
+            list.len() - 1
+        });
+        act(&mut list[index])
+    }
 }
 
 /// Tuning.
@@ -36,7 +62,7 @@ impl GameManager {
     /// assert_eq!(game.tweak("jump", 300.0, 100.0..=600.0), 420.0);
     /// ```
     pub fn tweak(&self, name: &str, default: f32, range: RangeInclusive<f32>) -> f32 {
-        self.with_tweak(name, |tweak| {
+        self.tweaks.with(name, |tweak| {
             (tweak.default, tweak.range) = (default, range);
             tweak.tuned.unwrap_or(default)
         })
@@ -44,15 +70,6 @@ impl GameManager {
 
     /// Tunes a value as its slider does, or with `None` or a number that is not finite, resets it.
     pub fn set_tweak(&mut self, name: &str, value: impl Into<Option<f32>>) {
-        self.with_tweak(name, |tweak| tweak.tuned = value.into().filter(|value| value.is_finite()));
-    }
-
-    fn with_tweak<R>(&self, name: &str, act: impl FnOnce(&mut Tweak) -> R) -> R {
-        let mut list = self.tweaks.list();
-        let index = list.iter().position(|tweak| tweak.name == name).unwrap_or_else(|| {
-            list.push(Tweak { name: name.to_owned(), default: 0.0, range: 0.0..=1.0, tuned: None });
-            list.len() - 1
-        });
-        act(&mut list[index])
+        self.tweaks.tune(name, value.into());
     }
 }

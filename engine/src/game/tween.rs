@@ -1,6 +1,7 @@
 //! A tween, as a game describes it.
 
 use dyn_clone::DynClone;
+use serde::{Deserialize, Serialize};
 
 use super::GameManager;
 use crate::math::{Color, Ease, Repeat, Vec2};
@@ -15,7 +16,7 @@ impl<F: FnMut(ObjectId, &mut GameManager, f32) + Clone + Send + Sync> Apply for 
 
 dyn_clone::clone_trait_object!(Apply);
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Change {
     MoveTo(Vec2),
     MoveBy(Vec2),
@@ -25,10 +26,11 @@ pub(super) enum Change {
     TintTo(Color),
     FadeTo(f32),
     Wait,
+    #[serde(skip)]
     Custom(Box<dyn Apply>),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Leg {
     pub(super) change: Change,
     pub(super) seconds: f32,
@@ -47,7 +49,7 @@ pub(super) struct Leg {
 /// (0..30).for_each(|_| game.step());
 /// assert!(game.position(number).unwrap().abs_diff_eq(vec2(0.0, -20.0), 1e-4));
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 #[must_use = "a Tween does nothing until it is given to an object"]
 pub struct Tween {
     pub(super) legs: Vec<Leg>,
@@ -135,7 +137,9 @@ impl Tween {
     }
 
     pub(super) fn fault(&self) -> Option<&'static str> {
-        if !self.legs.iter().all(|leg| leg.seconds.is_finite() && leg.seconds >= 0.0) {
+        if self.repeat_from >= self.legs.len() {
+            Some("it lacks the change that it is to begin or repeat from")
+        } else if !self.legs.iter().all(|leg| leg.seconds.is_finite() && leg.seconds >= 0.0) {
             Some("its time must be finite and not negative")
         } else if self.repeat != Repeat::Once
             && self.legs[self.repeat_from..].iter().map(|leg| leg.seconds).sum::<f32>() < 1e-3

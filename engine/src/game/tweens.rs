@@ -1,12 +1,14 @@
 //! The tweens that are running.
 
+use serde::{Deserialize, Serialize};
+
 use super::tween::{Change, Leg};
 use super::{GameManager, Tween};
 use crate::math::{Color, INSTANT, Repeat, Transform, between};
 use crate::world::ObjectId;
 
 /// A handle to a running tween of the scene that started it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct TweenId(u64);
 
 /// The event of a tween that plays once reaching its end.
@@ -28,8 +30,8 @@ struct Entry {
     progress: Option<Progress>,
 }
 
-#[derive(Clone)]
-struct Progress {
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Progress {
     tween: Tween,
     /// How each leg found the object when it first began.
     starts: Vec<(Transform, Color)>,
@@ -39,6 +41,8 @@ struct Progress {
     elapsed: f64,
     share: f32,
 }
+
+pub(super) type StoredTween = (TweenId, ObjectId, Progress);
 
 /// Sorted by id.
 #[derive(Clone, Default)]
@@ -71,12 +75,46 @@ impl Tweens {
             .retain(|entry| entry.live && game.world.slot_of(entry.object).is_some());
     }
 
+    /// Those that hold no closure.
+    pub(super) fn stored(&self) -> Vec<StoredTween> {
+        let is_plain = |progress: &Progress| {
+            !progress.tween.legs.iter().any(|leg| matches!(leg.change, Change::Custom(_)))
+        };
+        let live = self.0.iter().filter(|entry| entry.live);
+        live.filter_map(|entry| {
+            Some((entry.id, entry.object, entry.progress.clone().filter(is_plain)?))
+        })
+        .collect()
+    }
+
+    /// `None` if any is faulty.
+    pub(super) fn revived(stored: Vec<StoredTween>) -> Option<Self> {
+        let revive = |(id, object, progress): StoredTween| {
+            progress.is_sound().then_some(Entry {
+                id,
+                object,
+                live: true,
+                progress: Some(progress),
+            })
+        };
+        stored.into_iter().map(revive).collect::<Option<_>>().map(Self)
+    }
+
     fn find(&self, id: TweenId) -> Option<usize> {
         self.0.binary_search_by_key(&id, |entry| entry.id).ok()
     }
 }
 
 impl Progress {
+    fn is_sound(&self) -> bool {
+        let Self { tween, starts, leg, backwards, elapsed, .. } = self;
+        let within = |leg: &Leg| (-1.0..=f64::from(leg.seconds)).contains(elapsed);
+        tween.fault().is_none()
+            && tween.legs.get(*leg).is_some_and(within)
+            && starts.len() >= *leg
+            && (!backwards || *leg >= tween.repeat_from)
+    }
+
     /// Lets one step pass. Returns whether that was its last.
     fn advance(&mut self, id: ObjectId, game: &mut GameManager) -> bool {
         self.elapsed += f64::from(game.dt());

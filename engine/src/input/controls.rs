@@ -1,5 +1,7 @@
 //! A game's own actions and axes, and the buttons bound to them.
 
+use serde::{Deserialize, Serialize};
+
 use super::gamepad::DEAD_ZONE;
 use super::switches::Status;
 use super::{Button, Input, Player};
@@ -25,14 +27,14 @@ use crate::math::{Vec2, vec2};
 /// input.press(Key::W);
 /// assert!(controls.pressed(&input, Act::Jump) && controls.value(&input, Act::Run) == -1.0);
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Controls<A> {
     bindings: Vec<Binding<A>>,
     player: Option<Player>,
     dead_zone: f32,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Binding<A> {
     name: A,
     button: Button,

@@ -1,5 +1,7 @@
 //! One gamepad's buttons, sticks and triggers.
 
+use serde::{Deserialize, Serialize};
+
 use super::switches::{Status, Switches};
 use crate::math::{Vec2, are_sane, is_sane};
 
@@ -11,7 +13,7 @@ const PRESS_AT: f32 = 0.5;
 const RELEASE_AT: f32 = 0.35;
 
 /// Whose gamepad. One that is plugged in takes the first free place, and keeps it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Player {
     /// The first.
@@ -30,7 +32,7 @@ impl Player {
 }
 
 /// One of a gamepad's two sticks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Stick {
     /// The left one.
     Left,
@@ -41,7 +43,7 @@ pub enum Stick {
 macro_rules! pad_buttons {
     ($($button:ident $doc:literal,)*) => {
         /// A button of a gamepad, by its position. Each way that a stick leans is a button too.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         #[non_exhaustive]
         pub enum PadButton {
             $(#[doc = $doc] $button,)*
@@ -92,7 +94,7 @@ const LEANS: [(PadButton, Stick, Vec2); 8] = [
 ];
 const TRIGGERS: [PadButton; 2] = [PadButton::LeftTrigger, PadButton::RightTrigger];
 /// Being plugged in is kept as one more button.
-const CONNECTED: u128 = 1 << 127;
+pub(super) const CONNECTED: u128 = 1 << 127;
 
 /// One player's gamepad, as one step sees it. One that is not plugged in has nothing held.
 ///
@@ -107,8 +109,8 @@ const CONNECTED: u128 = 1 << 127;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Gamepad {
     pub(super) switches: Switches,
-    sticks: [Vec2; 2],
-    triggers: [f32; 2],
+    pub(super) sticks: [Vec2; 2],
+    pub(super) triggers: [f32; 2],
 }
 
 /// Reading.

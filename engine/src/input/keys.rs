@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::PadButton;
 
 /// Hands `$apply` the list of keys, each with the name that the W3C gives its position.
@@ -35,7 +37,7 @@ pub(crate) use with_keys;
 macro_rules! define_key {
     ($($key:ident $code:ident,)*) => {
         /// A key by its position, named as on a US keyboard, so that WASD is a cross on every layout.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         #[non_exhaustive]
         pub enum Key {
             $(#[doc = concat!("The key in the position `", stringify!($code), "`.")] $key,)*
@@ -49,7 +51,7 @@ macro_rules! define_key {
 with_keys!(define_key);
 
 /// A button of the mouse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum MouseButton {
     /// The main button.
@@ -66,7 +68,7 @@ pub enum MouseButton {
 
 /// Anything that can be held down. [`Key`], [`MouseButton`] and [`PadButton`] convert to it.
 /// It prints as a name fit for a player to read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Button {
     /// A key.

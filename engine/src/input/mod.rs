@@ -4,6 +4,7 @@ mod controls;
 mod gamepad;
 mod keys;
 mod state;
+mod stored;
 mod switches;
 
 pub use controls::Controls;

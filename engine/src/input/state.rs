@@ -1,6 +1,9 @@
 //! What is held, and what changed since the last step.
 
+use serde::{Deserialize, Serialize};
+
 use super::gamepad::DEAD_ZONE;
+use super::stored::StoredInput;
 use super::switches::{Status, Switches};
 use super::{Button, Gamepad, Key, PadButton, Player};
 use crate::math::{Vec2, are_sane, is_sane, vec2};
@@ -18,17 +21,18 @@ use crate::math::{Vec2, are_sane, is_sane, vec2};
 /// input.next_step();
 /// assert!(input.held(Key::Right) && !input.pressed(Key::Right));
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "StoredInput", from = "StoredInput")]
 pub struct Input {
     /// Keys and mouse buttons.
-    switches: Switches,
-    repeats: u128,
-    typed: String,
-    pads: [Gamepad; Player::ALL.len()],
-    cursor: Vec2,
-    cursor_motion: Vec2,
-    wheel: f32,
-    screen_size: Vec2,
+    pub(super) switches: Switches,
+    pub(super) repeats: u128,
+    pub(super) typed: String,
+    pub(super) pads: [Gamepad; Player::ALL.len()],
+    pub(super) cursor: Vec2,
+    pub(super) cursor_motion: Vec2,
+    pub(super) wheel: f32,
+    pub(super) screen_size: Vec2,
 }
 
 impl Default for Input {

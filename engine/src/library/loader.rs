@@ -59,7 +59,12 @@ impl Loader<'_> {
     }
 
     pub(crate) fn texture(&mut self, path: &Path) -> Result<Texture> {
-        let texture = self.hold_image(&ImageFile { path: tidy(path), key: None })?;
+        self.ask_for_image(&ImageFile { path: tidy(path), key: None })
+    }
+
+    /// It stays until the game unloads it.
+    pub(super) fn ask_for_image(&mut self, file: &ImageFile) -> Result<Texture> {
+        let texture = self.hold_image(file)?;
         self.art.textures.set_asked_for(texture, true);
         self.art.textures.release(texture);
         Ok(texture)
@@ -117,6 +122,9 @@ impl Loader<'_> {
             Asset::Map(_) | Asset::Font(_) => {}
         }
         owner.into_iter().for_each(|(_, shelved)| self.clear(shelved));
+        self.library
+            .named
+            .retain(|_, named| *named != asset.into() || matches!(asset, Asset::Font(_)));
         self.library.revision += 1;
     }
 
@@ -126,7 +134,7 @@ impl Loader<'_> {
         Task::new(move || Document::read(&source, &path, max_side))
     }
 
-    fn document(&mut self, path: &Path) -> Result<&Shelved> {
+    pub(super) fn document(&mut self, path: &Path) -> Result<&Shelved> {
         let path = tidy(path);
         if !self.library.documents.contains_key(&path) {
             let task = self.library.reading.remove(&path).unwrap_or_else(|| self.reader_of(&path));

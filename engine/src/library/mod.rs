@@ -3,6 +3,7 @@
 mod blueprint;
 mod images;
 mod loader;
+mod origins;
 mod palettes;
 mod preload;
 mod reload;
@@ -17,11 +18,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::assets::{
-    AssetSource, Clip, Document, Font, Recording, Sheet, Sound, Task, Texture, Workers,
+    AssetSource, Clip, Cut, Document, Font, Handle, Recording, Sheet, Sound, Task, Texture,
+    Workers, storable_handle,
 };
 pub(crate) use blueprint::{Blueprint, LayerPlan, ObjectPlan};
 use images::Images;
 pub(crate) use loader::Loader;
+pub(crate) use origins::Origin;
 pub use preload::Progress;
 use preload::Queue;
 pub(crate) use solidity::{collider_of, dressed, is_solid};
@@ -31,6 +34,8 @@ pub(crate) use watcher::Watcher;
 /// A handle to a Tiled map or an LDtk level, which can be spawned any number of times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Map(u32);
+
+storable_handle!(Map);
 
 /// What a file has been loaded as. Each handle converts to one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,7 +60,16 @@ macro_rules! assets {
                 Self::$kind(handle)
             }
         }
-    )*};
+    )*
+
+        impl From<Asset> for Handle {
+            fn from(asset: Asset) -> Self {
+                match asset {
+                    $(Asset::$kind(handle) => handle.into(),)*
+                }
+            }
+        }
+    };
 }
 assets!(Texture, Sheet, Map, Sound, Font);
 
@@ -85,6 +99,10 @@ pub(crate) struct Library {
     reading: FxHashMap<PathBuf, Task<Document>>,
     recording: FxHashMap<PathBuf, Task<Recording>>,
     queue: Queue,
+    /// What the game has given names, for saves.
+    pub(crate) named: BTreeMap<String, Handle>,
+    /// The parts of images that saves have asked for.
+    parts: FxHashMap<(Texture, Cut), Texture>,
     /// It grows whenever other files are in use.
     revision: u64,
 }

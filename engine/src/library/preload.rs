@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Loader;
 use super::images::files_of;
 use super::loader::Kind;
+use super::{Library, Loader};
 use crate::assets::{ImageFile, Recording, Task, tidy};
 use crate::error::Result;
 
@@ -44,6 +44,12 @@ pub(super) struct Queue {
     done: usize,
 }
 
+impl Library {
+    pub(crate) fn files_waiting(&self) -> usize {
+        self.queue.paths.len()
+    }
+}
+
 impl Loader<'_> {
     pub(crate) fn preload(&mut self, path: &Path) {
         let path = tidy(path);
@@ -73,11 +79,14 @@ impl Loader<'_> {
         queue.paths.push_back(path);
     }
 
-    /// Takes in what is ready, or if it is to `wait`, everything. It stops at a file that fails.
-    pub(crate) fn take_in(&mut self, wait: bool) -> Result<Progress> {
+    /// Takes in what is ready, or waits until only so many files are `left`. It stops at a file that fails.
+    pub(crate) fn take_in(&mut self, left: Option<usize>) -> Result<Progress> {
         let (mut bytes, mut uploads) = (0, self.art.textures.uploads.len());
         while let Some(path) = self.library.queue.paths.front().cloned()
-            && (wait || bytes < BYTES_AT_ONCE && self.is_ready(&path))
+            && match left {
+                Some(left) => self.library.files_waiting() > left,
+                None => bytes < BYTES_AT_ONCE && self.is_ready(&path),
+            }
         {
             self.library.queue.paths.pop_front();
             self.library.queue.done += 1;

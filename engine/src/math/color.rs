@@ -1,10 +1,13 @@
 //! Colours.
 
 use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 
 /// An sRGB colour with straight alpha: the numbers that an image editor shows. The default is
 /// [`Color::CLEAR`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable, Serialize, Deserialize,
+)]
 #[repr(C)]
 pub struct Color {
     /// Red.

@@ -8,9 +8,11 @@ use parry2d::query::{
     ShapeCastOptions,
 };
 use parry2d::shape::{Ball, Capsule, ConvexPolygon, Cuboid, Segment, Shape};
+use serde::{Deserialize, Serialize};
 
 use super::boxes::{self, Meeting};
 use super::manifold::{Manifold, ManifoldPoint};
+use super::stored::StoredPiece;
 use super::{Rect, Vec2};
 
 /// Half the length, in pixels, past which a shape is cut down to the part that matters.
@@ -131,7 +133,8 @@ impl Convex {
 }
 
 /// A convex shape and where its origin is in something larger.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "StoredPiece", try_from = "StoredPiece")]
 pub(crate) struct Piece {
     pub(crate) shape: Convex,
     pub(crate) center: Vec2,

@@ -2,8 +2,10 @@
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
+use serde::{Deserialize, Serialize};
+
 /// How something that takes time goes on once it reaches its end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Repeat {
     /// It stops there.
@@ -20,7 +22,7 @@ pub enum Repeat {
 /// # use quadrille::prelude::*;
 /// assert_eq!(Ease::Out(Curve::Quad).apply(0.5), 0.75);
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Ease {
     /// An even pace.
@@ -35,7 +37,7 @@ pub enum Ease {
 }
 
 /// The character of an [`Ease`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Curve {
     /// The gentlest.

@@ -13,6 +13,7 @@ mod radix;
 mod rect;
 mod rng;
 mod shapes;
+mod stored;
 mod transform;
 
 pub use color::Color;

@@ -1,9 +1,11 @@
 //! Axis-aligned rectangles.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Vec2, vec2};
 
 /// An axis-aligned rectangle. Its edges belong to it, so rectangles that only touch do meet.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rect {
     /// The top left corner.
     pub min: Vec2,

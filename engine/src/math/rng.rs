@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Rect, Vec2, direction, vec2};
 
 /// A seeded random number generator (SplitMix64). One seed gives one sequence on every platform.
@@ -11,7 +13,7 @@ use super::{Rect, Vec2, direction, vec2};
 /// let (mut a, mut b) = (Rng::new(7), Rng::new(7));
 /// assert_eq!(a.range(1.0..6.0), b.range(1.0..6.0));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rng {
     pub(crate) state: u64,
 }

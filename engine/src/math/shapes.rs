@@ -1,11 +1,12 @@
 //! Circles and turned boxes.
 
 use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 
 use super::{Rect, Vec2};
 
 /// A disc.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Circle {
     /// The middle.
     pub center: Vec2,

@@ -1,12 +1,14 @@
 //! Position, rotation and scale.
 
+use serde::{Deserialize, Serialize};
+
 use super::{LIMIT, Vec2, are_sane, direction, is_sane};
 
 /// A pose: scale first, then rotation, then position.
 ///
 /// A transform cannot hold a shear. Under a parent that is stretched along one axis only, a turned
 /// child is put in the right place and stretched along its own axes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Transform {
     /// In pixels; y points down.
     pub position: Vec2,

@@ -1,6 +1,7 @@
 //! Every body's state, and which of them are awake.
 
 use super::{Body, BodyKind, JointId};
+use crate::cloning::clone_in_place;
 use crate::math::{Convex, StableHasher, Vec2, vec2};
 use crate::world::{ObjectId, Role, SparseSet, World};
 
@@ -114,7 +115,7 @@ impl Record {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Bodies {
     /// By slot. A destroyed object's record stays until physics hears of it.
     pub(super) records: SparseSet<Record>,
@@ -124,6 +125,8 @@ pub(super) struct Bodies {
     islands: Vec<Vec<u32>>,
     free_islands: Vec<u32>,
 }
+
+clone_in_place!(Bodies { records, awake, islands, free_islands });
 
 impl Bodies {
     /// The record of a living object.

@@ -1,10 +1,12 @@
 //! A rigid body, as a game describes it.
 
+use serde::{Deserialize, Serialize};
+
 use crate::builders::setters;
 use crate::math::{Vec2, are_sane, is_sane};
 
 /// What moves a body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum BodyKind {
     /// Nothing. Colliders with no body at all behave the same.
@@ -27,7 +29,7 @@ pub enum BodyKind {
 /// }
 /// assert!(game.position(ball).unwrap().abs_diff_eq(vec2(0.0, 92.0), 0.1) && game.is_asleep(ball));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Body {
     /// What moves it.

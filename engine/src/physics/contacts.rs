@@ -6,6 +6,7 @@ use super::SLOP;
 use super::bodies::{Bodies, Record, State};
 use super::events::Events;
 use super::seams::{PARALLEL, Touch, hide_seams};
+use crate::cloning::clone_in_place;
 use crate::math::{Manifold, Placed, Vec2, sort_pairs};
 use crate::quadtree::Lane;
 use crate::world::{CONTACT_MARGIN, Role, Traits, World};
@@ -45,7 +46,7 @@ pub(super) struct Contact {
     touching: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Contacts {
     /// Sorted by keys, which no broadphase has a say in.
     pub(super) active: Vec<Contact>,
@@ -59,6 +60,12 @@ pub(super) struct Contacts {
     unsorted: Vec<[u32; 2]>,
     touches: Vec<Touch<(u32, u32)>>,
 }
+
+clone_in_place!(Contacts {
+    active, dormant, dormant_reversed, to_wake
+} scratch {
+    earlier, unsorted, touches
+});
 
 /// One part of a pair.
 struct Side<'a> {

@@ -6,6 +6,7 @@ use super::SLOP;
 use super::bodies::{Bodies, Record};
 use super::contacts::may_touch;
 use super::seams::{Touch, hide_seams};
+use crate::cloning::clone_in_place;
 use crate::math::{Marks, Rng, Vec2, WARM_BATCH, vec2, warm};
 use crate::world::{Member, Role, World};
 
@@ -48,7 +49,7 @@ struct Memory {
     pass: u32,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Crowd {
     marks: Marks,
     /// Those that are in a pair, rising. A crowd is larger than the cache, so it is read in this order.
@@ -64,6 +65,12 @@ pub(super) struct Crowd {
     /// From 1, so that a fresh memory is of no pass.
     passes: u32,
 }
+
+clone_in_place!(Crowd {
+    memories, passes
+} scratch {
+    marks, keys, members, near_walls, walls, moves
+});
 
 impl Crowd {
     /// Works out the pushes between members, and takes out the pairs that are nothing else.

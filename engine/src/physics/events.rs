@@ -4,6 +4,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
+use crate::cloning::clone_in_place;
 use crate::math::{IVec2, Manifold, Vec2};
 use crate::world::{ColliderId, ObjectId, Role, World};
 
@@ -44,13 +45,15 @@ impl ContactEvent {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Events {
     /// The last step's.
     pub(super) list: Vec<ContactEvent>,
     /// For each two colliders that touch, how many of their parts do.
     touching: FxHashMap<(ColliderId, ColliderId), u32>,
 }
+
+clone_in_place!(Events { list, touching });
 
 impl Events {
     /// Notes that two parts began or ceased to touch.

@@ -3,16 +3,22 @@
 use std::f32::consts::PI;
 use std::ops::RangeInclusive;
 
+use serde::{Deserialize, Serialize};
+
 use crate::math::{Vec2, are_sane, is_sane};
 
 /// A handle to a joint. It goes stale when the joint is removed or either object is destroyed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct JointId(u64);
 
 impl JointId {
     /// The low bit says whether the objects still collide, which every contact has to ask.
     pub(super) fn new(serial: u64, collides: bool) -> Self {
         Self(serial << 1 | u64::from(collides))
+    }
+
+    pub(super) fn serial(self) -> u64 {
+        self.0 >> 1
     }
 
     pub(super) fn collides(self) -> bool {
@@ -35,23 +41,24 @@ impl JointId {
 /// assert!((game.position(bob).unwrap().length() - 80.0).abs() < 0.5);
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Joint {
     pub(super) anchors: [Vec2; 2],
     pub(super) kind: Kind,
     pub(super) collides: bool,
     /// A setting was given that this kind of joint does not have.
+    #[serde(skip)]
     misused: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Kind {
     Distance { length: f32, give: Give },
     Revolute { limits: Option<[f32; 2]>, speed: f32, max_torque: f32 },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Give {
     Rod,
     Rope,

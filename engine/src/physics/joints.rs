@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::bodies::Bodies;
 use super::{Joint, JointId};
 use crate::math::Vec2;
@@ -17,13 +19,14 @@ pub(super) struct JointImpulses {
     pub(super) limits: [f32; 2],
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct JointRecord {
     pub(super) objects: [ObjectId; 2],
     /// With each anchor in its own object's space.
     pub(super) joint: Joint,
     /// The second object's rotation less the first's, when they were joined.
     pub(super) rest_angle: f32,
+    #[serde(skip)]
     pub(super) impulses: JointImpulses,
 }
 

@@ -14,6 +14,7 @@ use super::joints::Joints;
 use super::pairs::PairList;
 use super::solver::{Outcome, Problem, Solver};
 use super::{Broadphase, mover};
+use crate::cloning::clone_in_place;
 use crate::math::{StableHasher, Vec2, are_sane, direction, is_sane, vec2, wrapped};
 use crate::quadtree::{Lane, PairSearch};
 use crate::world::{ColliderId, Role, World};
@@ -24,7 +25,6 @@ const ISLANDS_EVERY: u64 = 8;
 /// Moves the bodies and finds their contacts, through the same quadtree that culls the sprites.
 ///
 /// A game works it through the methods of [`GameManager`](crate::GameManager).
-#[derive(Clone)]
 pub struct PhysicsManager {
     pub(super) gravity: Vec2,
     pub(crate) precision: u32,
@@ -45,6 +45,13 @@ pub struct PhysicsManager {
     /// Time spent here. It is only ever reported.
     pub(crate) spent: Duration,
 }
+
+clone_in_place!(PhysicsManager {
+    gravity, precision, bodies, joints, contacts, events, solver, crowd, pair_list, pair_count,
+    steps
+} scratch {
+    islands, search, pairs, fast, spent
+});
 
 impl PhysicsManager {
     pub(crate) fn new() -> Self {
@@ -85,7 +92,7 @@ impl PhysicsManager {
 
     /// Goes on numbering joints where `other` has got to, so that no id means one in both.
     pub(crate) fn follow_on_from(&mut self, other: &Self) {
-        self.joints.made = other.joints.made;
+        self.joints.made = self.joints.made.max(other.joints.made);
     }
 
     pub(crate) fn events(&self) -> &[ContactEvent] {

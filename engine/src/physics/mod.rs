@@ -17,6 +17,7 @@ mod pairs;
 mod queries;
 mod seams;
 mod solver;
+mod stored;
 mod walker;
 
 pub use body::{Body, BodyKind};
@@ -32,3 +33,4 @@ pub(crate) use queries::{cast, cast_all, nearest, overlapping, touching};
 
 /// An overlap or a gap of this many pixels counts as just touching.
 const SLOP: f32 = 0.1;
+pub(crate) use stored::StoredPhysics;

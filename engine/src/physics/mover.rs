@@ -1,5 +1,7 @@
 //! The character mover: its settings, what it remembers, and riding on what moves.
 
+use serde::{Deserialize, Serialize};
+
 use super::bodies::{Bodies, Mass};
 use super::walker::{SINK, Walker};
 use super::{Hit, PhysicsManager, Push};
@@ -28,7 +30,7 @@ const STRENGTH_TIME: f32 = 1.0 / 60.0;
 /// }
 /// assert!(motion.grounded() && motion.velocity == vec2(90.0, 0.0));
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mover {
     /// The steepest slope that counts as floor, in radians. The default is 50 degrees.
     pub max_slope: f32,
@@ -49,7 +51,7 @@ pub struct Mover {
 }
 
 /// What a mover stands on.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Footing {
     ground: ObjectId,
     /// A point under its feet: in the ground's own space, and in the world when last seen.
@@ -106,7 +108,7 @@ impl Mover {
 }
 
 /// What came of a move.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Motion {
     /// What is left of the velocity: the one to start the next move from.

@@ -1,11 +1,12 @@
 //! The broadphase's pairs, for a game that asks for them.
 
 use super::Broadphase;
+use crate::cloning::clone_in_place;
 use crate::math::sort_pairs;
 use crate::quadtree::PairSearch;
 use crate::world::{ColliderId, World};
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct PairList {
     /// The pairs among resting parts, kept from one call to the next.
     resting: Vec<[u32; 2]>,
@@ -14,6 +15,8 @@ pub(super) struct PairList {
     spare: Vec<[u32; 2]>,
     search: PairSearch,
 }
+
+clone_in_place!(PairList { resting } scratch { keys, spare, search });
 
 impl PairList {
     /// Every two colliders of different objects whose bounds touch, the older first. They come in the order

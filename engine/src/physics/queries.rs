@@ -1,5 +1,7 @@
 //! Asking what is at a point, in an area, nearest, or along a path.
 
+use serde::{Deserialize, Serialize};
+
 use crate::math::{Circle, IVec2, Impact, LIMIT, Piece, Rect, Vec2, are_sane, direction, is_sane};
 use crate::quadtree::{Lane, Sweep};
 use crate::world::{ColliderId, Layers, List, ObjectId, Role, World};
@@ -91,7 +93,7 @@ impl From<Rect> for Area {
 }
 
 /// Where a query met a collider.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Hit {
     /// The collider, and with it the object.

@@ -4,6 +4,7 @@ use std::mem::take;
 
 use super::NONE;
 use super::block::{Block, Edges, Probe, WIDTH};
+use crate::cloning::clone_in_place;
 use crate::math::{Rect, grown, set_bits, warm};
 
 /// Blocks that are tested together.
@@ -52,7 +53,7 @@ impl Location {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Buckets {
     /// By node. It ends after the last node that this lane has used.
     buckets: Vec<Bucket>,
@@ -64,6 +65,8 @@ pub(super) struct Buckets {
     next: Vec<u32>,
     free: Vec<u32>,
 }
+
+clone_in_place!(Buckets { buckets, locations, blocks, keys, next, free });
 
 impl Buckets {
     #[inline]

@@ -18,6 +18,7 @@ mod sweep;
 mod tests;
 mod within;
 
+use crate::cloning::clone_in_place;
 use bucket::Buckets;
 pub(crate) use flat::FlatRects;
 use skeleton::Skeleton;
@@ -57,8 +58,10 @@ impl Lane {
     pub(crate) const COLLIDERS: [Self; 3] = [Self::Bodies, Self::Moving, Self::Resting];
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Quadtree {
     skeleton: Skeleton,
     lanes: [Buckets; Lane::ALL.len()],
 }
+
+clone_in_place!(Quadtree { skeleton, lanes });

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::NONE;
+use crate::cloning::clone_in_place;
 use crate::math::{Rect, Vec2, vec2};
 
 /// Half the width of the first root, in pixels.
@@ -61,7 +62,7 @@ impl Node {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Skeleton {
     /// Empty until the first entry arrives.
     pub(super) nodes: Vec<Node>,
@@ -69,6 +70,8 @@ pub(super) struct Skeleton {
     /// The first node of each unused group of four.
     free: Vec<u32>,
 }
+
+clone_in_place!(Skeleton { nodes, root, free });
 
 impl Skeleton {
     #[inline]

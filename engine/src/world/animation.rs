@@ -1,14 +1,16 @@
 //! Objects that play clips. Only the moment at which one started is kept, and the frame is worked
 //! out when someone looks, so playing costs nothing in a step.
 
+use serde::{Deserialize, Serialize};
+
 use super::{ObjectId, World};
 use crate::assets::{Clip, Sheets, Texture};
 use crate::draw::{CompactSprite, Style};
 use crate::math::INSTANT;
 
-#[derive(Clone, Copy)]
-pub(super) struct Playing {
-    clip: Clip,
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Playing {
+    pub(crate) clip: Clip,
     /// The clip was `offset` seconds in at the world's time `since`.
     since: f64,
     offset: f64,
@@ -16,6 +18,7 @@ pub(super) struct Playing {
     /// Whether its end has been reported.
     reported: bool,
     /// The time of the latest check for its end.
+    #[serde(skip)]
     awaited: f64,
 }
 
@@ -75,6 +78,21 @@ impl World {
             slot,
             Playing { clip, since: self.time, offset: 0.0, speed, reported: false, awaited: 0.0 },
         );
+    }
+
+    pub(crate) fn playing(&self, id: ObjectId) -> Option<Playing> {
+        self.playing.get(self.slot_of(id)?).copied()
+    }
+
+    /// Takes an object that has started a clip to where a save left that.
+    pub(crate) fn resume_clip(&mut self, id: ObjectId, saved: Playing) {
+        let sound =
+            (0.0..=1e3).contains(&saved.speed) && (0.0..1e15).contains(&saved.seconds(self.time));
+        if let Some(playing) =
+            self.slot_of(id).and_then(|slot| self.playing.get_mut(slot)).filter(|_| sound)
+        {
+            *playing = saved;
+        }
     }
 
     /// Makes the clip in `slot` be `seconds` in.

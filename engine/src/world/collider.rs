@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
+
 use super::{Layers, ObjectId};
 use crate::math::{Convex, Piece, Vec2, convex_pieces, welded};
 
@@ -10,21 +12,24 @@ const SIZES: std::ops::RangeInclusive<f32> = 0.01..=1e7;
 
 const ONLY_FOR_TILES: &str = "Collider::cell has a shape only in a tileset or a tilemap";
 
+type Pieces = Result<Arc<[Piece]>, &'static str>;
+
 /// A shape that moves, turns and scales with its object. An object may have several.
 ///
 /// On an object with no [`Body`](crate::Body) it is a wall that nothing can push, though the game
 /// may move it. A degenerate one is refused with a warning when it is given to an object.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[must_use]
 pub struct Collider {
     /// Or what is wrong with the shape.
-    pieces: Result<Arc<[Piece]>, &'static str>,
+    #[serde(serialize_with = "write_pieces", deserialize_with = "read_pieces")]
+    pieces: Pieces,
     pub(super) offset: Vec2,
     pub(super) traits: Traits,
 }
 
 /// All of a collider but its shape.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Traits {
     pub(crate) layers: Layers,
     pub(crate) mask: Layers,
@@ -34,7 +39,7 @@ pub(crate) struct Traits {
     pub(crate) role: Role,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Role {
     Solid,
     OneWay,
@@ -111,6 +116,10 @@ impl Collider {
         let shape =
             |collider: &Self| collider.pieces.as_ref().map(Arc::as_ptr).map_err(|fault| *fault);
         (shape(self), self.offset, self.traits) == (shape(other), other.offset, other.traits)
+    }
+
+    pub(super) fn of_pieces(pieces: Vec<Piece>, traits: Traits) -> Self {
+        Self { traits, ..Self::of(Ok(pieces)) }
     }
 
     fn simple(sound: bool, fault: &'static str, shape: Convex) -> Self {
@@ -198,6 +207,20 @@ impl Collider {
     }
 }
 
+/// One that fills a cell has none.
+fn write_pieces<S: Serializer>(pieces: &Pieces, to: S) -> Result<S::Ok, S::Error> {
+    match pieces {
+        Ok(pieces) => pieces[..].serialize(to),
+        Err(ONLY_FOR_TILES) => [(); 0].serialize(to),
+        Err(fault) => Err(ser::Error::custom(format_args!("a collider is faulty: {fault}"))),
+    }
+}
+
+fn read_pieces<'de, D: Deserializer<'de>>(from: D) -> Result<Pieces, D::Error> {
+    let pieces = Vec::deserialize(from)?;
+    Ok(if pieces.is_empty() { Err(ONLY_FOR_TILES) } else { Ok(pieces.into()) })
+}
+
 fn are_sizes(size: Vec2) -> bool {
     SIZES.contains(&size.x) && SIZES.contains(&size.y)
 }
@@ -212,7 +235,7 @@ fn in_range(points: impl IntoIterator<Item = Vec2>) -> Result<Vec<Vec2>, &'stati
 }
 
 /// Names one collider of one object. Ids compare by object, and then by index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ColliderId {
     /// The object that has it.

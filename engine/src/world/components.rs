@@ -16,6 +16,8 @@ impl<T: Clone + Send + Sync + 'static> Component for T {}
 
 trait Column: Any + DynClone + Send + Sync {
     fn drop_slot(&mut self, slot: u32);
+    /// Becomes a clone of a column of the same type.
+    fn copy(&mut self, source: &dyn Column);
     /// Its type's name, if it has a value for the slot.
     fn name_at(&self, slot: u32) -> Option<&'static str>;
 }
@@ -27,14 +29,34 @@ impl<T: Component> Column for SparseSet<T> {
         self.remove(slot);
     }
 
+    fn copy(&mut self, source: &dyn Column) {
+        (source as &dyn Any).downcast_ref().into_iter().for_each(|source| self.clone_from(source));
+    }
+
     fn name_at(&self, slot: u32) -> Option<&'static str> {
         self.get(slot).map(|_| std::any::type_name::<T>())
     }
 }
 
 /// A column for each type.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Components(FxHashMap<TypeId, Box<dyn Column>>);
+
+impl Clone for Components {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.0.retain(|kind, _| source.0.contains_key(kind));
+        for (&kind, column) in &source.0 {
+            self.0
+                .entry(kind)
+                .and_modify(|own| own.copy(&**column))
+                .or_insert_with(|| column.clone());
+        }
+    }
+}
 
 impl Components {
     #[inline]
@@ -53,6 +75,10 @@ impl Components {
         if let Some(column) = typed(column) {
             column.insert(slot, value);
         }
+    }
+
+    pub(crate) fn remove<T: Component>(&mut self, slot: u32) -> Option<T> {
+        self.column_mut()?.remove(slot)
     }
 
     /// In no set order.
@@ -120,7 +146,7 @@ impl World {
 
     pub(crate) fn remove_component<T: Component>(&mut self, id: ObjectId) -> Option<T> {
         let slot = self.slot_of(id)?;
-        self.components.column_mut()?.remove(slot)
+        self.components.remove(slot)
     }
 
     /// The objects that have a `T`, by an index that holds until one gains or loses it.

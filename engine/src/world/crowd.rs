@@ -3,6 +3,7 @@
 use super::collider::Role;
 use super::places::Has;
 use super::{Layers, World};
+use crate::cloning::clone_in_place;
 use crate::math::{Vec2, grown};
 
 /// All that seldom changes about a member.
@@ -17,11 +18,13 @@ struct Disc {
 }
 
 /// By key.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Discs {
     discs: Vec<Option<Disc>>,
     pub(crate) count: usize,
 }
+
+clone_in_place!(Discs { discs, count });
 
 /// A member as it stands now.
 #[derive(Clone, Copy)]

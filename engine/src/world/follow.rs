@@ -1,5 +1,7 @@
 //! A camera that follows an object.
 
+use serde::{Deserialize, Serialize};
+
 use super::ObjectId;
 use crate::builders::setters;
 use crate::math::{Rect, Vec2, are_sane, snapped};
@@ -16,7 +18,7 @@ use crate::math::{Rect, Vec2, are_sane, snapped};
 /// game.step();
 /// assert_eq!(game.camera().center, vec2(68.0, 0.0));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Follow {
     /// What it follows.

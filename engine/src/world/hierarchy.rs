@@ -61,9 +61,7 @@ impl World {
             |why| Error::Invalid(format!("cannot make {parent} the parent of {child}: {why}"));
         let above =
             self.slot_of(parent).ok_or_else(|| refusal("that parent has been destroyed"))?;
-        // Only an object with children can be above another, which spares long chains the walk.
-        let has_children = self.child_slots(slot).next().is_some();
-        if above == slot || has_children && self.descends(above, slot) {
+        if self.is_at_or_above(slot, above) {
             return Err(refusal("it would be its own ancestor"));
         }
         let local = self.pose(above).as_child(self.pose(slot));
@@ -162,6 +160,11 @@ impl World {
     pub(crate) fn are_in_line(&self, a: u32, b: u32) -> bool {
         (self.places[a].has & self.places[b].has).contains(Has::LINK)
             && (self.descends(a, b) || self.descends(b, a))
+    }
+
+    pub(super) fn is_at_or_above(&self, slot: u32, other: u32) -> bool {
+        // Only an object with children can be above another, which spares long chains the walk.
+        slot == other || self.child_slots(slot).next().is_some() && self.descends(other, slot)
     }
 
     fn descends(&self, slot: u32, from: u32) -> bool {

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::num::NonZeroU64;
 
+use serde::{Deserialize, Serialize};
+
 const SLOT_BITS: u32 = 25;
 /// The most objects alive at once: 33,554,432.
 pub(super) const MAX_OBJECTS: usize = 1 << SLOT_BITS;
@@ -11,7 +13,7 @@ pub(super) const MAX_OBJECTS: usize = 1 << SLOT_BITS;
 /// nothing; it never comes to mean another object.
 ///
 /// Ids compare in the order in which their objects were made.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ObjectId(NonZeroU64);
 
 impl ObjectId {

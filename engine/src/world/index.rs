@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use crate::cloning::clone_in_place;
 use crate::math::{Rect, WARM_BATCH};
 use crate::quadtree::{FlatRects, Lane, Quadtree};
 
@@ -20,7 +21,7 @@ struct Change {
     rect: Rect,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Index {
     tree: Quadtree,
     waiting: Vec<Change>,
@@ -34,6 +35,8 @@ pub(crate) struct Index {
     /// Time spent changing the tree. It is only ever reported.
     pub(crate) upkeep: Duration,
 }
+
+clone_in_place!(Index { tree, waiting, waiting_lanes, flat_sprites } scratch { as_culled, upkeep });
 
 impl Index {
     pub(super) fn new(sprites_in_tree: bool) -> Self {

@@ -2,6 +2,8 @@
 
 use std::ops::{BitOr, Not};
 
+use serde::{Deserialize, Serialize};
+
 /// A set of the 32 collision layers, which have nothing to do with the layers that sprites draw in.
 ///
 /// ```
@@ -12,7 +14,7 @@ use std::ops::{BitOr, Not};
 /// // It passes through walls, which are in the default layer, and meets the player.
 /// let ghost = Collider::circle(8.0).layers(GHOST).mask(PLAYER | GHOST);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Layers(u32);
 
 impl Layers {

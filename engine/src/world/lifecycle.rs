@@ -65,7 +65,7 @@ impl World {
 
     /// Goes on numbering objects where `other` has got to, so that no id means one in both.
     pub(crate) fn follow_on_from(&mut self, other: &Self) {
-        self.places.made = other.places.made;
+        self.places.made = self.places.made.max(other.places.made);
     }
 
     pub(crate) fn clear(&mut self) {
@@ -188,6 +188,11 @@ impl World {
         }
         (0..self.parts.key_count()).for_each(|key| self.index_part(key));
         self.index.settle();
+    }
+
+    /// What [`Self::hash_into`] costs, in objects. A chunk of tiles counts as a quarter full.
+    pub(crate) fn hashing_cost(&self) -> u64 {
+        u64::from(self.slot_count()) + 256 * self.chunk_count() as u64
     }
 
     /// Folds in which objects exist, their poses and their tiles.

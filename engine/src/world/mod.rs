@@ -22,13 +22,14 @@ mod refusals;
 mod sparse;
 mod sprites;
 mod stage;
+mod stored;
 mod texts;
 mod tiles;
 mod viewport;
 mod watch;
 
 pub use animation::AnimationState;
-use animation::Playing;
+pub(crate) use animation::Playing;
 pub use collider::{Collider, ColliderId};
 pub(crate) use collider::{Role, Traits};
 pub use components::Component;
@@ -49,6 +50,7 @@ pub(crate) use refusals::OUT_OF_RANGE;
 use refusals::Refusals;
 pub(crate) use sparse::SparseSet;
 pub(crate) use stage::Stage;
+pub(crate) use stored::StoredWorld;
 pub(crate) use texts::Label;
 use tiles::Tiles;
 pub use tiles::{Autotiler, TileInfo, Tilemap, Tileset};
@@ -57,6 +59,7 @@ pub(crate) use viewport::Lens;
 pub use viewport::{Viewport, ViewportId};
 use watch::Watch;
 
+use crate::cloning::clone_in_place;
 use crate::draw::CompactSprite;
 use crate::math::{Rect, Vec2};
 
@@ -64,7 +67,7 @@ use crate::math::{Rect, Vec2};
 ///
 /// An object is a slot in the dense columns. What only some objects have is kept in sparse ones.
 /// The default allocates nothing, so it can stand in while the real world is lent out.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct World {
     /// The number of the present step. A previous pose counts only if it was stamped with this.
     step: u32,
@@ -95,3 +98,10 @@ pub(crate) struct World {
     pub(crate) stage: Stage,
     pub(crate) watch: Watch,
 }
+
+clone_in_place!(World {
+    step, time, places, slack, sprites, playing, labels, tiles, turns, links, stretched, refusals,
+    disturbed, contact_marks, parts, components, index, stage
+} scratch {
+    family, watch
+});

@@ -1,9 +1,12 @@
 //! The convex parts of all colliders, by the keys that they have in the index.
 
+use std::sync::{Arc, LazyLock};
+
 use super::collider::{Role, Traits};
 use super::crowd::Discs;
 use super::sparse::SparseSet;
 use super::{ColliderId, World};
+use crate::cloning::clone_in_place;
 use crate::math::{Convex, Piece, Placed, Rect, Vec2, grown, warm};
 use crate::quadtree::Lane;
 
@@ -23,6 +26,17 @@ pub(crate) struct Part {
     pub(crate) piece: Piece,
     pub(crate) traits: Traits,
     pub(super) unscaled: Piece,
+}
+
+/// Parts are most of a collider's bytes and slow to clone, so snapshots share them until one changes.
+#[derive(Clone)]
+struct Shared(Arc<Vec<Part>>);
+
+impl Default for Shared {
+    fn default() -> Self {
+        static EMPTY: LazyLock<Arc<Vec<Part>>> = LazyLock::new(Arc::default);
+        Self(Arc::clone(&EMPTY))
+    }
 }
 
 /// What moving a part touches.
@@ -60,11 +74,11 @@ impl Head {
     const EMPTY: Self = Self { first: NONE, issued: 0 };
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Parts {
     entries: Vec<Entry>,
     ids: Vec<ColliderId>,
-    parts: Vec<Part>,
+    parts: Shared,
     /// The key of the oldest part of the same collider.
     eldest: Vec<u32>,
     /// The key whose `next` each is, so that one of a tilemap's many parts can be dropped at once.
@@ -87,6 +101,23 @@ pub(crate) struct Parts {
     cursor: usize,
 }
 
+clone_in_place!(Parts {
+    entries,
+    ids,
+    parts,
+    eldest,
+    previous,
+    heads,
+    free,
+    retired,
+    stirred,
+    sensors,
+    discs,
+    resting_changes,
+    moving,
+    cursor
+});
+
 impl Parts {
     #[inline]
     pub(crate) fn id(&self, key: u32) -> ColliderId {
@@ -101,7 +132,7 @@ impl Parts {
 
     #[inline]
     pub(crate) fn part(&self, key: u32) -> &Part {
-        &self.parts[key as usize]
+        &self.parts.0[key as usize]
     }
 
     #[inline]
@@ -145,6 +176,14 @@ impl Parts {
         if let Some(head) = self.heads.get_mut(slot as usize) {
             *head = Head::EMPTY;
         }
+    }
+
+    pub(super) fn issued(&self, slot: u32) -> u32 {
+        self.heads.get(slot as usize).map_or(0, |head| head.issued)
+    }
+
+    pub(super) fn set_issued(&mut self, slot: u32, issued: u32) {
+        self.head_mut(slot).issued = issued;
     }
 
     /// The index of an object's next collider.
@@ -218,7 +257,8 @@ impl World {
         set_or_push(&mut all.ids, key, id);
         set_or_push(&mut all.previous, key, NONE);
         all.previous.get_mut(next as usize).into_iter().for_each(|previous| *previous = key);
-        set_or_push(&mut all.parts, key, Part { piece: unscaled.clone(), traits, unscaled });
+        let part = Part { piece: unscaled.clone(), traits, unscaled };
+        set_or_push(Arc::make_mut(&mut all.parts.0), key, part);
         all.sensors += usize::from(traits.role == Role::Sensor);
 
         self.fit_part(key, true);
@@ -354,8 +394,8 @@ impl World {
 
     fn fit_part(&mut self, key: u32, rescale: bool) {
         let axes = self.axes(self.parts.id(key).object.slot());
-        let part = &mut self.parts.parts[key as usize];
         if rescale {
+            let part = &mut Arc::make_mut(&mut self.parts.parts.0)[key as usize];
             // A shape scaled to nothing, or out of range, would have no normals.
             let scale =
                 axes.scale.abs().clamp(Vec2::splat(1e-3), Vec2::splat(1e5)).copysign(axes.scale);
@@ -364,7 +404,8 @@ impl World {
                 center: part.unscaled.center * scale,
             };
         }
-        self.parts.entries[key as usize].extent = part.piece.at(Vec2::ZERO, axes.facing).bounds();
+        self.parts.entries[key as usize].extent =
+            self.parts.part(key).piece.at(Vec2::ZERO, axes.facing).bounds();
         self.fit_disc(key);
     }
 

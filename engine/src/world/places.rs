@@ -6,6 +6,7 @@ use std::ops::{Index, IndexMut};
 use bitflags::bitflags;
 
 use super::id::{MAX_OBJECTS, ObjectId};
+use crate::cloning::clone_in_place;
 use crate::math::{Rect, Vec2, between};
 
 bitflags! {
@@ -95,13 +96,15 @@ impl Place {
 }
 
 /// Indexed by slot.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Places {
     slots: Vec<Place>,
     /// Reused oldest first, so that objects made together stay together in memory.
     free: VecDeque<u32>,
     pub(super) made: u64,
 }
+
+clone_in_place!(Places { slots, free, made });
 
 impl Places {
     /// The new object's id, or `None` if there are too many.
@@ -122,6 +125,25 @@ impl Places {
         };
         *crate::math::grown(&mut self.slots, slot, place) = place;
         id
+    }
+
+    /// Makes the next insertion give `id`, unless its slot is taken or a later id has been given.
+    /// [`Self::find_free_slots`] must follow the last of them.
+    pub(super) fn book(&mut self, id: ObjectId) -> bool {
+        let (position, previous) = Default::default();
+        let vacant =
+            Place { id: None, position, previous, moved_at: 0, has: Has::empty(), reach: u8::MAX };
+        let is_free = crate::math::grown(&mut self.slots, id.slot() as usize, vacant).id.is_none();
+        let booked = is_free && id.serial() > self.made;
+        if booked {
+            self.made = id.serial() - 1;
+            self.free.push_front(id.slot());
+        }
+        booked
+    }
+
+    pub(super) fn find_free_slots(&mut self) {
+        self.free = (0..self.slot_count()).filter(|&slot| self[slot].id.is_none()).collect();
     }
 
     pub(super) fn remove(&mut self, slot: u32) {

@@ -2,12 +2,12 @@
 
 use std::ops::{Index, IndexMut};
 
+use crate::cloning::clone_in_place;
 use crate::math::grown;
 
 const ABSENT: u32 = u32::MAX;
 
 /// Values by slot, packed together. A slot without one costs four bytes at most.
-#[derive(Clone)]
 pub(crate) struct SparseSet<T> {
     /// By slot: the index in `slots` and `values`.
     rows: Vec<u32>,
@@ -16,6 +16,8 @@ pub(crate) struct SparseSet<T> {
     /// Values that have been put out of order since it was last tidied.
     changes: usize,
 }
+
+clone_in_place!(SparseSet<T> { rows, slots, values, changes });
 
 impl<T> Default for SparseSet<T> {
     fn default() -> Self {

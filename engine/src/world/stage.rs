@@ -43,6 +43,10 @@ impl Stage {
         self.y_sorted.get(word).is_some_and(|word| word & bit != 0)
     }
 
+    pub(super) fn y_sorted_layers(&self) -> Vec<i16> {
+        (i16::MIN..=i16::MAX).filter(|&layer| self.is_y_sorted(layer)).collect()
+    }
+
     /// Under pixel snapping, the nearest whole pixel.
     #[inline]
     pub(crate) fn on_grid(&self, point: Vec2) -> Vec2 {

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use serde::{Deserialize, Serialize};
+
 use super::follow::steadied;
 use super::{Follow, ObjectId, Stage, World};
 use crate::builders::setters;
@@ -9,10 +11,10 @@ use crate::draw::Camera;
 use crate::math::{Color, Rect, Rng, Vec2, direction, is_sane, snapped};
 
 /// The most viewports in a scene, the main one included.
-const MOST_VIEWPORTS: usize = 8;
+pub(super) const MOST_VIEWPORTS: usize = 8;
 
 /// A handle to a viewport of the scene that made it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ViewportId(pub(crate) u64);
 
 impl ViewportId {
@@ -30,7 +32,7 @@ impl ViewportId {
 /// game.edit_viewport(ViewportId::MAIN, |left| *left = Viewport::new(Rect::new(0.0, 0.0, 0.5, 1.0)).follow(Follow::new(one)));
 /// game.add_viewport(Viewport::new(Rect::new(0.5, 0.0, 0.5, 1.0)).follow(Follow::new(two)));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Viewport {
     /// In shares of the screen, from (0, 0) at its top left to (1, 1).
@@ -113,7 +115,7 @@ impl Viewport {
         (self.min_layer..=self.max_layer).contains(&layer)
     }
 
-    fn fault(&self) -> Option<&'static str> {
+    pub(super) fn fault(&self) -> Option<&'static str> {
         if !self.camera.is_sane() {
             Some("its camera's numbers must be finite, and the zoom from 1e-6 to 1e6")
         } else if !(Self::default().area.expanded(1e-4).encloses(self.area)
@@ -133,7 +135,7 @@ impl Viewport {
 /// A viewport, and what drawing it needs beyond that.
 #[derive(Clone)]
 pub(crate) struct Lens {
-    id: ViewportId,
+    pub(super) id: ViewportId,
     pub(crate) viewport: Viewport,
     /// The camera that the last step ended with, as drawn.
     previous: Camera,

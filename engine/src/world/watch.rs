@@ -14,6 +14,12 @@ pub(crate) struct Watch {
 }
 
 impl World {
+    /// Makes the next frame read everything afresh, as it must once the world has been put back in time.
+    pub(crate) fn forget_frames(&mut self) {
+        (self.watch.frame, self.index.as_culled) = (None, false);
+        self.watch.changed.clear();
+    }
+
     /// Notes that how the sprite in `slot` looks is known, for [`Self::sight`].
     #[inline]
     pub(crate) fn know_look(&mut self, slot: u32) {

@@ -342,3 +342,27 @@ fn a_tune_goes_on_when_asked_for_again_and_gives_way_to_another() {
     studio.game().play_music(None, 0.1);
     assert_eq!(studio.take(20, 5).amplitudes(), [0.0; 2]);
 }
+
+#[test]
+fn simulating_again_plays_no_sound_twice() {
+    let (mut studio, tone) = Studio::with_tone();
+    let before = studio.game().snapshot().unwrap();
+    let play = |game: &mut GameManager| _ = game.play(tone);
+    play(studio.game());
+    studio.take(1, 10).assert(0.5, 600.0);
+
+    // Caught up within one frame, it goes on as if nothing had happened.
+    studio.game().restore(&before).unwrap();
+    play(studio.game());
+    crate::support::run(studio.game(), 11);
+    studio.take(0, 17).assert(0.5, 600.0);
+    studio.take(3, 27).assert(0.5, 1200.0);
+
+    // Lived through again, it is silent, and a sound that is new is not.
+    studio.take(0, 5);
+    studio.game().restore(&before).unwrap();
+    play(studio.game());
+    assert_eq!(studio.take(0, 65).amplitudes(), [0.0; 2]);
+    play(studio.game());
+    studio.take(1, 10).assert(0.5, 600.0);
+}

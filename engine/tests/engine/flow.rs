@@ -99,7 +99,7 @@ fn a_covered_scene_goes_on_exactly_as_if_it_had_not_been() {
     assert_eq!(play(true), play(false));
 }
 
-fn numbered(number: u32) -> impl FnOnce(&mut GameManager) -> Result<Numbered> {
+fn numbered(number: u32) -> impl FnOnce(&mut GameManager) -> Result<Numbered> + Clone {
     move |_| Ok(Numbered(number))
 }
 

@@ -4,6 +4,7 @@ mod animation;
 #[cfg(feature = "audio")]
 mod audio;
 mod cameras;
+mod commands;
 #[cfg(feature = "app")]
 mod drawing;
 mod files;
@@ -16,6 +17,9 @@ mod menus;
 mod objects;
 mod physics;
 mod queries;
+mod replays;
+mod saves;
+mod snapshots;
 mod structure;
 mod support;
 mod tilemaps;

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const FLOORS: [&[&str]; 8] = [
-    &["builders", "error", "math", "testing"],
-    &["assets", "input", "quadtree"],
+    &["builders", "cloning", "error", "math", "testing"],
+    &["assets", "input", "quadtree", "store"],
     &["draw"],
     &["gpu", "ui", "world"],
     &["audio", "library", "physics", "prepare"],

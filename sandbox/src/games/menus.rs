@@ -70,18 +70,27 @@ impl Menus {
             .text(vec2(SCREEN.x / 2.0, y), text.color(if scale > 1.0 { GOLD } else { PAPER }));
     }
 
-    /// Call it in every step of the title screen.
-    pub(super) fn title(&self, game: &mut GameManager, name: &str, about: &str, help: &str) {
+    /// Call it in every step of the title screen. With a game `saved`, it returns whether to go on with that.
+    pub(super) fn title(
+        &self,
+        game: &mut GameManager,
+        [name, about, help]: [&str; 3],
+        saved: bool,
+    ) -> bool {
         self.banner(game, 24.0, 3.0, name);
         self.banner(game, 49.0, 1.0, about);
         game.canvas().screen().rect(Rect::new(0.0, 163.0, SCREEN.x, 17.0), INK.with_alpha(0.8));
         self.banner(game, 170.0, 1.0, help);
-        match self.menu(game, 90.0, &["Play", "Fullscreen", "Quit"]) {
-            Some(0) => (self.links.start)(game),
-            Some(1) => game.set_fullscreen(!game.is_fullscreen()),
+        let labels = ["Continue", if saved { "New game" } else { "Play" }, "Fullscreen", "Quit"];
+        let (first, y) = if saved { (0, 99.0) } else { (1, 90.0) };
+        match self.menu(game, y, &labels[first..]).map(|row| first + row) {
+            Some(0) => return true,
+            Some(1) => (self.links.start)(game),
+            Some(2) => game.set_fullscreen(!game.is_fullscreen()),
             Some(_) => game.quit(),
             None => {}
         }
+        false
     }
 
     /// Call it in every step of play.

@@ -14,6 +14,7 @@ impl Table {
     /// Goes from the title screen into play, with a gamepad.
     pub(super) fn start<G: Game + 'static>(title: fn(&mut GameManager) -> Result<G>) -> Self {
         let mut game = GameManager::new();
+        game.set_save_place(SavePlace::Memory);
         let first_scene = Box::new(title(&mut game).unwrap());
         let mut table = Self { game, input: Input::default(), first_scene };
         table.run(2);

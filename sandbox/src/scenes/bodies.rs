@@ -20,6 +20,8 @@ pub(super) enum Setting {
 pub(super) struct Plan {
     pub(super) setting: Setting,
     pub(super) sleep: bool,
+    /// Whether each step takes a snapshot and restores it.
+    pub(super) rolls_back: bool,
     /// Still sprites, which physics should not notice.
     pub(super) scenery: u32,
 }
@@ -85,7 +87,12 @@ impl Plan {
         scatter_scenery(game, room, self.scenery)?;
         let fit = (game.input().screen_size() / room.expanded(2.0 * WALL).size()).min_element();
         game.set_camera(Camera::at(room.center()).zoom(fit));
-        Ok(|game: &mut GameManager| {
+        let mut snapshot = self.rolls_back.then(|| game.snapshot()).transpose()?;
+        Ok(move |game: &mut GameManager| {
+            if let Some(snapshot) = &mut snapshot {
+                game.snapshot_into(snapshot)?;
+                game.restore(snapshot)?;
+            }
             crate::controls::pan_and_zoom(
                 game,
                 &[MouseButton::Left, MouseButton::Right],

@@ -77,12 +77,18 @@ pub(crate) enum Scene {
     /// The same, since a gas never sleeps
     #[value(name = "gas-10k-nosleep")]
     Gas10kNosleep,
+    /// The same, with a snapshot taken and restored in every step
+    #[value(name = "gas-10k-rollback")]
+    Gas10kRollback,
     /// 5,000 circles dropped in a box
     #[value(name = "pile-5k")]
     Pile5k,
     /// The same, kept awake
     #[value(name = "pile-5k-nosleep")]
     Pile5kNosleep,
+    /// The same, with a snapshot taken and restored in every step
+    #[value(name = "pile-5k-rollback")]
+    Pile5kRollback,
     /// 210 squares in 20 rows
     #[value(name = "pyramid-20")]
     Pyramid20,
@@ -175,7 +181,8 @@ impl Scene {
             })
         };
         let of_bodies = |setting, sleep| {
-            Plan::Bodies(bodies::Plan { setting, sleep, scenery: sprites.unwrap_or(0) })
+            let rolls_back = matches!(self, Self::Gas10kRollback | Self::Pile5kRollback);
+            Plan::Bodies(bodies::Plan { setting, sleep, rolls_back, scenery: sprites.unwrap_or(0) })
         };
         match self {
             Self::Showcase => Plan::Showcase(sprites.unwrap_or(0)),
@@ -193,9 +200,11 @@ impl Scene {
                 Plan::Hitch(sprites::Plan::swarm(sprites.unwrap_or(2000)).moving(moving))
             }
             Self::Toybox => Plan::Toybox(sprites.unwrap_or(0)),
-            Self::Gas10k | Self::Gas10kNosleep => of_bodies(Setting::Gas, false),
+            Self::Gas10k | Self::Gas10kNosleep | Self::Gas10kRollback => {
+                of_bodies(Setting::Gas, false)
+            }
             Self::Pile5k => of_bodies(Setting::Pile, true),
-            Self::Pile5kNosleep => of_bodies(Setting::Pile, false),
+            Self::Pile5kNosleep | Self::Pile5kRollback => of_bodies(Setting::Pile, false),
             Self::Pyramid20 => of_bodies(Setting::Pyramid, true),
             Self::Pyramid20Nosleep => of_bodies(Setting::Pyramid, false),
             Self::Playground => Plan::Playground(playground::Plan::new(sprites, moving)),

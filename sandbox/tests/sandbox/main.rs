@@ -4,6 +4,7 @@ mod commands;
 mod faults;
 mod games;
 mod manual;
+mod replays;
 mod scenes;
 mod support;
 #[cfg(target_os = "linux")]

@@ -10,7 +10,7 @@ pub(crate) fn sandbox(folder: &Path, line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_sandbox"));
     command.current_dir(folder).args(line.split_whitespace());
     // Mesa complains on standard error where it has no runtime folder.
-    command.env("XDG_RUNTIME_DIR", folder).env("TMPDIR", folder);
+    command.env("XDG_RUNTIME_DIR", folder).env("TMPDIR", folder).env("XDG_DATA_HOME", folder);
     for variable in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "WGPU_BACKEND"] {
         command.env_remove(variable);
     }

@@ -306,3 +306,23 @@ fn the_platformer_is_played_by_keys() {
 fn the_horde_is_played_by_keys() {
     play_through_pause("horde", (34, 20), "a");
 }
+
+#[test]
+fn rewind_holds_a_game_and_a_recording_made_meanwhile_still_replays() {
+    let mut desk = Desk::open("playground --sprites 4000 --record run", &[]);
+    desk.wait_for_tool(PANEL, true);
+    desk.xdotool("key F9");
+    let mut last = desk.screen();
+    let room = |screen: &RgbImage| image::imageops::crop_imm(screen, 300, 120, 900, 580).to_image();
+    let mut differs = || room(&std::mem::replace(&mut last, desk.screen())) != room(&last);
+    wait_until("motion", &mut differs);
+    desk.xdotool("key F10");
+    wait_until("a standstill", || (0..3).all(|_| !differs()));
+    desk.insist("the past", "key F11", &mut differs);
+    desk.xdotool("key F10");
+    desk.xdotool("key Escape");
+    let (played, folder) = (desk.report(), desk.folder.path());
+    let replayed =
+        crate::support::report(folder, "playground --sprites 4000 --replay run --gpu null");
+    assert_eq!(played["state_hash"], replayed["state_hash"]);
+}

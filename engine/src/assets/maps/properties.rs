@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use crate::math::{Color, Vec2};
 
 /// Names one object of a map: by Tiled's id, or LDtk's iid.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ObjectRef(pub(crate) String);
 
 impl fmt::Display for ObjectRef {
@@ -17,7 +19,7 @@ impl fmt::Display for ObjectRef {
 }
 
 /// A Tiled property's or an LDtk field's value.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Value {
     /// A field, colour, file or reference that is not set.
@@ -45,7 +47,7 @@ pub enum Value {
 }
 
 /// Values by name. Each typed getter gives `None` for one that is missing or of another type.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Properties(pub(crate) BTreeMap<String, Value>);
 
 macro_rules! getters {

@@ -4,8 +4,12 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
 use super::Tile;
-use crate::math::{IVec2, Vec2, ivec2};
+use super::tile::Bits;
+use crate::math::{IVec2, Vec2, are_sane, ivec2};
 
 /// Cells along a chunk's side. At four bytes a cell, a chunk is one page of memory.
 pub(crate) const CHUNK: i32 = 32;
@@ -16,7 +20,7 @@ pub(crate) const MOST_CELL: i32 = 1 << 24;
 const _: () = assert!(size_of::<Option<Tile>>() == 4);
 
 /// A tile that shares its cell with others, lies off it, or is translucent, as LDtk's may.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Piled {
     pub(crate) cell: IVec2,
     pub(crate) tile: Tile,
@@ -50,7 +54,8 @@ fn place_in_chunk(cell: IVec2) -> usize {
 }
 
 /// Only chunks that hold a tile exist.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(into = "Vec<StoredChunk>", try_from = "Vec<StoredChunk>")]
 pub(crate) struct Cells {
     /// By row and column.
     chunks: BTreeMap<[i32; 2], Arc<Chunk>>,
@@ -142,5 +147,54 @@ impl Cells {
 
     fn chunk_mut(&mut self, at: IVec2) -> &mut Chunk {
         Arc::make_mut(self.chunks.entry([at.y, at.x]).or_insert_with(Chunk::empty))
+    }
+}
+
+/// A chunk as a save holds it.
+#[derive(Serialize, Deserialize)]
+struct StoredChunk {
+    at: IVec2,
+    /// Four bytes for each cell.
+    tiles: ByteBuf,
+    pile: Vec<Piled>,
+}
+
+impl From<Cells> for Vec<StoredChunk> {
+    fn from(cells: Cells) -> Self {
+        let store = |(at, chunk): (IVec2, &Arc<Chunk>)| {
+            let tiles = chunk.tiles.map(|tile| tile.map_or(0, Tile::bits).to_le_bytes());
+            StoredChunk {
+                at,
+                tiles: tiles.as_flattened().to_vec().into(),
+                pile: chunk.pile.clone(),
+            }
+        };
+        cells.chunks().map(store).collect()
+    }
+}
+
+impl TryFrom<Vec<StoredChunk>> for Cells {
+    type Error = &'static str;
+
+    fn try_from(chunks: Vec<StoredChunk>) -> Result<Self, Self::Error> {
+        let (mut cells, most) = (Self::default(), IVec2::splat(MOST_CELL / CHUNK));
+        for StoredChunk { at, tiles, pile } in chunks {
+            let fits = |piled: &Piled| chunk_of(piled.cell) == at && are_sane(piled.offset);
+            if tiles.len() != 4 * AREA || at.clamp(-most, most) != at || !pile.iter().all(fits) {
+                return Err("a chunk of tiles has the wrong size, or is out of range");
+            }
+            let words = tiles.as_chunks().0;
+            let tiles =
+                std::array::from_fn(|place| Bits(u32::from_le_bytes(words[place])).try_into().ok());
+            let filled = tiles.iter().flatten().count() as u16;
+            cells.stray = pile
+                .iter()
+                .map(|piled| piled.offset.abs().max_element())
+                .fold(cells.stray, f32::max);
+            cells.chunks.extend(
+                (filled > 0).then(|| ([at.y, at.x], Arc::new(Chunk { tiles, pile, filled }))),
+            );
+        }
+        Ok(cells)
     }
 }

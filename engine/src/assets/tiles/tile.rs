@@ -4,6 +4,8 @@ use std::f32::consts::FRAC_PI_3;
 use std::fmt;
 use std::num::NonZeroU32;
 
+use serde::{Deserialize, Serialize};
+
 use crate::math::{Vec2, direction, vec2};
 
 /// The most tiles in a tileset.
@@ -28,7 +30,8 @@ const NUMBER: u32 = PILED - 1;
 /// assert_eq!(corner.turn(2), corner.flip_x().flip_y());
 /// assert_eq!(corner.turn(1).index(), 7);
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "Bits", try_from = "Bits")]
 #[must_use]
 pub struct Tile(NonZeroU32);
 
@@ -119,6 +122,24 @@ impl Tile {
 impl From<u32> for Tile {
     fn from(index: u32) -> Self {
         Self::new(index)
+    }
+}
+
+/// A tile as a save holds it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Bits(pub(super) u32);
+
+impl From<Tile> for Bits {
+    fn from(tile: Tile) -> Self {
+        Self(tile.bits())
+    }
+}
+
+impl TryFrom<Bits> for Tile {
+    type Error = &'static str;
+
+    fn try_from(Bits(bits): Bits) -> Result<Self, Self::Error> {
+        NonZeroU32::new(bits).filter(|_| bits & NUMBER != 0).map(Self).ok_or("a tile has no number")
     }
 }
 

@@ -1,10 +1,12 @@
 //! Where cells lie.
 
+use serde::{Deserialize, Serialize};
+
 use super::MOST_CELL;
 use crate::math::{IVec2, Rect, Vec2, ivec2, vec2};
 
 /// Which cells of a staggered or hexagonal tiling are shifted by half a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Stagger {
     /// Rows 1, 3 and so on, to the right.
     OddRows,
@@ -28,7 +30,7 @@ impl Stagger {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Pattern {
     /// With whether its columns and its rows are drawn last to first.
     Rectangles([bool; 2]),
@@ -40,7 +42,7 @@ enum Pattern {
 /// How a tilemap's cells lie in its object's own space, as in Tiled. A cell is named by its column
 /// and row, and has a box of one size around it; that of cell (0, 0) has its top left corner at the
 /// origin, unless it is shifted.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tiling {
     size: Vec2,
     pattern: Pattern,

@@ -11,6 +11,8 @@ pub(crate) use glyph_cache::GlyphCache;
 pub(crate) use layout::{Look, Typeset};
 pub(crate) use typesetter::Typesetter;
 
+use serde::{Deserialize, Serialize};
+
 use crate::assets::Font;
 use crate::builders::setters;
 use crate::math::{Color, Vec2};
@@ -26,7 +28,7 @@ use crate::math::{Color, Vec2};
 /// assert!(game.measure_text(&sign).x <= 80.0);
 /// game.spawn(Object::at(vec2(0.0, -40.0)).text(sign));
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Text {
     /// What it says: up to 1 MiB.
@@ -111,7 +113,7 @@ impl From<&str> for Text {
 }
 
 /// How the lines of a text line up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Align {
     /// At their left ends.

@@ -15,6 +15,7 @@ use wide::f32x4;
 use super::bodies::Bodies;
 use super::contacts::Contact;
 use super::joints::{JointImpulses, Joints};
+use crate::cloning::clone_in_place;
 use crate::math::{Vec2, vec2};
 use crate::world::World;
 use batches::Batches;
@@ -91,7 +92,7 @@ pub(super) struct Outcome {
     pub(super) spin: f32,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Solver {
     motions: Motions,
     drives: Vec<Drive>,
@@ -100,6 +101,8 @@ pub(super) struct Solver {
     /// The length of the sub-step that the stored impulses are for.
     last_h: f32,
 }
+
+clone_in_place!(Solver { last_h } scratch { motions, drives, batches, joints });
 
 /// What one step works on.
 pub(super) struct Problem<'a> {

@@ -52,6 +52,10 @@ impl World {
         !self.tiles.laid.slots().is_empty()
     }
 
+    pub(in crate::world) fn chunk_count(&self) -> usize {
+        self.tiles.chunks.len() - self.tiles.free.len()
+    }
+
     /// The slot, and the column and row, of the chunk that has a key in the index.
     pub(crate) fn chunk(&self, key: u32) -> (u32, IVec2) {
         self.tiles.chunks[key as usize]

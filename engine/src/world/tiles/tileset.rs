@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::assets::{Animation, Properties, Reel, Texture, Textures, Tile};
-use crate::math::{Color, Rect, Vec2, is_sane, vec2};
+use crate::math::{Color, Rect, Vec2, are_sane, is_sane, vec2};
 use crate::world::Collider;
 
 /// A tile's picture, and where it lies.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Face {
     pub(crate) texture: Texture,
     pub(crate) frame: [u16; 4],
@@ -51,7 +53,7 @@ impl Face {
 }
 
 /// What an editor's user has attached to a tile.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TileInfo {
     /// Tiled's class, or the name of an IntGrid value.
@@ -63,7 +65,7 @@ pub struct TileInfo {
 }
 
 /// What few tiles have.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Details {
     /// Its frames are tiles' indices.
     pub(crate) reel: Option<Reel>,
@@ -72,10 +74,21 @@ pub(crate) struct Details {
     pub(crate) info: TileInfo,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Kind {
     pub(crate) face: Option<Face>,
     pub(crate) details: Option<Box<Details>>,
+}
+
+impl Kind {
+    /// Only one from a file can fail this.
+    pub(super) fn is_sound(&self) -> bool {
+        let face = |face: Face| are_sane(face.half) && are_sane(face.center) && is_sane(face.swing);
+        let details = |details: &Details| {
+            is_sane(details.sort_offset) && details.reel.as_ref().is_none_or(Reel::has_beats)
+        };
+        self.face.is_none_or(face) && self.details.as_deref().is_none_or(details)
+    }
 }
 
 /// Tiles by their index: how each looks, moves and collides. Cloning one copies nothing.
@@ -86,14 +99,14 @@ pub(crate) struct Kind {
 #[derive(Clone)]
 #[must_use]
 pub struct Tileset {
-    kinds: Arc<Vec<Kind>>,
+    pub(super) kinds: Arc<Vec<Kind>>,
     /// The editor's tilesets that it is made of, and the index at which each begins.
-    parts: Arc<[(String, u32)]>,
+    pub(super) parts: Arc<[(String, u32)]>,
     /// All that any tile can cover, flipped or not, from its cell's bottom left corner.
     pub(super) reach: Rect,
     pub(super) has_colliders: bool,
     /// Whether each tile is all of a texture.
-    of_textures: bool,
+    pub(super) of_textures: bool,
     pub(crate) fault: Option<String>,
 }
 

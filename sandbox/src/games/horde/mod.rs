@@ -45,7 +45,7 @@ pub(super) fn title(game: &mut GameManager) -> Result<impl Game + Clone + use<>>
     }
     Ok(move |game: &mut GameManager| {
         let help = "Arrows: walk    Spells cast themselves    Esc: pause";
-        art.menus.title(game, "Until Dawn", "Survive for three minutes", help);
+        art.menus.title(game, ["Until Dawn", "Survive for three minutes", help], false);
         Ok(())
     })
 }

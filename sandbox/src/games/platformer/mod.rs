@@ -3,6 +3,7 @@
 mod art;
 mod bot;
 mod fox;
+mod progress;
 #[cfg(test)]
 mod tests;
 mod things;
@@ -13,6 +14,7 @@ use super::menus::{INK, Links, Outcome, SCREEN};
 use art::Art;
 pub(super) use bot::bot;
 use fox::{Fox, News};
+use progress::{Journey, Progress};
 
 const LEVELS: [&str; 3] = ["platformer/meadow.tmx", "platformer/cave.tmx", "platformer/dusk.tmx"];
 const LIVES: u32 = 5;
@@ -33,23 +35,24 @@ pub(super) fn title(game: &mut GameManager) -> Result<impl Game + Clone + use<>>
     game.spawn(Object::at(level.object("Start")?.position).animation(art.idle));
     game.teleport_camera(Camera::at(vec2(SCREEN.x / 2.0, level.bounds.max.y - SCREEN.y / 2.0)));
     game.play_music(art.tune, 0.5);
+    let progress = Progress::load(game);
+    let about = match progress {
+        None => "The saved game cannot be read".into(),
+        Some(Progress { most_coins: Some(coins), .. }) => {
+            format!("Home with {coins} coins. Can you find more?")
+        }
+        Some(_) => String::from("Three levels to get home"),
+    };
+    let saved = progress.and_then(|progress| progress.journey);
     Ok(move |game: &mut GameManager| {
         let help = "Arrows: run    Space: jump    Esc: pause";
-        art.menus.title(game, "Fox Trot", "Three levels to get home", help);
+        if art.menus.title(game, ["Fox Trot", &about, help], saved.is_some())
+            && let Some(journey) = saved
+        {
+            game.reset_scenes(move |game| Stage::new(game, journey));
+        }
         Ok(())
     })
-}
-
-/// What is carried from one level to the next. The game's state has it as the level began.
-#[derive(Clone, Copy)]
-struct Journey {
-    level: usize,
-    lives: u32,
-    coins: u32,
-}
-
-impl Journey {
-    const START: Self = Self { level: 0, lives: LIVES, coins: 0 };
 }
 
 /// One level, being played.
@@ -94,10 +97,12 @@ impl Stage {
                 }
             }
             News::Arrived if journey.level + 1 == LEVELS.len() => {
+                Progress::note_homecoming(game, journey.coins);
                 menus.end(game, Outcome::Won, "Home at last!", score(journey));
             }
             News::Arrived => {
                 let next = Journey { level: journey.level + 1, ..*journey };
+                Progress::note_level(game, next);
                 game.replace_scene(move |game| Self::new(game, next));
             }
         }
@@ -115,6 +120,9 @@ impl Stage {
             pen.rect(Rect::from_corners(Vec2::ZERO, SCREEN), INK.with_alpha(1.0 - age / 0.4));
         }
         menus.banner(game, 9.0, 1.0, &self.name);
+        if age < 4.0 && Progress::is_unsaved(game) {
+            menus.banner(game, 170.0, 1.0, "The game could not be saved");
+        }
     }
 }
 

@@ -1,0 +1,237 @@
+//! Pausing, stepping, and scrubbing back through the last seconds.
+
+use std::collections::VecDeque;
+
+use egui::{Button, Slider};
+use winit::event::WindowEvent;
+use winit::keyboard::{KeyCode, PhysicalKey};
+
+use crate::error::Result;
+use crate::game::{GameManager, Snapshot};
+
+const STEPS_KEPT: u64 = 10 * GameManager::STEPS_PER_SECOND as u64;
+/// Objects in all of the snapshots together. With a body, each takes up to 500 bytes.
+const OBJECTS_KEPT: u64 = 600_000;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Wish {
+    Play,
+    Step,
+    /// A place in the history.
+    See(usize),
+}
+
+/// It keeps nothing while its window is closed.
+#[derive(Default)]
+pub(crate) struct Rewind {
+    /// From the oldest, each with the count of steps that had run.
+    history: VecDeque<(u64, Snapshot)>,
+    /// Unlike the game's own count, only this tool turns it back.
+    steps: u64,
+    /// While the game is held, the place in the history that is shown.
+    held: Option<usize>,
+    /// For the next frame, which alone changes the game.
+    wish: Option<Wish>,
+}
+
+impl Rewind {
+    /// Returns whether the event was one of its keys. They open its window.
+    pub(crate) fn take_event(&mut self, event: &WindowEvent, game: &mut GameManager) -> bool {
+        let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event else {
+            return false;
+        };
+        let wish = match event.physical_key {
+            PhysicalKey::Code(KeyCode::F10) => (!event.repeat).then(|| self.toggle()),
+            PhysicalKey::Code(KeyCode::F11) if game.settings().show_rewind => Some(self.back()),
+            PhysicalKey::Code(KeyCode::F12) if game.settings().show_rewind => Some(Wish::Step),
+            _ => return false,
+        };
+        if event.state.is_pressed() && wish.is_some() {
+            self.wish = wish;
+            game.edit_settings(|settings| settings.show_rewind = true);
+        }
+        true
+    }
+
+    /// Does what was asked for. While the game is held, it returns how many steps the frame is to run.
+    pub(crate) fn begin_frame(&mut self, game: &mut GameManager) -> Result<Option<u32>> {
+        if !game.settings().show_rewind {
+            self.go_on(game)?;
+            self.history.clear();
+            return Ok(None);
+        }
+        let Some(wish) = self.wish.take() else { return Ok(self.held.map(|_| 0)) };
+        if self.held.is_none() && self.history.back().is_none_or(|(step, _)| *step != self.steps) {
+            self.history.push_back((self.steps, game.snapshot()?));
+        }
+        let (last, shown) = (self.history.len() - 1, self.shown());
+        match wish {
+            Wish::Play => self.go_on(game)?,
+            Wish::See(place) => self.see(place.min(last), game)?,
+            Wish::Step if is_taped(game) && shown < last => self.see(shown + 1, game)?,
+            Wish::Step => {
+                self.go_on(game)?;
+                self.held = Some(shown);
+                return Ok(Some(1));
+            }
+        }
+        Ok(self.held.map(|_| 0))
+    }
+
+    /// A large world is kept only once in several steps.
+    pub(crate) fn note_step(&mut self, game: &GameManager) -> Result {
+        self.steps += 1;
+        if !game.settings().show_rewind {
+            return Ok(());
+        }
+        let stride =
+            (game.snapshot_size() * STEPS_KEPT).div_ceil(OBJECTS_KEPT).clamp(1, STEPS_KEPT);
+        let due = self.history.back().is_none_or(|(step, _)| self.steps - step >= stride);
+        if due || self.held.is_some() {
+            let mut spare = None;
+            while let Some((_, old)) =
+                self.history.pop_front_if(|(step, _)| self.steps - *step > STEPS_KEPT)
+            {
+                spare = Some(old);
+            }
+            let snapshot = match spare {
+                Some(mut spare) => game.snapshot_into(&mut spare).map(|()| spare)?,
+                None => game.snapshot()?,
+            };
+            self.history.push_back((self.steps, snapshot));
+            self.held = self.held.map(|_| self.history.len() - 1);
+        }
+        Ok(())
+    }
+
+    pub(super) fn show(&mut self, ui: &mut egui::Ui, game: &GameManager) {
+        ui.horizontal(|ui| {
+            let toggle = if self.held.is_some() { "F10 play" } else { "F10 pause" };
+            for (label, wish) in
+                [(toggle, self.toggle()), ("F11 back", self.back()), ("F12 step", Wish::Step)]
+            {
+                if ui.add(Button::new(label).min_size(egui::vec2(72.0, 0.0))).clicked() {
+                    self.wish = Some(wish);
+                }
+            }
+            let behind = self.held.map_or(0, |shown| self.steps - self.history[shown].0);
+            let seconds = behind as f32 / GameManager::STEPS_PER_SECOND as f32;
+            ui.label(format!("step {}, {seconds:.2} s ago", game.steps()));
+        });
+        let mut place = self.shown();
+        ui.spacing_mut().slider_width = 380.0;
+        if ui
+            .add(
+                Slider::new(&mut place, 0..=self.history.len().saturating_sub(1)).show_value(false),
+            )
+            .changed()
+        {
+            self.wish = Some(Wish::See(place));
+        }
+        if is_taped(game) {
+            ui.weak("A recording or a replay goes on from where it had got to.");
+        }
+    }
+
+    fn shown(&self) -> usize {
+        self.held.unwrap_or(self.history.len().saturating_sub(1))
+    }
+
+    fn toggle(&self) -> Wish {
+        if self.held.is_some() { Wish::Play } else { Wish::See(usize::MAX) }
+    }
+
+    fn back(&self) -> Wish {
+        Wish::See(self.shown().saturating_sub(1))
+    }
+
+    fn see(&mut self, place: usize, game: &mut GameManager) -> Result {
+        if place != self.shown() {
+            game.restore(&self.history[place].1)?;
+        }
+        self.held = Some(place);
+        Ok(())
+    }
+
+    /// Lets go of the game, and forgets what came after the moment shown.
+    fn go_on(&mut self, game: &mut GameManager) -> Result {
+        if self.held.is_some() && is_taped(game) {
+            self.see(self.history.len() - 1, game)?;
+        }
+        if let Some(shown) = self.held.take() {
+            self.history.truncate(shown + 1);
+            self.steps = self.history[shown].0;
+        }
+        Ok(())
+    }
+}
+
+/// A file has only one course of events.
+fn is_taped(game: &GameManager) -> bool {
+    game.is_recording() || game.is_replaying()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Object;
+    use crate::physics::Body;
+
+    fn falling(objects: usize) -> (GameManager, Rewind) {
+        let mut game = GameManager::new();
+        game.spawn(Object::new().body(Body::dynamic()));
+        (1..objects).for_each(|_| _ = game.spawn(Object::new()));
+        game.edit_settings(|settings| settings.show_rewind = true);
+        (game, Rewind::default())
+    }
+
+    /// Returns the count of steps and the hash that the frames end with.
+    fn frames(
+        (game, rewind): &mut (GameManager, Rewind),
+        wish: Option<Wish>,
+        count: u32,
+    ) -> (u64, u64) {
+        rewind.wish = wish;
+        for _ in 0..count {
+            for _ in 0..rewind.begin_frame(game).unwrap().unwrap_or(1) {
+                game.step();
+                rewind.note_step(game).unwrap();
+            }
+        }
+        (game.steps(), game.state_hash())
+    }
+
+    #[test]
+    fn it_holds_steps_and_goes_on_from_the_past() {
+        let table = &mut falling(1);
+        let [tenth, eleventh, later] = [10, 1, 9].map(|count| frames(table, None, count));
+        assert_eq!(frames(table, Some(table.1.toggle()), 5), later);
+        assert_eq!(frames(table, Some(table.1.back()), 5).0, 19);
+        assert_eq!(frames(table, Some(Wish::See(9)), 5), tenth);
+        assert_eq!(frames(table, Some(Wish::Step), 5), eleventh);
+        assert_eq!(table.1.history.len(), 11);
+        assert_eq!(frames(table, Some(table.1.toggle()), 9), later);
+    }
+
+    #[test]
+    fn it_keeps_ten_seconds_in_bounded_memory_and_nothing_when_closed() {
+        for (objects, kept) in [(1, 601), (20_000, 31)] {
+            let table = &mut falling(objects);
+            frames(table, None, 901);
+            assert_eq!(table.1.history.len(), kept);
+            assert_eq!(frames(table, Some(Wish::See(0)), 1).0, 301);
+            table.0.edit_settings(|settings| settings.show_rewind = false);
+            assert_eq!((frames(table, None, 3).0, table.1.history.len()), (304, 0));
+        }
+    }
+
+    #[test]
+    fn a_recording_goes_on_from_where_it_had_got_to() {
+        let (folder, table) = (tempfile::tempdir().unwrap(), &mut falling(1));
+        table.0.record(folder.path().join("fall.replay"), "Fall").unwrap();
+        frames(table, None, 20);
+        assert_eq!(frames(table, Some(Wish::See(4)), 1).0, 5);
+        assert_eq!(frames(table, Some(Wish::Step), 1).0, 6);
+        assert_eq!(frames(table, Some(Wish::Play), 1).0, 21);
+    }
+}

@@ -1,0 +1,112 @@
+//! Input as a replay holds it. Buttons go by their names, so that new ones can be added anywhere.
+
+use serde::{Deserialize, Serialize};
+
+use super::gamepad::CONNECTED;
+use super::switches::Switches;
+use super::{Button, Gamepad, Input, PadButton, Player};
+use crate::math::Vec2;
+
+/// The sum of 1 for down, 2 for pressed, 4 for released, and 8 for repeated.
+type Flags = u8;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct StoredInput {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    buttons: Vec<(Button, Flags)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pads: Vec<StoredPad>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    typed: String,
+    cursor: Vec2,
+    motion: Vec2,
+    wheel: f32,
+    screen: Vec2,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredPad {
+    player: Player,
+    plugged: Flags,
+    buttons: Vec<(PadButton, Flags)>,
+    sticks: [Vec2; 2],
+    triggers: [f32; 2],
+}
+
+impl Switches {
+    fn flags(&self, bit: u128) -> Flags {
+        let status = self.status(bit);
+        u8::from(status.down) | u8::from(status.pressed) << 1 | u8::from(status.released) << 2
+    }
+
+    fn set_flags(&mut self, bit: u128, flags: Flags) {
+        let sets = [&mut self.down, &mut self.pressed, &mut self.released];
+        sets.into_iter()
+            .zip(0..)
+            .for_each(|(set, place)| *set |= bit * u128::from(flags >> place & 1));
+    }
+}
+
+/// A gamepad's buttons are kept with that gamepad.
+fn bit_of(button: Button) -> u128 {
+    match button {
+        Button::Key(key) => key.bit(),
+        Button::Mouse(button) => button.bit(),
+        Button::Pad(_) => 0,
+    }
+}
+
+impl From<Input> for StoredInput {
+    fn from(input: Input) -> Self {
+        let flags = |bit| input.switches.flags(bit) | u8::from(input.repeats & bit != 0) << 3;
+        let buttons = Button::all().map(|button| (button, flags(bit_of(button))));
+        let in_use =
+            Player::ALL.iter().zip(&input.pads).filter(|(_, pad)| **pad != Gamepad::default());
+        let pads = in_use.map(|(&player, &Gamepad { switches, sticks, triggers })| {
+            let buttons =
+                PadButton::ALL.iter().map(|&button| (button, switches.flags(1 << button as u32)));
+            let buttons = buttons.filter(|&(_, flags)| flags != 0).collect();
+            StoredPad { player, plugged: switches.flags(CONNECTED), buttons, sticks, triggers }
+        });
+        Self {
+            buttons: buttons.filter(|&(_, flags)| flags != 0).collect(),
+            pads: pads.collect(),
+            typed: input.typed,
+            cursor: input.cursor,
+            motion: input.cursor_motion,
+            wheel: input.wheel,
+            screen: input.screen_size,
+        }
+    }
+}
+
+/// Numbers that a device could not have given are left out or limited.
+impl From<StoredInput> for Input {
+    fn from(stored: StoredInput) -> Self {
+        let mut input = Self::default();
+        for (button, flags) in stored.buttons {
+            input.switches.set_flags(bit_of(button), flags);
+            input.repeats |= bit_of(button) * u128::from(flags >> 3 & 1);
+        }
+        for StoredPad { player, plugged, buttons, sticks, triggers } in stored.pads {
+            let pad = input.pad_mut(player);
+            pad.switches.set_flags(CONNECTED, plugged);
+            buttons
+                .into_iter()
+                .for_each(|(button, flags)| pad.switches.set_flags(1 << button as u32, flags));
+            pad.sticks = sticks.map(|stick| finite(stick).clamp(Vec2::NEG_ONE, Vec2::ONE));
+            pad.triggers = triggers.map(|pull| if pull > 0.0 { pull.min(1.0) } else { 0.0 });
+        }
+        input.type_text(&stored.typed);
+        input.move_cursor(stored.cursor);
+        input.cursor_motion = finite(stored.motion);
+        input.scroll(stored.wheel);
+        input.set_screen_size(stored.screen);
+        input
+    }
+}
+
+fn finite(vector: Vec2) -> Vec2 {
+    if vector.is_finite() { vector } else { Vec2::ZERO }
+}

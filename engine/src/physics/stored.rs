@@ -1,0 +1,56 @@
+//! Bodies and joints as a save holds them. Contacts are found afresh, and every body starts awake.
+
+use serde::{Deserialize, Serialize};
+
+use super::joints::JointRecord;
+use super::{Body, JointId, PhysicsManager};
+use crate::math::{Vec2, is_sane};
+use crate::world::{ObjectId, World};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredPhysics {
+    gravity: Vec2,
+    precision: u32,
+    bodies: Vec<(ObjectId, Body)>,
+    /// Oldest first.
+    joints: Vec<(JointId, JointRecord)>,
+    joints_made: u64,
+}
+
+impl PhysicsManager {
+    pub(crate) fn stored(&self, world: &World) -> StoredPhysics {
+        let ids = self.bodies.records.slots().iter().map(|&slot| self.bodies.records[slot].id);
+        let joints = self.joints.records.iter().filter(|&(&id, _)| self.has_joint(world, id));
+        StoredPhysics {
+            gravity: self.gravity,
+            precision: self.precision,
+            bodies: ids.filter_map(|id| Some((id, self.body(world, id)?))).collect(),
+            joints: joints.map(|(&id, record)| (id, record.clone())).collect(),
+            joints_made: self.joints.made,
+        }
+    }
+
+    /// Fills a manager that has had no body. The error is the cause alone.
+    pub(crate) fn revive(
+        &mut self,
+        world: &mut World,
+        stored: StoredPhysics,
+    ) -> Result<(), String> {
+        self.set_gravity(world, stored.gravity);
+        self.precision = stored.precision.clamp(1, 8);
+        stored.bodies.into_iter().for_each(|(id, body)| self.set_body(world, id, body));
+        let made = std::mem::take(&mut self.joints.made).max(stored.joints_made);
+        for (id, record) in stored.joints {
+            let [a, b] = record.objects;
+            let joined = a != b && self.body(world, a).and(self.body(world, b)).is_some();
+            let sound = record.joint.fault().is_none() && is_sane(record.rest_angle);
+            if !(joined && sound && id.serial() > self.joints.made) {
+                return Err(format!("the joint of {a} and {b} is faulty, or out of order"));
+            }
+            self.joints.made = id.serial() - 1;
+            self.joints.insert(world, &mut self.bodies, record);
+        }
+        self.joints.made = self.joints.made.max(made);
+        Ok(())
+    }
+}

@@ -1,0 +1,12 @@
+//! Files that the engine writes: their envelope, their encoding, and writing them so that a crash does no harm.
+
+mod cbor;
+mod envelope;
+mod journal;
+mod shelf;
+
+pub(crate) use cbor::{Blob, decode, decode_next, encode, encode_onto};
+pub(crate) use envelope::{Flaw, MOST_BYTES, REPLAY, SAVE};
+pub(crate) use journal::Journal;
+pub use shelf::SavePlace;
+pub(crate) use shelf::{Shelf, check_name};
