@@ -33,6 +33,8 @@ mod prepare;
 
 mod game;
 
+mod ai;
+
 #[cfg(feature = "devtools")]
 mod devtools;
 
@@ -42,6 +44,10 @@ mod app;
 #[cfg(test)]
 mod testing;
 
+pub use ai::{
+    AiStats, Board, Fact, Heard, Hearing, InSight, PathId, PathQuery, Search, SearchId, Sight,
+    SightEvent, Spot, Status, Task, Ticket, Tree, TreeNode,
+};
 #[cfg(feature = "audio")]
 pub use app::AudioOutput;
 #[cfg(feature = "app")]
@@ -59,9 +65,10 @@ pub use draw::{
 };
 pub use error::{Error, Result};
 pub use game::{
-    AnimationEnded, AtlasStats, Behaviour, Command, CommandFailed, CommandId, FrameStats, Game,
-    GameManager, Independent, LayerKind, Level, MapLayer, MapObject, Object, Old, Placement,
-    Reloaded, SaveFormat, Settings, Snapshot, TimerId, Transaction, Tween, TweenEnded, TweenId,
+    AnimationEnded, AtlasStats, Behaviour, Chunk, ChunkEvent, Command, CommandFailed, CommandId,
+    FrameStats, Game, GameManager, Independent, LayerKind, Level, MapLayer, MapObject, Object, Old,
+    Placement, Reloaded, SaveFormat, Settings, Snapshot, Spawner, SpawnerId, Stream, StreamId,
+    TimerId, Transaction, Tween, TweenEnded, TweenId,
 };
 #[cfg(feature = "app")]
 pub use gpu::Graphics;
@@ -70,7 +77,7 @@ pub use include_dir as __include_dir;
 pub use input::{Button, Controls, Gamepad, Input, Key, MouseButton, PadButton, Player, Stick};
 pub use library::{Asset, Map, Progress};
 pub use math::{
-    Circle, Color, Curve, Ease, IVec2, Rect, Repeat, Rng, Transform, UVec2, Vec2, angle_of,
+    Circle, Color, Curve, Ease, IVec2, Noise, Rect, Repeat, Rng, Transform, UVec2, Vec2, angle_of,
     direction, ivec2, uvec2, vec2,
 };
 pub use physics::{
@@ -83,8 +90,8 @@ pub use puffin::profile_scope;
 pub use store::SavePlace;
 pub use ui::{Backing, Skin, Ui};
 pub use world::{
-    AnimationState, Autotiler, Collider, ColliderId, Component, Follow, Layers, List, ObjectId,
-    TileInfo, Tilemap, Tileset, Viewport, ViewportId,
+    Activator, Activity, AnimationState, Autotiler, Collider, ColliderId, Component, Follow,
+    Layers, List, ObjectId, TileInfo, Tilemap, Tileset, Viewport, ViewportId,
 };
 
 /// What most games use: `use quadrille::prelude::*;`.
@@ -92,13 +99,15 @@ pub mod prelude {
     #[cfg(feature = "app")]
     pub use crate::App;
     pub use crate::{
-        Align, Animation, AnimationEnded, AssetSource, Autotiler, Behaviour, Blend, Body, Bus,
-        Camera, Canvas, Circle, Clip, Collider, Color, Command, Controls, Cue, Curve, Ease, Error,
-        Filter, Follow, Font, Frame, Game, GameManager, Grid, IVec2, Image, Input, Joint, Key,
-        Layers, Level, Map, MapObject, Motion, MouseButton, Mover, NineSlice, Object, ObjectId,
-        Old, PadButton, Placement, Player, Rect, Repeat, Resolution, Result, Rng, Sampling,
-        SaveFormat, SavePlace, Shape, Sheet, Skin, Snapshot, Sound, Sprite, Stick, Text, Texture,
-        Tile, Tilemap, Tileset, Tiling, Transaction, Transform, Tween, TweenEnded, Vec2, Viewport,
-        ViewportId, Voice, angle_of, direction, embed_assets, ivec2, profile_scope, vec2,
+        Activator, Align, Animation, AnimationEnded, AssetSource, Autotiler, Behaviour, Blend,
+        Body, Bus, Camera, Canvas, Circle, Clip, Collider, Color, Command, Controls, Cue, Curve,
+        Ease, Error, Filter, Follow, Font, Frame, Game, GameManager, Grid, Heard, Hearing, IVec2,
+        Image, InSight, Input, Joint, Key, Layers, Level, Map, MapObject, Motion, MouseButton,
+        Mover, NineSlice, Noise, Object, ObjectId, Old, PadButton, PathQuery, Placement, Player,
+        Rect, Repeat, Resolution, Result, Rng, Sampling, SaveFormat, SavePlace, Search, Shape,
+        Sheet, Sight, SightEvent, Skin, Snapshot, Sound, Spawner, Sprite, Status, Stick, Stream,
+        Task, Text, Texture, Tile, Tilemap, Tileset, Tiling, Transaction, Transform, Tree, Tween,
+        TweenEnded, Vec2, Viewport, ViewportId, Voice, angle_of, direction, embed_assets, ivec2,
+        profile_scope, vec2,
     };
 }

@@ -1,4 +1,4 @@
-//! Quadrille's sandbox: two games, scenes to play with and to measure, and a file viewer.
+//! Quadrille's sandbox: three games, scenes to play with and to measure, and a file viewer.
 
 mod assets;
 mod chart;

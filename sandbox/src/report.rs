@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::display::Smoothness;
 use crate::games::Verdict;
-use crate::scenes::Measures;
+use crate::scenes::{Answers, Measures};
 
 /// Times are in milliseconds and leave out the first tenth of the frames. Counts and hashes are the
 /// last frame's.
@@ -37,6 +37,8 @@ pub(crate) struct Report {
     bodies: Option<Measures>,
     #[serde(flatten)]
     verdict: Option<Verdict>,
+    #[serde(flatten)]
+    answers: Option<Answers>,
     #[serde(flatten)]
     pub(crate) smoothness: Option<Smoothness>,
 }
@@ -136,6 +138,7 @@ impl Recorder {
             draw_hash: format!("{:016x}", runner.draw_hash()),
             bodies: Measures::of(runner.game()),
             verdict: Verdict::of(runner.game()),
+            answers: runner.game().state().copied(),
             smoothness: None,
         }
     }

@@ -59,6 +59,15 @@ def horde_tune():
     return song(0.17, [38, 46, 43, 45], [3, 4, 3, 4], [0, 0, 12, 0, 0, 12, 0, 7], "khskkhsh", tune, triangle)
 
 
+def heist_tune():
+    tune = """
+    . . 64 . 67 . 70 71   . . 71 . 70 . 67 .   . . 69 . 72 . 75 76   . . 75 . 71 . . .
+    . . 76 . 79 . 76 .   75 76 . 71 . . 67 .   69 . 72 . 69 67 66 .   63 . 66 . 71 . . .
+    . . . . 52 . 55 .   58 . 59 . . . . .   . . . . 57 . 60 .   63 . 59 . . . . .
+    """
+    return song(0.24, [40, 40, 45, 47], [3, 3, 3, 4], [0, None, 7, None, 6, None, 7, None], "k.h..hh.", tune, triangle)
+
+
 def sounds():
     """By their paths."""
     return {
@@ -78,4 +87,8 @@ def sounds():
         "horde/blast": mix(0.45, [(0, tone(hiss, 900, 90, 0.45, 0.3)), (0, tone(sine, 110, 40, 0.3, 0.4))]),
         "horde/level": run(pulse, [74, 77, 81, 86, 89], 0.06, 0.3, 0.2),
         "horde/tune": horde_tune(),
+        "heist/step": tone(hiss, 900, 300, 0.05, 0.16),
+        "heist/whistle": tone(lambda turns: sine(turns + 1.5 * sine(turns / 60)), 1900, 2300, 0.35, 0.22),
+        "heist/jewel": run(sine, [83, 88, 91, 95], 0.06, 0.4),
+        "heist/tune": heist_tune(),
     }

@@ -6,6 +6,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 
+import estate
 import night
 import things
 from atlas import save_atlas
@@ -55,6 +56,9 @@ if __name__ == "__main__":
         save(samples, assets / f"{path}.ogg")
     save_atlas(night.sprites(), assets / "horde/sprites")
     night.meadow().save(assets / "horde/meadow.png", optimize=True)
+    save_atlas(estate.sprites(), assets / "heist/sprites")
+    for draw in (estate.paving, estate.lawns, estate.blocks):
+        draw().save(assets / f"heist/{draw.__name__}.png", optimize=True)
     save_atlas(things.sprites(), assets / "platformer/sprites")
     for name, picture in backdrops().items():
         picture.save(assets / f"platformer/{name}.png", optimize=True)

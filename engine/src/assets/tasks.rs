@@ -1,4 +1,4 @@
-//! Decoding on worker threads.
+//! Decoding and generating on worker threads.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -11,6 +11,12 @@ type Lazy<T> = LazyLock<Outcome<T>, Box<dyn FnOnce() -> Outcome<T> + Send>>;
 /// Work that is done once, by a worker or by whoever first needs its result. Dropped before it has
 /// begun, it is never done. Its error is a cause alone.
 pub(crate) struct Task<T>(Arc<Lazy<T>>);
+
+impl<T> Clone for Task<T> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}
 
 impl<T: Send + 'static> Task<T> {
     pub(crate) fn new(work: impl FnOnce() -> Result<T, String> + Send + 'static) -> Self {
@@ -32,6 +38,15 @@ impl<T: Send + 'static> Task<T> {
     /// Waits for the work, or does it here if no worker has begun it.
     pub(crate) fn finish(self) -> Result<T, String> {
         lock(&self.0).take().expect("only this, which takes the task, takes its result")
+    }
+
+    /// The same for a task that may have been cloned.
+    pub(crate) fn finish_shared(self) -> Result<T, String>
+    where
+        T: Clone,
+    {
+        let shared = lock(&self.0).as_ref().filter(|_| Arc::strong_count(&self.0) > 1).cloned();
+        shared.unwrap_or_else(|| self.finish())
     }
 }
 
@@ -87,7 +102,7 @@ fn work(queue: &Mutex<Queue>) {
         chore
     };
     for chore in std::iter::from_fn(next).filter_map(|chore| chore.upgrade()) {
-        puffin::profile_scope!("decode");
+        puffin::profile_scope!("task");
         chore.run();
     }
 }

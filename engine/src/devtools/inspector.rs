@@ -44,13 +44,16 @@ impl Inspector {
             looks(ui, game, id);
             body(ui, game, id);
             self.relations(ui, game, id);
+            super::agent::senses(ui, game, id);
         });
+        super::agent::tree(ui, game, id);
     }
 
     fn relations(&mut self, ui: &mut Ui, game: &GameManager, id: ObjectId) {
         let mut components: Vec<_> =
             game.world.components.names(id.slot()).map(short_name).collect();
         components.sort_unstable();
+        components.dedup();
         if game.is_alive(id) && !components.is_empty() {
             row(ui, "components", |ui| _ = ui.label(components.join(", ")));
         }
@@ -163,7 +166,7 @@ fn vector(ui: &mut Ui, name: &str, value: &mut Vec2, speed: f32) {
     });
 }
 
-fn row(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+pub(super) fn row(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
     ui.label(name);
     ui.horizontal(contents);
     ui.end_row();

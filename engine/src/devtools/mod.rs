@@ -1,5 +1,6 @@
 //! Tool windows over a game: statistics, the profiler, tweaks, the inspector, rewind and the game's own panel.
 
+mod agent;
 mod capture;
 mod gui;
 mod inspector;

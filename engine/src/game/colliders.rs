@@ -93,6 +93,13 @@ impl GameManager {
         List::sorted(found)
     }
 
+    /// Whether [`Self::overlapping`] would find nothing.
+    pub fn is_clear(&self, area: impl Into<Area>, filter: Filter) -> bool {
+        let mut clear = true;
+        physics::overlapping(&self.world, &area.into(), filter, |_| clear = false);
+        clear
+    }
+
     /// The other objects whose colliders touch those of `id` now, sensors included, where their layers and
     /// masks let them meet. It needs no body, and no step to have run.
     pub fn touching(&self, id: ObjectId) -> List {

@@ -58,7 +58,7 @@ impl GameManager {
     }
 
     /// Visits each enabled object that has a `T`, with the whole game to change. Objects that get one meanwhile
-    /// are left out. The order is the one that is quickest to read, and is the same in every run.
+    /// are left out, and so are sleepy ones whose turn it is not. The order is the one that is quickest to read, and is the same in every run.
     ///
     /// `visit` works on a clone, which replaces the object's `T` afterwards if it still has one. So change that
     /// object's `T` through the clone alone: a change through [`Self::get_mut`] is overwritten.
@@ -80,17 +80,17 @@ impl GameManager {
         self.world.tidy::<T>();
         let mut ids = self.spare_lists.pop().unwrap_or_default();
         ids.clear();
-        ids.extend(self.world.each_with::<T>());
+        ids.extend(self.world.each_lively_with::<T>());
         for batch in ids.chunks(WARM_BATCH) {
             self.world.warm_for_moving(batch.iter().map(|id| id.slot()));
             for &id in batch {
-                if let Some(mut value) = self.get::<T>(id).filter(|_| self.is_enabled(id)).cloned()
-                {
-                    visit(&mut value, id, self);
-                    if let Some(kept) = self.get_mut(id) {
+                self.in_turn(id, |game| {
+                    let Some(mut value) = game.get::<T>(id).cloned() else { return };
+                    visit(&mut value, id, game);
+                    if let Some(kept) = game.get_mut(id) {
                         *kept = value;
                     }
-                }
+                });
             }
         }
         self.spare_lists.push(ids);
@@ -98,9 +98,7 @@ impl GameManager {
 
     /// Gives the object another behaviour.
     pub fn add_behaviour(&mut self, id: ObjectId, behaviour: impl Behaviour) {
-        if self.is_alive(id) {
-            self.behaviours.add(id, Box::new(behaviour));
-        }
+        self.behaviours.add(id, Box::new(behaviour), false, &self.world);
     }
 
     /// The object's first behaviour of type `B`, unless that is the one running.

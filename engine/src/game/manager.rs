@@ -142,8 +142,8 @@ impl GameManager {
         self.finish_step();
     }
 
-    /// Runs the step that `App` runs: changes of scene, input and events, [`Game::update`], timers,
-    /// tweens, behaviours, physics, late updates, cameras, submitted commands, then sound. `game` is the rules
+    /// Runs the step that `App` runs: changes of scene, input, events and activity, [`Game::update`], timers,
+    /// tweens, streams, spawners, agents, behaviours, physics, late updates, cameras, submitted commands, then sound. `game` is the rules
     /// of the first scene.
     ///
     /// # Errors
@@ -176,6 +176,7 @@ impl GameManager {
         if self.scene.clock.running {
             self.world.stage.canvases[1].clear();
             self.scene.events.deliver();
+            self.world.pace_the_sleepy(self.dt());
         }
     }
 
@@ -193,6 +194,7 @@ impl GameManager {
     fn simulate(&mut self) {
         Timers::run(self);
         Tweens::run(self);
+        self.run_systems();
         Behaviours::update(self);
         let dt = self.dt();
         self.physics.step(&mut self.world, self.settings.broadphase, dt);
@@ -206,7 +208,7 @@ impl GameManager {
     }
 
     /// A number that no handle has had.
-    pub(super) fn new_handle(&mut self) -> u64 {
+    pub(crate) fn new_handle(&mut self) -> u64 {
         self.handles += 1;
         self.handles
     }

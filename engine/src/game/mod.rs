@@ -1,5 +1,6 @@
 //! The front that a game sees, and the order of a step.
 
+mod activity;
 mod behaviour;
 mod bodies;
 mod cameras;
@@ -17,13 +18,17 @@ mod object;
 mod objects;
 mod poses;
 mod replay;
+mod rota;
 mod saves;
 mod scenes;
 mod settings;
 mod sheets;
 mod snapshot;
 mod sounds;
+mod spawners;
 mod stats;
+mod streams;
+mod systems;
 mod tape;
 mod texts;
 mod tilemaps;
@@ -44,7 +49,10 @@ pub use object::Object;
 pub use saves::{Old, SaveFormat};
 pub use settings::Settings;
 pub use snapshot::Snapshot;
+pub use spawners::{Spawner, SpawnerId};
 pub use stats::FrameStats;
+pub use streams::{Chunk, ChunkEvent, Stream, StreamId};
+pub(crate) use systems::{Rank, System};
 pub use time::TimerId;
 pub use transaction::Transaction;
 pub use tween::Tween;

@@ -1,13 +1,15 @@
 //! The description from which objects are made.
 
+use std::sync::Arc;
+
 use dyn_clone::DynClone;
 
-use super::{Behaviour, Tween};
+use super::{Behaviour, GameManager, Tween};
 use crate::assets::Clip;
 use crate::draw::{Sprite, Text};
 use crate::math::{Color, Transform, Vec2};
 use crate::physics::Body;
-use crate::world::{Collider, Component, ObjectId, Tilemap, World};
+use crate::world::{Activator, Collider, Component, ObjectId, Tilemap, World};
 
 /// Everything that a new object starts with. It is its own prefab: clone it to spawn it again.
 ///
@@ -35,6 +37,7 @@ pub struct Object {
     pub(super) colliders: Vec<Collider>,
     pub(super) body: Option<Body>,
     pub(super) scenery: bool,
+    pub(super) sleepy: bool,
     pub(super) components: Vec<Box<dyn AnyComponent>>,
     pub(super) behaviours: Vec<Box<dyn Behaviour>>,
     pub(super) extras: Vec<Extra>,
@@ -51,7 +54,10 @@ pub(super) enum Extra {
     Lifetime(f32),
     Layer(i16),
     Tint(Color),
+    Finish(Finish),
 }
+
+type Finish = Arc<dyn Fn(ObjectId, &mut GameManager) + Send + Sync>;
 
 impl Object {
     /// A bare object at the origin.
@@ -126,6 +132,25 @@ impl Object {
     /// Tints its sprite or clip.
     pub fn tint(self, tint: Color) -> Self {
         self.extra(Extra::Tint(tint))
+    }
+
+    /// Makes it update only around activators: see [`GameManager::set_sleepy`].
+    pub fn sleepy(mut self) -> Self {
+        self.sleepy = true;
+        self
+    }
+
+    /// Makes it keep the sleepy objects around it going.
+    pub fn activator(self, activator: Activator) -> Self {
+        self.finished_by(move |id, game| game.set_activator(id, activator))
+    }
+
+    /// Has `finish` run on each object that is spawned from it.
+    pub(crate) fn finished_by(
+        self,
+        finish: impl Fn(ObjectId, &mut GameManager) + Send + Sync + 'static,
+    ) -> Self {
+        self.extra(Extra::Finish(Arc::new(finish)))
     }
 
     fn extra(mut self, extra: Extra) -> Self {

@@ -38,6 +38,9 @@ impl GameManager {
         if object.scenery {
             self.world.mark_as_scenery(id.slot());
         }
+        if object.sleepy {
+            self.set_sleepy(id, true);
+        }
         if let Some(body) = object.body {
             self.set_body(id, body);
         }
@@ -45,7 +48,7 @@ impl GameManager {
             component.give_to(id, &mut self.world);
         }
         for behaviour in object.behaviours {
-            self.behaviours.add(id, behaviour);
+            self.behaviours.add(id, behaviour, false, &self.world);
         }
         let (mut layer, mut tint) = (None, None);
         for extra in object.extras {
@@ -57,6 +60,7 @@ impl GameManager {
                 Extra::Lifetime(seconds) => self.destroy_after(id, seconds),
                 Extra::Layer(chosen) => layer = Some(chosen),
                 Extra::Tint(chosen) => tint = Some(chosen),
+                Extra::Finish(finish) => finish(id, self),
             }
         }
         if let Some(tint) = tint {
@@ -90,7 +94,7 @@ impl GameManager {
         self.world.slot_of(id).is_some()
     }
 
-    /// Takes an object and its descendants out of play, or brings them back. A disabled object keeps
+    /// Parks an object and its descendants, or brings them back. A disabled object costs nothing. It keeps
     /// its data and can be changed, but is not drawn, found by area, updated or simulated, and its
     /// contacts end.
     pub fn set_enabled(&mut self, id: ObjectId, enabled: bool) {

@@ -7,6 +7,7 @@ use dyn_clone::DynClone;
 
 use super::behaviour::Behaviours;
 use super::events::Events;
+use super::systems::Systems;
 use super::time::{Clock, Timers};
 use super::tweens::Tweens;
 use super::{Game, GameManager};
@@ -33,6 +34,7 @@ pub(super) struct Scene {
     pub(super) timers: Timers,
     pub(super) tweens: Tweens,
     pub(super) events: Events,
+    pub(super) systems: Systems,
     pub(super) focus: Focus,
     /// The voices that have a place.
     pub(super) voices: Voices,

@@ -18,12 +18,21 @@ pub(super) struct Clock {
     scale: f32,
     paused: bool,
     pub(super) running: bool,
-    dt: f32,
+    pub(super) step_dt: f32,
+    /// The same, unless it is the turn of an object that has sat some steps out.
+    pub(super) dt: f32,
 }
 
 impl Default for Clock {
     fn default() -> Self {
-        Self { elapsed: 0.0, scale: 1.0, paused: false, running: true, dt: STEP as f32 }
+        Self {
+            elapsed: 0.0,
+            scale: 1.0,
+            paused: false,
+            running: true,
+            step_dt: STEP as f32,
+            dt: STEP as f32,
+        }
     }
 }
 
@@ -31,7 +40,8 @@ impl Clock {
     /// Begins a step, and returns the time in seconds at its end.
     pub(super) fn tick(&mut self) -> f64 {
         let steps = if self.paused { 0.0 } else { f64::from(self.scale) };
-        (self.running, self.dt) = (!self.paused, (steps * STEP) as f32);
+        (self.running, self.step_dt) = (!self.paused, (steps * STEP) as f32);
+        self.dt = self.step_dt;
         self.elapsed += steps;
         self.seconds()
     }
@@ -132,7 +142,8 @@ impl Timers {
 
 /// Time. Each scene has its own, which stands still while the scene is paused or covered.
 impl GameManager {
-    /// The seconds that the present step stands for: a sixtieth times the time scale, or 0 in a pause.
+    /// The seconds that the present step stands for: a sixtieth times the time scale, or 0 in a pause. In the
+    /// update of an object that is [far](crate::Activity::Far), it is the time since its last.
     #[inline]
     pub fn dt(&self) -> f32 {
         self.scene.clock.dt

@@ -2,14 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::rota::{Entry, Rota};
 use super::tween::{Change, Leg};
 use super::{GameManager, Tween};
 use crate::math::{Color, INSTANT, Repeat, Transform, between};
-use crate::world::ObjectId;
+use crate::world::{ObjectId, World};
 
 /// A handle to a running tween of the scene that started it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct TweenId(u64);
+pub struct TweenId(u64, ObjectId);
 
 /// The event of a tween that plays once reaching its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,15 +20,6 @@ pub struct TweenEnded {
     pub object: ObjectId,
     /// The tween.
     pub tween: TweenId,
-}
-
-#[derive(Clone)]
-struct Entry {
-    id: TweenId,
-    object: ObjectId,
-    live: bool,
-    /// `None` while it runs.
-    progress: Option<Progress>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -42,37 +34,36 @@ pub(super) struct Progress {
     share: f32,
 }
 
-pub(super) type StoredTween = (TweenId, ObjectId, Progress);
+/// With its number and its object.
+pub(super) type StoredTween = (u64, ObjectId, Progress);
 
-/// Sorted by id.
+/// An entry's mark says whether it is still to run.
 #[derive(Clone, Default)]
-pub(super) struct Tweens(Vec<Entry>);
+pub(super) struct Tweens(Rota<Progress>);
 
 impl Tweens {
     pub(super) fn run(game: &mut GameManager) {
-        if game.scene.tweens.0.is_empty() {
+        game.scene.tweens.0.refresh(&game.world, |entry| entry.mark);
+        if game.scene.tweens.0.running.is_empty() {
             return;
         }
         puffin::profile_scope!("tweens");
-        for index in 0..game.scene.tweens.0.len() {
-            let entry = &mut game.scene.tweens.0[index];
-            let (object, tween) = (entry.object, entry.id);
-            let Some(mut progress) =
-                entry.progress.take_if(|_| entry.live && game.world.is_enabled(object))
-            else {
-                continue;
-            };
-            let ended = progress.advance(object, game);
-            let entry = &mut game.scene.tweens.0[index];
-            (entry.progress, entry.live) = (Some(progress), entry.live && !ended);
-            if ended {
-                game.send(TweenEnded { object, tween });
-            }
+        for index in 0..game.scene.tweens.0.running.len() {
+            let Entry { owner: object, number, mark: live, .. } =
+                game.scene.tweens.0.running[index];
+            game.in_turn(object, |game| {
+                let Some(mut progress) = game.scene.tweens.0.running[index].value.take_if(|_| live)
+                else {
+                    return;
+                };
+                let ended = progress.advance(object, game);
+                let entry = &mut game.scene.tweens.0.running[index];
+                (entry.value, entry.mark) = (Some(progress), entry.mark && !ended);
+                if ended {
+                    game.send(TweenEnded { object, tween: TweenId(number, object) });
+                }
+            });
         }
-        game.scene
-            .tweens
-            .0
-            .retain(|entry| entry.live && game.world.slot_of(entry.object).is_some());
     }
 
     /// Those that hold no closure.
@@ -80,28 +71,24 @@ impl Tweens {
         let is_plain = |progress: &Progress| {
             !progress.tween.legs.iter().any(|leg| matches!(leg.change, Change::Custom(_)))
         };
-        let live = self.0.iter().filter(|entry| entry.live);
+        let live = self.0.all().into_iter().filter(|entry| entry.mark);
         live.filter_map(|entry| {
-            Some((entry.id, entry.object, entry.progress.clone().filter(is_plain)?))
+            Some((entry.number, entry.owner, entry.value.clone().filter(is_plain)?))
         })
         .collect()
     }
 
     /// `None` if any is faulty.
-    pub(super) fn revived(stored: Vec<StoredTween>) -> Option<Self> {
-        let revive = |(id, object, progress): StoredTween| {
-            progress.is_sound().then_some(Entry {
-                id,
-                object,
-                live: true,
-                progress: Some(progress),
-            })
-        };
-        stored.into_iter().map(revive).collect::<Option<_>>().map(Self)
+    pub(super) fn revived(stored: Vec<StoredTween>, world: &World) -> Option<Self> {
+        let mut tweens = Self::default();
+        for (number, owner, progress) in stored {
+            tweens.add(TweenId(number, owner), Some(progress).filter(Progress::is_sound)?, world);
+        }
+        Some(tweens)
     }
 
-    fn find(&self, id: TweenId) -> Option<usize> {
-        self.0.binary_search_by_key(&id, |entry| entry.id).ok()
+    fn add(&mut self, TweenId(number, owner): TweenId, progress: Progress, world: &World) {
+        self.0.add(Entry { owner, number, value: Some(progress), mark: true }, world);
     }
 }
 
@@ -174,11 +161,11 @@ impl Progress {
     }
 }
 
-/// Tweens. One waits while its object is disabled, and ends with it.
+/// Tweens. One waits while its object is disabled or dormant, and ends with it.
 impl GameManager {
     /// Starts a tween on an object. [`TweenEnded`] tells of its end.
     pub fn tween(&mut self, object: ObjectId, tween: Tween) -> TweenId {
-        let id = TweenId(self.new_handle());
+        let id = TweenId(self.new_handle(), object);
         match tween.fault() {
             Some(fault) => self.world.refuse(object, format_args!("a tween: {fault}")),
             None => {
@@ -190,38 +177,25 @@ impl GameManager {
                     elapsed: 0.0,
                     share: 0.0,
                 };
-                self.scene.tweens.0.push(Entry {
-                    id,
-                    object,
-                    live: true,
-                    progress: Some(progress),
-                });
+                self.scene.tweens.add(id, progress, &self.world);
             }
         }
         id
     }
 
     /// Stops a tween where it is, with no event.
-    pub fn cancel_tween(&mut self, id: TweenId) {
-        if let Some(index) = self.scene.tweens.find(id) {
-            self.scene.tweens.0[index].live = false;
-        }
+    pub fn cancel_tween(&mut self, TweenId(number, object): TweenId) {
+        self.scene.tweens.0.of_mut(object).for_each(|entry| entry.mark &= entry.number != number);
     }
 
     /// Stops all of an object's tweens.
-    ///
-    /// # Performance
-    ///
-    /// It reads through all of the scene's tweens.
     pub fn cancel_tweens(&mut self, object: ObjectId) {
-        self.scene.tweens.0.iter_mut().for_each(|entry| entry.live &= entry.object != object);
+        self.scene.tweens.0.of_mut(object).for_each(|entry| entry.mark = false);
     }
 
     /// Whether a tween is still running.
-    pub fn has_tween(&self, id: TweenId) -> bool {
-        let tweens = &self.scene.tweens;
-        tweens
-            .find(id)
-            .is_some_and(|index| tweens.0[index].live && self.is_alive(tweens.0[index].object))
+    pub fn has_tween(&self, TweenId(number, object): TweenId) -> bool {
+        self.is_alive(object)
+            && self.scene.tweens.0.of(object).any(|entry| entry.mark && entry.number == number)
     }
 }

@@ -90,7 +90,7 @@ struct Shelved {
 #[derive(Default)]
 pub(crate) struct Library {
     pub(crate) source: Arc<AssetSource>,
-    workers: Workers,
+    pub(crate) workers: Workers,
     images: Images,
     documents: BTreeMap<PathBuf, Shelved>,
     /// By handle. No handle is given out twice.

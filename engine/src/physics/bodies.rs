@@ -66,7 +66,7 @@ pub(super) enum State {
     Awake(u32),
     /// In this island.
     Asleep(u32),
-    /// Static, disabled, or kinematic and at a standstill.
+    /// Static, disabled, dormant, or kinematic and at a standstill.
     Idle,
 }
 
@@ -201,7 +201,7 @@ impl Bodies {
         let record = &mut self.records[slot];
         (record.state, record.slow_for) = (State::Idle, 0.0);
         let going = record.body.velocity != Vec2::ZERO || record.body.spin != 0.0;
-        if world.is_enabled(record.id)
+        if world.is_lively(record.id)
             && (record.is_dynamic() || record.body.kind == BodyKind::Kinematic && going)
         {
             record.state = State::Awake(self.awake.len() as u32);

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
+use crate::math::Rect;
 use crate::quadtree::{FlatRects, Lane, PairSearch};
 use crate::world::World;
 
-/// Where the physics manager gets its pairs. Both give the same ones.
+/// Where the physics manager gets its pairs, and sight what is in range. Both give the same ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Broadphase {
@@ -41,6 +42,22 @@ impl Broadphase {
                 }
             }
             Self::Brute => all_pairs(world, false, |a, b| pairs.push([a, b])),
+        }
+    }
+
+    /// Visits the keys whose entries touch a finite `area`, in no set order.
+    pub(super) fn parts_in(self, world: &World, area: Rect, mut visit: impl FnMut(u32)) {
+        match self {
+            Self::Quadtree => Lane::COLLIDERS
+                .into_iter()
+                .for_each(|lane| _ = world.index.candidates(lane, area, &mut visit)),
+            Self::Brute => (0..world.parts.key_count())
+                .filter(|&key| {
+                    world
+                        .part_bounds(key)
+                        .is_some_and(|(_, bounds)| bounds.touches(area.expanded(1.0)))
+                })
+                .for_each(visit),
         }
     }
 

@@ -95,7 +95,9 @@ impl PhysicsManager {
             return world.refuse(id, format_args!("a force or an impulse: {OUT_OF_RANGE}"));
         }
         let dynamic = self.bodies.get(world, id).is_some_and(|record| record.is_dynamic());
-        if !dynamic || !world.is_enabled(id) || push.linear == Vec2::ZERO && push.angular == 0.0 {
+        // A force would add up for as long as the body is dormant.
+        let heeds = if push.lasting { world.is_lively(id) } else { world.is_enabled(id) };
+        if !dynamic || !heeds || push.linear == Vec2::ZERO && push.angular == 0.0 {
             return;
         }
         self.wake(world, id);

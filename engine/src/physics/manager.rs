@@ -197,9 +197,11 @@ impl PhysicsManager {
                 continue;
             }
             self.bodies.records[slot].mass = Mass::of(world, slot);
-            match world.is_enabled(id) {
-                true => _ = self.bodies.wake(world, slot),
-                false => self.bodies.stop(world, slot),
+            if world.is_lively(id) {
+                self.bodies.wake(world, slot);
+            } else {
+                self.bodies.stop(world, slot);
+                world.set_awake(slot, false);
             }
         }
     }

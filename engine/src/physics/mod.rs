@@ -29,7 +29,7 @@ pub use manager::PhysicsManager;
 pub(crate) use mover::move_and_slide;
 pub use mover::{Motion, Mover};
 pub use queries::{Area, Filter, Hit};
-pub(crate) use queries::{cast, cast_all, nearest, overlapping, touching};
+pub(crate) use queries::{cast, cast_all, nearest, overlapping, parts_near, touching};
 
 /// An overlap or a gap of this many pixels counts as just touching.
 const SLOP: f32 = 0.1;

@@ -43,10 +43,13 @@ pub(crate) enum Lane {
     Bodies,
     Moving,
     Resting,
+    /// The positions of dormant objects, and what the activators reach.
+    Dormant,
+    Activators,
 }
 
 impl Lane {
-    pub(crate) const ALL: [Self; 7] = [
+    pub(crate) const ALL: [Self; 9] = [
         Self::Sprites,
         Self::Parallax,
         Self::Bare,
@@ -54,6 +57,8 @@ impl Lane {
         Self::Bodies,
         Self::Moving,
         Self::Resting,
+        Self::Dormant,
+        Self::Activators,
     ];
     pub(crate) const COLLIDERS: [Self; 3] = [Self::Bodies, Self::Moving, Self::Resting];
 }

@@ -16,6 +16,7 @@ impl<T: Clone + Send + Sync + 'static> Component for T {}
 
 trait Column: Any + DynClone + Send + Sync {
     fn drop_slot(&mut self, slot: u32);
+    fn set_aside(&mut self, slot: u32, aside: bool);
     /// Becomes a clone of a column of the same type.
     fn copy(&mut self, source: &dyn Column);
     /// Its type's name, if it has a value for the slot.
@@ -27,6 +28,10 @@ dyn_clone::clone_trait_object!(Column);
 impl<T: Component> Column for SparseSet<T> {
     fn drop_slot(&mut self, slot: u32) {
         self.remove(slot);
+    }
+
+    fn set_aside(&mut self, slot: u32, aside: bool) {
+        SparseSet::set_aside(self, slot, aside);
     }
 
     fn copy(&mut self, source: &dyn Column) {
@@ -90,6 +95,11 @@ impl Components {
         self.0.values_mut().for_each(|column| column.drop_slot(slot));
     }
 
+    /// Those of an object that is not lively are set aside.
+    pub(super) fn set_aside(&mut self, slot: u32, aside: bool) {
+        self.0.values_mut().for_each(|column| column.set_aside(slot, aside));
+    }
+
     fn get_two_mut<A: Component, B: Component>(
         &mut self,
         a: u32,
@@ -142,6 +152,11 @@ impl World {
         let Some(place) = self.places.get_mut(id) else { return };
         place.has |= Has::COMPONENTS;
         self.components.insert(id.slot(), value);
+        if !place.is_lively()
+            && let Some(column) = self.components.column_mut::<T>()
+        {
+            column.set_aside(id.slot(), true);
+        }
     }
 
     pub(crate) fn remove_component<T: Component>(&mut self, id: ObjectId) -> Option<T> {
@@ -149,9 +164,9 @@ impl World {
         self.components.remove(slot)
     }
 
-    /// The objects that have a `T`, by an index that holds until one gains or loses it.
+    /// The lively objects that have a `T`, by an index that holds until they change.
     pub(crate) fn nth_with<T: Component>(&self, index: usize) -> Option<ObjectId> {
-        self.places[*self.components.column::<T>()?.slots().get(index)?].id
+        self.places[*self.components.column::<T>()?.slots_in_play().get(index)?].id
     }
 
     pub(crate) fn count_with<T: Component>(&self) -> usize {
@@ -160,6 +175,12 @@ impl World {
 
     pub(crate) fn tidy<T: Component>(&mut self) {
         self.components.column_mut::<T>().into_iter().for_each(SparseSet::tidy);
+    }
+
+    /// In no set order.
+    pub(crate) fn each_lively_with<T: Component>(&self) -> impl Iterator<Item = ObjectId> {
+        let slots = self.components.column::<T>().map_or(&[][..], SparseSet::slots_in_play);
+        slots.iter().filter_map(|&slot| self.places[slot].id)
     }
 
     /// In no set order.

@@ -50,14 +50,18 @@ impl Index {
     #[inline(always)]
     pub(super) fn put(&mut self, lane: Lane, key: u32, rect: Rect) {
         match lane {
-            Lane::Bodies | Lane::Moving | Lane::Resting => self.tree.put(lane, key, rect),
+            Lane::Bodies | Lane::Moving | Lane::Resting | Lane::Dormant | Lane::Activators => {
+                self.tree.put(lane, key, rect)
+            }
             _ => self.change(Change { lane, key, rect }),
         }
     }
 
     pub(super) fn remove(&mut self, lane: Lane, key: u32) {
         match lane {
-            Lane::Bodies | Lane::Moving | Lane::Resting => self.tree.remove(lane, key),
+            Lane::Bodies | Lane::Moving | Lane::Resting | Lane::Dormant | Lane::Activators => {
+                self.tree.remove(lane, key)
+            }
             _ => self.change(Change { lane, key, rect: Rect::NOTHING }),
         }
     }
@@ -98,7 +102,7 @@ impl Index {
         self.tree.compact();
     }
 
-    /// The tree itself, in which only the colliders' lanes are true before a flush.
+    /// The tree itself, in which the lanes of objects' own entries and of tiles are true only after a flush.
     pub(crate) fn tree(&self) -> &Quadtree {
         &self.tree
     }

@@ -76,6 +76,7 @@ impl World {
 
     fn free(&mut self, slot: u32) {
         self.report_change(slot);
+        self.drop_activity(slot);
         let has = self.places[slot].has;
         if let Some(lane) = has.lane() {
             self.index.remove(lane, slot);
@@ -110,7 +111,7 @@ impl World {
                 world.change_lane(slot, old_lane);
                 world.rehome_parts(slot, true);
                 world.report_change(slot);
-                world.disturb(slot);
+                world.after_switching(slot);
             }
         };
         switch(self, slot);
@@ -184,8 +185,10 @@ impl World {
         for slot in 0..self.slot_count() {
             if self.places[slot].id.is_some() {
                 self.reindex(slot);
+                self.index_dormant(slot);
             }
         }
+        self.index_activators();
         (0..self.parts.key_count()).for_each(|key| self.index_part(key));
         self.index.settle();
     }

@@ -1,5 +1,6 @@
 //! Objects and all that belongs to them, kept true in the one quadtree.
 
+mod activity;
 mod animation;
 mod bodies;
 mod collider;
@@ -28,6 +29,8 @@ mod tiles;
 mod viewport;
 mod watch;
 
+pub use activity::{Activator, Activity};
+use activity::{Pulse, Waking};
 pub use animation::AnimationState;
 pub(crate) use animation::Playing;
 pub use collider::{Collider, ColliderId};
@@ -87,6 +90,7 @@ pub(crate) struct World {
     stretched: Vec<ObjectId>,
     /// Scratch for walking the hierarchy.
     family: Vec<u32>,
+    waking: Waking,
     refusals: Refusals,
     /// Objects with bodies that the game has changed since physics last looked.
     disturbed: Vec<ObjectId>,
@@ -100,7 +104,7 @@ pub(crate) struct World {
 }
 
 clone_in_place!(World {
-    step, time, places, slack, sprites, playing, labels, tiles, turns, links, stretched, refusals,
+    step, time, places, slack, sprites, playing, labels, tiles, turns, links, stretched, waking, refusals,
     disturbed, contact_marks, parts, components, index, stage
 } scratch {
     family, watch

@@ -5,6 +5,7 @@ use std::ops::{Index, IndexMut};
 
 use bitflags::bitflags;
 
+use super::Pulse;
 use super::id::{MAX_OBJECTS, ObjectId};
 use crate::cloning::clone_in_place;
 use crate::math::{Rect, Vec2, between};
@@ -55,11 +56,22 @@ pub(super) struct Place {
     pub(super) has: Has,
     /// How many pixels its sprite reaches along either axis, or the greatest value if that is too few.
     pub(super) reach: u8,
+    pub(super) pulse: Pulse,
 }
 
 const _: () = assert!(size_of::<Place>() <= 32);
 
 impl Place {
+    const VACANT: Self = Self {
+        id: None,
+        position: Vec2::ZERO,
+        previous: Vec2::ZERO,
+        moved_at: 0,
+        has: Has::empty(),
+        reach: u8::MAX,
+        pulse: Pulse::Always,
+    };
+
     #[inline]
     pub(super) fn move_to(&mut self, position: Vec2, step: u32) {
         self.previous = self.start_of(step);
@@ -115,14 +127,7 @@ impl Places {
         }
         self.made += 1;
         let id = Some(ObjectId::new(self.made, slot as u32));
-        let place = Place {
-            id,
-            position,
-            previous: position,
-            moved_at: step,
-            has: Has::empty(),
-            reach: u8::MAX,
-        };
+        let place = Place { id, position, previous: position, moved_at: step, ..Place::VACANT };
         *crate::math::grown(&mut self.slots, slot, place) = place;
         id
     }
@@ -130,10 +135,8 @@ impl Places {
     /// Makes the next insertion give `id`, unless its slot is taken or a later id has been given.
     /// [`Self::find_free_slots`] must follow the last of them.
     pub(super) fn book(&mut self, id: ObjectId) -> bool {
-        let (position, previous) = Default::default();
-        let vacant =
-            Place { id: None, position, previous, moved_at: 0, has: Has::empty(), reach: u8::MAX };
-        let is_free = crate::math::grown(&mut self.slots, id.slot() as usize, vacant).id.is_none();
+        let is_free =
+            crate::math::grown(&mut self.slots, id.slot() as usize, Place::VACANT).id.is_none();
         let booked = is_free && id.serial() > self.made;
         if booked {
             self.made = id.serial() - 1;
@@ -147,7 +150,7 @@ impl Places {
     }
 
     pub(super) fn remove(&mut self, slot: u32) {
-        (self[slot].id, self[slot].has) = (None, Has::empty());
+        (self[slot].id, self[slot].has, self[slot].pulse) = (None, Has::empty(), Pulse::Always);
         self.free.push_back(slot);
     }
 

@@ -2,7 +2,7 @@
 
 use super::places::Has;
 use super::refusals::OUT_OF_RANGE;
-use super::{ObjectId, World};
+use super::{ObjectId, Pulse, World};
 use crate::math::{Transform, Vec2, are_sane, between, direction};
 
 /// An object's rotation and scale in the world.
@@ -80,7 +80,9 @@ impl World {
             .union(Has::DISABLED);
         let Some(place) = self.places.get_mut(id) else { return };
         // What is within the slack is sane.
-        if place.has.intersects(MORE) || !self.slack[id.slot() as usize].contains(position) {
+        if place.has.intersects(MORE) | (place.pulse == Pulse::Dormant)
+            || !self.slack[id.slot() as usize].contains(position)
+        {
             self.move_all_of(id, position);
         } else if place.position != position {
             place.move_to(position, self.step);
@@ -166,6 +168,9 @@ impl World {
         }
         place.move_to(position, self.step);
         let has = place.has;
+        if place.pulse == Pulse::Dormant {
+            self.index_dormant(slot);
+        }
         if has.contains(Has::WATCHED) {
             self.report_move(slot);
         }

@@ -13,15 +13,17 @@ pub(crate) struct SparseSet<T> {
     rows: Vec<u32>,
     slots: Vec<u32>,
     values: Vec<T>,
+    /// How many rows at the front have been set aside.
+    aside: usize,
     /// Values that have been put out of order since it was last tidied.
     changes: usize,
 }
 
-clone_in_place!(SparseSet<T> { rows, slots, values, changes });
+clone_in_place!(SparseSet<T> { rows, slots, values, aside, changes });
 
 impl<T> Default for SparseSet<T> {
     fn default() -> Self {
-        Self { rows: Vec::new(), slots: Vec::new(), values: Vec::new(), changes: 0 }
+        Self { rows: Vec::new(), slots: Vec::new(), values: Vec::new(), aside: 0, changes: 0 }
     }
 }
 
@@ -54,7 +56,23 @@ impl<T> SparseSet<T> {
         self.values.push(value);
     }
 
+    /// Takes a slot's value out of [`Self::slots_in_play`], or brings it back.
+    pub(crate) fn set_aside(&mut self, slot: u32, aside: bool) {
+        let row = self.row(slot);
+        if row < self.slots.len() && (row < self.aside) != aside {
+            let border = if aside { self.aside } else { self.aside - 1 };
+            self.aside = border + usize::from(aside);
+            self.rows.swap(slot as usize, self.slots[border] as usize);
+            self.slots.swap(row, border);
+            self.values.swap(row, border);
+            self.changes += 1;
+        }
+    }
+
     pub(crate) fn remove(&mut self, slot: u32) -> Option<T> {
+        if self.aside > 0 {
+            self.set_aside(slot, false);
+        }
         let row = self.row(slot);
         self.slots.get(row)?;
         self.rows[*self.slots.last()? as usize] = row as u32;
@@ -67,13 +85,13 @@ impl<T> SparseSet<T> {
     /// Puts the values back in the order of their slots once many have strayed, so that reading through
     /// them goes through the other columns in order too.
     pub(crate) fn tidy(&mut self) {
-        if self.changes <= 64 + self.slots.len() / 8 {
+        if self.changes <= 64 + self.slots_in_play().len() / 8 {
             return;
         }
         self.changes = 0;
-        self.slots.sort_unstable();
+        self.slots[self.aside..].sort_unstable();
         // `rows` now says where each row's value is, and the values go round in cycles.
-        for first in 0..self.slots.len() {
+        for first in self.aside..self.slots.len() {
             let mut row = first;
             loop {
                 let from = std::mem::replace(&mut self.rows[self.slots[row] as usize], row as u32)
@@ -90,6 +108,11 @@ impl<T> SparseSet<T> {
     /// The slots that have a value, in no set order.
     pub(crate) fn slots(&self) -> &[u32] {
         &self.slots
+    }
+
+    /// Those of them that have not been set aside.
+    pub(crate) fn slots_in_play(&self) -> &[u32] {
+        &self.slots[self.aside..]
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::places::Has;
 use super::tiles::StoredTiles;
 use super::viewport::{Lens, MOST_VIEWPORTS};
-use super::{Collider, OUT_OF_RANGE, ObjectId, Viewport, ViewportId, World};
+use super::{Activator, Collider, OUT_OF_RANGE, ObjectId, Viewport, ViewportId, World};
 use crate::assets::Textures;
 use crate::math::{Color, Transform, Vec2};
 
@@ -37,6 +37,10 @@ struct StoredObject {
     disabled: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     scenery: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    sleepy: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    activator: Option<Activator>,
     /// With their indices.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     colliders: Vec<(u32, Collider)>,
@@ -88,6 +92,8 @@ impl World {
             parent: self.parent(id).zip(self.local_pose(id)),
             disabled: has.contains(Has::DISABLED),
             scenery: has.contains(Has::SCENERY),
+            sleepy: self.is_sleepy(id),
+            activator: self.activator(id),
             colliders: colliders.collect(),
             next_collider: self.parts.issued(slot),
         }
@@ -104,7 +110,8 @@ impl World {
         stored.objects.iter().try_for_each(|object| self.revive_object(object))?;
         self.places.made = self.places.made.max(made);
         self.places.find_free_slots();
-        for StoredObject { id, parent, .. } in stored.objects {
+        for StoredObject { id, parent, sleepy, .. } in stored.objects {
+            self.set_sleepy(id, sleepy);
             let Some((parent, local)) = parent else { continue };
             match self.slot_of(parent) {
                 Some(above) if local.is_sane() && !self.is_at_or_above(id.slot(), above) => {
@@ -135,6 +142,7 @@ impl World {
             self.mark_as_scenery(slot);
         }
         self.set_enabled(id, !object.disabled);
+        self.set_activator(id, object.activator);
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! The engine through its public API. All in one binary, since linking is slow.
 
+mod activity;
+mod agents;
 mod animation;
 #[cfg(feature = "audio")]
 mod audio;
@@ -20,6 +22,7 @@ mod queries;
 mod replays;
 mod saves;
 mod snapshots;
+mod streaming;
 mod structure;
 mod support;
 mod tilemaps;

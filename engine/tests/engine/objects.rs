@@ -259,15 +259,16 @@ fn for_each_visits_each_once_whatever_the_visits_change() {
 #[test]
 fn for_each_skips_the_disabled_and_brings_nothing_back() {
     let mut game = GameManager::new();
-    let [first, doomed, disabled] = [1, 2, 3].map(|n| game.spawn(Object::new().with(Health(n))));
+    let [first, second, disabled] = [1, 2, 3].map(|n| game.spawn(Object::new().with(Health(n))));
     game.set_enabled(disabled, false);
     let mut seen = Vec::new();
     game.for_each(|health: &mut Health, id, game| {
         seen.push(health.0);
         game.remove::<Health>(id);
-        game.destroy(doomed);
+        game.destroy(if id == first { second } else { first });
     });
-    assert_eq!((seen, game.get::<Health>(first), game.count::<Health>()), (vec![1], None, 1));
+    assert!(seen == [1] || seen == [2]);
+    assert_eq!(game.ids::<Health>(), [disabled]);
     assert_eq!((game.find::<Name>(), game.count::<Name>()), (None, 0));
 }
 

@@ -3,13 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const FLOORS: [&[&str]; 8] = [
+const FLOORS: [&[&str]; 9] = [
     &["builders", "cloning", "error", "math", "testing"],
     &["assets", "input", "quadtree", "store"],
     &["draw"],
     &["gpu", "ui", "world"],
     &["audio", "library", "physics", "prepare"],
     &["game"],
+    &["ai"],
     &["devtools"],
     &["app"],
 ];

@@ -1,4 +1,4 @@
-//! What both games have around their play: the screen, lettering, and the title, pause and end menus.
+//! What all games have around their play: the screen, lettering, and the title, pause and end menus.
 
 use quadrille::prelude::*;
 use serde::Serialize;

@@ -1,5 +1,6 @@
-//! Two whole games, written with the engine's public API alone.
+//! Three whole games, written with the engine's public API alone.
 
+mod heist;
 mod horde;
 mod menus;
 mod platformer;
@@ -21,6 +22,8 @@ pub(crate) enum Title {
     Platformer,
     /// Until Dawn: hold out for three minutes against ten thousand monsters
     Horde,
+    /// Light Fingers: steal six jewels from an endless estate, and get away
+    Heist,
 }
 
 /// What a game adds to a report.
@@ -47,6 +50,7 @@ impl Title {
         match self {
             Self::Platformer => app.bot(platformer::bot()),
             Self::Horde => app.bot(horde::bot),
+            Self::Heist => app.bot(heist::bot()),
         }
     }
 
@@ -54,6 +58,7 @@ impl Title {
         match self {
             Self::Platformer => app.run_observed(platformer::title, observe),
             Self::Horde => app.run_observed(horde::title, observe),
+            Self::Heist => app.run_observed(heist::title, observe),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The scenes, by name.
 
+mod agents;
 mod bodies;
 mod flock;
 mod hitch;
@@ -16,6 +17,7 @@ use std::fmt;
 use clap::ValueEnum;
 use quadrille::{App, FrameStats, Result, Runner};
 
+pub(crate) use agents::Answers;
 pub(crate) use bodies::Measures;
 use bodies::Setting;
 use pairs::Layout;
@@ -53,6 +55,14 @@ pub(crate) enum Scene {
     FlockApart,
     /// Steady motion, in a game that stalls at random
     Hitch,
+    /// 1,000,000 sleepy objects with behaviours, around a walking activator
+    Sleepers,
+    /// 100,000 behaviour trees, of whose inputs 200 change in every step
+    Trees,
+    /// 10,000 agents, of whom a tenth look in every step
+    Guards,
+    /// 500 agents who all ask at once for a place to hide
+    Searches,
     /// The broadphase's pairs among 10,000 moving boxes
     #[value(name = "pairs-10k")]
     Pairs10k,
@@ -110,6 +120,7 @@ enum Plan {
     Flock(flock::Plan),
     Hitch(sprites::Plan),
     Tiles(tiles::Plan),
+    Agents(agents::Plan),
 }
 
 impl Scene {
@@ -125,6 +136,7 @@ impl Scene {
             Plan::Sprites(plan) | Plan::Hitch(plan) => plan.sprites,
             Plan::Pairs(plan) => plan.boxes,
             Plan::Numbers(plan) => plan.numbers,
+            Plan::Agents(agents::Plan { kind: agents::Kind::Trees(_), agents }) => agents,
             _ if moving.is_some() => {
                 return Err(format!(
                     "--moving does not apply to {self}, which decides for itself what moves"
@@ -160,6 +172,7 @@ impl Scene {
             Plan::Flock(plan) => app.run_observed(move |game| plan.build(game), observe),
             Plan::Hitch(discs) => app.run_observed(move |game| hitch::build(game, discs), observe),
             Plan::Tiles(plan) => app.run_observed(move |game| plan.build(game), observe),
+            Plan::Agents(plan) => app.run_observed(move |game| plan.build(game), observe),
             Plan::Toybox(scenery) => app
                 .panel(toybox::panel)
                 .run_observed(move |game| toybox::build(game, scenery), observe),
@@ -184,7 +197,13 @@ impl Scene {
             let rolls_back = matches!(self, Self::Gas10kRollback | Self::Pile5kRollback);
             Plan::Bodies(bodies::Plan { setting, sleep, rolls_back, scenery: sprites.unwrap_or(0) })
         };
+        let of_agents =
+            |kind, count| Plan::Agents(agents::Plan { kind, agents: sprites.unwrap_or(count) });
         match self {
+            Self::Sleepers => of_agents(agents::Kind::Sleepers, 1_000_000),
+            Self::Trees => of_agents(agents::Kind::Trees(moving.unwrap_or(200)), 100_000),
+            Self::Guards => of_agents(agents::Kind::Guards, 10_000),
+            Self::Searches => of_agents(agents::Kind::Searches, 500),
             Self::Showcase => Plan::Showcase(sprites.unwrap_or(0)),
             Self::Numbers => {
                 let numbers = sprites.unwrap_or(1000);

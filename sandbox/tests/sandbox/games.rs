@@ -22,8 +22,16 @@ fn the_bot_outlasts_ten_thousand_monsters() {
 }
 
 #[test]
-fn with_no_input_neither_game_is_won() {
-    for game in ["platformer", "horde"] {
+fn the_bot_gets_away_with_the_jewels() {
+    assert_eq!(
+        report(tempdir().unwrap().path(), "play heist --autoplay --gpu null")["outcome"],
+        "won"
+    );
+}
+
+#[test]
+fn with_no_input_no_game_is_won() {
+    for game in ["platformer", "horde", "heist"] {
         let line = format!("play {game} --gpu null --frames 20000 --size 320x180");
         assert_eq!(report(tempdir().unwrap().path(), &line)["outcome"], "playing");
     }
@@ -31,7 +39,7 @@ fn with_no_input_neither_game_is_won() {
 
 #[test]
 fn a_game_goes_the_same_way_in_every_mode() {
-    for game in ["platformer", "horde"] {
+    for game in ["platformer", "horde", "heist"] {
         let [first, second] =
             ["", "--culling linear --prepare inline --broadphase brute"].map(|modes| {
                 let line = format!("play {game} --autoplay --gpu null --frames 900 {modes}");

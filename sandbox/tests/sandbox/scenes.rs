@@ -207,3 +207,18 @@ fn the_showcase_takes_three_draw_calls_and_is_the_same_in_every_mode() {
         );
     }
 }
+
+#[test]
+fn guards_see_the_same_through_the_tree_as_by_looking_through_everything() {
+    let [tree, brute, blind] = ["--frames 60", "--frames 60 --broadphase brute", "--frames 1"]
+        .map(|flags| on_null(&format!("guards --sprites 900 {flags}"))["state_hash"].take());
+    assert!(tree == brute && tree != blind);
+}
+
+#[test]
+fn five_hundred_searches_are_answered_in_order_within_the_budget() {
+    let report = on_null("searches --frames 60");
+    let count = |key: &str| report[key].as_u64().unwrap();
+    assert!(count("searches_answered") >= 500 && report["in_order"] == true, "{report}");
+    assert!((1..=count("search_budget")).contains(&count("most_search_work")));
+}

@@ -50,7 +50,7 @@ pub struct Tiling {
 
 impl Tiling {
     /// Rectangles in rows and columns.
-    pub fn rectangular(size: Vec2) -> Self {
+    pub const fn rectangular(size: Vec2) -> Self {
         Self { size, pattern: Pattern::Rectangles([false; 2]) }
     }
 

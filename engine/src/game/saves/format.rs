@@ -8,6 +8,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
+use crate::game::spawners::SpawnedBy;
+use crate::game::streams::ChunkOf;
 use crate::game::{Behaviour, GameManager};
 use crate::physics::Mover;
 use crate::store::{Blob, decode, encode};
@@ -142,6 +144,8 @@ impl SaveFormat {
             migrations,
         };
         bare.component::<Mover>("quadrille.mover")
+            .component::<ChunkOf>("quadrille.chunk")
+            .component::<SpawnedBy>("quadrille.spawned")
     }
 
     /// Sets the game's own version of its saves. Those of a later one are refused, and never overwritten.
@@ -151,17 +155,30 @@ impl SaveFormat {
 
     /// Has worlds saved with their components of type `T`. A type with several names is read under any, and
     /// written under the last.
-    pub fn component<T: Component + Serialize + DeserializeOwned>(mut self, name: &str) -> Self {
+    pub fn component<T: Component + Serialize + DeserializeOwned>(self, name: &str) -> Self {
+        self.wrapped_component::<T, T>(name)
+    }
+
+    /// For a component `C` that is written as the `T` in it.
+    pub(crate) fn wrapped_component<
+        T: DeserializeOwned + 'static,
+        C: Component + Serialize + From<T>,
+    >(
+        mut self,
+        name: &str,
+    ) -> Self {
         let kind = ComponentKind {
             write: |game| {
                 game.world
-                    .each_with::<T>()
-                    .filter_map(|id| Some(encode(game.get::<T>(id)?).map(|blob| (id, blob))))
+                    .each_with::<C>()
+                    .filter_map(|id| Some(encode(game.get::<C>(id)?).map(|blob| (id, blob))))
                     .collect()
             },
-            read: |game, id, format, old| format.read::<T>(old).map(|value| game.insert(id, value)),
+            read: |game, id, format, old| {
+                format.read::<T>(old).map(|value| game.insert(id, C::from(value)))
+            },
         };
-        self.components.0.push((name.to_owned(), TypeId::of::<T>(), kind));
+        self.components.0.push((name.to_owned(), TypeId::of::<C>(), kind));
         self
     }
 

@@ -132,11 +132,13 @@ impl StoredScene {
         self.lifetimes
             .into_iter()
             .for_each(|(id, time)| scene.timers.set(time.max(INSTANT), Duty::Destroy(id)));
-        scene.tweens = Tweens::revived(self.tweens).ok_or("one of its tweens is faulty")?;
         scene.listeners = self.listeners;
         game.set_time_scale(self.time_scale);
         game.world.revive(self.world, &game.art.textures)?;
         self.looks.into_iter().for_each(|(id, look)| look.give(id, game));
+        game.scene.tweens =
+            Tweens::revived(self.tweens, &game.world).ok_or("one of its tweens is faulty")?;
+        game.reset_systems();
         game.physics.revive(&mut game.world, self.physics)?;
 
         let format = &game.save_format.clone();
@@ -153,10 +155,11 @@ impl StoredScene {
             let Some(kind) = known(format, &format.behaviours, "behaviour", name)? else {
                 continue;
             };
-            game.behaviours.put(
+            game.behaviours.add(
                 *id,
                 (kind.read)(format, Old { version, bytes }).map_err(about(name))?,
                 *started,
+                &game.world,
             );
         }
         format.states.newest().for_each(|(_, kind)| (kind.remove)(game));

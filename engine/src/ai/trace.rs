@@ -1,0 +1,71 @@
+//! What one agent's tree has been doing.
+
+use std::sync::Arc;
+
+use super::Status;
+use super::brain::Brain;
+use super::tree::Node;
+use crate::game::GameManager;
+use crate::world::{List, ObjectId};
+
+/// The component of an agent that is traced. By node, it has what [`TreeNode::last`] gives.
+#[derive(Clone, Default)]
+pub(super) struct Trace(Vec<Option<(u64, Option<Status>)>>);
+
+/// One node of an agent's tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TreeNode {
+    /// What [`Tree::named`](crate::Tree::named) gave it, or else its kind.
+    pub name: Arc<str>,
+    /// How many nodes it is within.
+    pub depth: usize,
+    /// Whether the agent is in it.
+    pub running: bool,
+    /// While the agent is traced: the last step in which the node began or ended, and its status then.
+    /// One that was cut short has none.
+    pub last: Option<(u64, Option<Status>)>,
+}
+
+pub(super) fn note(game: &mut GameManager, id: ObjectId, at: usize, status: Option<Status>) {
+    let step = game.steps();
+    if let Some(Trace(nodes)) = game.get_mut(id) {
+        *crate::math::grown(nodes, at, None) = Some((step, status));
+    }
+}
+
+/// Tracing trees. The inspector (F8) shows the same.
+impl GameManager {
+    /// Chooses whether an agent notes when each of its tree's nodes began and ended.
+    pub fn set_traced(&mut self, id: ObjectId, traced: bool) {
+        match traced {
+            true if self.is_traced(id) => {}
+            true => self.insert(id, Trace::default()),
+            false => _ = self.remove::<Trace>(id),
+        }
+    }
+
+    /// Whether an agent is traced.
+    pub fn is_traced(&self, id: ObjectId) -> bool {
+        self.get::<Trace>(id).is_some()
+    }
+
+    /// The nodes of an agent's tree, each before its children. While that tree is running the caller, there are none.
+    pub fn tree_nodes(&self, id: ObjectId) -> List<TreeNode> {
+        let Some(Brain { tree, progress: Some(progress), .. }) = self.get(id) else {
+            return List::default();
+        };
+        let (mut nodes, mut waiting): (Vec<_>, Vec<(&Node, _)>) = (Vec::new(), vec![(&tree.0, 0)]);
+        while let Some((node, depth)) = waiting.pop() {
+            let last = self.get::<Trace>(id).and_then(|trace| *trace.0.get(nodes.len())?);
+            nodes.push(TreeNode {
+                name: node.name.clone(),
+                depth,
+                running: progress.slots[nodes.len()].running,
+                last,
+            });
+            waiting.extend(node.children.iter().rev().map(|child| (&*child.0, depth + 1)));
+        }
+        List::in_order(nodes)
+    }
+}

@@ -1,0 +1,6 @@
+//! Behaviour trees, senses, searches and paths.
+
+mod paths;
+mod searches;
+mod senses;
+mod trees;

@@ -1,0 +1,131 @@
+//! The endless estate: one court for each chunk, made from the seed on another thread.
+
+use quadrille::Chunk;
+use quadrille::prelude::*;
+
+use super::art::{Art, GRASS, LYING, PAVING, STANDING};
+use super::guards;
+
+pub(super) const CELL: f32 = 16.0;
+pub(super) const TILING: Tiling = Tiling::rectangular(Vec2::splat(CELL));
+/// Cells along a court's side, and pixels.
+const SIDE: i32 = 16;
+pub(super) const COURT: f32 = CELL * SIDE as f32;
+/// The middle of the first court, where the thief comes in.
+pub(super) const START: Vec2 = Vec2::splat(COURT / 2.0 + CELL / 2.0);
+
+/// What stands in each quarter of a court, which leaves a cross and a ring free: a wall, a hedge, a crate, a
+/// brazier, and the place of a jewel.
+const BEDS: [[&str; 5]; 7] = [
+    ["####.", "#....", "#.j..", "#....", "....b"],
+    [".hhh.", ".....", "h.j.h", "h...h", "....."],
+    ["cc...", "c..j.", ".....", "...cc", ".c.cc"],
+    ["#...#", ".....", "..j..", ".....", "#..b#"],
+    ["hhhhh", "h....", "h.j..", "h....", "hhh.."],
+    [".....", ".###.", ".#j..", ".###.", "b...."],
+    ["b....", "..hh.", "..hh.", "j....", "...c."],
+];
+
+/// The component of a jewel, which is known by its court.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Jewel(pub(super) IVec2);
+
+#[derive(Clone, Copy)]
+pub(super) struct Hatch;
+
+#[derive(Clone, Copy)]
+pub(super) struct Grounds {
+    seed: u64,
+    art: Art,
+}
+
+impl Grounds {
+    /// Starts to stream an estate around the scene's activators.
+    pub(super) fn open(game: &mut GameManager, art: Art) -> Result<Self> {
+        let grounds = Self { seed: game.rng().bits(), art };
+        game.play_music(art.tune, 0.5);
+        game.set_y_sorted(STANDING, true);
+        game.spawn(Object::new().tilemap(game.backdrop(art.paving, true, true).layer(PAVING)));
+        let lawn = Tilemap::new(game.tileset(art.lawns), TILING).layer(GRASS);
+        let blocks = Tilemap::new(game.tileset(art.blocks), TILING).solid(Collider::cell());
+        let guard = guards::prefab(art);
+        let generate = move |chunk| {
+            grounds.lawn(chunk, lawn.clone(), grounds.court(chunk, blocks.clone(), &guard))
+        };
+        game.add_stream(Stream::new(Vec2::splat(COURT), generate).reach(440.0).cap(36))?;
+        Ok(grounds)
+    }
+
+    pub(super) fn is_grass(&self, point: Vec2) -> bool {
+        Noise::new(self.seed).scale(190.0).octaves(2).at(point) > 0.02
+    }
+
+    fn lawn(&self, chunk: Chunk, mut lawn: Tilemap, court: Object) -> Object {
+        let edges = Autotiler::new()
+            .nothing([false; 4])
+            .turning(0, [true, false, false, false])
+            .turning(1, [true, true, false, false])
+            .turning(2, [true, false, true, false])
+            .turning(3, [true, true, true, false])
+            .turning(4, [true; 4])
+            .turning(5, [true; 4]);
+        let is_grass = |corner: IVec2| self.is_grass(chunk.bounds.min + corner.as_vec2() * CELL);
+        lawn.extend(edges.tiles(IVec2::ZERO, IVec2::splat(SIDE - 1), is_grass));
+        court.child(Object::new().tilemap(lawn))
+    }
+
+    fn court(&self, chunk: Chunk, mut blocks: Tilemap, guard: &Object) -> Object {
+        let (mut rng, mut court, is_first) =
+            (chunk.rng(self.seed), Object::new(), chunk.cell == IVec2::ZERO);
+        // Its top and left sides, each with a gate in the middle.
+        for (along, fence) in [IVec2::X, IVec2::Y].map(|along| (along, rng.below(5) / 2)) {
+            let closed =
+                (0..SIDE).filter(|&cell| cell == 0 || fence < 2 && !(7..=9).contains(&cell));
+            blocks.extend(
+                closed.map(|cell| (along * cell, Some(Tile::new(fence * u32::from(cell > 0))))),
+            );
+        }
+        let treasury = rng.below(7) + 4 * u32::from(is_first);
+        for (quarter, corner) in (0..).zip([(2, 2), (10, 2), (2, 10), (10, 10)].map(IVec2::from)) {
+            let (bed, way) = (
+                BEDS[rng.below(BEDS.len() as u32) as usize],
+                [IVec2::X, IVec2::Y, -IVec2::X, -IVec2::Y][rng.below(4) as usize],
+            );
+            for (y, row) in (-2..).zip(bed) {
+                for (x, letter) in (-2..).zip(row.chars()) {
+                    let cell = corner + 2 + way.rotate(ivec2(x, y));
+                    let thing = Object::at(TILING.bounds(cell).center());
+                    match letter {
+                        'b' => court = court.child(thing.animation(self.art.brazier)),
+                        'j' if quarter == treasury => {
+                            court = court.child(self.plinth(thing, chunk.cell))
+                        }
+                        _ => {
+                            blocks.set(cell, "#hc".find(letter).map(|tile| Tile::new(tile as u32)))
+                        }
+                    }
+                }
+            }
+        }
+        if chunk.cell % 2 == IVec2::ZERO {
+            court =
+                court.child(Object::at(START).animation(self.art.hatch).layer(LYING).with(Hatch));
+        }
+        let posts = [ivec2(8, 3), ivec2(13, 8)].into_iter().take(if is_first {
+            0
+        } else {
+            1 + usize::from(treasury < 4)
+        });
+        posts.fold(court.tilemap(blocks), |court, post| {
+            court.child(guard.clone().position(TILING.bounds(post).center()))
+        })
+    }
+
+    fn plinth(&self, plinth: Object, court: IVec2) -> Object {
+        let bob = Tween::move_by(vec2(0.0, -2.0), 0.8)
+            .ease(Ease::InOut(Curve::Sine))
+            .repeat(Repeat::PingPong);
+        let jewel = Object::at(vec2(0.0, -9.0)).animation(self.art.jewel).tween(bob).sleepy();
+        plinth.sprite(self.art.plinth).child(jewel.layer(super::art::MARKS).with(Jewel(court)))
+    }
+}
