@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use crate::builders::setters;
 use crate::game::{GameManager, Object, Rank, System};
-use crate::math::{Circle, Vec2, direction, is_sane};
-use crate::physics::{self, Filter};
+use crate::math::{Vec2, direction, is_sane};
+use crate::physics::{Filter, Gaze, Outlook};
 use crate::world::{Layers, List, ObjectId};
 
 /// How an object sees. It sees another if the middle of one of that one's colliders is in its range and its
@@ -94,7 +94,7 @@ pub struct SightEvent {
 pub struct InSight(pub ObjectId);
 
 /// Oldest first, each with its position.
-type Seen = SmallVec<[(ObjectId, Vec2); 2]>;
+type Seen = SmallVec<[(ObjectId, Vec2); 4]>;
 
 /// The component of an object that sees.
 #[derive(Clone)]
@@ -112,9 +112,10 @@ pub(super) struct Looks {
     steps: u64,
     /// It spreads the objects evenly over the steps.
     entered: u64,
+    sharing: usize,
     pub(super) looks: u32,
     pub(super) rays: u32,
-    candidates: Vec<(ObjectId, Vec2)>,
+    outlook: Outlook,
     spare: Vec<ObjectId>,
 }
 
@@ -123,10 +124,10 @@ impl System for Looks {
 
     fn run(game: &mut GameManager) {
         puffin::profile_scope!("sight");
-        let mut looks = take(game.system_mut::<Self>());
+        let (mut looks, all) = (take(game.system_mut::<Self>()), game.count::<Eyes>());
         looks.spare.extend(game.world.roused());
         while let Some(id) = looks.spare.pop() {
-            game.get_mut(id).into_iter().for_each(|eyes| looks.enter(id, eyes));
+            game.get_mut(id).into_iter().for_each(|eyes| looks.enter(id, eyes, all));
         }
         (looks.steps, looks.looks, looks.rays) = (looks.steps + 1, 0, 0);
         let mut due = looks.calendar.pop_front().unwrap_or_default();
@@ -152,10 +153,12 @@ impl System for Looks {
 }
 
 impl Looks {
-    /// Puts an object in the calendar, unless it is there.
-    fn enter(&mut self, id: ObjectId, eyes: &mut Eyes) {
+    /// Puts one of `all` objects in the calendar, unless it is there. Among thousands, a few that come
+    /// together share a moment: they are most often neighbours, and so read the same memory.
+    fn enter(&mut self, id: ObjectId, eyes: &mut Eyes, all: usize) {
         if eyes.due <= self.steps {
-            self.entered += 1;
+            self.sharing = (self.sharing + 1) % (1 + all / 1024);
+            self.entered += u64::from(self.sharing == 0);
             eyes.due = self.steps + 1 + self.entered.wrapping_sub(self.steps) % eyes.sight.period();
             self.book(id, eyes.due);
         }
@@ -167,49 +170,32 @@ impl Looks {
         self.calendar[ahead - 1].push(id);
     }
 
-    fn look(&mut self, id: ObjectId, sight: Sight, game: &GameManager) -> Seen {
-        let (world, slot) = (&game.world, id.slot());
-        let (eye, axes) = (world.pose(slot).position, world.axes(slot));
-        let ahead = axes.facing.rotate(direction(sight.facing) * axes.scale.signum());
-        let least = if sight.cone < TAU { direction(sight.cone / 2.0).x } else { -2.0 };
-        let (area, filter) = (
-            Circle::new(eye, sight.range).bounds(),
-            Filter::except(id).layers(sight.layers).with_sensors(),
-        );
-        self.candidates.clear();
-        physics::parts_near(world, game.settings().broadphase, area, filter, |target, middle| {
-            let distance = middle.distance(eye);
-            if distance <= sight.range
-                && (middle - eye).dot(ahead) >= least * distance
-                && !world.are_in_line(slot, target.slot())
-            {
-                self.candidates.push((target, middle));
-            }
-        });
-        self.candidates.sort_unstable_by_key(|&(target, middle)| {
-            (target, middle.to_array().map(f32::to_bits))
-        });
-        self.looks += 1;
-        let mut is_clear = |&(target, middle): &(ObjectId, Vec2)| {
-            self.rays += 1;
-            let hit = game.raycast(eye, middle, Filter::except(id).layers(sight.blocked_by));
-            hit.is_none_or(|hit| hit.collider.object == target)
+    fn look(&mut self, observer: ObjectId, sight: Sight, game: &GameManager) -> Seen {
+        let (world, axes, others) =
+            (&game.world, game.world.axes(observer.slot()), Filter::except(observer));
+        let gaze = Gaze {
+            observer,
+            ahead: axes.facing.rotate(direction(sight.facing) * axes.scale.signum()),
+            range: sight.range,
+            cone: sight.cone,
+            wanted: others.layers(sight.layers).with_sensors(),
+            opaque: others.layers(sight.blocked_by),
         };
-        let seen = self
-            .candidates
-            .chunk_by(|a, b| a.0 == b.0)
-            .filter(|parts| parts.iter().any(&mut is_clear));
-        seen.map(|parts| (parts[0].0, world.pose(parts[0].0.slot()).position)).collect()
+        let mut seen = Seen::new();
+        let note = |target: ObjectId| seen.push((target, world.pose(target.slot()).position));
+        self.rays += self.outlook.look(world, game.settings().broadphase, &gaze, note);
+        self.looks += 1;
+        seen
     }
 }
 
 /// Tells the game how what an object sees has changed.
 fn report(observer: ObjectId, seen: Seen, game: &mut GameManager) {
-    let Some(eyes) =
-        game.get_mut::<Eyes>(observer).filter(|eyes| !(eyes.seen.is_empty() && seen.is_empty()))
-    else {
-        return;
-    };
+    let Some(eyes) = game.get_mut::<Eyes>(observer) else { return };
+    let is_same = eyes.seen.iter().map(|one| one.0).eq(seen.iter().map(|one| one.0));
+    if is_same {
+        return eyes.seen = seen;
+    }
     let before = std::mem::replace(&mut eyes.seen, seen.clone());
     let is_in = |list: &Seen, target| list.binary_search_by_key(&target, |one| one.0).is_ok();
     for (list, other, is_seen) in [(&before, &seen, false), (&seen, &before, true)] {
@@ -237,8 +223,8 @@ impl GameManager {
             ),
             Some(sight) if let Some(eyes) = self.get_mut::<Eyes>(id) => eyes.sight = sight,
             Some(sight) => {
-                let mut eyes = Eyes { sight, due: 0, seen: Seen::new() };
-                self.system_mut::<Looks>().enter(id, &mut eyes);
+                let (mut eyes, all) = (Eyes { sight, due: 0, seen: Seen::new() }, self.count::<Eyes>());
+                self.system_mut::<Looks>().enter(id, &mut eyes, all);
                 self.insert(id, eyes);
             }
             None => {

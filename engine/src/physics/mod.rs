@@ -13,6 +13,7 @@ mod joint;
 mod joints;
 mod manager;
 mod mover;
+mod outlook;
 mod pairs;
 mod queries;
 mod seams;
@@ -29,8 +30,9 @@ pub use manager::PhysicsManager;
 pub(crate) use mover::move_and_slide;
 pub use mover::{Motion, Mover};
 pub use queries::{Area, Filter, Hit};
-pub(crate) use queries::{cast, cast_all, nearest, overlapping, parts_near, touching};
+pub(crate) use queries::{cast, cast_all, nearest, overlapping, touching};
 
 /// An overlap or a gap of this many pixels counts as just touching.
 const SLOP: f32 = 0.1;
+pub(crate) use outlook::{Gaze, Outlook};
 pub(crate) use stored::StoredPhysics;

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Broadphase;
 use crate::math::{Circle, IVec2, Impact, LIMIT, Piece, Rect, Vec2, are_sane, direction, is_sane};
 use crate::quadtree::{Lane, Sweep};
 use crate::world::{ColliderId, Layers, List, ObjectId, Role, World};
@@ -35,7 +34,8 @@ impl Filter {
         Self { sensors: true, ..self }
     }
 
-    fn sees(&self, world: &World, key: u32) -> bool {
+    #[inline]
+    pub(super) fn sees(&self, world: &World, key: u32) -> bool {
         let traits = &world.parts.part(key).traits;
         traits.layers.intersects(self.layers)
             && (self.sensors || traits.role != Role::Sensor)
@@ -141,21 +141,6 @@ pub(crate) fn overlapping(
             }
         });
     }
-}
-
-/// Visits the object and the middle of each part whose bounds touch a finite `area`, in no set order.
-pub(crate) fn parts_near(
-    world: &World,
-    broadphase: Broadphase,
-    area: Rect,
-    filter: Filter,
-    mut visit: impl FnMut(ObjectId, Vec2),
-) {
-    broadphase.parts_in(world, area, |key| {
-        if filter.sees(world, key) {
-            visit(world.parts.id(key).object, world.placed_part(key).position);
-        }
-    });
 }
 
 /// Visits the object of each part that touches one of `id`'s and may meet it, in no set order.

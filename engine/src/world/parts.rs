@@ -312,6 +312,17 @@ impl World {
         }));
     }
 
+    /// The same for placing these parts.
+    #[inline]
+    pub(crate) fn warm_parts(&self, keys: &[u32]) {
+        warm(keys.iter().map(|&key| {
+            let (part, slot) = (self.parts.part(key), self.parts.id(key).object.slot());
+            part.traits.density.to_bits()
+                ^ part.piece.center.x.to_bits()
+                ^ self.places[slot].moved_at
+        }));
+    }
+
     /// Follows a change of an object's position.
     #[inline(always)]
     pub(super) fn move_parts(&mut self, slot: u32, position: Vec2) {

@@ -13,7 +13,7 @@ const SEARCH_BUDGET: u32 = 10_000;
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
     Sleepers,
-    /// With how many inputs change in each step.
+    /// With how many, spread evenly among the rest, get a new input in each step.
     Trees(u32),
     Guards,
     Searches,
@@ -92,8 +92,8 @@ impl Plan {
         );
         game.set_camera(Camera::default().zoom(2.0));
         Box::new(move |game| {
-            for _ in 0..changing.min(self.agents) {
-                let agent = agents[game.rng().below(self.agents) as usize];
+            let count = changing.min(self.agents) as usize;
+            for agent in (0..count).map(|place| agents[place * agents.len() / count]) {
                 game.set_fact(
                     agent,
                     Mood(game.fact(agent).map_or(0, |&Mood(mood)| (mood + 1) % 4)),
@@ -103,7 +103,7 @@ impl Plan {
         })
     }
 
-    /// Each turns from whom it sees, and the state hash shows that.
+    /// Each glances about when it sees another. That draws a random number, so the state hash follows what is seen.
     fn guards(self, game: &mut GameManager) -> Result<Rules> {
         let sight = Sight::new(100.0, AGENTS).cone(1.5).looks_per_second(6.0);
         self.populate(
@@ -113,7 +113,8 @@ impl Plan {
         self.build_walls(game)?;
         Ok(Box::new(|game| {
             for event in game.events::<SightEvent>().iter().filter(|event| event.seen) {
-                game.rotate(event.observer, 0.1);
+                let glance = game.rng().range(-0.2..0.2);
+                game.edit_sight(event.observer, |sight| sight.facing += glance);
             }
             Ok(())
         }))

@@ -100,3 +100,30 @@ fn a_noise_reaches_those_in_range_and_less_far_through_a_wall() {
         Some((Vec2::ZERO, Some(source)))
     );
 }
+
+#[test]
+fn among_few_walls_or_many_it_sees_what_a_ray_reaches() {
+    for walls in [10, 400] {
+        let (mut game, mut rng, room) =
+            (GameManager::new(), Rng::new(2), Rect::default().expanded(300.0));
+        let mut scatter = |count, make: fn(f32, f32) -> Object| -> Vec<_> {
+            (0..count).map(|_| rng.point_in(room)).map(|at| game.spawn(make(at.x, at.y))).collect()
+        };
+        let (all, _) = (scatter(60, prey), scatter(walls, wall));
+        for (&id, n) in all.iter().zip(0_u8..) {
+            game.set_sight(id, Sight::new(200.0, PREY).facing(n.into()).cone(f32::from(n) / 8.0));
+        }
+        run(&mut game, 12);
+        for &id in &all {
+            let (eye, sight) = (game.position(id).unwrap(), game.sight(id).unwrap());
+            let reached = all.iter().copied().filter(|&other| {
+                let way = game.position(other).unwrap() - eye;
+                let off = angle_of(direction(-sight.facing).rotate(way)).abs();
+                let clear =
+                    game.raycast(eye, eye + way, Filter::SOLID.layers(Layers::DEFAULT)).is_none();
+                other != id && way.length() <= 200.0 && off <= sight.cone / 2.0 && clear
+            });
+            assert_eq!(game.seen_by(id).to_vec(), reached.collect::<Vec<_>>());
+        }
+    }
+}

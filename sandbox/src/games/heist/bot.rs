@@ -62,25 +62,29 @@ fn first_step(game: &GameManager, from: Vec2, goal: Vec2, guards: &[ObjectId]) -
             14 * i32::from(watched && game.raycast(eye, at, WALLS).is_none())
         })
     };
-    let (mut open, mut done) =
-        (BinaryHeap::from([(Reverse(0), 0, start.to_array(), None)]), BTreeSet::new());
-    while let Some((_, cost, cell, first)) = open.pop().filter(|_| done.len() < 4000) {
+    // Each cell keeps the first way that reaches it, which is near enough the cheapest.
+    let (mut open, mut reached) = (
+        BinaryHeap::from([(Reverse(0), 0, start.to_array(), None)]),
+        BTreeSet::from([start.to_array()]),
+    );
+    while let Some((_, cost, cell, first)) = open.pop().filter(|_| reached.len() < 4000) {
         if IVec2::from(cell) == goal {
             return Some(middle(first.map_or(goal, IVec2::from)));
-        } else if done.insert(cell) {
-            let beside =
-                [IVec2::X, IVec2::Y, -IVec2::X, -IVec2::Y].map(|step| IVec2::from(cell) + step);
-            for to in beside.into_iter().filter(|&to| game.is_clear(middle(to), WALLS)) {
-                let cost = cost
-                    + 1
-                    + guards.iter().filter_map(|guard| risk(middle(to), guard)).sum::<i32>();
-                open.push((
-                    Reverse(cost + (goal - to).abs().element_sum()),
-                    cost,
-                    to.to_array(),
-                    first.or(Some(to.to_array())),
-                ));
-            }
+        }
+        let beside =
+            [IVec2::X, IVec2::Y, -IVec2::X, -IVec2::Y].map(|step| IVec2::from(cell) + step);
+        for to in beside
+            .into_iter()
+            .filter(|&to| reached.insert(to.to_array()) && game.is_clear(middle(to), WALLS))
+        {
+            let cost =
+                cost + 1 + guards.iter().filter_map(|guard| risk(middle(to), guard)).sum::<i32>();
+            open.push((
+                Reverse(cost + (goal - to).abs().element_sum()),
+                cost,
+                to.to_array(),
+                first.or(Some(to.to_array())),
+            ));
         }
     }
     None
