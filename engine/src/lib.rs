@@ -53,15 +53,16 @@ pub use app::AudioOutput;
 #[cfg(feature = "app")]
 pub use app::{App, Runner};
 pub use assets::{
-    Animation, AssetSource, Clip, Font, FrameInfo, Grid, Image, MapInfo, ObjectRef, Properties,
-    Shape, Sheet, SheetInfo, Slice, SliceKey, Sound, Stagger, TextBox, Texture, Tile, Tiling,
-    Value,
+    Animation, AssetSource, Clip, Font, FrameInfo, Grid, Image, MapInfo, Material, ObjectRef,
+    Properties, Shape, Sheet, SheetInfo, Slice, SliceKey, Sound, Stagger, TextBox, Texture, Tile,
+    Tiling, Value,
 };
 pub use audio::{Bus, Cue, Voice};
 #[cfg(feature = "devtools")]
 pub use devtools::Panel;
 pub use draw::{
-    Align, Blend, Camera, Canvas, Frame, NineSlice, Pen, Resolution, Sampling, Sprite, Text,
+    Align, Blend, Camera, Canvas, Effect, Emitter, Frame, Grade, Light, NineSlice, Pen,
+    RenderTarget, Resolution, Sampling, Sprite, Text,
 };
 pub use error::{Error, Result};
 pub use game::{
@@ -101,13 +102,13 @@ pub mod prelude {
     pub use crate::{
         Activator, Align, Animation, AnimationEnded, AssetSource, Autotiler, Behaviour, Blend,
         Body, Bus, Camera, Canvas, Circle, Clip, Collider, Color, Command, Controls, Cue, Curve,
-        Ease, Error, Filter, Follow, Font, Frame, Game, GameManager, Grid, Heard, Hearing, IVec2,
-        Image, InSight, Input, Joint, Key, Layers, Level, Map, MapObject, Motion, MouseButton,
-        Mover, NineSlice, Noise, Object, ObjectId, Old, PadButton, PathQuery, Placement, Player,
-        Rect, Repeat, Resolution, Result, Rng, Sampling, SaveFormat, SavePlace, Search, Shape,
-        Sheet, Sight, SightEvent, Skin, Snapshot, Sound, Spawner, Sprite, Status, Stick, Stream,
-        Task, Text, Texture, Tile, Tilemap, Tileset, Tiling, Transaction, Transform, Tree, Tween,
-        TweenEnded, Vec2, Viewport, ViewportId, Voice, angle_of, direction, embed_assets, ivec2,
-        profile_scope, vec2,
+        Ease, Effect, Emitter, Error, Filter, Follow, Font, Frame, Game, GameManager, Grade, Grid,
+        Heard, Hearing, IVec2, Image, InSight, Input, Joint, Key, Layers, Level, Light, Map,
+        MapObject, Material, Motion, MouseButton, Mover, NineSlice, Noise, Object, ObjectId, Old,
+        PadButton, PathQuery, Placement, Player, Rect, RenderTarget, Repeat, Resolution, Result,
+        Rng, Sampling, SaveFormat, SavePlace, Search, Shape, Sheet, Sight, SightEvent, Skin,
+        Snapshot, Sound, Spawner, Sprite, Status, Stick, Stream, Task, Text, Texture, Tile,
+        Tilemap, Tileset, Tiling, Transaction, Transform, Tree, Tween, TweenEnded, Vec2, Viewport,
+        ViewportId, Voice, angle_of, direction, embed_assets, ivec2, profile_scope, vec2,
     };
 }

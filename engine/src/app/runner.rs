@@ -357,6 +357,7 @@ impl Runner {
             fit: self.fit,
             culling: settings.culling,
             overlay,
+            fade: self.game.fade_at(alpha),
         };
         self.lent.worlds.extend(self.game.seen_worlds().map(take));
         swap(&mut self.lent.art, &mut self.game.art);

@@ -10,12 +10,15 @@ pub(crate) const PAGE_SIDE: u32 = 2048;
 /// The most layers that every WebGL2 device allows in an array texture.
 const MAX_PAGES: usize = 256;
 
+/// The numbers from here up are the renderer's own.
+pub(crate) const MOST_ALONE: u16 = u16::MAX - 4;
+
 /// The GPU texture that holds an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Home {
     /// A page of the atlas.
     Page(u8),
-    /// A texture of its own, by number, for an image larger than a page.
+    /// A texture of its own, by number, for a render target or an image larger than a page.
     Alone(u16),
 }
 
@@ -83,14 +86,14 @@ pub(super) struct Atlas {
 
 impl Atlas {
     /// Room for an image whose sides fit 16 bits, or `None` if there is no more.
-    pub(super) fn allocate(&mut self, size: UVec2) -> Option<Room> {
+    pub(super) fn allocate(&mut self, size: UVec2, alone: bool) -> Option<Room> {
         let room = |home, origin, id| Room {
             region: Region::new(home, origin, [size.x as u16, size.y as u16]),
             id,
         };
-        if size.max_element() > PAGE_SIDE {
+        if alone || size.max_element() > PAGE_SIDE {
             let number = self.spare_numbers.pop().or_else(|| {
-                self.alone = self.alone.checked_add(1)?;
+                self.alone = Some(self.alone + 1).filter(|&count| count <= MOST_ALONE)?;
                 Some(self.alone - 1)
             })?;
             return Some(room(Home::Alone(number), [0, 0], None));

@@ -13,6 +13,7 @@ pub(crate) enum HandleKind {
     Sound,
     Font,
     Map,
+    Material,
 }
 
 /// A handle of any kind.

@@ -12,6 +12,7 @@ mod grid;
 mod handles;
 mod image;
 mod maps;
+mod materials;
 mod sheet_info;
 mod sheets;
 mod sounds;
@@ -19,10 +20,12 @@ mod source;
 mod tasks;
 mod textures;
 mod tiles;
+#[cfg(feature = "app")]
+mod wgsl;
 
 pub use self::image::Image;
 pub(crate) use self::image::check_size;
-pub(crate) use atlas::{Home, PAGE_SIDE, Region};
+pub(crate) use atlas::{Home, MOST_ALONE, PAGE_SIDE, Region};
 pub(crate) use bitmap_font::BitmapFont;
 pub(crate) use clips::Reel;
 pub use clips::{Animation, Clip};
@@ -38,6 +41,8 @@ pub(crate) use maps::{
     Filling, LayerData, Look, MapData, MapFile, ObjectData, TileData, TilesetData,
 };
 pub use maps::{MapInfo, ObjectRef, Properties, Shape, TextBox, Value};
+pub use materials::Material;
+pub(crate) use materials::{Materials, Program};
 pub(crate) use sheet_info::SheetFile;
 pub use sheet_info::{FrameInfo, SheetInfo, Slice, SliceKey};
 pub use sheets::Sheet;

@@ -23,15 +23,18 @@ impl Texture {
     pub const WHITE: Self = Self(0);
 }
 
-/// Premultiplied texels on their way to the GPU. With none, a texture that stands alone is dropped.
+/// Premultiplied texels on their way to the GPU. With none, a texture that stands alone is dropped,
+/// unless it is made to be `drawn_to`.
 pub(crate) struct Upload {
     pub(crate) region: Region,
     pub(crate) texels: Vec<Color>,
+    pub(crate) drawn_to: bool,
 }
 
 /// An image made ready for the table, which any thread can do.
 pub(crate) struct Picture {
     pub(crate) size: UVec2,
+    /// A render target has none.
     texels: Vec<Color>,
     /// Which pixels can be seen, a bit each, for picking.
     mask: Box<[u8]>,
@@ -104,9 +107,21 @@ impl Textures {
     }
 
     pub(crate) fn add(&mut self, image: Image) -> Result<Texture> {
-        let texture = self.insert(image.into()).map_err(|cause| {
-            Error::Invalid(format!("cannot make a texture of an image: {cause}"))
-        })?;
+        let made = self.insert(image.into());
+        self.hand_over(made.map_err(|cause| format!("cannot make a texture of an image: {cause}")))
+    }
+
+    /// All of it counts as seen, for picking.
+    pub(crate) fn add_target(&mut self, size: UVec2) -> Result<Texture> {
+        let made = check_size(size, self.max_side).and_then(|()| {
+            let mask = vec![u8::MAX; size.element_product().div_ceil(8) as usize].into();
+            self.insert(Picture { size, texels: Vec::new(), mask })
+        });
+        self.hand_over(made.map_err(|cause| format!("cannot make a render target: {cause}")))
+    }
+
+    fn hand_over(&mut self, made: Result<Texture, String>) -> Result<Texture> {
+        let texture = made.map_err(Error::Invalid)?;
         self.set_asked_for(texture, true);
         self.release(texture);
         Ok(texture)
@@ -217,7 +232,7 @@ impl Textures {
 
     /// A whole page of the atlas, for its taker to fill and refill.
     pub(crate) fn take_page(&mut self) -> Option<Region> {
-        self.atlas.allocate(UVec2::splat(PAGE_SIDE)).map(|room| room.region)
+        self.atlas.allocate(UVec2::splat(PAGE_SIDE), false).map(|room| room.region)
     }
 
     /// Whether any texture is outside the atlas.
@@ -236,11 +251,12 @@ impl Textures {
 
     fn upload(&mut self, picture: Picture) -> Result<(Room, Box<[u8]>), String> {
         check_size(picture.size, self.max_side)?;
+        let drawn_to = picture.texels.is_empty();
         let room = self
             .atlas
-            .allocate(picture.size)
+            .allocate(picture.size, drawn_to)
             .ok_or("the atlas is full; unload some images, or use smaller ones")?;
-        self.uploads.push(Upload { region: room.region, texels: picture.texels });
+        self.uploads.push(Upload { region: room.region, texels: picture.texels, drawn_to });
         Ok((room, picture.mask))
     }
 
@@ -263,7 +279,7 @@ impl Textures {
             (other.home, other.origin) != (region.home, region.origin)
         });
         if let Home::Alone(_) = region.home {
-            self.uploads.push(Upload { region, texels: Vec::new() });
+            self.uploads.push(Upload { region, texels: Vec::new(), drawn_to: false });
         }
         self.atlas.free(room);
         self.revision += 1;

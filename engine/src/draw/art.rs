@@ -3,13 +3,14 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::{GlyphCache, Text, Typeset, Typesetter};
-use crate::assets::{Sheets, Textures};
+use crate::assets::{Materials, Sheets, Textures};
 
 /// The default allocates nothing, so it can stand in while the real one is lent out.
 #[derive(Default)]
 pub(crate) struct Art {
     pub(crate) textures: Textures,
     pub(crate) sheets: Sheets,
+    pub(crate) materials: Materials,
     pub(crate) glyphs: GlyphCache,
     pub(crate) typesetter: LazyTypesetter,
 }

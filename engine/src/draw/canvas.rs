@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Blend, NineSlice, Sprite, Text};
+use super::{Blend, NineSlice, Shading, Sprite, Text};
+use crate::assets::Material;
 use crate::math::{Circle, Color, Rect, Transform, Vec2};
 
 /// Things to draw that are not objects: a HUD, a laser beam, a health bar. They are sorted and batched
@@ -32,6 +33,7 @@ pub(crate) struct Mark {
     pub(crate) layer: i16,
     pub(crate) depth: f32,
     pub(crate) blend: Blend,
+    pub(crate) shading: Option<Shading>,
     pub(crate) figure: Figure,
 }
 
@@ -64,6 +66,7 @@ impl Canvas {
             layer: 0,
             depth: 0.0,
             blend: Blend::Alpha,
+            shading: None,
             stroke: f32::INFINITY,
         }
     }
@@ -88,6 +91,7 @@ pub struct Pen<'a> {
     layer: i16,
     depth: f32,
     blend: Blend,
+    shading: Option<Shading>,
     stroke: f32,
 }
 
@@ -107,6 +111,11 @@ impl Pen<'_> {
     /// Sets how shapes and text combine with what is behind them.
     pub fn blend(self, blend: Blend) -> Self {
         Self { blend, ..self }
+    }
+
+    /// Draws through a material, which sees `values`.
+    pub fn material(self, material: Material, values: [f32; 4]) -> Self {
+        Self { shading: Some(Shading { material, values }), ..self }
     }
 
     /// Draws only the outlines of rectangles, circles and polygons. It lies inside the first two,
@@ -165,7 +174,7 @@ impl Pen<'_> {
     }
 
     fn add(&mut self, figure: Figure) {
-        let Self { on_screen, layer, depth, blend, .. } = *self;
-        self.canvas.marks.push(Mark { on_screen, layer, depth, blend, figure });
+        let Self { on_screen, layer, depth, blend, shading, .. } = *self;
+        self.canvas.marks.push(Mark { on_screen, layer, depth, blend, shading, figure });
     }
 }

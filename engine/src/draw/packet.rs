@@ -6,8 +6,8 @@ use std::time::Duration;
 use bytemuck::{Pod, Zeroable};
 
 use super::{Camera, CompactSprite, Style};
-use crate::assets::{Home, Region, Upload};
-use crate::math::{Color, Quad, Rect, StableHasher, Vec2, uvec2};
+use crate::assets::{Home, MOST_ALONE, Material, Program, Region, Upload};
+use crate::math::{Color, Quad, Rect, StableHasher, UVec2, Vec2, uvec2};
 
 /// One textured quad, as `sprite.wgsl` reads it.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -29,6 +29,10 @@ impl Instance {
     const ALONE: u16 = 1 << 2;
     const TRIANGLE: u16 = 1 << 3;
     const ROUNDED: u16 = 1 << 4;
+    const LIT: u16 = 1 << 5;
+    const CLOUD: u16 = 1 << 6;
+    /// The bits from here up hold the number of its material.
+    const MATERIAL_SHIFT: u32 = 7;
 
     #[inline]
     pub(crate) fn new(sprite: &CompactSprite, region: &Region, quad: Quad) -> Self {
@@ -76,6 +80,45 @@ impl Instance {
         Self { frame: bytemuck::cast([radius, stroke]), flags: self.flags | Self::ROUNDED, ..self }
     }
 
+    /// What adds light is not lit itself.
+    #[inline]
+    pub(crate) fn light_up(&mut self) {
+        if self.flags & u16::from(Style::ADDITIVE.bits()) == 0 {
+            self.flags |= Self::LIT;
+        }
+    }
+
+    pub(crate) fn shade(&mut self, material: Material) {
+        self.flags |= material.number() << Self::MATERIAL_SHIFT;
+    }
+
+    /// Its number, or 0.
+    #[inline]
+    pub(crate) fn material(&self) -> u16 {
+        self.flags >> Self::MATERIAL_SHIFT
+    }
+
+    /// Stands for all of an emitter's particles while the frame is sorted.
+    pub(crate) fn of_cloud(number: usize, quad: Quad, style: Style) -> Self {
+        let flags = u16::from((style & (Style::LINEAR | Style::ADDITIVE)).bits()) | Self::CLOUD;
+        Self { quad, frame: bytemuck::cast(number as u64), tint: Color::CLEAR, flags, home: 0 }
+    }
+
+    #[inline]
+    pub(crate) fn cloud(&self) -> Option<usize> {
+        (self.flags & Self::CLOUD != 0).then(|| bytemuck::cast::<_, u64>(self.frame) as usize)
+    }
+
+    /// Drawn as the cloud that it is part of.
+    pub(crate) fn in_cloud(self, cloud: &Self) -> Self {
+        Self { flags: self.flags | cloud.flags & !Self::CLOUD, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn with(self, quad: Quad, tint: Color) -> Self {
+        Self { quad, tint, ..self }
+    }
+
     /// The texture outside the atlas that it needs, if any.
     #[inline]
     pub(crate) fn alone(&self) -> Option<u16> {
@@ -96,11 +139,13 @@ fn unpacked(region: &Region, frame: [u16; 4], quad: Quad) -> ([u16; 4], Quad) {
     (texels.map(|number| number as u16), if cut.turned { turned } else { kept })
 }
 
-/// One draw call. The atlas is always bound, beside at most one texture that stands alone.
+/// One draw call. The atlas is always bound, beside at most one texture that stands alone. Those of its
+/// instances that have a material have the same one.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Batch {
     pub(crate) instances: Range<u32>,
     pub(crate) alone: Option<u16>,
+    pub(crate) material: u16,
     pub(crate) view: usize,
 }
 
@@ -124,6 +169,70 @@ impl View {
     }
 }
 
+/// What a view is drawn to. Each is cleared when the views turn to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Dest {
+    /// A render target, by its number among the textures that stand alone. These are drawn first.
+    Target(u16),
+    /// A picture between effects: 0 and 1 are as large as the frame, and 2 and 3 a quarter as wide.
+    Scratch(u16),
+    Frame,
+}
+
+impl Dest {
+    /// Its number among the textures that stand alone.
+    pub(crate) fn alone(self) -> Option<u16> {
+        match self {
+            Self::Target(number) => Some(number),
+            Self::Scratch(number) => Some(MOST_ALONE + number),
+            Self::Frame => None,
+        }
+    }
+
+    /// That of a scratch picture, for a frame of `size`.
+    pub(crate) fn size(self, size: Vec2) -> UVec2 {
+        let shrink = if matches!(self, Self::Scratch(2..)) { 4.0 } else { 1.0 };
+        (size / shrink).ceil().as_uvec2().max(UVec2::ONE)
+    }
+}
+
+/// A view, and all else that drawing it needs.
+#[derive(Clone)]
+pub(crate) struct Pass {
+    pub(crate) view: View,
+    pub(crate) dest: Dest,
+    /// In physical pixels, of all that the view's area is part of. A window may have changed since.
+    pub(crate) target: Vec2,
+    /// Its scene's, in seconds.
+    pub(crate) time: f32,
+    pub(crate) lighting: Option<Lighting>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Lighting {
+    pub(crate) ambient: Color,
+    /// Among the packet's.
+    pub(crate) lights: Range<u32>,
+    /// That of the light map, which covers the view.
+    pub(crate) size: UVec2,
+}
+
+/// One light, as `light.wgsl` reads it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct LightInstance {
+    pub(crate) position: Vec2,
+    pub(crate) facing: Vec2,
+    pub(crate) color: [f32; 3],
+    pub(crate) radius: f32,
+    /// The cosines at which its cone begins, and is full.
+    pub(crate) cone: [f32; 2],
+    pub(crate) softness: f32,
+    pub(crate) depth: f32,
+    /// The first of the packet's, and one past the last.
+    pub(crate) edges: [u32; 2],
+}
+
 /// What it took to prepare a packet.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct PrepareStats {
@@ -138,15 +247,23 @@ pub(crate) struct FramePacket {
     /// In drawing order: `sprites` of them from the game, and then the debug overlay.
     pub(crate) instances: Vec<Instance>,
     pub(crate) sprites: usize,
+    /// Beside the instances, if any has a material.
+    pub(crate) values: Vec<[f32; 4]>,
     /// The frame in which the instances and batches were made. They serve until something changes.
     pub(crate) made_in: u64,
     pub(crate) batches: Vec<Batch>,
     /// To be applied even if the packet is not drawn.
     pub(crate) uploads: Vec<Upload>,
-    pub(crate) views: Vec<View>,
-    /// The size in physical pixels that it was prepared for. A window may have changed since.
-    pub(crate) target: Vec2,
+    /// By view.
+    pub(crate) passes: Vec<Pass>,
+    pub(crate) lights: Vec<LightInstance>,
+    /// What casts shadows, each from its light.
+    pub(crate) edges: Vec<[Vec2; 2]>,
+    /// The game's own.
+    pub(crate) materials: Vec<Program>,
+    /// What the picture is cleared to at first, and after an effect.
     pub(crate) background: Color,
+    pub(crate) margin: Color,
     pub(crate) stats: PrepareStats,
 }
 
@@ -156,6 +273,7 @@ impl FramePacket {
         if self.made_in == before.made_in {
             std::mem::swap(&mut self.instances, &mut before.instances);
             std::mem::swap(&mut self.batches, &mut before.batches);
+            std::mem::swap(&mut self.values, &mut before.values);
             self.sprites = before.sprites;
         }
     }
@@ -169,10 +287,9 @@ impl FramePacket {
                 .clone()
                 .map(|index| index as usize)
                 .filter(|&index| index < self.sprites);
-            for instance in drawn
-                .map(|index| self.instances[index])
-                .filter(|instance| instance.quad.bounds().touches(self.views[batch.view].seen))
-            {
+            for instance in drawn.map(|index| self.instances[index]).filter(|instance| {
+                instance.quad.bounds().touches(self.passes[batch.view].view.seen)
+            }) {
                 bytemuck::cast::<_, [u64; 5]>(instance)
                     .into_iter()
                     .for_each(|word| hasher.word(word));

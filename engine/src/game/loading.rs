@@ -42,7 +42,7 @@ impl GameManager {
         self.library.source = source.into();
     }
 
-    /// Loads an image, a sheet, a map, a sound or a font, by the end of its name.
+    /// Loads an image, a sheet, a map, a sound, a font or a material, by the end of its name.
     ///
     /// # Errors
     ///
@@ -99,7 +99,7 @@ impl GameManager {
 
     /// Frees a texture, a sheet, a sound, or a map with the other levels of its project. Its handles
     /// go stale, and what still shows it shows nothing. An image stays for as long as a sheet,
-    /// map or font uses it. Fonts stay.
+    /// map or font uses it. Fonts and materials stay.
     pub fn unload(&mut self, asset: impl Into<Asset>) {
         self.loader().unload(asset.into());
     }
@@ -111,7 +111,7 @@ impl GameManager {
         AtlasStats { images: sizes().count(), pixels, pages: self.art.textures.page_count() }
     }
 
-    /// Reads an image, a sheet, a map, or a file that one of those refers to, again. Handles stay, and
+    /// Reads an image, a sheet, a map, a material, or a file that one of those refers to, again. Handles stay, and
     /// sprites and spawned maps follow in every scene: see [`Self::spawn_map`].
     ///
     /// # Errors

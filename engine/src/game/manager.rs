@@ -156,6 +156,12 @@ impl GameManager {
     }
 
     fn run_step(&mut self, game: &mut (impl Game + ?Sized)) -> Result {
+        if self.stack.fade.step() {
+            self.steps += 1;
+            self.world.begin_step();
+            self.listen();
+            return Ok(());
+        }
         self.change_scenes()?;
         self.begin_step();
         {

@@ -7,6 +7,7 @@ use dyn_clone::DynClone;
 
 use super::behaviour::Behaviours;
 use super::events::Events;
+use super::fade::Fade;
 use super::systems::Systems;
 use super::time::{Clock, Timers};
 use super::tweens::Tweens;
@@ -106,9 +107,10 @@ pub(super) struct Stack {
     pub(super) events: Events,
     /// Whether a scene's set-up is running, and so one scene is out of the stack.
     pub(super) opening: bool,
+    pub(super) fade: Fade,
 }
 
-clone_in_place!(Stack { covered, changes, events, opening });
+clone_in_place!(Stack { covered, changes, events, opening, fade });
 
 impl Scene {
     /// Whether its rules were running when this copy of it was made.

@@ -1,7 +1,10 @@
 //! Uploads and draws a frame packet. Nothing here knows of objects or the tree.
 
 mod device;
+mod layouts;
+mod lights;
 mod offscreen;
+mod pipelines;
 mod renderer;
 mod stream;
 mod surface;

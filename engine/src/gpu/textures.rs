@@ -1,10 +1,13 @@
-//! The atlas and the large images, on the GPU.
+//! The atlas, the large images and all that is drawn to, on the GPU.
 
+use rustc_hash::FxHashMap;
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::Gpu;
-use crate::assets::{Home, PAGE_SIDE, Upload};
-use crate::math::{UVec2, grown, uvec2};
+use super::layouts::Bound;
+use crate::assets::{Home, MOST_ALONE, PAGE_SIDE, Upload};
+use crate::draw::{Dest, Pass};
+use crate::math::{UVec2, uvec2};
 
 /// Not `Srgb`: texels are blended as they are stored.
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
@@ -12,18 +15,59 @@ const USAGE: TextureUsages = TextureUsages::TEXTURE_BINDING.union(TextureUsages:
 
 pub(super) struct GpuTextures {
     pub(super) atlas: wgpu::Texture,
-    /// By number.
-    alone: Vec<Option<wgpu::BindGroup>>,
+    /// By number, the scratch pictures among them.
+    alone: FxHashMap<u16, Bound>,
     /// Bound for a batch that has no texture standing alone.
-    placeholder: wgpu::BindGroup,
+    placeholder: Bound,
     alone_layout: wgpu::BindGroupLayout,
+    /// That of what is drawn to.
+    format: TextureFormat,
 }
 
 impl GpuTextures {
-    pub(super) fn new(gpu: &Gpu, alone_layout: wgpu::BindGroupLayout) -> Self {
+    pub(super) fn new(
+        gpu: &Gpu,
+        alone_layout: wgpu::BindGroupLayout,
+        format: TextureFormat,
+    ) -> Self {
         let placeholder =
-            bind(gpu, &alone_layout, &gpu.texture("placeholder", UVec2::ONE, 1, FORMAT, USAGE));
-        Self { atlas: atlas(gpu, 1), alone: Vec::new(), placeholder, alone_layout }
+            gpu.bound(&alone_layout, &gpu.texture("placeholder", UVec2::ONE, 1, FORMAT, USAGE));
+        Self {
+            atlas: atlas(gpu, 1),
+            alone: FxHashMap::default(),
+            placeholder,
+            alone_layout,
+            format,
+        }
+    }
+
+    /// Makes sure that the scratch picture which a pass draws to, if it does, has the size for that.
+    pub(super) fn fit_scratch(&mut self, gpu: &Gpu, pass: &Pass) {
+        let (Dest::Scratch(number), size) =
+            (pass.dest, pass.dest.size(pass.target).min(UVec2::splat(gpu.max_side())))
+        else {
+            return;
+        };
+        if self
+            .target(pass.dest)
+            .is_none_or(|view| uvec2(view.texture().width(), view.texture().height()) != size)
+        {
+            self.add_target(gpu, MOST_ALONE + number, size);
+        }
+    }
+
+    /// `None` for the frame, and for a render target that is gone.
+    pub(super) fn target(&self, dest: Dest) -> Option<&wgpu::TextureView> {
+        let view = &self.alone.get(&dest.alone()?)?.view;
+        view.texture().usage().contains(TextureUsages::RENDER_ATTACHMENT).then_some(view)
+    }
+
+    fn add_target(&mut self, gpu: &Gpu, number: u16, size: UVec2) {
+        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT;
+        self.alone.insert(
+            number,
+            gpu.bound(&self.alone_layout, &gpu.texture("target", size, 1, self.format, usage)),
+        );
     }
 
     /// Makes room for the pages that `uploads` name. Returns whether the atlas was replaced.
@@ -53,18 +97,24 @@ impl GpuTextures {
     }
 
     /// Returns the bytes written.
-    pub(super) fn write(&mut self, gpu: &Gpu, Upload { region, texels }: Upload) -> usize {
+    pub(super) fn write(
+        &mut self,
+        gpu: &Gpu,
+        Upload { region, texels, drawn_to }: Upload,
+    ) -> usize {
         let [width, height] = region.size.map(u32::from);
         let (texture, layer) = match region.home {
             Home::Page(page) => (self.atlas.clone(), page.into()),
-            Home::Alone(number) => {
-                let bound = grown(&mut self.alone, number.into(), None);
-                if texels.is_empty() {
-                    *bound = None;
-                    return 0;
+            Home::Alone(number) if texels.is_empty() => {
+                self.alone.remove(&number);
+                if drawn_to {
+                    self.add_target(gpu, number, uvec2(width, height));
                 }
+                return 0;
+            }
+            Home::Alone(number) => {
                 let texture = gpu.texture("large image", uvec2(width, height), 1, FORMAT, USAGE);
-                *bound = Some(bind(gpu, &self.alone_layout, &texture));
+                self.alone.insert(number, gpu.bound(&self.alone_layout, &texture));
                 (texture, 0)
             }
         };
@@ -77,9 +127,7 @@ impl GpuTextures {
     }
 
     pub(super) fn alone(&self, number: Option<u16>) -> &wgpu::BindGroup {
-        number
-            .and_then(|number| self.alone.get(usize::from(number))?.as_ref())
-            .unwrap_or(&self.placeholder)
+        &number.and_then(|number| self.alone.get(&number)).unwrap_or(&self.placeholder).group
     }
 }
 
@@ -94,15 +142,4 @@ fn at(texture: &wgpu::Texture, [x, y]: [u16; 2], layer: u32) -> wgpu::TexelCopyT
         origin: wgpu::Origin3d { x: x.into(), y: y.into(), z: layer },
         ..texture.as_image_copy()
     }
-}
-
-fn bind(gpu: &Gpu, layout: &wgpu::BindGroupLayout, texture: &wgpu::Texture) -> wgpu::BindGroup {
-    let view = texture.create_view(&Default::default());
-    let entries =
-        &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) }];
-    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: Some("large image"),
-        layout,
-        entries,
-    })
 }

@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 use super::blueprint::Drafter;
 use super::{Asset, Library, Map, Shelved};
 use crate::assets::{
-    Content, Document, Font, ImageFile, MapFile, Recording, Sheet, SheetFile, Sound, Sounds, Task,
-    Texture, tidy,
+    Content, Document, Font, ImageFile, MapFile, Material, Recording, Sheet, SheetFile, Sound,
+    Sounds, Task, Texture, tidy,
 };
 use crate::draw::Art;
 use crate::error::{Error, Result};
@@ -23,6 +23,7 @@ pub(super) enum Kind {
     Document,
     Sound,
     Font,
+    Material,
 }
 
 impl Kind {
@@ -33,6 +34,7 @@ impl Kind {
             "tmx" | "tmj" | "tsx" | "tsj" | "tx" | "tj" => Self::Document,
             "wav" | "ogg" | "oga" | "mp3" => Self::Sound,
             "ttf" | "otf" | "ttc" | "fnt" => Self::Font,
+            "wgsl" => Self::Material,
             _ => Self::Image,
         }
     }
@@ -51,6 +53,7 @@ impl Loader<'_> {
             Kind::Image => self.texture(path).map(Asset::from),
             Kind::Sound => self.sound(path, false).map(Asset::from),
             Kind::Font => self.font(path).map(Asset::from),
+            Kind::Material => self.material(path).map(Asset::from),
             Kind::Document => {
                 let shelved = self.document(path)?;
                 Ok(shelved.sheet.map_or_else(|| shelved.maps[0].into(), Asset::from))
@@ -108,6 +111,15 @@ impl Loader<'_> {
         font
     }
 
+    pub(crate) fn material(&mut self, path: &Path) -> Result<Material> {
+        let material = self.art.materials.load(&self.library.source, &tidy(path))?;
+        if self.library.shaders.len() < self.art.materials.paths.len() {
+            self.library.shaders.clone_from(&self.art.materials.paths);
+            self.library.revision += 1;
+        }
+        Ok(material)
+    }
+
     pub(crate) fn unload(&mut self, asset: Asset) {
         let owns = |shelved: &Shelved| match asset {
             Asset::Sheet(sheet) => shelved.sheet == Some(sheet),
@@ -119,7 +131,7 @@ impl Loader<'_> {
             Asset::Texture(texture) => self.art.textures.set_asked_for(texture, false),
             Asset::Sheet(sheet) => self.art.sheets.remove(&mut self.art.textures, sheet),
             Asset::Sound(sound) => self.sounds.remove(sound),
-            Asset::Map(_) | Asset::Font(_) => {}
+            Asset::Map(_) | Asset::Font(_) | Asset::Material(_) => {}
         }
         owner.into_iter().for_each(|(_, shelved)| self.clear(shelved));
         self.library

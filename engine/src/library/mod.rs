@@ -18,8 +18,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::assets::{
-    AssetSource, Clip, Cut, Document, Font, Handle, Recording, Sheet, Sound, Task, Texture,
-    Workers, storable_handle,
+    AssetSource, Clip, Cut, Document, Font, Handle, Material, Recording, Sheet, Sound, Task,
+    Texture, Workers, storable_handle,
 };
 pub(crate) use blueprint::{Blueprint, LayerPlan, ObjectPlan};
 use images::Images;
@@ -51,6 +51,8 @@ pub enum Asset {
     Sound(Sound),
     /// A font.
     Font(Font),
+    /// A shader.
+    Material(Material),
 }
 
 macro_rules! assets {
@@ -71,7 +73,7 @@ macro_rules! assets {
         }
     };
 }
-assets!(Texture, Sheet, Map, Sound, Font);
+assets!(Texture, Sheet, Map, Sound, Font, Material);
 
 /// What a sheet's or a map's file has put in the game.
 #[derive(Default)]
@@ -99,6 +101,8 @@ pub(crate) struct Library {
     reading: FxHashMap<PathBuf, Task<Document>>,
     recording: FxHashMap<PathBuf, Task<Recording>>,
     queue: Queue,
+    /// The files of the materials.
+    shaders: Vec<PathBuf>,
     /// What the game has given names, for saves.
     pub(crate) named: BTreeMap<String, Handle>,
     /// The parts of images that saves have asked for.

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Loader, Map};
 use crate::assets::{
-    Animation, Clip, Cut, Font, Grid, Handle, HandleKind, ImageFile, Sheet, Sound, Texture,
+    Animation, Clip, Cut, Font, Grid, Handle, HandleKind, ImageFile, Material, Sheet, Sound,
+    Texture,
 };
 use crate::error::{Error, Result, find_named};
 use crate::math::Color;
@@ -63,6 +64,7 @@ pub(crate) enum Origin {
     DefaultFont,
     BoldFont,
     Font(File),
+    Material(File),
     Map {
         file: File,
         world: String,
@@ -166,6 +168,10 @@ impl Loader<'_> {
             Ok(Origin::Grid { texture: self.origin(texture.into(), index)?.into(), grid })
         } else if let Some(sound) = Sound::of(handle).and_then(|own| self.sounds.get(own)) {
             Ok(Origin::Sound { file: file_of(&sound.path), streamed: sound.streamed })
+        } else if let Some(place) =
+            Material::of(handle).and_then(|own| self.art.materials.place(own))
+        {
+            Ok(Origin::Material(file_of(&self.art.materials.paths[place])))
         } else if let Some(font) = Font::of(handle) {
             let path = self.art.typesetter.get().fonts.path(font);
             path.map(|path| Origin::Font(file_of(path))).ok_or_else(|| unnamed("font"))
@@ -229,6 +235,7 @@ impl Loader<'_> {
             Origin::DefaultFont => Font::DEFAULT.into(),
             Origin::BoldFont => Font::BOLD.into(),
             Origin::Font(file) => self.font(file.as_ref())?.into(),
+            Origin::Material(file) => self.material(file.as_ref())?.into(),
             Origin::Map { file, world, name } => {
                 let maps = self.maps(file.as_ref())?;
                 let is_it = |map: &Map| {

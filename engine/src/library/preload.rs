@@ -111,7 +111,7 @@ impl Loader<'_> {
                     .unwrap_or_default(),
             },
             Kind::Sound => return library.recording.get(path).is_none_or(Task::is_done),
-            Kind::Font => return true,
+            Kind::Font | Kind::Material => return true,
         };
         images.iter().rev().for_each(|file| self.start_image(file, true));
         images.iter().all(|file| self.library.images.decoding.get(file).is_none_or(Task::is_done))

@@ -7,10 +7,11 @@ use crate::assets::{ImageFile, Texture, tidy};
 use crate::error::{Error, Result};
 
 impl Library {
-    /// Whether any image, sheet or map has been read from it.
+    /// Whether any image, sheet, map or material has been read from it.
     pub(crate) fn has_read(&self, path: &Path) -> bool {
         let path = tidy(path);
-        self.images.loaded.keys().any(|file| file.path == path)
+        self.shaders.contains(&path)
+            || self.images.loaded.keys().any(|file| file.path == path)
             || self
                 .documents
                 .iter()
@@ -27,12 +28,16 @@ impl Loader<'_> {
         let is_early = library.reading.remove(&path).is_some()
             | library.images.decoding.remove(&pending).is_some();
         if !(is_early || library.has_read(&path)) {
-            return Err(Error::load(path, "no image, sheet or map has been loaded from it"));
+            return Err(Error::load(
+                path,
+                "no image, sheet, map or material has been loaded from it",
+            ));
         }
         let mut images: Vec<_> =
             self.library.images.loaded.keys().filter(|file| file.path == path).cloned().collect();
         images.sort_by_key(|file| file.key.map(bytemuck::cast::<_, u32>));
-        let (mut result, mut resized) = (Ok(()), Vec::new());
+        let (mut result, mut resized) =
+            (self.art.materials.reload(&self.library.source, &path), Vec::new());
         for file in images {
             result = result.and(self.reload_image(&file).map(|texture| resized.extend(texture)));
         }

@@ -74,7 +74,13 @@ impl Watcher {
         }
         let documents =
             library.documents.iter().flat_map(|(path, shelved)| shelved.files.iter().chain([path]));
-        let files = library.images.loaded.keys().map(|file| &file.path).chain(documents);
+        let files = library
+            .images
+            .loaded
+            .keys()
+            .map(|file| &file.path)
+            .chain(documents)
+            .chain(&library.shaders);
         for name in files.filter(|&name| self.known.insert(name.clone())) {
             let Some(real) =
                 library.source.locate(name).and_then(|file| fs::canonicalize(file).ok())

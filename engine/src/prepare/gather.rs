@@ -39,8 +39,8 @@ pub(super) struct Gatherer {
     spare: Vec<Sight>,
     looks: Vec<Look>,
     free_looks: Vec<u32>,
-    /// The texts that it came across, which are left to the caller.
-    pub(super) texts: Vec<(u32, SortKey)>,
+    /// The texts, and the sprites with materials, that it came across. They are left to the caller.
+    pub(super) specials: Vec<(u32, SortKey)>,
 }
 
 impl Gatherer {
@@ -128,8 +128,8 @@ impl Gatherer {
             if by_y { position.y } else { sprite.depth },
             shown.id.serial(),
         );
-        if sprite.style.contains(Style::TEXT) {
-            self.texts.push((slot, key));
+        if sprite.style.contains(Style::TEXT) || world.shading(slot).is_some() {
+            self.specials.push((slot, key));
             return None;
         }
         let region = art.textures.region(world.texture_of(slot, sprite, &art.sheets))?;

@@ -1,16 +1,26 @@
 //! From the world to a frame packet: cull, gather, sort, batch and pack.
 
 #[cfg(feature = "app")]
+mod batches;
+#[cfg(feature = "app")]
+mod effects;
+#[cfg(feature = "app")]
 mod figures;
+#[cfg(feature = "app")]
+mod flight;
 #[cfg(feature = "app")]
 mod gather;
 #[cfg(feature = "app")]
 mod lettering;
+#[cfg(feature = "app")]
+mod lights;
 mod modes;
 #[cfg(feature = "app")]
 mod order;
 #[cfg(feature = "app")]
 mod overlay;
+#[cfg(feature = "app")]
+mod particles;
 #[cfg(feature = "app")]
 mod pipeline;
 #[cfg(feature = "app")]

@@ -32,6 +32,11 @@ impl SortKey {
     }
 
     #[inline]
+    pub(super) fn view(self) -> usize {
+        (self.level >> 48) as usize
+    }
+
+    #[inline]
     pub(super) fn in_view(self, view: usize) -> Self {
         Self { level: self.level | (view as u64) << 48, ..self }
     }

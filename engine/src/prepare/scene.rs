@@ -9,7 +9,7 @@ use super::shots::{Heap, Shot};
 use super::{Culling, Request};
 use crate::draw::{Art, PrepareStats};
 use crate::math::{Marks, Vec2};
-use crate::world::{Stage, World};
+use crate::world::World;
 
 #[derive(Default)]
 pub(super) struct Scene {
@@ -21,6 +21,7 @@ pub(super) struct Scene {
     /// The slots that may be in any view, in rising order.
     slots: Vec<u32>,
     marks: Marks,
+    unlit: Vec<i16>,
     /// The last frame's.
     earlier_shots: Vec<Shot>,
     earlier_shifts: Vec<((usize, i16), Vec2)>,
@@ -28,13 +29,15 @@ pub(super) struct Scene {
 
 impl Scene {
     /// Takes a shot through each viewport. Their views are numbered from `first`.
-    pub(super) fn aim(&mut self, stage: &Stage, first: usize, request: &Request) {
+    pub(super) fn aim(&mut self, world: &World, first: usize, request: &Request) {
+        let stage = &world.stage;
+        self.unlit.clone_from(&stage.unlit);
         swap(&mut self.shots, &mut self.earlier_shots);
         swap(&mut self.shifts, &mut self.earlier_shifts);
         self.shots.clear();
         self.shifts.clear();
         for (index, lens) in (first..).zip(stage.lenses()) {
-            let shot = Shot::of_lens(index, lens, stage, request);
+            let shot = Shot::of_lens(index, lens, world, request);
             let shift =
                 |&(layer, _): &(i16, Vec2)| ((index, layer), stage.shift(layer, &shot.view.camera));
             self.shifts.extend(stage.parallax.iter().map(shift));
@@ -106,6 +109,17 @@ impl Scene {
             }
             heap.counts[shot.index] += (keys.len() - before) as u32;
             (heap.keys, heap.instances) = (keys, instances);
+        }
+    }
+
+    /// Marks all that its lights fall on.
+    pub(super) fn light_up(&self, heap: &mut Heap) {
+        let Some(first) = self.shots.first().filter(|shot| shot.lit) else { return };
+        let views = first.index..first.index + self.shots.len();
+        for (key, instance) in heap.keys.iter().zip(&mut heap.instances) {
+            if views.contains(&key.view()) && self.unlit.binary_search(&key.layer()).is_err() {
+                instance.light_up();
+            }
         }
     }
 

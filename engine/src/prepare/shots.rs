@@ -3,9 +3,9 @@
 use super::order::SortKey;
 use super::overlay::PULL_BACK;
 use super::{Culling, Request};
-use crate::draw::{Camera, Fit, Instance, View};
+use crate::draw::{Camera, Dest, Fit, FramePacket, Instance, Pass, Shading, View};
 use crate::math::{Color, Quad, Rect};
-use crate::world::{Lens, Stage, Viewport};
+use crate::world::{Lens, Stage, Viewport, World};
 
 /// One view being filled.
 #[derive(PartialEq)]
@@ -19,14 +19,21 @@ pub(super) struct Shot {
     pub(super) backdrop: Quad,
     /// A sprite that does not touch this is left out.
     pub(super) limit: Rect,
+    /// The screen that it is part of, or its render target.
+    pub(super) fit: Fit,
+    pub(super) lit: bool,
 }
 
 impl Shot {
-    pub(super) fn of_lens(index: usize, lens: &Lens, stage: &Stage, request: &Request) -> Self {
-        let area = lens.viewport.screen_area(request.fit.size);
-        let viewport = lens.as_drawn(request.alpha, request.fit.size, stage.pixel_snap);
-        let distance = if request.overlay.pull_back { PULL_BACK } else { 1.0 };
-        let mut shot = Self::new(index, viewport, area, request.fit, distance);
+    pub(super) fn of_lens(index: usize, lens: &Lens, world: &World, request: &Request) -> Self {
+        let fit =
+            lens.viewport.target.map_or(request.fit, |target| Fit::new(None, target.size, 1.0));
+        let area = lens.viewport.screen_area(fit.size);
+        let viewport = lens.as_drawn(request.alpha, fit.size, world.stage.pixel_snap);
+        let distance =
+            if request.overlay.pull_back && viewport.target.is_none() { PULL_BACK } else { 1.0 };
+        let mut shot =
+            Self { lit: world.is_lit(), ..Self::new(index, viewport, area, fit, distance) };
         if request.culling == Culling::None {
             shot.limit = Rect::default().expanded(f32::INFINITY);
         }
@@ -60,7 +67,22 @@ impl Shot {
             outline,
             backdrop: camera.outline(area.size() * distance * 2.0),
             limit: view.seen,
+            fit,
+            lit: false,
         }
+    }
+
+    /// Makes it the packet's next view.
+    pub(super) fn enter(&self, dest: Dest, time: f32, packet: &mut FramePacket, heap: &mut Heap) {
+        debug_assert_eq!(self.index, packet.passes.len());
+        packet.passes.push(Pass {
+            view: self.view,
+            dest,
+            target: self.fit.target,
+            time,
+            lighting: None,
+        });
+        heap.counts.push(0);
     }
 
     pub(super) fn background(&self, stage: &Stage) -> Color {
@@ -75,6 +97,8 @@ pub(super) struct Heap {
     pub(super) instances: Vec<Instance>,
     /// How many each view has.
     pub(super) counts: Vec<u32>,
+    /// The places of those that have a material, with their values.
+    pub(super) values: Vec<(usize, [f32; 4])>,
 }
 
 impl Heap {
@@ -82,6 +106,22 @@ impl Heap {
         self.keys.clear();
         self.instances.clear();
         self.counts.clear();
+        self.values.clear();
+    }
+
+    /// Gives what `draw` adds a material, if there is one.
+    #[inline]
+    pub(super) fn shaded<R>(
+        &mut self,
+        shading: Option<Shading>,
+        draw: impl FnOnce(&mut Self) -> R,
+    ) -> R {
+        let (first, result) = (self.instances.len(), draw(self));
+        if let Some(Shading { material, values }) = shading {
+            self.instances[first..].iter_mut().for_each(|instance| instance.shade(material));
+            self.values.extend((first..self.instances.len()).map(|place| (place, values)));
+        }
+        result
     }
 
     #[inline]

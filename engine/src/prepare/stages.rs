@@ -1,20 +1,23 @@
 //! The stages that turn the world into a packet.
 
 use std::mem::{swap, take};
-use std::ops::Range;
 
 use web_time::Instant;
 
 use super::Culling;
+use super::batches::batch;
+use super::effects::Darkroom;
 use super::figures::{Cutter, Painter, axes_of};
 use super::lettering::Lettering;
+use super::lights::Lighter;
 use super::order::SortKey;
 use super::overlay::Overlay;
+use super::particles::Clouds;
 use super::scene::Scene;
 use super::shots::{Heap, Shot};
 use super::tiles::Tiler;
-use crate::assets::Texture;
-use crate::draw::{Art, Batch, Fit, FramePacket, Instance, Style};
+use crate::assets::{Home, Texture};
+use crate::draw::{Art, Dest, Fit, FramePacket, Instance, Style};
 use crate::math::{Color, Rect, Sorter, Vec2};
 use crate::world::World;
 
@@ -36,6 +39,8 @@ pub(crate) struct Request {
     pub(crate) fit: Fit,
     pub(crate) culling: Culling,
     pub(crate) overlay: Overlay,
+    /// What lies over all of the screen.
+    pub(crate) fade: Color,
 }
 
 /// The stages' buffers, kept from frame to frame.
@@ -44,12 +49,15 @@ pub(super) struct Preparer {
     scenes: Vec<Scene>,
     tiler: Tiler,
     cutter: Cutter,
+    lighter: Lighter,
+    clouds: Clouds,
     /// All but the objects' sprites, which is made while the world is at hand.
     extras: Heap,
     earlier_extras: Heap,
     heap: Heap,
     sorter: Sorter,
     unsorted: Vec<Instance>,
+    unsorted_values: Vec<[f32; 4]>,
     overlay: Vec<Instance>,
     /// The last frame that differed from the one before.
     made_in: u64,
@@ -67,11 +75,11 @@ impl Preparer {
     ) {
         puffin::profile_scope!("prepare");
         let (start, Lent { worlds, art }) = (Instant::now(), &mut lent);
-        self.begin(art, request.fit, packet);
-        let front = worlds.len().saturating_sub(1);
-        let mut scenes = take(&mut self.scenes);
-        let mut changed = scenes.len() != worlds.len() || !self.overlay.is_empty();
-        self.overlay.clear();
+        let mut changed = self.scenes.len() != worlds.len()
+            || !self.overlay.is_empty()
+            || !self.clouds.is_empty();
+        self.begin(art, packet);
+        let (front, mut scenes) = (worlds.len().saturating_sub(1), take(&mut self.scenes));
         scenes.resize_with(worlds.len(), Scene::default);
         for (index, (world, scene)) in worlds.iter_mut().zip(&mut scenes).enumerate() {
             let request = Request {
@@ -81,35 +89,45 @@ impl Preparer {
             };
             self.aim(world, art, scene, &request, packet);
             changed |= scene.read(world, art, &request, &mut packet.stats);
-            self.letter(world, art, scene, &request);
-            self.tile(world, art, &scene.shots, &request, packet);
-            self.paint(world, art, &scene.shots, request.fit, packet);
+            self.add_specials(world, art, scene, &request);
+            scene
+                .shots
+                .iter()
+                .for_each(|shot| self.add_attachments(world, art, shot, &request, packet));
+            self.paint(world, art, &scene.shots, &request, packet);
         }
         self.scenes = scenes;
-        if let Some((world, scene)) = worlds.last().zip(self.scenes.last()) {
-            request.overlay.draw(world, art, request.alpha, &scene.shots[0], &mut self.overlay);
-        }
+        self.finish(worlds.last(), art, &request, packet);
         packet.uploads.append(&mut art.textures.uploads);
         let any_alone = art.textures.any_stand_alone();
         give_back(lent);
-        if changed || !self.overlay.is_empty() || self.extras != self.earlier_extras {
+        if changed
+            || !self.overlay.is_empty()
+            || !self.clouds.is_empty()
+            || self.extras != self.earlier_extras
+        {
             self.made_in = request.number;
             self.place(packet);
             self.sort();
             self.pack(packet);
-            self.batch(packet, any_alone);
+            batch(packet, &self.heap.counts, any_alone || !packet.values.is_empty());
         }
         packet.made_in = self.made_in;
         packet.stats.prepare = start.elapsed() - packet.stats.cull;
     }
 
-    fn begin(&mut self, art: &mut Art, fit: Fit, packet: &mut FramePacket) {
+    fn begin(&mut self, art: &mut Art, packet: &mut FramePacket) {
         art.glyphs.next_frame();
-        (packet.target, packet.background, packet.stats) =
-            (fit.target, Color::BLACK, Default::default());
-        packet.views.clear();
+        (packet.background, packet.margin, packet.stats) =
+            (Color::BLACK, Color::BLACK, Default::default());
+        packet.passes.clear();
+        packet.lights.clear();
+        packet.edges.clear();
+        packet.materials.clone_from(&art.materials.programs);
         swap(&mut self.extras, &mut self.earlier_extras);
         self.extras.clear();
+        self.clouds.clear();
+        self.overlay.clear();
     }
 
     /// Makes a view of each viewport, and fills in its background.
@@ -121,20 +139,29 @@ impl Preparer {
         request: &Request,
         packet: &mut FramePacket,
     ) {
-        scene.aim(&world.stage, packet.views.len(), request);
+        scene.aim(world, packet.passes.len(), request);
         for shot in &scene.shots {
-            let color = shot.background(&world.stage);
-            packet.views.push(shot.view);
-            self.extras.counts.push(0);
-            if shot.index == 0
-                && shot
-                    .view
-                    .area
-                    .expanded(0.5)
-                    .encloses(Rect { min: Vec2::ZERO, max: packet.target })
-            {
-                packet.background = color;
-            } else if let Some(white) = art.textures.region(Texture::WHITE).filter(|_| color.a > 0)
+            let dest = shot.viewport.target.map_or(Dest::Frame, |target| {
+                match art.textures.region(target.texture).map(|region| region.home) {
+                    Some(Home::Alone(number)) => Dest::Target(number),
+                    // It has been unloaded, and no target has this number.
+                    _ => Dest::Target(u16::MAX),
+                }
+            });
+            shot.enter(dest, world.time_at(request.alpha) as f32, packet, &mut self.extras);
+            let (color, whole) =
+                (shot.background(&world.stage), Rect { min: Vec2::ZERO, max: shot.fit.target });
+            let is_frame = shot.index == 0
+                && dest == Dest::Frame
+                && shot.view.area.expanded(0.5).encloses(whole);
+            if is_frame {
+                (packet.background, packet.margin) =
+                    (if shot.lit { Color::CLEAR } else { color }, Color::CLEAR);
+            }
+            if let Some(white) = art
+                .textures
+                .region(Texture::WHITE)
+                .filter(|_| color.a > 0 && (shot.lit || !is_frame))
             {
                 self.extras.add(
                     shot,
@@ -145,80 +172,119 @@ impl Preparer {
         }
     }
 
-    /// Makes an instance and a sort key of each glyph of the objects' texts, for each view that it is in.
-    fn letter(&mut self, world: &World, art: &mut Art, scene: &mut Scene, request: &Request) {
-        for (slot, key) in scene.gatherer.texts.drain(..) {
-            let Some((label, shown)) = world.label(slot).zip(world.shown(slot, request.alpha))
-            else {
-                continue;
-            };
-            let axes = axes_of(world.drawn_pose(slot, request.alpha), world.stage.pixel_snap);
+    /// Makes instances and sort keys of the objects' texts and their sprites that have materials, for each view.
+    fn add_specials(&mut self, world: &World, art: &mut Art, scene: &mut Scene, request: &Request) {
+        for (slot, key) in scene.gatherer.specials.drain(..) {
+            let Some(shown) = world.shown(slot, request.alpha) else { continue };
             for shot in scene.shots.iter().filter(|shot| shot.viewport.shows(key.layer())) {
-                let axes = axes.translated(world.stage.shift(key.layer(), &shot.view.camera));
-                Lettering {
-                    typeset: &label.typeset,
-                    axes,
-                    color: shown.sprite.tint,
-                    style: Style::empty(),
-                    key,
-                }
-                .draw(shot, art, &mut self.extras);
+                let shift = world.stage.shift(key.layer(), &shot.view.camera);
+                self.extras.shaded(world.shading(slot), |heap| {
+                    if let Some(label) = world.label(slot) {
+                        let axes =
+                            axes_of(world.drawn_pose(slot, request.alpha), world.stage.pixel_snap)
+                                .translated(shift);
+                        let (typeset, color) = (&label.typeset, shown.sprite.tint);
+                        Lettering { typeset, axes, color, style: Style::empty(), key }
+                            .draw(shot, art, heap);
+                    } else if let Some(region) =
+                        art.textures.region(world.texture_of(slot, shown.sprite, &art.sheets))
+                    {
+                        heap.add(
+                            shot,
+                            key,
+                            Instance::new(shown.sprite, region, shown.quad().translated(shift)),
+                        );
+                    }
+                });
             }
         }
     }
 
-    /// Does the same for the tiles of the chunks that are in view.
-    fn tile(
+    /// Does the same for the tiles and the emitters in one view, and finds its lights.
+    fn add_attachments(
         &mut self,
         world: &World,
         art: &Art,
-        shots: &[Shot],
+        shot: &Shot,
         request: &Request,
         packet: &mut FramePacket,
     ) {
-        for shot in shots.iter().filter(|_| world.has_tilemaps()) {
+        let (scene, heap) = ((world, &art.textures), &mut self.extras);
+        if world.has_tilemaps() {
             puffin::profile_scope!("tiles");
-            let when = (request.alpha, request.culling);
             packet.stats.entries_tested +=
-                self.tiler.draw((world, &art.textures), shot, when, &mut self.extras);
+                self.tiler.draw(scene, shot, (request.alpha, request.culling), heap);
+        }
+        if world.has_emitters() {
+            packet.stats.entries_tested += self.clouds.gather(scene, shot, request.alpha, heap);
+        }
+        if shot.lit {
+            self.lighter.light(world, shot, request.alpha, packet);
         }
     }
 
-    /// Does the same for the canvases. What they have on the screen gets a view of its own.
+    /// Does the same for the canvases. What they have on the screen gets a view of its own, after the effects.
     fn paint(
         &mut self,
         world: &mut World,
         art: &mut Art,
         shots: &[Shot],
-        fit: Fit,
+        request: &Request,
         packet: &mut FramePacket,
     ) {
-        let stage = &world.stage;
+        let (stage, fit, time) = (&world.stage, request.fit, world.time_at(request.alpha) as f32);
+        let mut darkroom = Darkroom { fit, time, packet, heap: &mut self.extras };
+        stage.effects.iter().for_each(|&effect| darkroom.apply(effect));
         if stage.canvases.iter().all(|canvas| canvas.marks.is_empty()) {
             return;
         }
         puffin::profile_scope!("canvas");
-        let (screen, mut fault) = (Shot::of_screen(packet.views.len(), fit), None);
-        packet.views.push(screen.view);
-        self.extras.counts.push(0);
+        let (screen, mut fault) = (Shot::of_screen(packet.passes.len(), fit), None);
+        screen.enter(Dest::Frame, time, packet, &mut self.extras);
         for (shot, on_screen) in shots.iter().map(|shot| (shot, false)).chain([(&screen, true)]) {
-            let mut painter = Painter {
-                shot,
-                stage: (!on_screen).then_some(stage),
-                snap: stage.pixel_snap,
-                serial: world.objects_made() + 1,
-                art,
-                heap: &mut self.extras,
-                cutter: &mut self.cutter,
-            };
             for canvas in &stage.canvases {
                 for mark in canvas.marks.iter().filter(|mark| mark.on_screen == on_screen) {
-                    fault = fault.or(painter.paint(mark, canvas).err());
+                    let painted = self.extras.shaded(mark.shading, |heap| {
+                        let (snap, serial) = (stage.pixel_snap, world.objects_made() + 1);
+                        let (stage, cutter) = ((!on_screen).then_some(stage), &mut self.cutter);
+                        Painter { shot, stage, snap, serial, art, heap, cutter }.paint(mark, canvas)
+                    });
+                    fault = fault.or(painted.err());
                 }
             }
         }
         if let Some(fault) = fault {
             world.warn_once(format_args!("left something on the canvas out: {fault}"));
+        }
+    }
+
+    /// Adds the views of what lies over all scenes: the fade, and then the debug overlay.
+    fn finish(
+        &mut self,
+        front: Option<&World>,
+        art: &Art,
+        request: &Request,
+        packet: &mut FramePacket,
+    ) {
+        if let Some(white) = art.textures.region(Texture::WHITE).filter(|_| request.fade.a > 0) {
+            let screen = Shot::of_screen(packet.passes.len(), request.fit);
+            screen.enter(Dest::Frame, 0.0, packet, &mut self.extras);
+            self.extras.add(
+                &screen,
+                SortKey::FIRST,
+                Instance::solid(white, screen.backdrop, request.fade, Style::empty()),
+            );
+        }
+        if let Some((world, scene)) = front.zip(self.scenes.last()) {
+            request.overlay.draw(world, art, request.alpha, &scene.shots[0], &mut self.overlay);
+            if !self.overlay.is_empty() {
+                Shot { index: packet.passes.len(), ..scene.shots[0] }.enter(
+                    Dest::Frame,
+                    0.0,
+                    packet,
+                    &mut self.extras,
+                );
+            }
         }
     }
 
@@ -230,8 +296,15 @@ impl Preparer {
         heap.clear();
         heap.counts.extend(&extras.counts);
         scenes.iter().for_each(|scene| scene.place_sprites(heap));
+        let sprites = heap.instances.len();
         heap.keys.extend(&extras.keys);
         heap.instances.extend(&extras.instances);
+        scenes.iter().for_each(|scene| scene.light_up(heap));
+        packet.values.clear();
+        packet
+            .values
+            .resize(if extras.values.is_empty() { 0 } else { heap.instances.len() }, [0.0; 4]);
+        extras.values.iter().for_each(|&(place, values)| packet.values[sprites + place] = values);
     }
 
     fn sort(&mut self) {
@@ -247,52 +320,18 @@ impl Preparer {
         puffin::profile_scope!("pack");
         packet.instances = take(&mut self.heap.instances);
         self.sorter.arrange(&mut packet.instances, &mut self.unsorted);
+        if !packet.values.is_empty() {
+            self.sorter.arrange(&mut packet.values, &mut self.unsorted_values);
+        }
+        if !self.clouds.is_empty() {
+            self.clouds.expand(packet, &mut self.heap.counts);
+        }
         packet.sprites = packet.instances.len();
         packet.instances.extend(&self.overlay);
-    }
-
-    /// Starts a draw call for each view, and where one texture that stands alone follows another.
-    fn batch(&self, packet: &mut FramePacket, any_alone: bool) {
-        puffin::profile_scope!("batch");
-        packet.batches.clear();
-        let overlay = self
-            .scenes
-            .last()
-            .map(|front| (front.shots[0].index, (packet.instances.len() - packet.sprites) as u32));
-        let mut end = 0;
-        for (view, count) in self
-            .heap
+        self.heap
             .counts
-            .iter()
-            .copied()
-            .enumerate()
-            .chain(overlay)
-            .filter(|&(_, count)| count > 0)
-        {
-            let run = end..end + count;
-            end = run.end;
-            if packet.batches.last().is_none_or(|last| last.view != view) {
-                packet.batches.push(Batch { instances: run.start..run.start, alone: None, view });
-            }
-            extend_batches(
-                &mut packet.batches,
-                run,
-                if any_alone { &packet.instances } else { &[] },
-            );
-        }
+            .last_mut()
+            .into_iter()
+            .for_each(|count| *count += self.overlay.len() as u32);
     }
-}
-
-/// Adds `run` to the last batch, splitting it where `instances` need that.
-fn extend_batches(batches: &mut Vec<Batch>, run: Range<u32>, instances: &[Instance]) {
-    let Some(mut last) = batches.pop() else { return };
-    for (instance, index) in instances.iter().skip(run.start as usize).zip(run.clone()) {
-        let Some(needed) = instance.alone() else { continue };
-        if last.alone.is_some_and(|bound| bound != needed) {
-            batches.push(Batch { instances: last.instances.start..index, ..last });
-            last.instances.start = index;
-        }
-        last.alone = Some(needed);
-    }
-    batches.push(Batch { instances: last.instances.start..run.end, ..last });
 }

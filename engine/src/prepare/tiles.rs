@@ -16,13 +16,15 @@ const MOST_REPEATS: [i32; 2] = [16_384, 2048];
 /// A tile's place in its tilemap's drawing order: piled ones come after the rest.
 type Rank = (u32, [i32; 2]);
 
+/// Tiles that may overlap, and so wait to be put in order.
+type Waiting = Vec<(Rank, SortKey, Instance)>;
+
 /// Buffers that are kept from frame to frame.
 #[derive(Default)]
 pub(super) struct Tiler {
     /// Each chunk's slot, row and column.
     found: Vec<(u32, [i32; 2])>,
-    /// Tiles that may overlap, and so wait to be put in order.
-    waiting: Vec<(Rank, SortKey, Instance)>,
+    waiting: Waiting,
 }
 
 impl Tiler {
@@ -39,23 +41,9 @@ impl Tiler {
             let Some(layer) = Layer::of(world, textures, chunks[0].0, shot, alpha) else {
                 continue;
             };
-            let (map, seen) = (layer.map, layer.cells_seen(shot.view.seen));
-            let overlaps = !map.tiling.is_rectangular() || map.overhang() != Rect::default();
-            let mut add = |rank: Rank, tile: Option<(SortKey, Instance)>| match tile {
-                Some((key, instance)) if overlaps || rank.0 > 0 => {
-                    self.waiting.push((rank, key, instance))
-                }
-                Some((key, instance)) => heap.add(shot, key, instance),
-                None => {}
-            };
-            if map.repeat == [false; 2] {
-                let range = if culling == Culling::None { [IVec2::MIN, IVec2::MAX] } else { seen };
-                chunks.iter().for_each(|&(_, [y, x])| layer.chunk(ivec2(x, y), range, &mut add));
-            } else {
-                layer.repeats(seen, &mut add);
-            }
-            self.waiting.sort_unstable_by_key(|&(rank, ..)| rank);
-            self.waiting.drain(..).for_each(|(_, key, instance)| heap.add(shot, key, instance));
+            heap.shaded(world.shading(chunks[0].0), |heap| {
+                layer.draw(chunks, shot, culling, &mut self.waiting, heap)
+            });
         }
         tested
     }
@@ -126,6 +114,31 @@ impl<'a> Layer<'a> {
             sorted_from: stage.is_y_sorted(map.layer).then_some(shift.y),
             seconds: (world.time - map.began).max(0.0),
         })
+    }
+
+    fn draw(
+        &self,
+        chunks: &[(u32, [i32; 2])],
+        shot: &Shot,
+        culling: Culling,
+        waiting: &mut Waiting,
+        heap: &mut Heap,
+    ) {
+        let (map, seen) = (self.map, self.cells_seen(shot.view.seen));
+        let overlaps = !map.tiling.is_rectangular() || map.overhang() != Rect::default();
+        let mut add = |rank: Rank, tile: Option<(SortKey, Instance)>| match tile {
+            Some((key, instance)) if overlaps || rank.0 > 0 => waiting.push((rank, key, instance)),
+            Some((key, instance)) => heap.add(shot, key, instance),
+            None => {}
+        };
+        if map.repeat == [false; 2] {
+            let range = if culling == Culling::None { [IVec2::MIN, IVec2::MAX] } else { seen };
+            chunks.iter().for_each(|&(_, [y, x])| self.chunk(ivec2(x, y), range, &mut add));
+        } else {
+            self.repeats(seen, &mut add);
+        }
+        waiting.sort_unstable_by_key(|&(rank, ..)| rank);
+        waiting.drain(..).for_each(|(_, key, instance)| heap.add(shot, key, instance));
     }
 
     /// The first and last cells whose tiles may reach into `seen`.

@@ -46,10 +46,13 @@ pub(crate) enum Lane {
     /// The positions of dormant objects, and what the activators reach.
     Dormant,
     Activators,
+    /// What lights and particles can reach.
+    Lights,
+    Emitters,
 }
 
 impl Lane {
-    pub(crate) const ALL: [Self; 9] = [
+    pub(crate) const ALL: [Self; 11] = [
         Self::Sprites,
         Self::Parallax,
         Self::Bare,
@@ -59,6 +62,8 @@ impl Lane {
         Self::Resting,
         Self::Dormant,
         Self::Activators,
+        Self::Lights,
+        Self::Emitters,
     ];
     pub(crate) const COLLIDERS: [Self; 3] = [Self::Bodies, Self::Moving, Self::Resting];
 }

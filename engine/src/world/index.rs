@@ -49,20 +49,18 @@ impl Index {
 
     #[inline(always)]
     pub(super) fn put(&mut self, lane: Lane, key: u32, rect: Rect) {
-        match lane {
-            Lane::Bodies | Lane::Moving | Lane::Resting | Lane::Dormant | Lane::Activators => {
-                self.tree.put(lane, key, rect)
-            }
-            _ => self.change(Change { lane, key, rect }),
+        if waits(lane) {
+            self.change(Change { lane, key, rect })
+        } else {
+            self.tree.put(lane, key, rect)
         }
     }
 
     pub(super) fn remove(&mut self, lane: Lane, key: u32) {
-        match lane {
-            Lane::Bodies | Lane::Moving | Lane::Resting | Lane::Dormant | Lane::Activators => {
-                self.tree.remove(lane, key)
-            }
-            _ => self.change(Change { lane, key, rect: Rect::NOTHING }),
+        if waits(lane) {
+            self.change(Change { lane, key, rect: Rect::NOTHING })
+        } else {
+            self.tree.remove(lane, key)
         }
     }
 
@@ -138,4 +136,10 @@ impl Index {
 #[inline]
 fn with_leeway(area: Rect) -> Rect {
     area.expanded(area.min.abs().max(area.max.abs()).max_element() * 8.0 * f32::EPSILON)
+}
+
+/// Whether a lane's changes go through the queue.
+#[inline(always)]
+fn waits(lane: Lane) -> bool {
+    matches!(lane, Lane::Sprites | Lane::Parallax | Lane::Bare | Lane::Tiles)
 }

@@ -81,9 +81,11 @@ impl World {
         if let Some(lane) = has.lane() {
             self.index.remove(lane, slot);
         }
-        if has.contains(Has::TILES) {
+        if has.contains(Has::ATTACHED) {
             self.lift_tilemap(slot);
+            self.drop_attachments(slot);
         }
+        self.attachments.shadings.remove(slot);
         if has.contains(Has::COLLIDERS) {
             self.drop_parts(slot, |_| true);
         }
@@ -157,6 +159,7 @@ impl World {
     /// Makes every present pose the previous one, without visiting the objects.
     pub(crate) fn begin_step(&mut self) {
         self.step = self.step.wrapping_add(1);
+        self.earlier_time = self.time;
         self.stage.forget_previous();
         while let Some(id) = self.stretched.pop() {
             if let Some(slot) = self.slot_of(id) {

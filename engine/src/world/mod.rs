@@ -2,16 +2,17 @@
 
 mod activity;
 mod animation;
+mod attachments;
 mod bodies;
 mod collider;
 mod colliders;
 mod components;
 mod crowd;
+mod emitting;
 mod follow;
 mod hierarchy;
 mod id;
 mod index;
-mod layers;
 mod lifecycle;
 mod list;
 mod parts;
@@ -33,16 +34,17 @@ pub use activity::{Activator, Activity};
 use activity::{Pulse, Waking};
 pub use animation::AnimationState;
 pub(crate) use animation::Playing;
+use attachments::Attachments;
 pub use collider::{Collider, ColliderId};
 pub(crate) use collider::{Role, Traits};
 pub use components::Component;
 pub(crate) use components::Components;
 pub(crate) use crowd::Member;
+pub(crate) use emitting::{Emitting, Leg, Run};
 pub use follow::Follow;
 use hierarchy::Link;
 pub use id::ObjectId;
 use index::Index;
-pub use layers::Layers;
 pub use list::List;
 pub(crate) use parts::CONTACT_MARGIN;
 use parts::Parts;
@@ -64,6 +66,7 @@ use watch::Watch;
 
 use crate::cloning::clone_in_place;
 use crate::draw::CompactSprite;
+pub use crate::math::Layers;
 use crate::math::{Rect, Vec2};
 
 /// The columns that describe objects, and the index over them.
@@ -76,6 +79,8 @@ pub(crate) struct World {
     step: u32,
     /// In seconds, at the end of the present step.
     pub(crate) time: f64,
+    /// The same as it began.
+    earlier_time: f64,
     places: Places,
     /// By slot: the positions that an object can take without its entry in the index changing.
     slack: Vec<Rect>,
@@ -84,6 +89,7 @@ pub(crate) struct World {
     playing: SparseSet<Playing>,
     labels: SparseSet<Label>,
     tiles: Tiles,
+    attachments: Attachments,
     turns: SparseSet<Turn>,
     links: SparseSet<Link>,
     /// Objects that leapt in this step, whose entries must shrink again in the next.
@@ -104,7 +110,7 @@ pub(crate) struct World {
 }
 
 clone_in_place!(World {
-    step, time, places, slack, sprites, playing, labels, tiles, turns, links, stretched, waking, refusals,
+    step, time, earlier_time, attachments, places, slack, sprites, playing, labels, tiles, turns, links, stretched, waking, refusals,
     disturbed, contact_marks, parts, components, index, stage
 } scratch {
     family, watch

@@ -17,6 +17,7 @@ impl World {
             .stage
             .lenses()
             .rev()
+            .filter(|lens| lens.viewport.target.is_none())
             .map(|lens| lens.as_drawn(alpha, screen_size, self.stage.pixel_snap));
         for viewport in
             viewports.filter(|viewport| viewport.screen_area(screen_size).contains(point))

@@ -36,7 +36,8 @@ bitflags! {
         const SCENERY = 1 << 12;
         /// Its sprite is on a parallax layer.
         const PARALLAX = 1 << 13;
-        const TILES = 1 << 14;
+        /// A tilemap, a light or an emitter, which are indexed along with its own entry.
+        const ATTACHED = 1 << 14;
         /// Nothing but its position has changed since the prepare stage last read its sprite.
         const SAME_LOOK = 1 << 15;
     }

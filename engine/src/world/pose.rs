@@ -196,7 +196,7 @@ impl World {
         let place = &mut self.places[slot];
         let has = place.has;
         place.has |= Has::TURN | Has::ROUND_ENTRY;
-        if !has.contains(Has::ROUND_ENTRY) || has.contains(Has::TILES) || scale != old.scale {
+        if !has.contains(Has::ROUND_ENTRY) || has.contains(Has::ATTACHED) || scale != old.scale {
             self.reindex(slot);
         }
         if has.contains(Has::COLLIDERS) {

@@ -20,8 +20,8 @@ const LEAP: f32 = 128.0;
 const SMALL: u8 = 32;
 
 impl Has {
-    /// The lane of the object's own entry. Its colliders stand for one that has nothing else. A
-    /// tilemap's keeps its entry, since its chunks are indexed along with that.
+    /// The lane of the object's own entry. Its colliders stand for one that has nothing else. One
+    /// with anything attached keeps its entry.
     #[inline]
     pub(super) fn lane(self) -> Option<Lane> {
         if self.contains(Self::DISABLED) {
@@ -29,7 +29,7 @@ impl Has {
         } else if self.contains(Self::SPRITE) {
             Some(if self.contains(Self::PARALLAX) { Lane::Parallax } else { Lane::Sprites })
         } else {
-            (self.contains(Self::TILES) || !self.contains(Self::COLLIDERS)).then_some(Lane::Bare)
+            (self.contains(Self::ATTACHED) || !self.contains(Self::COLLIDERS)).then_some(Lane::Bare)
         }
     }
 }
@@ -148,15 +148,16 @@ impl World {
         let extent = self.extent(slot);
         self.places[slot].reach = (extent.max.max(-extent.min).max_element() + 1.0) as u8;
         self.index_own(slot, extent);
-        if self.places[slot].has.contains(Has::TILES) {
+        if self.places[slot].has.contains(Has::ATTACHED) {
             self.index_chunks(slot);
+            self.index_attachments(slot);
         }
     }
 
     /// The same after nothing but a move. The sprite is a cache miss away, so a small one is not read.
     pub(super) fn reindex_moved(&mut self, slot: u32) {
         let Place { reach, has, .. } = self.places[slot];
-        match reach <= SMALL && !has.contains(Has::TILES) {
+        match reach <= SMALL && !has.contains(Has::ATTACHED) {
             true => self.index_own(slot, Rect::default().expanded(reach.into())),
             false => self.reindex(slot),
         }

@@ -3,8 +3,10 @@
 use super::places::Has;
 use super::viewport::Lens;
 use super::{ViewportId, World};
-use crate::draw::{Camera, Canvas, CompactSprite};
+use crate::draw::{Camera, Canvas, CompactSprite, Effect};
 use crate::math::{Color, Vec2, grown, snapped};
+
+const MOST_EFFECTS: usize = 16;
 
 #[derive(Clone)]
 pub(crate) struct Stage {
@@ -17,6 +19,10 @@ pub(crate) struct Stage {
     y_sorted: Vec<u64>,
     /// The layers that scroll at their own pace, in order.
     pub(crate) parallax: Vec<(i16, Vec2)>,
+    pub(crate) ambient: Color,
+    /// The layers that light does not touch, in order.
+    pub(crate) unlit: Vec<i16>,
+    pub(crate) effects: Vec<Effect>,
     /// What the game's own update drew, what the rest of the step drew, and the frame's.
     pub(crate) canvases: [Canvas; 3],
 }
@@ -29,6 +35,9 @@ impl Default for Stage {
             others,
             background: Color::BLACK,
             pixel_snap: false,
+            ambient: Color::WHITE,
+            unlit: Vec::new(),
+            effects: Vec::new(),
             y_sorted,
             parallax,
             canvases,
@@ -91,6 +100,24 @@ impl World {
             let (word, bit) = word_and_bit(layer);
             *grown(&mut self.stage.y_sorted, word, 0) ^= bit;
             self.watch.frame = None;
+        }
+    }
+
+    pub(crate) fn set_unlit(&mut self, layer: i16, unlit: bool) {
+        match (self.stage.unlit.binary_search(&layer), unlit) {
+            (Err(place), true) => self.stage.unlit.insert(place, layer),
+            (Ok(place), false) => _ = self.stage.unlit.remove(place),
+            _ => return,
+        }
+        self.watch.frame = None;
+    }
+
+    pub(crate) fn set_effects(&mut self, effects: &[Effect]) {
+        match effects.len() <= MOST_EFFECTS && effects.iter().all(Effect::is_sound) {
+            true => effects.clone_into(&mut self.stage.effects),
+            false => self.warn_once(format_args!(
+                "refused effects: their numbers must be finite, and the limit is {MOST_EFFECTS}"
+            )),
         }
     }
 

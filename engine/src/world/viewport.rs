@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::follow::steadied;
 use super::{Follow, ObjectId, Stage, World};
 use crate::builders::setters;
-use crate::draw::Camera;
+use crate::draw::{Camera, RenderTarget};
 use crate::math::{Color, Rect, Rng, Vec2, direction, is_sane, snapped};
 
 /// The most viewports in a scene, the main one included.
@@ -47,6 +47,9 @@ pub struct Viewport {
     pub min_layer: i16,
     /// The highest.
     pub max_layer: i16,
+    /// What it draws to in place of the screen, and then takes for the screen.
+    #[serde(default)]
+    pub target: Option<RenderTarget>,
 }
 
 impl Default for Viewport {
@@ -66,6 +69,7 @@ impl Viewport {
             background: None,
             min_layer: i16::MIN,
             max_layer: i16::MAX,
+            target: None,
         }
     }
 
@@ -73,6 +77,7 @@ impl Viewport {
         camera: Camera,
         follow: Follow,
         background: Color,
+        target: RenderTarget,
     }
 
     /// Shows only these layers.
@@ -83,6 +88,7 @@ impl Viewport {
 
     /// The part of a screen of `screen_size` that it covers. Edges inside the screen lie on whole pixels.
     pub fn screen_area(&self, screen_size: Vec2) -> Rect {
+        let screen_size = self.target.map_or(screen_size, |target| target.size());
         let place = |shares: Vec2| {
             Vec2::select(
                 shares.cmpge(Vec2::ONE),

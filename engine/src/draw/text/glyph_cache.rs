@@ -144,7 +144,7 @@ impl GlyphCache {
         })?;
         let region =
             Region::new(home, [place.rectangle.min.x as u16, place.rectangle.min.y as u16], size);
-        textures.uploads.push(Upload { region, texels: padded_texels(&image) });
+        textures.uploads.push(Upload { region, texels: padded_texels(&image), drawn_to: false });
         let corner = vec2(image.placement.left as f32, -image.placement.top as f32) - 1.0;
         Some(Kept::Drawn(
             Picture {

@@ -3,6 +3,7 @@
 mod file;
 mod format;
 mod scene;
+mod trim;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::format::{Column, Names};
+use super::trim::Trim;
 use super::{Old, SaveFormat};
 use crate::assets::Texture;
 use crate::draw::{Sprite, Text};
@@ -28,6 +29,8 @@ pub(super) struct StoredScene {
     handles: u64,
     world: StoredWorld,
     looks: Vec<(ObjectId, Look)>,
+    #[serde(default)]
+    trim: Trim,
     physics: StoredPhysics,
     lifetimes: Vec<(ObjectId, f64)>,
     tweens: Vec<StoredTween>,
@@ -84,6 +87,7 @@ impl StoredScene {
             rng: game.rng.clone(),
             handles: game.handles,
             looks: world.ids().filter_map(|id| Some((id, Look::of(id, game)?))).collect(),
+            trim: Trim::of(game, world.ids()),
             world,
             physics: game.physics.stored(&game.world),
             lifetimes: game.scene.timers.lifetimes().filter(|&(id, _)| game.is_alive(id)).collect(),
@@ -128,6 +132,7 @@ impl StoredScene {
         let (before, scene) = (game.scene.clock.seconds(), &mut game.scene);
         scene.clock.elapsed = self.elapsed;
         game.world.time = scene.clock.seconds();
+        game.world.begin_step();
         scene.timers = scene.timers.calls_shifted(game.world.time - before);
         self.lifetimes
             .into_iter()
@@ -138,6 +143,7 @@ impl StoredScene {
         self.looks.into_iter().for_each(|(id, look)| look.give(id, game));
         game.scene.tweens =
             Tweens::revived(self.tweens, &game.world).ok_or("one of its tweens is faulty")?;
+        self.trim.give(game);
         game.reset_systems();
         game.physics.revive(&mut game.world, self.physics)?;
 

@@ -74,7 +74,9 @@ impl World {
             self.lift_tilemap(slot);
             let any_parts = self.parts.keys_of(slot).next().is_some();
             self.places[slot].has.set(Has::COLLIDERS, any_parts);
-            self.places[slot].has.set(Has::TILES, map.is_some());
+            self.places[slot]
+                .has
+                .set(Has::ATTACHED, map.is_some() || self.attachments.any_on(slot));
             self.change_lane(slot, old_lane);
         }
         let Some(map) = map else { return };

@@ -2,8 +2,12 @@
 
 mod canvas;
 mod culling;
+mod effects;
 mod files;
+mod lights;
+mod materials;
 mod order;
+mod particles;
 mod pixels;
 mod text;
 mod tiles;
@@ -82,4 +86,23 @@ fn assert_near(found: Color, expected: Color) {
     let channels = |color: Color| [color.r, color.g, color.b, color.a];
     let near = channels(found).into_iter().zip(channels(expected)).all(|(a, b)| a.abs_diff(b) <= 1);
     assert!(near, "{found:?} is not {expected:?}");
+}
+
+/// Compares each pixel's green with what is worked out for its centre, where there is an answer.
+#[track_caller]
+fn assert_shades(picture: &Image, tolerance: f32, expected: impl Fn(Vec2) -> Option<f32>) {
+    let (half, mut compared) = (picture.size().as_ivec2() / 2, 0);
+    for (x, y) in (-half.y..half.y).flat_map(|y| (-half.x..half.x).map(move |x| (x, y))) {
+        let Some(shade) = expected(vec2(x as f32, y as f32) + 0.5) else { continue };
+        let (found, wanted) = (f32::from(at(picture, x, y).g), shade * 255.0);
+        assert!((found - wanted).abs() <= tolerance, "({x}, {y}) is {found}, and not {wanted}");
+        compared += 1;
+    }
+    assert!(compared > 100);
+}
+
+fn shader(game: &mut GameManager, wgsl: &'static str) -> Result<Material> {
+    let name: &str = format!("{:p}.wgsl", wgsl).leak();
+    game.set_asset_source(AssetSource::embedded(&[(name, wgsl.as_bytes())]));
+    game.load_material(name)
 }

@@ -1,0 +1,92 @@
+//! Material handles, and the table behind them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::AssetSource;
+use crate::error::{Error, Result};
+
+/// An instance has nine bits for its material's number.
+const MOST_NUMBERS: usize = 512;
+const MOST_BYTES: usize = 1 << 20;
+
+/// A handle to a game's own fragment shader, for objects, the canvas or a whole picture.
+/// See [`GameManager::load_material`](crate::GameManager::load_material).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Material(pub(crate) u32);
+
+super::storable_handle!(Material);
+
+/// The engine's own, in the order of `quadrille_shaders::MATERIALS`.
+impl Material {
+    pub(crate) const PLAIN: Self = Self(0);
+    pub(crate) const BRIGHT: Self = Self(1);
+    pub(crate) const BLUR: Self = Self(2);
+    pub(crate) const VIGNETTE: Self = Self(3);
+    pub(crate) const GRADE: Self = Self(4);
+    /// The number of a game's first.
+    pub(crate) const FIRST: usize = 5;
+
+    /// Another game's counts as none, or as one of this game's.
+    pub(crate) fn number(self) -> u16 {
+        if (self.0 as usize) < MOST_NUMBERS { self.0 as u16 } else { 0 }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Program {
+    /// It has been checked.
+    pub(crate) source: Arc<str>,
+    pub(crate) params: [f32; 16],
+}
+
+/// A game's own.
+#[derive(Default)]
+pub(crate) struct Materials {
+    pub(crate) paths: Vec<PathBuf>,
+    pub(crate) programs: Vec<Program>,
+}
+
+impl Materials {
+    pub(crate) fn load(&mut self, source: &AssetSource, path: &Path) -> Result<Material> {
+        let place = match self.paths.iter().position(|known| known == path) {
+            Some(known) => known,
+            None if Material::FIRST + self.paths.len() == MOST_NUMBERS => {
+                return Err(Error::load(
+                    path,
+                    format!("the limit is {} materials", self.paths.len()),
+                ));
+            }
+            None => {
+                self.programs.push(Program { source: read(source, path)?, params: [0.0; 16] });
+                self.paths.push(path.to_owned());
+                self.paths.len() - 1
+            }
+        };
+        Ok(Material((Material::FIRST + place) as u32))
+    }
+
+    /// If it fails, the last good version stays.
+    pub(crate) fn reload(&mut self, source: &AssetSource, path: &Path) -> Result {
+        if let Some(place) = self.paths.iter().position(|known| known == path) {
+            self.programs[place].source = read(source, path)?;
+        }
+        Ok(())
+    }
+
+    /// Its index in the two lists.
+    pub(crate) fn place(&self, material: Material) -> Option<usize> {
+        (material.0 as usize).checked_sub(Material::FIRST).filter(|&place| place < self.paths.len())
+    }
+}
+
+fn read(source: &AssetSource, path: &Path) -> Result<Arc<str>> {
+    let bytes = source.read(path)?;
+    if bytes.len() > MOST_BYTES {
+        return Err(Error::load(path, "the limit for a shader is 1 MiB"));
+    }
+    let text = super::source::text(&bytes);
+    #[cfg(feature = "app")]
+    super::wgsl::check_material(&text).map_err(|cause| Error::load(path, cause))?;
+    Ok(text.into())
+}

@@ -1,0 +1,92 @@
+//! What is done to a whole picture, and to what has a material.
+
+use serde::{Deserialize, Serialize};
+
+use crate::assets::Material;
+use crate::builders::setters;
+use crate::math::Color;
+
+/// A material, with the four numbers of what it is used on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Shading {
+    pub(crate) material: Material,
+    pub(crate) values: [f32; 4],
+}
+
+/// Changes to a picture's colours, made in the order of the fields. The default changes nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Grade {
+    /// Multiplies each channel.
+    pub tint: Color,
+    /// Multiplies all of them.
+    pub brightness: f32,
+    /// Multiplies the distance from middle grey.
+    pub contrast: f32,
+    /// Multiplies the distance from the grey that is as bright.
+    pub saturation: f32,
+}
+
+impl Default for Grade {
+    fn default() -> Self {
+        Self { tint: Color::WHITE, brightness: 1.0, contrast: 1.0, saturation: 1.0 }
+    }
+}
+
+impl Grade {
+    setters! {
+        tint: Color,
+        brightness: f32,
+        contrast: f32,
+        saturation: f32,
+    }
+}
+
+/// One link in a chain of post effects. See [`GameManager::set_effects`](crate::GameManager::set_effects).
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[must_use]
+pub struct Effect(pub(crate) Process);
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Process {
+    Bloom { threshold: f32, strength: f32, radius: f32 },
+    Vignette { color: Color, start: f32 },
+    Grade(Grade),
+    Custom(Shading),
+}
+
+impl Effect {
+    /// Adds a glow, `strength` times as bright as its source and `radius` pixels of the screen wide, around what
+    /// is brighter than `threshold`, from 0 to 1.
+    pub fn bloom(threshold: f32, strength: f32, radius: f32) -> Self {
+        Self(Process::Bloom { threshold, strength, radius })
+    }
+
+    /// Lays `color` over the corners. It begins `start` of the way there from the middle, from 0 to 1.
+    pub fn vignette(color: Color, start: f32) -> Self {
+        Self(Process::Vignette { color, start })
+    }
+
+    /// Changes the colours.
+    pub fn grade(grade: Grade) -> Self {
+        Self(Process::Grade(grade))
+    }
+
+    /// Draws the picture through a material, as if it were one sprite that had these values.
+    pub fn custom(material: Material, values: [f32; 4]) -> Self {
+        Self(Process::Custom(Shading { material, values }))
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        let numbers = match self.0 {
+            Process::Bloom { threshold, strength, radius } => [threshold, strength, radius, 0.0],
+            Process::Vignette { start, .. } => [start; 4],
+            Process::Grade(Grade { brightness, contrast, saturation, .. }) => {
+                [brightness, contrast, saturation, 0.0]
+            }
+            Process::Custom(shading) => shading.values,
+        };
+        numbers.into_iter().all(crate::math::is_sane)
+    }
+}

@@ -1,0 +1,243 @@
+//! Particles, as a game describes them.
+
+use std::f32::consts::{SQRT_2, TAU};
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Blend, Sampling};
+use crate::assets::Texture;
+use crate::math::{Color, Vec2, are_sane, is_sane};
+
+/// The most that one rate or one burst has alive.
+const MOST_PARTICLES: u32 = 1 << 21;
+
+/// Where particles start, around the emitter.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Nozzle {
+    /// Between two radii.
+    Ring([f32; 2]),
+    Box(Vec2),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Recipe {
+    pub(crate) rate: f32,
+    pub(crate) burst: u32,
+    pub(crate) prewarmed: bool,
+    pub(crate) life: Range<f32>,
+    pub(crate) nozzle: Nozzle,
+    pub(crate) direction: f32,
+    pub(crate) spread: f32,
+    pub(crate) speed: Range<f32>,
+    pub(crate) gravity: Vec2,
+    pub(crate) drag: f32,
+    pub(crate) spin: Range<f32>,
+    pub(crate) streak: f32,
+    pub(crate) following: bool,
+    pub(crate) colors: Vec<Color>,
+    pub(crate) sizes: Vec<f32>,
+    pub(crate) variety: f32,
+    pub(crate) frames: Vec<Texture>,
+    pub(crate) layer: i16,
+    pub(crate) depth: f32,
+    pub(crate) blend: Blend,
+    pub(crate) sampling: Sampling,
+}
+
+/// A source of particles. They are not objects, and meet nothing: where each one is follows from its age, so
+/// they cost nothing in a step, and nothing in a frame while their emitter is out of view. Cloning one copies nothing.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// let sparks = Emitter::new()
+///     .speed(40.0..160.0)
+///     .gravity(vec2(0.0, 300.0))
+///     .life(0.3..0.8)
+///     .colors([Color::WHITE, Color::hex(0xffb040), Color::RED.with_alpha(0.0)])
+///     .blend(Blend::Additive);
+/// let mut game = GameManager::new();
+/// game.spawn(Object::new().emitter(sparks.clone().rate(60.0)));
+/// game.burst(&sparks, vec2(100.0, 0.0), 30);
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[must_use]
+pub struct Emitter(pub(crate) Arc<Recipe>);
+
+impl Default for Emitter {
+    fn default() -> Self {
+        Self(Arc::new(Recipe {
+            rate: 0.0,
+            burst: 0,
+            prewarmed: false,
+            life: 1.0..1.0,
+            nozzle: Nozzle::Box(Vec2::ZERO),
+            direction: 0.0,
+            spread: TAU,
+            speed: 0.0..0.0,
+            gravity: Vec2::ZERO,
+            drag: 0.0,
+            spin: 0.0..0.0,
+            streak: 0.0,
+            following: false,
+            colors: vec![Color::WHITE],
+            sizes: vec![2.0],
+            variety: 0.0,
+            frames: vec![Texture::WHITE],
+            layer: 0,
+            depth: 0.0,
+            blend: Blend::Alpha,
+            sampling: Sampling::Nearest,
+        }))
+    }
+}
+
+macro_rules! settings {
+    ($($(#[$doc:meta])* $field:ident: $type:ty,)*) => {$(
+        $(#[$doc])*
+        pub fn $field(self, $field: $type) -> Self {
+            self.edit(|recipe| recipe.$field = $field)
+        }
+    )*};
+}
+
+impl Emitter {
+    /// White squares of two pixels that stand still for a second. It makes none until it has a rate or a burst.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    settings! {
+        /// Sets how many it makes in a second.
+        rate: f32,
+        /// Sets how many it makes at once, when it is given to an object.
+        burst: u32,
+        /// Makes it start as if it had been running for long.
+        prewarmed: bool,
+        /// Sets the seconds for which each lives, from 0.001 to 3,600.
+        life: Range<f32>,
+        /// Sets the way they fly, in radians clockwise from the object's x axis.
+        direction: f32,
+        /// Sets the angle over which they fan out. The default is all round.
+        spread: f32,
+        /// Sets their speed at birth, in pixels a second.
+        speed: Range<f32>,
+        /// Sets their acceleration, in the world.
+        gravity: Vec2,
+        /// Slows them: at 1, they lose about two thirds of their speed in a second.
+        drag: f32,
+        /// Turns them, from any angle, by so many radians a second.
+        spin: Range<f32>,
+        /// Points each the way it flies, and lengthens it by how far it goes in so many seconds.
+        streak: f32,
+        /// Makes them move with the object. At first they stay behind, as smoke does.
+        following: bool,
+        /// Makes each smaller by up to this share, from 0 to 1.
+        variety: f32,
+        /// As for a sprite. On a y-sorted layer, all go by the object's position.
+        layer: i16,
+        /// As for a sprite.
+        depth: f32,
+        /// As for a sprite.
+        blend: Blend,
+        /// As for a sprite.
+        sampling: Sampling,
+    }
+
+    /// Starts them anywhere between two distances from the object: a disc, a ring or a circle.
+    pub fn ring(self, radii: Range<f32>) -> Self {
+        self.edit(|recipe| recipe.nozzle = Nozzle::Ring([radii.start, radii.end]))
+    }
+
+    /// Starts them anywhere in a box of this size around the object, which may be as flat as a line.
+    pub fn area(self, size: Vec2) -> Self {
+        self.edit(|recipe| recipe.nozzle = Nozzle::Box(size))
+    }
+
+    /// Sets up to 8 colours that each blends through, evenly over its life.
+    pub fn colors(self, colors: impl IntoIterator<Item = Color>) -> Self {
+        self.edit(|recipe| recipe.colors = colors.into_iter().collect())
+    }
+
+    /// The same for the length of its longer side, in pixels.
+    pub fn sizes(self, sizes: impl IntoIterator<Item = f32>) -> Self {
+        self.edit(|recipe| recipe.sizes = sizes.into_iter().collect())
+    }
+
+    /// Sets the pictures that each shows in turn, evenly over its life.
+    pub fn frames(self, frames: impl IntoIterator<Item = Texture>) -> Self {
+        self.edit(|recipe| recipe.frames = frames.into_iter().collect())
+    }
+
+    fn edit(mut self, edit: impl FnOnce(&mut Recipe)) -> Self {
+        edit(Arc::make_mut(&mut self.0));
+        self
+    }
+}
+
+impl Recipe {
+    pub(crate) fn fault(&self) -> Option<&'static str> {
+        let Self { life, speed, spin, .. } = self;
+        let nozzle = match self.nozzle {
+            Nozzle::Ring(radii) => radii,
+            Nozzle::Box(size) => size.to_array(),
+        };
+        let mut lengths = [self.spread, self.drag, self.streak]
+            .into_iter()
+            .chain(nozzle)
+            .chain(self.sizes.iter().copied());
+        let others = [self.direction, speed.start, speed.end, spin.start, spin.end, self.depth];
+        Some(match () {
+            () if self.frames.is_empty()
+                || ![self.colors.len(), self.sizes.len()]
+                    .iter()
+                    .all(|count| (1..=8).contains(count)) =>
+            {
+                "it needs a frame, and from 1 to 8 colours and sizes"
+            }
+            () if !(1e-3 <= life.start && life.start <= life.end && life.end <= 3600.0) => {
+                "its lives must be in order, from 0.001 to 3,600 seconds"
+            }
+            () if !(others.into_iter().all(is_sane) && are_sane(self.gravity)) => {
+                "its numbers must be finite"
+            }
+            () if !(lengths.all(|length| (0.0..=1e9).contains(&length))
+                && (0.0..=1.0).contains(&self.variety)) =>
+            {
+                "its sizes, spread, drag and streak must be finite and not negative, and its variety from 0 to 1"
+            }
+            () => return self.overflow(self.rate, self.burst),
+        })
+    }
+
+    pub(crate) fn overflow(&self, rate: f32, burst: u32) -> Option<&'static str> {
+        let fits = (0.0..=MOST_PARTICLES as f32).contains(&(rate * self.life.end))
+            && burst <= MOST_PARTICLES;
+        (!fits).then_some("a rate or a burst may have from 0 to 2,097,152 particles alive")
+    }
+
+    /// How far a particle's corners can lie from its middle.
+    pub(crate) fn girth(&self) -> f32 {
+        let size = self.sizes.iter().copied().fold(0.0, f32::max);
+        (size + self.streak * (self.top_speed() + self.gravity.length() * self.life.end)) / SQRT_2
+    }
+
+    /// How far they can lie from where the emitter was.
+    pub(crate) fn reach(&self) -> f32 {
+        let nozzle = match self.nozzle {
+            Nozzle::Ring([inner, outer]) => inner.max(outer),
+            Nozzle::Box(size) => size.length() / 2.0,
+        };
+        let coasting = self.life.end.min(self.drag.recip());
+        let falling = coasting.min(self.life.end / 2.0) * self.life.end;
+        (nozzle + self.top_speed() * coasting + self.gravity.length() * falling + self.girth())
+            * 1.001
+            + 1.0
+    }
+
+    fn top_speed(&self) -> f32 {
+        self.speed.start.abs().max(self.speed.end.abs())
+    }
+}

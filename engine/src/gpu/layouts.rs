@@ -1,0 +1,128 @@
+//! What the shaders bind, and making pipelines and groups to suit.
+
+use wgpu::{BindGroup, BindGroupLayout, BindingResource, BindingType, TextureViewDimension};
+
+use super::Gpu;
+
+pub(super) struct Layouts {
+    /// The view's uniform, the sampler and the atlas.
+    pub(super) view: BindGroupLayout,
+    /// One texture that is filtered, and one that is only loaded from.
+    pub(super) picture: BindGroupLayout,
+    pub(super) table: BindGroupLayout,
+    pub(super) params: BindGroupLayout,
+}
+
+impl Layouts {
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        let layout = |types: &[BindingType]| {
+            let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+            let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility,
+                ty,
+                count: None,
+            };
+            let entries = &types.iter().zip(0..).map(entry).collect::<Vec<_>>();
+            gpu.device
+                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
+        };
+        let texture = |filterable, view_dimension| BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable },
+            view_dimension,
+            multisampled: false,
+        };
+        let uniform = BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
+        let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        Self {
+            view: layout(&[uniform, sampler, texture(true, TextureViewDimension::D2Array)]),
+            picture: layout(&[texture(true, TextureViewDimension::D2)]),
+            table: layout(&[texture(false, TextureViewDimension::D2)]),
+            params: layout(&[uniform]),
+        }
+    }
+}
+
+/// A texture, bound by itself.
+pub(super) struct Bound {
+    pub(super) view: wgpu::TextureView,
+    pub(super) group: BindGroup,
+}
+
+/// What a pipeline that draws instanced quads is made of.
+pub(super) struct Recipe<'a> {
+    pub(super) source: &'a str,
+    /// The vertex stage's, and the fragment stage's.
+    pub(super) entry_points: [&'a str; 2],
+    pub(super) groups: &'a [&'a BindGroupLayout],
+    pub(super) buffers: &'a [wgpu::VertexBufferLayout<'a>],
+    pub(super) format: wgpu::TextureFormat,
+}
+
+impl Gpu {
+    pub(super) fn bind<const N: usize>(
+        &self,
+        layout: &BindGroupLayout,
+        resources: [BindingResource<'_>; N],
+    ) -> BindGroup {
+        let entries = resources
+            .into_iter()
+            .zip(0..)
+            .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource });
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout,
+            entries: &entries.collect::<Vec<_>>(),
+        })
+    }
+
+    pub(super) fn bound(&self, layout: &BindGroupLayout, texture: &wgpu::Texture) -> Bound {
+        let view = texture.create_view(&Default::default());
+        Bound { group: self.bind(layout, [BindingResource::TextureView(&view)]), view }
+    }
+
+    /// It blends with premultiplied alpha, and so adds what has none.
+    pub(super) fn pipeline(
+        &self,
+        Recipe { source, entry_points, groups, buffers, format }: Recipe<'_>,
+    ) -> wgpu::RenderPipeline {
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        let module =
+            &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+        let layout =
+            wgpu::PipelineLayoutDescriptor { bind_group_layouts: groups, ..Default::default() };
+        let target = wgpu::ColorTargetState {
+            blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            ..format.into()
+        };
+        let [vertex, fragment] = entry_points.map(Some);
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: fragment,
+            layout: Some(&self.device.create_pipeline_layout(&layout)),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: vertex,
+                compilation_options: Default::default(),
+                buffers,
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: fragment,
+                compilation_options: Default::default(),
+                targets: &[Some(target)],
+            }),
+            primitive: wgpu::PrimitiveState {
+                topology: wgpu::PrimitiveTopology::TriangleStrip,
+                ..Default::default()
+            },
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview: None,
+            cache: None,
+        })
+    }
+}

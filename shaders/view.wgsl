@@ -1,0 +1,23 @@
+// What every pass knows of the camera. A game's shader is compiled together with the engine's, so all of the
+// engine's own names begin with a q.
+
+struct QView {
+    // The point of the world in the middle of the view.
+    center: vec2f,
+    // Where one world pixel along x, and along y, leads in clip space.
+    x_axis: vec2f,
+    y_axis: vec2f,
+    // The middle of the view in clip space, and its size as a share of the target's.
+    middle: vec2f,
+    share: vec2f,
+    // Physical pixels per world pixel.
+    scale: f32,
+    time: f32,
+}
+
+@group(0) @binding(0) var<uniform> q_view: QView;
+
+// From the middle of the view.
+fn q_to_clip(offset: vec2f) -> vec2f {
+    return offset.x * q_view.x_axis + offset.y * q_view.y_axis;
+}
