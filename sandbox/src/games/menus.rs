@@ -10,6 +10,8 @@ pub(super) const GOLD: Color = Color::hex(0xffe87f);
 pub(super) const RED: Color = Color::hex(0xd9524c);
 /// The height of a line of the font, in pixels.
 const LINE: f32 = 11.0;
+/// The seconds that the screen takes to go dark between two scenes.
+const FADE: f32 = 0.25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -85,7 +87,7 @@ impl Menus {
         let (first, y) = if saved { (0, 99.0) } else { (1, 90.0) };
         match self.menu(game, y, &labels[first..]).map(|row| first + row) {
             Some(0) => return true,
-            Some(1) => (self.links.start)(game),
+            Some(1) => fade_to(game, self.links.start),
             Some(2) => game.set_fullscreen(!game.is_fullscreen()),
             Some(_) => game.quit(),
             None => {}
@@ -109,8 +111,8 @@ impl Menus {
             game.set_bus_volume(Bus::MASTER, volume, 0.1);
         }
         match (game.ui().button(rows[2], "Restart"), game.ui().button(rows[3], "Give up")) {
-            (true, _) => (self.links.restart)(game),
-            (_, true) => (self.links.title)(game),
+            (true, _) => fade_to(game, self.links.restart),
+            (_, true) => fade_to(game, self.links.title),
             _ if resume => game.pop_scene(),
             _ => {}
         }
@@ -133,8 +135,8 @@ impl Menus {
             // The player may still be hammering the button that picks.
             if game.time() > 0.8 {
                 match self.menu(game, 112.0, &["Play again", "Title screen"]) {
-                    Some(0) => (self.links.start)(game),
-                    Some(_) => (self.links.title)(game),
+                    Some(0) => fade_to(game, self.links.start),
+                    Some(_) => fade_to(game, self.links.title),
                     None => {}
                 }
             }
@@ -144,6 +146,12 @@ impl Menus {
     fn menu(&self, game: &mut GameManager, y: f32, labels: &[&str]) -> Option<usize> {
         game.ui().menu(vec2(SCREEN.x / 2.0, y), labels).inspect(|_| _ = game.play(self.click))
     }
+}
+
+/// Makes a change of scene while the screen is dark.
+pub(super) fn fade_to(game: &mut GameManager, change: impl FnOnce(&mut GameManager)) {
+    game.fade_through(INK, FADE);
+    change(game);
 }
 
 /// Dims the scene and stops it, and runs `screen` over it in every step.

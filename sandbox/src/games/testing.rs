@@ -39,6 +39,7 @@ impl Table {
         self.input.press(button);
         self.run(1);
         self.input.release(button);
+        self.run_until(60, |game| !game.is_fading());
         self.run(3);
     }
 

@@ -4,8 +4,10 @@ mod agents;
 mod bodies;
 mod flock;
 mod hitch;
+mod lights;
 mod numbers;
 mod pairs;
+mod particles;
 mod playground;
 mod showcase;
 mod sprites;
@@ -31,6 +33,10 @@ pub(crate) enum Scene {
     Toybox,
     /// Parallax, animation, text, shapes, menus, a minimap and sound
     Showcase,
+    /// 200 drifting lights that cast shadows
+    Lights,
+    /// 100,000 live particles, all in view
+    Particles,
     /// 1,000 texts, each a new number in every step
     Numbers,
     /// A tilemap of 4096x4096 cells, changed as a camera flies over it
@@ -116,6 +122,9 @@ enum Plan {
     /// With this much scenery.
     Toybox(u32),
     Showcase(u32),
+    /// With so many of them.
+    Lights(u32),
+    Particles(u32),
     Numbers(numbers::Plan),
     Flock(flock::Plan),
     Hitch(sprites::Plan),
@@ -168,6 +177,12 @@ impl Scene {
             Plan::Showcase(scenery) => {
                 app.run_observed(move |game| showcase::build(game, scenery), observe)
             }
+            Plan::Lights(count) => {
+                app.run_observed(move |game| lights::build(game, count), observe)
+            }
+            Plan::Particles(count) => {
+                app.run_observed(move |game| particles::build(game, count), observe)
+            }
             Plan::Numbers(plan) => app.run_observed(move |game| plan.build(game), observe),
             Plan::Flock(plan) => app.run_observed(move |game| plan.build(game), observe),
             Plan::Hitch(discs) => app.run_observed(move |game| hitch::build(game, discs), observe),
@@ -205,6 +220,8 @@ impl Scene {
             Self::Guards => of_agents(agents::Kind::Guards, 10_000),
             Self::Searches => of_agents(agents::Kind::Searches, 500),
             Self::Showcase => Plan::Showcase(sprites.unwrap_or(0)),
+            Self::Lights => Plan::Lights(sprites.unwrap_or(200)),
+            Self::Particles => Plan::Particles(sprites.unwrap_or(100_000)),
             Self::Numbers => {
                 let numbers = sprites.unwrap_or(1000);
                 Plan::Numbers(numbers::Plan { numbers, changing: moving.unwrap_or(numbers) })

@@ -130,3 +130,16 @@ steps! {
         super::run_until(&mut runner, |game| game.is_quitting());
     }
 }
+
+#[test]
+fn the_sample_shaders_compile_and_the_manual_shows_one_as_it_is() {
+    let samples = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../shaders/samples"));
+    let loaded = samples
+        .unwrap()
+        .map(|file| GameManager::new().load_material(file.unwrap().path()).unwrap());
+    assert_eq!(loaded.count(), 2);
+    assert!(
+        include_str!("../../../docs/looks.md")
+            .contains(include_str!("../../../shaders/samples/flash.wgsl"))
+    );
+}

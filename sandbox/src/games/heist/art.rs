@@ -15,6 +15,14 @@ pub(super) const WALLS: Filter = Filter::SOLID.layers(Layers::DEFAULT);
 pub(super) const THIEF: Layers = Layers::only(1);
 pub(super) const GUARDS: Layers = Layers::only(2);
 
+pub(super) const MOONLIGHT: Color = Color::hex(0x6c70a8);
+pub(super) const FLAME: Color = Color::hex(0xffa850);
+
+/// A light that reaches well up the faces of the walls.
+pub(super) fn glow(radius: f32, color: Color) -> Light {
+    Light::new(radius).color(color).depth(12.0)
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Gait {
     pub(super) idle: Clip,

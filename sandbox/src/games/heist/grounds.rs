@@ -3,8 +3,9 @@
 use quadrille::Chunk;
 use quadrille::prelude::*;
 
-use super::art::{Art, GRASS, LYING, PAVING, STANDING};
+use super::art::{Art, CONES, FLAME, GRASS, LYING, MARKS, MOONLIGHT, PAVING, STANDING, glow};
 use super::guards;
+use crate::games::menus::{GOLD, INK, RED};
 
 pub(super) const CELL: f32 = 16.0;
 pub(super) const TILING: Tiling = Tiling::rectangular(Vec2::splat(CELL));
@@ -45,6 +46,9 @@ impl Grounds {
         let grounds = Self { seed: game.rng().bits(), art };
         game.play_music(art.tune, 0.5);
         game.set_y_sorted(STANDING, true);
+        game.set_ambient(MOONLIGHT);
+        [CONES, MARKS].into_iter().for_each(|layer| game.set_unlit(layer, true));
+        game.set_effects(&[Effect::vignette(INK.with_alpha(0.6), 0.5)]);
         game.spawn(Object::new().tilemap(game.backdrop(art.paving, true, true).layer(PAVING)));
         let lawn = Tilemap::new(game.tileset(art.lawns), TILING).layer(GRASS);
         let blocks = Tilemap::new(game.tileset(art.blocks), TILING).solid(Collider::cell());
@@ -96,7 +100,7 @@ impl Grounds {
                     let cell = corner + 2 + way.rotate(ivec2(x, y));
                     let thing = Object::at(TILING.bounds(cell).center());
                     match letter {
-                        'b' => court = court.child(thing.animation(self.art.brazier)),
+                        'b' => court = court.child(self.brazier(thing, cell)),
                         'j' if quarter == treasury => {
                             court = court.child(self.plinth(thing, chunk.cell))
                         }
@@ -121,11 +125,35 @@ impl Grounds {
         })
     }
 
+    fn brazier(&self, brazier: Object, cell: IVec2) -> Object {
+        // Each has a pace of its own.
+        let flicker = 0.1 + ((cell.x + 3 * cell.y) % 10) as f32 / 100.0;
+        let embers = Emitter::new()
+            .rate(5.0)
+            .prewarmed(true)
+            .area(vec2(5.0, 0.0))
+            .speed(0.0..8.0)
+            .gravity(Vec2::Y * -22.0);
+        let embers = embers.life(0.5..1.3).sizes([1.0]).colors([GOLD, FLAME, RED]).layer(MARKS);
+        let waver = Tween::custom(flicker, |id, game, share| {
+            game.edit_light(id, |light| light.intensity = 1.7 + 0.2 * share)
+        });
+        let fire = brazier
+            .animation(self.art.brazier)
+            .light(glow(110.0, FLAME))
+            .tween(waver.repeat(Repeat::PingPong));
+        fire.child(Object::at(Vec2::Y * -11.0).emitter(embers)).sleepy()
+    }
+
     fn plinth(&self, plinth: Object, court: IVec2) -> Object {
         let bob = Tween::move_by(vec2(0.0, -2.0), 0.8)
             .ease(Ease::InOut(Curve::Sine))
             .repeat(Repeat::PingPong);
-        let jewel = Object::at(vec2(0.0, -9.0)).animation(self.art.jewel).tween(bob).sleepy();
-        plinth.sprite(self.art.plinth).child(jewel.layer(super::art::MARKS).with(Jewel(court)))
+        let jewel = Object::at(vec2(0.0, -9.0))
+            .animation(self.art.jewel)
+            .light(glow(40.0, Color::hex(0xf08bab)))
+            .tween(bob)
+            .sleepy();
+        plinth.sprite(self.art.plinth).child(jewel.layer(MARKS).with(Jewel(court)))
     }
 }

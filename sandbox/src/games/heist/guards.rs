@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use quadrille::Ticket;
 use quadrille::prelude::*;
 
-use super::art::{Art, GUARDS, MARKS, THIEF, WALLS};
+use super::art::{Art, GUARDS, MARKS, THIEF, WALLS, glow};
 use super::grounds::{COURT, TILING};
 use crate::games::menus::{GOLD, INK, RED};
 
@@ -53,6 +53,7 @@ pub(super) fn prefab(art: Art) -> Object {
         .with(Hearing::default())
         .with(Guard)
         .sight(SIGHT.cone(CONE))
+        .light(glow(SIGHT.range * 1.5, GOLD).cone(CONE * 1.15).intensity(1.8))
         .tree(mind.repeat())
         .sleepy()
 }
@@ -203,7 +204,7 @@ fn look_around(art: Art) -> Tree {
     let sweep = move |me, game: &mut GameManager| {
         let swing = direction(spent * TAU / 2.4).x * 2.6 * game.dt();
         art.guard.show(me, game, Vec2::ZERO);
-        game.edit_sight(me, |sight| sight.facing += swing);
+        turn(me, game, |_| swing);
         spent += game.dt();
         if spent < 2.4 { Status::Running } else { Status::Success }
     };
@@ -216,11 +217,17 @@ fn walk(art: Art, me: ObjectId, game: &mut GameManager, to: Vec2, speed: f32) ->
     let velocity = (way / dt.max(1e-3)).clamp_length_max(speed);
     game.move_and_slide(me, velocity);
     art.guard.show(me, game, velocity);
-    game.edit_sight(me, |sight| {
-        let off = (angle_of(way) - sight.facing + PI).rem_euclid(TAU) - PI;
-        sight.facing += off.clamp(-TURN * dt, TURN * dt);
+    turn(me, game, |facing| {
+        ((angle_of(way) - facing + PI).rem_euclid(TAU) - PI).clamp(-TURN * dt, TURN * dt)
     });
     (way - velocity * dt).length()
+}
+
+/// Turns his eyes and his torch by an angle, which may depend on the way that they face.
+fn turn(me: ObjectId, game: &mut GameManager, by: impl FnOnce(f32) -> f32) {
+    let facing = game.sight(me).map_or(0.0, |sight| sight.facing + by(sight.facing));
+    game.edit_sight(me, |sight| sight.facing = facing);
+    game.edit_light(me, |torch| torch.facing = facing);
 }
 
 fn exclaim(me: ObjectId, game: &mut GameManager, text: Text) {
@@ -238,9 +245,9 @@ pub(super) fn draw_cone(me: ObjectId, game: &GameManager, canvas: &mut Canvas) -
         game.raycast(eye, end, WALLS).map_or(end, |hit| hit.point)
     });
     let color = match (game.fact::<InSight>(me), game.fact::<Lead>(me)) {
-        (Some(_), _) => RED.with_alpha(0.45),
-        (_, Some(_)) => Color::hex(0xf08945).with_alpha(0.35),
-        _ => GOLD.with_alpha(0.25),
+        (Some(_), _) => RED.with_alpha(0.4),
+        (_, Some(_)) => Color::hex(0xf08945).with_alpha(0.25),
+        _ => GOLD.with_alpha(0.1),
     };
     canvas.world().layer(super::art::CONES).polygon(&rim.chain([eye]).collect::<Vec<_>>(), color);
     Some(())

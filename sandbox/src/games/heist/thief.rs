@@ -2,7 +2,7 @@
 
 use quadrille::prelude::*;
 
-use super::art::{Art, CONES, GUARDS, MARKS, THIEF};
+use super::art::{Art, CONES, GUARDS, MARKS, THIEF, glow};
 use super::grounds::{Grounds, Hatch, Jewel, START};
 use super::guards::{Caught, Scared};
 use crate::games::menus::{PAPER, RED};
@@ -46,8 +46,11 @@ impl Thief {
     /// The grounds grow around him.
     pub(super) fn spawn(game: &mut GameManager, art: Art) -> Result<ObjectId> {
         let body = Collider::circle(4.5).layers(THIEF).mask(Layers::DEFAULT);
-        let figure =
-            Object::at(START).animation(art.thief.idle).collider(body).activator(ACTIVATOR);
+        let figure = Object::at(START)
+            .animation(art.thief.idle)
+            .collider(body)
+            .activator(ACTIVATOR)
+            .light(glow(56.0, PAPER).intensity(0.6));
         let (me, grounds) =
             (game.spawn(figure.with(Mover::default().top_down(true))), Grounds::open(game, art)?);
         let (jewels, escaped, next_step, next_cracker, safe_until) = Default::default();
@@ -156,6 +159,10 @@ fn bang(game: &mut GameManager, art: Art, at: Vec2) {
     }
     Ripple::spread(game, at, 170.0);
     game.spawn(Object::at(at - Vec2::Y * 4.0).animation(art.smoke).layer(MARKS).lifetime(0.45));
+    let dying = Tween::custom(0.4, |id, game, share| {
+        game.edit_light(id, |light| light.intensity = 4.0 * (1.0 - share))
+    });
+    game.spawn(Object::at(at).light(glow(150.0, PAPER)).tween(dying).lifetime(0.4));
     game.play_at(art.bang, at);
     game.shake(2.0, 0.25);
 }

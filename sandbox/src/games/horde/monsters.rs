@@ -1,9 +1,11 @@
 //! The horde: how it comes, walks and dies. The engine keeps its members apart.
 
+use std::sync::LazyLock;
+
 use quadrille::prelude::*;
 
 use super::NIGHT;
-use super::art::{Art, LYING, NUMBERS};
+use super::art::{Art, FLYING, LYING, NUMBERS};
 use super::witch::Pickup;
 use crate::games::menus::{GOLD, PAPER, RED};
 
@@ -17,6 +19,13 @@ const MOST_PICKUPS: usize = 400;
 
 /// They are a little dark, so that the witch and her spells stand out.
 const DIM: Color = Color::hex(0xd0d4e8);
+
+/// They fly the way of the blow.
+static SPARKS: LazyLock<Emitter> = LazyLock::new(|| {
+    let flight =
+        Emitter::new().spread(2.0).speed(70.0..220.0).drag(6.0).life(0.15..0.4).streak(0.03);
+    flight.sizes([2.0, 1.5]).colors([PAPER, GOLD, RED]).layer(FLYING)
+});
 
 const LAYER: Layers = Layers::only(1);
 pub(super) const MONSTERS: Filter = Filter::SOLID.layers(LAYER);
@@ -111,12 +120,17 @@ pub(super) fn strike(game: &mut GameManager, art: &Art, area: Circle, damage: f3
             let rise = Tween::move_by(vec2(0.0, -14.0), 0.5).ease(Ease::Out(Curve::Cubic));
             let number = Object::at(at - vec2(0.0, 8.0)).text(text.centered().layer(NUMBERS));
             game.spawn(number.tween(rise).lifetime(0.5).with(Number));
+            game.burst(&SPARKS, Transform { rotation: angle_of(at - area.center), ..at.into() }, 8);
         }
         if dead {
             slay(game, art, id, at);
         } else {
             game.translate(id, (at - area.center).normalize_or_zero() * 3.0);
-            game.tween(id, Tween::tint_to(RED, 0.0).then(Tween::tint_to(DIM, 0.2)));
+            game.set_material(id, art.flash, [now + 0.05, 0.15, 0.0, 0.0]);
+            game.tween(
+                id,
+                Tween::wait(0.2).then(Tween::custom(0.0, |id, game, _| game.remove_material(id))),
+            );
         }
     }
     if hit > 0 && game.steps().is_multiple_of(3) {

@@ -1,9 +1,12 @@
 //! The player: how it runs and jumps, and what happens when it touches something.
 
+use std::f32::consts::FRAC_PI_2;
+
 use quadrille::prelude::*;
 
 use super::art::Art;
 use super::things::{FOX_LAYER, Thing, is_spikes};
+use crate::games::menus::PAPER;
 
 // Pixels and seconds. A full jump is three and a third tiles high, and four long.
 pub(super) const RUN_SPEED: f32 = 105.0;
@@ -71,7 +74,8 @@ impl Fox {
             bottom: level.bounds.max.y + 16.0,
         };
         let body = Collider::rect(vec2(8.0, 13.0)).offset(vec2(0.0, -6.5)).layers(FOX_LAYER);
-        Ok(game.spawn(Object::at(start).animation(art.idle).collider(body).with(fox)))
+        Ok(game
+            .spawn(Object::at(start).animation(art.idle).collider(body).emitter(dust()).with(fox)))
     }
 
     pub(super) fn respawn(&mut self, me: ObjectId, game: &mut GameManager) {
@@ -82,6 +86,9 @@ impl Fox {
 
     pub(super) fn update(&mut self, me: ObjectId, game: &mut GameManager) {
         let Some(at) = game.position(me) else { return };
+        if self.state != State::Playing {
+            game.set_emitter_rate(me, 0.0);
+        }
         match self.state {
             State::Playing => {
                 self.steer(me, at, game);
@@ -124,16 +131,19 @@ impl Fox {
             (velocity.y, self.can_jump, self.wants_jump, self.jumping) =
                 (-JUMP_SPEED, 0.0, 0.0, true);
             game.play(self.art.jump);
-            burst(game, self.art.dust, at);
+            game.emit(me, 6);
         } else if arrows.y > arrows.x.abs().max(0.7) {
             game.drop_through(me);
         }
         self.motion = game.move_and_slide(me, velocity);
 
         if self.motion.grounded() && before.velocity.y > 200.0 {
+            game.emit(me, 10);
             burst(game, self.art.dust, at);
             squash(game, me);
         }
+        let running = self.motion.grounded() && self.motion.velocity.x.abs() > RUN_SPEED / 2.0;
+        game.set_emitter_rate(me, if running { 20.0 } else { 0.0 });
         let clip = match self.motion.grounded() {
             true if arrows.x == 0.0 => self.art.idle,
             true => self.art.run,
@@ -202,6 +212,18 @@ impl Fox {
         game.shake(3.0, 0.3);
         game.after(1.0, |game| game.send(News::Died));
     }
+}
+
+/// What its feet kick up.
+fn dust() -> Emitter {
+    let upward =
+        Emitter::new().area(vec2(6.0, 0.0)).direction(-FRAC_PI_2).spread(2.8).speed(10.0..45.0);
+    upward
+        .drag(4.0)
+        .life(0.25..0.5)
+        .sizes([3.0, 2.0, 1.0])
+        .colors([PAPER, PAPER.with_alpha(0.3)])
+        .depth(-1.0)
 }
 
 fn squash(game: &mut GameManager, id: ObjectId) {

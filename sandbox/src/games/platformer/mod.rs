@@ -10,7 +10,7 @@ mod things;
 
 use quadrille::prelude::*;
 
-use super::menus::{INK, Links, Outcome, SCREEN};
+use super::menus::{Links, Outcome, SCREEN, fade_to};
 use art::Art;
 pub(super) use bot::bot;
 use fox::{Fox, News};
@@ -49,7 +49,7 @@ pub(super) fn title(game: &mut GameManager) -> Result<impl Game + Clone + use<>>
         if art.menus.title(game, ["Fox Trot", &about, help], saved.is_some())
             && let Some(journey) = saved
         {
-            game.reset_scenes(move |game| Stage::new(game, journey));
+            fade_to(game, |game| game.reset_scenes(move |game| Stage::new(game, journey)));
         }
         Ok(())
     })
@@ -103,7 +103,7 @@ impl Stage {
             News::Arrived => {
                 let next = Journey { level: journey.level + 1, ..*journey };
                 Progress::note_level(game, next);
-                game.replace_scene(move |game| Self::new(game, next));
+                fade_to(game, |game| game.replace_scene(move |game| Self::new(game, next)));
             }
         }
     }
@@ -116,9 +116,6 @@ impl Stage {
         }
         pen.sprite(vec2(SCREEN.x - 28.0, 10.0), coin);
         pen.text(vec2(SCREEN.x - 21.0, 4.0), menus.text(format!("{:02}", self.journey.coins)));
-        if age < 0.4 {
-            pen.rect(Rect::from_corners(Vec2::ZERO, SCREEN), INK.with_alpha(1.0 - age / 0.4));
-        }
         menus.banner(game, 9.0, 1.0, &self.name);
         if age < 4.0 && Progress::is_unsaved(game) {
             menus.banner(game, 170.0, 1.0, "The game could not be saved");

@@ -138,7 +138,7 @@ fn spikes_in_the_second_level_hurt() {
     let mut table = Table::start(title);
     let goal = things(&table.game, &Thing::Goal)[0];
     put(&mut table, goal);
-    table.run(100);
+    table.run(150);
     let start = at(&table.game);
     put(&mut table, vec2(192.0, 180.0));
     table.run(100);
@@ -148,7 +148,7 @@ fn spikes_in_the_second_level_hurt() {
     for button in [PadButton::Start, PadButton::Down, PadButton::Down, PadButton::South] {
         table.tap(button);
     }
-    assert!(table.game.time() < 0.2 && at(&table.game).distance(start) < 0.5);
+    assert!(table.game.time() < 0.6 && at(&table.game).distance(start) < 0.5);
 }
 
 #[test]
