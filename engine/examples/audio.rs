@@ -23,7 +23,7 @@ fn main() -> Result {
                 game.set_bus_volume(Bus::MUSIC, 1.0 - game.bus_volume(Bus::MUSIC), 0.5);
             }
             if game.input().pressed(Key::S) {
-                game.stop(music, 3.0);
+                game.stop_voice(music, 3.0);
             }
             game.canvas()
                 .screen()

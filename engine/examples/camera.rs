@@ -19,7 +19,7 @@ fn main() -> Result {
         game.follow(Follow::new(hero).smoothing(0.2).dead_zone(vec2(40.0, 24.0)).bounds(LEVEL));
         let minimap = Viewport::new(Rect::new(0.75, 0.0, 0.25, 0.25))
             .camera(Camera::default().zoom(1.0 / 12.0));
-        game.add_viewport(minimap.layers(0..=0).background(Color::hex(0x2e2445)));
+        game.add_viewport(minimap.sprite_layers(0..=0).background(Color::hex(0x2e2445)))?;
 
         Ok(move |game: &mut GameManager| {
             game.translate(hero, game.input().arrows() * 90.0 * game.dt());

@@ -9,9 +9,9 @@ enum Act {
     Spin,
 }
 
-fn controls(player: Player, [left, right, up, down, spin]: [Key; 5]) -> Controls<Act> {
+fn controls(player: Seat, [left, right, up, down, spin]: [Key; 5]) -> Controls<Act> {
     Controls::new()
-        .player(player)
+        .seat(player)
         .axis(Act::X, left, right)
         .axis(Act::Y, up, down)
         .action(Act::Spin, spin)
@@ -24,8 +24,8 @@ fn main() -> Result {
     App::new("Input").run(|game| {
         let mut square = |color, x| game.spawn(Object::at(vec2(x, 0.0)).sprite(Sprite::solid(color, Vec2::splat(48.0))));
         let mut players = [
-            (square(Color::RED, -100.0), controls(Player::One, [Key::A, Key::D, Key::W, Key::S, Key::Space])),
-            (square(Color::GREEN, 100.0), controls(Player::Two, [Key::Left, Key::Right, Key::Up, Key::Down, Key::Enter])),
+            (square(Color::RED, -100.0), controls(Seat::One, [Key::A, Key::D, Key::W, Key::S, Key::Space])),
+            (square(Color::GREEN, 100.0), controls(Seat::Two, [Key::Left, Key::Right, Key::Up, Key::Down, Key::Enter])),
         ];
         let mut typed = String::new();
         Ok(move |game: &mut GameManager| {

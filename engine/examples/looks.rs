@@ -38,7 +38,7 @@ fn main() -> Result {
             game.add_render_target(320, 64)?,
             game.load_material("../shaders/samples/ripples.wgsl")?,
         );
-        game.add_viewport(Viewport::default().target(mirror).camera(Camera::at(vec2(0.0, -6.0))));
+        game.add_viewport(Viewport::default().target(mirror).camera(Camera::at(vec2(0.0, -6.0))))?;
         game.set_material_params(ripples, &[0.05, 0.1, 0.25, 1.0]);
         game.spawn(Object::at(vec2(0.0, 58.0)).sprite(mirror).layer(1).material(ripples, [4.0; 4]));
         game.set_unlit(1, true);

@@ -24,7 +24,7 @@ fn main() -> Result {
                 (game.tweak("run", 240.0, 0.0..=600.0), game.tweak("jump", 500.0, 100.0..=1000.0));
             let mut velocity =
                 vec2(game.input().arrows().x * run, motion.velocity.y) + game.gravity() * game.dt();
-            if motion.grounded() && game.input().pressed(Key::Space) {
+            if motion.on_floor() && game.input().pressed(Key::Space) {
                 velocity.y = -jump;
             }
             motion = game.move_and_slide(hero, velocity);

@@ -1,5 +1,7 @@
 //! Cloning into memory that is already there, which a derived `Clone` never does. It is what makes
-//! a snapshot cost one copy and no allocation.
+//! a snapshot cost one copy and no allocation. And cloning what is boxed.
+
+use dyn_clone::DynClone;
 
 /// Implements `Clone` field by field. `scratch` fields hold nothing from one use to the next, so a
 /// clone starts without them, and what is cloned into keeps its own. Leaving a field out is an error.
@@ -17,3 +19,8 @@ macro_rules! clone_in_place {
     };
 }
 pub(crate) use clone_in_place;
+
+/// Whatever is `Clone`. As a bound on a trait, it lets that trait's boxes be cloned.
+pub trait AnyClone: DynClone {}
+
+impl<T: Clone> AnyClone for T {}

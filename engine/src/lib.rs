@@ -75,7 +75,7 @@ pub use game::{
 pub use gpu::Graphics;
 #[doc(hidden)]
 pub use include_dir as __include_dir;
-pub use input::{Button, Controls, Gamepad, Input, Key, MouseButton, PadButton, Player, Stick};
+pub use input::{Button, Controls, Gamepad, Input, Key, MouseButton, PadButton, Seat, Stick};
 pub use library::{Asset, Map, Progress};
 pub use math::{
     Circle, Color, Curve, Ease, IVec2, Noise, Rect, Repeat, Rng, Transform, UVec2, Vec2, angle_of,
@@ -92,7 +92,7 @@ pub use store::SavePlace;
 pub use ui::{Backing, Skin, Ui};
 pub use world::{
     Activator, Activity, AnimationState, Autotiler, Collider, ColliderId, Component, Follow,
-    Layers, List, ObjectId, TileInfo, Tilemap, Tileset, Viewport, ViewportId,
+    Layers, List, ListIter, ObjectId, TileInfo, Tilemap, Tileset, Viewport, ViewportId,
 };
 
 /// What most games use: `use quadrille::prelude::*;`.
@@ -105,8 +105,8 @@ pub mod prelude {
         Ease, Effect, Emitter, Error, Filter, Follow, Font, Frame, Game, GameManager, Grade, Grid,
         Heard, Hearing, IVec2, Image, InSight, Input, Joint, Key, Layers, Level, Light, Map,
         MapObject, Material, Motion, MouseButton, Mover, NineSlice, Noise, Object, ObjectId, Old,
-        PadButton, PathQuery, Placement, Player, Rect, RenderTarget, Repeat, Resolution, Result,
-        Rng, Sampling, SaveFormat, SavePlace, Search, Shape, Sheet, Sight, SightEvent, Skin,
+        PadButton, PathQuery, Placement, Rect, RenderTarget, Repeat, Resolution, Result, Rng,
+        Sampling, SaveFormat, SavePlace, Search, Seat, Shape, Sheet, Sight, SightEvent, Skin,
         Snapshot, Sound, Spawner, Sprite, Status, Stick, Stream, Task, Text, Texture, Tile,
         Tilemap, Tileset, Tiling, Transaction, Transform, Tree, Tween, TweenEnded, Vec2, Viewport,
         ViewportId, Voice, angle_of, direction, embed_assets, ivec2, profile_scope, vec2,

@@ -182,17 +182,13 @@ fn stop(game: &mut GameManager, me: ObjectId, tree: &Tree, mut progress: Progres
 
 /// Behaviour trees. They run after the tweens, oldest agent first.
 impl GameManager {
-    /// Gives the object a tree in place of any that it has, or with `None`, takes that away. One that
-    /// ends starts again when a fact that it read changes; use [`Tree::repeat`] to have it go on.
-    pub fn set_tree(&mut self, id: ObjectId, tree: impl Into<Option<Tree>>) {
-        let tree = tree.into();
-        if let Some(fault) = tree.as_ref().and_then(Tree::fault) {
+    /// Gives the object a tree in place of any that it has. One that ends starts again when a fact that it
+    /// read changes; use [`Tree::repeat`] to have it go on.
+    pub fn set_tree(&mut self, id: ObjectId, tree: Tree) {
+        if let Some(fault) = tree.fault() {
             return self.world.refuse(id, format_args!("a tree: {fault}"));
         }
-        if let Some(Brain { tree, progress: Some(progress), .. }) = self.remove(id) {
-            stop(self, id, &tree, progress);
-        }
-        let Some(tree) = tree else { return };
+        self.remove_tree(id);
         let progress =
             Some(Progress { slots: vec![Slot::default(); tree.0.size], ..Progress::default() });
         let (number, watched, tickets) = (self.new_handle(), Reads::new(), Vec::new());
@@ -203,6 +199,13 @@ impl GameManager {
         self.get_mut::<Trace>(id).into_iter().for_each(|trace| *trace = Trace::default());
         self.system_mut::<Trees>();
         Brain::list(self, id, true);
+    }
+
+    /// Takes the object's tree away, and cuts its running tasks short.
+    pub fn remove_tree(&mut self, id: ObjectId) {
+        if let Some(Brain { tree, progress: Some(progress), .. }) = self.remove(id) {
+            stop(self, id, &tree, progress);
+        }
     }
 
     /// Ends a [`Tree::job`], well or badly. With a stale ticket it does nothing.

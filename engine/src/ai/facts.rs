@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::brain::Brain;
+use crate::builders::opaque_debug;
 use crate::game::{GameManager, Object, SaveFormat};
 use crate::world::{Component, ObjectId};
 
@@ -36,6 +37,8 @@ pub struct Board<'a> {
     pub(super) me: ObjectId,
     pub(super) reads: RefCell<Reads>,
 }
+
+opaque_debug!(Board<'_>);
 
 impl Board<'_> {
     /// The fact of type `T`.

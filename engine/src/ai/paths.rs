@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::searches::Answer;
 use crate::assets::Tiling;
+use crate::builders::opaque_debug;
 use crate::error::{Error, Result};
 use crate::game::{GameManager, Rank, System};
 use crate::math::{Circle, IVec2, Transform, Vec2, are_sane, is_sane};
@@ -50,6 +51,8 @@ pub struct PathQuery {
     toll: Option<Toll>,
     limit: u32,
 }
+
+opaque_debug!(PathQuery);
 
 impl PathQuery {
     /// Over the cells of an object's tilemap, with or without tiles, as that lies when the path is asked for.

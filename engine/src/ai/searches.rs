@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use dyn_clone::DynClone;
 
+use crate::builders::opaque_debug;
 use crate::error::{Error, Result};
 use crate::game::{GameManager, Rank, System};
 use crate::math::{Circle, Rect, Vec2, are_sane, direction, is_sane, vec2};
@@ -60,6 +61,8 @@ pub struct Search {
     filters: Vec<(u32, Test)>,
     scorers: Vec<(u32, Scorer)>,
 }
+
+opaque_debug!(Search);
 
 /// Where its spots come from.
 impl Search {

@@ -214,24 +214,26 @@ fn report(observer: ObjectId, seen: Seen, game: &mut GameManager) {
 
 /// Sight. An object that sees sends [`SightEvent`]s, and keeps the fact [`InSight`] for its tree.
 impl GameManager {
-    /// Gives the object sight in place of any that it has, or with `None`, takes that away.
-    pub fn set_sight(&mut self, id: ObjectId, sight: impl Into<Option<Sight>>) {
-        match sight.into() {
-            Some(sight) if !sight.is_sound() => self.world.refuse(
+    /// Gives the object sight in place of any that it has.
+    pub fn set_sight(&mut self, id: ObjectId, sight: Sight) {
+        match self.get_mut::<Eyes>(id) {
+            _ if !sight.is_sound() => self.world.refuse(
                 id,
                 format_args!("a sight: its numbers must be finite and not negative, with from 0.1 to 60 looks a second"),
             ),
-            Some(sight) if let Some(eyes) = self.get_mut::<Eyes>(id) => eyes.sight = sight,
-            Some(sight) => {
+            Some(eyes) => eyes.sight = sight,
+            None => {
                 let (mut eyes, all) = (Eyes { sight, due: 0, seen: Seen::new() }, self.count::<Eyes>());
                 self.system_mut::<Looks>().enter(id, &mut eyes, all);
                 self.insert(id, eyes);
             }
-            None => {
-                report(id, Seen::new(), self);
-                self.remove::<Eyes>(id);
-            }
         }
+    }
+
+    /// Takes the object's sight away, so that it loses all that it saw.
+    pub fn remove_sight(&mut self, id: ObjectId) {
+        report(id, Seen::new(), self);
+        self.remove::<Eyes>(id);
     }
 
     /// The object's sight.

@@ -8,7 +8,7 @@ use super::tree::Node;
 use crate::game::GameManager;
 use crate::world::{List, ObjectId};
 
-/// The component of an agent that is traced. By node, it has what [`TreeNode::last`] gives.
+/// The component of an agent that is traced. By node, it has [`TreeNode::changed`] and [`TreeNode::status`].
 #[derive(Clone, Default)]
 pub(super) struct Trace(Vec<Option<(u64, Option<Status>)>>);
 
@@ -22,9 +22,10 @@ pub struct TreeNode {
     pub depth: usize,
     /// Whether the agent is in it.
     pub running: bool,
-    /// While the agent is traced: the last step in which the node began or ended, and its status then.
-    /// One that was cut short has none.
-    pub last: Option<(u64, Option<Status>)>,
+    /// While the agent is traced: the last step in which the node began or ended.
+    pub changed: Option<u64>,
+    /// Its status in that step. One that was cut short has none.
+    pub status: Option<Status>,
 }
 
 pub(super) fn note(game: &mut GameManager, id: ObjectId, at: usize, status: Option<Status>) {
@@ -62,7 +63,8 @@ impl GameManager {
                 name: node.name.clone(),
                 depth,
                 running: progress.slots[nodes.len()].running,
-                last,
+                changed: last.map(|(step, _)| step),
+                status: last.and_then(|(_, status)| status),
             });
             waiting.extend(node.children.iter().rev().map(|child| (&*child.0, depth + 1)));
         }

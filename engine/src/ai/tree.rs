@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use dyn_clone::DynClone;
-
 use super::{Board, Ticket};
+use crate::builders::opaque_debug;
+use crate::cloning::AnyClone;
 use crate::game::GameManager;
 use crate::world::ObjectId;
 
@@ -30,7 +30,7 @@ impl From<bool> for Status {
 
 /// What an agent does over several steps, such as walking. Each run works on a clone of it. Any
 /// `FnMut(ObjectId, &mut GameManager) -> Status` is one.
-pub trait Task: DynClone + Send + Sync + 'static {
+pub trait Task: AnyClone + Send + Sync + 'static {
     /// Runs in each of the agent's steps, until it returns something other than [`Status::Running`].
     fn update(&mut self, me: ObjectId, game: &mut GameManager) -> Status;
 
@@ -109,6 +109,8 @@ pub(super) struct Node {
 #[derive(Clone)]
 #[must_use = "a Tree does nothing until it is given to an object"]
 pub struct Tree(pub(super) Arc<Node>);
+
+opaque_debug!(Tree);
 
 /// Nodes of several.
 impl Tree {

@@ -10,6 +10,7 @@ use super::runner::{Runner, Script, Setup};
 use super::screen::Screen;
 use super::window;
 #[cfg(feature = "devtools")]
+use crate::builders::opaque_debug;
 use crate::devtools::{GamePanel, Panel};
 use crate::error::Result;
 use crate::game::{FrameStats, Game, GameManager, Settings};
@@ -58,6 +59,8 @@ pub(super) struct Options {
 /// ```
 #[must_use = "an App does nothing until it is run"]
 pub struct App(Options);
+
+opaque_debug!(App);
 
 impl App {
     /// An app with a 1280x720 window, vsync and the seed 1.

@@ -3,7 +3,7 @@
 use gilrs::ev::filter::axis_dpad_to_button;
 use gilrs::{Axis, Button, EventType, Filter, Gilrs, GilrsBuilder};
 
-use crate::input::{Gamepad, Input, PadButton, Player, Stick};
+use crate::input::{Gamepad, Input, PadButton, Seat, Stick};
 
 pub(super) struct Gamepads {
     gilrs: Gilrs,
@@ -37,15 +37,15 @@ impl Gamepads {
 
 /// For each player, the device that they have or last had.
 #[derive(Default)]
-struct Seats([Option<usize>; Player::ALL.len()]);
+struct Seats([Option<usize>; Seat::ALL.len()]);
 
 impl Seats {
     fn feed(&mut self, input: &mut Input, device: usize, event: EventType) {
         let own = self.0.iter().position(|&seated| seated == Some(device));
-        let free = || Player::ALL.iter().position(|&player| !input.pad(player).is_connected());
+        let free = || Seat::ALL.iter().position(|&player| !input.pad(player).is_connected());
         if let Some(seat) = own.or_else(free) {
             self.0[seat] = Some(device);
-            apply(input.pad_mut(Player::ALL[seat]), event);
+            apply(input.pad_mut(Seat::ALL[seat]), event);
         }
     }
 }
@@ -116,8 +116,8 @@ mod tests {
         [10, 11]
             .into_iter()
             .for_each(|device| seats.feed(&mut input, device, EventType::Disconnected));
-        assert!(input.pad(Player::One).just_disconnected() && input.released(PadButton::East));
-        for (device, player) in [(12, Player::Three), (11, Player::Two), (14, Player::One)] {
+        assert!(input.pad(Seat::One).just_disconnected() && input.released(PadButton::East));
+        for (device, player) in [(12, Seat::Three), (11, Seat::Two), (14, Seat::One)] {
             seats.feed(&mut input, device, changed(Button::North, 1.0));
             assert!(input.pad(player).pressed(PadButton::North), "{device}");
         }

@@ -12,6 +12,7 @@ use super::screen::{PaintOver, Screen};
 #[cfg(feature = "audio")]
 use super::speaker::Speaker;
 use crate::assets::Image;
+use crate::builders::opaque_debug;
 #[cfg(feature = "devtools")]
 use crate::devtools::{Capture, Rewind};
 use crate::draw::Fit;
@@ -78,6 +79,8 @@ pub struct Runner {
     pub(super) rewind: Rewind,
     pub(super) screen: Screen,
 }
+
+opaque_debug!(Runner);
 
 impl Runner {
     pub(super) fn new(options: &mut Options, screen: Screen, setup: Setup) -> Result<Self> {

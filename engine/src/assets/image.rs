@@ -19,7 +19,8 @@ pub struct Image {
 }
 
 impl Image {
-    /// An image whose pixel at each (x, y) is what `color` returns.
+    /// An image whose pixel at each (x, y) is what `color` returns. One of more than 67,108,864 pixels is
+    /// refused with a warning, and comes out empty.
     ///
     /// ```
     /// # use quadrille::prelude::*;
@@ -27,6 +28,10 @@ impl Image {
     /// assert_eq!(checks.pixel(1, 0), Some(Color::BLACK));
     /// ```
     pub fn from_fn(width: u32, height: u32, mut color: impl FnMut(u32, u32) -> Color) -> Self {
+        if u64::from(width.max(1)) * u64::from(height) > MAX_PIXELS {
+            log::warn!("refused an image of {width}x{height}: the limit is {MAX_PIXELS} pixels");
+            return Self { size: UVec2::ZERO, pixels: Vec::new() };
+        }
         let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
         Self { size: uvec2(width, height), pixels: places.map(|(x, y)| color(x, y)).collect() }
     }

@@ -36,7 +36,7 @@ impl Bus {
 /// # let mut game = GameManager::new();
 /// let theme = game.load_music("theme.ogg")?;
 /// let voice = game.play(Cue::new(theme).looping(true).fade_in(2.0));
-/// game.stop(voice, 0.5);
+/// game.stop_voice(voice, 0.5);
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]

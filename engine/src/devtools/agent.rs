@@ -29,15 +29,15 @@ pub(super) fn tree(ui: &mut Ui, game: &mut GameManager, id: ObjectId) {
     }
 }
 
-fn line(TreeNode { name, depth, running, last }: &TreeNode, now: u64) -> RichText {
-    let (verb, color) = match last.map(|(_, status)| status) {
+fn line(TreeNode { name, depth, running, changed, status }: &TreeNode, now: u64) -> RichText {
+    let (verb, color) = match status {
         _ if *running => ("began", Color32::from_rgb(255, 214, 110)),
-        Some(Some(Status::Success)) => ("succeeded", Color32::from_rgb(130, 200, 130)),
-        Some(Some(_)) => ("failed", Color32::from_rgb(230, 120, 110)),
+        Some(Status::Success) => ("succeeded", Color32::from_rgb(130, 200, 130)),
+        Some(_) => ("failed", Color32::from_rgb(230, 120, 110)),
         _ => ("cut short", Color32::GRAY),
     };
     let seconds = |step| now.saturating_sub(step) as f32 / GameManager::STEPS_PER_SECOND as f32;
     let news =
-        last.map(|(step, _)| format!(": {verb} {:.1} s ago", seconds(step))).unwrap_or_default();
+        changed.map(|step| format!(": {verb} {:.1} s ago", seconds(step))).unwrap_or_default();
     RichText::new(format!("{}{name}{news}", "  ".repeat(*depth))).color(color)
 }

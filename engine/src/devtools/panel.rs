@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use egui::{Color32, RichText};
 
+use crate::builders::opaque_debug;
 use crate::game::{FrameStats, GameManager, Settings};
 use crate::prepare::{Culling, PrepareMode};
 
@@ -35,6 +36,8 @@ pub struct Panel<'a> {
     pub(super) ui: &'a mut egui::Ui,
     pub(super) stats: &'a FrameStats,
 }
+
+opaque_debug!(Panel<'_>);
 
 impl Panel<'_> {
     /// What the frame before cost.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Blend, NineSlice, Shading, Sprite, Text};
 use crate::assets::Material;
+use crate::builders::opaque_debug;
 use crate::math::{Circle, Color, Rect, Transform, Vec2};
 
 /// Things to draw that are not objects: a HUD, a laser beam, a health bar. They are sorted and batched
@@ -26,6 +27,8 @@ pub struct Canvas {
     /// The corners of the polygons.
     pub(crate) points: Vec<Vec2>,
 }
+
+opaque_debug!(Canvas);
 
 #[derive(Clone)]
 pub(crate) struct Mark {
@@ -94,6 +97,8 @@ pub struct Pen<'a> {
     shading: Option<Shading>,
     stroke: f32,
 }
+
+opaque_debug!(Pen<'_>);
 
 /// Settings.
 impl Pen<'_> {

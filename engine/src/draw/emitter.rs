@@ -29,11 +29,11 @@ pub(crate) struct Recipe {
     pub(crate) prewarmed: bool,
     pub(crate) life: Range<f32>,
     pub(crate) nozzle: Nozzle,
-    pub(crate) direction: f32,
-    pub(crate) spread: f32,
+    pub(crate) facing: f32,
+    pub(crate) cone: f32,
     pub(crate) speed: Range<f32>,
     pub(crate) gravity: Vec2,
-    pub(crate) drag: f32,
+    pub(crate) damping: f32,
     pub(crate) spin: Range<f32>,
     pub(crate) streak: f32,
     pub(crate) following: bool,
@@ -74,11 +74,11 @@ impl Default for Emitter {
             prewarmed: false,
             life: 1.0..1.0,
             nozzle: Nozzle::Box(Vec2::ZERO),
-            direction: 0.0,
-            spread: TAU,
+            facing: 0.0,
+            cone: TAU,
             speed: 0.0..0.0,
             gravity: Vec2::ZERO,
-            drag: 0.0,
+            damping: 0.0,
             spin: 0.0..0.0,
             streak: 0.0,
             following: false,
@@ -119,15 +119,15 @@ impl Emitter {
         /// Sets the seconds for which each lives, from 0.001 to 3,600.
         life: Range<f32>,
         /// Sets the way they fly, in radians clockwise from the object's x axis.
-        direction: f32,
+        facing: f32,
         /// Sets the angle over which they fan out. The default is all round.
-        spread: f32,
+        cone: f32,
         /// Sets their speed at birth, in pixels a second.
         speed: Range<f32>,
         /// Sets their acceleration, in the world.
         gravity: Vec2,
         /// Slows them: at 1, they lose about two thirds of their speed in a second.
-        drag: f32,
+        damping: f32,
         /// Turns them, from any angle, by so many radians a second.
         spin: Range<f32>,
         /// Points each the way it flies, and lengthens it by how far it goes in so many seconds.
@@ -184,11 +184,11 @@ impl Recipe {
             Nozzle::Ring(radii) => radii,
             Nozzle::Box(size) => size.to_array(),
         };
-        let mut lengths = [self.spread, self.drag, self.streak]
+        let mut lengths = [self.cone, self.damping, self.streak]
             .into_iter()
             .chain(nozzle)
             .chain(self.sizes.iter().copied());
-        let others = [self.direction, speed.start, speed.end, spin.start, spin.end, self.depth];
+        let others = [self.facing, speed.start, speed.end, spin.start, spin.end, self.depth];
         Some(match () {
             () if self.frames.is_empty()
                 || ![self.colors.len(), self.sizes.len()]
@@ -206,7 +206,7 @@ impl Recipe {
             () if !(lengths.all(|length| (0.0..=1e9).contains(&length))
                 && (0.0..=1.0).contains(&self.variety)) =>
             {
-                "its sizes, spread, drag and streak must be finite and not negative, and its variety from 0 to 1"
+                "its sizes, cone, damping and streak must be finite and not negative, and its variety from 0 to 1"
             }
             () => return self.overflow(self.rate, self.burst),
         })
@@ -230,7 +230,7 @@ impl Recipe {
             Nozzle::Ring([inner, outer]) => inner.max(outer),
             Nozzle::Box(size) => size.length() / 2.0,
         };
-        let coasting = self.life.end.min(self.drag.recip());
+        let coasting = self.life.end.min(self.damping.recip());
         let falling = coasting.min(self.life.end / 2.0) * self.life.end;
         (nozzle + self.top_speed() * coasting + self.gravity.length() * falling + self.girth())
             * 1.001

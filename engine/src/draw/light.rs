@@ -32,11 +32,11 @@ pub struct Light {
     /// From its object's position, in that object's own space.
     pub offset: Vec2,
     /// The layers of the colliders that cast its shadows, tiles' among them. The default is [`Layers::DEFAULT`].
-    pub shadows: Layers,
+    pub blocked_by: Layers,
     /// The radius of what shines, in pixels, which softens shadows as they lengthen. The default is 2.
     pub softness: f32,
     /// How many pixels it shines into what casts a shadow, so that walls' faces are lit. The default is 4.
-    pub depth: f32,
+    pub penetration: f32,
 }
 
 impl Light {
@@ -49,9 +49,9 @@ impl Light {
             cone: TAU,
             facing: 0.0,
             offset: Vec2::ZERO,
-            shadows: Layers::DEFAULT,
+            blocked_by: Layers::DEFAULT,
             softness: 2.0,
-            depth: 4.0,
+            penetration: 4.0,
         }
     }
 
@@ -61,13 +61,13 @@ impl Light {
         cone: f32,
         facing: f32,
         offset: Vec2,
-        shadows: Layers,
+        blocked_by: Layers,
         softness: f32,
-        depth: f32,
+        penetration: f32,
     }
 
     pub(crate) fn is_sound(&self) -> bool {
-        let lengths = [self.radius, self.intensity, self.cone, self.softness, self.depth];
+        let lengths = [self.radius, self.intensity, self.cone, self.softness, self.penetration];
         lengths.iter().all(|length| (0.0..=1e6).contains(length))
             && is_sane(self.facing)
             && are_sane(self.offset)

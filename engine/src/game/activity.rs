@@ -25,9 +25,14 @@ impl GameManager {
         self.world.set_sleepy(id, sleepy);
     }
 
-    /// Makes the object an activator, or with `None`, no longer one. Spawners and streams work around it too.
-    pub fn set_activator(&mut self, id: ObjectId, activator: impl Into<Option<Activator>>) {
-        self.world.set_activator(id, activator.into());
+    /// Makes the object an activator. Spawners and streams work around it too.
+    pub fn set_activator(&mut self, id: ObjectId, activator: Activator) {
+        self.world.set_activator(id, Some(activator));
+    }
+
+    /// Makes the object no longer an activator.
+    pub fn remove_activator(&mut self, id: ObjectId) {
+        self.world.set_activator(id, None);
     }
 
     /// The object's activator.
@@ -41,8 +46,8 @@ impl GameManager {
     }
 
     /// How many sleepy objects are near or far.
-    pub fn awake_count(&self) -> usize {
-        self.world.awake_count()
+    pub fn active_count(&self) -> usize {
+        self.world.active_count()
     }
 
     /// If this step is the object's turn, runs `act` with [`Self::dt`] as the time that has passed for it.

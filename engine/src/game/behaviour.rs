@@ -2,11 +2,9 @@
 
 use std::any::Any;
 
-use dyn_clone::DynClone;
-
 use super::GameManager;
 use super::rota::{Entry, Rota};
-use crate::cloning::clone_in_place;
+use crate::cloning::{AnyClone, clone_in_place};
 use crate::world::{ObjectId, World};
 
 /// Code that runs for one object in every step. It must also be `Clone`.
@@ -15,7 +13,7 @@ use crate::world::{ObjectId, World};
 /// runs in the next step. While one runs it is out of storage, so it is `self` and
 /// [`GameManager::behaviour`] does not find it. It may do anything to the game, its own object's
 /// destruction included.
-pub trait Behaviour: Any + DynClone + Send + Sync {
+pub trait Behaviour: Any + AnyClone + Send + Sync {
     /// Runs once, just before the first [`Self::update`].
     fn start(&mut self, _me: ObjectId, _game: &mut GameManager) {}
 

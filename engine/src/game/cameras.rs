@@ -2,6 +2,7 @@
 
 use super::GameManager;
 use crate::draw::Camera;
+use crate::error::Result;
 use crate::math::{Rect, Vec2};
 use crate::world::{Follow, ObjectId, Viewport, ViewportId};
 
@@ -80,13 +81,17 @@ impl GameManager {
     }
 }
 
-/// Viewports. A faulty one is refused with a warning.
+/// Viewports. A faulty change to one is refused with a warning.
 impl GameManager {
     /// Adds a viewport in front of the others. A scene can have eight in all.
-    pub fn add_viewport(&mut self, viewport: Viewport) -> ViewportId {
+    ///
+    /// # Errors
+    ///
+    /// If it has eight already, or the viewport's numbers make no sense.
+    pub fn add_viewport(&mut self, viewport: Viewport) -> Result<ViewportId> {
         let id = ViewportId(self.new_handle());
-        self.world.add_viewport(id, viewport, self.input.screen_size());
-        id
+        self.world.add_viewport(id, viewport, self.input.screen_size())?;
+        Ok(id)
     }
 
     /// A viewport as it now is.

@@ -37,7 +37,7 @@ impl GameManager {
     /// let coin = game.spawn(Object::at(vec2(10.0, 0.0)).collider(Collider::circle(4.0).sensor()));
     /// game.step();
     /// for event in game.contact_events() {
-    ///     if let Some(event) = event.seen_by(hero) && event.began {
+    ///     if let Some(event) = event.for_object(hero) && event.began {
     ///         game.destroy(event.b.object);
     ///     }
     /// }
@@ -53,7 +53,9 @@ impl GameManager {
     ///
     /// It reads through all of the step's events. With many objects, read those once instead.
     pub fn contact_events_of(&self, id: ObjectId) -> List<ContactEvent> {
-        List::in_order(self.contact_news().iter().filter_map(|event| event.seen_by(id)).collect())
+        List::in_order(
+            self.contact_news().iter().filter_map(|event| event.for_object(id)).collect(),
+        )
     }
 
     /// They wait out a pause, as the game's own events do.

@@ -28,10 +28,14 @@ impl GameManager {
         self.world.light(self.world.slot_of(id)?).copied()
     }
 
-    /// Gives the object a light in place of any that it has, or with `None`, takes that away. Its own
-    /// colliders cast no shadow of it.
-    pub fn set_light(&mut self, id: ObjectId, light: impl Into<Option<Light>>) {
-        self.world.set_light(id, light.into());
+    /// Gives the object a light in place of any that it has. Its own colliders cast no shadow of it.
+    pub fn set_light(&mut self, id: ObjectId, light: Light) {
+        self.world.set_light(id, Some(light));
+    }
+
+    /// Takes the object's light away.
+    pub fn remove_light(&mut self, id: ObjectId) {
+        self.world.set_light(id, None);
     }
 
     /// Changes the object's light, if it has one: `game.edit_light(torch, |light| light.intensity = flicker)`.

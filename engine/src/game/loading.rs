@@ -1,26 +1,27 @@
 //! Loading in the background, unloading and reloading.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::GameManager;
 use crate::assets::{AssetSource, Clip};
 use crate::draw::Style;
-use crate::error::Result;
+use crate::error::{Error, Result};
 #[cfg(feature = "watch")]
 use crate::library::Watcher;
 use crate::library::{Asset, Loader, Progress};
 use crate::math::Vec2;
 
 /// The event of a saved file being reloaded, or failing to be. It reaches the next step, in any scene.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Reloaded {
     /// The file, as the game or another file named it.
     pub path: PathBuf,
     /// Why it failed. The last good version is then still in use.
-    pub error: Option<String>,
+    pub error: Option<Arc<Error>>,
 }
 
 /// What the images that are loaded take up.
@@ -151,17 +152,11 @@ impl GameManager {
     #[cfg(feature = "watch")]
     pub fn reload_saved(&mut self) {
         let Some(mut watcher) = self.watcher.take() else { return };
-        let mut saved = watcher.saved(&self.library);
-        saved.retain(|path| self.library.has_read(path));
-        for path in saved {
-            let (before, error) = (
-                watcher.failed.remove(&path),
-                self.reload(&path).err().map(|error| error.to_string()),
-            );
-            watcher.failed.extend(error.clone().map(|error| (path.clone(), error)));
-            if error.is_none() || error != before {
+        for path in watcher.saved(&self.library) {
+            let error = self.reload(&path).err();
+            if watcher.is_news(&path, error.as_ref()) {
                 error.iter().for_each(|error| log::warn!("{error}; the last good version stays"));
-                self.send_to_next_scene(Reloaded { path, error });
+                self.send_to_next_scene(Reloaded { path, error: error.map(Arc::new) });
             }
         }
         self.watcher = Some(watcher);

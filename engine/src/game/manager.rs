@@ -10,6 +10,7 @@ use super::tweens::Tweens;
 use super::{Display, SaveFormat, Settings};
 use crate::assets::{Sound, Sounds, Textures};
 use crate::audio::{Desk, Voice, Voices};
+use crate::builders::opaque_debug;
 use crate::draw::{Art, Canvas};
 use crate::error::Result;
 use crate::input::Input;
@@ -49,7 +50,7 @@ impl<F: FnMut(&mut GameManager) -> Result> Game for F {
 /// a read gives `None` and a write does nothing. A number that is not finite, or is beyond ±1e12,
 /// is refused with one logged warning that names the object.
 ///
-/// Ids and textures mean nothing to another manager. To start over, call [`Self::clear`].
+/// Ids and textures mean nothing to another manager. To start over, call [`Self::destroy_all`].
 pub struct GameManager {
     // What belongs to the scene on top.
     pub(crate) world: World,
@@ -88,6 +89,8 @@ pub struct GameManager {
     pub(super) simulating: bool,
     quitting: bool,
 }
+
+opaque_debug!(GameManager);
 
 /// Stepping.
 impl GameManager {

@@ -6,6 +6,7 @@ use dyn_clone::DynClone;
 
 use super::{Behaviour, GameManager, Tween};
 use crate::assets::Clip;
+use crate::builders::opaque_debug;
 use crate::draw::{Sprite, Text};
 use crate::math::{Color, Transform, Vec2};
 use crate::physics::Body;
@@ -43,6 +44,8 @@ pub struct Object {
     pub(super) extras: Vec<Extra>,
     pub(super) children: Vec<Object>,
 }
+
+opaque_debug!(Object);
 
 /// What few objects have, kept together so that the rest are quick to make.
 #[derive(Clone)]
@@ -124,12 +127,12 @@ impl Object {
         self.extra(Extra::Lifetime(seconds))
     }
 
-    /// Puts its sprite, clip, text and tilemap in a layer, whichever they had.
+    /// Puts its sprite, clip, text, tilemap and particles in a layer, whichever they had.
     pub fn layer(self, layer: i16) -> Self {
         self.extra(Extra::Layer(layer))
     }
 
-    /// Tints its sprite or clip.
+    /// Tints its sprite, clip and tilemap, and colours its text.
     pub fn tint(self, tint: Color) -> Self {
         self.extra(Extra::Tint(tint))
     }

@@ -65,11 +65,16 @@ impl GameManager {
         }
         if let Some(tint) = tint {
             self.edit_sprite(id, |sprite| sprite.tint = tint);
+            self.edit_text(id, |text| text.color = tint);
+            self.edit_tilemap(id, |tilemap| tilemap.tint = tint);
         }
         if let Some(layer) = layer {
             self.edit_sprite(id, |sprite| sprite.layer = layer);
             self.edit_text(id, |text| text.layer = layer);
             self.edit_tilemap(id, |tilemap| tilemap.layer = layer);
+            if let Some(emitter) = self.emitter(id) {
+                self.set_emitter(id, emitter.layer(layer));
+            }
         }
         for child in object.children {
             self.spawn_under(Some(id.slot()), child);
@@ -84,7 +89,7 @@ impl GameManager {
 
     /// Destroys every object, as for a new level. Assets, game state, timers and the camera stay,
     /// and old ids stay stale.
-    pub fn clear(&mut self) {
+    pub fn destroy_all(&mut self) {
         self.world.clear();
     }
 

@@ -7,10 +7,14 @@ use crate::world::ObjectId;
 
 /// Particles. They keep the scene's time, and draw none of its random numbers.
 impl GameManager {
-    /// Gives the object an emitter in place of any that it has, or with `None`, takes that away. An emitter's
-    /// particles go with it: to let them die out, set its rate to 0.
-    pub fn set_emitter(&mut self, id: ObjectId, emitter: impl Into<Option<Emitter>>) {
-        self.world.set_emitter(id, emitter.into());
+    /// Gives the object an emitter in place of any that it has.
+    pub fn set_emitter(&mut self, id: ObjectId, emitter: Emitter) {
+        self.world.set_emitter(id, Some(emitter));
+    }
+
+    /// Takes the object's emitter away, and its particles with it. To let those die out, set its rate to 0.
+    pub fn remove_emitter(&mut self, id: ObjectId) {
+        self.world.set_emitter(id, None);
     }
 
     /// The object's emitter, with the rate that it now has.
@@ -29,14 +33,13 @@ impl GameManager {
         self.world.emit(id, None, count);
     }
 
-    /// Makes so many particles at once, at a position or a whole [`Transform`]. They belong to an object of
-    /// scenery, which lasts as long as they do.
+    /// Makes so many particles at once, at a position or a whole [`Transform`], whatever the emitter's own rate
+    /// and burst. They belong to an object of scenery, which lasts as long as they do.
     pub fn burst(&mut self, emitter: &Emitter, at: impl Into<Transform>, count: u32) -> ObjectId {
         let Transform { position, rotation, .. } = at.into();
         let id = self
             .spawn(Object::at(position).rotation(rotation).scenery().lifetime(emitter.0.life.end));
-        self.set_emitter(id, emitter.clone());
-        self.world.emit(id, Some(0.0), count);
+        self.set_emitter(id, emitter.clone().rate(0.0).burst(count));
         id
     }
 }

@@ -10,6 +10,7 @@ use super::commands::Backlog;
 use super::scenes::{Scene, Stack};
 use crate::assets::Sound;
 use crate::audio::{Desk, Voice, Voices};
+use crate::builders::opaque_debug;
 use crate::draw::Resolution;
 use crate::error::{Error, Result};
 use crate::input::Input;
@@ -21,6 +22,8 @@ use crate::world::{Components, World};
 /// A game as it was at one moment. [`GameManager::snapshot`] takes one. Cloning it copies nothing.
 #[derive(Clone)]
 pub struct Snapshot(Arc<Moment>);
+
+opaque_debug!(Snapshot);
 
 /// Names once the fields of the manager that a snapshot holds.
 macro_rules! moment {

@@ -64,13 +64,13 @@ impl GameManager {
         let tune = tune.into();
         let playing = self.music.filter(|&(_, voice)| self.is_playing(voice));
         if playing.map(|(tune, _)| tune) != tune {
-            playing.into_iter().for_each(|(_, voice)| self.stop(voice, fade));
+            playing.into_iter().for_each(|(_, voice)| self.stop_voice(voice, fade));
             let cue = |tune| Cue::new(tune).looping(true).fade_in(fade).bus(Bus::MUSIC);
             self.music = tune.map(|tune| (tune, self.play(cue(tune))));
         }
     }
 
-    /// Whether a voice has yet to end, by the game's own count of steps. A paused one has.
+    /// Whether a voice has yet to end, by the game's own count of steps. It is true of a paused one.
     pub fn is_playing(&self, voice: Voice) -> bool {
         self.stack
             .voices()
@@ -79,7 +79,7 @@ impl GameManager {
     }
 
     /// Ends a voice, fading it out over `fade` seconds.
-    pub fn stop(&mut self, voice: Voice, fade: f32) {
+    pub fn stop_voice(&mut self, voice: Voice, fade: f32) {
         self.change_voices(fade.is_finite(), |voices| voices.stop(voice, fade));
     }
 
@@ -89,12 +89,12 @@ impl GameManager {
     }
 
     /// Takes a voice's volume to a new one, from 0 to 16, over `fade` seconds.
-    pub fn set_volume(&mut self, voice: Voice, volume: f32, fade: f32) {
+    pub fn set_voice_volume(&mut self, voice: Voice, volume: f32, fade: f32) {
         self.change_voices(is_level(volume, fade), |voices| voices.set_volume(voice, volume, fade));
     }
 
     /// Changes a voice's pitch, from 1/64 to 64.
-    pub fn set_pitch(&mut self, voice: Voice, pitch: f32) {
+    pub fn set_voice_pitch(&mut self, voice: Voice, pitch: f32) {
         self.change_voices(Cue::PITCHES.contains(&pitch), |voices| {
             voices.set_pace(voice, Some(pitch), None)
         });

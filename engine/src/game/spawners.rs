@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{GameManager, Object, Rank, System};
+use crate::builders::opaque_debug;
 use crate::error::{Error, Result};
 use crate::math::{Circle, INSTANT, Vec2, is_sane};
 use crate::world::ObjectId;
@@ -14,7 +15,7 @@ use crate::world::ObjectId;
 /// How many of a spawner's objects are looked at in a step, to see whether they are gone or left behind.
 const CHECKED_PER_STEP: usize = 128;
 
-type Make = Arc<dyn Fn(&mut GameManager, Vec2) -> Option<Object> + Send + Sync>;
+type Make = Arc<dyn Fn(Vec2, &mut GameManager) -> Option<Object> + Send + Sync>;
 
 /// Makes objects in a ring around each [`Activator`](crate::Activator), and destroys those that are left far behind.
 ///
@@ -22,7 +23,7 @@ type Make = Arc<dyn Fn(&mut GameManager, Vec2) -> Option<Object> + Send + Sync>;
 /// # use quadrille::prelude::*;
 /// let mut game = GameManager::new();
 /// game.spawn(Object::new().activator(Activator::new(400.0, 800.0)));
-/// let wolves = Spawner::new(400.0..600.0, |_, at| Some(Object::at(at).sleepy()));
+/// let wolves = Spawner::new(400.0..600.0, |at, _| Some(Object::at(at).sleepy()));
 /// let wolves = game.add_spawner(wolves.every(0.1).cap(20).density(3, 150.0))?;
 /// (0..600).for_each(|_| game.step());
 /// assert_eq!(game.spawned_count(wolves), 20);
@@ -39,11 +40,13 @@ pub struct Spawner {
     remove_beyond: f32,
 }
 
+opaque_debug!(Spawner);
+
 impl Spawner {
     /// Offers `make` points at a distance within `ring`, and no nearer to any activator. It can turn one down.
     pub fn new(
         ring: Range<f32>,
-        make: impl Fn(&mut GameManager, Vec2) -> Option<Object> + Send + Sync + 'static,
+        make: impl Fn(Vec2, &mut GameManager) -> Option<Object> + Send + Sync + 'static,
     ) -> Self {
         Self {
             make: Arc::new(make),
@@ -159,7 +162,7 @@ impl Running {
             self.waited -= f64::from(self.spawner.every);
             if members.len() < self.spawner.cap
                 && let Some(object) = find_room(&self.spawner, mark, game)
-                    .and_then(|at| (self.spawner.make)(game, at))
+                    .and_then(|at| (self.spawner.make)(at, game))
             {
                 members.push(game.spawn(object.with(mark)));
             }

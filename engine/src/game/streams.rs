@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{GameManager, Object, Rank, System};
 use crate::assets::Task;
+use crate::builders::opaque_debug;
 use crate::error::{Error, Result};
 use crate::math::{IVec2, Rect, Rng, Vec2, cell_bits, is_sane, ivec2};
 use crate::world::ObjectId;
@@ -58,6 +59,8 @@ pub struct Stream {
     cap: usize,
     within: Option<Rect>,
 }
+
+opaque_debug!(Stream);
 
 impl Stream {
     /// `generate` runs on another thread, and must depend on nothing but its chunk. Its object is put at the

@@ -28,10 +28,14 @@ impl GameManager {
         self.world.tilemap(self.world.slot_of(id)?)
     }
 
-    /// Gives the object a tilemap, in place of any that it has, or with `None`, takes that away. A
-    /// faulty one is refused with a warning.
-    pub fn set_tilemap(&mut self, id: ObjectId, tilemap: impl Into<Option<Tilemap>>) {
-        self.world.set_tilemap(id, tilemap.into());
+    /// Gives the object a tilemap, in place of any that it has. A faulty one is refused with a warning.
+    pub fn set_tilemap(&mut self, id: ObjectId, tilemap: Tilemap) {
+        self.world.set_tilemap(id, Some(tilemap));
+    }
+
+    /// Takes the object's tilemap away.
+    pub fn remove_tilemap(&mut self, id: ObjectId) {
+        self.world.set_tilemap(id, None);
     }
 
     /// Changes the object's tilemap, if it has one: `game.edit_tilemap(roof, |map| map.visible = false)`.

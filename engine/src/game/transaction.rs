@@ -5,6 +5,7 @@ use std::ops::Deref;
 use rustc_hash::FxHashSet;
 
 use super::{Command, GameManager, Object};
+use crate::builders::opaque_debug;
 use crate::error::Result;
 use crate::math::{Rng, Vec2};
 use crate::world::{Component, ObjectId};
@@ -20,6 +21,8 @@ pub struct Transaction<'a> {
     /// What is to be destroyed, and is already hidden.
     doomed: FxHashSet<ObjectId>,
 }
+
+opaque_debug!(Transaction<'_>);
 
 impl Deref for Transaction<'_> {
     type Target = GameManager;

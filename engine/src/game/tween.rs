@@ -4,6 +4,7 @@ use dyn_clone::DynClone;
 use serde::{Deserialize, Serialize};
 
 use super::GameManager;
+use crate::builders::opaque_debug;
 use crate::math::{Color, Ease, Repeat, Vec2};
 use crate::world::ObjectId;
 
@@ -57,6 +58,8 @@ pub struct Tween {
     /// The first leg that repeats.
     pub(super) repeat_from: usize,
 }
+
+opaque_debug!(Tween);
 
 impl Tween {
     /// Moves it to a position.

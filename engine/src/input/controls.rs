@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::gamepad::DEAD_ZONE;
 use super::switches::Status;
-use super::{Button, Input, Player};
+use super::{Button, Input, Seat};
 use crate::math::{Vec2, vec2};
 
 /// One player's bindings from buttons to actions and axes. These are named by any type that can be
@@ -30,7 +30,7 @@ use crate::math::{Vec2, vec2};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Controls<A> {
     bindings: Vec<Binding<A>>,
-    player: Option<Player>,
+    seat: Option<Seat>,
     dead_zone: f32,
 }
 
@@ -43,7 +43,7 @@ struct Binding<A> {
 
 impl<A> Default for Controls<A> {
     fn default() -> Self {
-        Self { bindings: Vec::new(), player: None, dead_zone: DEAD_ZONE }
+        Self { bindings: Vec::new(), seat: None, dead_zone: DEAD_ZONE }
     }
 }
 
@@ -75,8 +75,8 @@ impl<A: Copy + PartialEq> Controls<A> {
 
     /// Listens to one player's gamepad only.
     #[must_use]
-    pub fn player(self, player: Player) -> Self {
-        Self { player: Some(player), ..self }
+    pub fn seat(self, seat: Seat) -> Self {
+        Self { seat: Some(seat), ..self }
     }
 
     /// Sets how far a stick leans before [`Self::value`] notices, from 0 to 0.95. The default is 0.2.
@@ -148,7 +148,7 @@ impl<A: Copy + PartialEq> Controls<A> {
         let side = |negative| {
             let buttons = self.of(name).filter(|binding| binding.negative == negative);
             buttons
-                .map(|binding| input.strength(binding.button, self.player, self.dead_zone))
+                .map(|binding| input.strength(binding.button, self.seat, self.dead_zone))
                 .fold(0.0, f32::max)
         };
         side(false) - side(true)
@@ -161,7 +161,7 @@ impl<A: Copy + PartialEq> Controls<A> {
 
     fn status(&self, input: &Input, name: A) -> Status {
         self.buttons(name)
-            .map(|button| input.status(button, self.player))
+            .map(|button| input.status(button, self.seat))
             .fold(Status::default(), Status::or)
     }
 }

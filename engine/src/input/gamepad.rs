@@ -15,7 +15,7 @@ const RELEASE_AT: f32 = 0.35;
 /// Whose gamepad. One that is plugged in takes the first free place, and keeps it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
-pub enum Player {
+pub enum Seat {
     /// The first.
     One,
     /// The second.
@@ -26,7 +26,7 @@ pub enum Player {
     Four,
 }
 
-impl Player {
+impl Seat {
     /// Every player, in order.
     pub const ALL: &[Self] = &[Self::One, Self::Two, Self::Three, Self::Four];
 }
@@ -101,10 +101,10 @@ pub(super) const CONNECTED: u128 = 1 << 127;
 /// ```
 /// # use quadrille::prelude::*;
 /// let mut input = Input::default();
-/// input.pad_mut(Player::Two).move_stick(Stick::Left, vec2(0.1, 0.0));
-/// assert_eq!(input.pad(Player::Two).stick(Stick::Left), Vec2::ZERO);
-/// input.pad_mut(Player::Two).move_stick(Stick::Left, vec2(1.0, 0.0));
-/// assert!(input.pad(Player::Two).pressed(PadButton::LeftStickRight));
+/// input.pad_mut(Seat::Two).move_stick(Stick::Left, vec2(0.1, 0.0));
+/// assert_eq!(input.pad(Seat::Two).stick(Stick::Left), Vec2::ZERO);
+/// input.pad_mut(Seat::Two).move_stick(Stick::Left, vec2(1.0, 0.0));
+/// assert!(input.pad(Seat::Two).pressed(PadButton::LeftStickRight));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Gamepad {

@@ -8,7 +8,7 @@ mod stored;
 mod switches;
 
 pub use controls::Controls;
-pub use gamepad::{Gamepad, PadButton, Player, Stick};
+pub use gamepad::{Gamepad, PadButton, Seat, Stick};
 #[cfg(feature = "app")]
 pub(crate) use keys::with_keys;
 pub use keys::{Button, Key, MouseButton};

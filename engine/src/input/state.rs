@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::gamepad::DEAD_ZONE;
 use super::stored::StoredInput;
 use super::switches::{Status, Switches};
-use super::{Button, Gamepad, Key, PadButton, Player};
+use super::{Button, Gamepad, Key, PadButton, Seat};
 use crate::math::{Vec2, are_sane, is_sane, vec2};
 
 /// The keyboard, the mouse, the gamepads and the screen's size, as one step sees them. Asked about
@@ -28,7 +28,7 @@ pub struct Input {
     pub(super) switches: Switches,
     pub(super) repeats: u128,
     pub(super) typed: String,
-    pub(super) pads: [Gamepad; Player::ALL.len()],
+    pub(super) pads: [Gamepad; Seat::ALL.len()],
     pub(super) cursor: Vec2,
     pub(super) cursor_motion: Vec2,
     pub(super) wheel: f32,
@@ -100,8 +100,8 @@ impl Input {
     }
 
     /// One player's gamepad.
-    pub fn pad(&self, player: Player) -> &Gamepad {
-        &self.pads[player as usize]
+    pub fn pad(&self, seat: Seat) -> &Gamepad {
+        &self.pads[seat as usize]
     }
 
     /// The cursor, from the top left of the screen. Over a letterbox it lies outside the screen.
@@ -125,29 +125,28 @@ impl Input {
         self.screen_size
     }
 
-    pub(super) fn status(&self, button: Button, player: Option<Player>) -> Status {
+    pub(super) fn status(&self, button: Button, seat: Option<Seat>) -> Status {
         match button {
             Button::Key(key) => self.switches.status(key.bit()),
             Button::Mouse(button) => self.switches.status(button.bit()),
-            Button::Pad(button) => self
-                .pads_of(player)
-                .map(|pad| pad.status(button))
-                .fold(Status::default(), Status::or),
+            Button::Pad(button) => {
+                self.pads_of(seat).map(|pad| pad.status(button)).fold(Status::default(), Status::or)
+            }
         }
     }
 
-    pub(super) fn strength(&self, button: Button, player: Option<Player>, dead_zone: f32) -> f32 {
+    pub(super) fn strength(&self, button: Button, seat: Option<Seat>, dead_zone: f32) -> f32 {
         match button {
             Button::Pad(button) => self
-                .pads_of(player)
+                .pads_of(seat)
                 .map(|pad| pad.strength_beyond(button, dead_zone))
                 .fold(0.0, f32::max),
             _ => f32::from(self.held(button)),
         }
     }
 
-    fn pads_of(&self, player: Option<Player>) -> impl Iterator<Item = &Gamepad> {
-        player.map_or(&self.pads[..], |player| std::slice::from_ref(self.pad(player))).iter()
+    fn pads_of(&self, seat: Option<Seat>) -> impl Iterator<Item = &Gamepad> {
+        seat.map_or(&self.pads[..], |seat| std::slice::from_ref(self.pad(seat))).iter()
     }
 }
 
@@ -193,8 +192,8 @@ impl Input {
     }
 
     /// One player's gamepad, to feed.
-    pub fn pad_mut(&mut self, player: Player) -> &mut Gamepad {
-        &mut self.pads[player as usize]
+    pub fn pad_mut(&mut self, seat: Seat) -> &mut Gamepad {
+        &mut self.pads[seat as usize]
     }
 
     /// Puts the cursor somewhere without that counting as motion, as when the screen changes under it.

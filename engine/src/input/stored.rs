@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::gamepad::CONNECTED;
 use super::switches::Switches;
-use super::{Button, Gamepad, Input, PadButton, Player};
+use super::{Button, Gamepad, Input, PadButton, Seat};
 use crate::math::Vec2;
 
 /// The sum of 1 for down, 2 for pressed, 4 for released, and 8 for repeated.
@@ -27,7 +27,7 @@ pub(super) struct StoredInput {
 
 #[derive(Serialize, Deserialize)]
 struct StoredPad {
-    player: Player,
+    player: Seat,
     plugged: Flags,
     buttons: Vec<(PadButton, Flags)>,
     sticks: [Vec2; 2],
@@ -62,7 +62,7 @@ impl From<Input> for StoredInput {
         let flags = |bit| input.switches.flags(bit) | u8::from(input.repeats & bit != 0) << 3;
         let buttons = Button::all().map(|button| (button, flags(bit_of(button))));
         let in_use =
-            Player::ALL.iter().zip(&input.pads).filter(|(_, pad)| **pad != Gamepad::default());
+            Seat::ALL.iter().zip(&input.pads).filter(|(_, pad)| **pad != Gamepad::default());
         let pads = in_use.map(|(&player, &Gamepad { switches, sticks, triggers })| {
             let buttons =
                 PadButton::ALL.iter().map(|&button| (button, switches.flags(1 << button as u32)));

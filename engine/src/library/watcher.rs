@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::mem::take;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -12,6 +12,7 @@ use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 use web_time::Instant;
 
 use super::Library;
+use crate::error::Error;
 
 /// An editor saves in several writes, and often several files. They are read once it has been quiet
 /// for this long.
@@ -29,7 +30,7 @@ pub(crate) struct Watcher {
     revision: Option<u64>,
     /// What could not be reloaded, and why. It is tried again whenever anything is saved beside a
     /// loaded file, since it may lack a file that was never loaded.
-    pub(crate) failed: BTreeMap<PathBuf, String>,
+    failed: BTreeMap<PathBuf, String>,
 }
 
 impl Watcher {
@@ -64,7 +65,15 @@ impl Watcher {
         }
         let names =
             take(&mut *touched).into_keys().filter_map(|path| self.names.get(&path)).flatten();
-        names.chain(self.failed.keys()).cloned().collect()
+        names.chain(self.failed.keys()).filter(|name| library.has_read(name)).cloned().collect()
+    }
+
+    /// Notes how a reload went. Returns whether that is anything but the same failure again.
+    pub(crate) fn is_news(&mut self, name: &Path, error: Option<&Error>) -> bool {
+        let before = self.failed.remove(name);
+        let Some(cause) = error.map(Error::to_string) else { return true };
+        self.failed.insert(name.to_owned(), cause.clone());
+        before != Some(cause)
     }
 
     /// Starts to watch the files that have been loaded since it last looked.

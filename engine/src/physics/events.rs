@@ -15,7 +15,7 @@ use crate::world::{ColliderId, ObjectId, Role, World};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ContactEvent {
-    /// The older object's collider, unless [`Self::seen_by`] chose another.
+    /// The older object's collider, unless [`Self::for_object`] chose another.
     pub a: ColliderId,
     /// The other collider.
     pub b: ColliderId,
@@ -36,7 +36,7 @@ pub struct ContactEvent {
 
 impl ContactEvent {
     /// The event with `object`'s collider as `a`, or `None` if it has no part in it.
-    pub fn seen_by(&self, object: ObjectId) -> Option<Self> {
+    pub fn for_object(&self, object: ObjectId) -> Option<Self> {
         [*self, self.flipped()].into_iter().find(|event| event.a.object == object)
     }
 

@@ -83,7 +83,7 @@ impl Joint {
     }
 
     /// A hinge: both objects turn about `pivot`.
-    pub fn revolute(pivot: Vec2) -> Self {
+    pub fn hinge(pivot: Vec2) -> Self {
         Self::new([pivot; 2], Kind::Revolute { limits: None, speed: 0.0, max_torque: 0.0 })
     }
 

@@ -14,6 +14,7 @@ use super::joints::Joints;
 use super::pairs::PairList;
 use super::solver::{Outcome, Problem, Solver};
 use super::{Broadphase, mover};
+use crate::builders::opaque_debug;
 use crate::cloning::clone_in_place;
 use crate::math::{StableHasher, Vec2, are_sane, direction, is_sane, vec2, wrapped};
 use crate::quadtree::{Lane, PairSearch};
@@ -45,6 +46,8 @@ pub struct PhysicsManager {
     /// Time spent here. It is only ever reported.
     pub(crate) spent: Duration,
 }
+
+opaque_debug!(PhysicsManager);
 
 clone_in_place!(PhysicsManager {
     gravity, precision, bodies, joints, contacts, events, solver, crowd, pair_list, pair_count,

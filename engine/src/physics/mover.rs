@@ -28,7 +28,7 @@ const STRENGTH_TIME: f32 = 1.0 / 60.0;
 ///     motion = game.move_and_slide(hero, velocity);
 ///     game.step();
 /// }
-/// assert!(motion.grounded() && motion.velocity == vec2(90.0, 0.0));
+/// assert!(motion.on_floor() && motion.velocity == vec2(90.0, 0.0));
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mover {
@@ -125,7 +125,7 @@ pub struct Motion {
 
 impl Motion {
     /// Whether it stands on something.
-    pub fn grounded(&self) -> bool {
+    pub fn on_floor(&self) -> bool {
         self.floor.is_some()
     }
 
@@ -187,7 +187,7 @@ pub(crate) fn move_and_slide(
             motion.velocity =
                 if mover.top_down { velocity } else { motion.velocity.with_x(velocity.x) };
         }
-        mover.dropping = mover.dropping.filter(|_| !motion.grounded() && velocity.y >= 0.0);
+        mover.dropping = mover.dropping.filter(|_| !motion.on_floor() && velocity.y >= 0.0);
         mover.footing = motion.floor.and_then(|floor| {
             let (ground, pose) = (floor.collider.object, world.pose(floor.collider.object.slot()));
             let local = pose.to_local(vec2(position.x, floor.point.y))?;

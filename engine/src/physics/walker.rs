@@ -85,7 +85,7 @@ impl<'a> Walker<'a> {
         }
         motion.velocity *= vec2(
             f32::from(!motion.on_wall()),
-            f32::from(!(motion.grounded() || motion.on_ceiling())),
+            f32::from(!(motion.on_floor() || motion.on_ceiling())),
         );
         motion
     }

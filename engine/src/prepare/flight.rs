@@ -73,10 +73,10 @@ impl Flight {
                 self.find_birthplaces(birth, run.interval, &mut legs, &mut poses);
             }
             let [origin, facing] = poses;
-            let [speed_left, travel, fall] = coast(age, recipe.drag);
+            let [speed_left, travel, fall] = coast(age, recipe.damping);
             let velocity = rotate(
                 facing,
-                polar(recipe.direction + (way - 0.5) * recipe.spread, among(&recipe.speed, speed)),
+                polar(recipe.facing + (way - 0.5) * recipe.cone, among(&recipe.speed, speed)),
             );
             let start = rotate(facing, start_of(recipe.nozzle, [x, y]));
             let at: Vectors = from_fn(|axis| {

@@ -71,11 +71,11 @@ impl Lighter {
         edges: &mut Vec<[Vec2; 2]>,
     ) -> [u32; 2] {
         let first = edges.len();
-        for lane in Lane::COLLIDERS.into_iter().filter(|_| light.shadows != Layers::NONE) {
+        for lane in Lane::COLLIDERS.into_iter().filter(|_| light.blocked_by != Layers::NONE) {
             world.index.candidates(lane, Circle::new(at, light.radius).bounds(), |key| {
                 let (traits, own) =
                     (&world.parts.part(key).traits, world.parts.id(key).object.slot());
-                if traits.layers.intersects(light.shadows)
+                if traits.layers.intersects(light.blocked_by)
                     && traits.role != Role::Sensor
                     && own != slot
                 {
@@ -136,7 +136,7 @@ fn instance(light: &Light, position: Vec2, facing: Vec2, edges: [u32; 2]) -> Lig
         cone: if light.cone < TAU { [outer, inner.max(outer + 1e-6)] } else { [-3.0, -2.0] },
         // The shader divides by these.
         softness: light.softness.max(1e-3),
-        depth: light.depth.max(1e-3),
+        depth: light.penetration.max(1e-3),
         edges,
     }
 }

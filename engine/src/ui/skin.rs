@@ -9,8 +9,13 @@ use crate::math::{Color, Rect, Vec2, vec2};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Backing {
-    /// A colour, with corners of this radius.
-    Flat(Color, f32),
+    /// One colour.
+    Flat {
+        /// That colour.
+        color: Color,
+        /// Of the corners, in pixels.
+        radius: f32,
+    },
     /// A picture.
     Picture(NineSlice),
 }
@@ -18,7 +23,7 @@ pub enum Backing {
 impl Backing {
     pub(super) fn draw(self, pen: &mut Pen<'_>, area: Rect) {
         match self {
-            Self::Flat(color, radius) => pen.rounded_rect(area, radius, color),
+            Self::Flat { color, radius } => pen.rounded_rect(area, radius, color),
             Self::Picture(picture) => pen.nine_slice(area, picture),
         }
     }
@@ -26,7 +31,7 @@ impl Backing {
 
 impl From<Color> for Backing {
     fn from(color: Color) -> Self {
-        Self::Flat(color, 0.0)
+        Self::Flat { color, radius: 0.0 }
     }
 }
 
@@ -76,13 +81,13 @@ pub struct Skin {
 
 impl Default for Skin {
     fn default() -> Self {
-        let flat = |rgb| Backing::Flat(Color::hex(rgb), 6.0);
+        let flat = |rgb| Backing::Flat { color: Color::hex(rgb), radius: 6.0 };
         Self {
             font: Font::DEFAULT,
             text_size: None,
             text: Color::hex(0xdde1f0),
             focused_text: Color::WHITE,
-            panel: Backing::Flat(Color::rgba(28, 30, 48, 235), 12.0),
+            panel: Backing::Flat { color: Color::rgba(28, 30, 48, 235), radius: 12.0 },
             button: flat(0x3a3f5e),
             focused: flat(0x3878c2),
             pressed: flat(0x2b4687),

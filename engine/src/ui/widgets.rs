@@ -2,6 +2,7 @@
 
 use super::focus::{Reach, Touch};
 use super::{Backing, Focus, Skin};
+use crate::builders::opaque_debug;
 use crate::draw::{Canvas, Pen, Text};
 use crate::input::Input;
 use crate::math::{Rect, Vec2, snapped, vec2};
@@ -31,6 +32,8 @@ pub struct Ui<'a> {
     pub(crate) skin: Skin,
     pub(crate) mouse_only: bool,
 }
+
+opaque_debug!(Ui<'_>);
 
 impl Ui<'_> {
     /// Uses another skin for the widgets made through this value.

@@ -55,7 +55,7 @@ pub enum Activity {
     /// Never. It is still drawn and found, and its body stands as a wall until it wakes.
     Dormant,
     /// Never, and it is not drawn or found either: it has been disabled.
-    Parked,
+    Disabled,
 }
 
 /// What the present step holds for an object.
@@ -109,7 +109,7 @@ impl World {
     pub(crate) fn activity(&self, id: ObjectId) -> Option<Activity> {
         let place = self.places.get(id)?;
         Some(match place.pulse {
-            _ if place.has.contains(Has::DISABLED) => Activity::Parked,
+            _ if place.has.contains(Has::DISABLED) => Activity::Disabled,
             Pulse::Always => Activity::Always,
             Pulse::Near => Activity::Near,
             Pulse::Due | Pulse::Waiting => Activity::Far,
@@ -133,7 +133,7 @@ impl World {
         self.waking.roused.iter().flatten().copied()
     }
 
-    pub(crate) fn awake_count(&self) -> usize {
+    pub(crate) fn active_count(&self) -> usize {
         self.waking.awake.slots().len()
     }
 
@@ -179,7 +179,7 @@ impl World {
     pub(crate) fn pace_the_sleepy(&mut self, dt: f32) {
         self.waking.roused.swap(0, 1);
         self.waking.roused[1].clear();
-        if self.waking.activators.slots().is_empty() && self.awake_count() == 0 {
+        if self.waking.activators.slots().is_empty() && self.active_count() == 0 {
             return;
         }
         puffin::profile_scope!("activity");
@@ -188,7 +188,7 @@ impl World {
         }
         self.wake_found();
         self.waking.awake.tidy();
-        for index in 0..self.awake_count() {
+        for index in 0..self.active_count() {
             self.pace(self.waking.awake.slots()[index], dt);
         }
         for _ in 0..LULLED_PER_STEP {

@@ -10,7 +10,7 @@ const SLOT_BITS: u32 = 25;
 pub(super) const MAX_OBJECTS: usize = 1 << SLOT_BITS;
 
 /// A handle to an object. Once the object is destroyed, reads through it give `None` and writes do
-/// nothing; it never comes to mean another object.
+/// nothing; it never comes to mean another object. Only going back to a snapshot or a save gives ids out again.
 ///
 /// Ids compare in the order in which their objects were made.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use super::ObjectId;
 
-/// A query's results, in the order in which their objects were made.
+/// A query's results, in the order in which their objects were made unless the query names another.
 ///
 /// It is owned, so the game can be changed freely while looping over it. It reads as a slice.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,10 +43,10 @@ impl<T> Deref for List<T> {
 
 impl<T> IntoIterator for List<T> {
     type Item = T;
-    type IntoIter = std::vec::IntoIter<T>;
+    type IntoIter = ListIter<T>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.0.into_iter()
+        ListIter(self.0.into_iter())
     }
 }
 
@@ -64,3 +64,27 @@ impl<T: PartialEq, const N: usize> PartialEq<[T; N]> for List<T> {
         self.0 == other
     }
 }
+
+/// The items of a [`List`], by value.
+#[derive(Clone, Debug)]
+pub struct ListIter<T>(std::vec::IntoIter<T>);
+
+impl<T> Iterator for ListIter<T> {
+    type Item = T;
+
+    fn next(&mut self) -> Option<T> {
+        self.0.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl<T> DoubleEndedIterator for ListIter<T> {
+    fn next_back(&mut self) -> Option<T> {
+        self.0.next_back()
+    }
+}
+
+impl<T> ExactSizeIterator for ListIter<T> {}

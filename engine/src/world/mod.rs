@@ -45,7 +45,7 @@ pub use follow::Follow;
 use hierarchy::Link;
 pub use id::ObjectId;
 use index::Index;
-pub use list::List;
+pub use list::{List, ListIter};
 pub(crate) use parts::CONTACT_MARGIN;
 use parts::Parts;
 use places::Places;

@@ -8,6 +8,7 @@ use super::follow::steadied;
 use super::{Follow, ObjectId, Stage, World};
 use crate::builders::setters;
 use crate::draw::{Camera, RenderTarget};
+use crate::error::{Error, Result};
 use crate::math::{Color, Rect, Rng, Vec2, direction, is_sane, snapped};
 
 /// The most viewports in a scene, the main one included.
@@ -82,7 +83,7 @@ impl Viewport {
 
     /// Shows only these layers.
     #[must_use]
-    pub fn layers(self, layers: RangeInclusive<i16>) -> Self {
+    pub fn sprite_layers(self, layers: RangeInclusive<i16>) -> Self {
         Self { min_layer: *layers.start(), max_layer: *layers.end(), ..self }
     }
 
@@ -245,14 +246,19 @@ impl Stage {
 }
 
 impl World {
-    pub(crate) fn add_viewport(&mut self, id: ViewportId, viewport: Viewport, screen_size: Vec2) {
-        if self.stage.lenses().count() == MOST_VIEWPORTS {
-            return self.warn(format_args!("refused a viewport: the limit is {MOST_VIEWPORTS}"));
+    pub(crate) fn add_viewport(
+        &mut self,
+        id: ViewportId,
+        viewport: Viewport,
+        screen_size: Vec2,
+    ) -> Result {
+        let is_full = self.stage.lenses().count() == MOST_VIEWPORTS;
+        if let Some(fault) = viewport.fault().or(is_full.then_some("a scene can have 8 in all")) {
+            return Err(Error::Invalid(format!("cannot add a viewport: {fault}")));
         }
         self.stage.others.push(Lens::new(id, Viewport::default()));
-        if !self.set_viewport(id, viewport, screen_size) {
-            self.stage.remove_viewport(id);
-        }
+        self.set_viewport(id, viewport, screen_size);
+        Ok(())
     }
 
     /// Returns whether it was taken. A camera that had nothing to follow cuts to its target, and so does

@@ -80,7 +80,7 @@ fn waking_is_at_once_and_going_dormant_is_spread_over_steps() {
     let mut awake_after = |x, steps| {
         game.teleport(hero, Vec2::X * x);
         run(&mut game, steps);
-        game.awake_count()
+        game.active_count()
     };
     assert_eq!(
         [(0.0, 1), (5000.0, 1), (0.0, 1), (0.0, 2), (0.0, 1)]
@@ -125,7 +125,7 @@ fn a_parked_object_is_unseen_and_inert_until_it_is_wanted() {
     play(&mut game, 3);
     game.set_enabled(id, false);
     play(&mut game, 5);
-    assert_eq!((game.activity(id), game.awake_count()), (Some(Activity::Parked), 0));
+    assert_eq!((game.activity(id), game.active_count()), (Some(Activity::Disabled), 0));
     assert!(game.objects_in_bounds(Rect::new(9.0, -1.0, 2.0, 2.0)).is_empty());
     game.set_enabled(id, true);
     play(&mut game, 2);
@@ -145,7 +145,8 @@ proptest! {
             let (id, x) = (ids[which], x as f32);
             match edit {
                 0 | 1 => game.set_position(id, Vec2::X * x),
-                2 => game.set_activator(id, (x > 0.0).then_some(Activator::new(50.0, 150.0))),
+                2 if x > 0.0 => game.set_activator(id, Activator::new(50.0, 150.0)),
+                2 => game.remove_activator(id),
                 3 => game.set_enabled(id, x > -200.0),
                 4 => (sleepy[which] = x > -400.0, game.set_sleepy(id, sleepy[which])).1,
                 5 => {
@@ -166,7 +167,7 @@ proptest! {
             for (which, &id) in ids.iter().enumerate() {
                 let distances = activators.clone().map(|&other| game.position(other).unwrap().distance(game.position(id).unwrap()));
                 let (expected, updates) = match distances.fold(f32::MAX, f32::min) {
-                    _ if !game.is_enabled(id) => (Activity::Parked, 0..=0),
+                    _ if !game.is_enabled(id) => (Activity::Disabled, 0..=0),
                     _ if !sleepy[which] => (Activity::Always, 1..=1),
                     ..=50.0 => (Activity::Near, 1..=1),
                     ..=150.0 => (Activity::Far, 0..=1),

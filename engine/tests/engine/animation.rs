@@ -158,7 +158,7 @@ fn a_custom_tween_may_do_anything_to_the_game() {
     let id = game.spawn(Object::new().tween(Tween::custom(0.1, |me, game, share| {
         game.tween(me, Tween::wait(9.0));
         if share == 1.0 {
-            game.clear();
+            game.destroy_all();
         }
     })));
     run(&mut game, 5);
@@ -206,7 +206,7 @@ fn times_that_make_no_sense_are_refused() {
         game.spawn(Object::new().lifetime(f32::NAN));
         game.spawn(Object::new().tween(Tween::wait(0.0).repeat(Repeat::Loop)));
         game.spawn(Object::new().tween(Tween::move_to(Vec2::NAN, 0.1)));
-        (0..2).for_each(|_| _ = game.every(f32::INFINITY, |game| game.clear()));
+        (0..2).for_each(|_| _ = game.every(f32::INFINITY, |game| game.destroy_all()));
         game.set_time_scale(-1.0);
         run(&mut game, 10);
     });

@@ -149,12 +149,12 @@ fn music_streams_round_its_loop_and_goes_on_from_a_pause() {
         for (start, hertz) in [(2000, 600.0), (26_000, 1200.0), (50_000, 600.0), (74_000, 1200.0)] {
             Take(heard[start..start + 18_000].to_vec()).assert(0.5, hertz);
         }
-        studio.game().stop(voice, 0.0);
+        studio.game().stop_voice(voice, 0.0);
         // Muted, it is not streamed. It comes in where it would have got to.
         let voice = studio.game().play(Cue::new(music).looping(true).volume(0.0));
         studio.take(36, 0);
         studio.game().set_voice_paused(voice, true);
-        studio.game().set_volume(voice, 1.0, 0.0);
+        studio.game().set_voice_volume(voice, 1.0, 0.0);
         studio.take(20, 10).assert(0.0, 0.0);
         studio.game().set_voice_paused(voice, false);
         let heard = studio.streamed(30_000);
@@ -174,7 +174,7 @@ fn volume_pitch_buses_and_fades_multiply() {
     studio.game().set_bus_volume(Bus::EFFECTS, 0.0, 0.0);
     studio.take(14, 6).assert(0.4, 300.0);
     [SPEECH, Bus::MASTER].into_iter().for_each(|bus| studio.game().set_bus_volume(bus, 0.5, 0.0));
-    studio.game().set_pitch(voice, 0.25);
+    studio.game().set_voice_pitch(voice, 0.25);
     studio.take(2, 12).assert(0.1, 150.0);
     studio.game().stop_bus(SPEECH, 0.4);
     assert_within(studio.take(11, 4).amplitudes()[0], 0.05, 0.005);
@@ -296,7 +296,7 @@ fn numbers_out_of_range_are_refused_and_the_rest_plays_on() {
     let said = warnings(|| {
         studio.game().play(Cue::new(tone).pitch(0.0));
         studio.game().play_at(tone, Vec2::NAN);
-        studio.game().set_volume(voice, f32::NAN, 0.0);
+        studio.game().set_voice_volume(voice, f32::NAN, 0.0);
         studio.game().set_bus_volume(Bus::MASTER, -1.0, 0.0);
     });
     assert_eq!(said.len(), 3, "{said:?}");

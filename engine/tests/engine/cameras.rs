@@ -63,7 +63,7 @@ fn picking_follows_parallax_and_viewports() {
     assert_eq!(game.pick(vec2(640.0, 360.0)), Some(far));
     assert_eq!(game.objects_in_bounds(Rect::new(999.0, 0.0, 1.0, 1.0)), [far]);
     let near = game.spawn(Object::new().sprite(block(Color::RED, 8.0)));
-    let corner = game.add_viewport(Viewport::new(Rect::new(0.5, 0.5, 0.5, 0.5)));
+    let corner = game.add_viewport(Viewport::new(Rect::new(0.5, 0.5, 0.5, 0.5))).unwrap();
     assert_eq!(
         [vec2(960.0, 540.0), vec2(641.0, 361.0)].map(|point| game.pick(point)),
         [Some(near), None]
@@ -81,18 +81,18 @@ fn faulty_viewports_are_refused_with_their_cause() {
     let mut game = GameManager::new();
     let hero = game.spawn(Object::new());
     let said = warnings(|| {
-        let in_pixels = game.add_viewport(Viewport::new(Rect::new(0.0, 0.0, 640.0, 720.0)));
-        assert_eq!(game.viewport(in_pixels), None);
         game.follow(Follow::new(hero).dead_zone(Vec2::NAN));
         game.set_parallax(0, Vec2::INFINITY);
-        (0..8).for_each(|_| _ = game.add_viewport(Viewport::default()));
         game.step();
     });
-    let causes = ["shares of the screen", "must be finite", "parallax", "the limit is 8"];
+    let causes = ["must be finite", "parallax"];
     assert!(
-        said.len() == 4 && said.iter().zip(causes).all(|(said, cause)| said.contains(cause)),
+        said.len() == 2 && said.iter().zip(causes).all(|(said, cause)| said.contains(cause)),
         "{said:?}"
     );
+    let in_pixels = game.add_viewport(Viewport::new(Rect::new(0.0, 0.0, 640.0, 720.0)));
+    assert!(in_pixels.unwrap_err().to_string().contains("shares of the screen"));
+    assert_eq!((0..9).filter_map(|_| game.add_viewport(Viewport::default()).ok()).count(), 7);
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn picking_goes_by_the_snapped_picture_and_through_a_clear_viewport() {
     let id = game.spawn(Object::at(vec2(0.45, 0.0)).sprite(block(Color::RED, 2.0)));
     game.set_camera(Camera::at(vec2(-0.45, 0.0)).zoom(8.0));
     game.set_pixel_snap(true);
-    game.add_viewport(Viewport::default().background(Color::CLEAR).layers(9..=9));
+    game.add_viewport(Viewport::default().background(Color::CLEAR).sprite_layers(9..=9)).unwrap();
     assert_eq!(
         [631.5, 632.5, 647.5, 648.5].map(|x| game.pick(vec2(x, 360.0))),
         [None, Some(id), Some(id), None]

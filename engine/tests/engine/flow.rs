@@ -88,7 +88,7 @@ fn a_covered_scene_goes_on_exactly_as_if_it_had_not_been() {
         steps(&mut game, 5);
         let hash = game.state_hash();
         // Wherever they land, new objects never get the id of one from the scene that has gone.
-        game.clear();
+        game.destroy_all();
         let fresh = [(); 3].map(|()| ball(&mut game));
         assert!(
             game.state::<ObjectId>()

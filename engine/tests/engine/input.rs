@@ -37,7 +37,7 @@ fn an_action_with_two_buttons_begins_and_ends_once() {
     assert_eq!(step(|input| input.press(Key::Space)), [true, true, false]);
     assert_eq!(step(|input| input.press(PadButton::South)), [false, true, false]);
     assert_eq!(step(|input| input.release(Key::Space)), [false, true, false]);
-    assert_eq!(step(|input| input.pad_mut(Player::One).disconnect()), [false, false, true]);
+    assert_eq!(step(|input| input.pad_mut(Seat::One).disconnect()), [false, false, true]);
     assert_eq!(step(|input| (input.press(Key::Space), input.release(Key::Space)).0), [true; 3]);
     assert_eq!(step(|_| {}), [false; 3]);
 }
@@ -54,7 +54,7 @@ fn the_dead_zone_is_round_and_the_stick_rises_from_its_edge() {
         (0.1, 0.0, 0.1),
     ] {
         for way in (0..16).map(|turn| direction(turn as f32 * 0.4)) {
-            input.pad_mut(Player::One).move_stick(Stick::Left, way * lean);
+            input.pad_mut(Seat::One).move_stick(Stick::Left, way * lean);
             let found = controls().dead_zone(dead_zone).vector(&input, Act::X, Act::Y);
             assert!(found.abs_diff_eq(way * length, 1e-4), "{lean} {way}: {found}");
         }
@@ -71,7 +71,7 @@ fn a_trembling_trigger_is_one_press() {
     let (mut input, mut presses) = (Input::default(), 0);
     for pull in [0.3, 0.52, 0.48, 0.51, 0.4, 0.6, f32::NAN] {
         input.next_step();
-        input.pad_mut(Player::One).squeeze(PadButton::RightTrigger, pull);
+        input.pad_mut(Seat::One).squeeze(PadButton::RightTrigger, pull);
         presses += u32::from(controls().pressed(&input, Act::Fire));
     }
     assert_eq!((presses, controls().value(&input, Act::Fire)), (1, 0.6));
@@ -80,10 +80,10 @@ fn a_trembling_trigger_is_one_press() {
 #[test]
 fn each_player_hears_only_their_own_gamepad() {
     let mut input = Input::default();
-    input.pad_mut(Player::Two).press(PadButton::South);
-    let jumps = [controls().player(Player::One), controls().player(Player::Two), controls()];
+    input.pad_mut(Seat::Two).press(PadButton::South);
+    let jumps = [controls().seat(Seat::One), controls().seat(Seat::Two), controls()];
     assert_eq!(jumps.map(|controls| controls.pressed(&input, Act::Jump)), [false, true, true]);
-    assert!(input.pad(Player::Two).just_connected() && !input.pad(Player::One).is_connected());
+    assert!(input.pad(Seat::Two).just_connected() && !input.pad(Seat::One).is_connected());
 }
 
 #[test]

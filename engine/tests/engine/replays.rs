@@ -19,9 +19,9 @@ fn person(step: u32, input: &mut Input) {
         3 | 30 => input.move_cursor(vec2(640.0, 340.0 + step as f32)),
         9 => input.type_text("héllo"),
         11 => input.scroll(-1.5),
-        12 => input.pad_mut(Player::Three).move_stick(Stick::Right, vec2(0.3, -0.9)),
-        13 => input.pad_mut(Player::One).squeeze(PadButton::LeftTrigger, 0.6),
-        20 => input.pad_mut(Player::Three).disconnect(),
+        12 => input.pad_mut(Seat::Three).move_stick(Stick::Right, vec2(0.3, -0.9)),
+        13 => input.pad_mut(Seat::One).squeeze(PadButton::LeftTrigger, 0.6),
+        20 => input.pad_mut(Seat::Three).disconnect(),
         25 => input.set_screen_size(vec2(800.0, 600.0)),
         _ => {}
     }
@@ -30,8 +30,8 @@ fn person(step: u32, input: &mut Input) {
 /// Leaves all that it learns in the state hash.
 fn rules(game: &mut GameManager) -> Result {
     let (input, noise) = (game.input().clone(), game.rng().unit());
-    let pads = input.pad(Player::Three).stick(Stick::Right)
-        + input.pad(Player::One).strength(PadButton::LeftTrigger);
+    let pads = input.pad(Seat::Three).stick(Stick::Right)
+        + input.pad(Seat::One).strength(PadButton::LeftTrigger);
     let keys =
         vec2(f32::from(input.repeated(Key::Down)), input.typed().len() as f32 + input.wheel());
     let asked =

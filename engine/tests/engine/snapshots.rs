@@ -149,7 +149,7 @@ proptest! {
                 prop_assert_eq!(advance(&mut game, &mut rules), expected[step], "step {}", step);
             }
             match twist {
-                2 => game.clear(),
+                2 => game.destroy_all(),
                 3 => game.edit_settings(|settings| settings.culling = Culling::ALL[choice % 3]),
                 _ => {}
             }

@@ -23,7 +23,7 @@ fn with_hero() -> (GameManager, ObjectId) {
 fn a_spawner_keeps_to_its_ring_and_its_caps_and_clears_up_behind() {
     for (cap, counts) in [(10, 10..=10), (1000, 20..=60)] {
         let (mut game, hero) = with_hero();
-        let spawner = Spawner::new(100.0..200.0, |_, at| {
+        let spawner = Spawner::new(100.0..200.0, |at, _| {
             (at.y > 0.0).then(|| Object::at(at).with(Wolf).sleepy())
         });
         let id = game.add_spawner(spawner.every(0.005).cap(cap).density(1, 30.0)).unwrap();
@@ -140,7 +140,7 @@ fn chunks_that_hold_activators_cannot_run_away() {
 fn a_saved_world_is_taken_up_by_its_stream_and_its_spawner() {
     let (mut game, hero) = with_hero();
     let stream = game.add_stream(Stream::new(Vec2::splat(100.0), |_| Object::new())).unwrap();
-    let spawner = Spawner::new(300.0..400.0, |_, at| Some(Object::at(at).sleepy()));
+    let spawner = Spawner::new(300.0..400.0, |at, _| Some(Object::at(at).sleepy()));
     let spawner = game.add_spawner(spawner.every(0.01).cap(5)).unwrap();
     run(&mut game, 60);
     game.save_world("slot").unwrap();
@@ -154,7 +154,7 @@ fn a_saved_world_is_taken_up_by_its_stream_and_its_spawner() {
             game.object_count(),
             game.chunk(stream, IVec2::ZERO),
             game.spawned_count(spawner),
-            game.awake_count()
+            game.active_count()
         ),
         before
     );

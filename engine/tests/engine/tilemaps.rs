@@ -133,7 +133,7 @@ fn shapes_follow_their_tile_and_their_object() {
         [true, true, false, false]
     );
     assert_eq!(game.cell_at(ground, vec2(99.0, 33.0)), Some(ivec2(-1, 1)));
-    game.set_tilemap(ground, None);
+    game.remove_tilemap(ground);
     assert!(game.colliders(ground).is_empty() && game.tile(ground, IVec2::ZERO).is_none());
 }
 

@@ -97,7 +97,7 @@ impl Menus {
 
     /// Call it in every step of play.
     pub(super) fn offer_pause(self, game: &mut GameManager) {
-        if wants_pause(game.input()) || game.input().pad(Player::One).just_disconnected() {
+        if wants_pause(game.input()) || game.input().pad(Seat::One).just_disconnected() {
             overlay(game, move |game| self.pause(game));
         }
     }

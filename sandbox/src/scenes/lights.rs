@@ -33,7 +33,8 @@ pub(super) fn build(game: &mut GameManager, wisps: u32) -> Result<impl Game + us
         // Most are small, or they would fill in each other's shadows.
         let (radius, intensity, side) =
             if n % 12 == 0 { (150.0, 1.5, 4.0) } else { (30.0, 0.7, 1.0) };
-        let light = Light::new(radius).color(hue).intensity(intensity).softness(1.0).depth(7.0);
+        let light =
+            Light::new(radius).color(hue).intensity(intensity).softness(1.0).penetration(7.0);
         let wisp = Object::at(at)
             .sprite(Sprite::solid(hue.lerp(Color::WHITE, 0.7), Vec2::splat(side)).layer(1))
             .collider(Collider::circle(3.0).layers(WISPS).mask(Layers::DEFAULT))

@@ -14,10 +14,10 @@ pub(super) fn build(game: &mut GameManager, particles: u32) -> Result<impl Game 
         .prewarmed(true)
         .life(LIFE..LIFE)
         .area(Vec2::splat(16.0))
-        .spread(0.35)
+        .cone(0.35)
         .speed(40.0..150.0)
         .gravity(vec2(0.0, 20.0))
-        .drag(0.5)
+        .damping(0.5)
         .sizes([1.5, 3.0, 1.0])
         .blend(Blend::Additive);
     for (n, hue) in (0..FOUNTAINS).zip(HUES.into_iter().cycle()) {

@@ -19,10 +19,10 @@ impl Subject {
         let picks_frame = args.frame.is_some() || args.name.is_some();
         match (game.load(&args.file)?, &args.level) {
             (Asset::Map(_), Some(name)) if !picks_frame => {
-                Ok(Self::Maps(vec![game.load_level(&args.file, name)?]))
+                Ok(Self::Maps(vec![game.load_map_named(&args.file, name)?]))
             }
             (Asset::Map(_), None) if !picks_frame => {
-                Ok(Self::Maps(game.load_levels(&args.file)?.to_vec()))
+                Ok(Self::Maps(game.load_maps(&args.file)?.to_vec()))
             }
             (Asset::Texture(texture), None) if !picks_frame => Ok(Self::Picture(texture)),
             (Asset::Sheet(sheet), None) => {

@@ -51,7 +51,7 @@ pub(super) fn show(args: ViewArgs) -> Result {
 impl Viewer {
     fn lay_out(&mut self, game: &mut GameManager) -> Result {
         let subject = Subject::load(game, &self.args)?;
-        game.clear();
+        game.destroy_all();
         game.set_background(self.args.background.unwrap_or(BACKDROP));
         (self.marks, self.least_zoom) = Default::default();
         let mut whole = subject.picture(game);
@@ -117,7 +117,7 @@ impl Viewer {
         let mut whole: Option<Rect> = None;
         for (map, info) in infos.iter().filter(|(_, info)| info.world == infos[0].1.world) {
             let at = if maps.len() > 1 { info.position } else { Vec2::ZERO };
-            let level = spawn_level(game, Placement::new(*map).at(at), &self.args)?;
+            let level = spawn_level(game, Placement::new(*map).position(at), &self.args)?;
             whole = Some(whole.unwrap_or(level.bounds).union(level.bounds));
             for layer in &level.layers {
                 if layer.kind == LayerKind::Values && game.children(layer.id).is_empty() {
@@ -155,8 +155,8 @@ impl Viewer {
 impl Game for Viewer {
     fn update(&mut self, game: &mut GameManager) -> Result {
         for reloaded in game.events::<Reloaded>() {
-            self.fault =
-                reloaded.error.or_else(|| self.lay_out(game).err().map(|error| error.to_string()));
+            let error = reloaded.error.or_else(|| self.lay_out(game).err().map(Into::into));
+            self.fault = error.map(|error| error.to_string());
         }
         for ended in game.events::<AnimationEnded>() {
             game.after(0.5, move |game| game.restart_animation(ended.object, ended.clip));

@@ -69,7 +69,7 @@ fn place<T: Component>(game: &GameManager) -> Option<Vec2> {
 /// Steers the hero `H` to the `T`.
 fn seek<H: Component, T: Component>(game: &GameManager, input: &mut Input) {
     let way = place::<T>(game).zip(place::<H>(game)).map_or(Vec2::ZERO, |(to, from)| to - from);
-    input.pad_mut(Player::One).move_stick(Stick::Left, way.normalize_or_zero());
+    input.pad_mut(Seat::One).move_stick(Stick::Left, way.normalize_or_zero());
 }
 
 /// Runs until `done`, for a minute at most.

@@ -37,7 +37,7 @@ impl GameManager {
     ///
     /// If it or a file that it names is missing or damaged, or passes a limit.
     pub fn load_map(&mut self, path: impl AsRef<Path>) -> Result<Map> {
-        Ok(self.load_levels(path)?[0])
+        Ok(self.load_maps(path)?[0])
     }
 
     /// The same for all of an LDtk project's levels, world by world.
@@ -45,7 +45,7 @@ impl GameManager {
     /// # Errors
     ///
     /// As for [`Self::load_map`].
-    pub fn load_levels(&mut self, path: impl AsRef<Path>) -> Result<List<Map>> {
+    pub fn load_maps(&mut self, path: impl AsRef<Path>) -> Result<List<Map>> {
         self.loader().maps(path.as_ref()).map(List::in_order)
     }
 
@@ -54,8 +54,8 @@ impl GameManager {
     /// # Errors
     ///
     /// As for [`Self::load_map`], or if there is no such level.
-    pub fn load_level(&mut self, path: impl AsRef<Path>, name: &str) -> Result<Map> {
-        let maps = self.load_levels(&path)?;
+    pub fn load_map_named(&mut self, path: impl AsRef<Path>, name: &str) -> Result<Map> {
+        let maps = self.load_maps(&path)?;
         let names = maps.iter().map(|&map| self.map_info(map).map_or("", |info| &info.name));
         Ok(maps[find_named(names, name, "it has no level")
             .map_err(|lack| Error::load(path.as_ref(), lack))?])

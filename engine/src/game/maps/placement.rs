@@ -11,7 +11,7 @@ use crate::world::Collider;
 /// ```no_run
 /// # use quadrille::prelude::*;
 /// # let mut game = GameManager::new();
-/// let map = game.load_level("world.ldtk", "Cave")?;
+/// let map = game.load_map_named("world.ldtk", "Cave")?;
 /// game.spawn_map(
 ///     Placement::new(map)
 ///         .layer("Entities", 0)
@@ -52,7 +52,7 @@ impl Placement {
     }
 
     /// Puts the map's origin at `position`. [`MapInfo::position`](crate::MapInfo) fits levels together.
-    pub fn at(self, position: Vec2) -> Self {
+    pub fn position(self, position: Vec2) -> Self {
         Self { position, ..self }
     }
 

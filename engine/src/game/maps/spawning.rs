@@ -134,7 +134,7 @@ impl GameManager {
         self.set_local_transform(id, Transform { position, rotation: 0.0, scale });
         self.world.forget_previous_pose(id);
         let mut tilemaps = take(&mut setting.tilemaps).into_iter();
-        self.set_tilemap(id, tilemaps.next());
+        self.world.set_tilemap(id, tilemaps.next());
         spawned
             .scenery
             .extend(tilemaps.map(|tilemap| self.spawn_child(id, Object::new().tilemap(tilemap))));

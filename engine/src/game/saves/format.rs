@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::builders::opaque_debug;
 use crate::error::{Error, Result};
 use crate::game::spawners::SpawnedBy;
 use crate::game::streams::ChunkOf;
@@ -42,6 +43,8 @@ pub struct SaveFormat {
     pub(super) retired: Vec<String>,
     migrations: FxHashMap<TypeId, Migration>,
 }
+
+opaque_debug!(SaveFormat);
 
 type Migration = Arc<dyn Fn(Old<'_>) -> Result<Box<dyn Any>> + Send + Sync>;
 
@@ -102,6 +105,8 @@ pub struct Old<'a> {
     pub(super) version: u32,
     pub(super) bytes: &'a [u8],
 }
+
+opaque_debug!(Old<'_>);
 
 impl Old<'_> {
     /// The [version](SaveFormat::version) that saved it.

@@ -203,7 +203,14 @@ fn a_trace_tells_what_each_node_last_did() {
     let look = |Agent(game, id): &Agent| {
         let nodes = game.tree_nodes(*id).into_iter();
         nodes
-            .map(|node| (node.name.to_string(), node.depth, node.running, node.last))
+            .map(|node| {
+                (
+                    node.name.to_string(),
+                    node.depth,
+                    node.running,
+                    node.changed.map(|step| (step, node.status)),
+                )
+            })
             .collect::<Vec<_>>()
     };
     agent.run(2);

@@ -17,7 +17,7 @@ fn translucent_sprites_through_a_clear_target_are_as_when_drawn_directly() {
 
         let game = runner.game_mut();
         let target = game.add_render_target(32, 32).unwrap();
-        game.add_viewport(Viewport::default().target(target).background(Color::CLEAR));
+        game.add_viewport(Viewport::default().target(target).background(Color::CLEAR)).unwrap();
         game.spawn(Object::at(Vec2::X * 500.0).sprite(target));
         game.teleport_camera(Camera::at(Vec2::X * 500.0));
         let through = shot(&mut runner);
@@ -42,12 +42,16 @@ fn a_target_may_see_itself_keeps_its_picture_and_can_be_unloaded() {
         let mut runner = stage(graphics, 32, 32);
         let game = runner.game_mut();
         let target = game.add_render_target(8, 8).unwrap();
-        let lens = game.add_viewport(Viewport::default().target(target).background(Color::GREEN));
+        let lens =
+            game.add_viewport(Viewport::default().target(target).background(Color::GREEN)).unwrap();
         game.spawn(Object::new().sprite(target));
         assert_eq!(count(&shot(&mut runner), Color::GREEN), 64);
         runner.game_mut().remove_viewport(lens);
         assert_eq!(count(&shot(&mut runner), Color::GREEN), 64);
-        runner.game_mut().add_viewport(Viewport::default().target(target).background(Color::GREEN));
+        runner
+            .game_mut()
+            .add_viewport(Viewport::default().target(target).background(Color::GREEN))
+            .unwrap();
         runner.game_mut().unload(target.texture());
         assert_eq!(count(&shot(&mut runner), Color::GREEN), 0);
         assert!(

@@ -35,7 +35,7 @@ fn studio() -> impl FnMut(Ase) -> Image {
     move |file| {
         folder.put("a.ase", file.bytes());
         let game = runner.game_mut();
-        game.clear();
+        game.destroy_all();
         let sheet = game.load_sheet("a.ase").unwrap();
         for (frame, y) in game.frames(sheet).to_vec().into_iter().zip(0..) {
             let at = vec2(0.0, y as f32) * game.texture_size(frame).unwrap();
@@ -192,10 +192,10 @@ fn ldtks_tiles_stack_in_the_files_order_over_the_levels_background() {
     let folder = samples::all();
     let mut runner = gallery(&folder);
     let game = runner.game_mut();
-    for map in game.load_levels("world.ldtk").unwrap() {
+    for map in game.load_maps("world.ldtk").unwrap() {
         _ = game
             .spawn_map(
-                Placement::new(map).at(game.map_info(map).unwrap().position - vec2(4.0, 0.0)),
+                Placement::new(map).position(game.map_info(map).unwrap().position - vec2(4.0, 0.0)),
             )
             .unwrap();
     }

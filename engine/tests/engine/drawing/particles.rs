@@ -26,8 +26,8 @@ fn a_particle_flies_as_gravity_and_drag_have_it() {
     ] {
         let mut runner = stage(DRIVERS[0], 200, 200);
         let emitter =
-            Emitter::new().life(2.0..2.0).spread(0.0).speed(80.0..80.0).gravity(Vec2::Y * 100.0);
-        runner.game_mut().burst(&emitter.drag(drag), Vec2::ZERO, 1);
+            Emitter::new().life(2.0..2.0).cone(0.0).speed(80.0..80.0).gravity(Vec2::Y * 100.0);
+        runner.game_mut().burst(&emitter.damping(drag), Vec2::ZERO, 1);
         visible_after(&mut runner, 59);
         assert_within(white(&shot(&mut runner)).center().distance(expected), 0.0, 0.6);
     }
@@ -58,8 +58,7 @@ fn colour_size_and_frame_change_over_a_life_that_ends() {
 #[test]
 fn a_streak_lies_along_its_flight_and_a_spinning_square_keeps_its_area() {
     let mut runner = stage(DRIVERS[0], 64, 64);
-    let falling =
-        Emitter::new().direction(std::f32::consts::FRAC_PI_2).spread(0.0).speed(60.0..60.0);
+    let falling = Emitter::new().facing(std::f32::consts::FRAC_PI_2).cone(0.0).speed(60.0..60.0);
     let id = runner.game_mut().burst(&falling.streak(0.5), Vec2::ZERO, 1);
     assert_eq!(white(&shot(&mut runner)), Rect::new(-1.0, -15.0, 2.0, 32.0));
     runner.game_mut().set_emitter(id, Emitter::new().burst(1).sizes([30.0]).spin(24.0..24.0));
@@ -175,4 +174,12 @@ fn an_unsound_emitter_is_refused_with_its_cause() {
             "{said:?}"
         );
     }
+}
+
+#[test]
+fn a_burst_makes_what_was_asked_for_whatever_its_emitter_would_make() {
+    let mut runner = stage(DRIVERS[0], 200, 200);
+    let busy = Emitter::new().ring(0.0..90.0).rate(500.0).burst(500).prewarmed(true);
+    runner.game_mut().burst(&busy, Vec2::ZERO, 1);
+    assert_eq!(super::count(&shot(&mut runner), Color::WHITE), 4);
 }

@@ -49,7 +49,7 @@ fn each_viewport_shows_its_own_camera_and_layers_and_nothing_spills_over() {
         game.edit_viewport(ViewportId::MAIN, |main| main.area.max.x = 0.5);
         let right = Viewport::new(Rect::new(0.5, 0.0, 0.5, 0.5))
             .camera(Camera::at(vec2(9000.0, 0.0)).zoom(2.0));
-        game.add_viewport(right.layers(0..=0).background(Color::BLUE));
+        game.add_viewport(right.sprite_layers(0..=0).background(Color::BLUE)).unwrap();
         let picture = shot(&mut runner);
         let expected = [
             Rect::new(45.0, 15.0, 5.0, 10.0),
@@ -85,7 +85,8 @@ fn parallax_layers_are_culled_where_they_are_drawn() {
             })
             .collect();
         game.set_parallax(1, vec2(1.5, -0.5));
-        game.add_viewport(Viewport::new(Rect::new(0.6, 0.6, 0.4, 0.4)).follow(Follow::new(ids[0])));
+        game.add_viewport(Viewport::new(Rect::new(0.6, 0.6, 0.4, 0.4)).follow(Follow::new(ids[0])))
+            .unwrap();
         let frame = |step: usize| {
             let game = runner.game_mut();
             game.set_camera(

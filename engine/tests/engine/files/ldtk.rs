@@ -9,9 +9,9 @@ use super::{rows, samples};
 fn levels_know_their_place_in_the_world_and_may_be_in_files_of_their_own() {
     let folder = samples::all();
     let mut game = folder.game();
-    let [cellar, attic] = game.load_levels("world.ldtk").unwrap()[..] else { panic!() };
+    let [cellar, attic] = game.load_maps("world.ldtk").unwrap()[..] else { panic!() };
     assert_eq!(
-        (game.load_map("world.ldtk").unwrap(), game.load_level("world.ldtk", "Attic").unwrap()),
+        (game.load_map("world.ldtk").unwrap(), game.load_map_named("world.ldtk", "Attic").unwrap()),
         (cellar, attic)
     );
     let info = game.map_info(cellar).unwrap();
@@ -23,7 +23,7 @@ fn levels_know_their_place_in_the_world_and_may_be_in_files_of_their_own() {
     let walls = game.spawn_map(attic).unwrap().layer("Walls").unwrap();
     assert_eq!(rows(&game, walls, 2, 1), [[2, -1]]);
     assert!(
-        game.load_level("world.ldtk", "Roof")
+        game.load_map_named("world.ldtk", "Roof")
             .unwrap_err()
             .to_string()
             .contains(r#"it has ["Cellar", "Attic"]"#)
@@ -66,7 +66,7 @@ fn entities_come_with_their_fields_in_the_worlds_coordinates() {
     let folder = samples::all();
     let mut game = folder.game();
     let map = game.load_map("world.ldtk").unwrap();
-    let level = game.spawn_map(Placement::new(map).at(vec2(100.0, 0.0))).unwrap();
+    let level = game.spawn_map(Placement::new(map).position(vec2(100.0, 0.0))).unwrap();
     let (guard, fields) = (&level.objects[0], &level.objects[0].properties);
     assert_eq!(
         (&*guard.class, &*guard.tags[0], guard.bounds()),

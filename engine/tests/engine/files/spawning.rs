@@ -23,7 +23,8 @@ fn a_placement_moves_a_map_and_says_what_else_is_solid() {
     let folder = samples::all();
     let mut game = folder.game();
     let [cave, cellar] = ["maps/cave.tmx", "world.ldtk"].map(|name| game.load_map(name).unwrap());
-    let level = game.spawn_map(Placement::new(cave).at(vec2(100.0, 10.0)).solid("Ground")).unwrap();
+    let level =
+        game.spawn_map(Placement::new(cave).position(vec2(100.0, 10.0)).solid("Ground")).unwrap();
     assert_eq!(
         (drop_at(&game, 109.0), level.objects[0].position),
         (Some((14.0, Some(ivec2(2, 1)))), vec2(111.0, 12.0))
@@ -33,7 +34,7 @@ fn a_placement_moves_a_map_and_says_what_else_is_solid() {
 
     _ = game.spawn_map(Placement::new(cellar).collider("Walls", [2], Collider::cell())).unwrap();
     assert_eq!([1.0, 9.0].map(|x| drop_at(&game, x)), [None, Some((4.0, Some(ivec2(2, 1))))]);
-    game.clear();
+    game.destroy_all();
     _ = game.spawn_map(Placement::new(cave).colliders(false)).unwrap();
     assert_eq!(drop_at(&game, 1.0), None);
 }
@@ -89,7 +90,7 @@ fn a_wrong_placement_makes_nothing() {
             r#"no layer "Floor"; it has ["Ground", "Sky", "Things"]"#,
         ),
         (Placement::new(map).collider("Ground", [9], Collider::cell()), "no tile 9"),
-        (Placement::new(map).at(Vec2::NAN), "NaN"),
+        (Placement::new(map).position(Vec2::NAN), "NaN"),
     ] {
         let said = game.spawn_map(placement).unwrap_err().to_string();
         assert!(said.contains(cause) && game.object_count() == 0, "{said}");

@@ -29,7 +29,7 @@ fn small(data: &str) -> Folder {
 /// All that a game can learn of a map.
 pub(super) fn summary(folder: &Folder, name: &str) -> String {
     let mut game = folder.game();
-    let maps = game.load_levels(name).unwrap();
+    let maps = game.load_maps(name).unwrap();
     let described = maps.iter().map(|&map| {
         let (level, info) = (game.spawn_map(map).unwrap(), game.map_info(map).unwrap());
         format!("{:?} {:?} {level:?} {}", info.bounds, info.properties, game.state_hash())

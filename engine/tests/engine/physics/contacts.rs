@@ -112,7 +112,7 @@ fn a_landing_is_one_event_with_its_point_normal_and_impulse() {
     let ground = game.spawn(floor());
     let id = loose(&mut game, vec2(30.0, -108.0), Collider::circle(8.0), Vec2::ZERO);
     let [event] = events_over(&mut game, 200)[..] else { panic!("not one event") };
-    let event = event.seen_by(id).unwrap();
+    let event = event.for_object(id).unwrap();
     assert!(event.began && !event.sensor && event.b.object == ground && game.is_asleep(id));
     assert!(
         event.normal.abs_diff_eq(Vec2::Y, 1e-3) && event.point.abs_diff_eq(vec2(30.0, 0.0), 4.0),
@@ -160,7 +160,7 @@ fn every_way_of_parting_ends_a_sleeping_contact_and_wakes_the_stack() {
         part(&mut game, ground);
         let ended = events_over(&mut game, 30)
             .iter()
-            .filter_map(|event| event.seen_by(ground))
+            .filter_map(|event| event.for_object(ground))
             .filter(|event| !event.began)
             .count();
         assert!(ended == 1 && stack.iter().all(|&id| at(&game, id).y > 60.0), "way {way}");

@@ -23,7 +23,7 @@ fn period(game: &mut GameManager, value: impl Fn(&GameManager) -> f32) -> f32 {
 fn a_pendulum_has_the_period_of_its_length() {
     let start = direction(0.15).perp() * 200.0;
     for joint in
-        [Joint::rod(Vec2::ZERO, start), Joint::rope(Vec2::ZERO, start), Joint::revolute(Vec2::ZERO)]
+        [Joint::rod(Vec2::ZERO, start), Joint::rope(Vec2::ZERO, start), Joint::hinge(Vec2::ZERO)]
     {
         let mut game = GameManager::new();
         let (nail, bob) =
@@ -76,7 +76,7 @@ fn a_hinge_keeps_its_limits_and_its_motor_lifts_only_what_it_can() {
         game.spawn(Object::new()),
         loose(&mut game, vec2(32.0, 0.0), Collider::rect(vec2(64.0, 4.0)), Vec2::ZERO),
     );
-    let hinge = game.add_joint(post, arm, Joint::revolute(Vec2::ZERO).limits(-0.6..=0.3)).unwrap();
+    let hinge = game.add_joint(post, arm, Joint::hinge(Vec2::ZERO).limits(-0.6..=0.3)).unwrap();
     for (torque, steps, angle) in
         [(0.0, 120, 0.3), (0.9, 60, 0.3), (10.0, 30, -0.2), (10.0, 60, -0.6)]
     {
@@ -100,7 +100,7 @@ fn joined_bodies_overlap_sleep_together_and_fall_when_their_anchor_goes() {
             Vec2::ZERO,
         );
         joints.push(
-            game.add_joint(chain[i], link, Joint::revolute(vec2(0.0, 16.0 * i as f32))).unwrap(),
+            game.add_joint(chain[i], link, Joint::hinge(vec2(0.0, 16.0 * i as f32))).unwrap(),
         );
         chain.push(link);
     }
@@ -122,11 +122,11 @@ fn a_joint_that_makes_no_sense_is_refused_with_its_cause() {
     let mut game = GameManager::new();
     let [a, b, gone] = [(); 3].map(|()| game.spawn(Object::new()));
     game.destroy(gone);
-    let (rod, hinge) = (Joint::rod(Vec2::ZERO, Vec2::X), Joint::revolute(Vec2::ZERO));
+    let (rod, hinge) = (Joint::rod(Vec2::ZERO, Vec2::X), Joint::hinge(Vec2::ZERO));
     for (other, joint, cause) in [
         (a, rod, "one object"),
         (gone, rod, "destroyed"),
-        (b, Joint::revolute(Vec2::NAN), "anchors"),
+        (b, Joint::hinge(Vec2::NAN), "anchors"),
         (b, rod.length(-1.0), "length"),
         (b, rod.motor(1.0, 1.0), "only a hinge"),
         (b, hinge.limits(1.0..=0.0), "limits"),

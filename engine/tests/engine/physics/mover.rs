@@ -57,7 +57,7 @@ fn it_walks_over_tiles_and_slides_down_them_without_a_snag() {
             let mut hero = Hero::new(&shape, vec2(from, 0.0), tiles);
             for _ in 0..450 {
                 let motion = hero.step(speed);
-                assert!(motion.grounded() && !motion.on_wall(), "at {}", hero.feet());
+                assert!(motion.on_floor() && !motion.on_wall(), "at {}", hero.feet());
                 assert_within(hero.feet().y, -0.1, 0.06);
             }
             assert_within(hero.feet().x, from + speed * 7.5, 0.1);
@@ -67,7 +67,7 @@ fn it_walks_over_tiles_and_slides_down_them_without_a_snag() {
         });
         for _ in 0..90 {
             let motion = hero.step(100.0);
-            assert!(motion.on_wall() && !motion.grounded(), "at {}", hero.feet());
+            assert!(motion.on_wall() && !motion.on_floor(), "at {}", hero.feet());
         }
         assert_within(hero.motion.velocity.y, 1470.0, 0.1);
     }
@@ -95,7 +95,7 @@ fn a_thousand_jumps_onto_a_last_pixel_or_a_join_all_land() {
         });
         hero.motion.velocity.y = -rng.range(325.0..900.0);
         let mut rising = true;
-        while !hero.step(0.0).grounded() {
+        while !hero.step(0.0).on_floor() {
             rising = hero.motion.velocity.y + 980.0 / 60.0 < 0.0;
             assert!(hero.feet().y < offset.y && !hero.motion.on_ceiling(), "jump {jump}");
         }
@@ -123,7 +123,7 @@ fn it_stays_on_a_lift_that_reverses_every_second() {
                     true => hero.game.set_body(lift, Body::kinematic().velocity(velocity)),
                     false => hero.game.translate(lift, velocity / 60.0),
                 }
-                assert!(hero.step(0.0).grounded(), "step {step}");
+                assert!(hero.step(0.0).on_floor(), "step {step}");
                 assert!(
                     hero.feet().abs_diff_eq(at(&hero.game, lift) - vec2(0.0, 3.0), 0.5),
                     "step {step}"
@@ -143,7 +143,7 @@ fn it_lands_on_a_one_way_lift_that_rises_to_meet_it() {
                         .body(Body::kinematic().velocity(vec2(0.0, -120.0))),
                 );
             });
-        assert!(hero.walk(0.0, 60).grounded(), "from {height}");
+        assert!(hero.walk(0.0, 60).on_floor(), "from {height}");
     }
 }
 
@@ -156,14 +156,14 @@ fn it_keeps_its_pace_and_its_footing_over_a_hill_and_stands_still_on_it() {
             for speed in [150.0, -150.0] {
                 for _ in 0..120 {
                     let motion = hero.step(speed);
-                    assert!(motion.grounded() && !motion.on_wall(), "at {}", hero.feet());
+                    assert!(motion.on_floor() && !motion.on_wall(), "at {}", hero.feet());
                 }
             }
             assert_within(hero.feet().x, 0.0, 0.5);
             hero.walk(150.0, 20);
             hero.walk(0.0, 2);
             let stood = hero.feet();
-            assert!(hero.walk(0.0, 120).grounded() && hero.feet() == stood && stood.y < -20.0);
+            assert!(hero.walk(0.0, 120).on_floor() && hero.feet() == stood && stood.y < -20.0);
         }
     }
 }
@@ -181,7 +181,7 @@ fn a_steep_slope_is_a_wall_and_a_slide() {
         let mut hero = Hero::new(&shape, Vec2::ZERO, cliff());
         assert!(hero.walk(100.0, 120).on_wall() && hero.feet().y > -1.0, "{}", hero.feet());
         let mut hero = Hero::new(&shape, vec2(50.0, -100.0), cliff());
-        assert!(hero.walk(0.0, 120).grounded() && hero.feet().y > -1.0 && hero.feet().x < 20.0);
+        assert!(hero.walk(0.0, 120).on_floor() && hero.feet().y > -1.0 && hero.feet().x < 20.0);
     }
 }
 
@@ -197,7 +197,7 @@ fn it_walks_up_and_down_a_low_step_but_not_up_a_high_one() {
                 on_floor(wall(Rect::new(20.0, -height, 30.0, height))),
             );
             for _ in 0..(6000.0 / speed) as u32 {
-                assert!(hero.step(speed).grounded(), "{height} high at {speed}: {}", hero.feet());
+                assert!(hero.step(speed).on_floor(), "{height} high at {speed}: {}", hero.feet());
             }
             assert_eq!(
                 (hero.feet().x > 90.0, hero.motion.on_wall()),
@@ -221,7 +221,7 @@ fn it_bumps_its_head_and_drops_through_only_when_asked() {
     assert!(hero.step(0.0).on_ceiling() && hero.motion.velocity.y == 0.0);
     assert_within(hero.feet().y, -63.9, 0.05);
     for rests_at in [-40.1, -0.1, -0.1] {
-        assert!(hero.walk(0.0, 60).grounded());
+        assert!(hero.walk(0.0, 60).on_floor());
         assert_within(hero.feet().y, rests_at, 0.05);
         hero.game.drop_through(hero.id);
     }
@@ -303,7 +303,7 @@ fn it_never_ends_up_inside_a_rough_level() {
         });
         for _ in 0..600 {
             hero.motion.velocity.y -=
-                if hero.motion.grounded() { rng.range(0.0..600.0) } else { 0.0 };
+                if hero.motion.on_floor() { rng.range(0.0..600.0) } else { 0.0 };
             let walk = rng.range(-400.0..400.0);
             for _ in 0..20 {
                 hero.step(walk);
@@ -367,7 +367,7 @@ fn it_climbs_a_step_at_a_crawl_and_onto_a_low_one_way_bridge() {
             (ledge(Rect::new(8.0, -1.0, 900.0, 4.0)), 60.0, -1.1),
         ] {
             let mut hero = Hero::new(&shape, vec2(0.0, -0.1), on_floor(step));
-            assert!(hero.walk(speed, 240).grounded() && hero.feet().x > 15.0, "{}", hero.feet());
+            assert!(hero.walk(speed, 240).on_floor() && hero.feet().x > 15.0, "{}", hero.feet());
             assert_within(hero.feet().y, top, 0.05);
         }
     }
@@ -383,7 +383,7 @@ fn it_stays_on_a_very_long_floor() {
             let mut hero = Hero::new(&shape, vec2(50.0, -1.0), |game| _ = game.spawn(ground));
             hero.walk(0.0, 10);
             assert!(
-                (0..600).all(|_| hero.step(130.0).grounded() && (hero.feet().y + 0.1).abs() < 0.06)
+                (0..600).all(|_| hero.step(130.0).on_floor() && (hero.feet().y + 0.1).abs() < 0.06)
             );
         }
     }

@@ -138,7 +138,7 @@ fn meddle(game: &mut GameManager, ids: &mut Vec<ObjectId>, rng: &mut Rng) {
                 a,
                 b,
                 *rng.pick(&[
-                    Joint::revolute(spot).motor(wild.x, 1e5),
+                    Joint::hinge(spot).motor(wild.x, 1e5),
                     Joint::rope(spot, wild),
                     Joint::spring(spot, spot, 3.0, 0.5),
                 ])
@@ -167,7 +167,7 @@ fn chaos(seed: u64, broadphase: Broadphase) -> Vec<u64> {
         let busy = step % 300 < 150;
         (0..if busy { 3 } else { 0 }).for_each(|_| meddle(&mut game, &mut ids, &mut rng));
         if step == 900 {
-            game.clear();
+            game.destroy_all();
         } else if broadphase == Broadphase::Quadtree && step % 70 == 0 {
             game.repopulate_quadtree();
         }

@@ -121,7 +121,7 @@ fn furnish(game: &mut GameManager) {
     game.set_parallax(3, vec2(0.5, 1.0));
     game.set_y_sorted(0, true);
     game.follow(Follow::new(hero).smoothing(0.3));
-    game.add_viewport(Viewport::new(Rect::new(0.7, 0.7, 0.3, 0.3)));
+    game.add_viewport(Viewport::new(Rect::new(0.7, 0.7, 0.3, 0.3))).unwrap();
     game.set_state(Score(12));
     game.rng().bits();
     run(game, 5);

@@ -20,7 +20,7 @@ pub(super) const FLAME: Color = Color::hex(0xffa850);
 
 /// A light that reaches well up the faces of the walls.
 pub(super) fn glow(radius: f32, color: Color) -> Light {
-    Light::new(radius).color(color).depth(12.0)
+    Light::new(radius).color(color).penetration(12.0)
 }
 
 #[derive(Clone, Copy)]

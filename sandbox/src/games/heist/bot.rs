@@ -38,7 +38,7 @@ pub(in crate::games) fn bot() -> impl FnMut(&GameManager, &mut Input) {
                 .any(|&guard| within(guard, reach) && game.fact::<InSight>(guard).is_some())
         };
         input
-            .pad_mut(Player::One)
+            .pad_mut(Seat::One)
             .move_stick(Stick::Left, (next.unwrap_or(at) - at).normalize_or_zero());
         input.set_held(
             PadButton::East,

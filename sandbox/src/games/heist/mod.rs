@@ -50,7 +50,7 @@ impl Job {
         game.follow(Follow::new(thief).smoothing(0.15));
         // Each jewel that goes missing brings out one more guard.
         let guard = guards::prefab(art).with(Reserve);
-        let reserves = Spawner::new(200.0..260.0, move |game, at| {
+        let reserves = Spawner::new(200.0..260.0, move |at, game| {
             let wanted = game.count::<Reserve>() < game.get::<Thief>(thief)?.jewels.len();
             (wanted && game.is_clear(Circle::new(at, 8.0), WALLS))
                 .then(|| guard.clone().position(at))

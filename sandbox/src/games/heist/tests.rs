@@ -24,7 +24,8 @@ fn with_guard(offset: f32) -> (Table, ObjectId) {
     let art = Art::load(&mut table.game).unwrap();
     let guard = table.game.spawn(guards::prefab(art).position(START + Vec2::X * offset));
     let sight = table.game.sight(guard).unwrap().looks_per_second(60.0);
-    [None, Some(sight)].into_iter().for_each(|sight| table.game.set_sight(guard, sight));
+    table.game.remove_sight(guard);
+    table.game.set_sight(guard, sight);
     (table, guard)
 }
 

@@ -22,7 +22,7 @@ pub(in crate::games) fn bot(game: &GameManager, input: &mut Input) {
         .min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
     let way = away + gem.unwrap_or_default().normalize_or_zero() - at / CLEARING * 0.5;
     input.release_all();
-    input.pad_mut(Player::One).move_stick(Stick::Left, way.clamp_length_max(1.0));
+    input.pad_mut(Seat::One).move_stick(Stick::Left, way.clamp_length_max(1.0));
 }
 
 /// Goes down to the upgrade that it likes best. In any other menu, it takes the first choice.

@@ -23,7 +23,7 @@ const DIM: Color = Color::hex(0xd0d4e8);
 /// They fly the way of the blow.
 static SPARKS: LazyLock<Emitter> = LazyLock::new(|| {
     let flight =
-        Emitter::new().spread(2.0).speed(70.0..220.0).drag(6.0).life(0.15..0.4).streak(0.03);
+        Emitter::new().cone(2.0).speed(70.0..220.0).damping(6.0).life(0.15..0.4).streak(0.03);
     flight.sizes([2.0, 1.5]).colors([PAPER, GOLD, RED]).layer(FLYING)
 });
 

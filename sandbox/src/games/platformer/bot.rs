@@ -21,7 +21,7 @@ pub(in crate::games) fn bot() -> impl FnMut(&GameManager, &mut Input) {
         let Some((me, fox)) = game.find::<Fox>() else { return tap_through(game, input) };
         let (at, motion) = (game.position(me).unwrap_or_default(), fox.motion);
         let (mut lean, mut jump) = (1.0, motion.velocity.y < 0.0);
-        if motion.grounded() {
+        if motion.on_floor() {
             landing = None;
             match plan(game, at, motion) {
                 Plan::Run => {}
@@ -32,7 +32,7 @@ pub(in crate::games) fn bot() -> impl FnMut(&GameManager, &mut Input) {
         if let Some(x) = landing.and_then(|(on, x)| Some(game.position(on)?.x + x)) {
             lean = ((x - at.x) * 8.0 / RUN_SPEED).clamp(-1.0, 1.0);
         }
-        input.pad_mut(Player::One).move_stick(Stick::Left, Vec2::X * lean);
+        input.pad_mut(Seat::One).move_stick(Stick::Left, Vec2::X * lean);
         input.set_held(PadButton::South, jump);
     }
 }

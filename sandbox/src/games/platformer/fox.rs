@@ -115,11 +115,11 @@ impl Fox {
         // Each axis counts alone, so that holding up to jump does not slow the run.
         let arrows = (input.arrows() * 1.5).clamp(Vec2::NEG_ONE, Vec2::ONE);
         let (pressed, held) = (self.controls.pressed(input, Jump), self.controls.held(input, Jump));
-        self.can_jump = if before.grounded() { COYOTE_TIME } else { self.can_jump - dt };
+        self.can_jump = if before.on_floor() { COYOTE_TIME } else { self.can_jump - dt };
         self.wants_jump = if pressed { JUMP_BUFFER } else { self.wants_jump - dt };
 
         let mut velocity = before.velocity;
-        let grip = if before.grounded() { GRIP_ON_GROUND } else { GRIP_IN_AIR } * dt;
+        let grip = if before.on_floor() { GRIP_ON_GROUND } else { GRIP_IN_AIR } * dt;
         velocity.x += (arrows.x * RUN_SPEED - velocity.x).clamp(-grip, grip);
         let weight = match velocity.y < 0.0 {
             true if self.jumping && !held => SHORT_JUMP_WEIGHT,
@@ -137,14 +137,14 @@ impl Fox {
         }
         self.motion = game.move_and_slide(me, velocity);
 
-        if self.motion.grounded() && before.velocity.y > 200.0 {
+        if self.motion.on_floor() && before.velocity.y > 200.0 {
             game.emit(me, 10);
             burst(game, self.art.dust, at);
             squash(game, me);
         }
-        let running = self.motion.grounded() && self.motion.velocity.x.abs() > RUN_SPEED / 2.0;
+        let running = self.motion.on_floor() && self.motion.velocity.x.abs() > RUN_SPEED / 2.0;
         game.set_emitter_rate(me, if running { 20.0 } else { 0.0 });
-        let clip = match self.motion.grounded() {
+        let clip = match self.motion.on_floor() {
             true if arrows.x == 0.0 => self.art.idle,
             true => self.art.run,
             false if velocity.y < 0.0 => self.art.rise,
@@ -216,10 +216,9 @@ impl Fox {
 
 /// What its feet kick up.
 fn dust() -> Emitter {
-    let upward =
-        Emitter::new().area(vec2(6.0, 0.0)).direction(-FRAC_PI_2).spread(2.8).speed(10.0..45.0);
+    let upward = Emitter::new().area(vec2(6.0, 0.0)).facing(-FRAC_PI_2).cone(2.8).speed(10.0..45.0);
     upward
-        .drag(4.0)
+        .damping(4.0)
         .life(0.25..0.5)
         .sizes([3.0, 2.0, 1.0])
         .colors([PAPER, PAPER.with_alpha(0.3)])

@@ -16,7 +16,7 @@ fn at(game: &GameManager) -> Vec2 {
 }
 
 fn grounded(game: &GameManager) -> bool {
-    game.find::<Fox>().unwrap().1.motion.grounded()
+    game.find::<Fox>().unwrap().1.motion.on_floor()
 }
 
 fn put(table: &mut Table, at: Vec2) {
@@ -155,7 +155,7 @@ fn spikes_in_the_second_level_hurt() {
 fn the_gamepad_pauses_resumes_and_restarts() {
     let mut table = Table::start(title);
     let start = at(&table.game).x;
-    table.input.pad_mut(Player::One).move_stick(Stick::Left, Vec2::X);
+    table.input.pad_mut(Seat::One).move_stick(Stick::Left, Vec2::X);
     table.run(30);
     table.input.release_all();
     table.run(30);

@@ -9,16 +9,17 @@ use super::{Act, SCREEN, controls};
 
 const MINIMAP: Rect = Rect::new(103.0, 214.0, 220.0, 21.0);
 
-pub(super) fn add_minimap(game: &mut GameManager, target: ObjectId) {
+pub(super) fn add_minimap(game: &mut GameManager, target: ObjectId) -> Result {
     let viewport = Viewport::new(Rect { min: MINIMAP.min / SCREEN, max: MINIMAP.max / SCREEN });
     let follow = Follow::new(target).offset(vec2(0.0, -21.0)).bounds(WORLD);
     game.add_viewport(
         viewport
             .camera(Camera::default().zoom(1.0 / 3.0))
             .follow(follow)
-            .layers(GROUND..=CREATURES)
+            .sprite_layers(GROUND..=CREATURES)
             .background(Color::hex(0xc6f3ec)),
-    );
+    )?;
+    Ok(())
 }
 
 pub(super) fn update(game: &mut GameManager, art: &Art, progress: f32) {

@@ -47,7 +47,7 @@ pub(super) fn build(game: &mut GameManager, scenery: u32) -> Result<impl Game + 
             .dead_zone(vec2(24.0, 0.0))
             .bounds(WORLD),
     );
-    hud::add_minimap(game, bunny);
+    hud::add_minimap(game, bunny)?;
     scatter_scenery(game, WORLD, scenery)?;
     let theme = game.load_music("showcase/theme.ogg")?;
     game.set_bus_volume(Bus::MUSIC, 0.6, 0.0);

@@ -18,7 +18,7 @@ impl Behaviour for Hero {
             any(&[Key::Up, Key::W, Key::Space]),
             any(&[Key::Down, Key::S]),
         );
-        let rise = if jump && self.0.grounded() { -JUMP } else { self.0.velocity.y };
+        let rise = if jump && self.0.on_floor() { -JUMP } else { self.0.velocity.y };
         if drop {
             game.drop_through(me);
         }

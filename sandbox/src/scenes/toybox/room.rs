@@ -130,7 +130,7 @@ fn bridge(game: &mut GameManager, from: Vec2) -> Result {
             post.clone().position(hinge + vec2(6.0, 0.0))
         };
         let next = game.spawn(next);
-        game.add_joint(last, next, Joint::revolute(hinge))?;
+        game.add_joint(last, next, Joint::hinge(hinge))?;
         last = next;
     }
     Ok(())
@@ -143,7 +143,7 @@ fn machines(game: &mut GameManager, ball: &Object) -> Result {
     let board = toy(slab(game, vec2(120.0, 6.0), RED)?);
     let (stand, board) =
         (game.spawn(stand.position(pivot)), game.spawn(board.position(pivot).rotation(0.2)));
-    game.add_joint(stand, board, Joint::revolute(pivot).limits(-0.42..=0.02))?;
+    game.add_joint(stand, board, Joint::hinge(pivot).limits(-0.42..=0.02))?;
 
     let hub = vec2(490.0, 265.0);
     let arm = |turn: f32| {
@@ -155,7 +155,7 @@ fn machines(game: &mut GameManager, ball: &Object) -> Result {
         .pivot(vec2(0.5, 0.0))
         .layer(-1);
     let (mast, sails) = (game.spawn(Object::at(hub).sprite(mast)), game.spawn(sails.position(hub)));
-    game.add_joint(mast, sails, Joint::revolute(hub).motor(1.5, 2e5))?;
+    game.add_joint(mast, sails, Joint::hinge(hub).motor(1.5, 2e5))?;
 
     type Tie = fn(Vec2, Vec2) -> Joint;
     let ties: [(f32, Vec2, Tie); 3] = [
