@@ -9,6 +9,7 @@ mod display;
 mod games;
 mod load;
 mod output;
+mod palette;
 mod report;
 mod run;
 mod scenes;

@@ -4,6 +4,7 @@ mod brain;
 mod facts;
 mod hearing;
 mod paths;
+mod queue;
 mod searches;
 mod sight;
 mod stats;

@@ -1,13 +1,13 @@
 //! Shortest paths over a grid of cells, by A*. They share a budget of work in each step.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::searches::Answer;
+use super::queue::{Answer, Queue};
 use crate::assets::Tiling;
 use crate::builders::opaque_debug;
 use crate::error::{Error, Result};
@@ -122,8 +122,7 @@ struct Known {
 
 /// One path, part of the way through being found.
 #[derive(Clone)]
-struct Finder {
-    id: PathId,
+pub(super) struct Finder {
     query: PathQuery,
     answer: Box<dyn Answer<Option<List<Vec2>>>>,
     tiling: Tiling,
@@ -137,6 +136,31 @@ struct Finder {
 }
 
 impl Finder {
+    fn new(
+        query: PathQuery,
+        answer: Box<dyn Answer<Option<List<Vec2>>>>,
+        game: &GameManager,
+    ) -> Result<Self> {
+        let refusal = |why| Error::Invalid(format!("cannot look for a path: {why}"));
+        let (tiling, pose) = match query.ground {
+            Ground::Tilemap(id) => game.tilemap(id).map(|map| map.tiling).zip(game.transform(id)),
+            Ground::Grid(tiling) => Some((tiling, Transform::default())),
+        }
+        .ok_or_else(|| refusal("its object has no tilemap"))?;
+        let sound =
+            tiling.is_sane() && query.radius.is_none_or(|radius| is_sane(radius) && radius >= 0.0);
+        let [Some(from), Some(to)] =
+            query.ends.map(|end| pose.to_local(end).filter(|&end| sound && are_sane(end)))
+        else {
+            return Err(refusal("its ends, its radius and its cells' size must be finite"));
+        };
+        let corners = tiling.outline();
+        let edges = corners.iter().zip(corners.iter().cycle().skip(1)).filter(|(a, b)| a != b);
+        let sides = edges.map(|(a, b)| a + b).collect();
+        let (ends, (cells, open)) = ([from, to].map(|end| tiling.cell_at(end)), Default::default());
+        Ok(Self { query, answer, tiling, pose, sides, ends, cells, open })
+    }
+
     /// Goes through one cell. Once it has an answer, it returns that.
     fn advance(&mut self, game: &GameManager) -> Option<Option<List<Vec2>>> {
         let [start, goal] = self.ends;
@@ -228,23 +252,11 @@ impl Finder {
     }
 }
 
-#[derive(Clone)]
-pub(super) struct Paths {
-    /// Oldest first.
-    waiting: VecDeque<Finder>,
-    budget: u32,
-    spent: u32,
-}
+pub(super) type Paths = Queue<Finder>;
 
 impl Default for Paths {
     fn default() -> Self {
-        Self { waiting: VecDeque::new(), budget: 1000, spent: 0 }
-    }
-}
-
-impl Paths {
-    pub(super) fn load(&self) -> (u64, usize) {
-        (self.spent.into(), self.waiting.len())
+        Self::new(1000)
     }
 }
 
@@ -254,10 +266,10 @@ impl System for Paths {
     fn run(game: &mut GameManager) {
         puffin::profile_scope!("paths");
         let (mut spent, budget) = (0, game.system_mut::<Self>().budget);
-        while let Some(mut finder) = game.system_mut::<Self>().waiting.pop_front() {
+        while let Some((number, mut finder)) = game.system_mut::<Self>().waiting.pop_front() {
             let found = (spent..budget).inspect(|_| spent += 1).find_map(|_| finder.advance(game));
             let Some(path) = found else {
-                game.system_mut::<Self>().waiting.push_front(finder);
+                game.system_mut::<Self>().waiting.push_front((number, finder));
                 break;
             };
             finder.answer.give(game, path);
@@ -283,40 +295,19 @@ impl GameManager {
         query: PathQuery,
         answer: impl FnOnce(&mut Self, Option<List<Vec2>>) + Clone + Send + Sync + 'static,
     ) -> Result<PathId> {
-        let refusal = |why| Error::Invalid(format!("cannot look for a path: {why}"));
-        let (tiling, pose) = match query.ground {
-            Ground::Tilemap(id) => self.tilemap(id).map(|map| map.tiling).zip(self.transform(id)),
-            Ground::Grid(tiling) => Some((tiling, Transform::default())),
-        }
-        .ok_or_else(|| refusal("its object has no tilemap"))?;
-        let sound =
-            tiling.is_sane() && query.radius.is_none_or(|radius| is_sane(radius) && radius >= 0.0);
-        let [Some(from), Some(to)] =
-            query.ends.map(|end| pose.to_local(end).filter(|&end| sound && are_sane(end)))
-        else {
-            return Err(refusal("its ends, its radius and its cells' size must be finite"));
-        };
-        let corners = tiling.outline();
-        let edges = corners.iter().zip(corners.iter().cycle().skip(1)).filter(|(a, b)| a != b);
-        let (id, sides) = (PathId(self.new_handle()), edges.map(|(a, b)| a + b).collect());
-        let (ends, (cells, open)) = ([from, to].map(|end| tiling.cell_at(end)), Default::default());
-        let finder =
-            Finder { id, query, answer: Box::new(answer), tiling, pose, sides, ends, cells, open };
-        self.system_mut::<Paths>().waiting.push_back(finder);
+        let finder = Finder::new(query, Box::new(answer), self)?;
+        let id = PathId(self.new_handle());
+        self.system_mut::<Paths>().waiting.push_back((id.0, finder));
         Ok(id)
     }
 
     /// Drops a path that is yet to be answered.
     pub fn cancel_path(&mut self, id: PathId) {
-        let waiting = &mut self.system_mut::<Paths>().waiting;
-        waiting
-            .binary_search_by_key(&id, |finder| finder.id)
-            .ok()
-            .and_then(|place| waiting.remove(place));
+        self.system_mut::<Paths>().cancel(id.0);
     }
 
     /// Sets how many cells the scene's paths may go through in a step, at least 1. It starts at 1,000.
     pub fn set_path_budget(&mut self, cells: u32) {
-        self.system_mut::<Paths>().budget = cells.max(1);
+        self.system_mut::<Paths>().budget = cells.max(1).into();
     }
 }

@@ -1,11 +1,9 @@
 //! Searches for the best place or object, which share a budget of work in each step.
 
-use std::collections::VecDeque;
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use dyn_clone::DynClone;
-
+use super::queue::{Answer, Queue};
 use crate::builders::opaque_debug;
 use crate::error::{Error, Result};
 use crate::game::{GameManager, Rank, System};
@@ -229,43 +227,17 @@ fn rows(area: Rect, spacing: f32) -> Vec2 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SearchId(u64);
 
-/// What is done with the answer to a question.
-pub(super) trait Answer<T>: DynClone + Send + Sync {
-    fn give(self: Box<Self>, game: &mut GameManager, answer: T);
-}
-
-impl<T, F: FnOnce(&mut GameManager, T) + Clone + Send + Sync> Answer<T> for F {
-    fn give(self: Box<Self>, game: &mut GameManager, answer: T) {
-        self(game, answer);
-    }
-}
-
-dyn_clone::clone_trait_object!(<T> Answer<T>);
-
 #[derive(Clone)]
-struct Asked {
-    id: SearchId,
+pub(super) struct Asked {
     search: Search,
     answer: Box<dyn Answer<List<Spot>>>,
 }
 
-#[derive(Clone)]
-pub(super) struct Searches {
-    /// Oldest first.
-    waiting: VecDeque<Asked>,
-    budget: u64,
-    spent: u64,
-}
+pub(super) type Searches = Queue<Asked>;
 
 impl Default for Searches {
     fn default() -> Self {
-        Self { waiting: VecDeque::new(), budget: 10_000, spent: 0 }
-    }
-}
-
-impl Searches {
-    pub(super) fn load(&self) -> (u64, usize) {
-        (self.spent, self.waiting.len())
+        Self::new(10_000)
     }
 }
 
@@ -276,10 +248,10 @@ impl System for Searches {
     fn run(game: &mut GameManager) {
         puffin::profile_scope!("searches");
         let (mut spent, budget) = (0, game.system_mut::<Self>().budget);
-        while let Some(asked) = game.system_mut::<Self>().waiting.pop_front() {
+        while let Some((number, asked)) = game.system_mut::<Self>().waiting.pop_front() {
             let mut spots = asked.search.source.spots(game);
             if spent > 0 && spent + asked.search.price(spots.len()) > budget {
-                game.system_mut::<Self>().waiting.push_front(asked);
+                game.system_mut::<Self>().waiting.push_front((number, asked));
                 break;
             }
             spent += asked.search.run(&mut spots, game);
@@ -312,21 +284,15 @@ impl GameManager {
             )));
         }
         let id = SearchId(self.new_handle());
-        self.system_mut::<Searches>().waiting.push_back(Asked {
-            id,
-            search,
-            answer: Box::new(answer),
-        });
+        self.system_mut::<Searches>()
+            .waiting
+            .push_back((id.0, Asked { search, answer: Box::new(answer) }));
         Ok(id)
     }
 
     /// Drops a search that is yet to be answered.
     pub fn cancel_search(&mut self, id: SearchId) {
-        let waiting = &mut self.system_mut::<Searches>().waiting;
-        waiting
-            .binary_search_by_key(&id, |asked| asked.id)
-            .ok()
-            .and_then(|place| waiting.remove(place));
+        self.system_mut::<Searches>().cancel(id.0);
     }
 
     /// Sets the work that the scene's searches may do in a step. It starts at 10,000, which is about a thousand rays.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::AssetSource;
 use crate::error::{Error, Result};
+use crate::math::is_sane;
 
 /// An instance has nine bits for its material's number.
 const MOST_NUMBERS: usize = 512;
@@ -70,6 +71,21 @@ impl Materials {
     pub(crate) fn reload(&mut self, source: &AssetSource, path: &Path) -> Result {
         if let Some(place) = self.paths.iter().position(|known| known == path) {
             self.programs[place].source = read(source, path)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn set_params(
+        &mut self,
+        material: Material,
+        params: &[f32],
+    ) -> Result<(), &'static str> {
+        if params.len() > 16 || !params.iter().copied().all(is_sane) {
+            return Err("it takes up to 16 finite numbers");
+        }
+        if let Some(place) = self.place(material) {
+            self.programs[place].params =
+                std::array::from_fn(|n| params.get(n).copied().unwrap_or(0.0));
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Objects that play clips.
 
 use super::GameManager;
-use super::time::Duty;
+use super::timers::Duty;
 use crate::assets::Clip;
 use crate::draw::{CompactSprite, Sprite};
 use crate::math::Vec2;

@@ -13,6 +13,25 @@ pub(super) struct Fade {
 }
 
 impl Fade {
+    fn start(&mut self, color: Color, seconds: f32) -> Result<(), &'static str> {
+        if !(0.0..=60.0).contains(&seconds) {
+            return Err("it must take from 0 to 60 seconds");
+        }
+        let steps = (seconds * GameManager::STEPS_PER_SECOND as f32).round().max(1.0);
+        (self.color, self.pace) = (color, steps.recip());
+        Ok(())
+    }
+
+    fn is_on(&self) -> bool {
+        self.cover[1] > 0.0 || self.pace > 0.0
+    }
+
+    /// What lies over the screen, `alpha` of the way through the last step.
+    fn at(&self, alpha: f32) -> Color {
+        let Self { color, cover: [before, now], .. } = *self;
+        color.with_alpha(f32::from(color.a) / 255.0 * (before + (now - before) * alpha))
+    }
+
     /// Returns whether the game is to wait out this step.
     pub(super) fn step(&mut self) -> bool {
         if self.cover[1] == 1.0 {
@@ -37,23 +56,17 @@ impl GameManager {
     /// game.replace_scene(next_level);
     /// ```
     pub fn fade_through(&mut self, color: Color, seconds: f32) {
-        let steps = (seconds * Self::STEPS_PER_SECOND as f32).round().max(1.0);
-        match (0.0..=60.0).contains(&seconds) {
-            true => (self.stack.fade.color, self.stack.fade.pace) = (color, steps.recip()),
-            false => self
-                .world
-                .warn_once(format_args!("refused a fade: it must take from 0 to 60 seconds")),
+        if let Err(fault) = self.stack.fade.start(color, seconds) {
+            self.world.warn_once(format_args!("refused a fade: {fault}"));
         }
     }
 
     /// Whether a fade hides any of the screen, or is about to.
     pub fn is_fading(&self) -> bool {
-        self.stack.fade.cover[1] > 0.0 || self.stack.fade.pace > 0.0
+        self.stack.fade.is_on()
     }
 
-    /// What lies over the screen, `alpha` of the way through the last step.
     pub(crate) fn fade_at(&self, alpha: f32) -> Color {
-        let Fade { color, cover: [before, now], .. } = self.stack.fade;
-        color.with_alpha(f32::from(color.a) / 255.0 * (before + (now - before) * alpha))
+        self.stack.fade.at(alpha)
     }
 }

@@ -4,7 +4,7 @@ use super::behaviour::Behaviours;
 use super::commands::Backlog;
 use super::replay::Deck;
 use super::scenes::{Scene, Stack};
-use super::time::Timers;
+use super::timers::Timers;
 use super::tweaks::Tweaks;
 use super::tweens::Tweens;
 use super::{Display, SaveFormat, Settings};

@@ -6,7 +6,6 @@ use super::{GameManager, Object};
 use crate::assets::Material;
 use crate::draw::Shading;
 use crate::error::Result;
-use crate::math::is_sane;
 use crate::world::ObjectId;
 
 /// Materials. What has one is batched with what has none; only two different ones start a new draw call.
@@ -43,13 +42,8 @@ impl GameManager {
 
     /// Sets a material's `params`: up to 16 numbers, in fours. The rest are 0.
     pub fn set_material_params(&mut self, material: Material, params: &[f32]) {
-        if params.len() > 16 || !params.iter().copied().all(is_sane) {
-            self.world.warn_once(format_args!(
-                "refused a material's parameters: it takes up to 16 finite numbers"
-            ));
-        } else if let Some(place) = self.art.materials.place(material) {
-            self.art.materials.programs[place].params =
-                std::array::from_fn(|n| params.get(n).copied().unwrap_or(0.0));
+        if let Err(fault) = self.art.materials.set_params(material, params) {
+            self.world.warn_once(format_args!("refused a material's parameters: {fault}"));
         }
     }
 

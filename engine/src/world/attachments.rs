@@ -21,11 +21,6 @@ impl Attachments {
 }
 
 impl World {
-    /// The time `alpha` of the way through the present step.
-    pub(crate) fn time_at(&self, alpha: f32) -> f64 {
-        self.time + (self.earlier_time - self.time) * f64::from(1.0 - alpha)
-    }
-
     #[inline]
     pub(crate) fn shading(&self, slot: u32) -> Option<Shading> {
         self.attachments.shadings.get(slot).copied()

@@ -170,6 +170,11 @@ impl World {
         self.playing.tidy();
     }
 
+    /// The time `alpha` of the way through the present step.
+    pub(crate) fn time_at(&self, alpha: f32) -> f64 {
+        self.time + (self.earlier_time - self.time) * f64::from(1.0 - alpha)
+    }
+
     /// Chooses whether sprites are kept in the tree or in a flat list.
     pub(crate) fn keep_sprites_in_tree(&mut self, in_tree: bool) {
         if self.index.has_sprites_in_tree() != in_tree {

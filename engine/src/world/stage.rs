@@ -1,7 +1,7 @@
 //! How the world as a whole is shown.
 
+use super::lens::Lens;
 use super::places::Has;
-use super::viewport::Lens;
 use super::{ViewportId, World};
 use crate::draw::{Camera, Canvas, CompactSprite, Effect};
 use crate::math::{Color, Vec2, grown, snapped};

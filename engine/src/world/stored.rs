@@ -3,9 +3,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::lens::Lens;
 use super::places::Has;
 use super::tiles::StoredTiles;
-use super::viewport::{Lens, MOST_VIEWPORTS};
+use super::viewport::MOST_VIEWPORTS;
 use super::{Activator, Collider, OUT_OF_RANGE, ObjectId, Viewport, ViewportId, World};
 use crate::assets::Textures;
 use crate::math::{Color, Transform, Vec2};

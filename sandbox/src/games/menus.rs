@@ -1,13 +1,11 @@
 //! What all games have around their play: the screen, lettering, and the title, pause and end menus.
 
 use quadrille::prelude::*;
+
+use crate::palette::{GOLD, INK, PAPER};
 use serde::Serialize;
 
 pub(super) const SCREEN: Vec2 = vec2(320.0, 180.0);
-pub(super) const INK: Color = Color::hex(0x2e2445);
-pub(super) const PAPER: Color = Color::hex(0xfffbf0);
-pub(super) const GOLD: Color = Color::hex(0xffe87f);
-pub(super) const RED: Color = Color::hex(0xd9524c);
 /// The height of a line of the font, in pixels.
 const LINE: f32 = 11.0;
 /// The seconds that the screen takes to go dark between two scenes.

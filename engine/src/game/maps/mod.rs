@@ -2,6 +2,7 @@
 
 mod level;
 mod placement;
+mod setting;
 mod spawning;
 
 use std::path::Path;

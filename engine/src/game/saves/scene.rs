@@ -10,7 +10,7 @@ use super::{Old, SaveFormat};
 use crate::assets::Texture;
 use crate::draw::{Sprite, Text};
 use crate::game::GameManager;
-use crate::game::time::Duty;
+use crate::game::timers::Duty;
 use crate::game::tweens::{StoredTween, Tweens};
 use crate::math::{INSTANT, Rng};
 use crate::physics::StoredPhysics;

@@ -5,7 +5,7 @@ use quadrille::prelude::*;
 
 use super::art::{Art, CONES, FLAME, GRASS, LYING, MARKS, MOONLIGHT, PAVING, STANDING, glow};
 use super::guards;
-use crate::games::menus::{GOLD, INK, RED};
+use crate::palette::{GOLD, INK, RED};
 
 pub(super) const CELL: f32 = 16.0;
 pub(super) const TILING: Tiling = Tiling::rectangular(Vec2::splat(CELL));

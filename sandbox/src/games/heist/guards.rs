@@ -7,7 +7,7 @@ use quadrille::prelude::*;
 
 use super::art::{Art, GUARDS, MARKS, THIEF, WALLS, glow};
 use super::grounds::{COURT, TILING};
-use crate::games::menus::{GOLD, INK, RED};
+use crate::palette::{GOLD, INK, RED};
 
 /// Pixels a second.
 const STROLL: f32 = 24.0;

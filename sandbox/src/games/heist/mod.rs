@@ -10,7 +10,8 @@ mod thief;
 
 use quadrille::prelude::*;
 
-use super::menus::{GOLD, INK, Links, Outcome, SCREEN};
+use super::menus::{Links, Outcome, SCREEN};
+use crate::palette::{GOLD, INK};
 use art::{Art, GUARDS, WALLS};
 pub(super) use bot::bot;
 use grounds::{Grounds, START};

@@ -5,7 +5,7 @@ use quadrille::prelude::*;
 use super::art::{Art, CONES, GUARDS, MARKS, THIEF, glow};
 use super::grounds::{Grounds, Hatch, Jewel, START};
 use super::guards::{Caught, Scared};
-use crate::games::menus::{PAPER, RED};
+use crate::palette::{PAPER, RED};
 
 pub(super) const JEWELS: usize = 6;
 pub(super) const LIVES: u32 = 3;

@@ -11,7 +11,8 @@ mod witch;
 
 use quadrille::prelude::*;
 
-use super::menus::{GOLD, INK, Links, Outcome, RED, SCREEN};
+use super::menus::{Links, Outcome, SCREEN};
+use crate::palette::{GOLD, INK, RED};
 use art::{Art, STANDING, WITCH};
 pub(super) use bot::bot;
 use monsters::{Monster, Slain};

@@ -7,7 +7,7 @@ use quadrille::prelude::*;
 use super::NIGHT;
 use super::art::{Art, FLYING, LYING, NUMBERS};
 use super::witch::Pickup;
-use crate::games::menus::{GOLD, PAPER, RED};
+use crate::palette::{GOLD, PAPER, RED};
 
 /// Most of the horde comes in the last minute.
 const LATE_MONSTERS: f32 = 9700.0;

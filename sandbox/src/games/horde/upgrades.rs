@@ -3,7 +3,8 @@
 use quadrille::prelude::*;
 
 use super::art::Art;
-use crate::games::menus::{INK, PAPER, SCREEN, overlay};
+use crate::games::menus::{SCREEN, overlay};
+use crate::palette::{INK, PAPER};
 
 const TOP_RANK: u32 = 5;
 

@@ -7,7 +7,7 @@ use super::art::{Art, WITCH};
 use super::monsters::MONSTERS;
 use super::spells::Wand;
 use super::upgrades::{Ranks, Upgrade};
-use crate::games::menus::RED;
+use crate::palette::RED;
 
 /// Pixels and seconds.
 const SPEED: f32 = 66.0;

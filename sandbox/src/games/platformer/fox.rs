@@ -6,7 +6,7 @@ use quadrille::prelude::*;
 
 use super::art::Art;
 use super::things::{FOX_LAYER, Thing, is_spikes};
-use crate::games::menus::PAPER;
+use crate::palette::PAPER;
 
 // Pixels and seconds. A full jump is three and a third tiles high, and four long.
 pub(super) const RUN_SPEED: f32 = 105.0;

@@ -2,10 +2,8 @@
 
 use quadrille::prelude::*;
 
-pub(super) const INK: Color = Color::hex(0x2e2445);
-pub(super) const PAPER: Color = Color::hex(0xfffbf0);
-pub(super) const GOLD: Color = Color::hex(0xffe87f);
-pub(super) const RED: Color = Color::hex(0xd9524c);
+use crate::palette::{INK, PAPER};
+
 pub(super) const PINK: Color = Color::hex(0xee8bb0);
 pub(super) const GREEN: Color = Color::hex(0x82c158);
 pub(super) const BLUE: Color = Color::hex(0x3878c2);

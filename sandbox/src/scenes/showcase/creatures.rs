@@ -2,8 +2,9 @@
 
 use quadrille::prelude::*;
 
-use super::art::{Art, GOLD, INK, PAPER, RED};
+use super::art::Art;
 use super::land::{CREATURES, EFFECTS, WORLD};
+use crate::palette::{GOLD, INK, PAPER, RED};
 
 const SLIME_HEALTH: u32 = 160;
 

@@ -2,10 +2,11 @@
 
 use quadrille::prelude::*;
 
-use super::art::{Art, GOLD, INK, PAPER};
+use super::art::Art;
 use super::creatures::Score;
 use super::land::{CREATURES, GROUND, WORLD};
 use super::{Act, SCREEN, controls};
+use crate::palette::{GOLD, INK, PAPER};
 
 const MINIMAP: Rect = Rect::new(103.0, 214.0, 220.0, 21.0);
 

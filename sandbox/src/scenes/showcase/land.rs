@@ -2,7 +2,8 @@
 
 use quadrille::prelude::*;
 
-use super::art::{Art, BLUE, GOLD, INK, PAPER, PINK, RED, WOOD};
+use super::art::{Art, BLUE, PINK, WOOD};
+use crate::palette::{GOLD, INK, PAPER, RED};
 
 /// The camera sees all of its height. Things stand at y 0.
 pub(super) const WORLD: Rect = Rect::new(0.0, -196.0, 1400.0, 240.0);
