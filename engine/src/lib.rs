@@ -41,6 +41,8 @@ mod devtools;
 #[cfg(feature = "app")]
 mod app;
 
+#[cfg(all(test, feature = "app"))]
+mod monkey;
 #[cfg(test)]
 mod testing;
 

@@ -230,7 +230,7 @@ impl Recipe {
             Nozzle::Ring([inner, outer]) => inner.max(outer),
             Nozzle::Box(size) => size.length() / 2.0,
         };
-        let coasting = self.life.end.min(self.damping.recip());
+        let coasting = self.life.end.min(self.damping.abs().recip());
         let falling = coasting.min(self.life.end / 2.0) * self.life.end;
         (nozzle + self.top_speed() * coasting + self.gravity.length() * falling + self.girth())
             * 1.001

@@ -135,7 +135,8 @@ impl PhysicsManager {
                 world.pose(world.slot_of(object).ok_or_else(|| refusal("one has been destroyed"))?);
             joint.anchors[side] = pose
                 .to_local(joint.anchors[side])
-                .ok_or_else(|| refusal("one has a scale of zero"))?;
+                .filter(|&anchor| are_sane(anchor))
+                .ok_or_else(|| refusal("one has a scale of zero, or too near it"))?;
             rotations[side] = pose.rotation;
         }
         self.catch_up(world);

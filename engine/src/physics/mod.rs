@@ -19,6 +19,8 @@ mod queries;
 mod seams;
 mod solver;
 mod stored;
+#[cfg(all(test, feature = "app"))]
+mod validate;
 mod walker;
 
 pub use body::{Body, BodyKind};

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::joints::JointRecord;
 use super::{Body, JointId, PhysicsManager};
-use crate::math::{Vec2, is_sane};
+use crate::math::Vec2;
 use crate::world::{ObjectId, World};
 
 #[derive(Serialize, Deserialize)]
@@ -43,7 +43,7 @@ impl PhysicsManager {
         for (id, record) in stored.joints {
             let [a, b] = record.objects;
             let joined = a != b && self.body(world, a).and(self.body(world, b)).is_some();
-            let sound = record.joint.fault().is_none() && is_sane(record.rest_angle);
+            let sound = record.joint.fault().is_none() && record.rest_angle.is_finite();
             if !(joined && sound && id.serial() > self.joints.made) {
                 return Err(format!("the joint of {a} and {b} is faulty, or out of order"));
             }

@@ -146,7 +146,7 @@ impl Flight {
             }
             legs.first().map_or(
                 self.pose,
-                |Leg { times: [began, ended], places: [from, to], facing }| {
+                |Leg { times: [began, ended], places: [from, to], facing, .. }| {
                     [
                         from.lerp(*to, ((birth - began) / (ended - began)).clamp(0.0, 1.0) as f32),
                         *facing,

@@ -21,6 +21,7 @@ impl Quadtree {
     /// Adds `key` with a finite rectangle, or moves it there.
     #[inline(always)]
     pub(crate) fn put(&mut self, lane: Lane, key: u32, rect: Rect) {
+        debug_assert!(rect.size().is_finite(), "{lane:?} was given {rect:?}");
         let (entries, edges) = (&mut self.lanes[lane as usize], Edges::of(rect));
         if let Some(location) = entries.locate(key)
             && let bucket = entries.bucket(location.node)

@@ -16,6 +16,8 @@ mod skeleton;
 mod sweep;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod validate;
 mod within;
 
 use crate::cloning::clone_in_place;

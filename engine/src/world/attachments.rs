@@ -121,7 +121,7 @@ impl World {
         let enabled = !place.has.contains(Has::DISABLED);
         match self.light(slot).filter(|_| enabled) {
             Some(light) => {
-                let reach = light.radius + (light.offset * axes.scale).length();
+                let reach = light.radius + (light.offset * axes.scale).abs().element_sum();
                 self.index.put(Lane::Lights, slot, slack.expanded(reach));
             }
             None => self.index.remove(Lane::Lights, slot),
@@ -131,7 +131,7 @@ impl World {
         };
         let leapt = place.start_of(self.step) == place.position;
         let times = [if leapt { self.time } else { self.earlier_time }, self.time];
-        let bounds = emitting.follow([place.position, axes.facing], times);
+        let bounds = emitting.follow([place.position, axes.facing], self.step, times);
         if emitting.emitter.0.following {
             self.index.put(Lane::Emitters, slot, bounds.swept(slack.translated(-place.position)));
         } else {

@@ -29,6 +29,7 @@ pub(crate) struct Leg {
     pub(crate) places: [Vec2; 2],
     /// Until then.
     pub(crate) facing: Vec2,
+    step: u32,
 }
 
 #[derive(Clone)]
@@ -71,14 +72,18 @@ impl Emitting {
         }
     }
 
-    /// Notes a move or a turn in the step over `times`, and returns all that its particles can cover.
-    pub(super) fn follow(&mut self, pose: [Vec2; 2], times: [f64; 2]) -> Rect {
+    /// Notes a move or a turn in `step`, which is over `times`, and returns all that its particles can cover.
+    pub(super) fn follow(&mut self, pose: [Vec2; 2], step: u32, times: [f64; 2]) -> Rect {
         let recipe = &self.emitter.0;
         let [from, facing] = std::mem::replace(&mut self.pose, pose);
-        match self.legs.back_mut().filter(|leg| leg.times[1] == times[1]) {
+        // The steps of a pause all end at one time. They share a leap, and leave the way before it alone.
+        let is_open = |leg: &&mut Leg| {
+            leg.times[1] == times[1] && (leg.step == step || leg.times[0] == times[1])
+        };
+        match self.legs.back_mut().filter(is_open) {
             Some(leg) => (leg.times[0], leg.places[1]) = (times[0], pose[0]),
             None if recipe.following || [from, facing] == pose => {}
-            None => self.legs.push_back(Leg { times, places: [from, pose[0]], facing }),
+            None => self.legs.push_back(Leg { times, places: [from, pose[0]], facing, step }),
         }
         let oldest = times[1] - f64::from(recipe.life.end) - 1.0 / 60.0;
         while self.legs.pop_front_if(|leg| leg.times[1] < oldest).is_some() {}

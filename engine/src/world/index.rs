@@ -135,7 +135,7 @@ impl Index {
 /// The caller's exact test rounds differently from an entry's bounds, and must have the last word.
 #[inline]
 fn with_leeway(area: Rect) -> Rect {
-    area.expanded(area.min.abs().max(area.max.abs()).max_element() * 8.0 * f32::EPSILON)
+    area.expanded(area.min.abs().max(area.max.abs()).max_element() * (8.0 * f32::EPSILON))
 }
 
 /// Whether a lane's changes go through the queue.

@@ -28,6 +28,8 @@ mod stage;
 mod stored;
 mod texts;
 mod tiles;
+#[cfg(all(test, feature = "app"))]
+mod validate;
 mod viewport;
 mod watch;
 

@@ -172,3 +172,17 @@ fn an_area_that_is_no_area_holds_nothing() {
         assert!(game.objects_in_bounds(area).is_empty());
     }
 }
+
+#[test]
+fn an_endless_area_holds_every_object_in_every_culling_mode() {
+    for &culling in quadrille::Culling::ALL {
+        let mut game = GameManager::new();
+        game.edit_settings(|settings| settings.culling = culling);
+        let ids = [0.0, 1e12].map(|x| game.spawn(Object::at(vec2(x, 0.0)).sprite(Texture::WHITE)));
+        game.step();
+        assert_eq!(
+            game.objects_in_bounds(Rect { min: Vec2::NEG_INFINITY, max: Vec2::INFINITY }),
+            ids
+        );
+    }
+}

@@ -10,7 +10,7 @@ use super::numbers::Numbers;
 use super::shaped::LINE_HEIGHT;
 use super::{Align, Text, bitmap, shaped};
 use crate::assets::{Face, Font, Fonts};
-use crate::math::{are_sane, is_sane, vec2};
+use crate::math::{Vec2, is_sane, vec2};
 
 const MOST_BYTES: usize = 1 << 20;
 /// The bytes of strings that each generation of the cache holds, counting [`ENTRY_BYTES`] more for each.
@@ -69,8 +69,13 @@ impl Typesetter {
         if !(1e-3..=1e6).contains(&em) || !(0.0..=1e3).contains(&text.line_spacing) {
             return Err("its size must be from 0.001 to 1e6, and its line spacing from 0 to 1,000");
         }
-        if !(are_sane(pivot) && is_sane(text.depth) && text.wrap.is_none_or(|width| width >= 0.0)) {
-            return Err("its pivot or depth is not finite, or its wrapping width is negative");
+        if !(pivot.abs().cmple(Vec2::splat(1e3)).all()
+            && is_sane(text.depth)
+            && text.wrap.is_none_or(|width| width >= 0.0))
+        {
+            return Err(
+                "its pivot is beyond ±1,000, its depth is not finite, or its wrapping width is negative",
+            );
         }
         let unit = em / line.unwrap_or(1.0);
         let wrap = text

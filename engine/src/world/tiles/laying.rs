@@ -184,7 +184,8 @@ impl World {
         let [from, to] = scales
             .map(|scale| Quad::upright(own.min, own.size()).turned(now.facing, scale).bounds());
         let both = from.union(to);
-        let swing = both.min.abs().max(both.max.abs()).length() * start.facing.distance(now.facing);
+        let corner = both.min.abs().max(both.max.abs());
+        let swing = libm::hypotf(corner.x, corner.y) * start.facing.distance(now.facing);
         Some(both.expanded(swing).swept(self.slack[slot as usize]))
     }
 

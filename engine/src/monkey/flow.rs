@@ -1,0 +1,209 @@
+//! Time, scenes, input, sound, files and saves.
+
+use super::objects::any_object;
+use super::stock::FILES;
+use super::{Call, Dice, Imp};
+use crate::prelude::*;
+
+pub(super) fn touch(input: &mut Input, d: &mut Dice) {
+    input.set_held(d.pick(&[Key::Down, Key::Right, Key::Enter]), d.flag());
+    input.set_held(MouseButton::Left, d.flag());
+    input.move_cursor(d.point());
+    input.scroll(d.number(2.0));
+    input.type_text(d.word());
+    input.pad_mut(Seat::Two).move_stick(Stick::Left, d.size(1.0));
+    input.pad_mut(Seat::One).squeeze(PadButton::South, d.number(1.0));
+}
+
+fn any_tween(d: &mut Dice) -> Tween {
+    let seconds = d.number(0.5);
+    let tween = match d.below(8) {
+        0 => Tween::move_to(d.point(), seconds),
+        1 => Tween::move_by(d.point(), seconds),
+        2 => Tween::rotate_by(d.number(7.0), seconds),
+        3 => Tween::scale_to(d.size(2.0), seconds),
+        4 => Tween::tint_to(d.color(), seconds),
+        5 => Tween::fade_to(d.number(1.0), seconds),
+        6 => Tween::wait(seconds).then(any_tween(d)),
+        _ => {
+            let mut imp = Imp::new(d);
+            Tween::custom(seconds, move |_, game, _| imp.meddle(game))
+        }
+    };
+    let tween =
+        tween.ease(d.pick(&[Ease::Linear, Ease::Out(Curve::Back), Ease::InOut(Curve::Sine)]));
+    tween.repeat(d.pick(&[Repeat::Once, Repeat::Once, Repeat::Loop, Repeat::PingPong]))
+}
+
+fn any_cue(d: &mut Dice) -> Cue {
+    let cue = Cue::new(d.of(|stock| &stock.sounds))
+        .volume(d.number(1.0))
+        .pitch(d.number(3.0))
+        .pan(d.number(1.0));
+    cue.looping(d.chance(0.2)).fade_in(d.number(1.0)).range(d.number(400.0))
+}
+
+fn change_scene(game: &mut GameManager, d: &mut Dice) {
+    let imp = Imp::new(d);
+    let set_up = move |_: &mut GameManager| Ok(imp);
+    match d.below(60) {
+        0 => game.push_scene(set_up),
+        1 => game.push_overlay(set_up),
+        2 => game.replace_scene(set_up),
+        3 => game.reset_scenes(set_up),
+        4 | 5 => game.fade_through(d.color(), d.number(0.05).min(0.1)),
+        6..30 if game.scene_count() > 1 => game.pop_scene(),
+        _ => {}
+    }
+}
+
+/// A command that fails must leave no trace.
+fn transact(game: &mut GameManager, d: &mut Dice) {
+    let (fails, count) = (d.flag(), game.object_count());
+    let done = game.execute(|edit: &mut Transaction<'_>| {
+        edit.spawn(any_object(d));
+        edit.set_position(d.id(), d.point());
+        edit.insert(d.id(), 7_u8);
+        edit.destroy(d.id());
+        if fails { Err(Error::game("no")) } else { Ok(()) }
+    });
+    assert!(done.is_err() == fails && (!fails || game.object_count() == count));
+}
+
+fn use_files(game: &mut GameManager, d: &mut Dice) {
+    match d.below(40) {
+        0 => game.unload(d.of(|stock| &stock.textures)),
+        1 => game.unload(d.of(|stock| &stock.sheets)),
+        2 if d.flag() => game.unload(d.of(|stock| &stock.sounds)),
+        2 => game.unload(d.of(|stock| &stock.maps)),
+        3..8 => _ = game.reload(d.pick(&FILES)),
+        8..12 => {
+            game.preload([d.pick(&FILES)]);
+            _ = game.finish_loading()
+        }
+        12..14 => _ = game.spawn_map(Placement::new(d.of(|stock| &stock.maps)).position(d.point())),
+        14..24 => {
+            let grid = Grid::new(d.count(9), d.count(9)).margin(d.count(3)).spacing(d.count(3));
+            _ = game.add_sheet(d.of(|stock| &stock.textures), grid);
+        }
+        24..28 => _ = game.add_font(d.of(|stock| &stock.sheets), d.word()),
+        28..32 => {
+            _ = game.add_texture(Image::from_fn(d.count(9), d.count(9).max(5), |_, _| Color::RED))
+        }
+        _ => {
+            let frames: Vec<_> = (0..d.below(3)).map(|_| (d.count(3), d.number(0.2))).collect();
+            _ = game.add_clip(
+                d.of(|stock| &stock.sheets),
+                d.pick(&["Loop", "Once", ""]),
+                Animation::timed(frames),
+            );
+        }
+    }
+}
+
+/// Whatever could be saved must load.
+fn save_and_load(game: &mut GameManager, d: &mut Dice) {
+    if d.chance(0.2)
+        && game.save_world("world").is_ok()
+        && let Err(error) = game.load_world("world")
+    {
+        assert!(error.to_string().contains("is running"), "{error}");
+    }
+}
+
+pub(super) const CALLS: &[Call] = &[
+    change_scene,
+    transact,
+    use_files,
+    |g, d| {
+        if d.chance(0.3) {
+            g.step()
+        }
+    },
+    |g, d| g.set_paused(d.chance(0.1)),
+    |g, d| g.set_time_scale(d.number(3.0)),
+    |g, d| {
+        let mut imp = Imp::new(d);
+        let id = g.after(d.number(0.5), move |game| imp.meddle(game));
+        d.keep(Some(id))
+    },
+    |g, d| {
+        let mut imp = Imp::new(d);
+        let id = g.every(d.number(0.5), move |game| imp.meddle(game));
+        d.keep(Some(id))
+    },
+    |g, d| {
+        d.with(|id, _| {
+            g.cancel_timer(id);
+            assert!(!g.has_timer(id))
+        })
+    },
+    |g, d| {
+        let id = g.tween(d.id(), any_tween(d));
+        d.keep(Some(id))
+    },
+    |g, d| {
+        d.with(|id, _| {
+            g.cancel_tween(id);
+            assert!(!g.has_tween(id))
+        })
+    },
+    |g, d| g.cancel_tweens(d.id()),
+    |g, d| {
+        g.send(d.flag());
+        g.send_to_next_scene(d.id());
+        _ = (g.events::<bool>(), g.events::<ObjectId>())
+    },
+    |g, d| {
+        let voice = match d.below(3) {
+            0 => g.play(any_cue(d)),
+            1 => g.play_at(any_cue(d), d.point()),
+            _ => g.play_on(any_cue(d), d.id()),
+        };
+        d.keep(Some(voice));
+    },
+    |g, d| {
+        d.with(|voice, d| {
+            g.set_voice_volume(voice, d.number(1.0), d.number(1.0));
+            g.set_voice_pitch(voice, d.number(3.0))
+        })
+    },
+    |g, d| {
+        d.with(|voice, d| {
+            if d.flag() {
+                g.set_voice_paused(voice, d.flag())
+            } else {
+                g.stop_voice(voice, d.number(1.0))
+            }
+        })
+    },
+    |g, d| {
+        g.set_bus_volume(Bus::new(d.count(3) as u8), d.number(1.0), d.number(1.0));
+        g.set_voice_limit(d.count(9) as usize)
+    },
+    |g, d| {
+        g.play_music(d.flag().then(|| d.of(|stock| &stock.sounds)), d.number(1.0));
+        g.set_listeners(&[d.id()])
+    },
+    |g, d| {
+        g.set_tweak(d.word(), d.number(9.0));
+        _ = g.tweak(d.word(), d.number(9.0), d.number(1.0)..=d.number(9.0))
+    },
+    |g, d| {
+        _ = (
+            g.save(d.word(), &d.number(9.0)),
+            g.load_save::<f32>(d.word()),
+            g.revert_save(d.word()),
+        )
+    },
+    save_and_load,
+    |g, d| {
+        if d.chance(0.1)
+            && let Ok(snapshot) = g.snapshot()
+        {
+            _ = g.restore(&snapshot)
+        }
+    },
+    |g, d| _ = (g.rng().range(d.range(9.0)), g.rng().below(d.count(9)), g.rng().point_in(d.rect())),
+    |_, d| _ = Noise::new(1).scale(d.number(90.0)).octaves(d.count(4)).at(d.point()),
+];

@@ -1,0 +1,165 @@
+//! Calls the public API at random, with stale ids and extreme numbers, while the validators watch. It lives in
+//! the crate for their sake alone.
+//!
+//! `MONKEY_GAMES=500` plays a million calls, and `MONKEY_FIRST=N` starts at the game that failed.
+
+mod agents;
+mod dice;
+mod flow;
+mod looks;
+mod objects;
+mod physics;
+mod stock;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
+
+use crate::prelude::*;
+use crate::world::Lens;
+use crate::{Broadphase, Culling, Graphics, PrepareMode, Runner};
+use dice::Dice;
+
+const CALLS_IN_A_GAME: u32 = 2000;
+
+type Call = fn(&mut GameManager, &mut Dice);
+
+fn any_call(game: &mut GameManager, dice: &mut Dice) {
+    let all = [objects::CALLS, physics::CALLS, looks::CALLS, agents::CALLS, flow::CALLS];
+    // Or the world would stay nearly empty.
+    let call = if dice.chance(0.12) {
+        objects::spawn
+    } else {
+        {
+            let calls = dice.pick(&all);
+            dice.pick(calls)
+        }
+    };
+    call(game, dice);
+}
+
+/// Makes a few calls from within a step.
+#[derive(Clone)]
+struct Imp {
+    dice: Dice,
+    left: u32,
+}
+
+impl Imp {
+    fn new(dice: &mut Dice) -> Self {
+        Self { dice: dice.fork(), left: 3 }
+    }
+
+    fn meddle(&mut self, game: &mut GameManager) {
+        if self.left > 0 && self.dice.chance(0.5) {
+            self.left -= 1;
+            any_call(game, &mut self.dice);
+        }
+    }
+
+    /// The same for where nothing can be kept from call to call.
+    fn meddle_seldom(&self, game: &mut GameManager) {
+        let mut dice = self.dice.reseeded(game.rng().bits());
+        if dice.chance(0.05) {
+            any_call(game, &mut dice);
+        }
+    }
+}
+
+impl Behaviour for Imp {
+    fn update(&mut self, _: ObjectId, game: &mut GameManager) {
+        self.meddle(game);
+    }
+
+    fn late_update(&mut self, me: ObjectId, game: &mut GameManager) {
+        self.dice.note(me);
+        self.meddle(game);
+    }
+}
+
+impl Game for Imp {
+    fn update(&mut self, game: &mut GameManager) -> Result {
+        self.meddle(game);
+        Ok(())
+    }
+}
+
+fn validate(game: &mut GameManager) {
+    game.world.validate();
+    game.physics.validate();
+}
+
+/// What reaches the screen must not depend on the culling, wherever positions still tell pixels apart.
+fn compare_cullings(runner: &mut Runner) {
+    let is_far = |lens: &Lens| lens.viewport.camera.center.abs().max_element() > 1e7;
+    if runner.game_mut().seen_worlds().any(|world| world.stage.lenses().any(is_far)) {
+        return;
+    }
+    let own = runner.game().settings().culling;
+    let other = if own == Culling::None { Culling::Quadtree } else { Culling::None };
+    let hashes = [own, other].map(|culling| {
+        runner.game_mut().edit_settings(|settings| settings.culling = culling);
+        runner.advance(Duration::ZERO).and_then(|()| runner.drain()).unwrap();
+        runner.draw_hash()
+    });
+    runner.game_mut().edit_settings(|settings| settings.culling = own);
+    assert_eq!(hashes[0], hashes[1]);
+}
+
+/// Returns the most objects that it had, and its last hash.
+fn play(seed: u64) -> (usize, u64) {
+    let app = App::new("Monkey").graphics(Graphics::Null).size(320, 200).seed(seed);
+    let app = app.save_place(SavePlace::Memory);
+    let mut runner = app.start(|_| Ok(|_: &mut GameManager| Ok(()))).unwrap();
+    log::set_max_level(log::LevelFilter::Off);
+    let mut dice = Dice::new(seed, runner.game_mut());
+    runner.game_mut().edit_settings(|settings| {
+        settings.prepare = dice.pick(PrepareMode::ALL);
+        settings.culling = dice.pick(&[Culling::Quadtree, Culling::Quadtree, Culling::Linear]);
+        settings.broadphase =
+            dice.pick(&[Broadphase::Quadtree, Broadphase::Quadtree, Broadphase::Brute]);
+    });
+    let (mut most, mut past) = (0, None);
+    for _ in 0..CALLS_IN_A_GAME {
+        any_call(runner.game_mut(), &mut dice);
+        most = most.max(runner.game().object_count());
+        match dice.below(1000) {
+            0..40 => {
+                flow::touch(runner.input_mut(), &mut dice);
+                runner.advance(Duration::from_millis(dice.below(50).into())).unwrap();
+            }
+            40..44 => compare_cullings(&mut runner),
+            44 => past = Some((runner.game().snapshot().unwrap(), runner.game().state_hash())),
+            45 if let Some((snapshot, hash)) = &past => {
+                runner.game_mut().restore(snapshot).unwrap();
+                assert_eq!(runner.game().state_hash(), *hash);
+            }
+            46..200 => {}
+            _ => continue,
+        }
+        validate(runner.game_mut());
+    }
+    (most, runner.game().state_hash())
+}
+
+#[test]
+fn no_calls_in_any_order_panic_or_break_a_rule() {
+    let number = |name, usual| std::env::var(name).map_or(usual, |text| text.parse().unwrap());
+    let (first, games) = (number("MONKEY_FIRST", 0), number("MONKEY_GAMES", 40));
+    let (mut crowd, mut failed) = (0, Vec::new());
+    for seed in first..first + games {
+        match catch_unwind(AssertUnwindSafe(|| play(seed))) {
+            Ok((most, _)) => crowd = crowd.max(most),
+            Err(_) => {
+                eprintln!("That was game {seed}.");
+                failed.push(seed);
+            }
+        }
+    }
+    assert_eq!(failed, [0; 0]);
+    assert!(crowd > 50, "no world had more than {crowd} objects");
+}
+
+#[test]
+fn the_same_calls_give_the_same_world() {
+    assert_eq!(play(7), play(7));
+}

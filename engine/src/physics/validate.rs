@@ -1,0 +1,34 @@
+//! The rules that keep bodies and joints true to each other, for tests.
+
+use super::PhysicsManager;
+use super::bodies::State;
+
+impl PhysicsManager {
+    /// Panics unless they all hold.
+    pub(crate) fn validate(&self) {
+        let (records, awake) = (&self.bodies.records, &self.bodies.awake);
+        for (&slot, place) in awake.iter().zip(0..) {
+            assert!(records[slot].state == State::Awake(place));
+        }
+        for record in records.slots().iter().map(|&slot| &records[slot]) {
+            assert!(
+                record.body.velocity.is_finite() && record.body.spin.is_finite(),
+                "{:?}",
+                record.body
+            );
+            assert!(record.mass.mass > 0.0);
+            if let State::Awake(place) = record.state {
+                assert_eq!(awake[place as usize], record.id.slot());
+            }
+            assert!(
+                record.joints.iter().all(|id| self.joints.records[id].objects.contains(&record.id))
+            );
+        }
+        for (id, joint) in &self.joints.records {
+            assert!(joint.objects.iter().all(|end| records[end.slot()].joints.contains(id)));
+        }
+        for event in self.events() {
+            assert!(event.point.is_finite() && event.normal.is_finite(), "{event:?}");
+        }
+    }
+}
