@@ -162,7 +162,7 @@ pub(crate) struct CompareArgs {
 
 #[derive(Args)]
 pub(crate) struct LoadArgs {
-    /// Images, sheets, maps, sounds and fonts
+    /// Images, sheets, maps, sounds, fonts and materials
     #[arg(required = true)]
     pub(crate) files: Vec<PathBuf>,
 }

@@ -5,6 +5,8 @@ mod allocations;
 mod builder;
 mod clock;
 mod events;
+#[cfg(test)]
+mod faults;
 mod flags;
 #[cfg(feature = "gamepad")]
 mod gamepads;

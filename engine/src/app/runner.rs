@@ -203,17 +203,24 @@ impl Runner {
         if self.frames == 0 {
             return Err(Error::Invalid("cannot take a screenshot: no frame has run".into()));
         }
-        let target = Offscreen::new(&renderer.gpu, self.screen.size, renderer.format)?;
-        renderer.draw(&self.pipeline.latest, &target.view, !self.game.settings().skip_drawing)?;
-        renderer.stats = Default::default();
-        target.read(&renderer.gpu)
+        renderer.gpu.clone().guard(|| {
+            let target = Offscreen::new(&renderer.gpu, self.screen.size, renderer.format)?;
+            renderer.draw(
+                &self.pipeline.latest,
+                &target.view,
+                !self.game.settings().skip_drawing,
+            )?;
+            renderer.stats = Default::default();
+            target.read(&renderer.gpu)
+        })
     }
 
-    /// Changes the size of the offscreen picture, from the next frame on.
+    /// Changes the size of the offscreen picture, from the next frame on. While it has no pixels, frames draw
+    /// nothing, as in a window that has shrunk away.
     ///
     /// # Errors
     ///
-    /// If the size has no pixels, or is more than the device takes.
+    /// If the size is more than the device takes.
     pub fn resize(&mut self, width: u32, height: u32) -> Result {
         self.screen.resize(uvec2(width, height))
     }

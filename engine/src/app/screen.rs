@@ -72,13 +72,13 @@ impl Screen {
 
     /// A window's swap chain follows when it is next drawn to, and may have no pixels meanwhile.
     pub(super) fn resize(&mut self, size: UVec2) -> Result {
-        if let Target::Texture(texture) = &mut self.target {
-            *texture = Offscreen::new(&self.renderer.gpu, size, self.renderer.format)?;
-        }
-        self.vanished = size.min_element() == 0;
-        if !self.vanished {
+        if size.min_element() > 0 {
+            if let Target::Texture(texture) = &mut self.target {
+                *texture = Offscreen::new(&self.renderer.gpu, size, self.renderer.format)?;
+            }
             self.size = size;
         }
+        self.vanished = size.min_element() == 0;
         Ok(())
     }
 
@@ -88,6 +88,16 @@ impl Screen {
 
     /// Takes a packet from the pipeline.
     pub(super) fn show(
+        &mut self,
+        packet: &mut FramePacket,
+        fate: Fate,
+        settings: Settings,
+        over: PaintOver<'_>,
+    ) -> Result {
+        self.renderer.gpu.clone().guard(|| self.draw(packet, fate, settings, over))
+    }
+
+    fn draw(
         &mut self,
         packet: &mut FramePacket,
         fate: Fate,

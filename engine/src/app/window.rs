@@ -57,6 +57,9 @@ pub(super) fn run(
     let open =
         handler.open.ok_or_else(|| Error::NoDisplay("the system never let it open".into()))?;
     open.window.set_visible(false);
+    if let waiting @ 1.. = open.runner.game.library.files_waiting() {
+        log::warn!("the window closed with {waiting} files still to load; they are dropped");
+    }
     Ok(open.runner)
 }
 

@@ -59,7 +59,7 @@ pub struct GameManager {
     pub(super) scene: Scene,
     // What all scenes share.
     pub(super) stack: Stack,
-    pub(super) library: Library,
+    pub(crate) library: Library,
     #[cfg(feature = "watch")]
     pub(super) watcher: Option<Watcher>,
     pub(crate) art: Art,

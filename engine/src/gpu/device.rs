@@ -1,5 +1,6 @@
 //! Finding a graphics device, and hearing of its failures.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, OnceLock};
 
 use wgpu::Backends;
@@ -38,6 +39,7 @@ impl Graphics {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Gpu {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
@@ -119,6 +121,17 @@ impl Gpu {
     /// Fails once the device has.
     pub(crate) fn check(&self) -> Result {
         self.failure.get().map_or(Ok(()), |failure| Err(Error::Gpu(failure.clone())))
+    }
+
+    /// Does `work` unless the device has failed. wgpu panics where one is lost between two of its calls, and
+    /// that too comes back as the failure.
+    pub(crate) fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.check()?;
+        catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+            // A loss may be reported only when the device is next polled.
+            self.wait_for(None)?;
+            resume_unwind(panic)
+        })
     }
 
     /// Sleeps until a submission, or with `None` the latest one, has been carried out.

@@ -128,3 +128,11 @@ fn damaged_files_never_panic() {
     }
     assert!(refused > 50, "the damage was too slight to mean much: {refused}");
 }
+
+#[test]
+fn an_image_too_large_to_make_is_refused_at_once() {
+    let mut size = None;
+    let make = || size = Some(Image::from_fn(u32::MAX, u32::MAX, |_, _| Color::RED).size());
+    assert!(crate::support::warnings(make)[0].contains("the limit is 67108864"));
+    assert_eq!(size, Some(quadrille::UVec2::ZERO));
+}

@@ -3,6 +3,8 @@
 mod activity;
 mod agents;
 mod animation;
+#[cfg(target_os = "linux")]
+mod apart;
 #[cfg(feature = "audio")]
 mod audio;
 mod cameras;
@@ -22,6 +24,8 @@ mod queries;
 mod replays;
 mod saves;
 mod snapshots;
+#[cfg(all(target_os = "linux", feature = "app"))]
+mod soak;
 mod streaming;
 mod structure;
 mod support;

@@ -1,6 +1,10 @@
 //! The sandbox, run as a user runs it.
 
 mod commands;
+#[cfg(target_os = "linux")]
+mod desk;
+#[cfg(target_os = "linux")]
+mod endings;
 mod faults;
 mod games;
 mod manual;

@@ -7,7 +7,11 @@ use serde_json::Value;
 
 /// The sandbox in `folder`, with no display, given the words of `line`.
 pub(crate) fn sandbox(folder: &Path, line: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_sandbox"));
+    program(Path::new(env!("CARGO_BIN_EXE_sandbox")), folder, line)
+}
+
+pub(crate) fn program(path: &Path, folder: &Path, line: &str) -> Command {
+    let mut command = Command::new(path);
     command.current_dir(folder).args(line.split_whitespace());
     // Mesa complains on standard error where it has no runtime folder.
     command.env("XDG_RUNTIME_DIR", folder).env("TMPDIR", folder).env("XDG_DATA_HOME", folder);

@@ -1,117 +1,15 @@
 //! A real window, on a virtual display, driven by keys and clicks.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use image::RgbImage;
-use serde_json::Value;
-use tempfile::{TempDir, tempdir};
+use tempfile::tempdir;
 
-use crate::support::{picture, sandbox, text};
-
-/// Killed when dropped, so that a failing test leaves nothing running.
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
-}
-
-/// The sandbox, alone on a display of its own.
-struct Desk {
-    sandbox: Process,
-    _server: Process,
-    display: String,
-    window: String,
-    folder: TempDir,
-}
-
-fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !holds() {
-        assert!(start.elapsed() < Duration::from_secs(90), "never saw {what}");
-        sleep(Duration::from_millis(100));
-    }
-}
-
-impl Desk {
-    /// A scene, which leaves a report and a screenshot.
-    fn open(line: &str, environment: &[(&str, &str)]) -> Self {
-        Self::start(&format!("{line} --report report.json --screenshot last.png"), environment)
-    }
-
-    fn start(line: &str, environment: &[(&str, &str)]) -> Self {
-        let server = Command::new("Xvfb")
-            .args(["-displayfd", "1", "-noreset", "-screen", "0", "1280x720x24"])
-            .stdout(Stdio::piped())
-            .spawn();
-        let mut server = Process(server.expect("Xvfb is needed; scripts/test installs it"));
-        let number =
-            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let (display, folder) = (format!(":{number}"), tempdir().unwrap());
-        let mut command = sandbox(folder.path(), line);
-        let sandbox = Process(
-            command.env("DISPLAY", &display).envs(environment.iter().copied()).spawn().unwrap(),
-        );
-        let mut desk = Self { sandbox, _server: server, display, window: String::new(), folder };
-        wait_until("the window", || {
-            desk.window = desk.xdotool("search --onlyvisible --name Quadrille");
-            !desk.window.is_empty()
-        });
-        desk.xdotool("windowfocus --sync WINDOW");
-        desk
-    }
-
-    fn run(&self, program: &str, line: &str) -> Vec<u8> {
-        let line = line.replace("WINDOW", &self.window);
-        let output =
-            Command::new(program).args(line.split(' ')).env("DISPLAY", &self.display).output();
-        output.unwrap_or_else(|_| panic!("{program} is needed; scripts/test installs it")).stdout
-    }
-
-    fn xdotool(&self, line: &str) -> String {
-        text(&self.run("xdotool", line)).trim().to_owned()
-    }
-
-    fn screen(&self) -> RgbImage {
-        image::load_from_memory(&self.run("import", "-silent -window root -depth 8 ppm:-"))
-            .unwrap()
-            .into_rgb8()
-    }
-
-    /// Waits until a tool window's dark fill covers, or leaves, the 40 pixels right of a point.
-    fn wait_for_tool(&self, (x, y): (u32, u32), shown: bool) {
-        wait_until("a tool window come or go", || {
-            let screen = self.screen();
-            let dark = (x..x + 40)
-                .map(|x| screen[(x, y)].0)
-                .filter(|&[r, g, b]| r.max(g).max(b) < 70 && b > 0)
-                .count();
-            (dark > 20) == shown
-        });
-    }
-
-    /// Does `line` again until `done` holds. On a busy machine a frame can last longer than a whole
-    /// gesture, and a tool window then sees the pointer only where it ended.
-    fn insist(&self, what: &str, line: &str, mut done: impl FnMut() -> bool) {
-        wait_until(what, || {
-            self.xdotool(line);
-            done()
-        });
-    }
-
-    /// Waits for the sandbox to end well, and returns its report.
-    fn report(&mut self) -> Value {
-        wait_until("the sandbox end", || self.sandbox.0.try_wait().unwrap().is_some());
-        assert!(self.sandbox.0.wait().unwrap().success());
-        serde_json::from_slice(&fs::read(self.folder.path().join("report.json")).unwrap()).unwrap()
-    }
-}
+use crate::desk::{Desk, wait_until};
+use crate::endings::{puppet, said};
+use crate::support::picture;
 
 const PANEL: (u32, u32) = (150, 250);
 const STATS: (u32, u32) = (1215, 330);
@@ -168,6 +66,9 @@ fn a_hidden_window_runs_no_frames_until_it_is_back() {
     };
     desk.xdotool("windowunmap --sync WINDOW");
     wait_until("the frames stop", || !runs());
+    let before = desk.ticks();
+    sleep(Duration::from_secs(10));
+    assert!(desk.ticks() - before < 50, "it took 5% of a core");
     desk.xdotool("windowmap --sync WINDOW");
     wait_until("the frames go on", runs);
     desk.xdotool("windowfocus --sync WINDOW key Escape");
@@ -325,4 +226,19 @@ fn rewind_holds_a_game_and_a_recording_made_meanwhile_still_replays() {
     let replayed =
         crate::support::report(folder, "playground --sprites 4000 --replay run --gpu null");
     assert_eq!(played["state_hash"], replayed["state_hash"]);
+}
+
+#[test]
+fn what_is_clicked_and_typed_in_a_tool_window_never_reaches_the_game() {
+    let desk = puppet("tweak");
+    desk.wait_for_tool((20, 670), true);
+    let click = "mousemove 192 693 sleep 0.5 mousedown 1 sleep 0.3 mouseup 1 sleep 1";
+    desk.xdotool(&format!("{click} key 7 sleep 1 key Return"));
+    wait_until("the tweak change", || said(&desk).contains("pace 7"));
+    desk.insist("the game's own key", "key x sleep 0.5", || said(&desk).contains("typed x"));
+    let heard = said(&desk);
+    assert!(
+        !["typed 7", "Digit7", "Mouse", "Enter"].iter().any(|word| heard.contains(word)),
+        "{heard}"
+    );
 }

@@ -13,7 +13,11 @@ use crate::support::{block, square};
 fn sprites_that_only_just_reach_the_screen_are_drawn() {
     let red = |width, height| Sprite::solid(Color::RED, vec2(width, height));
     let upright = Camera::default();
+    let mut runner = stage(Graphics::Vulkan, 1280, 720);
+    let cropped = Sprite::new(plain(runner.game_mut(), Color::RED, 300, 40))
+        .frame(Frame::new(150, 20, 100, 10));
     let cases = [
+        (Object::at(vec2(715.0, 0.0)).sprite(cropped.pivot(vec2(1.0, 0.5))), upright, 250),
         (Object::at(vec2(715.0, 0.0)).sprite(red(100.0, 10.0).pivot(vec2(1.0, 0.5))), upright, 250),
         (Object::at(vec2(0.0, 500.0)).sprite(red(400.0, 10.0)).rotation(FRAC_PI_2), upright, 600),
         (
@@ -29,7 +33,6 @@ fn sprites_that_only_just_reach_the_screen_are_drawn() {
             100,
         ),
     ];
-    let mut runner = stage(Graphics::Vulkan, 1280, 720);
     for (object, camera, pixels) in cases {
         let id = runner.game_mut().spawn(object);
         runner.game_mut().set_camera(camera);

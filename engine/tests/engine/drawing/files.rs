@@ -243,3 +243,22 @@ fn a_sprite_that_a_reload_enlarges_is_drawn_that_frame_and_an_unloaded_one_shows
     plain(runner.game_mut(), Color::RED, 40, 4);
     assert_eq!(count(&shot(&mut runner), Color::CLEAR), 32 * 32);
 }
+
+#[test]
+fn a_tile_is_drawn_under_each_of_tileds_eight_flips() {
+    let folder = Folder::empty();
+    let corners = [Color::RED, Color::GREEN, Color::BLUE, Color::WHITE];
+    folder.put("f.png", png(2, 2, |x, y| corners[(x + 2 * y) as usize]));
+    // From the lowest of the three bits: diagonal, which Tiled applies first, vertical and horizontal.
+    let gids: Vec<_> = (0..8_u32).map(|flips| (flips << 29 | 1).to_string()).collect();
+    let map = format!(
+        r#"<map width="8" height="1" tilewidth="2" tileheight="2">
+        <tileset firstgid="1" tilewidth="2" tileheight="2" tilecount="1" columns="1"><image source="f.png"/></tileset>
+        <layer name="L" width="8" height="1"><data encoding="csv">{}</data></layer></map>"#,
+        gids.join(",")
+    );
+    let mut runner = gallery(folder.put("a.tmx", map));
+    let game = runner.game_mut();
+    game.load_map("a.tmx").and_then(|map| game.spawn_map(map)).unwrap();
+    assert_eq!(letters(&shot(&mut runner), 16, 2), ["rgrbbwgwgrbrwbwg", "bwgwrgrbwbwggrbr"]);
+}

@@ -266,7 +266,6 @@ fn the_debug_views_draw_over_the_scene_and_leave_its_hash_alone() {
 fn a_picture_that_cannot_be_made_is_an_error() {
     let mut runner = stage(Graphics::Vulkan, 8, 8);
     assert!(runner.screenshot().unwrap_err().to_string().contains("no frame has run"));
-    assert!(runner.resize(1280, 0).unwrap_err().to_string().contains("1280x0"));
     assert!(runner.resize(16_385, 1).unwrap_err().to_string().contains("the limit is"));
     assert_eq!(count(&shot(&mut runner), Color::BLACK), 64);
     assert!(

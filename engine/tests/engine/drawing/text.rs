@@ -119,6 +119,7 @@ fn a_size_that_sweeps_for_10_000_frames_stays_in_one_page_and_a_huge_one_still_d
     let uploaded: usize =
         (0..10_000).map(|frame| sweep(&mut runner, 20.0 + frame as f32 / 500.0)).sum();
     assert!(uploaded < 8 << 20, "{uploaded}");
+    assert!(runner.game().atlas_stats().pages <= 2, "{:?}", runner.game().atlas_stats());
 
     // This turns the page over many times, and what is drawn afterwards must not suffer.
     let mut runner = painted(Graphics::Vulkan, 640, 360);

@@ -200,3 +200,17 @@ fn a_scene_is_seen_through_an_overlay_and_not_through_another_scene() {
         assert!(shot(&mut runner) == picture);
     }
 }
+
+#[test]
+fn the_picture_is_the_same_after_sizes_with_no_pixels_or_one() {
+    for graphics in DRIVERS {
+        let mut runner = stage(graphics, 1280, 720);
+        runner.game_mut().spawn(Object::at(vec2(600.0, 9.0)).sprite(block(Color::RED, 10.0)));
+        let before = shot(&mut runner);
+        for [width, height] in [[0, 0], [1280, 0], [1, 1], [1280, 720]] {
+            runner.resize(width, height).unwrap();
+            (0..3).for_each(|_| runner.step().unwrap());
+        }
+        assert!(shot(&mut runner) == before && count(&before, Color::RED) == 100);
+    }
+}

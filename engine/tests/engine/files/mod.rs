@@ -42,8 +42,12 @@ impl Folder {
         self.put(name, text.replace(old, new))
     }
 
+    pub(crate) fn path(&self) -> &std::path::Path {
+        self.0.path()
+    }
+
     pub(crate) fn source(&self) -> AssetSource {
-        AssetSource::folder(self.0.path())
+        AssetSource::folder(self.path())
     }
 
     pub(crate) fn game(&self) -> GameManager {

@@ -211,3 +211,17 @@ fn any_change_at_any_time_leaves_events_paired_and_both_broadphases_alike() {
         assert_eq!(by_tree.iter().zip(&brute).position(|(a, b)| a != b), None, "seed {seed}");
     }
 }
+
+#[test]
+fn a_body_that_falls_for_100_000_steps_is_still_found_and_in_no_ones_way() {
+    let mut game = GameManager::new();
+    game.spawn(floor());
+    let resting = crate_at(&mut game, 0.0, -8.0);
+    let falling = crate_at(&mut game, 0.0, 500.0);
+    run(&mut game, 100_000);
+    let far = at(&game, falling);
+    assert!(far.y > 1e6 && far.is_finite(), "{far}");
+    assert_eq!(game.overlapping(Circle::new(far, 500.0), Filter::SOLID), [falling]);
+    assert_eq!(game.overlapping(vec2(0.0, -8.0), Filter::SOLID), [resting]);
+    assert_eq!(game.physics().pair_count(), 0);
+}

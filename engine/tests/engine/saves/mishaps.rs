@@ -4,28 +4,14 @@ use std::fs::{self, Permissions};
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::Path;
 use std::time::Duration;
 
 use quadrille::Rng;
 use tempfile::tempdir;
 
 use super::{assert_refused, game_in};
-
-const FOLDER: &str = "QUADRILLE_TEST_SAVES";
-
-/// The present test in a process of its own, where [`folder_given`] finds `folder`.
-fn this_test_again(folder: &Path) -> Command {
-    let mut command = Command::new("/proc/self/exe");
-    command.args([std::thread::current().name().unwrap(), "--exact", "--nocapture"]);
-    command.env(FOLDER, folder).current_dir(folder).stdout(Stdio::piped());
-    command
-}
-
-fn folder_given() -> Option<PathBuf> {
-    std::env::var_os(FOLDER).map(PathBuf::from)
-}
+use crate::apart::{folder_given, this_test_again};
 
 /// It takes some pages even when deflated, and its first number gives the rest.
 fn contents(number: u64) -> Vec<u64> {

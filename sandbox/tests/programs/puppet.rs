@@ -1,0 +1,61 @@
+//! A game that goes wrong, or tells what it sees, as its argument says.
+
+use quadrille::prelude::*;
+
+#[derive(Clone)]
+struct Bomb;
+
+impl Behaviour for Bomb {
+    fn update(&mut self, _: ObjectId, _: &mut GameManager) {
+        panic!("the bomb went off");
+    }
+}
+
+struct Puppet {
+    part: String,
+    pace: f32,
+    is_lit: bool,
+}
+
+impl Game for Puppet {
+    fn update(&mut self, game: &mut GameManager) -> Result {
+        self.is_lit |= game.input().pressed(Key::Space);
+        match self.part.as_str() {
+            "update" if self.is_lit => panic!("the bomb went off"),
+            "behaviour" if self.is_lit => _ = game.spawn(Object::new().behaviour(Bomb)),
+            "chunk" if self.is_lit => {
+                game.spawn(Object::new().activator(Activator::new(9.0, 9.0)));
+                game.add_stream(Stream::new(Vec2::splat(99.0), |_| panic!("the bomb went off")))?;
+            }
+            "error" if self.is_lit => return Err(Error::game("the bomb went off")),
+            _ => {}
+        }
+        game.loading()?;
+        let pace = game.tweak("pace", 1.0, 0.0..=9.0);
+        if std::mem::replace(&mut self.pace, pace) != pace {
+            eprintln!("pace {pace}");
+        }
+        if let Some(button) = game.input().any_pressed() {
+            eprintln!("pressed {button:?}");
+        }
+        if !game.input().typed().is_empty() {
+            eprintln!("typed {}", game.input().typed());
+        }
+        Ok(())
+    }
+
+    fn draw(&self, _: &GameManager, _: &mut Canvas) {
+        assert!(!(self.part == "draw" && self.is_lit), "the bomb went off");
+    }
+}
+
+fn main() -> Result {
+    let mut arguments = std::env::args().skip(1);
+    let part = arguments.next().unwrap_or_default();
+    App::new("Quadrille's puppet").read_flags(false).run(move |game| {
+        game.set_background(Color::GREEN);
+        game.edit_settings(|settings| settings.show_tweaks = part == "tweak");
+        game.preload(arguments);
+        Ok(Puppet { part, pace: 1.0, is_lit: false })
+    })
+}

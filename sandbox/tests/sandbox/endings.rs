@@ -1,0 +1,51 @@
+//! A game in a window that goes wrong, or is closed at a bad time.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use image::RgbImage;
+
+use crate::desk::{Desk, wait_until};
+use crate::support::program;
+
+/// The program of `tests/programs/puppet.rs`, once it has drawn a frame.
+pub(crate) fn puppet(line: &str) -> Desk {
+    let path = Path::new(env!("CARGO_BIN_EXE_sandbox")).with_file_name("examples/puppet");
+    assert!(path.exists(), "it is built by `cargo test` with no target named");
+    let desk = Desk::with(|folder| {
+        let mut command = program(&path, folder, line);
+        command.stderr(File::create(folder.join("said")).unwrap()).env("RUST_BACKTRACE", "0");
+        command
+    });
+    wait_until("a frame", || desk.screen()[(640, 100)].0 == [0, 255, 0]);
+    desk
+}
+
+pub(crate) fn said(desk: &Desk) -> String {
+    fs::read_to_string(desk.folder.path().join("said")).unwrap()
+}
+
+#[test]
+fn a_panic_or_an_error_in_a_games_code_ends_it_with_that_message() {
+    for (part, code) in
+        [("update", 101), ("behaviour", 101), ("draw", 101), ("chunk", 101), ("error", 1)]
+    {
+        let mut desk = puppet(part);
+        desk.xdotool("key space");
+        assert_eq!(desk.exit_code(), Some(code), "{part}: {}", said(&desk));
+        assert!(said(&desk).contains("the bomb went off"), "{part}: {}", said(&desk));
+    }
+}
+
+#[test]
+fn closing_the_window_while_files_load_ends_it_and_says_so() {
+    let art = tempfile::tempdir().unwrap();
+    let file = |number| art.path().join(format!("{number}.png"));
+    RgbImage::new(500, 500).save(file(0)).unwrap();
+    (1..3000).for_each(|number| fs::hard_link(file(0), file(number)).unwrap());
+    let files: Vec<_> = (0..3000).map(|number| file(number).display().to_string()).collect();
+    let mut desk = puppet(&format!("load {}", files.join(" ")));
+    desk.xdotool("windowclose WINDOW");
+    assert_eq!(desk.exit_code(), Some(0), "{}", said(&desk));
+    assert!(said(&desk).contains("files still to load"), "{}", said(&desk));
+}
