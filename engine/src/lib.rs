@@ -1,6 +1,6 @@
 #![doc = include_str!("crate.md")]
 #![cfg_attr(
-    not(all(feature = "audio", feature = "devtools")),
+    not(feature = "devtools"),
     expect(
         dead_code,
         reason = "the simulation keeps data that only drawing, the mixer and the devtools read"
@@ -88,14 +88,22 @@ pub use physics::{
     PhysicsManager,
 };
 pub use prepare::{Culling, PrepareMode};
-/// Names the rest of the enclosing block in the profiler: `profile_scope!("enemies");`.
-pub use puffin::profile_scope;
+#[doc(hidden)]
+pub use puffin as __puffin;
 pub use store::SavePlace;
 pub use ui::{Backing, Skin, Ui};
 pub use world::{
     Activator, Activity, AnimationState, Autotiler, Collider, ColliderId, Component, Follow,
     Layers, List, ListIter, ObjectId, TileInfo, Tilemap, Tileset, Viewport, ViewportId,
 };
+
+/// Names the rest of the enclosing block in the profiler: `profile_scope!("enemies");`.
+#[macro_export]
+macro_rules! profile_scope {
+    ($name:literal) => {
+        $crate::__puffin::profile_scope!($name);
+    };
+}
 
 /// What most games use: `use quadrille::prelude::*;`.
 pub mod prelude {

@@ -149,6 +149,7 @@ impl Tree {
     }
 
     /// Calls `start`, and sleeps until [`GameManager::finish_job`] is given the ticket: for a path or a search.
+    /// If asking for that fails, finish the job at once, or it sleeps for good.
     pub fn job(start: impl Fn(ObjectId, &mut GameManager, Ticket) + Send + Sync + 'static) -> Self {
         Self::of(Kind::Job(Arc::new(start)), "job", [])
     }

@@ -9,8 +9,8 @@ use super::flags::Tape;
 use super::runner::{Runner, Script, Setup};
 use super::screen::Screen;
 use super::window;
-#[cfg(feature = "devtools")]
 use crate::builders::opaque_debug;
+#[cfg(feature = "devtools")]
 use crate::devtools::{GamePanel, Panel};
 use crate::error::Result;
 use crate::game::{FrameStats, Game, GameManager, Settings};

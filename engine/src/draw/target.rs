@@ -13,7 +13,7 @@ use crate::math::{UVec2, Vec2};
 /// # use quadrille::prelude::*;
 /// let mut game = GameManager::new();
 /// let monitor = game.add_render_target(160, 90)?;
-/// game.add_viewport(Viewport::default().target(monitor).camera(Camera::at(vec2(2000.0, 0.0))));
+/// game.add_viewport(Viewport::default().target(monitor).camera(Camera::at(vec2(2000.0, 0.0))))?;
 /// game.spawn(Object::new().sprite(monitor));
 /// # Ok::<(), Error>(())
 /// ```

@@ -27,7 +27,7 @@ pub enum Seat {
 }
 
 impl Seat {
-    /// Every player, in order.
+    /// Every seat, in order.
     pub const ALL: &[Self] = &[Self::One, Self::Two, Self::Three, Self::Four];
 }
 

@@ -9,7 +9,8 @@ use crate::math::{Color, Rect, Vec2, vec2};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Backing {
-    /// One colour.
+    /// One colour. [`Self::rounded`] makes one.
+    #[non_exhaustive]
     Flat {
         /// That colour.
         color: Color,
@@ -21,6 +22,11 @@ pub enum Backing {
 }
 
 impl Backing {
+    /// A colour, with corners of this radius.
+    pub const fn rounded(color: Color, radius: f32) -> Self {
+        Self::Flat { color, radius }
+    }
+
     pub(super) fn draw(self, pen: &mut Pen<'_>, area: Rect) {
         match self {
             Self::Flat { color, radius } => pen.rounded_rect(area, radius, color),
@@ -31,7 +37,7 @@ impl Backing {
 
 impl From<Color> for Backing {
     fn from(color: Color) -> Self {
-        Self::Flat { color, radius: 0.0 }
+        Self::rounded(color, 0.0)
     }
 }
 
@@ -81,13 +87,13 @@ pub struct Skin {
 
 impl Default for Skin {
     fn default() -> Self {
-        let flat = |rgb| Backing::Flat { color: Color::hex(rgb), radius: 6.0 };
+        let flat = |rgb| Backing::rounded(Color::hex(rgb), 6.0);
         Self {
             font: Font::DEFAULT,
             text_size: None,
             text: Color::hex(0xdde1f0),
             focused_text: Color::WHITE,
-            panel: Backing::Flat { color: Color::rgba(28, 30, 48, 235), radius: 12.0 },
+            panel: Backing::rounded(Color::rgba(28, 30, 48, 235), 12.0),
             button: flat(0x3a3f5e),
             focused: flat(0x3878c2),
             pressed: flat(0x2b4687),

@@ -134,6 +134,7 @@ impl Collider {
 }
 
 /// Settings. Of `sensor`, `one_way` and `crowd`, the last one called holds.
+/// Settings. Of `sensor`, `one_way` and `crowd`, the last one given replaces the others.
 impl Collider {
     /// Moves the shape away from the object's position, in the object's own space.
     pub fn offset(self, offset: Vec2) -> Self {

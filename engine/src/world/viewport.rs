@@ -29,7 +29,8 @@ impl ViewportId {
 /// let mut game = GameManager::new();
 /// let [one, two] = [-500.0, 500.0].map(|x| game.spawn(Object::at(vec2(x, 0.0))));
 /// game.edit_viewport(ViewportId::MAIN, |left| *left = Viewport::new(Rect::new(0.0, 0.0, 0.5, 1.0)).follow(Follow::new(one)));
-/// game.add_viewport(Viewport::new(Rect::new(0.5, 0.0, 0.5, 1.0)).follow(Follow::new(two)));
+/// game.add_viewport(Viewport::new(Rect::new(0.5, 0.0, 0.5, 1.0)).follow(Follow::new(two)))?;
+/// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
