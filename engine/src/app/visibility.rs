@@ -34,10 +34,19 @@ impl Visibility {
         self.occluded || !self.focused && self.is_put_away(window)
     }
 
+    /// Whether another program has destroyed the window, which only X11 allows.
+    pub(super) fn is_gone(&self) -> bool {
+        #[cfg(target_os = "linux")]
+        if let Some(x11) = &self.x11 {
+            return x11.is_mapped().is_none();
+        }
+        false
+    }
+
     fn is_put_away(&self, window: &Window) -> bool {
         #[cfg(target_os = "linux")]
         if let Some(x11) = &self.x11
-            && x11.is_unmapped()
+            && x11.is_mapped() == Some(false)
         {
             return true;
         }
@@ -69,13 +78,11 @@ mod x11 {
             })
         }
 
-        pub(super) fn is_unmapped(&self) -> bool {
-            let attributes = self
-                .connection
-                .get_window_attributes(self.window)
-                .ok()
-                .and_then(|asked| asked.reply().ok());
-            attributes.is_some_and(|attributes| attributes.map_state != xproto::MapState::VIEWABLE)
+        /// `None` once there is no such window.
+        pub(super) fn is_mapped(&self) -> Option<bool> {
+            let attributes =
+                self.connection.get_window_attributes(self.window).ok()?.reply().ok()?;
+            Some(attributes.map_state == xproto::MapState::VIEWABLE)
         }
     }
 }

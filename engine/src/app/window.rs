@@ -153,7 +153,11 @@ impl Handler<'_> {
 
     fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result) {
         if let Err(failure) = result {
-            self.failure.get_or_insert(failure);
+            // A window that is destroyed within a frame takes the swap chain with it. That is only a close.
+            let is_gone = self.open.as_ref().is_some_and(|open| open.visibility.is_gone());
+            if !(is_gone && matches!(failure, Error::Gpu(_))) {
+                self.failure.get_or_insert(failure);
+            }
             event_loop.exit();
         }
     }

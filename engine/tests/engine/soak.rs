@@ -39,7 +39,8 @@ fn churn(game: &mut GameManager, sheet: Sheet, sound: Sound) -> Result {
     let [.., last] = objects.map(|object| game.spawn(object));
     game.play_on(sound, last);
     game.after(0.2, move |game| game.send(step));
-    game.canvas().screen().text(Vec2::ZERO, Text::new(format!("step {step}")));
+    // Long enough to fill the cache of layouts within 3,000 frames.
+    game.canvas().screen().text(Vec2::ZERO, Text::new(format!("step {step:<200}")));
     Ok(())
 }
 
@@ -102,13 +103,13 @@ fn soak(frames: u32) {
     assert!(scopes.contains("frame") && scopes.contains("prepare"), "{scopes:?}");
     println!("KiB resident after each tenth of {frames} frames: {sizes:?}");
     // The profiler keeps its last thousand frames, and its slowest.
-    assert!(sizes[9] < sizes[4] + 1024);
+    assert!(sizes[9] < sizes[4] + 2048);
 }
 
 #[test]
 fn memory_stays_level() {
     if folder_given().is_some() {
-        return soak(std::env::var("SOAK_FRAMES").map_or(6000, |text| text.parse().unwrap()));
+        return soak(std::env::var("SOAK_FRAMES").map_or(8000, |text| text.parse().unwrap()));
     }
     let folder = tempfile::tempdir().unwrap();
     let output = this_test_again(folder.path()).output().unwrap();

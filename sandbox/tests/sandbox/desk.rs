@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use image::RgbImage;
 use serde_json::Value;
 use tempfile::{TempDir, tempdir};
+use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask};
 
 use crate::support::{sandbox, text};
 
@@ -110,6 +111,16 @@ impl Desk {
             self.xdotool(line);
             done()
         });
+    }
+
+    /// Sends what a window manager sends for the close button.
+    pub(crate) fn close(&self) {
+        let (x11, window) =
+            (x11rb::connect(Some(&self.display)).unwrap().0, self.window.parse().unwrap());
+        let atom = |name: &[u8]| x11.intern_atom(false, name).unwrap().reply().unwrap().atom;
+        let data = [atom(b"WM_DELETE_WINDOW"), 0, 0, 0, 0];
+        let message = ClientMessageEvent::new(32, window, atom(b"WM_PROTOCOLS"), data);
+        x11.send_event(false, window, EventMask::NO_EVENT, message).unwrap().check().unwrap();
     }
 
     /// The clock ticks, of which a second has 100, for which the program has had a core.

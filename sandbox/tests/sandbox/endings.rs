@@ -45,7 +45,7 @@ fn closing_the_window_while_files_load_ends_it_and_says_so() {
     (1..3000).for_each(|number| fs::hard_link(file(0), file(number)).unwrap());
     let files: Vec<_> = (0..3000).map(|number| file(number).display().to_string()).collect();
     let mut desk = puppet(&format!("load {}", files.join(" ")));
-    desk.xdotool("windowclose WINDOW");
+    desk.close();
     assert_eq!(desk.exit_code(), Some(0), "{}", said(&desk));
     assert!(said(&desk).contains("files still to load"), "{}", said(&desk));
 }
