@@ -36,6 +36,21 @@ fn a_camera_never_looks_outside_its_bounds_and_centres_those_too_small() {
 }
 
 #[test]
+fn a_camera_stops_at_the_edge_of_the_world_so_that_its_save_loads() {
+    let mut game = GameManager::new();
+    game.set_save_place(SavePlace::Memory);
+    let edge = vec2(1e12, -1e12);
+    let hero = game.spawn(Object::at(edge));
+    game.follow(Follow::new(hero).offset(edge));
+    for _ in 0..2 {
+        game.save_world("far").unwrap();
+        game.load_world("far").unwrap();
+        assert_eq!(game.camera().center, edge);
+        game.step();
+    }
+}
+
+#[test]
 fn picking_finds_the_front_sprite_that_has_a_pixel_there() {
     let mut game = GameManager::new();
     let half = game
