@@ -57,6 +57,12 @@ pub(crate) fn are_sane(value: Vec2) -> bool {
     is_sane(value.x) & is_sane(value.y)
 }
 
+/// Holds both numbers within [`LIMIT`].
+#[inline]
+pub(crate) fn limited(value: Vec2) -> Vec2 {
+    value.clamp(Vec2::splat(-LIMIT), Vec2::splat(LIMIT))
+}
+
 /// The unit vector at `angle` radians clockwise from the x axis.
 ///
 /// Unlike `f32::sin` and `f32::cos`, it gives the same bits on every platform, so a simulation

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{LIMIT, Vec2, are_sane, direction, is_sane};
+use super::{LIMIT, Vec2, are_sane, direction, is_sane, limited};
 
 /// A pose: scale first, then rotation, then position.
 ///
@@ -40,11 +40,10 @@ impl Transform {
 
     /// The world pose of a child with the pose `local`, held within the engine's number range.
     pub(crate) fn of_child(&self, local: Self) -> Self {
-        let limit = Vec2::splat(LIMIT);
         Self {
-            position: self.to_world(local.position).clamp(-limit, limit),
+            position: limited(self.to_world(local.position)),
             rotation: (self.rotation + self.handedness() * local.rotation).clamp(-LIMIT, LIMIT),
-            scale: (self.scale * local.scale).clamp(-limit, limit),
+            scale: limited(self.scale * local.scale),
         }
     }
 

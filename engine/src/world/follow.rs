@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ObjectId;
 use crate::builders::setters;
-use crate::math::{LIMIT, Rect, Vec2, are_sane, snapped};
+use crate::math::{Rect, Vec2, are_sane, limited, snapped};
 
 /// How a camera follows an object. It does so at the end of every step, and stays where it is once
 /// the object is gone.
@@ -63,11 +63,10 @@ impl Follow {
 
     /// Keeps a centre within the bounds, and within the world, out of which the offset can lead.
     pub(super) fn confine(&self, center: Vec2, extent: Vec2) -> Vec2 {
-        let center = self.bounds.map_or(center, |bounds| {
+        limited(self.bounds.map_or(center, |bounds| {
             let room = ((bounds.size() - extent) / 2.0).max(Vec2::ZERO);
             center.clamp(bounds.center() - room, bounds.center() + room)
-        });
-        center.clamp(Vec2::splat(-LIMIT), Vec2::splat(LIMIT))
+        }))
     }
 }
 

@@ -7,7 +7,7 @@ use super::places::Has;
 use super::refusals::OUT_OF_RANGE;
 use super::{List, ObjectId, World};
 use crate::error::{Error, Result};
-use crate::math::{LIMIT, Transform, Vec2, are_sane};
+use crate::math::{Transform, Vec2, are_sane, limited};
 
 /// An object's place in the hierarchy, by slots.
 #[derive(Clone, Copy, Default)]
@@ -133,8 +133,7 @@ impl World {
         let start = self.turns.get(parent).map_or(now, |turn| turn.start_of(self.step));
         let offset =
             start.facing.rotate(self.links[slot].local.position * start.scale.copysign(now.scale));
-        let previous = (self.places[parent].start_of(self.step) + offset)
-            .clamp(Vec2::splat(-LIMIT), Vec2::splat(LIMIT));
+        let previous = limited(self.places[parent].start_of(self.step) + offset);
         self.forget_previous(slot);
         if start != now || self.places[parent].start_of(self.step) != self.places[parent].position {
             self.places[slot].set_previous(previous, self.step);
