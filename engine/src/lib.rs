@@ -9,31 +9,29 @@
 #![cfg_attr(not(feature = "app"), expect(unused_imports, reason = "the same"))]
 
 // The floors, from the ground up. A module imports only from those above it in this list.
-mod builders;
-mod cloning;
-mod error;
-mod math;
+mod base;
+mod platform;
 
 mod assets;
 mod input;
 mod quadtree;
-mod store;
 
 mod draw;
+mod text;
 
-#[cfg(feature = "app")]
-mod gpu;
 mod ui;
 mod world;
 
 mod audio;
-mod library;
 mod physics;
-mod prepare;
-
-mod game;
+mod render;
 
 mod ai;
+mod sim;
+
+mod api;
+mod host;
+mod persist;
 
 #[cfg(feature = "devtools")]
 mod devtools;
@@ -43,58 +41,60 @@ mod app;
 
 #[cfg(all(test, feature = "app"))]
 mod monkey;
-#[cfg(test)]
-mod testing;
 
 pub use ai::{
     AiStats, Board, Fact, Heard, Hearing, InSight, PathId, PathQuery, Search, SearchId, Sight,
     SightEvent, Spot, Status, Task, Ticket, Tree, TreeNode,
 };
+pub use api::{AnimationEnded, AtlasStats, GameManager, Reloaded};
 #[cfg(feature = "audio")]
 pub use app::AudioOutput;
 #[cfg(feature = "app")]
 pub use app::{App, Runner};
+pub use assets::server::{Asset, Map, Progress};
 pub use assets::{
-    Animation, AssetSource, Clip, Font, FrameInfo, Grid, Image, MapInfo, Material, ObjectRef,
-    Properties, Shape, Sheet, SheetInfo, Slice, SliceKey, Sound, Stagger, TextBox, Texture, Tile,
-    Tiling, Value,
+    Animation, Clip, Font, FrameInfo, Grid, Image, MapInfo, Material, ObjectRef, Properties, Shape,
+    Sheet, SheetInfo, Slice, SliceKey, Sound, Stagger, TextBox, Texture, Tile, Tiling, Value,
 };
 pub use audio::{Bus, Cue, Voice};
+pub use base::error::{Error, Result};
+pub use base::math::Layers;
+pub use base::math::{
+    Circle, Color, Curve, Ease, IVec2, Noise, Rect, Repeat, Rng, Transform, UVec2, Vec2, angle_of,
+    direction, ivec2, uvec2, vec2,
+};
 #[cfg(feature = "devtools")]
 pub use devtools::Panel;
 pub use draw::{
     Align, Blend, Camera, Canvas, Effect, Emitter, Frame, Grade, Light, NineSlice, Pen,
     RenderTarget, Resolution, Sampling, Sprite, Text,
 };
-pub use error::{Error, Result};
-pub use game::{
-    AnimationEnded, AtlasStats, Behaviour, Chunk, ChunkEvent, Command, CommandFailed, CommandId,
-    FrameStats, Game, GameManager, Independent, LayerKind, Level, MapLayer, MapObject, Object, Old,
-    Placement, Reloaded, SaveFormat, Settings, Snapshot, Spawner, SpawnerId, Stream, StreamId,
-    TimerId, Transaction, Tween, TweenEnded, TweenId,
-};
-#[cfg(feature = "app")]
-pub use gpu::Graphics;
+pub use host::FrameStats;
+pub use host::Settings;
 #[doc(hidden)]
 pub use include_dir as __include_dir;
 pub use input::{Button, Controls, Gamepad, Input, Key, MouseButton, PadButton, Seat, Stick};
-pub use library::{Asset, Map, Progress};
-pub use math::{
-    Circle, Color, Curve, Ease, IVec2, Noise, Rect, Repeat, Rng, Transform, UVec2, Vec2, angle_of,
-    direction, ivec2, uvec2, vec2,
-};
+pub use persist::{Old, SaveFormat, Snapshot};
 pub use physics::{
     Area, Body, BodyKind, Broadphase, ContactEvent, Filter, Hit, Joint, JointId, Motion, Mover,
     PhysicsManager,
 };
-pub use prepare::{Culling, PrepareMode};
+pub use platform::AssetSource;
+pub use platform::SavePlace;
 #[doc(hidden)]
 pub use puffin as __puffin;
-pub use store::SavePlace;
+#[cfg(feature = "app")]
+pub use render::gpu::Graphics;
+pub use render::{Culling, PrepareMode};
+pub use sim::{
+    Behaviour, Chunk, ChunkEvent, Command, CommandFailed, CommandId, Game, Independent, LayerKind,
+    Level, MapLayer, MapObject, Object, Placement, Spawner, SpawnerId, Stream, StreamId, TimerId,
+    Transaction, Tween, TweenEnded, TweenId,
+};
 pub use ui::{Backing, Skin, Ui};
 pub use world::{
-    Activator, Activity, AnimationState, Autotiler, Collider, ColliderId, Component, Follow,
-    Layers, List, ListIter, ObjectId, TileInfo, Tilemap, Tileset, Viewport, ViewportId,
+    Activator, Activity, AnimationState, Autotiler, Collider, ColliderId, Component, Follow, List,
+    ListIter, ObjectId, TileInfo, Tilemap, Tileset, Viewport, ViewportId,
 };
 
 /// Names the rest of the enclosing block in the profiler: `profile_scope!("enemies");`.

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::builders::setters;
-use crate::game::GameManager;
-use crate::math::{Circle, Vec2};
+use crate::api::GameManager;
+use crate::base::macros::setters;
+use crate::base::math::{Circle, Layers, Vec2};
 use crate::physics::Filter;
-use crate::world::{Layers, ObjectId};
+use crate::world::ObjectId;
 
 /// The component of an object that hears [noises](GameManager::make_noise).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,23 +1,20 @@
 //! Agents: behaviour trees, senses, searches for places, and paths. Each is a system of the scene that uses it.
 
-mod brain;
-mod facts;
+mod behaviour_tree;
+mod blackboard;
 mod hearing;
-mod paths;
-mod queue;
+mod pathfinding;
+mod request_queue;
 mod searches;
 mod sight;
 mod stats;
-mod trace;
-mod tree;
-mod walk;
 
-pub use brain::Ticket;
-pub use facts::{Board, Fact};
+pub use behaviour_tree::Ticket;
+pub use behaviour_tree::description::{Status, Task, Tree};
+pub use behaviour_tree::trace::TreeNode;
+pub use blackboard::{Board, Fact};
 pub use hearing::{Heard, Hearing};
-pub use paths::{PathId, PathQuery};
+pub use pathfinding::{PathId, PathQuery};
 pub use searches::{Search, SearchId, Spot};
 pub use sight::{InSight, Sight, SightEvent};
 pub use stats::AiStats;
-pub use trace::TreeNode;
-pub use tree::{Status, Task, Tree};

@@ -3,12 +3,13 @@
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use super::queue::{Answer, Queue};
-use crate::builders::opaque_debug;
-use crate::error::{Error, Result};
-use crate::game::{GameManager, Rank, System};
-use crate::math::{Circle, Rect, Vec2, are_sane, direction, is_sane, vec2};
+use super::request_queue::{Answer, Queue};
+use crate::api::GameManager;
+use crate::base::error::{Error, Result};
+use crate::base::macros::opaque_debug;
+use crate::base::math::{Circle, Rect, Vec2, are_sane, direction, is_sane, vec2};
 use crate::physics::{Area, Filter};
+use crate::sim::{Rank, System};
 use crate::world::{List, ObjectId};
 
 const MOST_SPOTS: f32 = 65_536.0;
@@ -228,12 +229,12 @@ fn rows(area: Rect, spacing: f32) -> Vec2 {
 pub struct SearchId(u64);
 
 #[derive(Clone)]
-pub(super) struct Asked {
+pub(crate) struct Asked {
     search: Search,
     answer: Box<dyn Answer<List<Spot>>>,
 }
 
-pub(super) type Searches = Queue<Asked>;
+pub(crate) type Searches = Queue<Asked>;
 
 impl Default for Searches {
     fn default() -> Self {

@@ -7,11 +7,12 @@ use std::mem::take;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::builders::setters;
-use crate::game::{GameManager, Object, Rank, System};
-use crate::math::{Vec2, direction, is_sane};
+use crate::api::GameManager;
+use crate::base::macros::setters;
+use crate::base::math::{Layers, Vec2, direction, is_sane};
 use crate::physics::{Filter, Gaze, Outlook};
-use crate::world::{Layers, List, ObjectId};
+use crate::sim::{Object, Rank, System};
+use crate::world::{List, ObjectId};
 
 /// How an object sees. It sees another if the middle of one of that one's colliders is in its range and its
 /// cone, with nothing in between.
@@ -106,15 +107,15 @@ struct Eyes {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Looks {
+pub(crate) struct Looks {
     /// Who looks in each of the steps to come. An entry counts only if its object agrees.
     calendar: VecDeque<Vec<ObjectId>>,
     steps: u64,
     /// It spreads the objects evenly over the steps.
     entered: u64,
     sharing: usize,
-    pub(super) looks: u32,
-    pub(super) rays: u32,
+    pub(crate) looks: u32,
+    pub(crate) rays: u32,
     outlook: Outlook,
     spare: Vec<ObjectId>,
 }

@@ -1,10 +1,10 @@
 //! What agents cost.
 
-use super::brain::Trees;
-use super::paths::Paths;
+use super::behaviour_tree::Trees;
+use super::pathfinding::Paths;
 use super::searches::Searches;
 use super::sight::Looks;
-use crate::game::GameManager;
+use crate::api::GameManager;
 
 /// The work that the scene's agents did in the last step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

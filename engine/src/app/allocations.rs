@@ -4,7 +4,7 @@
 use std::mem::{swap, take};
 
 use crate::prelude::*;
-use crate::prepare::{Lent, Pipeline, PrepareMode, Request};
+use crate::render::{Lent, Pipeline, PrepareMode, Request};
 
 #[derive(Clone)]
 struct Orbit(Vec2);
@@ -70,7 +70,7 @@ fn steady_frames_allocate_nothing() {
         let (mut game, input) = (GameManager::new(), Input::default());
         let mut rules = busy(&mut game);
         let (mut pipeline, mut lent) = (Pipeline::default(), Lent::default());
-        let fit = crate::draw::Fit::new(None, crate::math::uvec2(1280, 720), 1.0);
+        let fit = crate::draw::Fit::new(None, crate::base::math::uvec2(1280, 720), 1.0);
         let mut frame = || {
             game.step_with(&mut rules, &input).unwrap();
             let request = Request { number: game.steps(), alpha: 0.5, fit, ..Request::default() };

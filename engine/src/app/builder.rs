@@ -9,15 +9,18 @@ use super::flags::Tape;
 use super::runner::{Runner, Script, Setup};
 use super::screen::Screen;
 use super::window;
-use crate::builders::opaque_debug;
+use crate::api::GameManager;
+use crate::base::error::Result;
+use crate::base::macros::opaque_debug;
+use crate::base::math::{UVec2, uvec2};
 #[cfg(feature = "devtools")]
 use crate::devtools::{GamePanel, Panel};
-use crate::error::Result;
-use crate::game::{FrameStats, Game, GameManager, Settings};
-use crate::gpu::Graphics;
+use crate::host::FrameStats;
+use crate::host::Settings;
 use crate::input::Input;
-use crate::math::{UVec2, uvec2};
-use crate::store::SavePlace;
+use crate::platform::SavePlace;
+use crate::render::gpu::Graphics;
+use crate::sim::Game;
 
 pub(super) struct Options {
     pub(super) title: String,

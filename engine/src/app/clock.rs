@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::game::GameManager;
+use crate::api::GameManager;
 
 /// The most steps in one frame. Time beyond them is dropped, so a slow game slows down and does not
 /// fall further and further behind.

@@ -3,9 +3,9 @@
 use winit::event::{ElementState, MouseButton as WinitButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
+use crate::base::math::vec2;
 use crate::draw::Fit;
 use crate::input::{Button, Input, Key, MouseButton, with_keys};
-use crate::math::vec2;
 
 /// Logical pixels of touchpad scrolling that count as one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 50.0;
@@ -91,8 +91,8 @@ mod tests {
     use winit::event::DeviceId;
 
     use super::*;
+    use crate::base::math::{Vec2, uvec2};
     use crate::draw::Resolution;
-    use crate::math::{Vec2, uvec2};
 
     fn map(resolution: Option<Resolution>, scale: f32) -> CursorMap {
         CursorMap { fit: Fit::new(resolution, uvec2(1366, 768), scale), scale, pull_back: 1.0 }

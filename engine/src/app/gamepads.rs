@@ -99,7 +99,7 @@ fn translate(button: Button) -> Option<PadButton> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::vec2;
+    use crate::base::math::vec2;
 
     fn changed(button: Button, strength: f32) -> EventType {
         EventType::ButtonChanged(button, strength, button.to_nec().unwrap())

@@ -11,18 +11,20 @@ use super::flags::Tape;
 use super::screen::{PaintOver, Screen};
 #[cfg(feature = "audio")]
 use super::speaker::Speaker;
+use crate::api::GameManager;
 use crate::assets::Image;
-use crate::builders::opaque_debug;
+use crate::base::error::{Error, Result};
+use crate::base::macros::opaque_debug;
+use crate::base::math::uvec2;
 #[cfg(feature = "devtools")]
 use crate::devtools::{Capture, Rewind};
 use crate::draw::Fit;
-use crate::error::{Error, Result};
-use crate::game::{FrameStats, Game, GameManager};
-use crate::gpu::Offscreen;
+use crate::host::FrameStats;
 use crate::input::Input;
-use crate::math::uvec2;
-use crate::prepare::{Lent, Overlay, Pipeline, Request};
-use crate::store::SavePlace;
+use crate::platform::SavePlace;
+use crate::render::gpu::Offscreen;
+use crate::render::{Lent, Overlay, Pipeline, Request};
+use crate::sim::Game;
 use crate::world::ObjectId;
 
 /// Builds a game's rules, once there is a device to size its textures by.

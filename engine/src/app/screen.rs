@@ -5,12 +5,12 @@ use std::sync::Arc;
 use web_time::Instant;
 use winit::window::Window;
 
-use crate::draw::{Fit, FramePacket, Resolution};
-use crate::error::Result;
-use crate::game::Settings;
-use crate::gpu::{Gpu, Graphics, Offscreen, Renderer, Surface};
-use crate::math::UVec2;
-use crate::prepare::Fate;
+use crate::base::error::Result;
+use crate::base::math::UVec2;
+use crate::draw::{Fit, Resolution};
+use crate::host::Settings;
+use crate::render::gpu::{Gpu, Graphics, Offscreen, Renderer, Surface};
+use crate::render::{Fate, FramePacket};
 
 /// Paints over a window's frame, after the scene.
 pub(super) type PaintOver<'a> = &'a mut dyn FnMut(&Gpu, &wgpu::TextureView);

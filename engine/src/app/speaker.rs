@@ -12,9 +12,9 @@ use kira::{
     AudioManager, AudioManagerSettings, Decibels, DefaultBackend, Panning, PlaybackRate, Tween,
 };
 
+use crate::api::GameManager;
 use crate::assets::Sounds;
 use crate::audio::{Desk, Heard, Take};
-use crate::game::GameManager;
 
 /// A change is spread over one step, so that it does not click.
 const SMOOTHING: Duration = Duration::from_micros(1_000_000 / GameManager::STEPS_PER_SECOND as u64);

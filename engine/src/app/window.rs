@@ -20,11 +20,11 @@ use super::runner::{Runner, Setup};
 use super::screen::Screen;
 use super::visibility::Visibility;
 use crate::assets::{MAX_SIDE, check_size};
+use crate::base::error::{Error, Result};
 #[cfg(feature = "devtools")]
 use crate::devtools::Devtools;
-use crate::error::{Error, Result};
-use crate::game::{Display, FrameStats};
-use crate::prepare::PULL_BACK;
+use crate::host::{Display, FrameStats};
+use crate::render::PULL_BACK;
 
 /// How often a hidden window is asked whether it still is. Not every system says so unasked.
 const HIDDEN_POLL: Duration = Duration::from_millis(250);

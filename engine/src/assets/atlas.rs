@@ -3,7 +3,7 @@
 use etagere::{AllocId, AtlasAllocator, size2};
 
 use super::Cut;
-use crate::math::UVec2;
+use crate::base::math::UVec2;
 
 /// The side of an atlas page: the largest texture that every WebGL2 device takes.
 pub(crate) const PAGE_SIDE: u32 = 2048;

@@ -8,8 +8,8 @@ use quick_xml::events::attributes::Attributes;
 use rustc_hash::FxHashMap;
 
 use super::Texture;
-use crate::error::Result;
-use crate::math::{UVec2, Vec2, uvec2, vec2};
+use crate::base::error::Result;
+use crate::base::math::{UVec2, Vec2, uvec2, vec2};
 
 /// One glyph, in the font's own pixels.
 #[derive(Clone, Copy)]
@@ -73,7 +73,7 @@ impl BitmapFont {
         if bytes.starts_with(b"BMF") {
             return Err("it is a binary BMFont file; export it as text or XML".into());
         }
-        let text = &*super::source::text(bytes);
+        let text = &*crate::platform::files::text(bytes);
         let mut builder =
             Builder { font: Self::default(), pages: FxHashMap::default(), missing: 0, load };
         match text.trim_start().starts_with('<') {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Texture;
-use crate::math::{INSTANT, Repeat, Vec2};
+use crate::base::math::{INSTANT, Repeat, Vec2};
 
 /// The most frames in a sheet or a clip.
 pub(crate) const MOST_FRAMES: usize = 65_536;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::math::{UVec2, uvec2};
+use crate::base::math::{UVec2, uvec2};
 
 /// A picture of `size`, of which a packer may have kept only a part, and may have turned that.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -10,9 +10,10 @@ use cosmic_text::skrifa::raw::tables::cmap::CmapSubtable;
 use cosmic_text::skrifa::{FontRef, MetadataProvider};
 use rustc_hash::FxHashMap;
 
-use super::{AssetSource, BitmapFont, Texture, beside};
-use crate::error::{Error, Result};
-use crate::math::UVec2;
+use super::{BitmapFont, Texture};
+use crate::base::error::{Error, Result};
+use crate::base::math::UVec2;
+use crate::platform::{AssetSource, beside};
 
 /// A handle to a font. It belongs to the game that loaded it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

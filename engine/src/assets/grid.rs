@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::math::{UVec2, uvec2};
+use crate::base::math::{UVec2, uvec2};
 
 /// How an image is cut into cells. They are numbered from 0, row by row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

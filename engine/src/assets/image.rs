@@ -5,8 +5,8 @@ use std::path::Path;
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
-use crate::error::{Error, Result};
-use crate::math::{Color, UVec2, uvec2};
+use crate::base::error::{Error, Result};
+use crate::base::math::{Color, UVec2, uvec2};
 
 /// The most pixels in one image: 8192x8192, which is 256 MiB decoded.
 const MAX_PIXELS: u64 = 1 << 26;

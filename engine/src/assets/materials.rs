@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::AssetSource;
-use crate::error::{Error, Result};
-use crate::math::is_sane;
+use crate::base::error::{Error, Result};
+use crate::base::math::is_sane;
+use crate::platform::AssetSource;
 
 /// An instance has nine bits for its material's number.
 const MOST_NUMBERS: usize = 512;
@@ -101,7 +101,7 @@ fn read(source: &AssetSource, path: &Path) -> Result<Arc<str>> {
     if bytes.len() > MOST_BYTES {
         return Err(Error::load(path, "the limit for a shader is 1 MiB"));
     }
-    let text = super::source::text(&bytes);
+    let text = crate::platform::files::text(&bytes);
     #[cfg(feature = "app")]
     super::wgsl::check_material(&text).map_err(|cause| Error::load(path, cause))?;
     Ok(text.into())

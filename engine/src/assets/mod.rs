@@ -7,17 +7,16 @@ mod cut;
 #[cfg(feature = "audio")]
 mod decoder;
 mod fonts;
-mod formats;
 mod grid;
 mod handles;
 mod image;
+mod import;
 mod maps;
 mod materials;
+pub(crate) mod server;
 mod sheet_info;
 mod sheets;
 mod sounds;
-mod source;
-mod tasks;
 mod textures;
 mod tiles;
 #[cfg(feature = "app")]
@@ -34,9 +33,9 @@ pub(crate) use cut::Cut;
 pub(crate) use decoder::Samples;
 pub use fonts::Font;
 pub(crate) use fonts::{Face, Fonts, Outlines};
-pub(crate) use formats::{Content, Document, ImageFile, Wanted};
 pub use grid::Grid;
 pub(crate) use handles::{Handle, HandleKind, storable_handle};
+pub(crate) use import::{Content, Document, ImageFile, Wanted};
 pub(crate) use maps::{
     Filling, LayerData, Look, MapData, MapFile, ObjectData, TileData, TilesetData,
 };
@@ -49,9 +48,6 @@ pub use sheets::Sheet;
 pub(crate) use sheets::Sheets;
 pub use sounds::Sound;
 pub(crate) use sounds::{Recording, Sounds};
-pub use source::AssetSource;
-pub(crate) use source::{beside, tidy};
-pub(crate) use tasks::{Task, Workers};
 pub use textures::Texture;
 pub(crate) use textures::{MAX_SIDE, Picture, Textures, Upload};
 pub(crate) use tiles::{CHUNK, Cells, Chunk, MOST_CELL, MOST_TILES, Piled, chunk_of};

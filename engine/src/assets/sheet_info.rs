@@ -1,7 +1,7 @@
 //! What a sheet's file says besides its pictures.
 
 use super::{Animation, Cut};
-use crate::math::{Rect, Vec2};
+use crate::base::math::{Rect, Vec2};
 
 /// A sheet's names, times, clips and slices. A sheet that was cut by a grid has only clips.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::clips::{MOST_FRAMES, Reel};
 use super::{Animation, Clip, Cut, Grid, SheetFile, SheetInfo, Texture, Textures};
-use crate::error::{Error, Result, find_named};
-use crate::math::{Rect, UVec2, Vec2, grown};
+use crate::base::collections::grown;
+use crate::base::error::{Error, Result, find_named};
+use crate::base::math::{Rect, UVec2, Vec2};
 
 const MIDDLE: Vec2 = Vec2::splat(0.5);
 

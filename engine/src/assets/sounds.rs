@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::AssetSource;
 #[cfg(feature = "audio")]
 use super::Samples;
-use crate::error::Error;
+use crate::base::error::Error;
+use crate::platform::AssetSource;
 
 /// A handle to a sound effect or a piece of music. It belongs to the game that loaded it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

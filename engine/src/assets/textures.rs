@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::atlas::{Atlas, Home, PAGE_SIDE, Region, Room};
 use super::image::check_size;
 use super::{Cut, Image};
-use crate::error::{Error, Result};
-use crate::math::{Color, UVec2};
+use crate::base::error::{Error, Result};
+use crate::base::math::{Color, UVec2};
 
 /// The longest side of a texture or a target, where the device allows as much.
 pub(crate) const MAX_SIDE: u32 = 16_384;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use crate::assets::Sound;
-use crate::builders::setters;
+use crate::base::macros::setters;
 
 /// A handle to one playing of a sound. Once that has ended, calls with it do nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -4,9 +4,9 @@
 //! the output makes its mixer agree with that.
 
 mod cue;
-mod desk;
+mod mixer_state;
 mod voices;
 
 pub use cue::{Bus, Cue, Voice};
-pub(crate) use desk::{Desk, Heard, Take};
+pub(crate) use mixer_state::{Desk, Heard, Take};
 pub(crate) use voices::{Source, Voices};

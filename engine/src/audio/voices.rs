@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::desk::Fade;
+use super::mixer_state::Fade;
 use super::{Bus, Cue, Desk, Heard, Take, Voice};
-use crate::math::{INSTANT, Vec2};
+use crate::base::math::{INSTANT, Vec2};
 use crate::world::{ObjectId, World};
 
 /// How many of the voices that are out of range are looked at in a step, taking turns.

@@ -4,7 +4,7 @@ use egui::{Color32, RichText, ScrollArea, Ui};
 
 use super::inspector::row;
 use crate::ai::{Status, TreeNode};
-use crate::game::GameManager;
+use crate::api::GameManager;
 use crate::world::{Activity, ObjectId};
 
 pub(super) fn senses(ui: &mut Ui, game: &GameManager, id: ObjectId) {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use crossbeam_channel::{Receiver, unbounded};
 use puffin::{FrameData, FrameSinkId, GlobalProfiler};
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// Frames go to the file one by one, so a long run takes no memory and a crash leaves a usable one.
 pub(crate) struct Capture {

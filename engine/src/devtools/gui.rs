@@ -5,8 +5,8 @@ use std::sync::Arc;
 use winit::event::WindowEvent;
 use winit::window::Window;
 
-use crate::gpu::{Gpu, begin_pass};
-use crate::math::UVec2;
+use crate::base::math::UVec2;
+use crate::render::gpu::{Gpu, begin_pass};
 
 pub(super) struct Gui {
     window: Arc<Window>,

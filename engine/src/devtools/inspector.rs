@@ -2,9 +2,9 @@
 
 use egui::{DragValue, Grid, Ui};
 
+use crate::api::GameManager;
+use crate::base::math::{Color, Vec2};
 use crate::draw::Sprite;
-use crate::game::GameManager;
-use crate::math::{Color, Vec2};
 use crate::physics::Filter;
 use crate::world::ObjectId;
 

@@ -4,9 +4,10 @@ use std::fmt::Display;
 
 use egui::{Color32, RichText};
 
-use crate::builders::opaque_debug;
-use crate::game::{FrameStats, GameManager, Settings};
-use crate::prepare::{Culling, PrepareMode};
+use crate::api::GameManager;
+use crate::base::macros::opaque_debug;
+use crate::host::{FrameStats, Settings};
+use crate::render::{Culling, PrepareMode};
 
 pub(crate) type GamePanel = Box<dyn FnMut(&mut Panel<'_>, &mut GameManager)>;
 

@@ -6,8 +6,9 @@ use egui::{Button, Slider};
 use winit::event::WindowEvent;
 use winit::keyboard::{KeyCode, PhysicalKey};
 
-use crate::error::Result;
-use crate::game::{GameManager, Snapshot};
+use crate::api::GameManager;
+use crate::base::error::Result;
+use crate::persist::Snapshot;
 
 const STEPS_KEPT: u64 = 10 * GameManager::STEPS_PER_SECOND as u64;
 /// Objects in all of the snapshots together. With a body, each takes up to 500 bytes.
@@ -174,8 +175,8 @@ fn is_taped(game: &GameManager) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Object;
     use crate::physics::Body;
+    use crate::sim::Object;
 
     fn falling(objects: usize) -> (GameManager, Rewind) {
         let mut game = GameManager::new();

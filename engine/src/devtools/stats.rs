@@ -6,7 +6,8 @@ use std::time::Duration;
 use egui::{Align2, Color32, FontId, Rect, Sense, pos2, vec2};
 
 use super::Panel;
-use crate::game::{FrameStats, GameManager};
+use crate::api::GameManager;
+use crate::host::FrameStats;
 
 /// Frames in the graph.
 const HISTORY: usize = 240;

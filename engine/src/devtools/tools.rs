@@ -13,9 +13,10 @@ use super::inspector::Inspector;
 use super::panel::VIEWS;
 use super::stats::StatsWindow;
 use super::{GamePanel, Panel, Rewind, tweaks};
-use crate::game::{FrameStats, GameManager, Settings};
-use crate::gpu::Gpu;
-use crate::math::{UVec2, Vec2};
+use crate::api::GameManager;
+use crate::base::math::{UVec2, Vec2};
+use crate::host::{FrameStats, Settings};
+use crate::render::gpu::Gpu;
 use crate::world::ObjectId;
 
 const KEYS: [KeyCode; VIEWS.len()] = [

@@ -2,7 +2,7 @@
 
 use egui::{Button, Slider, SliderClamping};
 
-use crate::game::GameManager;
+use crate::api::GameManager;
 
 pub(super) fn show(ui: &mut egui::Ui, game: &GameManager) {
     let mut tweaks = game.tweaks.list();

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::math::{Quad, Rect, Vec2, are_sane, between, direction, is_sane, wrapped};
+use crate::base::math::{Quad, Rect, Vec2, are_sane, between, direction, is_sane, wrapped};
 
 /// Where the screen looks. Screen points are logical pixels from its top left corner.
 ///

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::{Blend, NineSlice, Shading, Sprite, Text};
 use crate::assets::Material;
-use crate::builders::opaque_debug;
-use crate::math::{Circle, Color, Rect, Transform, Vec2};
+use crate::base::macros::opaque_debug;
+use crate::base::math::{Circle, Color, Rect, Transform, Vec2};
 
 /// Things to draw that are not objects: a HUD, a laser beam, a health bar. They are sorted and batched
 /// with the sprites.

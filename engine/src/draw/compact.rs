@@ -4,7 +4,7 @@ use bitflags::bitflags;
 
 use super::{Blend, Frame, Sampling, Sprite, Text};
 use crate::assets::{Texture, Textures};
-use crate::math::{Color, Quad, Rect, Vec2, are_sane, is_sane, vec2};
+use crate::base::math::{Color, Quad, Rect, Vec2, are_sane, is_sane, vec2};
 
 bitflags! {
     #[derive(Clone, Copy)]

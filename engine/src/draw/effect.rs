@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::assets::Material;
-use crate::builders::setters;
-use crate::math::Color;
+use crate::base::macros::setters;
+use crate::base::math::Color;
 
 /// A material, with the four numbers of what it is used on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -87,6 +87,6 @@ impl Effect {
             }
             Process::Custom(shading) => shading.values,
         };
-        numbers.into_iter().all(crate::math::is_sane)
+        numbers.into_iter().all(crate::base::math::is_sane)
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Blend, Sampling};
 use crate::assets::Texture;
-use crate::math::{Color, Vec2, are_sane, is_sane};
+use crate::base::math::{Color, Vec2, are_sane, is_sane};
 
 /// The most that one rate or one burst has alive.
 const MOST_PARTICLES: u32 = 1 << 21;

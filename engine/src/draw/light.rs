@@ -4,8 +4,8 @@ use std::f32::consts::TAU;
 
 use serde::{Deserialize, Serialize};
 
-use crate::builders::setters;
-use crate::math::{Color, Layers, Vec2, are_sane, is_sane};
+use crate::base::macros::setters;
+use crate::base::math::{Color, Layers, Vec2, are_sane, is_sane};
 
 /// Light that goes with its object. At a share `s` of its radius, it adds its colour times `intensity × (1 − s)²`
 /// to the [ambient light](crate::GameManager::set_ambient). Sprites are multiplied by the sum, up to twice white.

@@ -1,6 +1,5 @@
 //! What can be drawn, as data.
 
-mod art;
 mod camera;
 mod canvas;
 mod compact;
@@ -8,14 +7,11 @@ mod effect;
 mod emitter;
 mod light;
 mod nine_slice;
-#[cfg(feature = "app")]
-mod packet;
 mod screen;
 mod sprite;
 mod target;
 mod text;
 
-pub(crate) use art::Art;
 pub use camera::Camera;
 pub use canvas::{Canvas, Pen};
 pub(crate) use canvas::{Figure, Mark};
@@ -26,13 +22,8 @@ pub use emitter::Emitter;
 pub(crate) use emitter::{Nozzle, Recipe};
 pub use light::Light;
 pub use nine_slice::NineSlice;
-#[cfg(feature = "app")]
-pub(crate) use packet::{
-    Batch, Dest, FramePacket, Instance, LightInstance, Lighting, Pass, PrepareStats, View,
-};
 pub(crate) use screen::Fit;
 pub use screen::Resolution;
 pub use sprite::{Blend, Frame, Sampling, Sprite};
 pub use target::RenderTarget;
 pub use text::{Align, Text};
-pub(crate) use text::{GlyphCache, Look, Typeset, Typesetter};

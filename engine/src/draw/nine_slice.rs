@@ -1,7 +1,7 @@
 //! Pictures that stretch without their corners doing so.
 
 use super::{Frame, Sprite};
-use crate::math::{Rect, UVec2, Vec2, uvec2};
+use crate::base::math::{Rect, UVec2, Vec2, uvec2};
 
 /// A picture cut into nine, for frames of any size: its corners keep their size, and its edges and
 /// middle stretch.

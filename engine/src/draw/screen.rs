@@ -1,6 +1,6 @@
 //! Fitting the game's screen into a window.
 
-use crate::math::{Rect, UVec2, Vec2, uvec2};
+use crate::base::math::{Rect, UVec2, Vec2, uvec2};
 
 /// A fixed size for the game's screen, whatever the window's. It is enlarged by the greatest whole
 /// number that fits, and the rest of the window is black. Text, shapes and turned sprites are still

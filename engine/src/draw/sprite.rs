@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::assets::Texture;
-use crate::builders::setters;
-use crate::math::{Color, Vec2};
+use crate::base::macros::setters;
+use crate::base::math::{Color, Vec2};
 
 /// An image drawn at an object's pose. A [`Texture`] converts to one.
 ///

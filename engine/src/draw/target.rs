@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Sprite;
 use crate::assets::Texture;
-use crate::math::{UVec2, Vec2};
+use crate::base::math::{UVec2, Vec2};
 
 /// A texture that a [`Viewport`](crate::Viewport) draws to, and that sprites can show: a mirror, or a
 /// monitor on a wall. It converts to a [`Sprite`].

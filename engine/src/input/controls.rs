@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::gamepad::DEAD_ZONE;
 use super::switches::Status;
 use super::{Button, Input, Seat};
-use crate::math::{Vec2, vec2};
+use crate::base::math::{Vec2, vec2};
 
 /// One player's bindings from buttons to actions and axes. These are named by any type that can be
 /// compared, best an enum. It is a plain value: keep it in a behaviour, a component or game state.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::switches::{Status, Switches};
-use crate::math::{Vec2, are_sane, is_sane};
+use crate::base::math::{Vec2, are_sane, is_sane};
 
 /// How far a stick leans, out of 1, before it counts at all.
 pub(super) const DEAD_ZONE: f32 = 0.2;

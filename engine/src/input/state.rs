@@ -6,7 +6,7 @@ use super::gamepad::DEAD_ZONE;
 use super::stored::StoredInput;
 use super::switches::{Status, Switches};
 use super::{Button, Gamepad, Key, PadButton, Seat};
-use crate::math::{Vec2, are_sane, is_sane, vec2};
+use crate::base::math::{Vec2, are_sane, is_sane, vec2};
 
 /// The keyboard, the mouse, the gamepads and the screen's size, as one step sees them. Asked about
 /// a [`PadButton`], it answers for all gamepads together.

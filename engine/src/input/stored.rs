@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::gamepad::CONNECTED;
 use super::switches::Switches;
 use super::{Button, Gamepad, Input, PadButton, Seat};
-use crate::math::Vec2;
+use crate::base::math::Vec2;
 
 /// The sum of 1 for down, 2 for pressed, 4 for released, and 8 for repeated.
 type Flags = u8;

@@ -1,9 +1,11 @@
 //! Every body's state, and which of them are awake.
 
 use super::{Body, BodyKind, JointId};
-use crate::cloning::clone_in_place;
-use crate::math::{Convex, StableHasher, Vec2, vec2};
-use crate::world::{ObjectId, Role, SparseSet, World};
+use crate::base::cloning::clone_in_place;
+use crate::base::collections::SparseSet;
+use crate::base::hash::StableHasher;
+use crate::base::math::{Convex, Vec2, vec2};
+use crate::world::{ObjectId, Role, World};
 
 /// The area, in square pixels, whose mass a density gives.
 const UNIT_AREA: f32 = 16.0 * 16.0;
@@ -177,7 +179,7 @@ impl Bodies {
     /// Puts awake dynamic bodies to sleep as one island.
     pub(super) fn put_to_sleep(&mut self, world: &mut World, slots: impl Iterator<Item = u32>) {
         let island = self.free_islands.pop().unwrap_or(self.islands.len() as u32);
-        crate::math::grown(&mut self.islands, island as usize, Vec::new());
+        crate::base::collections::grown(&mut self.islands, island as usize, Vec::new());
         for slot in slots {
             self.stop(world, slot);
             let record = &mut self.records[slot];

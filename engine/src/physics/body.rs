@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::builders::setters;
-use crate::math::{Vec2, are_sane, is_sane};
+use crate::base::macros::setters;
+use crate::base::math::{Vec2, are_sane, is_sane};
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

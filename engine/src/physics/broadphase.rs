@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::math::Rect;
+use crate::base::math::Rect;
 use crate::quadtree::{FlatRects, Lane, PairSearch};
 use crate::world::World;
 

@@ -3,8 +3,8 @@
 use super::bodies::{Mass, State};
 use super::joints::JointRecord;
 use super::{Body, BodyKind, Joint, JointId, PhysicsManager};
-use crate::error::{Error, Result};
-use crate::math::{Vec2, are_sane, is_sane};
+use crate::base::error::{Error, Result};
+use crate::base::math::{Vec2, are_sane, is_sane};
 use crate::world::{OUT_OF_RANGE, ObjectId, World};
 
 /// A push on a body: through its centre of mass unless a point of the world is given, and a twist.

@@ -6,8 +6,9 @@ use super::SLOP;
 use super::bodies::{Bodies, Record, State};
 use super::events::Events;
 use super::seams::{PARALLEL, Touch, hide_seams};
-use crate::cloning::clone_in_place;
-use crate::math::{Manifold, Placed, Vec2, sort_pairs};
+use crate::base::cloning::clone_in_place;
+use crate::base::collections::sort_pairs;
+use crate::base::math::{Manifold, Placed, Vec2};
 use crate::quadtree::Lane;
 use crate::world::{CONTACT_MARGIN, Role, Traits, World};
 

@@ -3,7 +3,7 @@
 use super::bodies::{Bodies, Record};
 use super::contacts::{ONE_WAY_TOP, may_touch};
 use super::queries::first_impact;
-use crate::math::{Convex, Vec2};
+use crate::base::math::{Convex, Vec2};
 use crate::quadtree::Lane;
 use crate::world::{Role, World};
 

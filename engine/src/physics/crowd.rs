@@ -6,8 +6,9 @@ use super::SLOP;
 use super::bodies::{Bodies, Record};
 use super::contacts::may_touch;
 use super::seams::{Touch, hide_seams};
-use crate::cloning::clone_in_place;
-use crate::math::{Marks, Rng, Vec2, WARM_BATCH, vec2, warm};
+use crate::base::cloning::clone_in_place;
+use crate::base::collections::{Marks, WARM_BATCH, warm};
+use crate::base::math::{Rng, Vec2, vec2};
 use crate::world::{Member, Role, World};
 
 /// The share of an overlap that each of two equal members gives way by in a step. With many

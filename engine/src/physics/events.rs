@@ -4,8 +4,8 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use crate::cloning::clone_in_place;
-use crate::math::{IVec2, Manifold, Vec2};
+use crate::base::cloning::clone_in_place;
+use crate::base::math::{IVec2, Manifold, Vec2};
 use crate::world::{ColliderId, ObjectId, Role, World};
 
 /// Two colliders began or ceased to touch. One of them is a sensor, or belongs to a dynamic body.

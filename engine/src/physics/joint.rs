@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::math::{Vec2, are_sane, is_sane};
+use crate::base::math::{Vec2, are_sane, is_sane};
 
 /// A handle to a joint. It goes stale when the joint is removed or either object is destroyed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

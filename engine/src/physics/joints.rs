@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bodies::Bodies;
 use super::{Joint, JointId};
-use crate::math::Vec2;
+use crate::base::math::Vec2;
 use crate::world::{ObjectId, World};
 
 /// A joint's impulses in the last sub-step, from which the next one starts.

@@ -14,9 +14,10 @@ use super::joints::Joints;
 use super::pairs::PairList;
 use super::solver::{Outcome, Problem, Solver};
 use super::{Broadphase, mover};
-use crate::builders::opaque_debug;
-use crate::cloning::clone_in_place;
-use crate::math::{StableHasher, Vec2, are_sane, direction, is_sane, vec2, wrapped};
+use crate::base::cloning::clone_in_place;
+use crate::base::hash::StableHasher;
+use crate::base::macros::opaque_debug;
+use crate::base::math::{Vec2, are_sane, direction, is_sane, vec2, wrapped};
 use crate::quadtree::{Lane, PairSearch};
 use crate::world::{ColliderId, Role, World};
 

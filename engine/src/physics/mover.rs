@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::bodies::{Bodies, Mass};
 use super::walker::{SINK, Walker};
 use super::{Hit, PhysicsManager, Push};
-use crate::builders::setters;
-use crate::math::{Vec2, are_sane, direction, vec2};
+use crate::base::macros::setters;
+use crate::base::math::{Vec2, are_sane, direction, vec2};
 use crate::world::{ColliderId, OUT_OF_RANGE, ObjectId, World};
 
 /// The seconds in which a mover gives its own speed to all that its strength can push.

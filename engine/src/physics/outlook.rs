@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use super::queries::first_impact;
 use super::{Broadphase, Filter};
-use crate::math::{Convex, Rect, Vec2, direction};
+use crate::base::math::{Convex, Rect, Vec2, direction};
 use crate::quadtree::Lane;
 use crate::world::{ObjectId, World};
 

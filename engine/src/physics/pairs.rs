@@ -1,8 +1,8 @@
 //! The broadphase's pairs, for a game that asks for them.
 
 use super::Broadphase;
-use crate::cloning::clone_in_place;
-use crate::math::sort_pairs;
+use crate::base::cloning::clone_in_place;
+use crate::base::collections::sort_pairs;
 use crate::quadtree::PairSearch;
 use crate::world::{ColliderId, World};
 

@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::math::{Circle, IVec2, Impact, LIMIT, Piece, Rect, Vec2, are_sane, direction, is_sane};
+use crate::base::math::{
+    Circle, IVec2, Impact, LIMIT, Layers, Piece, Rect, Vec2, are_sane, direction, is_sane,
+};
 use crate::quadtree::{Lane, Sweep};
-use crate::world::{ColliderId, Layers, List, ObjectId, Role, World};
+use crate::world::{ColliderId, List, ObjectId, Role, World};
 
 /// Which colliders a query sees. The default is all but sensors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

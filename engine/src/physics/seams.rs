@@ -5,7 +5,7 @@
 //! lies wholly in front of any surface that it rests on, so it cannot touch what is behind that.
 
 use super::SLOP;
-use crate::math::Manifold;
+use crate::base::math::Manifold;
 
 /// Two normals count as one above this cosine, which is a quarter of a degree.
 pub(super) const PARALLEL: f32 = 0.999_99;

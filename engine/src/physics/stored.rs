@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::joints::JointRecord;
 use super::{Body, JointId, PhysicsManager};
-use crate::math::Vec2;
+use crate::base::math::Vec2;
 use crate::world::{ObjectId, World};
 
 #[derive(Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use super::contacts::may_touch;
 use super::queries::first_impact;
 use super::seams::{Touch, hide_seams};
 use super::{Hit, Motion, Mover};
-use crate::math::{Convex, Impact, Placed, Rect, Vec2, direction, vec2};
+use crate::base::math::{Convex, Impact, Placed, Rect, Vec2, direction, vec2};
 use crate::quadtree::Lane;
 use crate::world::{ColliderId, ObjectId, Role, World};
 

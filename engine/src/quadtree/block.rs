@@ -5,7 +5,7 @@ use std::array::from_fn;
 use bytemuck::cast;
 use wide::{f32x4, i8x16, i16x8, i16x16, i32x4};
 
-use crate::math::{Rect, vec2};
+use crate::base::math::{Rect, vec2};
 
 /// Rectangles in a block.
 pub(super) const WIDTH: usize = 8;

@@ -4,8 +4,9 @@ use std::mem::take;
 
 use super::NONE;
 use super::block::{Block, Edges, Probe, WIDTH};
-use crate::cloning::clone_in_place;
-use crate::math::{Rect, grown, set_bits, warm};
+use crate::base::cloning::clone_in_place;
+use crate::base::collections::{grown, set_bits, warm};
+use crate::base::math::Rect;
 
 /// Blocks that are tested together.
 pub(super) const RUN: usize = 8;

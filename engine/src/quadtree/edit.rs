@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::block::Edges;
 use super::bucket::{Bucket, Location};
 use super::{Lane, NONE, Quadtree};
-use crate::math::{Rect, WARM_BATCH, warm};
+use crate::base::collections::{WARM_BATCH, warm};
+use crate::base::math::Rect;
 
 /// Entries that a leaf holds before it splits. Smaller buckets deepen the walk; larger ones test
 /// more rectangles per leaf.

@@ -1,7 +1,8 @@
 //! Rectangles with no tree over them: what the tree is measured against.
 
 use super::block::{Block, Probe, WIDTH};
-use crate::math::{Rect, grown, set_bits};
+use crate::base::collections::{grown, set_bits};
+use crate::base::math::Rect;
 
 /// Rectangles packed by key. A change is one store, and a query reads them all.
 #[derive(Clone, Default)]

@@ -20,7 +20,7 @@ mod tests;
 mod validate;
 mod within;
 
-use crate::cloning::clone_in_place;
+use crate::base::cloning::clone_in_place;
 use bucket::Buckets;
 pub(crate) use flat::FlatRects;
 use skeleton::Skeleton;

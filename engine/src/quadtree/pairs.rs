@@ -3,7 +3,7 @@
 use super::block::{Block, Probe, WIDTH};
 use super::bucket::{Bucket, Buckets, RUN};
 use super::{Lane, Quadtree};
-use crate::math::set_bits;
+use crate::base::collections::set_bits;
 
 impl Bucket {
     /// Whether it is a leaf that one [`Buckets::test_run`] covers.

@@ -2,7 +2,8 @@
 
 use super::block::{Edges, Probe, WIDTH};
 use super::{Lane, Quadtree};
-use crate::math::{Rect, set_bits};
+use crate::base::collections::set_bits;
+use crate::base::math::Rect;
 
 impl Quadtree {
     /// Visits, once each and in no set order, the keys whose rectangles touch the finite `area`.

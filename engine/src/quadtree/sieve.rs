@@ -7,7 +7,8 @@
 use wide::{f32x4, u64x4};
 
 use super::block::Edges;
-use crate::math::{Rect, Vec2, set_bits};
+use crate::base::collections::set_bits;
+use crate::base::math::{Rect, Vec2};
 
 const STRIPS: usize = 32;
 /// Most rectangles have no more suspects than this.

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::NONE;
-use crate::cloning::clone_in_place;
-use crate::math::{Rect, Vec2, vec2};
+use crate::base::cloning::clone_in_place;
+use crate::base::math::{Rect, Vec2, vec2};
 
 /// Half the width of the first root, in pixels.
 const FIRST_HALF: f32 = 512.0;

@@ -1,7 +1,7 @@
 //! Finding the entries along a path.
 
 use super::{Lane, Quadtree};
-use crate::math::{Rect, Vec2};
+use crate::base::math::{Rect, Vec2};
 
 /// A rectangle on its way by `motion`, which is of interest only up to the share `limit` of that.
 pub(crate) struct Sweep {

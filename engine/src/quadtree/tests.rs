@@ -6,8 +6,8 @@ use proptest::prelude::*;
 
 use super::edit::SPLIT_ABOVE;
 use super::{FlatRects, Lane, Quadtree};
-use crate::math::{Rect, Rng, Vec2, vec2};
-use crate::testing::seeded;
+use crate::base::math::{Rect, Rng, Vec2, vec2};
+use crate::base::testing::seeded;
 
 const A: Lane = Lane::Moving;
 const B: Lane = Lane::Resting;

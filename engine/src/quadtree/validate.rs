@@ -2,7 +2,7 @@
 
 use super::edit::{MERGE_AT, SPLIT_ABOVE};
 use super::{Lane, NONE, Quadtree};
-use crate::math::Rect;
+use crate::base::math::Rect;
 
 impl Quadtree {
     /// Panics unless every rule of the structure holds. Returns the depth.

@@ -12,7 +12,8 @@ use super::bucket::{Bucket, Buckets, RUN};
 use super::sieve::{Item, Sieve};
 use super::skeleton::Skeleton;
 use super::{Lane, Quadtree};
-use crate::math::{Vec2, vec2, warm};
+use crate::base::collections::warm;
+use crate::base::math::{Vec2, vec2};
 
 /// Buffers that are kept from one search to the next.
 #[derive(Clone, Default)]

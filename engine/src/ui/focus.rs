@@ -7,8 +7,8 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
 
+use crate::base::math::{Rect, Vec2};
 use crate::input::{Button, Input, Key, MouseButton, PadButton};
-use crate::math::{Rect, Vec2};
 
 const CONFIRM: [Button; 4] = [
     Button::Key(Key::Enter),

@@ -1,9 +1,9 @@
 //! How the widgets look.
 
 use crate::assets::Font;
-use crate::builders::setters;
+use crate::base::macros::setters;
+use crate::base::math::{Color, Rect, Vec2, vec2};
 use crate::draw::{NineSlice, Pen};
-use crate::math::{Color, Rect, Vec2, vec2};
 
 /// What fills a widget's rectangle. A [`Color`] and a [`NineSlice`] convert to one.
 #[derive(Clone, Copy, Debug, PartialEq)]

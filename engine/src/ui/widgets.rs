@@ -2,10 +2,10 @@
 
 use super::focus::{Reach, Touch};
 use super::{Backing, Focus, Skin};
-use crate::builders::opaque_debug;
+use crate::base::macros::opaque_debug;
+use crate::base::math::{Rect, Vec2, snapped, vec2};
 use crate::draw::{Canvas, Pen, Text};
 use crate::input::Input;
-use crate::math::{Rect, Vec2, snapped, vec2};
 
 /// The share of a slider's range that one press of a key moves it by.
 const NUDGE: f32 = 0.1;

@@ -9,7 +9,7 @@ pub use properties::{ObjectRef, Properties, Value};
 pub use shape::{Shape, TextBox};
 
 use super::{Cells, Grid, Tile, Tiling};
-use crate::math::{Color, Rect, UVec2, Vec2};
+use crate::base::math::{Color, Rect, UVec2, Vec2};
 
 /// What a Tiled map or an LDtk level says of itself.
 #[derive(Clone, Debug, Default, PartialEq)]

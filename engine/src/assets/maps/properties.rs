@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::math::{Color, Vec2};
+use crate::base::math::{Color, Vec2};
 
 /// Names one object of a map: by Tiled's id, or LDtk's iid.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use crate::math::{Color, Rect, Vec2, direction};
+use crate::base::math::{Color, Rect, Vec2, direction};
 
 /// The corners of the polygon that stands for an ellipse.
 const ROUND: u16 = 16;

@@ -9,7 +9,7 @@ use serde_bytes::ByteBuf;
 
 use super::Tile;
 use super::tile::Bits;
-use crate::math::{IVec2, Vec2, are_sane, ivec2};
+use crate::base::math::{IVec2, Vec2, are_sane, ivec2};
 
 /// Cells along a chunk's side. At four bytes a cell, a chunk is one page of memory.
 pub(crate) const CHUNK: i32 = 32;

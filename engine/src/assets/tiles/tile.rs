@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 
-use crate::math::{Vec2, direction, vec2};
+use crate::base::math::{Vec2, direction, vec2};
 
 /// The most tiles in a tileset.
 pub(crate) const MOST_TILES: u32 = 1 << 20;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::MOST_CELL;
-use crate::math::{IVec2, Rect, Vec2, ivec2, vec2};
+use crate::base::math::{IVec2, Rect, Vec2, ivec2, vec2};
 
 /// Which cells of a staggered or hexagonal tiling are shifted by half a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use wide::f32x4;
 
 use super::contacts::{Batch, BatchPoint};
 use super::{Motions, Softness};
-use crate::math::Vec2;
+use crate::base::math::Vec2;
 use crate::physics::contacts::{Contact, Duty};
 
 /// Springs, in hertz and as a damping ratio: of a contact, and of one with something immovable, which

@@ -4,7 +4,7 @@ use glam::Mat2;
 use wide::f32x4;
 
 use super::{Frame, Motions, Softness};
-use crate::math::{Vec2, direction, vec2, wrapped};
+use crate::base::math::{Vec2, direction, vec2, wrapped};
 use crate::physics::JointId;
 use crate::physics::bodies::{Bodies, State};
 use crate::physics::joint::{Give, Kind};

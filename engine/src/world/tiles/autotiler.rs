@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use crate::assets::Tile;
-use crate::math::{IVec2, StableHasher, ivec2};
+use crate::base::hash::StableHasher;
+use crate::base::math::{IVec2, ivec2};
 
 /// Picks and turns tiles from a grid of terrain types, which lie at the corners of the cells. The
 /// corner (x, y) is the top left one of the cell (x, y), and a tile's four go clockwise from there.

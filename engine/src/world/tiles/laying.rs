@@ -6,10 +6,12 @@ use std::sync::Arc;
 use super::Tilemap;
 use super::shapes::{Block, Shaper};
 use crate::assets::{Tile, chunk_of};
-use crate::math::{IVec2, Quad, Rect, StableHasher, Vec2, grown};
+use crate::base::collections::{SparseSet, grown};
+use crate::base::hash::StableHasher;
+use crate::base::math::{IVec2, Quad, Rect, Vec2};
 use crate::quadtree::Lane;
-use crate::world::places::Has;
-use crate::world::{ColliderId, ObjectId, SparseSet, World};
+use crate::world::core::slots::Has;
+use crate::world::{ColliderId, ObjectId, World};
 
 /// The most convex shapes in one tilemap, after merging. Each takes some 250 bytes.
 const MOST_SHAPES: usize = 1 << 21;

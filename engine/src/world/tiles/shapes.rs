@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Tilemap;
 use crate::assets::{CHUNK, Chunk, Tile};
-use crate::math::{IVec2, Piece, Rect, Vec2, ivec2};
+use crate::base::math::{IVec2, Piece, Rect, Vec2, ivec2};
 use crate::world::{Collider, Role, Traits};
 
 const SIDE: usize = CHUNK as usize;

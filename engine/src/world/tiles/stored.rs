@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Kind, Tilemap, Tileset};
 use crate::assets::{Cells, Textures, Tiling};
+use crate::base::math::Color;
 use crate::draw::{Blend, Sampling};
-use crate::math::Color;
 use crate::world::{Collider, ObjectId, World};
 
 #[derive(Default, Serialize, Deserialize)]

@@ -2,9 +2,9 @@
 
 use super::Tileset;
 use crate::assets::{CHUNK, Cells, MOST_CELL, Textures, Tile, Tiling};
-use crate::builders::setters;
+use crate::base::macros::setters;
+use crate::base::math::{Color, IVec2, Rect, Vec2, is_sane, vec2};
 use crate::draw::{Blend, Sampling};
-use crate::math::{Color, IVec2, Rect, Vec2, is_sane, vec2};
 use crate::world::Collider;
 
 /// How far a repeating picture goes on, in pixels.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::assets::{Animation, Properties, Reel, Texture, Textures, Tile};
-use crate::math::{Color, Rect, Vec2, are_sane, is_sane, vec2};
+use crate::base::math::{Color, Rect, Vec2, are_sane, is_sane, vec2};
 use crate::world::Collider;
 
 /// A tile's picture, and where it lies.

@@ -1,0 +1,246 @@
+//! Agents' trees, and the agenda of the few that have something to do.
+
+pub(super) mod description;
+mod evaluate;
+pub(super) mod trace;
+
+use std::any::TypeId;
+use std::collections::BTreeSet;
+use std::mem::{replace, take};
+
+use evaluate::{Memo, Progress, Slot, Walk};
+use trace::Trace;
+
+use super::blackboard::Reads;
+use super::{Status, Tree};
+use crate::api::GameManager;
+use crate::base::math::INSTANT;
+use crate::sim::{Object, Rank, System};
+use crate::world::ObjectId;
+
+/// Stands for one run of a [`Tree::job`]. It goes stale when the tree turns from that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Ticket {
+    agent: ObjectId,
+    pub(crate) number: u64,
+}
+
+/// The component of an agent.
+#[derive(Clone)]
+pub(crate) struct Brain {
+    pub(crate) tree: Tree,
+    /// It tells this brain from one that takes its place.
+    number: u64,
+    /// `None` while the agent thinks.
+    pub(crate) progress: Option<Progress>,
+    /// The facts that the last evaluation read.
+    watched: Reads,
+    tickets: Vec<(u64, Status)>,
+    /// Whether the tree needs evaluating, and whether the agent is on the agenda.
+    stale: bool,
+    listed: bool,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Trees {
+    agenda: Vec<ObjectId>,
+    spare: Vec<ObjectId>,
+    /// By the bits of the time, which sort as it does.
+    alarms: BTreeSet<(u64, ObjectId)>,
+    pub(crate) evaluations: u32,
+}
+
+impl System for Trees {
+    const RANK: Rank = Rank::Trees;
+
+    fn run(game: &mut GameManager) {
+        puffin::profile_scope!("trees");
+        let mut due = take(&mut game.system_mut::<Self>().spare);
+        due.extend(game.world.roused());
+        due.drain(..).for_each(|id| Brain::list(game, id, false));
+        let now = (game.world.time + INSTANT).to_bits();
+        while let Some(&(time, id)) =
+            game.system_mut::<Self>().alarms.first().filter(|alarm| alarm.0 <= now)
+        {
+            game.system_mut::<Self>().alarms.remove(&(time, id));
+            Brain::list(game, id, true);
+        }
+        let trees = game.system_mut::<Self>();
+        (due, trees.evaluations) = (replace(&mut trees.agenda, due), 0);
+        due.sort_unstable();
+        due.dedup();
+        for id in due.drain(..) {
+            game.in_turn(id, |game| _ = Brain::think(game, id));
+            game.get_mut::<Brain>(id).into_iter().for_each(|brain| brain.listed = false);
+            Brain::list(game, id, false);
+        }
+        game.system_mut::<Self>().spare = due;
+    }
+
+    fn forget(&mut self) {
+        *self = Self::default();
+    }
+}
+
+impl Brain {
+    /// Follows a change to a fact.
+    pub(crate) fn notice(game: &mut GameManager, id: ObjectId, fact: TypeId) {
+        if game.get::<Self>(id).is_some_and(|brain| brain.watched.contains(&fact)) {
+            Self::list(game, id, true);
+        }
+    }
+
+    pub(crate) fn watch(game: &mut GameManager, id: ObjectId, facts: &[TypeId]) {
+        let Some(Self { watched, .. }) = game.get_mut(id) else { return };
+        facts.iter().for_each(|fact| watched.extend((!watched.contains(fact)).then_some(*fact)));
+    }
+
+    pub(crate) fn new_ticket(game: &mut GameManager, agent: ObjectId) -> Ticket {
+        let number = game.new_handle();
+        game.get_mut::<Self>(agent)
+            .into_iter()
+            .for_each(|brain| brain.tickets.push((number, Status::Running)));
+        Ticket { agent, number }
+    }
+
+    /// How a job stands. One that has ended is forgotten.
+    pub(crate) fn redeem(game: &mut GameManager, id: ObjectId, number: u64) -> Status {
+        let status = game.job_status(Ticket { agent: id, number }).unwrap_or(Status::Failure);
+        if status != Status::Running {
+            Self::drop_ticket(game, id, number);
+        }
+        status
+    }
+
+    pub(crate) fn drop_ticket(game: &mut GameManager, id: ObjectId, number: u64) {
+        game.get_mut::<Self>(id)
+            .into_iter()
+            .for_each(|brain| brain.tickets.retain(|ticket| ticket.0 != number));
+    }
+
+    /// Puts a lively agent on the agenda, if it has anything to do.
+    fn list(game: &mut GameManager, id: ObjectId, stale: bool) {
+        let lively = game.world.is_lively(id);
+        let Some(brain) = game.get_mut::<Self>(id) else { return };
+        brain.stale |= stale;
+        let busy = brain
+            .progress
+            .as_ref()
+            .is_some_and(|own| !(own.tasks.is_empty() && own.polls.is_empty()));
+        if lively && (brain.stale || busy) && !replace(&mut brain.listed, true) {
+            game.system_mut::<Trees>().agenda.push(id);
+        }
+    }
+
+    /// The tree is evaluated before the tasks run, so that none runs once its reason is gone, and again if one ends.
+    fn think(game: &mut GameManager, me: ObjectId) -> Option<()> {
+        let brain = game.get_mut::<Self>(me)?;
+        let (mut progress, number, stale) = (brain.progress.take()?, brain.number, brain.stale);
+        let tree = brain.tree.clone();
+        let is_own = |brain: &&mut Self| brain.number == number;
+        if stale || progress.polls.iter().any(|(_, poll, said)| poll(me, game) != *said) {
+            evaluate(game, me, &tree, &mut progress);
+        }
+        let mut ended = false;
+        for &at in &progress.tasks {
+            if let Slot { running: true, memo, .. } = &mut progress.slots[at]
+                && let Memo::Task(task) = memo
+                && game.get_mut(me).filter(is_own).is_some()
+                && let status @ (Status::Success | Status::Failure) = task.update(me, game)
+            {
+                (*memo, ended) = (Memo::Ended(status), true);
+            }
+        }
+        if ended && game.get_mut(me).filter(is_own).is_some() {
+            evaluate(game, me, &tree, &mut progress);
+        }
+        match game.get_mut(me).filter(is_own) {
+            Some(brain) => brain.progress = Some(progress),
+            None => stop(game, me, &tree, progress),
+        }
+        Some(())
+    }
+}
+
+fn evaluate(game: &mut GameManager, me: ObjectId, tree: &Tree, progress: &mut Progress) {
+    if let Some(brain) = game.get_mut::<Brain>(me) {
+        brain.stale = false;
+        brain.watched.clear();
+    }
+    progress.tasks.clear();
+    progress.polls.clear();
+    let (before, traced) = (progress.alarm.take(), game.get::<Trace>(me).is_some());
+    Walk { me, game, progress, traced }.visit(&tree.0, 0);
+    let trees = game.system_mut::<Trees>();
+    trees.evaluations += 1;
+    before.into_iter().for_each(|time| _ = trees.alarms.remove(&(time.to_bits(), me)));
+    trees.alarms.extend(progress.alarm.map(|time| (time.to_bits(), me)));
+}
+
+fn stop(game: &mut GameManager, me: ObjectId, tree: &Tree, mut progress: Progress) {
+    if let Some(time) = progress.alarm {
+        game.system_mut::<Trees>().alarms.remove(&(time.to_bits(), me));
+    }
+    if game.is_alive(me) {
+        Walk { me, game, progress: &mut progress, traced: false }.abort(&tree.0, 0);
+    }
+}
+
+/// Behaviour trees. They run after the tweens, oldest agent first.
+impl GameManager {
+    /// Gives the object a tree in place of any that it has. One that ends starts again when a fact that it
+    /// read changes; use [`Tree::repeat`] to have it go on.
+    pub fn set_tree(&mut self, id: ObjectId, tree: Tree) {
+        if let Some(fault) = tree.fault() {
+            return self.world.refuse(id, format_args!("a tree: {fault}"));
+        }
+        self.remove_tree(id);
+        let progress =
+            Some(Progress { slots: vec![Slot::default(); tree.0.size], ..Progress::default() });
+        let (number, watched, tickets) = (self.new_handle(), Reads::new(), Vec::new());
+        self.insert(
+            id,
+            Brain { tree, number, progress, watched, tickets, stale: true, listed: false },
+        );
+        self.get_mut::<Trace>(id).into_iter().for_each(|trace| *trace = Trace::default());
+        self.system_mut::<Trees>();
+        Brain::list(self, id, true);
+    }
+
+    /// Takes the object's tree away, and cuts its running tasks short.
+    pub fn remove_tree(&mut self, id: ObjectId) {
+        if let Some(Brain { tree, progress: Some(progress), .. }) = self.remove(id) {
+            stop(self, id, &tree, progress);
+        }
+    }
+
+    /// Ends a [`Tree::job`], well or badly. With a stale ticket it does nothing.
+    pub fn finish_job(&mut self, ticket: Ticket, success: bool) {
+        let tickets =
+            self.get_mut::<Brain>(ticket.agent).into_iter().flat_map(|brain| &mut brain.tickets);
+        if let Some(own) = { tickets }.find(|own| **own == (ticket.number, Status::Running)) {
+            own.1 = success.into();
+            Brain::list(self, ticket.agent, true);
+        }
+    }
+
+    /// Whether a tree still waits for a job.
+    pub fn is_awaited(&self, ticket: Ticket) -> bool {
+        self.job_status(ticket) == Some(Status::Running)
+    }
+
+    fn job_status(&self, ticket: Ticket) -> Option<Status> {
+        self.get::<Brain>(ticket.agent)?
+            .tickets
+            .iter()
+            .find(|own| own.0 == ticket.number)
+            .map(|own| own.1)
+    }
+}
+
+impl Object {
+    /// Sets the behaviour tree.
+    pub fn tree(self, tree: Tree) -> Self {
+        self.finished_by(move |id, game| game.set_tree(id, tree.clone()))
+    }
+}

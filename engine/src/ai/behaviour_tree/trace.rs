@@ -1,0 +1,73 @@
+//! What one agent's tree has been doing.
+
+use std::sync::Arc;
+
+use super::Brain;
+use super::description::Node;
+use crate::ai::Status;
+use crate::api::GameManager;
+use crate::world::{List, ObjectId};
+
+/// The component of an agent that is traced. By node, it has [`TreeNode::changed`] and [`TreeNode::status`].
+#[derive(Clone, Default)]
+pub(crate) struct Trace(Vec<Option<(u64, Option<Status>)>>);
+
+/// One node of an agent's tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TreeNode {
+    /// What [`Tree::named`](crate::Tree::named) gave it, or else its kind.
+    pub name: Arc<str>,
+    /// How many nodes it is within.
+    pub depth: usize,
+    /// Whether the agent is in it.
+    pub running: bool,
+    /// While the agent is traced: the last step in which the node began or ended.
+    pub changed: Option<u64>,
+    /// Its status in that step. One that was cut short has none.
+    pub status: Option<Status>,
+}
+
+pub(crate) fn note(game: &mut GameManager, id: ObjectId, at: usize, status: Option<Status>) {
+    let step = game.steps();
+    if let Some(Trace(nodes)) = game.get_mut(id) {
+        *crate::base::collections::grown(nodes, at, None) = Some((step, status));
+    }
+}
+
+/// Tracing trees. The inspector (F8) shows the same.
+impl GameManager {
+    /// Chooses whether an agent notes when each of its tree's nodes began and ended.
+    pub fn set_traced(&mut self, id: ObjectId, traced: bool) {
+        match traced {
+            true if self.is_traced(id) => {}
+            true => self.insert(id, Trace::default()),
+            false => _ = self.remove::<Trace>(id),
+        }
+    }
+
+    /// Whether an agent is traced.
+    pub fn is_traced(&self, id: ObjectId) -> bool {
+        self.get::<Trace>(id).is_some()
+    }
+
+    /// The nodes of an agent's tree, each before its children. While that tree is running the caller, there are none.
+    pub fn tree_nodes(&self, id: ObjectId) -> List<TreeNode> {
+        let Some(Brain { tree, progress: Some(progress), .. }) = self.get(id) else {
+            return List::default();
+        };
+        let (mut nodes, mut waiting): (Vec<_>, Vec<(&Node, _)>) = (Vec::new(), vec![(&tree.0, 0)]);
+        while let Some((node, depth)) = waiting.pop() {
+            let last = self.get::<Trace>(id).and_then(|trace| *trace.0.get(nodes.len())?);
+            nodes.push(TreeNode {
+                name: node.name.clone(),
+                depth,
+                running: progress.slots[nodes.len()].running,
+                changed: last.map(|(step, _)| step),
+                status: last.and_then(|(_, status)| status),
+            });
+            waiting.extend(node.children.iter().rev().map(|child| (&*child.0, depth + 1)));
+        }
+        List::in_order(nodes)
+    }
+}

@@ -1,0 +1,98 @@
+//! An agent's blackboard: one value of each type, whose changes wake its tree.
+
+use std::any::TypeId;
+use std::cell::RefCell;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::behaviour_tree::Brain;
+use crate::api::GameManager;
+use crate::base::macros::opaque_debug;
+use crate::persist::SaveFormat;
+use crate::sim::Object;
+use crate::world::{Component, ObjectId};
+
+/// Any value that can be on a blackboard: one that could be a component, and can be compared.
+pub trait Fact: Component + PartialEq {}
+
+impl<T: Component + PartialEq> Fact for T {}
+
+/// The component that holds a fact, so that nothing can change it unnoticed.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(transparent)]
+struct Known<T>(T);
+
+impl<T> From<T> for Known<T> {
+    fn from(fact: T) -> Self {
+        Self(fact)
+    }
+}
+
+/// The types of the facts that have been read.
+pub(crate) type Reads = SmallVec<[TypeId; 4]>;
+
+/// An agent's facts, as a tree's condition reads them. The tree wakes when one that was read changes.
+pub struct Board<'a> {
+    pub(crate) game: &'a GameManager,
+    pub(crate) me: ObjectId,
+    pub(crate) reads: RefCell<Reads>,
+}
+
+opaque_debug!(Board<'_>);
+
+impl Board<'_> {
+    /// The fact of type `T`.
+    pub fn get<T: Fact>(&self) -> Option<&T> {
+        self.reads.borrow_mut().push(TypeId::of::<T>());
+        self.game.fact(self.me)
+    }
+
+    /// Whether there is a fact of type `T`.
+    pub fn has<T: Fact>(&self) -> bool {
+        self.get::<T>().is_some()
+    }
+
+    /// Whether the fact of its type is equal to `fact`.
+    pub fn is<T: Fact>(&self, fact: T) -> bool {
+        self.get() == Some(&fact)
+    }
+}
+
+/// Blackboards. Any object has one, apart from its components.
+impl GameManager {
+    /// The object's fact of type `T`.
+    pub fn fact<T: Fact>(&self, id: ObjectId) -> Option<&T> {
+        self.get::<Known<T>>(id).map(|known| &known.0)
+    }
+
+    /// Gives the object a fact, in place of any other of its type. One that is equal to that wakes nothing.
+    pub fn set_fact<T: Fact>(&mut self, id: ObjectId, fact: T) {
+        if self.fact(id) != Some(&fact) {
+            self.insert(id, Known(fact));
+            Brain::notice(self, id, TypeId::of::<T>());
+        }
+    }
+
+    /// Takes the object's fact of type `T` away.
+    pub fn remove_fact<T: Fact>(&mut self, id: ObjectId) -> Option<T> {
+        let Known(fact) = self.remove(id)?;
+        Brain::notice(self, id, TypeId::of::<T>());
+        Some(fact)
+    }
+}
+
+impl Object {
+    /// Puts a fact on its blackboard.
+    pub fn fact(self, fact: impl Fact) -> Self {
+        self.with(Known(fact))
+    }
+}
+
+impl SaveFormat {
+    /// Has worlds saved with their facts of type `T`, as [`Self::component`] does for components.
+    pub fn fact<T: Fact + Serialize + DeserializeOwned>(self, name: &str) -> Self {
+        self.wrapped_component::<T, Known<T>>(name)
+    }
+}

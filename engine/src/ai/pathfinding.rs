@@ -1,0 +1,314 @@
+//! Shortest paths over a grid of cells, by A*. They share a budget of work in each step.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::request_queue::{Answer, Queue};
+use crate::api::GameManager;
+use crate::assets::Tiling;
+use crate::base::error::{Error, Result};
+use crate::base::macros::opaque_debug;
+use crate::base::math::{Circle, IVec2, Transform, Vec2, are_sane, is_sane};
+use crate::physics::Filter;
+use crate::sim::{Rank, System};
+use crate::world::{List, ObjectId};
+
+const MOST_CELLS: u32 = 1 << 22;
+
+type Toll = Arc<dyn Fn(IVec2, &GameManager) -> Option<f32> + Send + Sync>;
+
+#[derive(Clone, Copy)]
+enum Ground {
+    Tilemap(ObjectId),
+    Grid(Tiling),
+}
+
+/// A way from one point to another, from cell to cell. A cell is closed if a collider is near its middle, so
+/// tiles, crates and doors all count.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// let mut game = GameManager::new();
+/// game.spawn(Object::at(vec2(40.0, 0.0)).collider(Collider::rect(vec2(16.0, 64.0))));
+/// let query = PathQuery::on_grid(Tiling::rectangular(vec2(16.0, 16.0)), vec2(8.0, 8.0), vec2(72.0, 8.0));
+/// game.find_path(query, |game, path| game.set_state(path))?;
+/// game.step();
+/// let path: &Option<quadrille::List<Vec2>> = game.state().unwrap();
+/// assert!(path.as_ref().unwrap().contains(&vec2(40.0, 40.0)));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct PathQuery {
+    ground: Ground,
+    ends: [Vec2; 2],
+    walls: Filter,
+    radius: Option<f32>,
+    diagonals: bool,
+    toll: Option<Toll>,
+    limit: u32,
+}
+
+opaque_debug!(PathQuery);
+
+impl PathQuery {
+    /// Over the cells of an object's tilemap, with or without tiles, as that lies when the path is asked for.
+    pub fn on_tilemap(tilemap: ObjectId, from: Vec2, to: Vec2) -> Self {
+        Self::of(Ground::Tilemap(tilemap), [from, to])
+    }
+
+    /// Over cells that start at the world's origin: for a world of many tilemaps, or of none.
+    pub fn on_grid(tiling: Tiling, from: Vec2, to: Vec2) -> Self {
+        Self::of(Ground::Grid(tiling), [from, to])
+    }
+
+    /// Chooses the colliders that close a cell. The default is [`Filter::SOLID`], which has the walker's own too.
+    pub fn walls(self, walls: Filter) -> Self {
+        Self { walls, ..self }
+    }
+
+    /// Sets how near to a cell's middle they do so. The default is 0.3 of the cell's shorter side.
+    pub fn radius(self, radius: f32) -> Self {
+        Self { radius: Some(radius), ..self }
+    }
+
+    /// Chooses whether it goes from corner to corner, where both cells beside that are open. At first it does.
+    pub fn diagonals(self, diagonals: bool) -> Self {
+        Self { diagonals, ..self }
+    }
+
+    /// Multiplies the length of each step into a cell by what `toll` says, from 1 to 1e6. `None` closes the cell.
+    pub fn toll(
+        self,
+        toll: impl Fn(IVec2, &GameManager) -> Option<f32> + Send + Sync + 'static,
+    ) -> Self {
+        Self { toll: Some(Arc::new(toll)), ..self }
+    }
+
+    /// Sets how many cells it goes through before it gives up, up to 4,194,304. The default is 16,384.
+    pub fn limit(self, cells: u32) -> Self {
+        Self { limit: cells.min(MOST_CELLS), ..self }
+    }
+
+    fn of(ground: Ground, ends: [Vec2; 2]) -> Self {
+        Self {
+            ground,
+            ends,
+            walls: Filter::SOLID,
+            radius: None,
+            diagonals: true,
+            toll: None,
+            limit: 16_384,
+        }
+    }
+}
+
+/// A handle to a path that the scene has asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PathId(u64);
+
+#[derive(Clone, Copy)]
+struct Known {
+    /// `None` in one that is closed.
+    toll: Option<f32>,
+    /// The cheapest way to it so far, and the cell before it on that.
+    cost: f32,
+    from: IVec2,
+    done: bool,
+}
+
+/// One path, part of the way through being found.
+#[derive(Clone)]
+pub(crate) struct Finder {
+    query: PathQuery,
+    answer: Box<dyn Answer<Option<List<Vec2>>>>,
+    tiling: Tiling,
+    pose: Transform,
+    /// From a cell's middle to its neighbours', round in order.
+    sides: SmallVec<[Vec2; 6]>,
+    ends: [IVec2; 2],
+    cells: FxHashMap<IVec2, Known>,
+    /// By the bits of the estimate of the whole way and then of the rest, which sort as those do.
+    open: BinaryHeap<Reverse<(u32, u32, [i32; 2])>>,
+}
+
+impl Finder {
+    fn new(
+        query: PathQuery,
+        answer: Box<dyn Answer<Option<List<Vec2>>>>,
+        game: &GameManager,
+    ) -> Result<Self> {
+        let refusal = |why| Error::Invalid(format!("cannot look for a path: {why}"));
+        let (tiling, pose) = match query.ground {
+            Ground::Tilemap(id) => game.tilemap(id).map(|map| map.tiling).zip(game.transform(id)),
+            Ground::Grid(tiling) => Some((tiling, Transform::default())),
+        }
+        .ok_or_else(|| refusal("its object has no tilemap"))?;
+        let sound =
+            tiling.is_sane() && query.radius.is_none_or(|radius| is_sane(radius) && radius >= 0.0);
+        let [Some(from), Some(to)] =
+            query.ends.map(|end| pose.to_local(end).filter(|&end| sound && are_sane(end)))
+        else {
+            return Err(refusal("its ends, its radius and its cells' size must be finite"));
+        };
+        let corners = tiling.outline();
+        let edges = corners.iter().zip(corners.iter().cycle().skip(1)).filter(|(a, b)| a != b);
+        let sides = edges.map(|(a, b)| a + b).collect();
+        let (ends, (cells, open)) = ([from, to].map(|end| tiling.cell_at(end)), Default::default());
+        Ok(Self { query, answer, tiling, pose, sides, ends, cells, open })
+    }
+
+    /// Goes through one cell. Once it has an answer, it returns that.
+    fn advance(&mut self, game: &GameManager) -> Option<Option<List<Vec2>>> {
+        let [start, goal] = self.ends;
+        if self.cells.is_empty() {
+            // The walker may stand against a wall, and can still leave.
+            self.cells
+                .insert(start, Known { toll: Some(1.0), cost: 0.0, from: start, done: false });
+            let goal_is_open = self.look_at(goal, game).is_some();
+            self.open.extend(goal_is_open.then_some(Reverse((0, 0, start.into()))));
+        }
+        let Some(Reverse((.., cell))) = self.open.pop().filter(|_| self.query.limit > 0) else {
+            return Some(None);
+        };
+        let cell = IVec2::from(cell);
+        let known = self.cells.get_mut(&cell).filter(|known| !known.done)?;
+        (known.done, self.query.limit) = (true, self.query.limit - 1);
+        if cell == goal {
+            return Some(Some(self.way_to(goal)));
+        }
+        let cost = known.cost;
+        let open: SmallVec<[_; 6]> = (0..self.sides.len())
+            .map(|side| self.step(cell, cost, self.sides[side], game))
+            .collect();
+        for (a, b) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+            if self.query.diagonals && open.len() == 4 && open[a] && open[b] {
+                self.step(cell, cost, self.sides[a] + self.sides[b], game);
+            }
+        }
+        None
+    }
+
+    /// Returns whether the cell that lies `offset` away is open.
+    fn step(&mut self, from: IVec2, cost: f32, offset: Vec2, game: &GameManager) -> bool {
+        let to = self.tiling.cell_at(self.middle(from) + offset);
+        let Some(toll) = self.look_at(to, game) else { return false };
+        let (cost, rest) = (cost + offset.length() * toll, self.least_way(to));
+        if let Some(known) =
+            self.cells.get_mut(&to).filter(|known| cost < known.cost && !known.done)
+        {
+            (known.cost, known.from) = (cost, from);
+            // Rounding would hide the ties that let it go straight on over open ground.
+            self.open.push(Reverse(((cost + rest * 1.0001).to_bits(), rest.to_bits(), to.into())));
+        }
+        true
+    }
+
+    /// A cell's toll. Each is looked at once.
+    fn look_at(&mut self, cell: IVec2, game: &GameManager) -> Option<f32> {
+        let (middle, PathQuery { walls, radius, toll, .. }) =
+            (self.pose.to_world(self.middle(cell)), &self.query);
+        let known = self.cells.entry(cell).or_insert_with(|| {
+            let usual = 0.3 * (self.tiling.cell_size() * self.pose.scale).abs().min_element();
+            let toll = toll
+                .as_ref()
+                .map_or(Some(1.0), |toll| toll(cell, game))
+                .filter(|toll| !toll.is_nan());
+            let toll = toll
+                .filter(|_| game.is_clear(Circle::new(middle, radius.unwrap_or(usual)), *walls));
+            Known {
+                toll: toll.map(|toll| toll.clamp(1.0, 1e6)),
+                cost: f32::INFINITY,
+                from: cell,
+                done: false,
+            }
+        });
+        known.toll
+    }
+
+    /// From a cell to the goal, were nothing in between.
+    fn least_way(&self, from: IVec2) -> f32 {
+        let (size, steps) = (self.tiling.cell_size(), (self.ends[1] - from).abs().as_vec2());
+        let slanted = if self.query.diagonals { steps.min_element() } else { 0.0 };
+        match self.tiling.is_rectangular() {
+            true => slanted * size.length() + (steps - slanted).dot(size),
+            false => self.middle(from).distance(self.middle(self.ends[1])),
+        }
+    }
+
+    fn middle(&self, cell: IVec2) -> Vec2 {
+        self.tiling.bounds(cell).center()
+    }
+
+    fn way_to(&self, goal: IVec2) -> List<Vec2> {
+        let back = std::iter::successors(Some(goal), |cell| Some(self.cells[cell].from))
+            .take_while(|&cell| cell != self.ends[0]);
+        let mut points: Vec<_> = back.map(|cell| self.pose.to_world(self.middle(cell))).collect();
+        points.reverse();
+        List::in_order(points)
+    }
+}
+
+pub(crate) type Paths = Queue<Finder>;
+
+impl Default for Paths {
+    fn default() -> Self {
+        Self::new(1000)
+    }
+}
+
+impl System for Paths {
+    const RANK: Rank = Rank::Paths;
+
+    fn run(game: &mut GameManager) {
+        puffin::profile_scope!("paths");
+        let (mut spent, budget) = (0, game.system_mut::<Self>().budget);
+        while let Some((number, mut finder)) = game.system_mut::<Self>().waiting.pop_front() {
+            let found = (spent..budget).inspect(|_| spent += 1).find_map(|_| finder.advance(game));
+            let Some(path) = found else {
+                game.system_mut::<Self>().waiting.push_front((number, finder));
+                break;
+            };
+            finder.answer.give(game, path);
+        }
+        game.system_mut::<Self>().spent = spent;
+    }
+
+    fn forget(&mut self) {
+        self.waiting.clear();
+    }
+}
+
+/// Paths.
+impl GameManager {
+    /// Asks for a path. `answer` gets the middles of its cells after the first, or `None` if there is no way within
+    /// the limit. Paths are found oldest first, and one that uses up a step's budget goes on in the next.
+    ///
+    /// # Errors
+    ///
+    /// If its numbers are not finite, or its object has no tilemap.
+    pub fn find_path(
+        &mut self,
+        query: PathQuery,
+        answer: impl FnOnce(&mut Self, Option<List<Vec2>>) + Clone + Send + Sync + 'static,
+    ) -> Result<PathId> {
+        let finder = Finder::new(query, Box::new(answer), self)?;
+        let id = PathId(self.new_handle());
+        self.system_mut::<Paths>().waiting.push_back((id.0, finder));
+        Ok(id)
+    }
+
+    /// Drops a path that is yet to be answered.
+    pub fn cancel_path(&mut self, id: PathId) {
+        self.system_mut::<Paths>().cancel(id.0);
+    }
+
+    /// Sets how many cells the scene's paths may go through in a step, at least 1. It starts at 1,000.
+    pub fn set_path_budget(&mut self, cells: u32) {
+        self.system_mut::<Paths>().budget = cells.max(1).into();
+    }
+}

@@ -1,0 +1,45 @@
+//! Questions that wait their turn within a step's budget of work.
+
+use std::collections::VecDeque;
+
+use dyn_clone::DynClone;
+
+use crate::api::GameManager;
+
+/// What is done with the answer to a question.
+pub(crate) trait Answer<T>: DynClone + Send + Sync {
+    fn give(self: Box<Self>, game: &mut GameManager, answer: T);
+}
+
+impl<T, F: FnOnce(&mut GameManager, T) + Clone + Send + Sync> Answer<T> for F {
+    fn give(self: Box<Self>, game: &mut GameManager, answer: T) {
+        self(game, answer);
+    }
+}
+
+dyn_clone::clone_trait_object!(<T> Answer<T>);
+
+#[derive(Clone)]
+pub(crate) struct Queue<Q> {
+    /// Oldest first, each with its handle's number.
+    pub(crate) waiting: VecDeque<(u64, Q)>,
+    pub(crate) budget: u64,
+    /// In the last step.
+    pub(crate) spent: u64,
+}
+
+impl<Q> Queue<Q> {
+    pub(crate) fn new(budget: u64) -> Self {
+        Self { waiting: VecDeque::new(), budget, spent: 0 }
+    }
+
+    pub(crate) fn cancel(&mut self, number: u64) {
+        if let Ok(place) = self.waiting.binary_search_by_key(&number, |&(own, _)| own) {
+            self.waiting.remove(place);
+        }
+    }
+
+    pub(crate) fn load(&self) -> (u64, usize) {
+        (self.spent, self.waiting.len())
+    }
+}

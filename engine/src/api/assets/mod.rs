@@ -1,0 +1,6 @@
+//! Loading, reloading and unloading.
+
+mod loading;
+mod sheets;
+
+pub use loading::{AtlasStats, Reloaded};

@@ -1,0 +1,119 @@
+//! Cameras and viewports.
+
+use super::GameManager;
+use crate::base::error::Result;
+use crate::base::math::{Rect, Vec2};
+use crate::draw::Camera;
+use crate::world::{Follow, ObjectId, Viewport, ViewportId};
+
+/// The camera of the main viewport. What depends on the screen's size takes it from the step's
+/// [`Input`](crate::Input). Within [`Game::draw`](super::Game::draw), points and bounds are those of the
+/// frame in hand.
+impl GameManager {
+    /// The camera, without its shake. It starts at the origin, at zoom 1.
+    pub fn camera(&self) -> Camera {
+        self.world.stage.main_viewport().camera
+    }
+
+    /// Moves the camera. Frames between two steps show it on its way.
+    pub fn set_camera(&mut self, camera: Camera) {
+        self.edit_viewport(ViewportId::MAIN, |main| main.camera = camera);
+    }
+
+    /// Moves the camera in a cut, with no frame on the way.
+    pub fn teleport_camera(&mut self, camera: Camera) {
+        self.set_camera(camera);
+        self.world.stage.cut(ViewportId::MAIN);
+    }
+
+    /// Makes the camera follow an object, or with `None`, stop. If it had nothing to follow, it cuts there.
+    pub fn follow(&mut self, follow: impl Into<Option<Follow>>) {
+        self.edit_viewport(ViewportId::MAIN, |main| main.follow = follow.into());
+    }
+
+    /// Shakes the picture by up to `pixels` of the screen, dying away in `seconds`. A stronger shake that
+    /// is under way goes on instead.
+    pub fn shake(&mut self, pixels: f32, seconds: f32) {
+        self.shake_viewport(ViewportId::MAIN, pixels, seconds);
+    }
+
+    /// The smallest rectangle of the world that holds all that the camera sees.
+    pub fn camera_bounds(&self) -> Rect {
+        self.main_viewport().world_bounds(self.input.screen_size())
+    }
+
+    /// The point of the world at a point of the screen, such as the cursor.
+    pub fn screen_to_world(&self, point: Vec2) -> Vec2 {
+        self.main_viewport().screen_to_world(point, self.input.screen_size())
+    }
+
+    /// The point of the screen at a point of the world.
+    pub fn world_to_screen(&self, point: Vec2) -> Vec2 {
+        self.main_viewport().world_to_screen(point, self.input.screen_size())
+    }
+
+    /// The frontmost object drawn at a point of the screen, in any viewport that is seen there. A
+    /// sprite's clear pixels do not count; all of a text's box does. Tiles are passed over: see [`Self::cell_at`].
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// let mut game = GameManager::new();
+    /// let card = game.spawn(Object::new().sprite(Sprite::solid(Color::RED, vec2(60.0, 90.0))));
+    /// assert_eq!(game.pick(game.input().cursor()), Some(card));
+    /// ```
+    pub fn pick(&self, point: Vec2) -> Option<ObjectId> {
+        self.world.pick(point, self.input.screen_size(), self.scene.alpha.unwrap_or(1.0), &self.art)
+    }
+
+    /// Draws the camera, sprites and canvas on whole pixels of the world, for pixel art. Things that stand
+    /// still never shift against each other, and what the camera follows does not tremble.
+    pub fn set_pixel_snap(&mut self, snap: bool) {
+        self.world.set_pixel_snap(snap);
+    }
+
+    fn main_viewport(&self) -> Viewport {
+        let stage = &self.world.stage;
+        let drawn =
+            self.scene.alpha.zip(stage.lenses().next()).map(|(alpha, main)| {
+                main.as_drawn(alpha, self.input.screen_size(), stage.pixel_snap)
+            });
+        drawn.unwrap_or(*stage.main_viewport())
+    }
+}
+
+/// Viewports. A faulty change to one is refused with a warning.
+impl GameManager {
+    /// Adds a viewport in front of the others. A scene can have eight in all.
+    ///
+    /// # Errors
+    ///
+    /// If it has eight already, or the viewport's numbers make no sense.
+    pub fn add_viewport(&mut self, viewport: Viewport) -> Result<ViewportId> {
+        let id = ViewportId(self.new_handle());
+        self.world.add_viewport(id, viewport, self.input.screen_size())?;
+        Ok(id)
+    }
+
+    /// A viewport as it now is.
+    pub fn viewport(&self, id: ViewportId) -> Option<Viewport> {
+        self.world.stage.viewport(id)
+    }
+
+    /// Changes a viewport.
+    pub fn edit_viewport(&mut self, id: ViewportId, edit: impl FnOnce(&mut Viewport)) {
+        if let Some(mut viewport) = self.viewport(id) {
+            edit(&mut viewport);
+            self.world.set_viewport(id, viewport, self.input.screen_size());
+        }
+    }
+
+    /// Takes a viewport away. The main one stays.
+    pub fn remove_viewport(&mut self, id: ViewportId) {
+        self.world.stage.remove_viewport(id);
+    }
+
+    /// As [`Self::shake`], for any viewport.
+    pub fn shake_viewport(&mut self, id: ViewportId, pixels: f32, seconds: f32) {
+        self.world.shake(id, pixels, seconds);
+    }
+}

@@ -1,0 +1,116 @@
+//! Where objects are, and whose children they are.
+
+use super::GameManager;
+use crate::base::error::Result;
+use crate::base::math::{Transform, Vec2};
+use crate::world::{List, ObjectId};
+
+/// Poses. All are in the world, for a child too, unless they are called local. Children follow
+/// every change. Frames between two steps show the object on its way.
+impl GameManager {
+    /// The object's position.
+    #[inline]
+    pub fn position(&self, id: ObjectId) -> Option<Vec2> {
+        self.world.position(id)
+    }
+
+    /// For [`Game::draw`](super::Game::draw): where the frame in hand shows the object, which is on its way
+    /// from where the last step found it.
+    pub fn drawn_position(&self, id: ObjectId) -> Option<Vec2> {
+        Some(
+            self.world
+                .drawn_pose(self.world.slot_of(id)?, self.scene.alpha.unwrap_or(1.0))
+                .position,
+        )
+    }
+
+    /// Moves the object to `position`.
+    #[inline(always)]
+    pub fn set_position(&mut self, id: ObjectId, position: Vec2) {
+        self.world.set_position(id, position);
+    }
+
+    /// Moves the object by `offset`.
+    #[inline]
+    pub fn translate(&mut self, id: ObjectId, offset: Vec2) {
+        if let Some(position) = self.position(id) {
+            self.set_position(id, position + offset);
+        }
+    }
+
+    /// Moves the object to `position` so that neither it nor a descendant is ever drawn on the way. A
+    /// camera that follows it cuts there.
+    pub fn teleport(&mut self, id: ObjectId, position: Vec2) {
+        self.set_position(id, position);
+        self.world.forget_previous_pose(id);
+        self.world.recenter(self.input.screen_size(), |_, target| target == id);
+    }
+
+    /// The object's rotation, in radians clockwise.
+    pub fn rotation(&self, id: ObjectId) -> Option<f32> {
+        Some(self.transform(id)?.rotation)
+    }
+
+    /// Turns the object to `rotation`.
+    pub fn set_rotation(&mut self, id: ObjectId, rotation: f32) {
+        self.world.edit_pose(id, |pose| pose.rotation = rotation);
+    }
+
+    /// Turns the object clockwise by `angle`.
+    pub fn rotate(&mut self, id: ObjectId, angle: f32) {
+        self.world.edit_pose(id, |pose| pose.rotation += angle);
+    }
+
+    /// The object's scale.
+    pub fn scale(&self, id: ObjectId) -> Option<Vec2> {
+        Some(self.transform(id)?.scale)
+    }
+
+    /// Scales the object. A negative scale mirrors it, and its children with it.
+    pub fn set_scale(&mut self, id: ObjectId, scale: Vec2) {
+        self.world.edit_pose(id, |pose| pose.scale = scale);
+    }
+
+    /// The object's whole pose. [`Transform::to_world`] and [`Transform::to_local`] take points
+    /// out of the object's own space and into it.
+    pub fn transform(&self, id: ObjectId) -> Option<Transform> {
+        Some(self.world.pose(self.world.slot_of(id)?))
+    }
+
+    /// Sets the object's whole pose.
+    pub fn set_transform(&mut self, id: ObjectId, transform: Transform) {
+        self.world.edit_pose(id, |pose| *pose = transform);
+    }
+}
+
+/// The hierarchy. Children follow their parent, and are destroyed with it.
+impl GameManager {
+    /// The object's pose within its parent, or in the world if it has none.
+    pub fn local_transform(&self, id: ObjectId) -> Option<Transform> {
+        self.world.local_pose(id)
+    }
+
+    /// Sets the object's pose within its parent, or in the world if it has none.
+    pub fn set_local_transform(&mut self, id: ObjectId, transform: Transform) {
+        self.world.set_local_pose(id, transform);
+    }
+
+    /// The object's parent.
+    pub fn parent(&self, id: ObjectId) -> Option<ObjectId> {
+        self.world.parent(id)
+    }
+
+    /// The object's children, oldest first.
+    pub fn children(&self, id: ObjectId) -> List {
+        self.world.children(id)
+    }
+
+    /// Gives `child` a new parent, or with `None`, no parent. It keeps its pose in the world.
+    ///
+    /// # Errors
+    ///
+    /// If `child` would become its own ancestor, or the parent is gone or has a scale of zero.
+    pub fn set_parent(&mut self, child: ObjectId, parent: impl Into<Option<ObjectId>>) -> Result {
+        self.world.set_parent(child, parent.into())
+    }
+}

@@ -1,0 +1,64 @@
+//! The format's little-endian numbers and strings.
+
+use crate::base::math::{UVec2, Vec2, uvec2, vec2};
+
+/// The part of a file that is still to be read.
+pub(super) struct Bytes<'a> {
+    pub(super) rest: &'a [u8],
+    /// Where that begins in the file.
+    pub(super) at: usize,
+}
+
+impl<'a> Bytes<'a> {
+    pub(super) fn take(&mut self, count: usize) -> Result<Self, String> {
+        let Some((taken, rest)) = self.rest.split_at_checked(count) else {
+            let end = self.at + self.rest.len();
+            return Err(format!("the file is damaged or cut short at byte {end}"));
+        };
+        let taken = Self { rest: taken, at: self.at };
+        (self.rest, self.at) = (rest, self.at + count);
+        Ok(taken)
+    }
+
+    /// A frame or a chunk, after the length with which it begins and which counts itself.
+    pub(super) fn block(&mut self) -> Result<Self, String> {
+        let length = self.dword()?;
+        self.take(length.saturating_sub(4) as usize)
+    }
+
+    pub(super) fn array<const N: usize>(&mut self) -> Result<[u8; N], String> {
+        let taken = self.take(N)?.rest;
+        Ok(std::array::from_fn(|index| taken[index]))
+    }
+
+    pub(super) fn byte(&mut self) -> Result<u8, String> {
+        self.array().map(u8::from_le_bytes)
+    }
+
+    pub(super) fn word(&mut self) -> Result<u16, String> {
+        self.array().map(u16::from_le_bytes)
+    }
+
+    pub(super) fn short(&mut self) -> Result<i32, String> {
+        self.array().map(i16::from_le_bytes).map(i32::from)
+    }
+
+    pub(super) fn dword(&mut self) -> Result<u32, String> {
+        self.array().map(u32::from_le_bytes)
+    }
+
+    /// Two words.
+    pub(super) fn size(&mut self) -> Result<UVec2, String> {
+        Ok(uvec2(self.word()?.into(), self.word()?.into()))
+    }
+
+    /// Two longs.
+    pub(super) fn pair(&mut self) -> Result<Vec2, String> {
+        Ok(vec2(self.dword()?.cast_signed() as f32, self.dword()?.cast_signed() as f32))
+    }
+
+    pub(super) fn string(&mut self) -> Result<String, String> {
+        let length = self.word()?;
+        Ok(String::from_utf8_lossy(self.take(length.into())?.rest).into_owned())
+    }
+}

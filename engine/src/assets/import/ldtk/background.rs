@@ -1,0 +1,60 @@
+//! A level's background colour and image.
+
+use super::Levels;
+use super::schema::{Level, Placing};
+use crate::assets::import::ImageFile;
+use crate::assets::{Look, MapInfo};
+use crate::base::math::{Rect, Vec2, vec2};
+use crate::platform::beside;
+
+/// The most copies of repeating images in a project.
+const MOST_REPEATS: usize = 1 << 20;
+
+impl Levels<'_, '_> {
+    pub(super) fn backdrop(&mut self, level: &Level, info: &MapInfo) -> Result<Vec<Look>, String> {
+        let mut backdrop = vec![Look::Plain(info.background.unwrap_or_default(), info.bounds)];
+        let (Some(reference), Some(Placing { top_left_px, scale, crop_rect })) =
+            (&level.bg_rel_path, &level.placing)
+        else {
+            return Ok(backdrop);
+        };
+        let file = ImageFile { path: beside(self.path, reference), key: None };
+        let image =
+            self.reading.image(file, format!("the background of its level {:?}", level.identifier));
+        let mut add = |part: Rect, area: Rect| {
+            let (corner, size) = (part.min.round().as_uvec2(), part.size().round().as_uvec2());
+            if size.min_element() > 0 {
+                backdrop.push(Look::Part {
+                    image,
+                    frame: [corner.x, corner.y, size.x, size.y],
+                    area,
+                });
+            }
+        };
+        let [x, y, width, height] = *crop_rect;
+        let (part, corner) = (Rect::new(x, y, width, height), Vec2::from(*top_left_px));
+        if level.bg_pos.as_deref() != Some("Repeat") {
+            add(part, Rect { min: corner, max: corner + part.size() * Vec2::from(*scale) });
+            return Ok(backdrop);
+        }
+        // One copy has its pivot on the level's, and the rest lie around it.
+        let (size, whole) = (part.size().round().max(Vec2::ONE), info.bounds);
+        let pivot = vec2(level.bg_pivot_x.unwrap_or(0.0), level.bg_pivot_y.unwrap_or(0.0));
+        let first = -(pivot * (size - whole.max)).round().rem_euclid(size);
+        let count = ((whole.max - first) / size).ceil().as_uvec2();
+        self.repeats = self.repeats.saturating_add(count.x as usize * count.y as usize);
+        if self.repeats > MOST_REPEATS {
+            return Err(format!(
+                "its background repeats more often than the limit of {MOST_REPEATS}"
+            ));
+        }
+        for place in (0..count.x * count.y)
+            .map(|index| vec2((index % count.x) as f32, (index / count.x) as f32))
+        {
+            let corner = first + place * size;
+            let area = Rect { min: corner.max(whole.min), max: (corner + size).min(whole.max) };
+            add(area.translated(part.min - corner), area);
+        }
+        Ok(backdrop)
+    }
+}

@@ -1,0 +1,109 @@
+//! Entities, and the fields that they and levels have.
+
+use serde_json::Value as Json;
+
+use super::schema::{Entity, Field, Layer};
+use super::{Levels, color};
+use crate::assets::{Look, ObjectData, ObjectRef, Properties, Shape, Value};
+use crate::base::math::{IVec2, Rect, Vec2, uvec2, vec2};
+use crate::platform::beside;
+
+impl Levels<'_, '_> {
+    /// `offset` is the layer's.
+    pub(super) fn entities(
+        &mut self,
+        layer: &Layer,
+        offset: Vec2,
+    ) -> Result<Vec<ObjectData>, String> {
+        let entities = layer.entity_instances.iter().map(|entity| {
+            let properties = self.fields(&entity.field_instances, layer.grid.get().into(), offset);
+            self.entity(entity, properties)
+                .map_err(|cause| format!("entity {:?} at {:?}: {cause}", entity.class, entity.px))
+        });
+        entities.collect()
+    }
+
+    fn entity(&mut self, entity: &Entity, properties: Properties) -> Result<ObjectData, String> {
+        let uid = entity.def_uid;
+        let definition = *self
+            .entities
+            .get(&uid)
+            .ok_or_else(|| format!("the project has no entity with the uid {uid}"))?;
+        let size = vec2(
+            entity.width.unwrap_or(definition.width),
+            entity.height.unwrap_or(definition.height),
+        );
+        let pivot = entity.pivot.map_or(vec2(definition.pivot_x, definition.pivot_y), Vec2::from);
+        let around_pivot = |size: Vec2| Rect::from_corners(-pivot * size, (1.0 - pivot) * size);
+        let mut look = None;
+        if let Some(tile) = &entity.tile
+            && let Some(image) = self.image_of(self.tileset(tile.tileset_uid)?)
+        {
+            let frame = tile.src_rect.unwrap_or([tile.x, tile.y, tile.w, tile.h]);
+            let own = uvec2(frame[2].max(1), frame[3].max(1)).as_vec2();
+            let mode = definition.tile_render_mode.as_deref().unwrap_or_default();
+            let scale = match mode {
+                "FitInside" => Vec2::splat((size / own).min_element()),
+                "Cover" => Vec2::splat((size / own).max_element()),
+                "FullSizeCropped" | "FullSizeUncropped" | "Crop" => Vec2::ONE,
+                _ => size / own,
+            };
+            let kept =
+                if mode == "FullSizeUncropped" { own } else { own.min((size / scale).round()) };
+            let (skipped, texels) = (((own - kept) * pivot).as_uvec2(), kept.as_uvec2());
+            let frame = [
+                frame[0].saturating_add(skipped.x),
+                frame[1].saturating_add(skipped.y),
+                texels.x,
+                texels.y,
+            ];
+            look = Some(Look::Part { image, frame, area: around_pivot(kept * scale) });
+        }
+        Ok(ObjectData {
+            id: ObjectRef(entity.iid.clone().unwrap_or_default()),
+            class: entity.class.clone(),
+            tags: entity.tags.clone(),
+            position: IVec2::from(entity.px).as_vec2(),
+            shape: Shape::Rect(around_pivot(size)),
+            look,
+            properties,
+            ..ObjectData::default()
+        })
+    }
+
+    /// Points are in cells of `grid` pixels, from `offset`.
+    pub(super) fn fields(&self, fields: &[Field], grid: f32, offset: Vec2) -> Properties {
+        let mut properties = Properties(
+            fields
+                .iter()
+                .map(|field| (field.name.clone(), self.value(&field.kind, &field.value, grid)))
+                .collect(),
+        );
+        properties.move_points(offset);
+        properties
+    }
+
+    fn value(&self, kind: &str, json: &Json, grid: f32) -> Value {
+        let typed = || match (kind.strip_prefix("Array<"), kind) {
+            (Some(inner), _) => {
+                let items = json
+                    .as_array()?
+                    .iter()
+                    .map(|item| self.value(inner.trim_end_matches('>'), item, grid));
+                Some(Value::List(items.collect()))
+            }
+            (_, "Float") => json.as_f64().map(Value::Float),
+            (_, "Color") => color(json.as_str()?).map(Value::Color),
+            (_, "FilePath") => Some(Value::File(beside(self.path, json.as_str()?))),
+            (_, "EntityRef") => {
+                Some(Value::Object(ObjectRef(json.get("entityIid")?.as_str()?.into())))
+            }
+            (_, "Point") => {
+                let cell = vec2(json.get("cx")?.as_f64()? as f32, json.get("cy")?.as_f64()? as f32);
+                Some(Value::Point((cell + 0.5) * grid))
+            }
+            _ => None,
+        };
+        typed().unwrap_or_else(|| Value::of_json(json))
+    }
+}

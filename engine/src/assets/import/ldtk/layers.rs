@@ -1,0 +1,160 @@
+//! Tile, auto and IntGrid layers.
+
+use rustc_hash::FxHashSet;
+
+use super::Levels;
+use super::schema::{self, Layer, LayerDefinition};
+use crate::assets::import::{MOST_CELLS, too_many_cells};
+use crate::assets::{
+    CHUNK, Cells, Filling, LayerData, MOST_CELL, MOST_TILES, Piled, Tile, Tiling, chunk_of,
+};
+use crate::base::math::{Color, IVec2, Rect, UVec2, Vec2, ivec2, vec2};
+
+impl Levels<'_, '_> {
+    pub(super) fn layer(&mut self, layer: Layer, level: Rect) -> Result<LayerData, String> {
+        let uid = layer.layer_def_uid;
+        let definition = *self
+            .layers
+            .get(&uid)
+            .ok_or_else(|| format!("the project has no layer with the uid {uid}"))?;
+        let size = f32::from(layer.grid.get());
+        let (tiling, offset) = (
+            Tiling::rectangular(Vec2::splat(size)),
+            ivec2(layer.offset_x, layer.offset_y).as_vec2(),
+        );
+        let filling = match (layer.kind.as_str(), self.tiles(&layer, definition)?) {
+            ("IntGrid", tiles) => {
+                let (palette, cells) = (self.value_palette(definition, size), layer.int_grid()?);
+                Filling::Values { tiling, palette, cells, tiles }
+            }
+            (_, Some((palette, cells))) => Filling::Tiles { tiling, palette, cells },
+            (_, None) => Filling::Objects { objects: self.entities(&layer, offset)?, by_y: false },
+        };
+        let (lag, scaled) = (
+            vec2(definition.parallax_factor_x, definition.parallax_factor_y),
+            definition.parallax_scaling,
+        );
+        Ok(LayerData {
+            name: layer.name,
+            visible: layer.visible != Some(false),
+            offset,
+            tint: [1.0, 1.0, 1.0, layer.opacity.unwrap_or(1.0).clamp(0.0, 1.0)],
+            parallax: 1.0 - lag,
+            parallax_origin: if scaled { Vec2::ZERO } else { level.center() },
+            parallax_scale: if scaled { (1.0 - lag.x).max(0.01) } else { 1.0 },
+            filling,
+            ..LayerData::default()
+        })
+    }
+
+    /// Its palette and cells, if it has a tileset with an image.
+    fn tiles(
+        &mut self,
+        layer: &Layer,
+        definition: &LayerDefinition,
+    ) -> Result<Option<(usize, Cells)>, String> {
+        let Some(tileset) = layer.tileset.map(|uid| self.tileset(uid)).transpose()? else {
+            return Ok(None);
+        };
+        let Some(palette) = self.tile_palette(tileset) else {
+            if layer.tiles().next().is_some() {
+                log::warn!(
+                    "the layer {:?} is left empty: its tileset has no image file",
+                    layer.name
+                );
+            }
+            return Ok(None);
+        };
+        let (step, side) =
+            (IVec2::splat(layer.grid.get().into()), f32::from(tileset.tile_grid_size));
+
+        // LDtk lines a tile's pivot up with its cell's, and the engine their bottom left corners.
+        let spare = step.as_vec2() - side;
+        let lift = spare
+            * vec2(definition.tile_pivot_x, definition.tile_pivot_y - 1.0)
+                .clamp(Vec2::NEG_ONE, Vec2::ONE);
+        let (mut cells, mut overlaid, count) =
+            (Cells::default(), FxHashSet::default(), tileset.count());
+        for (placed, order) in layer.tiles().zip(1..) {
+            let (at, source) = (IVec2::from(placed.px), tileset.grid().cell_at(placed.src.into()));
+            if !source.cmplt(count).all() {
+                return Err(format!(
+                    "its tile at {at} is from {:?}, which is outside its tileset",
+                    placed.src
+                ));
+            }
+            let mut tile = Tile::new(source.y * count.x + source.x);
+            tile = if placed.f & 1 == 0 { tile } else { tile.flip_x() };
+            tile = if placed.f & 2 == 0 { tile } else { tile.flip_y() };
+            let (cell, within) = (at.div_euclid(step), at.rem_euclid(step));
+            let alpha = Color::WHITE.with_alpha(placed.a.unwrap_or(1.0)).a;
+            let fills_cell = within == IVec2::ZERO && spare == Vec2::ZERO;
+            if fills_cell
+                && alpha == u8::MAX
+                && cells.get(cell).is_none()
+                && !overlaid.contains(&cell)
+            {
+                cells.set(cell, Some(tile));
+            } else {
+                cells.pile(Piled { cell, tile, offset: within.as_vec2() + lift, alpha, order });
+                // What comes later in a cell that this reaches into must be drawn after it.
+                overlaid.extend(
+                    [IVec2::X, IVec2::Y, IVec2::ONE].map(|way| cell + way * within.signum()),
+                );
+            }
+        }
+        Ok(Some((palette, cells)))
+    }
+
+    /// Counts the chunks that a layer will take.
+    pub(super) fn count(&mut self, layer: &Layer) -> Result<(), String> {
+        let step = IVec2::splat(layer.grid.get().into());
+        let tiles = layer.tiles().map(|tile| (false, IVec2::from(tile.px).div_euclid(step)));
+        let mut chunks = FxHashSet::default();
+        for (is_value, cell) in layer.values().map(|(cell, _)| (true, cell)).chain(tiles) {
+            if cell.min_element() < -MOST_CELL || cell.max_element() > MOST_CELL {
+                return Err(format!("its cell {cell} passes the limit of ±{MOST_CELL}"));
+            }
+            self.cells +=
+                usize::from(chunks.insert((is_value, chunk_of(cell)))) * (CHUNK * CHUNK) as usize;
+            if self.cells > MOST_CELLS {
+                return Err(too_many_cells());
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Layer {
+    fn tiles(&self) -> impl Iterator<Item = &schema::Tile> {
+        self.grid_tiles.iter().chain(&self.auto_layer_tiles)
+    }
+
+    /// The cells whose IntGrid value is not 0.
+    fn values(&self) -> impl Iterator<Item = (IVec2, u32)> {
+        let old = self.int_grid.iter().flatten().filter(|_| self.int_grid_csv.is_empty());
+        let old = old.map(|value| (value.coord_id, value.v.saturating_add(1)));
+        let (all, columns) =
+            ((0..).zip(self.int_grid_csv.iter().copied()).chain(old), self.columns.max(1));
+        all.filter(|&(_, value)| value > 0).map(move |(place, value)| {
+            (UVec2::new(place % columns, place / columns).as_ivec2(), value)
+        })
+    }
+
+    fn int_grid(&self) -> Result<Cells, String> {
+        let (columns, rows, given) = (self.columns, self.rows, self.int_grid_csv.len());
+        if self.int_grid.is_none() && given as u64 != u64::from(columns) * u64::from(rows) {
+            return Err(format!("it has {given} IntGrid values, and needs {columns}x{rows}"));
+        }
+        let mut cells = Cells::default();
+        for (cell, value) in self.values() {
+            if value >= MOST_TILES {
+                return Err(format!(
+                    "its value {value} at {cell} passes the limit of {MOST_TILES}"
+                ));
+            }
+            cells.set(cell, Some(Tile::new(value)));
+        }
+        Ok(cells)
+    }
+}

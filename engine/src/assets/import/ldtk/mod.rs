@@ -1,0 +1,156 @@
+//! LDtk's projects and their separate level files.
+
+mod background;
+mod entities;
+mod layers;
+mod schema;
+mod tilesets;
+
+use std::mem::take;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{MOST_LAYERS, Reading, json};
+use crate::assets::{MapData, MapFile, MapInfo, TilesetData};
+use crate::base::math::{Color, Rect, Vec2, ivec2, uvec2};
+use crate::platform::beside;
+use schema::{EntityDefinition, LayerDefinition, Level, Project, Tileset, World};
+
+/// What the levels of one project share.
+struct Levels<'a, 'b> {
+    path: &'a Path,
+    reading: &'a mut Reading<'b>,
+    layers: FxHashMap<i64, &'a LayerDefinition>,
+    entities: FxHashMap<i64, &'a EntityDefinition>,
+    tilesets: FxHashMap<i64, &'a Tileset>,
+    /// The cell size for the points in levels' own fields.
+    grid: f32,
+    palettes: Vec<Vec<TilesetData>>,
+    /// By a tileset's uid, or by an IntGrid layer's.
+    palette_of: FxHashMap<(bool, i64), usize>,
+    files: FxHashSet<PathBuf>,
+    /// In all chunks so far.
+    cells: usize,
+    /// Copies of repeating background images so far.
+    repeats: usize,
+}
+
+pub(super) fn read(text: &str, path: &Path, reading: &mut Reading<'_>) -> Result<MapFile, String> {
+    let Project { defs, default_grid_size, world_layout, levels, mut worlds } = json(text)?;
+    worlds.push(World { identifier: String::new(), world_layout, levels });
+    let (palettes, palette_of, files) = Default::default();
+    let mut levels = Levels {
+        path,
+        reading,
+        layers: defs.layers.iter().map(|layer| (layer.uid, layer)).collect(),
+        entities: defs.entities.iter().map(|entity| (entity.uid, entity)).collect(),
+        tilesets: defs.tilesets.iter().map(|tileset| (tileset.uid, tileset)).collect(),
+        grid: default_grid_size.unwrap_or(16).into(),
+        palettes,
+        palette_of,
+        files,
+        cells: 0,
+        repeats: 0,
+    };
+    for level in worlds.iter_mut().flat_map(|world| &mut world.levels) {
+        levels.fetch(level).map_err(|cause| format!("level {:?}: {cause}", level.identifier))?;
+    }
+    let mut maps = Vec::new();
+    for world in worlds {
+        maps.extend(levels.world(world)?);
+    }
+    match maps.is_empty() {
+        true => Err("it has no levels".into()),
+        false => Ok(MapFile { palettes: levels.palettes, maps }),
+    }
+}
+
+impl Levels<'_, '_> {
+    fn world(
+        &mut self,
+        World { identifier, world_layout, levels }: World,
+    ) -> Result<Vec<MapData>, String> {
+        // Before LDtk 1.0, a level had only a uid.
+        let key =
+            |iid: &Option<String>, uid: Option<i64>| iid.clone().or(uid.map(|uid| uid.to_string()));
+        let names: FxHashMap<_, _> = levels
+            .iter()
+            .map(|level| (key(&level.iid, level.uid), level.identifier.clone()))
+            .collect();
+        // A linear world's levels have no position in the file.
+        let along = match world_layout.as_deref() {
+            Some("LinearHorizontal") => Some(Vec2::X),
+            Some("LinearVertical") => Some(Vec2::Y),
+            _ => None,
+        };
+        let mut end = Vec2::ZERO;
+        let maps = levels.into_iter().map(|level| {
+            let neighbours =
+                level.neighbours.iter().map(|next| key(&next.level_iid, next.level_uid));
+            let neighbours =
+                neighbours.filter_map(|key| names.get(&key).cloned()).take(1024).collect();
+            let (name, own) =
+                (level.identifier.clone(), ivec2(level.world_x, level.world_y).as_vec2());
+            let mut map = self.level(level).map_err(|cause| format!("level {name:?}: {cause}"))?;
+            let position = along.map_or(own, |_| end);
+            end += map.info.bounds.size() * along.unwrap_or_default();
+            map.info =
+                MapInfo { name, world: identifier.clone(), position, neighbours, ..map.info };
+            Ok(map)
+        });
+        maps.collect()
+    }
+
+    /// Reads a level's own file if it has one, and counts its cells before any level's are made.
+    fn fetch(&mut self, level: &mut Level) -> Result<(), String> {
+        if let Some(reference) =
+            level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none())
+        {
+            let path = beside(self.path, reference);
+            if path == self.path || !self.files.insert(path.clone()) {
+                return Err(format!("it refers to {path:?} a second time"));
+            }
+            let own: Level = self.reading.follow(&path, |text, _| json(text))?;
+            // Where it lies among the others is the project's to say.
+            let (iid, neighbours) = (level.iid.take(), take(&mut level.neighbours));
+            *level = Level {
+                iid,
+                neighbours,
+                uid: level.uid,
+                world_x: level.world_x,
+                world_y: level.world_y,
+                ..own
+            };
+        }
+        let layers = level.layer_instances.as_ref().ok_or("it has no layerInstances")?;
+        if layers.len() > MOST_LAYERS {
+            return Err(format!("it has more layers than the limit of {MOST_LAYERS}"));
+        }
+        layers.iter().try_for_each(|layer| {
+            self.count(layer).map_err(|cause| format!("layer {:?}: {cause}", layer.name))
+        })
+    }
+
+    fn level(&mut self, mut level: Level) -> Result<MapData, String> {
+        let instances = level.layer_instances.take().unwrap_or_default();
+        let bounds = Rect { min: Vec2::ZERO, max: uvec2(level.px_wid, level.px_hei).as_vec2() };
+        let layers = instances.into_iter().rev().map(|layer| {
+            let name = layer.name.clone();
+            self.layer(layer, bounds).map_err(|cause| format!("layer {name:?}: {cause}"))
+        });
+        let layers = layers.collect::<Result<_, _>>()?;
+        let info = MapInfo {
+            bounds,
+            picture: bounds,
+            background: level.color.as_deref().and_then(color),
+            properties: self.fields(&level.field_instances, self.grid, Vec2::ZERO),
+            ..MapInfo::default()
+        };
+        Ok(MapData { backdrop: self.backdrop(&level, &info)?, info, layers })
+    }
+}
+
+fn color(text: &str) -> Option<Color> {
+    Color::of_argb(text.trim_start_matches('#'))
+}

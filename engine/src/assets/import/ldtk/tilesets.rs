@@ -1,0 +1,77 @@
+//! Tilesets, and the values of IntGrid layers as tilesets. Only those in use are read.
+
+use super::schema::{LayerDefinition, Tileset};
+use super::{Levels, color};
+use crate::assets::import::ImageFile;
+use crate::assets::{Grid, TileData, TilesetData, Value};
+use crate::base::math::{UVec2, uvec2};
+use crate::platform::beside;
+
+impl Tileset {
+    pub(super) fn grid(&self) -> Grid {
+        let side = self.tile_grid_size.max(1).into();
+        Grid::new(side, side).margin(self.padding.into()).spacing(self.spacing.into())
+    }
+
+    /// Its columns and rows. LDtk counts those that the image's edge cuts short.
+    pub(super) fn count(&self) -> UVec2 {
+        let pitch = u32::from(self.tile_grid_size.max(1)) + u32::from(self.spacing);
+        let along =
+            |side: u16| u32::from(side).saturating_sub(2 * u32::from(self.padding)).div_ceil(pitch);
+        uvec2(along(self.px_wid), along(self.px_hei))
+    }
+}
+
+impl<'a> Levels<'a, '_> {
+    pub(super) fn tileset(&self, uid: i64) -> Result<&'a Tileset, String> {
+        self.tilesets
+            .get(&uid)
+            .copied()
+            .ok_or_else(|| format!("the project has no tileset with the uid {uid}"))
+    }
+
+    /// It is `None` for the editor's own icons, which are in no file.
+    pub(super) fn image_of(&mut self, tileset: &Tileset) -> Option<usize> {
+        let file = ImageFile { path: beside(self.path, tileset.rel_path.as_ref()?), key: None };
+        Some(self.reading.image(file, format!("its tileset {:?}", tileset.identifier)))
+    }
+
+    pub(super) fn tile_palette(&mut self, tileset: &Tileset) -> Option<usize> {
+        let sheet = Some((self.image_of(tileset)?, tileset.grid(), Some(tileset.count())));
+        Some(self.palette((true, tileset.uid), || {
+            let mut data =
+                TilesetData { name: tileset.identifier.clone(), sheet, ..TilesetData::default() };
+            for tag in &tileset.enum_tags {
+                let name: String = tag.enum_value_id.chars().take(256).collect();
+                tag.tile_ids
+                    .iter()
+                    .for_each(|&id| data.tiles.entry(id).or_default().tags.push(name.clone()));
+            }
+            for custom in &tileset.custom_data {
+                let properties = &mut data.tiles.entry(custom.tile_id).or_default().properties;
+                properties.0.insert("data".into(), Value::Text(custom.data.clone()));
+            }
+            data
+        }))
+    }
+
+    /// Each value is the tile with that index, in its colour and with its name as the class.
+    pub(super) fn value_palette(&mut self, layer: &LayerDefinition, size: f32) -> usize {
+        self.palette((false, layer.uid), || {
+            let tiles = layer.int_grid_values.iter().zip(1..).map(|(value, place)| {
+                let color = Some(value.color.as_deref().and_then(color).unwrap_or_default());
+                let class = value.identifier.clone().unwrap_or_default();
+                (value.value.unwrap_or(place), TileData { color, class, ..TileData::default() })
+            });
+            let (name, drawn_size) = (layer.identifier.clone(), Some([size; 2].into()));
+            TilesetData { name, drawn_size, tiles: tiles.collect(), ..TilesetData::default() }
+        })
+    }
+
+    fn palette(&mut self, key: (bool, i64), make: impl FnOnce() -> TilesetData) -> usize {
+        *self.palette_of.entry(key).or_insert_with(|| {
+            self.palettes.push(vec![make()]);
+            self.palettes.len() - 1
+        })
+    }
+}

@@ -1,0 +1,184 @@
+//! The files of editors and packers, read into plain data on any thread. Errors here are causes
+//! alone, to which the caller adds the file's name.
+
+mod aseprite;
+mod ldtk;
+mod packed;
+mod tags;
+mod tiled;
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::{Image, MapFile, Picture, SheetFile};
+use crate::base::error::Error;
+use crate::base::math::Color;
+use crate::platform::AssetSource;
+use crate::platform::files::text;
+
+/// The most bytes that the files which one file refers to, and what is copied from them, may come to.
+const MOST_REFERRED: usize = 512 << 20;
+/// The most files that one file may refer to.
+const MOST_FILES: usize = 65_536;
+
+/// The most cells in all of a file's layers, counted in whole chunks: eight layers of 4096x4096.
+const MOST_CELLS: usize = 1 << 27;
+/// The most layers in a map. Each takes one of those that sprites are drawn in.
+const MOST_LAYERS: usize = 4096;
+
+fn too_many_cells() -> String {
+    format!("its layers pass the limit of {MOST_CELLS} cells in all; split it")
+}
+
+/// An image file, and the colour in it that stands for nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ImageFile {
+    pub(crate) path: PathBuf,
+    pub(crate) key: Option<Color>,
+}
+
+impl ImageFile {
+    pub(crate) fn decode(&self, source: &AssetSource, max_side: u32) -> Result<Picture, String> {
+        self.decode_bytes(&source.read(&self.path).map_err(Error::into_cause)?, max_side)
+    }
+
+    /// An Aseprite file gives its first frame.
+    pub(crate) fn decode_bytes(&self, bytes: &[u8], max_side: u32) -> Result<Picture, String> {
+        let mut image = match aseprite::is_one(bytes, &self.path) {
+            true => aseprite::first_frame(bytes, max_side)?,
+            false => Image::decode(bytes, &self.path, max_side)?,
+        };
+        if let Some(key) = self.key {
+            image
+                .pixels_mut()
+                .iter_mut()
+                .filter(|pixel| **pixel == key)
+                .for_each(|pixel| pixel.a = 0);
+        }
+        Ok(image.into())
+    }
+}
+
+/// An image that a document shows.
+pub(crate) enum Wanted {
+    /// With what in the document names it.
+    File(ImageFile, String),
+    /// One whose file is within the document. It is decoded once all else has been found sound.
+    Encoded(Vec<u8>, ImageFile, String),
+    Within(Picture),
+}
+
+pub(crate) enum Content {
+    Sheet(SheetFile),
+    Maps(MapFile),
+}
+
+/// A sheet's or a map's file, read as far as it can be without the images that it names.
+pub(crate) struct Document {
+    pub(crate) content: Content,
+    pub(crate) images: Vec<Wanted>,
+    /// The other files that it was read from, images apart.
+    pub(crate) files: Vec<PathBuf>,
+}
+
+impl Document {
+    /// The content says which format it is, since three of them may be named `.json`.
+    pub(crate) fn read(source: &AssetSource, path: &Path, max_side: u32) -> Result<Self, String> {
+        let bytes = source.read(path).map_err(Error::into_cause)?;
+        let (images, numbers, files) = Default::default();
+        let mut reading = Reading { source, max_side, images, numbers, files, referred: 0 };
+        let content = match aseprite::is_one(&bytes, path) {
+            true => Content::Sheet(aseprite::read(&bytes, &mut reading)?),
+            false => read_text(&text(&bytes), path, &mut reading)?,
+        };
+        Ok(Self { content, images: reading.images, files: reading.files })
+    }
+}
+
+fn read_text(text: &str, path: &Path, reading: &mut Reading<'_>) -> Result<Content, String> {
+    const UNKNOWN: &str =
+        "it is not an Aseprite file, a sheet's JSON, a Tiled map or an LDtk project";
+
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Signs {
+        frames: Option<IgnoredAny>,
+        textures: Option<IgnoredAny>,
+        defs: Option<IgnoredAny>,
+        layer_instances: Option<IgnoredAny>,
+        tilewidth: Option<IgnoredAny>,
+        layers: Option<IgnoredAny>,
+    }
+
+    match text.trim_start().chars().next() {
+        None => Err("the file is empty".into()),
+        Some('<') => tiled::read(text, path, reading).map(Content::Maps),
+        Some('{') => match json(text)? {
+            Signs { defs: Some(_), .. } => ldtk::read(text, path, reading).map(Content::Maps),
+            Signs { tilewidth: Some(_), .. } | Signs { layers: Some(_), frames: None, .. } => {
+                tiled::read(text, path, reading).map(Content::Maps)
+            }
+            Signs { frames: Some(_), .. } | Signs { textures: Some(_), .. } => {
+                packed::read(text, path, reading).map(Content::Sheet)
+            }
+            Signs { layer_instances: Some(_), .. } => {
+                Err("it is one level of an LDtk project; load the project's .ldtk file".into())
+            }
+            _ => Err(UNKNOWN.into()),
+        },
+        Some(_) => Err(UNKNOWN.into()),
+    }
+}
+
+fn json<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, String> {
+    serde_json::from_str(text).map_err(|fault| match fault.is_eof() {
+        true => format!("the file is cut short ({fault})"),
+        false => fault.to_string(),
+    })
+}
+
+/// What a document has referred to so far.
+struct Reading<'a> {
+    source: &'a AssetSource,
+    max_side: u32,
+    images: Vec<Wanted>,
+    numbers: FxHashMap<ImageFile, usize>,
+    files: Vec<PathBuf>,
+    referred: usize,
+}
+
+impl Reading<'_> {
+    /// Reads another text file with `read`, and names it in any error.
+    fn follow<T>(
+        &mut self,
+        path: &Path,
+        read: impl FnOnce(&str, &mut Self) -> Result<T, String>,
+    ) -> Result<T, String> {
+        let bytes = self.source.read(path).map_err(|error| error.to_string())?;
+        self.files.push(path.to_owned());
+        self.referred += bytes.len();
+        if self.referred > MOST_REFERRED || self.files.len() > MOST_FILES {
+            let mib = MOST_REFERRED >> 20;
+            return Err(format!(
+                "the files that it refers to pass the limit of {MOST_FILES} or {mib} MiB"
+            ));
+        }
+        read(&text(&bytes), self).map_err(|cause| Error::load(path, cause).to_string())
+    }
+
+    /// The image's number among the document's.
+    fn image(&mut self, file: ImageFile, named_by: String) -> usize {
+        *self.numbers.entry(file).or_insert_with_key(|file| {
+            self.images.push(Wanted::File(file.clone(), named_by));
+            self.images.len() - 1
+        })
+    }
+
+    fn own_image(&mut self, image: Wanted) -> usize {
+        self.images.push(image);
+        self.images.len() - 1
+    }
+}

@@ -1,0 +1,104 @@
+//! Aseprite's tags and slices, which its own files and its JSON share.
+
+use crate::assets::clips::MOST_FRAMES;
+use crate::assets::{Animation, MAX_SIDE, SheetFile, SheetInfo};
+use crate::base::math::{Repeat, Vec2};
+
+/// The most frames in all of one file's clips.
+const MOST_BEATS: usize = 1 << 20;
+
+/// A run of frames with a name.
+pub(super) struct Tag {
+    pub(super) name: String,
+    pub(super) from: u32,
+    pub(super) to: u32,
+    pub(super) reverse: bool,
+    pub(super) ping_pong: bool,
+    /// How many times it passes, one way or the other. At 0 it never stops.
+    pub(super) passes: u32,
+}
+
+impl Tag {
+    /// What a file with no tags has.
+    pub(super) fn all() -> Self {
+        Self {
+            name: "all".into(),
+            from: 0,
+            to: u32::MAX,
+            reverse: false,
+            ping_pong: false,
+            passes: 0,
+        }
+    }
+}
+
+/// Adds clips to a sheet that has all of its frames.
+#[derive(Default)]
+pub(super) struct Clips {
+    beats: usize,
+}
+
+impl Clips {
+    pub(super) fn add_tag(&mut self, info: &mut SheetInfo, tag: Tag) -> Result<(), String> {
+        let Tag { name, from, to, reverse, ping_pong, passes } = tag;
+        let count = info.frames.len() as u32;
+        if from > to || from >= count {
+            // An export of some of the frames still lists every tag.
+            log::warn!(
+                "the tag {name:?} is left out: it runs from frame {from} to {to}, and its sheet has {count}"
+            );
+            return Ok(());
+        }
+        let (to, turn) = (to.min(count - 1), u32::from(ping_pong && from < to.min(count - 1)));
+        let frames = (0..passes.max(1)).flat_map(|pass| {
+            let back = reverse != (ping_pong && pass % 2 == 1);
+            (turn * pass.min(1)..=to - from)
+                .map(move |step| if back { to - step } else { from + step })
+        });
+        let repeat = match (passes, ping_pong) {
+            (0, true) => Repeat::PingPong,
+            (0, false) => Repeat::Loop,
+            _ => Repeat::Once,
+        };
+        self.add(info, name, frames, repeat)
+    }
+
+    pub(super) fn add(
+        &mut self,
+        info: &mut SheetInfo,
+        name: String,
+        frames: impl Iterator<Item = u32>,
+        repeat: Repeat,
+    ) -> Result<(), String> {
+        let timed = frames.map(|frame| (frame, info.frames[frame as usize].seconds));
+        let animation = Animation::timed(timed).repeat(repeat);
+        self.beats += animation.frames.len();
+        if animation.frames.len() > MOST_FRAMES || self.beats > MOST_BEATS {
+            return Err(format!(
+                "its clip {name:?} passes the limit of {MOST_FRAMES} frames, or {MOST_BEATS} in all clips"
+            ));
+        }
+        info.clips.push((name, animation));
+        Ok(())
+    }
+}
+
+/// Puts the slices' keys in order, gives the frames the pivots of the first that has any, and checks them.
+pub(super) fn settle_pivots(SheetFile { info, cuts }: &mut SheetFile) -> Result<(), String> {
+    info.slices.iter_mut().for_each(|slice| slice.keys.sort_by_key(|key| key.frame));
+    let slice = info.slices.iter().find(|slice| slice.keys.iter().any(|key| key.pivot.is_some()));
+    for ((frame, (_, cut)), number) in info.frames.iter_mut().zip(&*cuts).zip(0..) {
+        let (size, key) = (cut.size.as_vec2(), slice.and_then(|slice| slice.at(number)));
+        frame.pivot = frame.pivot.or(key.and_then(|key| Some(key.pivot? / size)));
+        if frame
+            .pivot
+            .is_some_and(|pivot| !(pivot * size).abs().cmple(Vec2::splat(MAX_SIDE as f32)).all())
+        {
+            return Err(format!(
+                "the pivot of its frame {:?} is over {MAX_SIDE} pixels away",
+                frame.name
+            ));
+        }
+    }
+    Ok(())
+}

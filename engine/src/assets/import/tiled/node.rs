@@ -1,0 +1,294 @@
+//! An XML element or a JSON object, so that one reader serves both of Tiled's forms.
+//!
+//! A node holds its children as the text that they came from. So a layer's millions of cells take
+//! no memory until they are decoded, and every fault can name its line.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use quick_xml::events::Event;
+use quick_xml::{Reader, XmlVersion};
+use serde_json::value::RawValue;
+
+use crate::assets::import::json;
+use crate::base::math::Color;
+
+/// The most elements or brackets within each other. A group of layers takes one in XML and two in JSON.
+const MOST_NESTING: usize = 128;
+/// The largest size, offset or count.
+const MOST: f64 = 1e9;
+
+pub(super) struct Node<'a> {
+    file: &'a str,
+    pub(super) text: &'a str,
+    /// An element's tag, or the key that an object has in another.
+    pub(super) name: Cow<'a, str>,
+    pub(super) is_xml: bool,
+    /// Attributes, or members that are neither arrays nor objects.
+    values: BTreeMap<String, Cow<'a, str>>,
+    children: Vec<(Cow<'a, str>, &'a str)>,
+    /// What lies between an element's tags.
+    inner: &'a str,
+}
+
+impl<'a> Node<'a> {
+    pub(super) fn root(file: &'a str) -> Result<Self, String> {
+        let text = file.trim();
+        if text.starts_with('<') {
+            return Self::element(file, outermost_element(file)?);
+        }
+        json::<&RawValue>(file)?;
+        check_brackets(file)?;
+        Self::object(file, "".into(), text)
+    }
+
+    /// A cause, with the node's place before it.
+    pub(super) fn fault(&self, cause: impl Display) -> String {
+        format!(
+            "{}: {cause}",
+            place(self.file, self.text.as_ptr().addr() - self.file.as_ptr().addr())
+        )
+    }
+
+    pub(super) fn value(&self, key: &str) -> Option<&str> {
+        self.values.get(key).map(Cow::as_ref)
+    }
+
+    /// The names and texts of all of its values.
+    pub(super) fn values(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.values.iter().map(|(key, value)| (key.as_str(), value.as_ref()))
+    }
+
+    /// One that is there and is not empty.
+    pub(super) fn word(&self, key: &str) -> Option<&str> {
+        self.value(key).filter(|value| !value.is_empty())
+    }
+
+    /// Tiled 1.9 wrote `class` where the others write `type`.
+    pub(super) fn class(&self) -> Option<&str> {
+        self.word("type").or(self.word("class"))
+    }
+
+    pub(super) fn number(&self, key: &str) -> Result<Option<f32>, String> {
+        self.parsed(key, "a number within ±1e9", |text| {
+            text.parse()
+                .ok()
+                .filter(|number: &f64| number.abs() <= MOST)
+                .map(|number| number as f32)
+        })
+    }
+
+    pub(super) fn whole<T: TryFrom<i64>>(&self, key: &str) -> Result<Option<T>, String> {
+        self.parsed(key, "a whole number in range", |text| {
+            let number: f64 = text.parse().ok()?;
+            T::try_from(Some(number).filter(|number| number.fract() == 0.0)? as i64).ok()
+        })
+    }
+
+    pub(super) fn needed<T: TryFrom<i64>>(&self, key: &str) -> Result<T, String> {
+        self.whole(key)?.ok_or_else(|| self.fault(format_args!("{key} is missing")))
+    }
+
+    pub(super) fn flag(&self, key: &str) -> Result<Option<bool>, String> {
+        self.parsed(key, "true or false", |text| match text {
+            "1" | "true" => Some(true),
+            "0" | "false" => Some(false),
+            _ => None,
+        })
+    }
+
+    /// One that is not `#RRGGBB` or `#AARRGGBB` counts as not set, as in Tiled.
+    pub(super) fn color(&self, key: &str) -> Option<Color> {
+        Color::of_argb(self.value(key)?.strip_prefix('#')?)
+    }
+
+    pub(super) fn parsed<T>(
+        &self,
+        key: &str,
+        expected: &str,
+        parse: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<Option<T>, String> {
+        let fault = |text: &str| {
+            let shown: String = text.chars().take(40).collect();
+            self.fault(format_args!("{key} is {shown:?}, and must be {expected}"))
+        };
+        self.word(key).map(|text| parse(text.trim()).ok_or_else(|| fault(text))).transpose()
+    }
+
+    /// The text of the first child with this tag or key.
+    pub(super) fn raw(&self, name: &str) -> Option<&'a str> {
+        self.children.iter().find(|(own, _)| own == name).map(|&(_, text)| text)
+    }
+
+    pub(super) fn child(&self, name: &str) -> Result<Option<Self>, String> {
+        self.raw(name).map(|text| self.open(name.to_owned().into(), text)).transpose()
+    }
+
+    /// In XML, its children that have one of `tags`; in JSON, the items or members of `key`.
+    pub(super) fn list<'b>(
+        &'b self,
+        tags: &'b [&str],
+        key: &str,
+    ) -> Result<impl Iterator<Item = Result<Self, String>> + use<'a, 'b>, String> {
+        let items = match self.raw(key).filter(|_| !self.is_xml) {
+            Some(text) if text.starts_with('[') => json::<Vec<&RawValue>>(text)?
+                .into_iter()
+                .map(|item| ("".into(), item.get()))
+                .collect(),
+            Some(text) => self.open("".into(), text)?.children,
+            None => Vec::new(),
+        };
+        let tagged =
+            self.children.iter().filter(|(tag, _)| self.is_xml && tags.contains(&tag.as_ref()));
+        Ok(tagged.cloned().chain(items).map(|(name, text)| self.open(name, text)))
+    }
+
+    /// An element's text, with its entities resolved.
+    pub(super) fn content(&self) -> Result<Cow<'a, str>, String> {
+        if !self.inner.contains('<') && !self.inner.contains('&') && !self.inner.contains('\r') {
+            return Ok(self.inner.into());
+        }
+        let (mut reader, mut content) = (Reader::from_str(self.inner), String::new());
+        loop {
+            match reader.read_event().map_err(|cause| self.fault(cause))? {
+                Event::Eof => return Ok(content.into()),
+                Event::Text(text) => {
+                    content += &text.xml10_content().map_err(|cause| self.fault(cause))?
+                }
+                Event::CData(text) => {
+                    content += &text.xml10_content().map_err(|cause| self.fault(cause))?
+                }
+                Event::GeneralRef(name) => {
+                    let entity = format!("&{};", String::from_utf8_lossy(&name));
+                    content +=
+                        &quick_xml::escape::unescape(&entity).map_err(|cause| self.fault(cause))?;
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn open(&self, name: Cow<'a, str>, text: &'a str) -> Result<Self, String> {
+        if self.is_xml {
+            Self::element(self.file, text)
+        } else {
+            Self::object(self.file, name, text)
+        }
+    }
+
+    fn empty(file: &'a str, name: Cow<'a, str>, text: &'a str, is_xml: bool) -> Self {
+        Self { file, text, name, is_xml, values: BTreeMap::new(), children: Vec::new(), inner: "" }
+    }
+
+    fn object(file: &'a str, name: Cow<'a, str>, text: &'a str) -> Result<Self, String> {
+        let mut node = Self::empty(file, name, text, false);
+        let members: BTreeMap<String, &RawValue> =
+            json(text).map_err(|_| node.fault("an object in braces belongs here"))?;
+        for (key, member) in members {
+            let value = match member.get() {
+                "null" => continue,
+                text if text.starts_with(['[', '{']) => {
+                    node.children.push((key.into(), text));
+                    continue;
+                }
+                text if text.starts_with('"') => {
+                    json::<String>(text).map_err(|cause| node.fault(cause))?.into()
+                }
+                text => text.into(),
+            };
+            node.values.insert(key, value);
+        }
+        Ok(node)
+    }
+
+    fn element(file: &'a str, text: &'a str) -> Result<Self, String> {
+        let mut node = Self::empty(file, tag_of(text).into(), text, true);
+        node.read_element().map_err(|cause| node.fault(cause))?;
+        Ok(node)
+    }
+
+    fn read_element(&mut self) -> Result<(), quick_xml::Error> {
+        let mut reader = Reader::from_str(self.text);
+        let (Event::Start(tag) | Event::Empty(tag)) = reader.read_event()? else { return Ok(()) };
+        for attribute in tag.attributes().with_checks(false) {
+            let attribute = attribute?;
+            let value = attribute.normalized_value(XmlVersion::Implicit1_0)?.into_owned();
+            self.values
+                .insert(String::from_utf8_lossy(attribute.key.as_ref()).into(), value.into());
+        }
+        let start = reader.buffer_position() as usize;
+        loop {
+            let before = reader.buffer_position() as usize;
+            match reader.read_event()? {
+                Event::Start(tag) => _ = reader.read_to_end(tag.name())?,
+                Event::Empty(_) => {}
+                Event::End(_) | Event::Eof => {
+                    self.inner = &self.text[start..before];
+                    return Ok(());
+                }
+                _ => continue,
+            }
+            let child = &self.text[before..reader.buffer_position() as usize];
+            self.children.push((tag_of(child).into(), child));
+        }
+    }
+}
+
+fn tag_of(element: &str) -> &str {
+    element[1..].split([' ', '\t', '\r', '\n', '/', '>']).next().unwrap_or_default()
+}
+
+fn place(file: &str, offset: usize) -> String {
+    let before = &file[..file.floor_char_boundary(offset)];
+    let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count());
+    format!("line {}, column {}", before.matches('\n').count() + 1, column + 1)
+}
+
+fn too_deep(file: &str, offset: usize) -> String {
+    format!("{}: it is nested deeper than the limit of {MOST_NESTING}", place(file, offset))
+}
+
+/// Also checks that it is well formed.
+fn outermost_element(file: &str) -> Result<&str, String> {
+    // The reader would skip a second byte-order mark, and count from after it.
+    let file = file.trim_start_matches('\u{feff}');
+    let (mut reader, mut depth, mut start) = (Reader::from_str(file), 0, 0);
+    loop {
+        let before = reader.buffer_position() as usize;
+        let event = reader.read_event();
+        start = if depth == 0 { before } else { start };
+        match event {
+            Err(cause) => {
+                return Err(format!("{}: {cause}", place(file, reader.error_position() as usize)));
+            }
+            Ok(Event::Eof) => {
+                return Err(format!("{}: the file is cut short", place(file, before)));
+            }
+            Ok(Event::Start(_)) if depth == MOST_NESTING => return Err(too_deep(file, before)),
+            Ok(Event::Start(_)) => depth += 1,
+            Ok(Event::End(_)) if depth > 1 => depth -= 1,
+            Ok(Event::Empty(_)) if depth > 0 => {}
+            Ok(Event::End(_) | Event::Empty(_)) => {
+                return Ok(&file[start..reader.buffer_position() as usize]);
+            }
+            Ok(_) => {}
+        }
+    }
+}
+
+/// serde_json sets no limit on the depth of what it only skips.
+fn check_brackets(file: &str) -> Result<(), String> {
+    let (mut depth, mut quoted, mut bytes) = (0_usize, false, file.bytes().enumerate());
+    while let Some((offset, byte)) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'"' => quoted = !quoted,
+            b'[' | b'{' if !quoted && depth == MOST_NESTING => return Err(too_deep(file, offset)),
+            b'[' | b'{' if !quoted => depth += 1,
+            b']' | b'}' if !quoted => depth -= 1,
+            _ => {}
+        }
+    }
+    Ok(())
+}

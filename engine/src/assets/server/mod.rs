@@ -1,0 +1,119 @@
+//! What has been loaded from files: each path once, in the background if asked, until it is unloaded.
+
+mod blueprint;
+mod images;
+mod loader;
+mod origins;
+mod palettes;
+mod preload;
+mod reload;
+mod solidity;
+#[cfg(feature = "watch")]
+mod watcher;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    Clip, Cut, Document, Font, Handle, Material, Recording, Sheet, Sound, Texture, storable_handle,
+};
+use crate::base::jobs::{Task, Workers};
+use crate::platform::AssetSource;
+pub(crate) use blueprint::{Blueprint, LayerPlan, ObjectPlan};
+use images::Images;
+pub(crate) use loader::Loader;
+pub(crate) use origins::Origin;
+pub use preload::Progress;
+use preload::Queue;
+pub(crate) use solidity::{collider_of, dressed, is_solid};
+#[cfg(feature = "watch")]
+pub(crate) use watcher::Watcher;
+
+/// A handle to a Tiled map or an LDtk level, which can be spawned any number of times.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Map(u32);
+
+storable_handle!(Map);
+
+/// What a file has been loaded as. Each handle converts to one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Asset {
+    /// An image.
+    Texture(Texture),
+    /// An Aseprite file, or a packer's JSON.
+    Sheet(Sheet),
+    /// A Tiled map, or an LDtk project's first level.
+    Map(Map),
+    /// A sound.
+    Sound(Sound),
+    /// A font.
+    Font(Font),
+    /// A shader.
+    Material(Material),
+}
+
+macro_rules! assets {
+    ($($kind:ident),*) => {$(
+        impl From<$kind> for Asset {
+            fn from(handle: $kind) -> Self {
+                Self::$kind(handle)
+            }
+        }
+    )*
+
+        impl From<Asset> for Handle {
+            fn from(asset: Asset) -> Self {
+                match asset {
+                    $(Asset::$kind(handle) => handle.into(),)*
+                }
+            }
+        }
+    };
+}
+assets!(Texture, Sheet, Map, Sound, Font, Material);
+
+/// What a sheet's or a map's file has put in the game.
+#[derive(Default)]
+struct Shelved {
+    sheet: Option<Sheet>,
+    maps: Vec<Map>,
+    /// It is one of the users of each.
+    images: Vec<Texture>,
+    /// What it has made for its animated tile objects.
+    frames: Vec<Texture>,
+    clips: Vec<Clip>,
+    /// The other files that it was read from, images apart.
+    files: Vec<PathBuf>,
+}
+
+#[derive(Default)]
+pub(crate) struct Library {
+    pub(crate) source: Arc<AssetSource>,
+    pub(crate) workers: Workers,
+    images: Images,
+    documents: BTreeMap<PathBuf, Shelved>,
+    /// By handle. No handle is given out twice.
+    maps: Vec<Option<Arc<Blueprint>>>,
+    /// What is on its way.
+    reading: FxHashMap<PathBuf, Task<Document>>,
+    recording: FxHashMap<PathBuf, Task<Recording>>,
+    queue: Queue,
+    /// The files of the materials.
+    shaders: Vec<PathBuf>,
+    /// What the game has given names, for saves.
+    pub(crate) named: BTreeMap<String, Handle>,
+    /// The parts of images that saves have asked for.
+    parts: FxHashMap<(Texture, Cut), Texture>,
+    /// It grows whenever other files are in use.
+    revision: u64,
+}
+
+impl Library {
+    pub(crate) fn blueprint(&self, map: Map) -> Option<&Arc<Blueprint>> {
+        self.maps.get(map.0 as usize)?.as_ref()
+    }
+}

@@ -1,0 +1,40 @@
+//! Sets, sorts and helpers for columns that are indexed by slot.
+
+mod pair_sort;
+mod radix_sort;
+mod slot_set;
+mod sparse_set;
+
+pub(crate) use pair_sort::sort_pairs;
+pub(crate) use radix_sort::Sorter;
+pub(crate) use slot_set::Marks;
+pub(crate) use sparse_set::SparseSet;
+
+/// The places of the bits that are set, lowest first.
+#[inline]
+pub(crate) fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        bit
+    })
+}
+
+/// How many items to [`warm`] at a time: enough to keep memory busy, and few enough to stay in the nearest cache.
+pub(crate) const WARM_BATCH: usize = 64;
+
+/// Reads values only to bring them into the cache. A long loop waits for each miss in turn; in this short
+/// one, they overlap.
+#[inline]
+pub(crate) fn warm(values: impl Iterator<Item = u32>) {
+    std::hint::black_box(values.fold(0, u32::wrapping_add));
+}
+
+/// The item at `index`, after lengthening `items` with `filler` if it is too short.
+#[inline]
+pub(crate) fn grown<T: Clone>(items: &mut Vec<T>, index: usize, filler: T) -> &mut T {
+    if index >= items.len() {
+        items.resize(index + 1, filler);
+    }
+    &mut items[index]
+}

@@ -1,0 +1,453 @@
+//! Convex shapes, and what can be asked of two of them. This and `polygon` alone name parry.
+
+use std::sync::Arc;
+
+use parry2d::math::{Pose2, Rot2};
+use parry2d::query::{
+    ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher, QueryDispatcher, Ray,
+    ShapeCastOptions,
+};
+use parry2d::shape::{Ball, Capsule, ConvexPolygon, Cuboid, Segment, Shape};
+use serde::{Deserialize, Serialize};
+
+use super::boxes::{self, Meeting};
+use super::manifold::{Manifold, ManifoldPoint};
+use super::stored::StoredPiece;
+use super::{Rect, Vec2};
+
+/// Half the length, in pixels, past which a shape is cut down to the part that matters.
+const LONG: f32 = 512.0;
+
+/// A convex shape around its own origin, which is near its middle.
+#[derive(Clone, Debug)]
+pub(crate) enum Convex {
+    Circle(Ball),
+    Box(Cuboid),
+    Capsule(Capsule),
+    Polygon(Arc<ConvexPolygon>),
+    Segment(Segment),
+}
+
+/// A shape's area, the middle of that, and its moment of inertia about there at a density of 1.
+pub(crate) struct Bulk {
+    pub(crate) area: f32,
+    pub(crate) center: Vec2,
+    pub(crate) inertia: f32,
+}
+
+impl Convex {
+    pub(crate) fn circle(radius: f32) -> Self {
+        Self::Circle(Ball::new(radius))
+    }
+
+    pub(crate) fn rect(size: Vec2) -> Self {
+        Self::Box(Cuboid::new(size * 0.5))
+    }
+
+    /// All within `radius` of the line from `-end` to `end`.
+    pub(crate) fn capsule(end: Vec2, radius: f32) -> Self {
+        match (end == Vec2::ZERO, radius == 0.0) {
+            (true, _) => Self::circle(radius),
+            (false, true) => Self::Segment(Segment::new(-end, end)),
+            (false, false) => Self::Capsule(Capsule::new(-end, end, radius)),
+        }
+    }
+
+    /// `None` unless the corners, taken either way round, enclose something.
+    pub(super) fn polygon(mut corners: Vec<Vec2>) -> Option<Self> {
+        if super::polygon::signed_area(&corners) < 0.0 {
+            corners.reverse();
+        }
+        ConvexPolygon::from_convex_polyline(corners).map(|polygon| Self::Polygon(Arc::new(polygon)))
+    }
+
+    /// Stretched by `scale`. A radius takes the larger factor, and a polygon too flat to be one
+    /// becomes the box around it.
+    pub(crate) fn scaled(&self, scale: Vec2) -> Self {
+        let evenly = scale.abs().max_element();
+        match self {
+            _ if scale == Vec2::ONE => self.clone(),
+            Self::Circle(ball) => Self::circle(ball.radius * evenly),
+            Self::Box(cuboid) => Self::rect(cuboid.half_extents * 2.0 * scale.abs()),
+            Self::Capsule(capsule) => {
+                Self::capsule(capsule.segment.b * scale, capsule.radius * evenly)
+            }
+            Self::Segment(segment) => Self::capsule(segment.b * scale, 0.0),
+            Self::Polygon(polygon) => {
+                Self::polygon(polygon.points().iter().map(|&corner| corner * scale).collect())
+                    .unwrap_or_else(|| {
+                        Self::rect(self.at(Vec2::ZERO, Vec2::X).bounds().size() * scale.abs())
+                    })
+            }
+        }
+    }
+
+    /// With its outline moved inwards by about `depth`, which must be under [`Self::inner_radius`].
+    pub(crate) fn shrunk(&self, depth: f32) -> Self {
+        match self {
+            Self::Circle(ball) => Self::circle(ball.radius - depth),
+            Self::Box(cuboid) => Self::rect((cuboid.half_extents - depth) * 2.0),
+            Self::Capsule(capsule) => Self::capsule(capsule.segment.b, capsule.radius - depth),
+            Self::Polygon(_) => self.scaled(Vec2::splat(1.0 - depth / self.inner_radius())),
+            Self::Segment(_) => self.clone(),
+        }
+    }
+
+    /// The radius of the largest circle around its origin that it holds.
+    pub(crate) fn inner_radius(&self) -> f32 {
+        match self {
+            Self::Circle(Ball { radius }) | Self::Capsule(Capsule { radius, .. }) => *radius,
+            Self::Box(cuboid) => cuboid.half_extents.min_element(),
+            Self::Polygon(polygon) => {
+                let sides = polygon.points().iter().zip(polygon.normals());
+                sides.map(|(corner, normal)| corner.dot(*normal)).fold(f32::MAX, f32::min)
+            }
+            Self::Segment(_) => 0.0,
+        }
+    }
+
+    pub(crate) fn bulk(&self) -> Bulk {
+        let properties = self.parry().mass_properties(1.0);
+        Bulk {
+            area: properties.mass(),
+            center: properties.local_com,
+            inertia: properties.principal_inertia(),
+        }
+    }
+
+    /// Placed with its origin at `position` and its x axis along the unit vector `facing`.
+    #[inline]
+    pub(crate) fn at(&self, position: Vec2, facing: Vec2) -> Placed<'_> {
+        Placed { shape: self, position, facing }
+    }
+
+    fn parry(&self) -> &dyn Shape {
+        match self {
+            Self::Circle(shape) => shape,
+            Self::Box(shape) => shape,
+            Self::Capsule(shape) => shape,
+            Self::Polygon(shape) => shape.as_ref(),
+            Self::Segment(shape) => shape,
+        }
+    }
+}
+
+/// A convex shape and where its origin is in something larger.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "StoredPiece", try_from = "StoredPiece")]
+pub(crate) struct Piece {
+    pub(crate) shape: Convex,
+    pub(crate) center: Vec2,
+}
+
+impl Piece {
+    /// All within `radius` of the line between two points.
+    pub(crate) fn capsule(from: Vec2, to: Vec2, radius: f32) -> Self {
+        Self { shape: Convex::capsule((to - from) * 0.5, radius), center: from.midpoint(to) }
+    }
+
+    /// Placed as part of something at `position` that faces along `facing`.
+    #[inline]
+    pub(crate) fn at(&self, position: Vec2, facing: Vec2) -> Placed<'_> {
+        self.shape.at(position + facing.rotate(self.center), facing)
+    }
+}
+
+/// Where something that moves first meets a shape.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Impact {
+    /// The share of the motion made by then. It is 0 if they touch from the start.
+    pub(crate) fraction: f32,
+    pub(crate) point: Vec2,
+    /// Out of the shape that was met.
+    pub(crate) normal: Vec2,
+}
+
+/// A convex shape in the world. Parry is only ever given one pose relative to another, so that
+/// precision does not depend on how far from the origin they are.
+#[derive(Clone, Copy)]
+pub(crate) struct Placed<'a> {
+    pub(crate) shape: &'a Convex,
+    pub(crate) position: Vec2,
+    pub(crate) facing: Vec2,
+}
+
+impl Placed<'_> {
+    #[inline]
+    pub(crate) fn bounds(&self) -> Rect {
+        let around = |half: Vec2| Rect { min: -half, max: half };
+        let extent = match self.shape {
+            Convex::Circle(ball) => around(Vec2::splat(ball.radius)),
+            Convex::Box(Cuboid { half_extents: half }) => {
+                around(self.facing.abs() * half.x + self.facing.perp().abs() * half.y)
+            }
+            Convex::Capsule(capsule) => {
+                around(self.facing.rotate(capsule.segment.b).abs() + capsule.radius)
+            }
+            Convex::Segment(segment) => around(self.facing.rotate(segment.b).abs()),
+            Convex::Polygon(polygon) => {
+                let corners = polygon.points().iter().map(|&corner| self.facing.rotate(corner));
+                corners.fold(Rect::NOTHING, |bounds, corner| {
+                    bounds.union(Rect { min: corner, max: corner })
+                })
+            }
+        };
+        extent.translated(self.position)
+    }
+
+    /// Visits the corners of its core in order, and returns the radius by which that is rounded.
+    pub(crate) fn core(&self, visit: impl FnMut(Vec2)) -> f32 {
+        let (corners, radius): (&[Vec2], _) = match self.shape {
+            Convex::Circle(ball) => (&[Vec2::ZERO], ball.radius),
+            Convex::Box(cuboid) => {
+                (&Rect::from_corners(-cuboid.half_extents, cuboid.half_extents).corners(), 0.0)
+            }
+            Convex::Capsule(capsule) => (&[capsule.segment.a, capsule.segment.b], capsule.radius),
+            Convex::Segment(segment) => (&[segment.a, segment.b], 0.0),
+            Convex::Polygon(polygon) => (polygon.points(), 0.0),
+        };
+        corners.iter().map(|&corner| self.outside(corner)).for_each(visit);
+        radius
+    }
+
+    /// Of the normals of its sides, either way, the nearest to `normal`. A round shape has none.
+    pub(crate) fn nearest_side(&self, normal: Vec2) -> Option<Vec2> {
+        let sides: &[Vec2] = match self.shape {
+            Convex::Box(_) => &[Vec2::X, Vec2::Y],
+            Convex::Segment(segment) => &[segment.b.perp().normalize_or_zero()],
+            Convex::Polygon(polygon) => polygon.normals(),
+            Convex::Circle(_) | Convex::Capsule(_) => &[],
+        };
+        let sides = sides.iter().map(|&side| self.facing.rotate(side));
+        sides
+            .map(|side| side * side.dot(normal).signum())
+            .max_by(|a, b| a.dot(normal).total_cmp(&b.dot(normal)))
+    }
+
+    /// Whether the two overlap or touch.
+    pub(crate) fn touches(&self, other: &Placed<'_>) -> bool {
+        let tested = DefaultQueryDispatcher.intersection_test(
+            &self.pose_of(other),
+            self.shape.parry(),
+            other.shape.parry(),
+        );
+        tested.is_ok_and(|found| found.intersecting)
+    }
+
+    /// Whether it overlaps or touches `area`, which may be far larger.
+    pub(crate) fn touches_rect(&self, area: Rect) -> bool {
+        let bounds = self.bounds();
+        let near = Rect { min: area.min.max(bounds.min), max: area.max.min(bounds.max) };
+        let fills_bounds = matches!(self.shape, Convex::Box(_)) && self.facing == Vec2::X;
+        bounds.touches(area)
+            && (fills_bounds
+                || area.encloses(bounds)
+                || self.touches(&Convex::rect(near.size()).at(near.center(), Vec2::X)))
+    }
+
+    /// Its nearest point to `point`, which is `point` itself if that is inside.
+    pub(crate) fn nearest_to(&self, point: Vec2) -> Vec2 {
+        let found =
+            self.shape.parry().project_local_point(self.inside(point - self.position), true);
+        if found.is_inside { point } else { self.outside(found.point) }
+    }
+
+    /// Where the two are within `margin` of each other. The normal points towards `other`.
+    #[inline(always)]
+    pub(crate) fn manifold(&self, other: &Placed<'_>, margin: f32) -> Option<Manifold> {
+        match (self.shape, other.shape) {
+            // Through parry, a step of a pile of circles takes 1.2 times as long.
+            (Convex::Circle(a), Convex::Circle(b)) => {
+                let between = other.position - self.position;
+                let distance = between.length();
+                let separation = distance - a.radius - b.radius;
+                (separation <= margin).then(|| {
+                    let normal = if distance > 1e-6 { between / distance } else { Vec2::Y };
+                    let point = self.position + normal * (a.radius + separation * 0.5);
+                    Manifold::new(normal, ManifoldPoint { point, separation, feature: 0 }, None)
+                })
+            }
+            (
+                &Convex::Box(Cuboid { half_extents: a }),
+                &Convex::Box(Cuboid { half_extents: b }),
+            ) if a.max(b).cmple(Vec2::splat(LONG)).all() => {
+                match boxes::meeting((self, a), (other, b), margin) {
+                    Meeting::Apart => None,
+                    Meeting::SideOn(manifold) => Some(manifold),
+                    Meeting::Unknown => self.general_manifold(other, margin),
+                }
+            }
+            _ => self.general_manifold(other, margin),
+        }
+    }
+
+    fn general_manifold(&self, other: &Placed<'_>, margin: f32) -> Option<Manifold> {
+        let (own, others) = (self.trimmed(other, margin), other.trimmed(self, margin));
+        self.or_part(&own).parry_manifold(&other.or_part(&others), margin)
+    }
+
+    /// Of a very long box or segment, the part within `reach` of `other`. Parry's answers lose precision
+    /// with the size of a shape.
+    fn trimmed(&self, other: &Placed<'_>, reach: f32) -> Option<Piece> {
+        let window = || {
+            let bounds = other.bounds();
+            (self.inside(bounds.center() - self.position), bounds.size().length() + reach + 16.0)
+        };
+        match *self.shape {
+            Convex::Box(Cuboid { half_extents: half }) if half.max_element() > LONG => {
+                let (middle, reach) = window();
+                let middle = middle.clamp(-half, half);
+                let part =
+                    Rect { min: (middle - reach).max(-half), max: (middle + reach).min(half) };
+                Some(Piece::rect(part))
+            }
+            Convex::Segment(Segment { b: end, .. }) if end.abs().max_element() > LONG => {
+                let ((middle, reach), (way, half)) = (window(), end.normalize_and_length());
+                let along = middle.dot(way).clamp(-half, half);
+                Some(Piece::capsule(
+                    way * (along - reach).max(-half),
+                    way * (along + reach).min(half),
+                    0.0,
+                ))
+            }
+            _ => None,
+        }
+    }
+
+    fn or_part<'a>(&'a self, part: &'a Option<Piece>) -> Placed<'a> {
+        part.as_ref().map_or(*self, |part| part.at(self.position, self.facing))
+    }
+
+    fn parry_manifold(&self, other: &Placed<'_>, margin: f32) -> Option<Manifold> {
+        let (mut found, a, b) =
+            (ContactManifold::<(), ()>::new(), self.shape.parry(), other.shape.parry());
+        DefaultQueryDispatcher
+            .contact_manifold_convex_convex(
+                &self.pose_of(other),
+                a,
+                b,
+                None,
+                None,
+                margin,
+                &mut found,
+            )
+            .ok()?;
+        let mut points =
+            found.points.iter().filter(|point| point.dist <= margin).map(|point| ManifoldPoint {
+                point: self.outside(point.local_p1 + found.local_n1 * point.dist * 0.5),
+                separation: point.dist,
+                feature: point.fid1.0.rotate_left(12) ^ point.fid2.0,
+            });
+        Some(Manifold::new(
+            self.facing.rotate(found.local_n1).try_normalize()?,
+            points.next()?,
+            points.next(),
+        ))
+    }
+
+    /// Where `moving` first meets this shape as it goes by `motion`.
+    pub(crate) fn hit_by(&self, moving: &Placed<'_>, motion: Vec2) -> Option<Impact> {
+        self.or_part(&self.trimmed(moving, motion.length())).parry_impact(moving, motion)
+    }
+
+    fn parry_impact(&self, moving: &Placed<'_>, motion: Vec2) -> Option<Impact> {
+        let (pose, along) = (self.pose_of(moving), self.inside(motion));
+        let (fraction, point, normal) = match moving.shape {
+            Convex::Circle(Ball { radius: 0.0 }) => {
+                let hit = self.shape.parry().cast_local_ray_and_get_normal(
+                    &Ray::new(pose.translation, along),
+                    1.0,
+                    true,
+                )?;
+                (hit.time_of_impact, pose.translation + along * hit.time_of_impact, hit.normal)
+            }
+            shape => {
+                let options = ShapeCastOptions::with_max_time_of_impact(1.0);
+                let hit = DefaultQueryDispatcher
+                    .cast_shapes(&pose, along, self.shape.parry(), shape.parry(), options)
+                    .ok()??;
+                (hit.time_of_impact, hit.witness1, hit.normal1)
+            }
+        };
+        let normal = self
+            .facing
+            .rotate(normal)
+            .try_normalize()
+            .unwrap_or((-motion).normalize_or(Vec2::NEG_Y));
+        // Where two corners meet, parry gives any direction between their sides.
+        let normal = match (self.nearest_side(normal), moving.nearest_side(normal)) {
+            (Some(own), Some(other)) => {
+                if other.dot(normal) > own.dot(normal) {
+                    other
+                } else {
+                    own
+                }
+            }
+            _ => normal,
+        };
+        Some(Impact { fraction, point: self.outside(point), normal })
+            .filter(|impact| impact.point.is_finite())
+    }
+
+    /// `other`'s pose in this shape's own space.
+    fn pose_of(&self, other: &Placed<'_>) -> Pose2 {
+        let facing = self.inside(other.facing);
+        Pose2::from_parts(
+            self.inside(other.position - self.position),
+            Rot2::from_cos_sin_unchecked(facing.x, facing.y),
+        )
+    }
+
+    /// A direction of the world, in this shape's own space.
+    fn inside(&self, direction: Vec2) -> Vec2 {
+        Vec2::new(self.facing.dot(direction), self.facing.perp_dot(direction))
+    }
+
+    /// A point of this shape's own space, in the world.
+    fn outside(&self, point: Vec2) -> Vec2 {
+        self.position + self.facing.rotate(point)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::math::Rng;
+
+    #[test]
+    fn boxes_meet_as_parry_has_them() {
+        let (mut rng, mut met) = (Rng::new(1), 0);
+        for _ in 0..20_000 {
+            let shapes =
+                [(); 2].map(|()| Convex::rect(rng.point_in(Rect::new(2.0, 2.0, 30.0, 30.0))));
+            let [a, b] = shapes.each_ref().map(|shape| {
+                shape.at(rng.point_in(Rect::new(0.0, 0.0, 40.0, 40.0)), rng.direction())
+            });
+            let (own, general) = (a.manifold(&b, 0.5), a.general_manifold(&b, 0.5));
+            let Some((own, general)) = own.zip(general) else {
+                assert!(
+                    own.or(general).is_none_or(|only| only.separation() > 0.0),
+                    "{own:?}, {general:?}"
+                );
+                continue;
+            };
+            // Two sides can be equally good.
+            if own.normal.abs_diff_eq(general.normal, 1e-4)
+                && own.points().len() == general.points().len()
+            {
+                assert!(
+                    (own.separation() - general.separation()).abs() < 1e-3,
+                    "{own:?}, {general:?}"
+                );
+                assert!(own.middle().abs_diff_eq(general.middle(), 1e-3), "{own:?}, {general:?}");
+                met += 1;
+            } else {
+                assert!(
+                    (own.separation() - general.separation()).abs() < 0.5,
+                    "{own:?}, {general:?}"
+                );
+            }
+        }
+        assert!(met > 8_000, "{met}");
+    }
+}

@@ -1,0 +1,94 @@
+//! Geometry, colour and randomness. Nothing here knows of the rest of the engine.
+
+mod boxes;
+mod color;
+mod convex;
+mod ease;
+mod layers;
+mod manifold;
+mod noise;
+mod polygon;
+mod rect;
+pub(super) mod rng;
+mod shapes;
+mod stored;
+mod transform;
+
+pub use color::Color;
+pub(crate) use convex::{Convex, Impact, Piece, Placed};
+pub use ease::{Curve, Ease, Repeat};
+pub use glam::{IVec2, UVec2, Vec2, ivec2, uvec2, vec2};
+pub use layers::Layers;
+pub(crate) use manifold::Manifold;
+pub use noise::Noise;
+pub(crate) use noise::cell_bits;
+pub(crate) use polygon::{convex_pieces, welded};
+pub use rect::Rect;
+pub use rng::Rng;
+pub use shapes::Circle;
+pub(crate) use shapes::Quad;
+pub use transform::Transform;
+
+/// The largest magnitude accepted for a coordinate, size, scale or angle. The product of any
+/// three such numbers is still finite.
+pub(crate) const LIMIT: f32 = 1e12;
+
+/// Seconds by which a moment may be missed and still count as reached, since a tenth of a second
+/// in an `f32` is not quite six steps.
+pub(crate) const INSTANT: f64 = 2e-5;
+
+/// Whether a number is finite and within [`LIMIT`].
+#[inline]
+pub(crate) fn is_sane(value: f32) -> bool {
+    value.abs() <= LIMIT
+}
+
+/// Whether both numbers are finite and within [`LIMIT`].
+#[inline]
+pub(crate) fn are_sane(value: Vec2) -> bool {
+    is_sane(value.x) & is_sane(value.y)
+}
+
+/// Holds both numbers within [`LIMIT`].
+#[inline]
+pub(crate) fn limited(value: Vec2) -> Vec2 {
+    value.clamp(Vec2::splat(-LIMIT), Vec2::splat(LIMIT))
+}
+
+/// The unit vector at `angle` radians clockwise from the x axis.
+///
+/// Unlike `f32::sin` and `f32::cos`, it gives the same bits on every platform, so a simulation
+/// that uses it repeats exactly.
+#[inline]
+pub fn direction(angle: f32) -> Vec2 {
+    if angle == 0.0 {
+        return Vec2::X;
+    }
+    let (sin, cos) = libm::sincosf(angle);
+    vec2(cos, sin)
+}
+
+/// The angle of a vector, from -π to π: the inverse of [`direction`], and as portable.
+pub fn angle_of(vector: Vec2) -> f32 {
+    libm::atan2f(vector.y, vector.x)
+}
+
+/// The same angle, from -π to π.
+#[inline]
+pub(crate) fn wrapped(angle: f32) -> f32 {
+    use std::f32::consts::{PI, TAU};
+    if angle.abs() <= PI { angle } else { (angle + PI).rem_euclid(TAU) - PI }
+}
+
+/// The point `share` of the way from `from` to `to`; exactly `to` at 1, or when the two are equal.
+#[inline]
+pub(crate) fn between(from: Vec2, to: Vec2, share: f32) -> Vec2 {
+    to + (from - to) * (1.0 - share)
+}
+
+/// The nearest whole numbers. Halves all go up, even those that rounding has left a hair short, so
+/// that moving by a whole number changes nothing else.
+#[inline]
+pub(crate) fn snapped(point: Vec2) -> Vec2 {
+    (point + (0.5 + 1.0 / 256.0)).floor()
+}

@@ -1,0 +1,11 @@
+//! What every floor uses. Nothing here knows of games.
+
+pub(crate) mod cloning;
+pub(crate) mod collections;
+pub(crate) mod error;
+pub(crate) mod hash;
+pub(crate) mod jobs;
+pub(crate) mod macros;
+pub(crate) mod math;
+#[cfg(test)]
+pub(crate) mod testing;

@@ -1,0 +1,126 @@
+//! Text, as a game describes it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::assets::Font;
+use crate::base::macros::setters;
+use crate::base::math::{Color, Vec2};
+
+/// A string and how it looks, for a [`Canvas`](crate::Canvas) or an object. A plain string converts to one.
+///
+/// No character is markup. A line feed starts a line, and right-to-left scripts run that way.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// let mut game = GameManager::new();
+/// let sign = Text::new("Beware of the slime").size(12.0).wrap(80.0).align(Align::Center);
+/// assert!(game.measure_text(&sign).x <= 80.0);
+/// game.spawn(Object::at(vec2(0.0, -40.0)).text(sign));
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Text {
+    /// What it says: up to 1 MiB.
+    pub string: String,
+    /// The font. A character that a TrueType or OpenType font lacks comes from the built-in ones,
+    /// or else from the others of those kinds that the game has loaded.
+    pub font: Font,
+    /// The font's size in pixels. `None` is 16, or a bitmap font's own line height.
+    pub size: Option<f32>,
+    /// The colour. The default is white.
+    pub color: Color,
+    /// The colour of a copy just below and to the right, which keeps it legible on anything. The
+    /// default is none.
+    pub shadow: Color,
+    /// The colour of a rim all round it, as wide as the shadow is far. It costs eight copies. The default is none.
+    pub outline: Color,
+    /// How its lines line up.
+    pub align: Align,
+    /// The width in pixels beyond which a line breaks, between words if it can.
+    pub wrap: Option<f32>,
+    /// Multiplies the distance from line to line.
+    pub line_spacing: f32,
+    /// The point of its box that sits at its position, from (0, 0) at the top left to (1, 1). `None`
+    /// is on the top edge, at the left, middle or right as it is aligned.
+    pub pivot: Option<Vec2>,
+    /// As for a [`Sprite`](crate::Sprite).
+    pub layer: i16,
+    /// As for a [`Sprite`](crate::Sprite).
+    pub depth: f32,
+}
+
+impl Text {
+    /// Anything that prints, such as a string or a number, in the default font.
+    pub fn new(string: impl ToString) -> Self {
+        string.to_string().into()
+    }
+
+    setters! {
+        font: Font,
+        size: f32,
+        color: Color,
+        shadow: Color,
+        outline: Color,
+        align: Align,
+        wrap: f32,
+        line_spacing: f32,
+        pivot: Vec2,
+        layer: i16,
+        depth: f32,
+    }
+
+    /// Centres its lines, and puts its middle at its position.
+    #[must_use]
+    pub fn centered(self) -> Self {
+        self.align(Align::Center).pivot(Vec2::splat(0.5))
+    }
+}
+
+impl From<String> for Text {
+    fn from(string: String) -> Self {
+        Self {
+            string,
+            font: Font::DEFAULT,
+            size: None,
+            color: Color::WHITE,
+            shadow: Color::CLEAR,
+            outline: Color::CLEAR,
+            align: Align::Left,
+            wrap: None,
+            line_spacing: 1.0,
+            pivot: None,
+            layer: 0,
+            depth: 0.0,
+        }
+    }
+}
+
+impl From<&str> for Text {
+    fn from(string: &str) -> Self {
+        Self::new(string)
+    }
+}
+
+/// How the lines of a text line up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Align {
+    /// At their left ends.
+    #[default]
+    Left,
+    /// At their middles.
+    Center,
+    /// At their right ends.
+    Right,
+}
+
+impl Align {
+    /// The share of a line's spare width that lies to its left.
+    pub(crate) fn share(self) -> f32 {
+        match self {
+            Self::Left => 0.0,
+            Self::Center => 0.5,
+            Self::Right => 1.0,
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Numbers that can be tuned while the game runs.
+
+use std::ops::RangeInclusive;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::api::GameManager;
+
+pub(crate) struct Tweak {
+    pub(crate) name: String,
+    /// What the game last gave.
+    pub(crate) default: f32,
+    pub(crate) range: RangeInclusive<f32>,
+    pub(crate) tuned: Option<f32>,
+}
+
+/// In the order in which they were first asked for. Asking takes only `&self`, so that it fits into any expression.
+#[derive(Default)]
+pub(crate) struct Tweaks(Mutex<Vec<Tweak>>);
+
+impl Tweaks {
+    pub(crate) fn list(&self) -> MutexGuard<'_, Vec<Tweak>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn tuned(&self) -> Vec<(String, f32)> {
+        self.list()
+            .iter()
+            .filter_map(|tweak| tweak.tuned.map(|value| (tweak.name.clone(), value)))
+            .collect()
+    }
+
+    /// Resets all the others.
+    pub(crate) fn tune_only(&self, tuned: &[(String, f32)]) {
+        self.list().iter_mut().for_each(|tweak| tweak.tuned = None);
+        tuned.iter().for_each(|(name, value)| self.tune(name, Some(*value)));
+    }
+
+    fn tune(&self, name: &str, value: Option<f32>) {
+        self.with(name, |tweak| tweak.tuned = value.filter(|value| value.is_finite()));
+    }
+
+    fn with<R>(&self, name: &str, act: impl FnOnce(&mut Tweak) -> R) -> R {
+        let mut list = self.list();
+        let index = list.iter().position(|tweak| tweak.name == name).unwrap_or_else(|| {
+            list.push(Tweak { name: name.to_owned(), default: 0.0, range: 0.0..=1.0, tuned: None });
+            list.len() - 1
+        });
+        act(&mut list[index])
+    }
+}
+
+/// Tuning.
+impl GameManager {
+    /// Returns `default`, until a slider of this name in the devtools (F7) is moved. Tuned values are not
+    /// saved: write the one that feels right back into the code.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// let mut game = GameManager::new();
+    /// assert_eq!(game.tweak("jump", 300.0, 100.0..=600.0), 300.0);
+    /// game.set_tweak("jump", 420.0);
+    /// assert_eq!(game.tweak("jump", 300.0, 100.0..=600.0), 420.0);
+    /// ```
+    pub fn tweak(&self, name: &str, default: f32, range: RangeInclusive<f32>) -> f32 {
+        self.tweaks.with(name, |tweak| {
+            (tweak.default, tweak.range) = (default, range);
+            tweak.tuned.unwrap_or(default)
+        })
+    }
+
+    /// Tunes a value as its slider does, or with `None` or a number that is not finite, resets it.
+    pub fn set_tweak(&mut self, name: &str, value: impl Into<Option<f32>>) {
+        self.tweaks.tune(name, value.into());
+    }
+}

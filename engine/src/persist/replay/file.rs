@@ -1,0 +1,76 @@
+//! A replay's records, as they are written or played.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::error::{Error, Result};
+use crate::input::Input;
+use crate::persist::file::{Blob, Journal, REPLAY, decode_next};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Start {
+    pub(crate) game: String,
+    pub(crate) seed: u64,
+    /// What the set-up saw.
+    pub(crate) input: Input,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Record {
+    /// All the tweaks that are tuned, from here on.
+    Tweaks(Vec<(String, f32)>),
+    /// A step begins. With no input, nothing has happened since the last.
+    Step(Option<Box<Input>>),
+    /// What the game learnt from outside.
+    Answer(Blob),
+    /// The state hash as the step ended.
+    Hash(u64),
+}
+
+pub(crate) struct Recorder {
+    path: PathBuf,
+    journal: Journal,
+}
+
+impl Recorder {
+    pub(crate) fn create(path: &Path, start: &Start) -> Result<Self> {
+        let journal = Journal::create(path, start).map_err(|cause| Error::write(path, cause))?;
+        Ok(Self { path: path.to_owned(), journal })
+    }
+
+    pub(crate) fn write(&mut self, record: &Record) -> Result {
+        self.journal.append(record).map_err(|cause| Error::write(&self.path, cause))
+    }
+}
+
+pub(crate) struct Playback {
+    pub(crate) path: PathBuf,
+    body: Vec<u8>,
+    /// Where the record after `next` begins.
+    offset: usize,
+    pub(crate) next: Option<Record>,
+}
+
+impl Playback {
+    pub(crate) fn open(path: &Path) -> Result<(Self, Start)> {
+        let bytes = REPLAY.read(path).map_err(|cause| Error::load(path, cause))?;
+        let mut body = REPLAY.open(&bytes).map_err(|flaw| Error::load(path, flaw))?;
+        let start = decode_next(&mut body).map_err(|cause| damaged(path, &cause))?;
+        let mut playback =
+            Self { path: path.to_owned(), body: body.to_vec(), offset: 0, next: None };
+        playback.take().map(|_| (playback, start))
+    }
+
+    pub(crate) fn take(&mut self) -> Result<Option<Record>> {
+        let mut rest = &self.body[self.offset..];
+        let after = (!rest.is_empty()).then(|| decode_next(&mut rest)).transpose();
+        self.offset = self.body.len() - rest.len();
+        Ok(std::mem::replace(&mut self.next, after.map_err(|cause| damaged(&self.path, &cause))?))
+    }
+}
+
+fn damaged(path: &Path, cause: &str) -> Error {
+    Error::load(path, format!("it is damaged: {cause}"))
+}

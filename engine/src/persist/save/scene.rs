@@ -1,0 +1,198 @@
+//! A scene as a save holds it. Errors are causes alone.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::format::{Column, Names};
+use super::visuals::Trim;
+use super::{Old, SaveFormat};
+use crate::api::GameManager;
+use crate::assets::Texture;
+use crate::base::math::{INSTANT, Rng};
+use crate::draw::{Sprite, Text};
+use crate::persist::file::Blob;
+use crate::physics::StoredPhysics;
+use crate::sim::timers::Duty;
+use crate::sim::tweens::{StoredTween, Tweens};
+use crate::world::{ObjectId, Playing, StoredWorld};
+
+/// No count of steps or handles that a game can reach is above this.
+const MOST_COUNTED: u64 = 1 << 60;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredScene {
+    /// The scene's clock, in steps.
+    elapsed: f64,
+    time_scale: f32,
+    rng: Rng,
+    handles: u64,
+    world: StoredWorld,
+    looks: Vec<(ObjectId, Look)>,
+    #[serde(default)]
+    trim: Trim,
+    physics: StoredPhysics,
+    lifetimes: Vec<(ObjectId, f64)>,
+    tweens: Vec<StoredTween>,
+    listeners: Vec<ObjectId>,
+    components: BTreeMap<String, Column>,
+    /// With whether each has started.
+    behaviours: Vec<(ObjectId, String, bool, Blob)>,
+    state: BTreeMap<String, Blob>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Look {
+    Sprite(Sprite),
+    /// The clip gives the sprite its texture.
+    Clip(Sprite, Playing),
+    Text(Box<Text>),
+}
+
+impl Look {
+    fn of(id: ObjectId, game: &GameManager) -> Option<Self> {
+        match (game.sprite(id), game.world.playing(id)) {
+            (Some(sprite), Some(playing)) => {
+                Some(Self::Clip(Sprite { texture: Texture::WHITE, ..sprite }, playing))
+            }
+            (Some(sprite), None) => Some(Self::Sprite(sprite)),
+            (None, _) => game.text(id).map(|text| Self::Text(text.into())),
+        }
+    }
+
+    fn give(self, id: ObjectId, game: &mut GameManager) {
+        match self {
+            Self::Sprite(sprite) => game.set_sprite(id, sprite),
+            Self::Clip(saved, playing) => {
+                game.restart_animation(id, playing.clip);
+                game.edit_sprite(id, |sprite| {
+                    *sprite = Sprite { texture: sprite.texture, ..saved }
+                });
+                game.world.resume_clip(id, playing);
+                game.await_clip_end(id);
+            }
+            Self::Text(text) => game.set_text(id, *text),
+        }
+    }
+}
+
+impl StoredScene {
+    pub(crate) fn of(game: &GameManager) -> Result<Self, String> {
+        let (format, world) = (&game.save_format, game.world.stored());
+        format.check_names()?;
+        let mut stored = Self {
+            elapsed: game.scene.clock.elapsed,
+            time_scale: game.time_scale(),
+            rng: game.rng.clone(),
+            handles: game.handles,
+            looks: world.ids().filter_map(|id| Some((id, Look::of(id, game)?))).collect(),
+            trim: Trim::of(game, world.ids()),
+            world,
+            physics: game.physics.stored(&game.world),
+            lifetimes: game.scene.timers.lifetimes().filter(|&(id, _)| game.is_alive(id)).collect(),
+            tweens: game.scene.tweens.stored(),
+            listeners: game.scene.listeners.clone(),
+            components: BTreeMap::new(),
+            behaviours: Vec::new(),
+            state: BTreeMap::new(),
+        };
+        for (name, kind) in format.components.newest() {
+            let column = (kind.write)(game).map_err(about(name))?;
+            stored.components.extend((!column.is_empty()).then(|| (name.clone(), column)));
+        }
+        let kinds: Vec<_> = format.behaviours.newest().collect();
+        for (id, behaviour, started) in game.behaviours.all().filter(|&(id, ..)| game.is_alive(id))
+        {
+            let behaviour =
+                behaviour.ok_or("a behaviour is running; save in Game::update or a timer")?;
+            if let Some((name, blob)) =
+                kinds.iter().find_map(|&(name, kind)| Some((name, (kind.write)(behaviour)?)))
+            {
+                stored.behaviours.push((id, name.clone(), started, blob.map_err(about(name))?));
+            }
+        }
+        for (name, kind) in format.states.newest() {
+            let blob = (kind.write)(game).transpose().map_err(about(name))?;
+            stored.state.extend(blob.map(|blob| (name.clone(), blob)));
+        }
+        Ok(stored)
+    }
+
+    /// Takes the place of what the scene on top holds, or changes nothing. `version` is the game's that saved it.
+    pub(crate) fn revive(self, game: &mut GameManager, version: u32) -> Result<(), String> {
+        let state = game.state.clone();
+        game.refill_scene(|game| self.fill(game, version)).inspect_err(|_| game.state = state)
+    }
+
+    fn fill(self, game: &mut GameManager, version: u32) -> Result<(), String> {
+        if !(0.0..MOST_COUNTED as f64).contains(&self.elapsed) || self.handles > MOST_COUNTED {
+            return Err("its clock or its count of handles is out of range".into());
+        }
+        let (before, scene) = (game.scene.clock.seconds(), &mut game.scene);
+        scene.clock.elapsed = self.elapsed;
+        game.world.time = scene.clock.seconds();
+        game.world.begin_step();
+        scene.timers = scene.timers.calls_shifted(game.world.time - before);
+        self.lifetimes
+            .into_iter()
+            .for_each(|(id, time)| scene.timers.set(time.max(INSTANT), Duty::Destroy(id)));
+        scene.listeners = self.listeners;
+        game.set_time_scale(self.time_scale);
+        game.world.revive(self.world, &game.art.textures)?;
+        self.looks.into_iter().for_each(|(id, look)| look.give(id, game));
+        game.scene.tweens =
+            Tweens::revived(self.tweens, &game.world).ok_or("one of its tweens is faulty")?;
+        self.trim.give(game);
+        game.reset_systems();
+        game.physics.revive(&mut game.world, self.physics)?;
+
+        let format = &game.save_format.clone();
+        format.check_names()?;
+        for (name, column) in &self.components {
+            let Some(kind) = known(format, &format.components, "component", name)? else {
+                continue;
+            };
+            for (id, bytes) in column {
+                (kind.read)(game, *id, format, Old { version, bytes }).map_err(about(name))?;
+            }
+        }
+        for (id, name, started, bytes) in &self.behaviours {
+            let Some(kind) = known(format, &format.behaviours, "behaviour", name)? else {
+                continue;
+            };
+            game.behaviours.add(
+                *id,
+                (kind.read)(format, Old { version, bytes }).map_err(about(name))?,
+                *started,
+                &game.world,
+            );
+        }
+        format.states.newest().for_each(|(_, kind)| (kind.remove)(game));
+        for (name, bytes) in &self.state {
+            let Some(kind) = known(format, &format.states, "state", name)? else { continue };
+            (kind.read)(game, format, Old { version, bytes }).map_err(about(name))?;
+        }
+        (game.rng, game.handles) = (self.rng, game.handles.max(self.handles));
+        Ok(())
+    }
+}
+
+/// `None` for a name that is retired.
+fn known<'a, K>(
+    format: &SaveFormat,
+    names: &'a Names<K>,
+    noun: &str,
+    name: &String,
+) -> Result<Option<&'a K>, String> {
+    match names.find(name) {
+        None if !format.retired.contains(name) => {
+            Err(format!("the save format has no {noun} {name:?}; add it, or retire it"))
+        }
+        found => Ok(found),
+    }
+}
+
+fn about(name: &str) -> impl Fn(String) -> String {
+    move |cause| format!("{name:?}: {cause}")
+}

@@ -1,0 +1,44 @@
+//! A scene's lights, emitters, materials and effects, as a save holds them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::api::GameManager;
+use crate::base::math::Color;
+use crate::draw::{Effect, Emitter, Light, Shading};
+use crate::world::ObjectId;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Trim {
+    ambient: Option<Color>,
+    unlit: Vec<i16>,
+    effects: Vec<Effect>,
+    lights: Vec<(ObjectId, Light)>,
+    emitters: Vec<(ObjectId, Emitter)>,
+    materials: Vec<(ObjectId, Shading)>,
+}
+
+impl Trim {
+    pub(crate) fn of(game: &GameManager, ids: impl Iterator<Item = ObjectId>) -> Self {
+        let (unlit, effects) = (game.world.stage.unlit.clone(), game.effects().to_vec());
+        let mut trim = Self { ambient: Some(game.ambient()), unlit, effects, ..Self::default() };
+        for id in ids {
+            trim.lights.extend(game.light(id).map(|light| (id, light)));
+            // It goes on at its rate, with other particles.
+            trim.emitters
+                .extend(game.emitter(id).map(|emitter| (id, emitter.burst(0).prewarmed(true))));
+            trim.materials.extend(game.world.shading(id.slot()).map(|shading| (id, shading)));
+        }
+        trim
+    }
+
+    pub(crate) fn give(self, game: &mut GameManager) {
+        game.set_ambient(self.ambient.unwrap_or(Color::WHITE));
+        game.set_effects(&self.effects);
+        self.unlit.into_iter().for_each(|layer| game.set_unlit(layer, true));
+        self.lights.into_iter().for_each(|(id, light)| game.set_light(id, light));
+        self.emitters.into_iter().for_each(|(id, emitter)| game.set_emitter(id, emitter));
+        self.materials
+            .into_iter()
+            .for_each(|(id, shading)| game.world.set_shading(id, Some(shading)));
+    }
+}

@@ -1,0 +1,162 @@
+//! Where saves are kept, and replacing them whole.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use crate::persist::file::SAVE;
+
+/// Where a game's saves are kept.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SavePlace {
+    /// A folder of this name in the player's data folder: `~/.local/share` or `$XDG_DATA_HOME` on Linux,
+    /// `~/Library/Application Support` on macOS, and `%APPDATA%` on Windows.
+    DataFolder(String),
+    /// This folder. The first save makes it.
+    Folder(PathBuf),
+    /// The manager's memory: for tests and bots.
+    Memory,
+}
+
+/// Files by their names.
+pub(crate) enum Shelf {
+    Folder(PathBuf),
+    Memory(BTreeMap<String, Vec<u8>>),
+    /// With the reason.
+    Nowhere(&'static str),
+}
+
+impl Default for Shelf {
+    fn default() -> Self {
+        Self::Nowhere("the game has no place for saves; call set_save_place")
+    }
+}
+
+impl From<SavePlace> for Shelf {
+    fn from(place: SavePlace) -> Self {
+        match (place, dirs::data_dir()) {
+            (SavePlace::Memory, _) => Self::Memory(BTreeMap::new()),
+            (SavePlace::Folder(folder), _) => Self::Folder(folder),
+            (SavePlace::DataFolder(name), Some(data)) => {
+                let name = name.replace(is_forbidden, "_");
+                Self::Folder(data.join(if check_name(&name).is_ok() {
+                    name
+                } else {
+                    format!("_{name}_")
+                }))
+            }
+            (SavePlace::DataFolder(_), None) => Self::Nowhere("the system names no data folder"),
+        }
+    }
+}
+
+impl Shelf {
+    pub(crate) fn path(&self, file: &str) -> PathBuf {
+        if let Self::Folder(folder) = self { folder.join(file) } else { file.into() }
+    }
+
+    /// Keeps other processes from writing until it is dropped, or this one dies.
+    pub(crate) fn lock(&self) -> io::Result<Option<File>> {
+        let Self::Folder(folder) = self else { return Ok(None) };
+        fs::create_dir_all(folder)?;
+        let lock = File::create(folder.join(".lock"))?;
+        lock.lock().map(|()| Some(lock))
+    }
+
+    pub(crate) fn read(&self, file: &str) -> io::Result<Option<Vec<u8>>> {
+        match self {
+            Self::Folder(folder) => unless_missing(SAVE.read(&folder.join(file))),
+            Self::Memory(files) => Ok(files.get(file).cloned()),
+            Self::Nowhere(why) => Err(io::Error::other(*why)),
+        }
+    }
+
+    /// No file is replaced until all of them are on the disk. It needs the lock.
+    pub(crate) fn write(&mut self, new: &[(String, &[u8])]) -> io::Result<()> {
+        match self {
+            Self::Folder(folder) => replace_whole(folder, new).inspect_err(|_| {
+                new.iter().for_each(|(file, _)| _ = fs::remove_file(draft(folder, file)));
+            })?,
+            Self::Memory(files) => {
+                files.extend(new.iter().map(|(file, bytes)| (file.clone(), bytes.to_vec())))
+            }
+            Self::Nowhere(why) => return Err(io::Error::other(*why)),
+        }
+        Ok(())
+    }
+
+    pub(crate) fn remove(&mut self, file: &str) -> io::Result<()> {
+        match self {
+            Self::Folder(folder) => _ = unless_missing(fs::remove_file(folder.join(file)))?,
+            Self::Memory(files) => _ = files.remove(file),
+            Self::Nowhere(why) => return Err(io::Error::other(*why)),
+        }
+        Ok(())
+    }
+
+    /// In no set order.
+    pub(crate) fn files(&self) -> io::Result<Vec<String>> {
+        match self {
+            Self::Folder(folder) => {
+                let entries = unless_missing(fs::read_dir(folder))?.into_iter().flatten();
+                entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
+            }
+            Self::Memory(files) => Ok(files.keys().cloned().collect()),
+            Self::Nowhere(why) => Err(io::Error::other(*why)),
+        }
+    }
+}
+
+/// Refuses what is not a plain file's name on every system. The error is the cause alone.
+pub(crate) fn check_name(name: &str) -> Result<(), &'static str> {
+    let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
+    if !(1..=200).contains(&name.len()) {
+        Err("its name must have from 1 to 200 bytes")
+    } else if name.contains(is_forbidden) {
+        Err(r#"its name must not hold a control character or any of / \ : * ? " < > |"#)
+    } else if name.starts_with(['.', ' ']) || name.ends_with(['.', ' ']) {
+        Err("its name must not start or end with a dot or a space")
+    } else if matches!(
+        stem.as_bytes(),
+        b"CON"
+            | b"PRN"
+            | b"AUX"
+            | b"NUL"
+            | [b'C', b'O', b'M', b'0'..=b'9']
+            | [b'L', b'P', b'T', b'0'..=b'9']
+    ) {
+        Err("Windows keeps its name for a device")
+    } else {
+        Ok(())
+    }
+}
+
+fn is_forbidden(letter: char) -> bool {
+    letter.is_control() || r#"/\:*?"<>|"#.contains(letter)
+}
+
+fn replace_whole(folder: &Path, new: &[(String, &[u8])]) -> io::Result<()> {
+    for (file, bytes) in new {
+        let mut draft = File::create(draft(folder, file))?;
+        draft.write_all(bytes)?;
+        draft.sync_all()?;
+    }
+    new.iter().try_for_each(|(file, _)| fs::rename(draft(folder, file), folder.join(file)))?;
+    // The new names reach the disk sooner for this. Windows cannot open a folder, and some file systems cannot sync one.
+    _ = File::open(folder).and_then(|folder| folder.sync_all());
+    Ok(())
+}
+
+/// Always the same, so that crashes leave no heap of them.
+fn draft(folder: &Path, file: &str) -> PathBuf {
+    folder.join(format!("{file}.tmp"))
+}
+
+fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        other => other.map(Some),
+    }
+}

@@ -1,0 +1,45 @@
+//! The assets that drawing needs, which are lent to the prepare thread together.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::glyph_cache::GlyphCache;
+use crate::assets::{Materials, Sheets, Textures};
+use crate::draw::Text;
+use crate::text::{Typeset, Typesetter};
+
+/// The default allocates nothing, so it can stand in while the real one is lent out.
+#[derive(Default)]
+pub(crate) struct Art {
+    pub(crate) textures: Textures,
+    pub(crate) sheets: Sheets,
+    pub(crate) materials: Materials,
+    pub(crate) glyphs: GlyphCache,
+    pub(crate) typesetter: LazyTypesetter,
+}
+
+impl Art {
+    pub(crate) fn with(textures: Textures) -> Self {
+        Self { textures, ..Self::default() }
+    }
+}
+
+/// Made by the first text. Its caches change as it measures, which a game may do through `&self`.
+#[derive(Default)]
+pub(crate) struct LazyTypesetter(Mutex<Option<Box<Typesetter>>>);
+
+impl LazyTypesetter {
+    pub(crate) fn get(&mut self) -> &mut Typesetter {
+        self.0
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get_or_insert_with(|| Box::new(Typesetter::new()))
+    }
+
+    pub(crate) fn set(&self, text: &Text) -> Result<Typeset, &'static str> {
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get_or_insert_with(|| Box::new(Typesetter::new()))
+            .set(text)
+    }
+}

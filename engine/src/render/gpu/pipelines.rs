@@ -1,0 +1,130 @@
+//! The pipelines that draw sprites: a lean one, and one for each material, which also takes light.
+
+use std::sync::Arc;
+
+use super::Gpu;
+use super::layouts::{Layouts, Recipe};
+use super::stream::Stream;
+use crate::assets::{Material, Program};
+use crate::render::{FramePacket, Instance};
+
+const BUFFERS: [wgpu::VertexBufferLayout; 2] = [
+    wgpu::VertexBufferLayout {
+        array_stride: size_of::<Instance>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![
+            0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Uint16x4, 4 => Unorm8x4, 5 => Uint16x2
+        ],
+    },
+    wgpu::VertexBufferLayout {
+        array_stride: size_of::<[f32; 4]>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![6 => Float32x4],
+    },
+];
+
+pub(super) struct Shaded {
+    /// `None` until a source has compiled.
+    pipeline: Option<wgpu::RenderPipeline>,
+    /// The last that was tried.
+    source: Arc<str>,
+    params: [f32; 16],
+    buffer: wgpu::Buffer,
+    group: wgpu::BindGroup,
+}
+
+pub(super) struct Pipelines {
+    pub(super) plain: wgpu::RenderPipeline,
+    /// By material.
+    shaded: Vec<Option<Shaded>>,
+    format: wgpu::TextureFormat,
+}
+
+impl Pipelines {
+    pub(super) fn new(gpu: &Gpu, layouts: &Layouts, format: wgpu::TextureFormat) -> Self {
+        let plain = gpu.pipeline(Recipe {
+            source: quadrille_shaders::SPRITE,
+            entry_points: ["q_plain_vertex", "q_plain_fragment"],
+            groups: &[&layouts.view, &layouts.picture],
+            buffers: &BUFFERS[..1],
+            format,
+        });
+        Self { plain, shaded: Vec::new(), format }
+    }
+
+    /// Compiles a game's materials when they are loaded, and the engine's own when they are first needed.
+    pub(super) fn update(
+        &mut self,
+        (gpu, layouts): (&Gpu, &Layouts),
+        packet: &FramePacket,
+        stream: &mut Stream,
+        encoder: &mut wgpu::CommandEncoder,
+    ) {
+        let any_lit = packet.passes.iter().any(|pass| pass.lighting.is_some());
+        let plain = (any_lit || !packet.values.is_empty()).then_some(Material::PLAIN.number());
+        let shaded = packet.batches.iter().map(|batch| batch.material).filter(|&number| number > 0);
+        for number in shaded.chain(plain).map(usize::from) {
+            if let Some(source) = quadrille_shaders::MATERIALS
+                .get(number)
+                .filter(|_| self.shaded.get(number).is_none_or(Option::is_none))
+            {
+                self.compile(gpu, layouts, number, &Arc::from(*source));
+            }
+        }
+        for (number, Program { source, params }) in (Material::FIRST..).zip(&packet.materials) {
+            let shaded = self.compile(gpu, layouts, number, source);
+            if std::mem::replace(&mut shaded.params, *params) != *params {
+                stream.write(gpu, encoder, &shaded.buffer, bytemuck::bytes_of(params));
+            }
+        }
+    }
+
+    /// With its parameters. A material that has not compiled counts as none.
+    pub(super) fn of(&self, material: u16) -> Option<(&wgpu::RenderPipeline, &wgpu::BindGroup)> {
+        [material.into(), 0].into_iter().find_map(|number: usize| {
+            let shaded = self.shaded.get(number)?.as_ref()?;
+            Some((shaded.pipeline.as_ref()?, &shaded.group))
+        })
+    }
+
+    /// Does nothing if that source has been tried.
+    fn compile(
+        &mut self,
+        gpu: &Gpu,
+        layouts: &Layouts,
+        number: usize,
+        source: &Arc<str>,
+    ) -> &mut Shaded {
+        self.shaded.resize_with(self.shaded.len().max(number + 1), || None);
+        let shaded = self.shaded[number].get_or_insert_with(|| {
+            let buffer =
+                gpu.buffer("params", size_of::<[f32; 16]>() as u64, wgpu::BufferUsages::UNIFORM);
+            let group = gpu.bind(&layouts.params, [buffer.as_entire_binding()]);
+            Shaded { pipeline: None, source: "".into(), params: [0.0; 16], buffer, group }
+        });
+        if !Arc::ptr_eq(&std::mem::replace(&mut shaded.source, Arc::clone(source)), source) {
+            puffin::profile_scope!("compile a material");
+            let filters = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal];
+            filters.into_iter().for_each(|filter| gpu.device.push_error_scope(filter));
+            let pipeline = gpu.pipeline(Recipe {
+                source: &quadrille_shaders::with_material(source),
+                entry_points: ["q_full_vertex", "q_full_fragment"],
+                groups: &[&layouts.view, &layouts.picture, &layouts.params, &layouts.picture],
+                buffers: &BUFFERS,
+                format: self.format,
+            });
+            match filters
+                .map(|_| pollster::block_on(gpu.device.pop_error_scope()))
+                .into_iter()
+                .flatten()
+                .next()
+            {
+                Some(error) => log::warn!(
+                    "this device's driver refused a material, whose last good version stays: {error}"
+                ),
+                None => shaded.pipeline = Some(pipeline),
+            }
+        }
+        shaded
+    }
+}

@@ -1,0 +1,56 @@
+//! Getting each frame's bytes to the GPU.
+
+use std::collections::VecDeque;
+
+use wgpu::util::StagingBelt;
+
+use super::Gpu;
+use crate::base::error::Result;
+
+/// The size of a staging buffer. Larger writes are cut to it, so that any buffer serves any frame
+/// and a growing scene leaves no outgrown ones behind.
+const CHUNK_BYTES: usize = 1 << 20;
+/// Frames that the GPU may be behind. Each holds on to its staging buffers.
+const FRAMES_IN_FLIGHT: usize = 2;
+
+/// Reuses staging buffers, where `Queue::write_buffer` would make one for every call.
+pub(super) struct Stream {
+    belt: StagingBelt,
+    in_flight: VecDeque<wgpu::SubmissionIndex>,
+}
+
+impl Stream {
+    pub(super) fn new() -> Self {
+        Self { belt: StagingBelt::new(CHUNK_BYTES as u64), in_flight: VecDeque::new() }
+    }
+
+    /// Sleeps until the GPU has room for another frame.
+    pub(super) fn wait_for_room(&mut self, gpu: &Gpu) -> Result {
+        match self.in_flight.len() >= FRAMES_IN_FLIGHT {
+            true => gpu.wait_for(self.in_flight.pop_front()),
+            false => Ok(()),
+        }
+    }
+
+    pub(super) fn write(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::Buffer,
+        bytes: &[u8],
+    ) {
+        for (chunk, offset) in bytes.chunks(CHUNK_BYTES).zip((0..).step_by(CHUNK_BYTES)) {
+            if let Some(size) = wgpu::BufferSize::new(chunk.len() as u64) {
+                self.belt
+                    .write_buffer(encoder, target, offset, size, &gpu.device)
+                    .copy_from_slice(chunk);
+            }
+        }
+    }
+
+    pub(super) fn submit(&mut self, gpu: &Gpu, encoder: wgpu::CommandEncoder) {
+        self.belt.finish();
+        self.in_flight.push_back(gpu.queue.submit([encoder.finish()]));
+        self.belt.recall();
+    }
+}

@@ -1,0 +1,124 @@
+//! A window's swap chain.
+
+use wgpu::{SurfaceError, TextureFormat};
+
+use super::Gpu;
+use crate::base::error::{Error, Result};
+use crate::base::math::UVec2;
+
+pub(crate) struct Surface {
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    /// Whether the swap chain was made from `config` as it stands, and is still good.
+    configured: bool,
+}
+
+impl Surface {
+    pub(crate) fn new(gpu: &Gpu, surface: wgpu::Surface<'static>, vsync: bool) -> Result<Self> {
+        let offered = surface.get_capabilities(&gpu.adapter);
+        // Blending is in sRGB space, so the format must not convert.
+        let plain = |format: &TextureFormat| {
+            matches!(format, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm)
+        };
+        let format = offered.formats.iter().copied().find(plain).ok_or_else(|| {
+            Error::Gpu(format!(
+                "{} cannot show 8-bit colour in this window; it offers {:?}",
+                gpu.name(),
+                offered.formats
+            ))
+        })?;
+        let config = wgpu::SurfaceConfiguration {
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+            format,
+            width: 1,
+            height: 1,
+            present_mode: if vsync {
+                wgpu::PresentMode::AutoVsync
+            } else {
+                wgpu::PresentMode::AutoNoVsync
+            },
+            desired_maximum_frame_latency: 2,
+            alpha_mode: wgpu::CompositeAlphaMode::Auto,
+            view_formats: Vec::new(),
+        };
+        Ok(Self { surface, config, configured: false })
+    }
+
+    pub(crate) fn format(&self) -> TextureFormat {
+        self.config.format
+    }
+
+    /// The next image to draw to, of `size`, or `None` if this frame must go unseen. The display
+    /// keeps up to `queued` frames waiting.
+    pub(crate) fn acquire(
+        &mut self,
+        gpu: &Gpu,
+        size: UVec2,
+        queued: u32,
+    ) -> Result<Option<wgpu::SurfaceTexture>> {
+        let size = size.min(UVec2::splat(gpu.max_side()));
+        let config = &mut self.config;
+        self.configured &= (config.width, config.height, config.desired_maximum_frame_latency)
+            == (size.x, size.y, queued);
+        (config.width, config.height, config.desired_maximum_frame_latency) =
+            (size.x, size.y, queued);
+        let configure = || self.surface.configure(&gpu.device, config);
+        acquire_or_recover(&mut self.configured, configure, || self.surface.get_current_texture())
+    }
+}
+
+/// Gets an image, making the swap chain afresh where it is outdated or lost.
+fn acquire_or_recover<T>(
+    configured: &mut bool,
+    mut configure: impl FnMut(),
+    mut acquire: impl FnMut() -> Result<T, SurfaceError>,
+) -> Result<Option<T>> {
+    for _ in 0..2 {
+        if !std::mem::replace(configured, true) {
+            configure();
+        }
+        match acquire() {
+            Ok(image) => return Ok(Some(image)),
+            Err(SurfaceError::Outdated | SurfaceError::Lost) => *configured = false,
+            Err(SurfaceError::Timeout) => break,
+            Err(cause) => return Err(Error::Gpu(format!("cannot draw to the window: {cause}"))),
+        }
+    }
+    Ok(None)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether each of `frames` got an image, and how often the swap chain was made.
+    fn play(answers: &[SurfaceError], frames: usize) -> Result<(Vec<bool>, u32)> {
+        let (mut answers, mut configured, mut made) = (answers.iter().cloned(), true, 0);
+        let mut frame = || {
+            acquire_or_recover(&mut configured, || made += 1, || answers.next().map_or(Ok(()), Err))
+        };
+        let shown = (0..frames).map(|_| Ok(frame()?.is_some())).collect::<Result<_>>()?;
+        Ok((shown, made))
+    }
+
+    #[test]
+    fn an_outdated_or_lost_surface_is_made_again_in_the_same_frame() {
+        for error in [SurfaceError::Outdated, SurfaceError::Lost] {
+            assert_eq!(play(&[error], 2).unwrap(), (vec![true, true], 1));
+        }
+    }
+
+    #[test]
+    fn a_timeout_or_a_surface_that_stays_lost_skips_the_frame() {
+        assert_eq!(play(&[SurfaceError::Timeout], 2).unwrap(), (vec![false, true], 0));
+        assert_eq!(
+            play(&[SurfaceError::Lost, SurfaceError::Lost], 2).unwrap(),
+            (vec![false, true], 2)
+        );
+    }
+
+    #[test]
+    fn running_out_of_memory_is_an_error() {
+        assert!(play(&[SurfaceError::OutOfMemory], 1).is_err());
+    }
+}

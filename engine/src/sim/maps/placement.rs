@@ -1,0 +1,139 @@
+//! How a map is to be spawned.
+
+use crate::assets::server::{LayerPlan, Map};
+use crate::base::error::{Error, Result, find_named};
+use crate::base::math::{Vec2, are_sane};
+use crate::world::Collider;
+
+/// A map, where it goes, and what its file leaves unsaid. A [`Map`] converts to one. A name stands for
+/// every layer that has it.
+///
+/// ```no_run
+/// # use quadrille::prelude::*;
+/// # let mut game = GameManager::new();
+/// let map = game.load_map_named("world.ldtk", "Cave")?;
+/// game.spawn_map(
+///     Placement::new(map)
+///         .layer("Entities", 0)
+///         .collider("Walls", [1, 3], Collider::cell())
+///         .collider("Walls", [2], Collider::cell().one_way()),
+/// )?;
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Placement {
+    pub(super) map: Map,
+    pub(super) position: Vec2,
+    pub(super) parallax: bool,
+    pub(super) background: bool,
+    pub(super) colliders: bool,
+    pins: Vec<(String, i16)>,
+    pub(super) solid: Vec<String>,
+    pub(super) unspawned: Vec<String>,
+    pub(super) tile_colliders: Vec<(String, Vec<u32>, Collider)>,
+}
+
+impl Placement {
+    /// At the origin, as its file says.
+    pub fn new(map: Map) -> Self {
+        let (pins, solid, unspawned, tile_colliders) = Default::default();
+        Self {
+            map,
+            position: Vec2::ZERO,
+            parallax: true,
+            background: true,
+            colliders: true,
+            pins,
+            solid,
+            unspawned,
+            tile_colliders,
+        }
+    }
+
+    /// Puts the map's origin at `position`. [`MapInfo::position`](crate::MapInfo) fits levels together.
+    pub fn position(self, position: Vec2) -> Self {
+        Self { position, ..self }
+    }
+
+    /// Draws the named layer in this layer of sprites. Those in front of it count on from there, and
+    /// those behind count back.
+    pub fn layer(mut self, name: &str, sprite_layer: i16) -> Self {
+        self.pins.push((name.into(), sprite_layer));
+        self
+    }
+
+    /// Makes every tile, value or shape of the named layer solid. Tiles that have shapes keep those.
+    pub fn solid(mut self, name: &str) -> Self {
+        self.solid.push(name.into());
+        self
+    }
+
+    /// Lists the named layer's objects and spawns none of them, for the game to make with
+    /// `Object::from(object)` and its own colliders and components.
+    pub fn unspawned(mut self, name: &str) -> Self {
+        self.unspawned.push(name.into());
+        self
+    }
+
+    /// Gives some of the named layer's tiles or IntGrid values a collider, as
+    /// [`Tileset::collider`](crate::Tileset::collider) does.
+    pub fn collider(
+        mut self,
+        name: &str,
+        tiles: impl IntoIterator<Item = u32>,
+        collider: Collider,
+    ) -> Self {
+        self.tile_colliders.push((
+            name.into(),
+            tiles.into_iter().take(1 << 21).collect(),
+            collider,
+        ));
+        self
+    }
+
+    /// Without parallax, every layer lies as in the editor's export.
+    pub fn parallax(self, parallax: bool) -> Self {
+        Self { parallax, ..self }
+    }
+
+    /// Chooses whether a level shows its background, and a Tiled map gives the scene its colour.
+    pub fn background(self, background: bool) -> Self {
+        Self { background, ..self }
+    }
+
+    /// Chooses whether anything gets a collider.
+    pub fn colliders(self, colliders: bool) -> Self {
+        Self { colliders, ..self }
+    }
+
+    /// Checks the names that it was given, and returns each layer's layer of sprites.
+    pub(super) fn sprite_layers(&self, layers: &[LayerPlan]) -> Result<Vec<i16>> {
+        let names = || layers.iter().map(|layer| layer.data.name.as_str());
+        let given =
+            self.pins.iter().map(|(name, _)| name).chain(&self.solid).chain(&self.unspawned);
+        for name in given.chain(self.tile_colliders.iter().map(|(name, ..)| name)) {
+            find_named(names(), name, "the map has no layer")?;
+        }
+        if !are_sane(self.position) {
+            return Err(Error::Invalid(format!("cannot spawn a map at {}", self.position)));
+        }
+        let pin_of =
+            |name: &str| self.pins.iter().rfind(|(own, _)| own == name).map(|&(_, layer)| layer);
+        let first_pin =
+            names().zip(0..).find_map(|(name, index)| Some(pin_of(name)?.saturating_sub(index)));
+        let mut next = first_pin.unwrap_or(-(layers.len() as i16));
+        let numbered = names().map(|name| {
+            let layer = pin_of(name).unwrap_or(next);
+            next = layer.saturating_add(1);
+            layer
+        });
+        Ok(numbered.collect())
+    }
+}
+
+impl From<Map> for Placement {
+    fn from(map: Map) -> Self {
+        Self::new(map)
+    }
+}

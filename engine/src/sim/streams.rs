@@ -1,0 +1,322 @@
+//! Chunks of an endless world, made on other threads around the activators and dropped behind them.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::mem::take;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Object, Rank, System};
+use crate::api::GameManager;
+use crate::base::error::{Error, Result};
+use crate::base::jobs::Task;
+use crate::base::macros::opaque_debug;
+use crate::base::math::{IVec2, Rect, Rng, Vec2, cell_bits, is_sane, ivec2};
+use crate::world::ObjectId;
+
+/// Steps from a chunk's being asked for to its being spawned. The game waits for one that is late, so the
+/// threads' speed changes nothing.
+const DELAY: u64 = 15;
+const MOST_CHUNKS: usize = 4096;
+/// The plan is made afresh when an activator has gone this share of a chunk.
+const STRIDE: f32 = 1.0 / 8.0;
+
+/// One square of a [`Stream`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Chunk {
+    /// Its column and row.
+    pub cell: IVec2,
+    /// What it covers of the world.
+    pub bounds: Rect,
+}
+
+impl Chunk {
+    /// Random numbers that depend only on `seed` and its cell, so that it comes back as it was.
+    pub fn rng(&self, seed: u64) -> Rng {
+        Rng::new(cell_bits(seed, self.cell.to_array().map(i64::from)))
+    }
+}
+
+/// An endless world, of which only the chunks around the [`Activator`](crate::Activator)s exist.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// let mut game = GameManager::new();
+/// game.spawn(Object::new().activator(Activator::new(400.0, 800.0)));
+/// let forest = game.add_stream(Stream::new(vec2(512.0, 512.0), |chunk| {
+///     let (mut rng, room) = (chunk.rng(7), Rect::from_corners(Vec2::ZERO, chunk.bounds.size()));
+///     (0..20).fold(Object::new(), |all, _| all.child(Object::at(rng.point_in(room))))
+/// }))?;
+/// assert!(game.chunk(forest, ivec2(-1, 0)).is_some());
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Stream {
+    generate: Arc<dyn Fn(Chunk) -> Object + Send + Sync>,
+    size: Vec2,
+    reach: f32,
+    cap: usize,
+    within: Option<Rect>,
+}
+
+opaque_debug!(Stream);
+
+impl Stream {
+    /// `generate` runs on another thread, and must depend on nothing but its chunk. Its object is put at the
+    /// chunk's top left corner, and is destroyed with its descendants when the chunk is dropped.
+    pub fn new(
+        chunk_size: Vec2,
+        generate: impl Fn(Chunk) -> Object + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            generate: Arc::new(generate),
+            size: chunk_size,
+            reach: chunk_size.max_element() * 2.0,
+            cap: 128,
+            within: None,
+        }
+    }
+
+    /// Sets how near to an activator a chunk is asked for. One within half of that is made at once, even if the
+    /// game has to wait. The default is two chunks.
+    pub fn reach(self, reach: f32) -> Self {
+        Self { reach, ..self }
+    }
+
+    /// Sets the most chunks that exist or are on their way, up to 4,096; the nearest are chosen. The default is 128.
+    pub fn cap(self, cap: usize) -> Self {
+        Self { cap, ..self }
+    }
+
+    /// Makes only the chunks whose middles are in `area`: one row of them, say.
+    pub fn within(self, area: Rect) -> Self {
+        Self { within: Some(area), ..self }
+    }
+
+    fn chunk(&self, cell: Cell) -> Chunk {
+        let min = IVec2::from(cell).as_vec2() * self.size;
+        Chunk { cell: cell.into(), bounds: Rect { min, max: min + self.size } }
+    }
+
+    /// The cells around any of `centers`, each with its distance. A chunk is kept for half its size beyond the reach.
+    fn around(&self, centers: impl Iterator<Item = Vec2>) -> BTreeMap<Cell, f32> {
+        let (kept, mut near) = (self.reach + self.size.min_element() / 2.0, BTreeMap::new());
+        let span =
+            (kept / self.size).ceil().as_ivec2().min(IVec2::splat(self.cap.isqrt() as i32 + 1));
+        for center in centers {
+            let middle = (center / self.size).floor().as_ivec2();
+            for step in
+                (-span.y..=span.y).flat_map(|y| (-span.x..=span.x).map(move |x| ivec2(x, y)))
+            {
+                let Chunk { cell, bounds } = self.chunk(middle.saturating_add(step).into());
+                let distance = center.distance(center.clamp(bounds.min, bounds.max));
+                if distance <= kept && self.within.is_none_or(|area| area.contains(bounds.center()))
+                {
+                    near.entry(cell.into())
+                        .and_modify(|known| *known = distance.min(*known))
+                        .or_insert(distance);
+                }
+            }
+        }
+        near
+    }
+}
+
+/// A handle to a stream of the scene that added it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StreamId(u64);
+
+/// The event of a chunk being spawned or dropped: the moment to give it back what the player changed in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ChunkEvent {
+    /// Its stream.
+    pub stream: StreamId,
+    /// Its column and row.
+    pub cell: IVec2,
+    /// Its object, which is stale if it was dropped.
+    pub object: ObjectId,
+    /// Whether it was spawned, and not dropped.
+    pub added: bool,
+}
+
+type Cell = [i32; 2];
+
+/// The component of a chunk's object.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct ChunkOf {
+    /// How many streams its scene had added before its own.
+    stream: usize,
+    cell: Cell,
+}
+
+#[derive(Clone)]
+struct Running {
+    id: StreamId,
+    number: usize,
+    stream: Stream,
+    live: BTreeMap<Cell, ObjectId>,
+    /// With the step in which each is due.
+    coming: VecDeque<(Cell, u64, Task<Object>)>,
+    /// The nearest is last.
+    missing: Vec<Cell>,
+    /// Where the activators were, in strides, when the plan was made. It is `None` until the chunks of a
+    /// saved world have been looked for.
+    planned: Option<Vec<Vec2>>,
+    steps: u64,
+}
+
+/// One that has been removed leaves a gap, so that the others keep their numbers.
+#[derive(Clone, Default)]
+struct Streams(Vec<Option<Running>>);
+
+impl System for Streams {
+    const RANK: Rank = Rank::Streams;
+
+    fn run(game: &mut GameManager) {
+        puffin::profile_scope!("streams");
+        let mut all = take(game.system_mut::<Self>());
+        all.0.iter_mut().flatten().for_each(|running| running.step(game));
+        *game.system_mut() = all;
+    }
+
+    fn forget(&mut self) {
+        self.0.iter_mut().flatten().for_each(|running| running.planned = None);
+    }
+}
+
+impl Running {
+    fn step(&mut self, game: &mut GameManager) {
+        self.steps += 1;
+        if self.planned.is_none() {
+            let chunks = game
+                .ids::<ChunkOf>()
+                .into_iter()
+                .filter_map(|id| Some((*game.get::<ChunkOf>(id)?, id)));
+            self.live = chunks
+                .filter(|(of, _)| of.stream == self.number)
+                .map(|(of, id)| (of.cell, id))
+                .collect();
+            (self.coming, self.missing) = Default::default();
+        }
+        let (planned, stride) = (self.planned.get_or_insert_default(), self.stream.size * STRIDE);
+        let strides = || game.world.activators().map(|at| (at / stride).floor());
+        // With no activator, as when the player has died, the world stays.
+        if !strides().eq(planned.iter().copied()) && strides().next().is_some() {
+            planned.clear();
+            planned.extend(strides());
+            self.plan(game);
+        }
+        self.missing
+            .pop()
+            .into_iter()
+            .for_each(|cell| self.ask_for(cell, self.steps + DELAY, game));
+        while let Some((cell, _, task)) = self.coming.pop_front_if(|(_, due, _)| *due <= self.steps)
+        {
+            let object = task.finish_shared().expect("a stream's generator panicked");
+            let object = object
+                .position(self.stream.chunk(cell).bounds.min)
+                .with(ChunkOf { stream: self.number, cell });
+            let object = game.spawn(object);
+            self.live.insert(cell, object);
+            game.send(ChunkEvent { stream: self.id, cell: cell.into(), object, added: true });
+        }
+    }
+
+    fn plan(&mut self, game: &mut GameManager) {
+        self.live.retain(|_, &mut id| game.is_alive(id));
+        let begun: BTreeSet<_> =
+            self.live.keys().copied().chain(self.coming.iter().map(|coming| coming.0)).collect();
+        let mut wanted: Vec<_> = self.stream.around(game.world.activators()).into_iter().collect();
+        wanted.retain(|(cell, distance)| *distance <= self.stream.reach || begun.contains(cell));
+        // Of equally near ones those that exist stay, or chunks that hold activators would creep on for ever.
+        wanted.sort_by_key(|(cell, distance)| (distance.to_bits(), !begun.contains(cell)));
+        wanted.truncate(self.stream.cap);
+        let distances: BTreeMap<_, _> = wanted.iter().copied().collect();
+        self.drop_chunks(game, |cell| !distances.contains_key(cell));
+
+        let pressing = self.stream.reach / 2.0;
+        self.missing.clear();
+        for (cell, distance) in wanted.into_iter().filter(|(cell, _)| !begun.contains(cell)) {
+            if distance <= pressing { self.ask_for(cell, 0, game) } else { self.missing.push(cell) }
+        }
+        self.missing.reverse();
+        self.coming
+            .iter_mut()
+            .filter(|(cell, ..)| distances[cell] <= pressing)
+            .for_each(|(_, due, _)| *due = 0);
+        self.coming.make_contiguous().sort_by_key(|(_, due, _)| *due);
+    }
+
+    fn ask_for(&mut self, cell: Cell, due: u64, game: &mut GameManager) {
+        let (generate, chunk) = (Arc::clone(&self.stream.generate), self.stream.chunk(cell));
+        let task = Task::new(move || Ok(generate(chunk)));
+        game.library.workers.start(&task, due == 0);
+        self.coming.push_back((cell, due, task));
+    }
+
+    fn drop_chunks(&mut self, game: &mut GameManager, doomed: impl Fn(&Cell) -> bool) {
+        self.coming.retain(|(cell, ..)| !doomed(cell));
+        for (cell, object) in self.live.extract_if(.., |cell, _| doomed(cell)) {
+            game.destroy(object);
+            game.send(ChunkEvent { stream: self.id, cell: cell.into(), object, added: false });
+        }
+    }
+}
+
+/// Streams.
+impl GameManager {
+    /// Starts a stream. The nearest chunks around the activators that there are exist when it returns.
+    ///
+    /// # Errors
+    ///
+    /// If its chunks are under a pixel across, its reach is not finite, or its cap is above 4,096.
+    pub fn add_stream(&mut self, stream: Stream) -> Result<StreamId> {
+        let Stream { size, reach, cap, .. } = stream;
+        if !([size.x - 1.0, size.y - 1.0, reach]
+            .iter()
+            .all(|&length| is_sane(length) && length >= 0.0)
+            && cap <= MOST_CHUNKS)
+        {
+            return Err(Error::Invalid(format!(
+                "cannot add a stream: its chunks must be at least a pixel across, its reach finite, and its cap at most {MOST_CHUNKS}"
+            )));
+        }
+        let (id, number) = (StreamId(self.new_handle()), self.system_mut::<Streams>().0.len());
+        let (live, coming, missing, planned, steps) = Default::default();
+        let mut running = Running { id, number, stream, live, coming, missing, planned, steps };
+        running.step(self);
+        self.system_mut::<Streams>().0.push(Some(running));
+        Ok(id)
+    }
+
+    /// Ends a stream, and drops its chunks.
+    pub fn remove_stream(&mut self, id: StreamId) {
+        let found = self
+            .system_mut::<Streams>()
+            .0
+            .iter_mut()
+            .find_map(|own| own.take_if(|own| own.id == id));
+        found.into_iter().for_each(|mut running| running.drop_chunks(self, |_| true));
+    }
+
+    /// The object of one of a stream's chunks, if that exists.
+    pub fn chunk(&self, stream: StreamId, cell: IVec2) -> Option<ObjectId> {
+        self.running_stream(stream)?
+            .live
+            .get(&cell.to_array())
+            .copied()
+            .filter(|&id| self.is_alive(id))
+    }
+
+    /// How many chunks a stream has.
+    pub fn chunk_count(&self, stream: StreamId) -> usize {
+        self.running_stream(stream).map_or(0, |running| running.live.len())
+    }
+
+    fn running_stream(&self, id: StreamId) -> Option<&Running> {
+        self.system::<Streams>()?.0.iter().flatten().find(|running| running.id == id)
+    }
+}

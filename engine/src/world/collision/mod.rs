@@ -1,0 +1,7 @@
+//! Colliders, and their shapes in the quadtree.
+
+pub(super) mod bodies;
+pub(super) mod collider;
+pub(super) mod colliders;
+pub(super) mod crowd;
+pub(super) mod shapes;

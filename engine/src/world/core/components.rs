@@ -1,0 +1,191 @@
+//! A game's own data: values on objects, and one value of each type for the whole game.
+
+use std::any::{Any, TypeId};
+
+use dyn_clone::DynClone;
+use rustc_hash::FxHashMap;
+
+use super::slots::Has;
+use crate::base::collections::SparseSet;
+use crate::world::{ObjectId, World};
+
+/// Any value that can be kept on an object or as game state. There is nothing to derive or register.
+pub trait Component: Clone + Send + Sync + 'static {}
+
+impl<T: Clone + Send + Sync + 'static> Component for T {}
+
+trait Column: Any + DynClone + Send + Sync {
+    fn drop_slot(&mut self, slot: u32);
+    fn set_aside(&mut self, slot: u32, aside: bool);
+    /// Becomes a clone of a column of the same type.
+    fn copy(&mut self, source: &dyn Column);
+    /// Its type's name, if it has a value for the slot.
+    fn name_at(&self, slot: u32) -> Option<&'static str>;
+}
+
+dyn_clone::clone_trait_object!(Column);
+
+impl<T: Component> Column for SparseSet<T> {
+    fn drop_slot(&mut self, slot: u32) {
+        self.remove(slot);
+    }
+
+    fn set_aside(&mut self, slot: u32, aside: bool) {
+        SparseSet::set_aside(self, slot, aside);
+    }
+
+    fn copy(&mut self, source: &dyn Column) {
+        (source as &dyn Any).downcast_ref().into_iter().for_each(|source| self.clone_from(source));
+    }
+
+    fn name_at(&self, slot: u32) -> Option<&'static str> {
+        self.get(slot).map(|_| std::any::type_name::<T>())
+    }
+}
+
+/// A column for each type.
+#[derive(Default)]
+pub(crate) struct Components(FxHashMap<TypeId, Box<dyn Column>>);
+
+impl Clone for Components {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.0.retain(|kind, _| source.0.contains_key(kind));
+        for (&kind, column) in &source.0 {
+            self.0
+                .entry(kind)
+                .and_modify(|own| own.copy(&**column))
+                .or_insert_with(|| column.clone());
+        }
+    }
+}
+
+impl Components {
+    #[inline]
+    pub(crate) fn get<T: Component>(&self, slot: u32) -> Option<&T> {
+        self.column()?.get(slot)
+    }
+
+    #[inline]
+    pub(crate) fn get_mut<T: Component>(&mut self, slot: u32) -> Option<&mut T> {
+        self.column_mut()?.get_mut(slot)
+    }
+
+    pub(crate) fn insert<T: Component>(&mut self, slot: u32, value: T) {
+        let column =
+            self.0.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(SparseSet::<T>::default()));
+        if let Some(column) = typed(column) {
+            column.insert(slot, value);
+        }
+    }
+
+    pub(crate) fn remove<T: Component>(&mut self, slot: u32) -> Option<T> {
+        self.column_mut()?.remove(slot)
+    }
+
+    /// In no set order.
+    pub(crate) fn names(&self, slot: u32) -> impl Iterator<Item = &'static str> {
+        self.0.values().filter_map(move |column| column.name_at(slot))
+    }
+
+    pub(in crate::world) fn drop_slot(&mut self, slot: u32) {
+        self.0.values_mut().for_each(|column| column.drop_slot(slot));
+    }
+
+    /// Those of an object that is not lively are set aside.
+    pub(in crate::world) fn set_aside(&mut self, slot: u32, aside: bool) {
+        self.0.values_mut().for_each(|column| column.set_aside(slot, aside));
+    }
+
+    fn get_two_mut<A: Component, B: Component>(
+        &mut self,
+        a: u32,
+        b: u32,
+    ) -> Option<(&mut A, &mut B)> {
+        if TypeId::of::<A>() == TypeId::of::<B>() {
+            let [a, b] = self.column_mut::<A>()?.get_two_mut(a, b)?;
+            return Some((a, (b as &mut dyn Any).downcast_mut()?));
+        }
+        let [of_a, of_b] = self.0.get_disjoint_mut([&TypeId::of::<A>(), &TypeId::of::<B>()]);
+        Some((typed(of_a?)?.get_mut(a)?, typed(of_b?)?.get_mut(b)?))
+    }
+
+    #[inline]
+    fn column<T: Component>(&self) -> Option<&SparseSet<T>> {
+        (self.0.get(&TypeId::of::<T>())?.as_ref() as &dyn Any).downcast_ref()
+    }
+
+    #[inline]
+    fn column_mut<T: Component>(&mut self) -> Option<&mut SparseSet<T>> {
+        typed(self.0.get_mut(&TypeId::of::<T>())?)
+    }
+}
+
+#[inline]
+fn typed<T: Component>(column: &mut Box<dyn Column>) -> Option<&mut SparseSet<T>> {
+    (column.as_mut() as &mut dyn Any).downcast_mut()
+}
+
+impl World {
+    #[inline]
+    pub(crate) fn component<T: Component>(&self, id: ObjectId) -> Option<&T> {
+        self.components.get(self.slot_of(id)?)
+    }
+
+    #[inline]
+    pub(crate) fn component_mut<T: Component>(&mut self, id: ObjectId) -> Option<&mut T> {
+        self.components.get_mut(self.slot_of(id)?)
+    }
+
+    pub(crate) fn two_components_mut<A: Component, B: Component>(
+        &mut self,
+        a: ObjectId,
+        b: ObjectId,
+    ) -> Option<(&mut A, &mut B)> {
+        self.components.get_two_mut(self.slot_of(a)?, self.slot_of(b)?)
+    }
+
+    pub(crate) fn insert_component<T: Component>(&mut self, id: ObjectId, value: T) {
+        let Some(place) = self.places.get_mut(id) else { return };
+        place.has |= Has::COMPONENTS;
+        self.components.insert(id.slot(), value);
+        if !place.is_lively()
+            && let Some(column) = self.components.column_mut::<T>()
+        {
+            column.set_aside(id.slot(), true);
+        }
+    }
+
+    pub(crate) fn remove_component<T: Component>(&mut self, id: ObjectId) -> Option<T> {
+        let slot = self.slot_of(id)?;
+        self.components.remove(slot)
+    }
+
+    /// The lively objects that have a `T`, by an index that holds until they change.
+    pub(crate) fn nth_with<T: Component>(&self, index: usize) -> Option<ObjectId> {
+        self.places[*self.components.column::<T>()?.slots_in_play().get(index)?].id
+    }
+
+    pub(crate) fn count_with<T: Component>(&self) -> usize {
+        self.components.column::<T>().map_or(0, |column| column.slots().len())
+    }
+
+    pub(crate) fn tidy<T: Component>(&mut self) {
+        self.components.column_mut::<T>().into_iter().for_each(SparseSet::tidy);
+    }
+
+    /// In no set order.
+    pub(crate) fn each_lively_with<T: Component>(&self) -> impl Iterator<Item = ObjectId> {
+        let slots = self.components.column::<T>().map_or(&[][..], SparseSet::slots_in_play);
+        slots.iter().filter_map(|&slot| self.places[slot].id)
+    }
+
+    /// In no set order.
+    pub(crate) fn each_with<T: Component>(&self) -> impl Iterator<Item = ObjectId> {
+        let slots = self.components.column::<T>().map_or(&[][..], SparseSet::slots);
+        slots.iter().filter_map(|&slot| self.places[slot].id)
+    }
+}

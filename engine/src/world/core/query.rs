@@ -1,0 +1,63 @@
+//! Finding the objects in an area.
+
+use std::cell::Cell;
+
+use crate::base::math::{Rect, Vec2};
+use crate::quadtree::Lane;
+use crate::world::{ObjectId, World};
+
+thread_local! {
+    /// A buffer kept between queries, so that they need neither an allocation nor `&mut`.
+    static SCRATCH: Cell<Vec<ObjectId>> = const { Cell::new(Vec::new()) };
+}
+
+/// Hands `read` the ids that `find` lists, once each and oldest first.
+pub(crate) fn with_sorted<R>(
+    find: impl FnOnce(&mut Vec<ObjectId>),
+    read: impl FnOnce(&[ObjectId]) -> R,
+) -> R {
+    let mut found = SCRATCH.take();
+    found.clear();
+    find(&mut found);
+    found.sort_unstable();
+    found.dedup();
+    let result = read(&found);
+    SCRATCH.set(found);
+    result
+}
+
+impl World {
+    /// Hands `read` the objects whose sprite, collider or bare position touches `area`, oldest first.
+    pub(crate) fn with_objects_in<R>(&self, area: Rect, read: impl FnOnce(&[ObjectId]) -> R) -> R {
+        // An area with a NaN or turned inside out fails this, and has nothing in it.
+        if !area.min.cmple(area.max).all() {
+            return read(&[]);
+        }
+        let finite = |corner: Vec2| corner.clamp(Vec2::MIN / 4.0, Vec2::MAX / 4.0);
+        with_sorted(
+            |found| self.find(Rect { min: finite(area.min), max: finite(area.max) }, found),
+            read,
+        )
+    }
+
+    fn find(&self, area: Rect, found: &mut Vec<ObjectId>) {
+        for lane in [Lane::Sprites, Lane::Parallax, Lane::Bare] {
+            self.index.candidates(lane, area, |slot| {
+                let place = &self.places[slot];
+                if place.may_reach(area)
+                    && place.has.lane() == Some(lane)
+                    && self.outline(slot).translated(place.position).touches(area)
+                {
+                    found.extend(place.id);
+                }
+            });
+        }
+        for lane in Lane::COLLIDERS {
+            self.index.candidates(lane, area, |key| {
+                if self.placed_part(key).touches_rect(area) {
+                    found.push(self.parts.id(key).object);
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Warnings about values that the world will not take.
+
+use std::fmt::Arguments;
+
+use super::slots::Has;
+use crate::world::{ObjectId, World};
+
+/// Warnings given before the rest are dropped, so that a bad spawner cannot flood the log.
+const MOST_WARNINGS: u32 = 100;
+
+/// Why a number is refused.
+pub(crate) const OUT_OF_RANGE: &str = "numbers must be finite and within ±1e12";
+
+#[derive(Clone, Default)]
+pub(in crate::world) struct Refusals {
+    given: u32,
+    /// The messages that are given only once.
+    once: Vec<String>,
+}
+
+impl World {
+    /// Warns that a change to an object was refused, once for that object.
+    #[cold]
+    pub(crate) fn refuse(&mut self, id: ObjectId, what: Arguments<'_>) {
+        if let Some(place) =
+            self.places.get_mut(id).filter(|place| !place.has.contains(Has::WARNED))
+        {
+            place.has |= Has::WARNED;
+            self.warn(format_args!("{id}: refused {what}"));
+        }
+    }
+
+    /// Warns unless the same has been said before: for a call that a game may make in every step.
+    #[cold]
+    pub(crate) fn warn_once(&mut self, message: Arguments<'_>) {
+        let text = message.to_string();
+        if self.refusals.given < MOST_WARNINGS && !self.refusals.once.contains(&text) {
+            self.refusals.once.push(text);
+            self.warn(message);
+        }
+    }
+
+    #[cold]
+    pub(crate) fn warn(&mut self, message: Arguments<'_>) {
+        if self.refusals.given < MOST_WARNINGS {
+            self.refusals.given += 1;
+            let last = self.refusals.given == MOST_WARNINGS;
+            log::warn!(
+                "{message}{}",
+                if last { " (no more such warnings will be shown)" } else { "" }
+            );
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! A camera that follows an object.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::macros::setters;
+use crate::base::math::{Rect, Vec2, are_sane, limited, snapped};
+use crate::world::ObjectId;
+
+/// How a camera follows an object. It does so at the end of every step, and stays where it is once
+/// the object is gone.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// let mut game = GameManager::new();
+/// let hero = game.spawn(Object::new());
+/// game.follow(Follow::new(hero).dead_zone(vec2(64.0, 32.0)));
+/// game.set_position(hero, vec2(100.0, 10.0));
+/// game.step();
+/// assert_eq!(game.camera().center, vec2(68.0, 0.0));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Follow {
+    /// What it follows.
+    pub target: ObjectId,
+    /// From the target to the point that is kept in the middle.
+    pub offset: Vec2,
+    /// The seconds in which it makes up about two thirds of its lag. The default is 0: no lag.
+    pub smoothing: f32,
+    /// The size of a box around the middle, in world pixels, within which the target moves freely.
+    pub dead_zone: Vec2,
+    /// The part of the world that it never looks out of, but for its shake. One smaller than the view is centred.
+    pub bounds: Option<Rect>,
+}
+
+impl Follow {
+    /// Keeps `target` exactly in the middle.
+    pub const fn new(target: ObjectId) -> Self {
+        Self { target, offset: Vec2::ZERO, smoothing: 0.0, dead_zone: Vec2::ZERO, bounds: None }
+    }
+
+    setters! {
+        offset: Vec2,
+        smoothing: f32,
+        dead_zone: Vec2,
+        bounds: Rect,
+    }
+
+    pub(in crate::world) fn is_sane(&self) -> bool {
+        let bounds = self.bounds.unwrap_or_default();
+        [self.offset, self.dead_zone, bounds.min, bounds.max].into_iter().all(are_sane)
+            && self.dead_zone.min_element() >= 0.0
+            && self.smoothing >= 0.0
+    }
+
+    /// Where a camera at `center` that sees `extent` of the world is after `dt` seconds.
+    pub(in crate::world) fn chase(
+        &self,
+        center: Vec2,
+        target: Vec2,
+        extent: Vec2,
+        dt: f32,
+    ) -> Vec2 {
+        let (aim, reach) = (target + self.offset, self.dead_zone / 2.0);
+        let goal = self.confine(center.clamp(aim - reach, aim + reach), extent);
+        let left = if self.smoothing > 0.0 { libm::expf(-dt / self.smoothing) } else { 0.0 };
+        self.confine(goal + (center - goal) * left, extent)
+    }
+
+    /// Keeps a centre within the bounds, and within the world, out of which the offset can lead.
+    pub(in crate::world) fn confine(&self, center: Vec2, extent: Vec2) -> Vec2 {
+        limited(self.bounds.map_or(center, |bounds| {
+            let room = ((bounds.size() - extent) / 2.0).max(Vec2::ZERO);
+            center.clamp(bounds.center() - room, bounds.center() + room)
+        }))
+    }
+}
+
+/// Where to draw from under pixel snapping. Each array holds the last step's value and this one's.
+///
+/// A camera that keeps pace with its target at a distance of 10.5 pixels would round to 10 and 11 by
+/// turns, and the target would tremble. So that distance is rounded first.
+pub(in crate::world) fn steadied(drawn: Vec2, center: [Vec2; 2], target: [Vec2; 2]) -> Vec2 {
+    let (moved, pace) = (center[1] - center[0], target[1] - target[0]);
+    let keeps_pace = (moved - pace).abs().cmplt(pace.abs() * 0.25);
+    let wanted = Vec2::select(keeps_pace, target[1] + snapped(center[1] - target[1]), center[1]);
+    // It never goes against the camera's own motion, which would make the background tremble.
+    let backwards =
+        ((wanted - drawn) * moved).cmplt(Vec2::ZERO) & (drawn - center[1]).abs().cmplt(Vec2::ONE);
+    Vec2::select(backwards, drawn, wanted)
+}

@@ -1,0 +1,158 @@
+//! How the world as a whole is shown.
+
+use super::camera_state::Lens;
+use crate::base::collections::grown;
+use crate::base::math::{Color, Vec2, snapped};
+use crate::draw::{Camera, Canvas, CompactSprite, Effect};
+use crate::world::core::slots::Has;
+use crate::world::{ViewportId, World};
+
+const MOST_EFFECTS: usize = 16;
+
+#[derive(Clone)]
+pub(crate) struct Stage {
+    /// Apart from the others, so that the default allocates nothing.
+    pub(in crate::world) main: Lens,
+    pub(in crate::world) others: Vec<Lens>,
+    pub(crate) background: Color,
+    pub(crate) pixel_snap: bool,
+    /// A bit for each layer that sorts by y. It ends after the last word in use.
+    y_sorted: Vec<u64>,
+    /// The layers that scroll at their own pace, in order.
+    pub(crate) parallax: Vec<(i16, Vec2)>,
+    pub(crate) ambient: Color,
+    /// The layers that light does not touch, in order.
+    pub(crate) unlit: Vec<i16>,
+    pub(crate) effects: Vec<Effect>,
+    /// What the game's own update drew, what the rest of the step drew, and the frame's.
+    pub(crate) canvases: [Canvas; 3],
+}
+
+impl Default for Stage {
+    fn default() -> Self {
+        let (others, y_sorted, parallax, canvases) = Default::default();
+        Self {
+            main: Lens::new(ViewportId::MAIN, Default::default()),
+            others,
+            background: Color::BLACK,
+            pixel_snap: false,
+            ambient: Color::WHITE,
+            unlit: Vec::new(),
+            effects: Vec::new(),
+            y_sorted,
+            parallax,
+            canvases,
+        }
+    }
+}
+
+impl Stage {
+    #[inline]
+    pub(crate) fn is_y_sorted(&self, layer: i16) -> bool {
+        let (word, bit) = word_and_bit(layer);
+        self.y_sorted.get(word).is_some_and(|word| word & bit != 0)
+    }
+
+    pub(in crate::world) fn y_sorted_layers(&self) -> Vec<i16> {
+        (i16::MIN..=i16::MAX).filter(|&layer| self.is_y_sorted(layer)).collect()
+    }
+
+    /// Under pixel snapping, the nearest whole pixel.
+    #[inline]
+    pub(crate) fn on_grid(&self, point: Vec2) -> Vec2 {
+        if self.pixel_snap { snapped(point) } else { point }
+    }
+
+    /// How fast a layer scrolls, for the camera's 1.
+    pub(crate) fn pace(&self, layer: i16) -> Vec2 {
+        self.find_parallax(layer).map_or(Vec2::ONE, |found| self.parallax[found].1)
+    }
+
+    /// How far from their own positions `camera` sees the sprites of `layer`.
+    #[inline]
+    pub(crate) fn shift(&self, layer: i16, camera: &Camera) -> Vec2 {
+        let Ok(found) = self.find_parallax(layer) else { return Vec2::ZERO };
+        let scrolled = camera.center * self.parallax[found].1;
+        if self.pixel_snap {
+            snapped(camera.center) - snapped(scrolled)
+        } else {
+            camera.center - scrolled
+        }
+    }
+
+    #[inline]
+    pub(in crate::world) fn flags_for(&self, sprite: Option<&CompactSprite>) -> Has {
+        match sprite {
+            None => Has::empty(),
+            Some(sprite) if self.find_parallax(sprite.layer).is_ok() => Has::SPRITE | Has::PARALLAX,
+            Some(_) => Has::SPRITE,
+        }
+    }
+
+    #[inline]
+    fn find_parallax(&self, layer: i16) -> Result<usize, usize> {
+        self.parallax.binary_search_by_key(&layer, |&(layer, _)| layer)
+    }
+}
+
+impl World {
+    pub(crate) fn set_y_sorted(&mut self, layer: i16, sorted: bool) {
+        if self.stage.is_y_sorted(layer) != sorted {
+            let (word, bit) = word_and_bit(layer);
+            *grown(&mut self.stage.y_sorted, word, 0) ^= bit;
+            self.watch.frame = None;
+        }
+    }
+
+    pub(crate) fn set_unlit(&mut self, layer: i16, unlit: bool) {
+        match (self.stage.unlit.binary_search(&layer), unlit) {
+            (Err(place), true) => self.stage.unlit.insert(place, layer),
+            (Ok(place), false) => _ = self.stage.unlit.remove(place),
+            _ => return,
+        }
+        self.watch.frame = None;
+    }
+
+    pub(crate) fn set_effects(&mut self, effects: &[Effect]) {
+        match effects.len() <= MOST_EFFECTS && effects.iter().all(Effect::is_sound) {
+            true => effects.clone_into(&mut self.stage.effects),
+            false => self.warn_once(format_args!(
+                "refused effects: their numbers must be finite, and the limit is {MOST_EFFECTS}"
+            )),
+        }
+    }
+
+    pub(crate) fn set_pixel_snap(&mut self, snap: bool) {
+        if std::mem::replace(&mut self.stage.pixel_snap, snap) != snap {
+            self.watch.frame = None;
+        }
+    }
+
+    pub(crate) fn set_parallax(&mut self, layer: i16, pace: Vec2) {
+        match (self.stage.find_parallax(layer), pace == Vec2::ONE) {
+            _ if !pace.abs().cmple(Vec2::splat(1e3)).all() => {
+                return self
+                    .warn(format_args!("refused the parallax {pace}: it must be within ±1,000"));
+            }
+            (Err(_), true) => return,
+            (Ok(found), false) => return self.stage.parallax[found].1 = pace,
+            (Ok(found), true) => _ = self.stage.parallax.remove(found),
+            (Err(place), false) => self.stage.parallax.insert(place, (layer, pace)),
+        }
+        for slot in 0..self.slot_count() {
+            let sprite = self.sprites[slot as usize];
+            if let Some(id) = self.places[slot]
+                .id
+                .filter(|&id| sprite.layer == layer && self.sprite(id).is_some())
+            {
+                self.set_sprite(id, Some(sprite));
+            }
+        }
+    }
+}
+
+#[inline]
+fn word_and_bit(layer: i16) -> (usize, u64) {
+    let index = usize::from(layer.cast_unsigned());
+    (index / 64, 1 << (index % 64))
+}
