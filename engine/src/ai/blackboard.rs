@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::behaviour_tree::Brain;
+use super::behaviour_tree::TreeAgent;
 use crate::api::GameManager;
 use crate::base::macros::opaque_debug;
 use crate::persist::SaveFormat;
@@ -22,22 +22,22 @@ impl<T: Component + PartialEq> Fact for T {}
 /// The component that holds a fact, so that nothing can change it unnoticed.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(transparent)]
-struct Known<T>(T);
+struct FactComponent<T>(T);
 
-impl<T> From<T> for Known<T> {
+impl<T> From<T> for FactComponent<T> {
     fn from(fact: T) -> Self {
         Self(fact)
     }
 }
 
 /// The types of the facts that have been read.
-pub(crate) type Reads = SmallVec<[TypeId; 4]>;
+pub(crate) type FactTypes = SmallVec<[TypeId; 4]>;
 
 /// An agent's facts, as a tree's condition reads them. The tree wakes when one that was read changes.
 pub struct Board<'a> {
     pub(crate) game: &'a GameManager,
     pub(crate) me: ObjectId,
-    pub(crate) reads: RefCell<Reads>,
+    pub(crate) reads: RefCell<FactTypes>,
 }
 
 opaque_debug!(Board<'_>);
@@ -64,21 +64,21 @@ impl Board<'_> {
 impl GameManager {
     /// The object's fact of type `T`.
     pub fn fact<T: Fact>(&self, id: ObjectId) -> Option<&T> {
-        self.get::<Known<T>>(id).map(|known| &known.0)
+        self.get::<FactComponent<T>>(id).map(|known| &known.0)
     }
 
     /// Gives the object a fact, in place of any other of its type. One that is equal to that wakes nothing.
     pub fn set_fact<T: Fact>(&mut self, id: ObjectId, fact: T) {
         if self.fact(id) != Some(&fact) {
-            self.insert(id, Known(fact));
-            Brain::notice(self, id, TypeId::of::<T>());
+            self.insert(id, FactComponent(fact));
+            TreeAgent::on_fact_changed(self, id, TypeId::of::<T>());
         }
     }
 
     /// Takes the object's fact of type `T` away.
     pub fn remove_fact<T: Fact>(&mut self, id: ObjectId) -> Option<T> {
-        let Known(fact) = self.remove(id)?;
-        Brain::notice(self, id, TypeId::of::<T>());
+        let FactComponent(fact) = self.remove(id)?;
+        TreeAgent::on_fact_changed(self, id, TypeId::of::<T>());
         Some(fact)
     }
 }
@@ -86,13 +86,13 @@ impl GameManager {
 impl Object {
     /// Puts a fact on its blackboard.
     pub fn fact(self, fact: impl Fact) -> Self {
-        self.with(Known(fact))
+        self.with(FactComponent(fact))
     }
 }
 
 impl SaveFormat {
     /// Has worlds saved with their facts of type `T`, as [`Self::component`] does for components.
     pub fn fact<T: Fact + Serialize + DeserializeOwned>(self, name: &str) -> Self {
-        self.wrapped_component::<T, Known<T>>(name)
+        self.wrapped_component::<T, FactComponent<T>>(name)
     }
 }

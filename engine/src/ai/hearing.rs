@@ -69,7 +69,7 @@ impl GameManager {
                 hit.is_none_or(|hit| Some(hit.collider.object) == source)
             };
             let carries = distance <= reach && (distance <= reach * hearing.muffling || is_clear());
-            if carries && source != Some(listener) && self.world.is_lively(listener) {
+            if carries && source != Some(listener) && self.world.is_active(listener) {
                 let heard = Heard { listener, position, source, time };
                 self.set_fact(listener, heard);
                 self.send(heard);

@@ -7,22 +7,22 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::request_queue::{Answer, Queue};
+use super::request_queue::{AnswerFn, RequestQueue};
 use crate::api::GameManager;
 use crate::assets::Tiling;
 use crate::base::error::{Error, Result};
 use crate::base::macros::opaque_debug;
-use crate::base::math::{Circle, IVec2, Transform, Vec2, are_sane, is_sane};
+use crate::base::math::{Circle, IVec2, Transform, Vec2, is_in_range, vec_in_range};
 use crate::physics::Filter;
 use crate::sim::{Rank, System};
 use crate::world::{List, ObjectId};
 
-const MOST_CELLS: u32 = 1 << 22;
+const MAX_CELLS: u32 = 1 << 22;
 
-type Toll = Arc<dyn Fn(IVec2, &GameManager) -> Option<f32> + Send + Sync>;
+type CostFn = Arc<dyn Fn(IVec2, &GameManager) -> Option<f32> + Send + Sync>;
 
 #[derive(Clone, Copy)]
-enum Ground {
+enum PathGrid {
     Tilemap(ObjectId),
     Grid(Tiling),
 }
@@ -44,12 +44,12 @@ enum Ground {
 #[derive(Clone)]
 #[must_use]
 pub struct PathQuery {
-    ground: Ground,
+    grid: PathGrid,
     ends: [Vec2; 2],
     walls: Filter,
     radius: Option<f32>,
     diagonals: bool,
-    toll: Option<Toll>,
+    toll: Option<CostFn>,
     limit: u32,
 }
 
@@ -58,12 +58,12 @@ opaque_debug!(PathQuery);
 impl PathQuery {
     /// Over the cells of an object's tilemap, with or without tiles, as that lies when the path is asked for.
     pub fn on_tilemap(tilemap: ObjectId, from: Vec2, to: Vec2) -> Self {
-        Self::of(Ground::Tilemap(tilemap), [from, to])
+        Self::new(PathGrid::Tilemap(tilemap), [from, to])
     }
 
     /// Over cells that start at the world's origin: for a world of many tilemaps, or of none.
     pub fn on_grid(tiling: Tiling, from: Vec2, to: Vec2) -> Self {
-        Self::of(Ground::Grid(tiling), [from, to])
+        Self::new(PathGrid::Grid(tiling), [from, to])
     }
 
     /// Chooses the colliders that close a cell. The default is [`Filter::SOLID`], which has the walker's own too.
@@ -91,12 +91,12 @@ impl PathQuery {
 
     /// Sets how many cells it goes through before it gives up, up to 4,194,304. The default is 16,384.
     pub fn limit(self, cells: u32) -> Self {
-        Self { limit: cells.min(MOST_CELLS), ..self }
+        Self { limit: cells.min(MAX_CELLS), ..self }
     }
 
-    fn of(ground: Ground, ends: [Vec2; 2]) -> Self {
+    fn new(ground: PathGrid, ends: [Vec2; 2]) -> Self {
         Self {
-            ground,
+            grid: ground,
             ends,
             walls: Filter::SOLID,
             radius: None,
@@ -112,46 +112,46 @@ impl PathQuery {
 pub struct PathId(u64);
 
 #[derive(Clone, Copy)]
-struct Known {
+struct PathNode {
     /// `None` in one that is closed.
     toll: Option<f32>,
     /// The cheapest way to it so far, and the cell before it on that.
     cost: f32,
     from: IVec2,
-    done: bool,
+    visited: bool,
 }
 
 /// One path, part of the way through being found.
 #[derive(Clone)]
-pub(crate) struct Finder {
+pub(crate) struct PathSearch {
     query: PathQuery,
-    answer: Box<dyn Answer<Option<List<Vec2>>>>,
+    answer: Box<dyn AnswerFn<Option<List<Vec2>>>>,
     tiling: Tiling,
-    pose: Transform,
+    transform: Transform,
     /// From a cell's middle to its neighbours', round in order.
-    sides: SmallVec<[Vec2; 6]>,
+    neighbour_offsets: SmallVec<[Vec2; 6]>,
     ends: [IVec2; 2],
-    cells: FxHashMap<IVec2, Known>,
+    nodes: FxHashMap<IVec2, PathNode>,
     /// By the bits of the estimate of the whole way and then of the rest, which sort as those do.
     open: BinaryHeap<Reverse<(u32, u32, [i32; 2])>>,
 }
 
-impl Finder {
+impl PathSearch {
     fn new(
         query: PathQuery,
-        answer: Box<dyn Answer<Option<List<Vec2>>>>,
+        answer: Box<dyn AnswerFn<Option<List<Vec2>>>>,
         game: &GameManager,
     ) -> Result<Self> {
         let refusal = |why| Error::Invalid(format!("cannot look for a path: {why}"));
-        let (tiling, pose) = match query.ground {
-            Ground::Tilemap(id) => game.tilemap(id).map(|map| map.tiling).zip(game.transform(id)),
-            Ground::Grid(tiling) => Some((tiling, Transform::default())),
+        let (tiling, pose) = match query.grid {
+            PathGrid::Tilemap(id) => game.tilemap(id).map(|map| map.tiling).zip(game.transform(id)),
+            PathGrid::Grid(tiling) => Some((tiling, Transform::default())),
         }
         .ok_or_else(|| refusal("its object has no tilemap"))?;
-        let sound =
-            tiling.is_sane() && query.radius.is_none_or(|radius| is_sane(radius) && radius >= 0.0);
+        let sound = tiling.is_valid()
+            && query.radius.is_none_or(|radius| is_in_range(radius) && radius >= 0.0);
         let [Some(from), Some(to)] =
-            query.ends.map(|end| pose.to_local(end).filter(|&end| sound && are_sane(end)))
+            query.ends.map(|end| pose.to_local(end).filter(|&end| sound && vec_in_range(end)))
         else {
             return Err(refusal("its ends, its radius and its cells' size must be finite"));
         };
@@ -159,47 +159,58 @@ impl Finder {
         let edges = corners.iter().zip(corners.iter().cycle().skip(1)).filter(|(a, b)| a != b);
         let sides = edges.map(|(a, b)| a + b).collect();
         let (ends, (cells, open)) = ([from, to].map(|end| tiling.cell_at(end)), Default::default());
-        Ok(Self { query, answer, tiling, pose, sides, ends, cells, open })
+        Ok(Self {
+            query,
+            answer,
+            tiling,
+            transform: pose,
+            neighbour_offsets: sides,
+            ends,
+            nodes: cells,
+            open,
+        })
     }
 
     /// Goes through one cell. Once it has an answer, it returns that.
     fn advance(&mut self, game: &GameManager) -> Option<Option<List<Vec2>>> {
         let [start, goal] = self.ends;
-        if self.cells.is_empty() {
+        if self.nodes.is_empty() {
             // The walker may stand against a wall, and can still leave.
-            self.cells
-                .insert(start, Known { toll: Some(1.0), cost: 0.0, from: start, done: false });
-            let goal_is_open = self.look_at(goal, game).is_some();
+            self.nodes.insert(
+                start,
+                PathNode { toll: Some(1.0), cost: 0.0, from: start, visited: false },
+            );
+            let goal_is_open = self.toll_of(goal, game).is_some();
             self.open.extend(goal_is_open.then_some(Reverse((0, 0, start.into()))));
         }
         let Some(Reverse((.., cell))) = self.open.pop().filter(|_| self.query.limit > 0) else {
             return Some(None);
         };
         let cell = IVec2::from(cell);
-        let known = self.cells.get_mut(&cell).filter(|known| !known.done)?;
-        (known.done, self.query.limit) = (true, self.query.limit - 1);
+        let known = self.nodes.get_mut(&cell).filter(|known| !known.visited)?;
+        (known.visited, self.query.limit) = (true, self.query.limit - 1);
         if cell == goal {
-            return Some(Some(self.way_to(goal)));
+            return Some(Some(self.path_to(goal)));
         }
         let cost = known.cost;
-        let open: SmallVec<[_; 6]> = (0..self.sides.len())
-            .map(|side| self.step(cell, cost, self.sides[side], game))
+        let open: SmallVec<[_; 6]> = (0..self.neighbour_offsets.len())
+            .map(|side| self.relax(cell, cost, self.neighbour_offsets[side], game))
             .collect();
         for (a, b) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
             if self.query.diagonals && open.len() == 4 && open[a] && open[b] {
-                self.step(cell, cost, self.sides[a] + self.sides[b], game);
+                self.relax(cell, cost, self.neighbour_offsets[a] + self.neighbour_offsets[b], game);
             }
         }
         None
     }
 
     /// Returns whether the cell that lies `offset` away is open.
-    fn step(&mut self, from: IVec2, cost: f32, offset: Vec2, game: &GameManager) -> bool {
-        let to = self.tiling.cell_at(self.middle(from) + offset);
-        let Some(toll) = self.look_at(to, game) else { return false };
-        let (cost, rest) = (cost + offset.length() * toll, self.least_way(to));
+    fn relax(&mut self, from: IVec2, cost: f32, offset: Vec2, game: &GameManager) -> bool {
+        let to = self.tiling.cell_at(self.center_of(from) + offset);
+        let Some(toll) = self.toll_of(to, game) else { return false };
+        let (cost, rest) = (cost + offset.length() * toll, self.heuristic(to));
         if let Some(known) =
-            self.cells.get_mut(&to).filter(|known| cost < known.cost && !known.done)
+            self.nodes.get_mut(&to).filter(|known| cost < known.cost && !known.visited)
         {
             (known.cost, known.from) = (cost, from);
             // Rounding would hide the ties that let it go straight on over open ground.
@@ -209,51 +220,52 @@ impl Finder {
     }
 
     /// A cell's toll. Each is looked at once.
-    fn look_at(&mut self, cell: IVec2, game: &GameManager) -> Option<f32> {
+    fn toll_of(&mut self, cell: IVec2, game: &GameManager) -> Option<f32> {
         let (middle, PathQuery { walls, radius, toll, .. }) =
-            (self.pose.to_world(self.middle(cell)), &self.query);
-        let known = self.cells.entry(cell).or_insert_with(|| {
-            let usual = 0.3 * (self.tiling.cell_size() * self.pose.scale).abs().min_element();
+            (self.transform.to_world(self.center_of(cell)), &self.query);
+        let known = self.nodes.entry(cell).or_insert_with(|| {
+            let usual = 0.3 * (self.tiling.cell_size() * self.transform.scale).abs().min_element();
             let toll = toll
                 .as_ref()
                 .map_or(Some(1.0), |toll| toll(cell, game))
                 .filter(|toll| !toll.is_nan());
             let toll = toll
                 .filter(|_| game.is_clear(Circle::new(middle, radius.unwrap_or(usual)), *walls));
-            Known {
+            PathNode {
                 toll: toll.map(|toll| toll.clamp(1.0, 1e6)),
                 cost: f32::INFINITY,
                 from: cell,
-                done: false,
+                visited: false,
             }
         });
         known.toll
     }
 
     /// From a cell to the goal, were nothing in between.
-    fn least_way(&self, from: IVec2) -> f32 {
+    fn heuristic(&self, from: IVec2) -> f32 {
         let (size, steps) = (self.tiling.cell_size(), (self.ends[1] - from).abs().as_vec2());
         let slanted = if self.query.diagonals { steps.min_element() } else { 0.0 };
         match self.tiling.is_rectangular() {
             true => slanted * size.length() + (steps - slanted).dot(size),
-            false => self.middle(from).distance(self.middle(self.ends[1])),
+            false => self.center_of(from).distance(self.center_of(self.ends[1])),
         }
     }
 
-    fn middle(&self, cell: IVec2) -> Vec2 {
+    fn center_of(&self, cell: IVec2) -> Vec2 {
         self.tiling.bounds(cell).center()
     }
 
-    fn way_to(&self, goal: IVec2) -> List<Vec2> {
-        let back = std::iter::successors(Some(goal), |cell| Some(self.cells[cell].from))
+    fn path_to(&self, goal: IVec2) -> List<Vec2> {
+        let back = std::iter::successors(Some(goal), |cell| Some(self.nodes[cell].from))
             .take_while(|&cell| cell != self.ends[0]);
-        let mut points: Vec<_> = back.map(|cell| self.pose.to_world(self.middle(cell))).collect();
+        let mut points: Vec<_> =
+            back.map(|cell| self.transform.to_world(self.center_of(cell))).collect();
         points.reverse();
-        List::in_order(points)
+        List::from_ordered(points)
     }
 }
 
-pub(crate) type Paths = Queue<Finder>;
+pub(crate) type Paths = RequestQueue<PathSearch>;
 
 impl Default for Paths {
     fn default() -> Self {
@@ -296,7 +308,7 @@ impl GameManager {
         query: PathQuery,
         answer: impl FnOnce(&mut Self, Option<List<Vec2>>) + Clone + Send + Sync + 'static,
     ) -> Result<PathId> {
-        let finder = Finder::new(query, Box::new(answer), self)?;
+        let finder = PathSearch::new(query, Box::new(answer), self)?;
         let id = PathId(self.new_handle());
         self.system_mut::<Paths>().waiting.push_back((id.0, finder));
         Ok(id)

@@ -7,20 +7,20 @@ use dyn_clone::DynClone;
 use crate::api::GameManager;
 
 /// What is done with the answer to a question.
-pub(crate) trait Answer<T>: DynClone + Send + Sync {
+pub(crate) trait AnswerFn<T>: DynClone + Send + Sync {
     fn give(self: Box<Self>, game: &mut GameManager, answer: T);
 }
 
-impl<T, F: FnOnce(&mut GameManager, T) + Clone + Send + Sync> Answer<T> for F {
+impl<T, F: FnOnce(&mut GameManager, T) + Clone + Send + Sync> AnswerFn<T> for F {
     fn give(self: Box<Self>, game: &mut GameManager, answer: T) {
         self(game, answer);
     }
 }
 
-dyn_clone::clone_trait_object!(<T> Answer<T>);
+dyn_clone::clone_trait_object!(<T> AnswerFn<T>);
 
 #[derive(Clone)]
-pub(crate) struct Queue<Q> {
+pub(crate) struct RequestQueue<Q> {
     /// Oldest first, each with its handle's number.
     pub(crate) waiting: VecDeque<(u64, Q)>,
     pub(crate) budget: u64,
@@ -28,7 +28,7 @@ pub(crate) struct Queue<Q> {
     pub(crate) spent: u64,
 }
 
-impl<Q> Queue<Q> {
+impl<Q> RequestQueue<Q> {
     pub(crate) fn new(budget: u64) -> Self {
         Self { waiting: VecDeque::new(), budget, spent: 0 }
     }
@@ -39,7 +39,7 @@ impl<Q> Queue<Q> {
         }
     }
 
-    pub(crate) fn load(&self) -> (u64, usize) {
+    pub(crate) fn usage(&self) -> (u64, usize) {
         (self.spent, self.waiting.len())
     }
 }

@@ -3,16 +3,16 @@
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use super::request_queue::{Answer, Queue};
+use super::request_queue::{AnswerFn, RequestQueue};
 use crate::api::GameManager;
 use crate::base::error::{Error, Result};
 use crate::base::macros::opaque_debug;
-use crate::base::math::{Circle, Rect, Vec2, are_sane, direction, is_sane, vec2};
+use crate::base::math::{Circle, Rect, Vec2, direction, is_in_range, vec_in_range, vec2};
 use crate::physics::{Area, Filter};
 use crate::sim::{Rank, System};
 use crate::world::{List, ObjectId};
 
-const MOST_SPOTS: f32 = 65_536.0;
+const MAX_SPOTS: f32 = 65_536.0;
 
 /// One of the places that a [`Search`] looks at.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,13 +27,13 @@ pub struct Spot {
 }
 
 #[derive(Clone)]
-enum Source {
+enum SpotSource {
     Grid(Rect, f32),
     Ring(Circle, u32),
     Objects(Area, Filter),
 }
 
-type Test = Arc<dyn Fn(Spot, &GameManager) -> bool + Send + Sync>;
+type SpotFilter = Arc<dyn Fn(Spot, &GameManager) -> bool + Send + Sync>;
 type Scorer = Arc<dyn Fn(&mut [Spot], &GameManager) + Send + Sync>;
 
 /// A question such as "where is the best place to hide?": spots, filters that they must pass, and scorers
@@ -55,9 +55,9 @@ type Scorer = Arc<dyn Fn(&mut [Spot], &GameManager) + Send + Sync>;
 #[derive(Clone)]
 #[must_use]
 pub struct Search {
-    source: Source,
+    source: SpotSource,
     /// The cheapest first.
-    filters: Vec<(u32, Test)>,
+    filters: Vec<(u32, SpotFilter)>,
     scorers: Vec<(u32, Scorer)>,
 }
 
@@ -67,20 +67,20 @@ opaque_debug!(Search);
 impl Search {
     /// Points `spacing` apart, from the top left corner of `area`.
     pub fn grid(area: Rect, spacing: f32) -> Self {
-        Self::of(Source::Grid(area, spacing))
+        Self::new(SpotSource::Grid(area, spacing))
     }
 
     /// So many points around a circle.
     pub fn ring(center: Vec2, radius: f32, count: u32) -> Self {
-        Self::of(Source::Ring(Circle::new(center, radius), count))
+        Self::new(SpotSource::Ring(Circle::new(center, radius), count))
     }
 
     /// The objects that [`GameManager::overlapping`] finds when the search runs.
     pub fn objects(area: impl Into<Area>, filter: Filter) -> Self {
-        Self::of(Source::Objects(area.into(), filter))
+        Self::new(SpotSource::Objects(area.into(), filter))
     }
 
-    fn of(source: Source) -> Self {
+    fn new(source: SpotSource) -> Self {
         Self { source, filters: Vec::new(), scorers: Vec::new() }
     }
 }
@@ -148,7 +148,7 @@ impl Search {
     }
 
     /// The most that it can cost with so many spots.
-    fn price(&self, spots: usize) -> u64 {
+    fn max_cost(&self, spots: usize) -> u64 {
         let costs = self
             .filters
             .iter()
@@ -179,19 +179,20 @@ fn is_hidden(spot: Spot, from: Vec2, filter: Filter, game: &GameManager) -> bool
         .is_some_and(|hit| Some(hit.collider.object) != spot.object)
 }
 
-impl Source {
-    fn is_sound(&self) -> bool {
+impl SpotSource {
+    fn is_valid(&self) -> bool {
         match *self {
             Self::Grid(area, spacing) => {
-                let sides =
-                    are_sane(area.min) && are_sane(area.max) && area.min.cmple(area.max).all();
+                let sides = vec_in_range(area.min)
+                    && vec_in_range(area.max)
+                    && area.min.cmple(area.max).all();
                 sides
                     && spacing > 0.0
-                    && is_sane(spacing)
-                    && rows(area, spacing).element_product() <= MOST_SPOTS
+                    && is_in_range(spacing)
+                    && grid_size(area, spacing).element_product() <= MAX_SPOTS
             }
             Self::Ring(ring, count) => {
-                are_sane(ring.center) && is_sane(ring.radius) && count as f32 <= MOST_SPOTS
+                vec_in_range(ring.center) && is_in_range(ring.radius) && count as f32 <= MAX_SPOTS
             }
             Self::Objects(..) => true,
         }
@@ -201,7 +202,7 @@ impl Source {
         let at = |position| Spot { position, object: None, score: 0.0 };
         match *self {
             Self::Grid(area, spacing) => {
-                let count = rows(area, spacing).as_uvec2();
+                let count = grid_size(area, spacing).as_uvec2();
                 let cells =
                     (0..count.y).flat_map(|y| (0..count.x).map(move |x| vec2(x as f32, y as f32)));
                 cells.map(|cell| at(area.min + cell * spacing)).collect()
@@ -220,7 +221,7 @@ impl Source {
 }
 
 /// How many points a grid has along each axis.
-fn rows(area: Rect, spacing: f32) -> Vec2 {
+fn grid_size(area: Rect, spacing: f32) -> Vec2 {
     (area.size() / spacing + 1e-3).floor() + 1.0
 }
 
@@ -229,12 +230,12 @@ fn rows(area: Rect, spacing: f32) -> Vec2 {
 pub struct SearchId(u64);
 
 #[derive(Clone)]
-pub(crate) struct Asked {
+pub(crate) struct SearchRequest {
     search: Search,
-    answer: Box<dyn Answer<List<Spot>>>,
+    answer: Box<dyn AnswerFn<List<Spot>>>,
 }
 
-pub(crate) type Searches = Queue<Asked>;
+pub(crate) type Searches = RequestQueue<SearchRequest>;
 
 impl Default for Searches {
     fn default() -> Self {
@@ -251,12 +252,12 @@ impl System for Searches {
         let (mut spent, budget) = (0, game.system_mut::<Self>().budget);
         while let Some((number, asked)) = game.system_mut::<Self>().waiting.pop_front() {
             let mut spots = asked.search.source.spots(game);
-            if spent > 0 && spent + asked.search.price(spots.len()) > budget {
+            if spent > 0 && spent + asked.search.max_cost(spots.len()) > budget {
                 game.system_mut::<Self>().waiting.push_front((number, asked));
                 break;
             }
             spent += asked.search.run(&mut spots, game);
-            asked.answer.give(game, List::in_order(spots));
+            asked.answer.give(game, List::from_ordered(spots));
         }
         game.system_mut::<Self>().spent = spent;
     }
@@ -279,15 +280,15 @@ impl GameManager {
         search: Search,
         answer: impl FnOnce(&mut Self, List<Spot>) + Clone + Send + Sync + 'static,
     ) -> Result<SearchId> {
-        if !search.source.is_sound() {
+        if !search.source.is_valid() {
             return Err(Error::Invalid(format!(
-                "cannot search: its numbers must be finite, its spacing above 0, and its points at most {MOST_SPOTS}"
+                "cannot search: its numbers must be finite, its spacing above 0, and its points at most {MAX_SPOTS}"
             )));
         }
         let id = SearchId(self.new_handle());
         self.system_mut::<Searches>()
             .waiting
-            .push_back((id.0, Asked { search, answer: Box::new(answer) }));
+            .push_back((id.0, SearchRequest { search, answer: Box::new(answer) }));
         Ok(id)
     }
 

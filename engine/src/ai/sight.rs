@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use crate::api::GameManager;
 use crate::base::macros::setters;
-use crate::base::math::{Layers, Vec2, direction, is_sane};
-use crate::physics::{Filter, Gaze, Outlook};
+use crate::base::math::{Layers, Vec2, direction, is_in_range};
+use crate::physics::{Filter, ViewCone, VisibilityQuery};
 use crate::sim::{Object, Rank, System};
 use crate::world::{List, ObjectId};
 
@@ -64,10 +64,10 @@ impl Sight {
         looks_per_second: f32,
     }
 
-    fn is_sound(&self) -> bool {
+    fn is_valid(&self) -> bool {
         [self.range, self.cone, self.facing.abs()]
             .iter()
-            .all(|&number| is_sane(number) && number >= 0.0)
+            .all(|&number| is_in_range(number) && number >= 0.0)
             && (0.1..=60.0).contains(&self.looks_per_second)
     }
 
@@ -95,53 +95,54 @@ pub struct SightEvent {
 pub struct InSight(pub ObjectId);
 
 /// Oldest first, each with its position.
-type Seen = SmallVec<[(ObjectId, Vec2); 4]>;
+type SeenTargets = SmallVec<[(ObjectId, Vec2); 4]>;
 
 /// The component of an object that sees.
 #[derive(Clone)]
-struct Eyes {
+struct SightState {
     sight: Sight,
     /// The step of its next look. One that is past means that it is not in the calendar.
     due: u64,
-    seen: Seen,
+    seen: SeenTargets,
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Looks {
+pub(crate) struct SightSchedule {
     /// Who looks in each of the steps to come. An entry counts only if its object agrees.
-    calendar: VecDeque<Vec<ObjectId>>,
+    due: VecDeque<Vec<ObjectId>>,
     steps: u64,
     /// It spreads the objects evenly over the steps.
     entered: u64,
     sharing: usize,
     pub(crate) looks: u32,
     pub(crate) rays: u32,
-    outlook: Outlook,
+    query: VisibilityQuery,
     spare: Vec<ObjectId>,
 }
 
-impl System for Looks {
+impl System for SightSchedule {
     const RANK: Rank = Rank::Senses;
 
     fn run(game: &mut GameManager) {
         puffin::profile_scope!("sight");
-        let (mut looks, all) = (take(game.system_mut::<Self>()), game.count::<Eyes>());
-        looks.spare.extend(game.world.roused());
+        let (mut looks, all) = (take(game.system_mut::<Self>()), game.count::<SightState>());
+        looks.spare.extend(game.world.woken());
         while let Some(id) = looks.spare.pop() {
-            game.get_mut(id).into_iter().for_each(|eyes| looks.enter(id, eyes, all));
+            game.get_mut(id).into_iter().for_each(|eyes| looks.schedule_first(id, eyes, all));
         }
         (looks.steps, looks.looks, looks.rays) = (looks.steps + 1, 0, 0);
-        let mut due = looks.calendar.pop_front().unwrap_or_default();
-        looks.calendar.push_back(take(&mut looks.spare));
+        let mut due = looks.due.pop_front().unwrap_or_default();
+        looks.due.push_back(take(&mut looks.spare));
         for id in due.drain(..) {
-            if game.world.is_lively(id)
-                && let Some(eyes) = game.get_mut::<Eyes>(id).filter(|eyes| eyes.due == looks.steps)
+            if game.world.is_active(id)
+                && let Some(eyes) =
+                    game.get_mut::<SightState>(id).filter(|eyes| eyes.due == looks.steps)
             {
                 let sight = eyes.sight;
                 eyes.due += sight.period();
-                looks.book(id, eyes.due);
+                looks.schedule(id, eyes.due);
                 let seen = looks.look(id, sight, game);
-                report(id, seen, game);
+                report_changes(id, seen, game);
             }
         }
         looks.spare = due;
@@ -153,52 +154,53 @@ impl System for Looks {
     }
 }
 
-impl Looks {
+impl SightSchedule {
     /// Puts one of `all` objects in the calendar, unless it is there. Among thousands, a few that come
     /// together share a moment: they are most often neighbours, and so read the same memory.
-    fn enter(&mut self, id: ObjectId, eyes: &mut Eyes, all: usize) {
+    fn schedule_first(&mut self, id: ObjectId, eyes: &mut SightState, all: usize) {
         if eyes.due <= self.steps {
             self.sharing = (self.sharing + 1) % (1 + all / 1024);
             self.entered += u64::from(self.sharing == 0);
             eyes.due = self.steps + 1 + self.entered.wrapping_sub(self.steps) % eyes.sight.period();
-            self.book(id, eyes.due);
+            self.schedule(id, eyes.due);
         }
     }
 
-    fn book(&mut self, id: ObjectId, step: u64) {
+    fn schedule(&mut self, id: ObjectId, step: u64) {
         let ahead = (step - self.steps) as usize;
-        self.calendar.resize_with(self.calendar.len().max(ahead), Vec::new);
-        self.calendar[ahead - 1].push(id);
+        self.due.resize_with(self.due.len().max(ahead), Vec::new);
+        self.due[ahead - 1].push(id);
     }
 
-    fn look(&mut self, observer: ObjectId, sight: Sight, game: &GameManager) -> Seen {
+    fn look(&mut self, observer: ObjectId, sight: Sight, game: &GameManager) -> SeenTargets {
         let (world, axes, others) =
             (&game.world, game.world.axes(observer.slot()), Filter::except(observer));
-        let gaze = Gaze {
+        let gaze = ViewCone {
             observer,
-            ahead: axes.facing.rotate(direction(sight.facing) * axes.scale.signum()),
+            forward: axes.facing.rotate(direction(sight.facing) * axes.scale.signum()),
             range: sight.range,
-            cone: sight.cone,
-            wanted: others.layers(sight.layers).with_sensors(),
-            opaque: others.layers(sight.blocked_by),
+            angle: sight.cone,
+            targets: others.layers(sight.layers).with_sensors(),
+            occluders: others.layers(sight.blocked_by),
         };
-        let mut seen = Seen::new();
-        let note = |target: ObjectId| seen.push((target, world.pose(target.slot()).position));
-        self.rays += self.outlook.look(world, game.settings().broadphase, &gaze, note);
+        let mut seen = SeenTargets::new();
+        let note = |target: ObjectId| seen.push((target, world.transform(target.slot()).position));
+        self.rays += self.query.for_each_visible(world, game.settings().broadphase, &gaze, note);
         self.looks += 1;
         seen
     }
 }
 
 /// Tells the game how what an object sees has changed.
-fn report(observer: ObjectId, seen: Seen, game: &mut GameManager) {
-    let Some(eyes) = game.get_mut::<Eyes>(observer) else { return };
+fn report_changes(observer: ObjectId, seen: SeenTargets, game: &mut GameManager) {
+    let Some(eyes) = game.get_mut::<SightState>(observer) else { return };
     let is_same = eyes.seen.iter().map(|one| one.0).eq(seen.iter().map(|one| one.0));
     if is_same {
         return eyes.seen = seen;
     }
     let before = std::mem::replace(&mut eyes.seen, seen.clone());
-    let is_in = |list: &Seen, target| list.binary_search_by_key(&target, |one| one.0).is_ok();
+    let is_in =
+        |list: &SeenTargets, target| list.binary_search_by_key(&target, |one| one.0).is_ok();
     for (list, other, is_seen) in [(&before, &seen, false), (&seen, &before, true)] {
         for &(target, position) in list.iter().filter(|one| !is_in(other, one.0)) {
             game.send(SightEvent { observer, target, seen: is_seen, position });
@@ -217,15 +219,15 @@ fn report(observer: ObjectId, seen: Seen, game: &mut GameManager) {
 impl GameManager {
     /// Gives the object sight in place of any that it has.
     pub fn set_sight(&mut self, id: ObjectId, sight: Sight) {
-        match self.get_mut::<Eyes>(id) {
-            _ if !sight.is_sound() => self.world.refuse(
+        match self.get_mut::<SightState>(id) {
+            _ if !sight.is_valid() => self.world.warn_rejected(
                 id,
                 format_args!("a sight: its numbers must be finite and not negative, with from 0.1 to 60 looks a second"),
             ),
             Some(eyes) => eyes.sight = sight,
             None => {
-                let (mut eyes, all) = (Eyes { sight, due: 0, seen: Seen::new() }, self.count::<Eyes>());
-                self.system_mut::<Looks>().enter(id, &mut eyes, all);
+                let (mut eyes, all) = (SightState { sight, due: 0, seen: SeenTargets::new() }, self.count::<SightState>());
+                self.system_mut::<SightSchedule>().schedule_first(id, &mut eyes, all);
                 self.insert(id, eyes);
             }
         }
@@ -233,13 +235,13 @@ impl GameManager {
 
     /// Takes the object's sight away, so that it loses all that it saw.
     pub fn remove_sight(&mut self, id: ObjectId) {
-        report(id, Seen::new(), self);
-        self.remove::<Eyes>(id);
+        report_changes(id, SeenTargets::new(), self);
+        self.remove::<SightState>(id);
     }
 
     /// The object's sight.
     pub fn sight(&self, id: ObjectId) -> Option<Sight> {
-        self.get::<Eyes>(id).map(|eyes| eyes.sight)
+        self.get::<SightState>(id).map(|eyes| eyes.sight)
     }
 
     /// Changes the object's sight, if it has any: `game.edit_sight(id, |sight| sight.facing = angle)`.
@@ -252,8 +254,12 @@ impl GameManager {
 
     /// What the object saw when it last looked, oldest first.
     pub fn seen_by(&self, id: ObjectId) -> List {
-        List::in_order(
-            self.get::<Eyes>(id).into_iter().flat_map(|eyes| &eyes.seen).map(|one| one.0).collect(),
+        List::from_ordered(
+            self.get::<SightState>(id)
+                .into_iter()
+                .flat_map(|eyes| &eyes.seen)
+                .map(|one| one.0)
+                .collect(),
         )
     }
 }
@@ -261,6 +267,6 @@ impl GameManager {
 impl Object {
     /// Sets the sight.
     pub fn sight(self, sight: Sight) -> Self {
-        self.finished_by(move |id, game| game.set_sight(id, sight))
+        self.on_spawn(move |id, game| game.set_sight(id, sight))
     }
 }

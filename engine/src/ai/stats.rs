@@ -1,9 +1,9 @@
 //! What agents cost.
 
-use super::behaviour_tree::Trees;
+use super::behaviour_tree::TreeSchedule;
 use super::pathfinding::Paths;
 use super::searches::Searches;
-use super::sight::Looks;
+use super::sight::SightSchedule;
 use crate::api::GameManager;
 
 /// The work that the scene's agents did in the last step.
@@ -30,10 +30,11 @@ pub struct AiStats {
 impl GameManager {
     /// The work that trees, senses, searches and paths did in the last step.
     pub fn ai_stats(&self) -> AiStats {
-        let (looks, rays) = self.system().map_or((0, 0), |own: &Looks| (own.looks, own.rays));
-        let (search_work, searches_waiting) = self.system().map_or((0, 0), Searches::load);
-        let (path_work, paths_waiting) = self.system().map_or((0, 0), Paths::load);
-        let evaluations = self.system().map_or(0, |own: &Trees| own.evaluations);
+        let (looks, rays) =
+            self.system().map_or((0, 0), |own: &SightSchedule| (own.looks, own.rays));
+        let (search_work, searches_waiting) = self.system().map_or((0, 0), Searches::usage);
+        let (path_work, paths_waiting) = self.system().map_or((0, 0), Paths::usage);
+        let evaluations = self.system().map_or(0, |own: &TreeSchedule| own.evaluations);
         AiStats {
             evaluations,
             looks,

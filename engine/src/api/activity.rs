@@ -47,13 +47,13 @@ impl GameManager {
 
     /// How many sleepy objects are near or far.
     pub fn active_count(&self) -> usize {
-        self.world.active_count()
+        self.world.awake_sleepy_count()
     }
 
     /// If this step is the object's turn, runs `act` with [`Self::dt`] as the time that has passed for it.
     #[inline]
     pub(crate) fn in_turn(&mut self, id: ObjectId, act: impl FnOnce(&mut Self)) {
-        if let Some(dt) = self.world.turn_of(id, self.scene.clock.step_dt) {
+        if let Some(dt) = self.world.update_dt(id, self.scene.clock.step_dt) {
             let outer = replace(&mut self.scene.clock.dt, dt);
             act(self);
             self.scene.clock.dt = outer;

@@ -4,7 +4,7 @@ use super::GameManager;
 use crate::assets::Clip;
 use crate::base::math::Vec2;
 use crate::draw::{CompactSprite, Sprite};
-use crate::sim::timers::Duty;
+use crate::sim::timers::TimerAction;
 use crate::world::{AnimationState, ObjectId};
 
 /// The event of a clip that plays once reaching its end, in view or not. A clip that repeats has none.
@@ -46,14 +46,14 @@ impl GameManager {
         let first = self
             .art
             .sheets
-            .reel(clip)
-            .map(|reel| reel.at(0.0).texture)
+            .clip_data(clip)
+            .map(|reel| reel.frame_at(0.0).texture)
             .ok_or("it was unloaded, or belongs to another game");
         // The last clip's pivot goes with that clip.
         let pivot = self
             .art
             .sheets
-            .reel(clip)
+            .clip_data(clip)
             .and_then(|reel| reel.pivot)
             .or(self.clip_pivot(id).map(|_| Vec2::splat(0.5)));
         let sprite = |texture| {
@@ -62,7 +62,7 @@ impl GameManager {
         };
         match first.and_then(|texture| CompactSprite::new(&sprite(texture), &self.art.textures)) {
             Ok(sprite) => self.world.start_clip(id, clip, sprite),
-            Err(fault) => self.world.refuse(id, format_args!("a clip: {fault}")),
+            Err(fault) => self.world.warn_rejected(id, format_args!("a clip: {fault}")),
         }
         self.await_clip_end(id);
     }
@@ -71,7 +71,7 @@ impl GameManager {
     /// from clip to clip, until the animation stops.
     pub fn set_animation_speed(&mut self, id: ObjectId, speed: f32) {
         if !(0.0..=1e3).contains(&speed) {
-            self.world.refuse(
+            self.world.warn_rejected(
                 id,
                 format_args!("the animation speed {speed}: it must be from 0 to 1,000"),
             );
@@ -83,11 +83,13 @@ impl GameManager {
     /// Makes the object's clip, or its tilemap's animated tiles, be `seconds` in, from 0 to 1e9.
     pub fn seek_animation(&mut self, id: ObjectId, seconds: f32) {
         if !(0.0..=1e9).contains(&seconds) {
-            self.world
-                .refuse(id, format_args!("to seek to {seconds} seconds: it must be from 0 to 1e9"));
+            self.world.warn_rejected(
+                id,
+                format_args!("to seek to {seconds} seconds: it must be from 0 to 1e9"),
+            );
         } else if let Some(slot) = self.world.slot_of(id) {
             self.world.seek_clip(slot, seconds.into());
-            self.world.seek_tiles(slot, seconds.into());
+            self.world.seek_tile_animations(slot, seconds.into());
             self.await_clip_end(id);
         }
     }
@@ -106,19 +108,19 @@ impl GameManager {
     pub(crate) fn check_clip(&mut self, object: ObjectId, due: f64) {
         match self.world.take_clip_end(object, &self.art.sheets) {
             Some(clip) => self.send(AnimationEnded { object, clip }),
-            None if self.world.awaits_clip_end(object, due) => self.await_clip_end(object),
+            None if self.world.is_clip_end_scheduled(object, due) => self.await_clip_end(object),
             None => {}
         }
     }
 
     /// The pivot that the object's clip has from its file.
     pub(crate) fn clip_pivot(&self, id: ObjectId) -> Option<Vec2> {
-        self.art.sheets.reel(self.animation(id)?.clip)?.pivot
+        self.art.sheets.clip_data(self.animation(id)?.clip)?.pivot
     }
 
     pub(crate) fn await_clip_end(&mut self, id: ObjectId) {
-        if let Some(end) = self.world.await_clip_end(id, &self.art.sheets) {
-            self.scene.timers.set(end, Duty::CheckClip(id));
+        if let Some(end) = self.world.schedule_clip_end(id, &self.art.sheets) {
+            self.scene.timers.schedule(end, TimerAction::CheckClipEnd(id));
         }
     }
 }

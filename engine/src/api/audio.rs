@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::GameManager;
 use crate::assets::Sound;
-use crate::audio::{Bus, Cue, Desk, Source, Voice, Voices};
+use crate::audio::{Bus, Cue, MixerState, SoundSource, Voice, Voices};
 use crate::base::error::Result;
-use crate::base::math::{Vec2, are_sane};
+use crate::base::math::{Vec2, vec_in_range};
 use crate::world::ObjectId;
 
 /// Sound. A call with a number out of range is refused with a warning.
@@ -23,7 +23,7 @@ impl GameManager {
     ///
     /// If the file is missing or damaged, or has more than 33,554,432 frames: about twelve minutes.
     pub fn load_sound(&mut self, path: impl AsRef<Path>) -> Result<Sound> {
-        self.loader().sound(path.as_ref(), false)
+        self.loader().load_sound(path.as_ref(), false)
     }
 
     /// The same for a file of any length, which is decoded only as it plays, on a thread of its own.
@@ -32,7 +32,7 @@ impl GameManager {
     ///
     /// If the file is missing or damaged.
     pub fn load_music(&mut self, path: impl AsRef<Path>) -> Result<Sound> {
-        self.loader().sound(path.as_ref(), true)
+        self.loader().load_sound(path.as_ref(), true)
     }
 
     /// A sound's length in seconds.
@@ -42,18 +42,18 @@ impl GameManager {
 
     /// Plays a [`Sound`] or a [`Cue`] that has no place.
     pub fn play(&mut self, cue: impl Into<Cue>) -> Voice {
-        self.start_voice(cue.into(), Some(Source::Everywhere))
+        self.start_voice(cue.into(), Some(SoundSource::Global))
     }
 
     /// Plays it at a point of the world: quieter with distance from the listener, and panned.
     pub fn play_at(&mut self, cue: impl Into<Cue>, point: Vec2) -> Voice {
-        self.start_voice(cue.into(), are_sane(point).then_some(Source::Point(point)))
+        self.start_voice(cue.into(), vec_in_range(point).then_some(SoundSource::Point(point)))
     }
 
     /// Plays it from an object, wherever that goes. A loop ends with the object, and any other sound plays out.
     pub fn play_on(&mut self, cue: impl Into<Cue>, id: ObjectId) -> Voice {
         match self.position(id) {
-            Some(at) => self.start_voice(cue.into(), Some(Source::Object(id, at))),
+            Some(at) => self.start_voice(cue.into(), Some(SoundSource::Object(id, at))),
             None => Voice(self.new_handle()),
         }
     }
@@ -96,13 +96,13 @@ impl GameManager {
     /// Changes a voice's pitch, from 1/64 to 64.
     pub fn set_voice_pitch(&mut self, voice: Voice, pitch: f32) {
         self.change_voices(Cue::PITCHES.contains(&pitch), |voices| {
-            voices.set_pace(voice, Some(pitch), None)
+            voices.set_playback(voice, Some(pitch), None)
         });
     }
 
     /// Holds a voice where it is, or lets it go on.
     pub fn set_voice_paused(&mut self, voice: Voice, paused: bool) {
-        self.change_voices(true, |voices| voices.set_pace(voice, None, Some(paused)));
+        self.change_voices(true, |voices| voices.set_playback(voice, None, Some(paused)));
     }
 
     /// The volume that a bus has, or is fading to. It starts at 1.
@@ -121,12 +121,12 @@ impl GameManager {
     /// Sets how many voices are mixed at once, up to 256. It starts at 64. Music comes first, then the
     /// loudest, then the newest; the others keep their time unheard.
     pub fn set_voice_limit(&mut self, voices: usize) {
-        self.desk.limit = voices.min(Desk::MOST_VOICES);
+        self.desk.voice_limit = voices.min(MixerState::MAX_VOICES);
     }
 
     /// How many voices the last step gave the mixer.
     pub fn voices_heard(&self) -> usize {
-        self.desk.heard.len()
+        self.desk.audible.len()
     }
 
     /// Makes sounds with a place be heard from the nearest of these objects. While none of them is alive,
@@ -139,7 +139,7 @@ impl GameManager {
     pub(crate) fn listen(&mut self) {
         let (dt, center, scene) =
             (f64::from(Self::STEPS_PER_SECOND).recip(), self.camera().center, &mut self.scene);
-        self.desk.heard.clear();
+        self.desk.audible.clear();
         self.voices.step(&self.world, &[], &mut self.desk, dt);
         if scene.clock.running {
             scene.ears.clear();
@@ -154,15 +154,15 @@ impl GameManager {
         self.desk.finish_step(dt);
     }
 
-    fn start_voice(&mut self, cue: Cue, source: Option<Source>) -> Voice {
+    fn start_voice(&mut self, cue: Cue, source: Option<SoundSource>) -> Voice {
         let voice = Voice(self.new_handle());
-        match (cue.fault(), self.sounds.get(cue.sound).zip(source)) {
+        match (cue.validate(), self.sounds.get(cue.sound).zip(source)) {
             (None, Some((_, source)))
-                if source != Source::Everywhere && !self.scene.clock.running && !cue.looping => {}
+                if source != SoundSource::Global && !self.scene.clock.running && !cue.looping => {}
             (None, Some((recording, source))) => {
                 let bus =
                     cue.bus.unwrap_or(if recording.streamed { Bus::MUSIC } else { Bus::EFFECTS });
-                let voices = if source == Source::Everywhere {
+                let voices = if source == SoundSource::Global {
                     &mut self.voices
                 } else {
                     &mut self.scene.voices

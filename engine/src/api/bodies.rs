@@ -3,7 +3,7 @@
 use super::GameManager;
 use crate::base::error::Result;
 use crate::base::math::Vec2;
-use crate::physics::{self, Body, Joint, JointId, Motion, Mover, PhysicsManager, Push};
+use crate::physics::{self, Body, BodyForce, Joint, JointId, Motion, Mover, PhysicsManager};
 use crate::world::ObjectId;
 
 /// Rigid bodies. Setting a body's position or rotation puts it there and wakes it; it does not
@@ -70,27 +70,35 @@ impl GameManager {
 
     /// Changes the body's velocity at once, by `impulse` over its mass.
     pub fn apply_impulse(&mut self, id: ObjectId, impulse: Vec2) {
-        self.push(id, Push { linear: impulse, ..Push::default() });
+        self.push(id, BodyForce { linear: impulse, ..BodyForce::default() });
     }
 
     /// The same at a point of the world, which also sets it spinning.
     pub fn apply_impulse_at(&mut self, id: ObjectId, impulse: Vec2, point: Vec2) {
-        self.push(id, Push { linear: impulse, at: Some(point), ..Push::default() });
+        self.push(id, BodyForce { linear: impulse, point: Some(point), ..BodyForce::default() });
     }
 
     /// Pushes the body for one step, with an acceleration of `force` over its mass.
     pub fn apply_force(&mut self, id: ObjectId, force: Vec2) {
-        self.push(id, Push { linear: force, lasting: true, ..Push::default() });
+        self.push(id, BodyForce { linear: force, continuous: true, ..BodyForce::default() });
     }
 
     /// The same at a point of the world, which also turns it.
     pub fn apply_force_at(&mut self, id: ObjectId, force: Vec2, point: Vec2) {
-        self.push(id, Push { linear: force, at: Some(point), lasting: true, ..Push::default() });
+        self.push(
+            id,
+            BodyForce {
+                linear: force,
+                point: Some(point),
+                continuous: true,
+                ..BodyForce::default()
+            },
+        );
     }
 
     /// Turns the body clockwise for one step.
     pub fn apply_torque(&mut self, id: ObjectId, torque: f32) {
-        self.push(id, Push { angular: torque, lasting: true, ..Push::default() });
+        self.push(id, BodyForce { angular: torque, continuous: true, ..BodyForce::default() });
     }
 
     /// Whether the object has a body that sleeps.
@@ -103,10 +111,10 @@ impl GameManager {
         self.physics.wake(&mut self.world, id);
     }
 
-    fn push(&mut self, id: ObjectId, push: Push) {
+    fn push(&mut self, id: ObjectId, push: BodyForce) {
         // A force does nothing in a step that takes no time, and must not be saved up.
-        if !push.lasting || self.dt() > 0.0 {
-            self.physics.push(&mut self.world, id, push);
+        if !push.continuous || self.dt() > 0.0 {
+            self.physics.apply_force(&mut self.world, id, push);
         }
     }
 }

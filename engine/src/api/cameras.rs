@@ -12,7 +12,7 @@ use crate::world::{Follow, ObjectId, Viewport, ViewportId};
 impl GameManager {
     /// The camera, without its shake. It starts at the origin, at zoom 1.
     pub fn camera(&self) -> Camera {
-        self.world.stage.main_viewport().camera
+        self.world.render_settings.main_viewport().camera
     }
 
     /// Moves the camera. Frames between two steps show it on its way.
@@ -23,7 +23,7 @@ impl GameManager {
     /// Moves the camera in a cut, with no frame on the way.
     pub fn teleport_camera(&mut self, camera: Camera) {
         self.set_camera(camera);
-        self.world.stage.cut(ViewportId::MAIN);
+        self.world.render_settings.cut(ViewportId::MAIN);
     }
 
     /// Makes the camera follow an object, or with `None`, stop. If it had nothing to follow, it cuts there.
@@ -72,11 +72,10 @@ impl GameManager {
     }
 
     fn main_viewport(&self) -> Viewport {
-        let stage = &self.world.stage;
-        let drawn =
-            self.scene.alpha.zip(stage.lenses().next()).map(|(alpha, main)| {
-                main.as_drawn(alpha, self.input.screen_size(), stage.pixel_snap)
-            });
+        let stage = &self.world.render_settings;
+        let drawn = self.scene.alpha.zip(stage.cameras().next()).map(|(alpha, main)| {
+            main.interpolated(alpha, self.input.screen_size(), stage.pixel_snap)
+        });
         drawn.unwrap_or(*stage.main_viewport())
     }
 }
@@ -96,7 +95,7 @@ impl GameManager {
 
     /// A viewport as it now is.
     pub fn viewport(&self, id: ViewportId) -> Option<Viewport> {
-        self.world.stage.viewport(id)
+        self.world.render_settings.viewport(id)
     }
 
     /// Changes a viewport.
@@ -109,7 +108,7 @@ impl GameManager {
 
     /// Takes a viewport away. The main one stays.
     pub fn remove_viewport(&mut self, id: ViewportId) {
-        self.world.stage.remove_viewport(id);
+        self.world.render_settings.remove_viewport(id);
     }
 
     /// As [`Self::shake`], for any viewport.

@@ -3,7 +3,7 @@
 use super::GameManager;
 use crate::base::math::Vec2;
 use crate::physics::{self, Area, ContactEvent, Filter, Hit};
-use crate::world::{Collider, ColliderId, List, ObjectId, with_sorted};
+use crate::world::{Collider, ColliderId, List, ObjectId, with_sorted_ids};
 
 /// Colliders and their contacts.
 impl GameManager {
@@ -44,7 +44,7 @@ impl GameManager {
     /// assert!(!game.is_alive(coin));
     /// ```
     pub fn contact_events(&self) -> List<ContactEvent> {
-        List::in_order(self.contact_news().to_vec())
+        List::from_ordered(self.contact_news().to_vec())
     }
 
     /// The events that `id` has a part in, each with its own collider as `a`.
@@ -53,7 +53,7 @@ impl GameManager {
     ///
     /// It reads through all of the step's events. With many objects, read those once instead.
     pub fn contact_events_of(&self, id: ObjectId) -> List<ContactEvent> {
-        List::in_order(
+        List::from_ordered(
             self.contact_news().iter().filter_map(|event| event.for_object(id)).collect(),
         )
     }
@@ -129,7 +129,7 @@ impl GameManager {
                 found.push(collider.object)
             })
         };
-        with_sorted(find, |found| found.iter().copied().for_each(visit));
+        with_sorted_ids(find, |found| found.iter().copied().for_each(visit));
     }
 
     /// The collider whose surface is nearest to `point`, if any is `within` that many pixels, which

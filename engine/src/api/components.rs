@@ -1,7 +1,7 @@
 //! A game's own data and code: components, behaviours and state.
 
 use super::GameManager;
-use crate::base::collections::WARM_BATCH;
+use crate::base::collections::PREFETCH_BATCH;
 use crate::sim::Behaviour;
 use crate::world::{Component, List, ObjectId};
 
@@ -78,12 +78,12 @@ impl GameManager {
     /// assert_eq!(game.position(drop), Some(vec2(0.0, 2.0)));
     /// ```
     pub fn for_each<T: Component>(&mut self, mut visit: impl FnMut(&mut T, ObjectId, &mut Self)) {
-        self.world.tidy::<T>();
+        self.world.sort_components::<T>();
         let mut ids = self.spare_lists.pop().unwrap_or_default();
         ids.clear();
-        ids.extend(self.world.each_lively_with::<T>());
-        for batch in ids.chunks(WARM_BATCH) {
-            self.world.warm_for_moving(batch.iter().map(|id| id.slot()));
+        ids.extend(self.world.each_active_with::<T>());
+        for batch in ids.chunks(PREFETCH_BATCH) {
+            self.world.prefetch_for_move(batch.iter().map(|id| id.slot()));
             for &id in batch {
                 self.in_turn(id, |game| {
                     let Some(mut value) = game.get::<T>(id).cloned() else { return };

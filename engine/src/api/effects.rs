@@ -31,6 +31,6 @@ impl GameManager {
 
     /// The scene's chain of post effects.
     pub fn effects(&self) -> &[Effect] {
-        &self.world.stage.effects
+        &self.world.render_settings.effects
     }
 }

@@ -10,12 +10,12 @@ use crate::world::ObjectId;
 impl GameManager {
     /// Sets the light that falls everywhere in the scene, its background included. It starts white.
     pub fn set_ambient(&mut self, color: Color) {
-        self.world.stage.ambient = color;
+        self.world.render_settings.ambient = color;
     }
 
     /// The light that falls everywhere.
     pub fn ambient(&self) -> Color {
-        self.world.stage.ambient
+        self.world.render_settings.ambient
     }
 
     /// Chooses whether a layer keeps its own colours in any light. The screen's canvas always does, and so
@@ -51,6 +51,6 @@ impl GameManager {
 impl Object {
     /// Sets the light.
     pub fn light(self, light: Light) -> Self {
-        self.finished_by(move |id, game| game.set_light(id, light))
+        self.on_spawn(move |id, game| game.set_light(id, light))
     }
 }

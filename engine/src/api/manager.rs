@@ -1,10 +1,10 @@
 //! The game manager's parts, and one step of them.
 
-use crate::assets::server::Library;
+use crate::assets::server::AssetServer;
 #[cfg(feature = "watch")]
-use crate::assets::server::Watcher;
+use crate::assets::server::FileWatcher;
 use crate::assets::{Sound, Sounds, Textures};
-use crate::audio::{Desk, Voice, Voices};
+use crate::audio::{MixerState, Voice, Voices};
 use crate::base::error::Result;
 use crate::base::hash::StableHasher;
 use crate::base::macros::opaque_debug;
@@ -13,10 +13,10 @@ use crate::host::tweaks::Tweaks;
 use crate::host::{Display, Settings};
 use crate::input::Input;
 use crate::persist::SaveFormat;
-use crate::persist::replay::Deck;
+use crate::persist::replay::ReplayState;
 use crate::physics::PhysicsManager;
-use crate::platform::Shelf;
-use crate::render::{Art, Culling};
+use crate::platform::SaveStore;
+use crate::render::{Culling, RenderAssets};
 use crate::sim::Game;
 use crate::sim::behaviours::Behaviours;
 use crate::sim::commands::Backlog;
@@ -41,25 +41,25 @@ pub struct GameManager {
     pub(crate) scene: Scene,
     // What all scenes share.
     pub(crate) stack: Stack,
-    pub(crate) library: Library,
+    pub(crate) library: AssetServer,
     #[cfg(feature = "watch")]
-    pub(crate) watcher: Option<Watcher>,
-    pub(crate) art: Art,
+    pub(crate) watcher: Option<FileWatcher>,
+    pub(crate) art: RenderAssets,
     pub(crate) sounds: Sounds,
     /// The voices that have no place.
     pub(crate) voices: Voices,
     /// What `play_music` last started.
     pub(crate) music: Option<(Sound, Voice)>,
-    pub(crate) desk: Desk,
+    pub(crate) desk: MixerState,
     pub(crate) display: Display,
     pub(crate) skin: Skin,
     pub(crate) tweaks: Tweaks,
     /// Game state: the components of one imaginary object.
     pub(crate) state: Components,
     pub(crate) backlog: Backlog,
-    pub(crate) shelf: Shelf,
+    pub(crate) shelf: SaveStore,
     pub(crate) save_format: SaveFormat,
-    pub(crate) deck: Deck,
+    pub(crate) deck: ReplayState,
     /// For `for_each`, which may run within itself.
     pub(crate) spare_lists: Vec<Vec<ObjectId>>,
     pub(crate) input: Input,
@@ -88,28 +88,28 @@ impl GameManager {
     pub fn with_seed(seed: u64) -> Self {
         Self {
             world: World::default(),
-            art: Art::with(Textures::new()),
+            art: RenderAssets::new(Textures::new()),
             scene: Scene::default(),
             stack: Stack::default(),
             sounds: Sounds::default(),
             voices: Voices::default(),
             music: None,
-            desk: Desk::new(),
+            desk: MixerState::new(),
             display: Display::default(),
             skin: Skin::default(),
             tweaks: Tweaks::default(),
             handles: 0,
             simulating: false,
             physics: PhysicsManager::new(),
-            library: Library::default(),
+            library: AssetServer::default(),
             #[cfg(feature = "watch")]
             watcher: None,
             behaviours: Behaviours::default(),
             state: Components::default(),
             backlog: Backlog::default(),
-            shelf: Shelf::default(),
+            shelf: SaveStore::default(),
             save_format: SaveFormat::default(),
-            deck: Deck::default(),
+            deck: ReplayState::default(),
             settings: Settings::default(),
             spare_lists: Vec::new(),
             input: Input::default(),
@@ -160,14 +160,14 @@ impl GameManager {
     fn begin_step(&mut self) {
         self.steps += 1;
         self.world.begin_step();
-        self.world.stage.canvases[0].clear();
+        self.world.render_settings.canvases[0].clear();
         self.scene.focus.begin_step(&self.input);
         self.world.time = self.scene.clock.tick();
         self.stack.events.deliver();
         if self.scene.clock.running {
-            self.world.stage.canvases[1].clear();
+            self.world.render_settings.canvases[1].clear();
             self.scene.events.deliver();
-            self.world.pace_the_sleepy(self.dt());
+            self.world.update_activity(self.dt());
         }
     }
 
@@ -189,9 +189,9 @@ impl GameManager {
         Behaviours::update(self);
         let dt = self.dt();
         self.physics.step(&mut self.world, self.settings.broadphase, dt);
-        self.physics.mark_contacts(&mut self.world, self.settings.show_colliders);
+        self.physics.write_debug_contacts(&mut self.world, self.settings.show_colliders);
         Behaviours::late_update(self);
-        self.world.move_cameras(
+        self.world.step_cameras(
             self.input.screen_size(),
             dt,
             (Self::STEPS_PER_SECOND as f32).recip(),
@@ -253,7 +253,7 @@ impl GameManager {
         let mut hasher = StableHasher::default();
         self.world.hash_into(&mut hasher);
         self.physics.hash_into(&self.world, &mut hasher);
-        hasher.word(self.rng.state);
+        hasher.write_u64(self.rng.state);
         hasher.finish()
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::GameManager;
 use crate::assets::Material;
 use crate::base::error::Result;
-use crate::draw::Shading;
+use crate::draw::MaterialInstance;
 use crate::sim::Object;
 use crate::world::ObjectId;
 
@@ -38,7 +38,7 @@ impl GameManager {
     /// If the file is missing or does not compile, with the line; or needs more than WebGL2 has. Without the
     /// `app` feature it is only read.
     pub fn load_material(&mut self, path: impl AsRef<Path>) -> Result<Material> {
-        self.loader().material(path.as_ref())
+        self.loader().load_material(path.as_ref())
     }
 
     /// Sets a material's `params`: up to 16 numbers, in fours. The rest are 0.
@@ -50,7 +50,7 @@ impl GameManager {
 
     /// Draws the object's sprite, text, tiles and particles through a material, which sees `values`.
     pub fn set_material(&mut self, id: ObjectId, material: Material, values: [f32; 4]) {
-        self.world.set_shading(id, Some(Shading { material, values }));
+        self.world.set_shading(id, Some(MaterialInstance { material, values }));
     }
 
     /// The object's material and its values.
@@ -69,6 +69,6 @@ impl GameManager {
 impl Object {
     /// Sets the material, and the values that it sees.
     pub fn material(self, material: Material, values: [f32; 4]) -> Self {
-        self.finished_by(move |id, game| game.set_material(id, material, values))
+        self.on_spawn(move |id, game| game.set_material(id, material, values))
     }
 }

@@ -4,7 +4,7 @@ use super::GameManager;
 use crate::base::math::Rect;
 use crate::draw::CompactSprite;
 use crate::sim::Object;
-use crate::sim::object::Extra;
+use crate::sim::object::ObjectExtra;
 use crate::world::{List, ObjectId};
 
 /// Making, destroying and finding objects.
@@ -15,26 +15,26 @@ impl GameManager {
     /// already stale. A faulty sprite, collider or body is left off. Each of these logs a warning.
     #[inline]
     pub fn spawn(&mut self, object: Object) -> ObjectId {
-        self.spawn_under(None, object).unwrap_or(ObjectId::NOBODY)
+        self.spawn_under(None, object).unwrap_or(ObjectId::NONE)
     }
 
     /// Makes an object as a child of `parent`, with its pose taken as within that parent. If the
     /// parent is gone, so is the child.
     pub fn spawn_child(&mut self, parent: ObjectId, object: Object) -> ObjectId {
         let parent = self.world.slot_of(parent);
-        parent.and_then(|slot| self.spawn_under(Some(slot), object)).unwrap_or(ObjectId::NOBODY)
+        parent.and_then(|slot| self.spawn_under(Some(slot), object)).unwrap_or(ObjectId::NONE)
     }
 
     fn spawn_under(&mut self, parent: Option<u32>, object: Object) -> Option<ObjectId> {
         let sprite = object.sprite.map(|sprite| CompactSprite::new(&sprite, &self.art.textures));
         let id = self.world.spawn(
             parent,
-            object.pose,
+            object.transform,
             sprite.and_then(Result::ok),
             &object.colliders,
         )?;
         if let Some(Err(fault)) = sprite {
-            self.world.refuse(id, format_args!("a sprite: {fault}"));
+            self.world.warn_rejected(id, format_args!("a sprite: {fault}"));
         }
         if object.scenery {
             self.world.mark_as_scenery(id.slot());
@@ -54,14 +54,14 @@ impl GameManager {
         let (mut layer, mut tint) = (None, None);
         for extra in object.extras {
             match extra {
-                Extra::Text(text) => self.set_text(id, text),
-                Extra::Clip(clip) => self.animate(id, clip),
-                Extra::Tilemap(tilemap) => self.set_tilemap(id, *tilemap),
-                Extra::Tween(tween) => _ = self.tween(id, tween),
-                Extra::Lifetime(seconds) => self.destroy_after(id, seconds),
-                Extra::Layer(chosen) => layer = Some(chosen),
-                Extra::Tint(chosen) => tint = Some(chosen),
-                Extra::Finish(finish) => finish(id, self),
+                ObjectExtra::Text(text) => self.set_text(id, text),
+                ObjectExtra::Clip(clip) => self.animate(id, clip),
+                ObjectExtra::Tilemap(tilemap) => self.set_tilemap(id, *tilemap),
+                ObjectExtra::Tween(tween) => _ = self.tween(id, tween),
+                ObjectExtra::Lifetime(seconds) => self.destroy_after(id, seconds),
+                ObjectExtra::Layer(chosen) => layer = Some(chosen),
+                ObjectExtra::Tint(chosen) => tint = Some(chosen),
+                ObjectExtra::OnSpawn(finish) => finish(id, self),
             }
         }
         if let Some(tint) = tint {
@@ -121,7 +121,7 @@ impl GameManager {
     /// Every object whose sprite or collider touches `area`, or whose position does if it has
     /// neither or has a tilemap; once each, oldest first.
     pub fn objects_in_bounds(&self, area: Rect) -> List {
-        self.world.with_objects_in(area, |found| List::in_order(found.to_vec()))
+        self.world.with_objects_in(area, |found| List::from_ordered(found.to_vec()))
     }
 
     /// Visits what [`Self::objects_in_bounds`] would return, without allocating.
@@ -132,6 +132,6 @@ impl GameManager {
     /// Builds the quadtree afresh from the objects. No result depends on it, since the tree is
     /// always kept true, but it gives back the memory of a world that was once much larger.
     pub fn repopulate_quadtree(&mut self) {
-        self.world.repopulate();
+        self.world.reindex_all();
     }
 }

@@ -20,7 +20,7 @@ impl GameManager {
 
     /// The object's emitter, with the rate that it now has.
     pub fn emitter(&self, id: ObjectId) -> Option<Emitter> {
-        let emitting = self.world.emitting(self.world.slot_of(id)?)?;
+        let emitting = self.world.emitter_state(self.world.slot_of(id)?)?;
         Some(emitting.emitter.clone().rate(emitting.rate))
     }
 
@@ -48,6 +48,6 @@ impl GameManager {
 impl Object {
     /// Sets the emitter.
     pub fn emitter(self, emitter: Emitter) -> Self {
-        self.finished_by(move |id, game| game.set_emitter(id, emitter.clone()))
+        self.on_spawn(move |id, game| game.set_emitter(id, emitter.clone()))
     }
 }

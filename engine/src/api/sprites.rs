@@ -6,7 +6,7 @@ use super::GameManager;
 use crate::assets::{Image, Texture};
 use crate::base::error::Result;
 use crate::base::math::{Color, Vec2};
-use crate::draw::{Canvas, CompactSprite, Sprite, Style};
+use crate::draw::{Canvas, CompactSprite, Sprite, SpriteFlags};
 use crate::ui::{Skin, Ui};
 use crate::world::ObjectId;
 
@@ -20,7 +20,7 @@ impl GameManager {
     /// If the file is missing or damaged, or the image is larger than the device takes, 16,384
     /// pixels a side, or 67,108,864 in all.
     pub fn load_texture(&mut self, path: impl AsRef<Path>) -> Result<Texture> {
-        self.loader().texture(path.as_ref())
+        self.loader().load_texture(path.as_ref())
     }
 
     /// Makes a texture of an image in memory.
@@ -34,36 +34,41 @@ impl GameManager {
 
     /// A texture's width and height in pixels.
     pub fn texture_size(&self, texture: Texture) -> Option<Vec2> {
-        self.art.textures.region(texture).map(|region| region.cut().size.as_vec2())
+        self.art.textures.region(texture).map(|region| region.packed_rect().size.as_vec2())
     }
 
     /// The object's sprite. While it plays a clip, its texture is the present frame.
     #[inline]
     pub fn sprite(&self, id: ObjectId) -> Option<Sprite> {
-        let sprite = self.world.sprite(id).filter(|sprite| !sprite.style.contains(Style::TEXT))?;
+        let sprite =
+            self.world.sprite(id).filter(|sprite| !sprite.flags.contains(SpriteFlags::TEXT))?;
         Some(Sprite {
-            texture: self.world.texture_of(id.slot(), sprite, &self.art.sheets),
-            ..sprite.expand()
+            texture: self.world.current_texture(id.slot(), sprite, &self.art.sheets),
+            ..sprite.to_sprite()
         })
     }
 
     /// Gives the object a sprite, in place of any sprite, clip or text that it has.
     pub fn set_sprite(&mut self, id: ObjectId, sprite: impl Into<Sprite>) {
-        self.offer_sprite(id, &sprite.into(), Style::empty());
+        self.offer_sprite(id, &sprite.into(), SpriteFlags::empty());
     }
 
     /// Changes the object's sprite, if it has one: `game.edit_sprite(id, |s| s.flip_x = true)`. Its clip
     /// plays on unless the texture changes.
     pub fn edit_sprite(&mut self, id: ObjectId, edit: impl FnOnce(&mut Sprite)) {
         if let Some((mut sprite, style)) =
-            self.sprite(id).zip(self.world.sprite(id).map(|own| own.style))
+            self.sprite(id).zip(self.world.sprite(id).map(|own| own.flags))
         {
             let texture = sprite.texture;
             edit(&mut sprite);
             self.offer_sprite(
                 id,
                 &sprite,
-                if sprite.texture == texture { style & Style::ANIMATED } else { Style::empty() },
+                if sprite.texture == texture {
+                    style & SpriteFlags::ANIMATED
+                } else {
+                    SpriteFlags::empty()
+                },
             );
         }
     }
@@ -73,9 +78,9 @@ impl GameManager {
         self.world.set_sprite(id, None);
     }
 
-    fn offer_sprite(&mut self, id: ObjectId, sprite: &Sprite, kept: Style) {
+    fn offer_sprite(&mut self, id: ObjectId, sprite: &Sprite, kept: SpriteFlags) {
         if let Err(fault) = self.put_sprite(id, sprite, kept) {
-            self.world.refuse(id, format_args!("a sprite: {fault}"));
+            self.world.warn_rejected(id, format_args!("a sprite: {fault}"));
         }
     }
 
@@ -84,10 +89,10 @@ impl GameManager {
         &mut self,
         id: ObjectId,
         sprite: &Sprite,
-        kept: Style,
+        kept: SpriteFlags,
     ) -> Result<(), &'static str> {
         let mut sprite = CompactSprite::new(sprite, &self.art.textures)?;
-        sprite.style |= kept;
+        sprite.flags |= kept;
         self.world.set_sprite(id, Some(sprite));
         Ok(())
     }
@@ -100,7 +105,7 @@ impl GameManager {
 
     /// Sets the colour behind everything. It starts black.
     pub fn set_background(&mut self, color: Color) {
-        self.world.stage.background = color;
+        self.world.render_settings.background = color;
     }
 
     /// Makes a layer scroll at `pace` times the camera's: under 1 it seems further away, and at 0 it
@@ -126,12 +131,12 @@ impl GameManager {
     /// The step's canvas. What is drawn on it is shown until the next step; what behaviours, timers
     /// and tweens drew stays through a pause.
     pub fn canvas(&mut self) -> &mut Canvas {
-        &mut self.world.stage.canvases[usize::from(self.simulating)]
+        &mut self.world.render_settings.canvases[usize::from(self.simulating)]
     }
 
     /// Buttons, bars and menus, on the step's canvas.
     pub fn ui(&mut self) -> Ui<'_> {
-        let canvas = &mut self.world.stage.canvases[usize::from(self.simulating)];
+        let canvas = &mut self.world.render_settings.canvases[usize::from(self.simulating)];
         Ui {
             input: &self.input,
             canvas,

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::GameManager;
-use crate::assets::{BitmapFont, Face, Font, Sheet};
+use crate::assets::{BitmapFont, Font, FontFace, Sheet};
 use crate::base::error::{Error, Result};
 use crate::base::math::Vec2;
 use crate::draw::Text;
@@ -18,7 +18,7 @@ impl GameManager {
     ///
     /// If the file or one of its images is missing or damaged.
     pub fn load_font(&mut self, path: impl AsRef<Path>) -> Result<Font> {
-        self.loader().font(path.as_ref())
+        self.loader().load_font(path.as_ref())
     }
 
     /// Makes a bitmap font of a sheet, whose frames show `characters` in that order.
@@ -34,11 +34,11 @@ impl GameManager {
                 frames.len()
             )));
         }
-        let font = BitmapFont::of_cells(
+        let font = BitmapFont::from_cells(
             characters.chars().zip(frames.iter().copied()),
             self.art.textures.size(frames[0]),
         );
-        Ok(self.art.typesetter.get().fonts.add(Face::Bitmap(font)))
+        Ok(self.art.typesetter.get().fonts.add(FontFace::Bitmap(font)))
     }
 
     /// The size of a text's box: its longest line by the height of all its lines. It is zero for a faulty
@@ -46,7 +46,7 @@ impl GameManager {
     pub fn measure_text(&self, text: &Text) -> Vec2 {
         self.art
             .typesetter
-            .set(text)
+            .layout(text)
             .map_or(Vec2::ZERO, |typeset| typeset.layout.size * typeset.unit)
     }
 
@@ -59,9 +59,9 @@ impl GameManager {
     /// culled as a sprite is.
     pub fn set_text(&mut self, id: ObjectId, text: impl Into<Text>) {
         let text = text.into();
-        match self.art.typesetter.get().set(&text) {
+        match self.art.typesetter.get().typeset(&text) {
             Ok(typeset) => self.world.set_text(id, text, typeset),
-            Err(fault) => self.world.refuse(id, format_args!("a text: {fault}")),
+            Err(fault) => self.world.warn_rejected(id, format_args!("a text: {fault}")),
         }
     }
 

@@ -9,7 +9,7 @@ use crate::world::{ObjectId, Tilemap, Tileset};
 impl GameManager {
     /// A tileset of a sheet's frames, in their order.
     pub fn tileset(&self, sheet: Sheet) -> Tileset {
-        Tileset::of_textures(self.frames(sheet), &self.art.textures)
+        Tileset::from_textures(self.frames(sheet), &self.art.textures)
     }
 
     /// A tilemap that shows one picture over and over, along x, y or both: a sky, or far hills. One
@@ -17,7 +17,7 @@ impl GameManager {
     pub fn backdrop(&self, texture: Texture, along_x: bool, along_y: bool) -> Tilemap {
         let size = self.texture_size(texture).unwrap_or(Vec2::ONE);
         Tilemap::repeating(
-            Tileset::of_textures(&[texture], &self.art.textures),
+            Tileset::from_textures(&[texture], &self.art.textures),
             size,
             [along_x, along_y],
         )

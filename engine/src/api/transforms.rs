@@ -19,7 +19,7 @@ impl GameManager {
     pub fn drawn_position(&self, id: ObjectId) -> Option<Vec2> {
         Some(
             self.world
-                .drawn_pose(self.world.slot_of(id)?, self.scene.alpha.unwrap_or(1.0))
+                .drawn_transform(self.world.slot_of(id)?, self.scene.alpha.unwrap_or(1.0))
                 .position,
         )
     }
@@ -42,8 +42,8 @@ impl GameManager {
     /// camera that follows it cuts there.
     pub fn teleport(&mut self, id: ObjectId, position: Vec2) {
         self.set_position(id, position);
-        self.world.forget_previous_pose(id);
-        self.world.recenter(self.input.screen_size(), |_, target| target == id);
+        self.world.reset_interpolation(id);
+        self.world.cut_to_targets(self.input.screen_size(), |_, target| target == id);
     }
 
     /// The object's rotation, in radians clockwise.
@@ -53,12 +53,12 @@ impl GameManager {
 
     /// Turns the object to `rotation`.
     pub fn set_rotation(&mut self, id: ObjectId, rotation: f32) {
-        self.world.edit_pose(id, |pose| pose.rotation = rotation);
+        self.world.edit_transform(id, |pose| pose.rotation = rotation);
     }
 
     /// Turns the object clockwise by `angle`.
     pub fn rotate(&mut self, id: ObjectId, angle: f32) {
-        self.world.edit_pose(id, |pose| pose.rotation += angle);
+        self.world.edit_transform(id, |pose| pose.rotation += angle);
     }
 
     /// The object's scale.
@@ -68,18 +68,18 @@ impl GameManager {
 
     /// Scales the object. A negative scale mirrors it, and its children with it.
     pub fn set_scale(&mut self, id: ObjectId, scale: Vec2) {
-        self.world.edit_pose(id, |pose| pose.scale = scale);
+        self.world.edit_transform(id, |pose| pose.scale = scale);
     }
 
     /// The object's whole pose. [`Transform::to_world`] and [`Transform::to_local`] take points
     /// out of the object's own space and into it.
     pub fn transform(&self, id: ObjectId) -> Option<Transform> {
-        Some(self.world.pose(self.world.slot_of(id)?))
+        Some(self.world.transform(self.world.slot_of(id)?))
     }
 
     /// Sets the object's whole pose.
     pub fn set_transform(&mut self, id: ObjectId, transform: Transform) {
-        self.world.edit_pose(id, |pose| *pose = transform);
+        self.world.edit_transform(id, |pose| *pose = transform);
     }
 }
 
@@ -87,12 +87,12 @@ impl GameManager {
 impl GameManager {
     /// The object's pose within its parent, or in the world if it has none.
     pub fn local_transform(&self, id: ObjectId) -> Option<Transform> {
-        self.world.local_pose(id)
+        self.world.local_transform(id)
     }
 
     /// Sets the object's pose within its parent, or in the world if it has none.
     pub fn set_local_transform(&mut self, id: ObjectId, transform: Transform) {
-        self.world.set_local_pose(id, transform);
+        self.world.set_local_transform(id, transform);
     }
 
     /// The object's parent.

@@ -4,16 +4,16 @@
 use std::mem::{swap, take};
 
 use crate::prelude::*;
-use crate::render::{Lent, Pipeline, PrepareMode, Request};
+use crate::render::{FramePipeline, FrameRequest, FrameSource, PrepareMode};
 
 #[derive(Clone)]
-struct Orbit(Vec2);
+struct OrbitCenter(Vec2);
 
 #[derive(Clone)]
-struct Lap;
+struct LapEvent;
 
 /// Everything repeats, so that no buffer has to grow late.
-fn busy(game: &mut GameManager) -> impl Game + use<> {
+fn busy_game(game: &mut GameManager) -> impl Game + use<> {
     let texture = game.add_texture(Image::from_fn(32, 8, |_, _| Color::WHITE)).unwrap();
     let sheet = game.add_sheet(texture, Grid::new(8, 8)).unwrap();
     let clip = game.add_clip(sheet, "all", Animation::new(0..4)).unwrap();
@@ -21,7 +21,7 @@ fn busy(game: &mut GameManager) -> impl Game + use<> {
     for n in 0..600 {
         let home = vec2((n % 30) as f32, (n / 30) as f32) * 9.0 - vec2(400.0, 300.0);
         let walker = Object::at(home).animation(clip).collider(Collider::circle(5.0).crowd());
-        game.spawn(walker.with(Orbit(home)).child(Object::new().sprite(texture)));
+        game.spawn(walker.with(OrbitCenter(home)).child(Object::new().sprite(texture)));
     }
     let tileset = game.tileset(sheet).collider([0], Collider::cell());
     let mut floor = Tilemap::new(tileset, Tiling::rectangular(Vec2::splat(8.0)));
@@ -43,12 +43,12 @@ fn busy(game: &mut GameManager) -> impl Game + use<> {
     let pulse = Tween::scale_to(Vec2::splat(2.0), 0.5).repeat(Repeat::PingPong);
     game.spawn(Object::new().sprite(texture).tween(pulse));
     game.spawn(Object::new().text("Steady"));
-    game.every(0.25, |game| game.send(Lap));
+    game.every(0.25, |game| game.send(LapEvent));
 
     let mut sparks = [hero; 20].map(|_| game.spawn(Object::new()));
     move |game: &mut GameManager| {
         let way = direction(game.time() * std::f32::consts::TAU);
-        game.for_each(|orbit: &mut Orbit, id, game| {
+        game.for_each(|orbit: &mut OrbitCenter, id, game| {
             game.set_position(id, orbit.0 + way * 30.0);
             game.for_each_in_bounds(Rect::from_center_size(orbit.0, Vec2::ONE), |_| {});
         });
@@ -68,21 +68,22 @@ fn busy(game: &mut GameManager) -> impl Game + use<> {
 fn steady_frames_allocate_nothing() {
     for mode in [PrepareMode::Inline, PrepareMode::Threaded] {
         let (mut game, input) = (GameManager::new(), Input::default());
-        let mut rules = busy(&mut game);
-        let (mut pipeline, mut lent) = (Pipeline::default(), Lent::default());
-        let fit = crate::draw::Fit::new(None, crate::base::math::uvec2(1280, 720), 1.0);
+        let mut rules = busy_game(&mut game);
+        let (mut pipeline, mut lent) = (FramePipeline::default(), FrameSource::default());
+        let fit = crate::draw::ScreenFit::new(None, crate::base::math::uvec2(1280, 720), 1.0);
         let mut frame = || {
             game.step_with(&mut rules, &input).unwrap();
-            let request = Request { number: game.steps(), alpha: 0.5, fit, ..Request::default() };
+            let request =
+                FrameRequest { number: game.steps(), alpha: 0.5, fit, ..FrameRequest::default() };
             lent.worlds.extend(game.seen_worlds().map(take));
-            swap(&mut lent.art, &mut game.art);
+            swap(&mut lent.assets, &mut game.art);
             pipeline.frame(&mut lent, request, mode, |_, _| Ok(())).unwrap();
             game.seen_worlds().zip(lent.worlds.drain(..)).for_each(|(own, world)| *own = world);
-            swap(&mut lent.art, &mut game.art);
+            swap(&mut lent.assets, &mut game.art);
         };
         (0..600).for_each(|_| frame());
         let counted = allocation_counter::measure(|| (0..120).for_each(|_| frame()));
         assert_eq!(counted.count_total, 0, "{mode}");
-        assert!(pipeline.latest.sprites > 600, "{}", pipeline.latest.sprites);
+        assert!(pipeline.latest.sprite_count > 600, "{}", pipeline.latest.sprite_count);
     }
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 #[cfg(feature = "audio")]
 use super::AudioOutput;
-use super::flags::Tape;
-use super::runner::{Runner, Script, Setup};
+use super::flags::ReplayMode;
+use super::runner::{Autoplay, GameSetup, Runner};
 use super::screen::Screen;
 use super::window;
 use crate::api::GameManager;
@@ -22,7 +22,7 @@ use crate::platform::SavePlace;
 use crate::render::gpu::Graphics;
 use crate::sim::Game;
 
-pub(super) struct Options {
+pub(super) struct AppOptions {
     pub(super) title: String,
     pub(super) size: UVec2,
     pub(super) vsync: bool,
@@ -34,8 +34,8 @@ pub(super) struct Options {
     headless: bool,
     pub(super) frames: Option<u64>,
     pub(super) frame_time: Option<Duration>,
-    pub(super) script: Script,
-    pub(super) tape: Option<Tape>,
+    pub(super) script: Autoplay,
+    pub(super) replay_mode: Option<ReplayMode>,
     reads_flags: bool,
     pub(super) save_place: Option<SavePlace>,
     #[cfg(feature = "devtools")]
@@ -61,14 +61,14 @@ pub(super) struct Options {
 /// # Ok::<(), Error>(())
 /// ```
 #[must_use = "an App does nothing until it is run"]
-pub struct App(Options);
+pub struct App(AppOptions);
 
 opaque_debug!(App);
 
 impl App {
     /// An app with a 1280x720 window, vsync and the seed 1.
     pub fn new(title: impl Into<String>) -> Self {
-        Self(Options {
+        Self(AppOptions {
             title: title.into(),
             size: uvec2(1280, 720),
             vsync: true,
@@ -80,8 +80,8 @@ impl App {
             headless: false,
             frames: None,
             frame_time: None,
-            script: Script::default(),
-            tape: None,
+            script: Autoplay::default(),
+            replay_mode: None,
             reads_flags: true,
             save_place: None,
             #[cfg(feature = "devtools")]
@@ -93,43 +93,43 @@ impl App {
 
     /// Sets the window's size in logical pixels, or the offscreen picture's in real ones.
     pub fn size(self, width: u32, height: u32) -> Self {
-        Self(Options { size: uvec2(width, height), ..self.0 })
+        Self(AppOptions { size: uvec2(width, height), ..self.0 })
     }
 
     /// Chooses whether frames wait for the display.
     pub fn vsync(self, vsync: bool) -> Self {
-        Self(Options { vsync, ..self.0 })
+        Self(AppOptions { vsync, ..self.0 })
     }
 
     /// Seeds the game's random numbers.
     pub fn seed(self, seed: u64) -> Self {
-        Self(Options { seed, ..self.0 })
+        Self(AppOptions { seed, ..self.0 })
     }
 
     /// Chooses the graphics interface.
     pub fn graphics(self, graphics: Graphics) -> Self {
-        Self(Options { graphics, ..self.0 })
+        Self(AppOptions { graphics, ..self.0 })
     }
 
     /// Chooses where sound goes.
     #[cfg(feature = "audio")]
     pub fn audio(self, audio: AudioOutput) -> Self {
-        Self(Options { audio, ..self.0 })
+        Self(AppOptions { audio, ..self.0 })
     }
 
     /// Sets the modes and debug views to start with.
     pub fn settings(self, settings: Settings) -> Self {
-        Self(Options { settings, ..self.0 })
+        Self(AppOptions { settings, ..self.0 })
     }
 
     /// Draws offscreen, with no display, as fast as it can. Each frame is one step.
     pub fn headless(self, headless: bool) -> Self {
-        Self(Options { headless, ..self.0 })
+        Self(AppOptions { headless, ..self.0 })
     }
 
     /// Stops after `frames` frames. Each is one step, so that the run repeats exactly.
     pub fn frames(self, frames: u64) -> Self {
-        Self(Options { frames: Some(frames), ..self.0 })
+        Self(AppOptions { frames: Some(frames), ..self.0 })
     }
 
     /// Quits after the first step that makes `done` true.
@@ -160,40 +160,40 @@ impl App {
 
     /// Records the run, as `--record FILE` does: see [`GameManager::record`]. The title names the game.
     pub fn record(self, path: impl Into<PathBuf>) -> Self {
-        Self(Options { tape: Some(Tape::Record(path.into())), ..self.0 })
+        Self(AppOptions { replay_mode: Some(ReplayMode::Record(path.into())), ..self.0 })
     }
 
     /// Plays a recording and then quits, as `--replay FILE` does: see [`GameManager::replay`].
     pub fn replay(self, path: impl Into<PathBuf>) -> Self {
-        Self(Options { tape: Some(Tape::Replay(path.into())), ..self.0 })
+        Self(AppOptions { replay_mode: Some(ReplayMode::Replay(path.into())), ..self.0 })
     }
 
     /// Chooses whether running it looks for `--record` and `--replay` on the command line, as it does at first.
     /// It leaves all other arguments to the game.
     pub fn read_flags(self, reads_flags: bool) -> Self {
-        Self(Options { reads_flags, ..self.0 })
+        Self(AppOptions { reads_flags, ..self.0 })
     }
 
     /// Chooses where saves are kept. The default is the [data folder](SavePlace::DataFolder) named by the title.
     pub fn save_place(self, place: SavePlace) -> Self {
-        Self(Options { save_place: Some(place), ..self.0 })
+        Self(AppOptions { save_place: Some(place), ..self.0 })
     }
 
     /// Makes every frame stand for `time`, whatever the clock says.
     pub fn frame_time(self, time: Duration) -> Self {
-        Self(Options { frame_time: Some(time), ..self.0 })
+        Self(AppOptions { frame_time: Some(time), ..self.0 })
     }
 
     /// Writes every frame's profile to a file that `puffin_viewer` opens.
     #[cfg(feature = "devtools")]
     pub fn profile(self, path: impl Into<PathBuf>) -> Self {
-        Self(Options { profile: Some(path.into()), ..self.0 })
+        Self(AppOptions { profile: Some(path.into()), ..self.0 })
     }
 
     /// Shows a tool panel in the window. `show` fills it in every frame, between steps.
     #[cfg(feature = "devtools")]
     pub fn panel(self, show: impl FnMut(&mut Panel<'_>, &mut GameManager) + 'static) -> Self {
-        Self(Options { panel: Some(Box::new(show)), ..self.0 })
+        Self(AppOptions { panel: Some(Box::new(show)), ..self.0 })
     }
 
     /// Runs the [`Game`] that `setup` returns, until the window closes or the game quits.
@@ -220,10 +220,11 @@ impl App {
         mut observe: impl FnMut(&FrameStats),
     ) -> Result<Runner> {
         if self.0.reads_flags {
-            self.0.tape = Tape::from_arguments(std::env::args_os().skip(1))?.or(self.0.tape);
+            self.0.replay_mode =
+                ReplayMode::from_arguments(std::env::args_os().skip(1))?.or(self.0.replay_mode);
         }
         if !self.0.headless && self.0.graphics != Graphics::Null {
-            return window::run(self.0, begin(setup), &mut observe);
+            return window::run(self.0, init_logger_and_box(setup), &mut observe);
         }
         let (frames, frame_time) = (self.0.frames.unwrap_or(u64::MAX), self.0.frame_time);
         let mut runner = self.start(setup)?;
@@ -247,14 +248,16 @@ impl App {
         mut self,
         setup: impl FnOnce(&mut GameManager) -> Result<G> + 'static,
     ) -> Result<Runner> {
-        let setup = begin(setup);
+        let setup = init_logger_and_box(setup);
         let screen = Screen::offscreen(self.0.graphics, self.0.size)?;
         Runner::new(&mut self.0, screen, setup)
     }
 }
 
 /// Makes sure that warnings are seen, and erases the game's type.
-fn begin<G: Game + 'static>(setup: impl FnOnce(&mut GameManager) -> Result<G> + 'static) -> Setup {
+fn init_logger_and_box<G: Game + 'static>(
+    setup: impl FnOnce(&mut GameManager) -> Result<G> + 'static,
+) -> GameSetup {
     _ = env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("quadrille=warn"))
         .try_init();
     Box::new(|game| Ok(Box::new(setup(game)?)))

@@ -6,34 +6,34 @@ use crate::api::GameManager;
 
 /// The most steps in one frame. Time beyond them is dropped, so a slow game slows down and does not
 /// fall further and further behind.
-const MOST_STEPS: u32 = 5;
+const MAX_STEPS_PER_FRAME: u32 = 5;
 /// A share of a step that counts as none, so that frames of 1/60 s rounded down are still one step each.
 const TOLERANCE: f64 = 1e-4;
 
 /// What one frame does.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Tick {
+pub(super) struct FrameSteps {
     pub(super) steps: u32,
     /// How far through the last step to draw, from 0 to 1.
     pub(super) alpha: f32,
 }
 
-impl Tick {
+impl FrameSteps {
     /// Exactly one step, drawn as it ends.
     pub(super) const LOCKSTEP: Self = Self { steps: 1, alpha: 1.0 };
 }
 
 #[derive(Default)]
-pub(super) struct Clock {
+pub(super) struct FixedTimestep {
     /// Time not yet simulated, in steps.
-    owed: f64,
+    accumulator: f64,
 }
 
-impl Clock {
-    pub(super) fn advance(&mut self, elapsed: Duration) -> Tick {
-        self.owed += elapsed.as_secs_f64() * f64::from(GameManager::STEPS_PER_SECOND);
-        let due = (self.owed + TOLERANCE).floor();
-        self.owed = (self.owed - due).max(0.0);
-        Tick { steps: (due as u32).min(MOST_STEPS), alpha: self.owed as f32 }
+impl FixedTimestep {
+    pub(super) fn advance(&mut self, elapsed: Duration) -> FrameSteps {
+        self.accumulator += elapsed.as_secs_f64() * f64::from(GameManager::STEPS_PER_SECOND);
+        let due = (self.accumulator + TOLERANCE).floor();
+        self.accumulator = (self.accumulator - due).max(0.0);
+        FrameSteps { steps: (due as u32).min(MAX_STEPS_PER_FRAME), alpha: self.accumulator as f32 }
     }
 }

@@ -4,7 +4,7 @@ use winit::event::{ElementState, MouseButton as WinitButton, MouseScrollDelta, W
 use winit::keyboard::{KeyCode, PhysicalKey};
 
 use crate::base::math::vec2;
-use crate::draw::Fit;
+use crate::draw::ScreenFit;
 use crate::input::{Button, Input, Key, MouseButton, with_keys};
 
 /// Logical pixels of touchpad scrolling that count as one notch of a wheel.
@@ -13,7 +13,7 @@ const PIXELS_PER_NOTCH: f32 = 50.0;
 /// How points of the window map to points of the game's screen.
 #[derive(Clone, Copy)]
 pub(super) struct CursorMap {
-    pub(super) fit: Fit,
+    pub(super) fit: ScreenFit,
     /// The display's physical pixels per logical one.
     pub(super) scale: f32,
     /// How many times as much of the world the window shows as the game's camera does.
@@ -21,7 +21,12 @@ pub(super) struct CursorMap {
 }
 
 /// Feeds `event` to `input`. One that a tool window has `taken` can only let buttons up.
-pub(super) fn feed(input: &mut Input, event: &WindowEvent, map: CursorMap, taken: bool) {
+pub(super) fn apply_window_event(
+    input: &mut Input,
+    event: &WindowEvent,
+    map: CursorMap,
+    taken: bool,
+) {
     let mut set = |button: Option<Button>, state| match (button, state) {
         (Some(button), ElementState::Pressed) if !taken => input.press(button),
         (Some(button), ElementState::Released) => input.release(button),
@@ -29,7 +34,7 @@ pub(super) fn feed(input: &mut Input, event: &WindowEvent, map: CursorMap, taken
     };
     match *event {
         WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => {
-            let key = key(event.physical_key);
+            let key = translate_key(event.physical_key);
             match event.repeat {
                 false => set(key.map(Button::Key), event.state),
                 true => key.filter(|_| !taken).into_iter().for_each(|key| input.repeat(key)),
@@ -39,7 +44,7 @@ pub(super) fn feed(input: &mut Input, event: &WindowEvent, map: CursorMap, taken
             }
         }
         WindowEvent::MouseInput { state, button, .. } => {
-            set(mouse_button(button).map(Button::Mouse), state)
+            set(translate_mouse_button(button).map(Button::Mouse), state)
         }
         WindowEvent::CursorMoved { position, .. } => {
             let (point, middle) =
@@ -62,7 +67,7 @@ fn is_shortcut(input: &Input) -> bool {
         && !held(&[Key::RightAlt])
 }
 
-fn key(physical: PhysicalKey) -> Option<Key> {
+fn translate_key(physical: PhysicalKey) -> Option<Key> {
     macro_rules! translate {
         ($($key:ident $code:ident,)*) => {
             match physical {
@@ -74,7 +79,7 @@ fn key(physical: PhysicalKey) -> Option<Key> {
     with_keys!(translate)
 }
 
-fn mouse_button(button: WinitButton) -> Option<MouseButton> {
+fn translate_mouse_button(button: WinitButton) -> Option<MouseButton> {
     match button {
         WinitButton::Left => Some(MouseButton::Left),
         WinitButton::Right => Some(MouseButton::Right),
@@ -95,12 +100,16 @@ mod tests {
     use crate::draw::Resolution;
 
     fn map(resolution: Option<Resolution>, scale: f32) -> CursorMap {
-        CursorMap { fit: Fit::new(resolution, uvec2(1366, 768), scale), scale, pull_back: 1.0 }
+        CursorMap {
+            fit: ScreenFit::new(resolution, uvec2(1366, 768), scale),
+            scale,
+            pull_back: 1.0,
+        }
     }
 
     fn cursor(x: f32, y: f32, map: CursorMap) -> Vec2 {
         let (mut input, position) = (Input::default(), PhysicalPosition::new(x, y).cast());
-        feed(
+        apply_window_event(
             &mut input,
             &WindowEvent::CursorMoved { device_id: DeviceId::dummy(), position },
             map,
@@ -117,12 +126,12 @@ mod tests {
     fn losing_the_focus_releases_each_held_button_once() {
         let mut input = Input::default();
         input.press(Key::W);
-        feed(&mut input, &click(ElementState::Pressed), map(None, 1.0), false);
+        apply_window_event(&mut input, &click(ElementState::Pressed), map(None, 1.0), false);
         input.next_step();
-        feed(&mut input, &WindowEvent::Focused(false), map(None, 1.0), false);
+        apply_window_event(&mut input, &WindowEvent::Focused(false), map(None, 1.0), false);
         assert!(input.released(Key::W) && input.released(MouseButton::Left) && !input.held(Key::W));
         input.next_step();
-        feed(&mut input, &click(ElementState::Released), map(None, 1.0), false);
+        apply_window_event(&mut input, &click(ElementState::Released), map(None, 1.0), false);
         assert!(!input.released(Key::W) && !input.released(MouseButton::Left));
     }
 
@@ -145,8 +154,8 @@ mod tests {
     #[test]
     fn a_click_in_a_tool_window_never_reaches_the_game() {
         let mut input = Input::default();
-        feed(&mut input, &click(ElementState::Pressed), map(None, 1.0), true);
-        feed(&mut input, &click(ElementState::Released), map(None, 1.0), true);
+        apply_window_event(&mut input, &click(ElementState::Pressed), map(None, 1.0), true);
+        apply_window_event(&mut input, &click(ElementState::Released), map(None, 1.0), true);
         assert_eq!(input, Input::default());
     }
 }

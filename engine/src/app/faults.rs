@@ -3,7 +3,7 @@
 use crate::Graphics;
 use crate::prelude::*;
 
-fn busy(game: &mut GameManager) -> Result {
+fn grow_every_frame(game: &mut GameManager) -> Result {
     // More in every frame, so that buffers and the atlas have to grow.
     let texture = game.add_texture(Image::from_fn(700, 700, |_, _| Color::RED))?;
     for _ in 0..9000 {
@@ -16,7 +16,7 @@ fn busy(game: &mut GameManager) -> Result {
 fn a_lost_device_is_an_error_from_then_on() {
     for (graphics, frames) in [(Graphics::Vulkan, 0), (Graphics::Vulkan, 3), (Graphics::Gl, 3)] {
         let mut runner =
-            App::new("Lost").graphics(graphics).size(8, 8).start(|_| Ok(busy)).unwrap();
+            App::new("Lost").graphics(graphics).size(8, 8).start(|_| Ok(grow_every_frame)).unwrap();
         (0..frames).for_each(|_| runner.step().unwrap());
         runner.screen.renderer.gpu.device.destroy();
         let first = (0..3).find_map(|_| runner.step().err());

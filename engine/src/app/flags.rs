@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use crate::base::error::{Error, Result};
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Tape {
+pub(super) enum ReplayMode {
     Record(PathBuf),
     Replay(PathBuf),
 }
 
-impl Tape {
+impl ReplayMode {
     pub(super) fn from_arguments(
         arguments: impl Iterator<Item = OsString>,
     ) -> Result<Option<Self>> {
@@ -33,17 +33,20 @@ impl Tape {
 mod tests {
     use super::*;
 
-    fn read(line: &str) -> Result<Option<Tape>> {
-        Tape::from_arguments(line.split_whitespace().map(OsString::from))
+    fn read(line: &str) -> Result<Option<ReplayMode>> {
+        ReplayMode::from_arguments(line.split_whitespace().map(OsString::from))
     }
 
     #[test]
     fn the_flags_are_found_among_a_games_own() {
         assert_eq!(
             read("--level 3 --record a.replay -v").unwrap(),
-            Some(Tape::Record("a.replay".into()))
+            Some(ReplayMode::Record("a.replay".into()))
         );
-        assert_eq!(read("cave --replay=é.replay").unwrap(), Some(Tape::Replay("é.replay".into())));
+        assert_eq!(
+            read("cave --replay=é.replay").unwrap(),
+            Some(ReplayMode::Replay("é.replay".into()))
+        );
         assert_eq!(read("--records 5 -- --replay a").unwrap(), None);
     }
 

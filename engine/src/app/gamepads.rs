@@ -7,7 +7,7 @@ use crate::input::{Gamepad, Input, PadButton, Seat, Stick};
 
 pub(super) struct Gamepads {
     gilrs: Gilrs,
-    seats: Seats,
+    seats: GamepadSeats,
 }
 
 impl Gamepads {
@@ -18,8 +18,10 @@ impl Gamepads {
             GilrsBuilder::new().with_default_filters(false).with_force_feedback(false).build();
         let gilrs =
             built.inspect_err(|cause| log::warn!("gamepads will not work: {cause}")).ok()?;
-        let mut seats = Seats::default();
-        gilrs.gamepads().for_each(|(id, _)| seats.feed(input, id.into(), EventType::Connected));
+        let mut seats = GamepadSeats::default();
+        gilrs
+            .gamepads()
+            .for_each(|(id, _)| seats.route_event(input, id.into(), EventType::Connected));
         Some(Self { gilrs, seats })
     }
 
@@ -29,7 +31,7 @@ impl Gamepads {
             self.gilrs.next_event().filter_ev(&axis_dpad_to_button, &mut self.gilrs)
         {
             if focused || matches!(event.event, EventType::Connected | EventType::Disconnected) {
-                self.seats.feed(input, event.id.into(), event.event);
+                self.seats.route_event(input, event.id.into(), event.event);
             }
         }
     }
@@ -37,22 +39,22 @@ impl Gamepads {
 
 /// For each player, the device that they have or last had.
 #[derive(Default)]
-struct Seats([Option<usize>; Seat::ALL.len()]);
+struct GamepadSeats([Option<usize>; Seat::ALL.len()]);
 
-impl Seats {
-    fn feed(&mut self, input: &mut Input, device: usize, event: EventType) {
+impl GamepadSeats {
+    fn route_event(&mut self, input: &mut Input, device: usize, event: EventType) {
         let own = self.0.iter().position(|&seated| seated == Some(device));
         let free = || Seat::ALL.iter().position(|&player| !input.pad(player).is_connected());
         if let Some(seat) = own.or_else(free) {
             self.0[seat] = Some(device);
-            apply(input.pad_mut(Seat::ALL[seat]), event);
+            apply_gamepad_event(input.pad_mut(Seat::ALL[seat]), event);
         }
     }
 }
 
-fn apply(pad: &mut Gamepad, event: EventType) {
+fn apply_gamepad_event(pad: &mut Gamepad, event: EventType) {
     let mut squeeze = |button, strength| {
-        translate(button).into_iter().for_each(|button| pad.squeeze(button, strength))
+        translate_button(button).into_iter().for_each(|button| pad.squeeze(button, strength))
     };
     match event {
         EventType::Connected => pad.connect(),
@@ -74,7 +76,7 @@ fn apply(pad: &mut Gamepad, event: EventType) {
     }
 }
 
-fn translate(button: Button) -> Option<PadButton> {
+fn translate_button(button: Button) -> Option<PadButton> {
     Some(match button {
         Button::South => PadButton::South,
         Button::East => PadButton::East,
@@ -107,18 +109,18 @@ mod tests {
 
     #[test]
     fn a_gamepad_keeps_its_player_while_others_come_and_go() {
-        let (mut seats, mut input) = (Seats::default(), Input::default());
-        (10..15).for_each(|device| seats.feed(&mut input, device, EventType::Connected));
-        seats.feed(&mut input, 14, changed(Button::South, 1.0));
+        let (mut seats, mut input) = (GamepadSeats::default(), Input::default());
+        (10..15).for_each(|device| seats.route_event(&mut input, device, EventType::Connected));
+        seats.route_event(&mut input, 14, changed(Button::South, 1.0));
         assert!(!input.held(PadButton::South), "a fifth gamepad has no player");
-        seats.feed(&mut input, 10, changed(Button::East, 1.0));
+        seats.route_event(&mut input, 10, changed(Button::East, 1.0));
         input.next_step();
         [10, 11]
             .into_iter()
-            .for_each(|device| seats.feed(&mut input, device, EventType::Disconnected));
+            .for_each(|device| seats.route_event(&mut input, device, EventType::Disconnected));
         assert!(input.pad(Seat::One).just_disconnected() && input.released(PadButton::East));
         for (device, player) in [(12, Seat::Three), (11, Seat::Two), (14, Seat::One)] {
-            seats.feed(&mut input, device, changed(Button::North, 1.0));
+            seats.route_event(&mut input, device, changed(Button::North, 1.0));
             assert!(input.pad(player).pressed(PadButton::North), "{device}");
         }
     }
@@ -126,9 +128,9 @@ mod tests {
     #[test]
     fn up_is_negative_and_triggers_keep_their_strength() {
         let (mut pad, code) = (Gamepad::default(), Button::South.to_nec().unwrap());
-        apply(&mut pad, EventType::AxisChanged(Axis::RightStickX, 0.25, code));
-        apply(&mut pad, EventType::AxisChanged(Axis::RightStickY, 0.75, code));
-        apply(&mut pad, changed(Button::LeftTrigger2, 0.25));
+        apply_gamepad_event(&mut pad, EventType::AxisChanged(Axis::RightStickX, 0.25, code));
+        apply_gamepad_event(&mut pad, EventType::AxisChanged(Axis::RightStickY, 0.75, code));
+        apply_gamepad_event(&mut pad, changed(Button::LeftTrigger2, 0.25));
         assert_eq!(
             (pad.raw_stick(Stick::Right), pad.strength(PadButton::LeftTrigger)),
             (vec2(0.25, -0.75), 0.25)

@@ -3,32 +3,32 @@
 use std::time::Duration;
 
 /// The share of what is owed that each frame pays back unasked, so that no debt lasts.
-const REPAID: u32 = 256;
+const REPAY_DIVISOR: u32 = 256;
 
-pub(super) struct Pace {
+pub(super) struct FramePacer {
     /// From one refresh to the next. It is zero without vsync.
-    period: Duration,
+    refresh_period: Duration,
     /// Time that has passed, and that no frame has stood for yet.
-    owed: Duration,
+    debt: Duration,
 }
 
-impl Pace {
+impl FramePacer {
     pub(super) fn new(period: Duration) -> Self {
-        Self { period, owed: Duration::ZERO }
+        Self { refresh_period: period, debt: Duration::ZERO }
     }
 
     /// The least time from one frame's start to the next. Some displays ignore vsync.
-    pub(super) fn least(&self) -> Duration {
-        self.period * 3 / 4
+    pub(super) fn min_frame_time(&self) -> Duration {
+        self.refresh_period * 3 / 4
     }
 
     /// The time that a frame stands for. While the display has `queued` pictures to show meanwhile, a late
     /// frame and the early ones that follow are all seen for one refresh each, and must move by just that.
-    pub(super) fn even_out(&mut self, measured: Duration, queued: u32) -> Duration {
-        let passed = self.owed + measured;
-        let over = passed.saturating_sub(self.period);
-        self.owed = (over - over / REPAID).min(self.period * queued);
-        passed - self.owed
+    pub(super) fn smooth(&mut self, measured: Duration, queued: u32) -> Duration {
+        let passed = self.debt + measured;
+        let over = passed.saturating_sub(self.refresh_period);
+        self.debt = (over - over / REPAY_DIVISOR).min(self.refresh_period * queued);
+        passed - self.debt
     }
 }
 
@@ -37,12 +37,11 @@ mod tests {
     use super::*;
 
     fn evened(period: u64, queued: u32, frames: &[u64]) -> Vec<u64> {
-        let mut pace = Pace::new(Duration::from_millis(period));
+        let mut pace = FramePacer::new(Duration::from_millis(period));
         frames
             .iter()
             .map(|&ms| {
-                (pace.even_out(Duration::from_millis(ms), queued).as_secs_f64() * 1e3).round()
-                    as u64
+                (pace.smooth(Duration::from_millis(ms), queued).as_secs_f64() * 1e3).round() as u64
             })
             .collect()
     }

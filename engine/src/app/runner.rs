@@ -5,39 +5,39 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::builder::Options;
-use super::clock::{Clock, Tick};
-use super::flags::Tape;
-use super::screen::{PaintOver, Screen};
+use super::builder::AppOptions;
+use super::clock::{FixedTimestep, FrameSteps};
+use super::flags::ReplayMode;
+use super::screen::{DrawOverlay, Screen};
 #[cfg(feature = "audio")]
-use super::speaker::Speaker;
+use super::speaker::AudioPlayer;
 use crate::api::GameManager;
 use crate::assets::Image;
 use crate::base::error::{Error, Result};
 use crate::base::macros::opaque_debug;
 use crate::base::math::uvec2;
 #[cfg(feature = "devtools")]
-use crate::devtools::{Capture, Rewind};
-use crate::draw::Fit;
+use crate::devtools::{ProfileWriter, Rewind};
+use crate::draw::ScreenFit;
 use crate::host::FrameStats;
 use crate::input::Input;
 use crate::platform::SavePlace;
 use crate::render::gpu::Offscreen;
-use crate::render::{Lent, Overlay, Pipeline, Request};
+use crate::render::{DebugOverlay, FramePipeline, FrameRequest, FrameSource};
 use crate::sim::Game;
 use crate::world::ObjectId;
 
 /// Builds a game's rules, once there is a device to size its textures by.
-pub(super) type Setup = Box<dyn FnOnce(&mut GameManager) -> Result<Box<dyn Game>>>;
+pub(super) type GameSetup = Box<dyn FnOnce(&mut GameManager) -> Result<Box<dyn Game>>>;
 
 type Bot = Box<dyn FnMut(&GameManager, &mut Input)>;
-type Condition = Box<dyn FnMut(&GameManager) -> bool>;
+type StopCondition = Box<dyn FnMut(&GameManager) -> bool>;
 
 /// What plays a game in a person's place, and what ends it.
 #[derive(Default)]
-pub(super) struct Script {
+pub(super) struct Autoplay {
     pub(super) bot: Option<Bot>,
-    pub(super) done: Option<Condition>,
+    pub(super) done: Option<StopCondition>,
 }
 
 /// A game with all that draws it. [`App::start`](super::App::start) gives one to drive by hand,
@@ -58,25 +58,25 @@ pub(super) struct Script {
 pub struct Runner {
     pub(super) game: GameManager,
     rules: Box<dyn Game>,
-    script: Script,
+    script: Autoplay,
     /// What has happened since the last step.
     pub(super) input: Input,
     /// How the input's cursor relates to the target.
-    pub(super) fit: Fit,
+    pub(super) fit: ScreenFit,
     /// The object in the inspector.
     pub(super) selected: Option<ObjectId>,
     #[cfg(feature = "audio")]
-    speaker: Speaker,
+    speaker: AudioPlayer,
     /// Empty between frames.
-    lent: Lent,
-    clock: Clock,
+    lent: FrameSource,
+    clock: FixedTimestep,
     /// Frames begun.
     pub(super) frames: u64,
-    pipeline: Pipeline,
+    pipeline: FramePipeline,
     stats: FrameStats,
     last_frame: Instant,
     #[cfg(feature = "devtools")]
-    capture: Option<Capture>,
+    capture: Option<ProfileWriter>,
     #[cfg(feature = "devtools")]
     pub(super) rewind: Rewind,
     pub(super) screen: Screen,
@@ -85,13 +85,13 @@ pub struct Runner {
 opaque_debug!(Runner);
 
 impl Runner {
-    pub(super) fn new(options: &mut Options, screen: Screen, setup: Setup) -> Result<Self> {
+    pub(super) fn new(options: &mut AppOptions, screen: Screen, setup: GameSetup) -> Result<Self> {
         #[cfg(feature = "devtools")]
-        let capture = options.profile.as_deref().map(Capture::create).transpose()?;
+        let capture = options.profile.as_deref().map(ProfileWriter::create).transpose()?;
         let mut input = Input::default();
         let fit = screen.fit(None);
         input.set_screen_size(fit.size);
-        input.place_cursor(fit.size / 2.0);
+        input.warp_cursor(fit.size / 2.0);
 
         let mut game = GameManager::with_seed(options.seed);
         game.art.textures.max_side = screen.renderer.gpu.max_side();
@@ -100,33 +100,33 @@ impl Runner {
         game.set_save_place(
             options.save_place.take().unwrap_or(SavePlace::DataFolder(options.title.clone())),
         );
-        match &options.tape {
-            Some(Tape::Record(path)) => game.record(path, &options.title)?,
-            Some(Tape::Replay(path)) => game.replay(path, &options.title)?,
+        match &options.replay_mode {
+            Some(ReplayMode::Record(path)) => game.record(path, &options.title)?,
+            Some(ReplayMode::Replay(path)) => game.replay(path, &options.title)?,
             None => {}
         }
         #[cfg(feature = "watch")]
         game.set_hot_reload(
-            cfg!(debug_assertions) && screen.window.is_some() && options.tape.is_none(),
+            cfg!(debug_assertions) && screen.window.is_some() && options.replay_mode.is_none(),
         );
         let rules = setup(&mut game)?;
         // Nothing that set-up placed is drawn on its way there, or charged to the first frame.
         game.world.begin_step();
-        game.world.index.settle();
-        (game.world.index.upkeep, game.physics.spent) = Default::default();
+        game.world.index.optimize();
+        (game.world.index.update_time, game.physics.time_spent) = Default::default();
         let mut runner = Self {
             fit,
             selected: None,
             #[cfg(feature = "audio")]
-            speaker: Speaker::new(options.audio, screen.window.is_some()),
-            lent: Lent::default(),
+            speaker: AudioPlayer::new(options.audio, screen.window.is_some()),
+            lent: FrameSource::default(),
             game,
             rules,
             script: take(&mut options.script),
             input,
-            clock: Clock::default(),
+            clock: FixedTimestep::default(),
             frames: 0,
-            pipeline: Pipeline::default(),
+            pipeline: FramePipeline::default(),
             stats: FrameStats::default(),
             last_frame: Instant::now(),
             #[cfg(feature = "devtools")]
@@ -168,9 +168,9 @@ impl Runner {
         let settings = self.game.settings();
         // Where the last frame drew nothing, the times of the next to be drawn stand in.
         let timed = self.stats.draw > Duration::ZERO;
-        while self.pipeline.frames_out() > 0 {
-            self.pipeline.collect(self.pipeline.frames_out() - 1, |packet, fate| {
-                self.screen.show(packet, fate, settings, &mut |_, _| {})
+        while self.pipeline.frames_in_flight() > 0 {
+            self.pipeline.collect(self.pipeline.frames_in_flight() - 1, |packet, fate| {
+                self.screen.present(packet, fate, settings, &mut |_, _| {})
             })?;
             self.count_drawn();
             let (drawn, packet) =
@@ -267,10 +267,10 @@ impl Runner {
     }
 
     /// Runs a frame in which `elapsed` passes, or without it, exactly one step.
-    pub(super) fn frame(&mut self, elapsed: Option<Duration>, over: PaintOver<'_>) -> Result {
+    pub(super) fn frame(&mut self, elapsed: Option<Duration>, over: DrawOverlay<'_>) -> Result {
         {
             puffin::profile_scope!("frame");
-            let tick = elapsed.map_or(Tick::LOCKSTEP, |elapsed| self.clock.advance(elapsed));
+            let tick = elapsed.map_or(FrameSteps::LOCKSTEP, |elapsed| self.clock.advance(elapsed));
             #[cfg(feature = "devtools")]
             let tick = self.unless_held(tick)?;
             #[cfg(feature = "watch")]
@@ -286,18 +286,18 @@ impl Runner {
 
     /// While the rewind tool holds the game, that runs only the steps asked for, in silence.
     #[cfg(feature = "devtools")]
-    fn unless_held(&mut self, tick: Tick) -> Result<Tick> {
+    fn unless_held(&mut self, tick: FrameSteps) -> Result<FrameSteps> {
         let Some(steps) = self.rewind.begin_frame(&mut self.game)? else { return Ok(tick) };
         #[cfg(feature = "audio")]
-        self.speaker.follow(&[], &self.game.sounds);
-        Ok(Tick { steps, ..Tick::LOCKSTEP })
+        self.speaker.sync(&[], &self.game.sounds);
+        Ok(FrameSteps { steps, ..FrameSteps::LOCKSTEP })
     }
 
     /// Follows a change to the window's size or the game's resolution. The cursor stays where it is in the window.
     fn refit(&mut self) {
         let fit = self.screen.fit(self.game.resolution());
         if fit != self.fit {
-            self.input.place_cursor(fit.to_screen(self.fit.to_physical(self.input.cursor())));
+            self.input.warp_cursor(fit.to_screen(self.fit.to_physical(self.input.cursor())));
             self.fit = fit;
         }
         self.input.set_screen_size(fit.size);
@@ -312,12 +312,12 @@ impl Runner {
             }
             self.game.step_with(self.rules.as_mut(), &self.input)?;
             #[cfg(feature = "devtools")]
-            self.rewind.note_step(&self.game)?;
+            self.rewind.record_step(&self.game)?;
             if self.script.done.as_mut().is_some_and(|done| done(&self.game)) {
                 self.game.quit();
             }
             #[cfg(feature = "audio")]
-            self.speaker.follow(&self.game.desk.heard, &self.game.sounds);
+            self.speaker.sync(&self.game.desk.audible, &self.game.sounds);
             self.input.next_step();
             steps += 1;
         }
@@ -325,8 +325,8 @@ impl Runner {
         self.game.world.index.flush();
         let (step, tree, physics) = (
             start.elapsed(),
-            take(&mut self.game.world.index.upkeep),
-            take(&mut self.game.physics.spent),
+            take(&mut self.game.world.index.update_time),
+            take(&mut self.game.physics.time_spent),
         );
         self.stats = FrameStats {
             step,
@@ -341,9 +341,9 @@ impl Runner {
         Ok(())
     }
 
-    fn render(&mut self, alpha: f32, over: PaintOver<'_>) -> Result {
+    fn render(&mut self, alpha: f32, over: DrawOverlay<'_>) -> Result {
         let settings = self.game.settings();
-        let overlay = Overlay {
+        let overlay = DebugOverlay {
             cells: settings.show_cells,
             colliders: settings.show_colliders,
             pull_back: settings.pull_back,
@@ -363,7 +363,7 @@ impl Runner {
         self.frames += 1;
         self.refit();
         self.game.draw_rules(self.rules.as_ref(), alpha);
-        let request = Request {
+        let request = FrameRequest {
             number: self.frames,
             alpha,
             fit: self.fit,
@@ -372,18 +372,18 @@ impl Runner {
             fade: self.game.fade_at(alpha),
         };
         self.lent.worlds.extend(self.game.seen_worlds().map(take));
-        swap(&mut self.lent.art, &mut self.game.art);
+        swap(&mut self.lent.assets, &mut self.game.art);
         let shown =
             self.pipeline.frame(&mut self.lent, request, settings.prepare, |packet, fate| {
                 self.stats.cull += packet.stats.cull;
                 self.stats.prepare += packet.stats.prepare;
-                self.screen.show(packet, fate, settings, over)
+                self.screen.present(packet, fate, settings, over)
             });
         self.game
             .seen_worlds()
             .zip(self.lent.worlds.drain(..))
             .for_each(|(own, world)| *own = world);
-        swap(&mut self.lent.art, &mut self.game.art);
+        swap(&mut self.lent.assets, &mut self.game.art);
         self.count_drawn();
         let drawn = take(&mut self.screen.renderer.stats);
         (self.stats.upload, self.stats.draw) = (drawn.upload, drawn.draw);
@@ -394,7 +394,7 @@ impl Runner {
     fn count_drawn(&mut self) {
         let (packet, drawn) = (&self.pipeline.latest, &self.screen.renderer.stats);
         (self.stats.visible, self.stats.entries_tested) =
-            (packet.sprites, packet.stats.entries_tested);
+            (packet.sprite_count, packet.stats.entries_tested);
         (self.stats.draw_calls, self.stats.upload_bytes) = (drawn.draw_calls, drawn.upload_bytes);
     }
 

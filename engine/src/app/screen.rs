@@ -7,28 +7,28 @@ use winit::window::Window;
 
 use crate::base::error::Result;
 use crate::base::math::UVec2;
-use crate::draw::{Fit, Resolution};
+use crate::draw::{Resolution, ScreenFit};
 use crate::host::Settings;
 use crate::render::gpu::{Gpu, Graphics, Offscreen, Renderer, Surface};
-use crate::render::{Fate, FramePacket};
+use crate::render::{FramePacket, PacketUse};
 
 /// Paints over a window's frame, after the scene.
-pub(super) type PaintOver<'a> = &'a mut dyn FnMut(&Gpu, &wgpu::TextureView);
+pub(super) type DrawOverlay<'a> = &'a mut dyn FnMut(&Gpu, &wgpu::TextureView);
 
-enum Target {
+enum ScreenTarget {
     Window(Surface),
     Texture(Offscreen),
 }
 
 pub(super) struct Screen {
-    target: Target,
+    target: ScreenTarget,
     pub(super) renderer: Renderer,
     /// In physical pixels, when it last had any.
     pub(super) size: UVec2,
     /// Whether the window has shrunk to nothing since.
-    pub(super) vanished: bool,
+    pub(super) zero_sized: bool,
     /// Physical pixels per logical one.
-    pub(super) scale: f32,
+    pub(super) scale_factor: f32,
     /// Last, so that the window outlives the device that draws to it.
     pub(super) window: Option<Arc<Window>>,
 }
@@ -53,19 +53,20 @@ impl Screen {
         let (format, target) = match surface {
             Some(surface) => {
                 let surface = Surface::new(&gpu, surface, vsync)?;
-                (surface.format(), Target::Window(surface))
+                (surface.format(), ScreenTarget::Window(surface))
             }
-            None => {
-                (Offscreen::FORMAT, Target::Texture(Offscreen::new(&gpu, size, Offscreen::FORMAT)?))
-            }
+            None => (
+                Offscreen::FORMAT,
+                ScreenTarget::Texture(Offscreen::new(&gpu, size, Offscreen::FORMAT)?),
+            ),
         };
         let scale = window.as_ref().map_or(1.0, |window| window.scale_factor() as f32);
         Ok(Self {
             target,
             renderer: Renderer::new(gpu, format)?,
             size: size.max(UVec2::ONE),
-            vanished: false,
-            scale,
+            zero_sized: false,
+            scale_factor: scale,
             window,
         })
     }
@@ -73,26 +74,26 @@ impl Screen {
     /// A window's swap chain follows when it is next drawn to, and may have no pixels meanwhile.
     pub(super) fn resize(&mut self, size: UVec2) -> Result {
         if size.min_element() > 0 {
-            if let Target::Texture(texture) = &mut self.target {
+            if let ScreenTarget::Texture(texture) = &mut self.target {
                 *texture = Offscreen::new(&self.renderer.gpu, size, self.renderer.format)?;
             }
             self.size = size;
         }
-        self.vanished = size.min_element() == 0;
+        self.zero_sized = size.min_element() == 0;
         Ok(())
     }
 
-    pub(super) fn fit(&self, resolution: Option<Resolution>) -> Fit {
-        Fit::new(resolution, self.size, self.scale)
+    pub(super) fn fit(&self, resolution: Option<Resolution>) -> ScreenFit {
+        ScreenFit::new(resolution, self.size, self.scale_factor)
     }
 
     /// Takes a packet from the pipeline.
-    pub(super) fn show(
+    pub(super) fn present(
         &mut self,
         packet: &mut FramePacket,
-        fate: Fate,
+        fate: PacketUse,
         settings: Settings,
-        over: PaintOver<'_>,
+        over: DrawOverlay<'_>,
     ) -> Result {
         self.renderer.gpu.clone().guard(|| self.draw(packet, fate, settings, over))
     }
@@ -100,18 +101,18 @@ impl Screen {
     fn draw(
         &mut self,
         packet: &mut FramePacket,
-        fate: Fate,
+        fate: PacketUse,
         settings: Settings,
-        over: PaintOver<'_>,
+        over: DrawOverlay<'_>,
     ) -> Result {
         let renderer = &mut self.renderer;
         renderer.upload_images(packet);
         let surface = match &mut self.target {
-            _ if fate == Fate::Overtaken || self.vanished => return Ok(()),
-            Target::Texture(texture) => {
+            _ if fate == PacketUse::UploadOnly || self.zero_sized => return Ok(()),
+            ScreenTarget::Texture(texture) => {
                 return renderer.draw(packet, &texture.view, !settings.skip_drawing);
             }
-            Target::Window(surface) => surface,
+            ScreenTarget::Window(surface) => surface,
         };
         let start = Instant::now();
         let image = {

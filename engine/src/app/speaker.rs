@@ -14,13 +14,13 @@ use kira::{
 
 use crate::api::GameManager;
 use crate::assets::Sounds;
-use crate::audio::{Desk, Heard, Take};
+use crate::audio::{AudibleVoice, MixerState, PlaybackKey};
 
 /// A change is spread over one step, so that it does not click.
 const SMOOTHING: Duration = Duration::from_micros(1_000_000 / GameManager::STEPS_PER_SECOND as u64);
 
 /// How many sounds that have been heard are remembered, so as not to play them again after a restore.
-const REMEMBERED: usize = 8192;
+const MAX_REMEMBERED: usize = 8192;
 
 /// Where a game's sound goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,14 +38,14 @@ pub enum AudioOutput {
     Capture,
 }
 
-enum Mixer {
+enum AudioBackend {
     Unopened,
     None,
     Device(Box<AudioManager<DefaultBackend>>),
-    Capture(Box<AudioManager<Capture>>),
+    Capture(Box<AudioManager<CaptureBackend>>),
 }
 
-enum Handle {
+enum PlaybackHandle {
     Decoded(StaticSoundHandle),
     Streamed(StreamingSoundHandle<String>),
 }
@@ -54,8 +54,8 @@ enum Handle {
 macro_rules! either {
     ($handle:expr, $name:ident => $body:expr) => {
         match $handle {
-            Handle::Decoded($name) => $body,
-            Handle::Streamed($name) => $body,
+            PlaybackHandle::Decoded($name) => $body,
+            PlaybackHandle::Streamed($name) => $body,
         }
     };
 }
@@ -68,80 +68,92 @@ macro_rules! set_up {
             .panning(Panning($heard.pan));
         let data = data
             .playback_rate(PlaybackRate($heard.pitch.into()))
-            .fade_in_tween(($heard.position > 0.0).then(smoothly));
+            .fade_in_tween(($heard.position > 0.0).then(smoothing_tween));
         if $heard.looping { data.loop_region(..) } else { data }
     }};
 }
 
-pub(super) struct Speaker {
+pub(super) struct AudioPlayer {
     /// Each as the mixer was last told of it. One that could not start has no handle.
-    playing: BTreeMap<Take, (Heard, Option<Handle>)>,
+    playing: BTreeMap<PlaybackKey, (AudibleVoice, Option<PlaybackHandle>)>,
     /// How many seconds of each sound that plays once have been heard.
-    reached: BTreeMap<Take, f64>,
-    mixer: Mixer,
+    played_until: BTreeMap<PlaybackKey, f64>,
+    backend: AudioBackend,
     pub(super) captured: Vec<[f32; 2]>,
 }
 
-impl Speaker {
+impl AudioPlayer {
     pub(super) fn new(output: AudioOutput, in_window: bool) -> Self {
         let mixer = match output {
-            AudioOutput::Auto if in_window => Mixer::Unopened,
-            AudioOutput::Device => Mixer::Unopened,
-            AudioOutput::Auto | AudioOutput::Silent => Mixer::None,
+            AudioOutput::Auto if in_window => AudioBackend::Unopened,
+            AudioOutput::Device => AudioBackend::Unopened,
+            AudioOutput::Auto | AudioOutput::Silent => AudioBackend::None,
             AudioOutput::Capture => {
-                let Ok(manager) = AudioManager::new(settings());
-                Mixer::Capture(Box::new(manager))
+                let Ok(manager) = AudioManager::new(manager_settings());
+                AudioBackend::Capture(Box::new(manager))
             }
         };
-        Self { playing: BTreeMap::new(), reached: BTreeMap::new(), mixer, captured: Vec::new() }
+        Self {
+            playing: BTreeMap::new(),
+            played_until: BTreeMap::new(),
+            backend: mixer,
+            captured: Vec::new(),
+        }
     }
 
     /// Follows one step of the game.
-    pub(super) fn follow(&mut self, heard: &[Heard], sounds: &Sounds) {
-        if matches!(self.mixer, Mixer::Unopened) && !sounds.is_empty() {
+    pub(super) fn sync(&mut self, heard: &[AudibleVoice], sounds: &Sounds) {
+        if matches!(self.backend, AudioBackend::Unopened) && !sounds.is_empty() {
             // ALSA would print eight lines of its own about a missing device.
             #[cfg(target_os = "linux")]
             let _quiet = alsa::Output::local_error_handler();
-            let opened = AudioManager::new(settings()).inspect_err(|cause| {
+            let opened = AudioManager::new(manager_settings()).inspect_err(|cause| {
                 log::warn!("the game will be silent: cannot open an audio device ({cause})")
             });
-            self.mixer = opened.map_or(Mixer::None, |manager| Mixer::Device(Box::new(manager)));
+            self.backend = opened
+                .map_or(AudioBackend::None, |manager| AudioBackend::Device(Box::new(manager)));
         }
-        let track = match &mut self.mixer {
-            Mixer::Unopened | Mixer::None => return,
-            Mixer::Device(manager) => manager.main_track(),
-            Mixer::Capture(manager) => manager.main_track(),
+        let track = match &mut self.backend {
+            AudioBackend::Unopened | AudioBackend::None => return,
+            AudioBackend::Device(manager) => manager.main_track(),
+            AudioBackend::Capture(manager) => manager.main_track(),
         };
         puffin::profile_scope!("audio");
-        let gone = self.playing.extract_if(.., |take, _| {
-            heard.binary_search_by_key(take, |heard| heard.take).is_err()
-        });
+        let gone = self
+            .playing
+            .extract_if(.., |take, _| heard.binary_search_by_key(take, |heard| heard.key).is_err());
         gone.filter_map(|(_, (_, handle))| handle)
-            .for_each(|handle| either!(handle, handle => { handle }.stop(smoothly())));
+            .for_each(|handle| either!(handle, handle => { handle }.stop(smoothing_tween())));
         for &now in heard {
             if !now.looping {
-                let reached = self.reached.entry(now.take).or_insert(-1.0);
-                if now.position <= *reached && !self.playing.contains_key(&now.take) {
+                let reached = self.played_until.entry(now.key).or_insert(-1.0);
+                if now.position <= *reached && !self.playing.contains_key(&now.key) {
                     continue;
                 }
                 *reached = reached.max(now.position);
             }
-            let (before, handle) =
-                self.playing.entry(now.take).or_insert_with(|| (now, start(track, now, sounds)));
+            let (before, handle) = self
+                .playing
+                .entry(now.key)
+                .or_insert_with(|| (now, start_playback(track, now, sounds)));
             if let Some(handle) = handle {
-                adjust(handle, std::mem::replace(before, now), now, sounds);
+                update_playback(handle, std::mem::replace(before, now), now, sounds);
             }
         }
-        while self.reached.len() > REMEMBERED {
-            self.reached.pop_first();
+        while self.played_until.len() > MAX_REMEMBERED {
+            self.played_until.pop_first();
         }
-        if let Mixer::Capture(manager) = &mut self.mixer {
-            manager.backend_mut().mix_a_step(&mut self.captured);
+        if let AudioBackend::Capture(manager) = &mut self.backend {
+            manager.backend_mut().mix_step(&mut self.captured);
         }
     }
 }
 
-fn start(track: &mut MainTrackHandle, heard: Heard, sounds: &Sounds) -> Option<Handle> {
+fn start_playback(
+    track: &mut MainTrackHandle,
+    heard: AudibleVoice,
+    sounds: &Sounds,
+) -> Option<PlaybackHandle> {
     let recording =
         sounds.get(heard.sound).filter(|recording| heard.position < recording.seconds)?;
     match &recording.samples.decoded {
@@ -152,7 +164,7 @@ fn start(track: &mut MainTrackHandle, heard: Heard, sounds: &Sounds) -> Option<H
                 settings: Default::default(),
                 slice: None,
             };
-            track.play(set_up!(data, heard)).ok().map(Handle::Decoded)
+            track.play(set_up!(data, heard)).ok().map(PlaybackHandle::Decoded)
         }
         None => track
             .play(set_up!(
@@ -160,19 +172,24 @@ fn start(track: &mut MainTrackHandle, heard: Heard, sounds: &Sounds) -> Option<H
                 heard
             ))
             .ok()
-            .map(Handle::Streamed),
+            .map(PlaybackHandle::Streamed),
     }
 }
 
-fn adjust(handle: &mut Handle, before: Heard, now: Heard, sounds: &Sounds) {
+fn update_playback(
+    handle: &mut PlaybackHandle,
+    before: AudibleVoice,
+    now: AudibleVoice,
+    sounds: &Sounds,
+) {
     if (before.gain, before.pan, before.pitch) != (now.gain, now.pan, now.pitch) {
         either!(&mut *handle, handle => {
-            handle.set_volume(decibels(now.gain), smoothly());
-            handle.set_panning(Panning(now.pan), smoothly());
-            handle.set_playback_rate(PlaybackRate(now.pitch.into()), smoothly());
+            handle.set_volume(decibels(now.gain), smoothing_tween());
+            handle.set_panning(Panning(now.pan), smoothing_tween());
+            handle.set_playback_rate(PlaybackRate(now.pitch.into()), smoothing_tween());
         });
     }
-    if let Handle::Streamed(stream) = handle
+    if let PlaybackHandle::Streamed(stream) = handle
         && let Some(cause) = stream.pop_error()
         && let Some(recording) = sounds.get(now.sound)
     {
@@ -180,13 +197,13 @@ fn adjust(handle: &mut Handle, before: Heard, now: Heard, sounds: &Sounds) {
     }
 }
 
-fn settings<B: Backend<Settings: Default>>() -> AudioManagerSettings<B> {
+fn manager_settings<B: Backend<Settings: Default>>() -> AudioManagerSettings<B> {
     // Those that fade out count too.
-    let main_track_builder = MainTrackBuilder::new().sound_capacity(4 * Desk::MOST_VOICES);
+    let main_track_builder = MainTrackBuilder::new().sound_capacity(4 * MixerState::MAX_VOICES);
     AudioManagerSettings { main_track_builder, ..Default::default() }
 }
 
-fn smoothly() -> Tween {
+fn smoothing_tween() -> Tween {
     Tween { duration: SMOOTHING, ..Tween::default() }
 }
 
@@ -195,14 +212,15 @@ fn decibels(amplitude: f32) -> Decibels {
 }
 
 /// A back end that mixes when it is asked to.
-struct Capture(Option<Renderer>);
+struct CaptureBackend(Option<Renderer>);
 
-impl Capture {
-    const RATE: u32 = 48_000;
+impl CaptureBackend {
+    const SAMPLE_RATE: u32 = 48_000;
 
-    fn mix_a_step(&mut self, samples: &mut Vec<[f32; 2]>) {
+    fn mix_step(&mut self, samples: &mut Vec<[f32; 2]>) {
         let start = samples.len();
-        samples.resize(start + (Self::RATE / GameManager::STEPS_PER_SECOND) as usize, [0.0; 2]);
+        samples
+            .resize(start + (Self::SAMPLE_RATE / GameManager::STEPS_PER_SECOND) as usize, [0.0; 2]);
         if let Some(renderer) = &mut self.0 {
             renderer.on_start_processing();
             renderer.process(samples[start..].as_flattened_mut(), 2);
@@ -210,12 +228,12 @@ impl Capture {
     }
 }
 
-impl Backend for Capture {
+impl Backend for CaptureBackend {
     type Settings = ();
     type Error = Infallible;
 
     fn setup((): (), _: usize) -> Result<(Self, u32), Infallible> {
-        Ok((Self(None), Self::RATE))
+        Ok((Self(None), Self::SAMPLE_RATE))
     }
 
     fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {

@@ -3,14 +3,14 @@
 use winit::event::WindowEvent;
 use winit::window::Window;
 
-pub(super) struct Visibility {
+pub(super) struct WindowVisibility {
     occluded: bool,
     focused: bool,
     #[cfg(target_os = "linux")]
     x11: Option<x11::MapState>,
 }
 
-impl Visibility {
+impl WindowVisibility {
     #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
     pub(super) fn new(window: &Window) -> Self {
         Self {
@@ -21,7 +21,7 @@ impl Visibility {
         }
     }
 
-    pub(super) fn take_event(&mut self, event: &WindowEvent) {
+    pub(super) fn handle_event(&mut self, event: &WindowEvent) {
         match *event {
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
             WindowEvent::Focused(focused) => self.focused = focused,
@@ -31,11 +31,11 @@ impl Visibility {
 
     pub(super) fn is_hidden(&self, window: &Window) -> bool {
         // Asking the system is slow, and a window with the focus is not put away.
-        self.occluded || !self.focused && self.is_put_away(window)
+        self.occluded || !self.focused && self.is_minimized_or_unmapped(window)
     }
 
     /// Whether another program has destroyed the window, which only X11 allows.
-    pub(super) fn is_gone(&self) -> bool {
+    pub(super) fn is_destroyed(&self) -> bool {
         #[cfg(target_os = "linux")]
         if let Some(x11) = &self.x11 {
             return x11.is_mapped().is_none();
@@ -43,7 +43,7 @@ impl Visibility {
         false
     }
 
-    fn is_put_away(&self, window: &Window) -> bool {
+    fn is_minimized_or_unmapped(&self, window: &Window) -> bool {
         #[cfg(target_os = "linux")]
         if let Some(x11) = &self.x11
             && x11.is_mapped() == Some(false)

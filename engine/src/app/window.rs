@@ -11,15 +11,15 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, Window, WindowId};
 
-use super::builder::Options;
-use super::events::{CursorMap, feed};
+use super::builder::AppOptions;
+use super::events::{CursorMap, apply_window_event};
 #[cfg(feature = "gamepad")]
 use super::gamepads::Gamepads;
-use super::pace::Pace;
-use super::runner::{Runner, Setup};
+use super::pace::FramePacer;
+use super::runner::{GameSetup, Runner};
 use super::screen::Screen;
-use super::visibility::Visibility;
-use crate::assets::{MAX_SIDE, check_size};
+use super::visibility::WindowVisibility;
+use crate::assets::{MAX_TEXTURE_SIDE, check_size};
 use crate::base::error::{Error, Result};
 #[cfg(feature = "devtools")]
 use crate::devtools::Devtools;
@@ -30,11 +30,11 @@ use crate::render::PULL_BACK;
 const HIDDEN_POLL: Duration = Duration::from_millis(250);
 
 pub(super) fn run(
-    options: Options,
-    setup: Setup,
+    options: AppOptions,
+    setup: GameSetup,
     observe: &mut dyn FnMut(&FrameStats),
 ) -> Result<Runner> {
-    check_size(options.size, MAX_SIDE)
+    check_size(options.size, MAX_TEXTURE_SIDE)
         .map_err(|cause| Error::Invalid(format!("cannot open the window: {cause}")))?;
     let event_loop = EventLoop::new().map_err(|cause| match cause {
         EventLoopError::RecreationAttempt => {
@@ -48,31 +48,33 @@ pub(super) fn run(
             Error::NoDisplay(cause + cure)
         }
     })?;
-    let mut handler = Handler { options, setup: Some(setup), observe, open: None, failure: None };
+    let mut handler =
+        WindowHandler { options, setup: Some(setup), observe, game_window: None, failure: None };
     let ran = event_loop.run_app(&mut handler);
     if let Some(failure) = handler.failure {
         return Err(failure);
     }
     ran.map_err(|cause| Error::Gpu(format!("the display failed: {cause}")))?;
-    let open =
-        handler.open.ok_or_else(|| Error::NoDisplay("the system never let it open".into()))?;
+    let open = handler
+        .game_window
+        .ok_or_else(|| Error::NoDisplay("the system never let it open".into()))?;
     open.window.set_visible(false);
-    if let waiting @ 1.. = open.runner.game.library.files_waiting() {
+    if let waiting @ 1.. = open.runner.game.library.pending_files() {
         log::warn!("the window closed with {waiting} files still to load; they are dropped");
     }
     Ok(open.runner)
 }
 
-struct Handler<'a> {
-    options: Options,
-    setup: Option<Setup>,
+struct WindowHandler<'a> {
+    options: AppOptions,
+    setup: Option<GameSetup>,
     observe: &'a mut dyn FnMut(&FrameStats),
-    open: Option<Open>,
+    game_window: Option<GameWindow>,
     failure: Option<Error>,
 }
 
 /// A window with a game in it.
-struct Open {
+struct GameWindow {
     #[cfg(feature = "devtools")]
     devtools: Devtools,
     #[cfg(feature = "gamepad")]
@@ -82,13 +84,13 @@ struct Open {
     /// What the window has been told.
     display: Display,
     focused: bool,
-    last_start: Instant,
-    pace: Pace,
-    visibility: Visibility,
+    last_frame_start: Instant,
+    pacer: FramePacer,
+    visibility: WindowVisibility,
 }
 
-impl Handler<'_> {
-    fn open(&mut self, event_loop: &ActiveEventLoop, setup: Setup) -> Result {
+impl WindowHandler<'_> {
+    fn open_window(&mut self, event_loop: &ActiveEventLoop, setup: GameSetup) -> Result {
         let options = &mut self.options;
         let size = LogicalSize::new(options.size.x, options.size.y);
         let attributes =
@@ -101,37 +103,37 @@ impl Handler<'_> {
         let screen = Screen::in_window(options.graphics, Arc::clone(&window), options.vsync)?;
         #[cfg_attr(not(feature = "gamepad"), expect(unused_mut))]
         let mut runner = Runner::new(options, screen, setup)?;
-        self.open = Some(Open {
+        self.game_window = Some(GameWindow {
             #[cfg(feature = "devtools")]
             devtools: Devtools::new(&options.title, options.panel.take(), Arc::clone(&window)),
             #[cfg(feature = "gamepad")]
             gamepads: Gamepads::open(&mut runner.input),
             display: Display::default(),
             focused: true,
-            pace: Pace::new(period(&window, options.vsync)),
-            visibility: Visibility::new(&window),
+            pacer: FramePacer::new(refresh_period(&window, options.vsync)),
+            visibility: WindowVisibility::new(&window),
             runner,
             window,
-            last_start: Instant::now(),
+            last_frame_start: Instant::now(),
         });
         Ok(())
     }
 
-    fn handle(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) -> Result {
-        let Some(open) = self.open.as_mut().filter(|_| !event_loop.exiting()) else {
+    fn handle_event(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) -> Result {
+        let Some(open) = self.game_window.as_mut().filter(|_| !event_loop.exiting()) else {
             return Ok(());
         };
-        open.take_input(event);
+        open.handle_input(event);
         let mut done = false;
         match *event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => done = true,
             WindowEvent::Resized(size) => open.runner.resize(size.width, size.height)?,
             WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
-                open.runner.screen.scale = scale_factor as f32
+                open.runner.screen.scale_factor = scale_factor as f32
             }
             WindowEvent::Focused(focused) => open.focused = focused,
             WindowEvent::Moved(_) => {
-                open.pace = Pace::new(period(&open.window, self.options.vsync))
+                open.pacer = FramePacer::new(refresh_period(&open.window, self.options.vsync))
             }
             WindowEvent::RedrawRequested => {
                 open.frame(&self.options)?;
@@ -154,7 +156,8 @@ impl Handler<'_> {
     fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result) {
         if let Err(failure) = result {
             // A window that is destroyed within a frame takes the swap chain with it. That is only a close.
-            let is_gone = self.open.as_ref().is_some_and(|open| open.visibility.is_gone());
+            let is_gone =
+                self.game_window.as_ref().is_some_and(|open| open.visibility.is_destroyed());
             if !(is_gone && matches!(failure, Error::Gpu(_))) {
                 self.failure.get_or_insert(failure);
             }
@@ -163,23 +166,23 @@ impl Handler<'_> {
     }
 }
 
-impl ApplicationHandler for Handler<'_> {
+impl ApplicationHandler for WindowHandler<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        let opened = self.setup.take().map_or(Ok(()), |setup| self.open(event_loop, setup));
+        let opened = self.setup.take().map_or(Ok(()), |setup| self.open_window(event_loop, setup));
         self.stop_on_error(event_loop, opened);
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let handled = self.handle(event_loop, &event);
+        let handled = self.handle_event(event_loop, &event);
         self.stop_on_error(event_loop, handled);
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(open) = &mut self.open else { return };
-        let (now, due) = (Instant::now(), open.last_start + open.pace.least());
+        let Some(open) = &mut self.game_window else { return };
+        let (now, due) = (Instant::now(), open.last_frame_start + open.pacer.min_frame_time());
         // A counted run must end, seen or not.
         if self.options.frames.is_none() && open.is_hidden() {
-            open.last_start = now;
+            open.last_frame_start = now;
             event_loop.set_control_flow(ControlFlow::WaitUntil(now + HIDDEN_POLL));
         } else if now < due {
             event_loop.set_control_flow(ControlFlow::WaitUntil(due));
@@ -190,24 +193,24 @@ impl ApplicationHandler for Handler<'_> {
     }
 }
 
-impl Open {
-    fn take_input(&mut self, event: &WindowEvent) {
-        self.visibility.take_event(event);
+impl GameWindow {
+    fn handle_input(&mut self, event: &WindowEvent) {
+        self.visibility.handle_event(event);
         #[cfg(feature = "devtools")]
-        let taken = self.runner.rewind.take_event(event, &mut self.runner.game)
-            || self.devtools.take_event(event, &mut self.runner.game, self.runner.input.cursor());
+        let taken = self.runner.rewind.handle_event(event, &mut self.runner.game)
+            || self.devtools.handle_event(event, &mut self.runner.game, self.runner.input.cursor());
         #[cfg(not(feature = "devtools"))]
         let taken = false;
         let pull_back = if self.runner.game.settings().pull_back { PULL_BACK } else { 1.0 };
-        feed(
+        apply_window_event(
             &mut self.runner.input,
             event,
-            CursorMap { fit: self.runner.fit, scale: self.runner.screen.scale, pull_back },
+            CursorMap { fit: self.runner.fit, scale: self.runner.screen.scale_factor, pull_back },
             taken,
         );
     }
 
-    fn obey_the_game(&mut self) {
+    fn apply_display_settings(&mut self) {
         let (before, now) = (self.display, self.runner.game.display);
         if now.fullscreen != before.fullscreen {
             self.window.set_fullscreen(now.fullscreen.then_some(Fullscreen::Borderless(None)));
@@ -218,26 +221,25 @@ impl Open {
         self.display = now;
     }
 
-    fn frame(&mut self, options: &Options) -> Result {
-        self.obey_the_game();
+    fn frame(&mut self, options: &AppOptions) -> Result {
+        self.apply_display_settings();
         #[cfg(feature = "gamepad")]
         if let Some(gamepads) = &mut self.gamepads {
             gamepads.poll(&mut self.runner.input, self.focused);
         }
         let now = Instant::now();
-        let measured = now - std::mem::replace(&mut self.last_start, now);
+        let measured = now - std::mem::replace(&mut self.last_frame_start, now);
         let queued = self.runner.game.settings().prepare.frames_queued();
-        let measured = self.pace.even_out(measured, queued as u32);
+        let measured = self.pacer.smooth(measured, queued as u32);
         let elapsed = options.frame_time.or(options.frames.is_none().then_some(measured));
         #[cfg(feature = "devtools")]
         {
             let (stats, format) = (self.runner.stats(), self.runner.screen.renderer.format);
             let Runner { game, rewind, screen, .. } = &mut self.runner;
-            self.devtools.lay_out(game, rewind, &stats, &screen.renderer.gpu);
+            self.devtools.run_ui(game, rewind, &stats, &screen.renderer.gpu);
             self.runner.selected = self.devtools.selected();
             let size = self.runner.screen.size;
-            self.runner
-                .frame(elapsed, &mut |gpu, view| self.devtools.paint(gpu, view, format, size))
+            self.runner.frame(elapsed, &mut |gpu, view| self.devtools.draw(gpu, view, format, size))
         }
         #[cfg(not(feature = "devtools"))]
         self.runner.frame(elapsed, &mut |_, _| {})
@@ -245,12 +247,12 @@ impl Open {
 
     /// Whether nobody can see the game, which then stands still.
     fn is_hidden(&self) -> bool {
-        self.runner.screen.vanished || self.visibility.is_hidden(&self.window)
+        self.runner.screen.zero_sized || self.visibility.is_hidden(&self.window)
     }
 }
 
 /// From one refresh to the next, taking a display that does not tell for a fast one.
-fn period(window: &Window, vsync: bool) -> Duration {
+fn refresh_period(window: &Window, vsync: bool) -> Duration {
     let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
     let refresh =
         Duration::from_secs(1000) / millihertz.filter(|&rate| rate > 0).unwrap_or(240_000);

@@ -2,7 +2,7 @@
 
 use etagere::{AllocId, AtlasAllocator, size2};
 
-use super::Cut;
+use super::PackedRect;
 use crate::base::math::UVec2;
 
 /// The side of an atlas page: the largest texture that every WebGL2 device takes.
@@ -11,67 +11,67 @@ pub(crate) const PAGE_SIDE: u32 = 2048;
 const MAX_PAGES: usize = 256;
 
 /// The numbers from here up are the renderer's own.
-pub(crate) const MOST_ALONE: u16 = u16::MAX - 4;
+pub(crate) const MAX_STANDALONE_TEXTURES: u16 = u16::MAX - 4;
 
 /// The GPU texture that holds an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Home {
+pub(crate) enum TextureLocation {
     /// A page of the atlas.
-    Page(u8),
+    AtlasPage(u8),
     /// A texture of its own, by number, for a render target or an image larger than a page.
-    Alone(u16),
+    Standalone(u16),
 }
 
 /// Where a texture's texels are.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Region {
-    pub(crate) home: Home,
+pub(crate) struct AtlasRegion {
+    pub(crate) location: TextureLocation,
     pub(crate) origin: [u16; 2],
     pub(crate) size: [u16; 2],
     /// For one that is not simply the rectangle above: a [`Cut`]'s `offset`, `kept` and `turned`.
     pub(crate) packing: Option<([u16; 2], [u16; 2], bool)>,
 }
 
-impl Region {
-    pub(crate) fn new(home: Home, origin: [u16; 2], size: [u16; 2]) -> Self {
-        Self { home, origin, size, packing: None }
+impl AtlasRegion {
+    pub(crate) fn new(home: TextureLocation, origin: [u16; 2], size: [u16; 2]) -> Self {
+        Self { location: home, origin, size, packing: None }
     }
 
     /// The region of `cut` in the image that this one holds. A `guarded` one checks the frames that
     /// are drawn from it against its edges, as a trimmed or a turned one does.
-    pub(super) fn of(&self, cut: Cut, guarded: bool) -> Self {
+    pub(super) fn subregion(&self, cut: PackedRect, guarded: bool) -> Self {
         let narrow = |pair: UVec2| [pair.x as u16, pair.y as u16];
         Self {
-            home: self.home,
-            origin: narrow(widen(self.origin) + cut.corner),
+            location: self.location,
+            origin: narrow(to_uvec2(self.origin) + cut.position),
             size: narrow(cut.size),
             packing: (guarded || !cut.is_plain()).then_some((
-                narrow(cut.offset),
-                narrow(cut.kept),
-                cut.turned,
+                narrow(cut.trim_offset),
+                narrow(cut.trimmed_size),
+                cut.rotated,
             )),
         }
     }
 
     /// Where it lies in its home.
-    pub(crate) fn cut(&self) -> Cut {
-        let plain = Cut::plain(widen(self.origin), widen(self.size));
-        self.packing.map_or(plain, |(offset, kept, turned)| Cut {
-            offset: widen(offset),
-            kept: widen(kept),
-            turned,
+    pub(crate) fn packed_rect(&self) -> PackedRect {
+        let plain = PackedRect::plain(to_uvec2(self.origin), to_uvec2(self.size));
+        self.packing.map_or(plain, |(offset, kept, turned)| PackedRect {
+            trim_offset: to_uvec2(offset),
+            trimmed_size: to_uvec2(kept),
+            rotated: turned,
             ..plain
         })
     }
 }
 
-fn widen(pair: [u16; 2]) -> UVec2 {
+fn to_uvec2(pair: [u16; 2]) -> UVec2 {
     pair.map(u32::from).into()
 }
 
 /// A region that has been given out.
-pub(super) struct Room {
-    pub(super) region: Region,
+pub(super) struct AtlasAllocation {
+    pub(super) region: AtlasRegion,
     id: Option<AllocId>,
 }
 
@@ -80,23 +80,24 @@ pub(super) struct Room {
 pub(super) struct Atlas {
     pub(super) pages: Vec<AtlasAllocator>,
     /// How many numbers have gone to textures that stand alone, and those that have come back.
-    pub(super) alone: u16,
-    spare_numbers: Vec<u16>,
+    pub(super) standalone_count: u16,
+    free_standalone_ids: Vec<u16>,
 }
 
 impl Atlas {
     /// Room for an image whose sides fit 16 bits, or `None` if there is no more.
-    pub(super) fn allocate(&mut self, size: UVec2, alone: bool) -> Option<Room> {
-        let room = |home, origin, id| Room {
-            region: Region::new(home, origin, [size.x as u16, size.y as u16]),
+    pub(super) fn allocate(&mut self, size: UVec2, alone: bool) -> Option<AtlasAllocation> {
+        let room = |home, origin, id| AtlasAllocation {
+            region: AtlasRegion::new(home, origin, [size.x as u16, size.y as u16]),
             id,
         };
         if alone || size.max_element() > PAGE_SIDE {
-            let number = self.spare_numbers.pop().or_else(|| {
-                self.alone = Some(self.alone + 1).filter(|&count| count <= MOST_ALONE)?;
-                Some(self.alone - 1)
+            let number = self.free_standalone_ids.pop().or_else(|| {
+                self.standalone_count = Some(self.standalone_count + 1)
+                    .filter(|&count| count <= MAX_STANDALONE_TEXTURES)?;
+                Some(self.standalone_count - 1)
             })?;
-            return Some(room(Home::Alone(number), [0, 0], None));
+            return Some(room(TextureLocation::Standalone(number), [0, 0], None));
         }
         (0..MAX_PAGES).find_map(|page| {
             if page == self.pages.len() {
@@ -104,16 +105,20 @@ impl Atlas {
             }
             let found = self.pages[page].allocate(size2(size.x as i32, size.y as i32))?;
             let corner = found.rectangle.min;
-            Some(room(Home::Page(page as u8), [corner.x as u16, corner.y as u16], Some(found.id)))
+            Some(room(
+                TextureLocation::AtlasPage(page as u8),
+                [corner.x as u16, corner.y as u16],
+                Some(found.id),
+            ))
         })
     }
 
-    pub(super) fn free(&mut self, room: &Room) {
-        match room.region.home {
-            Home::Page(page) => {
+    pub(super) fn free(&mut self, room: &AtlasAllocation) {
+        match room.region.location {
+            TextureLocation::AtlasPage(page) => {
                 room.id.into_iter().for_each(|id| self.pages[usize::from(page)].deallocate(id));
             }
-            Home::Alone(number) => self.spare_numbers.push(number),
+            TextureLocation::Standalone(number) => self.free_standalone_ids.push(number),
         }
     }
 }

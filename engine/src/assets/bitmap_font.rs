@@ -13,7 +13,7 @@ use crate::base::math::{UVec2, Vec2, uvec2, vec2};
 
 /// One glyph, in the font's own pixels.
 #[derive(Clone, Copy)]
-pub(crate) struct Stamp {
+pub(crate) struct BitmapGlyph {
     pub(crate) texture: Texture,
     pub(crate) frame: [u16; 4],
     /// From the pen, on the line's top edge, to the picture's corner.
@@ -24,14 +24,14 @@ pub(crate) struct Stamp {
 #[derive(Default)]
 pub(crate) struct BitmapFont {
     pub(crate) line_height: f32,
-    stamps: FxHashMap<char, Stamp>,
+    glyphs: FxHashMap<char, BitmapGlyph>,
     kerning: FxHashMap<[char; 2], f32>,
 }
 
 impl BitmapFont {
     /// One cell for each character.
-    pub(crate) fn of_cells(cells: impl Iterator<Item = (char, Texture)>, size: UVec2) -> Self {
-        let stamp = |texture| Stamp {
+    pub(crate) fn from_cells(cells: impl Iterator<Item = (char, Texture)>, size: UVec2) -> Self {
+        let stamp = |texture| BitmapGlyph {
             texture,
             frame: [0, 0, size.x as u16, size.y as u16],
             offset: Vec2::ZERO,
@@ -39,14 +39,14 @@ impl BitmapFont {
         };
         Self {
             line_height: size.y as f32,
-            stamps: cells.map(|(letter, texture)| (letter, stamp(texture))).collect(),
+            glyphs: cells.map(|(letter, texture)| (letter, stamp(texture))).collect(),
             ..Self::default()
         }
     }
 
     /// A letter that it lacks is shown in the other case, or else as a question mark or a gap.
-    pub(crate) fn stamp(&self, letter: char) -> Stamp {
-        let gap = Stamp {
+    pub(crate) fn glyph(&self, letter: char) -> BitmapGlyph {
+        let gap = BitmapGlyph {
             texture: Texture::WHITE,
             frame: [0; 4],
             offset: Vec2::ZERO,
@@ -58,7 +58,7 @@ impl BitmapFont {
             .chain(letter.to_uppercase())
             .chain(letter.to_lowercase())
             .chain([last_resort]);
-        choices.find_map(|choice| self.stamps.get(&choice)).copied().unwrap_or(gap)
+        choices.find_map(|choice| self.glyphs.get(&choice)).copied().unwrap_or(gap)
     }
 
     pub(crate) fn kerning(&self, pair: [char; 2]) -> f32 {
@@ -73,15 +73,19 @@ impl BitmapFont {
         if bytes.starts_with(b"BMF") {
             return Err("it is a binary BMFont file; export it as text or XML".into());
         }
-        let text = &*crate::platform::files::text(bytes);
-        let mut builder =
-            Builder { font: Self::default(), pages: FxHashMap::default(), missing: 0, load };
+        let text = &*crate::platform::files::decode_text(bytes);
+        let mut builder = BmFontParser {
+            font: Self::default(),
+            pages: FxHashMap::default(),
+            missing: 0,
+            load_page: load,
+        };
         match text.trim_start().starts_with('<') {
             true => builder.read_xml(text)?,
             false => builder.read_lines(text)?,
         }
-        let Builder { font, missing, .. } = builder;
-        if font.line_height == 0.0 || font.stamps.is_empty() {
+        let BmFontParser { font, missing, .. } = builder;
+        if font.line_height == 0.0 || font.glyphs.is_empty() {
             Err("it is not a BMFont file: it has no line height or no characters".into())
         } else if missing > 1 {
             // Some exporters count one too many.
@@ -93,21 +97,22 @@ impl BitmapFont {
 }
 
 /// Both forms are a list of records, each a tag and its attributes.
-struct Builder<F> {
+struct BmFontParser<F> {
     font: BitmapFont,
     pages: FxHashMap<u32, (Texture, UVec2)>,
     /// Characters announced and not yet read.
     missing: i64,
-    load: F,
+    load_page: F,
 }
 
-impl<F: FnMut(&str) -> Result<(Texture, UVec2)>> Builder<F> {
+impl<F: FnMut(&str) -> Result<(Texture, UVec2)>> BmFontParser<F> {
     fn read_lines(&mut self, text: &str) -> Result<(), String> {
         for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).map(str::trim).zip(1..)
         {
             let tag = line.split_whitespace().next().unwrap_or_default();
-            let record = Record { attributes: Attributes::html(line, tag.len()), escaped: false };
-            self.take(tag.as_bytes(), &record)
+            let record =
+                BmFontRecord { attributes: Attributes::html(line, tag.len()), escaped: false };
+            self.read_record(tag.as_bytes(), &record)
                 .map_err(|cause| format!("line {number}: {cause}"))?;
         }
         Ok(())
@@ -118,9 +123,9 @@ impl<F: FnMut(&str) -> Result<(Texture, UVec2)>> Builder<F> {
         loop {
             let taken = match reader.read_event() {
                 Ok(Event::Eof) => return Ok(()),
-                Ok(Event::Start(tag) | Event::Empty(tag)) => self.take(
+                Ok(Event::Start(tag) | Event::Empty(tag)) => self.read_record(
                     tag.name().as_ref(),
-                    &Record { attributes: tag.attributes(), escaped: true },
+                    &BmFontRecord { attributes: tag.attributes(), escaped: true },
                 ),
                 Ok(_) => Ok(()),
                 Err(cause) => Err(cause.to_string()),
@@ -136,7 +141,7 @@ impl<F: FnMut(&str) -> Result<(Texture, UVec2)>> Builder<F> {
         }
     }
 
-    fn take(&mut self, tag: &[u8], record: &Record<'_>) -> Result<(), String> {
+    fn read_record(&mut self, tag: &[u8], record: &BmFontRecord<'_>) -> Result<(), String> {
         // Some exporters give the glyph for missing characters the id -1.
         let letter =
             |key| record.get::<i64>(key).map(|id| u32::try_from(id).ok().and_then(char::from_u32));
@@ -148,14 +153,14 @@ impl<F: FnMut(&str) -> Result<(Texture, UVec2)>> Builder<F> {
             }
             b"common" => self.font.line_height = record.get::<u16>("lineHeight")?.into(),
             b"page" => {
-                let page = (self.load)(&record.get::<String>("file")?);
+                let page = (self.load_page)(&record.get::<String>("file")?);
                 self.pages.insert(record.get("id")?, page.map_err(|cause| cause.to_string())?);
             }
             b"chars" => self.missing += i64::from(record.get::<u32>("count").unwrap_or_default()),
             b"char" => {
                 self.missing -= 1;
-                let stamp = self.stamp(record)?;
-                self.font.stamps.extend(letter("id")?.map(|letter| (letter, stamp)));
+                let stamp = self.read_glyph(record)?;
+                self.font.glyphs.extend(letter("id")?.map(|letter| (letter, stamp)));
             }
             b"kerning" => {
                 let (pair, amount) =
@@ -167,7 +172,7 @@ impl<F: FnMut(&str) -> Result<(Texture, UVec2)>> Builder<F> {
         Ok(())
     }
 
-    fn stamp(&self, record: &Record<'_>) -> Result<Stamp, String> {
+    fn read_glyph(&self, record: &BmFontRecord<'_>) -> Result<BitmapGlyph, String> {
         let page = record.get("page").unwrap_or_default();
         let &(texture, size) =
             self.pages.get(&page).ok_or_else(|| format!("there is no page {page}"))?;
@@ -177,7 +182,7 @@ impl<F: FnMut(&str) -> Result<(Texture, UVec2)>> Builder<F> {
         if width * height > 0 && uvec2(x + width, y + height).cmpgt(size).any() {
             return Err(format!("the character lies outside its {}x{} page", size.x, size.y));
         }
-        Ok(Stamp {
+        Ok(BitmapGlyph {
             texture,
             frame,
             offset: vec2(record.length("xoffset")?, record.length("yoffset")?),
@@ -186,12 +191,12 @@ impl<F: FnMut(&str) -> Result<(Texture, UVec2)>> Builder<F> {
     }
 }
 
-struct Record<'a> {
+struct BmFontRecord<'a> {
     attributes: Attributes<'a>,
     escaped: bool,
 }
 
-impl Record<'_> {
+impl BmFontRecord<'_> {
     fn get<T: FromStr>(&self, key: &str) -> Result<T, String> {
         let mut attributes = self.attributes.clone();
         let found = attributes

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::Texture;
-use crate::base::math::{INSTANT, Repeat, Vec2};
+use crate::base::math::{Repeat, TIME_EPSILON, Vec2};
 
 /// The most frames in a sheet or a clip.
-pub(crate) const MOST_FRAMES: usize = 65_536;
+pub(crate) const MAX_FRAMES: usize = 65_536;
 
 /// A handle to an animation of a sheet's frames, which objects can play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,7 +37,7 @@ impl Animation {
 
     /// A loop in which each frame has its own time, in seconds.
     pub fn timed(frames: impl IntoIterator<Item = (u32, f32)>) -> Self {
-        let frames = frames.into_iter().take(MOST_FRAMES + 1);
+        let frames = frames.into_iter().take(MAX_FRAMES + 1);
         Self {
             frames: frames.map(|(frame, seconds)| (frame, seconds.into())).collect(),
             repeat: Repeat::Loop,
@@ -69,31 +69,34 @@ impl Animation {
 
 /// One frame of a clip.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Beat {
+pub(crate) struct ClipFrame {
     pub(crate) frame: u32,
     pub(crate) texture: Texture,
     /// In seconds from the clip's start.
-    ends: f64,
+    #[serde(rename = "ends")]
+    end_time: f64,
 }
 
 /// A clip's frames, with a ping-pong written out.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Reel {
-    pub(super) beats: Vec<Beat>,
-    pub(crate) length: f64,
+pub(crate) struct ClipData {
+    #[serde(rename = "beats")]
+    pub(super) frames: Vec<ClipFrame>,
+    #[serde(rename = "length")]
+    pub(crate) duration: f64,
     pub(crate) loops: bool,
     /// What its file says, where that is not just the middle.
     pub(crate) pivot: Option<Vec2>,
 }
 
-impl Reel {
+impl ClipData {
     /// The error is the cause alone.
     pub(crate) fn new(
         Animation { frames, repeat }: &Animation,
         mut texture_of: impl FnMut(u32) -> Result<Texture, String>,
     ) -> Result<Self, String> {
-        if !(1..=MOST_FRAMES).contains(&frames.len()) {
-            return Err(format!("it must have from 1 to {MOST_FRAMES} frames"));
+        if !(1..=MAX_FRAMES).contains(&frames.len()) {
+            return Err(format!("it must have from 1 to {MAX_FRAMES} frames"));
         }
         let back = if *repeat == Repeat::PingPong { frames.len().saturating_sub(2) } else { 0 };
         let mut length = 0.0;
@@ -106,23 +109,25 @@ impl Reel {
                     ));
                 }
                 length += seconds;
-                Ok(Beat { frame, texture, ends: length })
+                Ok(ClipFrame { frame, texture, end_time: length })
             });
         let beats = beats.collect::<Result<_, String>>()?;
-        Ok(Self { beats, length, loops: *repeat != Repeat::Once, pivot: None })
+        Ok(Self { frames: beats, duration: length, loops: *repeat != Repeat::Once, pivot: None })
     }
 
-    pub(crate) fn has_beats(&self) -> bool {
-        !self.beats.is_empty()
+    pub(crate) fn has_frames(&self) -> bool {
+        !self.frames.is_empty()
     }
 
     #[inline]
-    pub(crate) fn at(&self, seconds: f64) -> Beat {
-        let seconds = seconds + INSTANT;
+    pub(crate) fn frame_at(&self, seconds: f64) -> ClipFrame {
+        let seconds = seconds + TIME_EPSILON;
         // `%` is a slow call, and this runs for every animated sprite in view.
-        let rounds = if self.loops { (seconds / self.length) as i64 } else { 0 };
-        let seconds = seconds - rounds as f64 * self.length;
-        self.beats
-            [self.beats.partition_point(|beat| beat.ends <= seconds).min(self.beats.len() - 1)]
+        let rounds = if self.loops { (seconds / self.duration) as i64 } else { 0 };
+        let seconds = seconds - rounds as f64 * self.duration;
+        self.frames[self
+            .frames
+            .partition_point(|beat| beat.end_time <= seconds)
+            .min(self.frames.len() - 1)]
     }
 }

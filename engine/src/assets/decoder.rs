@@ -18,9 +18,9 @@ use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
 use symphonia::core::packet::Packet;
 
 /// The most frames that are decoded ahead of time: 256 MiB, or about twelve minutes.
-const MOST_DECODED: usize = 1 << 25;
+const MAX_DECODED_FRAMES: usize = 1 << 25;
 /// A seek stops skipping this many frames early, since a packet leans on those before it.
-const RUN_UP: usize = 16_384;
+const SEEK_PREROLL: usize = 16_384;
 
 pub(crate) struct Samples {
     pub(crate) rate: u32,
@@ -42,7 +42,7 @@ impl Samples {
         if bytes.is_empty() {
             return Err("the file is empty".into());
         }
-        let mut stream = Stream::open(Arc::clone(&bytes), 0)?;
+        let mut stream = AudioStream::open(Arc::clone(&bytes), 0)?;
         let mut samples =
             Self { rate: stream.rate, frames: stream.count_frames()?, bytes, decoded: None };
         let mut stream = samples.stream()?;
@@ -51,7 +51,7 @@ impl Samples {
             return Ok(samples);
         }
         let mut decoded = Vec::new();
-        while samples.frames.max(decoded.len()) <= MOST_DECODED {
+        while samples.frames.max(decoded.len()) <= MAX_DECODED_FRAMES {
             let Some(frames) = stream.next_frames()? else {
                 (samples.frames, samples.bytes) = (decoded.len(), Arc::default());
                 return if decoded.is_empty() {
@@ -72,12 +72,12 @@ impl Samples {
         self.frames as f64 / f64::from(self.rate)
     }
 
-    pub(crate) fn stream(&self) -> Result<Stream, String> {
-        Stream::open(Arc::clone(&self.bytes), self.frames)
+    pub(crate) fn stream(&self) -> Result<AudioStream, String> {
+        AudioStream::open(Arc::clone(&self.bytes), self.frames)
     }
 }
 
-pub(crate) struct Stream {
+pub(crate) struct AudioStream {
     bytes: Arc<[u8]>,
     reader: Box<dyn FormatReader>,
     decoder: Box<dyn AudioDecoder>,
@@ -85,15 +85,15 @@ pub(crate) struct Stream {
     rate: u32,
     frames: usize,
     /// The frames that the header promises, and those in the packets read so far.
-    promised: usize,
-    read: usize,
+    declared_frames: usize,
+    frames_read: usize,
     mp3: bool,
     /// Whether it is a WAV that was written to a pipe, and so goes on until the file ends.
     open_ended: bool,
     interleaved: Vec<f32>,
 }
 
-impl Stream {
+impl AudioStream {
     fn open(bytes: Arc<[u8]>, frames: usize) -> Result<Self, String> {
         const FOREIGN: &str = "it is not a WAV, Ogg Vorbis or MP3 file, or is damaged or cut short";
         // Were it able to seek, the reader would guess the length of an MP3 that states none, and stop there.
@@ -129,8 +129,8 @@ impl Stream {
             track,
             rate,
             frames,
-            promised,
-            read: 0,
+            declared_frames: promised,
+            frames_read: 0,
             mp3,
             open_ended,
             interleaved: Vec::new(),
@@ -139,12 +139,13 @@ impl Stream {
 
     fn count_frames(&mut self) -> Result<usize, String> {
         while self.next_packet()?.is_some() {}
-        match self.read {
+        match self.frames_read {
             0 => Err("it holds no sound".into()),
             // The other formats' readers notice this themselves. Encoders' counts can be a block out.
-            read if read + 2 * 1152 < self.promised => {
-                Err(format!("the file is cut short: it has {read} of its {} frames", self.promised))
-            }
+            read if read + 2 * 1152 < self.declared_frames => Err(format!(
+                "the file is cut short: it has {read} of its {} frames",
+                self.declared_frames
+            )),
             read => Ok(read),
         }
     }
@@ -154,7 +155,7 @@ impl Stream {
             match self.reader.next_packet() {
                 Ok(Some(packet)) if packet.track_id != self.track => {}
                 Ok(packet) => {
-                    return Ok(packet.inspect(|packet| self.read += self.frames_in(packet)));
+                    return Ok(packet.inspect(|packet| self.frames_read += self.frames_in(packet)));
                 }
                 Err(Fault::IoError(_)) if self.open_ended => return Ok(None),
                 Err(cause) => return Err(damaged(cause)),
@@ -188,7 +189,7 @@ impl Stream {
     }
 }
 
-impl Decoder for Stream {
+impl Decoder for AudioStream {
     type Error = String;
 
     fn sample_rate(&self) -> u32 {
@@ -205,12 +206,12 @@ impl Decoder for Stream {
 
     fn seek(&mut self, index: usize) -> Result<usize, String> {
         *self = Self::open(Arc::clone(&self.bytes), self.frames)?;
-        while self.read + RUN_UP < index && self.next_packet()?.is_some() {}
+        while self.frames_read + SEEK_PREROLL < index && self.next_packet()?.is_some() {}
         // The first packet decoded after those may come out short, so count from its end.
-        if self.read > 0 {
+        if self.frames_read > 0 {
             self.next_frames()?;
         }
-        Ok(self.read.min(index))
+        Ok(self.frames_read.min(index))
     }
 }
 

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::{BitmapFont, Texture};
 use crate::base::error::{Error, Result};
 use crate::base::math::UVec2;
-use crate::platform::{AssetSource, beside};
+use crate::platform::{AssetSource, resolve_relative};
 
 /// A handle to a font. It belongs to the game that loaded it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -28,13 +28,13 @@ impl Font {
     pub const BOLD: Self = Self(1);
 }
 
-pub(crate) enum Face {
-    Outlines(Outlines),
+pub(crate) enum FontFace {
+    Outline(OutlineFont),
     Bitmap(BitmapFont),
 }
 
 /// A face that the shaper holds.
-pub(crate) struct Outlines {
+pub(crate) struct OutlineFont {
     /// No other face has it, so that asking for it gets this one.
     pub(crate) family: String,
     /// How far the baseline lies below the middle of a line, in ems.
@@ -44,7 +44,7 @@ pub(crate) struct Outlines {
 /// The system's fonts are never used, so text measures the same on every machine.
 pub(crate) struct Fonts {
     pub(crate) system: FontSystem,
-    pub(crate) faces: Vec<Face>,
+    pub(crate) faces: Vec<FontFace>,
     by_path: FxHashMap<PathBuf, Font>,
 }
 
@@ -57,8 +57,8 @@ impl Fonts {
             dejavu::sans::bold(),
             epaint_default_fonts::NOTO_EMOJI_REGULAR,
         ] {
-            let face = fonts.outlines(bytes);
-            fonts.faces.extend(face.map(Face::Outlines));
+            let face = fonts.add_outline_font(bytes);
+            fonts.faces.extend(face.map(FontFace::Outline));
         }
         fonts
     }
@@ -78,17 +78,16 @@ impl Fonts {
         });
         let face = match described {
             _ if bytes.is_empty() => Err("the file is empty".into()),
-            true => {
-                BitmapFont::parse(&bytes, |page| load_page(beside(path, page))).map(Face::Bitmap)
-            }
-            false => self.outlines(bytes).map(Face::Outlines),
+            true => BitmapFont::parse(&bytes, |page| load_page(resolve_relative(path, page)))
+                .map(FontFace::Bitmap),
+            false => self.add_outline_font(bytes).map(FontFace::Outline),
         };
         let font = self.add(face.map_err(|cause| Error::load(path, cause))?);
         self.by_path.insert(path.to_owned(), font);
         Ok(font)
     }
 
-    pub(crate) fn add(&mut self, face: Face) -> Font {
+    pub(crate) fn add(&mut self, face: FontFace) -> Font {
         self.faces.push(face);
         Font(self.faces.len() as u32 - 1)
     }
@@ -103,11 +102,11 @@ impl Fonts {
 
     /// Every face is entered as a regular one of its own family. The shaper then falls back on the
     /// others in the order in which they came. The error is the cause alone.
-    fn outlines(
+    fn add_outline_font(
         &mut self,
         bytes: impl AsRef<[u8]> + Send + Sync + 'static,
-    ) -> Result<Outlines, String> {
-        check(bytes.as_ref())?;
+    ) -> Result<OutlineFont, String> {
+        validate(bytes.as_ref())?;
         let family = self.faces.len().to_string();
         let id = self.system.db_mut().push_face_info(FaceInfo {
             id: ID::dummy(),
@@ -125,7 +124,7 @@ impl Fonts {
             return Err("the file is damaged".into());
         };
         let metrics = font.metrics();
-        Ok(Outlines {
+        Ok(OutlineFont {
             family,
             baseline: (metrics.ascent + metrics.descent) / 2.0 / f32::from(metrics.units_per_em),
         })
@@ -133,7 +132,7 @@ impl Fonts {
 }
 
 /// The shaper reads tables only as it needs them, and would draw nothing for a broken one.
-fn check(bytes: &[u8]) -> Result<(), String> {
+fn validate(bytes: &[u8]) -> Result<(), String> {
     let font = FontRef::from_index(bytes, 0).map_err(
         |_| "it is not a TrueType or OpenType font; a bitmap font's name must end in .fnt",
     )?;

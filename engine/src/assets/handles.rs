@@ -18,35 +18,46 @@ pub(crate) enum HandleKind {
 
 /// A handle of any kind.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Handle(pub(crate) HandleKind, pub(crate) u32);
+pub(crate) struct UntypedHandle(pub(crate) HandleKind, pub(crate) u32);
 
 #[derive(Default)]
-struct List {
+struct SavedHandles {
     /// `None` for an asset that had been unloaded.
-    handles: Vec<Option<Handle>>,
-    places: FxHashMap<Handle, usize>,
+    handles: Vec<Option<UntypedHandle>>,
+    indices: FxHashMap<UntypedHandle, usize>,
 }
 
 thread_local! {
-    static LIST: RefCell<Option<List>> = const { RefCell::new(None) };
+    static SAVED_HANDLES: RefCell<Option<SavedHandles>> = const { RefCell::new(None) };
 }
 
-impl Handle {
+impl UntypedHandle {
     /// Runs `write`, and lists the handles that it serialises.
-    pub(crate) fn listing<R>(write: impl FnOnce() -> R) -> (R, Vec<Self>) {
-        let (outer, result) = (LIST.replace(Some(List::default())), write());
-        (result, LIST.replace(outer).into_iter().flat_map(|list| list.handles).flatten().collect())
+    pub(crate) fn collect_serialized<R>(write: impl FnOnce() -> R) -> (R, Vec<Self>) {
+        let (outer, result) = (SAVED_HANDLES.replace(Some(SavedHandles::default())), write());
+        (
+            result,
+            SAVED_HANDLES
+                .replace(outer)
+                .into_iter()
+                .flat_map(|list| list.handles)
+                .flatten()
+                .collect(),
+        )
     }
 
     /// Runs `read`, which takes the handles that it deserialises from `handles`.
-    pub(crate) fn resolving<R>(handles: Vec<Option<Self>>, read: impl FnOnce() -> R) -> R {
-        let (outer, result) = (LIST.replace(Some(List { handles, ..List::default() })), read());
-        LIST.set(outer);
+    pub(crate) fn deserialize_with<R>(handles: Vec<Option<Self>>, read: impl FnOnce() -> R) -> R {
+        let (outer, result) = (
+            SAVED_HANDLES.replace(Some(SavedHandles { handles, ..SavedHandles::default() })),
+            read(),
+        );
+        SAVED_HANDLES.set(outer);
         result
     }
 
-    pub(crate) fn place(self) -> Result<usize, String> {
-        with_list(self.0, |List { handles, places }| {
+    pub(crate) fn to_save_index(self) -> Result<usize, String> {
+        with_saved_handles(self.0, |SavedHandles { handles, indices: places }| {
             Ok(*places.entry(self).or_insert_with(|| {
                 handles.push(Some(self));
                 handles.len() - 1
@@ -55,8 +66,8 @@ impl Handle {
     }
 
     /// The handle at a place. For an asset that had been unloaded, it is a stale one of `kind`.
-    pub(crate) fn at(place: usize, kind: HandleKind) -> Result<Self, String> {
-        with_list(kind, |list| {
+    pub(crate) fn from_save_index(place: usize, kind: HandleKind) -> Result<Self, String> {
+        with_saved_handles(kind, |list| {
             let found =
                 list.handles.get(place).ok_or_else(|| format!("it has no asset {place}"))?;
             Ok(found.unwrap_or(Self(kind, u32::MAX)))
@@ -64,11 +75,11 @@ impl Handle {
     }
 }
 
-fn with_list<R>(
+fn with_saved_handles<R>(
     kind: HandleKind,
-    act: impl FnOnce(&mut List) -> Result<R, String>,
+    act: impl FnOnce(&mut SavedHandles) -> Result<R, String>,
 ) -> Result<R, String> {
-    LIST.with_borrow_mut(|list| {
+    SAVED_HANDLES.with_borrow_mut(|list| {
         act(list.as_mut().ok_or_else(|| format!("a {kind:?} can be stored only in a save"))?)
     })
 }
@@ -76,14 +87,14 @@ fn with_list<R>(
 /// Lets a save hold a type of handle.
 macro_rules! storable_handle {
     ($type:ident) => {
-        impl From<$type> for $crate::assets::Handle {
+        impl From<$type> for $crate::assets::UntypedHandle {
             fn from(handle: $type) -> Self {
                 Self($crate::assets::HandleKind::$type, handle.0)
             }
         }
 
         impl $type {
-            pub(crate) fn of(handle: $crate::assets::Handle) -> Option<Self> {
+            pub(crate) fn of(handle: $crate::assets::UntypedHandle) -> Option<Self> {
                 (handle.0 == $crate::assets::HandleKind::$type).then_some(Self(handle.1))
             }
         }
@@ -94,7 +105,7 @@ macro_rules! storable_handle {
                 &self,
                 to: S,
             ) -> std::result::Result<S::Ok, S::Error> {
-                let place = $crate::assets::Handle::from(*self).place();
+                let place = $crate::assets::UntypedHandle::from(*self).to_save_index();
                 place.map_err(serde::ser::Error::custom)?.serialize(to)
             }
         }
@@ -104,9 +115,12 @@ macro_rules! storable_handle {
                 from: D,
             ) -> std::result::Result<Self, D::Error> {
                 let (place, kind) = (usize::deserialize(from)?, $crate::assets::HandleKind::$type);
-                let handle = $crate::assets::Handle::at(place, kind).and_then(|handle| {
-                    Self::of(handle).ok_or_else(|| format!("its asset {place} is not a {kind:?}"))
-                });
+                let handle = $crate::assets::UntypedHandle::from_save_index(place, kind).and_then(
+                    |handle| {
+                        Self::of(handle)
+                            .ok_or_else(|| format!("its asset {place} is not a {kind:?}"))
+                    },
+                );
                 handle.map_err(serde::de::Error::custom)
             }
         }

@@ -73,7 +73,7 @@ impl Image {
     }
 
     /// A clear one.
-    pub(super) fn blank(size: UVec2) -> Self {
+    pub(super) fn transparent(size: UVec2) -> Self {
         Self { size, pixels: bytemuck::zeroed_vec(size.x as usize * size.y as usize) }
     }
 
@@ -104,7 +104,7 @@ impl Image {
             .into_decoder()
             .map_err(describe)?;
         check_size(decoder.dimensions().into(), max_side)?;
-        if format == ImageFormat::Jpeg && !jpeg_is_whole(bytes) {
+        if format == ImageFormat::Jpeg && !jpeg_is_complete(bytes) {
             return Err("the file is damaged or cut short (the JPEG has no end marker)".into());
         }
         let orientation = decoder.orientation().map_err(describe)?;
@@ -144,7 +144,7 @@ pub(crate) fn check_size(size: UVec2, max_side: u32) -> Result<(), String> {
 ///
 /// Segments are stepped over by their lengths, since a thumbnail has an end marker of its own, and
 /// phones append other data after the real one.
-fn jpeg_is_whole(mut rest: &[u8]) -> bool {
+fn jpeg_is_complete(mut rest: &[u8]) -> bool {
     loop {
         let skip = match *rest {
             [0xFF, 0xD9, ..] => return true,

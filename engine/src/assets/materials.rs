@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::base::error::{Error, Result};
-use crate::base::math::is_sane;
+use crate::base::math::is_in_range;
 use crate::platform::AssetSource;
 
 /// An instance has nine bits for its material's number.
-const MOST_NUMBERS: usize = 512;
-const MOST_BYTES: usize = 1 << 20;
+const MAX_MATERIALS: usize = 512;
+const MAX_SHADER_BYTES: usize = 1 << 20;
 
 /// A handle to a game's own fragment shader, for objects, the canvas or a whole picture.
 /// See [`GameManager::load_material`](crate::GameManager::load_material).
@@ -26,16 +26,16 @@ impl Material {
     pub(crate) const VIGNETTE: Self = Self(3);
     pub(crate) const GRADE: Self = Self(4);
     /// The number of a game's first.
-    pub(crate) const FIRST: usize = 5;
+    pub(crate) const FIRST_CUSTOM: usize = 5;
 
     /// Another game's counts as none, or as one of this game's.
-    pub(crate) fn number(self) -> u16 {
-        if (self.0 as usize) < MOST_NUMBERS { self.0 as u16 } else { 0 }
+    pub(crate) fn gpu_index(self) -> u16 {
+        if (self.0 as usize) < MAX_MATERIALS { self.0 as u16 } else { 0 }
     }
 }
 
 #[derive(Clone)]
-pub(crate) struct Program {
+pub(crate) struct MaterialData {
     /// It has been checked.
     pub(crate) source: Arc<str>,
     pub(crate) params: [f32; 16],
@@ -45,26 +45,26 @@ pub(crate) struct Program {
 #[derive(Default)]
 pub(crate) struct Materials {
     pub(crate) paths: Vec<PathBuf>,
-    pub(crate) programs: Vec<Program>,
+    pub(crate) programs: Vec<MaterialData>,
 }
 
 impl Materials {
     pub(crate) fn load(&mut self, source: &AssetSource, path: &Path) -> Result<Material> {
         let place = match self.paths.iter().position(|known| known == path) {
             Some(known) => known,
-            None if Material::FIRST + self.paths.len() == MOST_NUMBERS => {
+            None if Material::FIRST_CUSTOM + self.paths.len() == MAX_MATERIALS => {
                 return Err(Error::load(
                     path,
                     format!("the limit is {} materials", self.paths.len()),
                 ));
             }
             None => {
-                self.programs.push(Program { source: read(source, path)?, params: [0.0; 16] });
+                self.programs.push(MaterialData { source: read(source, path)?, params: [0.0; 16] });
                 self.paths.push(path.to_owned());
                 self.paths.len() - 1
             }
         };
-        Ok(Material((Material::FIRST + place) as u32))
+        Ok(Material((Material::FIRST_CUSTOM + place) as u32))
     }
 
     /// If it fails, the last good version stays.
@@ -80,10 +80,10 @@ impl Materials {
         material: Material,
         params: &[f32],
     ) -> Result<(), &'static str> {
-        if params.len() > 16 || !params.iter().copied().all(is_sane) {
+        if params.len() > 16 || !params.iter().copied().all(is_in_range) {
             return Err("it takes up to 16 finite numbers");
         }
-        if let Some(place) = self.place(material) {
+        if let Some(place) = self.index_of(material) {
             self.programs[place].params =
                 std::array::from_fn(|n| params.get(n).copied().unwrap_or(0.0));
         }
@@ -91,18 +91,20 @@ impl Materials {
     }
 
     /// Its index in the two lists.
-    pub(crate) fn place(&self, material: Material) -> Option<usize> {
-        (material.0 as usize).checked_sub(Material::FIRST).filter(|&place| place < self.paths.len())
+    pub(crate) fn index_of(&self, material: Material) -> Option<usize> {
+        (material.0 as usize)
+            .checked_sub(Material::FIRST_CUSTOM)
+            .filter(|&place| place < self.paths.len())
     }
 }
 
 fn read(source: &AssetSource, path: &Path) -> Result<Arc<str>> {
     let bytes = source.read(path)?;
-    if bytes.len() > MOST_BYTES {
+    if bytes.len() > MAX_SHADER_BYTES {
         return Err(Error::load(path, "the limit for a shader is 1 MiB"));
     }
-    let text = crate::platform::files::text(&bytes);
+    let text = crate::platform::files::decode_text(&bytes);
     #[cfg(feature = "app")]
-    super::wgsl::check_material(&text).map_err(|cause| Error::load(path, cause))?;
+    super::wgsl::validate_material(&text).map_err(|cause| Error::load(path, cause))?;
     Ok(text.into())
 }

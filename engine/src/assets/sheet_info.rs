@@ -1,6 +1,6 @@
 //! What a sheet's file says besides its pictures.
 
-use super::{Animation, Cut};
+use super::{Animation, PackedRect};
 use crate::base::math::{Rect, Vec2};
 
 /// A sheet's names, times, clips and slices. A sheet that was cut by a grid has only clips.
@@ -64,5 +64,5 @@ impl Slice {
 pub(crate) struct SheetFile {
     pub(crate) info: SheetInfo,
     /// For each frame: which of the file's images holds it, and where.
-    pub(crate) cuts: Vec<(usize, Cut)>,
+    pub(crate) rects: Vec<(usize, PackedRect)>,
 }

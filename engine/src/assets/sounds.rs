@@ -13,7 +13,7 @@ pub struct Sound(pub(crate) u32);
 
 super::storable_handle!(Sound);
 
-pub(crate) struct Recording {
+pub(crate) struct SoundData {
     pub(crate) path: PathBuf,
     /// Whether it is decoded only as it plays.
     pub(crate) streamed: bool,
@@ -24,18 +24,18 @@ pub(crate) struct Recording {
 
 /// No handle is given out twice.
 #[derive(Default)]
-pub(crate) struct Sounds(Vec<Option<Recording>>);
+pub(crate) struct Sounds(Vec<Option<SoundData>>);
 
 impl Sounds {
     pub(crate) fn find(&self, path: &Path, streamed: bool) -> Option<Sound> {
-        let is_it = |known: &Recording| known.streamed == streamed && known.path == path;
+        let is_it = |known: &SoundData| known.streamed == streamed && known.path == path;
         self.0
             .iter()
             .position(|known| known.as_ref().is_some_and(is_it))
             .map(|found| Sound(found as u32))
     }
 
-    pub(crate) fn add(&mut self, recording: Recording) -> Sound {
+    pub(crate) fn add(&mut self, recording: SoundData) -> Sound {
         self.0.push(Some(recording));
         Sound(self.0.len() as u32 - 1)
     }
@@ -44,7 +44,7 @@ impl Sounds {
         self.0.get_mut(sound.0 as usize).map(Option::take);
     }
 
-    pub(crate) fn get(&self, sound: Sound) -> Option<&Recording> {
+    pub(crate) fn get(&self, sound: Sound) -> Option<&SoundData> {
         self.0.get(sound.0 as usize)?.as_ref()
     }
 
@@ -54,7 +54,7 @@ impl Sounds {
     }
 }
 
-impl Recording {
+impl SoundData {
     /// The error is the cause alone.
     pub(crate) fn read(
         source: &AssetSource,

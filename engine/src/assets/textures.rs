@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::atlas::{Atlas, Home, PAGE_SIDE, Region, Room};
+use super::atlas::{Atlas, AtlasAllocation, AtlasRegion, PAGE_SIDE, TextureLocation};
 use super::image::check_size;
-use super::{Cut, Image};
+use super::{Image, PackedRect};
 use crate::base::error::{Error, Result};
 use crate::base::math::{Color, UVec2};
 
 /// The longest side of a texture or a target, where the device allows as much.
-pub(crate) const MAX_SIDE: u32 = 16_384;
+pub(crate) const MAX_TEXTURE_SIDE: u32 = 16_384;
 
 /// A handle to an image that sprites can show. It belongs to the game that made it, and once
 /// unloaded it shows nothing and never comes to mean another.
@@ -25,14 +25,14 @@ impl Texture {
 
 /// Premultiplied texels on their way to the GPU. With none, a texture that stands alone is dropped,
 /// unless it is made to be `drawn_to`.
-pub(crate) struct Upload {
-    pub(crate) region: Region,
+pub(crate) struct TextureUpload {
+    pub(crate) region: AtlasRegion,
     pub(crate) texels: Vec<Color>,
-    pub(crate) drawn_to: bool,
+    pub(crate) is_render_target: bool,
 }
 
 /// An image made ready for the table, which any thread can do.
-pub(crate) struct Picture {
+pub(crate) struct TextureData {
     pub(crate) size: UVec2,
     /// A render target has none.
     texels: Vec<Color>,
@@ -40,7 +40,7 @@ pub(crate) struct Picture {
     mask: Box<[u8]>,
 }
 
-impl From<Image> for Picture {
+impl From<Image> for TextureData {
     fn from(image: Image) -> Self {
         let (size, mut texels) = (image.size(), image.into_pixels());
         let prepare = |eight: &mut [Color]| {
@@ -57,27 +57,30 @@ impl From<Image> for Picture {
 }
 
 /// A texture that has texels of its own.
-struct Whole {
-    room: Room,
+struct RootTexture {
+    allocation: AtlasAllocation,
     mask: Box<[u8]>,
     /// The textures that share them.
-    parts: Vec<Texture>,
+    subtextures: Vec<Texture>,
     /// It stays while the game has asked for it, or any sheet, map or font uses it.
-    asked_for: bool,
-    users: u32,
+    pinned: bool,
+    ref_count: u32,
     /// Whether it has changed size, so that frames chosen before may reach beyond it.
     resized: bool,
 }
 
-impl Whole {
+impl RootTexture {
     fn size(&self) -> UVec2 {
-        self.room.region.cut().size
+        self.allocation.region.packed_rect().size
     }
 
-    fn region_of(&self, cut: Cut) -> Region {
-        let cut =
-            if cut.fits(self.size()) { cut } else { Cut { size: cut.size, ..Cut::default() } };
-        self.room.region.of(cut, self.resized)
+    fn region_of(&self, cut: PackedRect) -> AtlasRegion {
+        let cut = if cut.fits(self.size()) {
+            cut
+        } else {
+            PackedRect { size: cut.size, ..PackedRect::default() }
+        };
+        self.allocation.region.subregion(cut, self.resized)
     }
 }
 
@@ -85,11 +88,11 @@ impl Whole {
 #[derive(Default)]
 pub(crate) struct Textures {
     /// By handle. No handle is given out twice.
-    regions: Vec<Option<Region>>,
-    cuts: Vec<(Texture, Cut)>,
-    wholes: FxHashMap<Texture, Whole>,
+    regions: Vec<Option<AtlasRegion>>,
+    sources: Vec<(Texture, PackedRect)>,
+    roots: FxHashMap<Texture, RootTexture>,
     atlas: Atlas,
-    pub(crate) uploads: Vec<Upload>,
+    pub(crate) uploads: Vec<TextureUpload>,
     /// It grows whenever a texture moves or goes.
     pub(crate) revision: u64,
     /// The longest side that the device takes.
@@ -100,7 +103,7 @@ pub(crate) struct Textures {
 
 impl Textures {
     pub(crate) fn new() -> Self {
-        let mut textures = Self { max_side: MAX_SIDE, ..Self::default() };
+        let mut textures = Self { max_side: MAX_TEXTURE_SIDE, ..Self::default() };
         let white = textures.insert(Image::from_fn(1, 1, |_, _| Color::WHITE).into());
         debug_assert_eq!(white, Ok(Texture::WHITE));
         textures
@@ -108,84 +111,96 @@ impl Textures {
 
     pub(crate) fn add(&mut self, image: Image) -> Result<Texture> {
         let made = self.insert(image.into());
-        self.hand_over(made.map_err(|cause| format!("cannot make a texture of an image: {cause}")))
+        self.pin_new(made.map_err(|cause| format!("cannot make a texture of an image: {cause}")))
     }
 
     /// All of it counts as seen, for picking.
     pub(crate) fn add_target(&mut self, size: UVec2) -> Result<Texture> {
         let made = check_size(size, self.max_side).and_then(|()| {
             let mask = vec![u8::MAX; size.element_product().div_ceil(8) as usize].into();
-            self.insert(Picture { size, texels: Vec::new(), mask })
+            self.insert(TextureData { size, texels: Vec::new(), mask })
         });
-        self.hand_over(made.map_err(|cause| format!("cannot make a render target: {cause}")))
+        self.pin_new(made.map_err(|cause| format!("cannot make a render target: {cause}")))
     }
 
-    fn hand_over(&mut self, made: Result<Texture, String>) -> Result<Texture> {
+    fn pin_new(&mut self, made: Result<Texture, String>) -> Result<Texture> {
         let texture = made.map_err(Error::Invalid)?;
-        self.set_asked_for(texture, true);
+        self.set_pinned(texture, true);
         self.release(texture);
         Ok(texture)
     }
 
     /// Makes a texture that has one user. The error is the cause alone.
-    pub(crate) fn insert(&mut self, picture: Picture) -> Result<Texture, String> {
+    pub(crate) fn insert(&mut self, picture: TextureData) -> Result<Texture, String> {
         let (size, texture) = (picture.size, Texture(self.regions.len() as u32));
         let (room, mask) = self.upload(picture)?;
         self.regions.push(Some(room.region));
-        self.cuts.push((texture, Cut::plain(UVec2::ZERO, size)));
+        self.sources.push((texture, PackedRect::plain(UVec2::ZERO, size)));
         let parts = Vec::new();
-        self.wholes.insert(
+        self.roots.insert(
             texture,
-            Whole { room, mask, parts, asked_for: false, users: 1, resized: false },
+            RootTexture {
+                allocation: room,
+                mask,
+                subtextures: parts,
+                pinned: false,
+                ref_count: 1,
+                resized: false,
+            },
         );
         Ok(texture)
     }
 
     /// Gives a texture other texels. The error is the cause alone.
-    pub(crate) fn replace(&mut self, texture: Texture, picture: Picture) -> Result<(), String> {
+    pub(crate) fn replace(&mut self, texture: Texture, picture: TextureData) -> Result<(), String> {
         let size = picture.size;
         let (room, mask) = self.upload(picture)?;
-        let Some(old) = self.wholes.remove(&texture) else { return Ok(()) };
-        self.vacate(&old.room);
-        let whole = Whole { room, mask, resized: old.resized || old.size() != size, ..old };
-        self.cuts[texture.0 as usize].1 = Cut::plain(UVec2::ZERO, size);
-        for part in whole.parts.iter().chain([&texture]).map(|part| part.0 as usize) {
-            if self.cuts[part].0 == texture && self.regions[part].is_some() {
-                self.regions[part] = Some(whole.region_of(self.cuts[part].1));
+        let Some(old) = self.roots.remove(&texture) else { return Ok(()) };
+        self.deallocate(&old.allocation);
+        let whole = RootTexture {
+            allocation: room,
+            mask,
+            resized: old.resized || old.size() != size,
+            ..old
+        };
+        self.sources[texture.0 as usize].1 = PackedRect::plain(UVec2::ZERO, size);
+        for part in whole.subtextures.iter().chain([&texture]).map(|part| part.0 as usize) {
+            if self.sources[part].0 == texture && self.regions[part].is_some() {
+                self.regions[part] = Some(whole.region_of(self.sources[part].1));
             }
         }
-        self.wholes.insert(texture, whole);
+        self.roots.insert(texture, whole);
         Ok(())
     }
 
     #[inline]
-    pub(crate) fn region(&self, texture: Texture) -> Option<&Region> {
+    pub(crate) fn region(&self, texture: Texture) -> Option<&AtlasRegion> {
         self.regions.get(texture.0 as usize)?.as_ref()
     }
 
     /// It is zero for a texture that is gone, or another game's.
     pub(crate) fn size(&self, texture: Texture) -> UVec2 {
-        self.region(texture).map_or(UVec2::ZERO, |region| region.cut().size)
+        self.region(texture).map_or(UVec2::ZERO, |region| region.packed_rect().size)
     }
 
     /// A texture that shares a living one's texels, as `reshape` makes of that one's cut. It takes
     /// the place of `old`, if there is one.
-    pub(crate) fn share(
+    pub(crate) fn subtexture(
         &mut self,
         from: Texture,
         old: Option<Texture>,
-        reshape: impl FnOnce(Cut) -> Cut,
+        reshape: impl FnOnce(PackedRect) -> PackedRect,
     ) -> Texture {
-        let (image, cut) = self.cuts[from.0 as usize];
+        let (image, cut) = self.sources[from.0 as usize];
         let cut = reshape(cut);
         let texture = old.unwrap_or_else(|| {
             self.regions.push(None);
-            self.cuts.push((image, cut));
+            self.sources.push((image, cut));
             Texture(self.regions.len() as u32 - 1)
         });
-        let before = std::mem::replace(&mut self.cuts[texture.0 as usize], (image, cut));
-        if let Some(whole) = self.wholes.get_mut(&image) {
-            whole.parts.extend((old.is_none() || before.0 != image).then_some(texture));
+        let before = std::mem::replace(&mut self.sources[texture.0 as usize], (image, cut));
+        if let Some(whole) = self.roots.get_mut(&image) {
+            whole.subtextures.extend((old.is_none() || before.0 != image).then_some(texture));
             whole.resized |= before.1.size != cut.size;
             self.regions[texture.0 as usize] = Some(whole.region_of(cut));
         }
@@ -194,50 +209,50 @@ impl Textures {
     }
 
     /// The image whose texels a living texture shows, and which of them.
-    pub(crate) fn source(&self, texture: Texture) -> Option<(Texture, Cut)> {
-        self.region(texture).map(|_| self.cuts[texture.0 as usize])
+    pub(crate) fn source(&self, texture: Texture) -> Option<(Texture, PackedRect)> {
+        self.region(texture).map(|_| self.sources[texture.0 as usize])
     }
 
     /// Ends a texture that [`Self::share`] made.
-    pub(crate) fn retire(&mut self, part: Texture) {
+    pub(crate) fn remove_subtexture(&mut self, part: Texture) {
         self.regions[part.0 as usize] = None;
         self.revision += 1;
     }
 
-    pub(crate) fn hold(&mut self, texture: Texture) {
-        self.wholes.entry(texture).and_modify(|whole| whole.users += 1);
+    pub(crate) fn retain(&mut self, texture: Texture) {
+        self.roots.entry(texture).and_modify(|whole| whole.ref_count += 1);
     }
 
     pub(crate) fn release(&mut self, texture: Texture) {
-        self.wholes.entry(texture).and_modify(|whole| whole.users -= 1);
+        self.roots.entry(texture).and_modify(|whole| whole.ref_count -= 1);
         self.drop_if_unused(texture);
     }
 
-    pub(crate) fn set_asked_for(&mut self, texture: Texture, asked_for: bool) {
-        self.wholes.entry(texture).and_modify(|whole| whole.asked_for = asked_for);
+    pub(crate) fn set_pinned(&mut self, texture: Texture, asked_for: bool) {
+        self.roots.entry(texture).and_modify(|whole| whole.pinned = asked_for);
         self.drop_if_unused(texture);
     }
 
     /// Whether the texel is not wholly clear.
-    pub(crate) fn covers(&self, texture: Texture, texel: UVec2) -> bool {
+    pub(crate) fn is_texel_visible(&self, texture: Texture, texel: UVec2) -> bool {
         let bit = || {
             self.region(texture)?;
-            let (image, cut) = self.cuts[texture.0 as usize];
-            let (whole, at) = (self.wholes.get(&image)?, cut.part(texel, UVec2::ONE));
-            let bit = at.corner.y as usize * whole.size().x as usize + at.corner.x as usize;
-            Some(at.kept == UVec2::ONE && whole.mask.get(bit / 8)? >> (bit % 8) & 1 == 1)
+            let (image, cut) = self.sources[texture.0 as usize];
+            let (whole, at) = (self.roots.get(&image)?, cut.subrect(texel, UVec2::ONE));
+            let bit = at.position.y as usize * whole.size().x as usize + at.position.x as usize;
+            Some(at.trimmed_size == UVec2::ONE && whole.mask.get(bit / 8)? >> (bit % 8) & 1 == 1)
         };
         bit() == Some(true)
     }
 
     /// A whole page of the atlas, for its taker to fill and refill.
-    pub(crate) fn take_page(&mut self) -> Option<Region> {
+    pub(crate) fn allocate_page(&mut self) -> Option<AtlasRegion> {
         self.atlas.allocate(UVec2::splat(PAGE_SIDE), false).map(|room| room.region)
     }
 
     /// Whether any texture is outside the atlas.
-    pub(crate) fn any_stand_alone(&self) -> bool {
-        self.atlas.alone > 0
+    pub(crate) fn has_standalone(&self) -> bool {
+        self.atlas.standalone_count > 0
     }
 
     pub(crate) fn page_count(&self) -> usize {
@@ -246,40 +261,48 @@ impl Textures {
 
     /// The sizes of the images that are held.
     pub(crate) fn image_sizes(&self) -> impl Iterator<Item = UVec2> {
-        self.wholes.values().map(Whole::size)
+        self.roots.values().map(RootTexture::size)
     }
 
-    fn upload(&mut self, picture: Picture) -> Result<(Room, Box<[u8]>), String> {
+    fn upload(&mut self, picture: TextureData) -> Result<(AtlasAllocation, Box<[u8]>), String> {
         check_size(picture.size, self.max_side)?;
         let drawn_to = picture.texels.is_empty();
         let room = self
             .atlas
             .allocate(picture.size, drawn_to)
             .ok_or("the atlas is full; unload some images, or use smaller ones")?;
-        self.uploads.push(Upload { region: room.region, texels: picture.texels, drawn_to });
+        self.uploads.push(TextureUpload {
+            region: room.region,
+            texels: picture.texels,
+            is_render_target: drawn_to,
+        });
         Ok((room, picture.mask))
     }
 
     fn drop_if_unused(&mut self, texture: Texture) {
-        if self.wholes.get(&texture).is_some_and(|whole| whole.users == 0 && !whole.asked_for)
-            && let Some(whole) = self.wholes.remove(&texture)
+        if self.roots.get(&texture).is_some_and(|whole| whole.ref_count == 0 && !whole.pinned)
+            && let Some(whole) = self.roots.remove(&texture)
         {
-            self.vacate(&whole.room);
-            for part in whole.parts.into_iter().chain([texture]).map(|part| part.0 as usize) {
-                self.regions[part].take_if(|_| self.cuts[part].0 == texture);
+            self.deallocate(&whole.allocation);
+            for part in whole.subtextures.into_iter().chain([texture]).map(|part| part.0 as usize) {
+                self.regions[part].take_if(|_| self.sources[part].0 == texture);
             }
         }
     }
 
     /// The room can be used again at once: uploads travel in order with the frames, so those that
     /// show the old texels are drawn before new ones arrive.
-    fn vacate(&mut self, room: &Room) {
+    fn deallocate(&mut self, room: &AtlasAllocation) {
         let region = room.region;
-        self.uploads.retain(|Upload { region: other, .. }| {
-            (other.home, other.origin) != (region.home, region.origin)
+        self.uploads.retain(|TextureUpload { region: other, .. }| {
+            (other.location, other.origin) != (region.location, region.origin)
         });
-        if let Home::Alone(_) = region.home {
-            self.uploads.push(Upload { region, texels: Vec::new(), drawn_to: false });
+        if let TextureLocation::Standalone(_) = region.location {
+            self.uploads.push(TextureUpload {
+                region,
+                texels: Vec::new(),
+                is_render_target: false,
+            });
         }
         self.atlas.free(room);
         self.revision += 1;

@@ -9,8 +9,8 @@ use naga::{Module, SourceLocation};
 const SIGNATURE: &str = "fn material(in: Surface) -> vec4f";
 
 /// Checks a game's material. The error is the cause alone, and begins with the line where there is one.
-pub(super) fn check_material(material: &str) -> Result<(), String> {
-    let module = check(&quadrille_shaders::with_material(material), material.len())?;
+pub(super) fn validate_material(material: &str) -> Result<(), String> {
+    let module = validate(&quadrille_shaders::with_material(material), material.len())?;
     let own = |span: naga::Span| span.to_range().is_some_and(|bytes| bytes.start < material.len());
     let globals = &module.global_variables;
     let is_bound = globals
@@ -23,7 +23,7 @@ pub(super) fn check_material(material: &str) -> Result<(), String> {
 }
 
 /// The first `own` bytes are the file's. It must also translate to WebGL2's GLSL, the least that any device takes.
-fn check(source: &str, own: usize) -> Result<Module, String> {
+fn validate(source: &str, own: usize) -> Result<Module, String> {
     let located = |places: Vec<SourceLocation>, why: String| match places
         .iter()
         .find(|at| at.offset as usize <= own)
@@ -72,8 +72,11 @@ mod tests {
     #[test]
     fn every_shader_of_the_engines_is_valid_within_webgl2() {
         for source in [quadrille_shaders::SPRITE, quadrille_shaders::LIGHT] {
-            assert_eq!(check(source, source.len()).map(|module| module.entry_points.len()), Ok(2));
+            assert_eq!(
+                validate(source, source.len()).map(|module| module.entry_points.len()),
+                Ok(2)
+            );
         }
-        assert_eq!(quadrille_shaders::MATERIALS.map(check_material), [const { Ok(()) }; 5]);
+        assert_eq!(quadrille_shaders::MATERIALS.map(validate_material), [const { Ok(()) }; 5]);
     }
 }

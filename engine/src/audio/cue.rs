@@ -89,7 +89,7 @@ impl Cue {
         range: f32,
     }
 
-    pub(crate) fn fault(&self) -> Option<&'static str> {
+    pub(crate) fn validate(&self) -> Option<&'static str> {
         if !(Self::VOLUMES.contains(&self.volume) && Self::PITCHES.contains(&self.pitch)) {
             Some("its volume must be from 0 to 16, and its pitch from 1/64 to 64")
         } else if !(self.pan.is_finite() && self.fade_in.is_finite() && self.range > 0.0) {

@@ -9,14 +9,14 @@ use crate::assets::Sound;
 
 /// A level that moves in a straight line.
 #[derive(Clone, Copy)]
-pub(super) struct Fade {
+pub(super) struct VolumeRamp {
     from: f32,
     pub(super) to: f32,
     starts: f64,
     pub(super) ends: f64,
 }
 
-impl Fade {
+impl VolumeRamp {
     pub(super) fn steady(level: f32) -> Self {
         Self { from: level, to: level, starts: 0.0, ends: 0.0 }
     }
@@ -38,7 +38,7 @@ impl Fade {
 /// Names a voice by when it began and with what. A step that is simulated again gives its sounds the same
 /// takes, even if it goes another way and its handles differ.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Take {
+pub(crate) struct PlaybackKey {
     step: u64,
     sound: u32,
     /// How many voices of that sound the step had begun, this one included.
@@ -47,9 +47,9 @@ pub(crate) struct Take {
 
 /// One voice, as the mixer should have it.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Heard {
+pub(crate) struct AudibleVoice {
     pub(super) voice: Voice,
-    pub(crate) take: Take,
+    pub(crate) key: PlaybackKey,
     pub(crate) sound: Sound,
     /// Seconds into the sound.
     pub(crate) position: f64,
@@ -58,34 +58,34 @@ pub(crate) struct Heard {
     pub(crate) pitch: f32,
     pub(crate) looping: bool,
     /// Higher ones keep their voices first.
-    pub(super) rank: u8,
+    pub(super) priority: u8,
 }
 
 #[derive(Clone)]
-pub(crate) struct Desk {
-    buses: BTreeMap<Bus, Fade>,
+pub(crate) struct MixerState {
+    buses: BTreeMap<Bus, VolumeRamp>,
     now: f64,
     steps: u64,
     /// How many voices of each sound the present step has begun.
     begun: FxHashMap<Sound, u32>,
-    pub(crate) limit: usize,
+    pub(crate) voice_limit: usize,
     /// As the last step left them, by their takes.
-    pub(crate) heard: Vec<Heard>,
+    pub(crate) audible: Vec<AudibleVoice>,
 }
 
-impl Desk {
+impl MixerState {
     /// The highest that the limit goes.
-    pub(crate) const MOST_VOICES: usize = 256;
+    pub(crate) const MAX_VOICES: usize = 256;
 
     pub(crate) fn new() -> Self {
         let (buses, begun, heard) = Default::default();
-        Self { buses, now: 0.0, steps: 0, begun, limit: 64, heard }
+        Self { buses, now: 0.0, steps: 0, begun, voice_limit: 64, audible: heard }
     }
 
-    pub(crate) fn new_take(&mut self, sound: Sound) -> Take {
+    pub(crate) fn new_take(&mut self, sound: Sound) -> PlaybackKey {
         let count = self.begun.entry(sound).or_default();
         *count += 1;
-        Take { step: self.steps, sound: sound.0, count: *count }
+        PlaybackKey { step: self.steps, sound: sound.0, count: *count }
     }
 
     /// The level that a bus has, or is on its way to.
@@ -94,7 +94,7 @@ impl Desk {
     }
 
     pub(crate) fn set_volume(&mut self, bus: Bus, volume: f32, seconds: f32) {
-        let fade = self.buses.entry(bus).or_insert(Fade::steady(1.0));
+        let fade = self.buses.entry(bus).or_insert(VolumeRamp::steady(1.0));
         *fade = fade.towards(volume, self.now, seconds);
     }
 
@@ -107,12 +107,15 @@ impl Desk {
     pub(crate) fn finish_step(&mut self, dt: f64) {
         (self.now, self.steps) = (self.now + dt, self.steps + 1);
         self.begun.clear();
-        if self.heard.len() > self.limit {
-            self.heard.sort_unstable_by(|a, b| {
-                b.rank.cmp(&a.rank).then(b.gain.total_cmp(&a.gain)).then(b.voice.cmp(&a.voice))
+        if self.audible.len() > self.voice_limit {
+            self.audible.sort_unstable_by(|a, b| {
+                b.priority
+                    .cmp(&a.priority)
+                    .then(b.gain.total_cmp(&a.gain))
+                    .then(b.voice.cmp(&a.voice))
             });
-            self.heard.truncate(self.limit);
+            self.audible.truncate(self.voice_limit);
         }
-        self.heard.sort_unstable_by_key(|heard| heard.take);
+        self.audible.sort_unstable_by_key(|heard| heard.key);
     }
 }

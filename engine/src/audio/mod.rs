@@ -8,5 +8,5 @@ mod mixer_state;
 mod voices;
 
 pub use cue::{Bus, Cue, Voice};
-pub(crate) use mixer_state::{Desk, Heard, Take};
-pub(crate) use voices::{Source, Voices};
+pub(crate) use mixer_state::{AudibleVoice, MixerState, PlaybackKey};
+pub(crate) use voices::{SoundSource, Voices};

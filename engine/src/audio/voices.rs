@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::mixer_state::Fade;
-use super::{Bus, Cue, Desk, Heard, Take, Voice};
-use crate::base::math::{INSTANT, Vec2};
+use super::mixer_state::VolumeRamp;
+use super::{AudibleVoice, Bus, Cue, MixerState, PlaybackKey, Voice};
+use crate::base::math::{TIME_EPSILON, Vec2};
 use crate::world::{ObjectId, World};
 
 /// How many of the voices that are out of range are looked at in a step, taking turns.
@@ -18,45 +18,45 @@ const WIDEST_PAN: f32 = 0.8;
 
 /// Where a sound comes from.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Source {
-    Everywhere,
+pub(crate) enum SoundSource {
+    Global,
     Point(Vec2),
     /// With its position when last seen.
     Object(ObjectId, Vec2),
 }
 
 #[derive(Clone)]
-struct Playing {
-    take: Take,
+struct VoiceState {
+    key: PlaybackKey,
     cue: Cue,
     bus: Bus,
     length: f64,
-    source: Source,
+    source: SoundSource,
     /// It was `offset` seconds into the sound at the time `since`.
     offset: f64,
     since: f64,
     paused: bool,
-    level: Fade,
+    volume: VolumeRamp,
     /// Whether it ends with its fade.
     stopping: bool,
 }
 
-impl Playing {
+impl VoiceState {
     fn position(&self, now: f64) -> f64 {
         self.offset + if self.paused { 0.0 } else { (now - self.since) * f64::from(self.cue.pitch) }
     }
 
     fn is_over(&self, now: f64, tail: f64) -> bool {
-        self.stopping && now + INSTANT >= self.level.ends
-            || !self.cue.looping && self.position(now - tail) + INSTANT >= self.length
+        self.stopping && now + TIME_EPSILON >= self.volume.ends
+            || !self.cue.looping && self.position(now - tail) + TIME_EPSILON >= self.length
     }
 
     /// Its gain and pan by where it is, or `None` if it has gone with its object.
-    fn placement(&mut self, world: &World, ears: &[Vec2]) -> Option<(f32, f32)> {
+    fn spatialize(&mut self, world: &World, ears: &[Vec2]) -> Option<(f32, f32)> {
         let at = match &mut self.source {
-            Source::Everywhere => return Some((1.0, 0.0)),
-            Source::Point(at) => *at,
-            Source::Object(id, last) => match world.position(*id) {
+            SoundSource::Global => return Some((1.0, 0.0)),
+            SoundSource::Point(at) => *at,
+            SoundSource::Object(id, last) => match world.position(*id) {
                 Some(_) if !world.is_enabled(*id) => return Some((0.0, 0.0)),
                 Some(at) => {
                     *last = at;
@@ -76,7 +76,7 @@ impl Playing {
 /// A set of voices with a clock of its own, which stands still while they are not stepped.
 #[derive(Clone, Default)]
 pub(crate) struct Voices {
-    all: BTreeMap<Voice, Playing>,
+    all: BTreeMap<Voice, VoiceState>,
     /// Those looked at in every step, and those that were out of range when they last were.
     near: Vec<Voice>,
     far: VecDeque<Voice>,
@@ -87,17 +87,17 @@ impl Voices {
     pub(crate) fn play(
         &mut self,
         voice: Voice,
-        take: Take,
+        take: PlaybackKey,
         cue: Cue,
         bus: Bus,
         length: f64,
-        source: Source,
+        source: SoundSource,
     ) {
-        let level = Fade::steady(0.0).towards(cue.volume, self.now, cue.fade_in);
+        let level = VolumeRamp::steady(0.0).towards(cue.volume, self.now, cue.fade_in);
         self.all.insert(
             voice,
-            Playing {
-                take,
+            VoiceState {
+                key: take,
                 cue,
                 bus,
                 length,
@@ -105,7 +105,7 @@ impl Voices {
                 offset: 0.0,
                 since: self.now,
                 paused: false,
-                level,
+                volume: level,
                 stopping: false,
             },
         );
@@ -118,7 +118,7 @@ impl Voices {
 
     pub(crate) fn set_volume(&mut self, voice: Voice, volume: f32, seconds: f32) {
         if let Some(playing) = self.all.get_mut(&voice).filter(|playing| !playing.stopping) {
-            playing.level = playing.level.towards(volume, self.now, seconds);
+            playing.volume = playing.volume.towards(volume, self.now, seconds);
         }
     }
 
@@ -136,7 +136,7 @@ impl Voices {
     }
 
     /// Changes how fast a voice goes on from where it is.
-    pub(crate) fn set_pace(&mut self, voice: Voice, pitch: Option<f32>, paused: Option<bool>) {
+    pub(crate) fn set_playback(&mut self, voice: Voice, pitch: Option<f32>, paused: Option<bool>) {
         if let Some(playing) = self.all.get_mut(&voice) {
             (playing.offset, playing.since) = (playing.position(self.now), self.now);
             (playing.cue.pitch, playing.paused) =
@@ -145,7 +145,7 @@ impl Voices {
     }
 
     /// Tells the desk what can be heard from the nearest of `ears`, and lets `dt` pass.
-    pub(crate) fn step(&mut self, world: &World, ears: &[Vec2], desk: &mut Desk, dt: f64) {
+    pub(crate) fn step(&mut self, world: &World, ears: &[Vec2], desk: &mut MixerState, dt: f64) {
         // More take their turn than can join them, so that those that have ended do not pile up.
         let turns = (FAR_PER_STEP + self.near.len()).min(self.far.len());
         self.near.extend(self.far.drain(..turns));
@@ -153,7 +153,7 @@ impl Voices {
         self.near.retain(|&voice| {
             let playing = self.all.get_mut(&voice).filter(|playing| !playing.is_over(now, TAIL));
             let Some((playing, (gain, pan))) = playing.and_then(|playing| {
-                playing.placement(world, ears).map(|placed| (&*playing, placed))
+                playing.spatialize(world, ears).map(|placed| (&*playing, placed))
             }) else {
                 self.all.remove(&voice);
                 return false;
@@ -164,7 +164,7 @@ impl Voices {
             }
             let (Cue { sound, pitch, looping, .. }, position) =
                 (playing.cue, playing.position(now));
-            let gain = gain * playing.level.at(now) * desk.gain(playing.bus);
+            let gain = gain * playing.volume.at(now) * desk.gain(playing.bus);
             if gain >= INAUDIBLE && !playing.paused {
                 let rank = if playing.is_over(now, 0.0) {
                     0
@@ -172,16 +172,16 @@ impl Voices {
                     1 + u8::from(playing.bus == Bus::MUSIC)
                 };
                 let position = if looping { position % playing.length } else { position };
-                desk.heard.push(Heard {
+                desk.audible.push(AudibleVoice {
                     voice,
-                    take: playing.take,
+                    key: playing.key,
                     sound,
                     position,
                     gain,
                     pan: (pan + playing.cue.pan).clamp(-1.0, 1.0),
                     pitch,
                     looping,
-                    rank,
+                    priority: rank,
                 });
             }
             true
@@ -190,8 +190,8 @@ impl Voices {
     }
 }
 
-fn stop(playing: &mut Playing, now: f64, seconds: f32) {
-    if !playing.stopping || now + f64::from(seconds) < playing.level.ends {
-        (playing.level, playing.stopping) = (playing.level.towards(0.0, now, seconds), true);
+fn stop(playing: &mut VoiceState, now: f64, seconds: f32) {
+    if !playing.stopping || now + f64::from(seconds) < playing.volume.ends {
+        (playing.volume, playing.stopping) = (playing.volume.towards(0.0, now, seconds), true);
     }
 }

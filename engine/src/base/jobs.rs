@@ -5,20 +5,20 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread;
 
-type Outcome<T> = Mutex<Option<Result<T, String>>>;
-type Lazy<T> = LazyLock<Outcome<T>, Box<dyn FnOnce() -> Outcome<T> + Send>>;
+type JobOutput<T> = Mutex<Option<Result<T, String>>>;
+type LazyJob<T> = LazyLock<JobOutput<T>, Box<dyn FnOnce() -> JobOutput<T> + Send>>;
 
 /// Work that is done once, by a worker or by whoever first needs its result. Dropped before it has
 /// begun, it is never done. Its error is a cause alone.
-pub(crate) struct Task<T>(Arc<Lazy<T>>);
+pub(crate) struct Job<T>(Arc<LazyJob<T>>);
 
-impl<T> Clone for Task<T> {
+impl<T> Clone for Job<T> {
     fn clone(&self) -> Self {
         Self(Arc::clone(&self.0))
     }
 }
 
-impl<T: Send + 'static> Task<T> {
+impl<T: Send + 'static> Job<T> {
     pub(crate) fn new(work: impl FnOnce() -> Result<T, String> + Send + 'static) -> Self {
         Self(Arc::new(LazyLock::new(Box::new(|| {
             let done = catch_unwind(AssertUnwindSafe(work));
@@ -36,57 +36,58 @@ impl<T: Send + 'static> Task<T> {
     }
 
     /// Waits for the work, or does it here if no worker has begun it.
-    pub(crate) fn finish(self) -> Result<T, String> {
+    pub(crate) fn wait(self) -> Result<T, String> {
         lock(&self.0).take().expect("only this, which takes the task, takes its result")
     }
 
     /// The same for a task that may have been cloned.
-    pub(crate) fn finish_shared(self) -> Result<T, String>
+    pub(crate) fn wait_shared(self) -> Result<T, String>
     where
         T: Clone,
     {
         let shared = lock(&self.0).as_ref().filter(|_| Arc::strong_count(&self.0) > 1).cloned();
-        shared.unwrap_or_else(|| self.finish())
+        shared.unwrap_or_else(|| self.wait())
     }
 }
 
-trait Chore: Send + Sync {
+trait Runnable: Send + Sync {
     fn run(&self);
 }
 
-impl<T: Send> Chore for Lazy<T> {
+impl<T: Send> Runnable for LazyJob<T> {
     fn run(&self) {
         LazyLock::force(self);
     }
 }
 
 #[derive(Default)]
-struct Queue {
-    chores: VecDeque<Weak<dyn Chore>>,
+struct JobQueue {
+    jobs: VecDeque<Weak<dyn Runnable>>,
     running: usize,
 }
 
 /// Up to one thread for each core. They start when there is work, and end when there is none.
 #[derive(Default)]
-pub(crate) struct Workers {
-    queue: Arc<Mutex<Queue>>,
-    most: Option<usize>,
+pub(crate) struct JobPool {
+    queue: Arc<Mutex<JobQueue>>,
+    max_threads: Option<usize>,
 }
 
-impl Workers {
+impl JobPool {
     /// An `urgent` task goes ahead of those that wait. Where no thread can start, it is done here.
-    pub(crate) fn start<T: Send + 'static>(&mut self, task: &Task<T>, urgent: bool) {
-        let most =
-            self.most.get_or_insert_with(|| thread::available_parallelism().map_or(1, usize::from));
-        let (chore, mut queue) = (Arc::downgrade(&task.0) as Weak<dyn Chore>, lock(&self.queue));
+    pub(crate) fn submit<T: Send + 'static>(&mut self, task: &Job<T>, urgent: bool) {
+        let most = self
+            .max_threads
+            .get_or_insert_with(|| thread::available_parallelism().map_or(1, usize::from));
+        let (chore, mut queue) = (Arc::downgrade(&task.0) as Weak<dyn Runnable>, lock(&self.queue));
         if urgent {
-            queue.chores.push_front(chore)
+            queue.jobs.push_front(chore)
         } else {
-            queue.chores.push_back(chore)
+            queue.jobs.push_back(chore)
         }
         if queue.running < *most {
             let shared = Arc::clone(&self.queue);
-            match thread::Builder::new().name("load".into()).spawn(move || work(&shared)) {
+            match thread::Builder::new().name("load".into()).spawn(move || run_worker(&shared)) {
                 Ok(_) => queue.running += 1,
                 Err(_) => task.0.run(),
             }
@@ -94,10 +95,10 @@ impl Workers {
     }
 }
 
-fn work(queue: &Mutex<Queue>) {
+fn run_worker(queue: &Mutex<JobQueue>) {
     let next = || {
         let mut queue = lock(queue);
-        let chore = queue.chores.pop_front();
+        let chore = queue.jobs.pop_front();
         queue.running -= usize::from(chore.is_none());
         chore
     };

@@ -7,7 +7,7 @@ use crate::ai::{Status, TreeNode};
 use crate::api::GameManager;
 use crate::world::{Activity, ObjectId};
 
-pub(super) fn senses(ui: &mut Ui, game: &GameManager, id: ObjectId) {
+pub(super) fn show_senses(ui: &mut Ui, game: &GameManager, id: ObjectId) {
     if let Some(activity) = game.activity(id).filter(|&activity| activity != Activity::Always) {
         row(ui, "activity", |ui| _ = ui.label(format!("{activity:?}").to_lowercase()));
     }
@@ -16,7 +16,7 @@ pub(super) fn senses(ui: &mut Ui, game: &GameManager, id: ObjectId) {
     }
 }
 
-pub(super) fn tree(ui: &mut Ui, game: &mut GameManager, id: ObjectId) {
+pub(super) fn show_behaviour_tree(ui: &mut Ui, game: &mut GameManager, id: ObjectId) {
     let (nodes, mut traced) = (game.tree_nodes(id), game.is_traced(id));
     if !nodes.is_empty() && ui.checkbox(&mut traced, "trace its tree").changed() {
         game.set_traced(id, traced);
@@ -24,12 +24,12 @@ pub(super) fn tree(ui: &mut Ui, game: &mut GameManager, id: ObjectId) {
     if traced {
         ScrollArea::vertical().max_height(280.0).min_scrolled_height(280.0).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            nodes.iter().for_each(|node| _ = ui.label(line(node, game.steps())));
+            nodes.iter().for_each(|node| _ = ui.label(node_label(node, game.steps())));
         });
     }
 }
 
-fn line(TreeNode { name, depth, running, changed, status }: &TreeNode, now: u64) -> RichText {
+fn node_label(TreeNode { name, depth, running, changed, status }: &TreeNode, now: u64) -> RichText {
     let (verb, color) = match status {
         _ if *running => ("began", Color32::from_rgb(255, 214, 110)),
         Some(Status::Success) => ("succeeded", Color32::from_rgb(130, 200, 130)),

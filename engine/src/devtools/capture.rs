@@ -11,7 +11,7 @@ use puffin::{FrameData, FrameSinkId, GlobalProfiler};
 use crate::base::error::{Error, Result};
 
 /// Frames go to the file one by one, so a long run takes no memory and a crash leaves a usable one.
-pub(crate) struct Capture {
+pub(crate) struct ProfileWriter {
     path: PathBuf,
     file: File,
     frames: Receiver<Arc<FrameData>>,
@@ -19,7 +19,7 @@ pub(crate) struct Capture {
     bytes: Vec<u8>,
 }
 
-impl Capture {
+impl ProfileWriter {
     pub(crate) fn create(path: &Path) -> Result<Self> {
         let mut file = File::create(path).map_err(|cause| Error::write(path, cause))?;
         file.write_all(b"PUF0").map_err(|cause| Error::write(path, cause))?;
@@ -43,7 +43,7 @@ impl Capture {
     }
 }
 
-impl Drop for Capture {
+impl Drop for ProfileWriter {
     fn drop(&mut self) {
         GlobalProfiler::lock().remove_sink(self.sink);
     }

@@ -8,7 +8,7 @@ use winit::window::Window;
 use crate::base::math::UVec2;
 use crate::render::gpu::{Gpu, begin_pass};
 
-pub(super) struct Gui {
+pub(super) struct EguiBackend {
     window: Arc<Window>,
     state: egui_winit::State,
     /// Made by the first paint, which knows the target's format.
@@ -20,7 +20,7 @@ pub(super) struct Gui {
     cursor: egui::Pos2,
 }
 
-impl Gui {
+impl EguiBackend {
     pub(super) fn new(window: Arc<Window>, gpu: &Gpu) -> Self {
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
@@ -50,7 +50,7 @@ impl Gui {
     }
 
     /// Passes an event on to egui. Returns whether it was meant for a tool window.
-    pub(super) fn take_event(&mut self, event: &WindowEvent) -> bool {
+    pub(super) fn handle_event(&mut self, event: &WindowEvent) -> bool {
         let context = self.state.egui_ctx();
         let taken = match event {
             // egui would take Tab for itself, and with it the keyboard from the game.
@@ -71,7 +71,7 @@ impl Gui {
         taken
     }
 
-    pub(super) fn lay_out(&mut self, windows: impl FnMut(&egui::Context)) {
+    pub(super) fn run_ui(&mut self, windows: impl FnMut(&egui::Context)) {
         let context = self.state.egui_ctx().clone();
         let output = context.run(self.state.take_egui_input(&self.window), windows);
         self.state.handle_platform_output(&self.window, output.platform_output);
@@ -79,7 +79,7 @@ impl Gui {
         self.meshes = context.tessellate(output.shapes, output.pixels_per_point);
     }
 
-    pub(super) fn paint(
+    pub(super) fn draw(
         &mut self,
         gpu: &Gpu,
         target: &wgpu::TextureView,
@@ -97,7 +97,7 @@ impl Gui {
             size_in_pixels: size.min(UVec2::splat(gpu.max_side())).into(),
             pixels_per_point: self.state.egui_ctx().pixels_per_point(),
         };
-        let mut encoder = gpu.encoder();
+        let mut encoder = gpu.create_encoder();
         let first = renderer.update_buffers(device, queue, &mut encoder, &self.meshes, &screen);
         renderer.render(
             &mut begin_pass(&mut encoder, target, wgpu::LoadOp::Load).forget_lifetime(),

@@ -40,18 +40,18 @@ impl Inspector {
             }
         });
         Grid::new("object").show(ui, |ui| {
-            pose(ui, game, id);
-            looks(ui, game, id);
-            body(ui, game, id);
-            self.relations(ui, game, id);
-            super::agent::senses(ui, game, id);
+            edit_transform(ui, game, id);
+            edit_visuals(ui, game, id);
+            edit_body(ui, game, id);
+            self.show_relations(ui, game, id);
+            super::agent::show_senses(ui, game, id);
         });
-        super::agent::tree(ui, game, id);
+        super::agent::show_behaviour_tree(ui, game, id);
     }
 
-    fn relations(&mut self, ui: &mut Ui, game: &GameManager, id: ObjectId) {
+    fn show_relations(&mut self, ui: &mut Ui, game: &GameManager, id: ObjectId) {
         let mut components: Vec<_> =
-            game.world.components.names(id.slot()).map(short_name).collect();
+            game.world.components.type_names(id.slot()).map(short_name).collect();
         components.sort_unstable();
         components.dedup();
         if game.is_alive(id) && !components.is_empty() {
@@ -75,26 +75,26 @@ impl Inspector {
     }
 }
 
-fn pose(ui: &mut Ui, game: &mut GameManager, id: ObjectId) {
+fn edit_transform(ui: &mut Ui, game: &mut GameManager, id: ObjectId) {
     let Some(before) = game.transform(id) else { return };
     let (mut pose, mut degrees) = (before, before.rotation.to_degrees());
-    vector(ui, "position", &mut pose.position, 0.5);
+    edit_vec2(ui, "position", &mut pose.position, 0.5);
     row(ui, "rotation", |ui| {
         if ui.add(DragValue::new(&mut degrees).suffix("°")).changed() {
             pose.rotation = degrees.to_radians();
         }
     });
-    vector(ui, "scale", &mut pose.scale, 0.01);
+    edit_vec2(ui, "scale", &mut pose.scale, 0.01);
     if pose != before {
         game.set_transform(id, pose);
     }
 }
 
-fn looks(ui: &mut Ui, game: &mut GameManager, id: ObjectId) {
+fn edit_visuals(ui: &mut Ui, game: &mut GameManager, id: ObjectId) {
     if let Some(before) = game.sprite(id) {
         let mut sprite = before;
         let Sprite { tint, layer, depth, flip_x, flip_y, visible, .. } = &mut sprite;
-        order_and_color(ui, layer, depth, tint);
+        edit_order_and_color(ui, layer, depth, tint);
         row(ui, "", |ui| {
             [(visible, "visible"), (flip_x, "flip x"), (flip_y, "flip y")]
                 .into_iter()
@@ -115,14 +115,14 @@ fn looks(ui: &mut Ui, game: &mut GameManager, id: ObjectId) {
     if let Some(before) = game.text(id) {
         let mut text = before.clone();
         row(ui, "text", |ui| _ = ui.text_edit_multiline(&mut text.string));
-        order_and_color(ui, &mut text.layer, &mut text.depth, &mut text.color);
+        edit_order_and_color(ui, &mut text.layer, &mut text.depth, &mut text.color);
         if text != before {
             game.set_text(id, text);
         }
     }
 }
 
-fn body(ui: &mut Ui, game: &mut GameManager, id: ObjectId) {
+fn edit_body(ui: &mut Ui, game: &mut GameManager, id: ObjectId) {
     let colliders = game.colliders(id).len();
     if colliders > 0 {
         row(ui, "colliders", |ui| _ = ui.label(colliders.to_string()));
@@ -136,7 +136,7 @@ fn body(ui: &mut Ui, game: &mut GameManager, id: ObjectId) {
             if game.is_asleep(id) { ", asleep" } else { "" }
         ))
     });
-    vector(ui, "velocity", &mut body.velocity, 1.0);
+    edit_vec2(ui, "velocity", &mut body.velocity, 1.0);
     row(ui, "spin", |ui| _ = ui.add(DragValue::new(&mut body.spin).speed(0.05)));
     row(ui, "gravity", |ui| {
         _ = ui.add(DragValue::new(&mut body.gravity_scale).speed(0.02).prefix("×"))
@@ -146,7 +146,7 @@ fn body(ui: &mut Ui, game: &mut GameManager, id: ObjectId) {
     }
 }
 
-fn order_and_color(ui: &mut Ui, layer: &mut i16, depth: &mut f32, color: &mut Color) {
+fn edit_order_and_color(ui: &mut Ui, layer: &mut i16, depth: &mut f32, color: &mut Color) {
     row(ui, "layer, depth", |ui| {
         _ = (ui.add(DragValue::new(layer).speed(0.1)), ui.add(DragValue::new(depth).speed(0.1)))
     });
@@ -158,7 +158,7 @@ fn order_and_color(ui: &mut Ui, layer: &mut i16, depth: &mut f32, color: &mut Co
     });
 }
 
-fn vector(ui: &mut Ui, name: &str, value: &mut Vec2, speed: f32) {
+fn edit_vec2(ui: &mut Ui, name: &str, value: &mut Vec2, speed: f32) {
     row(ui, name, |ui| {
         [&mut value.x, &mut value.y]
             .into_iter()

@@ -10,7 +10,7 @@ mod stats;
 mod tools;
 mod tweaks;
 
-pub(crate) use capture::Capture;
+pub(crate) use capture::ProfileWriter;
 pub(crate) use panel::GamePanel;
 pub use panel::Panel;
 pub(crate) use rewind::Rewind;

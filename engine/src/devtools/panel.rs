@@ -16,9 +16,9 @@ const NAME_WIDTH: f32 = 72.0;
 const KEY_COLOR: Color32 = Color32::from_rgb(255, 214, 110);
 
 /// One of the debug views: its function key's number, its name and its switch.
-type View = (u8, &'static str, fn(&mut Settings) -> &mut bool);
+type DebugView = (u8, &'static str, fn(&mut Settings) -> &mut bool);
 
-pub(super) const VIEWS: [View; 9] = [
+pub(super) const DEBUG_VIEWS: [DebugView; 9] = [
     (1, "statistics", |settings| &mut settings.show_stats),
     (2, "profiler", |settings| &mut settings.show_profiler),
     (3, "quadtree cells", |settings| &mut settings.show_cells),
@@ -98,7 +98,7 @@ impl Panel<'_> {
         game.edit_settings(|settings| {
             self.choice("culling", &mut settings.culling, Culling::ALL);
             self.choice("prepare", &mut settings.prepare, PrepareMode::ALL);
-            for (number, name, switch) in VIEWS {
+            for (number, name, switch) in DEBUG_VIEWS {
                 self.row(RichText::new(format!("F{number}")).color(KEY_COLOR), |ui| {
                     _ = ui.checkbox(switch(settings), name)
                 });

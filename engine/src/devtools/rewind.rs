@@ -15,11 +15,11 @@ const STEPS_KEPT: u64 = 10 * GameManager::STEPS_PER_SECOND as u64;
 const OBJECTS_KEPT: u64 = 600_000;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Wish {
+enum RewindRequest {
     Play,
     Step,
     /// A place in the history.
-    See(usize),
+    Seek(usize),
 }
 
 /// It keeps nothing while its window is closed.
@@ -30,25 +30,29 @@ pub(crate) struct Rewind {
     /// Unlike the game's own count, only this tool turns it back.
     steps: u64,
     /// While the game is held, the place in the history that is shown.
-    held: Option<usize>,
+    paused_at: Option<usize>,
     /// For the next frame, which alone changes the game.
-    wish: Option<Wish>,
+    request: Option<RewindRequest>,
 }
 
 impl Rewind {
     /// Returns whether the event was one of its keys. They open its window.
-    pub(crate) fn take_event(&mut self, event: &WindowEvent, game: &mut GameManager) -> bool {
+    pub(crate) fn handle_event(&mut self, event: &WindowEvent, game: &mut GameManager) -> bool {
         let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event else {
             return false;
         };
         let wish = match event.physical_key {
-            PhysicalKey::Code(KeyCode::F10) => (!event.repeat).then(|| self.toggle()),
-            PhysicalKey::Code(KeyCode::F11) if game.settings().show_rewind => Some(self.back()),
-            PhysicalKey::Code(KeyCode::F12) if game.settings().show_rewind => Some(Wish::Step),
+            PhysicalKey::Code(KeyCode::F10) => (!event.repeat).then(|| self.toggle_request()),
+            PhysicalKey::Code(KeyCode::F11) if game.settings().show_rewind => {
+                Some(self.back_request())
+            }
+            PhysicalKey::Code(KeyCode::F12) if game.settings().show_rewind => {
+                Some(RewindRequest::Step)
+            }
             _ => return false,
         };
         if event.state.is_pressed() && wish.is_some() {
-            self.wish = wish;
+            self.request = wish;
             game.edit_settings(|settings| settings.show_rewind = true);
         }
         true
@@ -57,30 +61,34 @@ impl Rewind {
     /// Does what was asked for. While the game is held, it returns how many steps the frame is to run.
     pub(crate) fn begin_frame(&mut self, game: &mut GameManager) -> Result<Option<u32>> {
         if !game.settings().show_rewind {
-            self.go_on(game)?;
+            self.resume(game)?;
             self.history.clear();
             return Ok(None);
         }
-        let Some(wish) = self.wish.take() else { return Ok(self.held.map(|_| 0)) };
-        if self.held.is_none() && self.history.back().is_none_or(|(step, _)| *step != self.steps) {
+        let Some(wish) = self.request.take() else { return Ok(self.paused_at.map(|_| 0)) };
+        if self.paused_at.is_none()
+            && self.history.back().is_none_or(|(step, _)| *step != self.steps)
+        {
             self.history.push_back((self.steps, game.snapshot()?));
         }
-        let (last, shown) = (self.history.len() - 1, self.shown());
+        let (last, shown) = (self.history.len() - 1, self.shown_index());
         match wish {
-            Wish::Play => self.go_on(game)?,
-            Wish::See(place) => self.see(place.min(last), game)?,
-            Wish::Step if is_taped(game) && shown < last => self.see(shown + 1, game)?,
-            Wish::Step => {
-                self.go_on(game)?;
-                self.held = Some(shown);
+            RewindRequest::Play => self.resume(game)?,
+            RewindRequest::Seek(place) => self.seek(place.min(last), game)?,
+            RewindRequest::Step if is_recording_or_replaying(game) && shown < last => {
+                self.seek(shown + 1, game)?
+            }
+            RewindRequest::Step => {
+                self.resume(game)?;
+                self.paused_at = Some(shown);
                 return Ok(Some(1));
             }
         }
-        Ok(self.held.map(|_| 0))
+        Ok(self.paused_at.map(|_| 0))
     }
 
     /// A large world is kept only once in several steps.
-    pub(crate) fn note_step(&mut self, game: &GameManager) -> Result {
+    pub(crate) fn record_step(&mut self, game: &GameManager) -> Result {
         self.steps += 1;
         if !game.settings().show_rewind {
             return Ok(());
@@ -88,7 +96,7 @@ impl Rewind {
         let stride =
             (game.snapshot_size() * STEPS_KEPT).div_ceil(OBJECTS_KEPT).clamp(1, STEPS_KEPT);
         let due = self.history.back().is_none_or(|(step, _)| self.steps - step >= stride);
-        if due || self.held.is_some() {
+        if due || self.paused_at.is_some() {
             let mut spare = None;
             while let Some((_, old)) =
                 self.history.pop_front_if(|(step, _)| self.steps - *step > STEPS_KEPT)
@@ -100,26 +108,28 @@ impl Rewind {
                 None => game.snapshot()?,
             };
             self.history.push_back((self.steps, snapshot));
-            self.held = self.held.map(|_| self.history.len() - 1);
+            self.paused_at = self.paused_at.map(|_| self.history.len() - 1);
         }
         Ok(())
     }
 
     pub(super) fn show(&mut self, ui: &mut egui::Ui, game: &GameManager) {
         ui.horizontal(|ui| {
-            let toggle = if self.held.is_some() { "F10 play" } else { "F10 pause" };
-            for (label, wish) in
-                [(toggle, self.toggle()), ("F11 back", self.back()), ("F12 step", Wish::Step)]
-            {
+            let toggle = if self.paused_at.is_some() { "F10 play" } else { "F10 pause" };
+            for (label, wish) in [
+                (toggle, self.toggle_request()),
+                ("F11 back", self.back_request()),
+                ("F12 step", RewindRequest::Step),
+            ] {
                 if ui.add(Button::new(label).min_size(egui::vec2(72.0, 0.0))).clicked() {
-                    self.wish = Some(wish);
+                    self.request = Some(wish);
                 }
             }
-            let behind = self.held.map_or(0, |shown| self.steps - self.history[shown].0);
+            let behind = self.paused_at.map_or(0, |shown| self.steps - self.history[shown].0);
             let seconds = behind as f32 / GameManager::STEPS_PER_SECOND as f32;
             ui.label(format!("step {}, {seconds:.2} s ago", game.steps()));
         });
-        let mut place = self.shown();
+        let mut place = self.shown_index();
         ui.spacing_mut().slider_width = 380.0;
         if ui
             .add(
@@ -127,39 +137,39 @@ impl Rewind {
             )
             .changed()
         {
-            self.wish = Some(Wish::See(place));
+            self.request = Some(RewindRequest::Seek(place));
         }
-        if is_taped(game) {
+        if is_recording_or_replaying(game) {
             ui.weak("A recording or a replay goes on from where it had got to.");
         }
     }
 
-    fn shown(&self) -> usize {
-        self.held.unwrap_or(self.history.len().saturating_sub(1))
+    fn shown_index(&self) -> usize {
+        self.paused_at.unwrap_or(self.history.len().saturating_sub(1))
     }
 
-    fn toggle(&self) -> Wish {
-        if self.held.is_some() { Wish::Play } else { Wish::See(usize::MAX) }
+    fn toggle_request(&self) -> RewindRequest {
+        if self.paused_at.is_some() { RewindRequest::Play } else { RewindRequest::Seek(usize::MAX) }
     }
 
-    fn back(&self) -> Wish {
-        Wish::See(self.shown().saturating_sub(1))
+    fn back_request(&self) -> RewindRequest {
+        RewindRequest::Seek(self.shown_index().saturating_sub(1))
     }
 
-    fn see(&mut self, place: usize, game: &mut GameManager) -> Result {
-        if place != self.shown() {
+    fn seek(&mut self, place: usize, game: &mut GameManager) -> Result {
+        if place != self.shown_index() {
             game.restore(&self.history[place].1)?;
         }
-        self.held = Some(place);
+        self.paused_at = Some(place);
         Ok(())
     }
 
     /// Lets go of the game, and forgets what came after the moment shown.
-    fn go_on(&mut self, game: &mut GameManager) -> Result {
-        if self.held.is_some() && is_taped(game) {
-            self.see(self.history.len() - 1, game)?;
+    fn resume(&mut self, game: &mut GameManager) -> Result {
+        if self.paused_at.is_some() && is_recording_or_replaying(game) {
+            self.seek(self.history.len() - 1, game)?;
         }
-        if let Some(shown) = self.held.take() {
+        if let Some(shown) = self.paused_at.take() {
             self.history.truncate(shown + 1);
             self.steps = self.history[shown].0;
         }
@@ -168,7 +178,7 @@ impl Rewind {
 }
 
 /// A file has only one course of events.
-fn is_taped(game: &GameManager) -> bool {
+fn is_recording_or_replaying(game: &GameManager) -> bool {
     game.is_recording() || game.is_replaying()
 }
 
@@ -189,14 +199,14 @@ mod tests {
     /// Returns the count of steps and the hash that the frames end with.
     fn frames(
         (game, rewind): &mut (GameManager, Rewind),
-        wish: Option<Wish>,
+        wish: Option<RewindRequest>,
         count: u32,
     ) -> (u64, u64) {
-        rewind.wish = wish;
+        rewind.request = wish;
         for _ in 0..count {
             for _ in 0..rewind.begin_frame(game).unwrap().unwrap_or(1) {
                 game.step();
-                rewind.note_step(game).unwrap();
+                rewind.record_step(game).unwrap();
             }
         }
         (game.steps(), game.state_hash())
@@ -206,12 +216,12 @@ mod tests {
     fn it_holds_steps_and_goes_on_from_the_past() {
         let table = &mut falling(1);
         let [tenth, eleventh, later] = [10, 1, 9].map(|count| frames(table, None, count));
-        assert_eq!(frames(table, Some(table.1.toggle()), 5), later);
-        assert_eq!(frames(table, Some(table.1.back()), 5).0, 19);
-        assert_eq!(frames(table, Some(Wish::See(9)), 5), tenth);
-        assert_eq!(frames(table, Some(Wish::Step), 5), eleventh);
+        assert_eq!(frames(table, Some(table.1.toggle_request()), 5), later);
+        assert_eq!(frames(table, Some(table.1.back_request()), 5).0, 19);
+        assert_eq!(frames(table, Some(RewindRequest::Seek(9)), 5), tenth);
+        assert_eq!(frames(table, Some(RewindRequest::Step), 5), eleventh);
         assert_eq!(table.1.history.len(), 11);
-        assert_eq!(frames(table, Some(table.1.toggle()), 9), later);
+        assert_eq!(frames(table, Some(table.1.toggle_request()), 9), later);
     }
 
     #[test]
@@ -220,7 +230,7 @@ mod tests {
             let table = &mut falling(objects);
             frames(table, None, 901);
             assert_eq!(table.1.history.len(), kept);
-            assert_eq!(frames(table, Some(Wish::See(0)), 1).0, 301);
+            assert_eq!(frames(table, Some(RewindRequest::Seek(0)), 1).0, 301);
             table.0.edit_settings(|settings| settings.show_rewind = false);
             assert_eq!((frames(table, None, 3).0, table.1.history.len()), (304, 0));
         }
@@ -231,8 +241,8 @@ mod tests {
         let (folder, table) = (tempfile::tempdir().unwrap(), &mut falling(1));
         table.0.record(folder.path().join("fall.replay"), "Fall").unwrap();
         frames(table, None, 20);
-        assert_eq!(frames(table, Some(Wish::See(4)), 1).0, 5);
-        assert_eq!(frames(table, Some(Wish::Step), 1).0, 6);
-        assert_eq!(frames(table, Some(Wish::Play), 1).0, 21);
+        assert_eq!(frames(table, Some(RewindRequest::Seek(4)), 1).0, 5);
+        assert_eq!(frames(table, Some(RewindRequest::Step), 1).0, 6);
+        assert_eq!(frames(table, Some(RewindRequest::Play), 1).0, 21);
     }
 }

@@ -10,9 +10,9 @@ use crate::api::GameManager;
 use crate::host::FrameStats;
 
 /// Frames in the graph.
-const HISTORY: usize = 240;
+const GRAPH_FRAMES: usize = 240;
 /// Frames that the times are averaged over, so that they can be read.
-const AVERAGED: usize = 30;
+const AVERAGED_FRAMES: usize = 30;
 /// The length of a frame at 60 a second, which the graph marks.
 const BUDGET_MS: f32 = 1000.0 / 60.0;
 
@@ -20,9 +20,9 @@ const GAME_THREAD: Color32 = Color32::from_rgb(110, 190, 255);
 const PREPARE_THREAD: Color32 = Color32::from_rgb(130, 225, 150);
 const OVER_BUDGET: Color32 = Color32::from_rgb(255, 140, 110);
 
-type Stage = (&'static str, Color32, fn(&FrameStats) -> Duration);
+type StageRow = (&'static str, Color32, fn(&FrameStats) -> Duration);
 
-const STAGES: [Stage; 8] = [
+const STAGES: [StageRow; 8] = [
     ("update", GAME_THREAD, |stats| stats.update),
     ("tree", GAME_THREAD, |stats| stats.tree),
     ("physics", GAME_THREAD, |stats| stats.physics),
@@ -41,14 +41,14 @@ pub(super) struct StatsWindow {
 
 impl StatsWindow {
     pub(super) fn record(&mut self, stats: &FrameStats) {
-        self.history.truncate(HISTORY - 1);
+        self.history.truncate(GRAPH_FRAMES - 1);
         self.history.push_front(*stats);
     }
 
     pub(super) fn show(&self, panel: &mut Panel<'_>, game: &mut GameManager, with_settings: bool) {
         let frame_ms = self.mean_ms(|stats| stats.frame);
         panel.value("frame", format_args!("{frame_ms:.2} ms, {:.0} a second", 1000.0 / frame_ms));
-        self.graph(panel.ui);
+        self.show_graph(panel.ui);
         for (name, color, time) in STAGES {
             let ms = self.mean_ms(time);
             panel.row(name.into(), |ui| {
@@ -75,13 +75,13 @@ impl StatsWindow {
     }
 
     fn mean_ms(&self, time: impl Fn(&FrameStats) -> Duration) -> f32 {
-        let total: Duration = self.history.iter().take(AVERAGED).map(time).sum();
-        total.as_secs_f32() * 1000.0 / self.history.len().clamp(1, AVERAGED) as f32
+        let total: Duration = self.history.iter().take(AVERAGED_FRAMES).map(time).sum();
+        total.as_secs_f32() * 1000.0 / self.history.len().clamp(1, AVERAGED_FRAMES) as f32
     }
 
     /// A bar for each frame, newest on the right.
-    fn graph(&self, ui: &mut egui::Ui) {
-        let area = ui.allocate_exact_size(vec2(HISTORY as f32, 48.0), Sense::hover()).0;
+    fn show_graph(&self, ui: &mut egui::Ui) {
+        let area = ui.allocate_exact_size(vec2(GRAPH_FRAMES as f32, 48.0), Sense::hover()).0;
         let times = self.history.iter().map(|stats| stats.frame.as_secs_f32() * 1000.0);
         let top_ms = times.clone().fold(BUDGET_MS * 1.5, f32::max);
         let height_of = |ms: f32| area.max.y - area.height() * ms / top_ms;

@@ -8,9 +8,9 @@ use winit::event::{ElementState, MouseButton, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::Window;
 
-use super::gui::Gui;
+use super::gui::EguiBackend;
 use super::inspector::Inspector;
-use super::panel::VIEWS;
+use super::panel::DEBUG_VIEWS;
 use super::stats::StatsWindow;
 use super::{GamePanel, Panel, Rewind, tweaks};
 use crate::api::GameManager;
@@ -19,7 +19,7 @@ use crate::host::{FrameStats, Settings};
 use crate::render::gpu::Gpu;
 use crate::world::ObjectId;
 
-const KEYS: [KeyCode; VIEWS.len()] = [
+const DEBUG_VIEW_KEYS: [KeyCode; DEBUG_VIEWS.len()] = [
     KeyCode::F1,
     KeyCode::F2,
     KeyCode::F3,
@@ -36,22 +36,22 @@ const MARGIN: f32 = 10.0;
 /// While no window is open, egui does not run, and until one first opens it is not even set up.
 pub(crate) struct Devtools {
     window: Arc<Window>,
-    gui: Option<Gui>,
+    gui: Option<EguiBackend>,
     any_open: bool,
     title: String,
     panel: Option<GamePanel>,
     stats: StatsWindow,
     inspector: Inspector,
-    profiler: Option<Profiler>,
+    profiler: Option<ProfilerWindow>,
 }
 
 /// Scopes record only while this exists, unless something else had turned them on.
-struct Profiler {
+struct ProfilerWindow {
     ui: GlobalProfilerUi,
     scopes_were_on: bool,
 }
 
-impl Profiler {
+impl ProfilerWindow {
     fn open() -> Self {
         let scopes_were_on = puffin::are_scopes_on();
         puffin::set_scopes_on(true);
@@ -59,7 +59,7 @@ impl Profiler {
     }
 }
 
-impl Drop for Profiler {
+impl Drop for ProfilerWindow {
     fn drop(&mut self) {
         puffin::set_scopes_on(self.scopes_were_on);
     }
@@ -80,7 +80,7 @@ impl Devtools {
     }
 
     /// Acts on an event. Returns whether it was meant for the tools and not for the game.
-    pub(crate) fn take_event(
+    pub(crate) fn handle_event(
         &mut self,
         event: &WindowEvent,
         game: &mut GameManager,
@@ -88,14 +88,14 @@ impl Devtools {
     ) -> bool {
         if let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event
             && let Some(view) =
-                KEYS.iter().position(|&key| event.physical_key == PhysicalKey::Code(key))
+                DEBUG_VIEW_KEYS.iter().position(|&key| event.physical_key == PhysicalKey::Code(key))
         {
             if event.state.is_pressed() && !event.repeat {
-                game.edit_settings(|settings| *VIEWS[view].2(settings) ^= true);
+                game.edit_settings(|settings| *DEBUG_VIEWS[view].2(settings) ^= true);
             }
             return true;
         }
-        let taken = self.any_open && self.gui.as_mut().is_some_and(|gui| gui.take_event(event));
+        let taken = self.any_open && self.gui.as_mut().is_some_and(|gui| gui.handle_event(event));
         let click = matches!(
             event,
             WindowEvent::MouseInput { state: ElementState::Pressed, button: MouseButton::Left, .. }
@@ -112,7 +112,7 @@ impl Devtools {
     }
 
     /// Runs the open windows' code, for [`Self::paint`] to show.
-    pub(crate) fn lay_out(
+    pub(crate) fn run_ui(
         &mut self,
         game: &mut GameManager,
         rewind: &mut Rewind,
@@ -122,15 +122,15 @@ impl Devtools {
         self.stats.record(stats);
         let mut settings = game.settings();
         if settings.show_profiler != self.profiler.is_some() {
-            self.profiler = settings.show_profiler.then(Profiler::open);
+            self.profiler = settings.show_profiler.then(ProfilerWindow::open);
         }
         self.inspector.selected.take_if(|_| !settings.show_inspector);
-        self.any_open = switches(&mut settings).iter().any(|on| **on) || self.panel.is_some();
+        self.any_open = window_toggles(&mut settings).iter().any(|on| **on) || self.panel.is_some();
         if !self.any_open {
             return;
         }
         puffin::profile_scope!("devtools");
-        self.gui.get_or_insert_with(|| Gui::new(Arc::clone(&self.window), gpu)).lay_out(
+        self.gui.get_or_insert_with(|| EguiBackend::new(Arc::clone(&self.window), gpu)).run_ui(
             |context| {
                 let screen = context.content_rect().shrink(MARGIN);
                 if let Some(show) = &mut self.panel {
@@ -178,10 +178,10 @@ impl Devtools {
                     .show(context, |ui| rewind.show(ui, game));
                 // Only a window's own close button counts here: a panel may have changed these too.
                 game.edit_settings(|now| {
-                    for ((now, kept), before) in switches(now)
+                    for ((now, kept), before) in window_toggles(now)
                         .into_iter()
-                        .zip(switches(&mut kept))
-                        .zip(switches(&mut settings))
+                        .zip(window_toggles(&mut kept))
+                        .zip(window_toggles(&mut settings))
                     {
                         *now &= kept == before;
                     }
@@ -190,7 +190,7 @@ impl Devtools {
         );
     }
 
-    pub(crate) fn paint(
+    pub(crate) fn draw(
         &mut self,
         gpu: &Gpu,
         target: &wgpu::TextureView,
@@ -199,13 +199,13 @@ impl Devtools {
     ) {
         if let Some(gui) = self.gui.as_mut().filter(|_| self.any_open) {
             puffin::profile_scope!("paint devtools");
-            gui.paint(gpu, target, format, size);
+            gui.draw(gpu, target, format, size);
         }
     }
 }
 
 /// Those that open a window.
-fn switches(settings: &mut Settings) -> [&mut bool; 5] {
+fn window_toggles(settings: &mut Settings) -> [&mut bool; 5] {
     let Settings { show_stats, show_profiler, show_tweaks, show_inspector, show_rewind, .. } =
         settings;
     [show_stats, show_profiler, show_tweaks, show_inspector, show_rewind]

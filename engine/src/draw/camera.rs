@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::math::{Quad, Rect, Vec2, are_sane, between, direction, is_sane, wrapped};
+use crate::base::math::{
+    Quad, Rect, Vec2, direction, is_in_range, lerp_exact, vec_in_range, wrap_angle,
+};
 
 /// Where the screen looks. Screen points are logical pixels from its top left corner.
 ///
@@ -63,23 +65,23 @@ impl Camera {
 
     pub(crate) fn outline(&self, screen_size: Vec2) -> Quad {
         let size = screen_size / self.zoom;
-        Quad::upright(size * -0.5, size)
-            .turned(direction(self.rotation), Vec2::ONE)
+        Quad::axis_aligned(size * -0.5, size)
+            .scaled_and_rotated(direction(self.rotation), Vec2::ONE)
             .translated(self.center)
     }
 
     /// The camera `share` of the way to `to`, turning the short way round.
-    pub(crate) fn towards(&self, to: Self, share: f32) -> Self {
-        let behind = wrapped(self.rotation - to.rotation);
+    pub(crate) fn interpolate(&self, to: Self, share: f32) -> Self {
+        let behind = wrap_angle(self.rotation - to.rotation);
         Self {
-            center: between(self.center, to.center, share),
+            center: lerp_exact(self.center, to.center, share),
             zoom: (to.zoom + (self.zoom - to.zoom) * (1.0 - share)).max(self.zoom.min(to.zoom)),
             rotation: to.rotation + behind * (1.0 - share),
         }
     }
 
-    pub(crate) fn is_sane(&self) -> bool {
-        are_sane(self.center) && is_sane(self.rotation) && (1e-6..=1e6).contains(&self.zoom)
+    pub(crate) fn is_valid(&self) -> bool {
+        vec_in_range(self.center) && is_in_range(self.rotation) && (1e-6..=1e6).contains(&self.zoom)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Blend, NineSlice, Shading, Sprite, Text};
+use super::{Blend, MaterialInstance, NineSlice, Sprite, Text};
 use crate::assets::Material;
 use crate::base::macros::opaque_debug;
 use crate::base::math::{Circle, Color, Rect, Transform, Vec2};
@@ -23,7 +23,7 @@ use crate::base::math::{Circle, Color, Rect, Transform, Vec2};
 /// ```
 #[derive(Clone, Default)]
 pub struct Canvas {
-    pub(crate) marks: Vec<Mark>,
+    pub(crate) commands: Vec<DrawCommand>,
     /// The corners of the polygons.
     pub(crate) points: Vec<Vec2>,
 }
@@ -31,22 +31,22 @@ pub struct Canvas {
 opaque_debug!(Canvas);
 
 #[derive(Clone)]
-pub(crate) struct Mark {
+pub(crate) struct DrawCommand {
     pub(crate) on_screen: bool,
     pub(crate) layer: i16,
     pub(crate) depth: f32,
     pub(crate) blend: Blend,
-    pub(crate) shading: Option<Shading>,
-    pub(crate) figure: Figure,
+    pub(crate) shading: Option<MaterialInstance>,
+    pub(crate) primitive: Primitive,
 }
 
 #[derive(Clone)]
-pub(crate) enum Figure {
+pub(crate) enum Primitive {
     Sprite(Transform, Sprite),
     Text(Transform, Text),
-    Slices(Rect, NineSlice),
+    NineSlice(Rect, NineSlice),
     /// With a finite `stroke`, only that much inside its outline is drawn.
-    Box {
+    RoundedRect {
         area: Rect,
         radius: f32,
         stroke: f32,
@@ -80,7 +80,7 @@ impl Canvas {
     }
 
     pub(crate) fn clear(&mut self) {
-        self.marks.clear();
+        self.commands.clear();
         self.points.clear();
     }
 }
@@ -94,7 +94,7 @@ pub struct Pen<'a> {
     layer: i16,
     depth: f32,
     blend: Blend,
-    shading: Option<Shading>,
+    shading: Option<MaterialInstance>,
     stroke: f32,
 }
 
@@ -120,7 +120,7 @@ impl Pen<'_> {
 
     /// Draws through a material, which sees `values`.
     pub fn material(self, material: Material, values: [f32; 4]) -> Self {
-        Self { shading: Some(Shading { material, values }), ..self }
+        Self { shading: Some(MaterialInstance { material, values }), ..self }
     }
 
     /// Draws only the outlines of rectangles, circles and polygons. It lies inside the first two,
@@ -134,17 +134,17 @@ impl Pen<'_> {
 impl Pen<'_> {
     /// A sprite, at a position or a whole [`Transform`].
     pub fn sprite(&mut self, at: impl Into<Transform>, sprite: impl Into<Sprite>) {
-        self.add(Figure::Sprite(at.into(), sprite.into()));
+        self.add(Primitive::Sprite(at.into(), sprite.into()));
     }
 
     /// A text or a plain string, at a position or a whole [`Transform`].
     pub fn text(&mut self, at: impl Into<Transform>, text: impl Into<Text>) {
-        self.add(Figure::Text(at.into(), text.into()));
+        self.add(Primitive::Text(at.into(), text.into()));
     }
 
     /// A picture stretched over `area`, but for its corners.
     pub fn nine_slice(&mut self, area: Rect, picture: NineSlice) {
-        self.add(Figure::Slices(area, picture));
+        self.add(Primitive::NineSlice(area, picture));
     }
 
     /// A rectangle.
@@ -154,7 +154,7 @@ impl Pen<'_> {
 
     /// A rectangle with round corners and a smooth edge.
     pub fn rounded_rect(&mut self, area: Rect, radius: f32, color: Color) {
-        self.add(Figure::Box { area, radius, stroke: self.stroke, color });
+        self.add(Primitive::RoundedRect { area, radius, stroke: self.stroke, color });
     }
 
     /// A circle with a smooth edge.
@@ -164,7 +164,7 @@ impl Pen<'_> {
 
     /// A line with round ends and a smooth edge.
     pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
-        self.add(Figure::Line { ends: [from, to], width, color });
+        self.add(Primitive::Line { ends: [from, to], width, color });
     }
 
     /// A polygon, which may be concave.
@@ -175,11 +175,18 @@ impl Pen<'_> {
         }
         let start = self.canvas.points.len();
         self.canvas.points.extend(corners);
-        self.add(Figure::Polygon(start..start + corners.len(), color));
+        self.add(Primitive::Polygon(start..start + corners.len(), color));
     }
 
-    fn add(&mut self, figure: Figure) {
+    fn add(&mut self, figure: Primitive) {
         let Self { on_screen, layer, depth, blend, shading, .. } = *self;
-        self.canvas.marks.push(Mark { on_screen, layer, depth, blend, shading, figure });
+        self.canvas.commands.push(DrawCommand {
+            on_screen,
+            layer,
+            depth,
+            blend,
+            shading,
+            primitive: figure,
+        });
     }
 }

@@ -4,11 +4,11 @@ use bitflags::bitflags;
 
 use super::{Blend, Frame, Sampling, Sprite, Text};
 use crate::assets::{Texture, Textures};
-use crate::base::math::{Color, Quad, Rect, Vec2, are_sane, is_sane, vec2};
+use crate::base::math::{Color, Quad, Rect, Vec2, is_in_range, vec_in_range, vec2};
 
 bitflags! {
     #[derive(Clone, Copy)]
-    pub(crate) struct Style: u8 {
+    pub(crate) struct SpriteFlags: u8 {
         // The shader reads the first two.
         const LINEAR = 1;
         const ADDITIVE = 1 << 1;
@@ -23,9 +23,9 @@ bitflags! {
     }
 }
 
-impl Style {
+impl SpriteFlags {
     #[inline]
-    pub(crate) fn of(sampling: Sampling, blend: Blend) -> Self {
+    pub(crate) fn new(sampling: Sampling, blend: Blend) -> Self {
         let mut style = Self::empty();
         style.set(Self::LINEAR, sampling == Sampling::Linear);
         style.set(Self::ADDITIVE, blend == Blend::Additive);
@@ -45,7 +45,7 @@ pub(crate) struct CompactSprite {
     pub(crate) tint: Color,
     pub(crate) depth: f32,
     pub(crate) layer: i16,
-    pub(crate) style: Style,
+    pub(crate) flags: SpriteFlags,
 }
 
 const _: () = assert!(size_of::<CompactSprite>() <= 40);
@@ -60,7 +60,7 @@ impl CompactSprite {
         tint: Color::CLEAR,
         depth: 0.0,
         layer: 0,
-        style: Style::empty(),
+        flags: SpriteFlags::empty(),
     };
 
     /// The error says what is wrong with the sprite.
@@ -79,16 +79,16 @@ impl CompactSprite {
             return Err("its frame has no pixel of its texture");
         }
         let size = sprite.size.unwrap_or(vec2(clipped[0] as f32, clipped[1] as f32));
-        if !(are_sane(size) && size.min_element() >= 0.0) {
+        if !(vec_in_range(size) && size.min_element() >= 0.0) {
             return Err("its size is negative, not finite or too large");
         }
-        if !(are_sane(sprite.pivot) && is_sane(sprite.depth)) {
+        if !(vec_in_range(sprite.pivot) && is_in_range(sprite.depth)) {
             return Err("its pivot or depth is not finite, or too large");
         }
-        let mut style = Style::of(sprite.sampling, sprite.blend);
-        style.set(Style::VISIBLE, sprite.visible);
-        style.set(Style::OWN_FRAME, sprite.frame.is_some());
-        style.set(Style::OWN_SIZE, sprite.size.is_some());
+        let mut style = SpriteFlags::new(sprite.sampling, sprite.blend);
+        style.set(SpriteFlags::VISIBLE, sprite.visible);
+        style.set(SpriteFlags::OWN_FRAME, sprite.frame.is_some());
+        style.set(SpriteFlags::OWN_SIZE, sprite.size.is_some());
         let signed = |length: f32, flip| if flip { -length.abs() } else { length.abs() };
         Ok(Self {
             texture: sprite.texture,
@@ -98,52 +98,52 @@ impl CompactSprite {
             tint: sprite.tint,
             depth: sprite.depth,
             layer: sprite.layer,
-            style,
+            flags: style,
         })
     }
 
     /// Stands for a text whose ink lies within `bounds`, which must have an area.
-    pub(crate) fn of_text(text: &Text, bounds: Rect) -> Self {
-        let (size, style) = (bounds.size(), Style::VISIBLE | Style::TEXT);
+    pub(crate) fn from_text(text: &Text, bounds: Rect) -> Self {
+        let (size, style) = (bounds.size(), SpriteFlags::VISIBLE | SpriteFlags::TEXT);
         Self {
             size,
             pivot: -bounds.min / size,
             tint: text.color,
             depth: text.depth,
             layer: text.layer,
-            style,
+            flags: style,
             ..Self::NONE
         }
     }
 
     #[inline]
-    pub(crate) fn expand(&self) -> Sprite {
+    pub(crate) fn to_sprite(&self) -> Sprite {
         let [x, y, width, height] = self.frame.map(u32::from);
-        let has = |style| self.style.contains(style);
+        let has = |style| self.flags.contains(style);
         Sprite {
             texture: self.texture,
-            frame: has(Style::OWN_FRAME).then_some(Frame { x, y, width, height }),
-            size: has(Style::OWN_SIZE).then_some(self.size.abs()),
+            frame: has(SpriteFlags::OWN_FRAME).then_some(Frame { x, y, width, height }),
+            size: has(SpriteFlags::OWN_SIZE).then_some(self.size.abs()),
             pivot: self.pivot,
             flip_x: self.size.x.is_sign_negative(),
             flip_y: self.size.y.is_sign_negative(),
             tint: self.tint,
             layer: self.layer,
             depth: self.depth,
-            sampling: if has(Style::LINEAR) { Sampling::Linear } else { Sampling::Nearest },
-            blend: if has(Style::ADDITIVE) { Blend::Additive } else { Blend::Alpha },
-            visible: has(Style::VISIBLE),
+            sampling: if has(SpriteFlags::LINEAR) { Sampling::Linear } else { Sampling::Nearest },
+            blend: if has(SpriteFlags::ADDITIVE) { Blend::Additive } else { Blend::Alpha },
+            visible: has(SpriteFlags::VISIBLE),
         }
     }
 
     #[inline]
     pub(crate) fn is_visible(&self) -> bool {
-        self.style.contains(Style::VISIBLE)
+        self.flags.contains(SpriteFlags::VISIBLE)
     }
 
     /// Its outline around the object's position, before the object's rotation and scale.
     #[inline]
     pub(crate) fn quad(&self) -> Quad {
-        Quad::upright(-self.pivot * self.size, self.size)
+        Quad::axis_aligned(-self.pivot * self.size, self.size)
     }
 }

@@ -8,7 +8,7 @@ use crate::base::math::Color;
 
 /// A material, with the four numbers of what it is used on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Shading {
+pub(crate) struct MaterialInstance {
     pub(crate) material: Material,
     pub(crate) values: [f32; 4],
 }
@@ -45,48 +45,48 @@ impl Grade {
 /// One link in a chain of post effects. See [`GameManager::set_effects`](crate::GameManager::set_effects).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
-pub struct Effect(pub(crate) Process);
+pub struct Effect(pub(crate) EffectKind);
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Process {
+pub(crate) enum EffectKind {
     Bloom { threshold: f32, strength: f32, radius: f32 },
     Vignette { color: Color, start: f32 },
     Grade(Grade),
-    Custom(Shading),
+    Custom(MaterialInstance),
 }
 
 impl Effect {
     /// Adds a glow, `strength` times as bright as its source and `radius` pixels of the screen wide, around what
     /// is brighter than `threshold`, from 0 to 1.
     pub fn bloom(threshold: f32, strength: f32, radius: f32) -> Self {
-        Self(Process::Bloom { threshold, strength, radius })
+        Self(EffectKind::Bloom { threshold, strength, radius })
     }
 
     /// Lays `color` over the corners. It begins `start` of the way there from the middle, from 0 to 1.
     pub fn vignette(color: Color, start: f32) -> Self {
-        Self(Process::Vignette { color, start })
+        Self(EffectKind::Vignette { color, start })
     }
 
     /// Changes the colours.
     pub fn grade(grade: Grade) -> Self {
-        Self(Process::Grade(grade))
+        Self(EffectKind::Grade(grade))
     }
 
     /// Draws the picture through a material, as if it were one sprite that had these values.
     pub fn custom(material: Material, values: [f32; 4]) -> Self {
-        Self(Process::Custom(Shading { material, values }))
+        Self(EffectKind::Custom(MaterialInstance { material, values }))
     }
 
-    pub(crate) fn is_sound(&self) -> bool {
+    pub(crate) fn is_valid(&self) -> bool {
         let numbers = match self.0 {
-            Process::Bloom { threshold, strength, radius } => [threshold, strength, radius, 0.0],
-            Process::Vignette { start, .. } => [start; 4],
-            Process::Grade(Grade { brightness, contrast, saturation, .. }) => {
+            EffectKind::Bloom { threshold, strength, radius } => [threshold, strength, radius, 0.0],
+            EffectKind::Vignette { start, .. } => [start; 4],
+            EffectKind::Grade(Grade { brightness, contrast, saturation, .. }) => {
                 [brightness, contrast, saturation, 0.0]
             }
-            Process::Custom(shading) => shading.values,
+            EffectKind::Custom(shading) => shading.values,
         };
-        numbers.into_iter().all(crate::base::math::is_sane)
+        numbers.into_iter().all(crate::base::math::is_in_range)
     }
 }

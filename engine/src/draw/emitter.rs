@@ -8,27 +8,28 @@ use serde::{Deserialize, Serialize};
 
 use super::{Blend, Sampling};
 use crate::assets::Texture;
-use crate::base::math::{Color, Vec2, are_sane, is_sane};
+use crate::base::math::{Color, Vec2, is_in_range, vec_in_range};
 
 /// The most that one rate or one burst has alive.
-const MOST_PARTICLES: u32 = 1 << 21;
+const MAX_PARTICLES: u32 = 1 << 21;
 
 /// Where particles start, around the emitter.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Nozzle {
+pub(crate) enum EmitterShape {
     /// Between two radii.
     Ring([f32; 2]),
     Box(Vec2),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Recipe {
+pub(crate) struct EmitterDef {
     pub(crate) rate: f32,
     pub(crate) burst: u32,
     pub(crate) prewarmed: bool,
     pub(crate) life: Range<f32>,
-    pub(crate) nozzle: Nozzle,
+    #[serde(rename = "nozzle")]
+    pub(crate) shape: EmitterShape,
     pub(crate) facing: f32,
     pub(crate) cone: f32,
     pub(crate) speed: Range<f32>,
@@ -64,16 +65,16 @@ pub(crate) struct Recipe {
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
-pub struct Emitter(pub(crate) Arc<Recipe>);
+pub struct Emitter(pub(crate) Arc<EmitterDef>);
 
 impl Default for Emitter {
     fn default() -> Self {
-        Self(Arc::new(Recipe {
+        Self(Arc::new(EmitterDef {
             rate: 0.0,
             burst: 0,
             prewarmed: false,
             life: 1.0..1.0,
-            nozzle: Nozzle::Box(Vec2::ZERO),
+            shape: EmitterShape::Box(Vec2::ZERO),
             facing: 0.0,
             cone: TAU,
             speed: 0.0..0.0,
@@ -148,12 +149,12 @@ impl Emitter {
 
     /// Starts them anywhere between two distances from the object: a disc, a ring or a circle.
     pub fn ring(self, radii: Range<f32>) -> Self {
-        self.edit(|recipe| recipe.nozzle = Nozzle::Ring([radii.start, radii.end]))
+        self.edit(|recipe| recipe.shape = EmitterShape::Ring([radii.start, radii.end]))
     }
 
     /// Starts them anywhere in a box of this size around the object, which may be as flat as a line.
     pub fn area(self, size: Vec2) -> Self {
-        self.edit(|recipe| recipe.nozzle = Nozzle::Box(size))
+        self.edit(|recipe| recipe.shape = EmitterShape::Box(size))
     }
 
     /// Sets up to 8 colours that each blends through, evenly over its life.
@@ -171,18 +172,18 @@ impl Emitter {
         self.edit(|recipe| recipe.frames = frames.into_iter().collect())
     }
 
-    fn edit(mut self, edit: impl FnOnce(&mut Recipe)) -> Self {
+    fn edit(mut self, edit: impl FnOnce(&mut EmitterDef)) -> Self {
         edit(Arc::make_mut(&mut self.0));
         self
     }
 }
 
-impl Recipe {
-    pub(crate) fn fault(&self) -> Option<&'static str> {
+impl EmitterDef {
+    pub(crate) fn validate(&self) -> Option<&'static str> {
         let Self { life, speed, spin, .. } = self;
-        let nozzle = match self.nozzle {
-            Nozzle::Ring(radii) => radii,
-            Nozzle::Box(size) => size.to_array(),
+        let nozzle = match self.shape {
+            EmitterShape::Ring(radii) => radii,
+            EmitterShape::Box(size) => size.to_array(),
         };
         let mut lengths = [self.cone, self.damping, self.streak]
             .into_iter()
@@ -200,7 +201,7 @@ impl Recipe {
             () if !(1e-3 <= life.start && life.start <= life.end && life.end <= 3600.0) => {
                 "its lives must be in order, from 0.001 to 3,600 seconds"
             }
-            () if !(others.into_iter().all(is_sane) && are_sane(self.gravity)) => {
+            () if !(others.into_iter().all(is_in_range) && vec_in_range(self.gravity)) => {
                 "its numbers must be finite"
             }
             () if !(lengths.all(|length| (0.0..=1e9).contains(&length))
@@ -208,36 +209,39 @@ impl Recipe {
             {
                 "its sizes, cone, damping and streak must be finite and not negative, and its variety from 0 to 1"
             }
-            () => return self.overflow(self.rate, self.burst),
+            () => return self.validate_count(self.rate, self.burst),
         })
     }
 
-    pub(crate) fn overflow(&self, rate: f32, burst: u32) -> Option<&'static str> {
-        let fits = (0.0..=MOST_PARTICLES as f32).contains(&(rate * self.life.end))
-            && burst <= MOST_PARTICLES;
+    pub(crate) fn validate_count(&self, rate: f32, burst: u32) -> Option<&'static str> {
+        let fits = (0.0..=MAX_PARTICLES as f32).contains(&(rate * self.life.end))
+            && burst <= MAX_PARTICLES;
         (!fits).then_some("a rate or a burst may have from 0 to 2,097,152 particles alive")
     }
 
     /// How far a particle's corners can lie from its middle.
-    pub(crate) fn girth(&self) -> f32 {
+    pub(crate) fn particle_radius(&self) -> f32 {
         let size = self.sizes.iter().copied().fold(0.0, f32::max);
-        (size + self.streak * (self.top_speed() + self.gravity.length() * self.life.end)) / SQRT_2
+        (size + self.streak * (self.max_speed() + self.gravity.length() * self.life.end)) / SQRT_2
     }
 
     /// How far they can lie from where the emitter was.
-    pub(crate) fn reach(&self) -> f32 {
-        let nozzle = match self.nozzle {
-            Nozzle::Ring([inner, outer]) => inner.max(outer),
-            Nozzle::Box(size) => size.length() / 2.0,
+    pub(crate) fn bounding_radius(&self) -> f32 {
+        let nozzle = match self.shape {
+            EmitterShape::Ring([inner, outer]) => inner.max(outer),
+            EmitterShape::Box(size) => size.length() / 2.0,
         };
         let coasting = self.life.end.min(self.damping.abs().recip());
         let falling = coasting.min(self.life.end / 2.0) * self.life.end;
-        (nozzle + self.top_speed() * coasting + self.gravity.length() * falling + self.girth())
+        (nozzle
+            + self.max_speed() * coasting
+            + self.gravity.length() * falling
+            + self.particle_radius())
             * 1.001
             + 1.0
     }
 
-    fn top_speed(&self) -> f32 {
+    fn max_speed(&self) -> f32 {
         self.speed.start.abs().max(self.speed.end.abs())
     }
 }

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use serde::{Deserialize, Serialize};
 
 use crate::base::macros::setters;
-use crate::base::math::{Color, Layers, Vec2, are_sane, is_sane};
+use crate::base::math::{Color, Layers, Vec2, is_in_range, vec_in_range};
 
 /// Light that goes with its object. At a share `s` of its radius, it adds its colour times `intensity × (1 − s)²`
 /// to the [ambient light](crate::GameManager::set_ambient). Sprites are multiplied by the sum, up to twice white.
@@ -66,10 +66,10 @@ impl Light {
         penetration: f32,
     }
 
-    pub(crate) fn is_sound(&self) -> bool {
+    pub(crate) fn is_valid(&self) -> bool {
         let lengths = [self.radius, self.intensity, self.cone, self.softness, self.penetration];
         lengths.iter().all(|length| (0.0..=1e6).contains(length))
-            && is_sane(self.facing)
-            && are_sane(self.offset)
+            && is_in_range(self.facing)
+            && vec_in_range(self.offset)
     }
 }

@@ -16,18 +16,18 @@ use crate::base::math::{Rect, UVec2, Vec2, uvec2};
 #[must_use]
 pub struct Resolution {
     size: UVec2,
-    whole: bool,
+    integer_scale: bool,
 }
 
 impl Resolution {
     /// A screen of this many pixels. A side of 0 counts as 1.
     pub fn new(width: u32, height: u32) -> Self {
-        Self { size: uvec2(width, height).max(UVec2::ONE), whole: true }
+        Self { size: uvec2(width, height).max(UVec2::ONE), integer_scale: true }
     }
 
     /// Enlarges it as far as it goes, and not only by whole numbers: for art that is not pixel art.
     pub fn fractional(self) -> Self {
-        Self { whole: false, ..self }
+        Self { integer_scale: false, ..self }
     }
 
     /// The width and height.
@@ -38,7 +38,7 @@ impl Resolution {
 
 /// Where the screen lies in a target.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Fit {
+pub(crate) struct ScreenFit {
     /// The target's size, and the screen's corner in it, in physical pixels.
     pub(crate) target: Vec2,
     pub(crate) corner: Vec2,
@@ -47,7 +47,7 @@ pub(crate) struct Fit {
     pub(crate) size: Vec2,
 }
 
-impl Fit {
+impl ScreenFit {
     pub(crate) fn new(resolution: Option<Resolution>, target: UVec2, scale_factor: f32) -> Self {
         let target = target.as_vec2();
         let Some(resolution) = resolution else {
@@ -60,7 +60,7 @@ impl Fit {
         };
         let size = resolution.size();
         let most = (target / size).min_element();
-        let scale = if resolution.whole && most >= 1.0 { most.floor() } else { most };
+        let scale = if resolution.integer_scale && most >= 1.0 { most.floor() } else { most };
         Self {
             target,
             corner: ((target - size * scale) / 2.0).floor().max(Vec2::ZERO),

@@ -116,7 +116,7 @@ pub enum Align {
 
 impl Align {
     /// The share of a line's spare width that lies to its left.
-    pub(crate) fn share(self) -> f32 {
+    pub(crate) fn fraction(self) -> f32 {
         match self {
             Self::Left => 0.0,
             Self::Center => 0.5,

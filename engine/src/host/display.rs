@@ -17,7 +17,7 @@ impl GameManager {
         self.display.resolution = resolution.into();
         if let Some(resolution) = self.display.resolution {
             self.input.set_screen_size(resolution.size());
-            self.world.recenter(resolution.size(), |cutting, _| cutting);
+            self.world.cut_to_targets(resolution.size(), |cutting, _| cutting);
         }
     }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::gamepad::DEAD_ZONE;
-use super::switches::Status;
+use super::switches::ButtonState;
 use super::{Button, Input, Seat};
 use crate::base::math::{Vec2, vec2};
 
@@ -116,10 +116,10 @@ impl<A: Copy + PartialEq> Controls<A> {
 
     /// The buttons of an action or an axis, in the order in which they were bound.
     pub fn buttons(&self, name: A) -> impl Iterator<Item = Button> {
-        self.of(name).map(|binding| binding.button)
+        self.bindings_of(name).map(|binding| binding.button)
     }
 
-    fn of(&self, name: A) -> impl Iterator<Item = &Binding<A>> {
+    fn bindings_of(&self, name: A) -> impl Iterator<Item = &Binding<A>> {
         self.bindings.iter().filter(move |binding| binding.name == name)
     }
 }
@@ -134,19 +134,19 @@ impl<A: Copy + PartialEq> Controls<A> {
     /// Whether the action began since the last step. A second button while one is held is no beginning.
     pub fn pressed(&self, input: &Input, action: A) -> bool {
         let status = self.status(input, action);
-        status.pressed && !status.steady
+        status.pressed && !status.held_throughout
     }
 
     /// Whether the action ended since the last step.
     pub fn released(&self, input: &Input, action: A) -> bool {
         let status = self.status(input, action);
-        status.released && !status.steady
+        status.released && !status.held_throughout
     }
 
     /// An axis from -1 to 1, or how hard an action is pressed, from 0 to 1.
     pub fn value(&self, input: &Input, name: A) -> f32 {
         let side = |negative| {
-            let buttons = self.of(name).filter(|binding| binding.negative == negative);
+            let buttons = self.bindings_of(name).filter(|binding| binding.negative == negative);
             buttons
                 .map(|binding| input.strength(binding.button, self.seat, self.dead_zone))
                 .fold(0.0, f32::max)
@@ -159,9 +159,9 @@ impl<A: Copy + PartialEq> Controls<A> {
         vec2(self.value(input, x), self.value(input, y)).clamp_length_max(1.0)
     }
 
-    fn status(&self, input: &Input, name: A) -> Status {
+    fn status(&self, input: &Input, name: A) -> ButtonState {
         self.buttons(name)
             .map(|button| input.status(button, self.seat))
-            .fold(Status::default(), Status::or)
+            .fold(ButtonState::default(), ButtonState::or)
     }
 }

@@ -2,15 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::switches::{Status, Switches};
-use crate::base::math::{Vec2, are_sane, is_sane};
+use super::switches::{ButtonSet, ButtonState};
+use crate::base::math::{Vec2, is_in_range, vec_in_range};
 
 /// How far a stick leans, out of 1, before it counts at all.
 pub(super) const DEAD_ZONE: f32 = 0.2;
 /// A stick or a trigger goes down as a button at the first, and comes up again only under the
 /// second, so that a trembling thumb is one press.
-const PRESS_AT: f32 = 0.5;
-const RELEASE_AT: f32 = 0.35;
+const PRESS_THRESHOLD: f32 = 0.5;
+const RELEASE_THRESHOLD: f32 = 0.35;
 
 /// Whose gamepad. One that is plugged in takes the first free place, and keeps it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -82,7 +82,7 @@ pad_buttons! {
     RightStickRight "The right stick, leaning right.",
 }
 
-const LEANS: [(PadButton, Stick, Vec2); 8] = [
+const STICK_DIRECTIONS: [(PadButton, Stick, Vec2); 8] = [
     (PadButton::LeftStickUp, Stick::Left, Vec2::NEG_Y),
     (PadButton::LeftStickDown, Stick::Left, Vec2::Y),
     (PadButton::LeftStickLeft, Stick::Left, Vec2::NEG_X),
@@ -108,7 +108,7 @@ pub(super) const CONNECTED: u128 = 1 << 127;
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Gamepad {
-    pub(super) switches: Switches,
+    pub(super) buttons: ButtonSet,
     pub(super) sticks: [Vec2; 2],
     pub(super) triggers: [f32; 2],
 }
@@ -117,17 +117,17 @@ pub struct Gamepad {
 impl Gamepad {
     /// Whether it is plugged in.
     pub fn is_connected(&self) -> bool {
-        self.switches.status(CONNECTED).down
+        self.buttons.status(CONNECTED).down
     }
 
     /// Whether it was plugged in since the last step.
     pub fn just_connected(&self) -> bool {
-        self.switches.status(CONNECTED).pressed
+        self.buttons.status(CONNECTED).pressed
     }
 
     /// Whether it was unplugged since the last step: a good moment to pause.
     pub fn just_disconnected(&self) -> bool {
-        self.switches.status(CONNECTED).released
+        self.buttons.status(CONNECTED).released
     }
 
     /// Whether the button is down, or was at any moment since the last step.
@@ -147,13 +147,13 @@ impl Gamepad {
 
     /// How far the button is pressed, from 0 to 1. Triggers and sticks give what lies between.
     pub fn strength(&self, button: PadButton) -> f32 {
-        self.strength_beyond(button, DEAD_ZONE)
+        self.strength_with_dead_zone(button, DEAD_ZONE)
     }
 
     /// Where the stick leans, with y down and a length of at most 1. The innermost fifth of its
     /// reach counts as the middle, and the length rises smoothly from there.
     pub fn stick(&self, stick: Stick) -> Vec2 {
-        self.stick_beyond(stick, DEAD_ZONE)
+        self.stick_with_dead_zone(stick, DEAD_ZONE)
     }
 
     /// The same with no dead zone.
@@ -161,13 +161,16 @@ impl Gamepad {
         self.sticks[stick as usize]
     }
 
-    pub(super) fn status(&self, button: PadButton) -> Status {
-        self.switches.status(1 << button as u32)
+    pub(super) fn status(&self, button: PadButton) -> ButtonState {
+        self.buttons.status(1 << button as u32)
     }
 
-    pub(super) fn strength_beyond(&self, button: PadButton, dead_zone: f32) -> f32 {
-        let lean = LEANS.iter().find(|lean| lean.0 == button).map(|&(_, stick, way)| {
-            (self.raw_stick(stick).length(), self.stick_beyond(stick, dead_zone).dot(way).max(0.0))
+    pub(super) fn strength_with_dead_zone(&self, button: PadButton, dead_zone: f32) -> f32 {
+        let lean = STICK_DIRECTIONS.iter().find(|lean| lean.0 == button).map(|&(_, stick, way)| {
+            (
+                self.raw_stick(stick).length(),
+                self.stick_with_dead_zone(stick, dead_zone).dot(way).max(0.0),
+            )
         });
         let pull = TRIGGERS
             .iter()
@@ -179,7 +182,7 @@ impl Gamepad {
         }
     }
 
-    fn stick_beyond(&self, stick: Stick, dead_zone: f32) -> Vec2 {
+    fn stick_with_dead_zone(&self, stick: Stick, dead_zone: f32) -> Vec2 {
         let (way, length) = self.raw_stick(stick).normalize_and_length();
         way * ((length - dead_zone) / (1.0 - dead_zone)).clamp(0.0, 1.0)
     }
@@ -189,55 +192,55 @@ impl Gamepad {
 impl Gamepad {
     /// Plugs it in. Pressing a button or moving a stick does so too.
     pub fn connect(&mut self) {
-        self.switches.press(CONNECTED);
+        self.buttons.press(CONNECTED);
     }
 
     /// Unplugs it, which lets everything go.
     pub fn disconnect(&mut self) {
         self.release_all();
-        self.switches.release(CONNECTED);
+        self.buttons.release(CONNECTED);
     }
 
     /// Puts a button down.
     pub fn press(&mut self, button: PadButton) {
-        self.switches.press(CONNECTED | 1 << button as u32);
+        self.buttons.press(CONNECTED | 1 << button as u32);
     }
 
     /// Lets a button up.
     pub fn release(&mut self, button: PadButton) {
-        self.switches.release(1 << button as u32);
+        self.buttons.release(1 << button as u32);
     }
 
     /// Leans a stick, with y down and each axis from -1 to 1.
     pub fn move_stick(&mut self, stick: Stick, to: Vec2) {
-        if are_sane(to) {
+        if vec_in_range(to) {
             self.sticks[stick as usize] = to.clamp(Vec2::NEG_ONE, Vec2::ONE);
-            for (button, _, way) in LEANS.into_iter().filter(|lean| lean.1 == stick) {
-                self.switch_at(button, to.dot(way));
+            for (button, _, way) in STICK_DIRECTIONS.into_iter().filter(|lean| lean.1 == stick) {
+                self.set_analog_button(button, to.dot(way));
             }
         }
     }
 
     /// Presses a button part of the way, from 0 to 1. Only a trigger remembers how far.
     pub fn squeeze(&mut self, button: PadButton, strength: f32) {
-        if is_sane(strength) {
+        if is_in_range(strength) {
             if let Some(i) = TRIGGERS.iter().position(|&trigger| trigger == button) {
                 self.triggers[i] = strength.clamp(0.0, 1.0);
             }
-            self.switch_at(button, strength);
+            self.set_analog_button(button, strength);
         }
     }
 
     pub(super) fn release_all(&mut self) {
-        self.switches.release(!CONNECTED);
+        self.buttons.release(!CONNECTED);
         (self.sticks, self.triggers) = Default::default();
     }
 
-    fn switch_at(&mut self, button: PadButton, strength: f32) {
+    fn set_analog_button(&mut self, button: PadButton, strength: f32) {
         self.connect();
-        if strength >= PRESS_AT {
+        if strength >= PRESS_THRESHOLD {
             self.press(button);
-        } else if strength < RELEASE_AT {
+        } else if strength < RELEASE_THRESHOLD {
             self.release(button);
         }
     }

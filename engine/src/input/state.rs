@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::gamepad::DEAD_ZONE;
 use super::stored::StoredInput;
-use super::switches::{Status, Switches};
+use super::switches::{ButtonSet, ButtonState};
 use super::{Button, Gamepad, Key, PadButton, Seat};
-use crate::base::math::{Vec2, are_sane, is_sane, vec2};
+use crate::base::math::{Vec2, is_in_range, vec_in_range, vec2};
 
 /// The keyboard, the mouse, the gamepads and the screen's size, as one step sees them. Asked about
 /// a [`PadButton`], it answers for all gamepads together.
@@ -25,7 +25,8 @@ use crate::base::math::{Vec2, are_sane, is_sane, vec2};
 #[serde(into = "StoredInput", from = "StoredInput")]
 pub struct Input {
     /// Keys and mouse buttons.
-    pub(super) switches: Switches,
+    #[serde(rename = "switches")]
+    pub(super) buttons: ButtonSet,
     pub(super) repeats: u128,
     pub(super) typed: String,
     pub(super) pads: [Gamepad; Seat::ALL.len()],
@@ -41,7 +42,16 @@ impl Default for Input {
         let screen_size = vec2(1280.0, 720.0);
         let (cursor, cursor_motion) = (screen_size / 2.0, Vec2::ZERO);
         let (switches, repeats, typed, pads) = Default::default();
-        Self { switches, repeats, typed, pads, cursor, cursor_motion, wheel: 0.0, screen_size }
+        Self {
+            buttons: switches,
+            repeats,
+            typed,
+            pads,
+            cursor,
+            cursor_motion,
+            wheel: 0.0,
+            screen_size,
+        }
     }
 }
 
@@ -86,7 +96,7 @@ impl Input {
 
     /// Whether the key went down or repeated, as it does while held in a text field.
     pub fn repeated(&self, key: Key) -> bool {
-        (self.switches.pressed | self.repeats) & key.bit() != 0
+        (self.buttons.pressed | self.repeats) & key.bit() != 0
     }
 
     /// A button that went down since the last step, if any did: for "press any key", and rebinding.
@@ -125,13 +135,14 @@ impl Input {
         self.screen_size
     }
 
-    pub(super) fn status(&self, button: Button, seat: Option<Seat>) -> Status {
+    pub(super) fn status(&self, button: Button, seat: Option<Seat>) -> ButtonState {
         match button {
-            Button::Key(key) => self.switches.status(key.bit()),
-            Button::Mouse(button) => self.switches.status(button.bit()),
-            Button::Pad(button) => {
-                self.pads_of(seat).map(|pad| pad.status(button)).fold(Status::default(), Status::or)
-            }
+            Button::Key(key) => self.buttons.status(key.bit()),
+            Button::Mouse(button) => self.buttons.status(button.bit()),
+            Button::Pad(button) => self
+                .pads_of(seat)
+                .map(|pad| pad.status(button))
+                .fold(ButtonState::default(), ButtonState::or),
         }
     }
 
@@ -139,7 +150,7 @@ impl Input {
         match button {
             Button::Pad(button) => self
                 .pads_of(seat)
-                .map(|pad| pad.strength_beyond(button, dead_zone))
+                .map(|pad| pad.strength_with_dead_zone(button, dead_zone))
                 .fold(0.0, f32::max),
             _ => f32::from(self.held(button)),
         }
@@ -155,8 +166,8 @@ impl Input {
     /// Puts a button down; a gamepad's, on the first player's. Repeating it changes nothing.
     pub fn press(&mut self, button: impl Into<Button>) {
         match button.into() {
-            Button::Key(key) => self.switches.press(key.bit()),
-            Button::Mouse(button) => self.switches.press(button.bit()),
+            Button::Key(key) => self.buttons.press(key.bit()),
+            Button::Mouse(button) => self.buttons.press(button.bit()),
             Button::Pad(button) => self.pads[0].press(button),
         }
     }
@@ -164,8 +175,8 @@ impl Input {
     /// Lets a button up, if it is down.
     pub fn release(&mut self, button: impl Into<Button>) {
         match button.into() {
-            Button::Key(key) => self.switches.release(key.bit()),
-            Button::Mouse(button) => self.switches.release(button.bit()),
+            Button::Key(key) => self.buttons.release(key.bit()),
+            Button::Mouse(button) => self.buttons.release(button.bit()),
             Button::Pad(button) => self.pads[0].release(button),
         }
     }
@@ -177,13 +188,13 @@ impl Input {
 
     /// Lets every button and stick go, as when a window loses the focus.
     pub fn release_all(&mut self) {
-        self.switches.release(u128::MAX);
+        self.buttons.release(u128::MAX);
         self.pads.iter_mut().for_each(Gamepad::release_all);
     }
 
     /// Repeats a key that is down.
     pub fn repeat(&mut self, key: Key) {
-        self.repeats |= key.bit() & self.switches.down;
+        self.repeats |= key.bit() & self.buttons.down;
     }
 
     /// Types text.
@@ -197,13 +208,13 @@ impl Input {
     }
 
     /// Puts the cursor somewhere without that counting as motion, as when the screen changes under it.
-    pub(crate) fn place_cursor(&mut self, at: Vec2) {
+    pub(crate) fn warp_cursor(&mut self, at: Vec2) {
         self.cursor = at;
     }
 
     /// Moves the cursor to a point on the screen.
     pub fn move_cursor(&mut self, to: Vec2) {
-        if are_sane(to) {
+        if vec_in_range(to) {
             self.cursor_motion += to - self.cursor;
             self.cursor = to;
         }
@@ -211,14 +222,14 @@ impl Input {
 
     /// Turns the wheel.
     pub fn scroll(&mut self, notches: f32) {
-        if is_sane(notches) {
+        if is_in_range(notches) {
             self.wheel += notches;
         }
     }
 
     /// Sets the size of the screen.
     pub fn set_screen_size(&mut self, size: Vec2) {
-        if are_sane(size) {
+        if vec_in_range(size) {
             self.screen_size = size;
         }
     }
@@ -227,7 +238,7 @@ impl Input {
     pub fn next_step(&mut self) {
         (self.repeats, self.cursor_motion, self.wheel) = (0, Vec2::ZERO, 0.0);
         self.typed.clear();
-        self.switches.next_step();
-        self.pads.iter_mut().for_each(|pad| pad.switches.next_step());
+        self.buttons.next_step();
+        self.pads.iter_mut().for_each(|pad| pad.buttons.next_step());
     }
 }

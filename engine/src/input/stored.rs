@@ -3,18 +3,18 @@
 use serde::{Deserialize, Serialize};
 
 use super::gamepad::CONNECTED;
-use super::switches::Switches;
+use super::switches::ButtonSet;
 use super::{Button, Gamepad, Input, PadButton, Seat};
 use crate::base::math::Vec2;
 
 /// The sum of 1 for down, 2 for pressed, 4 for released, and 8 for repeated.
-type Flags = u8;
+type StoredButtonFlags = u8;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct StoredInput {
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    buttons: Vec<(Button, Flags)>,
+    buttons: Vec<(Button, StoredButtonFlags)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pads: Vec<StoredPad>,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -28,19 +28,19 @@ pub(super) struct StoredInput {
 #[derive(Serialize, Deserialize)]
 struct StoredPad {
     player: Seat,
-    plugged: Flags,
-    buttons: Vec<(PadButton, Flags)>,
+    plugged: StoredButtonFlags,
+    buttons: Vec<(PadButton, StoredButtonFlags)>,
     sticks: [Vec2; 2],
     triggers: [f32; 2],
 }
 
-impl Switches {
-    fn flags(&self, bit: u128) -> Flags {
+impl ButtonSet {
+    fn flags(&self, bit: u128) -> StoredButtonFlags {
         let status = self.status(bit);
         u8::from(status.down) | u8::from(status.pressed) << 1 | u8::from(status.released) << 2
     }
 
-    fn set_flags(&mut self, bit: u128, flags: Flags) {
+    fn set_flags(&mut self, bit: u128, flags: StoredButtonFlags) {
         let sets = [&mut self.down, &mut self.pressed, &mut self.released];
         sets.into_iter()
             .zip(0..)
@@ -59,11 +59,11 @@ fn bit_of(button: Button) -> u128 {
 
 impl From<Input> for StoredInput {
     fn from(input: Input) -> Self {
-        let flags = |bit| input.switches.flags(bit) | u8::from(input.repeats & bit != 0) << 3;
+        let flags = |bit| input.buttons.flags(bit) | u8::from(input.repeats & bit != 0) << 3;
         let buttons = Button::all().map(|button| (button, flags(bit_of(button))));
         let in_use =
             Seat::ALL.iter().zip(&input.pads).filter(|(_, pad)| **pad != Gamepad::default());
-        let pads = in_use.map(|(&player, &Gamepad { switches, sticks, triggers })| {
+        let pads = in_use.map(|(&player, &Gamepad { buttons: switches, sticks, triggers })| {
             let buttons =
                 PadButton::ALL.iter().map(|&button| (button, switches.flags(1 << button as u32)));
             let buttons = buttons.filter(|&(_, flags)| flags != 0).collect();
@@ -86,15 +86,15 @@ impl From<StoredInput> for Input {
     fn from(stored: StoredInput) -> Self {
         let mut input = Self::default();
         for (button, flags) in stored.buttons {
-            input.switches.set_flags(bit_of(button), flags);
+            input.buttons.set_flags(bit_of(button), flags);
             input.repeats |= bit_of(button) * u128::from(flags >> 3 & 1);
         }
         for StoredPad { player, plugged, buttons, sticks, triggers } in stored.pads {
             let pad = input.pad_mut(player);
-            pad.switches.set_flags(CONNECTED, plugged);
+            pad.buttons.set_flags(CONNECTED, plugged);
             buttons
                 .into_iter()
-                .for_each(|(button, flags)| pad.switches.set_flags(1 << button as u32, flags));
+                .for_each(|(button, flags)| pad.buttons.set_flags(1 << button as u32, flags));
             pad.sticks = sticks.map(|stick| finite(stick).clamp(Vec2::NEG_ONE, Vec2::ONE));
             pad.triggers = triggers.map(|pull| if pull > 0.0 { pull.min(1.0) } else { 0.0 });
         }

@@ -2,13 +2,13 @@
 
 /// A bit for each button.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Switches {
+pub(super) struct ButtonSet {
     pub(super) down: u128,
     pub(super) pressed: u128,
     pub(super) released: u128,
 }
 
-impl Switches {
+impl ButtonSet {
     pub(super) fn press(&mut self, bits: u128) {
         self.pressed |= bits & !self.down;
         self.down |= bits;
@@ -23,30 +23,30 @@ impl Switches {
         (self.pressed, self.released) = (0, 0);
     }
 
-    pub(super) fn status(&self, bit: u128) -> Status {
+    pub(super) fn status(&self, bit: u128) -> ButtonState {
         let [down, pressed, released] =
             [self.down, self.pressed, self.released].map(|bits| bits & bit != 0);
-        Status { down, pressed, released, steady: down && !pressed }
+        ButtonState { down, pressed, released, held_throughout: down && !pressed }
     }
 }
 
 /// The state of one button, or of several that act as one.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Status {
+pub(super) struct ButtonState {
     pub(super) down: bool,
     pub(super) pressed: bool,
     pub(super) released: bool,
     /// Down all the time since the last step.
-    pub(super) steady: bool,
+    pub(super) held_throughout: bool,
 }
 
-impl Status {
+impl ButtonState {
     pub(super) fn or(self, other: Self) -> Self {
         Self {
             down: self.down || other.down,
             pressed: self.pressed || other.pressed,
             released: self.released || other.released,
-            steady: self.steady || other.steady,
+            held_throughout: self.held_throughout || other.held_throughout,
         }
     }
 

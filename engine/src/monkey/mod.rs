@@ -15,7 +15,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use crate::prelude::*;
-use crate::world::Lens;
+use crate::world::CameraState;
 use crate::{Broadphase, Culling, Graphics, PrepareMode, Runner};
 use dice::Dice;
 
@@ -90,8 +90,8 @@ fn validate(game: &mut GameManager) {
 
 /// What reaches the screen must not depend on the culling, wherever positions still tell pixels apart.
 fn compare_cullings(runner: &mut Runner) {
-    let is_far = |lens: &Lens| lens.viewport.camera.center.abs().max_element() > 1e7;
-    if runner.game_mut().seen_worlds().any(|world| world.stage.lenses().any(is_far)) {
+    let is_far = |lens: &CameraState| lens.viewport.camera.center.abs().max_element() > 1e7;
+    if runner.game_mut().seen_worlds().any(|world| world.render_settings.cameras().any(is_far)) {
         return;
     }
     let own = runner.game().settings().culling;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::api::GameManager;
 use crate::assets::Sound;
-use crate::audio::{Desk, Voice, Voices};
+use crate::audio::{MixerState, Voice, Voices};
 use crate::base::error::{Error, Result};
 use crate::base::macros::opaque_debug;
 use crate::base::math::Rng;
@@ -62,7 +62,7 @@ moment! {
     stack: Stack,
     voices: Voices,
     music: Option<(Sound, Voice)>,
-    desk: Desk,
+    desk: MixerState,
     skin: Skin,
     state: Components,
     backlog: Backlog,
@@ -155,11 +155,11 @@ impl GameManager {
         moment.write(self);
         self.scene.rules = rules.or(self.scene.rules.take());
         let reloaded = moment.revision != self.art.textures.revision;
-        let pivots = if reloaded { self.art.sheets.pivots() } else { FxHashMap::default() };
+        let pivots = if reloaded { self.art.sheets.clip_pivots() } else { FxHashMap::default() };
         self.in_every_scene(|game| {
             game.world.forget_frames();
             if reloaded {
-                game.refit_objects(&pivots);
+                game.refresh_after_reload(&pivots);
             }
         });
         self.edit_settings(|_| {});

@@ -5,40 +5,40 @@ use crate::base::cloning::clone_in_place;
 use crate::base::collections::SparseSet;
 use crate::base::hash::StableHasher;
 use crate::base::math::{Convex, Vec2, vec2};
-use crate::world::{ObjectId, Role, World};
+use crate::world::{ObjectId, ShapeRole, World};
 
 /// The area, in square pixels, whose mass a density gives.
 const UNIT_AREA: f32 = 16.0 * 16.0;
 
 /// What a body's solid colliders add up to.
 #[derive(Clone, Copy)]
-pub(super) struct Mass {
+pub(super) struct MassData {
     pub(super) mass: f32,
     /// About the centre of mass. It is 0 for a body that has no shape to turn by.
     inertia: f32,
     /// From the object's position, before its rotation.
-    pub(super) center: Vec2,
+    pub(super) local_center: Vec2,
     /// The radius of the largest circle in its thinnest part.
-    pub(super) thinnest: f32,
+    pub(super) min_extent: f32,
     /// The furthest that any of it lies from the centre of mass.
-    pub(super) reach: f32,
+    pub(super) max_extent: f32,
     /// Whether it is one circle, which turning does not move.
-    pub(super) round: bool,
+    pub(super) is_circle: bool,
 }
 
-impl Mass {
+impl MassData {
     /// A body with no solid area has a mass of 1.
-    pub(super) fn of(world: &World, slot: u32) -> Self {
+    pub(super) fn compute(world: &World, slot: u32) -> Self {
         let parts = || {
             world
-                .parts
+                .shapes
                 .keys_of(slot)
-                .map(|key| world.parts.part(key))
-                .filter(|part| part.traits.role != Role::Sensor)
+                .map(|key| world.shapes.shape(key))
+                .filter(|part| part.def.role != ShapeRole::Sensor)
         };
         let weighed = || {
             parts().map(|part| {
-                (part.piece.center, part.piece.shape.bulk(), part.traits.density / UNIT_AREA)
+                (part.convex.center, part.convex.shape.unit_mass(), part.def.density / UNIT_AREA)
             })
         };
         let (mass, moment) =
@@ -49,21 +49,23 @@ impl Mass {
         let inertia = weighed().map(|(at, bulk, density)| {
             (bulk.inertia + bulk.area * center.distance_squared(at + bulk.center)) * density
         });
-        let corners = parts().flat_map(|part| part.piece.at(-center, Vec2::X).bounds().corners());
+        let corners = parts().flat_map(|part| part.convex.at(-center, Vec2::X).bounds().corners());
         Self {
             mass: if mass > 1e-12 { mass } else { 1.0 },
             inertia: if mass > 1e-12 { inertia.sum() } else { 0.0 },
-            center,
-            thinnest: parts().map(|part| part.piece.shape.inner_radius()).fold(f32::MAX, f32::min),
-            reach: corners.map(Vec2::length).fold(0.0, f32::max),
-            round: parts().count() == 1
-                && parts().all(|part| matches!(part.piece.shape, Convex::Circle(_))),
+            local_center: center,
+            min_extent: parts()
+                .map(|part| part.convex.shape.inner_radius())
+                .fold(f32::MAX, f32::min),
+            max_extent: corners.map(Vec2::length).fold(0.0, f32::max),
+            is_circle: parts().count() == 1
+                && parts().all(|part| matches!(part.convex.shape, Convex::Circle(_))),
         }
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum State {
+pub(super) enum SleepState {
     /// At this place in the list of awake bodies.
     Awake(u32),
     /// In this island.
@@ -73,20 +75,20 @@ pub(super) enum State {
 }
 
 #[derive(Clone)]
-pub(super) struct Record {
+pub(super) struct BodyRecord {
     pub(super) id: ObjectId,
     pub(super) body: Body,
-    pub(super) mass: Mass,
-    pub(super) state: State,
+    pub(super) mass: MassData,
+    pub(super) state: SleepState,
     /// For the next step only.
     pub(super) force: Vec2,
     pub(super) torque: f32,
     /// Seconds for which it has been slow enough to sleep.
-    pub(super) slow_for: f32,
+    pub(super) sleep_time: f32,
     pub(super) joints: Vec<JointId>,
 }
 
-impl Record {
+impl BodyRecord {
     #[inline]
     pub(super) fn is_dynamic(&self) -> bool {
         self.body.kind == BodyKind::Dynamic
@@ -105,22 +107,22 @@ impl Record {
     /// How far ahead it looks for contacts: one step's way, so that it stops at a surface and not
     /// in it. Further than its own thickness, contacts are too rough a guess, and a sweep takes over.
     #[inline]
-    pub(super) fn lead(&self, dt: f32) -> Vec2 {
-        (self.body.velocity * dt).clamp_length_max(self.mass.thinnest)
+    pub(super) fn speculative_motion(&self, dt: f32) -> Vec2 {
+        (self.body.velocity * dt).clamp_length_max(self.mass.min_extent)
     }
 
     /// Its centre of mass in the world.
     #[inline]
-    pub(super) fn center(&self, world: &World) -> Vec2 {
+    pub(super) fn world_center(&self, world: &World) -> Vec2 {
         world.position(self.id).unwrap_or_default()
-            + world.axes(self.id.slot()).facing.rotate(self.mass.center)
+            + world.axes(self.id.slot()).facing.rotate(self.mass.local_center)
     }
 }
 
 #[derive(Default)]
-pub(super) struct Bodies {
+pub(super) struct BodySet {
     /// By slot. A destroyed object's record stays until physics hears of it.
-    pub(super) records: SparseSet<Record>,
+    pub(super) records: SparseSet<BodyRecord>,
     /// The slots that the solver visits.
     pub(super) awake: Vec<u32>,
     /// The bodies that went to sleep together, and wake together.
@@ -128,36 +130,46 @@ pub(super) struct Bodies {
     free_islands: Vec<u32>,
 }
 
-clone_in_place!(Bodies { records, awake, islands, free_islands });
+clone_in_place!(BodySet { records, awake, islands, free_islands });
 
-impl Bodies {
+impl BodySet {
     /// The record of a living object.
     #[inline]
-    pub(super) fn get(&self, world: &World, id: ObjectId) -> Option<&Record> {
+    pub(super) fn get(&self, world: &World, id: ObjectId) -> Option<&BodyRecord> {
         self.records.get(world.slot_of(id)?).filter(|record| record.id == id)
     }
 
     pub(super) fn insert(&mut self, world: &World, id: ObjectId, body: Body) {
-        let (mass, state, joints) = (Mass::of(world, id.slot()), State::Idle, Vec::new());
+        let (mass, state, joints) =
+            (MassData::compute(world, id.slot()), SleepState::Idle, Vec::new());
         self.records.insert(
             id.slot(),
-            Record { id, body, mass, state, force: Vec2::ZERO, torque: 0.0, slow_for: 0.0, joints },
+            BodyRecord {
+                id,
+                body,
+                mass,
+                state,
+                force: Vec2::ZERO,
+                torque: 0.0,
+                sleep_time: 0.0,
+                joints,
+            },
         );
     }
 
     /// Wakes a body and its island, as far as each can be awake. Returns whether it was asleep.
     pub(super) fn wake(&mut self, world: &mut World, slot: u32) -> bool {
         let Some(record) = self.records.get_mut(slot) else { return false };
-        record.slow_for = 0.0;
+        record.sleep_time = 0.0;
         match record.state {
-            State::Awake(_) => false,
-            State::Idle => {
-                self.start(world, slot);
+            SleepState::Awake(_) => false,
+            SleepState::Idle => {
+                self.add_to_awake(world, slot);
                 false
             }
-            State::Asleep(island) => {
+            SleepState::Asleep(island) => {
                 let mut members = std::mem::take(&mut self.islands[island as usize]);
-                members.drain(..).for_each(|member| self.start(world, member));
+                members.drain(..).for_each(|member| self.add_to_awake(world, member));
                 self.islands[island as usize] = members;
                 self.free_islands.push(island);
                 true
@@ -166,12 +178,14 @@ impl Bodies {
     }
 
     /// Takes a body off the awake list, waking its island first if it sleeps.
-    pub(super) fn stop(&mut self, world: &mut World, slot: u32) {
+    pub(super) fn make_idle(&mut self, world: &mut World, slot: u32) {
         self.wake(world, slot);
-        if let State::Awake(index) = std::mem::replace(&mut self.records[slot].state, State::Idle) {
+        if let SleepState::Awake(index) =
+            std::mem::replace(&mut self.records[slot].state, SleepState::Idle)
+        {
             self.awake.swap_remove(index as usize);
             if let Some(&moved) = self.awake.get(index as usize) {
-                self.records[moved].state = State::Awake(index);
+                self.records[moved].state = SleepState::Awake(index);
             }
         }
     }
@@ -179,12 +193,12 @@ impl Bodies {
     /// Puts awake dynamic bodies to sleep as one island.
     pub(super) fn put_to_sleep(&mut self, world: &mut World, slots: impl Iterator<Item = u32>) {
         let island = self.free_islands.pop().unwrap_or(self.islands.len() as u32);
-        crate::base::collections::grown(&mut self.islands, island as usize, Vec::new());
+        crate::base::collections::get_or_grow(&mut self.islands, island as usize, Vec::new());
         for slot in slots {
-            self.stop(world, slot);
+            self.make_idle(world, slot);
             let record = &mut self.records[slot];
             (record.state, record.body.velocity, record.body.spin) =
-                (State::Asleep(island), Vec2::ZERO, 0.0);
+                (SleepState::Asleep(island), Vec2::ZERO, 0.0);
             self.islands[island as usize].push(slot);
             world.set_awake(slot, false);
         }
@@ -194,19 +208,19 @@ impl Bodies {
         for record in
             self.records.slots().iter().filter_map(|&slot| self.get(world, self.records[slot].id))
         {
-            hasher.vector(record.body.velocity);
-            hasher.vector(vec2(record.body.spin, 0.0));
+            hasher.write_vec2(record.body.velocity);
+            hasher.write_vec2(vec2(record.body.spin, 0.0));
         }
     }
 
-    fn start(&mut self, world: &mut World, slot: u32) {
+    fn add_to_awake(&mut self, world: &mut World, slot: u32) {
         let record = &mut self.records[slot];
-        (record.state, record.slow_for) = (State::Idle, 0.0);
+        (record.state, record.sleep_time) = (SleepState::Idle, 0.0);
         let going = record.body.velocity != Vec2::ZERO || record.body.spin != 0.0;
-        if world.is_lively(record.id)
+        if world.is_active(record.id)
             && (record.is_dynamic() || record.body.kind == BodyKind::Kinematic && going)
         {
-            record.state = State::Awake(self.awake.len() as u32);
+            record.state = SleepState::Awake(self.awake.len() as u32);
             self.awake.push(slot);
             if record.is_dynamic() {
                 world.set_awake(slot, true);

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::macros::setters;
-use crate::base::math::{Vec2, are_sane, is_sane};
+use crate::base::math::{Vec2, is_in_range, vec_in_range};
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -90,12 +90,15 @@ impl Body {
     }
 
     /// What is wrong with it, if anything.
-    pub(super) fn fault(&self) -> Option<&'static str> {
-        if !(are_sane(self.velocity) && is_sane(self.spin) && is_sane(self.gravity_scale)) {
+    pub(super) fn validate(&self) -> Option<&'static str> {
+        if !(vec_in_range(self.velocity)
+            && is_in_range(self.spin)
+            && is_in_range(self.gravity_scale))
+        {
             Some("its velocity, spin and gravity scale must be finite and within ±1e12")
         } else if ![self.damping, self.angular_damping]
             .iter()
-            .all(|&damping| is_sane(damping) && damping >= 0.0)
+            .all(|&damping| is_in_range(damping) && damping >= 0.0)
         {
             Some("its damping must be finite and not negative")
         } else {

@@ -41,20 +41,20 @@ impl Broadphase {
                     tree.pairs_between(a, b, |a, b| pairs.push([a, b]));
                 }
             }
-            Self::Brute => all_pairs(world, false, |a, b| pairs.push([a, b])),
+            Self::Brute => brute_force_pairs(world, false, |a, b| pairs.push([a, b])),
         }
     }
 
     /// Visits the keys whose entries touch a finite `area`, in no set order.
-    pub(super) fn parts_in(self, world: &World, area: Rect, mut visit: impl FnMut(u32)) {
+    pub(super) fn shapes_in(self, world: &World, area: Rect, mut visit: impl FnMut(u32)) {
         match self {
             Self::Quadtree => Lane::COLLIDERS
                 .into_iter()
                 .for_each(|lane| _ = world.index.candidates(lane, area, &mut visit)),
-            Self::Brute => (0..world.parts.key_count())
+            Self::Brute => (0..world.shapes.key_count())
                 .filter(|&key| {
                     world
-                        .part_bounds(key)
+                        .shape_bounds(key)
                         .is_some_and(|(_, bounds)| bounds.touches(area.expanded(1.0)))
                 })
                 .for_each(visit),
@@ -70,7 +70,7 @@ impl Broadphase {
     ) {
         match self {
             Self::Quadtree => world.index.tree().pairs_within(Lane::Resting, search, pairs),
-            Self::Brute => all_pairs(world, true, |a, b| pairs.push([a, b])),
+            Self::Brute => brute_force_pairs(world, true, |a, b| pairs.push([a, b])),
         }
     }
 
@@ -84,7 +84,7 @@ impl Broadphase {
     ) {
         let mut resting = keys
             .iter()
-            .filter_map(|&key| Some((key, world.part_bounds(key)?)))
+            .filter_map(|&key| Some((key, world.shape_bounds(key)?)))
             .filter(|(_, (lane, _))| *lane == Lane::Resting);
         match self {
             Self::Quadtree => resting.for_each(|(key, (lane, bounds))| {
@@ -94,7 +94,7 @@ impl Broadphase {
                 });
             }),
             Self::Brute if resting.next().is_none() => {}
-            Self::Brute => all_pairs(world, true, |a, b| {
+            Self::Brute => brute_force_pairs(world, true, |a, b| {
                 pairs.extend((is_among(a) || is_among(b)).then_some([a, b]))
             }),
         }
@@ -102,13 +102,13 @@ impl Broadphase {
 }
 
 /// Tests all against all, and visits either the pairs that are both resting or the others.
-fn all_pairs(world: &World, resting: bool, mut visit: impl FnMut(u32, u32)) {
+fn brute_force_pairs(world: &World, resting: bool, mut visit: impl FnMut(u32, u32)) {
     let mut flat = FlatRects::default();
-    for key in 0..world.parts.key_count() {
-        world.part_bounds(key).into_iter().for_each(|(_, bounds)| flat.put(key, bounds));
+    for key in 0..world.shapes.key_count() {
+        world.shape_bounds(key).into_iter().for_each(|(_, bounds)| flat.put(key, bounds));
     }
     flat.pairs(|a, b| {
-        if [a, b].iter().all(|&key| world.parts.lane(key) == Some(Lane::Resting)) == resting {
+        if [a, b].iter().all(|&key| world.shapes.lane(key) == Some(Lane::Resting)) == resting {
             visit(a, b);
         }
     });

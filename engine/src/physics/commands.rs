@@ -1,20 +1,20 @@
 //! What a game asks of bodies and joints between steps.
 
-use super::bodies::{Mass, State};
+use super::bodies::{MassData, SleepState};
 use super::joints::JointRecord;
 use super::{Body, BodyKind, Joint, JointId, PhysicsManager};
 use crate::base::error::{Error, Result};
-use crate::base::math::{Vec2, are_sane, is_sane};
+use crate::base::math::{Vec2, is_in_range, vec_in_range};
 use crate::world::{OUT_OF_RANGE, ObjectId, World};
 
 /// A push on a body: through its centre of mass unless a point of the world is given, and a twist.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Push {
+pub(crate) struct BodyForce {
     pub(crate) linear: Vec2,
-    pub(crate) at: Option<Vec2>,
+    pub(crate) point: Option<Vec2>,
     pub(crate) angular: f32,
     /// Whether it lasts for the next step, as a force, and is not an impulse.
-    pub(crate) lasting: bool,
+    pub(crate) continuous: bool,
 }
 
 impl PhysicsManager {
@@ -23,11 +23,11 @@ impl PhysicsManager {
     }
 
     pub(crate) fn set_gravity(&mut self, world: &mut World, gravity: Vec2) {
-        if !are_sane(gravity) {
+        if !vec_in_range(gravity) {
             return world.warn(format_args!("refused the gravity {gravity}: {OUT_OF_RANGE}"));
         }
         if std::mem::replace(&mut self.gravity, gravity) != gravity {
-            self.catch_up(world);
+            self.sync_dirty_bodies(world);
             for index in 0..self.bodies.records.slots().len() {
                 self.bodies.wake(world, self.bodies.records.slots()[index]);
             }
@@ -39,29 +39,31 @@ impl PhysicsManager {
     }
 
     pub(crate) fn is_asleep(&self, world: &World, id: ObjectId) -> bool {
-        self.bodies.get(world, id).is_some_and(|record| matches!(record.state, State::Asleep(_)))
+        self.bodies
+            .get(world, id)
+            .is_some_and(|record| matches!(record.state, SleepState::Asleep(_)))
     }
 
     pub(crate) fn mass(&self, world: &World, id: ObjectId) -> Option<f32> {
-        self.bodies.get(world, id).map(|_| Mass::of(world, id.slot()).mass)
+        self.bodies.get(world, id).map(|_| MassData::compute(world, id.slot()).mass)
     }
 
     /// Gives an object a body, or changes the one that it has. Setting what it has wakes nothing.
     pub(crate) fn set_body(&mut self, world: &mut World, id: ObjectId, mut body: Body) {
         let Some(slot) = world.slot_of(id) else { return };
-        if let Some(fault) = body.fault() {
-            return world.refuse(id, format_args!("a body: {fault}"));
+        if let Some(fault) = body.validate() {
+            return world.warn_rejected(id, format_args!("a body: {fault}"));
         }
         if body.kind == BodyKind::Static {
             (body.velocity, body.spin) = (Vec2::ZERO, 0.0);
         }
-        self.catch_up(world);
+        self.sync_dirty_bodies(world);
         let old = self.body(world, id);
         match old {
             Some(old) if old == body => return,
             // A kinematic body leaves the awake list when it halts.
             Some(old) if old.kind != body.kind || old.kind == BodyKind::Kinematic => {
-                self.bodies.stop(world, slot)
+                self.bodies.make_idle(world, slot)
             }
             Some(_) => {}
             None => self.bodies.insert(world, id, body),
@@ -71,47 +73,53 @@ impl PhysicsManager {
             world.set_has_body(slot, true);
         }
         self.bodies.wake(world, slot);
-        self.joints.wake_partners(world, &mut self.bodies, slot);
+        self.joints.wake_connected(world, &mut self.bodies, slot);
     }
 
     pub(crate) fn remove_body(&mut self, world: &mut World, id: ObjectId) {
-        self.catch_up(world);
+        self.sync_dirty_bodies(world);
         if self.bodies.get(world, id).is_some() {
-            self.forget(world, id.slot());
+            self.destroy_body(world, id.slot());
             world.set_has_body(id.slot(), false);
         }
     }
 
     pub(crate) fn wake(&mut self, world: &mut World, id: ObjectId) {
-        self.catch_up(world);
+        self.sync_dirty_bodies(world);
         if self.bodies.get(world, id).is_some() {
             self.bodies.wake(world, id.slot());
         }
     }
 
     /// Pushes a dynamic body. A push of nothing does not wake it.
-    pub(crate) fn push(&mut self, world: &mut World, id: ObjectId, push: Push) {
-        if !(are_sane(push.linear) && is_sane(push.angular) && push.at.is_none_or(are_sane)) {
-            return world.refuse(id, format_args!("a force or an impulse: {OUT_OF_RANGE}"));
+    pub(crate) fn apply_force(&mut self, world: &mut World, id: ObjectId, push: BodyForce) {
+        if !(vec_in_range(push.linear)
+            && is_in_range(push.angular)
+            && push.point.is_none_or(vec_in_range))
+        {
+            return world.warn_rejected(id, format_args!("a force or an impulse: {OUT_OF_RANGE}"));
         }
         let dynamic = self.bodies.get(world, id).is_some_and(|record| record.is_dynamic());
         // A force would add up for as long as the body is dormant.
-        let heeds = if push.lasting { world.is_lively(id) } else { world.is_enabled(id) };
+        let heeds = if push.continuous { world.is_active(id) } else { world.is_enabled(id) };
         if !dynamic || !heeds || push.linear == Vec2::ZERO && push.angular == 0.0 {
             return;
         }
         self.wake(world, id);
         let record = &mut self.bodies.records[id.slot()];
         let angular = push.angular
-            + push.at.map_or(0.0, |at| (at - record.center(world)).perp_dot(push.linear));
+            + push.point.map_or(0.0, |at| (at - record.world_center(world)).perp_dot(push.linear));
         let (inverse_mass, inverse_inertia) = record.inverse_mass();
         let (velocity, spin) = (
             record.body.velocity + push.linear * inverse_mass,
             record.body.spin + angular * inverse_inertia,
         );
-        if !(are_sane(velocity) && is_sane(spin)) {
-            world.refuse(id, format_args!("a force or an impulse, as too great for its mass"));
-        } else if push.lasting {
+        if !(vec_in_range(velocity) && is_in_range(spin)) {
+            world.warn_rejected(
+                id,
+                format_args!("a force or an impulse, as too great for its mass"),
+            );
+        } else if push.continuous {
             (record.force, record.torque) = (record.force + push.linear, record.torque + angular);
         } else {
             (record.body.velocity, record.body.spin) = (velocity, spin);
@@ -126,20 +134,20 @@ impl PhysicsManager {
     ) -> Result<JointId> {
         let [a, b] = objects;
         let refusal = |why| Error::Invalid(format!("cannot join {a} and {b}: {why}"));
-        if let Some(fault) = joint.fault().or((a == b).then_some("they are one object")) {
+        if let Some(fault) = joint.validate().or((a == b).then_some("they are one object")) {
             return Err(refusal(fault));
         }
         let mut rotations = [0.0; 2];
         for (side, object) in objects.into_iter().enumerate() {
-            let pose =
-                world.pose(world.slot_of(object).ok_or_else(|| refusal("one has been destroyed"))?);
+            let pose = world
+                .transform(world.slot_of(object).ok_or_else(|| refusal("one has been destroyed"))?);
             joint.anchors[side] = pose
                 .to_local(joint.anchors[side])
-                .filter(|&anchor| are_sane(anchor))
+                .filter(|&anchor| vec_in_range(anchor))
                 .ok_or_else(|| refusal("one has a scale of zero, or too near it"))?;
             rotations[side] = pose.rotation;
         }
-        self.catch_up(world);
+        self.sync_dirty_bodies(world);
         for object in objects {
             if self.body(world, object).is_none() {
                 self.set_body(world, object, Body::new(BodyKind::Static));
@@ -148,14 +156,14 @@ impl PhysicsManager {
         let record = JointRecord {
             objects,
             joint,
-            rest_angle: rotations[1] - rotations[0],
+            reference_angle: rotations[1] - rotations[0],
             impulses: Default::default(),
         };
         Ok(self.joints.insert(world, &mut self.bodies, record))
     }
 
     pub(crate) fn remove_joint(&mut self, world: &mut World, id: JointId) {
-        self.catch_up(world);
+        self.sync_dirty_bodies(world);
         self.joints.remove(world, &mut self.bodies, id);
     }
 
@@ -172,13 +180,13 @@ impl PhysicsManager {
         id: JointId,
         edit: impl FnOnce(Joint) -> Joint,
     ) {
-        self.catch_up(world);
+        self.sync_dirty_bodies(world);
         let Some(record) = self.joints.records.get_mut(&id) else { return };
         let (joint, [a, b]) = (edit(record.joint), record.objects);
-        if let Some(fault) = joint.fault() {
-            world.refuse(b, format_args!("a change to its joint with {a}: {fault}"));
+        if let Some(fault) = joint.validate() {
+            world.warn_rejected(b, format_args!("a change to its joint with {a}: {fault}"));
         } else if std::mem::replace(&mut record.joint.kind, joint.kind) != joint.kind {
-            self.joints.wake_partners(world, &mut self.bodies, a.slot());
+            self.joints.wake_connected(world, &mut self.bodies, a.slot());
         }
     }
 }

@@ -2,29 +2,29 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::SLOP;
-use super::bodies::{Bodies, Record, State};
-use super::events::Events;
-use super::seams::{PARALLEL, Touch, hide_seams};
+use super::LINEAR_SLOP;
+use super::bodies::{BodyRecord, BodySet, SleepState};
+use super::events::ContactEvents;
+use super::seams::{PARALLEL_COSINE, SurfaceContact, mark_ghost_contacts};
 use crate::base::cloning::clone_in_place;
 use crate::base::collections::sort_pairs;
-use crate::base::math::{Manifold, Placed, Vec2};
+use crate::base::math::{Manifold, Vec2, WorldConvex};
 use crate::quadtree::Lane;
-use crate::world::{CONTACT_MARGIN, Role, Traits, World};
+use crate::world::{CONTACT_MARGIN, ShapeDef, ShapeRole, World};
 
 /// A surface is a one-way platform's top if its normal rises at least this steeply.
-pub(super) const ONE_WAY_TOP: f32 = -0.5;
+pub(super) const ONE_WAY_MAX_NORMAL_Y: f32 = -0.5;
 
 /// What the solver is to do about a contact.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Duty {
+pub(super) enum ContactResponse {
     Solve,
     /// Nothing: it is a sensor's.
-    Report,
+    Sensor,
     /// Nothing, in this step: it is a hidden corner, or no awake body has a part in it.
     Skip,
     /// Nothing, for as long as it lasts: a body is passing through a one-way platform.
-    Pass,
+    PassThrough,
 }
 
 /// Two parts within the contact margin of each other.
@@ -38,65 +38,65 @@ pub(super) struct Contact {
     /// The whole step's, along the normal.
     pub(super) total_impulse: f32,
     /// For each side, its place among the awake bodies plus one, or 0.
-    pub(super) bodies: [u32; 2],
+    pub(super) solver_indices: [u32; 2],
     pub(super) dynamic: [bool; 2],
     pub(super) friction: f32,
     pub(super) restitution: f32,
-    pub(super) duty: Duty,
+    pub(super) response: ContactResponse,
     /// Whether its beginning has been reported.
     touching: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Contacts {
+pub(super) struct ContactSet {
     /// Sorted by keys, which no broadphase has a say in.
     pub(super) active: Vec<Contact>,
     /// Contacts between two resting parts. They cost nothing until one of those is stirred.
-    dormant: BTreeMap<[u32; 2], Contact>,
+    sleeping: BTreeMap<[u32; 2], Contact>,
     /// The keys of those, the greater first.
-    dormant_reversed: BTreeSet<[u32; 2]>,
+    sleeping_reversed: BTreeSet<[u32; 2]>,
     /// Slots whose bodies must be awake.
     pub(super) to_wake: Vec<u32>,
-    earlier: Vec<Contact>,
-    unsorted: Vec<[u32; 2]>,
-    touches: Vec<Touch<(u32, u32)>>,
+    previous: Vec<Contact>,
+    sort_scratch: Vec<[u32; 2]>,
+    surfaces: Vec<SurfaceContact<(u32, u32)>>,
 }
 
-clone_in_place!(Contacts {
-    active, dormant, dormant_reversed, to_wake
+clone_in_place!(ContactSet {
+    active, sleeping, sleeping_reversed, to_wake
 } scratch {
-    earlier, unsorted, touches
+    previous, sort_scratch, surfaces
 });
 
 /// One part of a pair.
-struct Side<'a> {
+struct PairShape<'a> {
     key: u32,
     slot: u32,
-    traits: &'a Traits,
-    record: Option<&'a Record>,
+    def: &'a ShapeDef,
+    record: Option<&'a BodyRecord>,
 }
 
-impl<'a> Side<'a> {
+impl<'a> PairShape<'a> {
     #[inline]
-    fn of(world: &'a World, bodies: &'a Bodies, key: u32) -> Self {
-        let slot = world.parts.id(key).object.slot();
-        Self { key, slot, traits: &world.parts.part(key).traits, record: bodies.records.get(slot) }
+    fn of(world: &'a World, bodies: &'a BodySet, key: u32) -> Self {
+        let slot = world.shapes.id(key).object.slot();
+        Self { key, slot, def: &world.shapes.shape(key).def, record: bodies.records.get(slot) }
     }
 
     #[inline]
     fn is_dynamic(&self) -> bool {
-        self.record.is_some_and(Record::is_dynamic)
+        self.record.is_some_and(BodyRecord::is_dynamic)
     }
 
     #[inline]
-    fn lead(&self, dt: f32) -> Vec2 {
-        self.record.map_or(Vec2::ZERO, |record| record.lead(dt))
+    fn speculative_motion(&self, dt: f32) -> Vec2 {
+        self.record.map_or(Vec2::ZERO, |record| record.speculative_motion(dt))
     }
 
     #[inline]
     fn solver_index(&self) -> u32 {
         match self.record.map(|record| record.state) {
-            Some(State::Awake(index)) => index + 1,
+            Some(SleepState::Awake(index)) => index + 1,
             _ => 0,
         }
     }
@@ -105,23 +105,26 @@ impl<'a> Side<'a> {
 /// Whether two parts may touch at all: they are in each other's masks, and their objects are not
 /// the same, nor an ancestor and its descendant, nor joined.
 #[inline]
-pub(super) fn may_touch(world: &World, bodies: &Bodies, a: u32, b: u32) -> bool {
-    sides_may_touch(world, &Side::of(world, bodies, a), &Side::of(world, bodies, b))
+pub(super) fn should_collide(world: &World, bodies: &BodySet, a: u32, b: u32) -> bool {
+    pair_should_collide(world, &PairShape::of(world, bodies, a), &PairShape::of(world, bodies, b))
 }
 
 #[inline(always)]
-fn sides_may_touch(world: &World, a: &Side<'_>, b: &Side<'_>) -> bool {
+fn pair_should_collide(world: &World, a: &PairShape<'_>, b: &PairShape<'_>) -> bool {
     let joined = || {
         a.record.zip(b.record).is_some_and(|(a, b)| {
-            a.joints.iter().any(|joint| !joint.collides() && b.joints.contains(joint))
+            a.joints.iter().any(|joint| !joint.collide_connected() && b.joints.contains(joint))
         })
     };
-    a.slot != b.slot && a.traits.meets(b.traits) && !world.are_in_line(a.slot, b.slot) && !joined()
+    a.slot != b.slot
+        && a.def.masks_match(b.def)
+        && !world.is_ancestor_or_descendant(a.slot, b.slot)
+        && !joined()
 }
 
-impl Contacts {
+impl ContactSet {
     pub(super) fn is_empty(&self) -> bool {
-        self.active.is_empty() && self.dormant.is_empty()
+        self.active.is_empty() && self.sleeping.is_empty()
     }
 
     /// Brings the contacts up to date with `pairs`, and lists the bodies that this should wake.
@@ -129,21 +132,21 @@ impl Contacts {
     pub(super) fn update(
         &mut self,
         world: &World,
-        bodies: &Bodies,
+        bodies: &BodySet,
         pairs: &mut Vec<[u32; 2]>,
-        events: &mut Events,
+        events: &mut ContactEvents,
         dt: f32,
     ) {
-        self.revive(world);
-        sort_pairs(pairs, &mut self.unsorted, world.parts.key_count());
-        let mut earlier = std::mem::take(&mut self.earlier);
+        self.wake_sleeping(world);
+        sort_pairs(pairs, &mut self.sort_scratch, world.shapes.key_count());
+        let mut earlier = std::mem::take(&mut self.previous);
         std::mem::swap(&mut earlier, &mut self.active);
         let mut rest = &earlier[..];
         for &keys in pairs.iter() {
             while let [first, after @ ..] = rest
-                && order(first.keys) < order(keys)
+                && pair_key(first.keys) < pair_key(keys)
             {
-                self.lose(world, first, events);
+                self.sleep_or_destroy(world, first, events);
                 rest = after;
             }
             let before = rest.first().filter(|first| first.keys == keys);
@@ -151,46 +154,50 @@ impl Contacts {
             if self.collide(world, bodies, keys, before, dt).is_none()
                 && let Some(before) = before
             {
-                self.end(world, before, events);
+                self.destroy(world, before, events);
             }
         }
-        rest.iter().for_each(|lost| self.lose(world, lost, events));
+        rest.iter().for_each(|lost| self.sleep_or_destroy(world, lost, events));
         earlier.clear();
-        self.earlier = earlier;
+        self.previous = earlier;
     }
 
     /// Tells the solver to skip the contacts that dynamic bodies have with hidden corners.
-    pub(super) fn skip_seams(&mut self) {
+    pub(super) fn skip_ghost_contacts(&mut self) {
         for (contact, index) in self.active.iter().zip(0..) {
-            if contact.duty == Duty::Solve && contact.dynamic[0] != contact.dynamic[1] {
+            if contact.response == ContactResponse::Solve
+                && contact.dynamic[0] != contact.dynamic[1]
+            {
                 let manifold =
                     if contact.dynamic[1] { contact.manifold } else { contact.manifold.flipped() };
-                self.touches.push(Touch {
+                self.surfaces.push(SurfaceContact {
                     manifold,
-                    hidden: false,
+                    is_ghost: false,
                     tag: (contact.keys[usize::from(contact.dynamic[1])], index),
                 });
             }
         }
-        self.touches.sort_unstable_by_key(|touch| touch.tag);
-        self.touches
+        self.surfaces.sort_unstable_by_key(|touch| touch.tag);
+        self.surfaces
             .chunk_by_mut(|a, b| a.tag.0 == b.tag.0)
             .filter(|of_one| of_one.len() > 1)
-            .for_each(hide_seams);
-        for touch in self.touches.drain(..).filter(|touch| touch.hidden) {
+            .for_each(mark_ghost_contacts);
+        for touch in self.surfaces.drain(..).filter(|touch| touch.is_ghost) {
             let contact = &mut self.active[touch.tag.1 as usize];
-            (contact.duty, contact.impulses) = (Duty::Skip, [Vec2::ZERO; 2]);
+            (contact.response, contact.impulses) = (ContactResponse::Skip, [Vec2::ZERO; 2]);
         }
     }
 
     /// Reports the contacts that began, now that the solver has found their impulses.
-    pub(super) fn report_beginnings(&mut self, world: &World, events: &mut Events) {
-        for contact in
-            self.active.iter_mut().filter(|contact| !contact.touching && contact.duty != Duty::Pass)
+    pub(super) fn report_begin_events(&mut self, world: &World, events: &mut ContactEvents) {
+        for contact in self
+            .active
+            .iter_mut()
+            .filter(|contact| !contact.touching && contact.response != ContactResponse::PassThrough)
         {
-            if contact.total_impulse > 0.0 || contact.manifold.separation() <= SLOP {
+            if contact.total_impulse > 0.0 || contact.manifold.separation() <= LINEAR_SLOP {
                 contact.touching = true;
-                events.note(world, contact.keys, &contact.manifold, true, contact.total_impulse);
+                events.push(world, contact.keys, &contact.manifold, true, contact.total_impulse);
             }
         }
     }
@@ -200,64 +207,66 @@ impl Contacts {
     fn collide(
         &mut self,
         world: &World,
-        bodies: &Bodies,
+        bodies: &BodySet,
         keys: [u32; 2],
         before: Option<&Contact>,
         dt: f32,
     ) -> Option<()> {
-        let (a, b) = (Side::of(world, bodies, keys[0]), Side::of(world, bodies, keys[1]));
+        let (a, b) = (PairShape::of(world, bodies, keys[0]), PairShape::of(world, bodies, keys[1]));
         let (sensor, dynamic) = (
-            a.traits.role == Role::Sensor || b.traits.role == Role::Sensor,
+            a.def.role == ShapeRole::Sensor || b.def.role == ShapeRole::Sensor,
             [a.is_dynamic(), b.is_dynamic()],
         );
-        if !(sensor || dynamic[0] || dynamic[1]) || !sides_may_touch(world, &a, &b) {
+        if !(sensor || dynamic[0] || dynamic[1]) || !pair_should_collide(world, &a, &b) {
             return None;
         }
-        let (of_a, of_b) = (world.placed_part(a.key), world.placed_part(b.key));
+        let (of_a, of_b) = (world.world_shape(a.key), world.world_shape(b.key));
         let mut manifold = if sensor {
             of_a.manifold(&of_b, 0.0)?
         } else {
-            meeting(&of_a, &of_b, b.lead(dt) - a.lead(dt))?
+            speculative_manifold(&of_a, &of_b, b.speculative_motion(dt) - a.speculative_motion(dt))?
         };
         if dynamic[0] != dynamic[1] {
             // A box on tiles tilts by a hair. With its own normal, each join would brake it.
-            let side = if dynamic[0] { of_b } else { of_a }.nearest_side(manifold.normal);
-            manifold.normal =
-                side.filter(|side| side.dot(manifold.normal) > PARALLEL).unwrap_or(manifold.normal);
+            let side = if dynamic[0] { of_b } else { of_a }.nearest_face_normal(manifold.normal);
+            manifold.normal = side
+                .filter(|side| side.dot(manifold.normal) > PARALLEL_COSINE)
+                .unwrap_or(manifold.normal);
         }
         let indices = [a.solver_index(), b.solver_index()];
         let duty = if sensor {
-            Duty::Report
-        } else if passes_through(world, &a, &b, &manifold, before) {
-            Duty::Pass
+            ContactResponse::Sensor
+        } else if passes_through_one_way(world, &a, &b, &manifold, before) {
+            ContactResponse::PassThrough
         } else if dynamic == [true; 2] && indices[0] != 0 && indices[1] != 0 {
-            Duty::Solve
+            ContactResponse::Solve
         } else {
-            self.rouse(world, &a, &b);
-            self.rouse(world, &b, &a);
+            self.request_wake(world, &a, &b);
+            self.request_wake(world, &b, &a);
             if (0..2).any(|side| dynamic[side] && indices[side] != 0) {
-                Duty::Solve
+                ContactResponse::Solve
             } else {
-                Duty::Skip
+                ContactResponse::Skip
             }
         };
         self.active.push(Contact {
             keys,
             manifold,
-            impulses: before.map_or([Vec2::ZERO; 2], |before| carried_impulses(before, &manifold)),
+            impulses: before
+                .map_or([Vec2::ZERO; 2], |before| warm_start_impulses(before, &manifold)),
             total_impulse: 0.0,
-            bodies: indices,
+            solver_indices: indices,
             dynamic,
-            friction: (a.traits.friction * b.traits.friction).sqrt(),
-            restitution: a.traits.restitution.max(b.traits.restitution),
-            duty,
+            friction: (a.def.friction * b.def.friction).sqrt(),
+            restitution: a.def.restitution.max(b.def.restitution),
+            response: duty,
             touching: before.is_some_and(|before| before.touching),
         });
         Some(())
     }
 
     /// A dynamic body must be awake while an awake one, or anything that moves, is against it.
-    fn rouse(&mut self, world: &World, side: &Side<'_>, by: &Side<'_>) {
+    fn request_wake(&mut self, world: &World, side: &PairShape<'_>, by: &PairShape<'_>) {
         let busy = if by.is_dynamic() {
             by.solver_index() != 0 && side.solver_index() == 0
         } else {
@@ -269,98 +278,105 @@ impl Contacts {
     }
 
     /// Deals with a contact that the broadphase no longer lists.
-    fn lose(&mut self, world: &World, contact: &Contact, events: &mut Events) {
+    fn sleep_or_destroy(&mut self, world: &World, contact: &Contact, events: &mut ContactEvents) {
         let [a, b] = contact.keys;
-        if world.parts.is_settled(a) && world.parts.is_settled(b) {
-            self.dormant.insert([a, b], *contact);
-            self.dormant_reversed.insert([b, a]);
+        if world.shapes.is_unchanged(a) && world.shapes.is_unchanged(b) {
+            self.sleeping.insert([a, b], *contact);
+            self.sleeping_reversed.insert([b, a]);
         } else {
-            self.end(world, contact, events);
+            self.destroy(world, contact, events);
         }
     }
 
-    fn end(&mut self, world: &World, contact: &Contact, events: &mut Events) {
+    fn destroy(&mut self, world: &World, contact: &Contact, events: &mut ContactEvents) {
         if contact.touching {
-            events.note(world, contact.keys, &contact.manifold, false, 0.0);
+            events.push(world, contact.keys, &contact.manifold, false, 0.0);
         }
         // What slept on it may have lost its support.
-        if contact.touching && contact.duty != Duty::Report {
+        if contact.touching && contact.response != ContactResponse::Sensor {
             let resting = contact
                 .keys
                 .into_iter()
-                .filter(|&key| world.parts.lane(key) == Some(Lane::Resting));
-            self.to_wake.extend(resting.map(|key| world.parts.id(key).object.slot()));
+                .filter(|&key| world.shapes.lane(key) == Some(Lane::Resting));
+            self.to_wake.extend(resting.map(|key| world.shapes.id(key).object.slot()));
         }
     }
 
     /// Makes the dormant contacts of stirred parts active again.
-    fn revive(&mut self, world: &World) {
+    fn wake_sleeping(&mut self, world: &World) {
         let count = self.active.len();
-        for &key in world.parts.stirred() {
+        for &key in world.shapes.dirty() {
             let of_key = [key, 0]..=[key, u32::MAX];
             while let Some(keys) =
-                self.dormant.range(of_key.clone()).next().map(|(&keys, _)| keys).or_else(|| {
-                    self.dormant_reversed.range(of_key.clone()).next().map(|&[b, a]| [a, b])
+                self.sleeping.range(of_key.clone()).next().map(|(&keys, _)| keys).or_else(|| {
+                    self.sleeping_reversed.range(of_key.clone()).next().map(|&[b, a]| [a, b])
                 })
             {
-                self.dormant_reversed.remove(&[keys[1], keys[0]]);
-                self.active.extend(self.dormant.remove(&keys));
+                self.sleeping_reversed.remove(&[keys[1], keys[0]]);
+                self.active.extend(self.sleeping.remove(&keys));
             }
         }
         if self.active.len() > count {
-            self.active.sort_unstable_by_key(|contact| order(contact.keys));
+            self.active.sort_unstable_by_key(|contact| pair_key(contact.keys));
         }
     }
 }
 
 #[inline]
-fn order([a, b]: [u32; 2]) -> u64 {
+fn pair_key([a, b]: [u32; 2]) -> u64 {
     u64::from(a) << 32 | u64::from(b)
 }
 
 /// Where two solid shapes are within the margin, or will meet as `b` goes by `motion`.
 #[inline]
-fn meeting(a: &Placed<'_>, b: &Placed<'_>, motion: Vec2) -> Option<Manifold> {
+fn speculative_manifold(
+    a: &WorldConvex<'_>,
+    b: &WorldConvex<'_>,
+    motion: Vec2,
+) -> Option<Manifold> {
     let manifold = a.manifold(b, CONTACT_MARGIN + motion.length())?;
     let gap = manifold.separation() - CONTACT_MARGIN;
     // The solver takes a surface for a plane, and would stop what only passes near.
-    (gap <= 0.0 || gap < -motion.dot(manifold.normal) && a.hit_by(b, motion * 1.25).is_some())
+    (gap <= 0.0 || gap < -motion.dot(manifold.normal) && a.shape_cast(b, motion * 1.25).is_some())
         .then_some(manifold)
 }
 
 /// A contact with a one-way platform holds only if it starts on top, and no deeper than one step's
 /// approach can explain.
 #[inline]
-fn passes_through(
+fn passes_through_one_way(
     world: &World,
-    a: &Side<'_>,
-    b: &Side<'_>,
+    a: &PairShape<'_>,
+    b: &PairShape<'_>,
     manifold: &Manifold,
     before: Option<&Contact>,
 ) -> bool {
-    let (normal, sides) = match (a.traits.role, b.traits.role) {
-        (Role::OneWay, _) => (manifold.normal, [a, b]),
-        (_, Role::OneWay) => (-manifold.normal, [b, a]),
+    let (normal, sides) = match (a.def.role, b.def.role) {
+        (ShapeRole::OneWay, _) => (manifold.normal, [a, b]),
+        (_, ShapeRole::OneWay) => (-manifold.normal, [b, a]),
         _ => return false,
     };
     // What slides on from a neighbour meets its side first, and is still on top.
     let sunk = || {
-        let [platform, other] = sides.map(|side| world.placed_part(side.key).bounds());
+        let [platform, other] = sides.map(|side| world.world_shape(side.key).bounds());
         other.max.y - platform.min.y > CONTACT_MARGIN
     };
     if let Some(before) = before.filter(|before| {
-        before.touching || before.duty == Duty::Pass && manifold.separation() < 0.0 && sunk()
+        before.touching
+            || before.response == ContactResponse::PassThrough
+                && manifold.separation() < 0.0
+                && sunk()
     }) {
-        return before.duty == Duty::Pass;
+        return before.response == ContactResponse::PassThrough;
     }
-    let motion = |side: &Side<'_>| world.recent_motion(side.slot).unwrap_or_default();
+    let motion = |side: &PairShape<'_>| world.recent_motion(side.slot).unwrap_or_default();
     let approach = (motion(a) - motion(b)).dot(manifold.normal).max(0.0);
-    normal.y > ONE_WAY_TOP || manifold.separation() < -approach - CONTACT_MARGIN
+    normal.y > ONE_WAY_MAX_NORMAL_Y || manifold.separation() < -approach - CONTACT_MARGIN
 }
 
 /// Warm starting: each point takes the impulses of the one that was on the same features.
 #[inline]
-fn carried_impulses(before: &Contact, now: &Manifold) -> [Vec2; 2] {
+fn warm_start_impulses(before: &Contact, now: &Manifold) -> [Vec2; 2] {
     let mut carried = [Vec2::ZERO; 2];
     match (before.manifold.points(), now.points()) {
         ([_], [_]) => carried[0] = before.impulses[0],
@@ -368,7 +384,7 @@ fn carried_impulses(before: &Contact, now: &Manifold) -> [Vec2; 2] {
             for (impulse, point) in carried.iter_mut().zip(new) {
                 *impulse = old
                     .iter()
-                    .position(|old| old.feature == point.feature)
+                    .position(|old| old.feature_id == point.feature_id)
                     .map_or(Vec2::ZERO, |i| before.impulses[i]);
             }
         }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::cloning::clone_in_place;
 use crate::base::math::{IVec2, Manifold, Vec2};
-use crate::world::{ColliderId, ObjectId, Role, World};
+use crate::world::{ColliderId, ObjectId, ShapeRole, World};
 
 /// Two colliders began or ceased to touch. One of them is a sensor, or belongs to a dynamic body.
 ///
@@ -46,18 +46,18 @@ impl ContactEvent {
 }
 
 #[derive(Default)]
-pub(super) struct Events {
+pub(super) struct ContactEvents {
     /// The last step's.
     pub(super) list: Vec<ContactEvent>,
     /// For each two colliders that touch, how many of their parts do.
     touching: FxHashMap<(ColliderId, ColliderId), u32>,
 }
 
-clone_in_place!(Events { list, touching });
+clone_in_place!(ContactEvents { list, touching });
 
-impl Events {
+impl ContactEvents {
     /// Notes that two parts began or ceased to touch.
-    pub(super) fn note(
+    pub(super) fn push(
         &mut self,
         world: &World,
         keys: [u32; 2],
@@ -65,18 +65,18 @@ impl Events {
         began: bool,
         impulse: f32,
     ) {
-        let [a, b] = keys.map(|key| world.parts.id(key));
-        let sensor = keys.iter().any(|&key| world.parts.part(key).traits.role == Role::Sensor);
+        let [a, b] = keys.map(|key| world.shapes.id(key));
+        let sensor = keys.iter().any(|&key| world.shapes.shape(key).def.role == ShapeRole::Sensor);
         let event = ContactEvent {
             a,
             b,
             began,
             sensor,
-            point: manifold.middle(),
+            point: manifold.midpoint(),
             normal: manifold.normal,
             impulse,
             cell: [keys, [keys[1], keys[0]]].into_iter().find_map(|[tiles, other]| {
-                world.cell_of_part(tiles, || world.placed_part(other).position)
+                world.cell_of_shape(tiles, || world.world_shape(other).position)
             }),
         };
         self.list.push(if a < b { event } else { event.flipped() });
@@ -84,7 +84,7 @@ impl Events {
 
     /// Turns the parts' events into the colliders', in order. Beginnings count first, so that
     /// sliding from one part of a collider to the next is no event at all.
-    pub(super) fn finish(&mut self) {
+    pub(super) fn merge_by_collider(&mut self) {
         // Of one collider's parts, the hardest hit speaks for it. A stable sort would allocate.
         let place = |event: &ContactEvent| {
             [event.point, event.normal].map(|vector| vector.to_array().map(f32::to_bits))

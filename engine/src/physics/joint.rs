@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::math::{Vec2, are_sane, is_sane};
+use crate::base::math::{Vec2, is_in_range, vec_in_range};
 
 /// A handle to a joint. It goes stale when the joint is removed or either object is destroyed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -21,7 +21,7 @@ impl JointId {
         self.0 >> 1
     }
 
-    pub(super) fn collides(self) -> bool {
+    pub(super) fn collide_connected(self) -> bool {
         self.0 & 1 == 1
     }
 }
@@ -45,21 +45,22 @@ impl JointId {
 #[must_use]
 pub struct Joint {
     pub(super) anchors: [Vec2; 2],
-    pub(super) kind: Kind,
-    pub(super) collides: bool,
+    pub(super) kind: JointKind,
+    #[serde(rename = "collides")]
+    pub(super) collide_connected: bool,
     /// A setting was given that this kind of joint does not have.
     #[serde(skip)]
-    misused: bool,
+    has_wrong_setting: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Kind {
-    Distance { length: f32, give: Give },
+pub(super) enum JointKind {
+    Distance { length: f32, give: DistanceMode },
     Revolute { limits: Option<[f32; 2]>, speed: f32, max_torque: f32 },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Give {
+pub(super) enum DistanceMode {
     Rod,
     Rope,
     Spring { hertz: f32, damping: f32 },
@@ -68,30 +69,30 @@ pub(super) enum Give {
 impl Joint {
     /// Keeps the first object's point `a` and the second's point `b` as far apart as they are.
     pub fn rod(a: Vec2, b: Vec2) -> Self {
-        Self::distance(a, b, Give::Rod)
+        Self::distance(a, b, DistanceMode::Rod)
     }
 
     /// Keeps the two points no further apart than they are.
     pub fn rope(a: Vec2, b: Vec2) -> Self {
-        Self::distance(a, b, Give::Rope)
+        Self::distance(a, b, DistanceMode::Rope)
     }
 
     /// Pulls the two points back to the distance that they have, swinging `hertz` times a second
     /// whatever the masses. With a `damping` of 0 it swings on, and with 1 it does not overshoot.
     pub fn spring(a: Vec2, b: Vec2, hertz: f32, damping: f32) -> Self {
-        Self::distance(a, b, Give::Spring { hertz, damping })
+        Self::distance(a, b, DistanceMode::Spring { hertz, damping })
     }
 
     /// A hinge: both objects turn about `pivot`.
     pub fn hinge(pivot: Vec2) -> Self {
-        Self::new([pivot; 2], Kind::Revolute { limits: None, speed: 0.0, max_torque: 0.0 })
+        Self::new([pivot; 2], JointKind::Revolute { limits: None, speed: 0.0, max_torque: 0.0 })
     }
 
     /// Sets the length of a rod, rope or spring, in place of the distance between its points.
     pub fn length(mut self, new: f32) -> Self {
         match &mut self.kind {
-            Kind::Distance { length, .. } => *length = new,
-            Kind::Revolute { .. } => self.misused = true,
+            JointKind::Distance { length, .. } => *length = new,
+            JointKind::Revolute { .. } => self.has_wrong_setting = true,
         }
         self
     }
@@ -100,8 +101,8 @@ impl Joint {
     /// radians clockwise, within ±π.
     pub fn limits(mut self, angles: RangeInclusive<f32>) -> Self {
         match &mut self.kind {
-            Kind::Revolute { limits, .. } => *limits = Some([*angles.start(), *angles.end()]),
-            Kind::Distance { .. } => self.misused = true,
+            JointKind::Revolute { limits, .. } => *limits = Some([*angles.start(), *angles.end()]),
+            JointKind::Distance { .. } => self.has_wrong_setting = true,
         }
         self
     }
@@ -110,49 +111,51 @@ impl Joint {
     /// At a speed of 0 it is friction.
     pub fn motor(mut self, speed: f32, max_torque: f32) -> Self {
         match self.kind {
-            Kind::Revolute { limits, .. } => {
-                self.kind = Kind::Revolute { limits, speed, max_torque }
+            JointKind::Revolute { limits, .. } => {
+                self.kind = JointKind::Revolute { limits, speed, max_torque }
             }
-            Kind::Distance { .. } => self.misused = true,
+            JointKind::Distance { .. } => self.has_wrong_setting = true,
         }
         self
     }
 
     /// Lets the two objects collide with each other.
     pub fn colliding(self) -> Self {
-        Self { collides: true, ..self }
+        Self { collide_connected: true, ..self }
     }
 
-    fn distance(a: Vec2, b: Vec2, give: Give) -> Self {
-        Self::new([a, b], Kind::Distance { length: a.distance(b), give })
+    fn distance(a: Vec2, b: Vec2, give: DistanceMode) -> Self {
+        Self::new([a, b], JointKind::Distance { length: a.distance(b), give })
     }
 
-    fn new(anchors: [Vec2; 2], kind: Kind) -> Self {
-        Self { anchors, kind, collides: false, misused: false }
+    fn new(anchors: [Vec2; 2], kind: JointKind) -> Self {
+        Self { anchors, kind, collide_connected: false, has_wrong_setting: false }
     }
 
     /// What is wrong with it, if anything.
-    pub(super) fn fault(&self) -> Option<&'static str> {
-        let unsigned = |value: f32| is_sane(value) && value >= 0.0;
+    pub(super) fn validate(&self) -> Option<&'static str> {
+        let unsigned = |value: f32| is_in_range(value) && value >= 0.0;
         Some(match self.kind {
-            _ if self.misused => {
+            _ if self.has_wrong_setting => {
                 "only a hinge has limits and a motor, and only the others have a length"
             }
-            _ if !self.anchors.into_iter().all(are_sane) => "its anchors must be finite",
-            Kind::Distance { length, .. } if !unsigned(length) => {
+            _ if !self.anchors.into_iter().all(vec_in_range) => "its anchors must be finite",
+            JointKind::Distance { length, .. } if !unsigned(length) => {
                 "its length must be finite and not negative"
             }
-            Kind::Distance { give: Give::Spring { hertz, damping }, .. }
+            JointKind::Distance { give: DistanceMode::Spring { hertz, damping }, .. }
                 if !(unsigned(hertz) && hertz > 0.0 && unsigned(damping)) =>
             {
                 "a spring's frequency must be above zero, and its damping not negative"
             }
-            Kind::Revolute { limits: Some([low, high]), .. }
+            JointKind::Revolute { limits: Some([low, high]), .. }
                 if !(-PI <= low && low <= high && high <= PI) =>
             {
                 "its limits must be in order, and within ±π"
             }
-            Kind::Revolute { speed, max_torque, .. } if !(is_sane(speed) && max_torque >= 0.0) => {
+            JointKind::Revolute { speed, max_torque, .. }
+                if !(is_in_range(speed) && max_torque >= 0.0) =>
+            {
                 "its motor's speed must be finite, and its torque not negative"
             }
             _ => return None,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::bodies::Bodies;
+use super::bodies::BodySet;
 use super::{Joint, JointId};
 use crate::base::math::Vec2;
 use crate::world::{ObjectId, World};
@@ -25,27 +25,28 @@ pub(super) struct JointRecord {
     /// With each anchor in its own object's space.
     pub(super) joint: Joint,
     /// The second object's rotation less the first's, when they were joined.
-    pub(super) rest_angle: f32,
+    #[serde(rename = "rest_angle")]
+    pub(super) reference_angle: f32,
     #[serde(skip)]
     pub(super) impulses: JointImpulses,
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Joints {
+pub(super) struct JointSet {
     pub(super) records: BTreeMap<JointId, JointRecord>,
-    pub(super) made: u64,
+    pub(super) last_serial: u64,
 }
 
-impl Joints {
+impl JointSet {
     /// Adds a joint between two objects that have bodies.
     pub(super) fn insert(
         &mut self,
         world: &mut World,
-        bodies: &mut Bodies,
+        bodies: &mut BodySet,
         record: JointRecord,
     ) -> JointId {
-        self.made += 1;
-        let id = JointId::new(self.made, record.joint.collides);
+        self.last_serial += 1;
+        let id = JointId::new(self.last_serial, record.joint.collide_connected);
         for object in record.objects {
             bodies.records[object.slot()].joints.push(id);
             bodies.wake(world, object.slot());
@@ -54,7 +55,7 @@ impl Joints {
         id
     }
 
-    pub(super) fn remove(&mut self, world: &mut World, bodies: &mut Bodies, id: JointId) {
+    pub(super) fn remove(&mut self, world: &mut World, bodies: &mut BodySet, id: JointId) {
         for object in self.records.remove(&id).into_iter().flat_map(|record| record.objects) {
             if let Some(record) = bodies.records.get_mut(object.slot()) {
                 record.joints.retain(|&other| other != id);
@@ -64,7 +65,7 @@ impl Joints {
     }
 
     /// Wakes both ends of each of a body's joints.
-    pub(super) fn wake_partners(&self, world: &mut World, bodies: &mut Bodies, slot: u32) {
+    pub(super) fn wake_connected(&self, world: &mut World, bodies: &mut BodySet, slot: u32) {
         for index in 0..bodies.records[slot].joints.len() {
             for object in self.records[&bodies.records[slot].joints[index]].objects {
                 bodies.wake(world, object.slot());

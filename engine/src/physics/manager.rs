@@ -4,25 +4,25 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::bodies::{Bodies, Mass, Record};
-use super::contacts::{Contacts, Duty};
-use super::continuous::{free_share, is_fast};
-use super::crowd::Crowd;
-use super::events::{ContactEvent, Events};
-use super::islands::{Islands, SLOW};
-use super::joints::Joints;
-use super::pairs::PairList;
-use super::solver::{Outcome, Problem, Solver};
+use super::bodies::{BodyRecord, BodySet, MassData};
+use super::contacts::{ContactResponse, ContactSet};
+use super::continuous::{is_fast, time_of_impact};
+use super::crowd::CrowdSolver;
+use super::events::{ContactEvent, ContactEvents};
+use super::islands::{IslandBuilder, SLEEP_THRESHOLD};
+use super::joints::JointSet;
+use super::pairs::ColliderPairs;
+use super::solver::{SolvedBody, Solver, StepContext};
 use super::{Broadphase, mover};
 use crate::base::cloning::clone_in_place;
 use crate::base::hash::StableHasher;
 use crate::base::macros::opaque_debug;
-use crate::base::math::{Vec2, are_sane, direction, is_sane, vec2, wrapped};
+use crate::base::math::{Vec2, direction, is_in_range, vec_in_range, vec2, wrap_angle};
 use crate::quadtree::{Lane, PairSearch};
-use crate::world::{ColliderId, Role, World};
+use crate::world::{ColliderId, ShapeRole, World};
 
 /// Islands are looked for once in this many steps.
-const ISLANDS_EVERY: u64 = 8;
+const ISLAND_INTERVAL: u64 = 8;
 
 /// Moves the bodies and finds their contacts, through the same quadtree that culls the sprites.
 ///
@@ -30,31 +30,31 @@ const ISLANDS_EVERY: u64 = 8;
 pub struct PhysicsManager {
     pub(super) gravity: Vec2,
     pub(crate) precision: u32,
-    pub(super) bodies: Bodies,
-    pub(super) joints: Joints,
-    contacts: Contacts,
-    events: Events,
+    pub(super) bodies: BodySet,
+    pub(super) joints: JointSet,
+    contacts: ContactSet,
+    events: ContactEvents,
     solver: Solver,
-    islands: Islands,
-    crowd: Crowd,
-    pair_list: PairList,
-    search: PairSearch,
+    islands: IslandBuilder,
+    crowd: CrowdSolver,
+    collider_pairs: ColliderPairs,
+    pair_search: PairSearch,
     pairs: Vec<[u32; 2]>,
     pair_count: usize,
     /// Places among the awake bodies of those that are swept after the rest have moved.
-    fast: Vec<usize>,
+    fast_bodies: Vec<usize>,
     steps: u64,
     /// Time spent here. It is only ever reported.
-    pub(crate) spent: Duration,
+    pub(crate) time_spent: Duration,
 }
 
 opaque_debug!(PhysicsManager);
 
 clone_in_place!(PhysicsManager {
-    gravity, precision, bodies, joints, contacts, events, solver, crowd, pair_list, pair_count,
+    gravity, precision, bodies, joints, contacts, events, solver, crowd, collider_pairs, pair_count,
     steps
 } scratch {
-    islands, search, pairs, fast, spent
+    islands, pair_search, pairs, fast_bodies, time_spent
 });
 
 impl PhysicsManager {
@@ -62,20 +62,20 @@ impl PhysicsManager {
         Self {
             gravity: vec2(0.0, 980.0),
             precision: 1,
-            bodies: Bodies::default(),
-            joints: Joints::default(),
-            contacts: Contacts::default(),
-            events: Events::default(),
+            bodies: BodySet::default(),
+            joints: JointSet::default(),
+            contacts: ContactSet::default(),
+            events: ContactEvents::default(),
             solver: Solver::default(),
-            islands: Islands::default(),
-            crowd: Crowd::default(),
-            pair_list: PairList::default(),
-            search: PairSearch::default(),
+            islands: IslandBuilder::default(),
+            crowd: CrowdSolver::default(),
+            collider_pairs: ColliderPairs::default(),
+            pair_search: PairSearch::default(),
             pairs: Vec::new(),
             pair_count: 0,
-            fast: Vec::new(),
+            fast_bodies: Vec::new(),
             steps: 0,
-            spent: Duration::ZERO,
+            time_spent: Duration::ZERO,
         }
     }
 
@@ -95,8 +95,8 @@ impl PhysicsManager {
     }
 
     /// Goes on numbering joints where `other` has got to, so that no id means one in both.
-    pub(crate) fn follow_on_from(&mut self, other: &Self) {
-        self.joints.made = self.joints.made.max(other.joints.made);
+    pub(crate) fn continue_ids_from(&mut self, other: &Self) {
+        self.joints.last_serial = self.joints.last_serial.max(other.joints.last_serial);
     }
 
     pub(crate) fn events(&self) -> &[ContactEvent] {
@@ -113,9 +113,9 @@ impl PhysicsManager {
         let start = Instant::now();
         let pairs = {
             puffin::profile_scope!("broadphase");
-            self.pair_list.find(world, broadphase)
+            self.collider_pairs.find(world, broadphase)
         };
-        self.spent += start.elapsed();
+        self.time_spent += start.elapsed();
         self.pair_count = pairs.inspect(|&[a, b]| visit(a, b)).count();
     }
 
@@ -124,23 +124,23 @@ impl PhysicsManager {
         if dt == 0.0 {
             return;
         }
-        self.catch_up(world);
+        self.sync_dirty_bodies(world);
         let any_bodies = !self.bodies.records.slots().is_empty();
         if !any_bodies
-            && world.parts.sensors + world.parts.discs.count == 0
+            && world.shapes.sensor_count + world.shapes.crowd.count == 0
             && self.contacts.is_empty()
         {
-            world.parts.acknowledge();
-            self.crowd.forget();
+            world.shapes.clear_dirty();
+            self.crowd.clear();
             return mover::carry_riders(world, &self.bodies);
         }
         puffin::profile_scope!("physics");
-        let (start, upkeep) = (Instant::now(), world.index.upkeep);
+        let (start, upkeep) = (Instant::now(), world.index.update_time);
         self.steps += 1;
         self.collide(world, broadphase, dt);
         let (bodies, contacts, joints) =
             (&self.bodies, &mut self.contacts.active[..], &mut self.joints);
-        self.solver.solve(Problem {
+        self.solver.solve(StepContext {
             world,
             bodies,
             contacts,
@@ -149,37 +149,40 @@ impl PhysicsManager {
             dt,
             precision: self.precision,
         });
-        self.contacts.report_beginnings(world, &mut self.events);
-        self.events.finish();
-        world.parts.acknowledge();
-        self.move_bodies(world, dt);
-        if self.steps.is_multiple_of(ISLANDS_EVERY) {
-            let touching =
-                self.contacts.active.iter().filter(|contact| contact.duty == Duty::Solve);
-            self.islands.sleep(
+        self.contacts.report_begin_events(world, &mut self.events);
+        self.events.merge_by_collider();
+        world.shapes.clear_dirty();
+        self.finalize_bodies(world, dt);
+        if self.steps.is_multiple_of(ISLAND_INTERVAL) {
+            let touching = self
+                .contacts
+                .active
+                .iter()
+                .filter(|contact| contact.response == ContactResponse::Solve);
+            self.islands.sleep_resting_islands(
                 world,
                 &mut self.bodies,
-                touching.map(|contact| contact.bodies).chain(self.solver.joined()),
+                touching.map(|contact| contact.solver_indices).chain(self.solver.joint_links()),
             );
         }
         self.crowd.separate(world);
         mover::carry_riders(world, &self.bodies);
-        self.spent += start.elapsed().saturating_sub(world.index.upkeep - upkeep);
+        self.time_spent += start.elapsed().saturating_sub(world.index.update_time - upkeep);
     }
 
     /// Lists the points of contact for the debug overlay, or with `shown` false, none.
-    pub(crate) fn mark_contacts(&self, world: &mut World, shown: bool) {
-        world.contact_marks.clear();
+    pub(crate) fn write_debug_contacts(&self, world: &mut World, shown: bool) {
+        world.debug_contacts.clear();
         for manifold in self
             .contacts
             .active
             .iter()
             .take_while(|_| shown)
-            .filter(|contact| contact.duty == Duty::Solve)
+            .filter(|contact| contact.response == ContactResponse::Solve)
             .map(|contact| &contact.manifold)
         {
             world
-                .contact_marks
+                .debug_contacts
                 .extend(manifold.points().iter().map(|at| [at.point, manifold.normal]));
         }
     }
@@ -189,40 +192,40 @@ impl PhysicsManager {
     }
 
     /// Takes in what the game has done to objects that have bodies.
-    pub(super) fn catch_up(&mut self, world: &mut World) {
-        while let Some(id) = world.pop_disturbed() {
+    pub(super) fn sync_dirty_bodies(&mut self, world: &mut World) {
+        while let Some(id) = world.pop_dirty_body() {
             let slot = id.slot();
             if self.bodies.records.get(slot).is_none_or(|record| record.id != id) {
                 continue;
             }
-            self.joints.wake_partners(world, &mut self.bodies, slot);
+            self.joints.wake_connected(world, &mut self.bodies, slot);
             if world.slot_of(id).is_none() {
-                self.forget(world, slot);
+                self.destroy_body(world, slot);
                 continue;
             }
-            self.bodies.records[slot].mass = Mass::of(world, slot);
-            if world.is_lively(id) {
+            self.bodies.records[slot].mass = MassData::compute(world, slot);
+            if world.is_active(id) {
                 self.bodies.wake(world, slot);
             } else {
-                self.bodies.stop(world, slot);
+                self.bodies.make_idle(world, slot);
                 world.set_awake(slot, false);
             }
         }
     }
 
     /// Drops a body and its joints.
-    pub(super) fn forget(&mut self, world: &mut World, slot: u32) {
+    pub(super) fn destroy_body(&mut self, world: &mut World, slot: u32) {
         for joint in std::mem::take(&mut self.bodies.records[slot].joints) {
             self.joints.remove(world, &mut self.bodies, joint);
         }
-        self.bodies.stop(world, slot);
+        self.bodies.make_idle(world, slot);
         self.bodies.records.remove(slot);
     }
 
     /// Finds the contacts. An island that this wakes needs its own in the same step, so it repeats.
     fn collide(&mut self, world: &mut World, broadphase: Broadphase, dt: f32) {
         loop {
-            self.find_candidates(world, broadphase);
+            self.update_pairs(world, broadphase);
             puffin::profile_scope!("narrowphase");
             self.contacts.update(world, &self.bodies, &mut self.pairs, &mut self.events, dt);
             let woken = self
@@ -232,28 +235,29 @@ impl PhysicsManager {
                 .filter(|&slot| self.bodies.wake(world, slot))
                 .count();
             if woken == 0 {
-                return self.contacts.skip_seams();
+                return self.contacts.skip_ghost_contacts();
             }
         }
     }
 
     /// Keeps the pairs that can make a contact, and hands the crowd its own.
-    fn find_candidates(&mut self, world: &World, broadphase: Broadphase) {
+    fn update_pairs(&mut self, world: &World, broadphase: Broadphase) {
         puffin::profile_scope!("broadphase");
         self.pairs.clear();
-        broadphase.moving_pairs(world, &mut self.search, &mut self.pairs);
+        broadphase.moving_pairs(world, &mut self.pair_search, &mut self.pairs);
         self.pair_count = self.pairs.len();
         broadphase.resting_pairs_of(
             world,
-            world.parts.stirred(),
-            |key| !world.parts.is_settled(key),
+            world.shapes.dirty(),
+            |key| !world.shapes.is_unchanged(key),
             &mut self.pairs,
         );
         self.crowd.take_pairs(world, &self.bodies, &mut self.pairs);
-        let (parts, bodies) = (&world.parts, &self.bodies);
-        let is_sensor = |key| parts.part(key).traits.role == Role::Sensor;
-        let dynamic =
-            |key| bodies.records.get(parts.id(key).object.slot()).is_some_and(Record::is_dynamic);
+        let (parts, bodies) = (&world.shapes, &self.bodies);
+        let is_sensor = |key| parts.shape(key).def.role == ShapeRole::Sensor;
+        let dynamic = |key| {
+            bodies.records.get(parts.id(key).object.slot()).is_some_and(BodyRecord::is_dynamic)
+        };
         self.pairs.retain(|&[a, b]| {
             parts.lane(a) == Some(Lane::Bodies)
                 || [a, b].into_iter().any(|key| is_sensor(key) || dynamic(key))
@@ -261,62 +265,76 @@ impl PhysicsManager {
     }
 
     /// Writes the solver's results to the world.
-    fn move_bodies(&mut self, world: &mut World, dt: f32) {
+    fn finalize_bodies(&mut self, world: &mut World, dt: f32) {
         puffin::profile_scope!("move bodies");
         for place in 0..self.bodies.awake.len() {
-            let (record, outcome) =
-                (&mut self.bodies.records[self.bodies.awake[place]], self.solver.outcome(place));
+            let (record, outcome) = (
+                &mut self.bodies.records[self.bodies.awake[place]],
+                self.solver.solved_body(place),
+            );
             (record.force, record.torque) = (Vec2::ZERO, 0.0);
-            let Outcome { center, shift, turn, velocity, spin } = outcome;
-            if !(are_sane(center + shift) && are_sane(velocity) && is_sane(turn) && is_sane(spin)) {
+            let SolvedBody { center, translation: shift, rotation: turn, velocity, spin } = outcome;
+            if !(vec_in_range(center + shift)
+                && vec_in_range(velocity)
+                && is_in_range(turn)
+                && is_in_range(spin))
+            {
                 (record.body.velocity, record.body.spin) = (Vec2::ZERO, 0.0);
-                world.refuse(record.id, format_args!("the motion that physics found for it, which is out of range; it was stopped"));
+                world.warn_rejected(record.id, format_args!("the motion that physics found for it, which is out of range; it was stopped"));
                 continue;
             }
             (record.body.velocity, record.body.spin) = (velocity, spin);
 
             let under = |most: f32, linear: Vec2, angular: f32| {
-                linear.length() + angular.abs() * record.mass.reach < most
+                linear.length() + angular.abs() * record.mass.max_extent < most
             };
             // Being pushed out of an overlap moves a body without giving it speed.
             let slow = record.body.can_sleep
-                && under(SLOW, velocity, spin)
-                && under(2.0 * SLOW * dt, shift, turn);
-            record.slow_for = if slow { record.slow_for + dt } else { 0.0 };
+                && under(SLEEP_THRESHOLD, velocity, spin)
+                && under(2.0 * SLEEP_THRESHOLD * dt, shift, turn);
+            record.sleep_time = if slow { record.sleep_time + dt } else { 0.0 };
             match is_fast(record, shift) {
-                true => self.fast.push(place),
-                false => put(world, record, &outcome, 1.0, dt),
+                true => self.fast_bodies.push(place),
+                false => write_transform(world, record, &outcome, 1.0, dt),
             }
         }
         let record = |place: usize| &self.bodies.records[self.bodies.awake[place]];
         for bullets in [false, true] {
-            for &place in self.fast.iter().filter(|&&place| record(place).body.bullet == bullets) {
-                let outcome = self.solver.outcome(place);
-                let share = free_share(world, &self.bodies, record(place), outcome.shift);
-                put(world, record(place), &outcome, share, dt);
+            for &place in
+                self.fast_bodies.iter().filter(|&&place| record(place).body.bullet == bullets)
+            {
+                let outcome = self.solver.solved_body(place);
+                let share = time_of_impact(world, &self.bodies, record(place), outcome.translation);
+                write_transform(world, record(place), &outcome, share, dt);
             }
         }
-        self.fast.clear();
+        self.fast_bodies.clear();
     }
 }
 
 /// Moves a body's object by `share` of what the solver found.
 #[inline(always)]
-fn put(world: &mut World, record: &Record, outcome: &Outcome, share: f32, dt: f32) {
+fn write_transform(
+    world: &mut World,
+    record: &BodyRecord,
+    outcome: &SolvedBody,
+    share: f32,
+    dt: f32,
+) {
     let slot = record.id.slot();
-    let rotation = match (world.pose(slot).rotation, outcome.turn) {
+    let rotation = match (world.transform(slot).rotation, outcome.rotation) {
         (rotation, 0.0) => rotation,
-        (rotation, turn) => wrapped(rotation + turn * share),
+        (rotation, turn) => wrap_angle(rotation + turn * share),
     };
-    let offset = if record.mass.center == Vec2::ZERO {
+    let offset = if record.mass.local_center == Vec2::ZERO {
         Vec2::ZERO
     } else {
-        direction(rotation).rotate(record.mass.center)
+        direction(rotation).rotate(record.mass.local_center)
     };
-    world.place_body(
+    world.set_body_transform(
         slot,
-        outcome.center + outcome.shift * share - offset,
+        outcome.center + outcome.translation * share - offset,
         rotation,
-        record.lead(dt),
+        record.speculative_motion(dt),
     );
 }

@@ -25,7 +25,7 @@ mod walker;
 
 pub use body::{Body, BodyKind};
 pub use broadphase::Broadphase;
-pub(crate) use commands::Push;
+pub(crate) use commands::BodyForce;
 pub use events::ContactEvent;
 pub use joint::{Joint, JointId};
 pub use manager::PhysicsManager;
@@ -35,6 +35,6 @@ pub use queries::{Area, Filter, Hit};
 pub(crate) use queries::{cast, cast_all, nearest, overlapping, touching};
 
 /// An overlap or a gap of this many pixels counts as just touching.
-const SLOP: f32 = 0.1;
-pub(crate) use outlook::{Gaze, Outlook};
+const LINEAR_SLOP: f32 = 0.1;
+pub(crate) use outlook::{ViewCone, VisibilityQuery};
 pub(crate) use stored::StoredPhysics;

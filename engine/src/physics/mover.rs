@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::bodies::{Bodies, Mass};
-use super::walker::{SINK, Walker};
-use super::{Hit, PhysicsManager, Push};
+use super::bodies::{BodySet, MassData};
+use super::walker::{CharacterSweep, DROP_THROUGH_DEPTH};
+use super::{BodyForce, Hit, PhysicsManager};
 use crate::base::macros::setters;
-use crate::base::math::{Vec2, are_sane, direction, vec2};
+use crate::base::math::{Vec2, direction, vec_in_range, vec2};
 use crate::world::{ColliderId, OUT_OF_RANGE, ObjectId, World};
 
 /// The seconds in which a mover gives its own speed to all that its strength can push.
@@ -44,15 +44,16 @@ pub struct Mover {
     pub strength: f32,
     /// Makes everything a wall to slide along, for a game seen from above.
     pub top_down: bool,
-    footing: Option<Footing>,
+    #[serde(rename = "footing")]
+    ground_contact: Option<GroundContact>,
     /// Set until its next move, and the platform that it is falling through after that.
     wants_drop: bool,
-    dropping: Option<Footing>,
+    dropping: Option<GroundContact>,
 }
 
 /// What a mover stands on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Footing {
+struct GroundContact {
     ground: ObjectId,
     /// A point under its feet: in the ground's own space, and in the world when last seen.
     local: Vec2,
@@ -69,7 +70,7 @@ impl Default for Mover {
             floor_snap: 4.0,
             strength: 1.0,
             top_down: false,
-            footing: None,
+            ground_contact: None,
             wants_drop: false,
             dropping: None,
         }
@@ -87,14 +88,14 @@ impl Mover {
 
     /// Lets it fall through the one-way platform that it stands on, from its next move on.
     pub(crate) fn drop_through(&mut self) {
-        self.wants_drop = self.footing.is_some();
+        self.wants_drop = self.ground_contact.is_some();
     }
 
     pub(super) fn drops_through(&self, object: ObjectId) -> bool {
         self.dropping.is_some_and(|platform| platform.ground == object)
     }
 
-    fn is_sound(&self) -> bool {
+    fn is_valid(&self) -> bool {
         (0.0..1.55).contains(&self.max_slope)
             && [self.step_height, self.floor_snap, self.strength]
                 .iter()
@@ -102,7 +103,7 @@ impl Mover {
     }
 
     /// A normal belongs to a floor if its y is no more than this.
-    pub(super) fn floor_limit(&self) -> f32 {
+    pub(super) fn max_floor_normal_y(&self) -> f32 {
         1e-4 - direction(self.max_slope).x
     }
 }
@@ -148,50 +149,53 @@ pub(crate) fn move_and_slide(
     dt: f32,
 ) -> Motion {
     let mut mover = world.component::<Mover>(id).cloned().unwrap_or_default();
-    if !are_sane(velocity) {
-        world.refuse(id, format_args!("the velocity {velocity}: {OUT_OF_RANGE}"));
-    } else if !mover.is_sound() {
-        world.refuse(
+    if !vec_in_range(velocity) {
+        world.warn_rejected(id, format_args!("the velocity {velocity}: {OUT_OF_RANGE}"));
+    } else if !mover.is_valid() {
+        world.warn_rejected(
             id,
             format_args!(
                 "to move: a mover's slope must be under 89 degrees, and no setting negative"
             ),
         );
     } else if world.is_enabled(id) {
-        physics.catch_up(world);
-        ride(world, &physics.bodies, id, &mut mover);
-        let drops = std::mem::take(&mut mover.wants_drop) && mover.footing.is_some();
+        physics.sync_dirty_bodies(world);
+        follow_ground(world, &physics.bodies, id, &mut mover);
+        let drops = std::mem::take(&mut mover.wants_drop) && mover.ground_contact.is_some();
         // A lift can go down faster than a fall begins, so it stays open until the feet are through.
-        let above = |platform: &Footing| {
+        let above = |platform: &GroundContact| {
             let top = world
                 .slot_of(platform.ground)
-                .map(|slot| world.pose(slot).to_world(platform.local).y);
+                .map(|slot| world.transform(slot).to_world(platform.local).y);
             top.is_some_and(|top| {
-                Walker::new(world, &physics.bodies, id, &mover).feet() < top + SINK / 2.0
+                CharacterSweep::new(world, &physics.bodies, id, &mover).feet_y()
+                    < top + DROP_THROUGH_DEPTH / 2.0
             })
         };
-        mover.dropping = if drops { mover.footing.take() } else { mover.dropping.filter(above) };
-        let mut walker = Walker::new(world, &physics.bodies, id, &mover);
+        mover.dropping =
+            if drops { mover.ground_contact.take() } else { mover.dropping.filter(above) };
+        let mut walker = CharacterSweep::new(world, &physics.bodies, id, &mover);
         if drops {
-            walker.sink();
+            walker.drop_into_one_way();
         }
         let mut motion = match mover.top_down {
-            true => walker.glide(velocity, dt),
-            false => walker.walk(velocity, dt, mover.footing.is_some()),
+            true => walker.move_top_down(velocity, dt),
+            false => walker.move_platformer(velocity, dt, mover.ground_contact.is_some()),
         };
         let position = walker.position;
         world.set_position(id, position);
         if let Some(wall) = motion.wall
-            && shove(world, physics, id, wall, velocity, &mover, dt)
+            && push_body(world, physics, id, wall, velocity, &mover, dt)
         {
             motion.velocity =
                 if mover.top_down { velocity } else { motion.velocity.with_x(velocity.x) };
         }
         mover.dropping = mover.dropping.filter(|_| !motion.on_floor() && velocity.y >= 0.0);
-        mover.footing = motion.floor.and_then(|floor| {
-            let (ground, pose) = (floor.collider.object, world.pose(floor.collider.object.slot()));
+        mover.ground_contact = motion.floor.and_then(|floor| {
+            let (ground, pose) =
+                (floor.collider.object, world.transform(floor.collider.object.slot()));
             let local = pose.to_local(vec2(position.x, floor.point.y))?;
-            Some(Footing { ground, local, world: pose.to_world(local), position })
+            Some(GroundContact { ground, local, world: pose.to_world(local), position })
         });
         world.insert_component(id, mover);
         return motion;
@@ -200,39 +204,41 @@ pub(crate) fn move_and_slide(
 }
 
 /// Moves every mover with what it stands on, so that the two are drawn together.
-pub(super) fn carry_riders(world: &mut World, bodies: &Bodies) {
+pub(super) fn carry_riders(world: &mut World, bodies: &BodySet) {
     for index in 0.. {
-        let Some(id) = world.nth_with::<Mover>(index) else { return };
+        let Some(id) = world.nth_active_with::<Mover>(index) else { return };
         if let Some(mut mover) =
-            world.component::<Mover>(id).filter(|mover| mover.footing.is_some()).cloned()
+            world.component::<Mover>(id).filter(|mover| mover.ground_contact.is_some()).cloned()
         {
-            ride(world, bodies, id, &mut mover);
+            follow_ground(world, bodies, id, &mut mover);
             world.insert_component(id, mover);
         }
     }
 }
 
-fn ride(world: &mut World, bodies: &Bodies, id: ObjectId, mover: &mut Mover) {
-    let stands = |footing: &Footing| {
+fn follow_ground(world: &mut World, bodies: &BodySet, id: ObjectId, mover: &mut Mover) {
+    let stands = |footing: &GroundContact| {
         world.is_enabled(id)
             && world.is_enabled(footing.ground)
             && world.position(id) == Some(footing.position)
     };
-    mover.footing = mover.footing.filter(stands);
-    let Some(footing) = mover.footing else { return };
-    let underfoot = world.pose(footing.ground.slot()).to_world(footing.local);
+    mover.ground_contact = mover.ground_contact.filter(stands);
+    let Some(footing) = mover.ground_contact else { return };
+    let underfoot = world.transform(footing.ground.slot()).to_world(footing.local);
     // A child goes with its parent already.
-    if underfoot != footing.world && !world.are_in_line(id.slot(), footing.ground.slot()) {
-        let mut walker = Walker::new(world, bodies, id, mover);
-        walker.carry(underfoot - footing.world, footing.ground);
+    if underfoot != footing.world
+        && !world.is_ancestor_or_descendant(id.slot(), footing.ground.slot())
+    {
+        let mut walker = CharacterSweep::new(world, bodies, id, mover);
+        walker.move_with_ground(underfoot - footing.world, footing.ground);
         let position = walker.position;
         world.set_position(id, position);
-        mover.footing = Some(Footing { world: underfoot, position, ..footing });
+        mover.ground_contact = Some(GroundContact { world: underfoot, position, ..footing });
     }
 }
 
 /// Brings a dynamic body that is in the way towards the mover's speed. Returns whether it was one.
-fn shove(
+fn push_body(
     world: &mut World,
     physics: &mut PhysicsManager,
     id: ObjectId,
@@ -250,12 +256,11 @@ fn shove(
     };
     let way = if mover.top_down { -wall.normal } else { Vec2::X * velocity.x.signum() };
     let lag = (velocity - record.body.velocity).dot(way).max(0.0);
-    let linear = way
-        * lag
-        * record
-            .mass
-            .mass
-            .min(Mass::of(world, id.slot()).mass * mover.strength * dt / STRENGTH_TIME);
-    physics.push(world, wall.collider.object, Push { linear, ..Push::default() });
+    let linear =
+        way * lag
+            * record.mass.mass.min(
+                MassData::compute(world, id.slot()).mass * mover.strength * dt / STRENGTH_TIME,
+            );
+    physics.apply_force(world, wall.collider.object, BodyForce { linear, ..BodyForce::default() });
     true
 }

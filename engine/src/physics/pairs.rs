@@ -7,18 +7,18 @@ use crate::quadtree::PairSearch;
 use crate::world::{ColliderId, World};
 
 #[derive(Default)]
-pub(super) struct PairList {
+pub(super) struct ColliderPairs {
     /// The pairs among resting parts, kept from one call to the next.
     resting: Vec<[u32; 2]>,
     /// Scratch: pairs of keys, and room to sort them in.
     keys: Vec<[u32; 2]>,
-    spare: Vec<[u32; 2]>,
+    sort_scratch: Vec<[u32; 2]>,
     search: PairSearch,
 }
 
-clone_in_place!(PairList { resting } scratch { keys, spare, search });
+clone_in_place!(ColliderPairs { resting } scratch { keys, sort_scratch, search });
 
-impl PairList {
+impl ColliderPairs {
     /// Every two colliders of different objects whose bounds touch, the older first. They come in the order
     /// of their keys, which owes nothing to the tree's shape.
     pub(super) fn find<'a>(
@@ -26,13 +26,13 @@ impl PairList {
         world: &'a mut World,
         broadphase: Broadphase,
     ) -> impl Iterator<Item = [ColliderId; 2]> {
-        self.mend_resting(world, broadphase);
+        self.update_resting(world, broadphase);
         self.keys.clone_from(&self.resting);
         broadphase.moving_pairs(world, &mut self.search, &mut self.keys);
-        let parts = &world.parts;
+        let parts = &world.shapes;
         // A collider of several parts can be met more than once.
-        self.keys.iter_mut().flatten().for_each(|key| *key = parts.eldest(*key));
-        sort_pairs(&mut self.keys, &mut self.spare, parts.key_count());
+        self.keys.iter_mut().flatten().for_each(|key| *key = parts.primary_key(*key));
+        sort_pairs(&mut self.keys, &mut self.sort_scratch, parts.key_count());
         self.keys.dedup();
         self.keys.iter().filter_map(|&[a, b]| {
             let (a, b) = (parts.id(a), parts.id(b));
@@ -40,8 +40,8 @@ impl PairList {
         })
     }
 
-    fn mend_resting(&mut self, world: &mut World, broadphase: Broadphase) {
-        let Some(mut changed) = world.parts.resting_changes.replace(Vec::new()) else {
+    fn update_resting(&mut self, world: &mut World, broadphase: Broadphase) {
+        let Some(mut changed) = world.shapes.resting_changes.replace(Vec::new()) else {
             self.resting.clear();
             return broadphase.resting_pairs(world, &mut self.search, &mut self.resting);
         };
@@ -53,6 +53,6 @@ impl PairList {
             broadphase.resting_pairs_of(world, &changed, is_changed, &mut self.resting);
             changed.clear();
         }
-        world.parts.resting_changes = Some(changed);
+        world.shapes.resting_changes = Some(changed);
     }
 }

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::math::{
-    Circle, IVec2, Impact, LIMIT, Layers, Piece, Rect, Vec2, are_sane, direction, is_sane,
+    CastHit, Circle, IVec2, Layers, MAX_MAGNITUDE, OffsetConvex, Rect, Vec2, direction,
+    is_in_range, vec_in_range,
 };
-use crate::quadtree::{Lane, Sweep};
-use crate::world::{ColliderId, List, ObjectId, Role, World};
+use crate::quadtree::{Lane, RectCast};
+use crate::world::{ColliderId, List, ObjectId, ShapeRole, World};
 
 /// Which colliders a query sees. The default is all but sensors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,11 +38,11 @@ impl Filter {
     }
 
     #[inline]
-    pub(super) fn sees(&self, world: &World, key: u32) -> bool {
-        let traits = &world.parts.part(key).traits;
+    pub(super) fn accepts(&self, world: &World, key: u32) -> bool {
+        let traits = &world.shapes.shape(key).def;
         traits.layers.intersects(self.layers)
-            && (self.sensors || traits.role != Role::Sensor)
-            && self.except != Some(world.parts.id(key).object)
+            && (self.sensors || traits.role != ShapeRole::Sensor)
+            && self.except != Some(world.shapes.id(key).object)
     }
 }
 
@@ -55,22 +56,22 @@ impl Default for Filter {
 /// One that has a number that is not finite, or a negative size, meets nothing.
 #[derive(Clone, Debug)]
 pub struct Area {
-    piece: Option<Piece>,
+    convex: Option<OffsetConvex>,
     facing: Vec2,
 }
 
 impl Area {
     /// All within `radius` of the line between two points.
     pub fn capsule(from: Vec2, to: Vec2, radius: f32) -> Self {
-        let sound = are_sane(from) && are_sane(to) && is_sane(radius) && radius >= 0.0;
-        Self { piece: sound.then(|| Piece::capsule(from, to, radius)), facing: Vec2::X }
+        let sound = vec_in_range(from) && vec_in_range(to) && is_in_range(radius) && radius >= 0.0;
+        Self { convex: sound.then(|| OffsetConvex::capsule(from, to, radius)), facing: Vec2::X }
     }
 
     /// Turned clockwise about its own middle.
     #[must_use]
     pub fn rotated(self, angle: f32) -> Self {
         Self {
-            piece: self.piece.filter(|_| is_sane(angle)),
+            convex: self.convex.filter(|_| is_in_range(angle)),
             facing: direction(angle).rotate(self.facing),
         }
     }
@@ -90,8 +91,9 @@ impl From<Circle> for Area {
 
 impl From<Rect> for Area {
     fn from(rect: Rect) -> Self {
-        let sound = are_sane(rect.min) && are_sane(rect.max) && rect.min.cmple(rect.max).all();
-        Self { piece: sound.then(|| Piece::rect(rect)), facing: Vec2::X }
+        let sound =
+            vec_in_range(rect.min) && vec_in_range(rect.max) && rect.min.cmple(rect.max).all();
+        Self { convex: sound.then(|| OffsetConvex::rect(rect)), facing: Vec2::X }
     }
 }
 
@@ -116,12 +118,12 @@ impl Hit {
     pub(super) fn new(
         world: &World,
         key: u32,
-        Impact { fraction, point, normal }: Impact,
+        CastHit { fraction, point, normal }: CastHit,
         (from, motion): (Vec2, Vec2),
     ) -> Self {
         let (distance, cell) =
-            (fraction * motion.length(), world.cell_of_part(key, || from + motion * fraction));
-        Self { collider: world.parts.id(key), point, normal, distance, cell }
+            (fraction * motion.length(), world.cell_of_shape(key, || from + motion * fraction));
+        Self { collider: world.shapes.id(key), point, normal, distance, cell }
     }
 }
 
@@ -132,14 +134,14 @@ pub(crate) fn overlapping(
     filter: Filter,
     mut visit: impl FnMut(ColliderId),
 ) {
-    let Some(own) = area.piece.as_ref().map(|piece| piece.shape.at(piece.center, area.facing))
+    let Some(own) = area.convex.as_ref().map(|piece| piece.shape.at(piece.center, area.facing))
     else {
         return;
     };
     for lane in Lane::COLLIDERS {
         world.index.candidates(lane, own.bounds(), |key| {
-            if filter.sees(world, key) && world.placed_part(key).touches(&own) {
-                visit(world.parts.id(key));
+            if filter.accepts(world, key) && world.world_shape(key).touches(&own) {
+                visit(world.shapes.id(key));
             }
         });
     }
@@ -148,15 +150,15 @@ pub(crate) fn overlapping(
 /// Visits the object of each part that touches one of `id`'s and may meet it, in no set order.
 pub(crate) fn touching(world: &World, id: ObjectId, mut visit: impl FnMut(ObjectId)) {
     let Some(slot) = world.slot_of(id).filter(|_| world.is_enabled(id)) else { return };
-    for own in world.parts.keys_of(slot) {
-        let (placed, traits) = (world.placed_part(own), &world.parts.part(own).traits);
+    for own in world.shapes.keys_of(slot) {
+        let (placed, traits) = (world.world_shape(own), &world.shapes.shape(own).def);
         for lane in Lane::COLLIDERS {
             world.index.candidates(lane, placed.bounds(), |key| {
-                let other = world.parts.id(key).object;
+                let other = world.shapes.id(key).object;
                 if other != id
-                    && traits.meets(&world.parts.part(key).traits)
-                    && !world.are_in_line(slot, other.slot())
-                    && world.placed_part(key).touches(&placed)
+                    && traits.masks_match(&world.shapes.shape(key).def)
+                    && !world.is_ancestor_or_descendant(slot, other.slot())
+                    && world.world_shape(key).touches(&placed)
                 {
                     visit(other);
                 }
@@ -167,18 +169,18 @@ pub(crate) fn touching(world: &World, id: ObjectId, mut visit: impl FnMut(Object
 
 /// Looks in a square that doubles, so that it costs what is near the answer.
 pub(crate) fn nearest(world: &World, from: Vec2, within: f32, filter: Filter) -> Option<Hit> {
-    if !(are_sane(from) && within >= 0.0) {
+    if !(vec_in_range(from) && within >= 0.0) {
         return None;
     }
-    let (within, mut reach) = (within.min(4.0 * LIMIT), 32_f32);
+    let (within, mut reach) = (within.min(4.0 * MAX_MAGNITUDE), 32_f32);
     loop {
         reach = reach.min(within);
         let mut best: Option<(f32, ColliderId, u32, Vec2)> = None;
         for lane in Lane::COLLIDERS {
             world.index.candidates(lane, Circle::new(from, reach).bounds(), |key| {
-                if filter.sees(world, key) {
-                    let point = world.placed_part(key).nearest_to(from);
-                    let found = (point.distance(from), world.parts.id(key), key, point);
+                if filter.accepts(world, key) {
+                    let point = world.world_shape(key).closest_point(from);
+                    let found = (point.distance(from), world.shapes.id(key), key, point);
                     if found.0 <= reach
                         && best.is_none_or(|best| {
                             (found.0, found.1, found.2) < (best.0, best.1, best.2)
@@ -191,7 +193,7 @@ pub(crate) fn nearest(world: &World, from: Vec2, within: f32, filter: Filter) ->
         }
         if best.is_some() || reach == within {
             return best.map(|(distance, collider, key, point)| Hit {
-                cell: world.cell_of_part(key, || from),
+                cell: world.cell_of_shape(key, || from),
                 collider,
                 point,
                 normal: (from - point).normalize_or(Vec2::NEG_Y),
@@ -205,13 +207,14 @@ pub(crate) fn nearest(world: &World, from: Vec2, within: f32, filter: Filter) ->
 /// The first thing that `area` meets as it goes by `motion`.
 pub(crate) fn cast(world: &World, area: &Area, motion: Vec2, filter: Filter) -> Option<Hit> {
     let own = area
-        .piece
+        .convex
         .as_ref()
-        .filter(|_| are_sane(motion))
+        .filter(|_| vec_in_range(motion))
         .map(|piece| piece.shape.at(piece.center, area.facing))?;
-    let test =
-        |key| filter.sees(world, key).then(|| world.placed_part(key).hit_by(&own, motion))?;
-    first_impact(world, &Lane::COLLIDERS, own.bounds(), motion, test)
+    let test = |key| {
+        filter.accepts(world, key).then(|| world.world_shape(key).shape_cast(&own, motion))?
+    };
+    first_hit(world, &Lane::COLLIDERS, own.bounds(), motion, test)
         .map(|(key, impact)| Hit::new(world, key, impact, (own.position, motion)))
 }
 
@@ -219,14 +222,15 @@ pub(crate) fn cast(world: &World, area: &Area, motion: Vec2, filter: Filter) -> 
 pub(crate) fn cast_all(world: &World, area: &Area, motion: Vec2, filter: Filter) -> List<Hit> {
     let mut hits = Vec::new();
     if let Some(own) = area
-        .piece
+        .convex
         .as_ref()
-        .filter(|_| are_sane(motion))
+        .filter(|_| vec_in_range(motion))
         .map(|piece| piece.shape.at(piece.center, area.facing))
     {
-        first_impact(world, &Lane::COLLIDERS, own.bounds(), motion, |key| {
-            let impact =
-                filter.sees(world, key).then(|| world.placed_part(key).hit_by(&own, motion))?;
+        first_hit(world, &Lane::COLLIDERS, own.bounds(), motion, |key| {
+            let impact = filter
+                .accepts(world, key)
+                .then(|| world.world_shape(key).shape_cast(&own, motion))?;
             hits.extend(
                 impact.map(|impact| (Hit::new(world, key, impact, (own.position, motion)), key)),
             );
@@ -238,24 +242,25 @@ pub(crate) fn cast_all(world: &World, area: &Area, motion: Vec2, filter: Filter)
     });
     hits.dedup_by_key(|(hit, _)| hit.collider);
     hits.sort_by(|(a, _), (b, _)| a.distance.total_cmp(&b.distance));
-    List::in_order(hits.into_iter().map(|(hit, _)| hit).collect())
+    List::from_ordered(hits.into_iter().map(|(hit, _)| hit).collect())
 }
 
 /// The earliest impact that `test` finds among the parts that `bounds` passes on its way by
 /// `motion`. The older collider wins a tie, so the tree's shape has no say.
-pub(super) fn first_impact(
+pub(super) fn first_hit(
     world: &World,
     lanes: &[Lane],
     bounds: Rect,
     motion: Vec2,
-    mut test: impl FnMut(u32) -> Option<Impact>,
-) -> Option<(u32, Impact)> {
+    mut test: impl FnMut(u32) -> Option<CastHit>,
+) -> Option<(u32, CastHit)> {
     let rounding = 0.01 + 1e-6 * (bounds.center().abs() + motion.abs()).max_element();
-    let mut sweep = Sweep { rect: bounds.expanded(rounding), motion, limit: 1.0 };
-    let mut best: Option<(u32, Impact)> = None;
-    let rank = |(key, impact): (u32, Impact)| (impact.fraction, world.parts.id(key), key);
+    let mut sweep =
+        RectCast { rect: bounds.expanded(rounding), translation: motion, max_fraction: 1.0 };
+    let mut best: Option<(u32, CastHit)> = None;
+    let rank = |(key, impact): (u32, CastHit)| (impact.fraction, world.shapes.id(key), key);
     for &lane in lanes {
-        world.index.tree().sweep(lane, &mut sweep, &mut |key| {
+        world.index.tree().cast(lane, &mut sweep, &mut |key| {
             if let Some(found) = test(key).map(|impact| (key, impact))
                 && best.is_none_or(|best| rank(found) < rank(best))
             {

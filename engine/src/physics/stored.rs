@@ -26,12 +26,12 @@ impl PhysicsManager {
             precision: self.precision,
             bodies: ids.filter_map(|id| Some((id, self.body(world, id)?))).collect(),
             joints: joints.map(|(&id, record)| (id, record.clone())).collect(),
-            joints_made: self.joints.made,
+            joints_made: self.joints.last_serial,
         }
     }
 
     /// Fills a manager that has had no body. The error is the cause alone.
-    pub(crate) fn revive(
+    pub(crate) fn restore(
         &mut self,
         world: &mut World,
         stored: StoredPhysics,
@@ -39,18 +39,18 @@ impl PhysicsManager {
         self.set_gravity(world, stored.gravity);
         self.precision = stored.precision.clamp(1, 8);
         stored.bodies.into_iter().for_each(|(id, body)| self.set_body(world, id, body));
-        let made = std::mem::take(&mut self.joints.made).max(stored.joints_made);
+        let made = std::mem::take(&mut self.joints.last_serial).max(stored.joints_made);
         for (id, record) in stored.joints {
             let [a, b] = record.objects;
             let joined = a != b && self.body(world, a).and(self.body(world, b)).is_some();
-            let sound = record.joint.fault().is_none() && record.rest_angle.is_finite();
-            if !(joined && sound && id.serial() > self.joints.made) {
+            let sound = record.joint.validate().is_none() && record.reference_angle.is_finite();
+            if !(joined && sound && id.serial() > self.joints.last_serial) {
                 return Err(format!("the joint of {a} and {b} is faulty, or out of order"));
             }
-            self.joints.made = id.serial() - 1;
+            self.joints.last_serial = id.serial() - 1;
             self.joints.insert(world, &mut self.bodies, record);
         }
-        self.joints.made = self.joints.made.max(made);
+        self.joints.last_serial = self.joints.last_serial.max(made);
         Ok(())
     }
 }

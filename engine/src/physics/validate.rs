@@ -1,14 +1,14 @@
 //! The rules that keep bodies and joints true to each other, for tests.
 
 use super::PhysicsManager;
-use super::bodies::State;
+use super::bodies::SleepState;
 
 impl PhysicsManager {
     /// Panics unless they all hold.
     pub(crate) fn validate(&self) {
         let (records, awake) = (&self.bodies.records, &self.bodies.awake);
         for (&slot, place) in awake.iter().zip(0..) {
-            assert!(records[slot].state == State::Awake(place));
+            assert!(records[slot].state == SleepState::Awake(place));
         }
         for record in records.slots().iter().map(|&slot| &records[slot]) {
             assert!(
@@ -17,7 +17,7 @@ impl PhysicsManager {
                 record.body
             );
             assert!(record.mass.mass > 0.0);
-            if let State::Awake(place) = record.state {
+            if let SleepState::Awake(place) = record.state {
                 assert_eq!(awake[place as usize], record.id.slot());
             }
             assert!(

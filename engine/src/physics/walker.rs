@@ -1,83 +1,88 @@
 //! One move of a character: casts of its shapes, and sliding along what they meet.
 
-use super::bodies::{Bodies, Record};
-use super::contacts::may_touch;
-use super::queries::first_impact;
-use super::seams::{Touch, hide_seams};
+use super::bodies::{BodyRecord, BodySet};
+use super::contacts::should_collide;
+use super::queries::first_hit;
+use super::seams::{SurfaceContact, mark_ghost_contacts};
 use super::{Hit, Motion, Mover};
-use crate::base::math::{Convex, Impact, Placed, Rect, Vec2, direction, vec2};
+use crate::base::math::{CastHit, Convex, Rect, Vec2, WorldConvex, direction, vec2};
 use crate::quadtree::Lane;
-use crate::world::{ColliderId, ObjectId, Role, World};
+use crate::world::{ColliderId, ObjectId, ShapeRole, World};
 
 /// The gap, in pixels, that a mover keeps. With it, the joins in a floor or a wall are never touched.
 const SKIN: f32 = 0.1;
 /// A shorter way than this many pixels is not gone, so that a mover that stands is quite still.
-const NOWHERE: f32 = 0.005;
+const MIN_MOVE: f32 = 0.005;
 /// How far, in pixels, a mover is put into a one-way platform to fall through it.
-pub(super) const SINK: f32 = 1.0;
+pub(super) const DROP_THROUGH_DEPTH: f32 = 1.0;
 /// An overlap of this many pixels that it cannot get out of is a crush.
-const CRUSH: f32 = 0.5;
+const CRUSH_DEPTH: f32 = 0.5;
 /// The most surfaces that one pass slides along.
-const SLIDES: usize = 4;
+const MAX_SLIDES: usize = 4;
 
 /// What a cast ran into.
 #[derive(Clone, Copy)]
-struct Obstacle {
+struct SweepHit {
     key: u32,
     hit: Hit,
 }
 
 /// A mover on its way. The world does not change until it has arrived.
-pub(super) struct Walker<'a> {
+pub(super) struct CharacterSweep<'a> {
     world: &'a World,
-    bodies: &'a Bodies,
+    bodies: &'a BodySet,
     mover: &'a Mover,
     id: ObjectId,
     start: Vec2,
     pub(super) position: Vec2,
-    ignored: Ignored,
+    ignored: SweepIgnore,
 }
 
 /// What a part of a move passes through.
 #[derive(Clone, Copy, PartialEq)]
-enum Ignored {
+enum SweepIgnore {
     Nothing,
     Object(ObjectId),
     OneWays,
     Overlapped,
 }
 
-impl<'a> Walker<'a> {
+impl<'a> CharacterSweep<'a> {
     pub(super) fn new(
         world: &'a World,
-        bodies: &'a Bodies,
+        bodies: &'a BodySet,
         id: ObjectId,
         mover: &'a Mover,
     ) -> Self {
         let start = world.position(id).unwrap_or_default();
-        Self { world, bodies, mover, id, start, position: start, ignored: Ignored::Nothing }
+        Self { world, bodies, mover, id, start, position: start, ignored: SweepIgnore::Nothing }
     }
 
     /// A platformer's move: first sideways, then up or down, so that it never slides down a floor.
-    pub(super) fn walk(&mut self, velocity: Vec2, dt: f32, was_grounded: bool) -> Motion {
-        let crushed_by = self.work_free(velocity.y * dt);
+    pub(super) fn move_platformer(
+        &mut self,
+        velocity: Vec2,
+        dt: f32,
+        was_grounded: bool,
+    ) -> Motion {
+        let crushed_by = self.depenetrate(velocity.y * dt);
         let (way, walking) = (velocity * dt, was_grounded && velocity.y >= 0.0);
         let mut motion = Motion {
             velocity,
             crushed_by,
-            wall: self.go_sideways(way.x, walking),
+            wall: self.move_horizontally(way.x, walking),
             ..Motion::default()
         };
         if walking && way.x != 0.0 {
-            self.mount_one_way();
+            self.step_onto_one_way();
         }
         match way.y < 0.0 {
-            true => motion.ceiling = self.go_vertically(way.y),
-            false => motion.floor = self.go_vertically(way.y),
+            true => motion.ceiling = self.move_vertically(way.y),
+            false => motion.floor = self.move_vertically(way.y),
         }
         if velocity.y >= 0.0 && motion.floor.is_none() {
             let slope = direction(self.mover.max_slope);
-            motion.floor = self.settle(if walking {
+            motion.floor = self.snap_to_floor(if walking {
                 self.mover.floor_snap.max(way.x.abs() * slope.y / slope.x) + SKIN
             } else {
                 SKIN
@@ -91,8 +96,9 @@ impl<'a> Walker<'a> {
     }
 
     /// A move seen from above.
-    pub(super) fn glide(&mut self, velocity: Vec2, dt: f32) -> Motion {
-        let mut motion = Motion { velocity, crushed_by: self.work_free(0.0), ..Motion::default() };
+    pub(super) fn move_top_down(&mut self, velocity: Vec2, dt: f32) -> Motion {
+        let mut motion =
+            Motion { velocity, crushed_by: self.depenetrate(0.0), ..Motion::default() };
         self.slide(velocity * dt, |hit| {
             motion.velocity -= hit.normal * motion.velocity.dot(hit.normal).min(0.0);
             motion.wall.get_or_insert(hit);
@@ -101,34 +107,34 @@ impl<'a> Walker<'a> {
     }
 
     /// Goes along with `ground`, as far as other things allow.
-    pub(super) fn carry(&mut self, way: Vec2, ground: ObjectId) {
-        self.ignored = Ignored::Object(ground);
+    pub(super) fn move_with_ground(&mut self, way: Vec2, ground: ObjectId) {
+        self.ignored = SweepIgnore::Object(ground);
         self.slide(way, |_| {});
     }
 
     /// Goes a little way into the one-way platforms underfoot, which then no longer hold it.
-    pub(super) fn sink(&mut self) {
-        self.ignored = Ignored::OneWays;
-        self.advance(&mut vec2(0.0, SINK));
-        self.ignored = Ignored::Nothing;
+    pub(super) fn drop_into_one_way(&mut self) {
+        self.ignored = SweepIgnore::OneWays;
+        self.advance(&mut vec2(0.0, DROP_THROUGH_DEPTH));
+        self.ignored = SweepIgnore::Nothing;
     }
 
     /// Steps up onto a low one-way platform that it has walked into, since that has no side to meet.
-    fn mount_one_way(&mut self) {
-        let (before, feet, mut found) = (self.position, self.feet(), false);
+    fn step_onto_one_way(&mut self) {
+        let (before, feet, mut found) = (self.position, self.feet_y(), false);
         for (_, shape) in self.shapes() {
             let Rect { min, max } = shape.bounds();
             let ankles = Rect { min: min.with_y(feet - self.mover.step_height), max };
             for lane in Lane::COLLIDERS {
                 self.world.index.candidates(lane, ankles, |key| {
-                    found |= self.world.parts.part(key).traits.role == Role::OneWay
-                        && self.world.placed_part(key).touches(&shape);
+                    found |= self.world.shapes.shape(key).def.role == ShapeRole::OneWay
+                        && self.world.world_shape(key).touches(&shape);
                 });
             }
         }
         if found {
             self.advance(&mut vec2(0.0, -self.mover.step_height - SKIN));
-            if self.settle(before.y - self.position.y).is_none() {
+            if self.snap_to_floor(before.y - self.position.y).is_none() {
                 self.position = before;
             }
         }
@@ -136,8 +142,8 @@ impl<'a> Walker<'a> {
 
     fn slide(&mut self, whole: Vec2, mut met: impl FnMut(Hit)) {
         let mut way = whole;
-        for _ in 0..SLIDES {
-            let Some(Obstacle { hit, .. }) = self.advance(&mut way) else { return };
+        for _ in 0..MAX_SLIDES {
+            let Some(SweepHit { hit, .. }) = self.advance(&mut way) else { return };
             met(hit);
             way -= hit.normal * way.dot(hit.normal);
             // In a corner, sliding on would lead back out.
@@ -148,10 +154,10 @@ impl<'a> Walker<'a> {
     }
 
     /// Follows slopes at an even pace along x, and climbs steps. Returns the wall that stopped it.
-    fn go_sideways(&mut self, x: f32, walking: bool) -> Option<Hit> {
+    fn move_horizontally(&mut self, x: f32, walking: bool) -> Option<Hit> {
         let mut way = vec2(x, 0.0);
-        for _ in 0..SLIDES {
-            let Obstacle { hit, .. } = self.advance(&mut way)?;
+        for _ in 0..MAX_SLIDES {
+            let SweepHit { hit, .. } = self.advance(&mut way)?;
             if self.is_floor(hit.normal) {
                 way.y = -way.x * hit.normal.x / hit.normal.y;
             } else {
@@ -162,15 +168,15 @@ impl<'a> Walker<'a> {
     }
 
     /// Slides past what is too steep. Returns the floor or the ceiling that stopped it.
-    fn go_vertically(&mut self, y: f32) -> Option<Hit> {
+    fn move_vertically(&mut self, y: f32) -> Option<Hit> {
         let (mut way, mut leaning) = (vec2(0.0, y), 0.0);
-        for _ in 0..SLIDES {
+        for _ in 0..MAX_SLIDES {
             let obstacle = self.advance(&mut way)?;
             let normal = obstacle.hit.normal;
             let stops = if y < 0.0 {
                 self.is_floor(-normal)
             } else {
-                self.can_stand_on(obstacle, self.feet())
+                self.can_stand_on(obstacle, self.feet_y())
             };
             // Wedged between two steep sides, it stands as well.
             if stops || normal.x * leaning < 0.0 {
@@ -183,11 +189,11 @@ impl<'a> Walker<'a> {
     }
 
     /// Goes down to a floor, if there is one within `depth`.
-    fn settle(&mut self, depth: f32) -> Option<Hit> {
+    fn snap_to_floor(&mut self, depth: f32) -> Option<Hit> {
         let before = self.position;
         let floor = self
             .advance(&mut vec2(0.0, depth))
-            .filter(|&obstacle| self.can_stand_on(obstacle, self.feet()));
+            .filter(|&obstacle| self.can_stand_on(obstacle, self.feet_y()));
         if floor.is_none() {
             self.position = before;
         }
@@ -196,7 +202,7 @@ impl<'a> Walker<'a> {
 
     /// Tries going up, across by `x` and down again. Returns whether that ended on a step.
     fn climb_step(&mut self, x: f32) -> bool {
-        let (before, feet) = (self.position, self.feet());
+        let (before, feet) = (self.position, self.feet_y());
         self.advance(&mut vec2(0.0, -self.mover.step_height - SKIN));
         // Far enough to be over the step, however slowly it walks.
         self.advance(&mut vec2(x.abs().max(2.0 * SKIN).copysign(x), 0.0));
@@ -206,7 +212,7 @@ impl<'a> Walker<'a> {
                 && feet - step.hit.point.y <= self.mover.step_height + SKIN
         });
         let climbed =
-            on_step && (self.position.x - before.x).abs() > NOWHERE && self.position.y < before.y;
+            on_step && (self.position.x - before.x).abs() > MIN_MOVE && self.position.y < before.y;
         if !climbed {
             self.position = before;
         }
@@ -214,17 +220,17 @@ impl<'a> Walker<'a> {
     }
 
     fn is_floor(&self, normal: Vec2) -> bool {
-        normal.y <= self.mover.floor_limit()
+        normal.y <= self.mover.max_floor_normal_y()
     }
 
     /// A round foot meets a low edge at a slant, so there it is the surface beyond the edge that counts.
-    fn can_stand_on(&self, Obstacle { key, hit }: Obstacle, feet: f32) -> bool {
+    fn can_stand_on(&self, SweepHit { key, hit }: SweepHit, feet: f32) -> bool {
         let beyond_edge = || {
             let from = hit.point + vec2(-hit.normal.x.signum() * SKIN, -1.0);
             let found = self
                 .world
-                .placed_part(key)
-                .hit_by(&Convex::circle(0.0).at(from, Vec2::X), vec2(0.0, 2.0));
+                .world_shape(key)
+                .shape_cast(&Convex::circle(0.0).at(from, Vec2::X), vec2(0.0, 2.0));
             found.is_some_and(|found| found.fraction > 0.0 && self.is_floor(found.normal))
         };
         self.is_floor(hit.normal)
@@ -234,12 +240,12 @@ impl<'a> Walker<'a> {
     }
 
     /// Goes along `way` until a skin's width from something, and leaves in `way` what remains.
-    fn advance(&mut self, way: &mut Vec2) -> Option<Obstacle> {
+    fn advance(&mut self, way: &mut Vec2) -> Option<SweepHit> {
         let (length, heading) = (way.length(), way.try_normalize()?);
         let probe = heading * (length + 2.0 * SKIN);
         let impacts = self.shapes().filter_map(|(own, shape)| {
-            first_impact(self.world, &Lane::COLLIDERS, shape.bounds(), probe, |key| {
-                self.impact(own, &shape, key, probe)
+            first_hit(self.world, &Lane::COLLIDERS, shape.bounds(), probe, |key| {
+                self.cast_against(own, &shape, key, probe)
             })
             .map(|(key, impact)| (key, impact, shape.position))
         });
@@ -247,43 +253,51 @@ impl<'a> Walker<'a> {
         let stop = first.map(|(key, impact, from)| {
             let short = SKIN / (-impact.normal.dot(heading)).max(0.1);
             (
-                Obstacle { key, hit: Hit::new(self.world, key, impact, (from, probe)) },
+                SweepHit { key, hit: Hit::new(self.world, key, impact, (from, probe)) },
                 impact.fraction * probe.length() - short,
             )
         });
         let stop = stop.filter(|&(_, free)| free < length);
-        let gone =
-            stop.map_or(*way, |(_, free)| if free < NOWHERE { Vec2::ZERO } else { heading * free });
+        let gone = stop
+            .map_or(*way, |(_, free)| if free < MIN_MOVE { Vec2::ZERO } else { heading * free });
         self.position += gone;
         *way -= gone;
         stop.map(|(obstacle, _)| obstacle)
     }
 
-    fn impact(&self, own: u32, shape: &Placed<'_>, key: u32, probe: Vec2) -> Option<Impact> {
-        let one_way = self.solidity(own, key)? == Role::OneWay;
-        let impact = self.world.placed_part(key).hit_by(shape, probe)?;
+    fn cast_against(
+        &self,
+        own: u32,
+        shape: &WorldConvex<'_>,
+        key: u32,
+        probe: Vec2,
+    ) -> Option<CastHit> {
+        let one_way = self.blocking_role(own, key)? == ShapeRole::OneWay;
+        let impact = self.world.world_shape(key).shape_cast(shape, probe)?;
         let heading_in = impact.normal.dot(probe) < -1e-3 * probe.length();
         let lands = impact.fraction > 0.0
             && impact.normal.y < -0.05
             && (probe.x == 0.0 || self.is_floor(impact.normal));
-        let leaves = self.ignored == Ignored::Overlapped && impact.fraction == 0.0;
+        let leaves = self.ignored == SweepIgnore::Overlapped && impact.fraction == 0.0;
         (heading_in && !leaves && (lands || !one_way)).then_some(impact)
     }
 
     /// Gets out of what it overlaps or is too near, for a move of `fall` pixels down. Returns
     /// what it cannot get out of without going into something else.
-    fn work_free(&mut self, fall: f32) -> Option<ColliderId> {
+    fn depenetrate(&mut self, fall: f32) -> Option<ColliderId> {
         let mut touches = Vec::new();
-        for _ in 0..SLIDES {
+        for _ in 0..MAX_SLIDES {
             let mut deepest: Option<(f32, Vec2, u32)> = None;
             for (own, shape) in self.shapes() {
                 for lane in Lane::COLLIDERS {
                     self.world.index.candidates(lane, shape.bounds().expanded(SKIN), |key| {
-                        touches.extend(self.touch(own, &shape, key, fall))
+                        touches.extend(self.overlap_with(own, &shape, key, fall))
                     });
                 }
-                hide_seams(&mut touches);
-                for Touch { manifold, tag, .. } in touches.drain(..).filter(|touch| !touch.hidden) {
+                mark_ghost_contacts(&mut touches);
+                for SurfaceContact { manifold, tag, .. } in
+                    touches.drain(..).filter(|touch| !touch.is_ghost)
+                {
                     if manifold.separation()
                         < deepest.map_or(SKIN * 0.5, |(separation, ..)| separation)
                     {
@@ -299,64 +313,70 @@ impl<'a> Walker<'a> {
                 normal
             };
             let before = self.position;
-            self.ignored = Ignored::Overlapped;
+            self.ignored = SweepIgnore::Overlapped;
             self.slide(out * (SKIN - separation), |_| {});
-            self.ignored = Ignored::Nothing;
+            self.ignored = SweepIgnore::Nothing;
             let gained = (self.position - before).dot(normal);
-            if gained < NOWHERE {
-                return (separation <= -CRUSH).then(|| self.world.parts.id(key));
+            if gained < MIN_MOVE {
+                return (separation <= -CRUSH_DEPTH).then(|| self.world.shapes.id(key));
             }
         }
         None
     }
 
-    fn touch(&self, own: u32, shape: &Placed<'_>, key: u32, fall: f32) -> Option<Touch<u32>> {
-        let (role, slot) = (self.solidity(own, key)?, self.world.parts.id(key).object.slot());
-        let manifold = self.world.placed_part(key).manifold(shape, SKIN * 0.75)?;
-        let holds = if role == Role::OneWay {
+    fn overlap_with(
+        &self,
+        own: u32,
+        shape: &WorldConvex<'_>,
+        key: u32,
+        fall: f32,
+    ) -> Option<SurfaceContact<u32>> {
+        let (role, slot) = (self.blocking_role(own, key)?, self.world.shapes.id(key).object.slot());
+        let manifold = self.world.world_shape(key).manifold(shape, SKIN * 0.75)?;
+        let holds = if role == ShapeRole::OneWay {
             // Only if it was above before the platform's own last move.
             let rise = -self.world.recent_motion(slot).unwrap_or_default().y.min(0.0);
             self.is_floor(manifold.normal) && fall >= -rise && manifold.separation() >= -rise - SKIN
         } else {
             // The solver moves bodies and crowds out of the mover, unless it stands on them.
-            let yields = role == Role::Crowd
-                || self.bodies.records.get(slot).is_some_and(Record::is_dynamic);
+            let yields = role == ShapeRole::Crowd
+                || self.bodies.records.get(slot).is_some_and(BodyRecord::is_dynamic);
             !yields || self.is_floor(manifold.normal) && !self.mover.top_down
         };
-        holds.then_some(Touch { manifold, hidden: false, tag: key })
+        holds.then_some(SurfaceContact { manifold, is_ghost: false, tag: key })
     }
 
     /// The role of the part under `key`, if it can stop the mover's part `own`.
-    fn solidity(&self, own: u32, key: u32) -> Option<Role> {
+    fn blocking_role(&self, own: u32, key: u32) -> Option<ShapeRole> {
         let (role, object) =
-            (self.world.parts.part(key).traits.role, self.world.parts.id(key).object);
-        let passed = self.ignored == Ignored::Object(object)
+            (self.world.shapes.shape(key).def.role, self.world.shapes.id(key).object);
+        let passed = self.ignored == SweepIgnore::Object(object)
             || match role {
-                Role::Sensor => true,
-                Role::OneWay => {
-                    self.ignored == Ignored::OneWays || self.mover.drops_through(object)
+                ShapeRole::Sensor => true,
+                ShapeRole::OneWay => {
+                    self.ignored == SweepIgnore::OneWays || self.mover.drops_through(object)
                 }
-                Role::Crowd => self.mover.strength > 0.0,
-                Role::Solid => false,
+                ShapeRole::Crowd => self.mover.strength > 0.0,
+                ShapeRole::Solid => false,
             };
-        (!passed && may_touch(self.world, self.bodies, own, key)).then_some(role)
+        (!passed && should_collide(self.world, self.bodies, own, key)).then_some(role)
     }
 
     /// The mover's solid parts, where it has got to.
-    fn shapes(&self) -> impl Iterator<Item = (u32, Placed<'a>)> {
+    fn shapes(&self) -> impl Iterator<Item = (u32, WorldConvex<'a>)> {
         let (world, offset) = (self.world, self.position - self.start);
         let solid = world
-            .parts
+            .shapes
             .keys_of(self.id.slot())
-            .filter(|&key| world.parts.part(key).traits.role != Role::Sensor);
+            .filter(|&key| world.shapes.shape(key).def.role != ShapeRole::Sensor);
         solid.map(move |key| {
-            let placed = world.placed_part(key);
-            (key, Placed { position: placed.position + offset, ..placed })
+            let placed = world.world_shape(key);
+            (key, WorldConvex { position: placed.position + offset, ..placed })
         })
     }
 
     /// The y of its lowest point.
-    pub(super) fn feet(&self) -> f32 {
+    pub(super) fn feet_y(&self) -> f32 {
         self.shapes().map(|(_, shape)| shape.bounds().max.y).fold(f32::MIN, f32::max)
     }
 }

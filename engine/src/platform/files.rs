@@ -21,7 +21,7 @@ const MAX_FILE_BYTES: u64 = 512 << 20;
 /// A name that matches no file exactly may match one in another case, or with its accents composed
 /// another way, so that a game made on Windows or macOS runs on Linux.
 #[derive(Clone, Debug)]
-pub struct AssetSource(Source);
+pub struct AssetSource(FileSource);
 
 /// Builds all of a folder into the executable, and gives it as an [`AssetSource`].
 ///
@@ -45,21 +45,21 @@ macro_rules! embed_assets {
 }
 
 #[derive(Clone, Debug)]
-enum Source {
-    Folders(Vec<PathBuf>, Arc<Listings>),
+enum FileSource {
+    Folders(Vec<PathBuf>, Arc<DirectoryCache>),
     Embedded(Arc<[(&'static str, &'static [u8])]>),
 }
 
 impl AssetSource {
     /// The files under one folder.
     pub fn folder(path: impl Into<PathBuf>) -> Self {
-        Self(Source::Folders(vec![path.into()], Arc::default()))
+        Self(FileSource::Folders(vec![path.into()], Arc::default()))
     }
 
     /// Files built into the executable, as pairs of a path and the bytes from `include_bytes!`.
     /// [`embed_assets!`](crate::embed_assets) takes a whole folder.
     pub fn embedded(files: &[(&'static str, &'static [u8])]) -> Self {
-        Self(Source::Embedded(files.into()))
+        Self(FileSource::Embedded(files.into()))
     }
 
     #[doc(hidden)]
@@ -76,17 +76,19 @@ impl AssetSource {
 
     pub(crate) fn read(&self, path: &Path) -> Result<Cow<'static, [u8]>> {
         match &self.0 {
-            Source::Embedded(files) => {
+            FileSource::Embedded(files) => {
                 let exact = files.iter().find(|(name, _)| Path::new(name) == path);
                 exact
                     .or_else(|| {
-                        let wanted = folded(path);
-                        files.iter().find(|(name, _)| folded(&tidy(name.as_ref())) == wanted)
+                        let wanted = fold_name(path);
+                        files
+                            .iter()
+                            .find(|(name, _)| fold_name(&normalize_path(name.as_ref())) == wanted)
                     })
                     .map(|&(_, bytes)| Cow::Borrowed(bytes))
                     .ok_or_else(|| Error::load(path, "it is not among the embedded files"))
             }
-            Source::Folders(folders, _) => {
+            FileSource::Folders(folders, _) => {
                 let file = self.locate(path).ok_or_else(|| match path.is_absolute() {
                     true => Error::load(path, "there is no such file"),
                     false => Error::load(path, format!("there is no such file in {folders:?}")),
@@ -98,7 +100,7 @@ impl AssetSource {
 
     /// The file on disk that `path` leads to.
     pub(crate) fn locate(&self, path: &Path) -> Option<PathBuf> {
-        let Source::Folders(folders, listings) = &self.0 else { return None };
+        let FileSource::Folders(folders, listings) = &self.0 else { return None };
         let exact = folders.iter().map(|folder| folder.join(path)).find(|file| file.exists());
         exact.or_else(|| folders.iter().find_map(|folder| listings.find(folder, path)))
     }
@@ -111,7 +113,7 @@ impl Default for AssetSource {
         let mut places: Vec<_> =
             [executable, project, env::current_dir().ok()].into_iter().flatten().collect();
         places.dedup();
-        Self(Source::Folders(
+        Self(FileSource::Folders(
             places.into_iter().flat_map(|place| [place.join("assets"), place]).collect(),
             Arc::default(),
         ))
@@ -119,7 +121,7 @@ impl Default for AssetSource {
 }
 
 /// The path without its `.` and `..` steps, so that one file has one name.
-pub(crate) fn tidy(path: &Path) -> PathBuf {
+pub(crate) fn normalize_path(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
     for step in path.components() {
         match step {
@@ -132,35 +134,35 @@ pub(crate) fn tidy(path: &Path) -> PathBuf {
 }
 
 /// Where a reference that is written in `file` leads.
-pub(crate) fn beside(file: &Path, reference: &str) -> PathBuf {
-    tidy(&file.parent().unwrap_or(file).join(reference.replace('\\', "/")))
+pub(crate) fn resolve_relative(file: &Path, reference: &str) -> PathBuf {
+    normalize_path(&file.parent().unwrap_or(file).join(reference.replace('\\', "/")))
 }
 
 /// A text file's contents: UTF-8, or what its byte-order mark says.
-pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
+pub(crate) fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// What is the same for all spellings of a name.
-pub(crate) fn folded(path: &Path) -> String {
+pub(crate) fn fold_name(path: &Path) -> String {
     path.to_string_lossy().replace('\\', "/").to_lowercase().nfc().collect()
 }
 
 /// The folders that have been searched for other spellings, each with its files by their folded names.
 #[derive(Debug, Default)]
-struct Listings(Mutex<FxHashMap<PathBuf, FxHashMap<String, PathBuf>>>);
+struct DirectoryCache(Mutex<FxHashMap<PathBuf, FxHashMap<String, PathBuf>>>);
 
-impl Listings {
+impl DirectoryCache {
     fn find(&self, folder: &Path, path: &Path) -> Option<PathBuf> {
         path.components().try_fold(folder.to_owned(), |above, step| {
             Some(above.join(step))
                 .filter(|exact| exact.exists())
-                .or_else(|| self.alike(above, &folded(step.as_ref())))
+                .or_else(|| self.find_folded(above, &fold_name(step.as_ref())))
         })
     }
 
     /// A folder is listed again only when that is in doubt.
-    fn alike(&self, folder: PathBuf, name: &str) -> Option<PathBuf> {
+    fn find_folded(&self, folder: PathBuf, name: &str) -> Option<PathBuf> {
         let mut listings = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if !listings
             .get(&folder)
@@ -170,7 +172,9 @@ impl Listings {
             let entries = fs::read_dir(&folder).ok()?.flatten();
             listings.insert(
                 folder.clone(),
-                entries.map(|entry| (folded(entry.file_name().as_ref()), entry.path())).collect(),
+                entries
+                    .map(|entry| (fold_name(entry.file_name().as_ref()), entry.path()))
+                    .collect(),
             );
         }
         listings[&folder].get(name).cloned()

@@ -4,6 +4,6 @@ pub(crate) mod files;
 mod save_store;
 
 pub use files::AssetSource;
-pub(crate) use files::{beside, tidy};
+pub(crate) use files::{normalize_path, resolve_relative};
 pub use save_store::SavePlace;
-pub(crate) use save_store::{Shelf, check_name};
+pub(crate) use save_store::{SaveStore, validate_save_name};

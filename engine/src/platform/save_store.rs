@@ -21,38 +21,40 @@ pub enum SavePlace {
 }
 
 /// Files by their names.
-pub(crate) enum Shelf {
+pub(crate) enum SaveStore {
     Folder(PathBuf),
     Memory(BTreeMap<String, Vec<u8>>),
     /// With the reason.
-    Nowhere(&'static str),
+    Unavailable(&'static str),
 }
 
-impl Default for Shelf {
+impl Default for SaveStore {
     fn default() -> Self {
-        Self::Nowhere("the game has no place for saves; call set_save_place")
+        Self::Unavailable("the game has no place for saves; call set_save_place")
     }
 }
 
-impl From<SavePlace> for Shelf {
+impl From<SavePlace> for SaveStore {
     fn from(place: SavePlace) -> Self {
         match (place, dirs::data_dir()) {
             (SavePlace::Memory, _) => Self::Memory(BTreeMap::new()),
             (SavePlace::Folder(folder), _) => Self::Folder(folder),
             (SavePlace::DataFolder(name), Some(data)) => {
                 let name = name.replace(is_forbidden, "_");
-                Self::Folder(data.join(if check_name(&name).is_ok() {
+                Self::Folder(data.join(if validate_save_name(&name).is_ok() {
                     name
                 } else {
                     format!("_{name}_")
                 }))
             }
-            (SavePlace::DataFolder(_), None) => Self::Nowhere("the system names no data folder"),
+            (SavePlace::DataFolder(_), None) => {
+                Self::Unavailable("the system names no data folder")
+            }
         }
     }
 }
 
-impl Shelf {
+impl SaveStore {
     pub(crate) fn path(&self, file: &str) -> PathBuf {
         if let Self::Folder(folder) = self { folder.join(file) } else { file.into() }
     }
@@ -69,20 +71,20 @@ impl Shelf {
         match self {
             Self::Folder(folder) => unless_missing(SAVE.read(&folder.join(file))),
             Self::Memory(files) => Ok(files.get(file).cloned()),
-            Self::Nowhere(why) => Err(io::Error::other(*why)),
+            Self::Unavailable(why) => Err(io::Error::other(*why)),
         }
     }
 
     /// No file is replaced until all of them are on the disk. It needs the lock.
     pub(crate) fn write(&mut self, new: &[(String, &[u8])]) -> io::Result<()> {
         match self {
-            Self::Folder(folder) => replace_whole(folder, new).inspect_err(|_| {
-                new.iter().for_each(|(file, _)| _ = fs::remove_file(draft(folder, file)));
+            Self::Folder(folder) => replace_atomically(folder, new).inspect_err(|_| {
+                new.iter().for_each(|(file, _)| _ = fs::remove_file(temp_path(folder, file)));
             })?,
             Self::Memory(files) => {
                 files.extend(new.iter().map(|(file, bytes)| (file.clone(), bytes.to_vec())))
             }
-            Self::Nowhere(why) => return Err(io::Error::other(*why)),
+            Self::Unavailable(why) => return Err(io::Error::other(*why)),
         }
         Ok(())
     }
@@ -91,7 +93,7 @@ impl Shelf {
         match self {
             Self::Folder(folder) => _ = unless_missing(fs::remove_file(folder.join(file)))?,
             Self::Memory(files) => _ = files.remove(file),
-            Self::Nowhere(why) => return Err(io::Error::other(*why)),
+            Self::Unavailable(why) => return Err(io::Error::other(*why)),
         }
         Ok(())
     }
@@ -104,13 +106,13 @@ impl Shelf {
                 entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
             }
             Self::Memory(files) => Ok(files.keys().cloned().collect()),
-            Self::Nowhere(why) => Err(io::Error::other(*why)),
+            Self::Unavailable(why) => Err(io::Error::other(*why)),
         }
     }
 }
 
 /// Refuses what is not a plain file's name on every system. The error is the cause alone.
-pub(crate) fn check_name(name: &str) -> Result<(), &'static str> {
+pub(crate) fn validate_save_name(name: &str) -> Result<(), &'static str> {
     let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
     if !(1..=200).contains(&name.len()) {
         Err("its name must have from 1 to 200 bytes")
@@ -137,20 +139,20 @@ fn is_forbidden(letter: char) -> bool {
     letter.is_control() || r#"/\:*?"<>|"#.contains(letter)
 }
 
-fn replace_whole(folder: &Path, new: &[(String, &[u8])]) -> io::Result<()> {
+fn replace_atomically(folder: &Path, new: &[(String, &[u8])]) -> io::Result<()> {
     for (file, bytes) in new {
-        let mut draft = File::create(draft(folder, file))?;
+        let mut draft = File::create(temp_path(folder, file))?;
         draft.write_all(bytes)?;
         draft.sync_all()?;
     }
-    new.iter().try_for_each(|(file, _)| fs::rename(draft(folder, file), folder.join(file)))?;
+    new.iter().try_for_each(|(file, _)| fs::rename(temp_path(folder, file), folder.join(file)))?;
     // The new names reach the disk sooner for this. Windows cannot open a folder, and some file systems cannot sync one.
     _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
 }
 
 /// Always the same, so that crashes leave no heap of them.
-fn draft(folder: &Path, file: &str) -> PathBuf {
+fn temp_path(folder: &Path, file: &str) -> PathBuf {
     folder.join(format!("{file}.tmp"))
 }
 

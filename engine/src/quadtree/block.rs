@@ -8,25 +8,25 @@ use wide::{f32x4, i8x16, i16x8, i16x16, i32x4};
 use crate::base::math::{Rect, vec2};
 
 /// Rectangles in a block.
-pub(super) const WIDTH: usize = 8;
+pub(super) const BLOCK_LEN: usize = 8;
 
 /// Turns over the signs of the last two of four numbers.
-const FLIP: f32x4 = f32x4::from_array([0.0, 0.0, -0.0, -0.0]);
+const NEGATE_MAX: f32x4 = f32x4::from_array([0.0, 0.0, -0.0, -0.0]);
 
 /// A rectangle's left and top, and then its right and bottom negated. One comparison then tests all four,
 /// and one store moves it.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Edges(pub(super) f32x4);
+pub(super) struct SimdRect(pub(super) f32x4);
 
-impl Edges {
+impl SimdRect {
     #[inline]
     pub(super) fn of(Rect { min, max }: Rect) -> Self {
-        Self(f32x4::from_array([min.x, min.y, max.x, max.y]) ^ FLIP)
+        Self(f32x4::from_array([min.x, min.y, max.x, max.y]) ^ NEGATE_MAX)
     }
 
     #[inline]
     pub(super) fn rect(self) -> Rect {
-        let [left, top, right, bottom] = (self.0 ^ FLIP).to_array();
+        let [left, top, right, bottom] = (self.0 ^ NEGATE_MAX).to_array();
         Rect { min: vec2(left, top), max: vec2(right, bottom) }
     }
 
@@ -36,35 +36,35 @@ impl Edges {
     }
 
     #[inline]
-    pub(super) fn touches(self, probe: Probe) -> bool {
+    pub(super) fn touches(self, probe: RectProbe) -> bool {
         self.0.simd_le(probe.0).all()
     }
 
     #[inline]
-    pub(super) fn probe(self) -> Probe {
+    pub(super) fn probe(self) -> RectProbe {
         let [left, top, right, bottom] = (-self.0).to_array();
-        Probe(f32x4::from_array([right, bottom, left, top]))
+        RectProbe(f32x4::from_array([right, bottom, left, top]))
     }
 }
 
 /// The most that each of the edges can be, of a rectangle that touches some finite area.
 #[derive(Clone, Copy)]
-pub(super) struct Probe(f32x4);
+pub(super) struct RectProbe(f32x4);
 
-impl Probe {
+impl RectProbe {
     #[inline]
     pub(super) fn new(area: Rect) -> Self {
-        Edges::of(area).probe()
+        SimdRect::of(area).probe()
     }
 }
 
 /// Unused places hold [`Rect::NOTHING`], so that a test needs no length.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(super) struct Block(pub(super) [Edges; WIDTH]);
+pub(super) struct RectBlock(pub(super) [SimdRect; BLOCK_LEN]);
 
-impl Block {
-    pub(super) const EMPTY: Self = Self([Edges(f32x4::INFINITY); WIDTH]);
+impl RectBlock {
+    pub(super) const EMPTY: Self = Self([SimdRect(f32x4::INFINITY); BLOCK_LEN]);
 
     #[inline]
     pub(super) fn get(&self, i: usize) -> Rect {
@@ -73,12 +73,12 @@ impl Block {
 
     #[inline]
     pub(super) fn set(&mut self, i: usize, rect: Rect) {
-        self.0[i] = Edges::of(rect);
+        self.0[i] = SimdRect::of(rect);
     }
 
     /// A bit for each rectangle that touches the probe's area.
     #[inline]
-    pub(super) fn touching(&self, probe: &Probe) -> u64 {
+    pub(super) fn touching(&self, probe: &RectProbe) -> u64 {
         // The four answers of each are narrowed to bytes, which must all be set.
         let two = |i: usize| {
             i16x8::from_i32x8_saturate(cast(from_fn::<_, 2, _>(|n| {

@@ -3,13 +3,13 @@
 use std::mem::take;
 
 use super::NONE;
-use super::block::{Block, Edges, Probe, WIDTH};
+use super::block::{BLOCK_LEN, RectBlock, RectProbe, SimdRect};
 use crate::base::cloning::clone_in_place;
-use crate::base::collections::{grown, set_bits, warm};
+use crate::base::collections::{get_or_grow, prefetch, set_bits};
 use crate::base::math::Rect;
 
 /// Blocks that are tested together.
-pub(super) const RUN: usize = 8;
+pub(super) const RUN_BLOCKS: usize = 8;
 
 /// What one lane keeps at one node.
 #[derive(Clone, Copy)]
@@ -28,48 +28,48 @@ pub(super) struct Bucket {
 
 impl Bucket {
     pub(super) const EMPTY: Self =
-        Self { bounds: Rect::NOTHING, total: 0, len: 0, head: NONE, split: false };
+        Self { bounds: Rect::EMPTY, total: 0, len: 0, head: NONE, split: false };
 
     /// The entries in the first block.
     #[inline]
     pub(super) fn head_len(&self) -> usize {
-        (self.len as usize).wrapping_sub(1) % WIDTH + 1
+        (self.len as usize).wrapping_sub(1) % BLOCK_LEN + 1
     }
 }
 
 /// Where an entry is.
 #[derive(Clone, Copy)]
-pub(super) struct Location {
+pub(super) struct EntryLocation {
     pub(super) node: u32,
     /// The block's index times [`WIDTH`], plus the place in it.
-    place: u32,
+    index: u32,
 }
 
-impl Location {
-    const NOWHERE: Self = Self { node: NONE, place: NONE };
+impl EntryLocation {
+    const ABSENT: Self = Self { node: NONE, index: NONE };
 
     #[inline]
     pub(super) fn block_and_index(self) -> (usize, usize) {
-        (self.place as usize / WIDTH, self.place as usize % WIDTH)
+        (self.index as usize / BLOCK_LEN, self.index as usize % BLOCK_LEN)
     }
 }
 
 #[derive(Default)]
-pub(super) struct Buckets {
+pub(super) struct LaneBuckets {
     /// By node. It ends after the last node that this lane has used.
     buckets: Vec<Bucket>,
     /// By key.
-    locations: Vec<Location>,
-    pub(super) blocks: Vec<Block>,
+    locations: Vec<EntryLocation>,
+    pub(super) blocks: Vec<RectBlock>,
     /// Beside `blocks`: each rectangle's key, and the next block of the chain.
-    pub(super) keys: Vec<[u32; WIDTH]>,
+    pub(super) keys: Vec<[u32; BLOCK_LEN]>,
     next: Vec<u32>,
     free: Vec<u32>,
 }
 
-clone_in_place!(Buckets { buckets, locations, blocks, keys, next, free });
+clone_in_place!(LaneBuckets { buckets, locations, blocks, keys, next, free });
 
-impl Buckets {
+impl LaneBuckets {
     #[inline]
     pub(super) fn bucket(&self, node: u32) -> &Bucket {
         self.buckets.get(node as usize).unwrap_or(&Bucket::EMPTY)
@@ -77,11 +77,11 @@ impl Buckets {
 
     #[inline]
     pub(super) fn bucket_mut(&mut self, node: u32) -> &mut Bucket {
-        grown(&mut self.buckets, node as usize, Bucket::EMPTY)
+        get_or_grow(&mut self.buckets, node as usize, Bucket::EMPTY)
     }
 
     #[inline]
-    pub(super) fn locate(&self, key: u32) -> Option<Location> {
+    pub(super) fn locate(&self, key: u32) -> Option<EntryLocation> {
         self.locations.get(key as usize).copied().filter(|location| location.node != NONE)
     }
 
@@ -94,30 +94,34 @@ impl Buckets {
 
     /// Visits the block and place of each of a bucket's entries that touches `area`.
     #[inline]
-    pub(super) fn each_touching(
+    pub(super) fn for_each_touching(
         &self,
         bucket: &Bucket,
         area: Rect,
         mut visit: impl FnMut(usize, usize),
     ) {
-        let (probe, mut block) = (Probe::new(area), bucket.head);
+        let (probe, mut block) = (RectProbe::new(area), bucket.head);
         while block != NONE {
             let (run, hits) = self.test_run(&mut block, &probe);
-            set_bits(hits).for_each(|bit| visit(run[bit / WIDTH], bit % WIDTH));
+            set_bits(hits).for_each(|bit| visit(run[bit / BLOCK_LEN], bit % BLOCK_LEN));
         }
     }
 
     /// Tests a run of blocks from `block` on, and leaves that at the next. Returns their indices, and a
     /// byte of hits for each. With no branch on a result between them, their cache misses overlap.
     #[inline]
-    pub(super) fn test_run(&self, block: &mut u32, probe: &Probe) -> ([usize; RUN], u64) {
-        let (mut run, mut hits) = ([0; RUN], 0);
+    pub(super) fn test_run(
+        &self,
+        block: &mut u32,
+        probe: &RectProbe,
+    ) -> ([usize; RUN_BLOCKS], u64) {
+        let (mut run, mut hits) = ([0; RUN_BLOCKS], 0);
         for (n, held) in run.iter_mut().enumerate() {
             if *block == NONE {
                 break;
             }
             *held = *block as usize;
-            hits |= self.blocks[*held].touching(probe) << (n * WIDTH);
+            hits |= self.blocks[*held].touching(probe) << (n * BLOCK_LEN);
             *block = self.next[*held];
         }
         (run, hits)
@@ -125,16 +129,16 @@ impl Buckets {
 
     /// A meaningless number, from each cache line of a block and its keys.
     #[inline]
-    pub(super) fn glance(&self, block: usize) -> u32 {
+    pub(super) fn prefetch_word(&self, block: usize) -> u32 {
         let edge = |i| self.blocks[block].get(i).min.x.to_bits();
-        edge(0) ^ edge(WIDTH - 1) ^ self.keys[block][0]
+        edge(0) ^ edge(BLOCK_LEN - 1) ^ self.keys[block][0]
     }
 
     /// Brings what moving all of a bucket's entries will touch into the cache.
-    pub(super) fn warm(&self, bucket: &Bucket) {
-        warm(self.chain(bucket).map(|block| self.glance(block)));
+    pub(super) fn prefetch(&self, bucket: &Bucket) {
+        prefetch(self.chain(bucket).map(|block| self.prefetch_word(block)));
         let keys = self.chain(bucket).flat_map(|block| self.keys[block]);
-        warm(keys.filter_map(|key| Some(self.locations.get(key as usize)?.node)));
+        prefetch(keys.filter_map(|key| Some(self.locations.get(key as usize)?.node)));
     }
 
     #[inline]
@@ -143,7 +147,7 @@ impl Buckets {
     }
 
     #[inline]
-    pub(super) fn overwrite(&mut self, location: Location, edges: Edges) {
+    pub(super) fn overwrite(&mut self, location: EntryLocation, edges: SimdRect) {
         let (block, i) = location.block_and_index();
         self.blocks[block].0[i] = edges;
     }
@@ -151,13 +155,13 @@ impl Buckets {
     /// Adds an entry to a node's bucket. Totals and bounds are the caller's to keep.
     pub(super) fn push(&mut self, node: u32, key: u32, rect: Rect) {
         let Bucket { len, mut head, .. } = *self.bucket_mut(node);
-        let i = len as usize % WIDTH;
+        let i = len as usize % BLOCK_LEN;
         if i == 0 {
             head = self.new_block(head);
         }
         let bucket = &mut self.buckets[node as usize];
         (bucket.len, bucket.head) = (len + 1, head);
-        self.store(Location { node, place: head * WIDTH as u32 + i as u32 }, key, rect);
+        self.store(EntryLocation { node, index: head * BLOCK_LEN as u32 + i as u32 }, key, rect);
     }
 
     /// Takes the newest entry out of a node's bucket.
@@ -170,20 +174,20 @@ impl Buckets {
             bucket.head = self.next[block];
         }
         let entry = self.entry(block, i);
-        self.blocks[block].set(i, Rect::NOTHING);
+        self.blocks[block].set(i, Rect::EMPTY);
         Some(entry)
     }
 
     /// Takes an entry out of its bucket, and fills the gap with the newest one.
-    pub(super) fn take(&mut self, key: u32, location: Location) {
+    pub(super) fn take(&mut self, key: u32, location: EntryLocation) {
         if let Some((newest, rect)) = self.pop(location.node).filter(|(newest, _)| *newest != key) {
             self.store(location, newest, rect);
         }
-        self.locations[key as usize] = Location::NOWHERE;
+        self.locations[key as usize] = EntryLocation::ABSENT;
     }
 
     /// Lays the blocks out afresh, in the order of `nodes`, which must name all that have entries.
-    pub(super) fn lay_out(&mut self, nodes: &[u32]) {
+    pub(super) fn compact(&mut self, nodes: &[u32]) {
         let (blocks, keys, next) =
             (take(&mut self.blocks), take(&mut self.keys), take(&mut self.next));
         self.free.clear();
@@ -196,9 +200,9 @@ impl Buckets {
             while old != NONE {
                 let (from, to) = (old as usize, self.blocks.len() as u32);
                 for (&key, i) in keys[from][..len].iter().zip(0..) {
-                    self.locations[key as usize].place = to * WIDTH as u32 + i;
+                    self.locations[key as usize].index = to * BLOCK_LEN as u32 + i;
                 }
-                (old, len) = (next[from], WIDTH);
+                (old, len) = (next[from], BLOCK_LEN);
                 self.blocks.push(blocks[from]);
                 self.keys.push(keys[from]);
                 self.next.push(if old == NONE { NONE } else { to + 1 });
@@ -206,11 +210,11 @@ impl Buckets {
         }
     }
 
-    fn store(&mut self, location: Location, key: u32, rect: Rect) {
+    fn store(&mut self, location: EntryLocation, key: u32, rect: Rect) {
         let (block, i) = location.block_and_index();
         self.blocks[block].set(i, rect);
         self.keys[block][i] = key;
-        *grown(&mut self.locations, key as usize, Location::NOWHERE) = location;
+        *get_or_grow(&mut self.locations, key as usize, EntryLocation::ABSENT) = location;
     }
 
     fn new_block(&mut self, next: u32) -> u32 {
@@ -218,8 +222,8 @@ impl Buckets {
             self.next[index as usize] = next;
             return index;
         }
-        self.blocks.push(Block::EMPTY);
-        self.keys.push([NONE; WIDTH]);
+        self.blocks.push(RectBlock::EMPTY);
+        self.keys.push([NONE; BLOCK_LEN]);
         self.next.push(next);
         self.blocks.len() as u32 - 1
     }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::block::Edges;
-use super::bucket::{Bucket, Location};
+use super::block::SimdRect;
+use super::bucket::{Bucket, EntryLocation};
 use super::{Lane, NONE, Quadtree};
-use crate::base::collections::{WARM_BATCH, warm};
+use crate::base::collections::{PREFETCH_BATCH, prefetch};
 use crate::base::math::Rect;
 
 /// Entries that a leaf holds before it splits. Smaller buckets deepen the walk; larger ones test
@@ -16,34 +16,32 @@ pub(super) const SPLIT_ABOVE: u32 = 64;
 pub(super) const MERGE_AT: u32 = 32;
 
 /// Entries whose nodes stay in the cache.
-const CACHED: u32 = 200_000;
+const PREFETCH_MIN_ENTRIES: u32 = 200_000;
 
 impl Quadtree {
     /// Adds `key` with a finite rectangle, or moves it there.
     #[inline(always)]
     pub(crate) fn put(&mut self, lane: Lane, key: u32, rect: Rect) {
         debug_assert!(rect.size().is_finite(), "{lane:?} was given {rect:?}");
-        let (entries, edges) = (&mut self.lanes[lane as usize], Edges::of(rect));
+        let (entries, edges) = (&mut self.lanes[lane as usize], SimdRect::of(rect));
         if let Some(location) = entries.locate(key)
             && let bucket = entries.bucket(location.node)
-            && Edges::of(bucket.bounds).encloses(edges) & !bucket.split
+            && SimdRect::of(bucket.bounds).encloses(edges) & !bucket.split
         {
             return entries.overwrite(location, edges);
         }
-        self.put_anywhere(lane, key, edges.rect());
+        self.put_slow(lane, key, edges.rect());
     }
 
     /// The same for one that may be new, above the leaves or out of its node.
     #[cold]
-    fn put_anywhere(&mut self, lane: Lane, key: u32, rect: Rect) {
+    fn put_slow(&mut self, lane: Lane, key: u32, rect: Rect) {
         let entries = &mut self.lanes[lane as usize];
         let Some(location) = entries.locate(key) else { return self.insert(lane, key, rect) };
         let bucket = entries.bucket(location.node);
         // One that has shrunk must sink, or every query that passes this node would test it.
-        if bucket.bounds.encloses(rect)
-            && self.skeleton.node(location.node).child_for(rect).is_none()
-        {
-            entries.overwrite(location, Edges::of(rect));
+        if bucket.bounds.encloses(rect) && self.pool.node(location.node).child_for(rect).is_none() {
+            entries.overwrite(location, SimdRect::of(rect));
         } else {
             self.relocate(lane, key, location, rect);
         }
@@ -51,7 +49,7 @@ impl Quadtree {
 
     /// A meaningless number, from all that moving `key` will read.
     #[inline]
-    pub(crate) fn glance(&self, lane: Lane, key: u32) -> u32 {
+    pub(crate) fn prefetch_word(&self, lane: Lane, key: u32) -> u32 {
         let entries = &self.lanes[lane as usize];
         entries.locate(key).map_or(0, |location| {
             let (block, i) = location.block_and_index();
@@ -61,12 +59,12 @@ impl Quadtree {
 
     /// Brings what adding these entries will read into the cache. They go down side by side, so that their
     /// misses overlap. A small tree is there already.
-    pub(crate) fn warm_for_adding(&self, lane: Lane, added: impl Iterator<Item = (u32, Rect)>) {
+    pub(crate) fn prefetch_for_insert(&self, lane: Lane, added: impl Iterator<Item = (u32, Rect)>) {
         let entries = &self.lanes[lane as usize];
-        if entries.bucket(self.skeleton.root).total < CACHED {
+        if entries.bucket(self.pool.root).total < PREFETCH_MIN_ENTRIES {
             return;
         }
-        let (mut ways, mut count) = ([(self.skeleton.root, Rect::NOTHING); WARM_BATCH], 0);
+        let (mut ways, mut count) = ([(self.pool.root, Rect::EMPTY); PREFETCH_BATCH], 0);
         for (way, (_, rect)) in
             ways.iter_mut().zip(added.filter(|&(key, _)| entries.locate(key).is_none()))
         {
@@ -75,16 +73,13 @@ impl Quadtree {
         let (ways, mut sinking) = (&mut ways[..count], true);
         while std::mem::take(&mut sinking) {
             for (node, rect) in &mut *ways {
-                let child = self
-                    .skeleton
-                    .node(*node)
-                    .child_for(*rect)
-                    .filter(|_| entries.bucket(*node).split);
+                let child =
+                    self.pool.node(*node).child_for(*rect).filter(|_| entries.bucket(*node).split);
                 (*node, sinking) = (child.unwrap_or(*node), sinking | child.is_some());
             }
         }
         let heads = ways.iter().filter_map(|&(node, _)| entries.chain(entries.bucket(node)).next());
-        warm(heads.map(|block| entries.glance(block)));
+        prefetch(heads.map(|block| entries.prefetch_word(block)));
     }
 
     /// Removes `key`, if the lane has it.
@@ -95,24 +90,24 @@ impl Quadtree {
         let mut node = location.node;
         while node != NONE {
             entries.bucket_mut(node).total -= 1;
-            node = self.skeleton.node(node).parent;
+            node = self.pool.node(node).parent;
         }
         self.merge_upwards(lane, location.node);
     }
 
     fn insert(&mut self, lane: Lane, key: u32, rect: Rect) {
-        if self.skeleton.nodes.is_empty() {
-            self.skeleton.plant();
+        if self.pool.nodes.is_empty() {
+            self.pool.create_root();
         }
-        while !self.skeleton.node(self.skeleton.root).holds(rect) && self.skeleton.can_grow() {
-            self.grow();
+        while !self.pool.node(self.pool.root).fits(rect) && self.pool.can_grow() {
+            self.grow_root();
         }
-        self.sink(lane, self.skeleton.root, key, rect);
+        self.insert_below(lane, self.pool.root, key, rect);
     }
 
     /// Moves an entry by way of the nearest cell that holds it, which is seldom far above.
-    fn relocate(&mut self, lane: Lane, key: u32, from: Location, rect: Rect) {
-        if !self.skeleton.node(self.skeleton.root).holds(rect) {
+    fn relocate(&mut self, lane: Lane, key: u32, from: EntryLocation, rect: Rect) {
+        if !self.pool.node(self.pool.root).fits(rect) {
             self.remove(lane, key);
             return self.insert(lane, key, rect);
         }
@@ -121,73 +116,73 @@ impl Quadtree {
         let mut node = from.node;
         loop {
             entries.bucket_mut(node).total -= 1;
-            if self.skeleton.node(node).holds(rect) {
+            if self.pool.node(node).fits(rect) {
                 break;
             }
-            node = self.skeleton.node(node).parent;
+            node = self.pool.node(node).parent;
         }
-        self.sink(lane, node, key, rect);
+        self.insert_below(lane, node, key, rect);
         self.merge_upwards(lane, from.node);
     }
 
     /// Puts an entry as far below `node` as it goes, counting it from `node` down.
-    fn sink(&mut self, lane: Lane, mut node: u32, key: u32, rect: Rect) {
+    fn insert_below(&mut self, lane: Lane, mut node: u32, key: u32, rect: Rect) {
         let entries = &mut self.lanes[lane as usize];
         loop {
             let bucket = entries.bucket_mut(node);
             bucket.total += 1;
-            match bucket.split.then(|| self.skeleton.node(node).child_for(rect)).flatten() {
+            match bucket.split.then(|| self.pool.node(node).child_for(rect)).flatten() {
                 Some(child) => node = child,
                 None => break,
             }
         }
         entries.push(node, key, rect);
 
-        let reach = self.skeleton.node(node).reach_of(rect);
+        let reach = self.pool.node(node).loose_bounds_for(rect);
         let mut above = node;
         while above != NONE && !entries.bucket(above).bounds.encloses(reach) {
             let bucket = entries.bucket_mut(above);
             bucket.bounds = bucket.bounds.union(reach);
-            above = self.skeleton.node(above).parent;
+            above = self.pool.node(above).parent;
         }
 
         let bucket = entries.bucket(node);
-        if !bucket.split && bucket.len > SPLIT_ABOVE && self.skeleton.node(node).can_split() {
+        if !bucket.split && bucket.len > SPLIT_ABOVE && self.pool.node(node).can_split() {
             self.split(lane, node);
         }
     }
 
     fn split(&mut self, lane: Lane, node: u32) {
-        self.skeleton.subdivide(node);
+        self.pool.subdivide(node);
         let entries = &mut self.lanes[lane as usize];
-        entries.warm(entries.bucket(node));
+        entries.prefetch(entries.bucket(node));
         let taken: [_; SPLIT_ABOVE as usize + 1] = std::array::from_fn(|_| entries.pop(node));
         *entries.bucket_mut(node) = Bucket { split: true, ..Bucket::EMPTY };
         for (key, rect) in taken.into_iter().flatten() {
-            self.sink(lane, node, key, rect);
+            self.insert_below(lane, node, key, rect);
         }
     }
 
     /// Makes a leaf of the largest subtree around `node` that has too few entries to be one.
     fn merge_upwards(&mut self, lane: Lane, mut node: u32) {
         while node != NONE && self.lanes[lane as usize].bucket(node).total <= MERGE_AT {
-            self.hoist(lane, node, node);
+            self.collapse_into(lane, node, node);
             let bucket = self.lanes[lane as usize].bucket_mut(node);
             if bucket.total == 0 {
                 *bucket = Bucket::EMPTY;
             }
-            node = self.skeleton.node(node).parent;
+            node = self.pool.node(node).parent;
         }
     }
 
     /// Moves every entry below `node` into `target`, and frees the nodes that no lane needs.
-    fn hoist(&mut self, lane: Lane, node: u32, target: u32) {
+    fn collapse_into(&mut self, lane: Lane, node: u32, target: u32) {
         let children = self.children(lane, node);
         if children.is_empty() {
             return;
         }
         for child in children {
-            self.hoist(lane, child, target);
+            self.collapse_into(lane, child, target);
             let entries = &mut self.lanes[lane as usize];
             while let Some((key, rect)) = entries.pop(child) {
                 entries.push(target, key, rect);
@@ -198,10 +193,10 @@ impl Quadtree {
         self.prune_if_unused(node);
     }
 
-    fn grow(&mut self) {
-        let old = self.skeleton.root;
-        self.skeleton.grow();
-        let root = self.skeleton.root;
+    fn grow_root(&mut self) {
+        let old = self.pool.root;
+        self.pool.grow_root();
+        let root = self.pool.root;
         for entries in &mut self.lanes {
             let Bucket { bounds, total, .. } = *entries.bucket(old);
             let bucket = entries.bucket_mut(root);
@@ -215,7 +210,7 @@ impl Quadtree {
 
     fn prune_if_unused(&mut self, node: u32) {
         if self.lanes.iter().all(|entries| !entries.bucket(node).split) {
-            self.skeleton.prune(node);
+            self.pool.prune(node);
         }
     }
 
@@ -223,7 +218,7 @@ impl Quadtree {
     #[inline]
     pub(super) fn children(&self, lane: Lane, node: u32) -> Range<u32> {
         match self.lanes[lane as usize].bucket(node).split {
-            true => self.skeleton.node(node).children(),
+            true => self.pool.node(node).children(),
             false => 0..0,
         }
     }
@@ -232,12 +227,12 @@ impl Quadtree {
     /// order has every block of a view on another page.
     pub(crate) fn compact(&mut self) {
         for lane in Lane::ALL {
-            let (mut ahead, mut filled) = (vec![self.skeleton.root], Vec::new());
+            let (mut ahead, mut filled) = (vec![self.pool.root], Vec::new());
             while let Some(node) = ahead.pop() {
                 filled.extend((self.lanes[lane as usize].bucket(node).len > 0).then_some(node));
                 ahead.extend(self.children(lane, node).rev());
             }
-            self.lanes[lane as usize].lay_out(&filled);
+            self.lanes[lane as usize].compact(&filled);
         }
     }
 }

@@ -1,34 +1,35 @@
 //! Rectangles with no tree over them: what the tree is measured against.
 
-use super::block::{Block, Probe, WIDTH};
-use crate::base::collections::{grown, set_bits};
+use super::block::{BLOCK_LEN, RectBlock, RectProbe};
+use crate::base::collections::{get_or_grow, set_bits};
 use crate::base::math::Rect;
 
 /// Rectangles packed by key. A change is one store, and a query reads them all.
 #[derive(Clone, Default)]
 pub(crate) struct FlatRects {
-    blocks: Vec<Block>,
+    blocks: Vec<RectBlock>,
 }
 
 impl FlatRects {
     /// Sets a key's rectangle. [`Rect::NOTHING`] removes it.
     #[inline]
     pub(crate) fn put(&mut self, key: u32, rect: Rect) {
-        grown(&mut self.blocks, key as usize / WIDTH, Block::EMPTY).set(key as usize % WIDTH, rect);
+        get_or_grow(&mut self.blocks, key as usize / BLOCK_LEN, RectBlock::EMPTY)
+            .set(key as usize % BLOCK_LEN, rect);
     }
 
     /// Visits the keys whose rectangles touch the finite `area`, in rising order. Returns how many
     /// rectangles it tested.
     pub(crate) fn query(&self, area: Rect, visit: impl FnMut(u32)) -> usize {
         self.query_blocks(self.blocks.len(), area, visit);
-        self.blocks.len() * WIDTH
+        self.blocks.len() * BLOCK_LEN
     }
 
     /// Visits every two keys whose rectangles touch, by testing all against all.
     pub(crate) fn pairs(&self, mut visit: impl FnMut(u32, u32)) {
-        for key in 0..self.blocks.len() * WIDTH {
-            let rect = self.blocks[key / WIDTH].get(key % WIDTH);
-            self.query_blocks(key / WIDTH + 1, rect, |other| {
+        for key in 0..self.blocks.len() * BLOCK_LEN {
+            let rect = self.blocks[key / BLOCK_LEN].get(key % BLOCK_LEN);
+            self.query_blocks(key / BLOCK_LEN + 1, rect, |other| {
                 if other < key as u32 {
                     visit(other, key as u32);
                 }
@@ -38,10 +39,10 @@ impl FlatRects {
 
     #[inline]
     fn query_blocks(&self, count: usize, area: Rect, mut visit: impl FnMut(u32)) {
-        let probe = Probe::new(area);
+        let probe = RectProbe::new(area);
         for (index, block) in self.blocks[..count].iter().enumerate() {
             for i in set_bits(block.touching(&probe)) {
-                visit((index * WIDTH + i) as u32);
+                visit((index * BLOCK_LEN + i) as u32);
             }
         }
     }

@@ -21,10 +21,10 @@ mod validate;
 mod within;
 
 use crate::base::cloning::clone_in_place;
-use bucket::Buckets;
+use bucket::LaneBuckets;
 pub(crate) use flat::FlatRects;
-use skeleton::Skeleton;
-pub(crate) use sweep::Sweep;
+use skeleton::NodePool;
+pub(crate) use sweep::RectCast;
 pub(crate) use within::PairSearch;
 
 /// The index that stands for no node or no block.
@@ -72,8 +72,8 @@ impl Lane {
 
 #[derive(Default)]
 pub(crate) struct Quadtree {
-    skeleton: Skeleton,
-    lanes: [Buckets; Lane::ALL.len()],
+    pool: NodePool,
+    lanes: [LaneBuckets; Lane::ALL.len()],
 }
 
-clone_in_place!(Quadtree { skeleton, lanes });
+clone_in_place!(Quadtree { pool, lanes });

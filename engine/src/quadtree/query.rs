@@ -1,6 +1,6 @@
 //! Finding the entries in an area.
 
-use super::block::{Edges, Probe, WIDTH};
+use super::block::{BLOCK_LEN, RectProbe, SimdRect};
 use super::{Lane, Quadtree};
 use crate::base::collections::set_bits;
 use crate::base::math::Rect;
@@ -10,32 +10,32 @@ impl Quadtree {
     /// Returns how many rectangles it had to test.
     #[inline]
     pub(crate) fn query(&self, lane: Lane, area: Rect, mut visit: impl FnMut(u32)) -> usize {
-        let root = self.skeleton.root;
+        let root = self.pool.root;
         match self.lanes[lane as usize].bucket(root).bounds.touches(area) {
-            true => self.query_reached(lane, root, area, &mut visit),
+            true => self.query_subtree(lane, root, area, &mut visit),
             false => 0,
         }
     }
 
     /// Adds the keys whose rectangles touch the finite `area`, and a few that are only near, and returns how
     /// many rectangles it had to test. Nothing waits on what it reads, so over a large area it is the quicker.
-    pub(crate) fn skim(&self, lane: Lane, area: Rect, keys: &mut Vec<u32>) -> usize {
-        self.skim_below(lane, self.skeleton.root, area, keys)
+    pub(crate) fn query_coarse(&self, lane: Lane, area: Rect, keys: &mut Vec<u32>) -> usize {
+        self.query_coarse_below(lane, self.pool.root, area, keys)
     }
 
-    fn skim_below(&self, lane: Lane, node: u32, area: Rect, keys: &mut Vec<u32>) -> usize {
+    fn query_coarse_below(&self, lane: Lane, node: u32, area: Rect, keys: &mut Vec<u32>) -> usize {
         let entries = &self.lanes[lane as usize];
         let bucket = entries.bucket(node);
         if !bucket.bounds.touches(area) {
             return 0;
         }
-        let whole = area.encloses(self.skeleton.node(node).cell());
-        let (probe, mut end, mut len) = (Probe::new(area), keys.len(), bucket.head_len());
-        keys.resize(end + bucket.len as usize + WIDTH, 0);
+        let whole = area.encloses(self.pool.node(node).cell());
+        let (probe, mut end, mut len) = (RectProbe::new(area), keys.len(), bucket.head_len());
+        keys.resize(end + bucket.len as usize + BLOCK_LEN, 0);
         for block in entries.chain(bucket) {
             if whole {
-                keys[end..end + WIDTH].copy_from_slice(&entries.keys[block]);
-                end += std::mem::replace(&mut len, WIDTH);
+                keys[end..end + BLOCK_LEN].copy_from_slice(&entries.keys[block]);
+                end += std::mem::replace(&mut len, BLOCK_LEN);
                 continue;
             }
             let hits = entries.blocks[block].touching(&probe);
@@ -45,17 +45,18 @@ impl Quadtree {
             }
         }
         keys.truncate(end);
-        let below = self.children(lane, node).map(|child| self.skim_below(lane, child, area, keys));
+        let below =
+            self.children(lane, node).map(|child| self.query_coarse_below(lane, child, area, keys));
         below.sum::<usize>() + if whole { 0 } else { bucket.len as usize }
     }
 
     /// Visits the cells of the lane's leaves that touch `area` and hold something.
     pub(crate) fn cells(&self, lane: Lane, area: Rect, mut visit: impl FnMut(Rect)) {
-        self.cells_below(lane, self.skeleton.root, area, &mut visit);
+        self.cells_below(lane, self.pool.root, area, &mut visit);
     }
 
     #[inline]
-    fn query_reached(
+    fn query_subtree(
         &self,
         lane: Lane,
         node: u32,
@@ -63,15 +64,15 @@ impl Quadtree {
         visit: &mut impl FnMut(u32),
     ) -> usize {
         if area.encloses(self.lanes[lane as usize].bucket(node).bounds) {
-            self.visit_all(lane, node, visit);
+            self.visit_subtree(lane, node, visit);
             0
         } else {
-            self.test_all(lane, node, area, visit)
+            self.test_subtree(lane, node, area, visit)
         }
     }
 
     #[inline]
-    pub(super) fn test_all(
+    pub(super) fn test_subtree(
         &self,
         lane: Lane,
         node: u32,
@@ -80,27 +81,27 @@ impl Quadtree {
     ) -> usize {
         let entries = &self.lanes[lane as usize];
         let bucket = entries.bucket(node);
-        entries.each_touching(bucket, area, |block, i| visit(entries.keys[block][i]));
-        let (children, probe) = (self.children(lane, node), Probe::new(area));
+        entries.for_each_touching(bucket, area, |block, i| visit(entries.keys[block][i]));
+        let (children, probe) = (self.children(lane, node), RectProbe::new(area));
         // One branch for each child that is entered, in place of one for each child.
         let reached = children.clone().rev().fold(0, |bits, child| {
-            bits << 1 | u64::from(Edges::of(entries.bucket(child).bounds).touches(probe))
+            bits << 1 | u64::from(SimdRect::of(entries.bucket(child).bounds).touches(probe))
         });
         let below = set_bits(reached)
-            .map(|bit| self.query_reached(lane, children.start + bit as u32, area, visit));
+            .map(|bit| self.query_subtree(lane, children.start + bit as u32, area, visit));
         bucket.len as usize + below.sum::<usize>()
     }
 
-    fn visit_all(&self, lane: Lane, node: u32, visit: &mut impl FnMut(u32)) {
+    fn visit_subtree(&self, lane: Lane, node: u32, visit: &mut impl FnMut(u32)) {
         let entries = &self.lanes[lane as usize];
         let bucket = entries.bucket(node);
         let mut len = bucket.head_len();
         for block in entries.chain(bucket) {
             entries.keys[block][..len].iter().for_each(|&key| visit(key));
-            len = WIDTH;
+            len = BLOCK_LEN;
         }
         for child in self.children(lane, node) {
-            self.visit_all(lane, child, visit);
+            self.visit_subtree(lane, child, visit);
         }
     }
 
@@ -110,7 +111,7 @@ impl Quadtree {
             return;
         }
         if !bucket.split {
-            visit(self.skeleton.node(node).cell());
+            visit(self.pool.node(node).cell());
         }
         for child in self.children(lane, node) {
             self.cells_below(lane, child, area, visit);

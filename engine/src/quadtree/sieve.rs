@@ -6,57 +6,57 @@
 
 use wide::{f32x4, u64x4};
 
-use super::block::Edges;
+use super::block::SimdRect;
 use crate::base::collections::set_bits;
 use crate::base::math::{Rect, Vec2};
 
 const STRIPS: usize = 32;
 /// Most rectangles have no more suspects than this.
-const FEW: usize = 2;
+const BRANCHLESS_ROUNDS: usize = 2;
 
 /// An entry by itself.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Item {
-    pub(super) edges: Edges,
+pub(super) struct KeyedRect {
+    pub(super) rect: SimdRect,
     pub(super) key: u32,
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Sieve {
+pub(super) struct StripIndex {
     /// For each item, the strips of its edges.
     strips: Vec<[i32; 4]>,
     /// An item, and a bit for each that it may touch.
-    suspects: Vec<(usize, u64)>,
+    candidates: Vec<(usize, u64)>,
     found: Vec<[u32; 2]>,
 }
 
-impl Sieve {
+impl StripIndex {
     /// Adds the pairs among `items` that have one of the last `own`, which are at most 64 and lie within `bounds`.
     pub(super) fn pairs(
         &mut self,
         bounds: Rect,
-        items: &[Item],
+        items: &[KeyedRect],
         own: usize,
         pairs: &mut Vec<[u32; 2]>,
     ) {
         let guests = items.len() - own;
-        if self.suspects.len() < items.len() {
-            self.suspects.resize(items.len(), (0, 0));
-            self.found.resize(FEW * items.len() + 64, [0; 2]);
+        if self.candidates.len() < items.len() {
+            self.candidates.resize(items.len(), (0, 0));
+            self.found.resize(BRANCHLESS_ROUNDS * items.len() + 64, [0; 2]);
         }
-        self.cut(bounds, items);
-        let mut left = self.suspect(guests);
+        self.assign_strips(bounds, items);
+        let mut left = self.find_candidates(guests);
         let (own, suspects, found) =
-            (&items[guests..], &mut self.suspects[..], &mut self.found[..]);
+            (&items[guests..], &mut self.candidates[..], &mut self.found[..]);
         // Taking one suspect of each in turn, and counting what is kept, leaves no branch to guess wrong.
         let mut count = 0;
-        for _ in 0..FEW {
+        for _ in 0..BRANCHLESS_ROUNDS {
             for place in 0..std::mem::take(&mut left) {
                 let (index, near) = suspects[place];
                 let (a, b, rest) =
                     (&items[index], &own[near.trailing_zeros() as usize], near & (near - 1));
                 (found[count], suspects[left]) = ([a.key, b.key], (index, rest));
-                count += usize::from(b.edges.touches(a.edges.probe()));
+                count += usize::from(b.rect.touches(a.rect.probe()));
                 left += usize::from(rest != 0);
             }
         }
@@ -64,23 +64,23 @@ impl Sieve {
             if count + 64 > found.len() {
                 pairs.extend_from_slice(&found[..std::mem::take(&mut count)]);
             }
-            let (key, probe) = (items[index].key, items[index].edges.probe());
+            let (key, probe) = (items[index].key, items[index].rect.probe());
             for other in set_bits(near).map(|bit| &own[bit]) {
                 found[count] = [key, other.key];
-                count += usize::from(other.edges.touches(probe));
+                count += usize::from(other.rect.touches(probe));
             }
         }
         pairs.extend_from_slice(&found[..count]);
     }
 
     #[inline]
-    fn cut(&mut self, Rect { min, max }: Rect, items: &[Item]) {
+    fn assign_strips(&mut self, Rect { min, max }: Rect, items: &[KeyedRect]) {
         let signed = |vector: Vec2| f32x4::from_array([vector.x, vector.y, -vector.x, -vector.y]);
         let (origin, scale, last) =
             (signed(min), signed(STRIPS as f32 / (max - min)), f32x4::splat(STRIPS as f32 - 1.0));
         self.strips.clear();
         self.strips.extend(items.iter().map(|item| {
-            ((item.edges.0 - origin) * scale)
+            ((item.rect.0 - origin) * scale)
                 .fast_max(f32x4::ZERO)
                 .fast_min(last)
                 .fast_trunc_int()
@@ -90,7 +90,7 @@ impl Sieve {
 
     /// Lists the items that may touch a later one that is no guest, and returns how many.
     #[inline]
-    fn suspect(&mut self, guests: usize) -> usize {
+    fn find_candidates(&mut self, guests: usize) -> usize {
         // Ends are counted from the far side, so that all four kinds of word build up the same way.
         let (begun, lasting) =
             (|strip: i32| strip as usize % STRIPS, |strip: i32| !strip as usize % STRIPS);
@@ -107,7 +107,7 @@ impl Sieve {
             so_far |= u64x4::from_array(*words);
             *words = so_far.to_array();
         }
-        let (mut count, mut later, suspects) = (0, u64::MAX, &mut self.suspects[..]);
+        let (mut count, mut later, suspects) = (0, u64::MAX, &mut self.candidates[..]);
         for (index, &[left, top, right, bottom]) in self.strips.iter().enumerate() {
             later <<= u32::from(index >= guests);
             let near = table[begun(right)][0]

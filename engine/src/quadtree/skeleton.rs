@@ -7,29 +7,29 @@ use crate::base::cloning::clone_in_place;
 use crate::base::math::{Rect, Vec2, vec2};
 
 /// Half the width of the first root, in pixels.
-const FIRST_HALF: f32 = 512.0;
+const INITIAL_HALF_SIZE: f32 = 512.0;
 /// Half the width of the least cell. It bounds the depth where many entries share one spot.
-const LEAST_HALF: f32 = 2.0;
+const MIN_HALF_SIZE: f32 = 2.0;
 /// Half the width of the greatest root. What does not fit even then stays in the root.
-const GREATEST_HALF: f32 = (1_u64 << 48) as f32;
+const MAX_HALF_SIZE: f32 = (1_u64 << 48) as f32;
 
 /// A square cell. Its four children lie side by side: top left, top right, bottom left, bottom right.
 #[derive(Clone, Copy)]
-pub(super) struct Node {
+pub(super) struct QuadtreeNode {
     center: Vec2,
-    half: f32,
+    half_size: f32,
     pub(super) parent: u32,
     pub(super) first_child: u32,
 }
 
-impl Node {
+impl QuadtreeNode {
     pub(super) fn cell(&self) -> Rect {
-        Rect { min: self.center - self.half, max: self.center + self.half }
+        Rect { min: self.center - self.half_size, max: self.center + self.half_size }
     }
 
     /// Whether `rect` belongs in this cell or below it.
-    pub(super) fn holds(&self, rect: Rect) -> bool {
-        self.cell().contains(rect.center()) & (rect.size().max_element() <= self.half)
+    pub(super) fn fits(&self, rect: Rect) -> bool {
+        self.cell().contains(rect.center()) & (rect.size().max_element() <= self.half_size)
     }
 
     /// The child that `rect` belongs in, unless it is too large for one.
@@ -38,52 +38,53 @@ impl Node {
         let center = rect.center();
         let quadrant =
             u32::from(center.x >= self.center.x) + 2 * u32::from(center.y >= self.center.y);
-        (rect.size().max_element() <= self.half * 0.5)
+        (rect.size().max_element() <= self.half_size * 0.5)
             .then_some(self.first_child.wrapping_add(quadrant))
     }
 
     /// All that an entry the size of `rect` can cover while its centre stays in this cell.
-    pub(super) fn reach_of(&self, rect: Rect) -> Rect {
+    pub(super) fn loose_bounds_for(&self, rect: Rect) -> Rect {
         self.cell().swept(Rect::from_center_size(Vec2::ZERO, rect.size())).union(rect)
     }
 
     pub(super) fn can_split(&self) -> bool {
-        self.half > LEAST_HALF
+        self.half_size > MIN_HALF_SIZE
     }
 
     pub(super) fn children(&self) -> Range<u32> {
         self.first_child..self.first_child + 4
     }
 
-    fn quarters(&self, parent: u32) -> [Self; 4] {
-        let half = self.half * 0.5;
-        [vec2(-half, -half), vec2(half, -half), vec2(-half, half), vec2(half, half)]
-            .map(|offset| Self { center: self.center + offset, half, parent, first_child: NONE })
+    fn make_children(&self, parent: u32) -> [Self; 4] {
+        let half = self.half_size * 0.5;
+        [vec2(-half, -half), vec2(half, -half), vec2(-half, half), vec2(half, half)].map(|offset| {
+            Self { center: self.center + offset, half_size: half, parent, first_child: NONE }
+        })
     }
 }
 
 #[derive(Default)]
-pub(super) struct Skeleton {
+pub(super) struct NodePool {
     /// Empty until the first entry arrives.
-    pub(super) nodes: Vec<Node>,
+    pub(super) nodes: Vec<QuadtreeNode>,
     pub(super) root: u32,
     /// The first node of each unused group of four.
     free: Vec<u32>,
 }
 
-clone_in_place!(Skeleton { nodes, root, free });
+clone_in_place!(NodePool { nodes, root, free });
 
-impl Skeleton {
+impl NodePool {
     #[inline]
-    pub(super) fn node(&self, index: u32) -> &Node {
+    pub(super) fn node(&self, index: u32) -> &QuadtreeNode {
         &self.nodes[index as usize]
     }
 
     /// Makes the first root, which has the origin as its top left corner.
-    pub(super) fn plant(&mut self) {
-        let root = Node {
-            center: Vec2::splat(FIRST_HALF),
-            half: FIRST_HALF,
+    pub(super) fn create_root(&mut self) {
+        let root = QuadtreeNode {
+            center: Vec2::splat(INITIAL_HALF_SIZE),
+            half_size: INITIAL_HALF_SIZE,
             parent: NONE,
             first_child: NONE,
         };
@@ -91,30 +92,34 @@ impl Skeleton {
     }
 
     pub(super) fn can_grow(&self) -> bool {
-        self.node(self.root).half < GREATEST_HALF
+        self.node(self.root).half_size < MAX_HALF_SIZE
     }
 
     /// Puts a root twice as wide over the present one.
     ///
     /// Growth alternates between up-left and down-right, so that it reaches everywhere. Each root
     /// is made in the place that it will have among its siblings, so no node ever moves.
-    pub(super) fn grow(&mut self) {
+    pub(super) fn grow_root(&mut self) {
         let (old_index, old) = (self.root, *self.node(self.root));
         let quadrant = old_index % 4;
-        let towards = if quadrant == 3 { -old.half } else { old.half };
+        let towards = if quadrant == 3 { -old.half_size } else { old.half_size };
         let first_child = old_index - quadrant;
-        let root =
-            Node { center: old.center + towards, half: old.half * 2.0, parent: NONE, first_child };
+        let root = QuadtreeNode {
+            center: old.center + towards,
+            half_size: old.half_size * 2.0,
+            parent: NONE,
+            first_child,
+        };
         self.root = self.allocate([root; 4]) + (3 - quadrant);
-        self.nodes[first_child as usize..][..4].copy_from_slice(&root.quarters(self.root));
-        self.nodes[old_index as usize] = Node { parent: self.root, ..old };
+        self.nodes[first_child as usize..][..4].copy_from_slice(&root.make_children(self.root));
+        self.nodes[old_index as usize] = QuadtreeNode { parent: self.root, ..old };
     }
 
     /// Gives `index` children, unless it has them.
     pub(super) fn subdivide(&mut self, index: u32) {
         if self.node(index).first_child == NONE {
             self.nodes[index as usize].first_child =
-                self.allocate(self.node(index).quarters(index));
+                self.allocate(self.node(index).make_children(index));
         }
     }
 
@@ -128,7 +133,7 @@ impl Skeleton {
         self.nodes.len() - 4 * self.free.len()
     }
 
-    fn allocate(&mut self, group: [Node; 4]) -> u32 {
+    fn allocate(&mut self, group: [QuadtreeNode; 4]) -> u32 {
         if let Some(first) = self.free.pop() {
             self.nodes[first as usize..][..4].copy_from_slice(&group);
             return first;

@@ -23,7 +23,7 @@ impl Quadtree {
 }
 
 #[derive(Clone, Debug)]
-enum Edit {
+enum TreeEdit {
     /// Puts `count` keys from `first` on, scattered over `area`, with sides up to `size`.
     Scatter {
         lane: Lane,
@@ -51,25 +51,25 @@ fn rects() -> impl Strategy<Value = Rect> {
     })
 }
 
-fn edits() -> impl Strategy<Value = Vec<Edit>> {
+fn edits() -> impl Strategy<Value = Vec<TreeEdit>> {
     let span = || (prop_oneof![Just(A), Just(B)], 0..300_u32, 1..300_u32);
     let edit = prop_oneof![
         3 => (span(), rects(), length()).prop_map(|((lane, first, count), area, size)| {
-            Edit::Scatter { lane, first, count, area, size }
+            TreeEdit::Scatter { lane, first, count, area, size }
         }),
-        2 => (span(), length()).prop_map(|((lane, ..), by)| Edit::Jiggle(lane, by)),
-        2 => span().prop_map(|(lane, first, count)| Edit::Remove { lane, first, count }),
+        2 => (span(), length()).prop_map(|((lane, ..), by)| TreeEdit::Jiggle(lane, by)),
+        2 => span().prop_map(|(lane, first, count)| TreeEdit::Remove { lane, first, count }),
     ];
     prop::collection::vec(edit, 1..14)
 }
 
-type Model = [BTreeMap<u32, Rect>; Lane::ALL.len()];
+type NaiveLanes = [BTreeMap<u32, Rect>; Lane::ALL.len()];
 
-fn apply(edits: &[Edit]) -> (Quadtree, Model) {
-    let (mut tree, mut model, mut rng) = (Quadtree::default(), Model::default(), Rng::new(1));
+fn apply(edits: &[TreeEdit]) -> (Quadtree, NaiveLanes) {
+    let (mut tree, mut model, mut rng) = (Quadtree::default(), NaiveLanes::default(), Rng::new(1));
     for edit in edits {
         match *edit {
-            Edit::Scatter { lane, first, count, area, size } => {
+            TreeEdit::Scatter { lane, first, count, area, size } => {
                 for key in first..first + count {
                     let rect = Rect::from_center_size(
                         rng.point_in(area),
@@ -79,14 +79,14 @@ fn apply(edits: &[Edit]) -> (Quadtree, Model) {
                     model[lane as usize].insert(key, rect);
                 }
             }
-            Edit::Jiggle(lane, by) => {
+            TreeEdit::Jiggle(lane, by) => {
                 for (&key, rect) in &mut model[lane as usize] {
                     let size = rect.size() + rng.direction() * by * 0.1;
                     *rect = Rect::from_center_size(rect.center() + rng.direction() * by, size);
                     tree.put(lane, key, *rect);
                 }
             }
-            Edit::Remove { lane, first, count } => {
+            TreeEdit::Remove { lane, first, count } => {
                 for key in first..first + count {
                     tree.remove(lane, key);
                     model[lane as usize].remove(&key);
@@ -116,7 +116,7 @@ proptest! {
             let scanned = model[lane as usize].iter().filter(|(_, rect)| rect.touches(area));
             let expected: Vec<_> = scanned.map(|(&key, _)| key).collect();
             let mut skimmed = Vec::new();
-            tree.skim(lane, area, &mut skimmed);
+            tree.query_coarse(lane, area, &mut skimmed);
             skimmed.retain(|key| model[lane as usize][key].touches(area));
             skimmed.sort_unstable();
             prop_assert_eq!(&skimmed, &expected);
@@ -166,7 +166,7 @@ fn a_heap_on_one_spot_has_bounded_depth_and_leaves_nothing_behind() {
     assert!(tree.validate() <= 10);
     assert_eq!(tree.find(A, square(1.0, 1.0, 0.0)).0.len(), 10_000);
     (0..10_000).for_each(|key| tree.remove(A, key));
-    assert_eq!((tree.validate(), tree.skeleton.nodes_in_use()), (1, 4));
+    assert_eq!((tree.validate(), tree.pool.nodes_in_use()), (1, 4));
 }
 
 #[test]

@@ -7,24 +7,24 @@ use crate::base::math::Rect;
 impl Quadtree {
     /// Panics unless every rule of the structure holds. Returns the depth.
     pub(crate) fn validate(&self) -> usize {
-        if self.skeleton.nodes.is_empty() {
+        if self.pool.nodes.is_empty() {
             return 0;
         }
         let mut nodes = 4;
-        let depth = self.validate_node(self.skeleton.root, &mut nodes);
-        assert_eq!(nodes, self.skeleton.nodes_in_use(), "a node is neither reached nor free");
+        let depth = self.validate_node(self.pool.root, &mut nodes);
+        assert_eq!(nodes, self.pool.nodes_in_use(), "a node is neither reached nor free");
         depth
     }
 
     fn validate_node(&self, index: u32, nodes: &mut usize) -> usize {
-        let node = self.skeleton.node(index);
+        let node = self.pool.node(index);
         for (lane, entries) in Lane::ALL.into_iter().zip(&self.lanes) {
             let bucket = entries.bucket(index);
             let mut held = 0;
             for block in entries.chain(bucket) {
                 for (i, &key) in entries.keys[block].iter().enumerate() {
                     let rect = entries.blocks[block].get(i);
-                    if rect != Rect::NOTHING {
+                    if rect != Rect::EMPTY {
                         held += 1;
                         assert!(bucket.bounds.encloses(rect));
                         assert_eq!(entries.locate(key).map(|location| location.node), Some(index));
@@ -49,7 +49,7 @@ impl Quadtree {
         }
         *nodes += 4;
         let depths = node.children().map(|child| {
-            assert_eq!(self.skeleton.node(child).parent, index);
+            assert_eq!(self.pool.node(child).parent, index);
             self.validate_node(child, nodes)
         });
         1 + depths.max().unwrap()

@@ -5,11 +5,11 @@ use std::sync::{Mutex, PoisonError};
 use super::glyph_cache::GlyphCache;
 use crate::assets::{Materials, Sheets, Textures};
 use crate::draw::Text;
-use crate::text::{Typeset, Typesetter};
+use crate::text::{TypesetText, Typesetter};
 
 /// The default allocates nothing, so it can stand in while the real one is lent out.
 #[derive(Default)]
-pub(crate) struct Art {
+pub(crate) struct RenderAssets {
     pub(crate) textures: Textures,
     pub(crate) sheets: Sheets,
     pub(crate) materials: Materials,
@@ -17,8 +17,8 @@ pub(crate) struct Art {
     pub(crate) typesetter: LazyTypesetter,
 }
 
-impl Art {
-    pub(crate) fn with(textures: Textures) -> Self {
+impl RenderAssets {
+    pub(crate) fn new(textures: Textures) -> Self {
         Self { textures, ..Self::default() }
     }
 }
@@ -35,11 +35,11 @@ impl LazyTypesetter {
             .get_or_insert_with(|| Box::new(Typesetter::new()))
     }
 
-    pub(crate) fn set(&self, text: &Text) -> Result<Typeset, &'static str> {
+    pub(crate) fn layout(&self, text: &Text) -> Result<TypesetText, &'static str> {
         self.0
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .get_or_insert_with(|| Box::new(Typesetter::new()))
-            .set(text)
+            .typeset(text)
     }
 }

@@ -2,63 +2,69 @@
 
 use earcut::Earcut;
 
-use super::lettering::Lettering;
+use super::lettering::GlyphQuads;
 use super::order::SortKey;
-use super::shots::{Heap, Shot};
-use super::{Art, Instance};
+use super::shots::{DrawList, RenderView};
+use super::{Instance, RenderAssets};
 use crate::assets::Texture;
 use crate::base::math::{
-    Color, Quad, Rect, Transform, Vec2, are_sane, direction, is_sane, snapped,
+    Color, Quad, Rect, Transform, Vec2, direction, is_in_range, snap_to_pixel, vec_in_range,
 };
-use crate::draw::{Blend, Canvas, CompactSprite, Figure, Frame, Mark, Sprite, Style};
-use crate::world::Stage;
+use crate::draw::{
+    Blend, Canvas, CompactSprite, DrawCommand, Frame, Primitive, Sprite, SpriteFlags,
+};
+use crate::world::RenderSettings;
 
 const NOT_FINITE: &str = "its numbers must be finite and within ±1e12";
 /// The most corners of a filled polygon. Cutting one into triangles can take the square of that.
-const MOST_CORNERS: usize = 16_384;
+const MAX_CORNERS: usize = 16_384;
 
 /// Buffers for cutting polygons into triangles.
 #[derive(Default)]
-pub(super) struct Cutter {
+pub(super) struct Triangulator {
     earcut: Earcut<f32>,
     triangles: Vec<u32>,
 }
 
 /// Draws marks into one view.
-pub(super) struct Painter<'a> {
-    pub(super) shot: &'a Shot,
+pub(super) struct CanvasExtractor<'a> {
+    pub(super) shot: &'a RenderView,
     /// `None` on the screen, where layers have no parallax and no y-sorting.
-    pub(super) stage: Option<&'a Stage>,
+    pub(super) stage: Option<&'a RenderSettings>,
     pub(super) snap: bool,
     /// Later than that of any object.
     pub(super) serial: u64,
-    pub(super) art: &'a mut Art,
-    pub(super) heap: &'a mut Heap,
-    pub(super) cutter: &'a mut Cutter,
+    pub(super) art: &'a mut RenderAssets,
+    pub(super) heap: &'a mut DrawList,
+    pub(super) cutter: &'a mut Triangulator,
 }
 
-impl Painter<'_> {
+impl CanvasExtractor<'_> {
     /// The error says what is wrong with the mark.
-    pub(super) fn paint(&mut self, mark: &Mark, canvas: &Canvas) -> Result<(), &'static str> {
-        require(is_sane(mark.depth))?;
-        match mark.figure {
-            Figure::Sprite(pose, ref sprite) => {
+    pub(super) fn paint(
+        &mut self,
+        mark: &DrawCommand,
+        canvas: &Canvas,
+    ) -> Result<(), &'static str> {
+        require(is_in_range(mark.depth))?;
+        match mark.primitive {
+            Primitive::Sprite(pose, ref sprite) => {
                 self.sprite(mark, pose, pose.position.y, sprite, self.snap)
             }
-            Figure::Text(pose, ref text) => {
-                require(pose.is_sane())?;
-                let typeset = &self.art.typesetter.get().set(text)?;
+            Primitive::Text(pose, ref text) => {
+                require(pose.is_in_range())?;
+                let typeset = &self.art.typesetter.get().typeset(text)?;
                 if let Some((key, shift)) =
                     self.place(mark, text.layer, text.depth, pose.position.y)
                 {
                     let axes = axes_of(pose, self.snap).translated(shift);
-                    Lettering { typeset, axes, color: text.color, style: style_of(mark), key }
+                    GlyphQuads { typeset, axes, color: text.color, style: style_of(mark), key }
                         .draw(self.shot, self.art, self.heap);
                 }
                 Ok(())
             }
-            Figure::Slices(area, ref picture) => {
-                require(are_sane(area.min) && are_sane(area.max))?;
+            Primitive::NineSlice(area, ref picture) => {
+                require(vec_in_range(area.min) && vec_in_range(area.max))?;
                 let [x, y, width, height] =
                     CompactSprite::new(&picture.sprite, &self.art.textures)?.frame.map(u32::from);
                 let mut slices = picture.slices(Frame { x, y, width, height }, self.on_grid(area));
@@ -66,9 +72,12 @@ impl Painter<'_> {
                     self.sprite(mark, at.into(), area.max.y, &slice, false)
                 })
             }
-            Figure::Box { area, radius, stroke, color } => {
+            Primitive::RoundedRect { area, radius, stroke, color } => {
                 require(
-                    are_sane(area.min) && are_sane(area.max) && is_sane(radius) && !stroke.is_nan(),
+                    vec_in_range(area.min)
+                        && vec_in_range(area.max)
+                        && is_in_range(radius)
+                        && !stroke.is_nan(),
                 )?;
                 let area = self.on_grid(area);
                 if area.size().min_element() > 0.0 && stroke > 0.0 {
@@ -76,15 +85,15 @@ impl Painter<'_> {
                     self.shape(
                         mark,
                         area.max.y,
-                        Quad::upright(area.min, area.size()),
+                        Quad::axis_aligned(area.min, area.size()),
                         color,
                         |plain| rounding.map_or(plain, |how| rounded(plain, how)),
                     );
                 }
                 Ok(())
             }
-            Figure::Line { ends: [from, to], width, color } => {
-                require(are_sane(from) && are_sane(to) && is_sane(width))?;
+            Primitive::Line { ends: [from, to], width, color } => {
+                require(vec_in_range(from) && vec_in_range(to) && is_in_range(width))?;
                 let along = (to - from).normalize_or(Vec2::X) * width;
                 let quad = Quad {
                     origin: from - (along + along.perp()) / 2.0,
@@ -98,7 +107,7 @@ impl Painter<'_> {
                 }
                 Ok(())
             }
-            Figure::Polygon(ref corners, color) => {
+            Primitive::Polygon(ref corners, color) => {
                 self.polygon(mark, &canvas.points[corners.clone()], color)
             }
         }
@@ -106,21 +115,21 @@ impl Painter<'_> {
 
     fn sprite(
         &mut self,
-        mark: &Mark,
+        mark: &DrawCommand,
         pose: Transform,
         y: f32,
         sprite: &Sprite,
         snap: bool,
     ) -> Result<(), &'static str> {
-        require(pose.is_sane())?;
+        require(pose.is_in_range())?;
         let sprite = CompactSprite::new(sprite, &self.art.textures)?;
         if let Some((key, shift)) =
             self.place(mark, sprite.layer, sprite.depth, y).filter(|_| sprite.is_visible())
             && let Some(region) = self.art.textures.region(sprite.texture)
         {
-            let quad = sprite.quad().turned(direction(pose.rotation), pose.scale);
+            let quad = sprite.quad().scaled_and_rotated(direction(pose.rotation), pose.scale);
             let quad = if snap {
-                quad.snapped().translated(snapped(pose.position))
+                quad.snapped().translated(snap_to_pixel(pose.position))
             } else {
                 quad.translated(pose.position)
             };
@@ -129,9 +138,14 @@ impl Painter<'_> {
         Ok(())
     }
 
-    fn polygon(&mut self, mark: &Mark, corners: &[Vec2], color: Color) -> Result<(), &'static str> {
-        require(corners.iter().all(|&corner| are_sane(corner)))?;
-        if corners.len() > MOST_CORNERS {
+    fn polygon(
+        &mut self,
+        mark: &DrawCommand,
+        corners: &[Vec2],
+        color: Color,
+    ) -> Result<(), &'static str> {
+        require(corners.iter().all(|&corner| vec_in_range(corner)))?;
+        if corners.len() > MAX_CORNERS {
             return Err("a polygon may have 16,384 corners");
         }
         let mut triangles = std::mem::take(&mut self.cutter.triangles);
@@ -153,7 +167,7 @@ impl Painter<'_> {
 
     fn shape(
         &mut self,
-        mark: &Mark,
+        mark: &DrawCommand,
         y: f32,
         quad: Quad,
         color: Color,
@@ -171,9 +185,9 @@ impl Painter<'_> {
     }
 
     /// Its place in the order and its layer's shift, if the view shows that layer.
-    fn place(&self, mark: &Mark, layer: i16, depth: f32, y: f32) -> Option<(SortKey, Vec2)> {
+    fn place(&self, mark: &DrawCommand, layer: i16, depth: f32, y: f32) -> Option<(SortKey, Vec2)> {
         let layer = Some(mark.layer.saturating_add(layer))
-            .filter(|&layer| self.shot.viewport.shows(layer))?;
+            .filter(|&layer| self.shot.viewport.shows_layer(layer))?;
         let depth = if self.stage.is_some_and(|stage| stage.is_y_sorted(layer)) {
             y
         } else {
@@ -181,21 +195,22 @@ impl Painter<'_> {
         };
         Some((
             SortKey::new(layer, depth, self.serial),
-            self.stage.map_or(Vec2::ZERO, |stage| stage.shift(layer, &self.shot.view.camera)),
+            self.stage
+                .map_or(Vec2::ZERO, |stage| stage.parallax_offset(layer, &self.shot.view.camera)),
         ))
     }
 
     /// Under pixel snapping, its corner goes to a whole pixel.
     fn on_grid(&self, area: Rect) -> Rect {
-        if self.snap { area.translated(snapped(area.min) - area.min) } else { area }
+        if self.snap { area.translated(snap_to_pixel(area.min) - area.min) } else { area }
     }
 }
 
 /// A pose's position, and where one pixel along each of its axes leads.
 pub(super) fn axes_of(pose: Transform, snap: bool) -> Quad {
-    let position = if snap { snapped(pose.position) } else { pose.position };
-    Quad::upright(Vec2::ZERO, Vec2::ONE)
-        .turned(direction(pose.rotation), pose.scale)
+    let position = if snap { snap_to_pixel(pose.position) } else { pose.position };
+    Quad::axis_aligned(Vec2::ZERO, Vec2::ONE)
+        .scaled_and_rotated(direction(pose.rotation), pose.scale)
         .translated(position)
 }
 
@@ -207,8 +222,8 @@ fn rounded(plain: Instance, [radius, stroke]: [f32; 2]) -> Instance {
     )
 }
 
-fn style_of(mark: &Mark) -> Style {
-    if mark.blend == Blend::Additive { Style::ADDITIVE } else { Style::empty() }
+fn style_of(mark: &DrawCommand) -> SpriteFlags {
+    if mark.blend == Blend::Additive { SpriteFlags::ADDITIVE } else { SpriteFlags::empty() }
 }
 
 fn require(sound: bool) -> Result<(), &'static str> {

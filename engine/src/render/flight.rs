@@ -10,12 +10,12 @@ use wide::{f32x8, i32x8};
 
 use super::Instance;
 use crate::base::collections::set_bits;
-use crate::base::math::{Color, INSTANT, Quad, Rect, Rng, Vec2, snapped, vec2};
-use crate::draw::{Emitter, Nozzle, Recipe};
-use crate::world::{Leg, Run};
+use crate::base::math::{Color, Quad, Rect, Rng, TIME_EPSILON, Vec2, snap_to_pixel, vec2};
+use crate::draw::{Emitter, EmitterDef, EmitterShape};
+use crate::world::{EmissionRun, TrailSegment};
 
 /// Eight vectors: their x, and their y.
-type Vectors = [f32x8; 2];
+type Vec2Lanes = [f32x8; 2];
 
 const LANES: f32x8 = f32x8::from_array([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
 
@@ -26,7 +26,7 @@ static LOTS: LazyLock<[f32x8; 256]> = LazyLock::new(|| {
 });
 
 /// An emitter at one moment.
-pub(super) struct Flight {
+pub(super) struct ParticleEval {
     pub(super) emitter: Emitter,
     pub(super) time: f64,
     /// The position and the facing after its last leg, and its layer's shift.
@@ -37,10 +37,10 @@ pub(super) struct Flight {
     pub(super) limit: Rect,
 }
 
-impl Flight {
+impl ParticleEval {
     /// Those of a run's particles that have been born, and may not have died.
-    pub(super) fn alive(&self, run: &Run) -> Range<u64> {
-        let born_by = |time: f64| match time + INSTANT - run.start {
+    pub(super) fn alive(&self, run: &EmissionRun) -> Range<u64> {
+        let born_by = |time: f64| match time + TIME_EPSILON - run.start {
             ..0.0 => 0,
             _ if run.interval == 0.0 => run.count,
             passed => run.count.min((passed / run.interval) as u64 + 1),
@@ -51,17 +51,18 @@ impl Flight {
     /// Oldest first. Each of the frames is one pixel along its longer side.
     pub(super) fn draw(
         &self,
-        run: &Run,
+        run: &EmissionRun,
         numbers: Range<u64>,
-        mut legs: &[Leg],
+        mut legs: &[TrailSegment],
         frames: &[Instance],
         out: &mut Vec<Instance>,
     ) {
         let (recipe, lots) = (&*self.emitter.0, &*LOTS);
         let moved = !legs.is_empty();
         let mut poses = self.pose.map(|vector| vector.to_array().map(f32x8::splat));
-        let sizes = Ramps::new(&recipe.sizes, |size| [size]);
-        let colors = Ramps::new(&recipe.colors, |Color { r, g, b, a }| [r, g, b, a].map(f32::from));
+        let sizes = LifeGradient::new(&recipe.sizes, |size| [size]);
+        let colors =
+            LifeGradient::new(&recipe.colors, |Color { r, g, b, a }| [r, g, b, a].map(f32::from));
         for first in (numbers.start & !7..numbers.end).step_by(8) {
             let hash = Rng::new(run.seed.wrapping_add(first)).bits().to_le_bytes();
             let [life, way, speed, x, y, variety, angle, spin] =
@@ -80,8 +81,8 @@ impl Flight {
                 facing,
                 polar(recipe.facing + (way - 0.5) * recipe.cone, among(&recipe.speed, speed)),
             );
-            let start = rotate(facing, start_of(recipe.nozzle, [x, y]));
-            let at: Vectors = from_fn(|axis| {
+            let start = rotate(facing, start_of(recipe.shape, [x, y]));
+            let at: Vec2Lanes = from_fn(|axis| {
                 origin[axis]
                     + self.shift[axis]
                     + start[axis]
@@ -108,7 +109,7 @@ impl Flight {
                 (share * frames.len() as f32).fast_min(f32x8::splat(frames.len() as f32 - 1.0));
             let (frame, size, colors) =
                 (frame.fast_trunc_int().to_array(), size.to_array(), packed(colors.at(share)));
-            let at = if self.snap { apart(at).map(snapped) } else { apart(at) };
+            let at = if self.snap { apart(at).map(snap_to_pixel) } else { apart(at) };
             let particle = |lane: usize, shape: &dyn Fn(Quad) -> Quad| {
                 let frame = frames[frame[lane] as usize];
                 frame.with(shape(frame.quad).translated(at[lane]), colors[lane])
@@ -125,7 +126,7 @@ impl Flight {
                 None => out.extend(set_bits(shown.into()).map(upright)),
                 Some((facing, length)) => out.extend(set_bits(shown.into()).map(|lane| {
                     particle(lane, &|quad| {
-                        quad.turned(facing[lane], vec2(length[lane], size[lane]))
+                        quad.scaled_and_rotated(facing[lane], vec2(length[lane], size[lane]))
                     })
                 })),
             }
@@ -138,17 +139,17 @@ impl Flight {
         &self,
         first: f64,
         interval: f64,
-        legs: &mut &[Leg],
-        out: &mut [Vectors; 2],
+        legs: &mut &[TrailSegment],
+        out: &mut [Vec2Lanes; 2],
     ) {
         let poses: [_; 8] = from_fn(|lane| {
             let birth = first + interval * lane as f64;
-            while legs.first().is_some_and(|leg| leg.times[1] <= birth + INSTANT) {
+            while legs.first().is_some_and(|leg| leg.times[1] <= birth + TIME_EPSILON) {
                 *legs = &legs[1..];
             }
             legs.first().map_or(
                 self.pose,
-                |Leg { times: [began, ended], places: [from, to], facing, .. }| {
+                |TrailSegment { times: [began, ended], positions: [from, to], facing, .. }| {
                     [
                         from.lerp(*to, ((birth - began) / (ended - began)).clamp(0.0, 1.0) as f32),
                         *facing,
@@ -167,13 +168,13 @@ fn among(range: &Range<f32>, share: f32x8) -> f32x8 {
 }
 
 #[inline]
-fn polar(angle: f32x8, length: f32x8) -> Vectors {
+fn polar(angle: f32x8, length: f32x8) -> Vec2Lanes {
     let (sin, cos) = angle.sin_cos();
     [cos * length, sin * length]
 }
 
 #[inline]
-fn rotate([cos, sin]: Vectors, [x, y]: Vectors) -> Vectors {
+fn rotate([cos, sin]: Vec2Lanes, [x, y]: Vec2Lanes) -> Vec2Lanes {
     [cos * x - sin * y, sin * x + cos * y]
 }
 
@@ -196,10 +197,10 @@ fn coast(age: f32x8, drag: f32) -> [f32x8; 3] {
 }
 
 #[inline]
-fn start_of(nozzle: Nozzle, [x, y]: Vectors) -> Vectors {
+fn start_of(nozzle: EmitterShape, [x, y]: Vec2Lanes) -> Vec2Lanes {
     match nozzle {
-        Nozzle::Box(size) => [(x - 0.5) * size.x, (y - 0.5) * size.y],
-        Nozzle::Ring([inner, outer]) => {
+        EmitterShape::Box(size) => [(x - 0.5) * size.x, (y - 0.5) * size.y],
+        EmitterShape::Ring([inner, outer]) => {
             polar(x * TAU, among(&(inner * inner..outer * outer), y).sqrt())
         }
     }
@@ -207,7 +208,12 @@ fn start_of(nozzle: Nozzle, [x, y]: Vectors) -> Vectors {
 
 /// The way each points and its length, unless all are upright.
 #[inline]
-fn turn_of(recipe: &Recipe, [x, y]: Vectors, spun: f32x8, size: f32x8) -> Option<(Vectors, f32x8)> {
+fn turn_of(
+    recipe: &EmitterDef,
+    [x, y]: Vec2Lanes,
+    spun: f32x8,
+    size: f32x8,
+) -> Option<(Vec2Lanes, f32x8)> {
     if recipe.streak > 0.0 {
         // One at rest points along x.
         let x = x + 1e-6;
@@ -218,7 +224,7 @@ fn turn_of(recipe: &Recipe, [x, y]: Vectors, spun: f32x8, size: f32x8) -> Option
 }
 
 #[inline]
-fn apart([x, y]: Vectors) -> [Vec2; 8] {
+fn apart([x, y]: Vec2Lanes) -> [Vec2; 8] {
     from_fn(|lane| vec2(x.as_array()[lane], y.as_array()[lane]))
 }
 
@@ -230,12 +236,12 @@ fn packed(channels: [f32x8; 4]) -> [Color; 8] {
 }
 
 /// What blends evenly through its stops over a life: the first, and the rise to each of the others.
-struct Ramps<const N: usize> {
+struct LifeGradient<const N: usize> {
     first: [f32x8; N],
     rises: SmallVec<[[f32x8; N]; 8]>,
 }
 
-impl<const N: usize> Ramps<N> {
+impl<const N: usize> LifeGradient<N> {
     fn new<T: Copy>(stops: &[T], parts: impl Fn(T) -> [f32; N]) -> Self {
         let rise = |&[from, to]: &[T; 2]| {
             from_fn(|part| f32x8::splat(parts(to)[part] - parts(from)[part]))

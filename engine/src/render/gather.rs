@@ -4,14 +4,14 @@
 //! from frame to frame. Of one that moves, only the position is read, and of one that stands still, nothing.
 
 use super::order::SortKey;
-use super::{Art, Instance};
+use super::{Instance, RenderAssets};
 use crate::base::math::Vec2;
-use crate::draw::Style;
+use crate::draw::SpriteFlags;
 use crate::world::World;
 
 /// All of a sprite but its position.
 #[derive(Clone, Copy)]
-struct Look {
+struct CachedLook {
     instance: Instance,
     key: SortKey,
     by_y: bool,
@@ -19,7 +19,7 @@ struct Look {
 
 /// A sprite in one frame.
 #[derive(Clone, Copy)]
-struct Sight {
+struct CachedSprite {
     slot: u32,
     /// Its place among the looks.
     look: u32,
@@ -29,28 +29,28 @@ struct Sight {
 }
 
 #[derive(Default)]
-pub(super) struct Gatherer {
+pub(super) struct SpriteCache {
     /// The sprites of frame `frame`, by slot.
-    sights: Vec<Sight>,
+    sights: Vec<CachedSprite>,
     frame: u64,
     /// That of the textures, then.
     revision: u64,
     /// Whether every slot that it was last given is one of those, and stands still.
     pub(super) at_rest: bool,
-    spare: Vec<Sight>,
-    looks: Vec<Look>,
+    spare: Vec<CachedSprite>,
+    looks: Vec<CachedLook>,
     free_looks: Vec<u32>,
     /// The texts, and the sprites with materials, that it came across. They are left to the caller.
     pub(super) specials: Vec<(u32, SortKey)>,
 }
 
-impl Gatherer {
+impl SpriteCache {
     /// Reads the visible sprites among `slots`, which must be in rising order, once it has caught up. Returns
     /// whether they are any different from the last frame's.
     pub(super) fn gather(
         &mut self,
         world: &mut World,
-        art: &Art,
+        art: &RenderAssets,
         slots: &[u32],
         alpha: f32,
     ) -> bool {
@@ -75,7 +75,7 @@ impl Gatherer {
                     continue;
                 }
                 if let Some((position, still)) = world.sight(slot, alpha) {
-                    sights.push(Sight { position, still, ..*known });
+                    sights.push(CachedSprite { position, still, ..*known });
                     continue;
                 }
                 self.free_looks.push(known.look);
@@ -92,8 +92,8 @@ impl Gatherer {
     /// The sprites last gathered, by slot. This needs no world.
     #[inline]
     pub(super) fn sprites(&self) -> impl Iterator<Item = (SortKey, Instance)> {
-        self.sights.iter().map(|&Sight { look, position, .. }| {
-            let Look { mut instance, key, by_y } = self.looks[look as usize];
+        self.sights.iter().map(|&CachedSprite { look, position, .. }| {
+            let CachedLook { mut instance, key, by_y } = self.looks[look as usize];
             instance.quad.origin += position;
             (if by_y { key.at_depth(position.y) } else { key }, instance)
         })
@@ -101,8 +101,8 @@ impl Gatherer {
 
     /// Stops trusting what has changed since the last frame, and returns whether it knows that frame at all.
     /// No two calls, to any gatherer, may have the same `frame`.
-    pub(super) fn catch_up(&mut self, world: &mut World, art: &Art, frame: u64) -> bool {
-        let known = world.watch.frame.replace(frame) == Some(self.frame)
+    pub(super) fn catch_up(&mut self, world: &mut World, art: &RenderAssets, frame: u64) -> bool {
+        let known = world.changes.frame.replace(frame) == Some(self.frame)
             && art.textures.revision == self.revision;
         if !known {
             self.sights.clear();
@@ -110,7 +110,7 @@ impl Gatherer {
             self.free_looks.clear();
         }
         (self.frame, self.revision) = (frame, art.textures.revision);
-        for slot in world.watch.changed.drain(..) {
+        for slot in world.changes.changed.drain(..) {
             if let Ok(found) = self.sights.binary_search_by_key(&slot, |sight| sight.slot) {
                 (self.sights[found].still, self.at_rest) = (false, false);
             }
@@ -120,26 +120,33 @@ impl Gatherer {
 
     /// Reads all of a sprite.
     #[inline(never)]
-    fn read(&mut self, world: &mut World, art: &Art, slot: u32, alpha: f32) -> Option<Sight> {
-        let shown = world.shown(slot, alpha)?;
+    fn read(
+        &mut self,
+        world: &mut World,
+        art: &RenderAssets,
+        slot: u32,
+        alpha: f32,
+    ) -> Option<CachedSprite> {
+        let shown = world.drawn_sprite(slot, alpha)?;
         let (sprite, position) = (shown.sprite, shown.position);
-        let by_y = world.stage.is_y_sorted(sprite.layer);
+        let by_y = world.render_settings.is_y_sorted(sprite.layer);
         let key = SortKey::new(
             sprite.layer,
             if by_y { position.y } else { sprite.depth },
             shown.id.serial(),
         );
-        if sprite.style.contains(Style::TEXT) || world.shading(slot).is_some() {
+        if sprite.flags.contains(SpriteFlags::TEXT) || world.shading(slot).is_some() {
             self.specials.push((slot, key));
             return None;
         }
-        let region = art.textures.region(world.texture_of(slot, sprite, &art.sheets))?;
-        let found = Look { instance: Instance::new(sprite, region, shown.outline), key, by_y };
+        let region = art.textures.region(world.current_texture(slot, sprite, &art.sheets))?;
+        let found =
+            CachedLook { instance: Instance::new(sprite, region, shown.outline), key, by_y };
         let look = self.free_looks.pop().unwrap_or(self.looks.len() as u32);
-        *crate::base::collections::grown(&mut self.looks, look as usize, found) = found;
-        if !(shown.turning || sprite.style.contains(Style::ANIMATED)) {
+        *crate::base::collections::get_or_grow(&mut self.looks, look as usize, found) = found;
+        if !(shown.turning || sprite.flags.contains(SpriteFlags::ANIMATED)) {
             world.know_look(slot);
         }
-        Some(Sight { slot, look, position, still: false })
+        Some(CachedSprite { slot, look, position, still: false })
     }
 }

@@ -7,16 +7,16 @@ use cosmic_text::{
 use etagere::{AllocId, AtlasAllocator, size2};
 use rustc_hash::FxHashMap;
 
-use crate::assets::{PAGE_SIDE, Region, Textures, Upload};
+use crate::assets::{AtlasRegion, PAGE_SIDE, TextureUpload, Textures};
 use crate::base::math::{Color, Vec2, vec2};
 
 /// The most glyphs kept from earlier frames, however small they are.
-const MOST_GLYPHS: usize = 16_384;
+const MAX_GLYPHS: usize = 16_384;
 /// Frames for which a glyph that found no room is not tried again.
 const RETRY_AFTER: u64 = 60;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Key {
+struct GlyphKey {
     face: ID,
     glyph: u16,
     size: u16,
@@ -25,8 +25,8 @@ struct Key {
 
 /// A glyph's picture, with a clear texel all round it.
 #[derive(Clone, Copy)]
-pub(crate) struct Picture {
-    pub(crate) region: Region,
+pub(crate) struct GlyphImage {
+    pub(crate) region: AtlasRegion,
     /// From the glyph's origin, in texels.
     pub(crate) corner: Vec2,
     /// The font's size that it was drawn at.
@@ -36,8 +36,8 @@ pub(crate) struct Picture {
 }
 
 #[derive(Clone, Copy)]
-enum Kept {
-    Drawn(Picture, AllocId),
+enum CachedGlyph {
+    Drawn(GlyphImage, AllocId),
     Blank,
     NoRoom,
 }
@@ -47,14 +47,14 @@ enum Kept {
 #[derive(Default)]
 pub(crate) struct GlyphCache {
     /// Each with the frame that last used it.
-    kept: FxHashMap<Key, (Kept, u64)>,
-    page: Option<Box<Page>>,
+    kept: FxHashMap<GlyphKey, (CachedGlyph, u64)>,
+    page: Option<Box<GlyphPage>>,
     frame: u64,
     swept_in: u64,
 }
 
-struct Page {
-    region: Region,
+struct GlyphPage {
+    region: AtlasRegion,
     allocator: AtlasAllocator,
     rasterizer: SwashCache,
 }
@@ -74,39 +74,46 @@ impl GlyphCache {
         (face, glyph): (ID, u16),
         size: u16,
         quarters: Option<u8>,
-    ) -> Option<Picture> {
-        let mut key = Key { face, glyph, size, quarters };
+    ) -> Option<GlyphImage> {
+        let mut key = GlyphKey { face, glyph, size, quarters };
         while key.size > 0 {
             let kept = match self.kept.get_mut(&key) {
-                Some((Kept::NoRoom, tried)) if self.frame < *tried + RETRY_AFTER => Kept::NoRoom,
-                Some((kept @ (Kept::Drawn(..) | Kept::Blank), used)) => {
+                Some((CachedGlyph::NoRoom, tried)) if self.frame < *tried + RETRY_AFTER => {
+                    CachedGlyph::NoRoom
+                }
+                Some((kept @ (CachedGlyph::Drawn(..) | CachedGlyph::Blank), used)) => {
                     *used = self.frame;
                     *kept
                 }
                 _ => {
-                    let kept = self.draw(system, textures, key).unwrap_or(Kept::NoRoom);
+                    let kept = self.draw(system, textures, key).unwrap_or(CachedGlyph::NoRoom);
                     self.kept.insert(key, (kept, self.frame));
                     kept
                 }
             };
             match kept {
-                Kept::Drawn(picture, _) => return Some(picture),
-                Kept::Blank => return None,
-                Kept::NoRoom => key = Key { size: key.size / 2, quarters: None, ..key },
+                CachedGlyph::Drawn(picture, _) => return Some(picture),
+                CachedGlyph::Blank => return None,
+                CachedGlyph::NoRoom => key = GlyphKey { size: key.size / 2, quarters: None, ..key },
             }
         }
         None
     }
 
-    fn draw(&mut self, system: &mut FontSystem, textures: &mut Textures, key: Key) -> Option<Kept> {
+    fn draw(
+        &mut self,
+        system: &mut FontSystem,
+        textures: &mut Textures,
+        key: GlyphKey,
+    ) -> Option<CachedGlyph> {
         puffin::profile_scope!("draw a glyph");
-        if self.kept.len() >= MOST_GLYPHS {
+        if self.kept.len() >= MAX_GLYPHS {
             self.sweep();
         }
         if self.page.is_none() {
             let allocator = AtlasAllocator::new(size2(PAGE_SIDE as i32, PAGE_SIDE as i32));
-            self.page = Some(Box::new(Page {
-                region: textures.take_page()?,
+            self.page = Some(Box::new(GlyphPage {
+                region: textures.allocate_page()?,
                 allocator,
                 rasterizer: SwashCache::new(),
             }));
@@ -133,21 +140,28 @@ impl GlyphCache {
             .get_image_uncached(system, wanted)
             .filter(|image| !image.data.is_empty())
         else {
-            return Some(Kept::Blank);
+            return Some(CachedGlyph::Blank);
         };
         let size = [image.placement.width, image.placement.height]
             .map(|side| side.min(PAGE_SIDE) as u16 + 2);
-        let (room, home) = (size2(size[0].into(), size[1].into()), page.region.home);
+        let (room, home) = (size2(size[0].into(), size[1].into()), page.region.location);
         let place = page.allocator.allocate(room).or_else(|| {
             self.sweep();
             self.page.as_mut()?.allocator.allocate(room)
         })?;
-        let region =
-            Region::new(home, [place.rectangle.min.x as u16, place.rectangle.min.y as u16], size);
-        textures.uploads.push(Upload { region, texels: padded_texels(&image), drawn_to: false });
+        let region = AtlasRegion::new(
+            home,
+            [place.rectangle.min.x as u16, place.rectangle.min.y as u16],
+            size,
+        );
+        textures.uploads.push(TextureUpload {
+            region,
+            texels: padded_texels(&image),
+            is_render_target: false,
+        });
         let corner = vec2(image.placement.left as f32, -image.placement.top as f32) - 1.0;
-        Some(Kept::Drawn(
-            Picture {
+        Some(CachedGlyph::Drawn(
+            GlyphImage {
                 region,
                 corner,
                 size: key.size.into(),
@@ -162,11 +176,12 @@ impl GlyphCache {
         let Some(page) = self.page.as_mut().filter(|_| self.swept_in != self.frame) else { return };
         self.swept_in = self.frame;
         let stale = self.kept.extract_if(|_, &mut (_, used)| used != self.frame);
-        let mut places: Vec<_> = stale
-            .filter_map(
-                |(_, (kept, _))| if let Kept::Drawn(_, place) = kept { Some(place) } else { None },
-            )
-            .collect();
+        let mut places: Vec<_> =
+            stale
+                .filter_map(|(_, (kept, _))| {
+                    if let CachedGlyph::Drawn(_, place) = kept { Some(place) } else { None }
+                })
+                .collect();
         // The map's order must not decide where later glyphs go.
         places.sort_unstable_by_key(AllocId::serialize);
         places.into_iter().for_each(|place| page.allocator.deallocate(place));

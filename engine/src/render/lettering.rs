@@ -1,11 +1,11 @@
 //! From a text's layout to instances.
 
 use super::order::SortKey;
-use super::shots::{Heap, Shot};
-use super::{Art, Instance};
-use crate::base::math::{Color, Quad, Rect, Vec2, ivec2, snapped, vec2};
-use crate::draw::Style;
-use crate::text::{Look, Typeset};
+use super::shots::{DrawList, RenderView};
+use super::{Instance, RenderAssets};
+use crate::base::math::{Color, Quad, Rect, Vec2, ivec2, snap_to_pixel, vec2};
+use crate::draw::SpriteFlags;
+use crate::text::{GlyphSource, TypesetText};
 
 /// Up to this many pixels to the em, upright text is drawn at a whole size and on the target's own
 /// pixels. Other text is drawn at the next of [`SIZES_PER_OCTAVE`] sizes, and scaled.
@@ -14,21 +14,21 @@ const SIZES_PER_OCTAVE: f32 = 4.0;
 const LARGEST: f32 = 1024.0;
 
 /// A text, and where it is drawn.
-pub(super) struct Lettering<'a> {
-    pub(super) typeset: &'a Typeset,
+pub(super) struct GlyphQuads<'a> {
+    pub(super) typeset: &'a TypesetText,
     /// Its position, and where one pixel along each of its own axes leads.
     pub(super) axes: Quad,
     pub(super) color: Color,
-    pub(super) style: Style,
+    pub(super) style: SpriteFlags,
     pub(super) key: SortKey,
 }
 
-impl Lettering<'_> {
-    pub(super) fn draw(&self, shot: &Shot, art: &mut Art, heap: &mut Heap) {
-        let Typeset { corner, shadow, outline, shadow_offset, .. } = *self.typeset;
+impl GlyphQuads<'_> {
+    pub(super) fn draw(&self, shot: &RenderView, art: &mut RenderAssets, heap: &mut DrawList) {
+        let TypesetText { corner, shadow, outline, shadow_offset, .. } = *self.typeset;
         let ink = self.typeset.ink_bounds();
         if self.color.a == 0
-            || !self.axes.part(ink.min, ink.size()).bounds().touches(shot.view.seen)
+            || !self.axes.sub_quad(ink.min, ink.size()).bounds().touches(shot.view.visible)
         {
             return;
         }
@@ -57,12 +57,12 @@ impl Lettering<'_> {
         corner: Vec2,
         color: Color,
         is_shadow: bool,
-        shot: &Shot,
-        art: &mut Art,
-        heap: &mut Heap,
+        shot: &RenderView,
+        art: &mut RenderAssets,
+        heap: &mut DrawList,
     ) {
-        let (Typeset { layout, unit, em, .. }, view) = (self.typeset, &shot.view);
-        let page = self.axes.part(corner, Vec2::splat(*unit));
+        let (TypesetText { layout, unit, em, .. }, view) = (self.typeset, &shot.view);
+        let page = self.axes.sub_quad(corner, Vec2::splat(*unit));
         let pixels = page.x.length().max(page.y.length()) * view.scale;
         let upright = view.camera.rotation == 0.0
             && page.x.y == 0.0
@@ -79,24 +79,26 @@ impl Lettering<'_> {
         };
         let to_pixels =
             |point: Vec2| (point - view.camera.center) * view.scale + view.area.center();
-        let first_pixel = snapped(to_pixels(page.origin));
+        let first_pixel = snap_to_pixel(to_pixels(page.origin));
         // No glyph is drawn only to be culled, in any mode, since that would decide where others lie in the atlas.
         let near: Rect =
-            view.seen.expanded(3.0 * em * self.axes.x.length().max(self.axes.y.length()));
+            view.visible.expanded(3.0 * em * self.axes.x.length().max(self.axes.y.length()));
         let system = &mut art.typesetter.get().fonts.system;
-        for glyph in layout.glyphs.iter().filter(|glyph| near.contains(page.point_at(glyph.at))) {
-            let instance = match glyph.look {
-                Look::Picture(texture, frame) => art.textures.region(texture).map(|region| {
-                    Instance::of_frame(
+        for glyph in
+            layout.glyphs.iter().filter(|glyph| near.contains(page.point_at(glyph.position)))
+        {
+            let instance = match glyph.source {
+                GlyphSource::Bitmap(texture, frame) => art.textures.region(texture).map(|region| {
+                    Instance::from_frame(
                         region,
                         frame,
-                        page.part(glyph.at, vec2(frame[2].into(), frame[3].into())),
+                        page.sub_quad(glyph.position, vec2(frame[2].into(), frame[3].into())),
                         color,
                         self.style,
                     )
                 }),
-                Look::Outline(face, id) => {
-                    let at = glyph.at * pixels;
+                GlyphSource::Outline(face, id) => {
+                    let at = glyph.position * pixels;
                     let quarters = (at.x * 4.0).round();
                     let picture = art.glyphs.get(
                         system,
@@ -112,13 +114,13 @@ impl Lettering<'_> {
                             let pixel = first_pixel
                                 + vec2((quarters / 4.0).floor(), at.y.round())
                                 + picture.corner;
-                            Quad::upright(
+                            Quad::axis_aligned(
                                 (pixel - view.area.center()) / view.scale + view.camera.center,
                                 texels / view.scale,
                             )
                         } else {
-                            page.part(
-                                glyph.at + picture.corner / picture.size,
+                            page.sub_quad(
+                                glyph.position + picture.corner / picture.size,
                                 texels / picture.size,
                             )
                         };
@@ -127,12 +129,12 @@ impl Lettering<'_> {
                         } else {
                             color
                         };
-                        Instance::of_frame(
+                        Instance::from_frame(
                             &picture.region,
                             [0, 0, width, height],
                             quad,
                             tint,
-                            self.style | Style::LINEAR,
+                            self.style | SpriteFlags::LINEAR,
                         )
                     })
                 }

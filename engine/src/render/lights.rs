@@ -2,30 +2,30 @@
 
 use std::f32::consts::TAU;
 
-use super::shots::Shot;
-use super::{FramePacket, LightInstance, Lighting};
-use crate::base::math::{Circle, Layers, Placed, UVec2, Vec2, direction};
+use super::shots::RenderView;
+use super::{FramePacket, LightInstance, PassLighting};
+use crate::base::math::{Circle, Layers, UVec2, Vec2, WorldConvex, direction};
 use crate::draw::Light;
 use crate::quadtree::Lane;
-use crate::world::{Role, World};
+use crate::world::{ShapeRole, World};
 
 /// In a frame. The oldest slots come first.
-const MOST_LIGHTS: usize = 4096;
+const MAX_LIGHTS: usize = 4096;
 /// For one light. The nearest come first.
-const MOST_EDGES: usize = 256;
+const MAX_EDGES: usize = 256;
 
 /// Buffers that are kept from frame to frame.
 #[derive(Default)]
-pub(super) struct Lighter {
+pub(super) struct LightExtractor {
     slots: Vec<u32>,
     corners: Vec<Vec2>,
 }
 
-impl Lighter {
+impl LightExtractor {
     pub(super) fn light(
         &mut self,
         world: &World,
-        shot: &Shot,
+        shot: &RenderView,
         alpha: f32,
         packet: &mut FramePacket,
     ) {
@@ -34,21 +34,22 @@ impl Lighter {
         packet.stats.entries_tested +=
             world
                 .index
-                .candidates(Lane::Lights, shot.view.seen.expanded(1.0), |slot| slots.push(slot));
+                .candidates(Lane::Lights, shot.view.visible.expanded(1.0), |slot| slots.push(slot));
         slots.sort_unstable();
         let first = packet.lights.len() as u32;
         for (slot, light) in slots.drain(..).filter_map(|slot| Some((slot, world.light(slot)?))) {
-            let pose = world.drawn_pose(slot, alpha);
-            let position = world.stage.on_grid(pose.to_world(light.offset));
-            let reaches = position.distance(position.clamp(shot.view.seen.min, shot.view.seen.max))
+            let pose = world.drawn_transform(slot, alpha);
+            let position = world.render_settings.snap(pose.to_world(light.offset));
+            let reaches = position
+                .distance(position.clamp(shot.view.visible.min, shot.view.visible.max))
                 < light.radius;
             if reaches
                 && light.intensity > 0.0
                 && light.cone > 0.0
-                && packet.lights.len() < MOST_LIGHTS
+                && packet.lights.len() < MAX_LIGHTS
             {
                 let edges =
-                    self.add_edges(world, (slot, light), position, alpha, &mut packet.edges);
+                    self.add_edges(world, (slot, light), position, alpha, &mut packet.shadow_edges);
                 let facing =
                     direction(pose.rotation).rotate(direction(light.facing) * pose.scale.signum());
                 packet.lights.push(instance(light, position, facing, edges));
@@ -60,7 +61,7 @@ impl Lighter {
             (shot.view.area.size() / shot.fit.scale.max(1.0)).round().as_uvec2().max(UVec2::ONE);
         let lights = first..packet.lights.len() as u32;
         packet.passes[shot.index].lighting =
-            Some(Lighting { ambient: world.stage.ambient, lights, size });
+            Some(PassLighting { ambient: world.render_settings.ambient, lights, size });
     }
 
     fn add_edges(
@@ -75,32 +76,34 @@ impl Lighter {
         for lane in Lane::COLLIDERS.into_iter().filter(|_| light.blocked_by != Layers::NONE) {
             world.index.candidates(lane, Circle::new(at, light.radius).bounds(), |key| {
                 let (traits, own) =
-                    (&world.parts.part(key).traits, world.parts.id(key).object.slot());
+                    (&world.shapes.shape(key).def, world.shapes.id(key).object.slot());
                 if traits.layers.intersects(light.blocked_by)
-                    && traits.role != Role::Sensor
+                    && traits.role != ShapeRole::Sensor
                     && own != slot
                 {
-                    self.outline(&world.interpolated_part(key, alpha), at, |edge| {
+                    self.outline(&world.interpolated_shape(key, alpha), at, |edge| {
                         edges.extend((distance_to(edge) < light.radius).then_some(edge));
                     });
                 }
             });
         }
-        if edges.len() > first + MOST_EDGES {
+        if edges.len() > first + MAX_EDGES {
             edges[first..].sort_unstable_by_key(|&edge| {
                 (distance_to(edge).to_bits(), bytemuck::cast::<_, [u32; 4]>(edge))
             });
-            edges.truncate(first + MOST_EDGES);
+            edges.truncate(first + MAX_EDGES);
         }
         [first as u32, edges.len() as u32]
     }
 
     /// Visits the edges of a shape that face a light, from that light. A round corner is the line between the
     /// two points at which light grazes it. A shape that the light is in has none.
-    fn outline(&mut self, shape: &Placed<'_>, light: Vec2, mut visit: impl FnMut([Vec2; 2])) {
+    fn outline(&mut self, shape: &WorldConvex<'_>, light: Vec2, mut visit: impl FnMut([Vec2; 2])) {
         self.corners.clear();
-        let (radius, middle) =
-            (shape.core(|corner| self.corners.push(corner - light)), shape.position - light);
+        let (radius, middle) = (
+            shape.for_each_vertex(|corner| self.corners.push(corner - light)),
+            shape.position - light,
+        );
         let ends = [self.corners[0], self.corners[self.corners.len() - 1]];
         if radius > 0.0 && distance_to(ends) <= radius {
             return;

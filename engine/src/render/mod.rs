@@ -40,15 +40,16 @@ mod tiles;
 #[cfg(feature = "app")]
 mod worker;
 
-pub(crate) use assets::Art;
+pub(crate) use assets::RenderAssets;
 pub use modes::{Culling, PrepareMode};
 #[cfg(feature = "app")]
 pub(crate) use packet::{
-    Batch, Dest, FramePacket, Instance, LightInstance, Lighting, Pass, PrepareStats, View,
+    DrawBatch, FramePacket, Instance, LightInstance, PassLighting, PassTarget, PassView,
+    PrepareStats, ViewPass,
 };
 #[cfg(feature = "app")]
 pub(crate) use {
-    overlay::{Overlay, PULL_BACK},
-    pipeline::{Fate, Pipeline},
-    stages::{Lent, Request},
+    overlay::{DebugOverlay, PULL_BACK},
+    pipeline::{FramePipeline, PacketUse},
+    stages::{FrameRequest, FrameSource},
 };

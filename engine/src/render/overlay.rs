@@ -2,13 +2,13 @@
 
 use std::f32::consts::TAU;
 
-use super::shots::Shot;
-use super::{Art, Instance};
-use crate::assets::{Region, Texture};
+use super::shots::RenderView;
+use super::{Instance, RenderAssets};
+use crate::assets::{AtlasRegion, Texture};
 use crate::base::math::{Circle, Color, Quad, Rect, Vec2, direction};
-use crate::draw::Style;
+use crate::draw::SpriteFlags;
 use crate::quadtree::Lane;
-use crate::world::{ObjectId, Role, World};
+use crate::world::{ObjectId, ShapeRole, World};
 
 /// How many times as far away the view stands when it is pulled back.
 pub(crate) const PULL_BACK: f32 = 3.0;
@@ -24,7 +24,7 @@ const CAMERA: Color = Color::hex(0xffe14d);
 
 /// Which lines to draw.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Overlay {
+pub(crate) struct DebugOverlay {
     pub(crate) cells: bool,
     pub(crate) colliders: bool,
     /// Also outlines what the game's camera sees.
@@ -33,13 +33,13 @@ pub(crate) struct Overlay {
     pub(crate) selected: Option<ObjectId>,
 }
 
-impl Overlay {
+impl DebugOverlay {
     pub(super) fn draw(
         self,
         world: &World,
-        art: &Art,
+        art: &RenderAssets,
         alpha: f32,
-        main: &Shot,
+        main: &RenderView,
         lines: &mut Vec<Instance>,
     ) {
         if !(self.cells || self.colliders || self.pull_back || self.selected.is_some()) {
@@ -48,7 +48,7 @@ impl Overlay {
         puffin::profile_scope!("overlay");
         let Some(white) = art.textures.region(Texture::WHITE) else { return };
         let seen = main.view.camera.zoom(main.view.scale).bounds(main.view.area.size());
-        let mut pen = Pen { lines, white, width: main.view.scale.recip() };
+        let mut pen = DebugLines { lines, white, width: main.view.scale.recip() };
         if self.cells {
             for lane in Lane::ALL {
                 let color =
@@ -64,11 +64,11 @@ impl Overlay {
             for lane in Lane::COLLIDERS {
                 world.index.candidates(lane, seen, |key| {
                     corners.clear();
-                    let placed = world.interpolated_part(key, alpha);
-                    let radius = placed.core(|corner| corners.push(corner));
+                    let placed = world.interpolated_shape(key, alpha);
+                    let radius = placed.for_each_vertex(|corner| corners.push(corner));
                     let color = match lane {
-                        _ if world.parts.part(key).traits.role == Role::Sensor => SENSOR,
-                        Lane::Resting if world.has_body(world.parts.id(key).object.slot()) => {
+                        _ if world.shapes.shape(key).def.role == ShapeRole::Sensor => SENSOR,
+                        Lane::Resting if world.has_body(world.shapes.id(key).object.slot()) => {
                             ASLEEP
                         }
                         Lane::Resting => RESTING,
@@ -91,24 +91,24 @@ impl Overlay {
                 });
             }
             let (mut thick, length) =
-                (Pen { lines: pen.lines, width: pen.width * 2.0, ..pen }, pen.width * 3.0);
+                (DebugLines { lines: pen.lines, width: pen.width * 2.0, ..pen }, pen.width * 3.0);
             for &[point, normal] in
-                world.contact_marks.iter().filter(|[point, _]| seen.contains(*point))
+                world.debug_contacts.iter().filter(|[point, _]| seen.contains(*point))
             {
                 thick.line(point - normal * length, point + normal * length, CONTACT);
             }
         }
         pen.width *= 2.0;
         if let Some(slot) = self.selected.and_then(|id| world.slot_of(id)) {
-            let shown = world.shown(slot, alpha);
+            let shown = world.drawn_sprite(slot, alpha);
             let shift = shown.as_ref().map_or(Vec2::ZERO, |shown| {
-                world.stage.shift(shown.sprite.layer, &main.view.camera)
+                world.render_settings.parallax_offset(shown.sprite.layer, &main.view.camera)
             });
             shown
                 .iter()
                 .for_each(|shown| pen.outline(&shown.quad().translated(shift).corners(), CAMERA));
             pen.circle(
-                Circle::new(world.drawn_pose(slot, alpha).position + shift, pen.width * 2.0),
+                Circle::new(world.drawn_transform(slot, alpha).position + shift, pen.width * 2.0),
                 CAMERA,
             );
         }
@@ -118,18 +118,18 @@ impl Overlay {
     }
 }
 
-struct Pen<'a> {
+struct DebugLines<'a> {
     lines: &'a mut Vec<Instance>,
-    white: &'a Region,
+    white: &'a AtlasRegion,
     /// In world pixels.
     width: f32,
 }
 
-impl Pen<'_> {
+impl DebugLines<'_> {
     fn line(&mut self, from: Vec2, to: Vec2, color: Color) {
         let across = (to - from).normalize_or_zero().perp() * self.width;
         let quad = Quad { origin: from - across * 0.5, x: to - from, y: across };
-        self.lines.push(Instance::solid(self.white, quad, color, Style::empty()));
+        self.lines.push(Instance::solid(self.white, quad, color, SpriteFlags::empty()));
     }
 
     fn outline(&mut self, corners: &[Vec2], color: Color) {

@@ -4,22 +4,22 @@
 use std::mem::swap;
 use std::ops::Range;
 
-use super::flight::Flight;
+use super::flight::ParticleEval;
 use super::order::SortKey;
-use super::shots::{Heap, Shot};
+use super::shots::{DrawList, RenderView};
 use super::{FramePacket, Instance};
 use crate::assets::Textures;
 use crate::base::math::{Color, Quad, Vec2, direction, vec2};
-use crate::draw::Style;
+use crate::draw::SpriteFlags;
 use crate::quadtree::Lane;
-use crate::world::{Emitting, Leg, Run, World};
+use crate::world::{EmissionRun, EmitterState, TrailSegment, World};
 
 /// A frame works out no more runs once it has looked at so many.
-const MOST_PARTICLES: u64 = 1 << 22;
+const MAX_PARTICLES: u64 = 1 << 22;
 
 /// One emitter, as one view sees it.
-struct Cloud {
-    flight: Flight,
+struct ParticleBatch {
+    flight: ParticleEval,
     view: usize,
     runs: Range<usize>,
     legs: Range<usize>,
@@ -27,18 +27,18 @@ struct Cloud {
 }
 
 #[derive(Default)]
-pub(super) struct Clouds {
-    clouds: Vec<Cloud>,
+pub(super) struct ParticleBatches {
+    clouds: Vec<ParticleBatch>,
     /// What the clouds have ranges of. Each frame is one pixel along its longer side.
-    runs: Vec<Run>,
-    legs: Vec<Leg>,
+    runs: Vec<EmissionRun>,
+    legs: Vec<TrailSegment>,
     frames: Vec<Instance>,
     slots: Vec<u32>,
     sorted: Vec<Instance>,
     sorted_values: Vec<[f32; 4]>,
 }
 
-impl Clouds {
+impl ParticleBatches {
     pub(super) fn is_empty(&self) -> bool {
         self.clouds.is_empty()
     }
@@ -54,44 +54,47 @@ impl Clouds {
     pub(super) fn gather(
         &mut self,
         (world, textures): (&World, &Textures),
-        shot: &Shot,
+        shot: &RenderView,
         alpha: f32,
-        heap: &mut Heap,
+        heap: &mut DrawList,
     ) -> usize {
         let (stage, time, mut slots) =
-            (&world.stage, world.time_at(alpha), std::mem::take(&mut self.slots));
-        let shifts = stage.parallax.iter().map(|&(layer, _)| stage.shift(layer, &shot.view.camera));
+            (&world.render_settings, world.time_at(alpha), std::mem::take(&mut self.slots));
+        let shifts = stage
+            .parallax
+            .iter()
+            .map(|&(layer, _)| stage.parallax_offset(layer, &shot.view.camera));
         let look = |shift: Vec2| {
-            world.index.candidates(Lane::Emitters, shot.view.seen.translated(-shift), |slot| {
+            world.index.candidates(Lane::Emitters, shot.view.visible.translated(-shift), |slot| {
                 slots.push(slot)
             })
         };
         let tested = shifts.chain([Vec2::ZERO]).map(look).sum();
         slots.sort_unstable();
         slots.dedup();
-        for (slot, Emitting { emitter, runs, legs, pose, .. }) in
-            slots.drain(..).filter_map(|slot| Some((slot, world.emitting(slot)?)))
+        for (slot, EmitterState { emitter, runs, trail: legs, placement: pose, .. }) in
+            slots.drain(..).filter_map(|slot| Some((slot, world.emitter_state(slot)?)))
         {
-            let (recipe, drawn) = (&emitter.0, world.drawn_pose(slot, alpha));
+            let (recipe, drawn) = (&emitter.0, world.drawn_transform(slot, alpha));
             let live = runs
                 .iter()
                 .filter(|run| run.last_birth() + f64::from(recipe.life.end) > time)
                 .copied();
             let runs = added(&mut self.runs, live);
-            if runs.is_empty() || !shot.viewport.shows(recipe.layer) {
+            if runs.is_empty() || !shot.viewport.shows_layer(recipe.layer) {
                 continue;
             }
             let frames = recipe.frames.iter().filter_map(|&texture| {
                 let region = textures.region(texture)?;
                 let size = vec2(region.size[0].into(), region.size[1].into());
                 let quad =
-                    Quad::upright(size / -2.0 / size.max_element(), size / size.max_element());
-                Some(Instance::of_frame(
+                    Quad::axis_aligned(size / -2.0 / size.max_element(), size / size.max_element());
+                Some(Instance::from_frame(
                     region,
                     [0, 0, region.size[0], region.size[1]],
                     quad,
                     Color::WHITE,
-                    Style::empty(),
+                    SpriteFlags::empty(),
                 ))
             });
             let depth =
@@ -101,10 +104,10 @@ impl Clouds {
             let stand_in = Instance::of_cloud(
                 self.clouds.len(),
                 shot.outline,
-                Style::of(recipe.sampling, recipe.blend),
+                SpriteFlags::new(recipe.sampling, recipe.blend),
             );
             heap.shaded(world.shading(slot), |heap| heap.add(shot, key, stand_in));
-            let flight = Flight {
+            let flight = ParticleEval {
                 emitter: emitter.clone(),
                 time,
                 pose: if recipe.following {
@@ -112,11 +115,11 @@ impl Clouds {
                 } else {
                     *pose
                 },
-                shift: stage.shift(recipe.layer, &shot.view.camera),
+                shift: stage.parallax_offset(recipe.layer, &shot.view.camera),
                 snap: stage.pixel_snap,
-                limit: shot.view.seen.expanded(recipe.girth() + 1.0),
+                limit: shot.view.visible.expanded(recipe.particle_radius() + 1.0),
             };
-            self.clouds.push(Cloud {
+            self.clouds.push(ParticleBatch {
                 flight,
                 view: shot.index,
                 runs,
@@ -131,12 +134,12 @@ impl Clouds {
     /// Puts the particles in the places of their stand-ins, and corrects how many instances each view has.
     pub(super) fn expand(&mut self, packet: &mut FramePacket, counts: &mut [u32]) {
         puffin::profile_scope!("particles");
-        let FramePacket { instances, values, .. } = packet;
+        let FramePacket { instances, material_values: values, .. } = packet;
         self.sorted.clone_from(instances);
         swap(values, &mut self.sorted_values);
         instances.clear();
         values.clear();
-        let mut budget = MOST_PARTICLES;
+        let mut budget = MAX_PARTICLES;
         for (place, instance) in self.sorted.iter().enumerate() {
             if let Some(cloud) = instance.cloud().map(|number| &self.clouds[number]) {
                 let (frames, before) = (&mut self.frames[cloud.frames.clone()], instances.len());

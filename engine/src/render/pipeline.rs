@@ -5,22 +5,22 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::stages::Preparer;
-use super::worker::{Job, Worker};
-use super::{FramePacket, Lent, PrepareMode, Request};
+use super::worker::{PrepareJob, PrepareThread};
+use super::{FramePacket, FrameRequest, FrameSource, PrepareMode};
 use crate::base::error::Result;
 
 /// What should become of a finished packet.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Fate {
+pub(crate) enum PacketUse {
     Draw,
     /// A newer one follows at once. Only its uploads matter.
-    Overtaken,
+    UploadOnly,
 }
 
 #[derive(Default)]
-pub(crate) struct Pipeline {
+pub(crate) struct FramePipeline {
     /// Started by the first frame that wants it.
-    worker: Option<Worker>,
+    worker: Option<PrepareThread>,
     inline: Preparer,
     /// Packets that the worker has been given and has not handed back.
     out: usize,
@@ -31,32 +31,32 @@ pub(crate) struct Pipeline {
     pub(crate) waited: Duration,
 }
 
-impl Pipeline {
+impl FramePipeline {
     /// Prepares a frame of `lent`, and hands `consume` the packets that are due, oldest first. With
     /// a thread those are earlier frames, and they are consumed while it reads the world.
     pub(crate) fn frame(
         &mut self,
-        lent: &mut Lent,
-        request: Request,
+        lent: &mut FrameSource,
+        request: FrameRequest,
         mode: PrepareMode,
-        mut consume: impl FnMut(&mut FramePacket, Fate) -> Result,
+        mut consume: impl FnMut(&mut FramePacket, PacketUse) -> Result,
     ) -> Result {
         if mode == PrepareMode::Inline {
-            self.collect(0, |packet, _| consume(packet, Fate::Overtaken))?;
+            self.collect(0, |packet, _| consume(packet, PacketUse::UploadOnly))?;
             self.inline
                 .prepare(std::mem::take(lent), request, &mut self.latest, |back| *lent = back);
-            return consume(&mut self.latest, Fate::Draw);
+            return consume(&mut self.latest, PacketUse::Draw);
         }
         let packet = self.spare.pop().unwrap_or_default();
-        self.worker()?.lend(Job { lent: std::mem::take(lent), request, packet })?;
+        self.worker()?.lend(PrepareJob { lent: std::mem::take(lent), request, packet })?;
         self.out += 1;
         let consumed = self.collect(mode.frames_behind(), consume);
         puffin::profile_scope!("wait for the world");
-        let returned = self.wait(Worker::take_world).map(|back| *lent = back);
+        let returned = self.wait(PrepareThread::take_world).map(|back| *lent = back);
         consumed.and(returned)
     }
 
-    pub(crate) fn frames_out(&self) -> usize {
+    pub(crate) fn frames_in_flight(&self) -> usize {
         self.out
     }
 
@@ -64,38 +64,38 @@ impl Pipeline {
     pub(crate) fn collect(
         &mut self,
         leaving: usize,
-        mut consume: impl FnMut(&mut FramePacket, Fate) -> Result,
+        mut consume: impl FnMut(&mut FramePacket, PacketUse) -> Result,
     ) -> Result {
         while self.out > leaving {
             let mut packet = {
                 puffin::profile_scope!("wait for a packet");
-                self.wait(Worker::take_packet)?
+                self.wait(PrepareThread::take_packet)?
             };
             self.out -= 1;
-            packet.inherit(&mut self.latest);
+            packet.reuse_instances_of(&mut self.latest);
             self.spare.push(std::mem::replace(&mut self.latest, packet));
             consume(
                 &mut self.latest,
-                if self.out == leaving { Fate::Draw } else { Fate::Overtaken },
+                if self.out == leaving { PacketUse::Draw } else { PacketUse::UploadOnly },
             )?;
         }
         Ok(())
     }
 
-    fn wait<T>(&mut self, take: impl FnOnce(&mut Worker) -> Result<T>) -> Result<T> {
+    fn wait<T>(&mut self, take: impl FnOnce(&mut PrepareThread) -> Result<T>) -> Result<T> {
         let start = Instant::now();
         let taken = take(self.worker()?);
         self.waited += start.elapsed();
         taken
     }
 
-    fn worker(&mut self) -> Result<&mut Worker> {
+    fn worker(&mut self) -> Result<&mut PrepareThread> {
         match &mut self.worker {
             Some(worker) => Ok(worker),
             none => {
                 let mut preparer = Preparer::default();
-                Ok(none.insert(Worker::spawn(
-                    move |Job { lent, request, mut packet }, give_back| {
+                Ok(none.insert(PrepareThread::spawn(
+                    move |PrepareJob { lent, request, mut packet }, give_back| {
                         preparer
                             .prepare(lent, request, &mut packet, |lent| _ = give_back.send(lent));
                         packet

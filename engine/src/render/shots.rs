@@ -2,17 +2,17 @@
 
 use super::order::SortKey;
 use super::overlay::PULL_BACK;
-use super::{Culling, Dest, FramePacket, Instance, Pass, Request, View};
+use super::{Culling, FramePacket, FrameRequest, Instance, PassTarget, PassView, ViewPass};
 use crate::base::math::{Color, Quad, Rect};
-use crate::draw::{Camera, Fit, Shading};
-use crate::world::{Lens, Stage, Viewport, World};
+use crate::draw::{Camera, MaterialInstance, ScreenFit};
+use crate::world::{CameraState, RenderSettings, Viewport, World};
 
 /// One view being filled.
 #[derive(PartialEq)]
-pub(super) struct Shot {
+pub(super) struct RenderView {
     /// Among the packet's views.
     pub(super) index: usize,
-    pub(super) view: View,
+    pub(super) view: PassView,
     pub(super) viewport: Viewport,
     /// What the game's camera sees, and all that the view shows.
     pub(super) outline: Quad,
@@ -20,16 +20,23 @@ pub(super) struct Shot {
     /// A sprite that does not touch this is left out.
     pub(super) limit: Rect,
     /// The screen that it is part of, or its render target.
-    pub(super) fit: Fit,
+    pub(super) fit: ScreenFit,
     pub(super) lit: bool,
 }
 
-impl Shot {
-    pub(super) fn of_lens(index: usize, lens: &Lens, world: &World, request: &Request) -> Self {
-        let fit =
-            lens.viewport.target.map_or(request.fit, |target| Fit::new(None, target.size, 1.0));
+impl RenderView {
+    pub(super) fn of_lens(
+        index: usize,
+        lens: &CameraState,
+        world: &World,
+        request: &FrameRequest,
+    ) -> Self {
+        let fit = lens
+            .viewport
+            .target
+            .map_or(request.fit, |target| ScreenFit::new(None, target.size, 1.0));
         let area = lens.viewport.screen_area(fit.size);
-        let viewport = lens.as_drawn(request.alpha, fit.size, world.stage.pixel_snap);
+        let viewport = lens.interpolated(request.alpha, fit.size, world.render_settings.pixel_snap);
         let distance =
             if request.overlay.pull_back && viewport.target.is_none() { PULL_BACK } else { 1.0 };
         let mut shot =
@@ -41,7 +48,7 @@ impl Shot {
     }
 
     /// The view in which the screen's own pixels are the world.
-    pub(super) fn of_screen(index: usize, fit: Fit) -> Self {
+    pub(super) fn of_screen(index: usize, fit: ScreenFit) -> Self {
         Self::new(
             index,
             Viewport::default().camera(Camera::at(fit.size / 2.0)),
@@ -51,13 +58,13 @@ impl Shot {
         )
     }
 
-    fn new(index: usize, viewport: Viewport, area: Rect, fit: Fit, distance: f32) -> Self {
+    fn new(index: usize, viewport: Viewport, area: Rect, fit: ScreenFit, distance: f32) -> Self {
         let (camera, outline) = (viewport.camera, viewport.camera.outline(area.size()));
-        let view = View {
+        let view = PassView {
             camera,
             area: Rect { min: fit.to_physical(area.min), max: fit.to_physical(area.max) },
             scale: fit.scale * camera.zoom / distance,
-            seen: outline.bounds(),
+            visible: outline.bounds(),
         };
         // Wider than it need be, so that rounding leaves no gap at the edge.
         Self {
@@ -66,33 +73,39 @@ impl Shot {
             viewport,
             outline,
             backdrop: camera.outline(area.size() * distance * 2.0),
-            limit: view.seen,
+            limit: view.visible,
             fit,
             lit: false,
         }
     }
 
     /// Makes it the packet's next view.
-    pub(super) fn enter(&self, dest: Dest, time: f32, packet: &mut FramePacket, heap: &mut Heap) {
+    pub(super) fn enter(
+        &self,
+        dest: PassTarget,
+        time: f32,
+        packet: &mut FramePacket,
+        heap: &mut DrawList,
+    ) {
         debug_assert_eq!(self.index, packet.passes.len());
-        packet.passes.push(Pass {
+        packet.passes.push(ViewPass {
             view: self.view,
-            dest,
-            target: self.fit.target,
+            target: dest,
+            target_size: self.fit.target,
             time,
             lighting: None,
         });
         heap.counts.push(0);
     }
 
-    pub(super) fn background(&self, stage: &Stage) -> Color {
+    pub(super) fn background(&self, stage: &RenderSettings) -> Color {
         self.viewport.background.unwrap_or(stage.background)
     }
 }
 
 /// The instances of a frame with their keys, in no order yet.
 #[derive(Default, PartialEq)]
-pub(super) struct Heap {
+pub(super) struct DrawList {
     pub(super) keys: Vec<SortKey>,
     pub(super) instances: Vec<Instance>,
     /// How many each view has.
@@ -101,7 +114,7 @@ pub(super) struct Heap {
     pub(super) values: Vec<(usize, [f32; 4])>,
 }
 
-impl Heap {
+impl DrawList {
     pub(super) fn clear(&mut self) {
         self.keys.clear();
         self.instances.clear();
@@ -113,11 +126,11 @@ impl Heap {
     #[inline]
     pub(super) fn shaded<R>(
         &mut self,
-        shading: Option<Shading>,
+        shading: Option<MaterialInstance>,
         draw: impl FnOnce(&mut Self) -> R,
     ) -> R {
         let (first, result) = (self.instances.len(), draw(self));
-        if let Some(Shading { material, values }) = shading {
+        if let Some(MaterialInstance { material, values }) = shading {
             self.instances[first..].iter_mut().for_each(|instance| instance.shade(material));
             self.values.extend((first..self.instances.len()).map(|place| (place, values)));
         }
@@ -125,7 +138,7 @@ impl Heap {
     }
 
     #[inline]
-    pub(super) fn add(&mut self, shot: &Shot, key: SortKey, instance: Instance) {
+    pub(super) fn add(&mut self, shot: &RenderView, key: SortKey, instance: Instance) {
         if instance.quad.bounds().touches(shot.limit) {
             self.keys.push(key.in_view(shot.index));
             self.instances.push(instance);

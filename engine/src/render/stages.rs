@@ -5,41 +5,41 @@ use std::mem::{swap, take};
 use web_time::Instant;
 
 use super::batches::batch;
-use super::effects::Darkroom;
-use super::figures::{Cutter, Painter, axes_of};
-use super::lettering::Lettering;
-use super::lights::Lighter;
+use super::effects::PostChain;
+use super::figures::{CanvasExtractor, Triangulator, axes_of};
+use super::lettering::GlyphQuads;
+use super::lights::LightExtractor;
 use super::order::SortKey;
-use super::overlay::Overlay;
-use super::particles::Clouds;
-use super::scene::Scene;
-use super::shots::{Heap, Shot};
-use super::tiles::Tiler;
-use super::{Art, Culling, Dest, FramePacket, Instance};
-use crate::assets::{Home, Texture};
-use crate::base::collections::Sorter;
+use super::overlay::DebugOverlay;
+use super::particles::ParticleBatches;
+use super::scene::SceneExtractor;
+use super::shots::{DrawList, RenderView};
+use super::tiles::TileExtractor;
+use super::{Culling, FramePacket, Instance, PassTarget, RenderAssets};
+use crate::assets::{Texture, TextureLocation};
+use crate::base::collections::RadixSorter;
 use crate::base::math::{Color, Rect, Vec2};
-use crate::draw::{Fit, Style};
+use crate::draw::{ScreenFit, SpriteFlags};
 use crate::world::World;
 
 /// What the game thread lends for the cull and the gather.
 #[derive(Default)]
-pub(crate) struct Lent {
+pub(crate) struct FrameSource {
     /// The scenes that are seen, from the back. All but the last stand still.
     pub(crate) worlds: Vec<World>,
-    pub(crate) art: Art,
+    pub(crate) assets: RenderAssets,
 }
 
 /// Which frame to prepare.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Request {
+pub(crate) struct FrameRequest {
     /// No two frames have the same.
     pub(crate) number: u64,
     /// How far through the last step to draw, from 0 to 1.
     pub(crate) alpha: f32,
-    pub(crate) fit: Fit,
+    pub(crate) fit: ScreenFit,
     pub(crate) culling: Culling,
-    pub(crate) overlay: Overlay,
+    pub(crate) overlay: DebugOverlay,
     /// What lies over all of the screen.
     pub(crate) fade: Color,
 }
@@ -47,16 +47,16 @@ pub(crate) struct Request {
 /// The stages' buffers, kept from frame to frame.
 #[derive(Default)]
 pub(super) struct Preparer {
-    scenes: Vec<Scene>,
-    tiler: Tiler,
-    cutter: Cutter,
-    lighter: Lighter,
-    clouds: Clouds,
+    scenes: Vec<SceneExtractor>,
+    tiler: TileExtractor,
+    cutter: Triangulator,
+    lighter: LightExtractor,
+    clouds: ParticleBatches,
     /// All but the objects' sprites, which is made while the world is at hand.
-    extras: Heap,
-    earlier_extras: Heap,
-    heap: Heap,
-    sorter: Sorter,
+    extras: DrawList,
+    earlier_extras: DrawList,
+    heap: DrawList,
+    sorter: RadixSorter,
     unsorted: Vec<Instance>,
     unsorted_values: Vec<[f32; 4]>,
     overlay: Vec<Instance>,
@@ -69,21 +69,21 @@ impl Preparer {
     /// changed, the packet is left to inherit the instances of the last.
     pub(super) fn prepare(
         &mut self,
-        mut lent: Lent,
-        request: Request,
+        mut lent: FrameSource,
+        request: FrameRequest,
         packet: &mut FramePacket,
-        give_back: impl FnOnce(Lent),
+        give_back: impl FnOnce(FrameSource),
     ) {
         puffin::profile_scope!("prepare");
-        let (start, Lent { worlds, art }) = (Instant::now(), &mut lent);
+        let (start, FrameSource { worlds, assets: art }) = (Instant::now(), &mut lent);
         let mut changed = self.scenes.len() != worlds.len()
             || !self.overlay.is_empty()
             || !self.clouds.is_empty();
         self.begin(art, packet);
         let (front, mut scenes) = (worlds.len().saturating_sub(1), take(&mut self.scenes));
-        scenes.resize_with(worlds.len(), Scene::default);
+        scenes.resize_with(worlds.len(), SceneExtractor::default);
         for (index, (world, scene)) in worlds.iter_mut().zip(&mut scenes).enumerate() {
-            let request = Request {
+            let request = FrameRequest {
                 number: request.number << 8 | index as u64,
                 alpha: if index == front { request.alpha } else { 1.0 },
                 ..request
@@ -100,7 +100,7 @@ impl Preparer {
         self.scenes = scenes;
         self.finish(worlds.last(), art, &request, packet);
         packet.uploads.append(&mut art.textures.uploads);
-        let any_alone = art.textures.any_stand_alone();
+        let any_alone = art.textures.has_standalone();
         give_back(lent);
         if changed
             || !self.overlay.is_empty()
@@ -111,19 +111,19 @@ impl Preparer {
             self.place(packet);
             self.sort();
             self.pack(packet);
-            batch(packet, &self.heap.counts, any_alone || !packet.values.is_empty());
+            batch(packet, &self.heap.counts, any_alone || !packet.material_values.is_empty());
         }
-        packet.made_in = self.made_in;
+        packet.built_in_frame = self.made_in;
         packet.stats.prepare = start.elapsed() - packet.stats.cull;
     }
 
-    fn begin(&mut self, art: &mut Art, packet: &mut FramePacket) {
+    fn begin(&mut self, art: &mut RenderAssets, packet: &mut FramePacket) {
         art.glyphs.next_frame();
         (packet.background, packet.margin, packet.stats) =
             (Color::BLACK, Color::BLACK, Default::default());
         packet.passes.clear();
         packet.lights.clear();
-        packet.edges.clear();
+        packet.shadow_edges.clear();
         packet.materials.clone_from(&art.materials.programs);
         swap(&mut self.extras, &mut self.earlier_extras);
         self.extras.clear();
@@ -135,25 +135,27 @@ impl Preparer {
     fn aim(
         &mut self,
         world: &World,
-        art: &Art,
-        scene: &mut Scene,
-        request: &Request,
+        art: &RenderAssets,
+        scene: &mut SceneExtractor,
+        request: &FrameRequest,
         packet: &mut FramePacket,
     ) {
         scene.aim(world, packet.passes.len(), request);
         for shot in &scene.shots {
-            let dest = shot.viewport.target.map_or(Dest::Frame, |target| {
-                match art.textures.region(target.texture).map(|region| region.home) {
-                    Some(Home::Alone(number)) => Dest::Target(number),
+            let dest = shot.viewport.target.map_or(PassTarget::Frame, |target| {
+                match art.textures.region(target.texture).map(|region| region.location) {
+                    Some(TextureLocation::Standalone(number)) => PassTarget::Target(number),
                     // It has been unloaded, and no target has this number.
-                    _ => Dest::Target(u16::MAX),
+                    _ => PassTarget::Target(u16::MAX),
                 }
             });
             shot.enter(dest, world.time_at(request.alpha) as f32, packet, &mut self.extras);
-            let (color, whole) =
-                (shot.background(&world.stage), Rect { min: Vec2::ZERO, max: shot.fit.target });
+            let (color, whole) = (
+                shot.background(&world.render_settings),
+                Rect { min: Vec2::ZERO, max: shot.fit.target },
+            );
             let is_frame = shot.index == 0
-                && dest == Dest::Frame
+                && dest == PassTarget::Frame
                 && shot.view.area.expanded(0.5).encloses(whole);
             if is_frame {
                 (packet.background, packet.margin) =
@@ -167,28 +169,36 @@ impl Preparer {
                 self.extras.add(
                     shot,
                     SortKey::FIRST,
-                    Instance::solid(white, shot.backdrop, color, Style::empty()),
+                    Instance::solid(white, shot.backdrop, color, SpriteFlags::empty()),
                 );
             }
         }
     }
 
     /// Makes instances and sort keys of the objects' texts and their sprites that have materials, for each view.
-    fn add_specials(&mut self, world: &World, art: &mut Art, scene: &mut Scene, request: &Request) {
+    fn add_specials(
+        &mut self,
+        world: &World,
+        art: &mut RenderAssets,
+        scene: &mut SceneExtractor,
+        request: &FrameRequest,
+    ) {
         for (slot, key) in scene.gatherer.specials.drain(..) {
-            let Some(shown) = world.shown(slot, request.alpha) else { continue };
-            for shot in scene.shots.iter().filter(|shot| shot.viewport.shows(key.layer())) {
-                let shift = world.stage.shift(key.layer(), &shot.view.camera);
+            let Some(shown) = world.drawn_sprite(slot, request.alpha) else { continue };
+            for shot in scene.shots.iter().filter(|shot| shot.viewport.shows_layer(key.layer())) {
+                let shift = world.render_settings.parallax_offset(key.layer(), &shot.view.camera);
                 self.extras.shaded(world.shading(slot), |heap| {
-                    if let Some(label) = world.label(slot) {
-                        let axes =
-                            axes_of(world.drawn_pose(slot, request.alpha), world.stage.pixel_snap)
-                                .translated(shift);
+                    if let Some(label) = world.text_object(slot) {
+                        let axes = axes_of(
+                            world.drawn_transform(slot, request.alpha),
+                            world.render_settings.pixel_snap,
+                        )
+                        .translated(shift);
                         let (typeset, color) = (&label.typeset, shown.sprite.tint);
-                        Lettering { typeset, axes, color, style: Style::empty(), key }
+                        GlyphQuads { typeset, axes, color, style: SpriteFlags::empty(), key }
                             .draw(shot, art, heap);
                     } else if let Some(region) =
-                        art.textures.region(world.texture_of(slot, shown.sprite, &art.sheets))
+                        art.textures.region(world.current_texture(slot, shown.sprite, &art.sheets))
                     {
                         heap.add(
                             shot,
@@ -205,9 +215,9 @@ impl Preparer {
     fn add_attachments(
         &mut self,
         world: &World,
-        art: &Art,
-        shot: &Shot,
-        request: &Request,
+        art: &RenderAssets,
+        shot: &RenderView,
+        request: &FrameRequest,
         packet: &mut FramePacket,
     ) {
         let (scene, heap) = ((world, &art.textures), &mut self.extras);
@@ -228,27 +238,29 @@ impl Preparer {
     fn paint(
         &mut self,
         world: &mut World,
-        art: &mut Art,
-        shots: &[Shot],
-        request: &Request,
+        art: &mut RenderAssets,
+        shots: &[RenderView],
+        request: &FrameRequest,
         packet: &mut FramePacket,
     ) {
-        let (stage, fit, time) = (&world.stage, request.fit, world.time_at(request.alpha) as f32);
-        let mut darkroom = Darkroom { fit, time, packet, heap: &mut self.extras };
+        let (stage, fit, time) =
+            (&world.render_settings, request.fit, world.time_at(request.alpha) as f32);
+        let mut darkroom = PostChain { fit, time, packet, heap: &mut self.extras };
         stage.effects.iter().for_each(|&effect| darkroom.apply(effect));
-        if stage.canvases.iter().all(|canvas| canvas.marks.is_empty()) {
+        if stage.canvases.iter().all(|canvas| canvas.commands.is_empty()) {
             return;
         }
         puffin::profile_scope!("canvas");
-        let (screen, mut fault) = (Shot::of_screen(packet.passes.len(), fit), None);
-        screen.enter(Dest::Frame, time, packet, &mut self.extras);
+        let (screen, mut fault) = (RenderView::of_screen(packet.passes.len(), fit), None);
+        screen.enter(PassTarget::Frame, time, packet, &mut self.extras);
         for (shot, on_screen) in shots.iter().map(|shot| (shot, false)).chain([(&screen, true)]) {
             for canvas in &stage.canvases {
-                for mark in canvas.marks.iter().filter(|mark| mark.on_screen == on_screen) {
+                for mark in canvas.commands.iter().filter(|mark| mark.on_screen == on_screen) {
                     let painted = self.extras.shaded(mark.shading, |heap| {
-                        let (snap, serial) = (stage.pixel_snap, world.objects_made() + 1);
+                        let (snap, serial) = (stage.pixel_snap, world.last_serial() + 1);
                         let (stage, cutter) = ((!on_screen).then_some(stage), &mut self.cutter);
-                        Painter { shot, stage, snap, serial, art, heap, cutter }.paint(mark, canvas)
+                        CanvasExtractor { shot, stage, snap, serial, art, heap, cutter }
+                            .paint(mark, canvas)
                     });
                     fault = fault.or(painted.err());
                 }
@@ -263,24 +275,24 @@ impl Preparer {
     fn finish(
         &mut self,
         front: Option<&World>,
-        art: &Art,
-        request: &Request,
+        art: &RenderAssets,
+        request: &FrameRequest,
         packet: &mut FramePacket,
     ) {
         if let Some(white) = art.textures.region(Texture::WHITE).filter(|_| request.fade.a > 0) {
-            let screen = Shot::of_screen(packet.passes.len(), request.fit);
-            screen.enter(Dest::Frame, 0.0, packet, &mut self.extras);
+            let screen = RenderView::of_screen(packet.passes.len(), request.fit);
+            screen.enter(PassTarget::Frame, 0.0, packet, &mut self.extras);
             self.extras.add(
                 &screen,
                 SortKey::FIRST,
-                Instance::solid(white, screen.backdrop, request.fade, Style::empty()),
+                Instance::solid(white, screen.backdrop, request.fade, SpriteFlags::empty()),
             );
         }
         if let Some((world, scene)) = front.zip(self.scenes.last()) {
             request.overlay.draw(world, art, request.alpha, &scene.shots[0], &mut self.overlay);
             if !self.overlay.is_empty() {
-                Shot { index: packet.passes.len(), ..scene.shots[0] }.enter(
-                    Dest::Frame,
+                RenderView { index: packet.passes.len(), ..scene.shots[0] }.enter(
+                    PassTarget::Frame,
                     0.0,
                     packet,
                     &mut self.extras,
@@ -301,11 +313,14 @@ impl Preparer {
         heap.keys.extend(&extras.keys);
         heap.instances.extend(&extras.instances);
         scenes.iter().for_each(|scene| scene.light_up(heap));
-        packet.values.clear();
+        packet.material_values.clear();
         packet
-            .values
+            .material_values
             .resize(if extras.values.is_empty() { 0 } else { heap.instances.len() }, [0.0; 4]);
-        extras.values.iter().for_each(|&(place, values)| packet.values[sprites + place] = values);
+        extras
+            .values
+            .iter()
+            .for_each(|&(place, values)| packet.material_values[sprites + place] = values);
     }
 
     fn sort(&mut self) {
@@ -320,14 +335,14 @@ impl Preparer {
     fn pack(&mut self, packet: &mut FramePacket) {
         puffin::profile_scope!("pack");
         packet.instances = take(&mut self.heap.instances);
-        self.sorter.arrange(&mut packet.instances, &mut self.unsorted);
-        if !packet.values.is_empty() {
-            self.sorter.arrange(&mut packet.values, &mut self.unsorted_values);
+        self.sorter.apply(&mut packet.instances, &mut self.unsorted);
+        if !packet.material_values.is_empty() {
+            self.sorter.apply(&mut packet.material_values, &mut self.unsorted_values);
         }
         if !self.clouds.is_empty() {
             self.clouds.expand(packet, &mut self.heap.counts);
         }
-        packet.sprites = packet.instances.len();
+        packet.sprite_count = packet.instances.len();
         packet.instances.extend(&self.overlay);
         self.heap
             .counts

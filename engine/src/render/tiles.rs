@@ -2,43 +2,43 @@
 
 use super::figures::axes_of;
 use super::order::SortKey;
-use super::shots::{Heap, Shot};
+use super::shots::{DrawList, RenderView};
 use super::{Culling, Instance};
-use crate::assets::{CHUNK, Textures, Tile};
+use crate::assets::{CHUNK_SIDE, Textures, Tile};
 use crate::base::math::{Color, IVec2, Quad, Rect, Vec2, ivec2, vec2};
-use crate::draw::Style;
+use crate::draw::SpriteFlags;
 use crate::quadtree::Lane;
 use crate::world::{Tilemap, World};
 
 /// The most copies of a repeating picture across a view, if it repeats one way, and both.
-const MOST_REPEATS: [i32; 2] = [16_384, 2048];
+const MAX_REPEATS: [i32; 2] = [16_384, 2048];
 
 /// A tile's place in its tilemap's drawing order: piled ones come after the rest.
-type Rank = (u32, [i32; 2]);
+type TileOrder = (u32, [i32; 2]);
 
 /// Tiles that may overlap, and so wait to be put in order.
-type Waiting = Vec<(Rank, SortKey, Instance)>;
+type OverlappingTiles = Vec<(TileOrder, SortKey, Instance)>;
 
 /// Buffers that are kept from frame to frame.
 #[derive(Default)]
-pub(super) struct Tiler {
+pub(super) struct TileExtractor {
     /// Each chunk's slot, row and column.
     found: Vec<(u32, [i32; 2])>,
-    waiting: Waiting,
+    waiting: OverlappingTiles,
 }
 
-impl Tiler {
+impl TileExtractor {
     /// Draws the tilemaps in one view, and returns how many entries it tested.
     pub(super) fn draw(
         &mut self,
         (world, textures): (&World, &Textures),
-        shot: &Shot,
+        shot: &RenderView,
         (alpha, culling): (f32, Culling),
-        heap: &mut Heap,
+        heap: &mut DrawList,
     ) -> usize {
         let tested = self.cull(world, shot, culling);
         for chunks in self.found.chunk_by(|a, b| a.0 == b.0) {
-            let Some(layer) = Layer::of(world, textures, chunks[0].0, shot, alpha) else {
+            let Some(layer) = TilemapInView::of(world, textures, chunks[0].0, shot, alpha) else {
                 continue;
             };
             heap.shaded(world.shading(chunks[0].0), |heap| {
@@ -48,18 +48,18 @@ impl Tiler {
         tested
     }
 
-    fn cull(&mut self, world: &World, shot: &Shot, culling: Culling) -> usize {
-        let (stage, camera) = (&world.stage, &shot.view.camera);
+    fn cull(&mut self, world: &World, shot: &RenderView, culling: Culling) -> usize {
+        let (stage, camera) = (&world.render_settings, &shot.view.camera);
         let reach = if culling == Culling::None {
             1e30
         } else {
-            f32::from(stage.pixel_snap) + shot.view.grain()
+            f32::from(stage.pixel_snap) + shot.view.snap_unit()
         };
-        let (seen, found) = (shot.view.seen.expanded(reach), &mut self.found);
+        let (seen, found) = (shot.view.visible.expanded(reach), &mut self.found);
         found.clear();
         let mut look = |shift: Vec2, layer: Option<i16>| {
             world.index.candidates(Lane::Tiles, seen.translated(-shift), |key| {
-                let (slot, at) = world.chunk(key);
+                let (slot, at) = world.tile_chunk(key);
                 if layer
                     .is_none_or(|layer| world.tilemap(slot).is_some_and(|map| map.layer == layer))
                 {
@@ -67,8 +67,10 @@ impl Tiler {
                 }
             })
         };
-        let shifted =
-            stage.parallax.iter().map(|&(layer, _)| (stage.shift(layer, camera), Some(layer)));
+        let shifted = stage
+            .parallax
+            .iter()
+            .map(|&(layer, _)| (stage.parallax_offset(layer, camera), Some(layer)));
         let tested =
             shifted.chain([(Vec2::ZERO, None)]).map(|(shift, layer)| look(shift, layer)).sum();
         found.sort_unstable();
@@ -78,38 +80,40 @@ impl Tiler {
 }
 
 /// One tilemap, as one view sees it.
-struct Layer<'a> {
+struct TilemapInView<'a> {
     map: &'a Tilemap,
     textures: &'a Textures,
     /// Its position, and where one pixel along each of its own axes leads.
     axes: Quad,
     grain: f32,
-    style: Style,
+    style: SpriteFlags,
     serial: u64,
     /// On a y-sorted layer, how far parallax has shifted it down.
     sorted_from: Option<f32>,
     seconds: f64,
 }
 
-impl<'a> Layer<'a> {
+impl<'a> TilemapInView<'a> {
     fn of(
         world: &'a World,
         textures: &'a Textures,
         slot: u32,
-        shot: &Shot,
+        shot: &RenderView,
         alpha: f32,
     ) -> Option<Self> {
-        let map =
-            world.tilemap(slot).filter(|map| map.visible && shot.viewport.shows(map.layer))?;
-        let (stage, id) = (&world.stage, world.id_in(slot).filter(|&id| world.is_enabled(id))?);
-        let shift = stage.shift(map.layer, &shot.view.camera);
-        let axes = axes_of(world.drawn_pose(slot, alpha), stage.pixel_snap).translated(shift);
+        let map = world
+            .tilemap(slot)
+            .filter(|map| map.visible && shot.viewport.shows_layer(map.layer))?;
+        let (stage, id) =
+            (&world.render_settings, world.id_in(slot).filter(|&id| world.is_enabled(id))?);
+        let shift = stage.parallax_offset(map.layer, &shot.view.camera);
+        let axes = axes_of(world.drawn_transform(slot, alpha), stage.pixel_snap).translated(shift);
         (axes.x.perp_dot(axes.y) != 0.0).then(|| Self {
             map,
             textures,
             axes,
-            grain: shot.view.grain(),
-            style: Style::of(map.sampling, map.blend),
+            grain: shot.view.snap_unit(),
+            style: SpriteFlags::new(map.sampling, map.blend),
             serial: id.serial(),
             sorted_from: stage.is_y_sorted(map.layer).then_some(shift.y),
             seconds: (world.time - map.began).max(0.0),
@@ -119,14 +123,14 @@ impl<'a> Layer<'a> {
     fn draw(
         &self,
         chunks: &[(u32, [i32; 2])],
-        shot: &Shot,
+        shot: &RenderView,
         culling: Culling,
-        waiting: &mut Waiting,
-        heap: &mut Heap,
+        waiting: &mut OverlappingTiles,
+        heap: &mut DrawList,
     ) {
-        let (map, seen) = (self.map, self.cells_seen(shot.view.seen));
+        let (map, seen) = (self.map, self.cells_seen(shot.view.visible));
         let overlaps = !map.tiling.is_rectangular() || map.overhang() != Rect::default();
-        let mut add = |rank: Rank, tile: Option<(SortKey, Instance)>| match tile {
+        let mut add = |rank: TileOrder, tile: Option<(SortKey, Instance)>| match tile {
             Some((key, instance)) if overlaps || rank.0 > 0 => waiting.push((rank, key, instance)),
             Some((key, instance)) => heap.add(shot, key, instance),
             None => {}
@@ -151,9 +155,9 @@ impl<'a> Layer<'a> {
         let corners = seen
             .expanded(if turned { tile } else { 0.0 } + 2.0 * self.grain)
             .corners()
-            .map(|corner| self.axes.shares_of(corner));
+            .map(|corner| self.axes.uv_of(corner));
         let own =
-            corners.into_iter().fold(Rect::NOTHING, |all, at| all.union(Rect { min: at, max: at }));
+            corners.into_iter().fold(Rect::EMPTY, |all, at| all.union(Rect { min: at, max: at }));
         self.map.tiling.cells_near(own.swept(Rect { min: -overhang.max, max: -overhang.min }))
     }
 
@@ -161,28 +165,28 @@ impl<'a> Layer<'a> {
         &self,
         at: IVec2,
         [first, last]: [IVec2; 2],
-        add: &mut impl FnMut(Rank, Option<(SortKey, Instance)>),
+        add: &mut impl FnMut(TileOrder, Option<(SortKey, Instance)>),
     ) {
-        let (Some(chunk), corner) = (self.map.cells.chunk(at), at * CHUNK) else { return };
-        let (from, to) = (first.max(corner), last.min(corner + CHUNK - 1));
+        let (Some(chunk), corner) = (self.map.cells.chunk(at), at * CHUNK_SIDE) else { return };
+        let (from, to) = (first.max(corner), last.min(corner + CHUNK_SIDE - 1));
         for y in from.y..=to.y {
             for cell in (from.x..=to.x).map(|x| ivec2(x, y)) {
-                let place = (cell - corner).dot(ivec2(1, CHUNK)) as usize;
-                if let Some(tile) = chunk.tiles[place].filter(|tile| !tile.is_piled()) {
+                let place = (cell - corner).dot(ivec2(1, CHUNK_SIDE)) as usize;
+                if let Some(tile) = chunk.tiles[place].filter(|tile| !tile.is_stacked()) {
                     add(
-                        (0, self.map.tiling.rank(cell)),
+                        (0, self.map.tiling.draw_order(cell)),
                         self.tile(cell, tile, Vec2::ZERO, u8::MAX),
                     );
                 }
             }
         }
         for piled in chunk
-            .pile
+            .stacked
             .iter()
             .filter(|piled| piled.cell.cmpge(from).all() && piled.cell.cmple(to).all())
         {
             add(
-                (piled.order, self.map.tiling.rank(piled.cell)),
+                (piled.order, self.map.tiling.draw_order(piled.cell)),
                 self.tile(piled.cell, piled.tile, piled.offset, piled.alpha),
             );
         }
@@ -191,11 +195,11 @@ impl<'a> Layer<'a> {
     fn repeats(
         &self,
         [first, last]: [IVec2; 2],
-        add: &mut impl FnMut(Rank, Option<(SortKey, Instance)>),
+        add: &mut impl FnMut(TileOrder, Option<(SortKey, Instance)>),
     ) {
         let Some(tile) = self.map.get(IVec2::ZERO) else { return };
         let (along, middle) = (IVec2::from(self.map.repeat.map(i32::from)), (first + last) / 2);
-        let most = MOST_REPEATS[usize::from(along == IVec2::ONE)];
+        let most = MAX_REPEATS[usize::from(along == IVec2::ONE)];
         let (first, last) =
             (first.max(middle - most / 2) * along, last.min(middle + most / 2) * along);
         for cell in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| ivec2(x, y))) {
@@ -212,16 +216,16 @@ impl<'a> Layer<'a> {
         alpha: u8,
     ) -> Option<(SortKey, Instance)> {
         let Tilemap { tileset, tiling, .. } = self.map;
-        let (face, details) = (tileset.face(tile.index())?, tileset.details(tile.index()));
-        let picture = match details.and_then(|details| details.reel.as_ref()) {
-            Some(reel) => tileset.face(reel.at(self.seconds).frame)?,
+        let (face, details) = (tileset.sprite(tile.index())?, tileset.details(tile.index()));
+        let picture = match details.and_then(|details| details.clip.as_ref()) {
+            Some(reel) => tileset.sprite(reel.frame_at(self.seconds).frame)?,
             None => face,
         };
         let (room, [x, y]) = (tiling.bounds(cell), tile.axes(tiling.is_hexagonal()));
         let (middle, x, y) = (
             vec2(room.min.x, room.max.y) + face.center(x) + offset,
-            x * face.half.x,
-            y * face.half.y,
+            x * face.half_size.x,
+            y * face.half_size.y,
         );
         let [origin, right, below] =
             [-x - y, x - y, y - x].map(|corner| self.on_grain(middle + corner));
@@ -241,7 +245,7 @@ impl<'a> Layer<'a> {
             (faded, own) => self.map.tint.tinted(own).tinted(faded),
         };
         let quad = Quad { origin, x: right - origin, y: below - origin };
-        let instance = Instance::of_frame(
+        let instance = Instance::from_frame(
             self.textures.region(picture.texture)?,
             picture.frame,
             quad,

@@ -4,31 +4,31 @@ use std::thread::{self, JoinHandle};
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 
-use super::{FramePacket, Lent, Request};
+use super::{FramePacket, FrameRequest, FrameSource};
 use crate::base::error::{Error, Result};
 
 /// More packets than any mode leaves waiting, so that the thread never blocks on handing one over.
 const PACKETS_WAITING: usize = 2;
 
-pub(super) struct Job {
-    pub(super) lent: Lent,
-    pub(super) request: Request,
+pub(super) struct PrepareJob {
+    pub(super) lent: FrameSource,
+    pub(super) request: FrameRequest,
     pub(super) packet: FramePacket,
 }
 
 /// A thread that sleeps until it is given a job, gives the world back, and then the packet.
-pub(super) struct Worker {
+pub(super) struct PrepareThread {
     // Fields drop in this order: closing the channels wakes the thread wherever it waits.
-    jobs: Sender<Job>,
-    worlds: Receiver<Lent>,
+    jobs: Sender<PrepareJob>,
+    worlds: Receiver<FrameSource>,
     packets: Receiver<FramePacket>,
-    thread: Joined,
+    thread: JoinOnDrop,
 }
 
-impl Worker {
+impl PrepareThread {
     /// Starts a thread that runs `work` on each job. `work` must send the world back.
     pub(super) fn spawn(
-        mut work: impl FnMut(Job, &Sender<Lent>) -> FramePacket + Send + 'static,
+        mut work: impl FnMut(PrepareJob, &Sender<FrameSource>) -> FramePacket + Send + 'static,
     ) -> Result<Self> {
         let (jobs, inbox) = bounded(1);
         let (give_back, worlds) = bounded(1);
@@ -38,14 +38,14 @@ impl Worker {
         let thread = thread::Builder::new().name("render-prepare".into()).spawn(run);
         let thread =
             thread.map_err(|cause| Error::PrepareThread(format!("it could not start: {cause}")))?;
-        Ok(Self { jobs, worlds, packets, thread: Joined(Some(thread)) })
+        Ok(Self { jobs, worlds, packets, thread: JoinOnDrop(Some(thread)) })
     }
 
-    pub(super) fn lend(&mut self, job: Job) -> Result {
+    pub(super) fn lend(&mut self, job: PrepareJob) -> Result {
         self.jobs.send(job).map_err(|_| self.thread.cause_of_death())
     }
 
-    pub(super) fn take_world(&mut self) -> Result<Lent> {
+    pub(super) fn take_world(&mut self) -> Result<FrameSource> {
         self.worlds.recv().map_err(|_| self.thread.cause_of_death())
     }
 
@@ -55,9 +55,9 @@ impl Worker {
 }
 
 /// A thread that is joined when dropped.
-struct Joined(Option<JoinHandle<()>>);
+struct JoinOnDrop(Option<JoinHandle<()>>);
 
-impl Joined {
+impl JoinOnDrop {
     /// Why the thread closed its channels.
     fn cause_of_death(&mut self) -> Error {
         let panic = self.0.take().and_then(|thread| thread.join().err());
@@ -71,7 +71,7 @@ impl Joined {
     }
 }
 
-impl Drop for Joined {
+impl Drop for JoinOnDrop {
     fn drop(&mut self) {
         self.cause_of_death();
     }
@@ -83,13 +83,18 @@ mod tests {
 
     use super::*;
 
-    fn job() -> Job {
-        Job { lent: Lent::default(), request: Request::default(), packet: FramePacket::default() }
+    fn job() -> PrepareJob {
+        PrepareJob {
+            lent: FrameSource::default(),
+            request: FrameRequest::default(),
+            packet: FramePacket::default(),
+        }
     }
 
     #[test]
     fn a_panic_while_holding_the_world_reaches_the_caller() {
-        let mut worker = Worker::spawn(|job, _| panic!("bad alpha {}", job.request.alpha)).unwrap();
+        let mut worker =
+            PrepareThread::spawn(|job, _| panic!("bad alpha {}", job.request.alpha)).unwrap();
         worker.lend(job()).unwrap();
         let error = worker.take_world().err().unwrap();
         assert_eq!(error.to_string(), "the render-prepare thread failed: bad alpha 0");
@@ -98,7 +103,7 @@ mod tests {
 
     #[test]
     fn a_panic_after_giving_the_world_back_reaches_the_caller() {
-        let mut worker = Worker::spawn(|job, give_back| {
+        let mut worker = PrepareThread::spawn(|job, give_back| {
             give_back.send(job.lent).unwrap();
             panic!("while sorting")
         })
@@ -112,7 +117,7 @@ mod tests {
     fn dropping_the_worker_ends_a_thread_whose_results_nobody_takes() {
         let held = Arc::new(());
         let by_thread = Arc::clone(&held);
-        let mut worker = Worker::spawn(move |job, give_back| {
+        let mut worker = PrepareThread::spawn(move |job, give_back| {
             let _held = &by_thread;
             _ = give_back.send(job.lent);
             job.packet

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::update_list::{Entry, Rota};
+use super::update_list::{UpdateEntry, UpdateList};
 use crate::api::GameManager;
 use crate::base::cloning::{AnyClone, clone_in_place};
 use crate::world::{ObjectId, World};
@@ -29,11 +29,11 @@ dyn_clone::clone_trait_object!(Behaviour);
 /// An entry's mark says whether it has started.
 #[derive(Default)]
 pub(crate) struct Behaviours {
-    rota: Rota<Box<dyn Behaviour>>,
+    list: UpdateList<Box<dyn Behaviour>>,
     added: u64,
 }
 
-clone_in_place!(Behaviours { rota, added });
+clone_in_place!(Behaviours { list, added });
 
 impl Behaviours {
     pub(crate) fn add(
@@ -44,28 +44,32 @@ impl Behaviours {
         world: &World,
     ) {
         self.added += 1;
-        self.rota
-            .add(Entry { owner, number: self.added, value: Some(behaviour), mark: started }, world);
+        self.list.add(
+            UpdateEntry { owner, serial: self.added, value: Some(behaviour), flag: started },
+            world,
+        );
     }
 
     /// Each with its owner and whether it has started, in the order in which they run. One that is running is `None`.
     pub(crate) fn all(&self) -> impl Iterator<Item = (ObjectId, Option<&dyn Behaviour>, bool)> {
-        self.rota.all().into_iter().map(|entry| (entry.owner, entry.value.as_deref(), entry.mark))
+        self.list.all().into_iter().map(|entry| (entry.owner, entry.value.as_deref(), entry.flag))
     }
 
     pub(crate) fn get<B: Behaviour>(&self, owner: ObjectId) -> Option<&B> {
-        self.rota.of(owner).find_map(|entry| (entry.value.as_deref()? as &dyn Any).downcast_ref())
+        self.list
+            .of_owner(owner)
+            .find_map(|entry| (entry.value.as_deref()? as &dyn Any).downcast_ref())
     }
 
     pub(crate) fn get_mut<B: Behaviour>(&mut self, owner: ObjectId) -> Option<&mut B> {
-        self.rota
-            .of_mut(owner)
+        self.list
+            .of_owner_mut(owner)
             .find_map(|entry| (entry.value.as_deref_mut()? as &mut dyn Any).downcast_mut())
     }
 
     pub(crate) fn update(game: &mut GameManager) {
         puffin::profile_scope!("behaviours");
-        game.behaviours.rota.refresh(&game.world, |_| true);
+        game.behaviours.list.refresh(&game.world, |_| true);
         Self::run(game, true, |behaviour, me, started, game| {
             if !started {
                 behaviour.start(me, game);
@@ -87,20 +91,21 @@ impl Behaviours {
         starting: bool,
         call: impl Fn(&mut dyn Behaviour, ObjectId, bool, &mut GameManager),
     ) {
-        for index in 0..game.behaviours.rota.running.len() {
-            let Some(&Entry { owner, mark: started, .. }) = game.behaviours.rota.running.get(index)
+        for index in 0..game.behaviours.list.running.len() {
+            let Some(&UpdateEntry { owner, flag: started, .. }) =
+                game.behaviours.list.running.get(index)
             else {
                 return;
             };
             game.in_turn(owner, |game| {
-                let entry = &mut game.behaviours.rota.running[index];
+                let entry = &mut game.behaviours.list.running[index];
                 let Some(mut behaviour) = entry.value.take_if(|_| starting || started) else {
                     return;
                 };
-                entry.mark = true;
+                entry.flag = true;
                 call(behaviour.as_mut(), owner, started, game);
                 if let Some(entry) =
-                    game.behaviours.rota.running.get_mut(index).filter(|entry| entry.owner == owner)
+                    game.behaviours.list.running.get_mut(index).filter(|entry| entry.owner == owner)
                 {
                     entry.value = Some(behaviour);
                 }

@@ -2,11 +2,11 @@
 
 use crate::api::GameManager;
 
-const STEP: f64 = 1.0 / GameManager::STEPS_PER_SECOND as f64;
+const STEP_SECONDS: f64 = 1.0 / GameManager::STEPS_PER_SECOND as f64;
 
 /// The scale and the pause take effect when a step begins, so that all of a step agrees on them.
 #[derive(Clone)]
-pub(crate) struct Clock {
+pub(crate) struct SceneClock {
     /// In steps, so that at the usual scale it is a whole number.
     pub(crate) elapsed: f64,
     scale: f32,
@@ -17,31 +17,31 @@ pub(crate) struct Clock {
     pub(crate) dt: f32,
 }
 
-impl Default for Clock {
+impl Default for SceneClock {
     fn default() -> Self {
         Self {
             elapsed: 0.0,
             scale: 1.0,
             paused: false,
             running: true,
-            step_dt: STEP as f32,
-            dt: STEP as f32,
+            step_dt: STEP_SECONDS as f32,
+            dt: STEP_SECONDS as f32,
         }
     }
 }
 
-impl Clock {
+impl SceneClock {
     /// Begins a step, and returns the time in seconds at its end.
     pub(crate) fn tick(&mut self) -> f64 {
         let steps = if self.paused { 0.0 } else { f64::from(self.scale) };
-        (self.running, self.step_dt) = (!self.paused, (steps * STEP) as f32);
+        (self.running, self.step_dt) = (!self.paused, (steps * STEP_SECONDS) as f32);
         self.dt = self.step_dt;
         self.elapsed += steps;
         self.seconds()
     }
 
     pub(crate) fn seconds(&self) -> f64 {
-        self.elapsed * STEP
+        self.elapsed * STEP_SECONDS
     }
 }
 

@@ -66,11 +66,11 @@ pub struct CommandFailed {
     pub error: Arc<Error>,
 }
 
-type Change = Box<dyn FnOnce(&mut Transaction<'_>) -> Result + Send>;
-type Work = Arc<dyn Fn(&GameManager) -> Result<Change> + Send + Sync>;
+type BoxedCommand = Box<dyn FnOnce(&mut Transaction<'_>) -> Result + Send>;
+type BoxedWork = Arc<dyn Fn(&GameManager) -> Result<BoxedCommand> + Send + Sync>;
 
 /// What has been submitted, in order.
-pub(crate) type Backlog = Vec<(CommandId, Work)>;
+pub(crate) type Backlog = Vec<(CommandId, BoxedWork)>;
 
 /// Commands. Undoing one costs what it touched, however large the world.
 ///
@@ -124,7 +124,7 @@ impl GameManager {
     /// Starting the threads takes some tens of microseconds, in each step that has more than one.
     pub fn submit(&mut self, command: impl Independent) -> CommandId {
         let id = CommandId(self.new_handle());
-        let work = move |game: &GameManager| -> Result<Change> {
+        let work = move |game: &GameManager| -> Result<BoxedCommand> {
             let change = command.work_out(game)?;
             Ok(Box::new(|game| change.run(game)))
         };
@@ -146,10 +146,10 @@ impl GameManager {
     }
 
     /// Each core takes an equal share. One whose thread cannot start is worked out here.
-    fn work_out(&self, backlog: &Backlog) -> Vec<Result<Change>> {
+    fn work_out(&self, backlog: &Backlog) -> Vec<Result<BoxedCommand>> {
         static CORES: LazyLock<usize> =
             LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
-        let work = |share: &[(CommandId, Work)]| -> Vec<_> {
+        let work = |share: &[(CommandId, BoxedWork)]| -> Vec<_> {
             share.iter().map(|(_, work)| work(self)).collect()
         };
         let mut shares = backlog.chunks(backlog.len().div_ceil(*CORES));

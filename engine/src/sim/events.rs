@@ -9,18 +9,18 @@ use crate::api::GameManager;
 use crate::world::{Component, List};
 
 #[derive(Clone)]
-struct Queue<E> {
+struct EventQueue<E> {
     delivered: Vec<E>,
     sent: Vec<E>,
 }
 
-trait AnyQueue: Any + DynClone + Send + Sync {
+trait AnyEventQueue: Any + DynClone + Send + Sync {
     fn deliver(&mut self);
 }
 
-dyn_clone::clone_trait_object!(AnyQueue);
+dyn_clone::clone_trait_object!(AnyEventQueue);
 
-impl<E: Component> AnyQueue for Queue<E> {
+impl<E: Component> AnyEventQueue for EventQueue<E> {
     fn deliver(&mut self) {
         self.delivered.clear();
         std::mem::swap(&mut self.delivered, &mut self.sent);
@@ -29,7 +29,7 @@ impl<E: Component> AnyQueue for Queue<E> {
 
 /// A queue for each type.
 #[derive(Clone, Default)]
-pub(crate) struct Events(FxHashMap<TypeId, Box<dyn AnyQueue>>);
+pub(crate) struct Events(FxHashMap<TypeId, Box<dyn AnyEventQueue>>);
 
 impl Events {
     pub(crate) fn deliver(&mut self) {
@@ -37,11 +37,10 @@ impl Events {
     }
 
     fn send<E: Component>(&mut self, event: E) {
-        let queue = self
-            .0
-            .entry(TypeId::of::<E>())
-            .or_insert_with(|| Box::new(Queue::<E> { delivered: Vec::new(), sent: Vec::new() }));
-        if let Some(queue) = (queue.as_mut() as &mut dyn Any).downcast_mut::<Queue<E>>() {
+        let queue = self.0.entry(TypeId::of::<E>()).or_insert_with(|| {
+            Box::new(EventQueue::<E> { delivered: Vec::new(), sent: Vec::new() })
+        });
+        if let Some(queue) = (queue.as_mut() as &mut dyn Any).downcast_mut::<EventQueue<E>>() {
             queue.sent.push(event);
         }
     }
@@ -49,7 +48,7 @@ impl Events {
     fn delivered<E: Component>(&self) -> Option<&[E]> {
         Some(
             &(self.0.get(&TypeId::of::<E>())?.as_ref() as &dyn Any)
-                .downcast_ref::<Queue<E>>()?
+                .downcast_ref::<EventQueue<E>>()?
                 .delivered,
         )
     }
@@ -86,6 +85,8 @@ impl GameManager {
     /// sees each one once.
     pub fn events<E: Component>(&self) -> List<E> {
         let own = self.scene.events.delivered().filter(|_| self.scene.clock.running);
-        List::in_order([own, self.stack.events.delivered()].map(Option::unwrap_or_default).concat())
+        List::from_ordered(
+            [own, self.stack.events.delivered()].map(Option::unwrap_or_default).concat(),
+        )
     }
 }

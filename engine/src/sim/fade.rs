@@ -4,42 +4,42 @@ use crate::api::GameManager;
 use crate::base::math::Color;
 
 #[derive(Clone, Default)]
-pub(crate) struct Fade {
+pub(crate) struct ScreenFade {
     color: Color,
     /// How much of the screen it hides: as the step began, and now.
-    cover: [f32; 2],
+    opacity: [f32; 2],
     /// What each step adds to that. It is negative while the screen clears.
-    pace: f32,
+    rate: f32,
 }
 
-impl Fade {
+impl ScreenFade {
     fn start(&mut self, color: Color, seconds: f32) -> Result<(), &'static str> {
         if !(0.0..=60.0).contains(&seconds) {
             return Err("it must take from 0 to 60 seconds");
         }
         let steps = (seconds * GameManager::STEPS_PER_SECOND as f32).round().max(1.0);
-        (self.color, self.pace) = (color, steps.recip());
+        (self.color, self.rate) = (color, steps.recip());
         Ok(())
     }
 
-    fn is_on(&self) -> bool {
-        self.cover[1] > 0.0 || self.pace > 0.0
+    fn is_active(&self) -> bool {
+        self.opacity[1] > 0.0 || self.rate > 0.0
     }
 
     /// What lies over the screen, `alpha` of the way through the last step.
-    fn at(&self, alpha: f32) -> Color {
-        let Self { color, cover: [before, now], .. } = *self;
+    fn color_at(&self, alpha: f32) -> Color {
+        let Self { color, opacity: [before, now], .. } = *self;
         color.with_alpha(f32::from(color.a) / 255.0 * (before + (now - before) * alpha))
     }
 
     /// Returns whether the game is to wait out this step.
     pub(crate) fn step(&mut self) -> bool {
-        if self.cover[1] == 1.0 {
-            self.pace = -self.pace.abs();
+        if self.opacity[1] == 1.0 {
+            self.rate = -self.rate.abs();
         }
         // A hair more, so that the steps come out whole.
-        self.cover = [self.cover[1], (self.cover[1] + self.pace * 1.0001).clamp(0.0, 1.0)];
-        self.pace > 0.0
+        self.opacity = [self.opacity[1], (self.opacity[1] + self.rate * 1.0001).clamp(0.0, 1.0)];
+        self.rate > 0.0
     }
 }
 
@@ -63,10 +63,10 @@ impl GameManager {
 
     /// Whether a fade hides any of the screen, or is about to.
     pub fn is_fading(&self) -> bool {
-        self.stack.fade.is_on()
+        self.stack.fade.is_active()
     }
 
     pub(crate) fn fade_at(&self, alpha: f32) -> Color {
-        self.stack.fade.at(alpha)
+        self.stack.fade.color_at(alpha)
     }
 }

@@ -34,7 +34,7 @@ use crate::world::{Activator, Collider, Component, ObjectId, Tilemap, World};
 #[derive(Clone, Default)]
 #[must_use = "an Object does nothing until it is spawned"]
 pub struct Object {
-    pub(crate) pose: Transform,
+    pub(crate) transform: Transform,
     pub(crate) sprite: Option<Sprite>,
     pub(crate) colliders: Vec<Collider>,
     pub(crate) body: Option<Body>,
@@ -42,7 +42,7 @@ pub struct Object {
     pub(crate) sleepy: bool,
     pub(crate) components: Vec<Box<dyn AnyComponent>>,
     pub(crate) behaviours: Vec<Box<dyn Behaviour>>,
-    pub(crate) extras: Vec<Extra>,
+    pub(crate) extras: Vec<ObjectExtra>,
     pub(crate) children: Vec<Object>,
 }
 
@@ -50,7 +50,7 @@ opaque_debug!(Object);
 
 /// What few objects have, kept together so that the rest are quick to make.
 #[derive(Clone)]
-pub(crate) enum Extra {
+pub(crate) enum ObjectExtra {
     Text(Text),
     Clip(Clip),
     Tilemap(Box<Tilemap>),
@@ -58,10 +58,10 @@ pub(crate) enum Extra {
     Lifetime(f32),
     Layer(i16),
     Tint(Color),
-    Finish(Finish),
+    OnSpawn(SpawnHook),
 }
 
-type Finish = Arc<dyn Fn(ObjectId, &mut GameManager) + Send + Sync>;
+type SpawnHook = Arc<dyn Fn(ObjectId, &mut GameManager) + Send + Sync>;
 
 impl Object {
     /// A bare object at the origin.
@@ -79,19 +79,19 @@ impl Object {
     /// Sets the position: in the world, or for a child, within its parent.
     #[inline]
     pub fn position(mut self, position: Vec2) -> Self {
-        self.pose.position = position;
+        self.transform.position = position;
         self
     }
 
     /// Sets the rotation, in radians clockwise.
     pub fn rotation(mut self, rotation: f32) -> Self {
-        self.pose.rotation = rotation;
+        self.transform.rotation = rotation;
         self
     }
 
     /// Sets the scale. A negative one mirrors.
     pub fn scale(mut self, scale: Vec2) -> Self {
-        self.pose.scale = scale;
+        self.transform.scale = scale;
         self
     }
 
@@ -104,38 +104,38 @@ impl Object {
 
     /// Makes it play a clip, on its sprite if it has one.
     pub fn animation(self, clip: Clip) -> Self {
-        self.extra(Extra::Clip(clip))
+        self.extra(ObjectExtra::Clip(clip))
     }
 
     /// Makes it show a [`Text`] or a plain string, in place of a sprite.
     pub fn text(self, text: impl Into<Text>) -> Self {
-        self.extra(Extra::Text(text.into()))
+        self.extra(ObjectExtra::Text(text.into()))
     }
 
     /// Sets the tilemap.
     pub fn tilemap(self, tilemap: Tilemap) -> Self {
-        self.extra(Extra::Tilemap(Box::new(tilemap)))
+        self.extra(ObjectExtra::Tilemap(Box::new(tilemap)))
     }
 
     /// Adds a tween.
     pub fn tween(self, tween: Tween) -> Self {
-        self.extra(Extra::Tween(tween))
+        self.extra(ObjectExtra::Tween(tween))
     }
 
     /// Has it destroyed after so many seconds, in place of any other lifetime.
     pub fn lifetime(mut self, seconds: f32) -> Self {
-        self.extras.retain(|extra| !matches!(extra, Extra::Lifetime(_)));
-        self.extra(Extra::Lifetime(seconds))
+        self.extras.retain(|extra| !matches!(extra, ObjectExtra::Lifetime(_)));
+        self.extra(ObjectExtra::Lifetime(seconds))
     }
 
     /// Puts its sprite, clip, text, tilemap and particles in a layer, whichever they had.
     pub fn layer(self, layer: i16) -> Self {
-        self.extra(Extra::Layer(layer))
+        self.extra(ObjectExtra::Layer(layer))
     }
 
     /// Tints its sprite, clip and tilemap, and colours its text.
     pub fn tint(self, tint: Color) -> Self {
-        self.extra(Extra::Tint(tint))
+        self.extra(ObjectExtra::Tint(tint))
     }
 
     /// Makes it update only around activators: see [`GameManager::set_sleepy`].
@@ -146,18 +146,18 @@ impl Object {
 
     /// Makes it keep the sleepy objects around it going.
     pub fn activator(self, activator: Activator) -> Self {
-        self.finished_by(move |id, game| game.set_activator(id, activator))
+        self.on_spawn(move |id, game| game.set_activator(id, activator))
     }
 
     /// Has `finish` run on each object that is spawned from it.
-    pub(crate) fn finished_by(
+    pub(crate) fn on_spawn(
         self,
         finish: impl Fn(ObjectId, &mut GameManager) + Send + Sync + 'static,
     ) -> Self {
-        self.extra(Extra::Finish(Arc::new(finish)))
+        self.extra(ObjectExtra::OnSpawn(Arc::new(finish)))
     }
 
-    fn extra(mut self, extra: Extra) -> Self {
+    fn extra(mut self, extra: ObjectExtra) -> Self {
         self.extras.push(extra);
         self
     }

@@ -7,9 +7,9 @@ use dyn_clone::DynClone;
 
 use super::Game;
 use super::behaviours::Behaviours;
-use super::clock::Clock;
+use super::clock::SceneClock;
 use super::events::Events;
-use super::fade::Fade;
+use super::fade::ScreenFade;
 use super::systems::Systems;
 use super::timers::Timers;
 use super::tweens::Tweens;
@@ -19,10 +19,10 @@ use crate::base::cloning::clone_in_place;
 use crate::base::error::{Error, Result};
 use crate::base::math::{Color, Vec2};
 use crate::physics::PhysicsManager;
-use crate::ui::Focus;
+use crate::ui::UiFocus;
 use crate::world::{ObjectId, World};
 
-const MOST_SCENES: usize = 64;
+const MAX_SCENES: usize = 64;
 
 pub(crate) trait Rules: Game + DynClone + Send + Sync {}
 
@@ -33,12 +33,12 @@ dyn_clone::clone_trait_object!(Rules);
 /// What a scene has besides its world, its physics and its behaviours.
 #[derive(Clone, Default)]
 pub(crate) struct Scene {
-    pub(crate) clock: Clock,
+    pub(crate) clock: SceneClock,
     pub(crate) timers: Timers,
     pub(crate) tweens: Tweens,
     pub(crate) events: Events,
     pub(crate) systems: Systems,
-    pub(crate) focus: Focus,
+    pub(crate) focus: UiFocus,
     /// The voices that have a place.
     pub(crate) voices: Voices,
     pub(crate) listeners: Vec<ObjectId>,
@@ -74,11 +74,11 @@ impl Covered {
     }
 }
 
-trait Opener: DynClone + Send + Sync {
+trait SceneSetup: DynClone + Send + Sync {
     fn open(self: Box<Self>, game: &mut GameManager) -> Result<Box<dyn Rules>>;
 }
 
-impl<G, F> Opener for F
+impl<G, F> SceneSetup for F
 where
     G: Rules + 'static,
     F: FnOnce(&mut GameManager) -> Result<G> + Clone + Send + Sync,
@@ -88,15 +88,15 @@ where
     }
 }
 
-dyn_clone::clone_trait_object!(Opener);
+dyn_clone::clone_trait_object!(SceneSetup);
 
-type SetUp = Box<dyn Opener>;
+type BoxedSceneSetup = Box<dyn SceneSetup>;
 
 #[derive(Clone)]
-enum Change {
-    Push { set_up: SetUp, overlay: bool },
-    Replace(SetUp),
-    Reset(SetUp),
+enum SceneChange {
+    Push { set_up: BoxedSceneSetup, overlay: bool },
+    Replace(BoxedSceneSetup),
+    Reset(BoxedSceneSetup),
     Pop,
 }
 
@@ -104,12 +104,12 @@ enum Change {
 pub(crate) struct Stack {
     /// From the bottom.
     covered: Vec<Covered>,
-    changes: VecDeque<Change>,
+    changes: VecDeque<SceneChange>,
     /// Those that belong to no scene.
     pub(crate) events: Events,
     /// Whether a scene's set-up is running, and so one scene is out of the stack.
     pub(crate) opening: bool,
-    pub(crate) fade: Fade,
+    pub(crate) fade: ScreenFade,
 }
 
 clone_in_place!(Stack { covered, changes, events, opening, fade });
@@ -168,7 +168,9 @@ impl GameManager {
         &mut self,
         set_up: impl FnOnce(&mut Self) -> Result<G> + Clone + Send + Sync + 'static,
     ) {
-        self.stack.changes.push_back(Change::Push { set_up: Box::new(set_up), overlay: false });
+        self.stack
+            .changes
+            .push_back(SceneChange::Push { set_up: Box::new(set_up), overlay: false });
     }
 
     /// The same, with the present one still seen behind it. Its background starts clear.
@@ -176,7 +178,7 @@ impl GameManager {
         &mut self,
         set_up: impl FnOnce(&mut Self) -> Result<G> + Clone + Send + Sync + 'static,
     ) {
-        self.stack.changes.push_back(Change::Push { set_up: Box::new(set_up), overlay: true });
+        self.stack.changes.push_back(SceneChange::Push { set_up: Box::new(set_up), overlay: true });
     }
 
     /// Ends the scene on top, and puts a new one in its place. An overlay is replaced by an overlay.
@@ -184,7 +186,7 @@ impl GameManager {
         &mut self,
         set_up: impl FnOnce(&mut Self) -> Result<G> + Clone + Send + Sync + 'static,
     ) {
-        self.stack.changes.push_back(Change::Replace(Box::new(set_up)));
+        self.stack.changes.push_back(SceneChange::Replace(Box::new(set_up)));
     }
 
     /// Ends every scene, and starts a new one: to restart a level from its pause menu, or go back to the title.
@@ -192,12 +194,12 @@ impl GameManager {
         &mut self,
         set_up: impl FnOnce(&mut Self) -> Result<G> + Clone + Send + Sync + 'static,
     ) {
-        self.stack.changes.push_back(Change::Reset(Box::new(set_up)));
+        self.stack.changes.push_back(SceneChange::Reset(Box::new(set_up)));
     }
 
     /// Ends the scene on top, and goes on with the one below. With none below, the game quits.
     pub fn pop_scene(&mut self) {
-        self.stack.changes.push_back(Change::Pop);
+        self.stack.changes.push_back(SceneChange::Pop);
     }
 
     /// How many scenes there are, the one on top included. The limit is 64.
@@ -209,21 +211,21 @@ impl GameManager {
     pub(crate) fn change_scenes(&mut self) -> Result {
         for change in take(&mut self.stack.changes) {
             match change {
-                Change::Push { .. } if self.scene_count() == MOST_SCENES => {
+                SceneChange::Push { .. } if self.scene_count() == MAX_SCENES => {
                     return Err(Error::Invalid(format!(
-                        "cannot push a scene: the limit is {MOST_SCENES}; replace or pop one"
+                        "cannot push a scene: the limit is {MAX_SCENES}; replace or pop one"
                     )));
                 }
-                Change::Push { set_up, overlay } => {
+                SceneChange::Push { set_up, overlay } => {
                     let below = self.open_scene(set_up, overlay)?;
                     self.stack.covered.push(below);
                 }
-                Change::Replace(set_up) => _ = self.open_scene(set_up, self.scene.overlay)?,
-                Change::Reset(set_up) => {
+                SceneChange::Replace(set_up) => _ = self.open_scene(set_up, self.scene.overlay)?,
+                SceneChange::Reset(set_up) => {
                     self.open_scene(set_up, false)?;
                     self.stack.covered.clear();
                 }
-                Change::Pop => match self.stack.covered.pop() {
+                SceneChange::Pop => match self.stack.covered.pop() {
                     Some(below) => _ = self.enter(below),
                     None => self.quit(),
                 },
@@ -233,7 +235,7 @@ impl GameManager {
     }
 
     /// Returns the scene that was on top.
-    fn open_scene(&mut self, set_up: SetUp, overlay: bool) -> Result<Covered> {
+    fn open_scene(&mut self, set_up: BoxedSceneSetup, overlay: bool) -> Result<Covered> {
         let scene = Scene { overlay, number: self.new_handle(), ..Scene::default() };
         let before = self.enter(Covered::empty(scene));
         self.set_background(if overlay { Color::CLEAR } else { Color::BLACK });
@@ -247,14 +249,14 @@ impl GameManager {
                 return Err(error);
             }
         }
-        self.world.index.settle();
+        self.world.index.optimize();
         Ok(before)
     }
 
     /// Puts a scene on top, and returns the one that was.
     fn enter(&mut self, mut scene: Covered) -> Covered {
-        scene.world.follow_on_from(&self.world);
-        scene.physics.follow_on_from(&self.physics);
+        scene.world.continue_serials_from(&self.world);
+        scene.physics.continue_ids_from(&self.physics);
         self.swap_with(&mut scene);
         self.edit_settings(|_| {});
         scene
@@ -304,8 +306,8 @@ impl GameManager {
             self.enter(before);
             return Err(cause);
         }
-        swap(&mut self.world.stage.canvases, &mut before.world.stage.canvases);
-        self.world.index.settle();
+        swap(&mut self.world.render_settings.canvases, &mut before.world.render_settings.canvases);
+        self.world.index.optimize();
         Ok(())
     }
 
@@ -343,11 +345,11 @@ impl GameManager {
     /// Has the rules of each scene that is seen draw a frame, `alpha` of the way through the last step.
     pub(crate) fn draw_rules(&mut self, first: &dyn Game, alpha: f32) {
         let draw = |game: &mut Self, alpha| {
-            let mut canvas = take(&mut game.world.stage.canvases[2]);
+            let mut canvas = take(&mut game.world.render_settings.canvases[2]);
             canvas.clear();
             game.scene.alpha = Some(alpha);
             game.scene.rules.as_deref().map_or(first, |rules| rules).draw(game, &mut canvas);
-            (game.world.stage.canvases[2], game.scene.alpha) = (canvas, None);
+            (game.world.render_settings.canvases[2], game.scene.alpha) = (canvas, None);
         };
         let (lowest, mut covered) = (self.lowest_seen(), take(&mut self.stack.covered));
         for below in &mut covered[lowest..] {

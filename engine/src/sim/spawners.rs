@@ -10,13 +10,13 @@ use super::{Object, Rank, System};
 use crate::api::GameManager;
 use crate::base::error::{Error, Result};
 use crate::base::macros::opaque_debug;
-use crate::base::math::{Circle, INSTANT, Vec2, is_sane};
+use crate::base::math::{Circle, TIME_EPSILON, Vec2, is_in_range};
 use crate::world::ObjectId;
 
 /// How many of a spawner's objects are looked at in a step, to see whether they are gone or left behind.
 const CHECKED_PER_STEP: usize = 128;
 
-type Make = Arc<dyn Fn(Vec2, &mut GameManager) -> Option<Object> + Send + Sync>;
+type SpawnFn = Arc<dyn Fn(Vec2, &mut GameManager) -> Option<Object> + Send + Sync>;
 
 /// Makes objects in a ring around each [`Activator`](crate::Activator), and destroys those that are left far behind.
 ///
@@ -33,7 +33,7 @@ type Make = Arc<dyn Fn(Vec2, &mut GameManager) -> Option<Object> + Send + Sync>;
 #[derive(Clone)]
 #[must_use]
 pub struct Spawner {
-    make: Make,
+    make: SpawnFn,
     ring: Range<f32>,
     every: f32,
     cap: usize,
@@ -79,9 +79,11 @@ impl Spawner {
         Self { remove_beyond: distance, ..self }
     }
 
-    fn fault(&self) -> Option<&'static str> {
+    fn validate(&self) -> Option<&'static str> {
         Some(match () {
-            () if !(is_sane(self.ring.end) && (0.0..=self.ring.end).contains(&self.ring.start)) => {
+            () if !(is_in_range(self.ring.end)
+                && (0.0..=self.ring.end).contains(&self.ring.start)) =>
+            {
                 "its ring's distances must be finite, in order, and not negative"
             }
             () if !(1e-3..).contains(&self.every) => {
@@ -90,7 +92,10 @@ impl Spawner {
             () if !(self.ring.end..).contains(&self.remove_beyond) => {
                 "it would remove its objects within its ring"
             }
-            () if self.density.is_some_and(|(_, radius)| !(is_sane(radius) && radius >= 0.0)) => {
+            () if self
+                .density
+                .is_some_and(|(_, radius)| !(is_in_range(radius) && radius >= 0.0)) =>
+            {
                 "its density's radius must be finite, and not negative"
             }
             () => return None,
@@ -107,19 +112,19 @@ pub struct SpawnerId(u64);
 pub(crate) struct SpawnedBy(usize);
 
 #[derive(Clone)]
-struct Running {
+struct SpawnerState {
     id: SpawnerId,
     spawner: Spawner,
     /// Some may be gone. It is `None` until those of a saved world have been looked for.
     members: Option<Vec<ObjectId>>,
     cursor: usize,
     /// Seconds since the last try.
-    waited: f64,
+    since_last_try: f64,
 }
 
 /// One that has been removed leaves a gap, so that the others keep their numbers.
 #[derive(Clone, Default)]
-struct Spawners(Vec<Option<Running>>);
+struct Spawners(Vec<Option<SpawnerState>>);
 
 impl System for Spawners {
     const RANK: Rank = Rank::Spawners;
@@ -129,7 +134,7 @@ impl System for Spawners {
         for number in 0..game.system_mut::<Self>().0.len() {
             let Some(running) = &mut game.system_mut::<Self>().0[number] else { continue };
             // `make` may change the list, so this works on a copy.
-            let mut copy = Running { members: take(&mut running.members), ..running.clone() };
+            let mut copy = SpawnerState { members: take(&mut running.members), ..running.clone() };
             copy.step(SpawnedBy(number), game);
             game.system_mut::<Self>().0[number]
                 .iter_mut()
@@ -142,7 +147,7 @@ impl System for Spawners {
     }
 }
 
-impl Running {
+impl SpawnerState {
     fn step(&mut self, mark: SpawnedBy, game: &mut GameManager) {
         let is_own = |&id: &ObjectId| game.get(id) == Some(&mark);
         let members = self
@@ -158,11 +163,11 @@ impl Running {
                 game.destroy(members.swap_remove(self.cursor));
             }
         }
-        self.waited += f64::from(game.dt());
-        while self.waited + INSTANT >= f64::from(self.spawner.every) {
-            self.waited -= f64::from(self.spawner.every);
+        self.since_last_try += f64::from(game.dt());
+        while self.since_last_try + TIME_EPSILON >= f64::from(self.spawner.every) {
+            self.since_last_try -= f64::from(self.spawner.every);
             if members.len() < self.spawner.cap
-                && let Some(object) = find_room(&self.spawner, mark, game)
+                && let Some(object) = find_spawn_point(&self.spawner, mark, game)
                     .and_then(|at| (self.spawner.make)(at, game))
             {
                 members.push(game.spawn(object.with(mark)));
@@ -171,13 +176,13 @@ impl Running {
     }
 }
 
-fn find_room(
+fn find_spawn_point(
     Spawner { ring, density, .. }: &Spawner,
     mark: SpawnedBy,
     game: &mut GameManager,
 ) -> Option<Vec2> {
-    let chosen = game.rng.below(game.world.activators().count() as u32);
-    let around = game.world.activators().nth(chosen as usize)?;
+    let chosen = game.rng.below(game.world.activator_positions().count() as u32);
+    let around = game.world.activator_positions().nth(chosen as usize)?;
     let distance = game.rng.range(ring.start * ring.start..ring.end * ring.end).sqrt();
     let at = around + game.rng.direction() * distance;
     let is_crowded = |(most, radius)| {
@@ -188,13 +193,15 @@ fn find_room(
         });
         count >= most
     };
-    let in_view =
-        game.world.activators().any(|other| other != around && other.distance(at) < ring.start);
+    let in_view = game
+        .world
+        .activator_positions()
+        .any(|other| other != around && other.distance(at) < ring.start);
     (!in_view && !density.is_some_and(is_crowded)).then_some(at)
 }
 
 fn nearest_activator(game: &GameManager, at: Vec2) -> Option<f32> {
-    game.world.activators().map(|activator| activator.distance(at)).reduce(f32::min)
+    game.world.activator_positions().map(|activator| activator.distance(at)).reduce(f32::min)
 }
 
 /// Spawners.
@@ -205,16 +212,16 @@ impl GameManager {
     ///
     /// If its numbers make no sense.
     pub fn add_spawner(&mut self, spawner: Spawner) -> Result<SpawnerId> {
-        if let Some(fault) = spawner.fault() {
+        if let Some(fault) = spawner.validate() {
             return Err(Error::Invalid(format!("cannot add a spawner: {fault}")));
         }
         let id = SpawnerId(self.new_handle());
-        self.system_mut::<Spawners>().0.push(Some(Running {
+        self.system_mut::<Spawners>().0.push(Some(SpawnerState {
             id,
             spawner,
             members: None,
             cursor: 0,
-            waited: 0.0,
+            since_last_try: 0.0,
         }));
         Ok(id)
     }

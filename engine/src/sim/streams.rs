@@ -9,17 +9,17 @@ use serde::{Deserialize, Serialize};
 use super::{Object, Rank, System};
 use crate::api::GameManager;
 use crate::base::error::{Error, Result};
-use crate::base::jobs::Task;
+use crate::base::jobs::Job;
 use crate::base::macros::opaque_debug;
-use crate::base::math::{IVec2, Rect, Rng, Vec2, cell_bits, is_sane, ivec2};
+use crate::base::math::{IVec2, Rect, Rng, Vec2, hash_cell, is_in_range, ivec2};
 use crate::world::ObjectId;
 
 /// Steps from a chunk's being asked for to its being spawned. The game waits for one that is late, so the
 /// threads' speed changes nothing.
-const DELAY: u64 = 15;
-const MOST_CHUNKS: usize = 4096;
+const GENERATION_STEPS: u64 = 15;
+const MAX_CHUNKS: usize = 4096;
 /// The plan is made afresh when an activator has gone this share of a chunk.
-const STRIDE: f32 = 1.0 / 8.0;
+const REPLAN_FRACTION: f32 = 1.0 / 8.0;
 
 /// One square of a [`Stream`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,7 +34,7 @@ pub struct Chunk {
 impl Chunk {
     /// Random numbers that depend only on `seed` and its cell, so that it comes back as it was.
     pub fn rng(&self, seed: u64) -> Rng {
-        Rng::new(cell_bits(seed, self.cell.to_array().map(i64::from)))
+        Rng::new(hash_cell(seed, self.cell.to_array().map(i64::from)))
     }
 }
 
@@ -95,13 +95,13 @@ impl Stream {
         Self { within: Some(area), ..self }
     }
 
-    fn chunk(&self, cell: Cell) -> Chunk {
+    fn chunk(&self, cell: ChunkCell) -> Chunk {
         let min = IVec2::from(cell).as_vec2() * self.size;
         Chunk { cell: cell.into(), bounds: Rect { min, max: min + self.size } }
     }
 
     /// The cells around any of `centers`, each with its distance. A chunk is kept for half its size beyond the reach.
-    fn around(&self, centers: impl Iterator<Item = Vec2>) -> BTreeMap<Cell, f32> {
+    fn cells_around(&self, centers: impl Iterator<Item = Vec2>) -> BTreeMap<ChunkCell, f32> {
         let (kept, mut near) = (self.reach + self.size.min_element() / 2.0, BTreeMap::new());
         let span =
             (kept / self.size).ceil().as_ivec2().min(IVec2::splat(self.cap.isqrt() as i32 + 1));
@@ -142,35 +142,35 @@ pub struct ChunkEvent {
     pub added: bool,
 }
 
-type Cell = [i32; 2];
+type ChunkCell = [i32; 2];
 
 /// The component of a chunk's object.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct ChunkOf {
     /// How many streams its scene had added before its own.
     stream: usize,
-    cell: Cell,
+    cell: ChunkCell,
 }
 
 #[derive(Clone)]
-struct Running {
+struct StreamState {
     id: StreamId,
     number: usize,
     stream: Stream,
-    live: BTreeMap<Cell, ObjectId>,
+    spawned: BTreeMap<ChunkCell, ObjectId>,
     /// With the step in which each is due.
-    coming: VecDeque<(Cell, u64, Task<Object>)>,
+    pending: VecDeque<(ChunkCell, u64, Job<Object>)>,
     /// The nearest is last.
-    missing: Vec<Cell>,
+    missing: Vec<ChunkCell>,
     /// Where the activators were, in strides, when the plan was made. It is `None` until the chunks of a
     /// saved world have been looked for.
-    planned: Option<Vec<Vec2>>,
+    planned_at: Option<Vec<Vec2>>,
     steps: u64,
 }
 
 /// One that has been removed leaves a gap, so that the others keep their numbers.
 #[derive(Clone, Default)]
-struct Streams(Vec<Option<Running>>);
+struct Streams(Vec<Option<StreamState>>);
 
 impl System for Streams {
     const RANK: Rank = Rank::Streams;
@@ -183,26 +183,27 @@ impl System for Streams {
     }
 
     fn forget(&mut self) {
-        self.0.iter_mut().flatten().for_each(|running| running.planned = None);
+        self.0.iter_mut().flatten().for_each(|running| running.planned_at = None);
     }
 }
 
-impl Running {
+impl StreamState {
     fn step(&mut self, game: &mut GameManager) {
         self.steps += 1;
-        if self.planned.is_none() {
+        if self.planned_at.is_none() {
             let chunks = game
                 .ids::<ChunkOf>()
                 .into_iter()
                 .filter_map(|id| Some((*game.get::<ChunkOf>(id)?, id)));
-            self.live = chunks
+            self.spawned = chunks
                 .filter(|(of, _)| of.stream == self.number)
                 .map(|(of, id)| (of.cell, id))
                 .collect();
-            (self.coming, self.missing) = Default::default();
+            (self.pending, self.missing) = Default::default();
         }
-        let (planned, stride) = (self.planned.get_or_insert_default(), self.stream.size * STRIDE);
-        let strides = || game.world.activators().map(|at| (at / stride).floor());
+        let (planned, stride) =
+            (self.planned_at.get_or_insert_default(), self.stream.size * REPLAN_FRACTION);
+        let strides = || game.world.activator_positions().map(|at| (at / stride).floor());
         // With no activator, as when the player has died, the world stays.
         if !strides().eq(planned.iter().copied()) && strides().next().is_some() {
             planned.clear();
@@ -212,24 +213,30 @@ impl Running {
         self.missing
             .pop()
             .into_iter()
-            .for_each(|cell| self.ask_for(cell, self.steps + DELAY, game));
-        while let Some((cell, _, task)) = self.coming.pop_front_if(|(_, due, _)| *due <= self.steps)
+            .for_each(|cell| self.request(cell, self.steps + GENERATION_STEPS, game));
+        while let Some((cell, _, task)) =
+            self.pending.pop_front_if(|(_, due, _)| *due <= self.steps)
         {
-            let object = task.finish_shared().expect("a stream's generator panicked");
+            let object = task.wait_shared().expect("a stream's generator panicked");
             let object = object
                 .position(self.stream.chunk(cell).bounds.min)
                 .with(ChunkOf { stream: self.number, cell });
             let object = game.spawn(object);
-            self.live.insert(cell, object);
+            self.spawned.insert(cell, object);
             game.send(ChunkEvent { stream: self.id, cell: cell.into(), object, added: true });
         }
     }
 
     fn plan(&mut self, game: &mut GameManager) {
-        self.live.retain(|_, &mut id| game.is_alive(id));
-        let begun: BTreeSet<_> =
-            self.live.keys().copied().chain(self.coming.iter().map(|coming| coming.0)).collect();
-        let mut wanted: Vec<_> = self.stream.around(game.world.activators()).into_iter().collect();
+        self.spawned.retain(|_, &mut id| game.is_alive(id));
+        let begun: BTreeSet<_> = self
+            .spawned
+            .keys()
+            .copied()
+            .chain(self.pending.iter().map(|coming| coming.0))
+            .collect();
+        let mut wanted: Vec<_> =
+            self.stream.cells_around(game.world.activator_positions()).into_iter().collect();
         wanted.retain(|(cell, distance)| *distance <= self.stream.reach || begun.contains(cell));
         // Of equally near ones those that exist stay, or chunks that hold activators would creep on for ever.
         wanted.sort_by_key(|(cell, distance)| (distance.to_bits(), !begun.contains(cell)));
@@ -240,26 +247,26 @@ impl Running {
         let pressing = self.stream.reach / 2.0;
         self.missing.clear();
         for (cell, distance) in wanted.into_iter().filter(|(cell, _)| !begun.contains(cell)) {
-            if distance <= pressing { self.ask_for(cell, 0, game) } else { self.missing.push(cell) }
+            if distance <= pressing { self.request(cell, 0, game) } else { self.missing.push(cell) }
         }
         self.missing.reverse();
-        self.coming
+        self.pending
             .iter_mut()
             .filter(|(cell, ..)| distances[cell] <= pressing)
             .for_each(|(_, due, _)| *due = 0);
-        self.coming.make_contiguous().sort_by_key(|(_, due, _)| *due);
+        self.pending.make_contiguous().sort_by_key(|(_, due, _)| *due);
     }
 
-    fn ask_for(&mut self, cell: Cell, due: u64, game: &mut GameManager) {
+    fn request(&mut self, cell: ChunkCell, due: u64, game: &mut GameManager) {
         let (generate, chunk) = (Arc::clone(&self.stream.generate), self.stream.chunk(cell));
-        let task = Task::new(move || Ok(generate(chunk)));
-        game.library.workers.start(&task, due == 0);
-        self.coming.push_back((cell, due, task));
+        let task = Job::new(move || Ok(generate(chunk)));
+        game.library.jobs.submit(&task, due == 0);
+        self.pending.push_back((cell, due, task));
     }
 
-    fn drop_chunks(&mut self, game: &mut GameManager, doomed: impl Fn(&Cell) -> bool) {
-        self.coming.retain(|(cell, ..)| !doomed(cell));
-        for (cell, object) in self.live.extract_if(.., |cell, _| doomed(cell)) {
+    fn drop_chunks(&mut self, game: &mut GameManager, doomed: impl Fn(&ChunkCell) -> bool) {
+        self.pending.retain(|(cell, ..)| !doomed(cell));
+        for (cell, object) in self.spawned.extract_if(.., |cell, _| doomed(cell)) {
             game.destroy(object);
             game.send(ChunkEvent { stream: self.id, cell: cell.into(), object, added: false });
         }
@@ -277,16 +284,25 @@ impl GameManager {
         let Stream { size, reach, cap, .. } = stream;
         if !([size.x - 1.0, size.y - 1.0, reach]
             .iter()
-            .all(|&length| is_sane(length) && length >= 0.0)
-            && cap <= MOST_CHUNKS)
+            .all(|&length| is_in_range(length) && length >= 0.0)
+            && cap <= MAX_CHUNKS)
         {
             return Err(Error::Invalid(format!(
-                "cannot add a stream: its chunks must be at least a pixel across, its reach finite, and its cap at most {MOST_CHUNKS}"
+                "cannot add a stream: its chunks must be at least a pixel across, its reach finite, and its cap at most {MAX_CHUNKS}"
             )));
         }
         let (id, number) = (StreamId(self.new_handle()), self.system_mut::<Streams>().0.len());
         let (live, coming, missing, planned, steps) = Default::default();
-        let mut running = Running { id, number, stream, live, coming, missing, planned, steps };
+        let mut running = StreamState {
+            id,
+            number,
+            stream,
+            spawned: live,
+            pending: coming,
+            missing,
+            planned_at: planned,
+            steps,
+        };
         running.step(self);
         self.system_mut::<Streams>().0.push(Some(running));
         Ok(id)
@@ -305,7 +321,7 @@ impl GameManager {
     /// The object of one of a stream's chunks, if that exists.
     pub fn chunk(&self, stream: StreamId, cell: IVec2) -> Option<ObjectId> {
         self.running_stream(stream)?
-            .live
+            .spawned
             .get(&cell.to_array())
             .copied()
             .filter(|&id| self.is_alive(id))
@@ -313,10 +329,10 @@ impl GameManager {
 
     /// How many chunks a stream has.
     pub fn chunk_count(&self, stream: StreamId) -> usize {
-        self.running_stream(stream).map_or(0, |running| running.live.len())
+        self.running_stream(stream).map_or(0, |running| running.spawned.len())
     }
 
-    fn running_stream(&self, id: StreamId) -> Option<&Running> {
+    fn running_stream(&self, id: StreamId) -> Option<&StreamState> {
         self.system::<Streams>()?.0.iter().flatten().find(|running| running.id == id)
     }
 }

@@ -5,30 +5,30 @@ use std::collections::BTreeMap;
 use dyn_clone::DynClone;
 
 use crate::api::GameManager;
-use crate::base::math::INSTANT;
+use crate::base::math::TIME_EPSILON;
 use crate::world::ObjectId;
 
 /// A handle to a timer of the scene that started it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TimerId(u64);
 
-trait Callback: FnMut(&mut GameManager) + DynClone + Send + Sync {}
+trait TimerCallback: FnMut(&mut GameManager) + DynClone + Send + Sync {}
 
-impl<F: FnMut(&mut GameManager) + Clone + Send + Sync> Callback for F {}
+impl<F: FnMut(&mut GameManager) + Clone + Send + Sync> TimerCallback for F {}
 
-dyn_clone::clone_trait_object!(Callback);
+dyn_clone::clone_trait_object!(TimerCallback);
 
 #[derive(Clone)]
-pub(crate) enum Duty {
+pub(crate) enum TimerAction {
     Destroy(ObjectId),
-    CheckClip(ObjectId),
-    Call(Call),
+    CheckClipEnd(ObjectId),
+    Call(TimerCall),
 }
 
 #[derive(Clone)]
-pub(crate) struct Call {
+pub(crate) struct TimerCall {
     id: TimerId,
-    callback: Box<dyn Callback>,
+    callback: Box<dyn TimerCallback>,
     every: Option<f64>,
 }
 
@@ -36,18 +36,18 @@ pub(crate) struct Call {
 #[derive(Clone, Default)]
 pub(crate) struct Timers {
     /// By the bits of the time, which sort as it does, and then in the order in which they were set.
-    due: BTreeMap<(u64, u64), Duty>,
-    set: u64,
+    due: BTreeMap<(u64, u64), TimerAction>,
+    last_serial: u64,
     /// The key under which each of the game's own timers last waited.
-    live: BTreeMap<TimerId, (u64, u64)>,
+    keys: BTreeMap<TimerId, (u64, u64)>,
 }
 
 impl Timers {
-    pub(crate) fn set(&mut self, time: f64, duty: Duty) {
-        self.set += 1;
-        let key = (time.to_bits(), self.set);
-        if let Duty::Call(call) = &duty {
-            self.live.insert(call.id, key);
+    pub(crate) fn schedule(&mut self, time: f64, duty: TimerAction) {
+        self.last_serial += 1;
+        let key = (time.to_bits(), self.last_serial);
+        if let TimerAction::Call(call) = &duty {
+            self.keys.insert(call.id, key);
         }
         self.due.insert(key, duty);
     }
@@ -55,7 +55,7 @@ impl Timers {
     /// Each object that is to be destroyed, and when.
     pub(crate) fn lifetimes(&self) -> impl Iterator<Item = (ObjectId, f64)> {
         self.due.iter().filter_map(|(key, duty)| match duty {
-            Duty::Destroy(id) => Some((*id, f64::from_bits(key.0))),
+            TimerAction::Destroy(id) => Some((*id, f64::from_bits(key.0))),
             _ => None,
         })
     }
@@ -63,30 +63,31 @@ impl Timers {
     /// The game's own timers alone, for a clock that has jumped `later`.
     pub(crate) fn calls_shifted(&self, later: f64) -> Self {
         let mut shifted = Self::default();
-        for (key, duty) in self.due.iter().filter(|(_, duty)| matches!(duty, Duty::Call(_))) {
-            shifted.set((f64::from_bits(key.0) + later).max(INSTANT), duty.clone());
+        for (key, duty) in self.due.iter().filter(|(_, duty)| matches!(duty, TimerAction::Call(_)))
+        {
+            shifted.schedule((f64::from_bits(key.0) + later).max(TIME_EPSILON), duty.clone());
         }
         shifted
     }
 
     pub(crate) fn run(game: &mut GameManager) {
-        let now = (game.world.time + INSTANT).to_bits();
+        let now = (game.world.time + TIME_EPSILON).to_bits();
         while let Some(first) =
             game.scene.timers.due.first_entry().filter(|first| first.key().0 <= now)
         {
             let (key, duty) = first.remove_entry();
             match duty {
-                Duty::Destroy(id) => game.destroy(id),
-                Duty::CheckClip(id) => game.check_clip(id, f64::from_bits(key.0)),
-                Duty::Call(call) => Self::call(game, call, f64::from_bits(key.0)),
+                TimerAction::Destroy(id) => game.destroy(id),
+                TimerAction::CheckClipEnd(id) => game.check_clip(id, f64::from_bits(key.0)),
+                TimerAction::Call(call) => Self::call(game, call, f64::from_bits(key.0)),
             }
         }
     }
 
-    fn call(game: &mut GameManager, mut call: Call, mut due: f64) {
+    fn call(game: &mut GameManager, mut call: TimerCall, mut due: f64) {
         while game.has_timer(call.id) {
-            if due > game.world.time + INSTANT {
-                return game.scene.timers.set(due, Duty::Call(call));
+            if due > game.world.time + TIME_EPSILON {
+                return game.scene.timers.schedule(due, TimerAction::Call(call));
             }
             match call.every {
                 Some(period) => due += period,
@@ -128,22 +129,22 @@ impl GameManager {
 
     /// Stops a timer, also from its own action.
     pub fn cancel_timer(&mut self, id: TimerId) {
-        let Timers { live, due, .. } = &mut self.scene.timers;
+        let Timers { keys: live, due, .. } = &mut self.scene.timers;
         live.remove(&id).and_then(|key| due.remove(&key));
     }
 
     /// Whether a timer has yet to call its action, or to call it again.
     pub fn has_timer(&self, id: TimerId) -> bool {
-        self.scene.timers.live.contains_key(&id)
+        self.scene.timers.keys.contains_key(&id)
     }
 
     /// Destroys the object once `seconds` have passed.
     pub fn destroy_after(&mut self, id: ObjectId, seconds: f32) {
         match self.moment_after(seconds) {
-            Some(time) => self.scene.timers.set(time, Duty::Destroy(id)),
-            None => {
-                self.world.refuse(id, format_args!("the lifetime {seconds}: it must be finite"))
-            }
+            Some(time) => self.scene.timers.schedule(time, TimerAction::Destroy(id)),
+            None => self
+                .world
+                .warn_rejected(id, format_args!("the lifetime {seconds}: it must be finite")),
         }
     }
 
@@ -151,11 +152,14 @@ impl GameManager {
         &mut self,
         seconds: f32,
         every: Option<f64>,
-        callback: Box<dyn Callback>,
+        callback: Box<dyn TimerCallback>,
     ) -> TimerId {
         let id = TimerId(self.new_handle());
         match self.moment_after(seconds) {
-            Some(time) => self.scene.timers.set(time, Duty::Call(Call { id, callback, every })),
+            Some(time) => self
+                .scene
+                .timers
+                .schedule(time, TimerAction::Call(TimerCall { id, callback, every })),
             None => self.world.warn_once(format_args!("refused a timer: its time must be finite")),
         }
         id
@@ -163,6 +167,6 @@ impl GameManager {
 
     /// It is never within the present step.
     fn moment_after(&self, seconds: f32) -> Option<f64> {
-        seconds.is_finite().then(|| self.world.time + f64::from(seconds).max(2.0 * INSTANT))
+        seconds.is_finite().then(|| self.world.time + f64::from(seconds).max(2.0 * TIME_EPSILON))
     }
 }

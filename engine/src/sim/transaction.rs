@@ -11,16 +11,16 @@ use crate::base::macros::opaque_debug;
 use crate::base::math::{Rng, Vec2};
 use crate::world::{Component, ObjectId};
 
-type Action = Box<dyn FnOnce(&mut GameManager)>;
+type DeferredAction = Box<dyn FnOnce(&mut GameManager)>;
 
 /// The game as a [`Command`] has it. It reads as a [`GameManager`] does, and its own methods make the
 /// changes that can be undone. All else goes in [`Self::afterwards`].
 pub struct Transaction<'a> {
     game: &'a mut GameManager,
-    undo: Vec<Action>,
-    afterwards: Vec<Action>,
+    undo: Vec<DeferredAction>,
+    afterwards: Vec<DeferredAction>,
     /// What is to be destroyed, and is already hidden.
-    doomed: FxHashSet<ObjectId>,
+    to_destroy: FxHashSet<ObjectId>,
 }
 
 opaque_debug!(Transaction<'_>);
@@ -41,7 +41,7 @@ impl<'a> Transaction<'a> {
     ) -> Result {
         let rng = game.rng.clone();
         let (undo, afterwards, doomed) = Default::default();
-        let mut this = Self { game, undo, afterwards, doomed };
+        let mut this = Self { game, undo, afterwards, to_destroy: doomed };
         let result = commands.into_iter().try_for_each(|command| command.run(&mut this));
         if result.is_ok() {
             this.afterwards.into_iter().for_each(|action| action(this.game));
@@ -54,13 +54,13 @@ impl<'a> Transaction<'a> {
 
     /// As [`GameManager::state_mut`]. It keeps a clone of the value.
     pub fn state_mut<T: Component>(&mut self) -> Option<&mut T> {
-        self.keep_state::<T>();
+        self.back_up_state::<T>();
         self.game.state_mut()
     }
 
     /// As [`GameManager::set_state`].
     pub fn set_state<T: Component>(&mut self, state: T) {
-        self.keep_state::<T>();
+        self.back_up_state::<T>();
         self.game.set_state(state);
     }
 
@@ -71,20 +71,20 @@ impl<'a> Transaction<'a> {
 
     /// As [`GameManager::get_mut`]. It keeps a clone of the value.
     pub fn get_mut<T: Component>(&mut self, id: ObjectId) -> Option<&mut T> {
-        self.keep::<T>(id)?;
+        self.back_up_component::<T>(id)?;
         self.game.get_mut(id)
     }
 
     /// As [`GameManager::insert`].
     pub fn insert<T: Component>(&mut self, id: ObjectId, component: T) {
-        if self.keep::<T>(id).is_some() {
+        if self.back_up_component::<T>(id).is_some() {
             self.game.insert(id, component);
         }
     }
 
     /// As [`GameManager::remove`].
     pub fn remove<T: Component>(&mut self, id: ObjectId) -> Option<T> {
-        self.keep::<T>(id)?;
+        self.back_up_component::<T>(id)?;
         self.game.remove(id)
     }
 
@@ -108,7 +108,7 @@ impl<'a> Transaction<'a> {
     pub fn destroy(&mut self, id: ObjectId) {
         let mut family = vec![id];
         while let Some(member) = family.pop() {
-            if self.doomed.insert(member) {
+            if self.to_destroy.insert(member) {
                 family.extend(self.game.children(member));
             }
         }
@@ -117,7 +117,7 @@ impl<'a> Transaction<'a> {
 
     /// As [`GameManager::is_alive`].
     pub fn is_alive(&self, id: ObjectId) -> bool {
-        self.game.is_alive(id) && !self.doomed.contains(&id)
+        self.game.is_alive(id) && !self.to_destroy.contains(&id)
     }
 
     /// As [`GameManager::rng`]. Undoing puts the numbers back.
@@ -135,7 +135,7 @@ impl<'a> Transaction<'a> {
         self.afterwards.push(Box::new(action));
     }
 
-    fn keep_state<T: Component>(&mut self) {
+    fn back_up_state<T: Component>(&mut self) {
         let old = self.game.state::<T>().cloned();
         self.undo.push(Box::new(|game| match old {
             Some(old) => game.set_state(old),
@@ -144,7 +144,7 @@ impl<'a> Transaction<'a> {
     }
 
     /// `None` if the object is gone.
-    fn keep<T: Component>(&mut self, id: ObjectId) -> Option<()> {
+    fn back_up_component<T: Component>(&mut self, id: ObjectId) -> Option<()> {
         let old = self.is_alive(id).then(|| self.game.get::<T>(id).cloned())?;
         self.undo.push(Box::new(move |game| match old {
             Some(old) => game.insert(id, old),

@@ -11,102 +11,106 @@ use crate::base::collections::SparseSet;
 use crate::world::{ObjectId, World};
 
 #[derive(Clone)]
-pub(crate) struct Entry<T> {
+pub(crate) struct UpdateEntry<T> {
     pub(crate) owner: ObjectId,
     /// It orders one owner's entries.
-    pub(crate) number: u64,
+    pub(crate) serial: u64,
     /// `None` while it runs.
     pub(crate) value: Option<T>,
     /// For the user of the rota.
-    pub(crate) mark: bool,
+    pub(crate) flag: bool,
 }
 
-impl<T> Entry<T> {
+impl<T> UpdateEntry<T> {
     fn key(&self) -> (ObjectId, u64) {
-        (self.owner, self.number)
+        (self.owner, self.serial)
     }
 }
 
-pub(crate) struct Rota<T> {
+pub(crate) struct UpdateList<T> {
     /// Sorted. Only [`Self::refresh`] changes its length.
-    pub(crate) running: Vec<Entry<T>>,
+    pub(crate) running: Vec<UpdateEntry<T>>,
     /// Those added since, also sorted.
-    added: Vec<Entry<T>>,
+    added: Vec<UpdateEntry<T>>,
     /// By slot.
-    aside: SparseSet<SmallVec<[Entry<T>; 1]>>,
+    inactive: SparseSet<SmallVec<[UpdateEntry<T>; 1]>>,
 }
 
-clone_in_place!(Rota<T> { running, added, aside });
+clone_in_place!(UpdateList<T> { running, added, inactive });
 
-impl<T> Default for Rota<T> {
+impl<T> Default for UpdateList<T> {
     fn default() -> Self {
-        Self { running: Vec::new(), added: Vec::new(), aside: SparseSet::default() }
+        Self { running: Vec::new(), added: Vec::new(), inactive: SparseSet::default() }
     }
 }
 
-impl<T> Rota<T> {
-    pub(crate) fn add(&mut self, entry: Entry<T>, world: &World) {
-        if world.is_lively(entry.owner) {
+impl<T> UpdateList<T> {
+    pub(crate) fn add(&mut self, entry: UpdateEntry<T>, world: &World) {
+        if world.is_active(entry.owner) {
             self.added.insert(self.added.partition_point(|other| other.key() < entry.key()), entry);
         } else if world.slot_of(entry.owner).is_some() {
-            set_aside(&mut self.aside, entry);
+            push_inactive(&mut self.inactive, entry);
         }
     }
 
-    pub(crate) fn of(&self, owner: ObjectId) -> impl Iterator<Item = &Entry<T>> {
+    pub(crate) fn of_owner(&self, owner: ObjectId) -> impl Iterator<Item = &UpdateEntry<T>> {
         let aside = self
-            .aside
+            .inactive
             .get(owner.slot())
             .into_iter()
             .flatten()
             .filter(move |entry| entry.owner == owner);
-        let [running, added] = [&self.running, &self.added].map(|list| &list[span(list, owner)]);
+        let [running, added] =
+            [&self.running, &self.added].map(|list| &list[owner_range(list, owner)]);
         running.iter().chain(aside).chain(added)
     }
 
-    pub(crate) fn of_mut(&mut self, owner: ObjectId) -> impl Iterator<Item = &mut Entry<T>> {
+    pub(crate) fn of_owner_mut(
+        &mut self,
+        owner: ObjectId,
+    ) -> impl Iterator<Item = &mut UpdateEntry<T>> {
         let aside = self
-            .aside
+            .inactive
             .get_mut(owner.slot())
             .into_iter()
             .flatten()
             .filter(move |entry| entry.owner == owner);
-        let (running, added) = (span(&self.running, owner), span(&self.added, owner));
+        let (running, added) = (owner_range(&self.running, owner), owner_range(&self.added, owner));
         self.running[running].iter_mut().chain(aside).chain(&mut self.added[added])
     }
 
     /// In order. Some of their owners may be gone.
-    pub(crate) fn all(&self) -> Vec<&Entry<T>> {
-        let aside = self.aside.slots().iter().flat_map(|&slot| &self.aside[slot]);
+    pub(crate) fn all(&self) -> Vec<&UpdateEntry<T>> {
+        let aside = self.inactive.slots().iter().flat_map(|&slot| &self.inactive[slot]);
         let mut all: Vec<_> = self.running.iter().chain(&self.added).chain(aside).collect();
         all.sort_unstable_by_key(|entry| entry.key());
         all
     }
 
     /// Leaves running what belongs to lively objects and is `wanted`.
-    pub(crate) fn refresh(&mut self, world: &World, wanted: impl Fn(&Entry<T>) -> bool) {
-        if !self.aside.slots().is_empty() {
+    pub(crate) fn refresh(&mut self, world: &World, wanted: impl Fn(&UpdateEntry<T>) -> bool) {
+        if !self.inactive.slots().is_empty() {
             self.added
-                .extend(world.roused().filter_map(|id| self.aside.remove(id.slot())).flatten());
-            self.added.sort_unstable_by_key(Entry::key);
+                .extend(world.woken().filter_map(|id| self.inactive.remove(id.slot())).flatten());
+            self.added.sort_unstable_by_key(UpdateEntry::key);
         }
-        self.merge();
+        self.merge_added();
         for entry in
-            self.running.extract_if(.., |entry| !(world.is_lively(entry.owner) && wanted(entry)))
+            self.running.extract_if(.., |entry| !(world.is_active(entry.owner) && wanted(entry)))
         {
             if world.slot_of(entry.owner).is_some() && wanted(&entry) {
-                set_aside(&mut self.aside, entry);
+                push_inactive(&mut self.inactive, entry);
             }
         }
     }
 
     /// From the back, which needs no second list.
-    fn merge(&mut self) {
-        let (mut own, blank) = (self.running.len(), || Entry {
-            owner: ObjectId::NOBODY,
-            number: 0,
+    fn merge_added(&mut self) {
+        let (mut own, blank) = (self.running.len(), || UpdateEntry {
+            owner: ObjectId::NONE,
+            serial: 0,
             value: None,
-            mark: false,
+            flag: false,
         });
         self.running.resize_with(own + self.added.len(), blank);
         while let Some(mut last) = self.added.pop() {
@@ -119,7 +123,7 @@ impl<T> Rota<T> {
     }
 }
 
-fn set_aside<T>(aside: &mut SparseSet<SmallVec<[Entry<T>; 1]>>, entry: Entry<T>) {
+fn push_inactive<T>(aside: &mut SparseSet<SmallVec<[UpdateEntry<T>; 1]>>, entry: UpdateEntry<T>) {
     match aside.get_mut(entry.owner.slot()) {
         Some(entries) => entries.push(entry),
         None => aside.insert(entry.owner.slot(), SmallVec::from_buf([entry])),
@@ -127,7 +131,7 @@ fn set_aside<T>(aside: &mut SparseSet<SmallVec<[Entry<T>; 1]>>, entry: Entry<T>)
 }
 
 /// The entries of one owner in a sorted list.
-fn span<T>(list: &[Entry<T>], owner: ObjectId) -> Range<usize> {
+fn owner_range<T>(list: &[UpdateEntry<T>], owner: ObjectId) -> Range<usize> {
     list.partition_point(|entry| entry.owner < owner)
         ..list.partition_point(|entry| entry.owner <= owner)
 }

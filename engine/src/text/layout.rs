@@ -11,41 +11,46 @@ use crate::base::math::{Color, Rect, Vec2, vec2};
 const OVERHANG: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Look {
+pub(crate) enum GlyphSource {
     /// Placed by its origin on the baseline.
     Outline(ID, u16),
     /// Placed by its top left corner.
-    Picture(Texture, [u16; 4]),
+    Bitmap(Texture, [u16; 4]),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Glyph {
-    pub(crate) at: Vec2,
-    pub(crate) look: Look,
+    pub(crate) position: Vec2,
+    pub(crate) source: GlyphSource,
 }
 
 /// In the font's own units, so that one serves every size: ems, or a bitmap font's pixels.
 #[derive(Debug, Default)]
-pub(crate) struct Layout {
+pub(crate) struct TextLayout {
     pub(crate) glyphs: Vec<Glyph>,
     pub(crate) size: Vec2,
 }
 
 /// Collects glyphs line by line, each placed from its own line's top left corner.
 #[derive(Default)]
-pub(super) struct Lines {
+pub(super) struct LineBuffer {
     pub(super) glyphs: Vec<Glyph>,
     /// Where each line's glyphs end, and its width.
     ends: Vec<(usize, f32)>,
 }
 
-impl Lines {
+impl LineBuffer {
     pub(super) fn end_line(&mut self, width: f32) {
         self.ends.push((self.glyphs.len(), width));
     }
 
     /// Stacks the lines, and leaves itself empty. `indent` places a line by its spare width.
-    pub(super) fn stack(&mut self, height: f32, pitch: f32, indent: impl Fn(f32) -> f32) -> Layout {
+    pub(super) fn take_layout(
+        &mut self,
+        height: f32,
+        pitch: f32,
+        indent: impl Fn(f32) -> f32,
+    ) -> TextLayout {
         let widest = self.ends.iter().map(|&(_, width)| width).fold(0.0, f32::max);
         let (mut start, mut top) = (0, 0.0);
         for (row, (end, width)) in self.ends.drain(..).enumerate() {
@@ -53,16 +58,16 @@ impl Lines {
             let offset = vec2(indent(widest - width), top);
             self.glyphs[std::mem::replace(&mut start, end)..end]
                 .iter_mut()
-                .for_each(|glyph| glyph.at += offset);
+                .for_each(|glyph| glyph.position += offset);
         }
-        Layout { glyphs: self.glyphs.drain(..).collect(), size: vec2(widest, top + height) }
+        TextLayout { glyphs: self.glyphs.drain(..).collect(), size: vec2(widest, top + height) }
     }
 }
 
 /// A text that is ready to draw.
 #[derive(Clone)]
-pub(crate) struct Typeset {
-    pub(crate) layout: Arc<Layout>,
+pub(crate) struct TypesetText {
+    pub(crate) layout: Arc<TextLayout>,
     /// Pixels per unit of the layout, and per em.
     pub(crate) unit: f32,
     pub(crate) em: f32,
@@ -73,7 +78,7 @@ pub(crate) struct Typeset {
     pub(crate) outline: Color,
 }
 
-impl Typeset {
+impl TypesetText {
     /// Around the text's position.
     pub(crate) fn area(&self) -> Rect {
         Rect { min: self.corner, max: self.corner + self.layout.size * self.unit }

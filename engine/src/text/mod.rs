@@ -6,5 +6,5 @@ mod numbers;
 mod shaped;
 mod typesetter;
 
-pub(crate) use layout::{Look, Typeset};
+pub(crate) use layout::{GlyphSource, TypesetText};
 pub(crate) use typesetter::Typesetter;

@@ -17,69 +17,69 @@ const CONFIRM: [Button; 4] = [
     Button::Pad(PadButton::South),
 ];
 /// Beside [`Input::ARROWS`].
-const WAYS: [Vec2; 4] = [Vec2::NEG_X, Vec2::X, Vec2::NEG_Y, Vec2::Y];
+const DIRECTIONS: [Vec2; 4] = [Vec2::NEG_X, Vec2::X, Vec2::NEG_Y, Vec2::Y];
 /// A held direction repeats after the first of these many steps, once in every second many.
 const REPEAT_AFTER: u32 = 24;
 const REPEAT_EVERY: u32 = 6;
 
 /// What works a widget.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Reach {
+pub(super) enum WidgetInput {
     All,
     /// The same, and left and right are its own and do not move the focus.
     Slider,
-    Mouse,
+    MouseOnly,
     /// A later panel covers it.
-    Nothing,
+    Covered,
 }
 
 #[derive(Clone, Copy)]
 struct Widget {
     area: Rect,
-    reach: Reach,
+    accepts: WidgetInput,
     /// Of its label without the digits, which may count up or down.
-    hash: u64,
+    label_hash: u64,
 }
 
 impl Widget {
     fn takes_keys(&self) -> bool {
-        matches!(self.reach, Reach::All | Reach::Slider)
+        matches!(self.accepts, WidgetInput::All | WidgetInput::Slider)
     }
 }
 
 /// What the player does to one widget in this step.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Touch {
+pub(super) struct WidgetResponse {
     pub(super) focused: bool,
     pub(super) held: bool,
     pub(super) clicked: bool,
     /// The mouse went down on it, and has not come up before this step.
     pub(super) dragged: bool,
     /// -1 or 1 for a step to the left or the right.
-    pub(super) nudge: f32,
+    pub(super) key_step: f32,
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Focus {
+pub(crate) struct UiFocus {
     /// The last step's, and this one's so far.
-    known: Vec<Widget>,
-    declared: Vec<Widget>,
+    previous: Vec<Widget>,
+    current: Vec<Widget>,
     /// Whether the cursor is over anything that the last step drew, and that this one has.
     covers_cursor: [bool; 2],
     pub(super) focused: usize,
     grabbed: Option<usize>,
-    nudge: f32,
+    key_step: f32,
     /// `None` until a direction is pressed at a widget, so that one held from the game does not repeat.
     held_for: Option<u32>,
 }
 
-impl Focus {
+impl UiFocus {
     pub(crate) fn begin_step(&mut self, input: &Input) {
-        std::mem::swap(&mut self.known, &mut self.declared);
-        self.declared.clear();
-        (self.covers_cursor, self.nudge) = ([self.covers_cursor[1], false], 0.0);
-        let hovered = self.known.iter().rposition(|widget| {
-            widget.reach != Reach::Nothing && widget.area.contains(input.cursor())
+        std::mem::swap(&mut self.previous, &mut self.current);
+        self.current.clear();
+        (self.covers_cursor, self.key_step) = ([self.covers_cursor[1], false], 0.0);
+        let hovered = self.previous.iter().rposition(|widget| {
+            widget.accepts != WidgetInput::Covered && widget.area.contains(input.cursor())
         });
         if input.pressed(MouseButton::Left) {
             self.grabbed = hovered;
@@ -87,31 +87,31 @@ impl Focus {
             self.grabbed = None;
         }
         let pointed_at = self.grabbed.or(hovered.filter(|_| input.cursor_motion() != Vec2::ZERO));
-        let mut choices = pointed_at.into_iter().chain([self.focused]).chain(0..self.known.len());
+        let mut choices =
+            pointed_at.into_iter().chain([self.focused]).chain(0..self.previous.len());
         let Some(focused) =
-            choices.find(|&index| self.known.get(index).is_some_and(Widget::takes_keys))
+            choices.find(|&index| self.previous.get(index).is_some_and(Widget::takes_keys))
         else {
             (self.focused, self.held_for) = (0, None);
             return;
         };
         self.focused = focused;
-        match self.way(input) {
-            Some(way) if self.known[focused].reach == Reach::Slider && way.y == 0.0 => {
-                self.nudge = way.x
+        match self.direction(input) {
+            Some(way) if self.previous[focused].accepts == WidgetInput::Slider && way.y == 0.0 => {
+                self.key_step = way.x
             }
             Some(way) => {
-                self.focused = self.neighbour(self.known[focused].area, way).unwrap_or(focused)
+                self.focused = self.neighbour(self.previous[focused].area, way).unwrap_or(focused)
             }
             None => {}
         }
     }
 
     /// Notes a panel, which puts the widgets under it out of reach.
-    pub(super) fn cover(&mut self, area: Rect, input: &Input) {
+    pub(super) fn add_panel(&mut self, area: Rect, input: &Input) {
         self.covers_cursor[1] |= area.contains(input.cursor());
-        for widget in self.declared.iter_mut().filter(|widget| area.contains(widget.area.center()))
-        {
-            widget.reach = Reach::Nothing;
+        for widget in self.current.iter_mut().filter(|widget| area.contains(widget.area.center())) {
+            widget.accepts = WidgetInput::Covered;
         }
     }
 
@@ -119,46 +119,44 @@ impl Focus {
         self.covers_cursor.contains(&true) || self.grabbed.is_some()
     }
 
-    pub(super) fn declare(
+    pub(super) fn add_widget(
         &mut self,
         area: Rect,
         label: &str,
-        reach: Reach,
+        reach: WidgetInput,
         input: &Input,
-    ) -> Touch {
+    ) -> WidgetResponse {
         let (index, inside, mut hasher) =
-            (self.declared.len(), area.contains(input.cursor()), FxHasher::default());
+            (self.current.len(), area.contains(input.cursor()), FxHasher::default());
         label
             .chars()
             .filter(|letter| !letter.is_ascii_digit())
             .for_each(|letter| letter.hash(&mut hasher));
-        let widget = Widget { area, reach, hash: hasher.finish() };
-        self.declared.push(widget);
+        let widget = Widget { area, accepts: reach, label_hash: hasher.finish() };
+        self.current.push(widget);
         self.covers_cursor[1] |= inside;
         let keys = widget.takes_keys() && index == self.focused;
-        if self
-            .known
-            .get(index)
-            .is_none_or(|known| known.hash != widget.hash || known.reach == Reach::Nothing)
-        {
-            self.grabbed.take_if(|grabbed| *grabbed == index && reach != Reach::Slider);
-            return Touch { focused: keys, ..Touch::default() };
+        if self.previous.get(index).is_none_or(|known| {
+            known.label_hash != widget.label_hash || known.accepts == WidgetInput::Covered
+        }) {
+            self.grabbed.take_if(|grabbed| *grabbed == index && reach != WidgetInput::Slider);
+            return WidgetResponse { focused: keys, ..WidgetResponse::default() };
         }
         let dragged = self.grabbed == Some(index);
-        Touch {
-            focused: keys || inside && reach == Reach::Mouse,
+        WidgetResponse {
+            focused: keys || inside && reach == WidgetInput::MouseOnly,
             held: dragged && inside || keys && CONFIRM.iter().any(|&button| input.held(button)),
             clicked: dragged && inside && input.released(MouseButton::Left)
                 || keys && CONFIRM.iter().any(|&button| input.pressed(button)),
             dragged,
-            nudge: if keys { self.nudge } else { 0.0 },
+            key_step: if keys { self.key_step } else { 0.0 },
         }
     }
 
     /// The direction that was pressed, or that repeats now.
-    fn way(&mut self, input: &Input) -> Option<Vec2> {
+    fn direction(&mut self, input: &Input) -> Option<Vec2> {
         let find = |test: fn(&Input, Button) -> bool| {
-            (0..WAYS.len())
+            (0..DIRECTIONS.len())
                 .find(|&way| Input::ARROWS[way].iter().any(|&button| test(input, button)))
         };
         let (pressed, held) =
@@ -167,12 +165,12 @@ impl Focus {
         let repeats = self
             .held_for
             .is_some_and(|steps| steps >= REPEAT_AFTER && steps.is_multiple_of(REPEAT_EVERY));
-        pressed.or(held.filter(|_| repeats)).map(|way| WAYS[way])
+        pressed.or(held.filter(|_| repeats)).map(|way| DIRECTIONS[way])
     }
 
     /// The nearest widget that lies wholly that way, or else the furthest that lies the other way.
     fn neighbour(&self, from: Rect, way: Vec2) -> Option<usize> {
-        let scores = self.known.iter().enumerate().filter_map(|(index, widget)| {
+        let scores = self.previous.iter().enumerate().filter_map(|(index, widget)| {
             let offset = widget.area.center() - from.center();
             let (ahead, aside) = (offset.dot(way), offset.perp_dot(way).abs());
             let apart = ahead.abs() >= from.size().max(widget.area.size()).dot(way.abs()) / 2.0;

@@ -4,6 +4,6 @@ mod focus;
 mod skin;
 mod widgets;
 
-pub(crate) use focus::Focus;
+pub(crate) use focus::UiFocus;
 pub use skin::{Backing, Skin};
 pub use widgets::Ui;

@@ -1,14 +1,14 @@
 //! The widgets themselves.
 
-use super::focus::{Reach, Touch};
-use super::{Backing, Focus, Skin};
+use super::focus::{WidgetInput, WidgetResponse};
+use super::{Backing, Skin, UiFocus};
 use crate::base::macros::opaque_debug;
-use crate::base::math::{Rect, Vec2, snapped, vec2};
+use crate::base::math::{Rect, Vec2, snap_to_pixel, vec2};
 use crate::draw::{Canvas, Pen, Text};
 use crate::input::Input;
 
 /// The share of a slider's range that one press of a key moves it by.
-const NUDGE: f32 = 0.1;
+const SLIDER_STEP: f32 = 0.1;
 
 /// A game's own interface, on the screen. Call a widget in every step in which it should be there.
 ///
@@ -28,7 +28,7 @@ const NUDGE: f32 = 0.1;
 pub struct Ui<'a> {
     pub(crate) input: &'a Input,
     pub(crate) canvas: &'a mut Canvas,
-    pub(crate) focus: &'a mut Focus,
+    pub(crate) focus: &'a mut UiFocus,
     pub(crate) skin: Skin,
     pub(crate) mouse_only: bool,
 }
@@ -51,20 +51,20 @@ impl Ui<'_> {
 
     /// A backing for the widgets that follow. Those before it that it covers cannot be worked.
     pub fn panel(&mut self, area: Rect) {
-        self.focus.cover(area, self.input);
-        self.fill(self.skin.panel, area);
+        self.focus.add_panel(area, self.input);
+        self.draw_backing(self.skin.panel, area);
     }
 
     /// A line in the skin's font, in the middle of `area`.
     pub fn label(&mut self, area: Rect, label: &str) {
-        self.write(area.center(), label, 0.5, false);
+        self.draw_label(area.center(), label, 0.5, false);
     }
 
     /// A bar that is `share` full, from 0 to 1.
     pub fn bar(&mut self, area: Rect, share: f32) {
-        self.fill(self.skin.track, area);
+        self.draw_backing(self.skin.track, area);
         if share > 0.0 {
-            self.fill(
+            self.draw_backing(
                 self.skin.fill,
                 Rect { max: area.max.with_x(area.min.x + area.size().x * share.min(1.0)), ..area },
             );
@@ -73,14 +73,14 @@ impl Ui<'_> {
 
     /// Returns whether it was clicked.
     pub fn button(&mut self, area: Rect, label: &str) -> bool {
-        let touch = self.back(area, label, Reach::All);
-        self.write(area.center(), label, 0.5, touch.focused);
+        let touch = self.widget_background(area, label, WidgetInput::All);
+        self.draw_label(area.center(), label, 0.5, touch.focused);
         touch.clicked
     }
 
     /// A button that switches `on`. Returns whether it did.
     pub fn toggle(&mut self, area: Rect, label: &str, on: &mut bool) -> bool {
-        let (touch, room) = self.labelled(area, label, Reach::All);
+        let (touch, room) = self.labelled_widget(area, label, WidgetInput::All);
         *on ^= touch.clicked;
         self.bar(Rect { min: room.min.with_x(room.max.x - room.size().y), ..room }, f32::from(*on));
         touch.clicked
@@ -88,13 +88,15 @@ impl Ui<'_> {
 
     /// Sets `share`, from 0 to 1, by dragging or by left and right. Returns whether it changed.
     pub fn slider(&mut self, area: Rect, label: &str, share: &mut f32) -> bool {
-        let ((touch, room), before) = (self.labelled(area, label, Reach::Slider), *share);
+        let ((touch, room), before) =
+            (self.labelled_widget(area, label, WidgetInput::Slider), *share);
         // A click on the label only takes the focus.
         let x = self.input.cursor().x;
         if touch.dragged && x >= room.min.x - self.skin.gap && room.size().x > 0.0 {
             *share = ((x - room.min.x) / room.size().x).clamp(0.0, 1.0);
-        } else if touch.nudge != 0.0 {
-            *share = (((*share / NUDGE).round() + touch.nudge) * NUDGE).clamp(0.0, 1.0);
+        } else if touch.key_step != 0.0 {
+            *share =
+                (((*share / SLIDER_STEP).round() + touch.key_step) * SLIDER_STEP).clamp(0.0, 1.0);
         }
         self.bar(room, *share);
         *share != before
@@ -112,7 +114,7 @@ impl Ui<'_> {
     pub fn rows(&mut self, center: Vec2, count: usize) -> impl Iterator<Item = Rect> + use<> {
         let Skin { row, gap, .. } = self.skin;
         let size = vec2(row.x, (row.y + gap) * count as f32 - gap);
-        let corner = snapped(center - size / 2.0);
+        let corner = snap_to_pixel(center - size / 2.0);
         self.panel(Rect { min: corner, max: corner + size }.expanded(gap));
         (0..count).map(move |index| {
             Rect::new(corner.x, corner.y + (row.y + gap) * index as f32, row.x, row.y)
@@ -134,22 +136,28 @@ impl Ui<'_> {
         self.focus.has_cursor()
     }
 
-    fn back(&mut self, area: Rect, label: &str, reach: Reach) -> Touch {
-        let reach = if self.mouse_only { Reach::Mouse } else { reach };
-        let (touch, skin) = (self.focus.declare(area, label, reach, self.input), &self.skin);
+    fn widget_background(&mut self, area: Rect, label: &str, reach: WidgetInput) -> WidgetResponse {
+        let reach = if self.mouse_only { WidgetInput::MouseOnly } else { reach };
+        let (touch, skin) = (self.focus.add_widget(area, label, reach, self.input), &self.skin);
         let backing = match touch {
-            Touch { held: true, .. } => skin.pressed,
-            Touch { focused: true, .. } => skin.focused,
+            WidgetResponse { held: true, .. } => skin.pressed,
+            WidgetResponse { focused: true, .. } => skin.focused,
             _ => skin.button,
         };
-        self.fill(backing, area);
+        self.draw_backing(backing, area);
         touch
     }
 
     /// A widget with its label on the left. Also returns the room for a bar on the right.
-    fn labelled(&mut self, area: Rect, label: &str, reach: Reach) -> (Touch, Rect) {
-        let (touch, middle, gap) = (self.back(area, label, reach), area.center(), self.skin.gap);
-        self.write(middle.with_x(area.min.x + gap), label, 0.0, touch.focused);
+    fn labelled_widget(
+        &mut self,
+        area: Rect,
+        label: &str,
+        reach: WidgetInput,
+    ) -> (WidgetResponse, Rect) {
+        let (touch, middle, gap) =
+            (self.widget_background(area, label, reach), area.center(), self.skin.gap);
+        self.draw_label(middle.with_x(area.min.x + gap), label, 0.0, touch.focused);
         let inset = (area.size().y * 0.3).round();
         (
             touch,
@@ -160,7 +168,7 @@ impl Ui<'_> {
         )
     }
 
-    fn write(&mut self, at: Vec2, label: &str, pivot_x: f32, focused: bool) {
+    fn draw_label(&mut self, at: Vec2, label: &str, pivot_x: f32, focused: bool) {
         let skin = self.skin;
         let text =
             Text { size: skin.text_size, ..Text::new(label).centered().pivot(vec2(pivot_x, 0.5)) };
@@ -170,7 +178,7 @@ impl Ui<'_> {
         );
     }
 
-    fn fill(&mut self, backing: Backing, area: Rect) {
+    fn draw_backing(&mut self, backing: Backing, area: Rect) {
         backing.draw(&mut self.pen(), area);
     }
 

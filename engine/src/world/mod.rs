@@ -6,38 +6,38 @@ mod tiles;
 mod view;
 mod visual;
 
+use self::core::activity::{Activation, UpdateState};
 pub use self::core::activity::{Activator, Activity};
-use self::core::activity::{Pulse, Waking};
 use self::core::changes::Watch;
 pub use self::core::components::Component;
 pub(crate) use self::core::components::Components;
-use self::core::hierarchy::Link;
+use self::core::hierarchy::HierarchyNode;
 pub use self::core::id::ObjectId;
 pub use self::core::list::{List, ListIter};
-pub(crate) use self::core::query::with_sorted;
-use self::core::slots::Places;
-use self::core::spatial_index::Index;
+pub(crate) use self::core::query::with_sorted_ids;
+use self::core::slots::Slots;
+use self::core::spatial_index::SpatialIndex;
 pub(crate) use self::core::stored::StoredWorld;
-use self::core::transforms::Turn;
+use self::core::transforms::Orientation;
 pub(crate) use self::core::warnings::OUT_OF_RANGE;
-use self::core::warnings::Refusals;
+use self::core::warnings::Warnings;
 pub use collision::collider::{Collider, ColliderId};
-pub(crate) use collision::collider::{Role, Traits};
-pub(crate) use collision::crowd::Member;
+pub(crate) use collision::collider::{ShapeDef, ShapeRole};
+pub(crate) use collision::crowd::CrowdMember;
 pub(crate) use collision::shapes::CONTACT_MARGIN;
-use collision::shapes::Parts;
-use tiles::Tiles;
+use collision::shapes::Shapes;
+use tiles::Tilemaps;
 pub use tiles::{Autotiler, TileInfo, Tilemap, Tileset};
-pub(crate) use tiles::{Details, Face, Kind};
-pub(crate) use view::camera_state::Lens;
+pub(crate) use tiles::{TileDef, TileDetails, TileSprite};
+pub(crate) use view::camera_state::CameraState;
 pub use view::follow::Follow;
-pub(crate) use view::render_settings::Stage;
+pub(crate) use view::render_settings::RenderSettings;
 pub use view::viewport::{Viewport, ViewportId};
 pub use visual::animation::AnimationState;
-pub(crate) use visual::animation::Playing;
+pub(crate) use visual::animation::ClipPlayback;
 use visual::attachments::Attachments;
-pub(crate) use visual::particles::{Emitting, Leg, Run};
-pub(crate) use visual::text::Label;
+pub(crate) use visual::particles::{EmissionRun, EmitterState, TrailSegment};
+pub(crate) use visual::text::TextObject;
 
 use crate::base::cloning::clone_in_place;
 use crate::base::collections::SparseSet;
@@ -55,38 +55,38 @@ pub(crate) struct World {
     /// In seconds, at the end of the present step.
     pub(crate) time: f64,
     /// The same as it began.
-    earlier_time: f64,
-    places: Places,
+    previous_time: f64,
+    slots: Slots,
     /// By slot: the positions that an object can take without its entry in the index changing.
-    slack: Vec<Rect>,
+    fat_bounds: Vec<Rect>,
     /// By slot.
     sprites: Vec<CompactSprite>,
-    playing: SparseSet<Playing>,
-    labels: SparseSet<Label>,
-    tiles: Tiles,
+    animations: SparseSet<ClipPlayback>,
+    labels: SparseSet<TextObject>,
+    tiles: Tilemaps,
     attachments: Attachments,
-    turns: SparseSet<Turn>,
-    links: SparseSet<Link>,
+    orientations: SparseSet<Orientation>,
+    links: SparseSet<HierarchyNode>,
     /// Objects that leapt in this step, whose entries must shrink again in the next.
-    stretched: Vec<ObjectId>,
+    overextended: Vec<ObjectId>,
     /// Scratch for walking the hierarchy.
-    family: Vec<u32>,
-    waking: Waking,
-    refusals: Refusals,
+    descendant_stack: Vec<u32>,
+    activation: Activation,
+    warnings: Warnings,
     /// Objects with bodies that the game has changed since physics last looked.
-    disturbed: Vec<ObjectId>,
+    dirty_bodies: Vec<ObjectId>,
     /// Points of contact and their normals, for the debug overlay alone.
-    pub(crate) contact_marks: Vec<[Vec2; 2]>,
-    pub(crate) parts: Parts,
+    pub(crate) debug_contacts: Vec<[Vec2; 2]>,
+    pub(crate) shapes: Shapes,
     pub(crate) components: Components,
-    pub(crate) index: Index,
-    pub(crate) stage: Stage,
-    pub(crate) watch: Watch,
+    pub(crate) index: SpatialIndex,
+    pub(crate) render_settings: RenderSettings,
+    pub(crate) changes: Watch,
 }
 
 clone_in_place!(World {
-    step, time, earlier_time, attachments, places, slack, sprites, playing, labels, tiles, turns, links, stretched, waking, refusals,
-    disturbed, contact_marks, parts, components, index, stage
+    step, time, previous_time, attachments, slots, fat_bounds, sprites, animations, labels, tiles, orientations, links, overextended, activation, warnings,
+    dirty_bodies, debug_contacts, shapes, components, index, render_settings
 } scratch {
-    family, watch
+    descendant_stack, changes
 });

@@ -8,8 +8,8 @@ use crate::base::cloning::AnyClone;
 use crate::base::macros::opaque_debug;
 use crate::world::ObjectId;
 
-const MOST_NODES: usize = 4096;
-const MOST_DEPTH: usize = 64;
+const MAX_NODES: usize = 4096;
+const MAX_DEPTH: usize = 64;
 
 /// How a node or a task stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,18 +46,18 @@ impl<F: FnMut(ObjectId, &mut GameManager) -> Status + Clone + Send + Sync + 'sta
     }
 }
 
-pub(crate) type Poll = Arc<dyn Fn(ObjectId, &GameManager) -> bool + Send + Sync>;
-type Act = Arc<dyn Fn(ObjectId, &mut GameManager) + Send + Sync>;
-type Job = Arc<dyn Fn(ObjectId, &mut GameManager, Ticket) + Send + Sync>;
+pub(crate) type PolledCondition = Arc<dyn Fn(ObjectId, &GameManager) -> bool + Send + Sync>;
+type ActFn = Arc<dyn Fn(ObjectId, &mut GameManager) + Send + Sync>;
+type JobFn = Arc<dyn Fn(ObjectId, &mut GameManager, Ticket) + Send + Sync>;
 
 #[derive(Clone)]
 pub(crate) enum Condition {
     Watched(Arc<dyn Fn(&Board<'_>) -> bool + Send + Sync>),
-    Polled(Poll),
+    Polled(PolledCondition),
 }
 
 #[derive(Clone)]
-pub(crate) enum Kind {
+pub(crate) enum NodeKind {
     Sequence,
     Select,
     Parallel,
@@ -69,14 +69,14 @@ pub(crate) enum Kind {
     Timeout(f32),
     Cooldown(f32),
     Wait(f32),
-    Act(Act),
+    Act(ActFn),
     Task(Box<dyn Task>),
-    Job(Job),
+    Job(JobFn),
 }
 
 #[derive(Clone)]
-pub(crate) struct Node {
-    pub(crate) kind: Kind,
+pub(crate) struct NodeDef {
+    pub(crate) kind: NodeKind,
     pub(crate) name: Arc<str>,
     pub(crate) children: Vec<Tree>,
     /// Itself and all below it, which are numbered in that order.
@@ -108,7 +108,7 @@ pub(crate) struct Node {
 /// ```
 #[derive(Clone)]
 #[must_use = "a Tree does nothing until it is given to an object"]
-pub struct Tree(pub(crate) Arc<Node>);
+pub struct Tree(pub(crate) Arc<NodeDef>);
 
 opaque_debug!(Tree);
 
@@ -116,23 +116,23 @@ opaque_debug!(Tree);
 impl Tree {
     /// Runs its children one after another, and fails with the first that fails.
     pub fn sequence(children: impl IntoIterator<Item = Self>) -> Self {
-        Self::of(Kind::Sequence, "sequence", children)
+        Self::new(NodeKind::Sequence, "sequence", children)
     }
 
     /// Tries its children in order, and succeeds with the first that succeeds. While a later one runs, an
     /// earlier one takes over when the condition or the cooldown that it begins with opens.
     pub fn select(children: impl IntoIterator<Item = Self>) -> Self {
-        Self::of(Kind::Select, "select", children)
+        Self::new(NodeKind::Select, "select", children)
     }
 
     /// Runs its children together, until all have succeeded or one has failed.
     pub fn parallel(children: impl IntoIterator<Item = Self>) -> Self {
-        Self::of(Kind::Parallel, "parallel", children)
+        Self::new(NodeKind::Parallel, "parallel", children)
     }
 
     /// Runs its children together, and ends as the first of them does.
     pub fn race(children: impl IntoIterator<Item = Self>) -> Self {
-        Self::of(Kind::Race, "race", children)
+        Self::new(NodeKind::Race, "race", children)
     }
 }
 
@@ -140,28 +140,28 @@ impl Tree {
 impl Tree {
     /// Does something at once, and succeeds.
     pub fn act(act: impl Fn(ObjectId, &mut GameManager) + Send + Sync + 'static) -> Self {
-        Self::of(Kind::Act(Arc::new(act)), "act", [])
+        Self::new(NodeKind::Act(Arc::new(act)), "act", [])
     }
 
     /// Runs a task in every step. The rest of the tree sleeps meanwhile.
     pub fn task(task: impl Task) -> Self {
-        Self::of(Kind::Task(Box::new(task)), "task", [])
+        Self::new(NodeKind::Task(Box::new(task)), "task", [])
     }
 
     /// Calls `start`, and sleeps until [`GameManager::finish_job`] is given the ticket: for a path or a search.
     /// If asking for that fails, finish the job at once, or it sleeps for good.
     pub fn job(start: impl Fn(ObjectId, &mut GameManager, Ticket) + Send + Sync + 'static) -> Self {
-        Self::of(Kind::Job(Arc::new(start)), "job", [])
+        Self::new(NodeKind::Job(Arc::new(start)), "job", [])
     }
 
     /// Succeeds after so many seconds.
     pub fn wait(seconds: f32) -> Self {
-        Self::of(Kind::Wait(seconds), "wait", [])
+        Self::new(NodeKind::Wait(seconds), "wait", [])
     }
 
     /// Never ends.
     pub fn idle() -> Self {
-        Self::of(Kind::Wait(f32::INFINITY), "idle", [])
+        Self::new(NodeKind::Wait(f32::INFINITY), "idle", [])
     }
 
     /// Succeeds or fails at once, as the condition holds or not.
@@ -179,7 +179,7 @@ impl Tree {
 impl Tree {
     /// Runs it only while a condition on the blackboard holds, and fails otherwise.
     pub fn when(self, condition: impl Fn(&Board<'_>) -> bool + Send + Sync + 'static) -> Self {
-        Self::of(Kind::When(Condition::Watched(Arc::new(condition))), "when", [self])
+        Self::new(NodeKind::When(Condition::Watched(Arc::new(condition))), "when", [self])
     }
 
     /// The same for a condition on anything in the game, which has to be asked in every step.
@@ -187,33 +187,33 @@ impl Tree {
         self,
         condition: impl Fn(ObjectId, &GameManager) -> bool + Send + Sync + 'static,
     ) -> Self {
-        Self::of(Kind::When(Condition::Polled(Arc::new(condition))), "when polled", [self])
+        Self::new(NodeKind::When(Condition::Polled(Arc::new(condition))), "when polled", [self])
     }
 
     /// Swaps its success and its failure.
     pub fn invert(self) -> Self {
-        Self::of(Kind::Invert, "invert", [self])
+        Self::new(NodeKind::Invert, "invert", [self])
     }
 
     /// Makes its failure a success.
     pub fn optional(self) -> Self {
-        Self::of(Kind::Optional, "optional", [self])
+        Self::new(NodeKind::Optional, "optional", [self])
     }
 
     /// Starts it again whenever it ends. If it succeeds as soon as it starts, that is in the next step, and if
     /// it fails as soon, when the tree next wakes.
     pub fn repeat(self) -> Self {
-        Self::of(Kind::Repeat, "repeat", [self])
+        Self::new(NodeKind::Repeat, "repeat", [self])
     }
 
     /// Makes it fail once it has run for so many seconds.
     pub fn timeout(self, seconds: f32) -> Self {
-        Self::of(Kind::Timeout(seconds), "timeout", [self])
+        Self::new(NodeKind::Timeout(seconds), "timeout", [self])
     }
 
     /// Makes it fail without starting, for so many seconds after it has run.
     pub fn cooldown(self, seconds: f32) -> Self {
-        Self::of(Kind::Cooldown(seconds), "cooldown", [self])
+        Self::new(NodeKind::Cooldown(seconds), "cooldown", [self])
     }
 
     /// Names it in a trace.
@@ -222,20 +222,20 @@ impl Tree {
         self
     }
 
-    fn of(kind: Kind, name: &str, children: impl IntoIterator<Item = Self>) -> Self {
+    fn new(kind: NodeKind, name: &str, children: impl IntoIterator<Item = Self>) -> Self {
         let children: Vec<_> = children.into_iter().collect();
         let size = children.iter().fold(1, |size: usize, child| size.saturating_add(child.0.size));
         let depth = 1 + children.iter().map(|child| child.0.depth).max().unwrap_or(0);
-        Self(Arc::new(Node { kind, name: name.into(), children, size, depth }))
+        Self(Arc::new(NodeDef { kind, name: name.into(), children, size, depth }))
     }
 
-    pub(crate) fn fault(&self) -> Option<&'static str> {
-        (self.0.size > MOST_NODES || self.0.depth > MOST_DEPTH)
+    pub(crate) fn validate(&self) -> Option<&'static str> {
+        (self.0.size > MAX_NODES || self.0.depth > MAX_DEPTH)
             .then_some("the limit is 4,096 nodes, and 64 within each other")
     }
 }
 
-impl Node {
+impl NodeDef {
     /// Each with its number, if this node's is `at`.
     pub(crate) fn children(&self, at: usize) -> impl Iterator<Item = (&Self, usize)> + Clone {
         self.children.iter().scan(at + 1, |next, Tree(child)| {

@@ -3,24 +3,24 @@
 use std::cell::RefCell;
 use std::mem::replace;
 
-use super::Brain;
-use super::description::{Condition, Kind, Node, Poll};
+use super::TreeAgent;
+use super::description::{Condition, NodeDef, NodeKind, PolledCondition};
 use crate::ai::{Board, Status, Task};
 use crate::api::GameManager;
-use crate::base::math::INSTANT;
+use crate::base::math::TIME_EPSILON;
 use crate::world::ObjectId;
 
 /// What an agent remembers of one node.
 #[derive(Clone, Default)]
-pub(crate) struct Slot {
+pub(crate) struct NodeState {
     pub(crate) running: bool,
     /// In a select's child: whether what it begins with was open when that was last looked at.
     open: bool,
-    pub(crate) memo: Memo,
+    pub(crate) memory: NodeMemory,
 }
 
 #[derive(Clone, Default)]
-pub(crate) enum Memo {
+pub(crate) enum NodeMemory {
     #[default]
     Nothing,
     /// Which of its children runs.
@@ -35,117 +35,123 @@ pub(crate) enum Memo {
 
 /// An agent's progress through its tree, and what the last evaluation left it waiting for.
 #[derive(Clone, Default)]
-pub(crate) struct Progress {
+pub(crate) struct TreeState {
     /// By node.
-    pub(crate) slots: Vec<Slot>,
+    pub(crate) nodes: Vec<NodeState>,
     /// The nodes whose tasks are to be updated.
     pub(crate) tasks: Vec<usize>,
     /// With their nodes, and what they last said.
-    pub(crate) polls: Vec<(usize, Poll, bool)>,
+    pub(crate) polls: Vec<(usize, PolledCondition, bool)>,
     /// The time of the next evaluation, if nothing else calls for one.
-    pub(crate) alarm: Option<f64>,
+    pub(crate) wake_at: Option<f64>,
 }
 
-pub(crate) struct Walk<'a> {
+pub(crate) struct TreeEvaluation<'a> {
     pub(crate) me: ObjectId,
     pub(crate) game: &'a mut GameManager,
-    pub(crate) progress: &'a mut Progress,
+    pub(crate) progress: &'a mut TreeState,
     pub(crate) traced: bool,
 }
 
-impl Walk<'_> {
-    pub(crate) fn visit(&mut self, node: &Node, at: usize) -> Status {
-        let fresh = !replace(&mut self.progress.slots[at].running, true);
-        let status = self.decide(node, at, fresh);
-        self.progress.slots[at].running = status == Status::Running;
+impl TreeEvaluation<'_> {
+    pub(crate) fn visit(&mut self, node: &NodeDef, at: usize) -> Status {
+        let fresh = !replace(&mut self.progress.nodes[at].running, true);
+        let status = self.tick(node, at, fresh);
+        self.progress.nodes[at].running = status == Status::Running;
         if fresh || status != Status::Running {
-            self.note(at, Some(status));
+            self.trace(at, Some(status));
         }
         status
     }
 
     /// Stops a node and all that runs below it.
-    pub(crate) fn abort(&mut self, node: &Node, at: usize) {
-        if !replace(&mut self.progress.slots[at].running, false) {
+    pub(crate) fn abort(&mut self, node: &NodeDef, at: usize) {
+        if !replace(&mut self.progress.nodes[at].running, false) {
             return;
         }
         node.children(at).for_each(|(child, at)| self.abort(child, at));
-        match (std::mem::take(&mut self.progress.slots[at].memo), &node.kind) {
-            (Memo::Task(mut task), _) => task.cancel(self.me, self.game),
-            (Memo::Ticket(ticket), _) => Brain::drop_ticket(self.game, self.me, ticket),
-            (_, &Kind::Cooldown(seconds)) => self.start_clock(at, seconds),
+        match (std::mem::take(&mut self.progress.nodes[at].memory), &node.kind) {
+            (NodeMemory::Task(mut task), _) => task.cancel(self.me, self.game),
+            (NodeMemory::Ticket(ticket), _) => TreeAgent::drop_ticket(self.game, self.me, ticket),
+            (_, &NodeKind::Cooldown(seconds)) => self.start_clock(at, seconds),
             _ => {}
         }
-        self.note(at, None);
+        self.trace(at, None);
     }
 
-    fn decide(&mut self, node: &Node, at: usize, fresh: bool) -> Status {
+    fn tick(&mut self, node: &NodeDef, at: usize, fresh: bool) -> Status {
         let inner = || (&*node.children[0].0, at + 1);
         match node.kind {
-            Kind::Sequence => self.sequence(node, at, fresh),
-            Kind::Select => self.select(node, at, fresh),
-            Kind::Parallel => self.together(node, at, fresh, |status| status == Status::Failure),
-            Kind::Race => self.together(node, at, fresh, |status| status != Status::Running),
-            Kind::When(ref condition) if self.holds(condition, at) => self.pass(inner()),
-            Kind::When(_) => self.fail(inner()),
-            Kind::Invert => match self.pass(inner()) {
+            NodeKind::Sequence => self.sequence(node, at, fresh),
+            NodeKind::Select => self.select(node, at, fresh),
+            NodeKind::Parallel => {
+                self.parallel(node, at, fresh, |status| status == Status::Failure)
+            }
+            NodeKind::Race => self.parallel(node, at, fresh, |status| status != Status::Running),
+            NodeKind::When(ref condition) if self.holds(condition, at) => self.visit_child(inner()),
+            NodeKind::When(_) => self.abort_child(inner()),
+            NodeKind::Invert => match self.visit_child(inner()) {
                 Status::Running => Status::Running,
                 ended => (ended == Status::Failure).into(),
             },
-            Kind::Optional if self.pass(inner()) == Status::Running => Status::Running,
-            Kind::Optional => Status::Success,
-            Kind::Repeat => self.repeat(inner()),
-            Kind::Timeout(seconds) if self.lasts(at, fresh, seconds) => self.pass(inner()),
-            Kind::Timeout(_) => self.fail(inner()),
-            Kind::Cooldown(_) if fresh && self.clock_runs(at) => Status::Failure,
-            Kind::Cooldown(seconds) => {
-                let status = self.pass(inner());
+            NodeKind::Optional if self.visit_child(inner()) == Status::Running => Status::Running,
+            NodeKind::Optional => Status::Success,
+            NodeKind::Repeat => self.repeat(inner()),
+            NodeKind::Timeout(seconds) if self.lasts(at, fresh, seconds) => {
+                self.visit_child(inner())
+            }
+            NodeKind::Timeout(_) => self.abort_child(inner()),
+            NodeKind::Cooldown(_) if fresh && self.clock_runs(at) => Status::Failure,
+            NodeKind::Cooldown(seconds) => {
+                let status = self.visit_child(inner());
                 if status == Status::Success || status == Status::Failure && !fresh {
                     self.start_clock(at, seconds);
                 }
                 status
             }
-            Kind::Wait(seconds) if self.lasts(at, fresh, seconds) => Status::Running,
-            Kind::Wait(_) => Status::Success,
-            Kind::Act(ref act) => {
+            NodeKind::Wait(seconds) if self.lasts(at, fresh, seconds) => Status::Running,
+            NodeKind::Wait(_) => Status::Success,
+            NodeKind::Act(ref act) => {
                 act(self.me, self.game);
                 Status::Success
             }
-            Kind::Task(ref task) => self.task(at, fresh.then(|| task.clone())),
-            Kind::Job(ref start) => {
+            NodeKind::Task(ref task) => self.task(at, fresh.then(|| task.clone())),
+            NodeKind::Job(ref start) => {
                 if fresh {
-                    let ticket = Brain::new_ticket(self.game, self.me);
-                    self.progress.slots[at].memo = Memo::Ticket(ticket.number);
+                    let ticket = TreeAgent::new_ticket(self.game, self.me);
+                    self.progress.nodes[at].memory = NodeMemory::Ticket(ticket.number);
                     start(self.me, self.game, ticket);
                 }
-                match self.progress.slots[at].memo {
-                    Memo::Ticket(ticket) => Brain::redeem(self.game, self.me, ticket),
+                match self.progress.nodes[at].memory {
+                    NodeMemory::Ticket(ticket) => {
+                        TreeAgent::take_job_status(self.game, self.me, ticket)
+                    }
                     _ => Status::Failure,
                 }
             }
         }
     }
 
-    fn pass(&mut self, (node, at): (&Node, usize)) -> Status {
+    fn visit_child(&mut self, (node, at): (&NodeDef, usize)) -> Status {
         self.visit(node, at)
     }
 
-    fn fail(&mut self, (node, at): (&Node, usize)) -> Status {
+    fn abort_child(&mut self, (node, at): (&NodeDef, usize)) -> Status {
         self.abort(node, at);
         Status::Failure
     }
 
     fn running_child(&self, at: usize, fresh: bool) -> usize {
-        match self.progress.slots[at].memo {
-            Memo::Child(place) if !fresh => place,
+        match self.progress.nodes[at].memory {
+            NodeMemory::Child(place) if !fresh => place,
             _ => 0,
         }
     }
 
-    fn sequence(&mut self, node: &Node, at: usize, fresh: bool) -> Status {
+    fn sequence(&mut self, node: &NodeDef, at: usize, fresh: bool) -> Status {
         for (place, child) in node.children(at).enumerate().skip(self.running_child(at, fresh)) {
-            self.progress.slots[at].memo = Memo::Child(place);
-            match self.pass(child) {
+            self.progress.nodes[at].memory = NodeMemory::Child(place);
+            match self.visit_child(child) {
                 Status::Success => {}
                 other => return other,
             }
@@ -153,7 +159,7 @@ impl Walk<'_> {
         Status::Success
     }
 
-    fn select(&mut self, node: &Node, at: usize, fresh: bool) -> Status {
+    fn select(&mut self, node: &NodeDef, at: usize, fresh: bool) -> Status {
         let mut first = self.running_child(at, fresh);
         if let Some(earlier) =
             node.children(at).take(first).position(|child| self.has_opened(child))
@@ -162,12 +168,12 @@ impl Walk<'_> {
             first = earlier;
         }
         for (place, child) in node.children(at).enumerate().skip(first) {
-            if !self.progress.slots[child.1].running && self.gate(child) == Some(false) {
-                self.progress.slots[child.1].open = false;
+            if !self.progress.nodes[child.1].running && self.guard(child) == Some(false) {
+                self.progress.nodes[child.1].open = false;
                 continue;
             }
-            self.progress.slots[at].memo = Memo::Child(place);
-            match self.pass(child) {
+            self.progress.nodes[at].memory = NodeMemory::Child(place);
+            match self.visit_child(child) {
                 Status::Failure => _ = self.has_opened(child),
                 other => return other,
             }
@@ -176,37 +182,39 @@ impl Walk<'_> {
     }
 
     /// Whether a branch's gate is open now, and was not when this was last asked.
-    fn has_opened(&mut self, child: (&Node, usize)) -> bool {
-        let open = self.gate(child) == Some(true);
-        !replace(&mut self.progress.slots[child.1].open, open) && open
+    fn has_opened(&mut self, child: (&NodeDef, usize)) -> bool {
+        let open = self.guard(child) == Some(true);
+        !replace(&mut self.progress.nodes[child.1].open, open) && open
     }
 
     /// Whether the conditions and cooldowns that a branch begins with let it in. It is `None` if it begins with none.
-    fn gate(&mut self, (node, at): (&Node, usize)) -> Option<bool> {
+    fn guard(&mut self, (node, at): (&NodeDef, usize)) -> Option<bool> {
         let open = match &node.kind {
-            Kind::When(condition) => self.holds(condition, at),
-            Kind::Cooldown(_) => !self.clock_runs(at),
-            Kind::Sequence | Kind::Timeout(_) => return self.gate(node.children(at).next()?),
-            Kind::Select => {
-                let any_open = |any, child| Some(any || self.gate(child)?);
+            NodeKind::When(condition) => self.holds(condition, at),
+            NodeKind::Cooldown(_) => !self.clock_runs(at),
+            NodeKind::Sequence | NodeKind::Timeout(_) => {
+                return self.guard(node.children(at).next()?);
+            }
+            NodeKind::Select => {
+                let any_open = |any, child| Some(any || self.guard(child)?);
                 return node.children(at).try_fold(false, any_open);
             }
             _ => return None,
         };
-        Some(open && self.gate(node.children(at).next()?) != Some(false))
+        Some(open && self.guard(node.children(at).next()?) != Some(false))
     }
 
-    fn together(
+    fn parallel(
         &mut self,
-        node: &Node,
+        node: &NodeDef,
         at: usize,
         fresh: bool,
         decides: fn(Status) -> bool,
     ) -> Status {
         let mut outcome = Status::Success;
         for child in node.children(at) {
-            let status = if fresh || self.progress.slots[child.1].running {
-                self.pass(child)
+            let status = if fresh || self.progress.nodes[child.1].running {
+                self.visit_child(child)
             } else {
                 continue;
             };
@@ -220,19 +228,20 @@ impl Walk<'_> {
         outcome
     }
 
-    fn repeat(&mut self, child: (&Node, usize)) -> Status {
-        let goes_on = self.progress.slots[child.1].running && self.pass(child) == Status::Running;
-        if !goes_on && self.pass(child) == Status::Success {
-            self.progress.alarm = Some(0.0);
+    fn repeat(&mut self, child: (&NodeDef, usize)) -> Status {
+        let goes_on =
+            self.progress.nodes[child.1].running && self.visit_child(child) == Status::Running;
+        if !goes_on && self.visit_child(child) == Status::Success {
+            self.progress.wake_at = Some(0.0);
         }
         Status::Running
     }
 
     fn task(&mut self, at: usize, new: Option<Box<dyn Task>>) -> Status {
-        let memo = &mut self.progress.slots[at].memo;
+        let memo = &mut self.progress.nodes[at].memory;
         match (new, &memo) {
-            (Some(task), _) => *memo = Memo::Task(task),
-            (None, Memo::Ended(status)) => return *status,
+            (Some(task), _) => *memo = NodeMemory::Task(task),
+            (None, NodeMemory::Ended(status)) => return *status,
             (None, _) => {}
         }
         self.progress.tasks.push(at);
@@ -244,7 +253,7 @@ impl Walk<'_> {
             Condition::Watched(condition) => {
                 let board = Board { game: self.game, me: self.me, reads: RefCell::default() };
                 let (holds, reads) = (condition(&board), board.reads.into_inner());
-                Brain::watch(self.game, self.me, &reads);
+                TreeAgent::watch(self.game, self.me, &reads);
                 holds
             }
             Condition::Polled(poll) => {
@@ -265,22 +274,23 @@ impl Walk<'_> {
     }
 
     fn start_clock(&mut self, at: usize, seconds: f32) {
-        self.progress.slots[at].memo = Memo::Until(self.game.world.time + f64::from(seconds));
+        self.progress.nodes[at].memory =
+            NodeMemory::Until(self.game.world.time + f64::from(seconds));
     }
 
     /// If it does, the tree will wake when it ends.
     fn clock_runs(&mut self, at: usize) -> bool {
-        let Memo::Until(end) = self.progress.slots[at].memo else { return false };
-        let runs = end > self.game.world.time + INSTANT;
+        let NodeMemory::Until(end) = self.progress.nodes[at].memory else { return false };
+        let runs = end > self.game.world.time + TIME_EPSILON;
         if runs && end.is_finite() {
-            self.progress.alarm = Some(self.progress.alarm.map_or(end, |other| other.min(end)));
+            self.progress.wake_at = Some(self.progress.wake_at.map_or(end, |other| other.min(end)));
         }
         runs
     }
 
-    fn note(&mut self, at: usize, status: Option<Status>) {
+    fn trace(&mut self, at: usize, status: Option<Status>) {
         if self.traced {
-            super::trace::note(self.game, self.me, at, status);
+            super::trace::record(self.game, self.me, at, status);
         }
     }
 }

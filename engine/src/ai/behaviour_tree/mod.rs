@@ -8,13 +8,13 @@ use std::any::TypeId;
 use std::collections::BTreeSet;
 use std::mem::{replace, take};
 
-use evaluate::{Memo, Progress, Slot, Walk};
-use trace::Trace;
+use evaluate::{NodeMemory, NodeState, TreeEvaluation, TreeState};
+use trace::TreeTrace;
 
-use super::blackboard::Reads;
+use super::blackboard::FactTypes;
 use super::{Status, Tree};
 use crate::api::GameManager;
-use crate::base::math::INSTANT;
+use crate::base::math::TIME_EPSILON;
 use crate::sim::{Object, Rank, System};
 use crate::world::ObjectId;
 
@@ -27,52 +27,52 @@ pub struct Ticket {
 
 /// The component of an agent.
 #[derive(Clone)]
-pub(crate) struct Brain {
+pub(crate) struct TreeAgent {
     pub(crate) tree: Tree,
     /// It tells this brain from one that takes its place.
     number: u64,
     /// `None` while the agent thinks.
-    pub(crate) progress: Option<Progress>,
+    pub(crate) state: Option<TreeState>,
     /// The facts that the last evaluation read.
-    watched: Reads,
+    watched: FactTypes,
     tickets: Vec<(u64, Status)>,
     /// Whether the tree needs evaluating, and whether the agent is on the agenda.
     stale: bool,
-    listed: bool,
+    queued: bool,
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Trees {
-    agenda: Vec<ObjectId>,
+pub(crate) struct TreeSchedule {
+    queue: Vec<ObjectId>,
     spare: Vec<ObjectId>,
     /// By the bits of the time, which sort as it does.
-    alarms: BTreeSet<(u64, ObjectId)>,
+    wake_times: BTreeSet<(u64, ObjectId)>,
     pub(crate) evaluations: u32,
 }
 
-impl System for Trees {
+impl System for TreeSchedule {
     const RANK: Rank = Rank::Trees;
 
     fn run(game: &mut GameManager) {
         puffin::profile_scope!("trees");
         let mut due = take(&mut game.system_mut::<Self>().spare);
-        due.extend(game.world.roused());
-        due.drain(..).for_each(|id| Brain::list(game, id, false));
-        let now = (game.world.time + INSTANT).to_bits();
+        due.extend(game.world.woken());
+        due.drain(..).for_each(|id| TreeAgent::enqueue(game, id, false));
+        let now = (game.world.time + TIME_EPSILON).to_bits();
         while let Some(&(time, id)) =
-            game.system_mut::<Self>().alarms.first().filter(|alarm| alarm.0 <= now)
+            game.system_mut::<Self>().wake_times.first().filter(|alarm| alarm.0 <= now)
         {
-            game.system_mut::<Self>().alarms.remove(&(time, id));
-            Brain::list(game, id, true);
+            game.system_mut::<Self>().wake_times.remove(&(time, id));
+            TreeAgent::enqueue(game, id, true);
         }
         let trees = game.system_mut::<Self>();
-        (due, trees.evaluations) = (replace(&mut trees.agenda, due), 0);
+        (due, trees.evaluations) = (replace(&mut trees.queue, due), 0);
         due.sort_unstable();
         due.dedup();
         for id in due.drain(..) {
-            game.in_turn(id, |game| _ = Brain::think(game, id));
-            game.get_mut::<Brain>(id).into_iter().for_each(|brain| brain.listed = false);
-            Brain::list(game, id, false);
+            game.in_turn(id, |game| _ = TreeAgent::update(game, id));
+            game.get_mut::<TreeAgent>(id).into_iter().for_each(|brain| brain.queued = false);
+            TreeAgent::enqueue(game, id, false);
         }
         game.system_mut::<Self>().spare = due;
     }
@@ -82,11 +82,11 @@ impl System for Trees {
     }
 }
 
-impl Brain {
+impl TreeAgent {
     /// Follows a change to a fact.
-    pub(crate) fn notice(game: &mut GameManager, id: ObjectId, fact: TypeId) {
+    pub(crate) fn on_fact_changed(game: &mut GameManager, id: ObjectId, fact: TypeId) {
         if game.get::<Self>(id).is_some_and(|brain| brain.watched.contains(&fact)) {
-            Self::list(game, id, true);
+            Self::enqueue(game, id, true);
         }
     }
 
@@ -104,7 +104,7 @@ impl Brain {
     }
 
     /// How a job stands. One that has ended is forgotten.
-    pub(crate) fn redeem(game: &mut GameManager, id: ObjectId, number: u64) -> Status {
+    pub(crate) fn take_job_status(game: &mut GameManager, id: ObjectId, number: u64) -> Status {
         let status = game.job_status(Ticket { agent: id, number }).unwrap_or(Status::Failure);
         if status != Status::Running {
             Self::drop_ticket(game, id, number);
@@ -119,23 +119,21 @@ impl Brain {
     }
 
     /// Puts a lively agent on the agenda, if it has anything to do.
-    fn list(game: &mut GameManager, id: ObjectId, stale: bool) {
-        let lively = game.world.is_lively(id);
+    fn enqueue(game: &mut GameManager, id: ObjectId, stale: bool) {
+        let lively = game.world.is_active(id);
         let Some(brain) = game.get_mut::<Self>(id) else { return };
         brain.stale |= stale;
-        let busy = brain
-            .progress
-            .as_ref()
-            .is_some_and(|own| !(own.tasks.is_empty() && own.polls.is_empty()));
-        if lively && (brain.stale || busy) && !replace(&mut brain.listed, true) {
-            game.system_mut::<Trees>().agenda.push(id);
+        let busy =
+            brain.state.as_ref().is_some_and(|own| !(own.tasks.is_empty() && own.polls.is_empty()));
+        if lively && (brain.stale || busy) && !replace(&mut brain.queued, true) {
+            game.system_mut::<TreeSchedule>().queue.push(id);
         }
     }
 
     /// The tree is evaluated before the tasks run, so that none runs once its reason is gone, and again if one ends.
-    fn think(game: &mut GameManager, me: ObjectId) -> Option<()> {
+    fn update(game: &mut GameManager, me: ObjectId) -> Option<()> {
         let brain = game.get_mut::<Self>(me)?;
-        let (mut progress, number, stale) = (brain.progress.take()?, brain.number, brain.stale);
+        let (mut progress, number, stale) = (brain.state.take()?, brain.number, brain.stale);
         let tree = brain.tree.clone();
         let is_own = |brain: &&mut Self| brain.number == number;
         if stale || progress.polls.iter().any(|(_, poll, said)| poll(me, game) != *said) {
@@ -143,46 +141,46 @@ impl Brain {
         }
         let mut ended = false;
         for &at in &progress.tasks {
-            if let Slot { running: true, memo, .. } = &mut progress.slots[at]
-                && let Memo::Task(task) = memo
+            if let NodeState { running: true, memory: memo, .. } = &mut progress.nodes[at]
+                && let NodeMemory::Task(task) = memo
                 && game.get_mut(me).filter(is_own).is_some()
                 && let status @ (Status::Success | Status::Failure) = task.update(me, game)
             {
-                (*memo, ended) = (Memo::Ended(status), true);
+                (*memo, ended) = (NodeMemory::Ended(status), true);
             }
         }
         if ended && game.get_mut(me).filter(is_own).is_some() {
             evaluate(game, me, &tree, &mut progress);
         }
         match game.get_mut(me).filter(is_own) {
-            Some(brain) => brain.progress = Some(progress),
+            Some(brain) => brain.state = Some(progress),
             None => stop(game, me, &tree, progress),
         }
         Some(())
     }
 }
 
-fn evaluate(game: &mut GameManager, me: ObjectId, tree: &Tree, progress: &mut Progress) {
-    if let Some(brain) = game.get_mut::<Brain>(me) {
+fn evaluate(game: &mut GameManager, me: ObjectId, tree: &Tree, progress: &mut TreeState) {
+    if let Some(brain) = game.get_mut::<TreeAgent>(me) {
         brain.stale = false;
         brain.watched.clear();
     }
     progress.tasks.clear();
     progress.polls.clear();
-    let (before, traced) = (progress.alarm.take(), game.get::<Trace>(me).is_some());
-    Walk { me, game, progress, traced }.visit(&tree.0, 0);
-    let trees = game.system_mut::<Trees>();
+    let (before, traced) = (progress.wake_at.take(), game.get::<TreeTrace>(me).is_some());
+    TreeEvaluation { me, game, progress, traced }.visit(&tree.0, 0);
+    let trees = game.system_mut::<TreeSchedule>();
     trees.evaluations += 1;
-    before.into_iter().for_each(|time| _ = trees.alarms.remove(&(time.to_bits(), me)));
-    trees.alarms.extend(progress.alarm.map(|time| (time.to_bits(), me)));
+    before.into_iter().for_each(|time| _ = trees.wake_times.remove(&(time.to_bits(), me)));
+    trees.wake_times.extend(progress.wake_at.map(|time| (time.to_bits(), me)));
 }
 
-fn stop(game: &mut GameManager, me: ObjectId, tree: &Tree, mut progress: Progress) {
-    if let Some(time) = progress.alarm {
-        game.system_mut::<Trees>().alarms.remove(&(time.to_bits(), me));
+fn stop(game: &mut GameManager, me: ObjectId, tree: &Tree, mut progress: TreeState) {
+    if let Some(time) = progress.wake_at {
+        game.system_mut::<TreeSchedule>().wake_times.remove(&(time.to_bits(), me));
     }
     if game.is_alive(me) {
-        Walk { me, game, progress: &mut progress, traced: false }.abort(&tree.0, 0);
+        TreeEvaluation { me, game, progress: &mut progress, traced: false }.abort(&tree.0, 0);
     }
 }
 
@@ -191,36 +189,48 @@ impl GameManager {
     /// Gives the object a tree in place of any that it has. One that ends starts again when a fact that it
     /// read changes; use [`Tree::repeat`] to have it go on.
     pub fn set_tree(&mut self, id: ObjectId, tree: Tree) {
-        if let Some(fault) = tree.fault() {
-            return self.world.refuse(id, format_args!("a tree: {fault}"));
+        if let Some(fault) = tree.validate() {
+            return self.world.warn_rejected(id, format_args!("a tree: {fault}"));
         }
         self.remove_tree(id);
-        let progress =
-            Some(Progress { slots: vec![Slot::default(); tree.0.size], ..Progress::default() });
-        let (number, watched, tickets) = (self.new_handle(), Reads::new(), Vec::new());
+        let progress = Some(TreeState {
+            nodes: vec![NodeState::default(); tree.0.size],
+            ..TreeState::default()
+        });
+        let (number, watched, tickets) = (self.new_handle(), FactTypes::new(), Vec::new());
         self.insert(
             id,
-            Brain { tree, number, progress, watched, tickets, stale: true, listed: false },
+            TreeAgent {
+                tree,
+                number,
+                state: progress,
+                watched,
+                tickets,
+                stale: true,
+                queued: false,
+            },
         );
-        self.get_mut::<Trace>(id).into_iter().for_each(|trace| *trace = Trace::default());
-        self.system_mut::<Trees>();
-        Brain::list(self, id, true);
+        self.get_mut::<TreeTrace>(id).into_iter().for_each(|trace| *trace = TreeTrace::default());
+        self.system_mut::<TreeSchedule>();
+        TreeAgent::enqueue(self, id, true);
     }
 
     /// Takes the object's tree away, and cuts its running tasks short.
     pub fn remove_tree(&mut self, id: ObjectId) {
-        if let Some(Brain { tree, progress: Some(progress), .. }) = self.remove(id) {
+        if let Some(TreeAgent { tree, state: Some(progress), .. }) = self.remove(id) {
             stop(self, id, &tree, progress);
         }
     }
 
     /// Ends a [`Tree::job`], well or badly. With a stale ticket it does nothing.
     pub fn finish_job(&mut self, ticket: Ticket, success: bool) {
-        let tickets =
-            self.get_mut::<Brain>(ticket.agent).into_iter().flat_map(|brain| &mut brain.tickets);
+        let tickets = self
+            .get_mut::<TreeAgent>(ticket.agent)
+            .into_iter()
+            .flat_map(|brain| &mut brain.tickets);
         if let Some(own) = { tickets }.find(|own| **own == (ticket.number, Status::Running)) {
             own.1 = success.into();
-            Brain::list(self, ticket.agent, true);
+            TreeAgent::enqueue(self, ticket.agent, true);
         }
     }
 
@@ -230,7 +240,7 @@ impl GameManager {
     }
 
     fn job_status(&self, ticket: Ticket) -> Option<Status> {
-        self.get::<Brain>(ticket.agent)?
+        self.get::<TreeAgent>(ticket.agent)?
             .tickets
             .iter()
             .find(|own| own.0 == ticket.number)
@@ -241,6 +251,6 @@ impl GameManager {
 impl Object {
     /// Sets the behaviour tree.
     pub fn tree(self, tree: Tree) -> Self {
-        self.finished_by(move |id, game| game.set_tree(id, tree.clone()))
+        self.on_spawn(move |id, game| game.set_tree(id, tree.clone()))
     }
 }

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::Brain;
-use super::description::Node;
+use super::TreeAgent;
+use super::description::NodeDef;
 use crate::ai::Status;
 use crate::api::GameManager;
 use crate::world::{List, ObjectId};
 
 /// The component of an agent that is traced. By node, it has [`TreeNode::changed`] and [`TreeNode::status`].
 #[derive(Clone, Default)]
-pub(crate) struct Trace(Vec<Option<(u64, Option<Status>)>>);
+pub(crate) struct TreeTrace(Vec<Option<(u64, Option<Status>)>>);
 
 /// One node of an agent's tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,10 +28,10 @@ pub struct TreeNode {
     pub status: Option<Status>,
 }
 
-pub(crate) fn note(game: &mut GameManager, id: ObjectId, at: usize, status: Option<Status>) {
+pub(crate) fn record(game: &mut GameManager, id: ObjectId, at: usize, status: Option<Status>) {
     let step = game.steps();
-    if let Some(Trace(nodes)) = game.get_mut(id) {
-        *crate::base::collections::grown(nodes, at, None) = Some((step, status));
+    if let Some(TreeTrace(nodes)) = game.get_mut(id) {
+        *crate::base::collections::get_or_grow(nodes, at, None) = Some((step, status));
     }
 }
 
@@ -41,33 +41,34 @@ impl GameManager {
     pub fn set_traced(&mut self, id: ObjectId, traced: bool) {
         match traced {
             true if self.is_traced(id) => {}
-            true => self.insert(id, Trace::default()),
-            false => _ = self.remove::<Trace>(id),
+            true => self.insert(id, TreeTrace::default()),
+            false => _ = self.remove::<TreeTrace>(id),
         }
     }
 
     /// Whether an agent is traced.
     pub fn is_traced(&self, id: ObjectId) -> bool {
-        self.get::<Trace>(id).is_some()
+        self.get::<TreeTrace>(id).is_some()
     }
 
     /// The nodes of an agent's tree, each before its children. While that tree is running the caller, there are none.
     pub fn tree_nodes(&self, id: ObjectId) -> List<TreeNode> {
-        let Some(Brain { tree, progress: Some(progress), .. }) = self.get(id) else {
+        let Some(TreeAgent { tree, state: Some(progress), .. }) = self.get(id) else {
             return List::default();
         };
-        let (mut nodes, mut waiting): (Vec<_>, Vec<(&Node, _)>) = (Vec::new(), vec![(&tree.0, 0)]);
+        let (mut nodes, mut waiting): (Vec<_>, Vec<(&NodeDef, _)>) =
+            (Vec::new(), vec![(&tree.0, 0)]);
         while let Some((node, depth)) = waiting.pop() {
-            let last = self.get::<Trace>(id).and_then(|trace| *trace.0.get(nodes.len())?);
+            let last = self.get::<TreeTrace>(id).and_then(|trace| *trace.0.get(nodes.len())?);
             nodes.push(TreeNode {
                 name: node.name.clone(),
                 depth,
-                running: progress.slots[nodes.len()].running,
+                running: progress.nodes[nodes.len()].running,
                 changed: last.map(|(step, _)| step),
                 status: last.and_then(|(_, status)| status),
             });
             waiting.extend(node.children.iter().rev().map(|child| (&*child.0, depth + 1)));
         }
-        List::in_order(nodes)
+        List::from_ordered(nodes)
     }
 }

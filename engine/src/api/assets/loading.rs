@@ -8,11 +8,11 @@ use rustc_hash::FxHashMap;
 use crate::api::GameManager;
 use crate::assets::Clip;
 #[cfg(feature = "watch")]
-use crate::assets::server::Watcher;
+use crate::assets::server::FileWatcher;
 use crate::assets::server::{Asset, Loader, Progress};
 use crate::base::error::{Error, Result};
 use crate::base::math::Vec2;
-use crate::draw::Style;
+use crate::draw::SpriteFlags;
 use crate::platform::AssetSource;
 
 /// The event of a saved file being reloaded, or failing to be. It reaches the next step, in any scene.
@@ -80,14 +80,14 @@ impl GameManager {
     /// Once for each file that fails. The rest go on.
     pub fn loading(&mut self) -> Result<Progress> {
         let mut taken = None;
-        let left = match self.library.files_waiting() {
+        let left = match self.library.pending_files() {
             0 => 0,
             _ => self.ask(|game| {
-                taken = Some(game.loader().take_in(None));
-                game.library.files_waiting()
+                taken = Some(game.loader().finish_preloads(None));
+                game.library.pending_files()
             })?,
         };
-        taken.unwrap_or_else(|| self.loader().take_in(Some(left)))
+        taken.unwrap_or_else(|| self.loader().finish_preloads(Some(left)))
     }
 
     /// Waits for all preloaded files.
@@ -96,7 +96,7 @@ impl GameManager {
     ///
     /// At the first file that fails. Another call waits for the rest.
     pub fn finish_loading(&mut self) -> Result {
-        self.loader().take_in(Some(0)).map(drop)
+        self.loader().finish_preloads(Some(0)).map(drop)
     }
 
     /// Frees a texture, a sheet, a sound, or a map with the other levels of its project. Its handles
@@ -125,10 +125,10 @@ impl GameManager {
     ///
     /// It reads every object.
     pub fn reload(&mut self, path: impl AsRef<Path>) -> Result {
-        let (mut maps, pivots) = (Vec::new(), self.art.sheets.pivots());
+        let (mut maps, pivots) = (Vec::new(), self.art.sheets.clip_pivots());
         let mut result = self.loader().reload(path.as_ref(), &mut maps);
         self.in_every_scene(|game| {
-            game.refit_objects(&pivots);
+            game.refresh_after_reload(&pivots);
             let respawned = game.respawn_maps(&maps);
             if result.is_ok() {
                 result = respawned;
@@ -142,10 +142,12 @@ impl GameManager {
     #[cfg(feature = "watch")]
     pub fn set_hot_reload(&mut self, on: bool) {
         let start = || {
-            Watcher::new().inspect_err(|cause| log::warn!("no file will be reloaded: {cause}")).ok()
+            FileWatcher::new()
+                .inspect_err(|cause| log::warn!("no file will be reloaded: {cause}"))
+                .ok()
         };
         self.watcher = self.watcher.take().filter(|_| on).or_else(|| on.then(start)?);
-        self.watcher.iter_mut().for_each(|watcher| watcher.follow(&self.library));
+        self.watcher.iter_mut().for_each(|watcher| watcher.watch_new_files(&self.library));
     }
 
     /// Reloads the files that have been saved, and sends [`Reloaded`] for each. A failure is also
@@ -153,9 +155,9 @@ impl GameManager {
     #[cfg(feature = "watch")]
     pub fn reload_saved(&mut self) {
         let Some(mut watcher) = self.watcher.take() else { return };
-        for path in watcher.saved(&self.library) {
+        for path in watcher.changed_files(&self.library) {
             let error = self.reload(&path).err();
-            if watcher.is_news(&path, error.as_ref()) {
+            if watcher.record_outcome(&path, error.as_ref()) {
                 error.iter().for_each(|error| log::warn!("{error}; the last good version stays"));
                 self.send_to_next_scene(Reloaded { path, error: error.map(Arc::new) });
             }
@@ -164,15 +166,16 @@ impl GameManager {
     }
 
     pub(crate) fn loader(&mut self) -> Loader<'_> {
-        Loader { library: &mut self.library, art: &mut self.art, sounds: &mut self.sounds }
+        Loader { server: &mut self.library, render: &mut self.art, sounds: &mut self.sounds }
     }
 
     /// Gives sprites and tiles the sizes that their textures now have, and sprites their clips' pivots
     /// where those are no longer `pivots`. It looks again at when clips end.
-    pub(crate) fn refit_objects(&mut self, pivots: &FxHashMap<Clip, Vec2>) {
+    pub(crate) fn refresh_after_reload(&mut self, pivots: &FxHashMap<Clip, Vec2>) {
         for slot in 0..self.world.slot_count() {
             let Some(id) = self.world.id_in(slot) else { continue };
-            if let Some(tilemap) = self.tilemap(id).and_then(|map| map.refitted(&self.art.textures))
+            if let Some(tilemap) =
+                self.tilemap(id).and_then(|map| map.with_current_sizes(&self.art.textures))
             {
                 self.set_tilemap(id, tilemap);
             }
@@ -183,8 +186,10 @@ impl GameManager {
             if let Some(mut sprite) = self.sprite(id) {
                 sprite.pivot =
                     if now == before { sprite.pivot } else { now.unwrap_or(Vec2::splat(0.5)) };
-                let kept =
-                    self.world.sprite(id).map_or(Style::empty(), |own| own.style & Style::ANIMATED);
+                let kept = self
+                    .world
+                    .sprite(id)
+                    .map_or(SpriteFlags::empty(), |own| own.flags & SpriteFlags::ANIMATED);
                 // One that no longer fits its texture stays as it is, for when that is mended.
                 _ = self.put_sprite(id, &sprite, kept);
                 self.await_clip_end(id);

@@ -18,7 +18,7 @@ impl GameManager {
     ///
     /// If it or a file that it names is missing or damaged, or passes a limit.
     pub fn load_sheet(&mut self, path: impl AsRef<Path>) -> Result<Sheet> {
-        self.loader().sheet(path.as_ref())
+        self.loader().load_sheet(path.as_ref())
     }
 
     /// Cuts a texture into frames. The same texture and grid give the same sheet.
@@ -27,7 +27,7 @@ impl GameManager {
     ///
     /// If the texture holds no whole cell, or more than 65,536.
     pub fn add_sheet(&mut self, texture: Texture, grid: Grid) -> Result<Sheet> {
-        self.art.sheets.cut(&mut self.art.textures, texture, grid)
+        self.art.sheets.add_grid(&mut self.art.textures, texture, grid)
     }
 
     /// Loads an image and cuts it, as [`Self::load_texture`] and [`Self::add_sheet`] do.
@@ -74,7 +74,7 @@ impl GameManager {
     ///
     /// If there is none, or it lies outside the frame.
     pub fn slice(&self, sheet: Sheet, name: &str) -> Result<Sprite> {
-        self.first_key(sheet, name).map(|(sprite, _)| sprite)
+        self.first_slice_key(sheet, name).map(|(sprite, _)| sprite)
     }
 
     /// The same for a slice that has a centre, or a packed frame that has borders.
@@ -83,7 +83,7 @@ impl GameManager {
     ///
     /// As for [`Self::slice`], or if it has no centre.
     pub fn nine_slice(&self, sheet: Sheet, name: &str) -> Result<NineSlice> {
-        let (sprite, SliceKey { area, center, .. }) = self.first_key(sheet, name)?;
+        let (sprite, SliceKey { area, center, .. }) = self.first_slice_key(sheet, name)?;
         let center = center.ok_or_else(|| {
             Error::Invalid(format!("the slice {name:?} has no centre, so it is not a nine-slice"))
         })?;
@@ -110,7 +110,7 @@ impl GameManager {
     }
 
     /// The key's area is cut to its frame.
-    fn first_key(&self, sheet: Sheet, name: &str) -> Result<(Sprite, SliceKey)> {
+    fn first_slice_key(&self, sheet: Sheet, name: &str) -> Result<(Sprite, SliceKey)> {
         let slices = &self.art.sheets.info(sheet)?.slices;
         let slice = &slices[find_named(
             slices.iter().map(|slice| slice.name.as_str()),

@@ -8,63 +8,65 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::tags::{Clips, Tag, settle_pivots};
-use super::{ImageFile, Reading, json};
-use crate::assets::clips::MOST_FRAMES;
-use crate::assets::{Cut, FrameInfo, MAX_SIDE, SheetFile, Slice, SliceKey, check_size};
+use super::tags::{ClipImporter, FrameTag, resolve_pivots};
+use super::{ImageFile, ImportContext, parse_json};
+use crate::assets::clips::MAX_FRAMES;
+use crate::assets::{
+    FrameInfo, MAX_TEXTURE_SIDE, PackedRect, SheetFile, Slice, SliceKey, check_size,
+};
 use crate::base::math::{Rect, Repeat, UVec2, Vec2, vec2};
-use crate::platform::beside;
-use crate::platform::files::folded;
+use crate::platform::files::fold_name;
+use crate::platform::resolve_relative;
 
 #[derive(Deserialize)]
-struct File {
+struct JsonSheet {
     #[serde(default)]
-    frames: Frames,
+    frames: JsonFrames,
     /// Phaser's way with several images.
     #[serde(default)]
-    textures: Vec<Page>,
+    textures: Vec<JsonPage>,
     #[serde(default)]
     animations: BTreeMap<String, Vec<String>>,
     #[serde(default)]
-    meta: Meta,
+    meta: JsonMeta,
 }
 
 #[derive(Deserialize)]
-struct Page {
+struct JsonPage {
     image: String,
-    frames: Frames,
+    frames: JsonFrames,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Meta {
+struct JsonMeta {
     image: Option<String>,
     /// Pixi's way with several images.
     related_multi_packs: Vec<String>,
     #[serde(rename = "frameTags")]
-    tags: Vec<FileTag>,
-    slices: Vec<FileSlice>,
+    tags: Vec<JsonTag>,
+    slices: Vec<JsonSlice>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Frame {
+struct JsonFrame {
     #[serde(default)]
     filename: String,
-    frame: Area,
+    frame: JsonRect,
     #[serde(default)]
     rotated: bool,
-    sprite_source_size: Option<Point>,
-    source_size: Option<Size>,
+    sprite_source_size: Option<JsonPoint>,
+    source_size: Option<JsonSize>,
     duration: Option<f32>,
-    pivot: Option<Point>,
-    anchor: Option<Point>,
-    scale9_borders: Option<Area>,
-    borders: Option<Borders>,
+    pivot: Option<JsonPoint>,
+    anchor: Option<JsonPoint>,
+    scale9_borders: Option<JsonRect>,
+    borders: Option<JsonBorders>,
 }
 
 #[derive(Deserialize)]
-struct FileTag {
+struct JsonTag {
     name: String,
     from: u32,
     to: u32,
@@ -76,21 +78,21 @@ struct FileTag {
 }
 
 #[derive(Deserialize)]
-struct FileSlice {
+struct JsonSlice {
     name: String,
-    keys: Vec<Key>,
+    keys: Vec<JsonSliceKey>,
 }
 
 #[derive(Deserialize)]
-struct Key {
+struct JsonSliceKey {
     frame: u32,
-    bounds: Area,
-    center: Option<Area>,
-    pivot: Option<Point>,
+    bounds: JsonRect,
+    center: Option<JsonRect>,
+    pivot: Option<JsonPoint>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
-struct Area {
+struct JsonRect {
     x: f32,
     y: f32,
     w: f32,
@@ -98,32 +100,32 @@ struct Area {
 }
 
 #[derive(Clone, Copy, Deserialize)]
-struct Point {
+struct JsonPoint {
     x: f32,
     y: f32,
 }
 
 #[derive(Clone, Copy, Deserialize)]
-struct Size {
+struct JsonSize {
     w: f32,
     h: f32,
 }
 
 #[derive(Deserialize)]
-struct Borders {
+struct JsonBorders {
     left: f32,
     top: f32,
     right: f32,
     bottom: f32,
 }
 
-impl Area {
+impl JsonRect {
     fn rect(self) -> Rect {
         Rect::new(self.x, self.y, self.w, self.h)
     }
 }
 
-impl Point {
+impl JsonPoint {
     fn vec2(self) -> Vec2 {
         vec2(self.x, self.y)
     }
@@ -131,15 +133,15 @@ impl Point {
 
 /// The array form or the hash form, in the file's order.
 #[derive(Default)]
-struct Frames(Vec<Frame>);
+struct JsonFrames(Vec<JsonFrame>);
 
-impl<'de> Deserialize<'de> for Frames {
+impl<'de> Deserialize<'de> for JsonFrames {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(Self::default())
     }
 }
 
-impl<'de> Visitor<'de> for Frames {
+impl<'de> Visitor<'de> for JsonFrames {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -155,17 +157,17 @@ impl<'de> Visitor<'de> for Frames {
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut hash: A) -> Result<Self, A::Error> {
         while let Some((filename, frame)) = hash.next_entry()? {
-            self.push(Frame { filename, ..frame })?;
+            self.push(JsonFrame { filename, ..frame })?;
         }
         self.restore_order();
         Ok(self)
     }
 }
 
-impl Frames {
+impl JsonFrames {
     /// A tool that sorts a hash's keys puts Aseprite's `hero 10` before its `hero 2`, and its tags go by place.
     fn restore_order(&mut self) {
-        let parts = |frame: &Frame| {
+        let parts = |frame: &JsonFrame| {
             let through = frame.filename.trim_end_matches(|letter: char| !letter.is_ascii_digit());
             let stem = through.trim_end_matches(|letter: char| letter.is_ascii_digit());
             Some((stem.to_owned(), through[stem.len()..].parse::<u32>().ok()?))
@@ -181,44 +183,45 @@ impl Frames {
         }
     }
 
-    fn push<E: serde::de::Error>(&mut self, frame: Frame) -> Result<(), E> {
+    fn push<E: serde::de::Error>(&mut self, frame: JsonFrame) -> Result<(), E> {
         self.0.push(frame);
-        if self.0.len() > MOST_FRAMES { Err(E::custom(too_many())) } else { Ok(()) }
+        if self.0.len() > MAX_FRAMES { Err(E::custom(too_many_frames())) } else { Ok(()) }
     }
 }
 
-fn too_many() -> String {
-    format!("it has more frames than the limit of {MOST_FRAMES}")
+fn too_many_frames() -> String {
+    format!("it has more frames than the limit of {MAX_FRAMES}")
 }
 
 /// The packs of one sheet, as they are read.
 #[derive(Default)]
-struct Packs {
+struct PackImporter {
     sheet: SheetFile,
     /// Packs name each other, so each is read only when it is first named.
-    named: FxHashSet<String>,
-    waiting: Vec<PathBuf>,
-    tags: Vec<Tag>,
+    seen: FxHashSet<String>,
+    pending: Vec<PathBuf>,
+    tags: Vec<FrameTag>,
     animations: BTreeMap<String, Vec<String>>,
-    timed: bool,
+    has_durations: bool,
 }
 
 pub(super) fn read(
     text: &str,
     path: &Path,
-    reading: &mut Reading<'_>,
+    reading: &mut ImportContext<'_>,
 ) -> Result<SheetFile, String> {
-    let mut packs = Packs { named: [folded(path)].into_iter().collect(), ..Packs::default() };
-    packs.add(text, path, reading)?;
-    while let Some(next) = packs.waiting.pop() {
-        reading.follow(&next, |text, reading| packs.add(text, &next, reading))?;
+    let mut packs =
+        PackImporter { seen: [fold_name(path)].into_iter().collect(), ..PackImporter::default() };
+    packs.add_pack(text, path, reading)?;
+    while let Some(next) = packs.pending.pop() {
+        reading.read_dependency(&next, |text, reading| packs.add_pack(text, &next, reading))?;
     }
-    let Packs { mut sheet, mut tags, animations, timed, .. } = packs;
-    if sheet.cuts.is_empty() {
+    let PackImporter { mut sheet, mut tags, animations, has_durations: timed, .. } = packs;
+    if sheet.rects.is_empty() {
         return Err("it has no frames".into());
     }
-    tags.extend((timed && tags.is_empty() && animations.is_empty()).then(Tag::all));
-    let mut clips = Clips::default();
+    tags.extend((timed && tags.is_empty() && animations.is_empty()).then(FrameTag::all_frames));
+    let mut clips = ClipImporter::default();
     tags.into_iter().try_for_each(|tag| clips.add_tag(&mut sheet.info, tag))?;
     let names = sheet.info.frames.iter().enumerate().rev();
     let numbers: FxHashMap<_, _> =
@@ -230,35 +233,40 @@ pub(super) fn read(
             })
         };
         let frames = frames.iter().map(number).collect::<Result<Vec<_>, _>>()?;
-        clips.add(&mut sheet.info, name, frames.into_iter().copied(), Repeat::Loop)?;
+        clips.add_clip(&mut sheet.info, name, frames.into_iter().copied(), Repeat::Loop)?;
     }
-    settle_pivots(&mut sheet)?;
+    resolve_pivots(&mut sheet)?;
     Ok(sheet)
 }
 
-impl Packs {
-    fn add(&mut self, text: &str, path: &Path, reading: &mut Reading<'_>) -> Result<(), String> {
-        let File { frames, mut textures, animations, meta } = json(text)?;
-        let first = self.sheet.cuts.len() as u32;
+impl PackImporter {
+    fn add_pack(
+        &mut self,
+        text: &str,
+        path: &Path,
+        reading: &mut ImportContext<'_>,
+    ) -> Result<(), String> {
+        let JsonSheet { frames, mut textures, animations, meta } = parse_json(text)?;
+        let first = self.sheet.rects.len() as u32;
         if !frames.0.is_empty() {
             let own_name = path.with_extension("png");
             let own_name = || own_name.file_name().unwrap_or_default().to_string_lossy().into();
-            textures.push(Page { image: meta.image.unwrap_or_else(own_name), frames });
+            textures.push(JsonPage { image: meta.image.unwrap_or_else(own_name), frames });
         }
         for page in textures {
-            let file = ImageFile { path: image_path(path, &page.image), key: None };
-            let image = reading.image(file, "its image".into());
+            let file = ImageFile { path: image_path(path, &page.image), color_key: None };
+            let image = reading.add_image_file(file, "its image".into());
             page.frames.0.into_iter().try_for_each(|frame| self.add_frame(frame, image))?;
         }
-        for FileTag { name, from, to, direction, repeat } in meta.tags {
+        for JsonTag { name, from, to, direction, repeat } in meta.tags {
             let passes = repeat.to_string().trim_matches('"').parse().unwrap_or(0);
             let [from, to] = [from, to].map(|frame| frame.saturating_add(first));
             let (reverse, ping_pong) =
                 (direction.ends_with("reverse"), direction.starts_with("pingpong"));
-            self.tags.push(Tag { name, from, to, reverse, ping_pong, passes });
+            self.tags.push(FrameTag { name, from, to, reverse, ping_pong, passes });
         }
-        for FileSlice { name, keys } in meta.slices {
-            let key = |Key { frame, bounds, center, pivot }| {
+        for JsonSlice { name, keys } in meta.slices {
+            let key = |JsonSliceKey { frame, bounds, center, pivot }| {
                 let area = bounds.rect();
                 SliceKey {
                     frame: frame.saturating_add(first),
@@ -275,60 +283,72 @@ impl Packs {
             let listed: FxHashSet<_> = all.iter().cloned().collect();
             all.extend(frames.into_iter().filter(|frame| !listed.contains(frame)));
         }
-        let related = meta.related_multi_packs.iter().rev().map(|name| beside(path, name));
-        self.waiting.extend(related.filter(|pack| self.named.insert(folded(pack))));
+        let related =
+            meta.related_multi_packs.iter().rev().map(|name| resolve_relative(path, name));
+        self.pending.extend(related.filter(|pack| self.seen.insert(fold_name(pack))));
         Ok(())
     }
 
-    fn add_frame(&mut self, frame: Frame, image: usize) -> Result<(), String> {
-        let (name, number) = (frame.filename.clone(), self.sheet.cuts.len() as u32);
-        if number as usize == MOST_FRAMES {
-            return Err(too_many());
+    fn add_frame(&mut self, frame: JsonFrame, image: usize) -> Result<(), String> {
+        let (name, number) = (frame.filename.clone(), self.sheet.rects.len() as u32);
+        if number as usize == MAX_FRAMES {
+            return Err(too_many_frames());
         }
         let cut = frame.cut().map_err(|cause| format!("its frame {name:?}: {cause}"))?;
         let whole = Rect { min: Vec2::ZERO, max: cut.size.as_vec2() };
-        let within = |Borders { left, top, right, bottom }| Rect {
+        let within = |JsonBorders { left, top, right, bottom }| Rect {
             min: vec2(left, top),
             max: whole.max - vec2(right, bottom),
         };
-        if let center @ Some(_) = frame.scale9_borders.map(Area::rect).or(frame.borders.map(within))
+        if let center @ Some(_) =
+            frame.scale9_borders.map(JsonRect::rect).or(frame.borders.map(within))
         {
             let key = SliceKey { frame: number, area: whole, center, pivot: None };
             let hidden = SliceKey { frame: number + 1, area: Rect::default(), center: None, ..key };
             self.sheet.info.slices.push(Slice { name: name.clone(), keys: vec![key, hidden] });
         }
-        self.timed |= frame.duration.is_some();
+        self.has_durations |= frame.duration.is_some();
         let seconds = frame.duration.map_or(0.1, |ms| (ms / 1000.0).clamp(0.001, 1e6));
-        let pivot = frame.anchor.or(frame.pivot).map(Point::vec2);
+        let pivot = frame.anchor.or(frame.pivot).map(JsonPoint::vec2);
         self.sheet.info.frames.push(FrameInfo { name, seconds, pivot });
-        self.sheet.cuts.push((image, cut));
+        self.sheet.rects.push((image, cut));
         Ok(())
     }
 }
 
-impl Frame {
-    fn cut(&self) -> Result<Cut, String> {
-        let Area { x, y, w, h } = self.frame;
-        let offset = self.sprite_source_size.map_or(Vec2::ZERO, Point::vec2);
+impl JsonFrame {
+    fn cut(&self) -> Result<PackedRect, String> {
+        let JsonRect { x, y, w, h } = self.frame;
+        let offset = self.sprite_source_size.map_or(Vec2::ZERO, JsonPoint::vec2);
         let size = self.source_size.map_or(offset + vec2(w, h), |size| vec2(size.w, size.h));
         let pixels = |pair: Vec2| {
-            let sound = pair.cmpge(Vec2::ZERO).all() && pair.max_element() <= MAX_SIDE as f32;
+            let sound =
+                pair.cmpge(Vec2::ZERO).all() && pair.max_element() <= MAX_TEXTURE_SIDE as f32;
             sound
                 .then(|| pair.round().as_uvec2())
-                .ok_or(format!("its numbers must be from 0 to {MAX_SIDE}"))
+                .ok_or(format!("its numbers must be from 0 to {MAX_TEXTURE_SIDE}"))
         };
         // With inner padding, the frame's texels begin outside the picture.
         let (skipped, size) = (pixels((-offset).max(Vec2::ZERO))?, pixels(size)?);
-        check_size(size, MAX_SIDE)?;
+        check_size(size, MAX_TEXTURE_SIDE)?;
         let (corner, kept) = (pixels(vec2(x, y))?, pixels(vec2(w, h))?);
         let offset = pixels(offset.max(Vec2::ZERO))?;
-        let cut = Cut { size: UVec2::MAX, offset, kept, corner, turned: self.rotated };
-        Ok(cut.part(skipped, size))
+        let cut = PackedRect {
+            size: UVec2::MAX,
+            trim_offset: offset,
+            trimmed_size: kept,
+            position: corner,
+            rotated: self.rotated,
+        };
+        Ok(cut.subrect(skipped, size))
     }
 }
 
 /// Aseprite may write the full path that the image had on the artist's machine. It lies beside the JSON.
 fn image_path(file: &Path, reference: &str) -> PathBuf {
     let is_full = reference.starts_with(['/', '\\']) || reference.get(1..2) == Some(":");
-    beside(file, reference.rsplit(['/', '\\']).next().filter(|_| is_full).unwrap_or(reference))
+    resolve_relative(
+        file,
+        reference.rsplit(['/', '\\']).next().filter(|_| is_full).unwrap_or(reference),
+    )
 }

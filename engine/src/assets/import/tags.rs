@@ -1,14 +1,14 @@
 //! Aseprite's tags and slices, which its own files and its JSON share.
 
-use crate::assets::clips::MOST_FRAMES;
-use crate::assets::{Animation, MAX_SIDE, SheetFile, SheetInfo};
+use crate::assets::clips::MAX_FRAMES;
+use crate::assets::{Animation, MAX_TEXTURE_SIDE, SheetFile, SheetInfo};
 use crate::base::math::{Repeat, Vec2};
 
 /// The most frames in all of one file's clips.
-const MOST_BEATS: usize = 1 << 20;
+const MAX_TOTAL_CLIP_FRAMES: usize = 1 << 20;
 
 /// A run of frames with a name.
-pub(super) struct Tag {
+pub(super) struct FrameTag {
     pub(super) name: String,
     pub(super) from: u32,
     pub(super) to: u32,
@@ -18,9 +18,9 @@ pub(super) struct Tag {
     pub(super) passes: u32,
 }
 
-impl Tag {
+impl FrameTag {
     /// What a file with no tags has.
-    pub(super) fn all() -> Self {
+    pub(super) fn all_frames() -> Self {
         Self {
             name: "all".into(),
             from: 0,
@@ -34,13 +34,13 @@ impl Tag {
 
 /// Adds clips to a sheet that has all of its frames.
 #[derive(Default)]
-pub(super) struct Clips {
-    beats: usize,
+pub(super) struct ClipImporter {
+    total_frames: usize,
 }
 
-impl Clips {
-    pub(super) fn add_tag(&mut self, info: &mut SheetInfo, tag: Tag) -> Result<(), String> {
-        let Tag { name, from, to, reverse, ping_pong, passes } = tag;
+impl ClipImporter {
+    pub(super) fn add_tag(&mut self, info: &mut SheetInfo, tag: FrameTag) -> Result<(), String> {
+        let FrameTag { name, from, to, reverse, ping_pong, passes } = tag;
         let count = info.frames.len() as u32;
         if from > to || from >= count {
             // An export of some of the frames still lists every tag.
@@ -60,10 +60,10 @@ impl Clips {
             (0, false) => Repeat::Loop,
             _ => Repeat::Once,
         };
-        self.add(info, name, frames, repeat)
+        self.add_clip(info, name, frames, repeat)
     }
 
-    pub(super) fn add(
+    pub(super) fn add_clip(
         &mut self,
         info: &mut SheetInfo,
         name: String,
@@ -72,10 +72,10 @@ impl Clips {
     ) -> Result<(), String> {
         let timed = frames.map(|frame| (frame, info.frames[frame as usize].seconds));
         let animation = Animation::timed(timed).repeat(repeat);
-        self.beats += animation.frames.len();
-        if animation.frames.len() > MOST_FRAMES || self.beats > MOST_BEATS {
+        self.total_frames += animation.frames.len();
+        if animation.frames.len() > MAX_FRAMES || self.total_frames > MAX_TOTAL_CLIP_FRAMES {
             return Err(format!(
-                "its clip {name:?} passes the limit of {MOST_FRAMES} frames, or {MOST_BEATS} in all clips"
+                "its clip {name:?} passes the limit of {MAX_FRAMES} frames, or {MAX_TOTAL_CLIP_FRAMES} in all clips"
             ));
         }
         info.clips.push((name, animation));
@@ -84,18 +84,19 @@ impl Clips {
 }
 
 /// Puts the slices' keys in order, gives the frames the pivots of the first that has any, and checks them.
-pub(super) fn settle_pivots(SheetFile { info, cuts }: &mut SheetFile) -> Result<(), String> {
+pub(super) fn resolve_pivots(
+    SheetFile { info, rects: cuts }: &mut SheetFile,
+) -> Result<(), String> {
     info.slices.iter_mut().for_each(|slice| slice.keys.sort_by_key(|key| key.frame));
     let slice = info.slices.iter().find(|slice| slice.keys.iter().any(|key| key.pivot.is_some()));
     for ((frame, (_, cut)), number) in info.frames.iter_mut().zip(&*cuts).zip(0..) {
         let (size, key) = (cut.size.as_vec2(), slice.and_then(|slice| slice.at(number)));
         frame.pivot = frame.pivot.or(key.and_then(|key| Some(key.pivot? / size)));
-        if frame
-            .pivot
-            .is_some_and(|pivot| !(pivot * size).abs().cmple(Vec2::splat(MAX_SIDE as f32)).all())
-        {
+        if frame.pivot.is_some_and(|pivot| {
+            !(pivot * size).abs().cmple(Vec2::splat(MAX_TEXTURE_SIDE as f32)).all()
+        }) {
             return Err(format!(
-                "the pivot of its frame {:?} is over {MAX_SIDE} pixels away",
+                "the pivot of its frame {:?} is over {MAX_TEXTURE_SIDE} pixels away",
                 frame.name
             ));
         }

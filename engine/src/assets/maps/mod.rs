@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 pub use properties::{ObjectRef, Properties, Value};
 pub use shape::{Shape, TextBox};
 
-use super::{Cells, Grid, Tile, Tiling};
+use super::{Grid, Tile, TileGrid, Tiling};
 use crate::base::math::{Color, Rect, UVec2, Vec2};
 
 /// What a Tiled map or an LDtk level says of itself.
@@ -39,7 +39,7 @@ pub struct MapInfo {
 #[derive(Default)]
 pub(crate) struct MapFile {
     /// Each is the tilesets that number their tiles together.
-    pub(crate) palettes: Vec<Vec<TilesetData>>,
+    pub(crate) tileset_groups: Vec<Vec<TilesetData>>,
     pub(crate) maps: Vec<MapData>,
 }
 
@@ -47,7 +47,7 @@ pub(crate) struct MapFile {
 pub(crate) struct MapData {
     pub(crate) info: MapInfo,
     /// A level's background. Without any, the scene's takes the map's colour.
-    pub(crate) backdrop: Vec<Look>,
+    pub(crate) backdrop: Vec<MapVisual>,
     /// From the back, with the groups taken apart.
     pub(crate) layers: Vec<LayerData>,
 }
@@ -69,7 +69,7 @@ pub(crate) struct LayerData {
     pub(crate) parallax_origin: Vec2,
     /// What it is scaled by while it has parallax.
     pub(crate) parallax_scale: f32,
-    pub(crate) filling: Filling,
+    pub(crate) content: LayerContent,
 }
 
 impl Default for LayerData {
@@ -87,27 +87,27 @@ impl Default for LayerData {
             parallax: Vec2::ONE,
             parallax_origin: Vec2::ZERO,
             parallax_scale: 1.0,
-            filling: Filling::Objects { objects: Vec::new(), by_y: false },
+            content: LayerContent::Objects { objects: Vec::new(), by_y: false },
         }
     }
 }
 
 #[derive(Clone)]
-pub(crate) enum Filling {
+pub(crate) enum LayerContent {
     Tiles {
         tiling: Tiling,
         palette: usize,
-        cells: Cells,
+        cells: TileGrid,
     },
     /// LDtk's IntGrid, and the tiles that its rules have laid.
-    Values {
+    IntGrid {
         tiling: Tiling,
         palette: usize,
-        cells: Cells,
-        tiles: Option<(usize, Cells)>,
+        cells: TileGrid,
+        tiles: Option<(usize, TileGrid)>,
     },
     Objects {
-        objects: Vec<ObjectData>,
+        objects: Vec<MapObjectData>,
         by_y: bool,
     },
     Image {
@@ -117,7 +117,7 @@ pub(crate) enum Filling {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct ObjectData {
+pub(crate) struct MapObjectData {
     pub(crate) id: ObjectRef,
     pub(crate) name: String,
     pub(crate) class: String,
@@ -131,13 +131,13 @@ pub(crate) struct ObjectData {
     pub(crate) transparency: f32,
     /// For a tile, a rectangle of its size, which may be left zero.
     pub(crate) shape: Shape,
-    pub(crate) look: Option<Look>,
+    pub(crate) visual: Option<MapVisual>,
     pub(crate) properties: Properties,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Look {
-    Plain(Color, Rect),
+pub(crate) enum MapVisual {
+    SolidColor(Color, Rect),
     /// Tiled's tile object. `pivot` holds unless its tileset has one.
     Tile {
         palette: usize,
@@ -146,7 +146,7 @@ pub(crate) enum Look {
         hexagonal: bool,
     },
     /// The x, y, width and height of a part of one of the file's images, and the area that it fills.
-    Part {
+    ImageRegion {
         image: usize,
         frame: [u32; 4],
         area: Rect,
@@ -157,7 +157,7 @@ pub(crate) enum Look {
 pub(crate) struct TilesetData {
     pub(crate) name: String,
     /// The index of its tile 0 in its palette.
-    pub(crate) first: u32,
+    pub(crate) first_index: u32,
     /// Its image, how that is cut, and its columns and rows where the image does not decide them.
     pub(crate) sheet: Option<(usize, Grid, Option<UVec2>)>,
     pub(crate) offset: Vec2,
@@ -167,7 +167,7 @@ pub(crate) struct TilesetData {
     /// The pivot of its tile objects.
     pub(crate) pivot: Option<Vec2>,
     /// The height of the isometric cell, at a tile's foot, from which its shapes are measured.
-    pub(crate) footing: Option<f32>,
+    pub(crate) isometric_height: Option<f32>,
     pub(crate) tiles: BTreeMap<u32, TileData>,
 }
 
@@ -181,7 +181,7 @@ pub(crate) struct TileData {
     pub(crate) properties: Properties,
     /// Tiles of the same tileset, and their times in seconds.
     pub(crate) frames: Vec<(u32, f32)>,
-    pub(crate) shapes: Vec<ObjectData>,
+    pub(crate) shapes: Vec<MapObjectData>,
     /// The bytes of its file that a tile object inherits.
-    pub(crate) weight: usize,
+    pub(crate) inherited_bytes: usize,
 }

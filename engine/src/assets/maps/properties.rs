@@ -107,22 +107,22 @@ impl Properties {
         }
     }
 
-    pub(crate) fn move_points(&mut self, by: Vec2) {
-        self.0.values_mut().for_each(|value| value.move_points(by));
+    pub(crate) fn translate_points(&mut self, by: Vec2) {
+        self.0.values_mut().for_each(|value| value.translate_points(by));
     }
 }
 
 impl Value {
-    fn move_points(&mut self, by: Vec2) {
+    fn translate_points(&mut self, by: Vec2) {
         match self {
             Self::Point(point) => *point += by,
-            Self::List(values) => values.iter_mut().for_each(|value| value.move_points(by)),
+            Self::List(values) => values.iter_mut().for_each(|value| value.translate_points(by)),
             _ => {}
         }
     }
 
     /// JSON that comes with no types.
-    pub(crate) fn of_json(json: &serde_json::Value) -> Self {
+    pub(crate) fn from_json(json: &serde_json::Value) -> Self {
         use serde_json::Value as Json;
         match json {
             Json::Null => Self::Null,
@@ -131,9 +131,12 @@ impl Value {
                 number.as_i64().map_or(Self::Float(number.as_f64().unwrap_or_default()), Self::Int)
             }
             Json::String(text) => Self::Text(text.clone()),
-            Json::Array(items) => Self::List(items.iter().map(Self::of_json).collect()),
+            Json::Array(items) => Self::List(items.iter().map(Self::from_json).collect()),
             Json::Object(members) => Self::Class(Properties(
-                members.iter().map(|(name, value)| (name.clone(), Self::of_json(value))).collect(),
+                members
+                    .iter()
+                    .map(|(name, value)| (name.clone(), Self::from_json(value)))
+                    .collect(),
             )),
         }
     }

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use crate::base::math::{Color, Rect, Vec2, direction};
 
 /// The corners of the polygon that stands for an ellipse.
-const ROUND: u16 = 16;
+const ELLIPSE_SEGMENTS: u16 = 16;
 
 /// A map object's outline, around its position and before its rotation.
 ///
@@ -58,8 +58,8 @@ impl Shape {
             Self::Rect(area) | Self::Capsule(area) | Self::Text(TextBox { area, .. }) => {
                 area.corners().into()
             }
-            Self::Ellipse(area) => (0..ROUND)
-                .map(|corner| direction(f32::from(corner) * TAU / f32::from(ROUND)))
+            Self::Ellipse(area) => (0..ELLIPSE_SEGMENTS)
+                .map(|corner| direction(f32::from(corner) * TAU / f32::from(ELLIPSE_SEGMENTS)))
                 .map(|spoke| area.center() + spoke * area.size() * 0.5)
                 .collect(),
             Self::Polygon(points) | Self::Polyline(points) => points.clone(),
@@ -67,7 +67,7 @@ impl Shape {
     }
 
     /// With every point moved by a linear `map`.
-    pub(crate) fn mapped(&self, map: impl Fn(Vec2) -> Vec2) -> Self {
+    pub(crate) fn transformed(&self, map: impl Fn(Vec2) -> Vec2) -> Self {
         let points = self.points().into_iter().map(&map).collect();
         let upright = map(Vec2::X).y == 0.0 && map(Vec2::Y).x == 0.0;
         let moved = |area: &Rect| Rect::from_corners(map(area.min), map(area.max));

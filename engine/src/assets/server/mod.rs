@@ -18,19 +18,20 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Clip, Cut, Document, Font, Handle, Material, Recording, Sheet, Sound, Texture, storable_handle,
+    Clip, Font, ImportedFile, Material, PackedRect, Sheet, Sound, SoundData, Texture,
+    UntypedHandle, storable_handle,
 };
-use crate::base::jobs::{Task, Workers};
+use crate::base::jobs::{Job, JobPool};
 use crate::platform::AssetSource;
-pub(crate) use blueprint::{Blueprint, LayerPlan, ObjectPlan};
+pub(crate) use blueprint::{LayerPrefab, MapPrefab, ObjectPrefab};
 use images::Images;
 pub(crate) use loader::Loader;
-pub(crate) use origins::Origin;
+pub(crate) use origins::AssetPath;
+use preload::PreloadQueue;
 pub use preload::Progress;
-use preload::Queue;
-pub(crate) use solidity::{collider_of, dressed, is_solid};
+pub(crate) use solidity::{collider_from_shape, is_solid, with_properties};
 #[cfg(feature = "watch")]
-pub(crate) use watcher::Watcher;
+pub(crate) use watcher::FileWatcher;
 
 /// A handle to a Tiled map or an LDtk level, which can be spawned any number of times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,7 +66,7 @@ macro_rules! assets {
         }
     )*
 
-        impl From<Asset> for Handle {
+        impl From<Asset> for UntypedHandle {
             fn from(asset: Asset) -> Self {
                 match asset {
                     $(Asset::$kind(handle) => handle.into(),)*
@@ -78,7 +79,7 @@ assets!(Texture, Sheet, Map, Sound, Font, Material);
 
 /// What a sheet's or a map's file has put in the game.
 #[derive(Default)]
-struct Shelved {
+struct LoadedDocument {
     sheet: Option<Sheet>,
     maps: Vec<Map>,
     /// It is one of the users of each.
@@ -91,29 +92,29 @@ struct Shelved {
 }
 
 #[derive(Default)]
-pub(crate) struct Library {
+pub(crate) struct AssetServer {
     pub(crate) source: Arc<AssetSource>,
-    pub(crate) workers: Workers,
+    pub(crate) jobs: JobPool,
     images: Images,
-    documents: BTreeMap<PathBuf, Shelved>,
+    documents: BTreeMap<PathBuf, LoadedDocument>,
     /// By handle. No handle is given out twice.
-    maps: Vec<Option<Arc<Blueprint>>>,
+    maps: Vec<Option<Arc<MapPrefab>>>,
     /// What is on its way.
-    reading: FxHashMap<PathBuf, Task<Document>>,
-    recording: FxHashMap<PathBuf, Task<Recording>>,
-    queue: Queue,
+    reading: FxHashMap<PathBuf, Job<ImportedFile>>,
+    recording: FxHashMap<PathBuf, Job<SoundData>>,
+    queue: PreloadQueue,
     /// The files of the materials.
     shaders: Vec<PathBuf>,
     /// What the game has given names, for saves.
-    pub(crate) named: BTreeMap<String, Handle>,
+    pub(crate) named: BTreeMap<String, UntypedHandle>,
     /// The parts of images that saves have asked for.
-    parts: FxHashMap<(Texture, Cut), Texture>,
+    parts: FxHashMap<(Texture, PackedRect), Texture>,
     /// It grows whenever other files are in use.
     revision: u64,
 }
 
-impl Library {
-    pub(crate) fn blueprint(&self, map: Map) -> Option<&Arc<Blueprint>> {
+impl AssetServer {
+    pub(crate) fn map_prefab(&self, map: Map) -> Option<&Arc<MapPrefab>> {
         self.maps.get(map.0 as usize)?.as_ref()
     }
 }

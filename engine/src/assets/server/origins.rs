@@ -7,66 +7,66 @@ use serde::{Deserialize, Serialize};
 
 use super::{Loader, Map};
 use crate::assets::{
-    Animation, Clip, Cut, Font, Grid, Handle, HandleKind, ImageFile, Material, Sheet, Sound,
-    Texture,
+    Animation, Clip, Font, Grid, HandleKind, ImageFile, Material, PackedRect, Sheet, Sound,
+    Texture, UntypedHandle,
 };
 use crate::base::error::{Error, Result, find_named};
 use crate::base::math::Color;
 
 /// A file's path with forward slashes, which every system takes.
-type File = String;
+type PortablePath = String;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Origin {
+pub(crate) enum AssetPath {
     Unloaded,
     Named(String),
     White,
     Image {
-        file: File,
+        file: PortablePath,
         key: Option<Color>,
     },
     /// An image that a sheet's or a map's file holds itself.
     ImageIn {
-        file: File,
+        file: PortablePath,
         index: usize,
     },
     /// The name counts, since a packer moves frames about. Those of a grid have none.
     Frame {
-        sheet: Box<Origin>,
+        sheet: Box<AssetPath>,
         index: usize,
         name: Option<String>,
     },
     Part {
-        image: Box<Origin>,
-        cut: Cut,
+        image: Box<AssetPath>,
+        cut: PackedRect,
     },
-    Sheet(File),
+    Sheet(PortablePath),
     Grid {
-        texture: Box<Origin>,
+        texture: Box<AssetPath>,
         grid: Grid,
     },
     /// The animation is used if the sheet has no such clip, as when the game has yet to add it.
     Clip {
-        sheet: Box<Origin>,
+        sheet: Box<AssetPath>,
         name: String,
         animation: Animation,
     },
     /// That of a map's animated tile object.
     ClipIn {
-        file: File,
+        file: PortablePath,
         index: usize,
     },
     Sound {
-        file: File,
+        file: PortablePath,
         streamed: bool,
     },
     DefaultFont,
     BoldFont,
-    Font(File),
-    Material(File),
+    Font(PortablePath),
+    Material(PortablePath),
     Map {
-        file: File,
+        file: PortablePath,
         world: String,
         name: String,
     },
@@ -74,38 +74,43 @@ pub(crate) enum Origin {
 
 /// What is quicker to find from the other end.
 #[derive(Default)]
-struct Index {
-    origins: FxHashMap<Handle, Origin>,
+struct PathIndex {
+    origins: FxHashMap<UntypedHandle, AssetPath>,
     /// Frames and clips, by their sheets and their places there.
-    in_sheets: FxHashMap<Handle, (Sheet, usize)>,
+    in_sheets: FxHashMap<UntypedHandle, (Sheet, usize)>,
 }
 
 /// From handles to origins. Errors are causes alone.
 impl Loader<'_> {
-    pub(crate) fn origins(&mut self, handles: &[Handle]) -> Result<Vec<Origin>, String> {
-        let index = if handles.is_empty() { Index::default() } else { self.index() };
+    pub(crate) fn asset_paths(
+        &mut self,
+        handles: &[UntypedHandle],
+    ) -> Result<Vec<AssetPath>, String> {
+        let index = if handles.is_empty() { PathIndex::default() } else { self.index() };
         handles.iter().map(|&handle| self.origin(handle, &index)).collect()
     }
 
-    fn index(&self) -> Index {
-        let Index { mut origins, mut in_sheets } = Index::default();
-        for (path, shelved) in &self.library.documents {
-            let file = || file_of(path);
+    fn index(&self) -> PathIndex {
+        let PathIndex { mut origins, mut in_sheets } = PathIndex::default();
+        for (path, shelved) in &self.server.documents {
+            let file = || portable_path(path);
             let images = shelved.images.iter().enumerate();
-            origins
-                .extend(images.map(|(index, &image)| {
-                    (image.into(), Origin::ImageIn { file: file(), index })
-                }));
-            let clips = shelved.clips.iter().enumerate();
             origins.extend(
-                clips.map(|(index, &clip)| (clip.into(), Origin::ClipIn { file: file(), index })),
+                images.map(|(index, &image)| {
+                    (image.into(), AssetPath::ImageIn { file: file(), index })
+                }),
             );
-            origins.extend(shelved.sheet.map(|sheet| (sheet.into(), Origin::Sheet(file()))));
+            let clips = shelved.clips.iter().enumerate();
+            origins
+                .extend(clips.map(|(index, &clip)| {
+                    (clip.into(), AssetPath::ClipIn { file: file(), index })
+                }));
+            origins.extend(shelved.sheet.map(|sheet| (sheet.into(), AssetPath::Sheet(file()))));
             origins.extend(shelved.maps.iter().filter_map(|&map| {
-                let info = &self.library.blueprint(map)?.info;
+                let info = &self.server.map_prefab(map)?.info;
                 Some((
                     map.into(),
-                    Origin::Map {
+                    AssetPath::Map {
                         file: file(),
                         world: info.world.clone(),
                         name: info.name.clone(),
@@ -113,70 +118,75 @@ impl Loader<'_> {
                 ))
             }));
         }
-        origins.extend(self.library.images.loaded.keys().filter_map(|image| {
+        origins.extend(self.server.images.loaded.keys().filter_map(|image| {
             Some((
                 self.loaded_image(image)?.into(),
-                Origin::Image { file: file_of(&image.path), key: image.key },
+                AssetPath::Image { file: portable_path(&image.path), key: image.color_key },
             ))
         }));
         origins.extend(
-            self.library.named.iter().map(|(name, &handle)| (handle, Origin::Named(name.clone()))),
+            self.server
+                .named
+                .iter()
+                .map(|(name, &handle)| (handle, AssetPath::Named(name.clone()))),
         );
-        origins.insert(Texture::WHITE.into(), Origin::White);
+        origins.insert(Texture::WHITE.into(), AssetPath::White);
         origins.extend([
-            (Font::DEFAULT.into(), Origin::DefaultFont),
-            (Font::BOLD.into(), Origin::BoldFont),
+            (Font::DEFAULT.into(), AssetPath::DefaultFont),
+            (Font::BOLD.into(), AssetPath::BoldFont),
         ]);
-        for (sheet, clips) in self.art.sheets.all() {
-            let frames = self.art.sheets.frames(sheet).iter().enumerate();
+        for (sheet, clips) in self.render.sheets.iter() {
+            let frames = self.render.sheets.frames(sheet).iter().enumerate();
             in_sheets.extend(frames.map(|(place, &frame)| (frame.into(), (sheet, place))));
             in_sheets.extend(
                 clips.iter().enumerate().map(|(place, &clip)| (clip.into(), (sheet, place))),
             );
         }
-        Index { origins, in_sheets }
+        PathIndex { origins, in_sheets }
     }
 
-    fn origin(&mut self, handle: Handle, index: &Index) -> Result<Origin, String> {
+    fn origin(&mut self, handle: UntypedHandle, index: &PathIndex) -> Result<AssetPath, String> {
         let unnamed =
             |noun| format!("a {noun} that was made in code has no file; name it with name_asset");
         if let Some(origin) = index.origins.get(&handle) {
             Ok(origin.clone())
         } else if let Some(&(own, place)) = index.in_sheets.get(&handle) {
             let sheet = self.origin(own.into(), index)?.into();
-            let info = self.art.sheets.info(own).map_err(Error::into_cause)?;
+            let info = self.render.sheets.info(own).map_err(Error::into_cause)?;
             Ok(if handle.0 == HandleKind::Clip {
                 let (name, animation) = info.clips[place].clone();
-                Origin::Clip { sheet, name, animation }
+                AssetPath::Clip { sheet, name, animation }
             } else {
-                Origin::Frame {
+                AssetPath::Frame {
                     sheet,
                     index: place,
                     name: info.frames.get(place).map(|frame| frame.name.clone()),
                 }
             })
         } else if let Some((image, cut)) =
-            Texture::of(handle).and_then(|own| self.art.textures.source(own))
+            Texture::of(handle).and_then(|own| self.render.textures.source(own))
         {
             match handle == image.into() {
                 true => Err(unnamed("texture")),
-                false => Ok(Origin::Part { image: self.origin(image.into(), index)?.into(), cut }),
+                false => {
+                    Ok(AssetPath::Part { image: self.origin(image.into(), index)?.into(), cut })
+                }
             }
         } else if let Some((texture, grid)) =
-            Sheet::of(handle).and_then(|own| self.art.sheets.source(own))
+            Sheet::of(handle).and_then(|own| self.render.sheets.grid_source(own))
         {
-            Ok(Origin::Grid { texture: self.origin(texture.into(), index)?.into(), grid })
+            Ok(AssetPath::Grid { texture: self.origin(texture.into(), index)?.into(), grid })
         } else if let Some(sound) = Sound::of(handle).and_then(|own| self.sounds.get(own)) {
-            Ok(Origin::Sound { file: file_of(&sound.path), streamed: sound.streamed })
+            Ok(AssetPath::Sound { file: portable_path(&sound.path), streamed: sound.streamed })
         } else if let Some(place) =
-            Material::of(handle).and_then(|own| self.art.materials.place(own))
+            Material::of(handle).and_then(|own| self.render.materials.index_of(own))
         {
-            Ok(Origin::Material(file_of(&self.art.materials.paths[place])))
+            Ok(AssetPath::Material(portable_path(&self.render.materials.paths[place])))
         } else if let Some(font) = Font::of(handle) {
-            let path = self.art.typesetter.get().fonts.path(font);
-            path.map(|path| Origin::Font(file_of(path))).ok_or_else(|| unnamed("font"))
+            let path = self.render.typesetter.get().fonts.path(font);
+            path.map(|path| AssetPath::Font(portable_path(path))).ok_or_else(|| unnamed("font"))
         } else {
-            Ok(Origin::Unloaded)
+            Ok(AssetPath::Unloaded)
         }
     }
 }
@@ -184,42 +194,43 @@ impl Loader<'_> {
 /// From origins to handles.
 impl Loader<'_> {
     /// Loads what is not loaded yet.
-    pub(crate) fn resolve(&mut self, origin: &Origin) -> Result<Option<Handle>> {
-        let lack = |file: &File, what: &str| Error::load(file, format!("it no longer has {what}"));
+    pub(crate) fn resolve(&mut self, origin: &AssetPath) -> Result<Option<UntypedHandle>> {
+        let lack =
+            |file: &PortablePath, what: &str| Error::load(file, format!("it no longer has {what}"));
         Ok(Some(match origin {
-            Origin::Unloaded => return Ok(None),
-            Origin::Named(name) => *self.library.named.get(name).ok_or_else(|| {
+            AssetPath::Unloaded => return Ok(None),
+            AssetPath::Named(name) => *self.server.named.get(name).ok_or_else(|| {
                 Error::Invalid(format!("no asset has been named {name:?} with name_asset"))
             })?,
-            Origin::White => Texture::WHITE.into(),
-            Origin::Image { file, key } => {
-                let image = ImageFile { path: PathBuf::from(file), key: *key };
+            AssetPath::White => Texture::WHITE.into(),
+            AssetPath::Image { file, key } => {
+                let image = ImageFile { path: PathBuf::from(file), color_key: *key };
                 match self.loaded_image(&image) {
                     Some(texture) => texture.into(),
                     None => self.ask_for_image(&image)?.into(),
                 }
             }
-            Origin::ImageIn { file, index } => (*self
+            AssetPath::ImageIn { file, index } => (*self
                 .document(file.as_ref())?
                 .images
                 .get(*index)
                 .ok_or_else(|| lack(file, "an image"))?)
             .into(),
-            Origin::Frame { sheet, index, name } => {
+            AssetPath::Frame { sheet, index, name } => {
                 let sheet = self.resolve_as(sheet, Sheet::of)?;
                 self.frame(sheet, *index, name.as_deref())?.into()
             }
-            Origin::Part { image, cut } => {
+            AssetPath::Part { image, cut } => {
                 let image = self.resolve_as(image, Texture::of)?;
                 self.part(image, *cut).ok_or_else(misfit)?.into()
             }
-            Origin::Sheet(file) => self.sheet(file.as_ref())?.into(),
-            Origin::Grid { texture, grid } => {
+            AssetPath::Sheet(file) => self.load_sheet(file.as_ref())?.into(),
+            AssetPath::Grid { texture, grid } => {
                 let texture = self.resolve_as(texture, Texture::of)?;
-                self.art.sheets.cut(&mut self.art.textures, texture, *grid)?.into()
+                self.render.sheets.add_grid(&mut self.render.textures, texture, *grid)?.into()
             }
-            Origin::Clip { sheet, name, animation } => {
-                let (sheet, art) = (self.resolve_as(sheet, Sheet::of)?, &mut *self.art);
+            AssetPath::Clip { sheet, name, animation } => {
+                let (sheet, art) = (self.resolve_as(sheet, Sheet::of)?, &mut *self.render);
                 let known = art.sheets.clip(sheet, name);
                 known
                     .or_else(|_| {
@@ -227,20 +238,22 @@ impl Loader<'_> {
                     })?
                     .into()
             }
-            Origin::ClipIn { file, index } => {
+            AssetPath::ClipIn { file, index } => {
                 let clip: Option<&Clip> = self.document(file.as_ref())?.clips.get(*index);
                 (*clip.ok_or_else(|| lack(file, "an animated tile"))?).into()
             }
-            Origin::Sound { file, streamed } => self.sound(file.as_ref(), *streamed)?.into(),
-            Origin::DefaultFont => Font::DEFAULT.into(),
-            Origin::BoldFont => Font::BOLD.into(),
-            Origin::Font(file) => self.font(file.as_ref())?.into(),
-            Origin::Material(file) => self.material(file.as_ref())?.into(),
-            Origin::Map { file, world, name } => {
-                let maps = self.maps(file.as_ref())?;
+            AssetPath::Sound { file, streamed } => {
+                self.load_sound(file.as_ref(), *streamed)?.into()
+            }
+            AssetPath::DefaultFont => Font::DEFAULT.into(),
+            AssetPath::BoldFont => Font::BOLD.into(),
+            AssetPath::Font(file) => self.load_font(file.as_ref())?.into(),
+            AssetPath::Material(file) => self.load_material(file.as_ref())?.into(),
+            AssetPath::Map { file, world, name } => {
+                let maps = self.load_maps(file.as_ref())?;
                 let is_it = |map: &Map| {
-                    self.library
-                        .blueprint(*map)
+                    self.server
+                        .map_prefab(*map)
                         .is_some_and(|own| (&own.info.world, &own.info.name) == (world, name))
                 };
                 maps.into_iter()
@@ -251,12 +264,16 @@ impl Loader<'_> {
         }))
     }
 
-    fn resolve_as<T>(&mut self, origin: &Origin, kind: fn(Handle) -> Option<T>) -> Result<T> {
+    fn resolve_as<T>(
+        &mut self,
+        origin: &AssetPath,
+        kind: fn(UntypedHandle) -> Option<T>,
+    ) -> Result<T> {
         self.resolve(origin)?.and_then(kind).ok_or_else(misfit)
     }
 
     fn frame(&self, sheet: Sheet, index: usize, name: Option<&str>) -> Result<Texture> {
-        let named = &self.art.sheets.info(sheet)?.frames;
+        let named = &self.render.sheets.info(sheet)?.frames;
         let index =
             match name.filter(|&name| named.get(index).is_none_or(|frame| frame.name != name)) {
                 Some(name) => find_named(
@@ -266,19 +283,19 @@ impl Loader<'_> {
                 )?,
                 None => index,
             };
-        let frame = self.art.sheets.frames(sheet).get(index).copied();
+        let frame = self.render.sheets.frames(sheet).get(index).copied();
         frame.ok_or_else(|| Error::Invalid(format!("a sheet has no frame {index}")))
     }
 
-    fn part(&mut self, image: Texture, cut: Cut) -> Option<Texture> {
-        let textures = &mut self.art.textures;
-        textures.source(image).filter(|_| cut.is_sound())?;
+    fn part(&mut self, image: Texture, cut: PackedRect) -> Option<Texture> {
+        let textures = &mut self.render.textures;
+        textures.source(image).filter(|_| cut.is_valid())?;
         Some(
             *self
-                .library
+                .server
                 .parts
                 .entry((image, cut))
-                .or_insert_with(|| textures.share(image, None, |_| cut)),
+                .or_insert_with(|| textures.subtexture(image, None, |_| cut)),
         )
     }
 }
@@ -287,6 +304,6 @@ fn misfit() -> Error {
     Error::Invalid("one of its assets is made of another that is gone, or of another kind".into())
 }
 
-fn file_of(path: &Path) -> File {
+fn portable_path(path: &Path) -> PortablePath {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

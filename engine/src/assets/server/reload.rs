@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Library, Loader, Map, Shelved};
+use super::{AssetServer, LoadedDocument, Loader, Map};
 use crate::assets::{ImageFile, Texture};
 use crate::base::error::{Error, Result};
-use crate::platform::tidy;
+use crate::platform::normalize_path;
 
-impl Library {
+impl AssetServer {
     /// Whether any image, sheet, map or material has been read from it.
-    pub(crate) fn has_read(&self, path: &Path) -> bool {
-        let path = tidy(path);
+    pub(crate) fn can_reload(&self, path: &Path) -> bool {
+        let path = normalize_path(path);
         self.shaders.contains(&path)
             || self.images.loaded.keys().any(|file| file.path == path)
             || self
@@ -24,34 +24,34 @@ impl Loader<'_> {
     /// Reads again all that depends on a file, and adds the maps that changed to `maps`. What fails
     /// stays as it was, and the first failure is returned.
     pub(crate) fn reload(&mut self, path: &Path, maps: &mut Vec<Map>) -> Result {
-        let path = tidy(path);
-        let (library, pending) = (&mut *self.library, ImageFile { path: path.clone(), key: None });
+        let path = normalize_path(path);
+        let (library, pending) =
+            (&mut *self.server, ImageFile { path: path.clone(), color_key: None });
         let is_early = library.reading.remove(&path).is_some()
             | library.images.decoding.remove(&pending).is_some();
-        if !(is_early || library.has_read(&path)) {
+        if !(is_early || library.can_reload(&path)) {
             return Err(Error::load(
                 path,
                 "no image, sheet, map or material has been loaded from it",
             ));
         }
         let mut images: Vec<_> =
-            self.library.images.loaded.keys().filter(|file| file.path == path).cloned().collect();
-        images.sort_by_key(|file| file.key.map(bytemuck::cast::<_, u32>));
+            self.server.images.loaded.keys().filter(|file| file.path == path).cloned().collect();
+        images.sort_by_key(|file| file.color_key.map(bytemuck::cast::<_, u32>));
         let (mut result, mut resized) =
-            (self.art.materials.reload(&self.library.source, &path), Vec::new());
+            (self.render.materials.reload(&self.server.source, &path), Vec::new());
         for file in images {
             result = result.and(self.reload_image(&file).map(|texture| resized.extend(texture)));
         }
-        let depends = |own: &PathBuf, shelved: &Shelved| {
+        let depends = |own: &PathBuf, shelved: &LoadedDocument| {
             *own == path
                 || shelved.files.contains(&path)
                 || resized.iter().any(|image| shelved.images.contains(image))
         };
-        let documents =
-            self.library.documents.iter().filter(|(own, shelved)| depends(own, shelved));
+        let documents = self.server.documents.iter().filter(|(own, shelved)| depends(own, shelved));
         for own in documents.map(|(own, _)| own.clone()).collect::<Vec<_>>() {
-            match self.reader_of(&own).finish().and_then(|document| self.install(&own, document)) {
-                Ok(()) => maps.extend(&self.library.documents[&own].maps),
+            match self.reader_of(&own).wait().and_then(|document| self.install(&own, document)) {
+                Ok(()) => maps.extend(&self.server.documents[&own].maps),
                 Err(cause) => result = result.and(Err(Error::load(own, cause))),
             }
         }
@@ -61,11 +61,11 @@ impl Loader<'_> {
     /// Returns its texture if that has changed size.
     fn reload_image(&mut self, file: &ImageFile) -> Result<Option<Texture>> {
         let Some(texture) = self.loaded_image(file) else { return Ok(None) };
-        let (before, picture) = (self.art.textures.size(texture), self.decoder_of(file).finish());
+        let (before, picture) = (self.render.textures.size(texture), self.decoder_of(file).wait());
         picture
-            .and_then(|picture| self.art.textures.replace(texture, picture))
+            .and_then(|picture| self.render.textures.replace(texture, picture))
             .map_err(|cause| Error::load(&file.path, cause))?;
-        self.art.sheets.follow(&mut self.art.textures, texture);
-        Ok((self.art.textures.size(texture) != before).then_some(texture))
+        self.render.sheets.refresh_grids_of(&mut self.render.textures, texture);
+        Ok((self.render.textures.size(texture) != before).then_some(texture))
     }
 }

@@ -11,7 +11,7 @@ pub(crate) fn is_solid(properties: &Properties) -> Option<bool> {
 }
 
 /// The collider, with what they say of it.
-pub(crate) fn dressed(mut collider: Collider, properties: &Properties) -> Collider {
+pub(crate) fn with_properties(mut collider: Collider, properties: &Properties) -> Collider {
     if properties.bool("one_way") == Some(true) {
         collider = collider.one_way();
     }
@@ -25,7 +25,7 @@ pub(crate) fn dressed(mut collider: Collider, properties: &Properties) -> Collid
 }
 
 /// The collider of a shape whose own origin is at `origin`. A point has none, nor has a box with no area.
-pub(crate) fn collider_of(shape: &Shape, origin: Vec2) -> Option<Collider> {
+pub(crate) fn collider_from_shape(shape: &Shape, origin: Vec2) -> Option<Collider> {
     let filling = |area: &Rect, make: fn(Vec2) -> Collider| {
         (area.size().min_element() > 0.0).then(|| make(area.size()).offset(origin + area.center()))
     };

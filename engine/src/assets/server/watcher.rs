@@ -11,18 +11,18 @@ use notify::event::{AccessKind, AccessMode};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 use web_time::Instant;
 
-use super::Library;
+use super::AssetServer;
 use crate::base::error::Error;
 
 /// An editor saves in several writes, and often several files. They are read once it has been quiet
 /// for this long.
-const QUIET: Duration = Duration::from_millis(80);
+const DEBOUNCE: Duration = Duration::from_millis(80);
 
 /// It watches folders and not files, since editors save by putting a new file in the old one's place.
-pub(crate) struct Watcher {
+pub(crate) struct FileWatcher {
     watcher: RecommendedWatcher,
     /// What has been touched, and when it last was.
-    touched: Arc<Mutex<BTreeMap<PathBuf, Instant>>>,
+    changed: Arc<Mutex<BTreeMap<PathBuf, Instant>>>,
     folders: BTreeSet<PathBuf>,
     /// By a file's real path, the names that it was loaded under.
     names: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
@@ -33,7 +33,7 @@ pub(crate) struct Watcher {
     failed: BTreeMap<PathBuf, String>,
 }
 
-impl Watcher {
+impl FileWatcher {
     pub(crate) fn new() -> notify::Result<Self> {
         let touched = Arc::<Mutex<BTreeMap<_, _>>>::default();
         let shared = Arc::clone(&touched);
@@ -49,27 +49,27 @@ impl Watcher {
                 .extend(paths.map(|path| (path, Instant::now())));
         })?;
         let (folders, names, known, failed) = Default::default();
-        Ok(Self { watcher, touched, folders, names, known, revision: None, failed })
+        Ok(Self { watcher, changed: touched, folders, names, known, revision: None, failed })
     }
 
     /// The names of the files to reload.
-    pub(crate) fn saved(&mut self, library: &Library) -> BTreeSet<PathBuf> {
-        self.follow(library);
-        let mut touched = self.touched.lock().unwrap_or_else(PoisonError::into_inner);
+    pub(crate) fn changed_files(&mut self, library: &AssetServer) -> BTreeSet<PathBuf> {
+        self.watch_new_files(library);
+        let mut touched = self.changed.lock().unwrap_or_else(PoisonError::into_inner);
         // A log that is written all the time beside the assets must not hold them up.
         let is_busy = |(path, when): (&PathBuf, &Instant)| {
-            self.names.contains_key(path) && when.elapsed() < QUIET
+            self.names.contains_key(path) && when.elapsed() < DEBOUNCE
         };
-        if touched.iter().any(is_busy) || touched.values().all(|when| when.elapsed() < QUIET) {
+        if touched.iter().any(is_busy) || touched.values().all(|when| when.elapsed() < DEBOUNCE) {
             return BTreeSet::new();
         }
         let names =
             take(&mut *touched).into_keys().filter_map(|path| self.names.get(&path)).flatten();
-        names.chain(self.failed.keys()).filter(|name| library.has_read(name)).cloned().collect()
+        names.chain(self.failed.keys()).filter(|name| library.can_reload(name)).cloned().collect()
     }
 
     /// Notes how a reload went. Returns whether that is anything but the same failure again.
-    pub(crate) fn is_news(&mut self, name: &Path, error: Option<&Error>) -> bool {
+    pub(crate) fn record_outcome(&mut self, name: &Path, error: Option<&Error>) -> bool {
         let before = self.failed.remove(name);
         let Some(cause) = error.map(Error::to_string) else { return true };
         self.failed.insert(name.to_owned(), cause.clone());
@@ -77,7 +77,7 @@ impl Watcher {
     }
 
     /// Starts to watch the files that have been loaded since it last looked.
-    pub(crate) fn follow(&mut self, library: &Library) {
+    pub(crate) fn watch_new_files(&mut self, library: &AssetServer) {
         if self.revision.replace(library.revision) == Some(library.revision) {
             return;
         }

@@ -8,20 +8,20 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::Tile;
-use super::tile::Bits;
-use crate::base::math::{IVec2, Vec2, are_sane, ivec2};
+use super::tile::StoredTile;
+use crate::base::math::{IVec2, Vec2, ivec2, vec_in_range};
 
 /// Cells along a chunk's side. At four bytes a cell, a chunk is one page of memory.
-pub(crate) const CHUNK: i32 = 32;
-const AREA: usize = (CHUNK * CHUNK) as usize;
+pub(crate) const CHUNK_SIDE: i32 = 32;
+const CHUNK_CELLS: usize = (CHUNK_SIDE * CHUNK_SIDE) as usize;
 /// No cell's column or row is further from 0 than this.
-pub(crate) const MOST_CELL: i32 = 1 << 24;
+pub(crate) const MAX_CELL: i32 = 1 << 24;
 
 const _: () = assert!(size_of::<Option<Tile>>() == 4);
 
 /// A tile that shares its cell with others, lies off it, or is translucent, as LDtk's may.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Piled {
+pub(crate) struct StackedTile {
     pub(crate) cell: IVec2,
     pub(crate) tile: Tile,
     pub(crate) offset: Vec2,
@@ -31,58 +31,59 @@ pub(crate) struct Piled {
 }
 
 #[derive(Clone)]
-pub(crate) struct Chunk {
+pub(crate) struct TileChunk {
     /// Row by row.
-    pub(crate) tiles: [Option<Tile>; AREA],
-    pub(crate) pile: Vec<Piled>,
-    filled: u16,
+    pub(crate) tiles: [Option<Tile>; CHUNK_CELLS],
+    pub(crate) stacked: Vec<StackedTile>,
+    tile_count: u16,
 }
 
-impl Chunk {
+impl TileChunk {
     fn empty() -> Arc<Self> {
-        Arc::new(Self { tiles: [None; AREA], pile: Vec::new(), filled: 0 })
+        Arc::new(Self { tiles: [None; CHUNK_CELLS], stacked: Vec::new(), tile_count: 0 })
     }
 }
 
 /// The column and row of the chunk that holds a cell.
 pub(crate) fn chunk_of(cell: IVec2) -> IVec2 {
-    cell.div_euclid(IVec2::splat(CHUNK))
+    cell.div_euclid(IVec2::splat(CHUNK_SIDE))
 }
 
-fn place_in_chunk(cell: IVec2) -> usize {
-    (cell.y.rem_euclid(CHUNK) * CHUNK + cell.x.rem_euclid(CHUNK)) as usize
+fn index_in_chunk(cell: IVec2) -> usize {
+    (cell.y.rem_euclid(CHUNK_SIDE) * CHUNK_SIDE + cell.x.rem_euclid(CHUNK_SIDE)) as usize
 }
 
 /// Only chunks that hold a tile exist.
 #[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(into = "Vec<StoredChunk>", try_from = "Vec<StoredChunk>")]
-pub(crate) struct Cells {
+#[serde(into = "Vec<StoredTileChunk>", try_from = "Vec<StoredTileChunk>")]
+pub(crate) struct TileGrid {
     /// By row and column.
-    chunks: BTreeMap<[i32; 2], Arc<Chunk>>,
+    chunks: BTreeMap<[i32; 2], Arc<TileChunk>>,
     /// How far any piled tile lies off its cell.
-    pub(crate) stray: f32,
+    #[serde(rename = "stray")]
+    pub(crate) max_stack_offset: f32,
 }
 
-impl Cells {
+impl TileGrid {
     pub(crate) fn get(&self, cell: IVec2) -> Option<Tile> {
-        self.chunk(chunk_of(cell))?.tiles[place_in_chunk(cell)].map(|tile| tile.piled(false))
+        self.chunk(chunk_of(cell))?.tiles[index_in_chunk(cell)].map(|tile| tile.with_stacked(false))
     }
 
     /// Returns whether that changed anything. The cell must be within [`MOST_CELL`].
     pub(crate) fn set(&mut self, cell: IVec2, tile: Option<Tile>) -> bool {
-        let (at, place) = (chunk_of(cell), place_in_chunk(cell));
+        let (at, place) = (chunk_of(cell), index_in_chunk(cell));
         let mut entry = match self.chunks.entry([at.y, at.x]) {
             Entry::Occupied(entry) if entry.get().tiles[place] != tile => entry,
-            Entry::Vacant(entry) if tile.is_some() => entry.insert_entry(Chunk::empty()),
+            Entry::Vacant(entry) if tile.is_some() => entry.insert_entry(TileChunk::empty()),
             _ => return false,
         };
         let chunk = Arc::make_mut(entry.get_mut());
         let old = std::mem::replace(&mut chunk.tiles[place], tile);
-        chunk.filled = chunk.filled + u16::from(tile.is_some()) - u16::from(old.is_some());
-        if old.is_some_and(Tile::is_piled) {
-            chunk.pile.retain(|piled| piled.cell != cell);
+        chunk.tile_count = chunk.tile_count + u16::from(tile.is_some()) - u16::from(old.is_some());
+        if old.is_some_and(Tile::is_stacked) {
+            chunk.stacked.retain(|piled| piled.cell != cell);
         }
-        if chunk.filled == 0 {
+        if chunk.tile_count == 0 {
             entry.remove();
         }
         true
@@ -91,11 +92,11 @@ impl Cells {
     /// Fills cells from `first` to the right, leaving as they are those for which `row` has no tile.
     pub(crate) fn fill_row(&mut self, mut first: IVec2, mut row: &[Option<Tile>]) {
         while !row.is_empty() {
-            let room = (CHUNK - first.x.rem_euclid(CHUNK)) as usize;
+            let room = (CHUNK_SIDE - first.x.rem_euclid(CHUNK_SIDE)) as usize;
             let (run, rest) = row.split_at(room.min(row.len()));
             if run.iter().any(Option::is_some) {
-                let Chunk { tiles, filled, .. } = self.chunk_mut(chunk_of(first));
-                for (old, new) in tiles[place_in_chunk(first)..].iter_mut().zip(run) {
+                let TileChunk { tiles, tile_count: filled, .. } = self.chunk_mut(chunk_of(first));
+                for (old, new) in tiles[index_in_chunk(first)..].iter_mut().zip(run) {
                     *filled += u16::from(old.is_none() && new.is_some());
                     *old = new.or(*old);
                 }
@@ -105,27 +106,27 @@ impl Cells {
     }
 
     /// Lays a tile over all that was laid before. The cell goes on reading as its lowest tile.
-    pub(crate) fn pile(&mut self, piled: Piled) {
-        self.stray = self.stray.max(piled.offset.abs().max_element());
-        let (chunk, place) = (self.chunk_mut(chunk_of(piled.cell)), place_in_chunk(piled.cell));
+    pub(crate) fn stack(&mut self, piled: StackedTile) {
+        self.max_stack_offset = self.max_stack_offset.max(piled.offset.abs().max_element());
+        let (chunk, place) = (self.chunk_mut(chunk_of(piled.cell)), index_in_chunk(piled.cell));
         match chunk.tiles[place] {
-            Some(tile) if tile.is_piled() => {}
+            Some(tile) if tile.is_stacked() => {}
             Some(tile) => {
                 let (offset, alpha) = (Vec2::ZERO, u8::MAX);
-                chunk.pile.push(Piled { cell: piled.cell, tile, offset, alpha, order: 0 });
+                chunk.stacked.push(StackedTile { cell: piled.cell, tile, offset, alpha, order: 0 });
             }
-            None => chunk.filled += 1,
+            None => chunk.tile_count += 1,
         }
-        chunk.tiles[place] = Some(chunk.tiles[place].unwrap_or(piled.tile).piled(true));
-        chunk.pile.push(piled);
+        chunk.tiles[place] = Some(chunk.tiles[place].unwrap_or(piled.tile).with_stacked(true));
+        chunk.stacked.push(piled);
     }
 
-    pub(crate) fn chunk(&self, at: IVec2) -> Option<&Arc<Chunk>> {
+    pub(crate) fn chunk(&self, at: IVec2) -> Option<&Arc<TileChunk>> {
         self.chunks.get(&[at.y, at.x])
     }
 
     /// Each chunk with its column and row, row by row.
-    pub(crate) fn chunks(&self) -> impl Iterator<Item = (IVec2, &Arc<Chunk>)> {
+    pub(crate) fn chunks(&self) -> impl Iterator<Item = (IVec2, &Arc<TileChunk>)> {
         self.chunks.iter().map(|(&[y, x], chunk)| (ivec2(x, y), chunk))
     }
 
@@ -133,7 +134,10 @@ impl Cells {
     pub(crate) fn iter(&self) -> impl Iterator<Item = (IVec2, Tile)> {
         self.chunks().flat_map(|(at, chunk)| {
             chunk.tiles.iter().zip(0..).filter_map(move |(tile, place)| {
-                Some((at * CHUNK + ivec2(place % CHUNK, place / CHUNK), (*tile)?.piled(false)))
+                Some((
+                    at * CHUNK_SIDE + ivec2(place % CHUNK_SIDE, place / CHUNK_SIDE),
+                    (*tile)?.with_stacked(false),
+                ))
             })
         })
     }
@@ -145,55 +149,60 @@ impl Cells {
             .reduce(|[min, max], [cell, _]| [min.min(cell), max.max(cell)])
     }
 
-    fn chunk_mut(&mut self, at: IVec2) -> &mut Chunk {
-        Arc::make_mut(self.chunks.entry([at.y, at.x]).or_insert_with(Chunk::empty))
+    fn chunk_mut(&mut self, at: IVec2) -> &mut TileChunk {
+        Arc::make_mut(self.chunks.entry([at.y, at.x]).or_insert_with(TileChunk::empty))
     }
 }
 
 /// A chunk as a save holds it.
 #[derive(Serialize, Deserialize)]
-struct StoredChunk {
+struct StoredTileChunk {
     at: IVec2,
     /// Four bytes for each cell.
     tiles: ByteBuf,
-    pile: Vec<Piled>,
+    pile: Vec<StackedTile>,
 }
 
-impl From<Cells> for Vec<StoredChunk> {
-    fn from(cells: Cells) -> Self {
-        let store = |(at, chunk): (IVec2, &Arc<Chunk>)| {
+impl From<TileGrid> for Vec<StoredTileChunk> {
+    fn from(cells: TileGrid) -> Self {
+        let store = |(at, chunk): (IVec2, &Arc<TileChunk>)| {
             let tiles = chunk.tiles.map(|tile| tile.map_or(0, Tile::bits).to_le_bytes());
-            StoredChunk {
+            StoredTileChunk {
                 at,
                 tiles: tiles.as_flattened().to_vec().into(),
-                pile: chunk.pile.clone(),
+                pile: chunk.stacked.clone(),
             }
         };
         cells.chunks().map(store).collect()
     }
 }
 
-impl TryFrom<Vec<StoredChunk>> for Cells {
+impl TryFrom<Vec<StoredTileChunk>> for TileGrid {
     type Error = &'static str;
 
-    fn try_from(chunks: Vec<StoredChunk>) -> Result<Self, Self::Error> {
-        let (mut cells, most) = (Self::default(), IVec2::splat(MOST_CELL / CHUNK));
-        for StoredChunk { at, tiles, pile } in chunks {
-            let fits = |piled: &Piled| chunk_of(piled.cell) == at && are_sane(piled.offset);
-            if tiles.len() != 4 * AREA || at.clamp(-most, most) != at || !pile.iter().all(fits) {
+    fn try_from(chunks: Vec<StoredTileChunk>) -> Result<Self, Self::Error> {
+        let (mut cells, most) = (Self::default(), IVec2::splat(MAX_CELL / CHUNK_SIDE));
+        for StoredTileChunk { at, tiles, pile } in chunks {
+            let fits =
+                |piled: &StackedTile| chunk_of(piled.cell) == at && vec_in_range(piled.offset);
+            if tiles.len() != 4 * CHUNK_CELLS
+                || at.clamp(-most, most) != at
+                || !pile.iter().all(fits)
+            {
                 return Err("a chunk of tiles has the wrong size, or is out of range");
             }
             let words = tiles.as_chunks().0;
-            let tiles =
-                std::array::from_fn(|place| Bits(u32::from_le_bytes(words[place])).try_into().ok());
+            let tiles = std::array::from_fn(|place| {
+                StoredTile(u32::from_le_bytes(words[place])).try_into().ok()
+            });
             let filled = tiles.iter().flatten().count() as u16;
-            cells.stray = pile
+            cells.max_stack_offset = pile
                 .iter()
                 .map(|piled| piled.offset.abs().max_element())
-                .fold(cells.stray, f32::max);
-            cells.chunks.extend(
-                (filled > 0).then(|| ([at.y, at.x], Arc::new(Chunk { tiles, pile, filled }))),
-            );
+                .fold(cells.max_stack_offset, f32::max);
+            cells.chunks.extend((filled > 0).then(|| {
+                ([at.y, at.x], Arc::new(TileChunk { tiles, stacked: pile, tile_count: filled }))
+            }));
         }
         Ok(cells)
     }

@@ -4,7 +4,7 @@ mod cells;
 mod tile;
 mod tiling;
 
-pub(crate) use cells::{CHUNK, Cells, Chunk, MOST_CELL, Piled, chunk_of};
-pub(crate) use tile::MOST_TILES;
+pub(crate) use cells::{CHUNK_SIDE, MAX_CELL, StackedTile, TileChunk, TileGrid, chunk_of};
+pub(crate) use tile::MAX_TILES;
 pub use tile::Tile;
 pub use tiling::{Stagger, Tiling};

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::math::{Vec2, direction, vec2};
 
 /// The most tiles in a tileset.
-pub(crate) const MOST_TILES: u32 = 1 << 20;
+pub(crate) const MAX_TILES: u32 = 1 << 20;
 
 // These four are Tiled's.
 const FLIP_X: u32 = 1 << 31;
@@ -17,10 +17,10 @@ const FLIP_Y: u32 = 1 << 30;
 /// Swaps x and y, before the other flips. On hexagons it turns by 60 degrees, after them.
 const DIAGONAL: u32 = 1 << 29;
 /// On hexagons, turns by 120 degrees.
-const THIRD: u32 = 1 << 28;
+const ROTATE_120: u32 = 1 << 28;
 /// The cell's tiles are drawn from its chunk's pile.
-const PILED: u32 = 1 << 27;
-const NUMBER: u32 = PILED - 1;
+const STACKED: u32 = 1 << 27;
+const ID_MASK: u32 = STACKED - 1;
 
 /// One of a tileset's tiles, as it lies in a cell. A number converts to one.
 ///
@@ -31,20 +31,20 @@ const NUMBER: u32 = PILED - 1;
 /// assert_eq!(corner.turn(1).index(), 7);
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(into = "Bits", try_from = "Bits")]
+#[serde(into = "StoredTile", try_from = "StoredTile")]
 #[must_use]
 pub struct Tile(NonZeroU32);
 
 impl Tile {
     /// The tile with this index in its tileset, from 0, upright.
     pub fn new(index: u32) -> Self {
-        Self(NonZeroU32::MIN.saturating_add(index.min(NUMBER - 1)))
+        Self(NonZeroU32::MIN.saturating_add(index.min(ID_MASK - 1)))
     }
 
     /// Its index in its tileset.
     #[inline]
     pub fn index(self) -> u32 {
-        (self.0.get() & NUMBER) - 1
+        (self.0.get() & ID_MASK) - 1
     }
 
     /// Mirrored left and right.
@@ -72,17 +72,17 @@ impl Tile {
 
     /// From Tiled's number for a cell. `Err` holds a number that is past the limit.
     #[inline]
-    pub(crate) fn of_gid(gid: u32) -> Result<Option<Self>, u32> {
-        match gid & (NUMBER | PILED) {
+    pub(crate) fn from_gid(gid: u32) -> Result<Option<Self>, u32> {
+        match gid & (ID_MASK | STACKED) {
             0 => Ok(None),
-            1..=MOST_TILES => Ok(NonZeroU32::new(gid).map(Self)),
+            1..=MAX_TILES => Ok(NonZeroU32::new(gid).map(Self)),
             number => Err(number),
         }
     }
 
     /// The same flips on another tile.
     pub(crate) fn with_index(self, index: u32) -> Self {
-        Self(Self::new(index).0 | self.0.get() & !NUMBER)
+        Self(Self::new(index).0 | self.0.get() & !ID_MASK)
     }
 
     pub(crate) fn bits(self) -> u32 {
@@ -90,12 +90,12 @@ impl Tile {
     }
 
     #[inline]
-    pub(crate) fn is_piled(self) -> bool {
-        self.0.get() & PILED != 0
+    pub(crate) fn is_stacked(self) -> bool {
+        self.0.get() & STACKED != 0
     }
 
-    pub(crate) fn piled(self, piled: bool) -> Self {
-        self.toggled(PILED, self.is_piled() != piled)
+    pub(crate) fn with_stacked(self, piled: bool) -> Self {
+        self.toggled(STACKED, self.is_stacked() != piled)
     }
 
     /// Where its picture's x and y axes point.
@@ -104,7 +104,7 @@ impl Tile {
         let [x, y, diagonal] = self.flips();
         let signs = vec2(if x { -1.0 } else { 1.0 }, if y { -1.0 } else { 1.0 });
         let mirrored = [Vec2::X * signs, Vec2::Y * signs];
-        match u8::from(diagonal) + 2 * u8::from(self.0.get() & THIRD != 0) {
+        match u8::from(diagonal) + 2 * u8::from(self.0.get() & ROTATE_120 != 0) {
             sixths @ (1 | 2) if hexagonal => {
                 mirrored.map(|axis| direction(f32::from(sixths) * FRAC_PI_3).rotate(axis))
             }
@@ -127,26 +127,30 @@ impl From<u32> for Tile {
 
 /// A tile as a save holds it.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Bits(pub(super) u32);
+pub(super) struct StoredTile(pub(super) u32);
 
-impl From<Tile> for Bits {
+impl From<Tile> for StoredTile {
     fn from(tile: Tile) -> Self {
         Self(tile.bits())
     }
 }
 
-impl TryFrom<Bits> for Tile {
+impl TryFrom<StoredTile> for Tile {
     type Error = &'static str;
 
-    fn try_from(Bits(bits): Bits) -> Result<Self, Self::Error> {
-        NonZeroU32::new(bits).filter(|_| bits & NUMBER != 0).map(Self).ok_or("a tile has no number")
+    fn try_from(StoredTile(bits): StoredTile) -> Result<Self, Self::Error> {
+        NonZeroU32::new(bits)
+            .filter(|_| bits & ID_MASK != 0)
+            .map(Self)
+            .ok_or("a tile has no number")
     }
 }
 
 impl fmt::Debug for Tile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Tile({}", self.index())?;
-        for (flag, word) in [(DIAGONAL, "diagonal"), (FLIP_X, "x"), (FLIP_Y, "y"), (THIRD, "third")]
+        for (flag, word) in
+            [(DIAGONAL, "diagonal"), (FLIP_X, "x"), (FLIP_Y, "y"), (ROTATE_120, "third")]
         {
             if self.0.get() & flag != 0 {
                 write!(f, ", {word}")?;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::MOST_CELL;
+use super::MAX_CELL;
 use crate::base::math::{IVec2, Rect, Vec2, ivec2, vec2};
 
 /// Which cells of a staggered or hexagonal tiling are shifted by half a cell.
@@ -24,14 +24,14 @@ impl Stagger {
         if matches!(self, Self::OddRows | Self::EvenRows) { [x, y] } else { [y, x] }
     }
 
-    fn shifts(self, cell: IVec2) -> bool {
+    fn is_shifted(self, cell: IVec2) -> bool {
         let [_, row] = self.as_rows(cell.into());
         (row & 1 == 1) == matches!(self, Self::OddRows | Self::OddColumns)
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-enum Pattern {
+enum TilingKind {
     /// With whether its columns and its rows are drawn last to first.
     Rectangles([bool; 2]),
     Isometric,
@@ -45,28 +45,28 @@ enum Pattern {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tiling {
     size: Vec2,
-    pattern: Pattern,
+    pattern: TilingKind,
 }
 
 impl Tiling {
     /// Rectangles in rows and columns.
     pub const fn rectangular(size: Vec2) -> Self {
-        Self { size, pattern: Pattern::Rectangles([false; 2]) }
+        Self { size, pattern: TilingKind::Rectangles([false; 2]) }
     }
 
     /// Diamonds whose columns run down to the right, and whose rows down to the left.
     pub fn isometric(size: Vec2) -> Self {
-        Self { size, pattern: Pattern::Isometric }
+        Self { size, pattern: TilingKind::Isometric }
     }
 
     /// Diamonds that fill a rectangle.
     pub fn staggered(size: Vec2, stagger: Stagger) -> Self {
-        Self { size, pattern: Pattern::Staggered(stagger) }
+        Self { size, pattern: TilingKind::Staggered(stagger) }
     }
 
     /// Hexagons. `side` is the length of the two sides that are upright, or for columns, level.
     pub fn hexagonal(size: Vec2, side: f32, stagger: Stagger) -> Self {
-        Self { size, pattern: Pattern::Hexagons(stagger, side) }
+        Self { size, pattern: TilingKind::Hexagons(stagger, side) }
     }
 
     /// The size of the box around a cell.
@@ -80,10 +80,10 @@ impl Tiling {
         let at = cell.as_vec2();
         let min = match self.staggering() {
             Some((stagger, _)) => {
-                let shift = if stagger.shifts(cell) { 0.5 } else { 0.0 };
+                let shift = if stagger.is_shifted(cell) { 0.5 } else { 0.0 };
                 (at + Vec2::from(stagger.as_rows([shift, 0.0]))) * self.pitch()
             }
-            None if self.pattern == Pattern::Isometric => {
+            None if self.pattern == TilingKind::Isometric => {
                 let twice = vec2(at.x - at.y, at.x + at.y) * self.size;
                 // Cells of an odd size go left and down to a whole pixel, as in Tiled.
                 let halves = (twice.as_ivec2() & 1).as_vec2() * self.odd_sides();
@@ -96,7 +96,7 @@ impl Tiling {
 
     /// The cell that holds a point.
     pub fn cell_at(&self, point: Vec2) -> IVec2 {
-        let guess = self.roughly(point);
+        let guess = self.approximate_cell_at(point);
         let Some((stagger, side)) = self.staggering() else { return guess };
         let [across, along] = stagger.as_rows((self.size * 0.5).into());
         // It is 1 on the cell's outline.
@@ -112,7 +112,7 @@ impl Tiling {
     /// A cell's corners, around its middle.
     pub(crate) fn outline(&self) -> Vec<Vec2> {
         let (stagger, side) = match self.pattern {
-            Pattern::Rectangles(_) => {
+            TilingKind::Rectangles(_) => {
                 return Rect::from_center_size(Vec2::ZERO, self.size).corners().into();
             }
             _ => self.staggering().unwrap_or((Stagger::OddRows, 0.0)),
@@ -124,7 +124,7 @@ impl Tiling {
 
     /// The least and greatest column and row whose boxes may touch `area`.
     pub(crate) fn cells_near(&self, area: Rect) -> [IVec2; 2] {
-        let corners = area.corners().map(|corner| self.roughly(corner));
+        let corners = area.corners().map(|corner| self.approximate_cell_at(corner));
         let spare = i32::from(!self.is_rectangular());
         [
             corners.into_iter().fold(IVec2::MAX, IVec2::min) - spare,
@@ -133,22 +133,22 @@ impl Tiling {
     }
 
     /// A box around all cells from `first` to `last`.
-    pub(crate) fn span(&self, [first, last]: [IVec2; 2]) -> Rect {
+    pub(crate) fn range_bounds(&self, [first, last]: [IVec2; 2]) -> Rect {
         // Of two staggered rows at an edge, either may stand out.
         let edges = [first, (first + 1).min(last), (last - 1).max(first), last];
         let cells = edges.into_iter().flat_map(|column| edges.map(|row| column.with_y(row.y)));
-        cells.fold(Rect::NOTHING, |all, cell| all.union(self.bounds(cell)))
+        cells.fold(Rect::EMPTY, |all, cell| all.union(self.bounds(cell)))
     }
 
     /// A cell's place in the drawing order.
     #[inline]
-    pub(crate) fn rank(&self, cell: IVec2) -> [i32; 2] {
+    pub(crate) fn draw_order(&self, cell: IVec2) -> [i32; 2] {
         match (self.pattern, self.staggering()) {
-            (Pattern::Rectangles([x, y]), _) => {
+            (TilingKind::Rectangles([x, y]), _) => {
                 [if y { -cell.y } else { cell.y }, if x { -cell.x } else { cell.x }]
             }
             (_, Some((stagger @ (Stagger::OddColumns | Stagger::EvenColumns), _))) => {
-                [cell.y * 2 + i32::from(stagger.shifts(cell)), cell.x]
+                [cell.y * 2 + i32::from(stagger.is_shifted(cell)), cell.x]
             }
             (_, Some(_)) => [cell.y, cell.x],
             (_, None) => [cell.x + cell.y, cell.x],
@@ -156,19 +156,19 @@ impl Tiling {
     }
 
     /// Rectangles whose columns or rows are drawn last to first.
-    pub(crate) fn drawn_backwards(size: Vec2, columns: bool, rows: bool) -> Self {
-        Self { size, pattern: Pattern::Rectangles([columns, rows]) }
+    pub(crate) fn with_render_order(size: Vec2, columns: bool, rows: bool) -> Self {
+        Self { size, pattern: TilingKind::Rectangles([columns, rows]) }
     }
 
     pub(crate) fn is_rectangular(&self) -> bool {
-        matches!(self.pattern, Pattern::Rectangles(_))
+        matches!(self.pattern, TilingKind::Rectangles(_))
     }
 
     pub(crate) fn is_hexagonal(&self) -> bool {
-        matches!(self.pattern, Pattern::Hexagons(..))
+        matches!(self.pattern, TilingKind::Hexagons(..))
     }
 
-    pub(crate) fn is_sane(&self) -> bool {
+    pub(crate) fn is_valid(&self) -> bool {
         let sides = [self.size.x, self.size.y].iter().all(|side| (0.01..=65_536.0).contains(side));
         sides && self.staggering().is_none_or(|(_, side)| (0.0..=65_536.0).contains(&side))
     }
@@ -182,8 +182,8 @@ impl Tiling {
 
     fn staggering(&self) -> Option<(Stagger, f32)> {
         match self.pattern {
-            Pattern::Staggered(stagger) => Some((stagger, 0.0)),
-            Pattern::Hexagons(stagger, side) => Some((stagger, side)),
+            TilingKind::Staggered(stagger) => Some((stagger, 0.0)),
+            TilingKind::Hexagons(stagger, side) => Some((stagger, side)),
             _ => None,
         }
     }
@@ -199,12 +199,12 @@ impl Tiling {
     }
 
     /// The cell at a point, or where rows are staggered, one that is at most a step right of it and below.
-    fn roughly(&self, point: Vec2) -> IVec2 {
+    fn approximate_cell_at(&self, point: Vec2) -> IVec2 {
         let at = point / self.pitch();
         let at = match self.pattern {
-            Pattern::Isometric => vec2(at.y + at.x - 0.5, at.y - at.x + 0.5),
+            TilingKind::Isometric => vec2(at.y + at.x - 0.5, at.y - at.x + 0.5),
             _ => at,
         };
-        at.floor().as_ivec2().clamp(IVec2::splat(-MOST_CELL - 1), IVec2::splat(MOST_CELL + 1))
+        at.floor().as_ivec2().clamp(IVec2::splat(-MAX_CELL - 1), IVec2::splat(MAX_CELL + 1))
     }
 }

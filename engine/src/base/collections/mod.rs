@@ -6,8 +6,8 @@ mod slot_set;
 mod sparse_set;
 
 pub(crate) use pair_sort::sort_pairs;
-pub(crate) use radix_sort::Sorter;
-pub(crate) use slot_set::Marks;
+pub(crate) use radix_sort::RadixSorter;
+pub(crate) use slot_set::SlotSet;
 pub(crate) use sparse_set::SparseSet;
 
 /// The places of the bits that are set, lowest first.
@@ -21,18 +21,18 @@ pub(crate) fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
 }
 
 /// How many items to [`warm`] at a time: enough to keep memory busy, and few enough to stay in the nearest cache.
-pub(crate) const WARM_BATCH: usize = 64;
+pub(crate) const PREFETCH_BATCH: usize = 64;
 
 /// Reads values only to bring them into the cache. A long loop waits for each miss in turn; in this short
 /// one, they overlap.
 #[inline]
-pub(crate) fn warm(values: impl Iterator<Item = u32>) {
+pub(crate) fn prefetch(values: impl Iterator<Item = u32>) {
     std::hint::black_box(values.fold(0, u32::wrapping_add));
 }
 
 /// The item at `index`, after lengthening `items` with `filler` if it is too short.
 #[inline]
-pub(crate) fn grown<T: Clone>(items: &mut Vec<T>, index: usize, filler: T) -> &mut T {
+pub(crate) fn get_or_grow<T: Clone>(items: &mut Vec<T>, index: usize, filler: T) -> &mut T {
     if index >= items.len() {
         items.resize(index + 1, filler);
     }

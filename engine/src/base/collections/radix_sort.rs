@@ -8,20 +8,20 @@ const DIGIT_BITS: u32 = 11;
 /// Sort by the least significant key first. A key that is already in order costs one reading, and
 /// any other costs a pass for every 11 bits of its range.
 #[derive(Clone, Default)]
-pub(crate) struct Sorter {
+pub(crate) struct RadixSorter {
     len: usize,
     /// The order so far, or empty while that is the list's own.
-    items: Vec<Item>,
-    spare: Vec<Item>,
+    items: Vec<RadixItem>,
+    scratch: Vec<RadixItem>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Item {
+struct RadixItem {
     key: u32,
     index: u32,
 }
 
-impl Sorter {
+impl RadixSorter {
     /// Starts on a list of `len` items.
     pub(crate) fn start(&mut self, len: usize) {
         self.len = len;
@@ -31,17 +31,17 @@ impl Sorter {
     /// Sorts by the key of the item at each index, keeping the order of equal ones.
     pub(crate) fn sort_by(&mut self, key_of: impl Fn(usize) -> u64) {
         let survey = match self.order() {
-            Some(order) => Survey::of(order.map(&key_of)),
-            None => Survey::of((0..self.len).map(&key_of)),
+            Some(order) => KeyStats::of(order.map(&key_of)),
+            None => KeyStats::of((0..self.len).map(&key_of)),
         };
-        let Some(Survey { least, most, turn }) = survey else { return };
+        let Some(KeyStats { min: least, max: most, rotation: turn }) = survey else { return };
         if self.items.is_empty() {
-            self.items.extend((0..self.len as u32).map(|index| Item { key: 0, index }));
+            self.items.extend((0..self.len as u32).map(|index| RadixItem { key: 0, index }));
         }
         if let Some(turn) = turn {
             return self.items.rotate_left(turn);
         }
-        self.spare.resize(self.len, Item::default());
+        self.scratch.resize(self.len, RadixItem::default());
         let bits = (most - least).ilog2() + 1;
         for low in (0..bits).step_by(32) {
             for item in &mut self.items {
@@ -56,7 +56,7 @@ impl Sorter {
     }
 
     /// Puts the list itself in the order found, by way of `scratch`.
-    pub(crate) fn arrange<T: Copy>(&self, list: &mut Vec<T>, scratch: &mut Vec<T>) {
+    pub(crate) fn apply<T: Copy>(&self, list: &mut Vec<T>, scratch: &mut Vec<T>) {
         if let Some(order) = self.order() {
             std::mem::swap(list, scratch);
             list.clear();
@@ -71,7 +71,8 @@ impl Sorter {
 
     fn pass(&mut self, shift: u32, mask: usize) {
         let mut starts = [0_u32; 1 << DIGIT_BITS];
-        let digit = |item: &Item| (item.key >> shift) as usize & mask & ((1 << DIGIT_BITS) - 1);
+        let digit =
+            |item: &RadixItem| (item.key >> shift) as usize & mask & ((1 << DIGIT_BITS) - 1);
         for item in &self.items {
             starts[digit(item)] += 1;
         }
@@ -81,23 +82,23 @@ impl Sorter {
         }
         for item in &self.items {
             let start = &mut starts[digit(item)];
-            self.spare[*start as usize] = *item;
+            self.scratch[*start as usize] = *item;
             *start += 1;
         }
-        std::mem::swap(&mut self.items, &mut self.spare);
+        std::mem::swap(&mut self.items, &mut self.scratch);
     }
 }
 
 /// What one reading tells of keys that are out of order.
-struct Survey {
-    least: u64,
-    most: u64,
+struct KeyStats {
+    min: u64,
+    max: u64,
     /// Where they would be in order if read from there, round to the start again. Slots are reused
     /// in turn, so that is how the ages of bullets and the like lie in memory.
-    turn: Option<usize>,
+    rotation: Option<usize>,
 }
 
-impl Survey {
+impl KeyStats {
     /// `None` if the keys never fall.
     fn of(mut keys: impl Iterator<Item = u64>) -> Option<Self> {
         let first = keys.next()?;
@@ -114,7 +115,11 @@ impl Survey {
             falls_again |= key < last;
             (least, most, last) = (least.min(key), most.max(key), key);
         }
-        Some(Self { least, most, turn: (!falls_again && last < first).then_some(rising) })
+        Some(Self {
+            min: least,
+            max: most,
+            rotation: (!falls_again && last < first).then_some(rising),
+        })
     }
 }
 
@@ -122,7 +127,7 @@ impl Survey {
 mod tests {
     use proptest::prelude::*;
 
-    use super::Sorter;
+    use super::RadixSorter;
     use crate::base::testing::seeded;
 
     proptest! {
@@ -139,13 +144,13 @@ mod tests {
                 keys.sort_by_key(|key| key.1);
                 keys.rotate_left(turn);
             }
-            let mut sorter = Sorter::default();
+            let mut sorter = RadixSorter::default();
             sorter.start(keys.len());
             sorter.sort_by(|i| keys[i].1);
             sorter.sort_by(|i| keys[i].0);
             let mut expected: Vec<_> = (0..keys.len()).collect();
             let mut found = expected.clone();
-            sorter.arrange(&mut found, &mut Vec::new());
+            sorter.apply(&mut found, &mut Vec::new());
             expected.sort_by_key(|&i| keys[i]);
             prop_assert_eq!(found, expected);
         }

@@ -5,21 +5,21 @@ use super::set_bits;
 /// The tree gives slots and keys in its own order. Marking them here puts them in memory order for the
 /// price of a bit each.
 #[derive(Clone, Default)]
-pub(crate) struct Marks {
+pub(crate) struct SlotSet {
     words: Vec<u64>,
     /// A bit for each word in use, so that a few marks among millions of slots are quickly found.
     summary: Vec<u64>,
 }
 
-impl Marks {
+impl SlotSet {
     /// Makes room for the slots below `count`.
-    pub(crate) fn cover(&mut self, count: u32) {
+    pub(crate) fn set_capacity(&mut self, count: u32) {
         self.words.resize((count as usize).div_ceil(64), 0);
         self.summary.resize(self.words.len().div_ceil(64), 0);
     }
 
     #[inline]
-    pub(crate) fn mark(&mut self, slot: u32) {
+    pub(crate) fn insert(&mut self, slot: u32) {
         let word = slot as usize / 64;
         self.summary[word / 64] |= 1 << (word % 64);
         self.words[word] |= 1 << (slot % 64);
@@ -29,8 +29,8 @@ impl Marks {
     #[cfg(feature = "app")]
     pub(crate) fn sort(&mut self, slots: &mut Vec<u32>, count: u32) {
         if !slots.is_sorted_by(|a, b| a < b) {
-            self.cover(count);
-            slots.drain(..).for_each(|slot| self.mark(slot));
+            self.set_capacity(count);
+            slots.drain(..).for_each(|slot| self.insert(slot));
             self.drain_into(slots);
         }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::grown;
+use super::get_or_grow;
 use crate::base::cloning::clone_in_place;
 
 const ABSENT: u32 = u32::MAX;
@@ -14,16 +14,22 @@ pub(crate) struct SparseSet<T> {
     slots: Vec<u32>,
     values: Vec<T>,
     /// How many rows at the front have been set aside.
-    aside: usize,
+    inactive_count: usize,
     /// Values that have been put out of order since it was last tidied.
-    changes: usize,
+    unsorted_count: usize,
 }
 
-clone_in_place!(SparseSet<T> { rows, slots, values, aside, changes });
+clone_in_place!(SparseSet<T> { rows, slots, values, inactive_count, unsorted_count });
 
 impl<T> Default for SparseSet<T> {
     fn default() -> Self {
-        Self { rows: Vec::new(), slots: Vec::new(), values: Vec::new(), aside: 0, changes: 0 }
+        Self {
+            rows: Vec::new(),
+            slots: Vec::new(),
+            values: Vec::new(),
+            inactive_count: 0,
+            unsorted_count: 0,
+        }
     }
 }
 
@@ -50,48 +56,48 @@ impl<T> SparseSet<T> {
             *old = value;
             return;
         }
-        *grown(&mut self.rows, slot as usize, ABSENT) = self.values.len() as u32;
-        self.changes += usize::from(self.slots.last().is_some_and(|&last| last > slot));
+        *get_or_grow(&mut self.rows, slot as usize, ABSENT) = self.values.len() as u32;
+        self.unsorted_count += usize::from(self.slots.last().is_some_and(|&last| last > slot));
         self.slots.push(slot);
         self.values.push(value);
     }
 
     /// Takes a slot's value out of [`Self::slots_in_play`], or brings it back.
-    pub(crate) fn set_aside(&mut self, slot: u32, aside: bool) {
+    pub(crate) fn set_inactive(&mut self, slot: u32, aside: bool) {
         let row = self.row(slot);
-        if row < self.slots.len() && (row < self.aside) != aside {
-            let border = if aside { self.aside } else { self.aside - 1 };
-            self.aside = border + usize::from(aside);
+        if row < self.slots.len() && (row < self.inactive_count) != aside {
+            let border = if aside { self.inactive_count } else { self.inactive_count - 1 };
+            self.inactive_count = border + usize::from(aside);
             self.rows.swap(slot as usize, self.slots[border] as usize);
             self.slots.swap(row, border);
             self.values.swap(row, border);
-            self.changes += 1;
+            self.unsorted_count += 1;
         }
     }
 
     pub(crate) fn remove(&mut self, slot: u32) -> Option<T> {
-        if self.aside > 0 {
-            self.set_aside(slot, false);
+        if self.inactive_count > 0 {
+            self.set_inactive(slot, false);
         }
         let row = self.row(slot);
         self.slots.get(row)?;
         self.rows[*self.slots.last()? as usize] = row as u32;
         self.rows[slot as usize] = ABSENT;
-        self.changes += 1;
+        self.unsorted_count += 1;
         self.slots.swap_remove(row);
         Some(self.values.swap_remove(row))
     }
 
     /// Puts the values back in the order of their slots once many have strayed, so that reading through
     /// them goes through the other columns in order too.
-    pub(crate) fn tidy(&mut self) {
-        if self.changes <= 64 + self.slots_in_play().len() / 8 {
+    pub(crate) fn defragment(&mut self) {
+        if self.unsorted_count <= 64 + self.active_slots().len() / 8 {
             return;
         }
-        self.changes = 0;
-        self.slots[self.aside..].sort_unstable();
+        self.unsorted_count = 0;
+        self.slots[self.inactive_count..].sort_unstable();
         // `rows` now says where each row's value is, and the values go round in cycles.
-        for first in self.aside..self.slots.len() {
+        for first in self.inactive_count..self.slots.len() {
             let mut row = first;
             loop {
                 let from = std::mem::replace(&mut self.rows[self.slots[row] as usize], row as u32)
@@ -111,8 +117,8 @@ impl<T> SparseSet<T> {
     }
 
     /// Those of them that have not been set aside.
-    pub(crate) fn slots_in_play(&self) -> &[u32] {
-        &self.slots[self.aside..]
+    pub(crate) fn active_slots(&self) -> &[u32] {
+        &self.slots[self.inactive_count..]
     }
 
     #[inline]

@@ -72,7 +72,7 @@ impl Color {
     }
 
     /// From the hexadecimal digits `RRGGBB` or `AARRGGBB`.
-    pub(crate) fn of_argb(digits: &str) -> Option<Self> {
+    pub(crate) fn from_argb_hex(digits: &str) -> Option<Self> {
         let [a, r, g, b] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
         match digits.len() {
             6 => Some(Self::rgb(r, g, b)),

@@ -10,13 +10,13 @@ use parry2d::query::{
 use parry2d::shape::{Ball, Capsule, ConvexPolygon, Cuboid, Segment, Shape};
 use serde::{Deserialize, Serialize};
 
-use super::boxes::{self, Meeting};
+use super::boxes::{self, BoxCollision};
 use super::manifold::{Manifold, ManifoldPoint};
-use super::stored::StoredPiece;
+use super::stored::StoredOffsetConvex;
 use super::{Rect, Vec2};
 
 /// Half the length, in pixels, past which a shape is cut down to the part that matters.
-const LONG: f32 = 512.0;
+const CLIP_HALF_LENGTH: f32 = 512.0;
 
 /// A convex shape around its own origin, which is near its middle.
 #[derive(Clone, Debug)]
@@ -29,7 +29,7 @@ pub(crate) enum Convex {
 }
 
 /// A shape's area, the middle of that, and its moment of inertia about there at a density of 1.
-pub(crate) struct Bulk {
+pub(crate) struct ConvexMass {
     pub(crate) area: f32,
     pub(crate) center: Vec2,
     pub(crate) inertia: f32,
@@ -106,9 +106,9 @@ impl Convex {
         }
     }
 
-    pub(crate) fn bulk(&self) -> Bulk {
-        let properties = self.parry().mass_properties(1.0);
-        Bulk {
+    pub(crate) fn unit_mass(&self) -> ConvexMass {
+        let properties = self.as_parry().mass_properties(1.0);
+        ConvexMass {
             area: properties.mass(),
             center: properties.local_com,
             inertia: properties.principal_inertia(),
@@ -117,11 +117,11 @@ impl Convex {
 
     /// Placed with its origin at `position` and its x axis along the unit vector `facing`.
     #[inline]
-    pub(crate) fn at(&self, position: Vec2, facing: Vec2) -> Placed<'_> {
-        Placed { shape: self, position, facing }
+    pub(crate) fn at(&self, position: Vec2, facing: Vec2) -> WorldConvex<'_> {
+        WorldConvex { shape: self, position, facing }
     }
 
-    fn parry(&self) -> &dyn Shape {
+    fn as_parry(&self) -> &dyn Shape {
         match self {
             Self::Circle(shape) => shape,
             Self::Box(shape) => shape,
@@ -134,13 +134,13 @@ impl Convex {
 
 /// A convex shape and where its origin is in something larger.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(into = "StoredPiece", try_from = "StoredPiece")]
-pub(crate) struct Piece {
+#[serde(into = "StoredOffsetConvex", try_from = "StoredOffsetConvex")]
+pub(crate) struct OffsetConvex {
     pub(crate) shape: Convex,
     pub(crate) center: Vec2,
 }
 
-impl Piece {
+impl OffsetConvex {
     /// All within `radius` of the line between two points.
     pub(crate) fn capsule(from: Vec2, to: Vec2, radius: f32) -> Self {
         Self { shape: Convex::capsule((to - from) * 0.5, radius), center: from.midpoint(to) }
@@ -148,14 +148,14 @@ impl Piece {
 
     /// Placed as part of something at `position` that faces along `facing`.
     #[inline]
-    pub(crate) fn at(&self, position: Vec2, facing: Vec2) -> Placed<'_> {
+    pub(crate) fn at(&self, position: Vec2, facing: Vec2) -> WorldConvex<'_> {
         self.shape.at(position + facing.rotate(self.center), facing)
     }
 }
 
 /// Where something that moves first meets a shape.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Impact {
+pub(crate) struct CastHit {
     /// The share of the motion made by then. It is 0 if they touch from the start.
     pub(crate) fraction: f32,
     pub(crate) point: Vec2,
@@ -166,13 +166,13 @@ pub(crate) struct Impact {
 /// A convex shape in the world. Parry is only ever given one pose relative to another, so that
 /// precision does not depend on how far from the origin they are.
 #[derive(Clone, Copy)]
-pub(crate) struct Placed<'a> {
+pub(crate) struct WorldConvex<'a> {
     pub(crate) shape: &'a Convex,
     pub(crate) position: Vec2,
     pub(crate) facing: Vec2,
 }
 
-impl Placed<'_> {
+impl WorldConvex<'_> {
     #[inline]
     pub(crate) fn bounds(&self) -> Rect {
         let around = |half: Vec2| Rect { min: -half, max: half };
@@ -187,7 +187,7 @@ impl Placed<'_> {
             Convex::Segment(segment) => around(self.facing.rotate(segment.b).abs()),
             Convex::Polygon(polygon) => {
                 let corners = polygon.points().iter().map(|&corner| self.facing.rotate(corner));
-                corners.fold(Rect::NOTHING, |bounds, corner| {
+                corners.fold(Rect::EMPTY, |bounds, corner| {
                     bounds.union(Rect { min: corner, max: corner })
                 })
             }
@@ -196,7 +196,7 @@ impl Placed<'_> {
     }
 
     /// Visits the corners of its core in order, and returns the radius by which that is rounded.
-    pub(crate) fn core(&self, visit: impl FnMut(Vec2)) -> f32 {
+    pub(crate) fn for_each_vertex(&self, visit: impl FnMut(Vec2)) -> f32 {
         let (corners, radius): (&[Vec2], _) = match self.shape {
             Convex::Circle(ball) => (&[Vec2::ZERO], ball.radius),
             Convex::Box(cuboid) => {
@@ -206,12 +206,12 @@ impl Placed<'_> {
             Convex::Segment(segment) => (&[segment.a, segment.b], 0.0),
             Convex::Polygon(polygon) => (polygon.points(), 0.0),
         };
-        corners.iter().map(|&corner| self.outside(corner)).for_each(visit);
+        corners.iter().map(|&corner| self.point_to_world(corner)).for_each(visit);
         radius
     }
 
     /// Of the normals of its sides, either way, the nearest to `normal`. A round shape has none.
-    pub(crate) fn nearest_side(&self, normal: Vec2) -> Option<Vec2> {
+    pub(crate) fn nearest_face_normal(&self, normal: Vec2) -> Option<Vec2> {
         let sides: &[Vec2] = match self.shape {
             Convex::Box(_) => &[Vec2::X, Vec2::Y],
             Convex::Segment(segment) => &[segment.b.perp().normalize_or_zero()],
@@ -225,11 +225,11 @@ impl Placed<'_> {
     }
 
     /// Whether the two overlap or touch.
-    pub(crate) fn touches(&self, other: &Placed<'_>) -> bool {
+    pub(crate) fn touches(&self, other: &WorldConvex<'_>) -> bool {
         let tested = DefaultQueryDispatcher.intersection_test(
-            &self.pose_of(other),
-            self.shape.parry(),
-            other.shape.parry(),
+            &self.relative_pose(other),
+            self.shape.as_parry(),
+            other.shape.as_parry(),
         );
         tested.is_ok_and(|found| found.intersecting)
     }
@@ -246,15 +246,17 @@ impl Placed<'_> {
     }
 
     /// Its nearest point to `point`, which is `point` itself if that is inside.
-    pub(crate) fn nearest_to(&self, point: Vec2) -> Vec2 {
-        let found =
-            self.shape.parry().project_local_point(self.inside(point - self.position), true);
-        if found.is_inside { point } else { self.outside(found.point) }
+    pub(crate) fn closest_point(&self, point: Vec2) -> Vec2 {
+        let found = self
+            .shape
+            .as_parry()
+            .project_local_point(self.vector_to_local(point - self.position), true);
+        if found.is_inside { point } else { self.point_to_world(found.point) }
     }
 
     /// Where the two are within `margin` of each other. The normal points towards `other`.
     #[inline(always)]
-    pub(crate) fn manifold(&self, other: &Placed<'_>, margin: f32) -> Option<Manifold> {
+    pub(crate) fn manifold(&self, other: &WorldConvex<'_>, margin: f32) -> Option<Manifold> {
         match (self.shape, other.shape) {
             // Through parry, a step of a pile of circles takes 1.2 times as long.
             (Convex::Circle(a), Convex::Circle(b)) => {
@@ -264,47 +266,52 @@ impl Placed<'_> {
                 (separation <= margin).then(|| {
                     let normal = if distance > 1e-6 { between / distance } else { Vec2::Y };
                     let point = self.position + normal * (a.radius + separation * 0.5);
-                    Manifold::new(normal, ManifoldPoint { point, separation, feature: 0 }, None)
+                    Manifold::new(normal, ManifoldPoint { point, separation, feature_id: 0 }, None)
                 })
             }
             (
                 &Convex::Box(Cuboid { half_extents: a }),
                 &Convex::Box(Cuboid { half_extents: b }),
-            ) if a.max(b).cmple(Vec2::splat(LONG)).all() => {
-                match boxes::meeting((self, a), (other, b), margin) {
-                    Meeting::Apart => None,
-                    Meeting::SideOn(manifold) => Some(manifold),
-                    Meeting::Unknown => self.general_manifold(other, margin),
+            ) if a.max(b).cmple(Vec2::splat(CLIP_HALF_LENGTH)).all() => {
+                match boxes::collide_boxes((self, a), (other, b), margin) {
+                    BoxCollision::Separated => None,
+                    BoxCollision::Face(manifold) => Some(manifold),
+                    BoxCollision::Corners => self.general_manifold(other, margin),
                 }
             }
             _ => self.general_manifold(other, margin),
         }
     }
 
-    fn general_manifold(&self, other: &Placed<'_>, margin: f32) -> Option<Manifold> {
-        let (own, others) = (self.trimmed(other, margin), other.trimmed(self, margin));
-        self.or_part(&own).parry_manifold(&other.or_part(&others), margin)
+    fn general_manifold(&self, other: &WorldConvex<'_>, margin: f32) -> Option<Manifold> {
+        let (own, others) = (self.clipped_near(other, margin), other.clipped_near(self, margin));
+        self.or_clipped(&own).parry_manifold(&other.or_clipped(&others), margin)
     }
 
     /// Of a very long box or segment, the part within `reach` of `other`. Parry's answers lose precision
     /// with the size of a shape.
-    fn trimmed(&self, other: &Placed<'_>, reach: f32) -> Option<Piece> {
+    fn clipped_near(&self, other: &WorldConvex<'_>, reach: f32) -> Option<OffsetConvex> {
         let window = || {
             let bounds = other.bounds();
-            (self.inside(bounds.center() - self.position), bounds.size().length() + reach + 16.0)
+            (
+                self.vector_to_local(bounds.center() - self.position),
+                bounds.size().length() + reach + 16.0,
+            )
         };
         match *self.shape {
-            Convex::Box(Cuboid { half_extents: half }) if half.max_element() > LONG => {
+            Convex::Box(Cuboid { half_extents: half }) if half.max_element() > CLIP_HALF_LENGTH => {
                 let (middle, reach) = window();
                 let middle = middle.clamp(-half, half);
                 let part =
                     Rect { min: (middle - reach).max(-half), max: (middle + reach).min(half) };
-                Some(Piece::rect(part))
+                Some(OffsetConvex::rect(part))
             }
-            Convex::Segment(Segment { b: end, .. }) if end.abs().max_element() > LONG => {
+            Convex::Segment(Segment { b: end, .. })
+                if end.abs().max_element() > CLIP_HALF_LENGTH =>
+            {
                 let ((middle, reach), (way, half)) = (window(), end.normalize_and_length());
                 let along = middle.dot(way).clamp(-half, half);
-                Some(Piece::capsule(
+                Some(OffsetConvex::capsule(
                     way * (along - reach).max(-half),
                     way * (along + reach).min(half),
                     0.0,
@@ -314,16 +321,16 @@ impl Placed<'_> {
         }
     }
 
-    fn or_part<'a>(&'a self, part: &'a Option<Piece>) -> Placed<'a> {
+    fn or_clipped<'a>(&'a self, part: &'a Option<OffsetConvex>) -> WorldConvex<'a> {
         part.as_ref().map_or(*self, |part| part.at(self.position, self.facing))
     }
 
-    fn parry_manifold(&self, other: &Placed<'_>, margin: f32) -> Option<Manifold> {
+    fn parry_manifold(&self, other: &WorldConvex<'_>, margin: f32) -> Option<Manifold> {
         let (mut found, a, b) =
-            (ContactManifold::<(), ()>::new(), self.shape.parry(), other.shape.parry());
+            (ContactManifold::<(), ()>::new(), self.shape.as_parry(), other.shape.as_parry());
         DefaultQueryDispatcher
             .contact_manifold_convex_convex(
-                &self.pose_of(other),
+                &self.relative_pose(other),
                 a,
                 b,
                 None,
@@ -334,9 +341,9 @@ impl Placed<'_> {
             .ok()?;
         let mut points =
             found.points.iter().filter(|point| point.dist <= margin).map(|point| ManifoldPoint {
-                point: self.outside(point.local_p1 + found.local_n1 * point.dist * 0.5),
+                point: self.point_to_world(point.local_p1 + found.local_n1 * point.dist * 0.5),
                 separation: point.dist,
-                feature: point.fid1.0.rotate_left(12) ^ point.fid2.0,
+                feature_id: point.fid1.0.rotate_left(12) ^ point.fid2.0,
             });
         Some(Manifold::new(
             self.facing.rotate(found.local_n1).try_normalize()?,
@@ -346,15 +353,16 @@ impl Placed<'_> {
     }
 
     /// Where `moving` first meets this shape as it goes by `motion`.
-    pub(crate) fn hit_by(&self, moving: &Placed<'_>, motion: Vec2) -> Option<Impact> {
-        self.or_part(&self.trimmed(moving, motion.length())).parry_impact(moving, motion)
+    pub(crate) fn shape_cast(&self, moving: &WorldConvex<'_>, motion: Vec2) -> Option<CastHit> {
+        self.or_clipped(&self.clipped_near(moving, motion.length()))
+            .parry_shape_cast(moving, motion)
     }
 
-    fn parry_impact(&self, moving: &Placed<'_>, motion: Vec2) -> Option<Impact> {
-        let (pose, along) = (self.pose_of(moving), self.inside(motion));
+    fn parry_shape_cast(&self, moving: &WorldConvex<'_>, motion: Vec2) -> Option<CastHit> {
+        let (pose, along) = (self.relative_pose(moving), self.vector_to_local(motion));
         let (fraction, point, normal) = match moving.shape {
             Convex::Circle(Ball { radius: 0.0 }) => {
-                let hit = self.shape.parry().cast_local_ray_and_get_normal(
+                let hit = self.shape.as_parry().cast_local_ray_and_get_normal(
                     &Ray::new(pose.translation, along),
                     1.0,
                     true,
@@ -364,7 +372,7 @@ impl Placed<'_> {
             shape => {
                 let options = ShapeCastOptions::with_max_time_of_impact(1.0);
                 let hit = DefaultQueryDispatcher
-                    .cast_shapes(&pose, along, self.shape.parry(), shape.parry(), options)
+                    .cast_shapes(&pose, along, self.shape.as_parry(), shape.as_parry(), options)
                     .ok()??;
                 (hit.time_of_impact, hit.witness1, hit.normal1)
             }
@@ -375,7 +383,7 @@ impl Placed<'_> {
             .try_normalize()
             .unwrap_or((-motion).normalize_or(Vec2::NEG_Y));
         // Where two corners meet, parry gives any direction between their sides.
-        let normal = match (self.nearest_side(normal), moving.nearest_side(normal)) {
+        let normal = match (self.nearest_face_normal(normal), moving.nearest_face_normal(normal)) {
             (Some(own), Some(other)) => {
                 if other.dot(normal) > own.dot(normal) {
                     other
@@ -385,26 +393,26 @@ impl Placed<'_> {
             }
             _ => normal,
         };
-        Some(Impact { fraction, point: self.outside(point), normal })
+        Some(CastHit { fraction, point: self.point_to_world(point), normal })
             .filter(|impact| impact.point.is_finite())
     }
 
     /// `other`'s pose in this shape's own space.
-    fn pose_of(&self, other: &Placed<'_>) -> Pose2 {
-        let facing = self.inside(other.facing);
+    fn relative_pose(&self, other: &WorldConvex<'_>) -> Pose2 {
+        let facing = self.vector_to_local(other.facing);
         Pose2::from_parts(
-            self.inside(other.position - self.position),
+            self.vector_to_local(other.position - self.position),
             Rot2::from_cos_sin_unchecked(facing.x, facing.y),
         )
     }
 
     /// A direction of the world, in this shape's own space.
-    fn inside(&self, direction: Vec2) -> Vec2 {
+    fn vector_to_local(&self, direction: Vec2) -> Vec2 {
         Vec2::new(self.facing.dot(direction), self.facing.perp_dot(direction))
     }
 
     /// A point of this shape's own space, in the world.
-    fn outside(&self, point: Vec2) -> Vec2 {
+    fn point_to_world(&self, point: Vec2) -> Vec2 {
         self.position + self.facing.rotate(point)
     }
 }
@@ -439,7 +447,10 @@ mod tests {
                     (own.separation() - general.separation()).abs() < 1e-3,
                     "{own:?}, {general:?}"
                 );
-                assert!(own.middle().abs_diff_eq(general.middle(), 1e-3), "{own:?}, {general:?}");
+                assert!(
+                    own.midpoint().abs_diff_eq(general.midpoint(), 1e-3),
+                    "{own:?}, {general:?}"
+                );
                 met += 1;
             } else {
                 assert!(

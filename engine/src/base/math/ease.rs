@@ -63,23 +63,23 @@ impl Ease {
             _ if share <= 0.0 => 0.0,
             _ if share >= 1.0 => 1.0,
             Self::Linear => share,
-            Self::In(curve) => curve.rise(share),
-            Self::Out(curve) => 1.0 - curve.rise(1.0 - share),
-            Self::InOut(curve) if share < 0.5 => curve.rise(2.0 * share) / 2.0,
-            Self::InOut(curve) => 1.0 - curve.rise(2.0 - 2.0 * share) / 2.0,
+            Self::In(curve) => curve.ease_in(share),
+            Self::Out(curve) => 1.0 - curve.ease_in(1.0 - share),
+            Self::InOut(curve) if share < 0.5 => curve.ease_in(2.0 * share) / 2.0,
+            Self::InOut(curve) => 1.0 - curve.ease_in(2.0 - 2.0 * share) / 2.0,
         }
     }
 }
 
 impl Curve {
-    fn rise(self, t: f32) -> f32 {
+    fn ease_in(self, t: f32) -> f32 {
         match self {
             Self::Sine => 1.0 - libm::cosf(t * FRAC_PI_2),
             Self::Quad => t * t,
             Self::Cubic => t * t * t,
             Self::Expo => (libm::exp2f(10.0 * t) - 1.0) / 1023.0,
             Self::Back => t * t * (2.7 * t - 1.7),
-            Self::Elastic => Self::Expo.rise(t) * libm::cosf((1.0 - t) * TAU / 0.3),
+            Self::Elastic => Self::Expo.ease_in(t) * libm::cosf((1.0 - t) * TAU / 0.3),
             // Arcs of one parabola, each half as wide as the next. The last is cut at its top.
             Self::Bounce => {
                 let x = t * 11.0;

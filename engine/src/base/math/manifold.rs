@@ -9,7 +9,7 @@ pub(crate) struct ManifoldPoint {
     /// Negative where they overlap.
     pub(crate) separation: f32,
     /// Names the corners and sides that meet, so that the point can be followed from step to step.
-    pub(crate) feature: u32,
+    pub(crate) feature_id: u32,
 }
 
 /// One or two points, and the normal from the first shape to the second.
@@ -18,18 +18,18 @@ pub(crate) struct Manifold {
     pub(crate) normal: Vec2,
     /// A lone point is there twice.
     points: [ManifoldPoint; 2],
-    two: bool,
+    has_two_points: bool,
 }
 
 impl Manifold {
     #[inline]
     pub(super) fn new(normal: Vec2, first: ManifoldPoint, second: Option<ManifoldPoint>) -> Self {
-        Self { normal, points: [first, second.unwrap_or(first)], two: second.is_some() }
+        Self { normal, points: [first, second.unwrap_or(first)], has_two_points: second.is_some() }
     }
 
     #[inline]
     pub(crate) fn points(&self) -> &[ManifoldPoint] {
-        &self.points[..1 + usize::from(self.two)]
+        &self.points[..1 + usize::from(self.has_two_points)]
     }
 
     /// The least separation.
@@ -38,7 +38,7 @@ impl Manifold {
         self.points[0].separation.min(self.points[1].separation)
     }
 
-    pub(crate) fn middle(&self) -> Vec2 {
+    pub(crate) fn midpoint(&self) -> Vec2 {
         self.points[0].point.midpoint(self.points[1].point)
     }
 
@@ -48,7 +48,7 @@ impl Manifold {
     }
 
     /// The points on the first shape's own surface.
-    pub(crate) fn surface(&self) -> [Vec2; 2] {
+    pub(crate) fn surface_points(&self) -> [Vec2; 2] {
         self.points.map(|at| at.point - self.normal * at.separation * 0.5)
     }
 }

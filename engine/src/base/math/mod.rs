@@ -15,14 +15,14 @@ mod stored;
 mod transform;
 
 pub use color::Color;
-pub(crate) use convex::{Convex, Impact, Piece, Placed};
+pub(crate) use convex::{CastHit, Convex, OffsetConvex, WorldConvex};
 pub use ease::{Curve, Ease, Repeat};
 pub use glam::{IVec2, UVec2, Vec2, ivec2, uvec2, vec2};
 pub use layers::Layers;
 pub(crate) use manifold::Manifold;
 pub use noise::Noise;
-pub(crate) use noise::cell_bits;
-pub(crate) use polygon::{convex_pieces, welded};
+pub(crate) use noise::hash_cell;
+pub(crate) use polygon::{convex_decomposition, weld_points};
 pub use rect::Rect;
 pub use rng::Rng;
 pub use shapes::Circle;
@@ -31,28 +31,28 @@ pub use transform::Transform;
 
 /// The largest magnitude accepted for a coordinate, size, scale or angle. The product of any
 /// three such numbers is still finite.
-pub(crate) const LIMIT: f32 = 1e12;
+pub(crate) const MAX_MAGNITUDE: f32 = 1e12;
 
 /// Seconds by which a moment may be missed and still count as reached, since a tenth of a second
 /// in an `f32` is not quite six steps.
-pub(crate) const INSTANT: f64 = 2e-5;
+pub(crate) const TIME_EPSILON: f64 = 2e-5;
 
 /// Whether a number is finite and within [`LIMIT`].
 #[inline]
-pub(crate) fn is_sane(value: f32) -> bool {
-    value.abs() <= LIMIT
+pub(crate) fn is_in_range(value: f32) -> bool {
+    value.abs() <= MAX_MAGNITUDE
 }
 
 /// Whether both numbers are finite and within [`LIMIT`].
 #[inline]
-pub(crate) fn are_sane(value: Vec2) -> bool {
-    is_sane(value.x) & is_sane(value.y)
+pub(crate) fn vec_in_range(value: Vec2) -> bool {
+    is_in_range(value.x) & is_in_range(value.y)
 }
 
 /// Holds both numbers within [`LIMIT`].
 #[inline]
-pub(crate) fn limited(value: Vec2) -> Vec2 {
-    value.clamp(Vec2::splat(-LIMIT), Vec2::splat(LIMIT))
+pub(crate) fn clamp_to_range(value: Vec2) -> Vec2 {
+    value.clamp(Vec2::splat(-MAX_MAGNITUDE), Vec2::splat(MAX_MAGNITUDE))
 }
 
 /// The unit vector at `angle` radians clockwise from the x axis.
@@ -75,20 +75,20 @@ pub fn angle_of(vector: Vec2) -> f32 {
 
 /// The same angle, from -π to π.
 #[inline]
-pub(crate) fn wrapped(angle: f32) -> f32 {
+pub(crate) fn wrap_angle(angle: f32) -> f32 {
     use std::f32::consts::{PI, TAU};
     if angle.abs() <= PI { angle } else { (angle + PI).rem_euclid(TAU) - PI }
 }
 
 /// The point `share` of the way from `from` to `to`; exactly `to` at 1, or when the two are equal.
 #[inline]
-pub(crate) fn between(from: Vec2, to: Vec2, share: f32) -> Vec2 {
+pub(crate) fn lerp_exact(from: Vec2, to: Vec2, share: f32) -> Vec2 {
     to + (from - to) * (1.0 - share)
 }
 
 /// The nearest whole numbers. Halves all go up, even those that rounding has left a hair short, so
 /// that moving by a whole number changes nothing else.
 #[inline]
-pub(crate) fn snapped(point: Vec2) -> Vec2 {
+pub(crate) fn snap_to_pixel(point: Vec2) -> Vec2 {
     (point + (0.5 + 1.0 / 256.0)).floor()
 }

@@ -1,6 +1,6 @@
 //! Smooth random values over the plane. It is the engine's own, since a seed has to give the same world in every release.
 
-use super::rng::scramble;
+use super::rng::mix64;
 use super::{Vec2, vec2};
 
 /// Seeded gradient noise, for terrain. One seed gives the same values on every platform.
@@ -38,7 +38,7 @@ impl Noise {
     pub fn at(&self, point: Vec2) -> f32 {
         let (sum, total) = (0..self.octaves).fold((0.0, 0.0), |(sum, total), octave| {
             let (fineness, seed) =
-                ((1 << octave) as f32, scramble(scramble(self.seed) ^ u64::from(octave)));
+                ((1 << octave) as f32, mix64(mix64(self.seed) ^ u64::from(octave)));
             // Each is 0 on its lattice, so no two share one.
             let shift = vec2(f32::from(seed as u8), f32::from((seed >> 8) as u8)) / 256.0;
             (
@@ -53,14 +53,14 @@ impl Noise {
 }
 
 /// 64 bits that depend on all of a seed and a cell.
-pub(crate) fn cell_bits(seed: u64, [x, y]: [i64; 2]) -> u64 {
-    scramble(scramble(scramble(seed) ^ x.cast_unsigned()) ^ y.cast_unsigned())
+pub(crate) fn hash_cell(seed: u64, [x, y]: [i64; 2]) -> u64 {
+    mix64(mix64(mix64(seed) ^ x.cast_unsigned()) ^ y.cast_unsigned())
 }
 
 fn gradient_noise(seed: u64, point: Vec2) -> f32 {
     let (corner, within) = (point.floor(), point - point.floor());
     let slope = |x: u8, y: u8| {
-        let bits = cell_bits(
+        let bits = hash_cell(
             seed,
             [(corner.x as i64).wrapping_add(x.into()), (corner.y as i64).wrapping_add(y.into())],
         );

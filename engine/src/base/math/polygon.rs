@@ -3,12 +3,12 @@
 use parry2d::shape::TriMesh;
 use parry2d::transformation::hertel_mehlhorn;
 
-use super::{Convex, Piece, Rect, Vec2};
+use super::{Convex, OffsetConvex, Rect, Vec2};
 
 /// The most corners that a polygon may have. Checking and cutting take time with their square.
-const MOST_CORNERS: usize = 1024;
+const MAX_VERTICES: usize = 1024;
 /// Corners nearer than this many pixels are one.
-const WELD: f32 = 0.01;
+const WELD_DISTANCE: f32 = 0.01;
 
 /// Positive if the corners run clockwise on the screen.
 pub(super) fn signed_area(corners: &[Vec2]) -> f32 {
@@ -17,28 +17,28 @@ pub(super) fn signed_area(corners: &[Vec2]) -> f32 {
 }
 
 /// The points of a path without those that repeat the one before.
-pub(crate) fn welded(mut points: Vec<Vec2>) -> Vec<Vec2> {
-    points.dedup_by(|next, kept| next.distance(*kept) < WELD);
+pub(crate) fn weld_points(mut points: Vec<Vec2>) -> Vec<Vec2> {
+    points.dedup_by(|next, kept| next.distance(*kept) < WELD_DISTANCE);
     points
 }
 
 /// Convex pieces that together fill the polygon with these finite corners, taken either way round.
 /// The error says what is wrong with it.
-pub(crate) fn convex_pieces(corners: Vec<Vec2>) -> Result<Vec<Piece>, &'static str> {
+pub(crate) fn convex_decomposition(corners: Vec<Vec2>) -> Result<Vec<OffsetConvex>, &'static str> {
     const FLAT: &str = "its corners enclose no area";
 
-    let mut corners = welded(corners);
-    if corners.len() > 1 && corners[0].distance(corners[corners.len() - 1]) < WELD {
+    let mut corners = weld_points(corners);
+    if corners.len() > 1 && corners[0].distance(corners[corners.len() - 1]) < WELD_DISTANCE {
         corners.pop();
     }
-    if corners.len() > MOST_CORNERS {
+    if corners.len() > MAX_VERTICES {
         return Err("it has more than 1,024 corners");
     }
-    if crosses_itself(&corners) {
+    if self_intersects(&corners) {
         return Err("its outline crosses itself");
     }
     let area = signed_area(&corners);
-    if area.abs() < WELD {
+    if area.abs() < WELD_DISTANCE {
         return Err(FLAT);
     }
     if area < 0.0 {
@@ -64,23 +64,24 @@ pub(crate) fn convex_pieces(corners: Vec<Vec2>) -> Result<Vec<Piece>, &'static s
         let mesh = TriMesh::from_polygon(corners).ok_or("its outline touches itself")?;
         hertel_mehlhorn(mesh.vertices(), mesh.indices())
     };
-    let pieces: Vec<_> = outlines.into_iter().filter_map(piece).collect();
+    let pieces: Vec<_> = outlines.into_iter().filter_map(centered_polygon).collect();
     if pieces.is_empty() { Err(FLAT) } else { Ok(pieces) }
 }
 
-impl Piece {
+impl OffsetConvex {
     /// With its x and y axes along two unit vectors at a right angle, which may mirror it.
-    pub(crate) fn along(&self, [x, y]: [Vec2; 2]) -> Option<Self> {
+    pub(crate) fn with_axes(&self, [x, y]: [Vec2; 2]) -> Option<Self> {
         let mut corners = Vec::new();
-        let radius =
-            self.at(Vec2::ZERO, Vec2::X).core(|corner| corners.push(x * corner.x + y * corner.y));
+        let radius = self
+            .at(Vec2::ZERO, Vec2::X)
+            .for_each_vertex(|corner| corners.push(x * corner.x + y * corner.y));
         match (&self.shape, &corners[..]) {
             (_, &[center]) => Some(Self { shape: Convex::circle(radius), center }),
             (_, &[from, to]) => Some(Self::capsule(from, to, radius)),
             (Convex::Box(_), &[first, _, opposite, _]) if x.x * x.y == 0.0 => {
                 Some(Self::rect(Rect::from_corners(first, opposite)))
             }
-            _ => piece(corners),
+            _ => centered_polygon(corners),
         }
     }
 
@@ -94,15 +95,15 @@ impl Piece {
     }
 }
 
-fn piece(outline: Vec<Vec2>) -> Option<Piece> {
+fn centered_polygon(outline: Vec<Vec2>) -> Option<OffsetConvex> {
     let center = outline.iter().sum::<Vec2>() / outline.len() as f32;
-    Some(Piece {
+    Some(OffsetConvex {
         shape: Convex::polygon(outline.into_iter().map(|corner| corner - center).collect())?,
         center,
     })
 }
 
-fn crosses_itself(corners: &[Vec2]) -> bool {
+fn self_intersects(corners: &[Vec2]) -> bool {
     let side = |i: usize| (corners[i], corners[(i + 1) % corners.len()]);
     let parts = |(from, to): (Vec2, Vec2), (a, b): (Vec2, Vec2)| {
         (to - from).perp_dot(a - from) * (to - from).perp_dot(b - from) < 0.0

@@ -28,7 +28,7 @@ impl Rng {
     #[inline]
     pub fn bits(&mut self) -> u64 {
         self.state = self.state.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        scramble(self.state)
+        mix64(self.state)
     }
 
     /// A number from 0 up to, but not including, 1.
@@ -72,7 +72,7 @@ impl Rng {
 
 /// SplitMix64's output function: every bit of the input reaches every bit of the result.
 #[inline]
-pub(crate) fn scramble(mut z: u64) -> u64 {
+pub(crate) fn mix64(mut z: u64) -> u64 {
     z = (z ^ (z >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     z = (z ^ (z >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
     z ^ (z >> 31)

@@ -38,13 +38,13 @@ pub(crate) struct Quad {
 impl Quad {
     /// The upright box from `origin` to `origin + size`. A negative size runs left or up.
     #[inline]
-    pub(crate) fn upright(origin: Vec2, size: Vec2) -> Self {
+    pub(crate) fn axis_aligned(origin: Vec2, size: Vec2) -> Self {
         Self { origin, x: size.with_y(0.0), y: size.with_x(0.0) }
     }
 
     /// Scaled, and then turned about zero until the x axis points along the unit vector `facing`.
     #[inline]
-    pub(crate) fn turned(&self, facing: Vec2, scale: Vec2) -> Self {
+    pub(crate) fn scaled_and_rotated(&self, facing: Vec2, scale: Vec2) -> Self {
         let turn = |vector: Vec2| facing.rotate(vector * scale);
         Self { origin: turn(self.origin), x: turn(self.x), y: turn(self.y) }
     }
@@ -57,11 +57,15 @@ impl Quad {
     /// An upright one with its origin on a whole pixel. A turned one has no grid to keep to.
     #[inline]
     pub(crate) fn snapped(&self) -> Self {
-        if self.x.y == 0.0 { Self { origin: super::snapped(self.origin), ..*self } } else { *self }
+        if self.x.y == 0.0 {
+            Self { origin: super::snap_to_pixel(self.origin), ..*self }
+        } else {
+            *self
+        }
     }
 
     /// Where `point` lies along each side: from 0 to 1 inside it.
-    pub(crate) fn shares_of(&self, point: Vec2) -> Vec2 {
+    pub(crate) fn uv_of(&self, point: Vec2) -> Vec2 {
         let offset = point - self.origin;
         Vec2::new(offset.perp_dot(self.y), self.x.perp_dot(offset)) / self.x.perp_dot(self.y)
     }
@@ -74,7 +78,7 @@ impl Quad {
 
     /// A part of it, given in shares of its sides.
     #[inline]
-    pub(crate) fn part(&self, corner: Vec2, size: Vec2) -> Self {
+    pub(crate) fn sub_quad(&self, corner: Vec2, size: Vec2) -> Self {
         Self { origin: self.point_at(corner), x: self.x * size.x, y: self.y * size.y }
     }
 

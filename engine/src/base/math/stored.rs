@@ -2,20 +2,20 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Convex, Piece, Vec2};
+use super::{Convex, OffsetConvex, Vec2};
 
 /// No collider's piece reaches further than this from its middle, or has that further from its object.
-const MOST: f32 = 4e7;
+const MAX_EXTENT: f32 = 4e7;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct StoredPiece {
+pub(super) struct StoredOffsetConvex {
     center: Vec2,
-    shape: Shape,
+    shape: StoredConvex,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Shape {
+enum StoredConvex {
     Box {
         size: Vec2,
     },
@@ -27,39 +27,42 @@ enum Shape {
     Polygon(Vec<Vec2>),
 }
 
-impl From<Piece> for StoredPiece {
-    fn from(Piece { shape, center }: Piece) -> Self {
+impl From<OffsetConvex> for StoredOffsetConvex {
+    fn from(OffsetConvex { shape, center }: OffsetConvex) -> Self {
         let shape = match shape {
-            Convex::Circle(ball) => Shape::Capsule { end: Vec2::ZERO, radius: ball.radius },
-            Convex::Box(cuboid) => Shape::Box { size: cuboid.half_extents * 2.0 },
+            Convex::Circle(ball) => StoredConvex::Capsule { end: Vec2::ZERO, radius: ball.radius },
+            Convex::Box(cuboid) => StoredConvex::Box { size: cuboid.half_extents * 2.0 },
             Convex::Capsule(capsule) => {
-                Shape::Capsule { end: capsule.segment.b, radius: capsule.radius }
+                StoredConvex::Capsule { end: capsule.segment.b, radius: capsule.radius }
             }
-            Convex::Segment(segment) => Shape::Capsule { end: segment.b, radius: 0.0 },
-            Convex::Polygon(polygon) => Shape::Polygon(polygon.points().to_vec()),
+            Convex::Segment(segment) => StoredConvex::Capsule { end: segment.b, radius: 0.0 },
+            Convex::Polygon(polygon) => StoredConvex::Polygon(polygon.points().to_vec()),
         };
         Self { center, shape }
     }
 }
 
-impl TryFrom<StoredPiece> for Piece {
+impl TryFrom<StoredOffsetConvex> for OffsetConvex {
     type Error = &'static str;
 
-    fn try_from(StoredPiece { center, shape }: StoredPiece) -> Result<Self, Self::Error> {
-        let near = |point: &Vec2| point.abs().cmple(Vec2::splat(MOST)).all();
+    fn try_from(
+        StoredOffsetConvex { center, shape }: StoredOffsetConvex,
+    ) -> Result<Self, Self::Error> {
+        let near = |point: &Vec2| point.abs().cmple(Vec2::splat(MAX_EXTENT)).all();
         let shape = match shape {
-            Shape::Box { size } => {
+            StoredConvex::Box { size } => {
                 (near(&size) && size.min_element() > 0.0).then(|| Convex::rect(size))
             }
-            Shape::Capsule { end, radius } => {
-                let sound =
-                    near(&end) && (0.0..=MOST).contains(&radius) && end.length() + radius > 0.0;
+            StoredConvex::Capsule { end, radius } => {
+                let sound = near(&end)
+                    && (0.0..=MAX_EXTENT).contains(&radius)
+                    && end.length() + radius > 0.0;
                 sound.then(|| Convex::capsule(end, radius))
             }
-            Shape::Polygon(corners) if corners.len() >= 3 && corners.iter().all(near) => {
+            StoredConvex::Polygon(corners) if corners.len() >= 3 && corners.iter().all(near) => {
                 Convex::polygon(corners)
             }
-            Shape::Polygon(_) => None,
+            StoredConvex::Polygon(_) => None,
         };
         let shape = shape
             .filter(|_| near(&center))

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{LIMIT, Vec2, are_sane, direction, is_sane, limited};
+use super::{MAX_MAGNITUDE, Vec2, clamp_to_range, direction, is_in_range, vec_in_range};
 
 /// A pose: scale first, then rotation, then position.
 ///
@@ -39,22 +39,23 @@ impl Transform {
     }
 
     /// The world pose of a child with the pose `local`, held within the engine's number range.
-    pub(crate) fn of_child(&self, local: Self) -> Self {
+    pub(crate) fn child_to_world(&self, local: Self) -> Self {
         Self {
-            position: limited(self.to_world(local.position)),
-            rotation: (self.rotation + self.handedness() * local.rotation).clamp(-LIMIT, LIMIT),
-            scale: limited(self.scale * local.scale),
+            position: clamp_to_range(self.to_world(local.position)),
+            rotation: (self.rotation + self.handedness() * local.rotation)
+                .clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE),
+            scale: clamp_to_range(self.scale * local.scale),
         }
     }
 
     /// The inverse of [`Self::of_child`], or `None` where the scale is too near zero.
-    pub(crate) fn as_child(&self, world: Self) -> Option<Self> {
+    pub(crate) fn world_to_child(&self, world: Self) -> Option<Self> {
         let local = Self {
             position: self.to_local(world.position)?,
             rotation: self.handedness() * (world.rotation - self.rotation),
             scale: world.scale / self.scale,
         };
-        local.is_sane().then_some(local)
+        local.is_in_range().then_some(local)
     }
 
     /// -1 for a mirror image, in which children turn the other way; otherwise 1.
@@ -62,8 +63,8 @@ impl Transform {
         self.scale.x.signum() * self.scale.y.signum()
     }
 
-    pub(crate) fn is_sane(&self) -> bool {
-        are_sane(self.position) && is_sane(self.rotation) && are_sane(self.scale)
+    pub(crate) fn is_in_range(&self) -> bool {
+        vec_in_range(self.position) && is_in_range(self.rotation) && vec_in_range(self.scale)
     }
 }
 

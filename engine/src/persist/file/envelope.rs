@@ -7,8 +7,8 @@ use std::path::Path;
 use flate2::Crc;
 
 /// The most that follows a head, and the most that a save inflates to.
-pub(crate) const MOST_BYTES: u64 = 1 << 30;
-pub(super) const HEAD: usize = 24;
+pub(crate) const MAX_BODY_BYTES: u64 = 1 << 30;
+pub(super) const HEADER_BYTES: usize = 24;
 
 pub(crate) const SAVE: Envelope = Envelope { magic: *b"QDRLSAVE", noun: "save", version: 1 };
 pub(crate) const REPLAY: Envelope = Envelope { magic: *b"QDRLPLAY", noun: "replay", version: 1 };
@@ -31,7 +31,7 @@ pub(crate) enum Flaw {
 
 impl Envelope {
     /// For a body of `length` bytes that `sum` has seen.
-    pub(super) fn head(&self, length: u64, sum: &Crc) -> Vec<u8> {
+    pub(super) fn header(&self, length: u64, sum: &Crc) -> Vec<u8> {
         [
             &self.magic[..],
             &self.version.to_le_bytes(),
@@ -42,35 +42,35 @@ impl Envelope {
     }
 
     pub(crate) fn seal(&self, body: &[u8]) -> Vec<u8> {
-        [&self.head(body.len() as u64, &sum_of(body)), body].concat()
+        [&self.header(body.len() as u64, &checksum_of(body)), body].concat()
     }
 
     /// A file's bytes, or only its first few if those already rule it out.
     pub(crate) fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let (mut file, mut bytes) = (File::open(path)?, Vec::new());
-        file.by_ref().take(HEAD as u64).read_to_end(&mut bytes)?;
-        if self.promise(&bytes).is_ok() {
-            file.take(MOST_BYTES).read_to_end(&mut bytes)?;
+        file.by_ref().take(HEADER_BYTES as u64).read_to_end(&mut bytes)?;
+        if self.parse_header(&bytes).is_ok() {
+            file.take(MAX_BODY_BYTES).read_to_end(&mut bytes)?;
         }
         Ok(bytes)
     }
 
     /// The body. Anything after it was being added when a process died, and is left out.
     pub(crate) fn open<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8], Flaw> {
-        let (length, sum) = self.promise(bytes)?;
-        match bytes[HEAD..].get(..length) {
-            Some(body) if sum_of(body).sum() == sum => Ok(body),
+        let (length, sum) = self.parse_header(bytes)?;
+        match bytes[HEADER_BYTES..].get(..length) {
+            Some(body) if checksum_of(body).sum() == sum => Ok(body),
             Some(_) => Err(Flaw::Damaged("it is damaged: its checksum is wrong".into())),
             None => Err(Flaw::Damaged(format!(
                 "it is truncated: it has {} of its {} bytes",
                 bytes.len(),
-                HEAD + length
+                HEADER_BYTES + length
             ))),
         }
     }
 
     /// The length and the checksum that a head gives its body.
-    pub(super) fn promise(&self, bytes: &[u8]) -> Result<(usize, u32), Flaw> {
+    pub(super) fn parse_header(&self, bytes: &[u8]) -> Result<(usize, u32), Flaw> {
         let Self { magic, noun, version: known } = *self;
         if !bytes.iter().zip(&magic).all(|(found, wanted)| found == wanted) {
             let other = [SAVE, REPLAY].into_iter().find(|other| bytes.starts_with(&other.magic));
@@ -79,7 +79,7 @@ impl Envelope {
                 None => format!("it is not a Quadrille {noun}"),
             }));
         }
-        let Some(head) = bytes.get(..HEAD) else {
+        let Some(head) = bytes.get(..HEADER_BYTES) else {
             return Err(Flaw::Damaged(format!(
                 "it is truncated: it has only {} bytes",
                 bytes.len()
@@ -91,7 +91,7 @@ impl Envelope {
             (version, _) if version > known.into() => Err(Flaw::Foreign(format!(
                 "it is from a newer engine: its format version is {version}, and this one reads up to {known}"
             ))),
-            (_, length) if length > MOST_BYTES => {
+            (_, length) if length > MAX_BODY_BYTES => {
                 Err(Flaw::Foreign("it passes the limit of 1 GiB".into()))
             }
             (_, length) => Ok((length as usize, number(&head[20..]) as u32)),
@@ -99,7 +99,7 @@ impl Envelope {
     }
 }
 
-fn sum_of(bytes: &[u8]) -> Crc {
+fn checksum_of(bytes: &[u8]) -> Crc {
     let mut sum = Crc::new();
     sum.update(bytes);
     sum

@@ -7,18 +7,18 @@ use std::path::Path;
 use flate2::Crc;
 use serde::Serialize;
 
-use super::envelope::HEAD;
-use super::{Flaw, MOST_BYTES, REPLAY, encode_onto};
+use super::envelope::HEADER_BYTES;
+use super::{Flaw, MAX_BODY_BYTES, REPLAY, encode_onto};
 
-pub(crate) struct Journal {
+pub(crate) struct AppendLog {
     file: File,
     /// Of what the file has.
     length: u64,
-    sum: Crc,
+    checksum: Crc,
     scratch: Vec<u8>,
 }
 
-impl Journal {
+impl AppendLog {
     /// Starts a file. It takes the place of a replay, and of nothing else.
     pub(crate) fn create(path: &Path, first: &impl Serialize) -> Result<Self, String> {
         let open = || {
@@ -27,14 +27,14 @@ impl Journal {
             let mut head = Vec::new();
             // This fails on a pipe, where reading would wait.
             file.rewind()?;
-            (&file).take(HEAD as u64).read_to_end(&mut head)?;
-            if let Err(Flaw::Foreign(cause)) = REPLAY.promise(&head) {
+            (&file).take(HEADER_BYTES as u64).read_to_end(&mut head)?;
+            if let Err(Flaw::Foreign(cause)) = REPLAY.parse_header(&head) {
                 return Err(io::Error::other(format!("a file is in the way, and {cause}")));
             }
             if head.is_empty() { Ok(file) } else { File::create(path) }
         };
         let file = open().map_err(|cause: io::Error| cause.to_string())?;
-        let mut journal = Self { file, length: 0, sum: Crc::new(), scratch: Vec::new() };
+        let mut journal = Self { file, length: 0, checksum: Crc::new(), scratch: Vec::new() };
         journal.append(first).map(|()| journal)
     }
 
@@ -42,13 +42,13 @@ impl Journal {
     pub(crate) fn append(&mut self, record: &impl Serialize) -> Result<(), String> {
         self.scratch.clear();
         encode_onto(&mut self.scratch, record)?;
-        if self.length + self.scratch.len() as u64 > MOST_BYTES {
+        if self.length + self.scratch.len() as u64 > MAX_BODY_BYTES {
             return Err("it has reached the limit of 1 GiB".into());
         }
-        write_at(&self.file, HEAD as u64 + self.length, &self.scratch)?;
+        write_at(&self.file, HEADER_BYTES as u64 + self.length, &self.scratch)?;
         self.length += self.scratch.len() as u64;
-        self.sum.update(&self.scratch);
-        write_at(&self.file, 0, &REPLAY.head(self.length, &self.sum))
+        self.checksum.update(&self.scratch);
+        write_at(&self.file, 0, &REPLAY.header(self.length, &self.checksum))
     }
 }
 

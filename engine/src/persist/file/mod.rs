@@ -5,5 +5,5 @@ mod envelope;
 mod journal;
 
 pub(crate) use cbor::{Blob, decode, decode_next, encode, encode_onto};
-pub(crate) use envelope::{Flaw, MOST_BYTES, REPLAY, SAVE};
-pub(crate) use journal::Journal;
+pub(crate) use envelope::{Flaw, MAX_BODY_BYTES, REPLAY, SAVE};
+pub(crate) use journal::AppendLog;

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Error, Result};
 use crate::input::Input;
-use crate::persist::file::{Blob, Journal, REPLAY, decode_next};
+use crate::persist::file::{AppendLog, Blob, REPLAY, decode_next};
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Start {
+pub(crate) struct ReplayStart {
     pub(crate) game: String,
     pub(crate) seed: u64,
     /// What the set-up saw.
@@ -18,7 +18,7 @@ pub(crate) struct Start {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Record {
+pub(crate) enum ReplayRecord {
     /// All the tweaks that are tuned, from here on.
     Tweaks(Vec<(String, f32)>),
     /// A step begins. With no input, nothing has happened since the last.
@@ -29,41 +29,41 @@ pub(crate) enum Record {
     Hash(u64),
 }
 
-pub(crate) struct Recorder {
+pub(crate) struct ReplayWriter {
     path: PathBuf,
-    journal: Journal,
+    log: AppendLog,
 }
 
-impl Recorder {
-    pub(crate) fn create(path: &Path, start: &Start) -> Result<Self> {
-        let journal = Journal::create(path, start).map_err(|cause| Error::write(path, cause))?;
-        Ok(Self { path: path.to_owned(), journal })
+impl ReplayWriter {
+    pub(crate) fn create(path: &Path, start: &ReplayStart) -> Result<Self> {
+        let journal = AppendLog::create(path, start).map_err(|cause| Error::write(path, cause))?;
+        Ok(Self { path: path.to_owned(), log: journal })
     }
 
-    pub(crate) fn write(&mut self, record: &Record) -> Result {
-        self.journal.append(record).map_err(|cause| Error::write(&self.path, cause))
+    pub(crate) fn write(&mut self, record: &ReplayRecord) -> Result {
+        self.log.append(record).map_err(|cause| Error::write(&self.path, cause))
     }
 }
 
-pub(crate) struct Playback {
+pub(crate) struct ReplayReader {
     pub(crate) path: PathBuf,
     body: Vec<u8>,
     /// Where the record after `next` begins.
     offset: usize,
-    pub(crate) next: Option<Record>,
+    pub(crate) next: Option<ReplayRecord>,
 }
 
-impl Playback {
-    pub(crate) fn open(path: &Path) -> Result<(Self, Start)> {
+impl ReplayReader {
+    pub(crate) fn open(path: &Path) -> Result<(Self, ReplayStart)> {
         let bytes = REPLAY.read(path).map_err(|cause| Error::load(path, cause))?;
         let mut body = REPLAY.open(&bytes).map_err(|flaw| Error::load(path, flaw))?;
         let start = decode_next(&mut body).map_err(|cause| damaged(path, &cause))?;
         let mut playback =
             Self { path: path.to_owned(), body: body.to_vec(), offset: 0, next: None };
-        playback.take().map(|_| (playback, start))
+        playback.next_record().map(|_| (playback, start))
     }
 
-    pub(crate) fn take(&mut self) -> Result<Option<Record>> {
+    pub(crate) fn next_record(&mut self) -> Result<Option<ReplayRecord>> {
         let mut rest = &self.body[self.offset..];
         let after = (!rest.is_empty()).then(|| decode_next(&mut rest)).transpose();
         self.offset = self.body.len() - rest.len();

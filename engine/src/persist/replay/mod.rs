@@ -5,7 +5,7 @@ mod file;
 use std::mem::{replace, take};
 use std::path::Path;
 
-use file::{Playback, Record, Recorder, Start};
+use file::{ReplayReader, ReplayRecord, ReplayStart, ReplayWriter};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -19,24 +19,24 @@ use crate::persist::file::{decode, encode};
 const HASHED_PER_STEP: u64 = 16_384;
 
 #[derive(Default)]
-enum Mode {
+enum ReplayStream {
     #[default]
     Off,
-    Recording(Recorder),
-    Playing(Playback),
+    Recording(ReplayWriter),
+    Playing(ReplayReader),
 }
 
 #[derive(Default)]
-pub(crate) struct Deck {
-    mode: Mode,
+pub(crate) struct ReplayState {
+    stream: ReplayStream,
     /// Whether it has ever played.
-    pub(crate) played: bool,
+    pub(crate) has_played: bool,
     /// A step within a step is the game's own doing, and is not recorded.
     in_step: bool,
     /// Unlike the manager's count, a restore does not turn this back.
     steps: u64,
     /// The last step whose hash was written or matched.
-    hashed: u64,
+    last_hashed: u64,
     /// The last step's, with only what is held.
     input: Input,
     tweaks: Vec<(String, f32)>,
@@ -82,8 +82,8 @@ impl GameManager {
     pub fn record(&mut self, path: impl AsRef<Path>, name: &str) -> Result {
         self.check_unbegun("record")?;
         let start =
-            Start { game: name.to_owned(), seed: self.rng.state, input: self.input.clone() };
-        self.deck.mode = Mode::Recording(Recorder::create(path.as_ref(), &start)?);
+            ReplayStart { game: name.to_owned(), seed: self.rng.state, input: self.input.clone() };
+        self.deck.stream = ReplayStream::Recording(ReplayWriter::create(path.as_ref(), &start)?);
         Ok(())
     }
 
@@ -96,7 +96,7 @@ impl GameManager {
     /// engine. A step that goes another way than it did returns [`Error::Diverged`], which ends the replay.
     pub fn replay(&mut self, path: impl AsRef<Path>, name: &str) -> Result {
         self.check_unbegun("replay")?;
-        let (playback, Start { game, seed, input }) = Playback::open(path.as_ref())?;
+        let (playback, ReplayStart { game, seed, input }) = ReplayReader::open(path.as_ref())?;
         if game != name {
             return Err(Error::load(
                 playback.path,
@@ -105,19 +105,19 @@ impl GameManager {
         }
         self.rng = Rng { state: seed };
         self.preset_input(&input);
-        (self.deck.mode, self.deck.played) = (Mode::Playing(playback), true);
+        (self.deck.stream, self.deck.has_played) = (ReplayStream::Playing(playback), true);
         self.end_spent_replay();
         Ok(())
     }
 
     /// Whether the run is being recorded.
     pub fn is_recording(&self) -> bool {
-        matches!(self.deck.mode, Mode::Recording(_))
+        matches!(self.deck.stream, ReplayStream::Recording(_))
     }
 
     /// Whether a replay has steps left.
     pub fn is_replaying(&self) -> bool {
-        matches!(self.deck.mode, Mode::Playing(_))
+        matches!(self.deck.stream, ReplayStream::Playing(_))
     }
 
     /// Returns what `ask` does: the date, say, or a message from the network. A recording keeps the answer,
@@ -141,34 +141,36 @@ impl GameManager {
         if !self.deck.in_step && self.deck.steps > 0 {
             return Ok(ask(self));
         }
-        let mut mode = take(&mut self.deck.mode);
+        let mut mode = take(&mut self.deck.stream);
         let answer = match &mut mode {
-            Mode::Recording(recorder) => {
+            ReplayStream::Recording(recorder) => {
                 let answer = ask(self);
                 let refusal = |cause| Error::Invalid(format!("cannot record an answer: {cause}"));
                 let blob = encode(&answer).map_err(refusal);
-                blob.and_then(|blob| recorder.write(&Record::Answer(blob))).map(|()| answer)
+                blob.and_then(|blob| recorder.write(&ReplayRecord::Answer(blob))).map(|()| answer)
             }
             // A recording that a crash cut off may lack its last answers.
-            Mode::Playing(playback) if playback.next.is_some() => {
-                playback.take().and_then(|record| match record {
-                    Some(Record::Answer(blob)) if let Ok(answer) = decode(&blob) => Ok(answer),
+            ReplayStream::Playing(playback) if playback.next.is_some() => {
+                playback.next_record().and_then(|record| match record {
+                    Some(ReplayRecord::Answer(blob)) if let Ok(answer) = decode(&blob) => {
+                        Ok(answer)
+                    }
                     _ => Err(diverged(
                         &playback.path,
-                        (self.deck.hashed + 1).min(self.deck.steps),
+                        (self.deck.last_hashed + 1).min(self.deck.steps),
                         self.deck.steps,
                     )),
                 })
             }
             _ => Ok(ask(self)),
         };
-        self.deck.mode = mode;
+        self.deck.stream = mode;
         answer.map_err(|error| Error::Invalid(self.deck.failure.get_or_insert(error).to_string()))
     }
 
     /// Runs a step, whose input has been preset, with what a recording or a replay does around it.
     pub(crate) fn on_tape(&mut self, step: impl FnOnce(&mut Self) -> Result) -> Result {
-        if self.deck.in_step || matches!(self.deck.mode, Mode::Off) {
+        if self.deck.in_step || matches!(self.deck.stream, ReplayStream::Off) {
             return step(self);
         }
         let mut stepped = Ok(());
@@ -179,7 +181,7 @@ impl GameManager {
             self.after_step()
         });
         if taped.is_err() {
-            self.deck.mode = Mode::Off;
+            self.deck.stream = ReplayStream::Off;
         }
         self.end_spent_replay();
         taped.and(stepped)
@@ -188,20 +190,20 @@ impl GameManager {
     fn before_step(&mut self) -> Result {
         let deck = &mut self.deck;
         deck.failure.take().map_or(Ok(()), Err)?;
-        match &mut deck.mode {
-            Mode::Recording(recorder) => {
+        match &mut deck.stream {
+            ReplayStream::Recording(recorder) => {
                 let tuned = self.tweaks.tuned();
                 if replace(&mut deck.tweaks, tuned.clone()) != tuned {
-                    recorder.write(&Record::Tweaks(tuned))?;
+                    recorder.write(&ReplayRecord::Tweaks(tuned))?;
                 }
                 let news = (self.input != deck.input).then(|| Box::new(self.input.clone()));
-                recorder.write(&Record::Step(news))?;
+                recorder.write(&ReplayRecord::Step(news))?;
             }
-            Mode::Playing(playback) => {
+            ReplayStream::Playing(playback) => {
                 let news = loop {
-                    match playback.take()? {
-                        Some(Record::Tweaks(tuned)) => deck.tweaks = tuned,
-                        Some(Record::Step(news)) => break news,
+                    match playback.next_record()? {
+                        Some(ReplayRecord::Tweaks(tuned)) => deck.tweaks = tuned,
+                        Some(ReplayRecord::Step(news)) => break news,
                         None => break None,
                         Some(_) => return Err(diverged(&playback.path, deck.steps, deck.steps)),
                     }
@@ -209,7 +211,7 @@ impl GameManager {
                 self.input.clone_from(news.as_deref().unwrap_or(&deck.input));
                 self.tweaks.tune_only(&deck.tweaks);
             }
-            Mode::Off => {}
+            ReplayStream::Off => {}
         }
         deck.steps += 1;
         deck.input.clone_from(&self.input);
@@ -220,38 +222,47 @@ impl GameManager {
     fn after_step(&mut self) -> Result {
         puffin::profile_scope!("replay");
         self.deck.failure.take().map_or(Ok(()), Err)?;
-        let Deck { steps, hashed, .. } = self.deck;
-        let due = match &self.deck.mode {
-            Mode::Playing(playback) => matches!(playback.next, Some(Record::Hash(_))),
+        let ReplayState { steps, last_hashed: hashed, .. } = self.deck;
+        let due = match &self.deck.stream {
+            ReplayStream::Playing(playback) => matches!(playback.next, Some(ReplayRecord::Hash(_))),
             _ => (steps - hashed) * HASHED_PER_STEP >= self.world.hashing_cost(),
         };
         let hash = due.then(|| self.state_hash());
-        match (&mut self.deck.mode, hash) {
-            (Mode::Recording(recorder), Some(hash)) => recorder.write(&Record::Hash(hash))?,
-            (Mode::Playing(playback), Some(hash)) => match playback.take()? {
-                Some(Record::Hash(recorded)) if recorded == hash => {}
+        match (&mut self.deck.stream, hash) {
+            (ReplayStream::Recording(recorder), Some(hash)) => {
+                recorder.write(&ReplayRecord::Hash(hash))?
+            }
+            (ReplayStream::Playing(playback), Some(hash)) => match playback.next_record()? {
+                Some(ReplayRecord::Hash(recorded)) if recorded == hash => {}
                 _ => return Err(diverged(&playback.path, hashed + 1, steps)),
             },
-            (Mode::Playing(Playback { path, next: Some(Record::Answer(_)), .. }), None) => {
+            (
+                ReplayStream::Playing(ReplayReader {
+                    path,
+                    next: Some(ReplayRecord::Answer(_)),
+                    ..
+                }),
+                None,
+            ) => {
                 return Err(diverged(path, (hashed + 1).min(steps), steps));
             }
             _ => return Ok(()),
         }
-        self.deck.hashed = steps;
+        self.deck.last_hashed = steps;
         Ok(())
     }
 
     fn end_spent_replay(&mut self) {
-        if matches!(self.deck.mode, Mode::Playing(Playback { next: None, .. })) {
-            self.deck.mode = Mode::Off;
+        if matches!(self.deck.stream, ReplayStream::Playing(ReplayReader { next: None, .. })) {
+            self.deck.stream = ReplayStream::Off;
             self.quit();
         }
     }
 
     fn check_unbegun(&self, verb: &str) -> Result {
-        let why = match self.deck.mode {
-            Mode::Off if self.steps == 0 => return Ok(()),
-            Mode::Off => "it has already run a step",
+        let why = match self.deck.stream {
+            ReplayStream::Off if self.steps == 0 => return Ok(()),
+            ReplayStream::Off => "it has already run a step",
             _ => "it is already being recorded or replayed",
         };
         Err(Error::Invalid(format!("cannot {verb} the game: {why}")))

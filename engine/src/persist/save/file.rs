@@ -8,30 +8,31 @@ use flate2::write::DeflateEncoder;
 use serde::{Deserialize, Serialize};
 
 use super::SaveFormat;
-use crate::assets::server::Origin;
-use crate::persist::file::{Flaw, MOST_BYTES, SAVE, decode_next, encode_onto};
-use crate::platform::Shelf;
+use crate::assets::server::AssetPath;
+use crate::persist::file::{Flaw, MAX_BODY_BYTES, SAVE, decode_next, encode_onto};
+use crate::platform::SaveStore;
 
-pub(crate) const ENDING: &str = ".save";
+pub(crate) const EXTENSION: &str = ".save";
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Holds {
+pub(crate) enum SaveContent {
     Data,
     World,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Label {
+pub(crate) struct SaveHeader {
     pub(crate) game: String,
     pub(crate) version: u32,
-    pub(crate) holds: Holds,
-    pub(crate) assets: Vec<Origin>,
+    #[serde(rename = "holds")]
+    pub(crate) content: SaveContent,
+    pub(crate) assets: Vec<AssetPath>,
     /// Of the value, before it was deflated.
     pub(crate) size: u64,
 }
 
-impl Label {
+impl SaveHeader {
     pub(crate) fn seal(&self, value: &[u8]) -> Result<Vec<u8>, String> {
         let mut body = Vec::new();
         encode_onto(&mut body, self)?;
@@ -41,7 +42,7 @@ impl Label {
             .and_then(|()| deflater.finish())
             .map_err(|cause| cause.to_string())?;
         match self.size.max(body.len() as u64) {
-            ..=MOST_BYTES => Ok(SAVE.seal(&body)),
+            ..=MAX_BODY_BYTES => Ok(SAVE.seal(&body)),
             _ => Err("it passes the limit of 1 GiB".into()),
         }
     }
@@ -59,7 +60,7 @@ impl Label {
                 format!(
                     "it is from a newer version of the game: its version is {version}, and this one reads up to {known}"
                 )
-            } else if label.size > MOST_BYTES {
+            } else if label.size > MAX_BODY_BYTES {
                 "it passes the limit of 1 GiB".into()
             } else {
                 return Ok((label, body));
@@ -74,47 +75,48 @@ impl Label {
     }
 }
 
-pub(crate) fn current(name: &str) -> String {
-    format!("{name}{ENDING}")
+pub(crate) fn file_name(name: &str) -> String {
+    format!("{name}{EXTENSION}")
 }
 
-pub(crate) fn previous(name: &str) -> String {
-    current(name) + ".bak"
+pub(crate) fn backup_name(name: &str) -> String {
+    file_name(name) + ".bak"
 }
 
-fn damaged(name: &str) -> String {
-    current(name) + ".damaged"
+fn damaged_name(name: &str) -> String {
+    file_name(name) + ".damaged"
 }
 
 /// What was there becomes the previous copy if it is good, and is set aside if it is damaged.
 pub(crate) fn replace(
-    shelf: &mut Shelf,
+    shelf: &mut SaveStore,
     name: &str,
     new: &[u8],
     format: &SaveFormat,
 ) -> Result<(), String> {
     let _lock = shelf.lock().map_err(|cause| cause.to_string())?;
-    let old = shelf.read(&current(name)).map_err(|cause| cause.to_string())?;
-    let kept = old.as_deref().map(|old| match Label::open(old, format) {
-        Ok(_) => Ok((previous(name), old)),
-        Err(Flaw::Damaged(_)) => Ok((damaged(name), old)),
+    let old = shelf.read(&file_name(name)).map_err(|cause| cause.to_string())?;
+    let kept = old.as_deref().map(|old| match SaveHeader::open(old, format) {
+        Ok(_) => Ok((backup_name(name), old)),
+        Err(Flaw::Damaged(_)) => Ok((damaged_name(name), old)),
         Err(Flaw::Foreign(cause)) => Err(format!("a file is in the way, and {cause}")),
     });
-    let files: Vec<_> = [(current(name), new)].into_iter().chain(kept.transpose()?).collect();
+    let files: Vec<_> = [(file_name(name), new)].into_iter().chain(kept.transpose()?).collect();
     shelf.write(&files).map_err(|cause| cause.to_string())
 }
 
-pub(crate) fn revert(shelf: &mut Shelf, name: &str, format: &SaveFormat) -> Result<(), String> {
+pub(crate) fn revert(shelf: &mut SaveStore, name: &str, format: &SaveFormat) -> Result<(), String> {
     let copy = shelf
-        .read(&previous(name))
+        .read(&backup_name(name))
         .map_err(|cause| cause.to_string())?
         .ok_or("it has no previous copy")?;
-    Label::open(&copy, format).map_err(|flaw| format!("its previous copy is no good: {flaw}"))?;
+    SaveHeader::open(&copy, format)
+        .map_err(|flaw| format!("its previous copy is no good: {flaw}"))?;
     replace(shelf, name, &copy, format)
 }
 
-pub(crate) fn delete(shelf: &mut Shelf, name: &str) -> Result<(), String> {
-    let all = [damaged(name), previous(name), current(name)];
+pub(crate) fn delete(shelf: &mut SaveStore, name: &str) -> Result<(), String> {
+    let all = [damaged_name(name), backup_name(name), file_name(name)];
     let deleted = shelf.lock().and_then(|_lock| all.iter().try_for_each(|file| shelf.remove(file)));
     deleted.map_err(|cause| cause.to_string())
 }

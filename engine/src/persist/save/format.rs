@@ -38,9 +38,9 @@ use crate::world::{Component, ObjectId};
 pub struct SaveFormat {
     pub(crate) game: String,
     pub(crate) version: u32,
-    pub(crate) components: Names<ComponentKind>,
-    pub(crate) behaviours: Names<BehaviourKind>,
-    pub(crate) states: Names<StateKind>,
+    pub(crate) components: NamedCodecs<ComponentCodec>,
+    pub(crate) behaviours: NamedCodecs<BehaviourCodec>,
+    pub(crate) states: NamedCodecs<StateCodec>,
     pub(crate) retired: Vec<String>,
     migrations: FxHashMap<TypeId, Migration>,
 }
@@ -50,26 +50,26 @@ opaque_debug!(SaveFormat);
 type Migration = Arc<dyn Fn(Old<'_>) -> Result<Box<dyn Any>> + Send + Sync>;
 
 /// The components of one type.
-pub(crate) type Column = Vec<(ObjectId, Blob)>;
+pub(crate) type StoredColumn = Vec<(ObjectId, Blob)>;
 
 /// Errors are causes alone.
 type Written<T = Blob> = Result<T, String>;
 
 #[derive(Clone)]
-pub(crate) struct ComponentKind {
-    pub(crate) write: fn(&GameManager) -> Written<Column>,
+pub(crate) struct ComponentCodec {
+    pub(crate) write: fn(&GameManager) -> Written<StoredColumn>,
     pub(crate) read: fn(&mut GameManager, ObjectId, &SaveFormat, Old<'_>) -> Written<()>,
 }
 
 #[derive(Clone)]
-pub(crate) struct BehaviourKind {
+pub(crate) struct BehaviourCodec {
     /// `None` for one of another type.
     pub(crate) write: fn(&dyn Any) -> Option<Written>,
     pub(crate) read: fn(&SaveFormat, Old<'_>) -> Written<Box<dyn Behaviour>>,
 }
 
 #[derive(Clone)]
-pub(crate) struct StateKind {
+pub(crate) struct StateCodec {
     pub(crate) write: fn(&GameManager) -> Option<Written>,
     pub(crate) read: fn(&mut GameManager, &SaveFormat, Old<'_>) -> Written<()>,
     pub(crate) remove: fn(&mut GameManager),
@@ -77,9 +77,9 @@ pub(crate) struct StateKind {
 
 /// Types of one kind, in the order in which they were named.
 #[derive(Clone)]
-pub(crate) struct Names<K>(Vec<(String, TypeId, K)>);
+pub(crate) struct NamedCodecs<K>(Vec<(String, TypeId, K)>);
 
-impl<K> Names<K> {
+impl<K> NamedCodecs<K> {
     /// Each type once, under its last name.
     pub(crate) fn newest(&self) -> impl Iterator<Item = (&String, &K)> {
         let is_last = |&(place, (_, own, _)): &(usize, &(String, TypeId, K))| {
@@ -92,7 +92,7 @@ impl<K> Names<K> {
         self.0.iter().find(|(own, ..)| own == name).map(|(.., kind)| kind)
     }
 
-    fn shared(&self) -> Option<&String> {
+    fn duplicate_name(&self) -> Option<&String> {
         let clashes = |(name, own, _): &&(String, TypeId, K)| {
             self.0.iter().any(|other| other.0 == *name && other.1 != *own)
         };
@@ -138,7 +138,7 @@ impl SaveFormat {
     /// Version 1 of the game called `name`. Saves that carry another name are refused.
     pub fn new(name: impl Into<String>) -> Self {
         let (components, behaviours, states) =
-            (Names(Vec::new()), Names(Vec::new()), Names(Vec::new()));
+            (NamedCodecs(Vec::new()), NamedCodecs(Vec::new()), NamedCodecs(Vec::new()));
         let (retired, migrations) = Default::default();
         let bare = Self {
             game: name.into(),
@@ -173,7 +173,7 @@ impl SaveFormat {
         mut self,
         name: &str,
     ) -> Self {
-        let kind = ComponentKind {
+        let kind = ComponentCodec {
             write: |game| {
                 game.world
                     .each_with::<C>()
@@ -190,7 +190,7 @@ impl SaveFormat {
 
     /// The same for behaviours. One that had started does not start again.
     pub fn behaviour<B: Behaviour + Serialize + DeserializeOwned>(mut self, name: &str) -> Self {
-        let kind = BehaviourKind {
+        let kind = BehaviourCodec {
             write: |behaviour| behaviour.downcast_ref::<B>().map(encode),
             read: |format, old| Ok(Box::new(format.read::<B>(old)?)),
         };
@@ -200,7 +200,7 @@ impl SaveFormat {
 
     /// The same for the game's [state](GameManager::state).
     pub fn state<T: Component + Serialize + DeserializeOwned>(mut self, name: &str) -> Self {
-        let kind = StateKind {
+        let kind = StateCodec {
             write: |game| game.state::<T>().map(encode),
             read: |game, format, old| format.read::<T>(old).map(|value| game.set_state(value)),
             remove: |game| _ = game.remove_state::<T>(),
@@ -238,7 +238,11 @@ impl SaveFormat {
     }
 
     pub(crate) fn check_names(&self) -> Written<()> {
-        let shared = self.components.shared().or(self.behaviours.shared()).or(self.states.shared());
+        let shared = self
+            .components
+            .duplicate_name()
+            .or(self.behaviours.duplicate_name())
+            .or(self.states.duplicate_name());
         shared.map_or(Ok(()), |name| {
             Err(format!("the save format gives two types the name {name:?}"))
         })

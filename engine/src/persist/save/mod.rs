@@ -8,16 +8,16 @@ mod visuals;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use file::{Holds, Label};
+use file::{SaveContent, SaveHeader};
 pub use format::{Old, SaveFormat};
 use scene::StoredScene;
 
 use crate::api::GameManager;
-use crate::assets::Handle;
+use crate::assets::UntypedHandle;
 use crate::assets::server::Asset;
 use crate::base::error::{Error, Result};
 use crate::persist::file::{Blob, decode, encode};
-use crate::platform::{SavePlace, Shelf, check_name};
+use crate::platform::{SavePlace, SaveStore, validate_save_name};
 use crate::world::List;
 
 /// Saves. Each has a name that could be a file's, and takes the place of the last of that name whole or not at
@@ -58,7 +58,7 @@ impl GameManager {
     /// If the disk is full or read-only, the name is no good, the value cannot be serialised, or the file in
     /// its place is not this game's or is from a newer version. What was saved before is then as it was.
     pub fn save(&mut self, name: &str, value: &(impl Serialize + ?Sized)) -> Result {
-        self.write_save(name, Holds::Data, |_| encode(value))
+        self.write_save(name, SaveContent::Data, |_| encode(value))
     }
 
     /// Loads what [`Self::save`] saved, and the assets that it refers to. It is `None` if there is no such save.
@@ -68,7 +68,7 @@ impl GameManager {
     /// If it is truncated, damaged, not this game's, from a newer version, or not a `T`, or an asset fails to
     /// load. The file is left as it is: see [`Self::revert_save`].
     pub fn load_save<T: DeserializeOwned + 'static>(&mut self, name: &str) -> Result<Option<T>> {
-        self.read_save(name, Holds::Data, |game, value| game.save_format.read(value))
+        self.read_save(name, SaveContent::Data, |game, value| game.save_format.read(value))
     }
 
     /// Saves the scene on top, or the one under the overlays: its objects with all that the engine gives them,
@@ -79,7 +79,7 @@ impl GameManager {
     ///
     /// As for [`Self::save`], in a behaviour, or if it shows something that needs [`Self::name_asset`].
     pub fn save_world(&mut self, name: &str) -> Result {
-        self.write_save(name, Holds::World, |game| {
+        self.write_save(name, SaveContent::World, |game| {
             game.under_overlays(|game| encode(&StoredScene::of(game)?))
         })
     }
@@ -104,7 +104,7 @@ impl GameManager {
                 decode(bytes).map_err(|cause| format!("it is damaged: {cause}"))?;
             game.under_overlays(|game| scene.revive(game, version))
         };
-        Ok(self.read_save(name, Holds::World, revive)?.is_some())
+        Ok(self.read_save(name, SaveContent::World, revive)?.is_some())
     }
 
     /// The names of the saves that there are, sorted.
@@ -115,8 +115,10 @@ impl GameManager {
     pub fn saves(&mut self) -> Result<List<String>> {
         let files = self.at_shelf(|shelf, _| shelf.files().map_err(|cause| cause.to_string()))?;
         let files = files.map_err(|cause| Error::load(self.shelf.path(""), cause))?;
-        let names = files.iter().filter_map(|file| file.strip_suffix(file::ENDING));
-        Ok(List::sorted(names.filter(|name| check_name(name).is_ok()).map(str::to_owned).collect()))
+        let names = files.iter().filter_map(|file| file.strip_suffix(file::EXTENSION));
+        Ok(List::sorted(
+            names.filter(|name| validate_save_name(name).is_ok()).map(str::to_owned).collect(),
+        ))
     }
 
     /// Puts a save's previous good copy in its place: for one that is damaged, or to take back the last saving.
@@ -143,15 +145,16 @@ impl GameManager {
     fn write_save(
         &mut self,
         name: &str,
-        holds: Holds,
+        holds: SaveContent,
         value: impl FnOnce(&mut Self) -> Result<Blob, String>,
     ) -> Result {
         puffin::profile_scope!("save");
-        let (value, handles) = Handle::listing(|| value(self));
+        let (value, handles) = UntypedHandle::collect_serialized(|| value(self));
         let sealed = value.and_then(|value| {
             let (game, version) = (self.save_format.game.clone(), self.save_format.version);
-            let assets = self.loader().origins(&handles)?;
-            Label { game, version, holds, assets, size: value.len() as u64 }.seal(&value)
+            let assets = self.loader().asset_paths(&handles)?;
+            SaveHeader { game, version, content: holds, assets, size: value.len() as u64 }
+                .seal(&value)
         });
         self.change_save(name, |shelf, format| file::replace(shelf, name, &sealed?, format))
     }
@@ -159,33 +162,33 @@ impl GameManager {
     fn change_save(
         &mut self,
         name: &str,
-        change: impl FnOnce(&mut Shelf, &SaveFormat) -> Result<(), String>,
+        change: impl FnOnce(&mut SaveStore, &SaveFormat) -> Result<(), String>,
     ) -> Result {
-        check_name(name).map_err(|cause| Error::write(name, cause))?;
+        validate_save_name(name).map_err(|cause| Error::write(name, cause))?;
         self.at_shelf(change)?
-            .map_err(|cause| Error::write(self.shelf.path(&file::current(name)), cause))
+            .map_err(|cause| Error::write(self.shelf.path(&file::file_name(name)), cause))
     }
 
     fn read_save<T>(
         &mut self,
         name: &str,
-        wanted: Holds,
+        wanted: SaveContent,
         read: impl FnOnce(&mut Self, Old<'_>) -> Result<T, String>,
     ) -> Result<Option<T>> {
         puffin::profile_scope!("load save");
-        check_name(name).map_err(|cause| Error::load(name, cause))?;
-        let file = file::current(name);
+        validate_save_name(name).map_err(|cause| Error::load(name, cause))?;
+        let file = file::file_name(name);
         let bytes = self.at_shelf(|shelf, _| {
             shelf.read(&file).map(|bytes| bytes.map(Blob::from)).map_err(|cause| cause.to_string())
         })?;
         let open = |bytes: Blob| {
             let (label, deflated) =
-                Label::open(&bytes, &self.save_format).map_err(|flaw| flaw.to_string())?;
-            match (label.holds, wanted) {
-                (Holds::World, Holds::Data) => {
+                SaveHeader::open(&bytes, &self.save_format).map_err(|flaw| flaw.to_string())?;
+            match (label.content, wanted) {
+                (SaveContent::World, SaveContent::Data) => {
                     return Err("it holds a world; use load_world".into());
                 }
-                (Holds::Data, Holds::World) => {
+                (SaveContent::Data, SaveContent::World) => {
                     return Err("it holds no world; use load_save".into());
                 }
                 _ => {}
@@ -193,7 +196,9 @@ impl GameManager {
             let value = label.inflate(deflated)?;
             let handles = label.assets.iter().map(|origin| self.loader().resolve(origin));
             let handles = handles.collect::<Result<_>>().map_err(|error| error.to_string())?;
-            Handle::resolving(handles, || read(self, Old { version: label.version, bytes: &value }))
+            UntypedHandle::deserialize_with(handles, || {
+                read(self, Old { version: label.version, bytes: &value })
+            })
         };
         let value = bytes.and_then(|bytes| bytes.map(open).transpose());
         value.map_err(|cause| Error::load(self.shelf.path(&file), cause))
@@ -202,9 +207,9 @@ impl GameManager {
     /// A recording keeps what comes of it, and a replay keeps off the player's saves.
     fn at_shelf<T: Serialize + DeserializeOwned>(
         &mut self,
-        act: impl FnOnce(&mut Shelf, &SaveFormat) -> T,
+        act: impl FnOnce(&mut SaveStore, &SaveFormat) -> T,
     ) -> Result<T> {
-        if self.deck.played && !matches!(self.shelf, Shelf::Memory(_)) {
+        if self.deck.has_played && !matches!(self.shelf, SaveStore::Memory(_)) {
             self.set_save_place(SavePlace::Memory);
         }
         self.ask(|game| act(&mut game.shelf, &game.save_format))

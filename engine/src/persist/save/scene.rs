@@ -4,21 +4,21 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::format::{Column, Names};
-use super::visuals::Trim;
+use super::format::{NamedCodecs, StoredColumn};
+use super::visuals::SavedVisuals;
 use super::{Old, SaveFormat};
 use crate::api::GameManager;
 use crate::assets::Texture;
-use crate::base::math::{INSTANT, Rng};
+use crate::base::math::{Rng, TIME_EPSILON};
 use crate::draw::{Sprite, Text};
 use crate::persist::file::Blob;
 use crate::physics::StoredPhysics;
-use crate::sim::timers::Duty;
+use crate::sim::timers::TimerAction;
 use crate::sim::tweens::{StoredTween, Tweens};
-use crate::world::{ObjectId, Playing, StoredWorld};
+use crate::world::{ClipPlayback, ObjectId, StoredWorld};
 
 /// No count of steps or handles that a game can reach is above this.
-const MOST_COUNTED: u64 = 1 << 60;
+const MAX_COUNT: u64 = 1 << 60;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StoredScene {
@@ -28,14 +28,16 @@ pub(crate) struct StoredScene {
     rng: Rng,
     handles: u64,
     world: StoredWorld,
-    looks: Vec<(ObjectId, Look)>,
+    #[serde(rename = "looks")]
+    visuals: Vec<(ObjectId, StoredVisual)>,
     #[serde(default)]
-    trim: Trim,
+    #[serde(rename = "trim")]
+    attachments: SavedVisuals,
     physics: StoredPhysics,
     lifetimes: Vec<(ObjectId, f64)>,
     tweens: Vec<StoredTween>,
     listeners: Vec<ObjectId>,
-    components: BTreeMap<String, Column>,
+    components: BTreeMap<String, StoredColumn>,
     /// With whether each has started.
     behaviours: Vec<(ObjectId, String, bool, Blob)>,
     state: BTreeMap<String, Blob>,
@@ -43,16 +45,16 @@ pub(crate) struct StoredScene {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Look {
+enum StoredVisual {
     Sprite(Sprite),
     /// The clip gives the sprite its texture.
-    Clip(Sprite, Playing),
+    Clip(Sprite, ClipPlayback),
     Text(Box<Text>),
 }
 
-impl Look {
+impl StoredVisual {
     fn of(id: ObjectId, game: &GameManager) -> Option<Self> {
-        match (game.sprite(id), game.world.playing(id)) {
+        match (game.sprite(id), game.world.clip_playback(id)) {
             (Some(sprite), Some(playing)) => {
                 Some(Self::Clip(Sprite { texture: Texture::WHITE, ..sprite }, playing))
             }
@@ -79,19 +81,19 @@ impl Look {
 
 impl StoredScene {
     pub(crate) fn of(game: &GameManager) -> Result<Self, String> {
-        let (format, world) = (&game.save_format, game.world.stored());
+        let (format, world) = (&game.save_format, game.world.to_stored());
         format.check_names()?;
         let mut stored = Self {
             elapsed: game.scene.clock.elapsed,
             time_scale: game.time_scale(),
             rng: game.rng.clone(),
             handles: game.handles,
-            looks: world.ids().filter_map(|id| Some((id, Look::of(id, game)?))).collect(),
-            trim: Trim::of(game, world.ids()),
+            visuals: world.ids().filter_map(|id| Some((id, StoredVisual::of(id, game)?))).collect(),
+            attachments: SavedVisuals::of(game, world.ids()),
             world,
             physics: game.physics.stored(&game.world),
             lifetimes: game.scene.timers.lifetimes().filter(|&(id, _)| game.is_alive(id)).collect(),
-            tweens: game.scene.tweens.stored(),
+            tweens: game.scene.tweens.to_stored(),
             listeners: game.scene.listeners.clone(),
             components: BTreeMap::new(),
             behaviours: Vec::new(),
@@ -126,7 +128,7 @@ impl StoredScene {
     }
 
     fn fill(self, game: &mut GameManager, version: u32) -> Result<(), String> {
-        if !(0.0..MOST_COUNTED as f64).contains(&self.elapsed) || self.handles > MOST_COUNTED {
+        if !(0.0..MAX_COUNT as f64).contains(&self.elapsed) || self.handles > MAX_COUNT {
             return Err("its clock or its count of handles is out of range".into());
         }
         let (before, scene) = (game.scene.clock.seconds(), &mut game.scene);
@@ -134,18 +136,18 @@ impl StoredScene {
         game.world.time = scene.clock.seconds();
         game.world.begin_step();
         scene.timers = scene.timers.calls_shifted(game.world.time - before);
-        self.lifetimes
-            .into_iter()
-            .for_each(|(id, time)| scene.timers.set(time.max(INSTANT), Duty::Destroy(id)));
+        self.lifetimes.into_iter().for_each(|(id, time)| {
+            scene.timers.schedule(time.max(TIME_EPSILON), TimerAction::Destroy(id))
+        });
         scene.listeners = self.listeners;
         game.set_time_scale(self.time_scale);
-        game.world.revive(self.world, &game.art.textures)?;
-        self.looks.into_iter().for_each(|(id, look)| look.give(id, game));
+        game.world.restore(self.world, &game.art.textures)?;
+        self.visuals.into_iter().for_each(|(id, look)| look.give(id, game));
         game.scene.tweens =
-            Tweens::revived(self.tweens, &game.world).ok_or("one of its tweens is faulty")?;
-        self.trim.give(game);
+            Tweens::from_stored(self.tweens, &game.world).ok_or("one of its tweens is faulty")?;
+        self.attachments.give(game);
         game.reset_systems();
-        game.physics.revive(&mut game.world, self.physics)?;
+        game.physics.restore(&mut game.world, self.physics)?;
 
         let format = &game.save_format.clone();
         format.check_names()?;
@@ -181,7 +183,7 @@ impl StoredScene {
 /// `None` for a name that is retired.
 fn known<'a, K>(
     format: &SaveFormat,
-    names: &'a Names<K>,
+    names: &'a NamedCodecs<K>,
     noun: &str,
     name: &String,
 ) -> Result<Option<&'a K>, String> {

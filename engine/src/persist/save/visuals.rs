@@ -4,22 +4,22 @@ use serde::{Deserialize, Serialize};
 
 use crate::api::GameManager;
 use crate::base::math::Color;
-use crate::draw::{Effect, Emitter, Light, Shading};
+use crate::draw::{Effect, Emitter, Light, MaterialInstance};
 use crate::world::ObjectId;
 
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Trim {
+pub(crate) struct SavedVisuals {
     ambient: Option<Color>,
     unlit: Vec<i16>,
     effects: Vec<Effect>,
     lights: Vec<(ObjectId, Light)>,
     emitters: Vec<(ObjectId, Emitter)>,
-    materials: Vec<(ObjectId, Shading)>,
+    materials: Vec<(ObjectId, MaterialInstance)>,
 }
 
-impl Trim {
+impl SavedVisuals {
     pub(crate) fn of(game: &GameManager, ids: impl Iterator<Item = ObjectId>) -> Self {
-        let (unlit, effects) = (game.world.stage.unlit.clone(), game.effects().to_vec());
+        let (unlit, effects) = (game.world.render_settings.unlit.clone(), game.effects().to_vec());
         let mut trim = Self { ambient: Some(game.ambient()), unlit, effects, ..Self::default() };
         for id in ids {
             trim.lights.extend(game.light(id).map(|light| (id, light)));

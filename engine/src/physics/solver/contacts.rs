@@ -5,27 +5,27 @@ use std::ops::{Add, Mul, Sub};
 
 use wide::f32x4;
 
-use super::batches::Batches;
-use super::{Motions, Softness};
+use super::batches::ContactSolver;
+use super::{BodyStates, Softness};
 use crate::physics::contacts::Contact;
 
 /// The fastest that an overlap is pushed apart, in pixels a second.
-const MOST_PUSH: f32 = 120.0;
+const MAX_PUSH_SPEED: f32 = 120.0;
 
-const BOUNCE_ROUNDS: u32 = 4;
+const RESTITUTION_ITERATIONS: u32 = 4;
 /// A contact of two points is solved this many more times when a pass changes its speed by more
 /// than this many pixels a second.
-const AGREEING_ROUNDS: u32 = 4;
-const HARD_BLOW: f32 = 20.0;
+const HARD_IMPACT_ITERATIONS: u32 = 4;
+const HARD_IMPACT_SPEED: f32 = 20.0;
 
 /// Four vectors.
 #[derive(Clone, Copy)]
-struct Vectors {
+struct Vec2Wide {
     x: f32x4,
     y: f32x4,
 }
 
-impl Vectors {
+impl Vec2Wide {
     #[inline]
     fn dot(self, other: Self) -> f32x4 {
         self.x * other.x + self.y * other.y
@@ -42,7 +42,7 @@ impl Vectors {
     }
 }
 
-impl Add for Vectors {
+impl Add for Vec2Wide {
     type Output = Self;
 
     #[inline]
@@ -51,7 +51,7 @@ impl Add for Vectors {
     }
 }
 
-impl Sub for Vectors {
+impl Sub for Vec2Wide {
     type Output = Self;
 
     #[inline]
@@ -60,7 +60,7 @@ impl Sub for Vectors {
     }
 }
 
-impl Mul<f32x4> for Vectors {
+impl Mul<f32x4> for Vec2Wide {
     type Output = Self;
 
     #[inline]
@@ -70,19 +70,19 @@ impl Mul<f32x4> for Vectors {
 }
 
 /// The velocities, or the shifts, of the bodies on both sides of four contacts.
-struct Sides {
-    linear: [Vectors; 2],
+struct BodyPairWide {
+    linear: [Vec2Wide; 2],
     angular: [f32x4; 2],
 }
 
-impl Sides {
+impl BodyPairWide {
     #[inline(always)]
     fn gather(all: &[f32x4], bodies: &[[u32; 4]; 2]) -> Self {
         let side = |[a, b, c, d]: [u32; 4]| {
             f32x4::transpose([all[a as usize], all[b as usize], all[c as usize], all[d as usize]])
         };
         let ([ax, ay, a, _], [bx, by, b, _]) = (side(bodies[0]), side(bodies[1]));
-        Self { linear: [Vectors { x: ax, y: ay }, Vectors { x: bx, y: by }], angular: [a, b] }
+        Self { linear: [Vec2Wide { x: ax, y: ay }, Vec2Wide { x: bx, y: by }], angular: [a, b] }
     }
 
     #[inline(always)]
@@ -102,14 +102,20 @@ impl Sides {
 
     /// How fast, or how far, the second side's point goes along `axis` from the first's.
     #[inline(always)]
-    fn along(&self, axis: Vectors, arms: &[f32x4; 2]) -> f32x4 {
+    fn relative_along(&self, axis: Vec2Wide, arms: &[f32x4; 2]) -> f32x4 {
         (self.linear[1] - self.linear[0]).dot(axis)
             + (self.angular[1] * arms[1] - self.angular[0] * arms[0])
     }
 
     /// Pushes the second side along `axis`, and the first the other way.
     #[inline(always)]
-    fn push(&mut self, batch: &Batch, axis: Vectors, arms: &[f32x4; 2], impulse: f32x4) {
+    fn apply_impulse(
+        &mut self,
+        batch: &ContactBatch,
+        axis: Vec2Wide,
+        arms: &[f32x4; 2],
+        impulse: f32x4,
+    ) {
         self.linear[0] = self.linear[0] - axis * (impulse * batch.inverse_mass[0]);
         self.linear[1] = self.linear[1] + axis * (impulse * batch.inverse_mass[1]);
         self.angular[0] -= arms[0] * batch.inverse_inertia[0] * impulse;
@@ -119,21 +125,21 @@ impl Sides {
 
 /// Four contacts with the same number of points.
 #[derive(Clone, Copy)]
-pub(super) struct Batch {
+pub(super) struct ContactBatch {
     bodies: [[u32; 4]; 2],
     inverse_mass: [f32x4; 2],
     inverse_inertia: [f32x4; 2],
-    normal: Vectors,
+    normal: Vec2Wide,
     friction: f32x4,
     restitution: f32x4,
     bias_rate: f32x4,
     impulse_scale: f32x4,
-    pub(super) points: usize,
+    pub(super) point_count: usize,
 }
 
 /// One point of each of a batch's contacts.
 #[derive(Clone, Copy)]
-pub(super) struct BatchPoint {
+pub(super) struct ContactBatchPoint {
     /// For each side, the lever arm of a push along the normal, and of one across it. They are held
     /// for the step, which is exact for a circle however fast it rolls.
     normal_arms: [f32x4; 2],
@@ -141,8 +147,8 @@ pub(super) struct BatchPoint {
     normal_mass: f32x4,
     tangent_mass: f32x4,
     /// When the step began.
-    first_separation: f32x4,
-    parting_speed: f32x4,
+    base_separation: f32x4,
+    relative_velocity: f32x4,
     /// Since the bodies last moved.
     separation: f32x4,
     pub(super) normal_impulse: f32x4,
@@ -151,59 +157,67 @@ pub(super) struct BatchPoint {
 }
 
 #[inline(always)]
-fn lanes<T: Copy>([a, b, c, d]: [T; 4], value: impl Fn(T) -> f32) -> f32x4 {
+fn map_lanes<T: Copy>([a, b, c, d]: [T; 4], value: impl Fn(T) -> f32) -> f32x4 {
     f32x4::from_array([value(a), value(b), value(c), value(d)])
 }
 
 /// The array's own `map` is not inlined.
 #[inline(always)]
-fn both<T, U>([a, b]: [T; 2], value: impl Fn(T) -> U) -> [U; 2] {
+fn map_pair<T, U>([a, b]: [T; 2], value: impl Fn(T) -> U) -> [U; 2] {
     [value(a), value(b)]
 }
 
-impl Batch {
+impl ContactBatch {
     /// `softness` is that between two dynamic bodies, and that against something immovable.
     #[inline]
     pub(super) fn new(
         four: [&Contact; 4],
         bodies: [[u32; 4]; 2],
-        motions: &Motions,
+        motions: &BodyStates,
         softness: [Softness; 2],
     ) -> Self {
         let soft = |contact: &Contact| softness[usize::from(contact.dynamic != [true; 2])];
-        let frame = |body: u32| &motions.frames[body as usize];
+        let frame = |body: u32| &motions.bodies[body as usize];
         Self {
             bodies,
-            inverse_mass: both(bodies, |side| lanes(side, |body| frame(body).inverse_mass)),
-            inverse_inertia: both(bodies, |side| lanes(side, |body| frame(body).inverse_inertia)),
-            normal: Vectors {
-                x: lanes(four, |contact| contact.manifold.normal.x),
-                y: lanes(four, |contact| contact.manifold.normal.y),
+            inverse_mass: map_pair(bodies, |side| map_lanes(side, |body| frame(body).inverse_mass)),
+            inverse_inertia: map_pair(bodies, |side| {
+                map_lanes(side, |body| frame(body).inverse_inertia)
+            }),
+            normal: Vec2Wide {
+                x: map_lanes(four, |contact| contact.manifold.normal.x),
+                y: map_lanes(four, |contact| contact.manifold.normal.y),
             },
-            friction: lanes(four, |contact| contact.friction),
-            restitution: lanes(four, |contact| contact.restitution),
-            bias_rate: lanes(four, |contact| soft(contact).bias_rate),
-            impulse_scale: lanes(four, |contact| soft(contact).impulse_scale),
-            points: four[0].manifold.points().len(),
+            friction: map_lanes(four, |contact| contact.friction),
+            restitution: map_lanes(four, |contact| contact.restitution),
+            bias_rate: map_lanes(four, |contact| soft(contact).bias_rate),
+            impulse_scale: map_lanes(four, |contact| soft(contact).impulse_scale),
+            point_count: four[0].manifold.points().len(),
         }
     }
 }
 
-impl BatchPoint {
+impl ContactBatchPoint {
     #[inline]
-    pub(super) fn new(batch: &Batch, four: [&Contact; 4], index: usize, motions: &Motions) -> Self {
+    pub(super) fn new(
+        batch: &ContactBatch,
+        four: [&Contact; 4],
+        index: usize,
+        motions: &BodyStates,
+    ) -> Self {
         let at: [_; 4] = from_fn(|lane| &four[lane].manifold.points()[index]);
-        let separation = lanes(at, |at| at.separation);
-        let point = Vectors { x: lanes(at, |at| at.point.x), y: lanes(at, |at| at.point.y) };
-        let center = |body: u32| motions.frames[body as usize].center;
-        let offsets = both(batch.bodies, |side| {
+        let separation = map_lanes(at, |at| at.separation);
+        let point =
+            Vec2Wide { x: map_lanes(at, |at| at.point.x), y: map_lanes(at, |at| at.point.y) };
+        let center = |body: u32| motions.bodies[body as usize].center;
+        let offsets = map_pair(batch.bodies, |side| {
             point
-                - Vectors {
-                    x: lanes(side, |body| center(body).x),
-                    y: lanes(side, |body| center(body).y),
+                - Vec2Wide {
+                    x: map_lanes(side, |body| center(body).x),
+                    y: map_lanes(side, |body| center(body).y),
                 }
         });
-        let arms = |axis| both(offsets, |offset| offset.cross(axis));
+        let arms = |axis| map_pair(offsets, |offset| offset.cross(axis));
         let mass = |[a, b]: [f32x4; 2]| {
             let inverse = batch.inverse_mass[0]
                 + batch.inverse_mass[1]
@@ -214,39 +228,39 @@ impl BatchPoint {
         let (mut normal_arms, tangent_arms) = (arms(batch.normal), arms(batch.normal.perp()));
         // Rounding would set every circle spinning a little, and a turn costs more than a move.
         for (arm, side) in normal_arms.iter_mut().zip(batch.bodies) {
-            *arm *= lanes(side, |body| motions.frames[body as usize].leverage);
+            *arm *= map_lanes(side, |body| motions.bodies[body as usize].normal_arm_scale);
         }
         Self {
             normal_arms,
             tangent_arms,
             normal_mass: mass(normal_arms),
             tangent_mass: mass(tangent_arms),
-            first_separation: separation,
+            base_separation: separation,
             separation,
-            parting_speed: Sides::gather(&motions.velocities, &batch.bodies)
-                .along(batch.normal, &normal_arms),
-            normal_impulse: lanes(four, |contact| contact.impulses[index].x),
-            tangent_impulse: lanes(four, |contact| contact.impulses[index].y),
+            relative_velocity: BodyPairWide::gather(&motions.velocities, &batch.bodies)
+                .relative_along(batch.normal, &normal_arms),
+            normal_impulse: map_lanes(four, |contact| contact.impulses[index].x),
+            tangent_impulse: map_lanes(four, |contact| contact.impulses[index].y),
             total_impulse: f32x4::ZERO,
         }
     }
 
     /// Pushes along the normal, and returns by how much more than before.
     #[inline(always)]
-    fn press<const SPRING: bool>(
+    fn solve_normal<const SPRING: bool>(
         &mut self,
-        batch: &Batch,
-        velocities: &mut Sides,
+        batch: &ContactBatch,
+        velocities: &mut BodyPairWide,
         h: f32,
     ) -> f32x4 {
         let separation = self.separation;
-        let speed = velocities.along(batch.normal, &self.normal_arms);
+        let speed = velocities.relative_along(batch.normal, &self.normal_arms);
         // Across a gap, they may approach just fast enough to close it.
         let mut more = -self.normal_mass * (speed + separation.fast_max(f32x4::ZERO) * h.recip());
         if SPRING {
             let mass_scale = f32x4::ONE - batch.impulse_scale;
             let push =
-                (mass_scale * batch.bias_rate * separation).fast_max(f32x4::splat(-MOST_PUSH));
+                (mass_scale * batch.bias_rate * separation).fast_max(f32x4::splat(-MAX_PUSH_SPEED));
             let soft = -self.normal_mass * (mass_scale * speed + push)
                 - batch.impulse_scale * self.normal_impulse;
             more = separation.simd_gt(f32x4::ZERO).select(more, soft);
@@ -254,14 +268,14 @@ impl BatchPoint {
         // A contact can push and never pull.
         let impulse = (self.normal_impulse + more).fast_max(f32x4::ZERO);
         let added = impulse - std::mem::replace(&mut self.normal_impulse, impulse);
-        velocities.push(batch, batch.normal, &self.normal_arms, added);
+        velocities.apply_impulse(batch, batch.normal, &self.normal_arms, added);
         added
     }
 }
 
-impl Batches {
-    pub(super) fn warm_start(&mut self, motions: &mut Motions) {
-        self.for_each(&mut motions.velocities, |batch, points, velocities| {
+impl ContactSolver {
+    pub(super) fn warm_start(&mut self, motions: &mut BodyStates) {
+        self.for_each_batch(&mut motions.velocities, |batch, points, velocities| {
             let (mut along, mut across, mut torques) = (f32x4::ZERO, f32x4::ZERO, [f32x4::ZERO; 2]);
             for point in points {
                 (along, across) = (along + point.normal_impulse, across + point.tangent_impulse);
@@ -270,7 +284,7 @@ impl Batches {
                         + point.tangent_arms[side] * point.tangent_impulse;
                 }
             }
-            velocities.push(
+            velocities.apply_impulse(
                 batch,
                 batch.normal * along + batch.normal.perp() * across,
                 &torques,
@@ -281,24 +295,26 @@ impl Batches {
 
     /// One pass for a sub-step of `h` seconds. With `SPRING` it eases overlaps apart; without, it
     /// takes in how the bodies have just moved, only stops approaches, and applies friction.
-    pub(super) fn solve<const SPRING: bool>(&mut self, motions: &mut Motions, h: f32) {
-        let shifts = &motions.shifts;
-        self.for_each(&mut motions.velocities, |batch, points, velocities| {
+    pub(super) fn solve<const SPRING: bool>(&mut self, motions: &mut BodyStates, h: f32) {
+        let shifts = &motions.deltas;
+        self.for_each_batch(&mut motions.velocities, |batch, points, velocities| {
             if !SPRING {
-                let shifts = Sides::gather(shifts, &batch.bodies);
+                let shifts = BodyPairWide::gather(shifts, &batch.bodies);
                 for point in points.iter_mut() {
-                    point.separation =
-                        point.first_separation + shifts.along(batch.normal, &point.normal_arms);
+                    point.separation = point.base_separation
+                        + shifts.relative_along(batch.normal, &point.normal_arms);
                 }
             }
-            let mut press = |point: &mut BatchPoint| point.press::<SPRING>(batch, velocities, h);
+            let mut press =
+                |point: &mut ContactBatchPoint| point.solve_normal::<SPRING>(batch, velocities, h);
             match points {
                 [first, second] => {
-                    let hard = press(first).abs().simd_gt(first.normal_mass * HARD_BLOW).any();
+                    let hard =
+                        press(first).abs().simd_gt(first.normal_mass * HARD_IMPACT_SPEED).any();
                     press(second);
                     // Each point's push turns the body against the other, so a flat landing would
                     // leave it spinning unless the two agree.
-                    for _ in 0..if hard { AGREEING_ROUNDS } else { 0 } {
+                    for _ in 0..if hard { HARD_IMPACT_ITERATIONS } else { 0 } {
                         press(first);
                         press(second);
                     }
@@ -312,32 +328,32 @@ impl Batches {
                 point.total_impulse += point.normal_impulse;
                 let (tangent, most) = (batch.normal.perp(), batch.friction * point.normal_impulse);
                 let wanted = point.tangent_impulse
-                    - point.tangent_mass * velocities.along(tangent, &point.tangent_arms);
+                    - point.tangent_mass * velocities.relative_along(tangent, &point.tangent_arms);
                 let impulse = wanted.fast_min(most).fast_max(-most);
                 let added = impulse - std::mem::replace(&mut point.tangent_impulse, impulse);
-                velocities.push(batch, tangent, &point.tangent_arms, added);
+                velocities.apply_impulse(batch, tangent, &point.tangent_arms, added);
             }
         });
     }
 
     /// Gives back their share of the approach to the contacts that met faster than `least_speed`.
-    pub(super) fn bounce(&mut self, motions: &mut Motions, least_speed: f32) {
+    pub(super) fn apply_restitution(&mut self, motions: &mut BodyStates, least_speed: f32) {
         if !self.batches.iter().any(|batch| batch.restitution.simd_gt(f32x4::ZERO).any()) {
             return;
         }
         // Contacts that share a body have to agree, or energy is lost and a flat landing spins.
-        for _ in 0..BOUNCE_ROUNDS {
-            self.for_each(&mut motions.velocities, |batch, points, velocities| {
+        for _ in 0..RESTITUTION_ITERATIONS {
+            self.for_each_batch(&mut motions.velocities, |batch, points, velocities| {
                 for index in (0..points.len()).cycle().take(if points.len() == 1 { 1 } else { 6 }) {
                     let point = &mut points[index];
                     let bounces = batch.restitution.simd_gt(f32x4::ZERO)
-                        & point.parting_speed.abs().simd_gt(f32x4::splat(least_speed))
+                        & point.relative_velocity.abs().simd_gt(f32x4::splat(least_speed))
                         & point.total_impulse.simd_gt(f32x4::ZERO);
-                    let short = velocities.along(batch.normal, &point.normal_arms)
-                        + batch.restitution * point.parting_speed;
+                    let short = velocities.relative_along(batch.normal, &point.normal_arms)
+                        + batch.restitution * point.relative_velocity;
                     let added =
                         (-point.normal_mass * short).fast_max(-point.total_impulse) & bounces;
-                    velocities.push(batch, batch.normal, &point.normal_arms, added);
+                    velocities.apply_impulse(batch, batch.normal, &point.normal_arms, added);
                     point.total_impulse += added;
                 }
             });
@@ -345,16 +361,16 @@ impl Batches {
     }
 
     #[inline(always)]
-    fn for_each(
+    fn for_each_batch(
         &mut self,
         all: &mut [f32x4],
-        work: impl Fn(&Batch, &mut [BatchPoint], &mut Sides),
+        work: impl Fn(&ContactBatch, &mut [ContactBatchPoint], &mut BodyPairWide),
     ) {
         let mut rest = &mut self.points[..];
         for batch in &self.batches {
             let points;
-            (points, rest) = rest.split_at_mut(batch.points);
-            let mut velocities = Sides::gather(all, &batch.bodies);
+            (points, rest) = rest.split_at_mut(batch.point_count);
+            let mut velocities = BodyPairWide::gather(all, &batch.bodies);
             work(batch, points, &mut velocities);
             velocities.scatter(all, &batch.bodies);
         }

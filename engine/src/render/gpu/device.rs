@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use wgpu::Backends;
 
-use crate::assets::MAX_SIDE;
+use crate::assets::MAX_TEXTURE_SIDE;
 use crate::base::error::{Error, Result};
 use crate::base::math::UVec2;
 
@@ -28,7 +28,7 @@ pub enum Graphics {
 
 impl Graphics {
     /// The sets of back ends to try, in turn. GL is slow to start, so it waits until it is needed.
-    fn attempts(self) -> Vec<Backends> {
+    fn backends_to_try(self) -> Vec<Backends> {
         match self {
             Self::Auto => Backends::from_env()
                 .map_or(vec![Backends::PRIMARY, Backends::GL], |chosen| vec![chosen]),
@@ -56,7 +56,7 @@ impl Gpu {
             &wgpu::Instance,
         ) -> Option<Result<wgpu::Surface<'static>, wgpu::CreateSurfaceError>>,
     ) -> Result<(Self, Option<wgpu::Surface<'static>>)> {
-        let attempts = graphics.attempts();
+        let attempts = graphics.backends_to_try();
         let found = attempts.iter().find_map(|&backends| {
             let mut descriptor = wgpu::InstanceDescriptor::from_env_or_default();
             descriptor.backends = backends;
@@ -71,14 +71,14 @@ impl Gpu {
             };
             Some((pollster::block_on(instance.request_adapter(&options)).ok()?, surface))
         });
-        let (adapter, surface) = found.ok_or_else(|| no_adapter(&attempts))?;
-        Ok((Self::on(adapter)?, surface))
+        let (adapter, surface) = found.ok_or_else(|| no_adapter_error(&attempts))?;
+        Ok((Self::from_adapter(adapter)?, surface))
     }
 
-    fn on(adapter: wgpu::Adapter) -> Result<Self> {
+    fn from_adapter(adapter: wgpu::Adapter) -> Result<Self> {
         let offered = adapter.limits();
         let required_limits = wgpu::Limits {
-            max_texture_dimension_2d: offered.max_texture_dimension_2d.min(MAX_SIDE),
+            max_texture_dimension_2d: offered.max_texture_dimension_2d.min(MAX_TEXTURE_SIDE),
             max_buffer_size: offered.max_buffer_size,
             ..wgpu::Limits::downlevel_webgl2_defaults()
         };
@@ -144,11 +144,16 @@ impl Gpu {
         )
     }
 
-    pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {
+    pub(crate) fn create_encoder(&self) -> wgpu::CommandEncoder {
         self.device.create_command_encoder(&Default::default())
     }
 
-    pub(super) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    pub(super) fn create_buffer(
+        &self,
+        label: &str,
+        size: u64,
+        usage: wgpu::BufferUsages,
+    ) -> wgpu::Buffer {
         let usage = usage | wgpu::BufferUsages::COPY_DST;
         self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some(label),
@@ -158,7 +163,7 @@ impl Gpu {
         })
     }
 
-    pub(super) fn texture(
+    pub(super) fn create_texture(
         &self,
         label: &str,
         size: UVec2,
@@ -179,7 +184,7 @@ impl Gpu {
     }
 }
 
-fn no_adapter(attempts: &[Backends]) -> Error {
+fn no_adapter_error(attempts: &[Backends]) -> Error {
     let tried = attempts.iter().fold(Backends::empty(), |all, &more| all | more)
         & wgpu::Instance::enabled_backend_features();
     let names: Vec<_> = tried.iter_names().map(|(name, _)| name.to_lowercase()).collect();

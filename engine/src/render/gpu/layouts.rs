@@ -4,16 +4,16 @@ use wgpu::{BindGroup, BindGroupLayout, BindingResource, BindingType, TextureView
 
 use super::Gpu;
 
-pub(super) struct Layouts {
+pub(super) struct BindGroupLayouts {
     /// The view's uniform, the sampler and the atlas.
     pub(super) view: BindGroupLayout,
     /// One texture that is filtered, and one that is only loaded from.
-    pub(super) picture: BindGroupLayout,
-    pub(super) table: BindGroupLayout,
+    pub(super) texture: BindGroupLayout,
+    pub(super) data_texture: BindGroupLayout,
     pub(super) params: BindGroupLayout,
 }
 
-impl Layouts {
+impl BindGroupLayouts {
     pub(super) fn new(gpu: &Gpu) -> Self {
         let layout = |types: &[BindingType]| {
             let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
@@ -40,21 +40,21 @@ impl Layouts {
         let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         Self {
             view: layout(&[uniform, sampler, texture(true, TextureViewDimension::D2Array)]),
-            picture: layout(&[texture(true, TextureViewDimension::D2)]),
-            table: layout(&[texture(false, TextureViewDimension::D2)]),
+            texture: layout(&[texture(true, TextureViewDimension::D2)]),
+            data_texture: layout(&[texture(false, TextureViewDimension::D2)]),
             params: layout(&[uniform]),
         }
     }
 }
 
 /// A texture, bound by itself.
-pub(super) struct Bound {
+pub(super) struct BoundTexture {
     pub(super) view: wgpu::TextureView,
     pub(super) group: BindGroup,
 }
 
 /// What a pipeline that draws instanced quads is made of.
-pub(super) struct Recipe<'a> {
+pub(super) struct PipelineDesc<'a> {
     pub(super) source: &'a str,
     /// The vertex stage's, and the fragment stage's.
     pub(super) entry_points: [&'a str; 2],
@@ -64,7 +64,7 @@ pub(super) struct Recipe<'a> {
 }
 
 impl Gpu {
-    pub(super) fn bind<const N: usize>(
+    pub(super) fn create_bind_group<const N: usize>(
         &self,
         layout: &BindGroupLayout,
         resources: [BindingResource<'_>; N],
@@ -80,15 +80,22 @@ impl Gpu {
         })
     }
 
-    pub(super) fn bound(&self, layout: &BindGroupLayout, texture: &wgpu::Texture) -> Bound {
+    pub(super) fn bind_texture(
+        &self,
+        layout: &BindGroupLayout,
+        texture: &wgpu::Texture,
+    ) -> BoundTexture {
         let view = texture.create_view(&Default::default());
-        Bound { group: self.bind(layout, [BindingResource::TextureView(&view)]), view }
+        BoundTexture {
+            group: self.create_bind_group(layout, [BindingResource::TextureView(&view)]),
+            view,
+        }
     }
 
     /// It blends with premultiplied alpha, and so adds what has none.
-    pub(super) fn pipeline(
+    pub(super) fn create_pipeline(
         &self,
-        Recipe { source, entry_points, groups, buffers, format }: Recipe<'_>,
+        PipelineDesc { source, entry_points, groups, buffers, format }: PipelineDesc<'_>,
     ) -> wgpu::RenderPipeline {
         let source = wgpu::ShaderSource::Wgsl(source.into());
         let module =

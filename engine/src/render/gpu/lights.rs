@@ -3,40 +3,40 @@
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::Gpu;
-use super::layouts::{Bound, Layouts, Recipe};
+use super::layouts::{BindGroupLayouts, BoundTexture, PipelineDesc};
 use super::renderer::begin_pass;
-use super::stream::Stream;
+use super::stream::StagingBuffers;
 use crate::base::math::{UVec2, Vec2, uvec2};
-use crate::render::{FramePacket, LightInstance, Lighting};
+use crate::render::{FramePacket, LightInstance, PassLighting};
 
 /// The finest that WebGL2 can blend into.
 const FORMAT: TextureFormat = TextureFormat::Rgb10a2Unorm;
 const EDGES_PER_ROW: u32 = 1024;
 
-pub(super) struct Lights {
+pub(super) struct LightMapRenderer {
     pipeline: wgpu::RenderPipeline,
     instances: wgpu::Buffer,
-    edges: Bound,
+    edges: BoundTexture,
     /// By view.
-    maps: Vec<Option<Bound>>,
+    maps: Vec<Option<BoundTexture>>,
 }
 
-impl Lights {
-    pub(super) fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
+impl LightMapRenderer {
+    pub(super) fn new(gpu: &Gpu, layouts: &BindGroupLayouts) -> Self {
         let buffer = wgpu::VertexBufferLayout {
             array_stride: size_of::<LightInstance>() as u64,
             step_mode: wgpu::VertexStepMode::Instance,
             attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Uint32x2],
         };
-        let pipeline = gpu.pipeline(Recipe {
+        let pipeline = gpu.create_pipeline(PipelineDesc {
             source: quadrille_shaders::LIGHT,
             entry_points: ["vertex", "fragment"],
-            groups: &[&layouts.view, &layouts.table],
+            groups: &[&layouts.view, &layouts.data_texture],
             buffers: &[buffer],
             format: FORMAT,
         });
-        let instances = gpu.buffer("lights", 1 << 12, wgpu::BufferUsages::VERTEX);
-        Self { pipeline, instances, edges: edge_table(gpu, layouts, 1), maps: Vec::new() }
+        let instances = gpu.create_buffer("lights", 1 << 12, wgpu::BufferUsages::VERTEX);
+        Self { pipeline, instances, edges: create_edge_texture(gpu, layouts, 1), maps: Vec::new() }
     }
 
     pub(super) fn map(&self, view: usize) -> Option<&wgpu::BindGroup> {
@@ -46,26 +46,27 @@ impl Lights {
     /// Returns the bytes written.
     pub(super) fn upload(
         &mut self,
-        (gpu, layouts): (&Gpu, &Layouts),
+        (gpu, layouts): (&Gpu, &BindGroupLayouts),
         packet: &FramePacket,
-        stream: &mut Stream,
+        stream: &mut StagingBuffers,
         encoder: &mut wgpu::CommandEncoder,
     ) -> usize {
         let lights: &[u8] = bytemuck::cast_slice(&packet.lights);
         if lights.len() as u64 > self.instances.size() {
-            self.instances = gpu.buffer(
+            self.instances = gpu.create_buffer(
                 "lights",
                 lights.len().next_power_of_two() as u64,
                 wgpu::BufferUsages::VERTEX,
             );
         }
         stream.write(gpu, encoder, &self.instances, lights);
-        let rows = (packet.edges.len() as u32).div_ceil(EDGES_PER_ROW);
+        let rows = (packet.shadow_edges.len() as u32).div_ceil(EDGES_PER_ROW);
         if rows > self.edges.view.texture().height() {
-            self.edges = edge_table(gpu, layouts, rows.next_power_of_two());
+            self.edges = create_edge_texture(gpu, layouts, rows.next_power_of_two());
         }
-        let (full, rest) =
-            packet.edges.split_at(packet.edges.len() - packet.edges.len() % EDGES_PER_ROW as usize);
+        let (full, rest) = packet.shadow_edges.split_at(
+            packet.shadow_edges.len() - packet.shadow_edges.len() % EDGES_PER_ROW as usize,
+        );
         self.write_edges(gpu, full, 0);
         self.write_edges(gpu, rest, full.len() as u32 / EDGES_PER_ROW);
         self.maps.resize_with(packet.passes.len(), || None);
@@ -81,18 +82,21 @@ impl Lights {
             {
                 let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT;
                 *map = size.map(|size| {
-                    gpu.bound(&layouts.picture, &gpu.texture("light map", size, 1, FORMAT, usage))
+                    gpu.bind_texture(
+                        &layouts.texture,
+                        &gpu.create_texture("light map", size, 1, FORMAT, usage),
+                    )
                 });
             }
         }
-        lights.len() + size_of_val(&packet.edges[..])
+        lights.len() + size_of_val(&packet.shadow_edges[..])
     }
 
     /// `shared` is the group with that view's uniform. It returns how many draw calls it made.
     pub(super) fn draw(
         &self,
         view: usize,
-        lighting: &Lighting,
+        lighting: &PassLighting,
         shared: &wgpu::BindGroup,
         encoder: &mut wgpu::CommandEncoder,
     ) -> usize {
@@ -128,10 +132,16 @@ impl Lights {
     }
 }
 
-fn edge_table(gpu: &Gpu, layouts: &Layouts, rows: u32) -> Bound {
+fn create_edge_texture(gpu: &Gpu, layouts: &BindGroupLayouts, rows: u32) -> BoundTexture {
     let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
-    gpu.bound(
-        &layouts.table,
-        &gpu.texture("edges", uvec2(EDGES_PER_ROW, rows), 1, TextureFormat::Rgba32Float, usage),
+    gpu.bind_texture(
+        &layouts.data_texture,
+        &gpu.create_texture(
+            "edges",
+            uvec2(EDGES_PER_ROW, rows),
+            1,
+            TextureFormat::Rgba32Float,
+            usage,
+        ),
     )
 }

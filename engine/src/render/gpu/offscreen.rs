@@ -20,7 +20,7 @@ impl Offscreen {
     pub(crate) fn new(gpu: &Gpu, size: UVec2, format: TextureFormat) -> Result<Self> {
         check_size(size, gpu.max_side())
             .map_err(|cause| Error::Invalid(format!("cannot draw the picture: {cause}")))?;
-        let texture = gpu.texture(
+        let texture = gpu.create_texture(
             "offscreen",
             size,
             1,
@@ -34,14 +34,14 @@ impl Offscreen {
     pub(crate) fn read(&self, gpu: &Gpu) -> Result<Image> {
         let size = self.texture.size();
         let row_bytes = (size.width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = gpu.buffer(
+        let buffer = gpu.create_buffer(
             "screenshot",
             u64::from(row_bytes) * u64::from(size.height),
             wgpu::BufferUsages::MAP_READ,
         );
         let layout =
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
-        let mut encoder = gpu.encoder();
+        let mut encoder = gpu.create_encoder();
         encoder.copy_texture_to_buffer(
             self.texture.as_image_copy(),
             wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },

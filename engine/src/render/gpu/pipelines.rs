@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::Gpu;
-use super::layouts::{Layouts, Recipe};
-use super::stream::Stream;
-use crate::assets::{Material, Program};
+use super::layouts::{BindGroupLayouts, PipelineDesc};
+use super::stream::StagingBuffers;
+use crate::assets::{Material, MaterialData};
 use crate::render::{FramePacket, Instance};
 
-const BUFFERS: [wgpu::VertexBufferLayout; 2] = [
+const VERTEX_LAYOUTS: [wgpu::VertexBufferLayout; 2] = [
     wgpu::VertexBufferLayout {
         array_stride: size_of::<Instance>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
@@ -23,7 +23,7 @@ const BUFFERS: [wgpu::VertexBufferLayout; 2] = [
     },
 ];
 
-pub(super) struct Shaded {
+pub(super) struct MaterialPipeline {
     /// `None` until a source has compiled.
     pipeline: Option<wgpu::RenderPipeline>,
     /// The last that was tried.
@@ -33,45 +33,48 @@ pub(super) struct Shaded {
     group: wgpu::BindGroup,
 }
 
-pub(super) struct Pipelines {
+pub(super) struct SpritePipelines {
     pub(super) plain: wgpu::RenderPipeline,
     /// By material.
-    shaded: Vec<Option<Shaded>>,
+    materials: Vec<Option<MaterialPipeline>>,
     format: wgpu::TextureFormat,
 }
 
-impl Pipelines {
-    pub(super) fn new(gpu: &Gpu, layouts: &Layouts, format: wgpu::TextureFormat) -> Self {
-        let plain = gpu.pipeline(Recipe {
+impl SpritePipelines {
+    pub(super) fn new(gpu: &Gpu, layouts: &BindGroupLayouts, format: wgpu::TextureFormat) -> Self {
+        let plain = gpu.create_pipeline(PipelineDesc {
             source: quadrille_shaders::SPRITE,
             entry_points: ["q_plain_vertex", "q_plain_fragment"],
-            groups: &[&layouts.view, &layouts.picture],
-            buffers: &BUFFERS[..1],
+            groups: &[&layouts.view, &layouts.texture],
+            buffers: &VERTEX_LAYOUTS[..1],
             format,
         });
-        Self { plain, shaded: Vec::new(), format }
+        Self { plain, materials: Vec::new(), format }
     }
 
     /// Compiles a game's materials when they are loaded, and the engine's own when they are first needed.
     pub(super) fn update(
         &mut self,
-        (gpu, layouts): (&Gpu, &Layouts),
+        (gpu, layouts): (&Gpu, &BindGroupLayouts),
         packet: &FramePacket,
-        stream: &mut Stream,
+        stream: &mut StagingBuffers,
         encoder: &mut wgpu::CommandEncoder,
     ) {
         let any_lit = packet.passes.iter().any(|pass| pass.lighting.is_some());
-        let plain = (any_lit || !packet.values.is_empty()).then_some(Material::PLAIN.number());
+        let plain =
+            (any_lit || !packet.material_values.is_empty()).then_some(Material::PLAIN.gpu_index());
         let shaded = packet.batches.iter().map(|batch| batch.material).filter(|&number| number > 0);
         for number in shaded.chain(plain).map(usize::from) {
             if let Some(source) = quadrille_shaders::MATERIALS
                 .get(number)
-                .filter(|_| self.shaded.get(number).is_none_or(Option::is_none))
+                .filter(|_| self.materials.get(number).is_none_or(Option::is_none))
             {
                 self.compile(gpu, layouts, number, &Arc::from(*source));
             }
         }
-        for (number, Program { source, params }) in (Material::FIRST..).zip(&packet.materials) {
+        for (number, MaterialData { source, params }) in
+            (Material::FIRST_CUSTOM..).zip(&packet.materials)
+        {
             let shaded = self.compile(gpu, layouts, number, source);
             if std::mem::replace(&mut shaded.params, *params) != *params {
                 stream.write(gpu, encoder, &shaded.buffer, bytemuck::bytes_of(params));
@@ -80,9 +83,12 @@ impl Pipelines {
     }
 
     /// With its parameters. A material that has not compiled counts as none.
-    pub(super) fn of(&self, material: u16) -> Option<(&wgpu::RenderPipeline, &wgpu::BindGroup)> {
+    pub(super) fn for_material(
+        &self,
+        material: u16,
+    ) -> Option<(&wgpu::RenderPipeline, &wgpu::BindGroup)> {
         [material.into(), 0].into_iter().find_map(|number: usize| {
-            let shaded = self.shaded.get(number)?.as_ref()?;
+            let shaded = self.materials.get(number)?.as_ref()?;
             Some((shaded.pipeline.as_ref()?, &shaded.group))
         })
     }
@@ -91,26 +97,29 @@ impl Pipelines {
     fn compile(
         &mut self,
         gpu: &Gpu,
-        layouts: &Layouts,
+        layouts: &BindGroupLayouts,
         number: usize,
         source: &Arc<str>,
-    ) -> &mut Shaded {
-        self.shaded.resize_with(self.shaded.len().max(number + 1), || None);
-        let shaded = self.shaded[number].get_or_insert_with(|| {
-            let buffer =
-                gpu.buffer("params", size_of::<[f32; 16]>() as u64, wgpu::BufferUsages::UNIFORM);
-            let group = gpu.bind(&layouts.params, [buffer.as_entire_binding()]);
-            Shaded { pipeline: None, source: "".into(), params: [0.0; 16], buffer, group }
+    ) -> &mut MaterialPipeline {
+        self.materials.resize_with(self.materials.len().max(number + 1), || None);
+        let shaded = self.materials[number].get_or_insert_with(|| {
+            let buffer = gpu.create_buffer(
+                "params",
+                size_of::<[f32; 16]>() as u64,
+                wgpu::BufferUsages::UNIFORM,
+            );
+            let group = gpu.create_bind_group(&layouts.params, [buffer.as_entire_binding()]);
+            MaterialPipeline { pipeline: None, source: "".into(), params: [0.0; 16], buffer, group }
         });
         if !Arc::ptr_eq(&std::mem::replace(&mut shaded.source, Arc::clone(source)), source) {
             puffin::profile_scope!("compile a material");
             let filters = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal];
             filters.into_iter().for_each(|filter| gpu.device.push_error_scope(filter));
-            let pipeline = gpu.pipeline(Recipe {
+            let pipeline = gpu.create_pipeline(PipelineDesc {
                 source: &quadrille_shaders::with_material(source),
                 entry_points: ["q_full_vertex", "q_full_fragment"],
-                groups: &[&layouts.view, &layouts.picture, &layouts.params, &layouts.picture],
-                buffers: &BUFFERS,
+                groups: &[&layouts.view, &layouts.texture, &layouts.params, &layouts.texture],
+                buffers: &VERTEX_LAYOUTS,
                 format: self.format,
             });
             match filters

@@ -5,14 +5,14 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::Gpu;
-use super::layouts::Layouts;
-use super::lights::Lights;
-use super::pipelines::Pipelines;
-use super::stream::Stream;
+use super::layouts::BindGroupLayouts;
+use super::lights::LightMapRenderer;
+use super::pipelines::SpritePipelines;
+use super::stream::StagingBuffers;
 use super::textures::GpuTextures;
 use crate::base::error::{Error, Result};
 use crate::base::math::{Color, UVec2, Vec2, direction, vec2};
-use crate::render::{Dest, FramePacket, Instance, Pass, View};
+use crate::render::{FramePacket, Instance, PassTarget, PassView, ViewPass};
 
 /// `QView` in `view.wgsl`.
 type ViewUniform = [Vec2; 6];
@@ -28,20 +28,20 @@ pub(crate) struct RenderStats {
 }
 
 pub(crate) struct Renderer {
-    layouts: Layouts,
-    pipelines: Pipelines,
+    layouts: BindGroupLayouts,
+    pipelines: SpritePipelines,
     /// Made by the first frame that is lit.
-    lights: Option<Lights>,
+    lights: Option<LightMapRenderer>,
     /// For each view, its uniform, and that bound beside the sampler and the atlas.
     views: Vec<(wgpu::Buffer, wgpu::BindGroup)>,
     /// The views in the order in which they are drawn.
-    order: Vec<usize>,
+    view_order: Vec<usize>,
     instances: wgpu::Buffer,
     values: wgpu::Buffer,
     /// The frame in which those were made.
-    uploaded: Option<u64>,
+    uploaded_frame: Option<u64>,
     textures: GpuTextures,
-    stream: Stream,
+    staging: StagingBuffers,
     pub(crate) format: wgpu::TextureFormat,
     pub(crate) stats: RenderStats,
     pub(crate) gpu: Gpu,
@@ -50,18 +50,18 @@ pub(crate) struct Renderer {
 impl Renderer {
     /// A renderer for targets of `format`.
     pub(crate) fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Result<Self> {
-        let layouts = Layouts::new(&gpu);
-        let pipelines = Pipelines::new(&gpu, &layouts, format);
+        let layouts = BindGroupLayouts::new(&gpu);
+        let pipelines = SpritePipelines::new(&gpu, &layouts, format);
         gpu.check()?;
         Ok(Self {
             lights: None,
             views: Vec::new(),
-            order: Vec::new(),
-            uploaded: None,
-            instances: gpu.buffer("instances", 1 << 16, wgpu::BufferUsages::VERTEX),
-            values: gpu.buffer("values", 16, wgpu::BufferUsages::VERTEX),
-            textures: GpuTextures::new(&gpu, layouts.picture.clone(), format),
-            stream: Stream::new(),
+            view_order: Vec::new(),
+            uploaded_frame: None,
+            instances: gpu.create_buffer("instances", 1 << 16, wgpu::BufferUsages::VERTEX),
+            values: gpu.create_buffer("values", 16, wgpu::BufferUsages::VERTEX),
+            textures: GpuTextures::new(&gpu, layouts.texture.clone(), format),
+            staging: StagingBuffers::new(),
             stats: RenderStats::default(),
             layouts,
             pipelines,
@@ -77,7 +77,7 @@ impl Renderer {
         }
         puffin::profile_scope!("upload images");
         let start = Instant::now();
-        if self.textures.grow_for(&self.gpu, &packet.uploads) {
+        if self.textures.grow_atlas(&self.gpu, &packet.uploads) {
             self.views.clear();
         }
         for upload in packet.uploads.drain(..) {
@@ -96,10 +96,10 @@ impl Renderer {
         let start = Instant::now();
         {
             puffin::profile_scope!("wait for the GPU");
-            self.stream.wait_for_room(&self.gpu)?;
+            self.staging.wait_for_room(&self.gpu)?;
         }
         let waited = Instant::now();
-        let mut encoder = self.gpu.encoder();
+        let mut encoder = self.gpu.create_encoder();
         if with_sprites {
             puffin::profile_scope!("upload");
             self.upload_instances(packet, &mut encoder)?;
@@ -107,14 +107,14 @@ impl Renderer {
         }
         let uploaded = Instant::now();
         puffin::profile_scope!("draw");
-        if !(with_sprites && packet.passes.iter().any(|pass| pass.dest == Dest::Frame)) {
-            begin_pass(&mut encoder, target, clear(packet.background));
+        if !(with_sprites && packet.passes.iter().any(|pass| pass.target == PassTarget::Frame)) {
+            begin_pass(&mut encoder, target, clear_to(packet.background));
         }
         if with_sprites {
             self.stats.draw_calls += self.draw_lights(packet, &mut encoder) + packet.batches.len();
             self.draw_views(packet, &mut encoder, target);
         }
-        self.stream.submit(&self.gpu, encoder);
+        self.staging.submit(&self.gpu, encoder);
         self.stats.wait += waited - start;
         self.stats.upload += uploaded - waited;
         self.stats.draw += uploaded.elapsed();
@@ -134,12 +134,12 @@ impl Renderer {
                 "cannot draw {count} sprites in one frame: this device takes {limit}"
             )));
         }
-        if self.uploaded.replace(packet.made_in) == Some(packet.made_in) {
+        if self.uploaded_frame.replace(packet.built_in_frame) == Some(packet.built_in_frame) {
             return Ok(());
         }
         // A lit batch reads values even where there are none.
-        let has_values =
-            !packet.values.is_empty() || packet.passes.iter().any(|pass| pass.lighting.is_some());
+        let has_values = !packet.material_values.is_empty()
+            || packet.passes.iter().any(|pass| pass.lighting.is_some());
         for (buffer, bytes, needed) in [
             (
                 &mut self.instances,
@@ -148,18 +148,18 @@ impl Renderer {
             ),
             (
                 &mut self.values,
-                bytemuck::cast_slice(&packet.values),
+                bytemuck::cast_slice(&packet.material_values),
                 count * 16 * u64::from(has_values),
             ),
         ] {
             if needed > buffer.size() {
-                *buffer = self.gpu.buffer(
+                *buffer = self.gpu.create_buffer(
                     "instances",
                     needed.next_power_of_two().min(most),
                     wgpu::BufferUsages::VERTEX,
                 );
             }
-            self.stream.write(&self.gpu, encoder, buffer, bytes);
+            self.staging.write(&self.gpu, encoder, buffer, bytes);
             self.stats.upload_bytes += bytes.len();
         }
         Ok(())
@@ -168,21 +168,24 @@ impl Renderer {
     fn upload_views(&mut self, packet: &FramePacket, encoder: &mut wgpu::CommandEncoder) {
         let (gpu, layouts) = (&self.gpu, &self.layouts);
         while self.views.len() < packet.passes.len() {
-            let uniform =
-                gpu.buffer("view", size_of::<ViewUniform>() as u64, wgpu::BufferUsages::UNIFORM);
-            let bound = bind_shared(gpu, layouts, &uniform, &self.textures.atlas);
+            let uniform = gpu.create_buffer(
+                "view",
+                size_of::<ViewUniform>() as u64,
+                wgpu::BufferUsages::UNIFORM,
+            );
+            let bound = bind_view(gpu, layouts, &uniform, &self.textures.atlas);
             self.views.push((uniform, bound));
         }
         for (pass, (uniform, _)) in packet.passes.iter().zip(&self.views) {
-            self.stream.write(gpu, encoder, uniform, bytemuck::bytes_of(&view_uniform(pass)));
-            self.textures.fit_scratch(gpu, pass);
+            self.staging.write(gpu, encoder, uniform, bytemuck::bytes_of(&view_uniform(pass)));
+            self.textures.resize_scratch(gpu, pass);
         }
         self.stats.upload_bytes += packet.passes.len() * size_of::<ViewUniform>();
-        self.pipelines.update((gpu, layouts), packet, &mut self.stream, encoder);
+        self.pipelines.update((gpu, layouts), packet, &mut self.staging, encoder);
         if packet.passes.iter().any(|pass| pass.lighting.is_some()) {
-            let lights = self.lights.get_or_insert_with(|| Lights::new(gpu, layouts));
+            let lights = self.lights.get_or_insert_with(|| LightMapRenderer::new(gpu, layouts));
             self.stats.upload_bytes +=
-                lights.upload((gpu, layouts), packet, &mut self.stream, encoder);
+                lights.upload((gpu, layouts), packet, &mut self.staging, encoder);
         }
     }
 
@@ -203,15 +206,19 @@ impl Renderer {
         encoder: &mut wgpu::CommandEncoder,
         frame: &wgpu::TextureView,
     ) {
-        let (dest, mut first) = (|view: &usize| packet.passes[*view].dest, Some(packet.background));
-        self.order.clear();
-        self.order.extend(0..packet.passes.len());
-        self.order.sort_unstable_by_key(|view| {
-            (if let own @ Dest::Target(_) = dest(view) { own } else { Dest::Frame }, *view)
+        let (dest, mut first) =
+            (|view: &usize| packet.passes[*view].target, Some(packet.background));
+        self.view_order.clear();
+        self.view_order.extend(0..packet.passes.len());
+        self.view_order.sort_unstable_by_key(|view| {
+            (
+                if let own @ PassTarget::Target(_) = dest(view) { own } else { PassTarget::Frame },
+                *view,
+            )
         });
-        for views in self.order.chunk_by(|a, b| dest(a) == dest(b)) {
+        for views in self.view_order.chunk_by(|a, b| dest(a) == dest(b)) {
             let (target, color) = match dest(&views[0]) {
-                own @ Dest::Target(_) => (self.textures.target(own), Color::CLEAR),
+                own @ PassTarget::Target(_) => (self.textures.target(own), Color::CLEAR),
                 own => (
                     self.textures.target(own).or(Some(frame)),
                     first.take().unwrap_or(packet.margin),
@@ -219,7 +226,7 @@ impl Renderer {
             };
             let Some(target) = target else { continue };
             let pixels = UVec2::new(target.texture().width(), target.texture().height());
-            let mut pass = begin_pass(encoder, target, clear(color));
+            let mut pass = begin_pass(encoder, target, clear_to(color));
             pass.set_vertex_buffer(0, self.instances.slice(..));
             views.iter().for_each(|&view| self.draw_view(packet, view, pixels, &mut pass));
         }
@@ -232,7 +239,13 @@ impl Renderer {
         pixels: UVec2,
         pass: &mut wgpu::RenderPass<'_>,
     ) {
-        let Pass { view: View { area, .. }, dest, target, lighting, .. } = &packet.passes[view];
+        let ViewPass {
+            view: PassView { area, .. },
+            target: dest,
+            target_size: target,
+            lighting,
+            ..
+        } = &packet.passes[view];
         let [min, max] = [area.min, area.max]
             .map(|corner| (corner / target * pixels.as_vec2()).round().as_uvec2().min(pixels));
         pass.set_scissor_rect(min.x, min.y, max.x - min.x, max.y - min.y);
@@ -242,21 +255,29 @@ impl Renderer {
         let first = packet.batches.partition_point(|batch| batch.view < view);
         for batch in packet.batches[first..].iter().take_while(|batch| batch.view == view) {
             match (map.is_some() || batch.material > 0)
-                .then(|| self.pipelines.of(batch.material))
+                .then(|| self.pipelines.for_material(batch.material))
                 .flatten()
             {
                 Some((pipeline, params)) => {
                     pass.set_pipeline(pipeline);
                     pass.set_vertex_buffer(1, self.values.slice(..));
                     pass.set_bind_group(2, params, &[]);
-                    pass.set_bind_group(3, map.unwrap_or(self.textures.alone(None)), &[]);
+                    pass.set_bind_group(
+                        3,
+                        map.unwrap_or(self.textures.standalone_group(None)),
+                        &[],
+                    );
                 }
                 None => pass.set_pipeline(&self.pipelines.plain),
             }
             // A target cannot be read while it is drawn to, so it is clear in its own picture.
             pass.set_bind_group(
                 1,
-                self.textures.alone(batch.alone.filter(|&alone| Some(alone) != dest.alone())),
+                self.textures.standalone_group(
+                    batch
+                        .standalone_texture
+                        .filter(|&alone| Some(alone) != dest.standalone_texture()),
+                ),
                 &[],
             );
             pass.draw(0..4, batch.instances.clone());
@@ -283,13 +304,13 @@ pub(crate) fn begin_pass<'a>(
     })
 }
 
-fn clear(color: Color) -> wgpu::LoadOp<wgpu::Color> {
+fn clear_to(color: Color) -> wgpu::LoadOp<wgpu::Color> {
     let [r, g, b, a] = bytemuck::cast::<_, [u8; 4]>(color.premultiplied())
         .map(|channel| f64::from(channel) / 255.0);
     wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a })
 }
 
-fn view_uniform(&Pass { view, target, time, .. }: &Pass) -> ViewUniform {
+fn view_uniform(&ViewPass { view, target_size: target, time, .. }: &ViewPass) -> ViewUniform {
     // Clip space is two units across, and its y points up.
     let to_clip = vec2(2.0, -2.0) / target;
     let (x_axis, middle) = (
@@ -298,7 +319,7 @@ fn view_uniform(&Pass { view, target, time, .. }: &Pass) -> ViewUniform {
     );
     [
         // On the grain that tiles' corners are on, so that the shader's sums with them are exact.
-        (view.camera.center / view.grain()).round() * view.grain(),
+        (view.camera.center / view.snap_unit()).round() * view.snap_unit(),
         x_axis * to_clip,
         x_axis.perp() * to_clip,
         middle,
@@ -307,9 +328,9 @@ fn view_uniform(&Pass { view, target, time, .. }: &Pass) -> ViewUniform {
     ]
 }
 
-fn bind_shared(
+fn bind_view(
     gpu: &Gpu,
-    layouts: &Layouts,
+    layouts: &BindGroupLayouts,
     view: &wgpu::Buffer,
     atlas: &wgpu::Texture,
 ) -> wgpu::BindGroup {
@@ -320,7 +341,7 @@ fn bind_shared(
         ..Default::default()
     });
     let atlas = atlas.create_view(&Default::default());
-    gpu.bind(
+    gpu.create_bind_group(
         &layouts.view,
         [
             view.as_entire_binding(),

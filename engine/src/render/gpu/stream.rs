@@ -14,12 +14,12 @@ const CHUNK_BYTES: usize = 1 << 20;
 const FRAMES_IN_FLIGHT: usize = 2;
 
 /// Reuses staging buffers, where `Queue::write_buffer` would make one for every call.
-pub(super) struct Stream {
+pub(super) struct StagingBuffers {
     belt: StagingBelt,
     in_flight: VecDeque<wgpu::SubmissionIndex>,
 }
 
-impl Stream {
+impl StagingBuffers {
     pub(super) fn new() -> Self {
         Self { belt: StagingBelt::new(CHUNK_BYTES as u64), in_flight: VecDeque::new() }
     }

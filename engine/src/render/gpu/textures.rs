@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::Gpu;
-use super::layouts::Bound;
-use crate::assets::{Home, MOST_ALONE, PAGE_SIDE, Upload};
+use super::layouts::BoundTexture;
+use crate::assets::{MAX_STANDALONE_TEXTURES, PAGE_SIDE, TextureLocation, TextureUpload};
 use crate::base::math::{UVec2, uvec2};
-use crate::render::{Dest, Pass};
+use crate::render::{PassTarget, ViewPass};
 
 /// Not `Srgb`: texels are blended as they are stored.
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
@@ -16,10 +16,10 @@ const USAGE: TextureUsages = TextureUsages::TEXTURE_BINDING.union(TextureUsages:
 pub(super) struct GpuTextures {
     pub(super) atlas: wgpu::Texture,
     /// By number, the scratch pictures among them.
-    alone: FxHashMap<u16, Bound>,
+    standalone: FxHashMap<u16, BoundTexture>,
     /// Bound for a batch that has no texture standing alone.
-    placeholder: Bound,
-    alone_layout: wgpu::BindGroupLayout,
+    placeholder: BoundTexture,
+    standalone_layout: wgpu::BindGroupLayout,
     /// That of what is drawn to.
     format: TextureFormat,
 }
@@ -30,63 +30,68 @@ impl GpuTextures {
         alone_layout: wgpu::BindGroupLayout,
         format: TextureFormat,
     ) -> Self {
-        let placeholder =
-            gpu.bound(&alone_layout, &gpu.texture("placeholder", UVec2::ONE, 1, FORMAT, USAGE));
+        let placeholder = gpu.bind_texture(
+            &alone_layout,
+            &gpu.create_texture("placeholder", UVec2::ONE, 1, FORMAT, USAGE),
+        );
         Self {
-            atlas: atlas(gpu, 1),
-            alone: FxHashMap::default(),
+            atlas: create_atlas(gpu, 1),
+            standalone: FxHashMap::default(),
             placeholder,
-            alone_layout,
+            standalone_layout: alone_layout,
             format,
         }
     }
 
     /// Makes sure that the scratch picture which a pass draws to, if it does, has the size for that.
-    pub(super) fn fit_scratch(&mut self, gpu: &Gpu, pass: &Pass) {
-        let (Dest::Scratch(number), size) =
-            (pass.dest, pass.dest.size(pass.target).min(UVec2::splat(gpu.max_side())))
+    pub(super) fn resize_scratch(&mut self, gpu: &Gpu, pass: &ViewPass) {
+        let (PassTarget::Scratch(number), size) =
+            (pass.target, pass.target.size(pass.target_size).min(UVec2::splat(gpu.max_side())))
         else {
             return;
         };
         if self
-            .target(pass.dest)
+            .target(pass.target)
             .is_none_or(|view| uvec2(view.texture().width(), view.texture().height()) != size)
         {
-            self.add_target(gpu, MOST_ALONE + number, size);
+            self.add_target(gpu, MAX_STANDALONE_TEXTURES + number, size);
         }
     }
 
     /// `None` for the frame, and for a render target that is gone.
-    pub(super) fn target(&self, dest: Dest) -> Option<&wgpu::TextureView> {
-        let view = &self.alone.get(&dest.alone()?)?.view;
+    pub(super) fn target(&self, dest: PassTarget) -> Option<&wgpu::TextureView> {
+        let view = &self.standalone.get(&dest.standalone_texture()?)?.view;
         view.texture().usage().contains(TextureUsages::RENDER_ATTACHMENT).then_some(view)
     }
 
     fn add_target(&mut self, gpu: &Gpu, number: u16, size: UVec2) {
         let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT;
-        self.alone.insert(
+        self.standalone.insert(
             number,
-            gpu.bound(&self.alone_layout, &gpu.texture("target", size, 1, self.format, usage)),
+            gpu.bind_texture(
+                &self.standalone_layout,
+                &gpu.create_texture("target", size, 1, self.format, usage),
+            ),
         );
     }
 
     /// Makes room for the pages that `uploads` name. Returns whether the atlas was replaced.
-    pub(super) fn grow_for(&mut self, gpu: &Gpu, uploads: &[Upload]) -> bool {
-        let pages = uploads.iter().map(|upload| match upload.region.home {
-            Home::Page(page) => u32::from(page) + 1,
-            Home::Alone(_) => 0,
+    pub(super) fn grow_atlas(&mut self, gpu: &Gpu, uploads: &[TextureUpload]) -> bool {
+        let pages = uploads.iter().map(|upload| match upload.region.location {
+            TextureLocation::AtlasPage(page) => u32::from(page) + 1,
+            TextureLocation::Standalone(_) => 0,
         });
         let (had, needed) = (self.atlas.depth_or_array_layers(), pages.max().unwrap_or(0));
         if needed <= had {
             return false;
         }
-        let (larger, mut encoder) = (atlas(gpu, needed), gpu.encoder());
+        let (larger, mut encoder) = (create_atlas(gpu, needed), gpu.create_encoder());
         let page = wgpu::Extent3d { depth_or_array_layers: 1, ..larger.size() };
         // GL copies one layer at a time.
         for layer in 0..had {
             encoder.copy_texture_to_texture(
-                at(&self.atlas, [0, 0], layer),
-                at(&larger, [0, 0], layer),
+                texel_at(&self.atlas, [0, 0], layer),
+                texel_at(&larger, [0, 0], layer),
                 page,
             );
         }
@@ -100,21 +105,22 @@ impl GpuTextures {
     pub(super) fn write(
         &mut self,
         gpu: &Gpu,
-        Upload { region, texels, drawn_to }: Upload,
+        TextureUpload { region, texels, is_render_target: drawn_to }: TextureUpload,
     ) -> usize {
         let [width, height] = region.size.map(u32::from);
-        let (texture, layer) = match region.home {
-            Home::Page(page) => (self.atlas.clone(), page.into()),
-            Home::Alone(number) if texels.is_empty() => {
-                self.alone.remove(&number);
+        let (texture, layer) = match region.location {
+            TextureLocation::AtlasPage(page) => (self.atlas.clone(), page.into()),
+            TextureLocation::Standalone(number) if texels.is_empty() => {
+                self.standalone.remove(&number);
                 if drawn_to {
                     self.add_target(gpu, number, uvec2(width, height));
                 }
                 return 0;
             }
-            Home::Alone(number) => {
-                let texture = gpu.texture("large image", uvec2(width, height), 1, FORMAT, USAGE);
-                self.alone.insert(number, gpu.bound(&self.alone_layout, &texture));
+            TextureLocation::Standalone(number) => {
+                let texture =
+                    gpu.create_texture("large image", uvec2(width, height), 1, FORMAT, USAGE);
+                self.standalone.insert(number, gpu.bind_texture(&self.standalone_layout, &texture));
                 (texture, 0)
             }
         };
@@ -122,22 +128,32 @@ impl GpuTextures {
         let layout =
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(width * 4), ..Default::default() };
         let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-        gpu.queue.write_texture(at(&texture, region.origin, layer), bytes, layout, size);
+        gpu.queue.write_texture(texel_at(&texture, region.origin, layer), bytes, layout, size);
         bytes.len()
     }
 
-    pub(super) fn alone(&self, number: Option<u16>) -> &wgpu::BindGroup {
-        &number.and_then(|number| self.alone.get(&number)).unwrap_or(&self.placeholder).group
+    pub(super) fn standalone_group(&self, number: Option<u16>) -> &wgpu::BindGroup {
+        &number.and_then(|number| self.standalone.get(&number)).unwrap_or(&self.placeholder).group
     }
 }
 
 /// GL takes one layer for a plain texture and six for a cube, so there are 2, 4, 8 and so on.
-fn atlas(gpu: &Gpu, pages: u32) -> wgpu::Texture {
+fn create_atlas(gpu: &Gpu, pages: u32) -> wgpu::Texture {
     let layers = pages.next_power_of_two().max(2);
-    gpu.texture("atlas", UVec2::splat(PAGE_SIDE), layers, FORMAT, USAGE | TextureUsages::COPY_SRC)
+    gpu.create_texture(
+        "atlas",
+        UVec2::splat(PAGE_SIDE),
+        layers,
+        FORMAT,
+        USAGE | TextureUsages::COPY_SRC,
+    )
 }
 
-fn at(texture: &wgpu::Texture, [x, y]: [u16; 2], layer: u32) -> wgpu::TexelCopyTextureInfo<'_> {
+fn texel_at(
+    texture: &wgpu::Texture,
+    [x, y]: [u16; 2],
+    layer: u32,
+) -> wgpu::TexelCopyTextureInfo<'_> {
     wgpu::TexelCopyTextureInfo {
         origin: wgpu::Origin3d { x: x.into(), y: y.into(), z: layer },
         ..texture.as_image_copy()

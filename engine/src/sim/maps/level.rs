@@ -1,6 +1,6 @@
 //! What spawning a map hands the game.
 
-use crate::assets::server::{collider_of, dressed};
+use crate::assets::server::{collider_from_shape, with_properties};
 use crate::assets::{Clip, ObjectRef, Properties, Shape};
 use crate::base::error::{Result, find_named};
 use crate::base::math::{Rect, Vec2, direction};
@@ -142,7 +142,7 @@ impl MapObject {
 
     /// Its shape as a collider, for an object at its position and rotation. A point has none.
     pub fn collider(&self) -> Option<Collider> {
-        Some(dressed(collider_of(&self.shape, Vec2::ZERO)?, &self.properties))
+        Some(with_properties(collider_from_shape(&self.shape, Vec2::ZERO)?, &self.properties))
     }
 }
 

@@ -9,7 +9,7 @@ use std::path::Path;
 
 pub use level::{LayerKind, Level, MapLayer, MapObject};
 pub use placement::Placement;
-use spawning::Spawned;
+use spawning::SpawnedMap;
 
 use super::Object;
 use crate::api::GameManager;
@@ -48,7 +48,7 @@ impl GameManager {
     ///
     /// As for [`Self::load_map`].
     pub fn load_maps(&mut self, path: impl AsRef<Path>) -> Result<List<Map>> {
-        self.loader().maps(path.as_ref()).map(List::in_order)
+        self.loader().load_maps(path.as_ref()).map(List::from_ordered)
     }
 
     /// The same for one level, by its name.
@@ -65,7 +65,7 @@ impl GameManager {
 
     /// A map's name, size, place in its world and properties.
     pub fn map_info(&self, map: Map) -> Option<&MapInfo> {
-        Some(&self.library.blueprint(map)?.info)
+        Some(&self.library.map_prefab(map)?.info)
     }
 
     /// Makes the objects that show a map and collide as it says, and hands back its layers and its
@@ -81,17 +81,19 @@ impl GameManager {
     pub fn spawn_map(&mut self, placement: impl Into<Placement>) -> Result<Level> {
         let placement = placement.into();
         let root = self.spawn(Object::at(placement.position));
-        self.lay_map(root, Spawned::new(placement)).inspect_err(|_| self.destroy(root))
+        self.build_map(root, SpawnedMap::new(placement)).inspect_err(|_| self.destroy(root))
     }
 
     /// Brings the scene's spawned copies of `maps` up to date.
     pub(crate) fn respawn_maps(&mut self, maps: &[Map]) -> Result {
         let mut result = Ok(());
-        for root in self.ids::<Spawned>() {
-            if let Some(spawned) =
-                self.get::<Spawned>(root).filter(|own| maps.contains(&own.placement.map)).cloned()
+        for root in self.ids::<SpawnedMap>() {
+            if let Some(spawned) = self
+                .get::<SpawnedMap>(root)
+                .filter(|own| maps.contains(&own.placement.map))
+                .cloned()
             {
-                result = result.and(self.lay_map(root, spawned).map(drop));
+                result = result.and(self.build_map(root, spawned).map(drop));
             }
         }
         result

@@ -1,8 +1,8 @@
 //! How a map is to be spawned.
 
-use crate::assets::server::{LayerPlan, Map};
+use crate::assets::server::{LayerPrefab, Map};
 use crate::base::error::{Error, Result, find_named};
-use crate::base::math::{Vec2, are_sane};
+use crate::base::math::{Vec2, vec_in_range};
 use crate::world::Collider;
 
 /// A map, where it goes, and what its file leaves unsaid. A [`Map`] converts to one. A name stands for
@@ -28,7 +28,7 @@ pub struct Placement {
     pub(super) parallax: bool,
     pub(super) background: bool,
     pub(super) colliders: bool,
-    pins: Vec<(String, i16)>,
+    sprite_layer_overrides: Vec<(String, i16)>,
     pub(super) solid: Vec<String>,
     pub(super) unspawned: Vec<String>,
     pub(super) tile_colliders: Vec<(String, Vec<u32>, Collider)>,
@@ -44,7 +44,7 @@ impl Placement {
             parallax: true,
             background: true,
             colliders: true,
-            pins,
+            sprite_layer_overrides: pins,
             solid,
             unspawned,
             tile_colliders,
@@ -59,7 +59,7 @@ impl Placement {
     /// Draws the named layer in this layer of sprites. Those in front of it count on from there, and
     /// those behind count back.
     pub fn layer(mut self, name: &str, sprite_layer: i16) -> Self {
-        self.pins.push((name.into(), sprite_layer));
+        self.sprite_layer_overrides.push((name.into(), sprite_layer));
         self
     }
 
@@ -108,18 +108,26 @@ impl Placement {
     }
 
     /// Checks the names that it was given, and returns each layer's layer of sprites.
-    pub(super) fn sprite_layers(&self, layers: &[LayerPlan]) -> Result<Vec<i16>> {
+    pub(super) fn sprite_layers(&self, layers: &[LayerPrefab]) -> Result<Vec<i16>> {
         let names = || layers.iter().map(|layer| layer.data.name.as_str());
-        let given =
-            self.pins.iter().map(|(name, _)| name).chain(&self.solid).chain(&self.unspawned);
+        let given = self
+            .sprite_layer_overrides
+            .iter()
+            .map(|(name, _)| name)
+            .chain(&self.solid)
+            .chain(&self.unspawned);
         for name in given.chain(self.tile_colliders.iter().map(|(name, ..)| name)) {
             find_named(names(), name, "the map has no layer")?;
         }
-        if !are_sane(self.position) {
+        if !vec_in_range(self.position) {
             return Err(Error::Invalid(format!("cannot spawn a map at {}", self.position)));
         }
-        let pin_of =
-            |name: &str| self.pins.iter().rfind(|(own, _)| own == name).map(|&(_, layer)| layer);
+        let pin_of = |name: &str| {
+            self.sprite_layer_overrides
+                .iter()
+                .rfind(|(own, _)| own == name)
+                .map(|&(_, layer)| layer)
+        };
         let first_pin =
             names().zip(0..).find_map(|(name, index)| Some(pin_of(name)?.saturating_sub(index)));
         let mut next = first_pin.unwrap_or(-(layers.len() as i16));

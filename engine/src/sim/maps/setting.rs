@@ -1,8 +1,8 @@
 //! What a placement makes of one layer and its objects.
 
 use super::{LayerKind, MapLayer, MapObject, Placement};
-use crate::assets::server::{LayerPlan, ObjectPlan, dressed, is_solid};
-use crate::assets::{Filling, Font, LayerData, Look, Shape, TextBox};
+use crate::assets::server::{LayerPrefab, ObjectPrefab, is_solid, with_properties};
+use crate::assets::{Font, LayerContent, LayerData, MapVisual, Shape, TextBox};
 use crate::base::error::{Error, Result};
 use crate::base::math::{Color, Vec2, direction};
 use crate::draw::{Align, Blend, Text};
@@ -10,18 +10,18 @@ use crate::sim::Object;
 use crate::world::{Collider, ObjectId, Tilemap};
 
 /// How one layer is drawn, and whether it collides.
-pub(super) struct Setting<'a> {
-    pub(super) plan: &'a LayerPlan,
+pub(super) struct LayerSetup<'a> {
+    pub(super) plan: &'a LayerPrefab,
     pub(super) sprite_layer: i16,
-    pub(super) pace: Vec2,
+    pub(super) parallax: Vec2,
     /// Whether all that it holds is solid, or with `Some(false)`, nothing.
     solid: Option<bool>,
     pub(super) tilemaps: Vec<Tilemap>,
 }
 
-impl<'a> Setting<'a> {
+impl<'a> LayerSetup<'a> {
     pub(super) fn new(
-        plan: &'a LayerPlan,
+        plan: &'a LayerPrefab,
         sprite_layer: i16,
         placement: &Placement,
     ) -> Result<Self> {
@@ -37,7 +37,7 @@ impl<'a> Setting<'a> {
         } else {
             Vec2::ONE
         };
-        let mut setting = Self { plan, sprite_layer, pace, solid, tilemaps: Vec::new() };
+        let mut setting = Self { plan, sprite_layer, parallax: pace, solid, tilemaps: Vec::new() };
         for (number, map) in plan.tilemaps.iter().enumerate() {
             let (visible, collides) =
                 (map.visible && plan.data.visible, map.collides && solid != Some(false));
@@ -49,14 +49,15 @@ impl<'a> Setting<'a> {
                 .visible(visible)
                 .collides(collides);
             if number == 0 {
-                map.solid = (solid == Some(true)).then(|| dressed(Collider::cell(), properties));
+                map.solid =
+                    (solid == Some(true)).then(|| with_properties(Collider::cell(), properties));
                 for (_, tiles, collider) in
                     placement.tile_colliders.iter().filter(|(own, ..)| own == name)
                 {
                     map.tileset = map.tileset.collider(tiles.iter().copied(), collider.clone());
                 }
             }
-            if let Some(fault) = map.fault() {
+            if let Some(fault) = map.validate() {
                 return Err(Error::Invalid(format!("cannot spawn the layer {name:?}: {fault}")));
             }
             setting.tilemaps.push(map);
@@ -75,14 +76,14 @@ impl<'a> Setting<'a> {
         if self.plan.data.additive { Blend::Additive } else { Blend::Alpha }
     }
 
-    pub(super) fn layer(&self, id: ObjectId) -> MapLayer {
-        let LayerData { name, class, groups, properties, visible, filling, .. } =
+    pub(super) fn map_layer(&self, id: ObjectId) -> MapLayer {
+        let LayerData { name, class, groups, properties, visible, content: filling, .. } =
             self.plan.data.clone();
         let kind = match filling {
-            Filling::Tiles { .. } => LayerKind::Tiles,
-            Filling::Values { .. } => LayerKind::Values,
-            Filling::Objects { .. } => LayerKind::Objects,
-            Filling::Image { .. } => LayerKind::Image,
+            LayerContent::Tiles { .. } => LayerKind::Tiles,
+            LayerContent::IntGrid { .. } => LayerKind::Values,
+            LayerContent::Objects { .. } => LayerKind::Objects,
+            LayerContent::Image { .. } => LayerKind::Image,
         };
         MapLayer {
             id,
@@ -96,16 +97,16 @@ impl<'a> Setting<'a> {
         }
     }
 
-    pub(super) fn describe(
+    pub(super) fn map_object(
         &self,
-        plan: &ObjectPlan,
+        plan: &ObjectPrefab,
         layer: usize,
         origin: Vec2,
         placement: &Placement,
     ) -> MapObject {
         let data = plan.data.clone();
         let (visible, mut properties) = (self.plan.data.visible && !data.hidden, data.properties);
-        properties.move_points(placement.position);
+        properties.translate_points(placement.position);
         let tint = self.tint(data.transparency);
         MapObject {
             id: data.id,
@@ -127,10 +128,16 @@ impl<'a> Setting<'a> {
     }
 
     /// What is made for an object, within its layer.
-    pub(super) fn object(&self, plan: &ObjectPlan, object: &MapObject) -> Option<Object> {
+    pub(super) fn object_to_spawn(
+        &self,
+        plan: &ObjectPrefab,
+        object: &MapObject,
+    ) -> Option<Object> {
         let placed = Object::at(plan.data.position).rotation(object.rotation);
-        let drawn = match (&object.shape, plan.data.look) {
-            (_, Some(Look::Tile { .. })) => Some(Object::from(object).position(plan.data.position)),
+        let drawn = match (&object.shape, plan.data.visual) {
+            (_, Some(MapVisual::Tile { .. })) => {
+                Some(Object::from(object).position(plan.data.position))
+            }
             (Shape::Text(text), _) if object.visible => {
                 let offset = text.area.min + text.area.size() * text.anchor;
                 let at = plan.data.position + direction(object.rotation).rotate(offset);
@@ -147,7 +154,10 @@ impl<'a> Setting<'a> {
         let own = plan.colliders.is_empty().then(|| object.collider()).flatten();
         let colliders = plan.colliders.iter().cloned().chain(own);
         let colliders = colliders.map(|collider| {
-            dressed(dressed(collider, &self.plan.data.properties), &object.properties)
+            with_properties(
+                with_properties(collider, &self.plan.data.properties),
+                &object.properties,
+            )
         });
         colliders.fold(drawn, |made, collider| {
             Some(made.unwrap_or_else(|| placed.clone()).collider(collider))

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 
-use super::setting::Setting;
+use super::setting::LayerSetup;
 use super::{Level, MapObject, Placement};
 use crate::api::GameManager;
-use crate::assets::server::Blueprint;
-use crate::assets::{Filling, ObjectRef};
+use crate::assets::server::MapPrefab;
+use crate::assets::{LayerContent, ObjectRef};
 use crate::base::error::{Error, Result};
 use crate::base::math::{Transform, Vec2};
 use crate::sim::Object;
@@ -15,29 +15,29 @@ use crate::world::ObjectId;
 
 /// The component of a level's root.
 #[derive(Clone)]
-pub(super) struct Spawned {
+pub(super) struct SpawnedMap {
     pub(super) placement: Placement,
     layers: Vec<(String, ObjectId)>,
     /// Its layers of sprites, and their parallax.
-    paces: BTreeMap<i16, Vec2>,
+    parallax: BTreeMap<i16, Vec2>,
     /// The objects that have been made and left to the game.
-    given: BTreeSet<ObjectRef>,
+    game_owned: BTreeSet<ObjectRef>,
     /// What is made afresh by a reload.
     scenery: Vec<ObjectId>,
 }
 
-impl Spawned {
+impl SpawnedMap {
     pub(super) fn new(placement: Placement) -> Self {
         let (layers, paces, given, scenery) = Default::default();
-        Self { placement, layers, paces, given, scenery }
+        Self { placement, layers, parallax: paces, game_owned: given, scenery }
     }
 }
 
 impl GameManager {
     /// Changes nothing if it fails.
-    pub(super) fn lay_map(&mut self, root: ObjectId, mut spawned: Spawned) -> Result<Level> {
+    pub(super) fn build_map(&mut self, root: ObjectId, mut spawned: SpawnedMap) -> Result<Level> {
         let placement = spawned.placement.clone();
-        let blueprint = self.library.blueprint(placement.map).cloned();
+        let blueprint = self.library.map_prefab(placement.map).cloned();
         let blueprint = blueprint
             .ok_or(Error::Invalid("the map was unloaded, or belongs to another game".into()))?;
         let numbers = placement.sprite_layers(&blueprint.layers)?;
@@ -45,24 +45,24 @@ impl GameManager {
             .layers
             .iter()
             .zip(&numbers)
-            .map(|(plan, &number)| Setting::new(plan, number, &placement));
+            .map(|(plan, &number)| LayerSetup::new(plan, number, &placement));
         let settings = settings.collect::<Result<Vec<_>>>()?;
 
         take(&mut spawned.scenery).into_iter().for_each(|id| self.destroy(id));
         if placement.background {
             let behind = numbers.iter().min().map_or(-1, |lowest| lowest.saturating_sub(1));
-            spawned.scenery = self.lay_backdrop(root, &blueprint, behind);
+            spawned.scenery = self.spawn_map_backdrop(root, &blueprint, behind);
         }
-        let (mut old, given) = (take(&mut spawned.layers), spawned.given.clone());
-        spawned.paces =
-            settings.iter().map(|setting| (setting.sprite_layer, setting.pace)).collect();
-        self.warn_of_other_paces(root, &spawned);
+        let (mut old, given) = (take(&mut spawned.layers), spawned.game_owned.clone());
+        spawned.parallax =
+            settings.iter().map(|setting| (setting.sprite_layer, setting.parallax)).collect();
+        self.warn_of_parallax_conflict(root, &spawned);
         let bounds = blueprint.info.bounds.translated(placement.position);
         let mut level = Level { root, bounds, layers: Vec::new(), objects: Vec::new() };
         for mut setting in settings {
             let kept = old.extract_if(.., |(name, _)| *name == setting.plan.data.name).next();
             let id = kept.map_or_else(|| self.spawn_child(root, Object::new()), |(_, id)| id);
-            self.lay_layer(id, &mut setting, &mut spawned);
+            self.set_up_map_layer(id, &mut setting, &mut spawned);
             let first = level.objects.len();
             let origin = placement.position + setting.plan.data.offset;
             level.objects.extend(
@@ -70,10 +70,10 @@ impl GameManager {
                     .plan
                     .objects
                     .iter()
-                    .map(|plan| setting.describe(plan, level.layers.len(), origin, &placement)),
+                    .map(|plan| setting.map_object(plan, level.layers.len(), origin, &placement)),
             );
-            self.lay_objects(id, &setting, &mut level.objects[first..], &given, &mut spawned);
-            level.layers.push(setting.layer(id));
+            self.spawn_map_objects(id, &setting, &mut level.objects[first..], &given, &mut spawned);
+            level.layers.push(setting.map_layer(id));
         }
         for (_, gone) in old {
             self.children(gone).into_iter().for_each(|child| _ = self.set_parent(child, root));
@@ -84,17 +84,20 @@ impl GameManager {
         Ok(level)
     }
 
-    fn warn_of_other_paces(&mut self, root: ObjectId, own: &Spawned) {
-        let changes = |(layer, pace): &(&i16, &Vec2)| self.world.stage.pace(**layer) != **pace;
+    fn warn_of_parallax_conflict(&mut self, root: ObjectId, own: &SpawnedMap) {
+        let changes = |(layer, pace): &(&i16, &Vec2)| {
+            self.world.render_settings.parallax_factor(**layer) != **pace
+        };
         let is_used = |layer| {
             let mut others = self
-                .ids::<Spawned>()
+                .ids::<SpawnedMap>()
                 .into_iter()
                 .filter(|&id| id != root)
-                .filter_map(|id| self.get::<Spawned>(id));
-            others.any(|other| other.paces.contains_key(layer))
+                .filter_map(|id| self.get::<SpawnedMap>(id));
+            others.any(|other| other.parallax.contains_key(layer))
         };
-        if let Some((layer, _)) = own.paces.iter().filter(changes).find(|(layer, _)| is_used(layer))
+        if let Some((layer, _)) =
+            own.parallax.iter().filter(changes).find(|(layer, _)| is_used(layer))
         {
             self.world.warn_once(format_args!(
                 "two maps give layer {layer} different parallax; part them with Placement::layer"
@@ -102,7 +105,12 @@ impl GameManager {
         }
     }
 
-    fn lay_backdrop(&mut self, root: ObjectId, blueprint: &Blueprint, layer: i16) -> Vec<ObjectId> {
+    fn spawn_map_backdrop(
+        &mut self,
+        root: ObjectId,
+        blueprint: &MapPrefab,
+        layer: i16,
+    ) -> Vec<ObjectId> {
         match blueprint.info.background.filter(|_| blueprint.backdrop.is_empty()) {
             Some(color) => self.set_background(color),
             None if blueprint.backdrop.is_empty() => {}
@@ -115,15 +123,20 @@ impl GameManager {
             .collect()
     }
 
-    fn lay_layer(&mut self, id: ObjectId, setting: &mut Setting<'_>, spawned: &mut Spawned) {
+    fn set_up_map_layer(
+        &mut self,
+        id: ObjectId,
+        setting: &mut LayerSetup<'_>,
+        spawned: &mut SpawnedMap,
+    ) {
         let (data, placement) = (&setting.plan.data, &spawned.placement);
-        self.set_parallax(setting.sprite_layer, setting.pace);
+        self.set_parallax(setting.sprite_layer, setting.parallax);
         // The engine's parallax shifts nothing when the camera is at the world's origin.
         let position =
-            data.offset - (1.0 - setting.pace) * (placement.position + data.parallax_origin);
+            data.offset - (1.0 - setting.parallax) * (placement.position + data.parallax_origin);
         let scale = Vec2::splat(if placement.parallax { data.parallax_scale } else { 1.0 });
         self.set_local_transform(id, Transform { position, rotation: 0.0, scale });
-        self.world.forget_previous_pose(id);
+        self.world.reset_interpolation(id);
         let mut tilemaps = take(&mut setting.tilemaps).into_iter();
         self.world.set_tilemap(id, tilemaps.next());
         spawned
@@ -132,28 +145,29 @@ impl GameManager {
     }
 
     /// They are made in their drawing order, since that breaks ties between sprites.
-    fn lay_objects(
+    fn spawn_map_objects(
         &mut self,
         layer: ObjectId,
-        setting: &Setting<'_>,
+        setting: &LayerSetup<'_>,
         objects: &mut [MapObject],
         given: &BTreeSet<ObjectRef>,
-        spawned: &mut Spawned,
+        spawned: &mut SpawnedMap,
     ) {
         if spawned.placement.unspawned.contains(&setting.plan.data.name) {
             return;
         }
         let mut order: Vec<_> = setting.plan.objects.iter().zip(objects).collect();
-        if matches!(setting.plan.data.filling, Filling::Objects { by_y: true, .. }) {
+        if matches!(setting.plan.data.content, LayerContent::Objects { by_y: true, .. }) {
             order.sort_by(|a, b| a.0.data.depth.total_cmp(&b.0.data.depth));
         }
         for (plan, object) in order {
             let is_scenery = object.name.is_empty() && object.class.is_empty();
-            if let Some(made) = setting.object(plan, object).filter(|_| !given.contains(&object.id))
+            if let Some(made) =
+                setting.object_to_spawn(plan, object).filter(|_| !given.contains(&object.id))
             {
                 object.spawned = Some(self.spawn_child(layer, made));
                 spawned.scenery.extend(object.spawned.filter(|_| is_scenery));
-                spawned.given.extend((!is_scenery).then(|| object.id.clone()));
+                spawned.game_owned.extend((!is_scenery).then(|| object.id.clone()));
             }
         }
     }

@@ -8,17 +8,17 @@ use crate::base::macros::opaque_debug;
 use crate::base::math::{Color, Ease, Repeat, Vec2};
 use crate::world::ObjectId;
 
-pub(crate) trait Apply:
+pub(crate) trait CustomTween:
     FnMut(ObjectId, &mut GameManager, f32) + DynClone + Send + Sync
 {
 }
 
-impl<F: FnMut(ObjectId, &mut GameManager, f32) + Clone + Send + Sync> Apply for F {}
+impl<F: FnMut(ObjectId, &mut GameManager, f32) + Clone + Send + Sync> CustomTween for F {}
 
-dyn_clone::clone_trait_object!(Apply);
+dyn_clone::clone_trait_object!(CustomTween);
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) enum Change {
+pub(crate) enum TweenTarget {
     MoveTo(Vec2),
     MoveBy(Vec2),
     RotateTo(f32),
@@ -28,12 +28,13 @@ pub(crate) enum Change {
     FadeTo(f32),
     Wait,
     #[serde(skip)]
-    Custom(Box<dyn Apply>),
+    Custom(Box<dyn CustomTween>),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Leg {
-    pub(crate) change: Change,
+pub(crate) struct TweenSegment {
+    #[serde(rename = "change")]
+    pub(crate) target: TweenTarget,
     pub(crate) seconds: f32,
     pub(crate) ease: Ease,
 }
@@ -53,7 +54,8 @@ pub(crate) struct Leg {
 #[derive(Clone, Serialize, Deserialize)]
 #[must_use = "a Tween does nothing until it is given to an object"]
 pub struct Tween {
-    pub(crate) legs: Vec<Leg>,
+    #[serde(rename = "legs")]
+    pub(crate) segments: Vec<TweenSegment>,
     pub(crate) repeat: Repeat,
     /// The first leg that repeats.
     pub(crate) repeat_from: usize,
@@ -64,43 +66,43 @@ opaque_debug!(Tween);
 impl Tween {
     /// Moves it to a position.
     pub fn move_to(position: Vec2, seconds: f32) -> Self {
-        Self::of(Change::MoveTo(position), seconds)
+        Self::new(TweenTarget::MoveTo(position), seconds)
     }
 
     /// Moves it by an offset, on top of whatever else moves it. A loop goes on from where it got to.
     pub fn move_by(offset: Vec2, seconds: f32) -> Self {
-        Self::of(Change::MoveBy(offset), seconds)
+        Self::new(TweenTarget::MoveBy(offset), seconds)
     }
 
     /// Turns it to a rotation, not necessarily the short way.
     pub fn rotate_to(rotation: f32, seconds: f32) -> Self {
-        Self::of(Change::RotateTo(rotation), seconds)
+        Self::new(TweenTarget::RotateTo(rotation), seconds)
     }
 
     /// Turns it by an angle, on top of whatever else turns it.
     pub fn rotate_by(angle: f32, seconds: f32) -> Self {
-        Self::of(Change::RotateBy(angle), seconds)
+        Self::new(TweenTarget::RotateBy(angle), seconds)
     }
 
     /// Scales it.
     pub fn scale_to(scale: Vec2, seconds: f32) -> Self {
-        Self::of(Change::ScaleTo(scale), seconds)
+        Self::new(TweenTarget::ScaleTo(scale), seconds)
     }
 
     /// Changes its sprite's tint, or its text's colour. A solid `color` leaves the opacity as it is, or
     /// to a fade that runs alongside.
     pub fn tint_to(color: Color, seconds: f32) -> Self {
-        Self::of(Change::TintTo(color), seconds)
+        Self::new(TweenTarget::TintTo(color), seconds)
     }
 
     /// Changes only the opacity of that, from 0 to 1.
     pub fn fade_to(alpha: f32, seconds: f32) -> Self {
-        Self::of(Change::FadeTo(alpha), seconds)
+        Self::new(TweenTarget::FadeTo(alpha), seconds)
     }
 
     /// Changes nothing.
     pub fn wait(seconds: f32) -> Self {
-        Self::of(Change::Wait, seconds)
+        Self::new(TweenTarget::Wait, seconds)
     }
 
     /// Calls `apply` in every step with the eased share, which ends at exactly 1.
@@ -108,21 +110,21 @@ impl Tween {
         seconds: f32,
         apply: impl FnMut(ObjectId, &mut GameManager, f32) + Clone + Send + Sync + 'static,
     ) -> Self {
-        Self::of(Change::Custom(Box::new(apply)), seconds)
+        Self::new(TweenTarget::Custom(Box::new(apply)), seconds)
     }
 
     /// Eases its last change. The default is an even pace.
     pub fn ease(mut self, ease: Ease) -> Self {
-        self.legs.last_mut().into_iter().for_each(|leg| leg.ease = ease);
+        self.segments.last_mut().into_iter().for_each(|leg| leg.ease = ease);
         self
     }
 
     /// Goes on with the changes of `next`. If that repeats, only its own changes do.
     pub fn then(mut self, next: Self) -> Self {
         if next.repeat != Repeat::Once {
-            (self.repeat, self.repeat_from) = (next.repeat, self.legs.len() + next.repeat_from);
+            (self.repeat, self.repeat_from) = (next.repeat, self.segments.len() + next.repeat_from);
         }
-        self.legs.extend(next.legs);
+        self.segments.extend(next.segments);
         self
     }
 
@@ -131,21 +133,21 @@ impl Tween {
         Self { repeat, repeat_from: 0, ..self }
     }
 
-    fn of(change: Change, seconds: f32) -> Self {
+    fn new(change: TweenTarget, seconds: f32) -> Self {
         Self {
-            legs: vec![Leg { change, seconds, ease: Ease::Linear }],
+            segments: vec![TweenSegment { target: change, seconds, ease: Ease::Linear }],
             repeat: Repeat::Once,
             repeat_from: 0,
         }
     }
 
-    pub(crate) fn fault(&self) -> Option<&'static str> {
-        if self.repeat_from >= self.legs.len() {
+    pub(crate) fn validate(&self) -> Option<&'static str> {
+        if self.repeat_from >= self.segments.len() {
             Some("it lacks the change that it is to begin or repeat from")
-        } else if !self.legs.iter().all(|leg| leg.seconds.is_finite() && leg.seconds >= 0.0) {
+        } else if !self.segments.iter().all(|leg| leg.seconds.is_finite() && leg.seconds >= 0.0) {
             Some("its time must be finite and not negative")
         } else if self.repeat != Repeat::Once
-            && self.legs[self.repeat_from..].iter().map(|leg| leg.seconds).sum::<f32>() < 1e-3
+            && self.segments[self.repeat_from..].iter().map(|leg| leg.seconds).sum::<f32>() < 1e-3
         {
             Some("one that repeats must last at least 0.001 seconds")
         } else {

@@ -2,13 +2,13 @@
 
 pub(crate) mod description;
 
-use description::{Change, Leg};
+use description::{TweenSegment, TweenTarget};
 use serde::{Deserialize, Serialize};
 
 use super::Tween;
-use super::update_list::{Entry, Rota};
+use super::update_list::{UpdateEntry, UpdateList};
 use crate::api::GameManager;
-use crate::base::math::{Color, INSTANT, Repeat, Transform, between};
+use crate::base::math::{Color, Repeat, TIME_EPSILON, Transform, lerp_exact};
 use crate::world::{ObjectId, World};
 
 /// A handle to a running tween of the scene that started it.
@@ -26,33 +26,35 @@ pub struct TweenEnded {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Progress {
+pub(crate) struct TweenState {
     tween: Tween,
     /// How each leg found the object when it first began.
     starts: Vec<(Transform, Color)>,
-    leg: usize,
+    #[serde(rename = "leg")]
+    segment: usize,
     backwards: bool,
     /// Seconds into the leg, and the eased share that was last applied.
     elapsed: f64,
-    share: f32,
+    #[serde(rename = "share")]
+    fraction: f32,
 }
 
 /// With its number and its object.
-pub(crate) type StoredTween = (u64, ObjectId, Progress);
+pub(crate) type StoredTween = (u64, ObjectId, TweenState);
 
 /// An entry's mark says whether it is still to run.
 #[derive(Clone, Default)]
-pub(crate) struct Tweens(Rota<Progress>);
+pub(crate) struct Tweens(UpdateList<TweenState>);
 
 impl Tweens {
     pub(crate) fn run(game: &mut GameManager) {
-        game.scene.tweens.0.refresh(&game.world, |entry| entry.mark);
+        game.scene.tweens.0.refresh(&game.world, |entry| entry.flag);
         if game.scene.tweens.0.running.is_empty() {
             return;
         }
         puffin::profile_scope!("tweens");
         for index in 0..game.scene.tweens.0.running.len() {
-            let Entry { owner: object, number, mark: live, .. } =
+            let UpdateEntry { owner: object, serial: number, flag: live, .. } =
                 game.scene.tweens.0.running[index];
             game.in_turn(object, |game| {
                 let Some(mut progress) = game.scene.tweens.0.running[index].value.take_if(|_| live)
@@ -61,7 +63,7 @@ impl Tweens {
                 };
                 let ended = progress.advance(object, game);
                 let entry = &mut game.scene.tweens.0.running[index];
-                (entry.value, entry.mark) = (Some(progress), entry.mark && !ended);
+                (entry.value, entry.flag) = (Some(progress), entry.flag && !ended);
                 if ended {
                     game.send(TweenEnded { object, tween: TweenId(number, object) });
                 }
@@ -70,37 +72,37 @@ impl Tweens {
     }
 
     /// Those that hold no closure.
-    pub(crate) fn stored(&self) -> Vec<StoredTween> {
-        let is_plain = |progress: &Progress| {
-            !progress.tween.legs.iter().any(|leg| matches!(leg.change, Change::Custom(_)))
+    pub(crate) fn to_stored(&self) -> Vec<StoredTween> {
+        let is_plain = |progress: &TweenState| {
+            !progress.tween.segments.iter().any(|leg| matches!(leg.target, TweenTarget::Custom(_)))
         };
-        let live = self.0.all().into_iter().filter(|entry| entry.mark);
+        let live = self.0.all().into_iter().filter(|entry| entry.flag);
         live.filter_map(|entry| {
-            Some((entry.number, entry.owner, entry.value.clone().filter(is_plain)?))
+            Some((entry.serial, entry.owner, entry.value.clone().filter(is_plain)?))
         })
         .collect()
     }
 
     /// `None` if any is faulty.
-    pub(crate) fn revived(stored: Vec<StoredTween>, world: &World) -> Option<Self> {
+    pub(crate) fn from_stored(stored: Vec<StoredTween>, world: &World) -> Option<Self> {
         let mut tweens = Self::default();
         for (number, owner, progress) in stored {
-            tweens.add(TweenId(number, owner), Some(progress).filter(Progress::is_sound)?, world);
+            tweens.add(TweenId(number, owner), Some(progress).filter(TweenState::is_valid)?, world);
         }
         Some(tweens)
     }
 
-    fn add(&mut self, TweenId(number, owner): TweenId, progress: Progress, world: &World) {
-        self.0.add(Entry { owner, number, value: Some(progress), mark: true }, world);
+    fn add(&mut self, TweenId(number, owner): TweenId, progress: TweenState, world: &World) {
+        self.0.add(UpdateEntry { owner, serial: number, value: Some(progress), flag: true }, world);
     }
 }
 
-impl Progress {
-    fn is_sound(&self) -> bool {
-        let Self { tween, starts, leg, backwards, elapsed, .. } = self;
-        let within = |leg: &Leg| (-1.0..=f64::from(leg.seconds)).contains(elapsed);
-        tween.fault().is_none()
-            && tween.legs.get(*leg).is_some_and(within)
+impl TweenState {
+    fn is_valid(&self) -> bool {
+        let Self { tween, starts, segment: leg, backwards, elapsed, .. } = self;
+        let within = |leg: &TweenSegment| (-1.0..=f64::from(leg.seconds)).contains(elapsed);
+        tween.validate().is_none()
+            && tween.segments.get(*leg).is_some_and(within)
             && starts.len() >= *leg
             && (!backwards || *leg >= tween.repeat_from)
     }
@@ -109,8 +111,8 @@ impl Progress {
     fn advance(&mut self, id: ObjectId, game: &mut GameManager) -> bool {
         self.elapsed += f64::from(game.dt());
         loop {
-            let Leg { seconds, ease, .. } = self.tween.legs[self.leg];
-            let done = self.elapsed + INSTANT >= f64::from(seconds);
+            let TweenSegment { seconds, ease, .. } = self.tween.segments[self.segment];
+            let done = self.elapsed + TIME_EPSILON >= f64::from(seconds);
             let passed = if done { 1.0 } else { self.elapsed as f32 / seconds };
             self.apply(id, game, ease.apply(if self.backwards { 1.0 - passed } else { passed }));
             if !done {
@@ -118,16 +120,16 @@ impl Progress {
             }
             self.elapsed -= f64::from(seconds);
             let last =
-                if self.backwards { self.tween.repeat_from } else { self.tween.legs.len() - 1 };
+                if self.backwards { self.tween.repeat_from } else { self.tween.segments.len() - 1 };
             match self.tween.repeat {
-                _ if self.leg != last => {
-                    self.leg = if self.backwards { self.leg - 1 } else { self.leg + 1 }
+                _ if self.segment != last => {
+                    self.segment = if self.backwards { self.segment - 1 } else { self.segment + 1 }
                 }
                 Repeat::Once => return true,
-                Repeat::Loop => self.leg = self.tween.repeat_from,
+                Repeat::Loop => self.segment = self.tween.repeat_from,
                 Repeat::PingPong => self.backwards = !self.backwards,
             }
-            self.share = f32::from(self.backwards);
+            self.fraction = f32::from(self.backwards);
         }
     }
 
@@ -135,24 +137,28 @@ impl Progress {
         let Some(mut pose) = game.local_transform(id) else { return };
         let sprite = game.world.sprite(id).copied();
         let mut tint = sprite.map_or(Color::WHITE, |sprite| sprite.tint);
-        if self.starts.len() == self.leg {
+        if self.starts.len() == self.segment {
             self.starts.push((pose, tint));
         }
         let ((from, from_tint), more) =
-            (self.starts[self.leg], share - std::mem::replace(&mut self.share, share));
-        match &mut self.tween.legs[self.leg].change {
-            Change::MoveTo(to) => pose.position = between(from.position, *to, share),
-            Change::MoveBy(offset) => pose.position += *offset * more,
-            Change::RotateTo(to) => pose.rotation = *to + (from.rotation - *to) * (1.0 - share),
-            Change::RotateBy(angle) => pose.rotation += *angle * more,
-            Change::ScaleTo(to) => pose.scale = between(from.scale, *to, share),
-            Change::TintTo(to) if to.a == u8::MAX => {
+            (self.starts[self.segment], share - std::mem::replace(&mut self.fraction, share));
+        match &mut self.tween.segments[self.segment].target {
+            TweenTarget::MoveTo(to) => pose.position = lerp_exact(from.position, *to, share),
+            TweenTarget::MoveBy(offset) => pose.position += *offset * more,
+            TweenTarget::RotateTo(to) => {
+                pose.rotation = *to + (from.rotation - *to) * (1.0 - share)
+            }
+            TweenTarget::RotateBy(angle) => pose.rotation += *angle * more,
+            TweenTarget::ScaleTo(to) => pose.scale = lerp_exact(from.scale, *to, share),
+            TweenTarget::TintTo(to) if to.a == u8::MAX => {
                 tint = Color { a: tint.a, ..from_tint.lerp(*to, share) }
             }
-            Change::TintTo(to) => tint = from_tint.lerp(*to, share),
-            Change::FadeTo(alpha) => tint.a = from_tint.lerp(from_tint.with_alpha(*alpha), share).a,
-            Change::Wait => return,
-            Change::Custom(apply) => return apply(id, game, share),
+            TweenTarget::TintTo(to) => tint = from_tint.lerp(*to, share),
+            TweenTarget::FadeTo(alpha) => {
+                tint.a = from_tint.lerp(from_tint.with_alpha(*alpha), share).a
+            }
+            TweenTarget::Wait => return,
+            TweenTarget::Custom(apply) => return apply(id, game, share),
         }
         match sprite.filter(|sprite| sprite.tint != tint) {
             Some(mut sprite) => {
@@ -169,16 +175,16 @@ impl GameManager {
     /// Starts a tween on an object. [`TweenEnded`] tells of its end.
     pub fn tween(&mut self, object: ObjectId, tween: Tween) -> TweenId {
         let id = TweenId(self.new_handle(), object);
-        match tween.fault() {
-            Some(fault) => self.world.refuse(object, format_args!("a tween: {fault}")),
+        match tween.validate() {
+            Some(fault) => self.world.warn_rejected(object, format_args!("a tween: {fault}")),
             None => {
-                let progress = Progress {
+                let progress = TweenState {
                     tween,
                     starts: Vec::new(),
-                    leg: 0,
+                    segment: 0,
                     backwards: false,
                     elapsed: 0.0,
-                    share: 0.0,
+                    fraction: 0.0,
                 };
                 self.scene.tweens.add(id, progress, &self.world);
             }
@@ -188,17 +194,26 @@ impl GameManager {
 
     /// Stops a tween where it is, with no event.
     pub fn cancel_tween(&mut self, TweenId(number, object): TweenId) {
-        self.scene.tweens.0.of_mut(object).for_each(|entry| entry.mark &= entry.number != number);
+        self.scene
+            .tweens
+            .0
+            .of_owner_mut(object)
+            .for_each(|entry| entry.flag &= entry.serial != number);
     }
 
     /// Stops all of an object's tweens.
     pub fn cancel_tweens(&mut self, object: ObjectId) {
-        self.scene.tweens.0.of_mut(object).for_each(|entry| entry.mark = false);
+        self.scene.tweens.0.of_owner_mut(object).for_each(|entry| entry.flag = false);
     }
 
     /// Whether a tween is still running.
     pub fn has_tween(&self, TweenId(number, object): TweenId) -> bool {
         self.is_alive(object)
-            && self.scene.tweens.0.of(object).any(|entry| entry.mark && entry.number == number)
+            && self
+                .scene
+                .tweens
+                .0
+                .of_owner(object)
+                .any(|entry| entry.flag && entry.serial == number)
     }
 }

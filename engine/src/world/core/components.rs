@@ -5,7 +5,7 @@ use std::any::{Any, TypeId};
 use dyn_clone::DynClone;
 use rustc_hash::FxHashMap;
 
-use super::slots::Has;
+use super::slots::ObjectFlags;
 use crate::base::collections::SparseSet;
 use crate::world::{ObjectId, World};
 
@@ -14,27 +14,27 @@ pub trait Component: Clone + Send + Sync + 'static {}
 
 impl<T: Clone + Send + Sync + 'static> Component for T {}
 
-trait Column: Any + DynClone + Send + Sync {
+trait ComponentColumn: Any + DynClone + Send + Sync {
     fn drop_slot(&mut self, slot: u32);
     fn set_aside(&mut self, slot: u32, aside: bool);
     /// Becomes a clone of a column of the same type.
-    fn copy(&mut self, source: &dyn Column);
+    fn copy(&mut self, source: &dyn ComponentColumn);
     /// Its type's name, if it has a value for the slot.
     fn name_at(&self, slot: u32) -> Option<&'static str>;
 }
 
-dyn_clone::clone_trait_object!(Column);
+dyn_clone::clone_trait_object!(ComponentColumn);
 
-impl<T: Component> Column for SparseSet<T> {
+impl<T: Component> ComponentColumn for SparseSet<T> {
     fn drop_slot(&mut self, slot: u32) {
         self.remove(slot);
     }
 
     fn set_aside(&mut self, slot: u32, aside: bool) {
-        SparseSet::set_aside(self, slot, aside);
+        SparseSet::set_inactive(self, slot, aside);
     }
 
-    fn copy(&mut self, source: &dyn Column) {
+    fn copy(&mut self, source: &dyn ComponentColumn) {
         (source as &dyn Any).downcast_ref().into_iter().for_each(|source| self.clone_from(source));
     }
 
@@ -45,7 +45,7 @@ impl<T: Component> Column for SparseSet<T> {
 
 /// A column for each type.
 #[derive(Default)]
-pub(crate) struct Components(FxHashMap<TypeId, Box<dyn Column>>);
+pub(crate) struct Components(FxHashMap<TypeId, Box<dyn ComponentColumn>>);
 
 impl Clone for Components {
     fn clone(&self) -> Self {
@@ -77,7 +77,7 @@ impl Components {
     pub(crate) fn insert<T: Component>(&mut self, slot: u32, value: T) {
         let column =
             self.0.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(SparseSet::<T>::default()));
-        if let Some(column) = typed(column) {
+        if let Some(column) = downcast_column(column) {
             column.insert(slot, value);
         }
     }
@@ -87,16 +87,16 @@ impl Components {
     }
 
     /// In no set order.
-    pub(crate) fn names(&self, slot: u32) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn type_names(&self, slot: u32) -> impl Iterator<Item = &'static str> {
         self.0.values().filter_map(move |column| column.name_at(slot))
     }
 
-    pub(in crate::world) fn drop_slot(&mut self, slot: u32) {
+    pub(in crate::world) fn remove_all(&mut self, slot: u32) {
         self.0.values_mut().for_each(|column| column.drop_slot(slot));
     }
 
     /// Those of an object that is not lively are set aside.
-    pub(in crate::world) fn set_aside(&mut self, slot: u32, aside: bool) {
+    pub(in crate::world) fn set_inactive(&mut self, slot: u32, aside: bool) {
         self.0.values_mut().for_each(|column| column.set_aside(slot, aside));
     }
 
@@ -110,7 +110,7 @@ impl Components {
             return Some((a, (b as &mut dyn Any).downcast_mut()?));
         }
         let [of_a, of_b] = self.0.get_disjoint_mut([&TypeId::of::<A>(), &TypeId::of::<B>()]);
-        Some((typed(of_a?)?.get_mut(a)?, typed(of_b?)?.get_mut(b)?))
+        Some((downcast_column(of_a?)?.get_mut(a)?, downcast_column(of_b?)?.get_mut(b)?))
     }
 
     #[inline]
@@ -120,12 +120,14 @@ impl Components {
 
     #[inline]
     fn column_mut<T: Component>(&mut self) -> Option<&mut SparseSet<T>> {
-        typed(self.0.get_mut(&TypeId::of::<T>())?)
+        downcast_column(self.0.get_mut(&TypeId::of::<T>())?)
     }
 }
 
 #[inline]
-fn typed<T: Component>(column: &mut Box<dyn Column>) -> Option<&mut SparseSet<T>> {
+fn downcast_column<T: Component>(
+    column: &mut Box<dyn ComponentColumn>,
+) -> Option<&mut SparseSet<T>> {
     (column.as_mut() as &mut dyn Any).downcast_mut()
 }
 
@@ -149,13 +151,13 @@ impl World {
     }
 
     pub(crate) fn insert_component<T: Component>(&mut self, id: ObjectId, value: T) {
-        let Some(place) = self.places.get_mut(id) else { return };
-        place.has |= Has::COMPONENTS;
+        let Some(place) = self.slots.get_mut(id) else { return };
+        place.flags |= ObjectFlags::COMPONENTS;
         self.components.insert(id.slot(), value);
-        if !place.is_lively()
+        if !place.is_active()
             && let Some(column) = self.components.column_mut::<T>()
         {
-            column.set_aside(id.slot(), true);
+            column.set_inactive(id.slot(), true);
         }
     }
 
@@ -165,27 +167,27 @@ impl World {
     }
 
     /// The lively objects that have a `T`, by an index that holds until they change.
-    pub(crate) fn nth_with<T: Component>(&self, index: usize) -> Option<ObjectId> {
-        self.places[*self.components.column::<T>()?.slots_in_play().get(index)?].id
+    pub(crate) fn nth_active_with<T: Component>(&self, index: usize) -> Option<ObjectId> {
+        self.slots[*self.components.column::<T>()?.active_slots().get(index)?].id
     }
 
     pub(crate) fn count_with<T: Component>(&self) -> usize {
         self.components.column::<T>().map_or(0, |column| column.slots().len())
     }
 
-    pub(crate) fn tidy<T: Component>(&mut self) {
-        self.components.column_mut::<T>().into_iter().for_each(SparseSet::tidy);
+    pub(crate) fn sort_components<T: Component>(&mut self) {
+        self.components.column_mut::<T>().into_iter().for_each(SparseSet::defragment);
     }
 
     /// In no set order.
-    pub(crate) fn each_lively_with<T: Component>(&self) -> impl Iterator<Item = ObjectId> {
-        let slots = self.components.column::<T>().map_or(&[][..], SparseSet::slots_in_play);
-        slots.iter().filter_map(|&slot| self.places[slot].id)
+    pub(crate) fn each_active_with<T: Component>(&self) -> impl Iterator<Item = ObjectId> {
+        let slots = self.components.column::<T>().map_or(&[][..], SparseSet::active_slots);
+        slots.iter().filter_map(|&slot| self.slots[slot].id)
     }
 
     /// In no set order.
     pub(crate) fn each_with<T: Component>(&self) -> impl Iterator<Item = ObjectId> {
         let slots = self.components.column::<T>().map_or(&[][..], SparseSet::slots);
-        slots.iter().filter_map(|&slot| self.places[slot].id)
+        slots.iter().filter_map(|&slot| self.slots[slot].id)
     }
 }

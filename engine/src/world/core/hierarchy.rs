@@ -3,15 +3,15 @@
 //! Every object stores its world pose, and a child its local one too. A change is pushed down at
 //! once, so reading costs nothing and neither does a parent that stands still.
 
-use super::slots::Has;
+use super::slots::ObjectFlags;
 use super::warnings::OUT_OF_RANGE;
 use crate::base::error::{Error, Result};
-use crate::base::math::{Transform, Vec2, are_sane, limited};
+use crate::base::math::{Transform, Vec2, clamp_to_range, vec_in_range};
 use crate::world::{List, ObjectId, World};
 
 /// An object's place in the hierarchy, by slots.
 #[derive(Clone, Copy, Default)]
-pub(in crate::world) struct Link {
+pub(in crate::world) struct HierarchyNode {
     parent: Option<u32>,
     first_child: Option<u32>,
     previous_sibling: Option<u32>,
@@ -22,31 +22,33 @@ pub(in crate::world) struct Link {
 
 impl World {
     pub(crate) fn parent(&self, id: ObjectId) -> Option<ObjectId> {
-        self.places[self.parent_slot(self.slot_of(id)?)?].id
+        self.slots[self.parent_slot(self.slot_of(id)?)?].id
     }
 
     pub(crate) fn children(&self, id: ObjectId) -> List {
         let slots = self.slot_of(id).into_iter().flat_map(|slot| self.child_slots(slot));
-        List::sorted(slots.filter_map(|slot| self.places[slot].id).collect())
+        List::sorted(slots.filter_map(|slot| self.slots[slot].id).collect())
     }
 
-    pub(crate) fn local_pose(&self, id: ObjectId) -> Option<Transform> {
+    pub(crate) fn local_transform(&self, id: ObjectId) -> Option<Transform> {
         let slot = self.slot_of(id)?;
-        Some(self.parent_slot(slot).map_or_else(|| self.pose(slot), |_| self.links[slot].local))
+        Some(
+            self.parent_slot(slot).map_or_else(|| self.transform(slot), |_| self.links[slot].local),
+        )
     }
 
-    pub(crate) fn set_local_pose(&mut self, id: ObjectId, local: Transform) {
+    pub(crate) fn set_local_transform(&mut self, id: ObjectId, local: Transform) {
         let Some(slot) = self.slot_of(id) else { return };
         if self.parent_slot(slot).is_none() {
-            return self.edit_pose(id, |pose| *pose = local);
+            return self.edit_transform(id, |pose| *pose = local);
         }
-        if !local.is_sane() {
-            return self.refuse(id, format_args!("the local {local:?}: {OUT_OF_RANGE}"));
+        if !local.is_in_range() {
+            return self.warn_rejected(id, format_args!("the local {local:?}: {OUT_OF_RANGE}"));
         }
         self.links[slot].local = local;
         let old_scale = self.axes(slot).scale;
-        if self.follow_parent(slot) {
-            self.carry_descendants(slot, old_scale);
+        if self.update_from_parent(slot) {
+            self.update_descendants(slot, old_scale);
         }
     }
 
@@ -61,10 +63,10 @@ impl World {
             |why| Error::Invalid(format!("cannot make {parent} the parent of {child}: {why}"));
         let above =
             self.slot_of(parent).ok_or_else(|| refusal("that parent has been destroyed"))?;
-        if self.is_at_or_above(slot, above) {
+        if self.is_self_or_ancestor(slot, above) {
             return Err(refusal("it would be its own ancestor"));
         }
-        let local = self.pose(above).as_child(self.pose(slot));
+        let local = self.transform(above).world_to_child(self.transform(slot));
         let local = local.ok_or_else(|| refusal("that parent's scale is zero, or too near it"))?;
         self.unlink(slot);
         self.link(slot, above, local);
@@ -74,23 +76,24 @@ impl World {
     /// Makes an object with no parent the child of another, at the pose `local`.
     pub(in crate::world) fn link(&mut self, slot: u32, parent: u32, local: Transform) {
         for member in [slot, parent] {
-            if !self.places[member].has.contains(Has::LINK) {
-                self.places[member].has |= Has::LINK;
-                self.links.insert(member, Link::default());
+            if !self.slots[member].flags.contains(ObjectFlags::LINK) {
+                self.slots[member].flags |= ObjectFlags::LINK;
+                self.links.insert(member, HierarchyNode::default());
             }
         }
         let next_sibling = self.links[parent].first_child.replace(slot);
         if let Some(next) = next_sibling {
             self.links[next].previous_sibling = Some(slot);
         }
-        self.links[slot] = Link { parent: Some(parent), next_sibling, local, ..self.links[slot] };
+        self.links[slot] =
+            HierarchyNode { parent: Some(parent), next_sibling, local, ..self.links[slot] };
     }
 
     /// Parts an object from its parent, if it has one.
     pub(in crate::world) fn unlink(&mut self, slot: u32) {
         let Some(parent) = self.parent_slot(slot) else { return };
-        let Link { first_child, previous_sibling, next_sibling, .. } = self.links[slot];
-        self.links[slot] = Link { first_child, ..Link::default() };
+        let HierarchyNode { first_child, previous_sibling, next_sibling, .. } = self.links[slot];
+        self.links[slot] = HierarchyNode { first_child, ..HierarchyNode::default() };
         match previous_sibling {
             Some(previous) => self.links[previous].next_sibling = next_sibling,
             None => self.links[parent].first_child = next_sibling,
@@ -104,14 +107,14 @@ impl World {
     ///
     /// Only what changed is taken back into the local pose, since every trip there rounds. Under a
     /// parent scaled to nothing, a position or a scale has no way back and stays as it was.
-    pub(in crate::world) fn relate(&mut self, slot: u32, old: Transform) {
-        let now = self.pose(slot);
-        if let Some(parent) = self.parent_slot(slot).map(|parent| self.pose(parent)) {
+    pub(in crate::world) fn propagate_transform(&mut self, slot: u32, old: Transform) {
+        let now = self.transform(slot);
+        if let Some(parent) = self.parent_slot(slot).map(|parent| self.transform(parent)) {
             let local = &mut self.links[slot].local;
             if now.position != old.position {
                 local.position = parent
                     .to_local(now.position)
-                    .filter(|&to| are_sane(to))
+                    .filter(|&to| vec_in_range(to))
                     .unwrap_or(local.position);
             }
             if now.rotation != old.rotation {
@@ -119,24 +122,26 @@ impl World {
             }
             if now.scale != old.scale {
                 local.scale = Some(now.scale / parent.scale)
-                    .filter(|&to| are_sane(to))
+                    .filter(|&to| vec_in_range(to))
                     .unwrap_or(local.scale);
             }
         }
-        self.carry_descendants(slot, old.scale);
+        self.update_descendants(slot, old.scale);
     }
 
     /// Makes a child be drawn as if it had had its present local pose all through the step.
-    pub(in crate::world) fn inherit_previous(&mut self, slot: u32) {
+    pub(in crate::world) fn inherit_previous_transform(&mut self, slot: u32) {
         let Some(parent) = self.parent_slot(slot) else { return };
         let now = self.axes(parent);
-        let start = self.turns.get(parent).map_or(now, |turn| turn.start_of(self.step));
+        let start = self.orientations.get(parent).map_or(now, |turn| turn.axes_at_start(self.step));
         let offset =
             start.facing.rotate(self.links[slot].local.position * start.scale.copysign(now.scale));
-        let previous = limited(self.places[parent].start_of(self.step) + offset);
-        self.forget_previous(slot);
-        if start != now || self.places[parent].start_of(self.step) != self.places[parent].position {
-            self.places[slot].set_previous(previous, self.step);
+        let previous = clamp_to_range(self.slots[parent].position_at_start(self.step) + offset);
+        self.reset_slot_interpolation(slot);
+        if start != now
+            || self.slots[parent].position_at_start(self.step) != self.slots[parent].position
+        {
+            self.slots[slot].set_previous(previous, self.step);
         }
         self.report_change(slot);
         self.reindex(slot);
@@ -149,46 +154,48 @@ impl World {
         slot: u32,
         mut visit: impl FnMut(&mut Self, u32),
     ) {
-        let mut waiting = std::mem::take(&mut self.family);
+        let mut waiting = std::mem::take(&mut self.descendant_stack);
         waiting.extend(self.child_slots(slot));
         while let Some(next) = waiting.pop() {
             waiting.extend(self.child_slots(next));
             visit(self, next);
         }
-        self.family = waiting;
+        self.descendant_stack = waiting;
     }
 
     /// Whether one of the two is the other's ancestor.
     #[inline]
-    pub(crate) fn are_in_line(&self, a: u32, b: u32) -> bool {
-        (self.places[a].has & self.places[b].has).contains(Has::LINK)
-            && (self.descends(a, b) || self.descends(b, a))
+    pub(crate) fn is_ancestor_or_descendant(&self, a: u32, b: u32) -> bool {
+        (self.slots[a].flags & self.slots[b].flags).contains(ObjectFlags::LINK)
+            && (self.descends_from(a, b) || self.descends_from(b, a))
     }
 
-    pub(in crate::world) fn is_at_or_above(&self, slot: u32, other: u32) -> bool {
+    pub(in crate::world) fn is_self_or_ancestor(&self, slot: u32, other: u32) -> bool {
         // Only an object with children can be above another, which spares long chains the walk.
-        slot == other || self.child_slots(slot).next().is_some() && self.descends(other, slot)
+        slot == other || self.child_slots(slot).next().is_some() && self.descends_from(other, slot)
     }
 
-    fn descends(&self, slot: u32, from: u32) -> bool {
+    fn descends_from(&self, slot: u32, from: u32) -> bool {
         std::iter::successors(Some(slot), |&slot| self.parent_slot(slot)).any(|above| above == from)
     }
 
-    fn carry_descendants(&mut self, slot: u32, old_scale: Vec2) {
+    fn update_descendants(&mut self, slot: u32, old_scale: Vec2) {
         // A mirror image is drawn at once, so the children must not be drawn on their way across.
         let mirrored = self.axes(slot).scale.signum() != old_scale.signum();
         self.for_each_descendant(slot, |world, child| {
-            world.follow_parent(child);
+            world.update_from_parent(child);
             if mirrored {
-                world.inherit_previous(child);
+                world.inherit_previous_transform(child);
             }
         });
     }
 
     /// Works out a child's world pose afresh. Returns whether it changed.
-    fn follow_parent(&mut self, slot: u32) -> bool {
-        let Link { parent, local, .. } = self.links[slot];
-        parent.is_some_and(|parent| self.write_pose(slot, self.pose(parent).of_child(local)))
+    fn update_from_parent(&mut self, slot: u32) -> bool {
+        let HierarchyNode { parent, local, .. } = self.links[slot];
+        parent.is_some_and(|parent| {
+            self.write_transform(slot, self.transform(parent).child_to_world(local))
+        })
     }
 
     fn parent_slot(&self, slot: u32) -> Option<u32> {

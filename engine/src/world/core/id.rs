@@ -18,11 +18,11 @@ pub struct ObjectId(NonZeroU64);
 
 impl ObjectId {
     /// An id that no object ever has.
-    pub(crate) const NOBODY: Self = Self(NonZeroU64::MIN);
+    pub(crate) const NONE: Self = Self(NonZeroU64::MIN);
 
     /// The serial number is the generation too. Its 39 bits last 100 days at 60,000 spawns a second.
     pub(in crate::world) fn new(serial: u64, slot: u32) -> Self {
-        NonZeroU64::new(serial << SLOT_BITS | u64::from(slot)).map_or(Self::NOBODY, Self)
+        NonZeroU64::new(serial << SLOT_BITS | u64::from(slot)).map_or(Self::NONE, Self)
     }
 
     /// How many objects had been made when this one was, itself included.

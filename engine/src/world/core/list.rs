@@ -12,7 +12,7 @@ pub struct List<T = ObjectId>(Vec<T>);
 
 impl<T> List<T> {
     /// Takes items that are in order already.
-    pub(crate) fn in_order(items: Vec<T>) -> Self {
+    pub(crate) fn from_ordered(items: Vec<T>) -> Self {
         Self(items)
     }
 

@@ -12,7 +12,7 @@ thread_local! {
 }
 
 /// Hands `read` the ids that `find` lists, once each and oldest first.
-pub(crate) fn with_sorted<R>(
+pub(crate) fn with_sorted_ids<R>(
     find: impl FnOnce(&mut Vec<ObjectId>),
     read: impl FnOnce(&[ObjectId]) -> R,
 ) -> R {
@@ -34,18 +34,23 @@ impl World {
             return read(&[]);
         }
         let finite = |corner: Vec2| corner.clamp(Vec2::MIN / 4.0, Vec2::MAX / 4.0);
-        with_sorted(
-            |found| self.find(Rect { min: finite(area.min), max: finite(area.max) }, found),
+        with_sorted_ids(
+            |found| {
+                self.collect_objects_in(
+                    Rect { min: finite(area.min), max: finite(area.max) },
+                    found,
+                )
+            },
             read,
         )
     }
 
-    fn find(&self, area: Rect, found: &mut Vec<ObjectId>) {
+    fn collect_objects_in(&self, area: Rect, found: &mut Vec<ObjectId>) {
         for lane in [Lane::Sprites, Lane::Parallax, Lane::Bare] {
             self.index.candidates(lane, area, |slot| {
-                let place = &self.places[slot];
+                let place = &self.slots[slot];
                 if place.may_reach(area)
-                    && place.has.lane() == Some(lane)
+                    && place.flags.lane() == Some(lane)
                     && self.outline(slot).translated(place.position).touches(area)
                 {
                     found.extend(place.id);
@@ -54,8 +59,8 @@ impl World {
         }
         for lane in Lane::COLLIDERS {
             self.index.candidates(lane, area, |key| {
-                if self.placed_part(key).touches_rect(area) {
-                    found.push(self.parts.id(key).object);
+                if self.world_shape(key).touches_rect(area) {
+                    found.push(self.shapes.id(key).object);
                 }
             });
         }

@@ -7,13 +7,13 @@ use bitflags::bitflags;
 
 use super::id::{MAX_OBJECTS, ObjectId};
 use crate::base::cloning::clone_in_place;
-use crate::base::math::{Rect, Vec2, between};
-use crate::world::Pulse;
+use crate::base::math::{Rect, Vec2, lerp_exact};
+use crate::world::UpdateState;
 
 bitflags! {
     /// What an object has in the other columns, so that a plain one never reads them.
     #[derive(Clone, Copy)]
-    pub(in crate::world) struct Has: u16 {
+    pub(in crate::world) struct ObjectFlags: u16 {
         const SPRITE = 1;
         const COLLIDERS = 1 << 1;
         const COMPONENTS = 1 << 2;
@@ -46,7 +46,7 @@ bitflags! {
 /// All that moving a plain object touches, in half a cache line.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-pub(in crate::world) struct Place {
+pub(in crate::world) struct Slot {
     /// `None` in a free slot.
     pub(in crate::world) id: Option<ObjectId>,
     /// In the world, for a child too.
@@ -54,28 +54,28 @@ pub(in crate::world) struct Place {
     /// Where step `moved_at` found it. Nothing has to reset this when the object stops.
     previous: Vec2,
     pub(in crate::world) moved_at: u32,
-    pub(in crate::world) has: Has,
+    pub(in crate::world) flags: ObjectFlags,
     /// How many pixels its sprite reaches along either axis, or the greatest value if that is too few.
     pub(in crate::world) reach: u8,
-    pub(in crate::world) pulse: Pulse,
+    pub(in crate::world) update_state: UpdateState,
 }
 
-const _: () = assert!(size_of::<Place>() <= 32);
+const _: () = assert!(size_of::<Slot>() <= 32);
 
-impl Place {
+impl Slot {
     const VACANT: Self = Self {
         id: None,
         position: Vec2::ZERO,
         previous: Vec2::ZERO,
         moved_at: 0,
-        has: Has::empty(),
+        flags: ObjectFlags::empty(),
         reach: u8::MAX,
-        pulse: Pulse::Always,
+        update_state: UpdateState::Always,
     };
 
     #[inline]
     pub(in crate::world) fn move_to(&mut self, position: Vec2, step: u32) {
-        self.previous = self.start_of(step);
+        self.previous = self.position_at_start(step);
         self.position = position;
         self.moved_at = step;
     }
@@ -89,81 +89,85 @@ impl Place {
 
     /// Where it was when the present step, `step`, began.
     #[inline]
-    pub(in crate::world) fn start_of(&self, step: u32) -> Vec2 {
+    pub(in crate::world) fn position_at_start(&self, step: u32) -> Vec2 {
         if self.moved_at == step { self.previous } else { self.position }
     }
 
     /// Where it is drawn, `alpha` of the way through the present step.
     #[inline]
     pub(in crate::world) fn interpolated(&self, step: u32, alpha: f32) -> Vec2 {
-        between(self.start_of(step), self.position, alpha)
+        lerp_exact(self.position_at_start(step), self.position, alpha)
     }
 
     pub(in crate::world) fn set_previous(&mut self, previous: Vec2, step: u32) {
         (self.previous, self.moved_at) = (previous, step);
     }
 
-    pub(in crate::world) fn forget_previous(&mut self) {
+    pub(in crate::world) fn reset_interpolation(&mut self) {
         self.previous = self.position;
     }
 }
 
 /// Indexed by slot.
 #[derive(Default)]
-pub(in crate::world) struct Places {
-    slots: Vec<Place>,
+pub(in crate::world) struct Slots {
+    slots: Vec<Slot>,
     /// Reused oldest first, so that objects made together stay together in memory.
     free: VecDeque<u32>,
-    pub(in crate::world) made: u64,
+    pub(in crate::world) last_serial: u64,
 }
 
-clone_in_place!(Places { slots, free, made });
+clone_in_place!(Slots { slots, free, last_serial });
 
-impl Places {
+impl Slots {
     /// The new object's id, or `None` if there are too many.
     pub(in crate::world) fn insert(&mut self, position: Vec2, step: u32) -> Option<ObjectId> {
         let slot = self.free.pop_front().map_or(self.slots.len(), |slot| slot as usize);
         if slot == MAX_OBJECTS {
             return None;
         }
-        self.made += 1;
-        let id = Some(ObjectId::new(self.made, slot as u32));
-        let place = Place { id, position, previous: position, moved_at: step, ..Place::VACANT };
-        *crate::base::collections::grown(&mut self.slots, slot, place) = place;
+        self.last_serial += 1;
+        let id = Some(ObjectId::new(self.last_serial, slot as u32));
+        let place = Slot { id, position, previous: position, moved_at: step, ..Slot::VACANT };
+        *crate::base::collections::get_or_grow(&mut self.slots, slot, place) = place;
         id
     }
 
     /// Makes the next insertion give `id`, unless its slot is taken or a later id has been given.
     /// [`Self::find_free_slots`] must follow the last of them.
-    pub(in crate::world) fn book(&mut self, id: ObjectId) -> bool {
-        let is_free =
-            crate::base::collections::grown(&mut self.slots, id.slot() as usize, Place::VACANT)
-                .id
-                .is_none();
-        let booked = is_free && id.serial() > self.made;
+    pub(in crate::world) fn reserve(&mut self, id: ObjectId) -> bool {
+        let is_free = crate::base::collections::get_or_grow(
+            &mut self.slots,
+            id.slot() as usize,
+            Slot::VACANT,
+        )
+        .id
+        .is_none();
+        let booked = is_free && id.serial() > self.last_serial;
         if booked {
-            self.made = id.serial() - 1;
+            self.last_serial = id.serial() - 1;
             self.free.push_front(id.slot());
         }
         booked
     }
 
-    pub(in crate::world) fn find_free_slots(&mut self) {
+    pub(in crate::world) fn rebuild_free_list(&mut self) {
         self.free = (0..self.slot_count()).filter(|&slot| self[slot].id.is_none()).collect();
     }
 
     pub(in crate::world) fn remove(&mut self, slot: u32) {
-        (self[slot].id, self[slot].has, self[slot].pulse) = (None, Has::empty(), Pulse::Always);
+        (self[slot].id, self[slot].flags, self[slot].update_state) =
+            (None, ObjectFlags::empty(), UpdateState::Always);
         self.free.push_back(slot);
     }
 
     #[inline]
-    pub(in crate::world) fn get(&self, id: ObjectId) -> Option<&Place> {
+    pub(in crate::world) fn get(&self, id: ObjectId) -> Option<&Slot> {
         self.slots.get(id.slot() as usize).filter(|place| place.id == Some(id))
     }
 
     #[inline]
-    pub(in crate::world) fn get_mut(&mut self, id: ObjectId) -> Option<&mut Place> {
+    pub(in crate::world) fn get_mut(&mut self, id: ObjectId) -> Option<&mut Slot> {
         self.slots.get_mut(id.slot() as usize).filter(|place| place.id == Some(id))
     }
 
@@ -182,18 +186,18 @@ impl Places {
     }
 }
 
-impl Index<u32> for Places {
-    type Output = Place;
+impl Index<u32> for Slots {
+    type Output = Slot;
 
     #[inline]
-    fn index(&self, slot: u32) -> &Place {
+    fn index(&self, slot: u32) -> &Slot {
         &self.slots[slot as usize]
     }
 }
 
-impl IndexMut<u32> for Places {
+impl IndexMut<u32> for Slots {
     #[inline]
-    fn index_mut(&mut self, slot: u32) -> &mut Place {
+    fn index_mut(&mut self, slot: u32) -> &mut Slot {
         &mut self.slots[slot as usize]
     }
 }

@@ -3,21 +3,22 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::slots::Has;
+use super::slots::ObjectFlags;
 use crate::assets::Textures;
 use crate::base::math::{Color, Transform, Vec2};
-use crate::world::tiles::StoredTiles;
-use crate::world::view::camera_state::Lens;
-use crate::world::view::viewport::MOST_VIEWPORTS;
+use crate::world::tiles::StoredTilemaps;
+use crate::world::view::camera_state::CameraState;
+use crate::world::view::viewport::MAX_VIEWPORTS;
 use crate::world::{Activator, Collider, OUT_OF_RANGE, ObjectId, Viewport, ViewportId, World};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StoredWorld {
     /// The serial number of the newest object, living or not.
-    made: u64,
+    #[serde(rename = "made")]
+    last_serial: u64,
     /// Oldest first.
     objects: Vec<StoredObject>,
-    tiles: StoredTiles,
+    tiles: StoredTilemaps,
     background: Color,
     pixel_snap: bool,
     y_sorted: Vec<i16>,
@@ -30,7 +31,8 @@ pub(crate) struct StoredWorld {
 struct StoredObject {
     id: ObjectId,
     /// In the world.
-    pose: Transform,
+    #[serde(rename = "pose")]
+    transform: Transform,
     /// With the pose within it.
     #[serde(default, skip_serializing_if = "is_default")]
     parent: Option<(ObjectId, Transform)>,
@@ -60,84 +62,92 @@ impl StoredWorld {
 }
 
 impl World {
-    pub(crate) fn stored(&self) -> StoredWorld {
-        let mut objects: Vec<_> = self.places.ids().map(|id| self.stored_object(id)).collect();
+    pub(crate) fn to_stored(&self) -> StoredWorld {
+        let mut objects: Vec<_> = self.slots.ids().map(|id| self.stored_object(id)).collect();
         objects.sort_unstable_by_key(|object| object.id);
         StoredWorld {
-            made: self.places.made,
-            tiles: StoredTiles::of(self, objects.iter().map(|object| object.id)),
+            last_serial: self.slots.last_serial,
+            tiles: StoredTilemaps::capture(self, objects.iter().map(|object| object.id)),
             objects,
-            background: self.stage.background,
-            pixel_snap: self.stage.pixel_snap,
-            y_sorted: self.stage.y_sorted_layers(),
-            parallax: self.stage.parallax.clone(),
-            viewports: self.stage.lenses().map(|lens| (lens.id, lens.viewport)).collect(),
+            background: self.render_settings.background,
+            pixel_snap: self.render_settings.pixel_snap,
+            y_sorted: self.render_settings.y_sorted_layers(),
+            parallax: self.render_settings.parallax.clone(),
+            viewports: self
+                .render_settings
+                .cameras()
+                .map(|lens| (lens.id, lens.viewport))
+                .collect(),
         }
     }
 
     fn stored_object(&self, id: ObjectId) -> StoredObject {
-        let (slot, has) = (id.slot(), self.places[id.slot()].has);
+        let (slot, has) = (id.slot(), self.slots[id.slot()].flags);
         let mut keys: Vec<_> =
-            self.parts.keys_of(slot).filter(|&key| !self.is_tile_part(key)).collect();
+            self.shapes.keys_of(slot).filter(|&key| !self.is_tile_shape(key)).collect();
         keys.reverse();
-        let colliders = keys.chunk_by(|&a, &b| self.parts.id(a) == self.parts.id(b)).map(|keys| {
-            let pieces = keys.iter().map(|&key| self.parts.part(key).unscaled.clone()).collect();
-            (
-                self.parts.id(keys[0]).index,
-                Collider::of_pieces(pieces, self.parts.part(keys[0]).traits),
-            )
-        });
+        let colliders =
+            keys.chunk_by(|&a, &b| self.shapes.id(a) == self.shapes.id(b)).map(|keys| {
+                let pieces =
+                    keys.iter().map(|&key| self.shapes.shape(key).unscaled.clone()).collect();
+                (
+                    self.shapes.id(keys[0]).index,
+                    Collider::from_pieces(pieces, self.shapes.shape(keys[0]).def),
+                )
+            });
         StoredObject {
             id,
-            pose: self.pose(slot),
-            parent: self.parent(id).zip(self.local_pose(id)),
-            disabled: has.contains(Has::DISABLED),
-            scenery: has.contains(Has::SCENERY),
+            transform: self.transform(slot),
+            parent: self.parent(id).zip(self.local_transform(id)),
+            disabled: has.contains(ObjectFlags::DISABLED),
+            scenery: has.contains(ObjectFlags::SCENERY),
             sleepy: self.is_sleepy(id),
             activator: self.activator(id),
             colliders: colliders.collect(),
-            next_collider: self.parts.issued(slot),
+            next_collider: self.shapes.next_collider_index(slot),
         }
     }
 
     /// Fills a world that has had no object. After an error it is fit only to be dropped.
-    pub(crate) fn revive(
+    pub(crate) fn restore(
         &mut self,
         stored: StoredWorld,
         textures: &Textures,
     ) -> Result<(), String> {
-        self.set_up_stage(&stored)?;
-        let made = std::mem::take(&mut self.places.made).max(stored.made);
-        stored.objects.iter().try_for_each(|object| self.revive_object(object))?;
-        self.places.made = self.places.made.max(made);
-        self.places.find_free_slots();
+        self.restore_render_settings(&stored)?;
+        let made = std::mem::take(&mut self.slots.last_serial).max(stored.last_serial);
+        stored.objects.iter().try_for_each(|object| self.restore_object(object))?;
+        self.slots.last_serial = self.slots.last_serial.max(made);
+        self.slots.rebuild_free_list();
         for StoredObject { id, parent, sleepy, .. } in stored.objects {
             self.set_sleepy(id, sleepy);
             let Some((parent, local)) = parent else { continue };
             match self.slot_of(parent) {
-                Some(above) if local.is_sane() && !self.is_at_or_above(id.slot(), above) => {
+                Some(above)
+                    if local.is_in_range() && !self.is_self_or_ancestor(id.slot(), above) =>
+                {
                     self.link(id.slot(), above, local)
                 }
                 _ => return Err(format!("{parent} cannot be the parent of {id}")),
             }
         }
-        stored.tiles.lay(self, textures)
+        stored.tiles.restore(self, textures)
     }
 
-    fn revive_object(&mut self, object: &StoredObject) -> Result<(), String> {
+    fn restore_object(&mut self, object: &StoredObject) -> Result<(), String> {
         let (id, slot) = (object.id, object.id.slot());
-        if !object.pose.is_sane() {
+        if !object.transform.is_in_range() {
             return Err(format!("the pose of {id}: {OUT_OF_RANGE}"));
-        } else if !self.places.book(id) {
+        } else if !self.slots.reserve(id) {
             return Err(format!("{id} is out of order, or in another's slot"));
         }
-        self.spawn(None, object.pose, None, &[]);
+        self.spawn(None, object.transform, None, &[]);
         for (index, collider) in &object.colliders {
-            self.parts.set_issued(slot, *index);
+            self.shapes.set_next_collider_index(slot, *index);
             self.add_collider(id, collider);
         }
-        if object.next_collider > self.parts.issued(slot) {
-            self.parts.set_issued(slot, object.next_collider);
+        if object.next_collider > self.shapes.next_collider_index(slot) {
+            self.shapes.set_next_collider_index(slot, object.next_collider);
         }
         if object.scenery {
             self.mark_as_scenery(slot);
@@ -147,15 +157,16 @@ impl World {
         Ok(())
     }
 
-    fn set_up_stage(&mut self, stored: &StoredWorld) -> Result<(), String> {
-        let mut lenses = stored.viewports.iter().take(MOST_VIEWPORTS).map(|&(id, viewport)| {
-            viewport
-                .fault()
-                .map_or(Ok(Lens::new(id, viewport)), |fault| Err(format!("a viewport: {fault}")))
+    fn restore_render_settings(&mut self, stored: &StoredWorld) -> Result<(), String> {
+        let mut lenses = stored.viewports.iter().take(MAX_VIEWPORTS).map(|&(id, viewport)| {
+            viewport.validate().map_or(Ok(CameraState::new(id, viewport)), |fault| {
+                Err(format!("a viewport: {fault}"))
+            })
         });
-        self.stage.main = lenses.next().ok_or("it has no viewport")??;
-        self.stage.others = lenses.collect::<Result<_, _>>()?;
-        (self.stage.background, self.stage.pixel_snap) = (stored.background, stored.pixel_snap);
+        self.render_settings.main_camera = lenses.next().ok_or("it has no viewport")??;
+        self.render_settings.other_cameras = lenses.collect::<Result<_, _>>()?;
+        (self.render_settings.background, self.render_settings.pixel_snap) =
+            (stored.background, stored.pixel_snap);
         stored.y_sorted.iter().for_each(|&layer| self.set_y_sorted(layer, true));
         stored.parallax.iter().for_each(|&(layer, pace)| self.set_parallax(layer, pace));
         Ok(())

@@ -1,6 +1,6 @@
 //! The rules that keep the columns and the index true to each other, for tests.
 
-use super::slots::Has;
+use super::slots::ObjectFlags;
 use crate::base::math::Rect;
 use crate::quadtree::Lane;
 use crate::world::World;
@@ -10,22 +10,22 @@ impl World {
     pub(crate) fn validate(&mut self) {
         self.index.flush();
         self.index.tree().validate();
-        assert_eq!(self.places.ids().count(), self.object_count());
+        assert_eq!(self.slots.ids().count(), self.object_count());
         for slot in 0..self.slot_count() {
             self.validate_entries(slot);
             self.validate_columns(slot);
         }
-        for key in 0..self.parts.key_count() {
+        for key in 0..self.shapes.key_count() {
             for lane in Lane::COLLIDERS {
-                let wanted = self.part_bounds(key).filter(|&(own, _)| own == lane);
+                let wanted = self.shape_bounds(key).filter(|&(own, _)| own == lane);
                 assert_covers(self.index.tree().entry(lane, key), wanted.map(|(_, rect)| rect));
             }
         }
     }
 
     fn validate_entries(&self, slot: u32) {
-        let (place, tree) = (&self.places[slot], self.index.tree());
-        let own_lane = place.id.and(place.has.lane());
+        let (place, tree) = (&self.slots[slot], self.index.tree());
+        let own_lane = place.id.and(place.flags.lane());
         let in_tree = |lane: &Lane| *lane != Lane::Sprites || self.index.has_sprites_in_tree();
         for lane in [Lane::Sprites, Lane::Parallax, Lane::Bare].into_iter().filter(in_tree) {
             let bounds = || self.outline(slot).bounds().translated(place.position);
@@ -34,26 +34,26 @@ impl World {
         let light = self.light(slot).filter(|_| own_lane.is_some());
         let lit = |radius| Rect::default().expanded(radius).translated(place.position);
         assert_covers(tree.entry(Lane::Lights, slot), light.map(|light| lit(light.radius)));
-        let emits = own_lane.and(self.emitting(slot)).is_some();
+        let emits = own_lane.and(self.emitter_state(slot)).is_some();
         assert_eq!(tree.entry(Lane::Emitters, slot).is_some(), emits);
     }
 
     fn validate_columns(&self, slot: u32) {
-        let has = self.places[slot].has;
-        assert_eq!(self.turns.get(slot).is_some(), has.contains(Has::TURN));
-        assert_eq!(self.links.get(slot).is_some(), has.contains(Has::LINK));
-        let Some(id) = self.places[slot].id else {
-            assert!(self.playing.get(slot).is_none() && self.labels.get(slot).is_none());
+        let has = self.slots[slot].flags;
+        assert_eq!(self.orientations.get(slot).is_some(), has.contains(ObjectFlags::TURN));
+        assert_eq!(self.links.get(slot).is_some(), has.contains(ObjectFlags::LINK));
+        let Some(id) = self.slots[slot].id else {
+            assert!(self.animations.get(slot).is_none() && self.labels.get(slot).is_none());
             return assert!(
-                self.parts.keys_of(slot).next().is_none() && self.tilemap(slot).is_none()
+                self.shapes.keys_of(slot).next().is_none() && self.tilemap(slot).is_none()
             );
         };
-        assert!(self.pose(slot).is_sane(), "{:?}", self.pose(slot));
+        assert!(self.transform(slot).is_in_range(), "{:?}", self.transform(slot));
         assert!(self.children(id).iter().all(|&child| self.parent(child) == Some(id)));
         assert!(self.parent(id).is_none_or(|parent| self.children(parent).contains(&id)));
-        for key in self.parts.keys_of(slot) {
-            assert_eq!(self.parts.id(key).object, id);
-            assert_eq!(self.parts.lane(key).is_none(), has.contains(Has::DISABLED));
+        for key in self.shapes.keys_of(slot) {
+            assert_eq!(self.shapes.id(key).object, id);
+            assert_eq!(self.shapes.lane(key).is_none(), has.contains(ObjectFlags::DISABLED));
         }
     }
 }

@@ -50,7 +50,7 @@ impl<T: Copy + PartialEq> Autotiler<T> {
 
     /// Adds a tile, to be used only as it is.
     pub fn tile(self, tile: impl Into<Tile>, corners: [T; 4]) -> Self {
-        self.rule(Some(tile.into()), corners)
+        self.add_rule(Some(tile.into()), corners)
     }
 
     /// Adds a tile in all four of its turns, and mirrored too if that gives other corners.
@@ -70,7 +70,7 @@ impl<T: Copy + PartialEq> Autotiler<T> {
 
     /// Leaves the cells that have these corners empty.
     pub fn nothing(self, corners: [T; 4]) -> Self {
-        self.rule(None, corners)
+        self.add_rule(None, corners)
     }
 
     /// The tile for one cell.
@@ -81,7 +81,7 @@ impl<T: Copy + PartialEq> Autotiler<T> {
         let (_, tiles) =
             exact.or_else(|| self.rules.iter().min_by_key(|(own, _)| Reverse(right(own))))?;
         let mut hasher = StableHasher::default();
-        hasher.vector(cell.as_vec2());
+        hasher.write_vec2(cell.as_vec2());
         tiles[(hasher.finish() % tiles.len() as u64) as usize]
     }
 
@@ -102,7 +102,7 @@ impl<T: Copy + PartialEq> Autotiler<T> {
         })
     }
 
-    fn rule(mut self, tile: Option<Tile>, corners: [T; 4]) -> Self {
+    fn add_rule(mut self, tile: Option<Tile>, corners: [T; 4]) -> Self {
         match self.rules.iter_mut().find(|(own, _)| *own == corners) {
             Some((_, tiles)) => tiles.push(tile),
             None => self.rules.push((corners, vec![tile])),

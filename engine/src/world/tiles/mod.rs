@@ -8,8 +8,8 @@ mod tilemap;
 mod tileset;
 
 pub use autotiler::Autotiler;
-pub(super) use laying::Tiles;
-pub(super) use stored::StoredTiles;
+pub(super) use laying::Tilemaps;
+pub(super) use stored::StoredTilemaps;
 pub use tilemap::Tilemap;
-pub(crate) use tileset::{Details, Face, Kind};
+pub(crate) use tileset::{TileDef, TileDetails, TileSprite};
 pub use tileset::{TileInfo, Tileset};

@@ -5,21 +5,21 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Tilemap, Tileset};
-use crate::assets::{Cells, Textures, Tiling};
+use super::{TileDef, Tilemap, Tileset};
+use crate::assets::{Textures, TileGrid, Tiling};
 use crate::base::math::Color;
 use crate::draw::{Blend, Sampling};
 use crate::world::{Collider, ObjectId, World};
 
 #[derive(Default, Serialize, Deserialize)]
-pub(in crate::world) struct StoredTiles {
+pub(in crate::world) struct StoredTilemaps {
     tilesets: Vec<StoredTileset>,
     tilemaps: Vec<StoredTilemap>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct StoredTileset {
-    tiles: Vec<Kind>,
+    tiles: Vec<TileDef>,
     parts: Vec<(String, u32)>,
     of_textures: bool,
 }
@@ -56,16 +56,17 @@ stored_tilemap! {
     visible: bool,
     solid: Option<Collider>,
     collides: bool,
-    cells: Cells,
+    cells: TileGrid,
     repeat: [bool; 2],
     began: f64,
 }
 
-impl StoredTiles {
-    pub(in crate::world) fn of(world: &World, ids: impl Iterator<Item = ObjectId>) -> Self {
+impl StoredTilemaps {
+    pub(in crate::world) fn capture(world: &World, ids: impl Iterator<Item = ObjectId>) -> Self {
         let (mut stored, mut places) = (Self::default(), FxHashMap::default());
         for (id, map) in ids.filter_map(|id| Some((id, world.tilemap(id.slot())?))) {
-            let Tileset { kinds, parts, of_textures, .. } = &map.tileset;
+            let Tileset { tiles: kinds, sources: parts, whole_textures: of_textures, .. } =
+                &map.tileset;
             let place = *places.entry(Arc::as_ptr(kinds)).or_insert_with(|| {
                 let (tiles, parts) = (kinds.to_vec(), parts.to_vec());
                 stored.tilesets.push(StoredTileset { tiles, parts, of_textures: *of_textures });
@@ -76,16 +77,16 @@ impl StoredTiles {
         stored
     }
 
-    pub(in crate::world) fn lay(
+    pub(in crate::world) fn restore(
         self,
         world: &mut World,
         textures: &Textures,
     ) -> Result<(), String> {
-        if !self.tilesets.iter().flat_map(|tileset| &tileset.tiles).all(Kind::is_sound) {
+        if !self.tilesets.iter().flat_map(|tileset| &tileset.tiles).all(TileDef::is_valid) {
             return Err("a tile's numbers are out of range, or its animation is empty".into());
         }
         let revive = |StoredTileset { tiles, parts, of_textures }| Tileset {
-            of_textures,
+            whole_textures: of_textures,
             ..Tileset::new(tiles, parts)
         };
         let tilesets: Vec<_> = self.tilesets.into_iter().map(revive).collect();
@@ -93,10 +94,10 @@ impl StoredTiles {
             let (id, tileset) =
                 (stored.object, tilesets.get(stored.tileset).ok_or("a tilemap has no tileset")?);
             let map = stored.with(tileset.clone());
-            if let Some(fault) = map.fault() {
+            if let Some(fault) = map.validate() {
                 return Err(format!("the tilemap of {id}: {fault}"));
             }
-            world.set_tilemap(id, Some(map.refitted(textures).unwrap_or(map)));
+            world.set_tilemap(id, Some(map.with_current_sizes(textures).unwrap_or(map)));
         }
         Ok(())
     }

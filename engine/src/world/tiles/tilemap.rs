@@ -1,14 +1,14 @@
 //! A tilemap, as a game describes it.
 
 use super::Tileset;
-use crate::assets::{CHUNK, Cells, MOST_CELL, Textures, Tile, Tiling};
+use crate::assets::{CHUNK_SIDE, MAX_CELL, Textures, Tile, TileGrid, Tiling};
 use crate::base::macros::setters;
-use crate::base::math::{Color, IVec2, Rect, Vec2, is_sane, vec2};
+use crate::base::math::{Color, IVec2, Rect, Vec2, is_in_range, vec2};
 use crate::draw::{Blend, Sampling};
 use crate::world::Collider;
 
 /// How far a repeating picture goes on, in pixels.
-const ENDLESS: f32 = 1e9;
+const REPEAT_EXTENT: f32 = 1e9;
 
 /// A layer of tiles, which moves, turns and scales with its object. It has no set size: only the
 /// squares of 32x32 cells that hold a tile take memory, and clones share those until they change.
@@ -50,7 +50,7 @@ pub struct Tilemap {
     pub solid: Option<Collider>,
     /// Whether its tiles have their colliders at all.
     pub collides: bool,
-    pub(crate) cells: Cells,
+    pub(crate) cells: TileGrid,
     /// Along these axes, every cell shows the tile of column or row 0.
     pub(crate) repeat: [bool; 2],
     /// The world's time at which its animations began.
@@ -71,7 +71,7 @@ impl Tilemap {
             visible: true,
             solid: None,
             collides: true,
-            cells: Cells::default(),
+            cells: TileGrid::default(),
             repeat: [false; 2],
             began: 0.0,
         }
@@ -95,7 +95,7 @@ impl Tilemap {
 
     /// Puts a tile in a cell, or with `None`, empties it. Columns and rows beyond ±16,777,216 stay empty.
     pub fn set(&mut self, cell: IVec2, tile: impl Into<Option<Tile>>) {
-        self.put(cell, tile.into());
+        self.set_cell(cell, tile.into());
     }
 
     /// Every cell that has a tile, in the same order on every run.
@@ -104,9 +104,9 @@ impl Tilemap {
     }
 
     /// Returns whether that changed anything.
-    pub(super) fn put(&mut self, cell: IVec2, tile: Option<Tile>) -> bool {
-        cell.min_element() >= -MOST_CELL
-            && cell.max_element() <= MOST_CELL
+    pub(super) fn set_cell(&mut self, cell: IVec2, tile: Option<Tile>) -> bool {
+        cell.min_element() >= -MAX_CELL
+            && cell.max_element() <= MAX_CELL
             && self.cells.set(cell, tile)
     }
 
@@ -119,38 +119,38 @@ impl Tilemap {
     }
 
     /// With the sizes that its tiles' textures now have, if any has changed.
-    pub(crate) fn refitted(&self, textures: &Textures) -> Option<Self> {
-        let tileset = self.tileset.refitted(textures)?;
-        let picture = tileset.face(0).filter(|_| self.repeat != [false; 2]);
+    pub(crate) fn with_current_sizes(&self, textures: &Textures) -> Option<Self> {
+        let tileset = self.tileset.with_current_sizes(textures)?;
+        let picture = tileset.sprite(0).filter(|_| self.repeat != [false; 2]);
         let tiling = picture.map_or(self.tiling, |face| Tiling::rectangular(face.size_in_texels()));
         Some(Self { tileset, tiling, ..self.clone() })
     }
 
-    pub(crate) fn fault(&self) -> Option<&str> {
+    pub(crate) fn validate(&self) -> Option<&str> {
         let solid = self
             .solid
             .as_ref()
             .and_then(|solid| solid.in_cell(|| Collider::circle(1.0)).pieces().err());
         let tiling =
-            (!self.tiling.is_sane()).then_some("its cells' sides must be from 0.01 to 65,536");
-        let depth = (!is_sane(self.depth)).then_some("its depth is not finite, or too large");
-        self.tileset.fault.as_deref().or(solid).or(tiling).or(depth)
+            (!self.tiling.is_valid()).then_some("its cells' sides must be from 0.01 to 65,536");
+        let depth = (!is_in_range(self.depth)).then_some("its depth is not finite, or too large");
+        self.tileset.error.as_deref().or(solid).or(tiling).or(depth)
     }
 
     /// How far its tiles can reach beyond the corners of their cells' boxes.
     pub(crate) fn overhang(&self) -> Rect {
-        let (size, reach) = (self.tiling.cell_size(), self.tileset.reach);
+        let (size, reach) = (self.tiling.cell_size(), self.tileset.bounds);
         let turning =
             if self.tiling.is_hexagonal() { 0.21 * reach.size().max_element() } else { 0.0 };
         let beyond =
             Rect { min: reach.min + vec2(0.0, size.y), max: reach.max - vec2(size.x, 0.0) };
-        beyond.union(Rect::default()).expanded(turning + self.cells.stray)
+        beyond.union(Rect::default()).expanded(turning + self.cells.max_stack_offset)
     }
 
     /// What a chunk's tiles can cover, in the object's own space.
     pub(super) fn chunk_bounds(&self, at: IVec2) -> Rect {
-        let endless = Vec2::from(self.repeat.map(f32::from)) * ENDLESS;
-        let cells = self.tiling.span([at * CHUNK, at * CHUNK + CHUNK - 1]);
+        let endless = Vec2::from(self.repeat.map(f32::from)) * REPEAT_EXTENT;
+        let cells = self.tiling.range_bounds([at * CHUNK_SIDE, at * CHUNK_SIDE + CHUNK_SIDE - 1]);
         cells.swept(self.overhang()).swept(Rect { min: -endless, max: endless })
     }
 
@@ -159,13 +159,13 @@ impl Tilemap {
     }
 
     /// Whether the same tile in the same cell has the same place and shapes in both.
-    pub(super) fn is_laid_like(&self, other: &Self) -> bool {
+    pub(super) fn has_same_geometry(&self, other: &Self) -> bool {
         let same_solid = match (&self.solid, &other.solid) {
-            (Some(own), Some(other)) => own.is(other),
+            (Some(own), Some(other)) => own.is_clone_of(other),
             (own, other) => own.is_none() && other.is_none(),
         };
-        let rest = |map: &Self| (map.tiling, map.collides, map.repeat, map.cells.stray);
-        same_solid && self.tileset.is(&other.tileset) && rest(self) == rest(other)
+        let rest = |map: &Self| (map.tiling, map.collides, map.repeat, map.cells.max_stack_offset);
+        same_solid && self.tileset.ptr_eq(&other.tileset) && rest(self) == rest(other)
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::macros::setters;
-use crate::base::math::{Rect, Vec2, are_sane, limited, snapped};
+use crate::base::math::{Rect, Vec2, clamp_to_range, snap_to_pixel, vec_in_range};
 use crate::world::ObjectId;
 
 /// How a camera follows an object. It does so at the end of every step, and stays where it is once
@@ -46,15 +46,15 @@ impl Follow {
         bounds: Rect,
     }
 
-    pub(in crate::world) fn is_sane(&self) -> bool {
+    pub(in crate::world) fn is_valid(&self) -> bool {
         let bounds = self.bounds.unwrap_or_default();
-        [self.offset, self.dead_zone, bounds.min, bounds.max].into_iter().all(are_sane)
+        [self.offset, self.dead_zone, bounds.min, bounds.max].into_iter().all(vec_in_range)
             && self.dead_zone.min_element() >= 0.0
             && self.smoothing >= 0.0
     }
 
     /// Where a camera at `center` that sees `extent` of the world is after `dt` seconds.
-    pub(in crate::world) fn chase(
+    pub(in crate::world) fn next_center(
         &self,
         center: Vec2,
         target: Vec2,
@@ -62,14 +62,14 @@ impl Follow {
         dt: f32,
     ) -> Vec2 {
         let (aim, reach) = (target + self.offset, self.dead_zone / 2.0);
-        let goal = self.confine(center.clamp(aim - reach, aim + reach), extent);
+        let goal = self.clamp_to_bounds(center.clamp(aim - reach, aim + reach), extent);
         let left = if self.smoothing > 0.0 { libm::expf(-dt / self.smoothing) } else { 0.0 };
-        self.confine(goal + (center - goal) * left, extent)
+        self.clamp_to_bounds(goal + (center - goal) * left, extent)
     }
 
     /// Keeps a centre within the bounds, and within the world, out of which the offset can lead.
-    pub(in crate::world) fn confine(&self, center: Vec2, extent: Vec2) -> Vec2 {
-        limited(self.bounds.map_or(center, |bounds| {
+    pub(in crate::world) fn clamp_to_bounds(&self, center: Vec2, extent: Vec2) -> Vec2 {
+        clamp_to_range(self.bounds.map_or(center, |bounds| {
             let room = ((bounds.size() - extent) / 2.0).max(Vec2::ZERO);
             center.clamp(bounds.center() - room, bounds.center() + room)
         }))
@@ -80,10 +80,15 @@ impl Follow {
 ///
 /// A camera that keeps pace with its target at a distance of 10.5 pixels would round to 10 and 11 by
 /// turns, and the target would tremble. So that distance is rounded first.
-pub(in crate::world) fn steadied(drawn: Vec2, center: [Vec2; 2], target: [Vec2; 2]) -> Vec2 {
+pub(in crate::world) fn dejittered_center(
+    drawn: Vec2,
+    center: [Vec2; 2],
+    target: [Vec2; 2],
+) -> Vec2 {
     let (moved, pace) = (center[1] - center[0], target[1] - target[0]);
     let keeps_pace = (moved - pace).abs().cmplt(pace.abs() * 0.25);
-    let wanted = Vec2::select(keeps_pace, target[1] + snapped(center[1] - target[1]), center[1]);
+    let wanted =
+        Vec2::select(keeps_pace, target[1] + snap_to_pixel(center[1] - target[1]), center[1]);
     // It never goes against the camera's own motion, which would make the background tremble.
     let backwards =
         ((wanted - drawn) * moved).cmplt(Vec2::ZERO) & (drawn - center[1]).abs().cmplt(Vec2::ONE);

@@ -1,19 +1,19 @@
 //! How the world as a whole is shown.
 
-use super::camera_state::Lens;
-use crate::base::collections::grown;
-use crate::base::math::{Color, Vec2, snapped};
+use super::camera_state::CameraState;
+use crate::base::collections::get_or_grow;
+use crate::base::math::{Color, Vec2, snap_to_pixel};
 use crate::draw::{Camera, Canvas, CompactSprite, Effect};
-use crate::world::core::slots::Has;
+use crate::world::core::slots::ObjectFlags;
 use crate::world::{ViewportId, World};
 
-const MOST_EFFECTS: usize = 16;
+const MAX_EFFECTS: usize = 16;
 
 #[derive(Clone)]
-pub(crate) struct Stage {
+pub(crate) struct RenderSettings {
     /// Apart from the others, so that the default allocates nothing.
-    pub(in crate::world) main: Lens,
-    pub(in crate::world) others: Vec<Lens>,
+    pub(in crate::world) main_camera: CameraState,
+    pub(in crate::world) other_cameras: Vec<CameraState>,
     pub(crate) background: Color,
     pub(crate) pixel_snap: bool,
     /// A bit for each layer that sorts by y. It ends after the last word in use.
@@ -28,12 +28,12 @@ pub(crate) struct Stage {
     pub(crate) canvases: [Canvas; 3],
 }
 
-impl Default for Stage {
+impl Default for RenderSettings {
     fn default() -> Self {
         let (others, y_sorted, parallax, canvases) = Default::default();
         Self {
-            main: Lens::new(ViewportId::MAIN, Default::default()),
-            others,
+            main_camera: CameraState::new(ViewportId::MAIN, Default::default()),
+            other_cameras: others,
             background: Color::BLACK,
             pixel_snap: false,
             ambient: Color::WHITE,
@@ -46,7 +46,7 @@ impl Default for Stage {
     }
 }
 
-impl Stage {
+impl RenderSettings {
     #[inline]
     pub(crate) fn is_y_sorted(&self, layer: i16) -> bool {
         let (word, bit) = word_and_bit(layer);
@@ -59,33 +59,35 @@ impl Stage {
 
     /// Under pixel snapping, the nearest whole pixel.
     #[inline]
-    pub(crate) fn on_grid(&self, point: Vec2) -> Vec2 {
-        if self.pixel_snap { snapped(point) } else { point }
+    pub(crate) fn snap(&self, point: Vec2) -> Vec2 {
+        if self.pixel_snap { snap_to_pixel(point) } else { point }
     }
 
     /// How fast a layer scrolls, for the camera's 1.
-    pub(crate) fn pace(&self, layer: i16) -> Vec2 {
+    pub(crate) fn parallax_factor(&self, layer: i16) -> Vec2 {
         self.find_parallax(layer).map_or(Vec2::ONE, |found| self.parallax[found].1)
     }
 
     /// How far from their own positions `camera` sees the sprites of `layer`.
     #[inline]
-    pub(crate) fn shift(&self, layer: i16, camera: &Camera) -> Vec2 {
+    pub(crate) fn parallax_offset(&self, layer: i16, camera: &Camera) -> Vec2 {
         let Ok(found) = self.find_parallax(layer) else { return Vec2::ZERO };
         let scrolled = camera.center * self.parallax[found].1;
         if self.pixel_snap {
-            snapped(camera.center) - snapped(scrolled)
+            snap_to_pixel(camera.center) - snap_to_pixel(scrolled)
         } else {
             camera.center - scrolled
         }
     }
 
     #[inline]
-    pub(in crate::world) fn flags_for(&self, sprite: Option<&CompactSprite>) -> Has {
+    pub(in crate::world) fn flags_for(&self, sprite: Option<&CompactSprite>) -> ObjectFlags {
         match sprite {
-            None => Has::empty(),
-            Some(sprite) if self.find_parallax(sprite.layer).is_ok() => Has::SPRITE | Has::PARALLAX,
-            Some(_) => Has::SPRITE,
+            None => ObjectFlags::empty(),
+            Some(sprite) if self.find_parallax(sprite.layer).is_ok() => {
+                ObjectFlags::SPRITE | ObjectFlags::PARALLAX
+            }
+            Some(_) => ObjectFlags::SPRITE,
         }
     }
 
@@ -97,53 +99,52 @@ impl Stage {
 
 impl World {
     pub(crate) fn set_y_sorted(&mut self, layer: i16, sorted: bool) {
-        if self.stage.is_y_sorted(layer) != sorted {
+        if self.render_settings.is_y_sorted(layer) != sorted {
             let (word, bit) = word_and_bit(layer);
-            *grown(&mut self.stage.y_sorted, word, 0) ^= bit;
-            self.watch.frame = None;
+            *get_or_grow(&mut self.render_settings.y_sorted, word, 0) ^= bit;
+            self.changes.frame = None;
         }
     }
 
     pub(crate) fn set_unlit(&mut self, layer: i16, unlit: bool) {
-        match (self.stage.unlit.binary_search(&layer), unlit) {
-            (Err(place), true) => self.stage.unlit.insert(place, layer),
-            (Ok(place), false) => _ = self.stage.unlit.remove(place),
+        match (self.render_settings.unlit.binary_search(&layer), unlit) {
+            (Err(place), true) => self.render_settings.unlit.insert(place, layer),
+            (Ok(place), false) => _ = self.render_settings.unlit.remove(place),
             _ => return,
         }
-        self.watch.frame = None;
+        self.changes.frame = None;
     }
 
     pub(crate) fn set_effects(&mut self, effects: &[Effect]) {
-        match effects.len() <= MOST_EFFECTS && effects.iter().all(Effect::is_sound) {
-            true => effects.clone_into(&mut self.stage.effects),
+        match effects.len() <= MAX_EFFECTS && effects.iter().all(Effect::is_valid) {
+            true => effects.clone_into(&mut self.render_settings.effects),
             false => self.warn_once(format_args!(
-                "refused effects: their numbers must be finite, and the limit is {MOST_EFFECTS}"
+                "refused effects: their numbers must be finite, and the limit is {MAX_EFFECTS}"
             )),
         }
     }
 
     pub(crate) fn set_pixel_snap(&mut self, snap: bool) {
-        if std::mem::replace(&mut self.stage.pixel_snap, snap) != snap {
-            self.watch.frame = None;
+        if std::mem::replace(&mut self.render_settings.pixel_snap, snap) != snap {
+            self.changes.frame = None;
         }
     }
 
     pub(crate) fn set_parallax(&mut self, layer: i16, pace: Vec2) {
-        match (self.stage.find_parallax(layer), pace == Vec2::ONE) {
+        match (self.render_settings.find_parallax(layer), pace == Vec2::ONE) {
             _ if !pace.abs().cmple(Vec2::splat(1e3)).all() => {
                 return self
                     .warn(format_args!("refused the parallax {pace}: it must be within ±1,000"));
             }
             (Err(_), true) => return,
-            (Ok(found), false) => return self.stage.parallax[found].1 = pace,
-            (Ok(found), true) => _ = self.stage.parallax.remove(found),
-            (Err(place), false) => self.stage.parallax.insert(place, (layer, pace)),
+            (Ok(found), false) => return self.render_settings.parallax[found].1 = pace,
+            (Ok(found), true) => _ = self.render_settings.parallax.remove(found),
+            (Err(place), false) => self.render_settings.parallax.insert(place, (layer, pace)),
         }
         for slot in 0..self.slot_count() {
             let sprite = self.sprites[slot as usize];
-            if let Some(id) = self.places[slot]
-                .id
-                .filter(|&id| sprite.layer == layer && self.sprite(id).is_some())
+            if let Some(id) =
+                self.slots[slot].id.filter(|&id| sprite.layer == layer && self.sprite(id).is_some())
             {
                 self.set_sprite(id, Some(sprite));
             }

@@ -5,12 +5,12 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use crate::base::macros::setters;
-use crate::base::math::{Color, Rect, Vec2, snapped};
+use crate::base::math::{Color, Rect, Vec2, snap_to_pixel};
 use crate::draw::{Camera, RenderTarget};
 use crate::world::Follow;
 
 /// The most viewports in a scene, the main one included.
-pub(in crate::world) const MOST_VIEWPORTS: usize = 8;
+pub(in crate::world) const MAX_VIEWPORTS: usize = 8;
 
 /// A handle to a viewport of the scene that made it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -93,7 +93,7 @@ impl Viewport {
             Vec2::select(
                 shares.cmpge(Vec2::ONE),
                 screen_size,
-                snapped(shares * screen_size).min(screen_size),
+                snap_to_pixel(shares * screen_size).min(screen_size),
             )
         };
         Rect { min: place(self.area.min), max: place(self.area.max) }
@@ -117,18 +117,18 @@ impl Viewport {
     }
 
     #[inline]
-    pub(crate) fn shows(&self, layer: i16) -> bool {
+    pub(crate) fn shows_layer(&self, layer: i16) -> bool {
         (self.min_layer..=self.max_layer).contains(&layer)
     }
 
-    pub(in crate::world) fn fault(&self) -> Option<&'static str> {
-        if !self.camera.is_sane() {
+    pub(in crate::world) fn validate(&self) -> Option<&'static str> {
+        if !self.camera.is_valid() {
             Some("its camera's numbers must be finite, and the zoom from 1e-6 to 1e6")
         } else if !(Self::default().area.expanded(1e-4).encloses(self.area)
             && self.area.min.cmple(self.area.max).all())
         {
             Some("its area is in shares of the screen, and must lie from 0 to 1")
-        } else if !self.follow.is_none_or(|follow| follow.is_sane()) {
+        } else if !self.follow.is_none_or(|follow| follow.is_valid()) {
             Some(
                 "the numbers by which it follows must be finite, and its smoothing and dead zone not negative",
             )

@@ -1,18 +1,18 @@
 //! Objects' lights, emitters and materials.
 
 use crate::base::collections::SparseSet;
-use crate::base::math::{Rect, is_sane};
-use crate::draw::{Emitter, Light, Shading};
+use crate::base::math::{Rect, is_in_range};
+use crate::draw::{Emitter, Light, MaterialInstance};
 use crate::quadtree::Lane;
-use crate::world::core::slots::Has;
-use crate::world::{Emitting, ObjectId, World};
+use crate::world::core::slots::ObjectFlags;
+use crate::world::{EmitterState, ObjectId, World};
 
 /// By slot, which is also a light's and an emitter's key in the index.
 #[derive(Clone, Default)]
 pub(in crate::world) struct Attachments {
     lights: SparseSet<Light>,
-    emitters: SparseSet<Emitting>,
-    pub(in crate::world) shadings: SparseSet<Shading>,
+    emitters: SparseSet<EmitterState>,
+    pub(in crate::world) shadings: SparseSet<MaterialInstance>,
 }
 
 impl Attachments {
@@ -23,15 +23,15 @@ impl Attachments {
 
 impl World {
     #[inline]
-    pub(crate) fn shading(&self, slot: u32) -> Option<Shading> {
+    pub(crate) fn shading(&self, slot: u32) -> Option<MaterialInstance> {
         self.attachments.shadings.get(slot).copied()
     }
 
-    pub(crate) fn set_shading(&mut self, id: ObjectId, shading: Option<Shading>) {
+    pub(crate) fn set_shading(&mut self, id: ObjectId, shading: Option<MaterialInstance>) {
         let Some(slot) = self.slot_of(id) else { return };
         match shading {
-            Some(Shading { values, .. }) if !values.into_iter().all(is_sane) => {
-                self.refuse(id, format_args!("the values {values:?}: they must be finite"))
+            Some(MaterialInstance { values, .. }) if !values.into_iter().all(is_in_range) => {
+                self.warn_rejected(id, format_args!("the values {values:?}: they must be finite"))
             }
             Some(shading) => self.attachments.shadings.insert(slot, shading),
             None => _ = self.attachments.shadings.remove(slot),
@@ -45,7 +45,7 @@ impl World {
 
     /// Whether it is drawn any differently for its lighting.
     pub(crate) fn is_lit(&self) -> bool {
-        self.stage.ambient != crate::base::math::Color::WHITE
+        self.render_settings.ambient != crate::base::math::Color::WHITE
             || !self.attachments.lights.slots().is_empty()
     }
 
@@ -54,8 +54,8 @@ impl World {
         let reach = |light: &Light| (light.radius, light.offset);
         let same_reach = self.light(slot).map(reach) == light.as_ref().map(reach);
         match light {
-            Some(light) if !light.is_sound() => {
-                return self.refuse(
+            Some(light) if !light.is_valid() => {
+                return self.warn_rejected(
                     id,
                     format_args!(
                         "a light: its numbers must be finite, and its lengths from 0 to 1e6"
@@ -66,11 +66,11 @@ impl World {
             None => _ = self.attachments.lights.remove(slot),
         }
         if !same_reach {
-            self.reattach(slot);
+            self.on_attachments_changed(slot);
         }
     }
 
-    pub(crate) fn emitting(&self, slot: u32) -> Option<&Emitting> {
+    pub(crate) fn emitter_state(&self, slot: u32) -> Option<&EmitterState> {
         self.attachments.emitters.get(slot)
     }
 
@@ -81,14 +81,14 @@ impl World {
     pub(crate) fn set_emitter(&mut self, id: ObjectId, emitter: Option<Emitter>) {
         let Some(slot) = self.slot_of(id) else { return };
         match emitter {
-            Some(emitter) if let Some(fault) = emitter.0.fault() => {
-                return self.refuse(id, format_args!("an emitter: {fault}"));
+            Some(emitter) if let Some(fault) = emitter.0.validate() => {
+                return self.warn_rejected(id, format_args!("an emitter: {fault}"));
             }
             Some(emitter) => {
                 let (recipe, pose) =
-                    (&emitter.0, [self.pose(slot).position, self.axes(slot).facing]);
+                    (&emitter.0, [self.transform(slot).position, self.axes(slot).facing]);
                 let mut emitting =
-                    Emitting::new(emitter.clone(), pose, id.serial() ^ self.time.to_bits());
+                    EmitterState::new(emitter.clone(), pose, id.serial() ^ self.time.to_bits());
                 emitting.set_rate(
                     recipe.rate,
                     self.time - if recipe.prewarmed { recipe.life.end.into() } else { 0.0 },
@@ -98,7 +98,7 @@ impl World {
             }
             None => _ = self.attachments.emitters.remove(slot),
         }
-        self.reattach(slot);
+        self.on_attachments_changed(slot);
     }
 
     /// Changes an emitter's rate, if that is given, and makes `burst` particles at once.
@@ -109,8 +109,8 @@ impl World {
             return;
         };
         let rate = rate.unwrap_or(emitting.rate);
-        if let Some(fault) = emitting.emitter.0.overflow(rate, burst) {
-            return self.refuse(id, format_args!("to emit: {fault}"));
+        if let Some(fault) = emitting.emitter.0.validate_count(rate, burst) {
+            return self.warn_rejected(id, format_args!("to emit: {fault}"));
         }
         emitting.set_rate(rate, self.time);
         emitting.burst(burst, self.time);
@@ -118,8 +118,9 @@ impl World {
 
     /// Follows the making of the object's own entry.
     pub(in crate::world) fn index_attachments(&mut self, slot: u32) {
-        let (place, axes, slack) = (self.places[slot], self.axes(slot), self.slack[slot as usize]);
-        let enabled = !place.has.contains(Has::DISABLED);
+        let (place, axes, slack) =
+            (self.slots[slot], self.axes(slot), self.fat_bounds[slot as usize]);
+        let enabled = !place.flags.contains(ObjectFlags::DISABLED);
         match self.light(slot).filter(|_| enabled) {
             Some(light) => {
                 let reach = light.radius + (light.offset * axes.scale).abs().element_sum();
@@ -130,30 +131,30 @@ impl World {
         let Some(emitting) = self.attachments.emitters.get_mut(slot).filter(|_| enabled) else {
             return self.index.remove(Lane::Emitters, slot);
         };
-        let leapt = place.start_of(self.step) == place.position;
-        let times = [if leapt { self.time } else { self.earlier_time }, self.time];
-        let bounds = emitting.follow([place.position, axes.facing], self.step, times);
+        let leapt = place.position_at_start(self.step) == place.position;
+        let times = [if leapt { self.time } else { self.previous_time }, self.time];
+        let bounds = emitting.record_move([place.position, axes.facing], self.step, times);
         if emitting.emitter.0.following {
             self.index.put(Lane::Emitters, slot, bounds.swept(slack.translated(-place.position)));
         } else {
             self.index.put(Lane::Emitters, slot, bounds);
             // Its trail needs every move.
-            self.slack[slot as usize] = Rect::from_corners(place.position, place.position);
+            self.fat_bounds[slot as usize] = Rect::from_corners(place.position, place.position);
         }
     }
 
-    pub(in crate::world) fn drop_attachments(&mut self, slot: u32) {
+    pub(in crate::world) fn remove_attachments(&mut self, slot: u32) {
         self.attachments.lights.remove(slot);
         self.attachments.emitters.remove(slot);
         self.index_attachments(slot);
     }
 
-    fn reattach(&mut self, slot: u32) {
+    fn on_attachments_changed(&mut self, slot: u32) {
         let (old_lane, any) = (
-            self.places[slot].has.lane(),
+            self.slots[slot].flags.lane(),
             self.attachments.any_on(slot) || self.tilemap(slot).is_some(),
         );
-        self.places[slot].has.set(Has::ATTACHED, any);
+        self.slots[slot].flags.set(ObjectFlags::ATTACHED, any);
         self.change_lane(slot, old_lane);
         if !any {
             self.index_attachments(slot);

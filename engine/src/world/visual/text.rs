@@ -1,28 +1,28 @@
 //! Objects that show a text. A sprite stands for it, so it is culled and sorted as one.
 
 use crate::draw::{CompactSprite, Text};
-use crate::text::Typeset;
+use crate::text::TypesetText;
 use crate::world::{ObjectId, World};
 
 #[derive(Clone)]
-pub(crate) struct Label {
+pub(crate) struct TextObject {
     text: Text,
-    pub(crate) typeset: Typeset,
+    pub(crate) typeset: TypesetText,
 }
 
 impl World {
     #[inline]
-    pub(crate) fn label(&self, slot: u32) -> Option<&Label> {
+    pub(crate) fn text_object(&self, slot: u32) -> Option<&TextObject> {
         self.labels.get(slot)
     }
 
     pub(crate) fn text(&self, id: ObjectId) -> Option<Text> {
-        Some(self.label(self.slot_of(id)?)?.text.clone().color(self.sprite(id)?.tint))
+        Some(self.text_object(self.slot_of(id)?)?.text.clone().color(self.sprite(id)?.tint))
     }
 
-    pub(crate) fn set_text(&mut self, id: ObjectId, text: Text, typeset: Typeset) {
+    pub(crate) fn set_text(&mut self, id: ObjectId, text: Text, typeset: TypesetText) {
         let Some(slot) = self.slot_of(id) else { return };
-        self.set_sprite(id, Some(CompactSprite::of_text(&text, typeset.ink_bounds())));
-        self.labels.insert(slot, Label { text, typeset });
+        self.set_sprite(id, Some(CompactSprite::from_text(&text, typeset.ink_bounds())));
+        self.labels.insert(slot, TextObject { text, typeset });
     }
 }

@@ -5,55 +5,60 @@ use crate::base::math::Color;
 
 /// Each gives the colour that stands in for the source, from the backdrop's and its own.
 #[derive(Clone, Copy)]
-pub(super) enum Mode {
+pub(super) enum AseBlendMode {
     Normal,
-    ByChannel(fn(i32, i32) -> i32),
-    Whole(fn(Rgb, Rgb) -> Rgb),
+    Separable(fn(i32, i32) -> i32),
+    NonSeparable(fn(Rgb, Rgb) -> Rgb),
 }
 
 /// From 0 to 1.
 type Rgb = [f64; 3];
 
-impl Mode {
-    pub(super) fn numbered(number: u16) -> Option<Self> {
-        use Mode::{ByChannel, Whole};
+impl AseBlendMode {
+    pub(super) fn from_id(number: u16) -> Option<Self> {
+        use AseBlendMode::{NonSeparable, Separable};
         Some(match number {
             0 => Self::Normal,
-            1 => ByChannel(times),
-            2 => ByChannel(screen),
-            3 => ByChannel(|below, above| hard_light(above, below)),
-            4 => ByChannel(i32::min),
-            5 => ByChannel(i32::max),
-            6 => ByChannel(|below, above| over(below, 255 - above)),
-            7 => ByChannel(|below, above| 255 - over(255 - below, above)),
-            8 => ByChannel(hard_light),
-            9 => ByChannel(soft_light),
-            10 => ByChannel(|below, above| (below - above).abs()),
-            11 => ByChannel(|below, above| below + above - 2 * times(below, above)),
-            12 => Whole(|below, above| lit(saturated(above, saturation(below)), luminosity(below))),
-            13 => Whole(|below, above| lit(saturated(below, saturation(above)), luminosity(below))),
-            14 => Whole(|below, above| lit(above, luminosity(below))),
-            15 => Whole(|below, above| lit(below, luminosity(above))),
-            16 => ByChannel(|below, above| (below + above).min(255)),
-            17 => ByChannel(|below, above| (below - above).max(0)),
-            18 => ByChannel(over),
+            1 => Separable(multiply),
+            2 => Separable(screen),
+            3 => Separable(|below, above| hard_light(above, below)),
+            4 => Separable(i32::min),
+            5 => Separable(i32::max),
+            6 => Separable(|below, above| divide(below, 255 - above)),
+            7 => Separable(|below, above| 255 - divide(255 - below, above)),
+            8 => Separable(hard_light),
+            9 => Separable(soft_light),
+            10 => Separable(|below, above| (below - above).abs()),
+            11 => Separable(|below, above| below + above - 2 * multiply(below, above)),
+            12 => NonSeparable(|below, above| {
+                with_luminosity(with_saturation(above, saturation(below)), luminosity(below))
+            }),
+            13 => NonSeparable(|below, above| {
+                with_luminosity(with_saturation(below, saturation(above)), luminosity(below))
+            }),
+            14 => NonSeparable(|below, above| with_luminosity(above, luminosity(below))),
+            15 => NonSeparable(|below, above| with_luminosity(below, luminosity(above))),
+            16 => Separable(|below, above| (below + above).min(255)),
+            17 => Separable(|below, above| (below - above).max(0)),
+            18 => Separable(divide),
             _ => return None,
         })
     }
 
     #[inline]
     pub(super) fn blend(self, backdrop: Color, source: Color, opacity: u8) -> Color {
-        let (cover, under) = (times(source.a.into(), opacity.into()), i32::from(backdrop.a));
+        let (cover, under) = (multiply(source.a.into(), opacity.into()), i32::from(backdrop.a));
         let (below, above) = (channels(backdrop), channels(source));
-        let alpha = cover + under - times(cover, under);
-        let lay =
-            |color: [i32; 3]| each(below, color, |from, to| from + (to - from) * cover / alpha);
+        let alpha = cover + under - multiply(cover, under);
+        let lay = |color: [i32; 3]| {
+            zip_channels(below, color, |from, to| from + (to - from) * cover / alpha)
+        };
         let mixed = match self {
             _ if under == 0 => return Color { a: cover as u8, ..source },
             Self::Normal if cover == 255 => return source,
             Self::Normal => None,
-            Self::ByChannel(mix) => Some(each(below, above, mix)),
-            Self::Whole(mix) => {
+            Self::Separable(mix) => Some(zip_channels(below, above, mix)),
+            Self::NonSeparable(mix) => {
                 let [below, above] =
                     [below, above].map(|color| color.map(|c| f64::from(c) / 255.0));
                 Some(mix(below, above).map(|channel| (channel * 255.0) as i32))
@@ -61,8 +66,8 @@ impl Mode {
         };
         // The mode counts for as much as there is backdrop, and then again for as much as both cover.
         let [r, g, b] = mixed.map(lay).map_or(lay(above), |blended| {
-            [under, times(under, cover)].into_iter().fold(lay(above), |color, share| {
-                each(color, blended, |from, to| from + times(to - from, share))
+            [under, multiply(under, cover)].into_iter().fold(lay(above), |color, share| {
+                zip_channels(color, blended, |from, to| from + multiply(to - from, share))
             })
         });
         Color::rgba(r as u8, g as u8, b as u8, alpha as u8)
@@ -73,26 +78,26 @@ fn channels(color: Color) -> [i32; 3] {
     [color.r, color.g, color.b].map(i32::from)
 }
 
-fn each(a: [i32; 3], b: [i32; 3], combine: impl Fn(i32, i32) -> i32) -> [i32; 3] {
+fn zip_channels(a: [i32; 3], b: [i32; 3], combine: impl Fn(i32, i32) -> i32) -> [i32; 3] {
     std::array::from_fn(|channel| combine(a[channel], b[channel]))
 }
 
 /// The product, where 255 stands for 1.
-pub(super) fn times(a: i32, b: i32) -> i32 {
+pub(super) fn multiply(a: i32, b: i32) -> i32 {
     (a * b + 127).div_euclid(255)
 }
 
 /// The quotient, up to 1.
-fn over(a: i32, b: i32) -> i32 {
+fn divide(a: i32, b: i32) -> i32 {
     if a >= b { 255 * a.signum() } else { (a * 255 + b / 2) / b }
 }
 
 fn screen(below: i32, above: i32) -> i32 {
-    below + above - times(below, above)
+    below + above - multiply(below, above)
 }
 
 fn hard_light(below: i32, above: i32) -> i32 {
-    if above < 128 { times(below, 2 * above) } else { screen(below, 2 * above - 255) }
+    if above < 128 { multiply(below, 2 * above) } else { screen(below, 2 * above - 255) }
 }
 
 fn soft_light(below: i32, above: i32) -> i32 {
@@ -107,19 +112,19 @@ fn luminosity([r, g, b]: Rgb) -> f64 {
     0.3 * r + 0.59 * g + 0.11 * b
 }
 
-fn extremes([r, g, b]: Rgb) -> [f64; 2] {
+fn min_max([r, g, b]: Rgb) -> [f64; 2] {
     [r.min(g).min(b), r.max(g).max(b)]
 }
 
 fn saturation(color: Rgb) -> f64 {
-    let [least, most] = extremes(color);
+    let [least, most] = min_max(color);
     most - least
 }
 
 /// The colour with another luminosity, drawn towards grey as far as it takes to stay in range.
-fn lit(color: Rgb, wanted: f64) -> Rgb {
+fn with_luminosity(color: Rgb, wanted: f64) -> Rgb {
     let color = color.map(|channel| channel + wanted - luminosity(color));
-    let [least, most] = extremes(color);
+    let [least, most] = min_max(color);
     let below = if least < 0.0 { wanted / (wanted - least) } else { 1.0 };
     let above = if most > 1.0 { (1.0 - wanted) / (most - wanted) } else { 1.0 };
     color.map(|channel| wanted + (channel - wanted) * below * above)
@@ -127,7 +132,7 @@ fn lit(color: Rgb, wanted: f64) -> Rgb {
 
 /// The colour with another saturation. Where channels are equal, Aseprite can take one channel for
 /// both the least and the middle one, and so leaves another as it was. Art is made to look right with that.
-fn saturated(mut color: Rgb, wanted: f64) -> Rgb {
+fn with_saturation(mut color: Rgb, wanted: f64) -> Rgb {
     let lesser = |a: usize, b: usize| if color[a] < color[b] { a } else { b };
     let greater = |a: usize, b: usize| if color[a] > color[b] { a } else { b };
     let (least, most) = (lesser(0, lesser(1, 2)), greater(0, greater(1, 2)));

@@ -3,20 +3,20 @@
 use crate::base::math::{UVec2, Vec2, uvec2, vec2};
 
 /// The part of a file that is still to be read.
-pub(super) struct Bytes<'a> {
+pub(super) struct AseReader<'a> {
     pub(super) rest: &'a [u8],
     /// Where that begins in the file.
-    pub(super) at: usize,
+    pub(super) offset: usize,
 }
 
-impl<'a> Bytes<'a> {
+impl<'a> AseReader<'a> {
     pub(super) fn take(&mut self, count: usize) -> Result<Self, String> {
         let Some((taken, rest)) = self.rest.split_at_checked(count) else {
-            let end = self.at + self.rest.len();
+            let end = self.offset + self.rest.len();
             return Err(format!("the file is damaged or cut short at byte {end}"));
         };
-        let taken = Self { rest: taken, at: self.at };
-        (self.rest, self.at) = (rest, self.at + count);
+        let taken = Self { rest: taken, offset: self.offset };
+        (self.rest, self.offset) = (rest, self.offset + count);
         Ok(taken)
     }
 
@@ -53,7 +53,7 @@ impl<'a> Bytes<'a> {
     }
 
     /// Two longs.
-    pub(super) fn pair(&mut self) -> Result<Vec2, String> {
+    pub(super) fn point(&mut self) -> Result<Vec2, String> {
         Ok(vec2(self.dword()?.cast_signed() as f32, self.dword()?.cast_signed() as f32))
     }
 

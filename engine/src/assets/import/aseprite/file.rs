@@ -2,57 +2,57 @@
 
 use rustc_hash::FxHashMap;
 
-use super::blend::Mode;
-use super::bytes::Bytes;
-use crate::assets::import::tags::Tag;
+use super::blend::AseBlendMode;
+use super::bytes::AseReader;
+use crate::assets::import::tags::FrameTag;
 use crate::assets::{Slice, SliceKey, check_size};
 use crate::base::math::{Color, IVec2, Rect, UVec2, ivec2};
 
 pub(super) const MAGIC: u16 = 0xA5E0;
 const FRAME_MAGIC: u16 = 0xF1FA;
-const MOST_NESTING: usize = 64;
+const MAX_GROUP_DEPTH: usize = 64;
 
 #[derive(Default)]
-pub(super) struct File<'a> {
+pub(super) struct AseFile<'a> {
     pub(super) size: UVec2,
     /// 4 for RGBA, 2 for grey and 1 for indexed colour.
     pub(super) pixel_bytes: usize,
-    pub(super) clear_index: u8,
+    pub(super) transparent_index: u8,
     /// Whether each group is drawn by itself, and then blended as a layer is.
     pub(super) isolates_groups: bool,
     has_opacity: bool,
-    pub(super) layers: Vec<Layer>,
+    pub(super) layers: Vec<AseLayer>,
     /// The groups that the next layer may be in, outermost first.
     open_groups: Vec<usize>,
-    pub(super) frames: Vec<Frame<'a>>,
-    pub(super) tilesets: FxHashMap<u32, Tileset<'a>>,
+    pub(super) frames: Vec<AseFrame<'a>>,
+    pub(super) tilesets: FxHashMap<u32, AseTileset<'a>>,
     has_new_palette: bool,
-    pub(super) tags: Vec<Tag>,
+    pub(super) tags: Vec<FrameTag>,
     pub(super) slices: Vec<Slice>,
 }
 
-pub(super) struct Layer {
+pub(super) struct AseLayer {
     pub(super) name: String,
     pub(super) group: Option<usize>,
     /// Whether it and all groups around it show in an export.
-    pub(super) shown: bool,
+    pub(super) visible: bool,
     pub(super) background: bool,
-    pub(super) mode: Mode,
+    pub(super) mode: AseBlendMode,
     pub(super) opacity: u8,
     pub(super) tileset: Option<u32>,
 }
 
 #[derive(Default)]
-pub(super) struct Frame<'a> {
+pub(super) struct AseFrame<'a> {
     pub(super) milliseconds: u16,
     /// By layer.
-    pub(super) cels: Vec<Cel<'a>>,
+    pub(super) cels: Vec<AseCel<'a>>,
     /// The entries of the palette that change here.
-    pub(super) colors: Vec<(u8, Color)>,
+    pub(super) palette_changes: Vec<(u8, Color)>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Cel<'a> {
+pub(super) struct AseCel<'a> {
     pub(super) layer: usize,
     pub(super) position: IVec2,
     pub(super) opacity: u8,
@@ -61,31 +61,31 @@ pub(super) struct Cel<'a> {
     pub(super) size: UVec2,
     pub(super) data: &'a [u8],
     pub(super) compressed: bool,
-    pub(super) tiles: Option<TileBits>,
+    pub(super) tiles: Option<AseTileFormat>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct TileBits {
+pub(super) struct AseTileFormat {
     pub(super) bytes: usize,
     /// For the tile's number, and its x, y and diagonal flips.
     pub(super) masks: [u32; 4],
 }
 
-pub(super) struct Tileset<'a> {
+pub(super) struct AseTileset<'a> {
     pub(super) size: UVec2,
     pub(super) count: u32,
     /// Compressed. It is `None` where the tiles are in another file.
     pub(super) data: Option<&'a [u8]>,
 }
 
-impl<'a> File<'a> {
+impl<'a> AseFile<'a> {
     pub(super) fn read(bytes: &'a [u8], max_side: u32) -> Result<Self, String> {
         if bytes.is_empty() {
             return Err("the file is empty".into());
         } else if bytes.get(4..6).is_some_and(|magic| magic != MAGIC.to_le_bytes()) {
             return Err("it is not an Aseprite file".into());
         }
-        let mut bytes = Bytes { rest: bytes, at: 0 };
+        let mut bytes = AseReader { rest: bytes, offset: 0 };
         let mut header = bytes.take(128)?;
         header.take(6)?;
         let (frames, size, depth) = (header.word()?, header.size()?, header.word()?);
@@ -97,39 +97,39 @@ impl<'a> File<'a> {
         let mut file = Self {
             size,
             pixel_bytes: usize::from(depth / 8),
-            clear_index: header.byte()?,
+            transparent_index: header.byte()?,
             has_opacity: flags & 1 != 0,
             isolates_groups: flags & 2 != 0,
             ..Self::default()
         };
         for number in 0..frames {
-            let frame = bytes.block().and_then(|frame| file.frame(frame, speed));
+            let frame = bytes.block().and_then(|frame| file.read_frame(frame, speed));
             file.frames.push(frame.map_err(|cause| format!("frame {number}: {cause}"))?);
         }
         Ok(file)
     }
 
-    fn frame(&mut self, mut bytes: Bytes<'a>, speed: u16) -> Result<Frame<'a>, String> {
+    fn read_frame(&mut self, mut bytes: AseReader<'a>, speed: u16) -> Result<AseFrame<'a>, String> {
         if bytes.word()? != FRAME_MAGIC {
-            return Err(format!("the file is damaged at byte {}", bytes.at - 2));
+            return Err(format!("the file is damaged at byte {}", bytes.offset - 2));
         }
         let (few, time, _, many) = (bytes.word()?, bytes.word()?, bytes.word()?, bytes.dword()?);
         let mut frame =
-            Frame { milliseconds: if time == 0 { speed } else { time }, ..Frame::default() };
+            AseFrame { milliseconds: if time == 0 { speed } else { time }, ..AseFrame::default() };
         for _ in 0..if many == 0 { few.into() } else { many } {
             let mut chunk = bytes.block()?;
             match chunk.word()? {
-                0x0004 if !self.has_new_palette => old_palette(chunk, 255, &mut frame)?,
-                0x0011 if !self.has_new_palette => old_palette(chunk, 63, &mut frame)?,
-                0x2004 => self.layer(chunk)?,
-                0x2005 => frame.cels.extend(self.cel(chunk)?),
-                0x2018 => self.tags(chunk)?,
+                0x0004 if !self.has_new_palette => read_old_palette(chunk, 255, &mut frame)?,
+                0x0011 if !self.has_new_palette => read_old_palette(chunk, 63, &mut frame)?,
+                0x2004 => self.read_layer(chunk)?,
+                0x2005 => frame.cels.extend(self.read_cel(chunk)?),
+                0x2018 => self.read_tags(chunk)?,
                 0x2019 => {
                     self.has_new_palette = true;
-                    palette(chunk, &mut frame)?;
+                    read_palette(chunk, &mut frame)?;
                 }
-                0x2022 => self.slices.push(slice(chunk)?),
-                0x2023 => self.tileset(chunk)?,
+                0x2022 => self.slices.push(read_slice(chunk)?),
+                0x2023 => self.read_tileset(chunk)?,
                 _ => {}
             }
         }
@@ -137,7 +137,7 @@ impl<'a> File<'a> {
         Ok(frame)
     }
 
-    fn layer(&mut self, mut bytes: Bytes<'a>) -> Result<(), String> {
+    fn read_layer(&mut self, mut bytes: AseReader<'a>) -> Result<(), String> {
         const VISIBLE: u16 = 1;
         const BACKGROUND: u16 = 8;
         const REFERENCE: u16 = 64;
@@ -148,15 +148,15 @@ impl<'a> File<'a> {
         self.open_groups.truncate(level.into());
         let (group, background) = (self.open_groups.last().copied(), flags & BACKGROUND != 0);
         self.open_groups.extend((kind == 1).then_some(self.layers.len()));
-        if self.open_groups.len() > MOST_NESTING || self.layers.len() > u16::MAX.into() {
+        if self.open_groups.len() > MAX_GROUP_DEPTH || self.layers.len() > u16::MAX.into() {
             return Err(format!(
-                "it passes the limit of 65536 layers, or {MOST_NESTING} groups in each other"
+                "it passes the limit of 65536 layers, or {MAX_GROUP_DEPTH} groups in each other"
             ));
         }
-        self.layers.push(Layer {
-            shown: flags & (VISIBLE | REFERENCE) == VISIBLE
-                && group.is_none_or(|group| self.layers[group].shown),
-            mode: Mode::numbered(if background { 0 } else { mode })
+        self.layers.push(AseLayer {
+            visible: flags & (VISIBLE | REFERENCE) == VISIBLE
+                && group.is_none_or(|group| self.layers[group].visible),
+            mode: AseBlendMode::from_id(if background { 0 } else { mode })
                 .ok_or_else(|| format!("its layer {name:?} has the unknown blend mode {mode}"))?,
             opacity: if self.has_opacity && !background { opacity } else { u8::MAX },
             tileset: (kind == 2).then(|| bytes.dword()).transpose()?,
@@ -167,7 +167,7 @@ impl<'a> File<'a> {
         Ok(())
     }
 
-    fn cel(&self, mut bytes: Bytes<'a>) -> Result<Option<Cel<'a>>, String> {
+    fn read_cel(&self, mut bytes: AseReader<'a>) -> Result<Option<AseCel<'a>>, String> {
         let (layer, position) = (usize::from(bytes.word()?), ivec2(bytes.short()?, bytes.short()?));
         let (opacity, kind, z, _) = (bytes.byte()?, bytes.word()?, bytes.short()?, bytes.take(5)?);
         let name = &self
@@ -181,7 +181,7 @@ impl<'a> File<'a> {
                 format!("its cel in layer {name:?} is linked to frame {number}, which is not an earlier one")
             })?;
             let found = earlier.cels.binary_search_by_key(&layer, |cel| cel.layer).ok();
-            return Ok(found.map(|found| Cel { position, opacity, z, ..earlier.cels[found] }));
+            return Ok(found.map(|found| AseCel { position, opacity, z, ..earlier.cels[found] }));
         }
         let size = bytes.size()?;
         let tiles = match kind {
@@ -193,11 +193,11 @@ impl<'a> File<'a> {
                 if ![8, 16, 32].contains(&bits) {
                     return Err(format!("its cel in layer {name:?} has {bits} bits a tile"));
                 }
-                Some(TileBits { bytes: usize::from(bits / 8), masks })
+                Some(AseTileFormat { bytes: usize::from(bits / 8), masks })
             }
             _ => return Err(format!("its cel in layer {name:?} is of the unknown kind {kind}")),
         };
-        let cel = Cel {
+        let cel = AseCel {
             layer,
             position,
             opacity,
@@ -210,61 +210,67 @@ impl<'a> File<'a> {
         Ok((size.min_element() > 0).then_some(cel))
     }
 
-    fn tags(&mut self, mut bytes: Bytes<'a>) -> Result<(), String> {
+    fn read_tags(&mut self, mut bytes: AseReader<'a>) -> Result<(), String> {
         let (count, _) = (bytes.word()?, bytes.take(8)?);
         for _ in 0..count {
             let (UVec2 { x: from, y: to }, way) = (bytes.size()?, bytes.byte()?);
             let (passes, _, name) = (bytes.word()?.into(), bytes.take(10)?, bytes.string()?);
             let (reverse, ping_pong) = (matches!(way, 1 | 3), matches!(way, 2 | 3));
-            self.tags.push(Tag { name, from, to, reverse, ping_pong, passes });
+            self.tags.push(FrameTag { name, from, to, reverse, ping_pong, passes });
         }
         Ok(())
     }
 
-    fn tileset(&mut self, mut bytes: Bytes<'a>) -> Result<(), String> {
+    fn read_tileset(&mut self, mut bytes: AseReader<'a>) -> Result<(), String> {
         let (id, flags, count, size) =
             (bytes.dword()?, bytes.dword()?, bytes.dword()?, bytes.size()?);
         let (_, _name, _link) =
             (bytes.take(16)?, bytes.string()?, bytes.take(if flags & 1 != 0 { 8 } else { 0 })?);
         let data = (flags & 2 != 0).then(|| bytes.take(4).map(|_| bytes.rest)).transpose()?;
-        self.tilesets.insert(id, Tileset { size, count, data });
+        self.tilesets.insert(id, AseTileset { size, count, data });
         Ok(())
     }
 }
 
-fn old_palette(mut bytes: Bytes<'_>, brightest: u32, frame: &mut Frame<'_>) -> Result<(), String> {
+fn read_old_palette(
+    mut bytes: AseReader<'_>,
+    brightest: u32,
+    frame: &mut AseFrame<'_>,
+) -> Result<(), String> {
     let mut first = 0;
     for _ in 0..bytes.word()? {
         let [skip, count] = bytes.array()?;
         first += usize::from(skip);
         for index in (first..).take(if count == 0 { 256 } else { count.into() }) {
             let [r, g, b] = bytes.array()?.map(|level| (u32::from(level) * 255 / brightest) as u8);
-            frame.colors.extend(u8::try_from(index).map(|index| (index, Color::rgb(r, g, b))));
+            frame
+                .palette_changes
+                .extend(u8::try_from(index).map(|index| (index, Color::rgb(r, g, b))));
         }
     }
     Ok(())
 }
 
-fn palette(mut bytes: Bytes<'_>, frame: &mut Frame<'_>) -> Result<(), String> {
+fn read_palette(mut bytes: AseReader<'_>, frame: &mut AseFrame<'_>) -> Result<(), String> {
     let (_, first, last, _) = (bytes.dword()?, bytes.dword()?, bytes.dword()?, bytes.take(8)?);
     for index in first..=last.min(255) {
         let (named, [r, g, b, a]) = (bytes.word()? & 1 != 0, bytes.array()?);
         named.then(|| bytes.string()).transpose()?;
-        frame.colors.push((index as u8, Color::rgba(r, g, b, a)));
+        frame.palette_changes.push((index as u8, Color::rgba(r, g, b, a)));
     }
     Ok(())
 }
 
-fn slice(mut bytes: Bytes<'_>) -> Result<Slice, String> {
+fn read_slice(mut bytes: AseReader<'_>) -> Result<Slice, String> {
     let (count, flags, _, name) = (bytes.dword()?, bytes.dword()?, bytes.dword()?, bytes.string()?);
-    let rect = |bytes: &mut Bytes<'_>| {
-        let min = bytes.pair()?;
-        Ok::<_, String>(Rect { min, max: min + bytes.pair()? })
+    let rect = |bytes: &mut AseReader<'_>| {
+        let min = bytes.point()?;
+        Ok::<_, String>(Rect { min, max: min + bytes.point()? })
     };
     let keys = (0..count).map(|_| {
         let (frame, area) = (bytes.dword()?, rect(&mut bytes)?);
         let center = (flags & 1 != 0).then(|| rect(&mut bytes)).transpose()?;
-        let pivot = (flags & 2 != 0).then(|| bytes.pair()).transpose()?;
+        let pivot = (flags & 2 != 0).then(|| bytes.point()).transpose()?;
         let center = center.filter(|center| center.size().min_element() > 0.0);
         Ok(SliceKey {
             frame,

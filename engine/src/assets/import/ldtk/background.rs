@@ -1,30 +1,36 @@
 //! A level's background colour and image.
 
-use super::Levels;
-use super::schema::{Level, Placing};
+use super::LdtkImporter;
+use super::schema::{LdtkBackgroundPosition, LdtkLevel};
 use crate::assets::import::ImageFile;
-use crate::assets::{Look, MapInfo};
+use crate::assets::{MapInfo, MapVisual};
 use crate::base::math::{Rect, Vec2, vec2};
-use crate::platform::beside;
+use crate::platform::resolve_relative;
 
 /// The most copies of repeating images in a project.
-const MOST_REPEATS: usize = 1 << 20;
+const MAX_BACKGROUND_REPEATS: usize = 1 << 20;
 
-impl Levels<'_, '_> {
-    pub(super) fn backdrop(&mut self, level: &Level, info: &MapInfo) -> Result<Vec<Look>, String> {
-        let mut backdrop = vec![Look::Plain(info.background.unwrap_or_default(), info.bounds)];
-        let (Some(reference), Some(Placing { top_left_px, scale, crop_rect })) =
+impl LdtkImporter<'_, '_> {
+    pub(super) fn import_background(
+        &mut self,
+        level: &LdtkLevel,
+        info: &MapInfo,
+    ) -> Result<Vec<MapVisual>, String> {
+        let mut backdrop =
+            vec![MapVisual::SolidColor(info.background.unwrap_or_default(), info.bounds)];
+        let (Some(reference), Some(LdtkBackgroundPosition { top_left_px, scale, crop_rect })) =
             (&level.bg_rel_path, &level.placing)
         else {
             return Ok(backdrop);
         };
-        let file = ImageFile { path: beside(self.path, reference), key: None };
-        let image =
-            self.reading.image(file, format!("the background of its level {:?}", level.identifier));
+        let file = ImageFile { path: resolve_relative(self.path, reference), color_key: None };
+        let image = self
+            .context
+            .add_image_file(file, format!("the background of its level {:?}", level.identifier));
         let mut add = |part: Rect, area: Rect| {
             let (corner, size) = (part.min.round().as_uvec2(), part.size().round().as_uvec2());
             if size.min_element() > 0 {
-                backdrop.push(Look::Part {
+                backdrop.push(MapVisual::ImageRegion {
                     image,
                     frame: [corner.x, corner.y, size.x, size.y],
                     area,
@@ -42,10 +48,11 @@ impl Levels<'_, '_> {
         let pivot = vec2(level.bg_pivot_x.unwrap_or(0.0), level.bg_pivot_y.unwrap_or(0.0));
         let first = -(pivot * (size - whole.max)).round().rem_euclid(size);
         let count = ((whole.max - first) / size).ceil().as_uvec2();
-        self.repeats = self.repeats.saturating_add(count.x as usize * count.y as usize);
-        if self.repeats > MOST_REPEATS {
+        self.background_repeats =
+            self.background_repeats.saturating_add(count.x as usize * count.y as usize);
+        if self.background_repeats > MAX_BACKGROUND_REPEATS {
             return Err(format!(
-                "its background repeats more often than the limit of {MOST_REPEATS}"
+                "its background repeats more often than the limit of {MAX_BACKGROUND_REPEATS}"
             ));
         }
         for place in (0..count.x * count.y)

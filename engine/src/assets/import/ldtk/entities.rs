@@ -2,28 +2,33 @@
 
 use serde_json::Value as Json;
 
-use super::schema::{Entity, Field, Layer};
-use super::{Levels, color};
-use crate::assets::{Look, ObjectData, ObjectRef, Properties, Shape, Value};
+use super::schema::{LdtkEntity, LdtkField, LdtkLayer};
+use super::{LdtkImporter, parse_color};
+use crate::assets::{MapObjectData, MapVisual, ObjectRef, Properties, Shape, Value};
 use crate::base::math::{IVec2, Rect, Vec2, uvec2, vec2};
-use crate::platform::beside;
+use crate::platform::resolve_relative;
 
-impl Levels<'_, '_> {
+impl LdtkImporter<'_, '_> {
     /// `offset` is the layer's.
-    pub(super) fn entities(
+    pub(super) fn import_entities(
         &mut self,
-        layer: &Layer,
+        layer: &LdtkLayer,
         offset: Vec2,
-    ) -> Result<Vec<ObjectData>, String> {
+    ) -> Result<Vec<MapObjectData>, String> {
         let entities = layer.entity_instances.iter().map(|entity| {
-            let properties = self.fields(&entity.field_instances, layer.grid.get().into(), offset);
-            self.entity(entity, properties)
+            let properties =
+                self.import_fields(&entity.field_instances, layer.grid.get().into(), offset);
+            self.import_entity(entity, properties)
                 .map_err(|cause| format!("entity {:?} at {:?}: {cause}", entity.class, entity.px))
         });
         entities.collect()
     }
 
-    fn entity(&mut self, entity: &Entity, properties: Properties) -> Result<ObjectData, String> {
+    fn import_entity(
+        &mut self,
+        entity: &LdtkEntity,
+        properties: Properties,
+    ) -> Result<MapObjectData, String> {
         let uid = entity.def_uid;
         let definition = *self
             .entities
@@ -57,44 +62,51 @@ impl Levels<'_, '_> {
                 texels.x,
                 texels.y,
             ];
-            look = Some(Look::Part { image, frame, area: around_pivot(kept * scale) });
+            look = Some(MapVisual::ImageRegion { image, frame, area: around_pivot(kept * scale) });
         }
-        Ok(ObjectData {
+        Ok(MapObjectData {
             id: ObjectRef(entity.iid.clone().unwrap_or_default()),
             class: entity.class.clone(),
             tags: entity.tags.clone(),
             position: IVec2::from(entity.px).as_vec2(),
             shape: Shape::Rect(around_pivot(size)),
-            look,
+            visual: look,
             properties,
-            ..ObjectData::default()
+            ..MapObjectData::default()
         })
     }
 
     /// Points are in cells of `grid` pixels, from `offset`.
-    pub(super) fn fields(&self, fields: &[Field], grid: f32, offset: Vec2) -> Properties {
+    pub(super) fn import_fields(
+        &self,
+        fields: &[LdtkField],
+        grid: f32,
+        offset: Vec2,
+    ) -> Properties {
         let mut properties = Properties(
             fields
                 .iter()
-                .map(|field| (field.name.clone(), self.value(&field.kind, &field.value, grid)))
+                .map(|field| {
+                    (field.name.clone(), self.import_value(&field.kind, &field.value, grid))
+                })
                 .collect(),
         );
-        properties.move_points(offset);
+        properties.translate_points(offset);
         properties
     }
 
-    fn value(&self, kind: &str, json: &Json, grid: f32) -> Value {
+    fn import_value(&self, kind: &str, json: &Json, grid: f32) -> Value {
         let typed = || match (kind.strip_prefix("Array<"), kind) {
             (Some(inner), _) => {
                 let items = json
                     .as_array()?
                     .iter()
-                    .map(|item| self.value(inner.trim_end_matches('>'), item, grid));
+                    .map(|item| self.import_value(inner.trim_end_matches('>'), item, grid));
                 Some(Value::List(items.collect()))
             }
             (_, "Float") => json.as_f64().map(Value::Float),
-            (_, "Color") => color(json.as_str()?).map(Value::Color),
-            (_, "FilePath") => Some(Value::File(beside(self.path, json.as_str()?))),
+            (_, "Color") => parse_color(json.as_str()?).map(Value::Color),
+            (_, "FilePath") => Some(Value::File(resolve_relative(self.path, json.as_str()?))),
             (_, "EntityRef") => {
                 Some(Value::Object(ObjectRef(json.get("entityIid")?.as_str()?.into())))
             }
@@ -104,6 +116,6 @@ impl Levels<'_, '_> {
             }
             _ => None,
         };
-        typed().unwrap_or_else(|| Value::of_json(json))
+        typed().unwrap_or_else(|| Value::from_json(json))
     }
 }

@@ -2,16 +2,21 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Levels;
-use super::schema::{self, Layer, LayerDefinition};
-use crate::assets::import::{MOST_CELLS, too_many_cells};
+use super::LdtkImporter;
+use super::schema::{self, LdtkLayer, LdtkLayerDef};
+use crate::assets::import::{MAX_MAP_CELLS, too_many_cells};
 use crate::assets::{
-    CHUNK, Cells, Filling, LayerData, MOST_CELL, MOST_TILES, Piled, Tile, Tiling, chunk_of,
+    CHUNK_SIDE, LayerContent, LayerData, MAX_CELL, MAX_TILES, StackedTile, Tile, TileGrid, Tiling,
+    chunk_of,
 };
 use crate::base::math::{Color, IVec2, Rect, UVec2, Vec2, ivec2, vec2};
 
-impl Levels<'_, '_> {
-    pub(super) fn layer(&mut self, layer: Layer, level: Rect) -> Result<LayerData, String> {
+impl LdtkImporter<'_, '_> {
+    pub(super) fn import_layer(
+        &mut self,
+        layer: LdtkLayer,
+        level: Rect,
+    ) -> Result<LayerData, String> {
         let uid = layer.layer_def_uid;
         let definition = *self
             .layers
@@ -22,13 +27,17 @@ impl Levels<'_, '_> {
             Tiling::rectangular(Vec2::splat(size)),
             ivec2(layer.offset_x, layer.offset_y).as_vec2(),
         );
-        let filling = match (layer.kind.as_str(), self.tiles(&layer, definition)?) {
+        let filling = match (layer.kind.as_str(), self.import_tiles(&layer, definition)?) {
             ("IntGrid", tiles) => {
-                let (palette, cells) = (self.value_palette(definition, size), layer.int_grid()?);
-                Filling::Values { tiling, palette, cells, tiles }
+                let (palette, cells) =
+                    (self.int_grid_group(definition, size), layer.int_grid_cells()?);
+                LayerContent::IntGrid { tiling, palette, cells, tiles }
             }
-            (_, Some((palette, cells))) => Filling::Tiles { tiling, palette, cells },
-            (_, None) => Filling::Objects { objects: self.entities(&layer, offset)?, by_y: false },
+            (_, Some((palette, cells))) => LayerContent::Tiles { tiling, palette, cells },
+            (_, None) => LayerContent::Objects {
+                objects: self.import_entities(&layer, offset)?,
+                by_y: false,
+            },
         };
         let (lag, scaled) = (
             vec2(definition.parallax_factor_x, definition.parallax_factor_y),
@@ -42,21 +51,21 @@ impl Levels<'_, '_> {
             parallax: 1.0 - lag,
             parallax_origin: if scaled { Vec2::ZERO } else { level.center() },
             parallax_scale: if scaled { (1.0 - lag.x).max(0.01) } else { 1.0 },
-            filling,
+            content: filling,
             ..LayerData::default()
         })
     }
 
     /// Its palette and cells, if it has a tileset with an image.
-    fn tiles(
+    fn import_tiles(
         &mut self,
-        layer: &Layer,
-        definition: &LayerDefinition,
-    ) -> Result<Option<(usize, Cells)>, String> {
+        layer: &LdtkLayer,
+        definition: &LdtkLayerDef,
+    ) -> Result<Option<(usize, TileGrid)>, String> {
         let Some(tileset) = layer.tileset.map(|uid| self.tileset(uid)).transpose()? else {
             return Ok(None);
         };
-        let Some(palette) = self.tile_palette(tileset) else {
+        let Some(palette) = self.tileset_group(tileset) else {
             if layer.tiles().next().is_some() {
                 log::warn!(
                     "the layer {:?} is left empty: its tileset has no image file",
@@ -74,7 +83,7 @@ impl Levels<'_, '_> {
             * vec2(definition.tile_pivot_x, definition.tile_pivot_y - 1.0)
                 .clamp(Vec2::NEG_ONE, Vec2::ONE);
         let (mut cells, mut overlaid, count) =
-            (Cells::default(), FxHashSet::default(), tileset.count());
+            (TileGrid::default(), FxHashSet::default(), tileset.size_in_tiles());
         for (placed, order) in layer.tiles().zip(1..) {
             let (at, source) = (IVec2::from(placed.px), tileset.grid().cell_at(placed.src.into()));
             if !source.cmplt(count).all() {
@@ -96,7 +105,13 @@ impl Levels<'_, '_> {
             {
                 cells.set(cell, Some(tile));
             } else {
-                cells.pile(Piled { cell, tile, offset: within.as_vec2() + lift, alpha, order });
+                cells.stack(StackedTile {
+                    cell,
+                    tile,
+                    offset: within.as_vec2() + lift,
+                    alpha,
+                    order,
+                });
                 // What comes later in a cell that this reaches into must be drawn after it.
                 overlaid.extend(
                     [IVec2::X, IVec2::Y, IVec2::ONE].map(|way| cell + way * within.signum()),
@@ -107,17 +122,17 @@ impl Levels<'_, '_> {
     }
 
     /// Counts the chunks that a layer will take.
-    pub(super) fn count(&mut self, layer: &Layer) -> Result<(), String> {
+    pub(super) fn count_cells(&mut self, layer: &LdtkLayer) -> Result<(), String> {
         let step = IVec2::splat(layer.grid.get().into());
         let tiles = layer.tiles().map(|tile| (false, IVec2::from(tile.px).div_euclid(step)));
         let mut chunks = FxHashSet::default();
-        for (is_value, cell) in layer.values().map(|(cell, _)| (true, cell)).chain(tiles) {
-            if cell.min_element() < -MOST_CELL || cell.max_element() > MOST_CELL {
-                return Err(format!("its cell {cell} passes the limit of ±{MOST_CELL}"));
+        for (is_value, cell) in layer.int_grid_values().map(|(cell, _)| (true, cell)).chain(tiles) {
+            if cell.min_element() < -MAX_CELL || cell.max_element() > MAX_CELL {
+                return Err(format!("its cell {cell} passes the limit of ±{MAX_CELL}"));
             }
-            self.cells +=
-                usize::from(chunks.insert((is_value, chunk_of(cell)))) * (CHUNK * CHUNK) as usize;
-            if self.cells > MOST_CELLS {
+            self.cell_count += usize::from(chunks.insert((is_value, chunk_of(cell))))
+                * (CHUNK_SIDE * CHUNK_SIDE) as usize;
+            if self.cell_count > MAX_MAP_CELLS {
                 return Err(too_many_cells());
             }
         }
@@ -125,13 +140,13 @@ impl Levels<'_, '_> {
     }
 }
 
-impl Layer {
-    fn tiles(&self) -> impl Iterator<Item = &schema::Tile> {
+impl LdtkLayer {
+    fn tiles(&self) -> impl Iterator<Item = &schema::LdtkTile> {
         self.grid_tiles.iter().chain(&self.auto_layer_tiles)
     }
 
     /// The cells whose IntGrid value is not 0.
-    fn values(&self) -> impl Iterator<Item = (IVec2, u32)> {
+    fn int_grid_values(&self) -> impl Iterator<Item = (IVec2, u32)> {
         let old = self.int_grid.iter().flatten().filter(|_| self.int_grid_csv.is_empty());
         let old = old.map(|value| (value.coord_id, value.v.saturating_add(1)));
         let (all, columns) =
@@ -141,17 +156,15 @@ impl Layer {
         })
     }
 
-    fn int_grid(&self) -> Result<Cells, String> {
+    fn int_grid_cells(&self) -> Result<TileGrid, String> {
         let (columns, rows, given) = (self.columns, self.rows, self.int_grid_csv.len());
         if self.int_grid.is_none() && given as u64 != u64::from(columns) * u64::from(rows) {
             return Err(format!("it has {given} IntGrid values, and needs {columns}x{rows}"));
         }
-        let mut cells = Cells::default();
-        for (cell, value) in self.values() {
-            if value >= MOST_TILES {
-                return Err(format!(
-                    "its value {value} at {cell} passes the limit of {MOST_TILES}"
-                ));
+        let mut cells = TileGrid::default();
+        for (cell, value) in self.int_grid_values() {
+            if value >= MAX_TILES {
+                return Err(format!("its value {value} at {cell} passes the limit of {MAX_TILES}"));
             }
             cells.set(cell, Some(Tile::new(value)));
         }

@@ -11,65 +11,72 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{MOST_LAYERS, Reading, json};
+use super::{ImportContext, MAX_MAP_LAYERS, parse_json};
 use crate::assets::{MapData, MapFile, MapInfo, TilesetData};
 use crate::base::math::{Color, Rect, Vec2, ivec2, uvec2};
-use crate::platform::beside;
-use schema::{EntityDefinition, LayerDefinition, Level, Project, Tileset, World};
+use crate::platform::resolve_relative;
+use schema::{LdtkEntityDef, LdtkLayerDef, LdtkLevel, LdtkProject, LdtkTileset, LdtkWorld};
 
 /// What the levels of one project share.
-struct Levels<'a, 'b> {
+struct LdtkImporter<'a, 'b> {
     path: &'a Path,
-    reading: &'a mut Reading<'b>,
-    layers: FxHashMap<i64, &'a LayerDefinition>,
-    entities: FxHashMap<i64, &'a EntityDefinition>,
-    tilesets: FxHashMap<i64, &'a Tileset>,
+    context: &'a mut ImportContext<'b>,
+    layers: FxHashMap<i64, &'a LdtkLayerDef>,
+    entities: FxHashMap<i64, &'a LdtkEntityDef>,
+    tilesets: FxHashMap<i64, &'a LdtkTileset>,
     /// The cell size for the points in levels' own fields.
-    grid: f32,
-    palettes: Vec<Vec<TilesetData>>,
+    default_grid_size: f32,
+    tileset_groups: Vec<Vec<TilesetData>>,
     /// By a tileset's uid, or by an IntGrid layer's.
-    palette_of: FxHashMap<(bool, i64), usize>,
-    files: FxHashSet<PathBuf>,
+    group_by_uid: FxHashMap<(bool, i64), usize>,
+    level_files: FxHashSet<PathBuf>,
     /// In all chunks so far.
-    cells: usize,
+    cell_count: usize,
     /// Copies of repeating background images so far.
-    repeats: usize,
+    background_repeats: usize,
 }
 
-pub(super) fn read(text: &str, path: &Path, reading: &mut Reading<'_>) -> Result<MapFile, String> {
-    let Project { defs, default_grid_size, world_layout, levels, mut worlds } = json(text)?;
-    worlds.push(World { identifier: String::new(), world_layout, levels });
+pub(super) fn read(
+    text: &str,
+    path: &Path,
+    reading: &mut ImportContext<'_>,
+) -> Result<MapFile, String> {
+    let LdtkProject { defs, default_grid_size, world_layout, levels, mut worlds } =
+        parse_json(text)?;
+    worlds.push(LdtkWorld { identifier: String::new(), world_layout, levels });
     let (palettes, palette_of, files) = Default::default();
-    let mut levels = Levels {
+    let mut levels = LdtkImporter {
         path,
-        reading,
+        context: reading,
         layers: defs.layers.iter().map(|layer| (layer.uid, layer)).collect(),
         entities: defs.entities.iter().map(|entity| (entity.uid, entity)).collect(),
         tilesets: defs.tilesets.iter().map(|tileset| (tileset.uid, tileset)).collect(),
-        grid: default_grid_size.unwrap_or(16).into(),
-        palettes,
-        palette_of,
-        files,
-        cells: 0,
-        repeats: 0,
+        default_grid_size: default_grid_size.unwrap_or(16).into(),
+        tileset_groups: palettes,
+        group_by_uid: palette_of,
+        level_files: files,
+        cell_count: 0,
+        background_repeats: 0,
     };
     for level in worlds.iter_mut().flat_map(|world| &mut world.levels) {
-        levels.fetch(level).map_err(|cause| format!("level {:?}: {cause}", level.identifier))?;
+        levels
+            .load_level(level)
+            .map_err(|cause| format!("level {:?}: {cause}", level.identifier))?;
     }
     let mut maps = Vec::new();
     for world in worlds {
-        maps.extend(levels.world(world)?);
+        maps.extend(levels.import_world(world)?);
     }
     match maps.is_empty() {
         true => Err("it has no levels".into()),
-        false => Ok(MapFile { palettes: levels.palettes, maps }),
+        false => Ok(MapFile { tileset_groups: levels.tileset_groups, maps }),
     }
 }
 
-impl Levels<'_, '_> {
-    fn world(
+impl LdtkImporter<'_, '_> {
+    fn import_world(
         &mut self,
-        World { identifier, world_layout, levels }: World,
+        LdtkWorld { identifier, world_layout, levels }: LdtkWorld,
     ) -> Result<Vec<MapData>, String> {
         // Before LDtk 1.0, a level had only a uid.
         let key =
@@ -92,7 +99,8 @@ impl Levels<'_, '_> {
                 neighbours.filter_map(|key| names.get(&key).cloned()).take(1024).collect();
             let (name, own) =
                 (level.identifier.clone(), ivec2(level.world_x, level.world_y).as_vec2());
-            let mut map = self.level(level).map_err(|cause| format!("level {name:?}: {cause}"))?;
+            let mut map =
+                self.import_level(level).map_err(|cause| format!("level {name:?}: {cause}"))?;
             let position = along.map_or(own, |_| end);
             end += map.info.bounds.size() * along.unwrap_or_default();
             map.info =
@@ -103,18 +111,18 @@ impl Levels<'_, '_> {
     }
 
     /// Reads a level's own file if it has one, and counts its cells before any level's are made.
-    fn fetch(&mut self, level: &mut Level) -> Result<(), String> {
+    fn load_level(&mut self, level: &mut LdtkLevel) -> Result<(), String> {
         if let Some(reference) =
             level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none())
         {
-            let path = beside(self.path, reference);
-            if path == self.path || !self.files.insert(path.clone()) {
+            let path = resolve_relative(self.path, reference);
+            if path == self.path || !self.level_files.insert(path.clone()) {
                 return Err(format!("it refers to {path:?} a second time"));
             }
-            let own: Level = self.reading.follow(&path, |text, _| json(text))?;
+            let own: LdtkLevel = self.context.read_dependency(&path, |text, _| parse_json(text))?;
             // Where it lies among the others is the project's to say.
             let (iid, neighbours) = (level.iid.take(), take(&mut level.neighbours));
-            *level = Level {
+            *level = LdtkLevel {
                 iid,
                 neighbours,
                 uid: level.uid,
@@ -124,33 +132,37 @@ impl Levels<'_, '_> {
             };
         }
         let layers = level.layer_instances.as_ref().ok_or("it has no layerInstances")?;
-        if layers.len() > MOST_LAYERS {
-            return Err(format!("it has more layers than the limit of {MOST_LAYERS}"));
+        if layers.len() > MAX_MAP_LAYERS {
+            return Err(format!("it has more layers than the limit of {MAX_MAP_LAYERS}"));
         }
         layers.iter().try_for_each(|layer| {
-            self.count(layer).map_err(|cause| format!("layer {:?}: {cause}", layer.name))
+            self.count_cells(layer).map_err(|cause| format!("layer {:?}: {cause}", layer.name))
         })
     }
 
-    fn level(&mut self, mut level: Level) -> Result<MapData, String> {
+    fn import_level(&mut self, mut level: LdtkLevel) -> Result<MapData, String> {
         let instances = level.layer_instances.take().unwrap_or_default();
         let bounds = Rect { min: Vec2::ZERO, max: uvec2(level.px_wid, level.px_hei).as_vec2() };
         let layers = instances.into_iter().rev().map(|layer| {
             let name = layer.name.clone();
-            self.layer(layer, bounds).map_err(|cause| format!("layer {name:?}: {cause}"))
+            self.import_layer(layer, bounds).map_err(|cause| format!("layer {name:?}: {cause}"))
         });
         let layers = layers.collect::<Result<_, _>>()?;
         let info = MapInfo {
             bounds,
             picture: bounds,
-            background: level.color.as_deref().and_then(color),
-            properties: self.fields(&level.field_instances, self.grid, Vec2::ZERO),
+            background: level.color.as_deref().and_then(parse_color),
+            properties: self.import_fields(
+                &level.field_instances,
+                self.default_grid_size,
+                Vec2::ZERO,
+            ),
             ..MapInfo::default()
         };
-        Ok(MapData { backdrop: self.backdrop(&level, &info)?, info, layers })
+        Ok(MapData { backdrop: self.import_background(&level, &info)?, info, layers })
     }
 }
 
-fn color(text: &str) -> Option<Color> {
-    Color::of_argb(text.trim_start_matches('#'))
+fn parse_color(text: &str) -> Option<Color> {
+    Color::from_argb_hex(text.trim_start_matches('#'))
 }

@@ -5,38 +5,38 @@ use serde_json::Value;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Project {
-    pub(super) defs: Definitions,
+pub(super) struct LdtkProject {
+    pub(super) defs: LdtkDefinitions,
     pub(super) default_grid_size: Option<u16>,
     pub(super) world_layout: Option<String>,
     #[serde(default)]
-    pub(super) levels: Vec<Level>,
+    pub(super) levels: Vec<LdtkLevel>,
     #[serde(default)]
-    pub(super) worlds: Vec<World>,
+    pub(super) worlds: Vec<LdtkWorld>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct World {
+pub(super) struct LdtkWorld {
     pub(super) identifier: String,
     pub(super) world_layout: Option<String>,
-    pub(super) levels: Vec<Level>,
+    pub(super) levels: Vec<LdtkLevel>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Definitions {
-    pub(super) layers: Vec<LayerDefinition>,
-    pub(super) entities: Vec<EntityDefinition>,
-    pub(super) tilesets: Vec<Tileset>,
+pub(super) struct LdtkDefinitions {
+    pub(super) layers: Vec<LdtkLayerDef>,
+    pub(super) entities: Vec<LdtkEntityDef>,
+    pub(super) tilesets: Vec<LdtkTileset>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct LayerDefinition {
+pub(super) struct LdtkLayerDef {
     pub(super) uid: i64,
     pub(super) identifier: String,
-    pub(super) int_grid_values: Vec<GridValue>,
+    pub(super) int_grid_values: Vec<LdtkIntGridValue>,
     pub(super) parallax_factor_x: f32,
     pub(super) parallax_factor_y: f32,
     pub(super) parallax_scaling: bool,
@@ -45,7 +45,7 @@ pub(super) struct LayerDefinition {
 }
 
 #[derive(Deserialize)]
-pub(super) struct GridValue {
+pub(super) struct LdtkIntGridValue {
     pub(super) value: Option<u32>,
     pub(super) identifier: Option<String>,
     pub(super) color: Option<String>,
@@ -53,7 +53,7 @@ pub(super) struct GridValue {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct EntityDefinition {
+pub(super) struct LdtkEntityDef {
     pub(super) uid: i64,
     pub(super) width: f32,
     pub(super) height: f32,
@@ -64,7 +64,7 @@ pub(super) struct EntityDefinition {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Tileset {
+pub(super) struct LdtkTileset {
     pub(super) uid: i64,
     pub(super) identifier: String,
     pub(super) rel_path: Option<String>,
@@ -76,28 +76,28 @@ pub(super) struct Tileset {
     #[serde(default)]
     pub(super) padding: u16,
     #[serde(default)]
-    pub(super) enum_tags: Vec<EnumTag>,
+    pub(super) enum_tags: Vec<LdtkEnumTag>,
     #[serde(default)]
-    pub(super) custom_data: Vec<CustomData>,
+    pub(super) custom_data: Vec<LdtkCustomData>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct EnumTag {
+pub(super) struct LdtkEnumTag {
     pub(super) enum_value_id: String,
     pub(super) tile_ids: Vec<u32>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct CustomData {
+pub(super) struct LdtkCustomData {
     pub(super) tile_id: u32,
     pub(super) data: String,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Level {
+pub(super) struct LdtkLevel {
     pub(super) identifier: String,
     pub(super) iid: Option<String>,
     pub(super) uid: Option<i64>,
@@ -114,18 +114,18 @@ pub(super) struct Level {
     pub(super) bg_pivot_x: Option<f32>,
     pub(super) bg_pivot_y: Option<f32>,
     #[serde(rename = "__bgPos")]
-    pub(super) placing: Option<Placing>,
+    pub(super) placing: Option<LdtkBackgroundPosition>,
     pub(super) external_rel_path: Option<String>,
     #[serde(default)]
-    pub(super) field_instances: Vec<Field>,
-    pub(super) layer_instances: Option<Vec<Layer>>,
+    pub(super) field_instances: Vec<LdtkField>,
+    pub(super) layer_instances: Option<Vec<LdtkLayer>>,
     #[serde(default, rename = "__neighbours")]
-    pub(super) neighbours: Vec<Neighbour>,
+    pub(super) neighbours: Vec<LdtkNeighbour>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Placing {
+pub(super) struct LdtkBackgroundPosition {
     pub(super) top_left_px: [f32; 2],
     pub(super) scale: [f32; 2],
     pub(super) crop_rect: [f32; 4],
@@ -133,14 +133,14 @@ pub(super) struct Placing {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Neighbour {
+pub(super) struct LdtkNeighbour {
     pub(super) level_iid: Option<String>,
     pub(super) level_uid: Option<i64>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Layer {
+pub(super) struct LdtkLayer {
     #[serde(rename = "__identifier")]
     pub(super) name: String,
     #[serde(rename = "__type")]
@@ -164,25 +164,25 @@ pub(super) struct Layer {
     #[serde(default)]
     pub(super) int_grid_csv: Vec<u32>,
     /// Before LDtk 0.8.
-    pub(super) int_grid: Option<Vec<OldValue>>,
+    pub(super) int_grid: Option<Vec<LdtkLegacyIntGridCell>>,
     #[serde(default)]
-    pub(super) auto_layer_tiles: Vec<Tile>,
+    pub(super) auto_layer_tiles: Vec<LdtkTile>,
     #[serde(default)]
-    pub(super) grid_tiles: Vec<Tile>,
+    pub(super) grid_tiles: Vec<LdtkTile>,
     #[serde(default)]
-    pub(super) entity_instances: Vec<Entity>,
+    pub(super) entity_instances: Vec<LdtkEntity>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct OldValue {
+pub(super) struct LdtkLegacyIntGridCell {
     pub(super) coord_id: u32,
     /// From 0, where later versions count from 1.
     pub(super) v: u32,
 }
 
 #[derive(Deserialize)]
-pub(super) struct Tile {
+pub(super) struct LdtkTile {
     pub(super) px: [i32; 2],
     pub(super) src: [u32; 2],
     #[serde(default)]
@@ -192,7 +192,7 @@ pub(super) struct Tile {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Entity {
+pub(super) struct LdtkEntity {
     #[serde(rename = "__identifier")]
     pub(super) class: String,
     #[serde(rename = "__pivot")]
@@ -200,19 +200,19 @@ pub(super) struct Entity {
     #[serde(default, rename = "__tags")]
     pub(super) tags: Vec<String>,
     #[serde(rename = "__tile")]
-    pub(super) tile: Option<TileRect>,
+    pub(super) tile: Option<LdtkTileRect>,
     pub(super) iid: Option<String>,
     pub(super) def_uid: i64,
     pub(super) px: [i32; 2],
     pub(super) width: Option<f32>,
     pub(super) height: Option<f32>,
     #[serde(default)]
-    pub(super) field_instances: Vec<Field>,
+    pub(super) field_instances: Vec<LdtkField>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct TileRect {
+pub(super) struct LdtkTileRect {
     pub(super) tileset_uid: i64,
     pub(super) x: u32,
     pub(super) y: u32,
@@ -223,7 +223,7 @@ pub(super) struct TileRect {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Field {
+pub(super) struct LdtkField {
     #[serde(rename = "__identifier")]
     pub(super) name: String,
     #[serde(rename = "__type")]

@@ -1,20 +1,20 @@
 //! Tilesets, and the values of IntGrid layers as tilesets. Only those in use are read.
 
-use super::schema::{LayerDefinition, Tileset};
-use super::{Levels, color};
+use super::schema::{LdtkLayerDef, LdtkTileset};
+use super::{LdtkImporter, parse_color};
 use crate::assets::import::ImageFile;
 use crate::assets::{Grid, TileData, TilesetData, Value};
 use crate::base::math::{UVec2, uvec2};
-use crate::platform::beside;
+use crate::platform::resolve_relative;
 
-impl Tileset {
+impl LdtkTileset {
     pub(super) fn grid(&self) -> Grid {
         let side = self.tile_grid_size.max(1).into();
         Grid::new(side, side).margin(self.padding.into()).spacing(self.spacing.into())
     }
 
     /// Its columns and rows. LDtk counts those that the image's edge cuts short.
-    pub(super) fn count(&self) -> UVec2 {
+    pub(super) fn size_in_tiles(&self) -> UVec2 {
         let pitch = u32::from(self.tile_grid_size.max(1)) + u32::from(self.spacing);
         let along =
             |side: u16| u32::from(side).saturating_sub(2 * u32::from(self.padding)).div_ceil(pitch);
@@ -22,8 +22,8 @@ impl Tileset {
     }
 }
 
-impl<'a> Levels<'a, '_> {
-    pub(super) fn tileset(&self, uid: i64) -> Result<&'a Tileset, String> {
+impl<'a> LdtkImporter<'a, '_> {
+    pub(super) fn tileset(&self, uid: i64) -> Result<&'a LdtkTileset, String> {
         self.tilesets
             .get(&uid)
             .copied()
@@ -31,14 +31,17 @@ impl<'a> Levels<'a, '_> {
     }
 
     /// It is `None` for the editor's own icons, which are in no file.
-    pub(super) fn image_of(&mut self, tileset: &Tileset) -> Option<usize> {
-        let file = ImageFile { path: beside(self.path, tileset.rel_path.as_ref()?), key: None };
-        Some(self.reading.image(file, format!("its tileset {:?}", tileset.identifier)))
+    pub(super) fn image_of(&mut self, tileset: &LdtkTileset) -> Option<usize> {
+        let file = ImageFile {
+            path: resolve_relative(self.path, tileset.rel_path.as_ref()?),
+            color_key: None,
+        };
+        Some(self.context.add_image_file(file, format!("its tileset {:?}", tileset.identifier)))
     }
 
-    pub(super) fn tile_palette(&mut self, tileset: &Tileset) -> Option<usize> {
-        let sheet = Some((self.image_of(tileset)?, tileset.grid(), Some(tileset.count())));
-        Some(self.palette((true, tileset.uid), || {
+    pub(super) fn tileset_group(&mut self, tileset: &LdtkTileset) -> Option<usize> {
+        let sheet = Some((self.image_of(tileset)?, tileset.grid(), Some(tileset.size_in_tiles())));
+        Some(self.group_or_insert_with((true, tileset.uid), || {
             let mut data =
                 TilesetData { name: tileset.identifier.clone(), sheet, ..TilesetData::default() };
             for tag in &tileset.enum_tags {
@@ -56,10 +59,10 @@ impl<'a> Levels<'a, '_> {
     }
 
     /// Each value is the tile with that index, in its colour and with its name as the class.
-    pub(super) fn value_palette(&mut self, layer: &LayerDefinition, size: f32) -> usize {
-        self.palette((false, layer.uid), || {
+    pub(super) fn int_grid_group(&mut self, layer: &LdtkLayerDef, size: f32) -> usize {
+        self.group_or_insert_with((false, layer.uid), || {
             let tiles = layer.int_grid_values.iter().zip(1..).map(|(value, place)| {
-                let color = Some(value.color.as_deref().and_then(color).unwrap_or_default());
+                let color = Some(value.color.as_deref().and_then(parse_color).unwrap_or_default());
                 let class = value.identifier.clone().unwrap_or_default();
                 (value.value.unwrap_or(place), TileData { color, class, ..TileData::default() })
             });
@@ -68,10 +71,14 @@ impl<'a> Levels<'a, '_> {
         })
     }
 
-    fn palette(&mut self, key: (bool, i64), make: impl FnOnce() -> TilesetData) -> usize {
-        *self.palette_of.entry(key).or_insert_with(|| {
-            self.palettes.push(vec![make()]);
-            self.palettes.len() - 1
+    fn group_or_insert_with(
+        &mut self,
+        key: (bool, i64),
+        make: impl FnOnce() -> TilesetData,
+    ) -> usize {
+        *self.group_by_uid.entry(key).or_insert_with(|| {
+            self.tileset_groups.push(vec![make()]);
+            self.tileset_groups.len() - 1
         })
     }
 }

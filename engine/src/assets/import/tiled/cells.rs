@@ -8,18 +8,18 @@ use flate2::read::{GzDecoder, ZlibDecoder};
 use rustc_hash::FxHashSet;
 use ruzstd::decoding::StreamingDecoder;
 
-use super::node::Node;
-use crate::assets::import::{MOST_CELLS, too_many_cells};
-use crate::assets::{CHUNK, Cells, MOST_CELL, MOST_TILES, Tile, chunk_of};
+use super::node::TiledNode;
+use crate::assets::import::{MAX_MAP_CELLS, too_many_cells};
+use crate::assets::{CHUNK_SIDE, MAX_CELL, MAX_TILES, Tile, TileGrid, chunk_of};
 use crate::base::math::{IVec2, ivec2};
 
-const MOST_CHUNKS: usize = MOST_CELLS / (CHUNK * CHUNK) as usize;
+const MAX_MAP_CHUNKS: usize = MAX_MAP_CELLS / (CHUNK_SIDE * CHUNK_SIDE) as usize;
 
-type Numbers<'a> = Box<dyn Iterator<Item = Result<u32, String>> + 'a>;
+type Gids<'a> = Box<dyn Iterator<Item = Result<u32, String>> + 'a>;
 
-pub(super) fn check_size(size: IVec2) -> Result<(), String> {
+pub(super) fn check_cell_count(size: IVec2) -> Result<(), String> {
     let chunks = chunk_of(size - 1) + 1;
-    match i64::from(chunks.x) * i64::from(chunks.y) > MOST_CHUNKS as i64 {
+    match i64::from(chunks.x) * i64::from(chunks.y) > MAX_MAP_CHUNKS as i64 {
         true => Err(format!("it is {}x{} cells: {}", size.x, size.y, too_many_cells())),
         false => Ok(()),
     }
@@ -27,31 +27,33 @@ pub(super) fn check_size(size: IVec2) -> Result<(), String> {
 
 /// Counts the chunks that a map's layers say they have, before any is decoded.
 #[derive(Default)]
-pub(super) struct Census {
-    earlier: usize,
-    of_layer: FxHashSet<IVec2>,
+pub(super) struct CellCounter {
+    earlier_chunks: usize,
+    layer_chunks: FxHashSet<IVec2>,
     /// Blocks may lie over each other, and each takes time.
     cells: usize,
 }
 
-impl Census {
-    fn count(&mut self, corner: IVec2, size: IVec2) -> Result<(), String> {
+impl CellCounter {
+    fn add_block(&mut self, corner: IVec2, size: IVec2) -> Result<(), String> {
         let in_range =
-            |at: IVec2| at.cmpge(IVec2::splat(-MOST_CELL)).all() && at.max_element() <= MOST_CELL;
+            |at: IVec2| at.cmpge(IVec2::splat(-MAX_CELL)).all() && at.max_element() <= MAX_CELL;
         if size.min_element() < 1
             || !(in_range(corner) && in_range(size) && in_range(corner + size))
         {
             return Err(format!(
-                "{size} cells at {corner} are none, or pass the limit of ±{MOST_CELL}"
+                "{size} cells at {corner} are none, or pass the limit of ±{MAX_CELL}"
             ));
         }
-        check_size(size)?;
+        check_cell_count(size)?;
         self.cells += size.element_product() as usize;
         let (first, last) = (chunk_of(corner), chunk_of(corner + size - 1));
         for y in first.y..=last.y {
-            self.of_layer.extend((first.x..=last.x).map(|x| ivec2(x, y)));
+            self.layer_chunks.extend((first.x..=last.x).map(|x| ivec2(x, y)));
         }
-        match self.earlier + self.of_layer.len() > MOST_CHUNKS || self.cells > MOST_CELLS {
+        match self.earlier_chunks + self.layer_chunks.len() > MAX_MAP_CHUNKS
+            || self.cells > MAX_MAP_CELLS
+        {
             true => Err(too_many_cells()),
             false => Ok(()),
         }
@@ -59,55 +61,56 @@ impl Census {
 }
 
 /// A rectangle of cells: all of a layer, or one chunk of an infinite one.
-struct Block<'a> {
-    node: Node<'a>,
+struct EncodedBlock<'a> {
+    node: TiledNode<'a>,
     corner: IVec2,
     size: IVec2,
 }
 
 /// A layer's cells, still encoded.
 #[derive(Default)]
-pub(super) struct Data<'a> {
+pub(super) struct EncodedCells<'a> {
     base64: bool,
     compression: String,
-    blocks: Vec<Block<'a>>,
+    blocks: Vec<EncodedBlock<'a>>,
 }
 
-impl<'a> Data<'a> {
-    pub(super) fn find(layer: Node<'a>, census: &mut Census) -> Result<Self, String> {
-        census.earlier += std::mem::take(&mut census.of_layer).len();
-        let size = ivec2(layer.whole("width")?.unwrap_or(0), layer.whole("height")?.unwrap_or(0));
+impl<'a> EncodedCells<'a> {
+    pub(super) fn read(layer: TiledNode<'a>, census: &mut CellCounter) -> Result<Self, String> {
+        census.earlier_chunks += std::mem::take(&mut census.layer_chunks).len();
+        let size =
+            ivec2(layer.integer("width")?.unwrap_or(0), layer.integer("height")?.unwrap_or(0));
         let data = match layer.is_xml {
-            true => layer.child("data")?.ok_or_else(|| layer.fault("the layer has no data"))?,
+            true => layer.child("data")?.ok_or_else(|| layer.error("the layer has no data"))?,
             false => layer,
         };
-        let base64 = match data.word("encoding") {
+        let base64 = match data.non_empty("encoding") {
             None | Some("csv") => false,
             Some("base64") => true,
             Some(other) => {
-                return Err(data.fault(format_args!("the encoding {other:?} is unknown")));
+                return Err(data.error(format_args!("the encoding {other:?} is unknown")));
             }
         };
-        let compression = data.word("compression").unwrap_or_default().to_owned();
+        let compression = data.non_empty("compression").unwrap_or_default().to_owned();
         let mut blocks = Vec::new();
-        let mut add = |node: Node<'a>, corner, size| {
-            census.count(corner, size).map_err(|cause| node.fault(cause))?;
-            blocks.push(Block { node, corner, size });
+        let mut add = |node: TiledNode<'a>, corner, size| {
+            census.add_block(corner, size).map_err(|cause| node.error(cause))?;
+            blocks.push(EncodedBlock { node, corner, size });
             Ok::<_, String>(())
         };
         for chunk in data.list(&["chunk"], "chunks")? {
             let chunk = chunk?;
-            let corner = ivec2(chunk.needed("x")?, chunk.needed("y")?);
-            let size = ivec2(chunk.needed("width")?, chunk.needed("height")?);
+            let corner = ivec2(chunk.required_integer("x")?, chunk.required_integer("y")?);
+            let size = ivec2(chunk.required_integer("width")?, chunk.required_integer("height")?);
             add(chunk, corner, size)?;
         }
         // An infinite map's empty layer has no chunks and no cells.
         let is_whole = match data.is_xml {
             true => {
-                data.raw("chunk").is_none()
-                    && (data.raw("tile").is_some() || !data.content()?.trim().is_empty())
+                data.child_text("chunk").is_none()
+                    && (data.child_text("tile").is_some() || !data.content()?.trim().is_empty())
             }
-            false => data.raw("chunks").is_none(),
+            false => data.child_text("chunks").is_none(),
         };
         if is_whole {
             add(data, IVec2::ZERO, size)?;
@@ -115,23 +118,23 @@ impl<'a> Data<'a> {
         Ok(Self { base64, compression, blocks })
     }
 
-    pub(super) fn decode(&self, layer: &str) -> Result<Cells, String> {
-        let mut cells = Cells::default();
+    pub(super) fn decode(&self, layer: &str) -> Result<TileGrid, String> {
+        let mut cells = TileGrid::default();
         for block in &self.blocks {
-            let fault = |cause| block.node.fault(format_args!("layer {layer:?}: {cause}"));
+            let fault = |cause| block.node.error(format_args!("layer {layer:?}: {cause}"));
             self.decode_block(block, &mut cells).map_err(fault)?;
         }
         Ok(cells)
     }
 
-    fn decode_block(&self, block: &Block<'_>, cells: &mut Cells) -> Result<(), String> {
+    fn decode_block(&self, block: &EncodedBlock<'_>, cells: &mut TileGrid) -> Result<(), String> {
         let node = &block.node;
         let text = match node.is_xml {
             true => node.content()?,
-            false => node.value("data").or(node.raw("data")).ok_or("it has no data")?.into(),
+            false => node.value("data").or(node.child_text("data")).ok_or("it has no data")?.into(),
         };
-        let numbers: Numbers<'_> = if self.base64 {
-            let mut bytes = BufReader::new(self.bytes(&text)?).bytes();
+        let numbers: Gids<'_> = if self.base64 {
+            let mut bytes = BufReader::new(self.decompress(&text)?).bytes();
             Box::new(std::iter::from_fn(move || {
                 let mut word = [0; 4];
                 for (place, byte) in word.iter_mut().enumerate() {
@@ -146,8 +149,8 @@ impl<'a> Data<'a> {
                 }
                 Some(Ok(u32::from_le_bytes(word)))
             }))
-        } else if node.raw("tile").is_some() {
-            Box::new(node.list(&["tile"], "")?.map(|tile| Ok(tile?.whole("gid")?.unwrap_or(0))))
+        } else if node.child_text("tile").is_some() {
+            Box::new(node.list(&["tile"], "")?.map(|tile| Ok(tile?.integer("gid")?.unwrap_or(0))))
         } else {
             let items = text.trim().trim_matches(['[', ']']).trim_end().split_terminator(',');
             Box::new(items.map(str::trim_ascii).map(|item| {
@@ -162,8 +165,8 @@ impl<'a> Data<'a> {
         block.fill(numbers, cells)
     }
 
-    fn bytes(&self, text: &str) -> Result<Box<dyn Read>, String> {
-        let bytes = Cursor::new(base64(text)?);
+    fn decompress(&self, text: &str) -> Result<Box<dyn Read>, String> {
+        let bytes = Cursor::new(decode_base64(text)?);
         Ok(match self.compression.as_str() {
             "" => Box::new(bytes),
             "zlib" => Box::new(ZlibDecoder::new(bytes)),
@@ -177,9 +180,9 @@ impl<'a> Data<'a> {
     }
 }
 
-impl Block<'_> {
+impl EncodedBlock<'_> {
     /// Reads no more than one number past the block's size, however many there are.
-    fn fill(&self, mut numbers: Numbers<'_>, cells: &mut Cells) -> Result<(), String> {
+    fn fill(&self, mut numbers: Gids<'_>, cells: &mut TileGrid) -> Result<(), String> {
         let (IVec2 { x: width, y: height }, mut row) = (self.size, Vec::new());
         for y in 0..height {
             row.clear();
@@ -188,8 +191,8 @@ impl Block<'_> {
                 let number = numbers.next().ok_or_else(|| {
                     format!("it has {} cells, and needs {width}x{height}", y * width + x)
                 })?;
-                row.push(Tile::of_gid(number.map_err(at)?).map_err(|number| {
-                    at(format!("the tile {number} passes the limit of {MOST_TILES}"))
+                row.push(Tile::from_gid(number.map_err(at)?).map_err(|number| {
+                    at(format!("the tile {number} passes the limit of {MAX_TILES}"))
                 })?);
             }
             cells.fill_row(self.corner + ivec2(0, y), &row);
@@ -201,7 +204,7 @@ impl Block<'_> {
     }
 }
 
-pub(super) fn base64(text: &str) -> Result<Vec<u8>, String> {
+pub(super) fn decode_base64(text: &str) -> Result<Vec<u8>, String> {
     let letters: Vec<_> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
     STANDARD_PAD_INDIFFERENT
         .decode(letters)

@@ -1,41 +1,49 @@
 //! Layers, and what their groups hand down to them.
 
-use super::cells::{Census, Data};
-use super::node::Node;
-use super::{Plan, Project, pair};
-use crate::assets::import::{MOST_LAYERS, Reading};
-use crate::assets::{Cells, Filling, LayerData};
+use super::cells::{CellCounter, EncodedCells};
+use super::node::TiledNode;
+use super::{TiledGrid, TiledImporter, read_vec2};
+use crate::assets::import::{ImportContext, MAX_MAP_LAYERS};
+use crate::assets::{LayerContent, LayerData, TileGrid};
 use crate::base::math::{Color, Rect, Vec2};
 
-const TAGS: &[&str] = &["layer", "objectgroup", "imagelayer", "group"];
+const LAYER_TAGS: &[&str] = &["layer", "objectgroup", "imagelayer", "group"];
 
-pub(super) struct Layers<'a, 'b, 'c> {
-    plan: &'b Plan,
-    project: &'b mut Project,
-    reading: &'b mut Reading<'c>,
+pub(super) struct TiledLayerReader<'a, 'b, 'c> {
+    grid: &'b TiledGrid,
+    importer: &'b mut TiledImporter,
+    context: &'b mut ImportContext<'c>,
     layers: Vec<LayerData>,
     /// The tile layers' cells, which are decoded only once all have been counted.
-    data: Vec<(usize, Data<'a>)>,
-    census: Census,
+    encoded_cells: Vec<(usize, EncodedCells<'a>)>,
+    cell_counter: CellCounter,
     /// Around all of the layers' offsets, and zero.
     offsets: Rect,
 }
 
-impl<'a, 'b, 'c> Layers<'a, 'b, 'c> {
+impl<'a, 'b, 'c> TiledLayerReader<'a, 'b, 'c> {
     /// Also returns the range of their offsets.
     pub(super) fn read(
-        map: &Node<'a>,
-        plan: &'b Plan,
-        project: &'b mut Project,
-        reading: &'b mut Reading<'c>,
+        map: &TiledNode<'a>,
+        plan: &'b TiledGrid,
+        project: &'b mut TiledImporter,
+        reading: &'b mut ImportContext<'c>,
     ) -> Result<(Vec<LayerData>, Rect), String> {
         let (layers, data, census, offsets) = Default::default();
-        let mut all = Self { plan, project, reading, layers, data, census, offsets };
-        let parallax_origin = pair(map, ["parallaxoriginx", "parallaxoriginy"], Vec2::ZERO)?;
+        let mut all = Self {
+            grid: plan,
+            importer: project,
+            context: reading,
+            layers,
+            encoded_cells: data,
+            cell_counter: census,
+            offsets,
+        };
+        let parallax_origin = read_vec2(map, ["parallaxoriginx", "parallaxoriginy"], Vec2::ZERO)?;
         all.add_group(map, &LayerData { parallax_origin, ..LayerData::default() }, 0)?;
-        for (index, data) in all.data {
-            let LayerData { name, filling, .. } = &mut all.layers[index];
-            if let Filling::Tiles { cells, .. } = filling {
+        for (index, data) in all.encoded_cells {
+            let LayerData { name, content: filling, .. } = &mut all.layers[index];
+            if let LayerContent::Tiles { cells, .. } = filling {
                 *cells = data.decode(name)?;
             }
         }
@@ -45,64 +53,80 @@ impl<'a, 'b, 'c> Layers<'a, 'b, 'c> {
     /// `weight` is how many bytes of the file each layer in the group inherits.
     fn add_group(
         &mut self,
-        node: &Node<'a>,
+        node: &TiledNode<'a>,
         group: &LayerData,
         weight: usize,
     ) -> Result<(), String> {
-        for node in node.list(TAGS, "layers")? {
+        for node in node.list(LAYER_TAGS, "layers")? {
             let node = node?;
-            self.project.count_inherited(&node, weight)?;
-            let mut layer = self.within(&node, group)?;
+            self.importer.count_inherited(&node, weight)?;
+            let mut layer = self.read_attributes(&node, group)?;
             let own = layer.offset;
-            layer.filling = match if node.is_xml {
+            layer.content = match if node.is_xml {
                 &node.name
             } else {
-                node.word("type").unwrap_or_default()
+                node.non_empty("type").unwrap_or_default()
             } {
                 "group" => {
-                    let weight =
-                        weight + layer.name.len() + node.raw("properties").map_or(0, str::len);
+                    let weight = weight
+                        + layer.name.len()
+                        + node.child_text("properties").map_or(0, str::len);
                     layer.groups.push(layer.name.clone());
                     self.add_group(&node, &layer, weight)?;
                     continue;
                 }
-                "objectgroup" => Filling::Objects {
-                    objects: self.project.objects(&node, self.plan.projection, self.reading)?,
-                    by_y: node.word("draworder") != Some("index"),
+                "objectgroup" => LayerContent::Objects {
+                    objects: self.importer.import_objects(
+                        &node,
+                        self.grid.projection,
+                        self.context,
+                    )?,
+                    by_y: node.non_empty("draworder") != Some("index"),
                 },
                 "imagelayer" => {
                     let named_by = || format!("its layer {:?}", layer.name);
-                    Filling::Image {
-                        image: self.project.image(&node, named_by, self.reading)?,
+                    LayerContent::Image {
+                        image: self.importer.import_image(&node, named_by, self.context)?,
                         repeat: [
-                            node.flag("repeatx")? == Some(true),
-                            node.flag("repeaty")? == Some(true),
+                            node.boolean("repeatx")? == Some(true),
+                            node.boolean("repeaty")? == Some(true),
                         ],
                     }
                 }
                 "layer" | "tilelayer" => {
-                    layer.offset += self.plan.origin;
-                    self.data.push((self.layers.len(), Data::find(node, &mut self.census)?));
-                    Filling::Tiles { tiling: self.plan.tiling, palette: 0, cells: Cells::default() }
+                    layer.offset += self.grid.origin;
+                    self.encoded_cells.push((
+                        self.layers.len(),
+                        EncodedCells::read(node, &mut self.cell_counter)?,
+                    ));
+                    LayerContent::Tiles {
+                        tiling: self.grid.tiling,
+                        palette: 0,
+                        cells: TileGrid::default(),
+                    }
                 }
                 _ => continue,
             };
             self.offsets = self.offsets.union(Rect { min: own, max: own });
             self.layers.push(layer);
-            if self.layers.len() > MOST_LAYERS {
-                return Err(format!("it has more layers than the limit of {MOST_LAYERS}"));
+            if self.layers.len() > MAX_MAP_LAYERS {
+                return Err(format!("it has more layers than the limit of {MAX_MAP_LAYERS}"));
             }
         }
         Ok(())
     }
 
     /// All of a layer or a group but what fills it.
-    fn within(&self, node: &Node<'_>, group: &LayerData) -> Result<LayerData, String> {
+    fn read_attributes(
+        &self,
+        node: &TiledNode<'_>,
+        group: &LayerData,
+    ) -> Result<LayerData, String> {
         let name = node.value("name").unwrap_or_default().to_owned();
         let Color { r, g, b, a } = node.color("tintcolor").unwrap_or(Color::WHITE);
         let mut tint = [r, g, b, a].map(|channel| f32::from(channel) / 255.0);
         tint[3] *= node.number("opacity")?.unwrap_or(1.0).clamp(0.0, 1.0);
-        let mode = node.word("mode").unwrap_or("normal");
+        let mode = node.non_empty("mode").unwrap_or("normal");
         if !matches!(mode, "normal" | "add") {
             log::warn!(
                 "the layer {name:?} is drawn as normal: its blend mode {mode:?} is not supported"
@@ -110,19 +134,19 @@ impl<'a, 'b, 'c> Layers<'a, 'b, 'c> {
         }
         // Before Tiled 0.15, an image layer kept its offset here.
         let is_old = node.name == "imagelayer" && node.value("offsetx").is_none();
-        let old_offset = if is_old { pair(node, ["x", "y"], Vec2::ZERO)? } else { Vec2::ZERO };
-        let mut properties = self.project.properties(node)?;
+        let old_offset = if is_old { read_vec2(node, ["x", "y"], Vec2::ZERO)? } else { Vec2::ZERO };
+        let mut properties = self.importer.import_properties(node)?;
         properties.inherit(&group.properties);
         Ok(LayerData {
             name,
-            class: node.word("class").unwrap_or_default().into(),
+            class: node.non_empty("class").unwrap_or_default().into(),
             groups: group.groups.clone(),
             properties,
-            visible: group.visible && node.flag("visible")? != Some(false),
-            offset: group.offset + pair(node, ["offsetx", "offsety"], old_offset)?,
+            visible: group.visible && node.boolean("visible")? != Some(false),
+            offset: group.offset + read_vec2(node, ["offsetx", "offsety"], old_offset)?,
             tint: std::array::from_fn(|channel| tint[channel] * group.tint[channel]),
             additive: group.additive || mode == "add",
-            parallax: group.parallax * pair(node, ["parallaxx", "parallaxy"], Vec2::ONE)?,
+            parallax: group.parallax * read_vec2(node, ["parallaxx", "parallaxy"], Vec2::ONE)?,
             parallax_origin: group.parallax_origin,
             ..LayerData::default()
         })

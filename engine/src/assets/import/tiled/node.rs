@@ -11,15 +11,15 @@ use quick_xml::events::Event;
 use quick_xml::{Reader, XmlVersion};
 use serde_json::value::RawValue;
 
-use crate::assets::import::json;
+use crate::assets::import::parse_json;
 use crate::base::math::Color;
 
 /// The most elements or brackets within each other. A group of layers takes one in XML and two in JSON.
-const MOST_NESTING: usize = 128;
+const MAX_NESTING: usize = 128;
 /// The largest size, offset or count.
-const MOST: f64 = 1e9;
+const MAX_NUMBER: f64 = 1e9;
 
-pub(super) struct Node<'a> {
+pub(super) struct TiledNode<'a> {
     file: &'a str,
     pub(super) text: &'a str,
     /// An element's tag, or the key that an object has in another.
@@ -32,22 +32,22 @@ pub(super) struct Node<'a> {
     inner: &'a str,
 }
 
-impl<'a> Node<'a> {
+impl<'a> TiledNode<'a> {
     pub(super) fn root(file: &'a str) -> Result<Self, String> {
         let text = file.trim();
         if text.starts_with('<') {
-            return Self::element(file, outermost_element(file)?);
+            return Self::parse_element(file, outermost_element(file)?);
         }
-        json::<&RawValue>(file)?;
+        parse_json::<&RawValue>(file)?;
         check_brackets(file)?;
-        Self::object(file, "".into(), text)
+        Self::parse_object(file, "".into(), text)
     }
 
     /// A cause, with the node's place before it.
-    pub(super) fn fault(&self, cause: impl Display) -> String {
+    pub(super) fn error(&self, cause: impl Display) -> String {
         format!(
             "{}: {cause}",
-            place(self.file, self.text.as_ptr().addr() - self.file.as_ptr().addr())
+            line_and_column(self.file, self.text.as_ptr().addr() - self.file.as_ptr().addr())
         )
     }
 
@@ -61,36 +61,36 @@ impl<'a> Node<'a> {
     }
 
     /// One that is there and is not empty.
-    pub(super) fn word(&self, key: &str) -> Option<&str> {
+    pub(super) fn non_empty(&self, key: &str) -> Option<&str> {
         self.value(key).filter(|value| !value.is_empty())
     }
 
     /// Tiled 1.9 wrote `class` where the others write `type`.
     pub(super) fn class(&self) -> Option<&str> {
-        self.word("type").or(self.word("class"))
+        self.non_empty("type").or(self.non_empty("class"))
     }
 
     pub(super) fn number(&self, key: &str) -> Result<Option<f32>, String> {
         self.parsed(key, "a number within ±1e9", |text| {
             text.parse()
                 .ok()
-                .filter(|number: &f64| number.abs() <= MOST)
+                .filter(|number: &f64| number.abs() <= MAX_NUMBER)
                 .map(|number| number as f32)
         })
     }
 
-    pub(super) fn whole<T: TryFrom<i64>>(&self, key: &str) -> Result<Option<T>, String> {
+    pub(super) fn integer<T: TryFrom<i64>>(&self, key: &str) -> Result<Option<T>, String> {
         self.parsed(key, "a whole number in range", |text| {
             let number: f64 = text.parse().ok()?;
             T::try_from(Some(number).filter(|number| number.fract() == 0.0)? as i64).ok()
         })
     }
 
-    pub(super) fn needed<T: TryFrom<i64>>(&self, key: &str) -> Result<T, String> {
-        self.whole(key)?.ok_or_else(|| self.fault(format_args!("{key} is missing")))
+    pub(super) fn required_integer<T: TryFrom<i64>>(&self, key: &str) -> Result<T, String> {
+        self.integer(key)?.ok_or_else(|| self.error(format_args!("{key} is missing")))
     }
 
-    pub(super) fn flag(&self, key: &str) -> Result<Option<bool>, String> {
+    pub(super) fn boolean(&self, key: &str) -> Result<Option<bool>, String> {
         self.parsed(key, "true or false", |text| match text {
             "1" | "true" => Some(true),
             "0" | "false" => Some(false),
@@ -100,7 +100,7 @@ impl<'a> Node<'a> {
 
     /// One that is not `#RRGGBB` or `#AARRGGBB` counts as not set, as in Tiled.
     pub(super) fn color(&self, key: &str) -> Option<Color> {
-        Color::of_argb(self.value(key)?.strip_prefix('#')?)
+        Color::from_argb_hex(self.value(key)?.strip_prefix('#')?)
     }
 
     pub(super) fn parsed<T>(
@@ -111,18 +111,18 @@ impl<'a> Node<'a> {
     ) -> Result<Option<T>, String> {
         let fault = |text: &str| {
             let shown: String = text.chars().take(40).collect();
-            self.fault(format_args!("{key} is {shown:?}, and must be {expected}"))
+            self.error(format_args!("{key} is {shown:?}, and must be {expected}"))
         };
-        self.word(key).map(|text| parse(text.trim()).ok_or_else(|| fault(text))).transpose()
+        self.non_empty(key).map(|text| parse(text.trim()).ok_or_else(|| fault(text))).transpose()
     }
 
     /// The text of the first child with this tag or key.
-    pub(super) fn raw(&self, name: &str) -> Option<&'a str> {
+    pub(super) fn child_text(&self, name: &str) -> Option<&'a str> {
         self.children.iter().find(|(own, _)| own == name).map(|&(_, text)| text)
     }
 
     pub(super) fn child(&self, name: &str) -> Result<Option<Self>, String> {
-        self.raw(name).map(|text| self.open(name.to_owned().into(), text)).transpose()
+        self.child_text(name).map(|text| self.parse_child(name.to_owned().into(), text)).transpose()
     }
 
     /// In XML, its children that have one of `tags`; in JSON, the items or members of `key`.
@@ -131,17 +131,17 @@ impl<'a> Node<'a> {
         tags: &'b [&str],
         key: &str,
     ) -> Result<impl Iterator<Item = Result<Self, String>> + use<'a, 'b>, String> {
-        let items = match self.raw(key).filter(|_| !self.is_xml) {
-            Some(text) if text.starts_with('[') => json::<Vec<&RawValue>>(text)?
+        let items = match self.child_text(key).filter(|_| !self.is_xml) {
+            Some(text) if text.starts_with('[') => parse_json::<Vec<&RawValue>>(text)?
                 .into_iter()
                 .map(|item| ("".into(), item.get()))
                 .collect(),
-            Some(text) => self.open("".into(), text)?.children,
+            Some(text) => self.parse_child("".into(), text)?.children,
             None => Vec::new(),
         };
         let tagged =
             self.children.iter().filter(|(tag, _)| self.is_xml && tags.contains(&tag.as_ref()));
-        Ok(tagged.cloned().chain(items).map(|(name, text)| self.open(name, text)))
+        Ok(tagged.cloned().chain(items).map(|(name, text)| self.parse_child(name, text)))
     }
 
     /// An element's text, with its entities resolved.
@@ -151,29 +151,29 @@ impl<'a> Node<'a> {
         }
         let (mut reader, mut content) = (Reader::from_str(self.inner), String::new());
         loop {
-            match reader.read_event().map_err(|cause| self.fault(cause))? {
+            match reader.read_event().map_err(|cause| self.error(cause))? {
                 Event::Eof => return Ok(content.into()),
                 Event::Text(text) => {
-                    content += &text.xml10_content().map_err(|cause| self.fault(cause))?
+                    content += &text.xml10_content().map_err(|cause| self.error(cause))?
                 }
                 Event::CData(text) => {
-                    content += &text.xml10_content().map_err(|cause| self.fault(cause))?
+                    content += &text.xml10_content().map_err(|cause| self.error(cause))?
                 }
                 Event::GeneralRef(name) => {
                     let entity = format!("&{};", String::from_utf8_lossy(&name));
                     content +=
-                        &quick_xml::escape::unescape(&entity).map_err(|cause| self.fault(cause))?;
+                        &quick_xml::escape::unescape(&entity).map_err(|cause| self.error(cause))?;
                 }
                 _ => {}
             }
         }
     }
 
-    fn open(&self, name: Cow<'a, str>, text: &'a str) -> Result<Self, String> {
+    fn parse_child(&self, name: Cow<'a, str>, text: &'a str) -> Result<Self, String> {
         if self.is_xml {
-            Self::element(self.file, text)
+            Self::parse_element(self.file, text)
         } else {
-            Self::object(self.file, name, text)
+            Self::parse_object(self.file, name, text)
         }
     }
 
@@ -181,10 +181,10 @@ impl<'a> Node<'a> {
         Self { file, text, name, is_xml, values: BTreeMap::new(), children: Vec::new(), inner: "" }
     }
 
-    fn object(file: &'a str, name: Cow<'a, str>, text: &'a str) -> Result<Self, String> {
+    fn parse_object(file: &'a str, name: Cow<'a, str>, text: &'a str) -> Result<Self, String> {
         let mut node = Self::empty(file, name, text, false);
         let members: BTreeMap<String, &RawValue> =
-            json(text).map_err(|_| node.fault("an object in braces belongs here"))?;
+            parse_json(text).map_err(|_| node.error("an object in braces belongs here"))?;
         for (key, member) in members {
             let value = match member.get() {
                 "null" => continue,
@@ -193,7 +193,7 @@ impl<'a> Node<'a> {
                     continue;
                 }
                 text if text.starts_with('"') => {
-                    json::<String>(text).map_err(|cause| node.fault(cause))?.into()
+                    parse_json::<String>(text).map_err(|cause| node.error(cause))?.into()
                 }
                 text => text.into(),
             };
@@ -202,9 +202,9 @@ impl<'a> Node<'a> {
         Ok(node)
     }
 
-    fn element(file: &'a str, text: &'a str) -> Result<Self, String> {
+    fn parse_element(file: &'a str, text: &'a str) -> Result<Self, String> {
         let mut node = Self::empty(file, tag_of(text).into(), text, true);
-        node.read_element().map_err(|cause| node.fault(cause))?;
+        node.read_element().map_err(|cause| node.error(cause))?;
         Ok(node)
     }
 
@@ -239,14 +239,17 @@ fn tag_of(element: &str) -> &str {
     element[1..].split([' ', '\t', '\r', '\n', '/', '>']).next().unwrap_or_default()
 }
 
-fn place(file: &str, offset: usize) -> String {
+fn line_and_column(file: &str, offset: usize) -> String {
     let before = &file[..file.floor_char_boundary(offset)];
     let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count());
     format!("line {}, column {}", before.matches('\n').count() + 1, column + 1)
 }
 
 fn too_deep(file: &str, offset: usize) -> String {
-    format!("{}: it is nested deeper than the limit of {MOST_NESTING}", place(file, offset))
+    format!(
+        "{}: it is nested deeper than the limit of {MAX_NESTING}",
+        line_and_column(file, offset)
+    )
 }
 
 /// Also checks that it is well formed.
@@ -260,12 +263,15 @@ fn outermost_element(file: &str) -> Result<&str, String> {
         start = if depth == 0 { before } else { start };
         match event {
             Err(cause) => {
-                return Err(format!("{}: {cause}", place(file, reader.error_position() as usize)));
+                return Err(format!(
+                    "{}: {cause}",
+                    line_and_column(file, reader.error_position() as usize)
+                ));
             }
             Ok(Event::Eof) => {
-                return Err(format!("{}: the file is cut short", place(file, before)));
+                return Err(format!("{}: the file is cut short", line_and_column(file, before)));
             }
-            Ok(Event::Start(_)) if depth == MOST_NESTING => return Err(too_deep(file, before)),
+            Ok(Event::Start(_)) if depth == MAX_NESTING => return Err(too_deep(file, before)),
             Ok(Event::Start(_)) => depth += 1,
             Ok(Event::End(_)) if depth > 1 => depth -= 1,
             Ok(Event::Empty(_)) if depth > 0 => {}
@@ -284,7 +290,7 @@ fn check_brackets(file: &str) -> Result<(), String> {
         match byte {
             b'\\' => _ = bytes.next(),
             b'"' => quoted = !quoted,
-            b'[' | b'{' if !quoted && depth == MOST_NESTING => return Err(too_deep(file, offset)),
+            b'[' | b'{' if !quoted && depth == MAX_NESTING => return Err(too_deep(file, offset)),
             b'[' | b'{' if !quoted => depth += 1,
             b']' | b'}' if !quoted => depth -= 1,
             _ => {}

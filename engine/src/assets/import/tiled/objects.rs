@@ -1,59 +1,62 @@
 //! Objects, and the templates and tiles that they inherit from.
 
-use super::node::Node;
-use super::tilesets::alignment;
-use super::{Project, pair};
-use crate::assets::import::Reading;
-use crate::assets::{Look, MOST_TILES, ObjectData, ObjectRef, Shape, TextBox, Tile, TileData};
+use super::node::TiledNode;
+use super::tilesets::parse_alignment;
+use super::{TiledImporter, read_vec2};
+use crate::assets::import::ImportContext;
+use crate::assets::{
+    MAX_TILES, MapObjectData, MapVisual, ObjectRef, Shape, TextBox, Tile, TileData,
+};
 use crate::base::math::{Color, Rect, Vec2, vec2};
 
 /// On an isometric grid, Tiled measures along both axes in cell heights.
 #[derive(Clone, Copy)]
-pub(super) struct Projection {
+pub(super) struct IsometricProjection {
     pub(super) cell: Vec2,
     /// The x of the grid's top corner.
     pub(super) top: f32,
 }
 
-impl Projection {
-    fn seen(&self, way: Vec2) -> Vec2 {
+impl IsometricProjection {
+    fn project(&self, way: Vec2) -> Vec2 {
         vec2((way.x - way.y) * self.cell.x / self.cell.y, way.x + way.y) / 2.0
     }
 }
 
 /// An object before it is placed.
 #[derive(Clone, Default)]
-pub(super) struct Template {
-    object: ObjectData,
+pub(super) struct TiledTemplate {
+    object: MapObjectData,
     size: Vec2,
     /// Its palette, and the tile there.
     tile: Option<(usize, Tile)>,
     /// Its bytes in its file that take memory in each copy.
-    weight: usize,
+    inherited_bytes: usize,
 }
 
-impl Project {
-    pub(super) fn objects(
+impl TiledImporter {
+    pub(super) fn import_objects(
         &mut self,
-        layer: &Node<'_>,
-        projection: Option<Projection>,
-        reading: &mut Reading<'_>,
-    ) -> Result<Vec<ObjectData>, String> {
+        layer: &TiledNode<'_>,
+        projection: Option<IsometricProjection>,
+        reading: &mut ImportContext<'_>,
+    ) -> Result<Vec<MapObjectData>, String> {
         layer
             .list(&["object"], "objects")?
-            .map(|node| self.object(&node?, projection, reading))
+            .map(|node| self.import_object(&node?, projection, reading))
             .collect()
     }
 
-    fn object(
+    fn import_object(
         &mut self,
-        node: &Node<'_>,
-        projection: Option<Projection>,
-        reading: &mut Reading<'_>,
-    ) -> Result<ObjectData, String> {
-        let Template { mut object, size, tile, .. } = self.draft(node, (0, 0), reading)?;
-        object.id = ObjectRef(node.whole::<u32>("id")?.unwrap_or(0).to_string());
-        object.position = pair(node, ["x", "y"], Vec2::ZERO)?;
+        node: &TiledNode<'_>,
+        projection: Option<IsometricProjection>,
+        reading: &mut ImportContext<'_>,
+    ) -> Result<MapObjectData, String> {
+        let TiledTemplate { mut object, size, tile, .. } =
+            self.read_object(node, (0, 0), reading)?;
+        object.id = ObjectRef(node.integer::<u32>("id")?.unwrap_or(0).to_string());
+        object.position = read_vec2(node, ["x", "y"], Vec2::ZERO)?;
         object.depth = object.position.y;
         match &mut object.shape {
             Shape::Rect(area)
@@ -66,7 +69,8 @@ impl Project {
         }
         if let Some((palette, tile)) = tile {
             let pivot = vec2(if projection.is_some() { 0.5 } else { 0.0 }, 1.0);
-            object.look = Some(Look::Tile { palette, tile, pivot, hexagonal: self.hexagonal });
+            object.visual =
+                Some(MapVisual::Tile { palette, tile, pivot, hexagonal: self.hexagonal });
             object.shape = Shape::Rect(Rect::from_corners(Vec2::ZERO, size));
             let mut weight = 0;
             if let Some(data) = self.tile_data(palette, tile) {
@@ -74,116 +78,129 @@ impl Project {
                 if object.class.is_empty() {
                     object.class.clone_from(&data.class);
                 }
-                weight = data.weight;
+                weight = data.inherited_bytes;
             }
             self.count_inherited(node, weight)?;
         }
         if let Some(projection) = projection {
-            object.position = projection.seen(object.position) + vec2(projection.top, 0.0);
+            object.position = projection.project(object.position) + vec2(projection.top, 0.0);
             if tile.is_none() {
-                object.shape = object.shape.mapped(|point| projection.seen(point));
+                object.shape = object.shape.transformed(|point| projection.project(point));
             }
         }
         Ok(object)
     }
 
     /// What a node says, over what its template says. Its tiles are in `palette`, whose first has the index `first`.
-    fn draft(
+    fn read_object(
         &mut self,
-        node: &Node<'_>,
+        node: &TiledNode<'_>,
         (palette, first): (usize, u32),
-        reading: &mut Reading<'_>,
-    ) -> Result<Template, String> {
-        let mut draft = match node.word("template") {
-            Some(reference) => self.template(node, reference, reading)?,
+        reading: &mut ImportContext<'_>,
+    ) -> Result<TiledTemplate, String> {
+        let mut draft = match node.non_empty("template") {
+            Some(reference) => self.load_template(node, reference, reading)?,
             None => {
-                let object =
-                    ObjectData { shape: Shape::Rect(Rect::default()), ..ObjectData::default() };
-                Template { object, ..Template::default() }
+                let object = MapObjectData {
+                    shape: Shape::Rect(Rect::default()),
+                    ..MapObjectData::default()
+                };
+                TiledTemplate { object, ..TiledTemplate::default() }
             }
         };
         let object = &mut draft.object;
         node.value("name").into_iter().for_each(|name| name.clone_into(&mut object.name));
         node.class().into_iter().for_each(|class| class.clone_into(&mut object.class));
         object.rotation = node.number("rotation")?.map_or(object.rotation, f32::to_radians);
-        object.hidden = node.flag("visible")?.map_or(object.hidden, |visible| !visible);
+        object.hidden = node.boolean("visible")?.map_or(object.hidden, |visible| !visible);
         object.transparency =
             node.number("opacity")?.map_or(object.transparency, |opacity| 1.0 - opacity);
-        let inherited = std::mem::replace(&mut object.properties, self.properties(node)?);
+        let inherited = std::mem::replace(&mut object.properties, self.import_properties(node)?);
         object.properties.inherit(&inherited);
-        if let Some(shape) = shape(node)? {
+        if let Some(shape) = read_shape(node)? {
             object.shape = shape;
         }
-        let size = pair(node, ["width", "height"], draft.size)?;
+        let size = read_vec2(node, ["width", "height"], draft.size)?;
         draft.size = if size == Vec2::ZERO { draft.size } else { size };
         let fault =
-            |number| node.fault(format_args!("the tile {number} passes the limit of {MOST_TILES}"));
-        if let Some(tile) = Tile::of_gid(node.whole("gid")?.unwrap_or(0)).map_err(fault)? {
+            |number| node.error(format_args!("the tile {number} passes the limit of {MAX_TILES}"));
+        if let Some(tile) = Tile::from_gid(node.integer("gid")?.unwrap_or(0)).map_err(fault)? {
             draft.tile = Some((palette, tile.with_index(tile.index().wrapping_sub(first))));
         }
         Ok(draft)
     }
 
-    fn template(
+    fn load_template(
         &mut self,
-        user: &Node<'_>,
+        user: &TiledNode<'_>,
         reference: &str,
-        reading: &mut Reading<'_>,
-    ) -> Result<Template, String> {
-        let path = self.path_to(reference);
+        reading: &mut ImportContext<'_>,
+    ) -> Result<TiledTemplate, String> {
+        let path = self.resolve_path(reference);
         if !self.templates.contains_key(&path) {
-            let template = self.follow((user, &path), reading, |project, file, reading| {
-                let node =
-                    file.child("object")?.ok_or_else(|| file.fault("it is not a template"))?;
-                let tiles = match file.child("tileset")? {
-                    Some(tileset) => {
-                        let first =
-                            tileset.whole::<u32>("firstgid")?.unwrap_or(1).saturating_sub(1);
-                        (project.template_palette(&tileset, reading)?, first)
-                    }
-                    None => (0, 0),
-                };
-                let draft = project.draft(&node, tiles, reading)?;
-                Ok(Template { weight: draft.weight + node.text.len(), ..draft })
-            })?;
+            let template =
+                self.read_dependency((user, &path), reading, |project, file, reading| {
+                    let node =
+                        file.child("object")?.ok_or_else(|| file.error("it is not a template"))?;
+                    let tiles = match file.child("tileset")? {
+                        Some(tileset) => {
+                            let first =
+                                tileset.integer::<u32>("firstgid")?.unwrap_or(1).saturating_sub(1);
+                            (project.template_tileset_group(&tileset, reading)?, first)
+                        }
+                        None => (0, 0),
+                    };
+                    let draft = project.read_object(&node, tiles, reading)?;
+                    Ok(TiledTemplate {
+                        inherited_bytes: draft.inherited_bytes + node.text.len(),
+                        ..draft
+                    })
+                })?;
             self.templates.insert(path.clone(), template);
         }
-        self.count_inherited(user, self.templates[&path].weight)?;
+        self.count_inherited(user, self.templates[&path].inherited_bytes)?;
         Ok(self.templates[&path].clone())
     }
 
     fn tile_data(&self, palette: usize, tile: Tile) -> Option<&TileData> {
-        let tilesets = &self.palettes[palette];
+        let tilesets = &self.tileset_groups[palette];
         let tileset =
-            tilesets[..tilesets.partition_point(|set| set.first <= tile.index())].last()?;
-        tileset.tiles.get(&(tile.index() - tileset.first))
+            tilesets[..tilesets.partition_point(|set| set.first_index <= tile.index())].last()?;
+        tileset.tiles.get(&(tile.index() - tileset.first_index))
     }
 }
 
 /// The shape that a node names, without its size.
-fn shape(node: &Node<'_>) -> Result<Option<Shape>, String> {
+fn read_shape(node: &TiledNode<'_>) -> Result<Option<Shape>, String> {
     let is = |name| {
         Ok::<_, String>(if node.is_xml {
-            node.raw(name).is_some()
+            node.child_text(name).is_some()
         } else {
-            node.flag(name)? == Some(true)
+            node.boolean(name)? == Some(true)
         })
     };
     Ok(Some(match () {
         () if is("point")? => Shape::Point,
         () if is("ellipse")? => Shape::Ellipse(Rect::default()),
         () if is("capsule")? => Shape::Capsule(Rect::default()),
-        () if node.raw("polygon").is_some() => Shape::Polygon(points(node, "polygon")?),
-        () if node.raw("polyline").is_some() => Shape::Polyline(points(node, "polyline")?),
-        () => return node.child("text")?.map(|node| text(&node).map(Shape::Text)).transpose(),
+        () if node.child_text("polygon").is_some() => Shape::Polygon(read_points(node, "polygon")?),
+        () if node.child_text("polyline").is_some() => {
+            Shape::Polyline(read_points(node, "polyline")?)
+        }
+        () => {
+            return node
+                .child("text")?
+                .map(|node| read_text_box(&node).map(Shape::Text))
+                .transpose();
+        }
     }))
 }
 
-fn points(object: &Node<'_>, name: &str) -> Result<Vec<Vec2>, String> {
+fn read_points(object: &TiledNode<'_>, name: &str) -> Result<Vec<Vec2>, String> {
     if !object.is_xml {
         return object
             .list(&[], name)?
-            .map(|point| pair(&point?, ["x", "y"], Vec2::ZERO))
+            .map(|point| read_vec2(&point?, ["x", "y"], Vec2::ZERO))
             .collect();
     }
     let point = |text: &str| {
@@ -197,8 +214,8 @@ fn points(object: &Node<'_>, name: &str) -> Result<Vec<Vec2>, String> {
     Ok(parsed.transpose()?.flatten().unwrap_or_default())
 }
 
-fn text(node: &Node<'_>) -> Result<TextBox, String> {
-    let across = node.word("halign").filter(|&name| name != "justify").unwrap_or("left");
+fn read_text_box(node: &TiledNode<'_>) -> Result<TextBox, String> {
+    let across = node.non_empty("halign").filter(|&name| name != "justify").unwrap_or("left");
     Ok(TextBox {
         area: Rect::default(),
         string: if node.is_xml {
@@ -208,8 +225,11 @@ fn text(node: &Node<'_>) -> Result<TextBox, String> {
         },
         size: node.number("pixelsize")?.unwrap_or(16.0),
         color: node.color("color").unwrap_or(Color::BLACK),
-        bold: node.flag("bold")? == Some(true),
-        wrap: node.flag("wrap")? == Some(true),
-        anchor: vec2(alignment(across).x, alignment(node.word("valign").unwrap_or("top")).y),
+        bold: node.boolean("bold")? == Some(true),
+        wrap: node.boolean("wrap")? == Some(true),
+        anchor: vec2(
+            parse_alignment(across).x,
+            parse_alignment(node.non_empty("valign").unwrap_or("top")).y,
+        ),
     })
 }

@@ -1,14 +1,14 @@
 //! Custom properties.
 
-use super::Project;
-use super::node::Node;
-use crate::assets::import::json;
+use super::TiledImporter;
+use super::node::TiledNode;
+use crate::assets::import::parse_json;
 use crate::assets::{ObjectRef, Properties, Value};
 use crate::base::math::Color;
 
-impl Project {
-    pub(super) fn properties(&self, owner: &Node<'_>) -> Result<Properties, String> {
-        let holder = match owner.raw("properties") {
+impl TiledImporter {
+    pub(super) fn import_properties(&self, owner: &TiledNode<'_>) -> Result<Properties, String> {
+        let holder = match owner.child_text("properties") {
             None => return Ok(Properties::default()),
             Some(text) if text.starts_with('[') => None,
             Some(_) => owner.child("properties")?,
@@ -17,8 +17,8 @@ impl Project {
             // Before Tiled 1.2, JSON had a hash of values, and one of their types.
             Some(values) if !owner.is_xml => {
                 let types = owner.child("propertytypes")?;
-                let kind = |name| types.as_ref().and_then(|types| types.word(name));
-                let value = |(name, text)| Ok((name, self.typed(&values, kind(name), text)?));
+                let kind = |name| types.as_ref().and_then(|types| types.non_empty(name));
+                let value = |(name, text)| Ok((name, self.parse_value(&values, kind(name), text)?));
                 values
                     .values()
                     .map(value)
@@ -28,7 +28,10 @@ impl Project {
             holder => (holder.as_ref().unwrap_or(owner).list(&["property"], "properties")?)
                 .map(|node| {
                     node.and_then(|node| {
-                        Ok((node.value("name").unwrap_or_default().into(), self.value(&node)?))
+                        Ok((
+                            node.value("name").unwrap_or_default().into(),
+                            self.import_value(&node)?,
+                        ))
                     })
                 })
                 .collect(),
@@ -37,23 +40,28 @@ impl Project {
     }
 
     /// Of a property, or of an item in a list.
-    fn value(&self, node: &Node<'_>) -> Result<Value, String> {
-        match (node.word("type"), node.value("value"), node.raw("value")) {
+    fn import_value(&self, node: &TiledNode<'_>) -> Result<Value, String> {
+        match (node.non_empty("type"), node.value("value"), node.child_text("value")) {
             (Some("list"), ..) => {
-                let items = node.list(&["item"], "value")?.map(|item| self.value(&item?));
+                let items = node.list(&["item"], "value")?.map(|item| self.import_value(&item?));
                 items.collect::<Result<_, _>>().map(Value::List)
             }
-            (Some("class"), ..) if node.is_xml => self.properties(node).map(Value::Class),
+            (Some("class"), ..) if node.is_xml => self.import_properties(node).map(Value::Class),
             // JSON does not give the types of a class's members.
             (_, _, Some(members)) if !node.is_xml => {
-                Ok(Value::of_json(&json(members).map_err(|cause| node.fault(cause))?))
+                Ok(Value::from_json(&parse_json(members).map_err(|cause| node.error(cause))?))
             }
-            (kind, Some(text), _) => self.typed(node, kind, text),
-            (kind, None, _) => self.typed(node, kind, &node.content()?),
+            (kind, Some(text), _) => self.parse_value(node, kind, text),
+            (kind, None, _) => self.parse_value(node, kind, &node.content()?),
         }
     }
 
-    fn typed(&self, node: &Node<'_>, kind: Option<&str>, text: &str) -> Result<Value, String> {
+    fn parse_value(
+        &self,
+        node: &TiledNode<'_>,
+        kind: Option<&str>,
+        text: &str,
+    ) -> Result<Value, String> {
         let number = || text.trim().parse().ok().filter(|number: &f64| number.is_finite());
         let whole = || text.trim().parse().ok().or_else(|| Some(number()? as i64));
         let value = match kind.unwrap_or("string") {
@@ -63,8 +71,8 @@ impl Project {
             "bool" => text.trim().parse().ok().or_else(|| Some(whole()? != 0)).map(Value::Bool),
             "int" => whole().map(Value::Int),
             "float" => number().map(Value::Float),
-            "color" => Color::of_argb(text.trim_start_matches('#')).map(Value::Color),
-            "file" => Some(Value::File(self.path_to(text))),
+            "color" => Color::from_argb_hex(text.trim_start_matches('#')).map(Value::Color),
+            "file" => Some(Value::File(self.resolve_path(text))),
             "object" => whole().map(|id| {
                 if id == 0 { Value::Null } else { Value::Object(ObjectRef(id.to_string())) }
             }),
@@ -72,7 +80,7 @@ impl Project {
         };
         value.ok_or_else(|| {
             let (name, kind) = (node.value("name").unwrap_or_default(), kind.unwrap_or_default());
-            node.fault(format_args!("the {kind} property {name:?} cannot be {text:?}"))
+            node.error(format_args!("the {kind} property {name:?} cannot be {text:?}"))
         })
     }
 }
