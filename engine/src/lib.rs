@@ -57,7 +57,7 @@ pub use assets::{
     Sheet, SheetInfo, Slice, SliceKey, Sound, Stagger, TextBox, Texture, Tile, Tiling, Value,
 };
 pub use audio::{Bus, Cue, Voice};
-pub use base::error::{Error, Result};
+pub use base::error::{Error, ErrorKind, Result};
 pub use base::math::Layers;
 pub use base::math::{
     Circle, Color, Curve, Ease, IVec2, Noise, Rect, Repeat, Rng, Transform, UVec2, Vec2, angle_of,

@@ -2,6 +2,7 @@
 
 use super::GameManager;
 use crate::assets::Clip;
+use crate::base::error::InvalidValue;
 use crate::base::math::Vec2;
 use crate::draw::{CompactSprite, Sprite};
 use crate::sim::timers::TimerAction;
@@ -48,7 +49,7 @@ impl GameManager {
             .sheets
             .clip_data(clip)
             .map(|reel| reel.frame_at(0.0).texture)
-            .ok_or("it was unloaded, or belongs to another game");
+            .ok_or(InvalidValue("it was unloaded, or belongs to another game"));
         // The last clip's pivot goes with that clip.
         let pivot = self
             .art

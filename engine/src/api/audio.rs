@@ -156,7 +156,10 @@ impl GameManager {
 
     fn start_voice(&mut self, cue: Cue, source: Option<SoundSource>) -> Voice {
         let voice = Voice(self.new_handle());
-        match (cue.validate(), self.sounds.get(cue.sound).zip(source)) {
+        match (
+            cue.validate().err().map(|invalid| invalid.0),
+            self.sounds.get(cue.sound).zip(source),
+        ) {
             (None, Some((_, source)))
                 if source != SoundSource::Global && !self.scene.clock.running && !cue.looping => {}
             (None, Some((recording, source))) => {

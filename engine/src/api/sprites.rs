@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::GameManager;
 use crate::assets::{Image, Texture};
-use crate::base::error::Result;
+use crate::base::error::{InvalidValue, Result};
 use crate::base::math::{Color, Vec2};
 use crate::draw::{Canvas, CompactSprite, Sprite, SpriteFlags};
 use crate::ui::{Skin, Ui};
@@ -90,7 +90,7 @@ impl GameManager {
         id: ObjectId,
         sprite: &Sprite,
         kept: SpriteFlags,
-    ) -> Result<(), &'static str> {
+    ) -> Result<(), InvalidValue> {
         let mut sprite = CompactSprite::new(sprite, &self.art.textures)?;
         sprite.flags |= kept;
         self.world.set_sprite(id, Some(sprite));

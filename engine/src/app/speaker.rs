@@ -15,6 +15,7 @@ use kira::{
 use crate::api::GameManager;
 use crate::assets::Sounds;
 use crate::audio::{AudibleVoice, MixerState, PlaybackKey};
+use crate::base::error::FileError;
 
 /// A change is spread over one step, so that it does not click.
 const SMOOTHING: Duration = Duration::from_micros(1_000_000 / GameManager::STEPS_PER_SECOND as u64);
@@ -47,7 +48,7 @@ enum AudioBackend {
 
 enum PlaybackHandle {
     Decoded(StaticSoundHandle),
-    Streamed(StreamingSoundHandle<String>),
+    Streamed(StreamingSoundHandle<FileError>),
 }
 
 /// kira's two kinds of data, and of handle, have the same methods and no trait in common.

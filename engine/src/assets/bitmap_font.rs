@@ -8,7 +8,7 @@ use quick_xml::events::attributes::Attributes;
 use rustc_hash::FxHashMap;
 
 use super::Texture;
-use crate::base::error::Result;
+use crate::base::error::{FileError, Result};
 use crate::base::math::{UVec2, Vec2, uvec2, vec2};
 
 /// One glyph, in the font's own pixels.
@@ -69,7 +69,7 @@ impl BitmapFont {
     pub(super) fn parse(
         bytes: &[u8],
         load: impl FnMut(&str) -> Result<(Texture, UVec2)>,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, FileError> {
         if bytes.starts_with(b"BMF") {
             return Err("it is a binary BMFont file; export it as text or XML".into());
         }
@@ -89,7 +89,7 @@ impl BitmapFont {
             Err("it is not a BMFont file: it has no line height or no characters".into())
         } else if missing > 1 {
             // Some exporters count one too many.
-            Err(format!("the file is cut short: {missing} of its characters are missing"))
+            Err(format!("the file is cut short: {missing} of its characters are missing").into())
         } else {
             Ok(font)
         }
@@ -106,7 +106,7 @@ struct BmFontParser<F> {
 }
 
 impl<F: FnMut(&str) -> Result<(Texture, UVec2)>> BmFontParser<F> {
-    fn read_lines(&mut self, text: &str) -> Result<(), String> {
+    fn read_lines(&mut self, text: &str) -> Result<(), FileError> {
         for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).map(str::trim).zip(1..)
         {
             let tag = line.split_whitespace().next().unwrap_or_default();
@@ -118,7 +118,7 @@ impl<F: FnMut(&str) -> Result<(Texture, UVec2)>> BmFontParser<F> {
         Ok(())
     }
 
-    fn read_xml(&mut self, text: &str) -> Result<(), String> {
+    fn read_xml(&mut self, text: &str) -> Result<(), FileError> {
         let mut reader = Reader::from_str(text);
         loop {
             let taken = match reader.read_event() {
@@ -128,7 +128,7 @@ impl<F: FnMut(&str) -> Result<(Texture, UVec2)>> BmFontParser<F> {
                     &BmFontRecord { attributes: tag.attributes(), escaped: true },
                 ),
                 Ok(_) => Ok(()),
-                Err(cause) => Err(cause.to_string()),
+                Err(cause) => Err(cause.to_string()).map_err(FileError::from),
             };
             let line = || {
                 text.bytes()
@@ -141,7 +141,7 @@ impl<F: FnMut(&str) -> Result<(Texture, UVec2)>> BmFontParser<F> {
         }
     }
 
-    fn read_record(&mut self, tag: &[u8], record: &BmFontRecord<'_>) -> Result<(), String> {
+    fn read_record(&mut self, tag: &[u8], record: &BmFontRecord<'_>) -> Result<(), FileError> {
         // Some exporters give the glyph for missing characters the id -1.
         let letter =
             |key| record.get::<i64>(key).map(|id| u32::try_from(id).ok().and_then(char::from_u32));
@@ -172,7 +172,7 @@ impl<F: FnMut(&str) -> Result<(Texture, UVec2)>> BmFontParser<F> {
         Ok(())
     }
 
-    fn read_glyph(&self, record: &BmFontRecord<'_>) -> Result<BitmapGlyph, String> {
+    fn read_glyph(&self, record: &BmFontRecord<'_>) -> Result<BitmapGlyph, FileError> {
         let page = record.get("page").unwrap_or_default();
         let &(texture, size) =
             self.pages.get(&page).ok_or_else(|| format!("there is no page {page}"))?;
@@ -180,7 +180,7 @@ impl<F: FnMut(&str) -> Result<(Texture, UVec2)>> BmFontParser<F> {
             [record.get("x")?, record.get("y")?, record.get("width")?, record.get("height")?];
         let [x, y, width, height] = frame.map(u32::from);
         if width * height > 0 && uvec2(x + width, y + height).cmpgt(size).any() {
-            return Err(format!("the character lies outside its {}x{} page", size.x, size.y));
+            return Err(format!("the character lies outside its {}x{} page", size.x, size.y).into());
         }
         Ok(BitmapGlyph {
             texture,
@@ -197,7 +197,7 @@ struct BmFontRecord<'a> {
 }
 
 impl BmFontRecord<'_> {
-    fn get<T: FromStr>(&self, key: &str) -> Result<T, String> {
+    fn get<T: FromStr>(&self, key: &str) -> Result<T, FileError> {
         let mut attributes = self.attributes.clone();
         let found = attributes
             .with_checks(false)
@@ -210,12 +210,13 @@ impl BmFontRecord<'_> {
         } else {
             raw.clone()
         };
-        value.parse().map_err(|_| format!("{key} cannot be {value:?}"))
+        value.parse().map_err(|_| format!("{key} cannot be {value:?}")).map_err(FileError::from)
     }
 
-    fn length(&self, key: &str) -> Result<f32, String> {
+    fn length(&self, key: &str) -> Result<f32, FileError> {
         Some(self.get::<f32>(key)?)
             .filter(|length| length.abs() < 65_536.0)
             .ok_or_else(|| format!("{key} is out of range"))
+            .map_err(FileError::from)
     }
 }

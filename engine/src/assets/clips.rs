@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Texture;
+use crate::base::error::FileError;
 use crate::base::math::{Repeat, TIME_EPSILON, Vec2};
 
 /// The most frames in a sheet or a clip.
@@ -93,10 +94,10 @@ impl ClipData {
     /// The error is the cause alone.
     pub(crate) fn new(
         Animation { frames, repeat }: &Animation,
-        mut texture_of: impl FnMut(u32) -> Result<Texture, String>,
-    ) -> Result<Self, String> {
+        mut texture_of: impl FnMut(u32) -> Result<Texture, FileError>,
+    ) -> Result<Self, FileError> {
         if !(1..=MAX_FRAMES).contains(&frames.len()) {
-            return Err(format!("it must have from 1 to {MAX_FRAMES} frames"));
+            return Err(format!("it must have from 1 to {MAX_FRAMES} frames").into());
         }
         let back = if *repeat == Repeat::PingPong { frames.len().saturating_sub(2) } else { 0 };
         let mut length = 0.0;
@@ -106,12 +107,13 @@ impl ClipData {
                 if !(1e-4..=1e6).contains(&seconds) {
                     return Err(format!(
                         "a frame lasts {seconds} seconds, and must last from 0.0001 to 1e6"
-                    ));
+                    )
+                    .into());
                 }
                 length += seconds;
                 Ok(ClipFrame { frame, texture, end_time: length })
             });
-        let beats = beats.collect::<Result<_, String>>()?;
+        let beats = beats.collect::<Result<_, FileError>>()?;
         Ok(Self { frames: beats, duration: length, loops: *repeat != Repeat::Once, pivot: None })
     }
 

@@ -3,6 +3,7 @@
 //! kira's own decoder believes a file's header, and its thread spins for ever on a file that is
 //! shorter than that says. This one counts the packets first.
 
+use crate::base::error::FileError;
 use std::io::Cursor;
 use std::panic::catch_unwind;
 use std::sync::Arc;
@@ -32,13 +33,13 @@ pub(crate) struct Samples {
 
 impl Samples {
     /// The error is the cause alone.
-    pub(super) fn new(bytes: Arc<[u8]>, streamed: bool) -> Result<Self, String> {
+    pub(super) fn new(bytes: Arc<[u8]>, streamed: bool) -> Result<Self, FileError> {
         // In a debug build, a header with absurd numbers can overflow symphonia's arithmetic.
         catch_unwind(|| Self::decode(bytes, streamed))
             .unwrap_or_else(|_| Err("the file is damaged".into()))
     }
 
-    fn decode(bytes: Arc<[u8]>, streamed: bool) -> Result<Self, String> {
+    fn decode(bytes: Arc<[u8]>, streamed: bool) -> Result<Self, FileError> {
         if bytes.is_empty() {
             return Err("the file is empty".into());
         }
@@ -65,14 +66,15 @@ impl Samples {
         Err(format!(
             "it lasts {:.0} seconds, which is too long to keep decoded; load it as music",
             samples.seconds()
-        ))
+        )
+        .into())
     }
 
     pub(super) fn seconds(&self) -> f64 {
         self.frames as f64 / f64::from(self.rate)
     }
 
-    pub(crate) fn stream(&self) -> Result<AudioStream, String> {
+    pub(crate) fn stream(&self) -> Result<AudioStream, FileError> {
         AudioStream::open(Arc::clone(&self.bytes), self.frames)
     }
 }
@@ -94,7 +96,7 @@ pub(crate) struct AudioStream {
 }
 
 impl AudioStream {
-    fn open(bytes: Arc<[u8]>, frames: usize) -> Result<Self, String> {
+    fn open(bytes: Arc<[u8]>, frames: usize) -> Result<Self, FileError> {
         const FOREIGN: &str = "it is not a WAV, Ogg Vorbis or MP3 file, or is damaged or cut short";
         // Were it able to seek, the reader would guess the length of an MP3 that states none, and stop there.
         let source = MediaSourceStream::new(
@@ -137,7 +139,7 @@ impl AudioStream {
         })
     }
 
-    fn count_frames(&mut self) -> Result<usize, String> {
+    fn count_frames(&mut self) -> Result<usize, FileError> {
         while self.next_packet()?.is_some() {}
         match self.frames_read {
             0 => Err("it holds no sound".into()),
@@ -145,12 +147,13 @@ impl AudioStream {
             read if read + 2 * 1152 < self.declared_frames => Err(format!(
                 "the file is cut short: it has {read} of its {} frames",
                 self.declared_frames
-            )),
+            )
+            .into()),
             read => Ok(read),
         }
     }
 
-    fn next_packet(&mut self) -> Result<Option<Packet>, String> {
+    fn next_packet(&mut self) -> Result<Option<Packet>, FileError> {
         loop {
             match self.reader.next_packet() {
                 Ok(Some(packet)) if packet.track_id != self.track => {}
@@ -158,7 +161,7 @@ impl AudioStream {
                     return Ok(packet.inspect(|packet| self.frames_read += self.frames_in(packet)));
                 }
                 Err(Fault::IoError(_)) if self.open_ended => return Ok(None),
-                Err(cause) => return Err(damaged(cause)),
+                Err(cause) => return Err(damaged(cause).into()),
             }
         }
     }
@@ -171,12 +174,12 @@ impl AudioStream {
     }
 
     /// The next packet's frames, or `None` at the end.
-    fn next_frames(&mut self) -> Result<Option<Vec<Frame>>, String> {
+    fn next_frames(&mut self) -> Result<Option<Vec<Frame>>, FileError> {
         let Some(packet) = self.next_packet()? else { return Ok(None) };
         let buffer = self.decoder.decode(&packet).map_err(damaged)?;
         let channels = buffer.num_planes();
         if !(1..=2).contains(&channels) {
-            return Err(format!("it has {channels} channels; save it as mono or stereo"));
+            return Err(format!("it has {channels} channels; save it as mono or stereo").into());
         }
         buffer.copy_to_vec_interleaved(&mut self.interleaved);
         // One NaN in a file of floats would silence the whole mix.
@@ -190,7 +193,7 @@ impl AudioStream {
 }
 
 impl Decoder for AudioStream {
-    type Error = String;
+    type Error = FileError;
 
     fn sample_rate(&self) -> u32 {
         self.rate
@@ -200,11 +203,11 @@ impl Decoder for AudioStream {
         self.frames
     }
 
-    fn decode(&mut self) -> Result<Vec<Frame>, String> {
+    fn decode(&mut self) -> Result<Vec<Frame>, FileError> {
         Ok(self.next_frames()?.unwrap_or_else(|| vec![Frame::ZERO; 1024]))
     }
 
-    fn seek(&mut self, index: usize) -> Result<usize, String> {
+    fn seek(&mut self, index: usize) -> Result<usize, FileError> {
         *self = Self::open(Arc::clone(&self.bytes), self.frames)?;
         while self.frames_read + SEEK_PREROLL < index && self.next_packet()?.is_some() {}
         // The first packet decoded after those may come out short, so count from its end.

@@ -11,7 +11,7 @@ use cosmic_text::skrifa::{FontRef, MetadataProvider};
 use rustc_hash::FxHashMap;
 
 use super::{BitmapFont, Texture};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, FileError, Result};
 use crate::base::math::UVec2;
 use crate::platform::{AssetSource, resolve_relative};
 
@@ -105,7 +105,7 @@ impl Fonts {
     fn add_outline_font(
         &mut self,
         bytes: impl AsRef<[u8]> + Send + Sync + 'static,
-    ) -> Result<OutlineFont, String> {
+    ) -> Result<OutlineFont, FileError> {
         validate(bytes.as_ref())?;
         let family = self.faces.len().to_string();
         let id = self.system.db_mut().push_face_info(FaceInfo {
@@ -132,7 +132,7 @@ impl Fonts {
 }
 
 /// The shaper reads tables only as it needs them, and would draw nothing for a broken one.
-fn validate(bytes: &[u8]) -> Result<(), String> {
+fn validate(bytes: &[u8]) -> Result<(), FileError> {
     let font = FontRef::from_index(bytes, 0).map_err(
         |_| "it is not a TrueType or OpenType font; a bitmap font's name must end in .fnt",
     )?;
@@ -140,12 +140,14 @@ fn validate(bytes: &[u8]) -> Result<(), String> {
         |what: &dyn std::fmt::Display| format!("the file is damaged or cut short ({what})");
     for record in font.table_directory.table_records() {
         if u64::from(record.offset()) + u64::from(record.length()) > bytes.len() as u64 {
-            return Err(damaged(&format_args!("its {} table runs past its end", record.tag())));
+            return Err(
+                damaged(&format_args!("its {} table runs past its end", record.tag())).into()
+            );
         }
     }
     let head = font.hmtx().and(font.head()).map_err(|cause| damaged(&cause))?;
     if !(16..=16_384).contains(&head.units_per_em()) {
-        return Err(damaged(&"its em has no sensible size"));
+        return Err(damaged(&"its em has no sensible size").into());
     }
     // The shaper panics on a glyph whose number takes more than 16 bits.
     let map = font.cmap().map_err(|cause| damaged(&cause))?;
@@ -171,11 +173,11 @@ fn validate(bytes: &[u8]) -> Result<(), String> {
             _ => None,
         };
         if highest > Some(u16::MAX.into()) {
-            return Err(damaged(&"it maps characters to glyphs that it cannot have"));
+            return Err(damaged(&"it maps characters to glyphs that it cannot have").into());
         }
     }
     match font.charmap().has_map() {
         true => Ok(()),
-        false => Err(damaged(&"it maps no Unicode characters")),
+        false => Err(damaged(&"it maps no Unicode characters").into()),
     }
 }

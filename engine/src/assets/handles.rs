@@ -1,6 +1,7 @@
 //! Handles in a save. Their numbers mean nothing to another run, so each is written as a place in the
 //! save's list of assets. serde has no way to hand that list down, so the thread holds it meanwhile.
 
+use crate::base::error::FileError;
 use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
@@ -56,7 +57,7 @@ impl UntypedHandle {
         result
     }
 
-    pub(crate) fn to_save_index(self) -> Result<usize, String> {
+    pub(crate) fn to_save_index(self) -> Result<usize, FileError> {
         with_saved_handles(self.0, |SavedHandles { handles, indices: places }| {
             Ok(*places.entry(self).or_insert_with(|| {
                 handles.push(Some(self));
@@ -66,7 +67,7 @@ impl UntypedHandle {
     }
 
     /// The handle at a place. For an asset that had been unloaded, it is a stale one of `kind`.
-    pub(crate) fn from_save_index(place: usize, kind: HandleKind) -> Result<Self, String> {
+    pub(crate) fn from_save_index(place: usize, kind: HandleKind) -> Result<Self, FileError> {
         with_saved_handles(kind, |list| {
             let found =
                 list.handles.get(place).ok_or_else(|| format!("it has no asset {place}"))?;
@@ -77,8 +78,8 @@ impl UntypedHandle {
 
 fn with_saved_handles<R>(
     kind: HandleKind,
-    act: impl FnOnce(&mut SavedHandles) -> Result<R, String>,
-) -> Result<R, String> {
+    act: impl FnOnce(&mut SavedHandles) -> Result<R, FileError>,
+) -> Result<R, FileError> {
     SAVED_HANDLES.with_borrow_mut(|list| {
         act(list.as_mut().ok_or_else(|| format!("a {kind:?} can be stored only in a save"))?)
     })
@@ -118,7 +119,7 @@ macro_rules! storable_handle {
                 let handle = $crate::assets::UntypedHandle::from_save_index(place, kind).and_then(
                     |handle| {
                         Self::of(handle)
-                            .ok_or_else(|| format!("its asset {place} is not a {kind:?}"))
+                            .ok_or_else(|| format!("its asset {place} is not a {kind:?}").into())
                     },
                 );
                 handle.map_err(serde::de::Error::custom)

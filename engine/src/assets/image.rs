@@ -5,7 +5,7 @@ use std::path::Path;
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, FileError, Result};
 use crate::base::math::{Color, UVec2, uvec2};
 
 /// The most pixels in one image: 8192x8192, which is 256 MiB decoded.
@@ -87,7 +87,7 @@ impl Image {
 
     /// Decodes a file's bytes, turned upright if it is a photograph that says so. An image that is
     /// too large is refused from its header. The error is the cause alone.
-    pub(super) fn decode(bytes: &[u8], path: &Path, max_side: u32) -> Result<Self, String> {
+    pub(super) fn decode(bytes: &[u8], path: &Path, max_side: u32) -> Result<Self, FileError> {
         if bytes.is_empty() {
             return Err("the file is empty".into());
         }
@@ -123,18 +123,20 @@ impl std::fmt::Debug for Image {
 }
 
 /// Refuses a size that cannot be a texture. The error is the cause alone.
-pub(crate) fn check_size(size: UVec2, max_side: u32) -> Result<(), String> {
+pub(crate) fn check_size(size: UVec2, max_side: u32) -> Result<(), FileError> {
     let UVec2 { x, y } = size;
     if size.min_element() == 0 {
-        Err(format!("it is {x}x{y}, which has no pixels"))
+        Err(format!("it is {x}x{y}, which has no pixels").into())
     } else if size.max_element() > max_side {
         Err(format!(
             "it is {x}x{y}, and the limit is {max_side} pixels a side; split it or scale it down"
-        ))
+        )
+        .into())
     } else if u64::from(x) * u64::from(y) > MAX_PIXELS {
         Err(format!(
             "it is {x}x{y}, and the limit is {MAX_PIXELS} pixels in all; split it or scale it down"
-        ))
+        )
+        .into())
     } else {
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, InvalidValue, Result};
 use crate::base::math::is_in_range;
 use crate::platform::AssetSource;
 
@@ -79,9 +79,9 @@ impl Materials {
         &mut self,
         material: Material,
         params: &[f32],
-    ) -> Result<(), &'static str> {
+    ) -> Result<(), InvalidValue> {
         if params.len() > 16 || !params.iter().copied().all(is_in_range) {
-            return Err("it takes up to 16 finite numbers");
+            return Err(InvalidValue("it takes up to 16 finite numbers"));
         }
         if let Some(place) = self.index_of(material) {
             self.programs[place].params =

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::clips::{ClipData, MAX_FRAMES};
 use super::{Animation, Clip, Grid, PackedRect, SheetFile, SheetInfo, Texture, Textures};
 use crate::base::collections::get_or_grow;
-use crate::base::error::{Error, Result, find_named};
+use crate::base::error::{Error, FileError, Result, find_named};
 use crate::base::math::{Rect, UVec2, Vec2};
 
 const CENTER_PIVOT: Vec2 = Vec2::splat(0.5);
@@ -236,12 +236,16 @@ impl SheetData {
         &mut self,
         textures: &mut Textures,
         animation: &Animation,
-    ) -> Result<ClipData, String> {
+    ) -> Result<ClipData, FileError> {
         let mut reel = ClipData::new(animation, |frame| {
-            self.frames.get(frame as usize).copied().ok_or_else(|| {
-                let count = self.frames.len();
-                format!("it names frame {frame}, and the sheet has {count}, counted from 0")
-            })
+            self.frames
+                .get(frame as usize)
+                .copied()
+                .ok_or_else(|| {
+                    let count = self.frames.len();
+                    format!("it names frame {frame}, and the sheet has {count}, counted from 0")
+                })
+                .map_err(FileError::from)
         })?;
         let placing = |frame: u32| {
             let pivot = self.info.frames.get(frame as usize).and_then(|frame| frame.pivot);

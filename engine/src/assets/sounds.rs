@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 #[cfg(feature = "audio")]
 use super::Samples;
 use crate::base::error::Error;
+use crate::base::error::FileError;
 use crate::platform::AssetSource;
 
 /// A handle to a sound effect or a piece of music. It belongs to the game that loaded it.
@@ -60,18 +61,18 @@ impl SoundData {
         source: &AssetSource,
         path: PathBuf,
         streamed: bool,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, FileError> {
         Self::new(&source.read(&path).map_err(Error::into_cause)?, path, streamed)
     }
 
     #[cfg(feature = "audio")]
-    fn new(bytes: &[u8], path: PathBuf, streamed: bool) -> Result<Self, String> {
+    fn new(bytes: &[u8], path: PathBuf, streamed: bool) -> Result<Self, FileError> {
         let samples = Samples::new(bytes.into(), streamed)?;
         Ok(Self { path, streamed, seconds: samples.seconds(), samples })
     }
 
     #[cfg(not(feature = "audio"))]
-    fn new(_: &[u8], path: PathBuf, streamed: bool) -> Result<Self, String> {
+    fn new(_: &[u8], path: PathBuf, streamed: bool) -> Result<Self, FileError> {
         Ok(Self { path, streamed, seconds: 0.0 })
     }
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::atlas::{Atlas, AtlasAllocation, AtlasRegion, PAGE_SIDE, TextureLocation};
 use super::image::check_size;
 use super::{Image, PackedRect};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, FileError, Result};
 use crate::base::math::{Color, UVec2};
 
 /// The longest side of a texture or a target, where the device allows as much.
@@ -111,7 +111,10 @@ impl Textures {
 
     pub(crate) fn add(&mut self, image: Image) -> Result<Texture> {
         let made = self.insert(image.into());
-        self.pin_new(made.map_err(|cause| format!("cannot make a texture of an image: {cause}")))
+        self.pin_new(
+            made.map_err(|cause| format!("cannot make a texture of an image: {cause}"))
+                .map_err(FileError::from),
+        )
     }
 
     /// All of it counts as seen, for picking.
@@ -120,18 +123,21 @@ impl Textures {
             let mask = vec![u8::MAX; size.element_product().div_ceil(8) as usize].into();
             self.insert(TextureData { size, texels: Vec::new(), mask })
         });
-        self.pin_new(made.map_err(|cause| format!("cannot make a render target: {cause}")))
+        self.pin_new(
+            made.map_err(|cause| format!("cannot make a render target: {cause}"))
+                .map_err(FileError::from),
+        )
     }
 
-    fn pin_new(&mut self, made: Result<Texture, String>) -> Result<Texture> {
-        let texture = made.map_err(Error::Invalid)?;
+    fn pin_new(&mut self, made: Result<Texture, FileError>) -> Result<Texture> {
+        let texture = made.map_err(|cause| Error::Invalid(cause.to_string()))?;
         self.set_pinned(texture, true);
         self.release(texture);
         Ok(texture)
     }
 
     /// Makes a texture that has one user. The error is the cause alone.
-    pub(crate) fn insert(&mut self, picture: TextureData) -> Result<Texture, String> {
+    pub(crate) fn insert(&mut self, picture: TextureData) -> Result<Texture, FileError> {
         let (size, texture) = (picture.size, Texture(self.regions.len() as u32));
         let (room, mask) = self.upload(picture)?;
         self.regions.push(Some(room.region));
@@ -152,7 +158,11 @@ impl Textures {
     }
 
     /// Gives a texture other texels. The error is the cause alone.
-    pub(crate) fn replace(&mut self, texture: Texture, picture: TextureData) -> Result<(), String> {
+    pub(crate) fn replace(
+        &mut self,
+        texture: Texture,
+        picture: TextureData,
+    ) -> Result<(), FileError> {
         let size = picture.size;
         let (room, mask) = self.upload(picture)?;
         let Some(old) = self.roots.remove(&texture) else { return Ok(()) };
@@ -264,7 +274,7 @@ impl Textures {
         self.roots.values().map(RootTexture::size)
     }
 
-    fn upload(&mut self, picture: TextureData) -> Result<(AtlasAllocation, Box<[u8]>), String> {
+    fn upload(&mut self, picture: TextureData) -> Result<(AtlasAllocation, Box<[u8]>), FileError> {
         check_size(picture.size, self.max_side)?;
         let drawn_to = picture.texels.is_empty();
         let room = self

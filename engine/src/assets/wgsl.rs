@@ -1,5 +1,6 @@
 //! Checking a shader before any device sees it.
 
+use crate::base::error::FileError;
 use std::error::Error;
 
 use naga::back::glsl;
@@ -9,7 +10,7 @@ use naga::{Module, SourceLocation};
 const SIGNATURE: &str = "fn material(in: Surface) -> vec4f";
 
 /// Checks a game's material. The error is the cause alone, and begins with the line where there is one.
-pub(super) fn validate_material(material: &str) -> Result<(), String> {
+pub(super) fn validate_material(material: &str) -> Result<(), FileError> {
     let module = validate(&quadrille_shaders::with_material(material), material.len())?;
     let own = |span: naga::Span| span.to_range().is_some_and(|bytes| bytes.start < material.len());
     let globals = &module.global_variables;
@@ -23,7 +24,7 @@ pub(super) fn validate_material(material: &str) -> Result<(), String> {
 }
 
 /// The first `own` bytes are the file's. It must also translate to WebGL2's GLSL, the least that any device takes.
-fn validate(source: &str, own: usize) -> Result<Module, String> {
+fn validate(source: &str, own: usize) -> Result<Module, FileError> {
     let located = |places: Vec<SourceLocation>, why: String| match places
         .iter()
         .find(|at| at.offset as usize <= own)

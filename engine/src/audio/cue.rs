@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use crate::assets::Sound;
+use crate::base::error::InvalidValue;
 use crate::base::macros::setters;
 
 /// A handle to one playing of a sound. Once that has ended, calls with it do nothing.
@@ -89,13 +90,13 @@ impl Cue {
         range: f32,
     }
 
-    pub(crate) fn validate(&self) -> Option<&'static str> {
+    pub(crate) fn validate(&self) -> Result<(), InvalidValue> {
         if !(Self::VOLUMES.contains(&self.volume) && Self::PITCHES.contains(&self.pitch)) {
-            Some("its volume must be from 0 to 16, and its pitch from 1/64 to 64")
+            Err(InvalidValue("its volume must be from 0 to 16, and its pitch from 1/64 to 64"))
         } else if !(self.pan.is_finite() && self.fade_in.is_finite() && self.range > 0.0) {
-            Some("its pan and its fade must be finite, and its range above 0")
+            Err(InvalidValue("its pan and its fade must be finite, and its range above 0"))
         } else {
-            None
+            Ok(())
         }
     }
 }

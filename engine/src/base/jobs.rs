@@ -1,11 +1,12 @@
 //! Decoding and generating on worker threads.
 
+use crate::base::error::FileError;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread;
 
-type JobOutput<T> = Mutex<Option<Result<T, String>>>;
+type JobOutput<T> = Mutex<Option<Result<T, FileError>>>;
 type LazyJob<T> = LazyLock<JobOutput<T>, Box<dyn FnOnce() -> JobOutput<T> + Send>>;
 
 /// Work that is done once, by a worker or by whoever first needs its result. Dropped before it has
@@ -19,7 +20,7 @@ impl<T> Clone for Job<T> {
 }
 
 impl<T: Send + 'static> Job<T> {
-    pub(crate) fn new(work: impl FnOnce() -> Result<T, String> + Send + 'static) -> Self {
+    pub(crate) fn new(work: impl FnOnce() -> Result<T, FileError> + Send + 'static) -> Self {
         Self(Arc::new(LazyLock::new(Box::new(|| {
             let done = catch_unwind(AssertUnwindSafe(work));
             Mutex::new(Some(done.unwrap_or_else(|_| Err("its decoder failed".into()))))
@@ -36,12 +37,12 @@ impl<T: Send + 'static> Job<T> {
     }
 
     /// Waits for the work, or does it here if no worker has begun it.
-    pub(crate) fn wait(self) -> Result<T, String> {
+    pub(crate) fn wait(self) -> Result<T, FileError> {
         lock(&self.0).take().expect("only this, which takes the task, takes its result")
     }
 
     /// The same for a task that may have been cloned.
-    pub(crate) fn wait_shared(self) -> Result<T, String>
+    pub(crate) fn wait_shared(self) -> Result<T, FileError>
     where
         T: Clone,
     {

@@ -4,6 +4,7 @@ use bitflags::bitflags;
 
 use super::{Blend, Frame, Sampling, Sprite, Text};
 use crate::assets::{Texture, Textures};
+use crate::base::error::InvalidValue;
 use crate::base::math::{Color, Quad, Rect, Vec2, is_in_range, vec_in_range, vec2};
 
 bitflags! {
@@ -65,10 +66,10 @@ impl CompactSprite {
 
     /// The error says what is wrong with the sprite.
     #[inline]
-    pub(crate) fn new(sprite: &Sprite, textures: &Textures) -> Result<Self, &'static str> {
+    pub(crate) fn new(sprite: &Sprite, textures: &Textures) -> Result<Self, InvalidValue> {
         let region = textures
             .region(sprite.texture)
-            .ok_or("its texture was unloaded, or belongs to another game")?;
+            .ok_or(InvalidValue("its texture was unloaded, or belongs to another game"))?;
         let [width, height] = region.size.map(u32::from);
         let frame = sprite.frame.unwrap_or(Frame::new(0, 0, width, height));
         let clipped = [
@@ -76,14 +77,14 @@ impl CompactSprite {
             frame.height.min(height.saturating_sub(frame.y)),
         ];
         if clipped.contains(&0) {
-            return Err("its frame has no pixel of its texture");
+            return Err(InvalidValue("its frame has no pixel of its texture"));
         }
         let size = sprite.size.unwrap_or(vec2(clipped[0] as f32, clipped[1] as f32));
         if !(vec_in_range(size) && size.min_element() >= 0.0) {
-            return Err("its size is negative, not finite or too large");
+            return Err(InvalidValue("its size is negative, not finite or too large"));
         }
         if !(vec_in_range(sprite.pivot) && is_in_range(sprite.depth)) {
-            return Err("its pivot or depth is not finite, or too large");
+            return Err(InvalidValue("its pivot or depth is not finite, or too large"));
         }
         let mut style = SpriteFlags::new(sprite.sampling, sprite.blend);
         style.set(SpriteFlags::VISIBLE, sprite.visible);

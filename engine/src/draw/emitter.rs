@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Blend, Sampling};
 use crate::assets::Texture;
+use crate::base::error::InvalidValue;
 use crate::base::math::{Color, Vec2, is_in_range, vec_in_range};
 
 /// The most that one rate or one burst has alive.
@@ -179,7 +180,7 @@ impl Emitter {
 }
 
 impl EmitterDef {
-    pub(crate) fn validate(&self) -> Option<&'static str> {
+    pub(crate) fn validate(&self) -> Result<(), InvalidValue> {
         let Self { life, speed, spin, .. } = self;
         let nozzle = match self.shape {
             EmitterShape::Ring(radii) => radii,
@@ -190,7 +191,7 @@ impl EmitterDef {
             .chain(nozzle)
             .chain(self.sizes.iter().copied());
         let others = [self.facing, speed.start, speed.end, spin.start, spin.end, self.depth];
-        Some(match () {
+        Err(InvalidValue(match () {
             () if self.frames.is_empty()
                 || ![self.colors.len(), self.sizes.len()]
                     .iter()
@@ -210,13 +211,13 @@ impl EmitterDef {
                 "its sizes, cone, damping and streak must be finite and not negative, and its variety from 0 to 1"
             }
             () => return self.validate_count(self.rate, self.burst),
-        })
+        }))
     }
 
-    pub(crate) fn validate_count(&self, rate: f32, burst: u32) -> Option<&'static str> {
+    pub(crate) fn validate_count(&self, rate: f32, burst: u32) -> Result<(), InvalidValue> {
         let fits = (0.0..=MAX_PARTICLES as f32).contains(&(rate * self.life.end))
             && burst <= MAX_PARTICLES;
-        (!fits).then_some("a rate or a burst may have from 0 to 2,097,152 particles alive")
+        InvalidValue::unless(fits, "a rate or a burst may have from 0 to 2,097,152 particles alive")
     }
 
     /// How far a particle's corners can lie from its middle.

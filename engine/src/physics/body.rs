@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::error::InvalidValue;
 use crate::base::macros::setters;
 use crate::base::math::{Vec2, is_in_range, vec_in_range};
 
@@ -89,20 +90,21 @@ impl Body {
         can_sleep: bool,
     }
 
-    /// What is wrong with it, if anything.
-    pub(super) fn validate(&self) -> Option<&'static str> {
+    pub(super) fn validate(&self) -> Result<(), InvalidValue> {
         if !(vec_in_range(self.velocity)
             && is_in_range(self.spin)
             && is_in_range(self.gravity_scale))
         {
-            Some("its velocity, spin and gravity scale must be finite and within ±1e12")
+            Err(InvalidValue(
+                "its velocity, spin and gravity scale must be finite and within ±1e12",
+            ))
         } else if ![self.damping, self.angular_damping]
             .iter()
             .all(|&damping| is_in_range(damping) && damping >= 0.0)
         {
-            Some("its damping must be finite and not negative")
+            Err(InvalidValue("its damping must be finite and not negative"))
         } else {
-            None
+            Ok(())
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::bodies::{MassData, SleepState};
 use super::joints::JointRecord;
 use super::{Body, BodyKind, Joint, JointId, PhysicsManager};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, InvalidValue, Result};
 use crate::base::math::{Vec2, is_in_range, vec_in_range};
 use crate::world::{OUT_OF_RANGE, ObjectId, World};
 
@@ -51,7 +51,7 @@ impl PhysicsManager {
     /// Gives an object a body, or changes the one that it has. Setting what it has wakes nothing.
     pub(crate) fn set_body(&mut self, world: &mut World, id: ObjectId, mut body: Body) {
         let Some(slot) = world.slot_of(id) else { return };
-        if let Some(fault) = body.validate() {
+        if let Err(fault) = body.validate() {
             return world.warn_rejected(id, format_args!("a body: {fault}"));
         }
         if body.kind == BodyKind::Static {
@@ -134,8 +134,10 @@ impl PhysicsManager {
     ) -> Result<JointId> {
         let [a, b] = objects;
         let refusal = |why| Error::Invalid(format!("cannot join {a} and {b}: {why}"));
-        if let Some(fault) = joint.validate().or((a == b).then_some("they are one object")) {
-            return Err(refusal(fault));
+        if let Err(fault) =
+            joint.validate().and(InvalidValue::unless(a != b, "they are one object"))
+        {
+            return Err(refusal(fault.0));
         }
         let mut rotations = [0.0; 2];
         for (side, object) in objects.into_iter().enumerate() {
@@ -183,7 +185,7 @@ impl PhysicsManager {
         self.sync_dirty_bodies(world);
         let Some(record) = self.joints.records.get_mut(&id) else { return };
         let (joint, [a, b]) = (edit(record.joint), record.objects);
-        if let Some(fault) = joint.validate() {
+        if let Err(fault) = joint.validate() {
             world.warn_rejected(b, format_args!("a change to its joint with {a}: {fault}"));
         } else if std::mem::replace(&mut record.joint.kind, joint.kind) != joint.kind {
             self.joints.wake_connected(world, &mut self.bodies, a.slot());

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::error::InvalidValue;
 use crate::base::math::{Vec2, is_in_range, vec_in_range};
 
 /// A handle to a joint. It goes stale when the joint is removed or either object is destroyed.
@@ -132,10 +133,9 @@ impl Joint {
         Self { anchors, kind, collide_connected: false, has_wrong_setting: false }
     }
 
-    /// What is wrong with it, if anything.
-    pub(super) fn validate(&self) -> Option<&'static str> {
+    pub(super) fn validate(&self) -> Result<(), InvalidValue> {
         let unsigned = |value: f32| is_in_range(value) && value >= 0.0;
-        Some(match self.kind {
+        Err(InvalidValue(match self.kind {
             _ if self.has_wrong_setting => {
                 "only a hinge has limits and a motor, and only the others have a length"
             }
@@ -158,7 +158,7 @@ impl Joint {
             {
                 "its motor's speed must be finite, and its torque not negative"
             }
-            _ => return None,
-        })
+            _ => return Ok(()),
+        }))
     }
 }

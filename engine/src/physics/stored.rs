@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::joints::JointRecord;
 use super::{Body, JointId, PhysicsManager};
+use crate::base::error::FileError;
 use crate::base::math::Vec2;
 use crate::world::{ObjectId, World};
 
@@ -35,7 +36,7 @@ impl PhysicsManager {
         &mut self,
         world: &mut World,
         stored: StoredPhysics,
-    ) -> Result<(), String> {
+    ) -> Result<(), FileError> {
         self.set_gravity(world, stored.gravity);
         self.precision = stored.precision.clamp(1, 8);
         stored.bodies.into_iter().for_each(|(id, body)| self.set_body(world, id, body));
@@ -43,9 +44,9 @@ impl PhysicsManager {
         for (id, record) in stored.joints {
             let [a, b] = record.objects;
             let joined = a != b && self.body(world, a).and(self.body(world, b)).is_some();
-            let sound = record.joint.validate().is_none() && record.reference_angle.is_finite();
+            let sound = record.joint.validate().is_ok() && record.reference_angle.is_finite();
             if !(joined && sound && id.serial() > self.joints.last_serial) {
-                return Err(format!("the joint of {a} and {b} is faulty, or out of order"));
+                return Err(format!("the joint of {a} and {b} is faulty, or out of order").into());
             }
             self.joints.last_serial = id.serial() - 1;
             self.joints.insert(world, &mut self.bodies, record);

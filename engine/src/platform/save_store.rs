@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use crate::persist::file::SAVE;
+use crate::base::error::{FileError, InvalidValue};
 
 /// Where a game's saves are kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,23 +60,29 @@ impl SaveStore {
     }
 
     /// Keeps other processes from writing until it is dropped, or this one dies.
-    pub(crate) fn lock(&self) -> io::Result<Option<File>> {
+    pub(crate) fn lock(&self) -> Result<Option<File>, FileError> {
         let Self::Folder(folder) = self else { return Ok(None) };
         fs::create_dir_all(folder)?;
         let lock = File::create(folder.join(".lock"))?;
-        lock.lock().map(|()| Some(lock))
+        lock.lock()?;
+        Ok(Some(lock))
     }
 
-    pub(crate) fn read(&self, file: &str) -> io::Result<Option<Vec<u8>>> {
+    /// `read_file` reads one from the disk, and may stop early at one that is of no use.
+    pub(crate) fn read(
+        &self,
+        file: &str,
+        read_file: impl FnOnce(&Path) -> io::Result<Vec<u8>>,
+    ) -> Result<Option<Vec<u8>>, FileError> {
         match self {
-            Self::Folder(folder) => unless_missing(SAVE.read(&folder.join(file))),
+            Self::Folder(folder) => Ok(unless_missing(read_file(&folder.join(file)))?),
             Self::Memory(files) => Ok(files.get(file).cloned()),
-            Self::Unavailable(why) => Err(io::Error::other(*why)),
+            Self::Unavailable(why) => Err(FileError::invalid(why)),
         }
     }
 
     /// No file is replaced until all of them are on the disk. It needs the lock.
-    pub(crate) fn write(&mut self, new: &[(String, &[u8])]) -> io::Result<()> {
+    pub(crate) fn write(&mut self, new: &[(String, &[u8])]) -> Result<(), FileError> {
         match self {
             Self::Folder(folder) => replace_atomically(folder, new).inspect_err(|_| {
                 new.iter().for_each(|(file, _)| _ = fs::remove_file(temp_path(folder, file)));
@@ -84,42 +90,44 @@ impl SaveStore {
             Self::Memory(files) => {
                 files.extend(new.iter().map(|(file, bytes)| (file.clone(), bytes.to_vec())))
             }
-            Self::Unavailable(why) => return Err(io::Error::other(*why)),
+            Self::Unavailable(why) => return Err(FileError::invalid(why)),
         }
         Ok(())
     }
 
-    pub(crate) fn remove(&mut self, file: &str) -> io::Result<()> {
+    pub(crate) fn remove(&mut self, file: &str) -> Result<(), FileError> {
         match self {
             Self::Folder(folder) => _ = unless_missing(fs::remove_file(folder.join(file)))?,
             Self::Memory(files) => _ = files.remove(file),
-            Self::Unavailable(why) => return Err(io::Error::other(*why)),
+            Self::Unavailable(why) => return Err(FileError::invalid(why)),
         }
         Ok(())
     }
 
     /// In no set order.
-    pub(crate) fn files(&self) -> io::Result<Vec<String>> {
+    pub(crate) fn files(&self) -> Result<Vec<String>, FileError> {
         match self {
             Self::Folder(folder) => {
                 let entries = unless_missing(fs::read_dir(folder))?.into_iter().flatten();
                 entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
             }
             Self::Memory(files) => Ok(files.keys().cloned().collect()),
-            Self::Unavailable(why) => Err(io::Error::other(*why)),
+            Self::Unavailable(why) => Err(FileError::invalid(why)),
         }
     }
 }
 
-/// Refuses what is not a plain file's name on every system. The error is the cause alone.
-pub(crate) fn validate_save_name(name: &str) -> Result<(), &'static str> {
+/// Refuses what is not a plain file's name on every system.
+pub(crate) fn validate_save_name(name: &str) -> Result<(), InvalidValue> {
     let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
     if !(1..=200).contains(&name.len()) {
-        Err("its name must have from 1 to 200 bytes")
+        Err(InvalidValue("its name must have from 1 to 200 bytes"))
     } else if name.contains(is_forbidden) {
-        Err(r#"its name must not hold a control character or any of / \ : * ? " < > |"#)
+        Err(InvalidValue(
+            r#"its name must not hold a control character or any of / \ : * ? " < > |"#,
+        ))
     } else if name.starts_with(['.', ' ']) || name.ends_with(['.', ' ']) {
-        Err("its name must not start or end with a dot or a space")
+        Err(InvalidValue("its name must not start or end with a dot or a space"))
     } else if matches!(
         stem.as_bytes(),
         b"CON"
@@ -129,7 +137,7 @@ pub(crate) fn validate_save_name(name: &str) -> Result<(), &'static str> {
             | [b'C', b'O', b'M', b'0'..=b'9']
             | [b'L', b'P', b'T', b'0'..=b'9']
     ) {
-        Err("Windows keeps its name for a device")
+        Err(InvalidValue("Windows keeps its name for a device"))
     } else {
         Ok(())
     }
@@ -141,9 +149,9 @@ fn is_forbidden(letter: char) -> bool {
 
 fn replace_atomically(folder: &Path, new: &[(String, &[u8])]) -> io::Result<()> {
     for (file, bytes) in new {
-        let mut draft = File::create(temp_path(folder, file))?;
-        draft.write_all(bytes)?;
-        draft.sync_all()?;
+        let mut temp = File::create(temp_path(folder, file))?;
+        temp.write_all(bytes)?;
+        temp.sync_all()?;
     }
     new.iter().try_for_each(|(file, _)| fs::rename(temp_path(folder, file), folder.join(file)))?;
     // The new names reach the disk sooner for this. Windows cannot open a folder, and some file systems cannot sync one.

@@ -4,6 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::glyph_cache::GlyphCache;
 use crate::assets::{Materials, Sheets, Textures};
+use crate::base::error::InvalidValue;
 use crate::draw::Text;
 use crate::text::{TypesetText, Typesetter};
 
@@ -35,7 +36,7 @@ impl LazyTypesetter {
             .get_or_insert_with(|| Box::new(Typesetter::new()))
     }
 
-    pub(crate) fn layout(&self, text: &Text) -> Result<TypesetText, &'static str> {
+    pub(crate) fn layout(&self, text: &Text) -> Result<TypesetText, InvalidValue> {
         self.0
             .lock()
             .unwrap_or_else(PoisonError::into_inner)

@@ -7,6 +7,7 @@ use super::order::SortKey;
 use super::shots::{DrawList, RenderView};
 use super::{Instance, RenderAssets};
 use crate::assets::Texture;
+use crate::base::error::InvalidValue;
 use crate::base::math::{
     Color, Quad, Rect, Transform, Vec2, direction, is_in_range, snap_to_pixel, vec_in_range,
 };
@@ -45,7 +46,7 @@ impl CanvasExtractor<'_> {
         &mut self,
         mark: &DrawCommand,
         canvas: &Canvas,
-    ) -> Result<(), &'static str> {
+    ) -> Result<(), InvalidValue> {
         require(is_in_range(mark.depth))?;
         match mark.primitive {
             Primitive::Sprite(pose, ref sprite) => {
@@ -120,7 +121,7 @@ impl CanvasExtractor<'_> {
         y: f32,
         sprite: &Sprite,
         snap: bool,
-    ) -> Result<(), &'static str> {
+    ) -> Result<(), InvalidValue> {
         require(pose.is_in_range())?;
         let sprite = CompactSprite::new(sprite, &self.art.textures)?;
         if let Some((key, shift)) =
@@ -143,10 +144,10 @@ impl CanvasExtractor<'_> {
         mark: &DrawCommand,
         corners: &[Vec2],
         color: Color,
-    ) -> Result<(), &'static str> {
+    ) -> Result<(), InvalidValue> {
         require(corners.iter().all(|&corner| vec_in_range(corner)))?;
         if corners.len() > MAX_CORNERS {
-            return Err("a polygon may have 16,384 corners");
+            return Err(InvalidValue("a polygon may have 16,384 corners"));
         }
         let mut triangles = std::mem::take(&mut self.cutter.triangles);
         self.cutter.earcut.earcut(corners.iter().map(Vec2::to_array), &[], &mut triangles);
@@ -226,6 +227,6 @@ fn style_of(mark: &DrawCommand) -> SpriteFlags {
     if mark.blend == Blend::Additive { SpriteFlags::ADDITIVE } else { SpriteFlags::empty() }
 }
 
-fn require(sound: bool) -> Result<(), &'static str> {
-    if sound { Ok(()) } else { Err(NOT_FINITE) }
+fn require(sound: bool) -> Result<(), InvalidValue> {
+    if sound { Ok(()) } else { Err(InvalidValue(NOT_FINITE)) }
 }

@@ -1,6 +1,7 @@
 //! Fading out and in around a change of scene.
 
 use crate::api::GameManager;
+use crate::base::error::InvalidValue;
 use crate::base::math::Color;
 
 #[derive(Clone, Default)]
@@ -13,9 +14,9 @@ pub(crate) struct ScreenFade {
 }
 
 impl ScreenFade {
-    fn start(&mut self, color: Color, seconds: f32) -> Result<(), &'static str> {
+    fn start(&mut self, color: Color, seconds: f32) -> Result<(), InvalidValue> {
         if !(0.0..=60.0).contains(&seconds) {
-            return Err("it must take from 0 to 60 seconds");
+            return Err(InvalidValue("it must take from 0 to 60 seconds"));
         }
         let steps = (seconds * GameManager::STEPS_PER_SECOND as f32).round().max(1.0);
         (self.color, self.rate) = (color, steps.recip());

@@ -16,7 +16,7 @@ use super::tweens::Tweens;
 use crate::api::GameManager;
 use crate::audio::Voices;
 use crate::base::cloning::clone_in_place;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, FileError, Result};
 use crate::base::math::{Color, Vec2};
 use crate::physics::PhysicsManager;
 use crate::ui::UiFocus;
@@ -299,8 +299,8 @@ impl GameManager {
     /// Gives the scene on top an empty world for `fill` to fill. If that fails, the scene is as it was.
     pub(crate) fn refill_scene(
         &mut self,
-        fill: impl FnOnce(&mut Self) -> Result<(), String>,
-    ) -> Result<(), String> {
+        fill: impl FnOnce(&mut Self) -> Result<(), FileError>,
+    ) -> Result<(), FileError> {
         let mut before = self.enter(Covered::empty(self.scene.clone()));
         if let Err(cause) = fill(self) {
             self.enter(before);
@@ -314,13 +314,13 @@ impl GameManager {
     /// Runs `act` with the scene on top that the overlays lie over. The error is the cause alone.
     pub(crate) fn under_overlays<R>(
         &mut self,
-        act: impl FnOnce(&mut Self) -> Result<R, String>,
-    ) -> Result<R, String> {
+        act: impl FnOnce(&mut Self) -> Result<R, FileError>,
+    ) -> Result<R, FileError> {
         let place = self.lowest_seen();
         if self.scene.overlay && self.stack.opening {
-            return Err(
-                "an overlay is being set up; do it before that, or in the overlay's rules".into()
-            );
+            return Err(FileError::invalid(
+                "an overlay is being set up; do it before that, or in the overlay's rules",
+            ));
         } else if place == self.stack.covered.len() {
             return act(self);
         }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Object, Rank, System};
 use crate::api::GameManager;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, InvalidValue, Result};
 use crate::base::macros::opaque_debug;
 use crate::base::math::{Circle, TIME_EPSILON, Vec2, is_in_range};
 use crate::world::ObjectId;
@@ -79,8 +79,8 @@ impl Spawner {
         Self { remove_beyond: distance, ..self }
     }
 
-    fn validate(&self) -> Option<&'static str> {
-        Some(match () {
+    fn validate(&self) -> Result<(), InvalidValue> {
+        Err(InvalidValue(match () {
             () if !(is_in_range(self.ring.end)
                 && (0.0..=self.ring.end).contains(&self.ring.start)) =>
             {
@@ -98,8 +98,8 @@ impl Spawner {
             {
                 "its density's radius must be finite, and not negative"
             }
-            () => return None,
-        })
+            () => return Ok(()),
+        }))
     }
 }
 
@@ -212,7 +212,7 @@ impl GameManager {
     ///
     /// If its numbers make no sense.
     pub fn add_spawner(&mut self, spawner: Spawner) -> Result<SpawnerId> {
-        if let Some(fault) = spawner.validate() {
+        if let Err(fault) = spawner.validate() {
             return Err(Error::Invalid(format!("cannot add a spawner: {fault}")));
         }
         let id = SpawnerId(self.new_handle());

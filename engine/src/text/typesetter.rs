@@ -10,6 +10,7 @@ use super::numbers::NumberGlyphs;
 use super::shaped::LINE_HEIGHT;
 use super::{bitmap, shaped};
 use crate::assets::{Font, FontFace, Fonts};
+use crate::base::error::InvalidValue;
 use crate::base::math::{Vec2, is_in_range, vec2};
 use crate::draw::{Align, Text};
 
@@ -53,30 +54,32 @@ impl Typesetter {
     }
 
     /// The error says what is wrong with the text.
-    pub(crate) fn typeset(&mut self, text: &Text) -> Result<TypesetText, &'static str> {
+    pub(crate) fn typeset(&mut self, text: &Text) -> Result<TypesetText, InvalidValue> {
         let face = self
             .fonts
             .faces
             .get(Fonts::index(text.font))
-            .ok_or("its font belongs to another game")?;
+            .ok_or(InvalidValue("its font belongs to another game"))?;
         let line = if let FontFace::Bitmap(font) = face { Some(font.line_height) } else { None };
         let (em, pivot) = (
             text.size.or(line).unwrap_or(16.0),
             text.pivot.unwrap_or(vec2(text.align.fraction(), 0.0)),
         );
         if text.string.len() > MAX_TEXT_BYTES {
-            return Err("it is longer than 1 MiB");
+            return Err(InvalidValue("it is longer than 1 MiB"));
         }
         if !(1e-3..=1e6).contains(&em) || !(0.0..=1e3).contains(&text.line_spacing) {
-            return Err("its size must be from 0.001 to 1e6, and its line spacing from 0 to 1,000");
+            return Err(InvalidValue(
+                "its size must be from 0.001 to 1e6, and its line spacing from 0 to 1,000",
+            ));
         }
         if !(pivot.abs().cmple(Vec2::splat(1e3)).all()
             && is_in_range(text.depth)
             && text.wrap.is_none_or(|width| width >= 0.0))
         {
-            return Err(
+            return Err(InvalidValue(
                 "its pivot is beyond ±1,000, its depth is not finite, or its wrapping width is negative",
-            );
+            ));
         }
         let unit = em / line.unwrap_or(1.0);
         let wrap = text

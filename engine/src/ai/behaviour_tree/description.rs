@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::ai::{Board, Ticket};
 use crate::api::GameManager;
 use crate::base::cloning::AnyClone;
+use crate::base::error::InvalidValue;
 use crate::base::macros::opaque_debug;
 use crate::world::ObjectId;
 
@@ -229,9 +230,9 @@ impl Tree {
         Self(Arc::new(NodeDef { kind, name: name.into(), children, size, depth }))
     }
 
-    pub(crate) fn validate(&self) -> Option<&'static str> {
-        (self.0.size > MAX_NODES || self.0.depth > MAX_DEPTH)
-            .then_some("the limit is 4,096 nodes, and 64 within each other")
+    pub(crate) fn validate(&self) -> Result<(), InvalidValue> {
+        let fits = self.0.size <= MAX_NODES && self.0.depth <= MAX_DEPTH;
+        InvalidValue::unless(fits, "the limit is 4,096 nodes, and 64 within each other")
     }
 }
 

@@ -189,7 +189,7 @@ impl GameManager {
     /// Gives the object a tree in place of any that it has. One that ends starts again when a fact that it
     /// read changes; use [`Tree::repeat`] to have it go on.
     pub fn set_tree(&mut self, id: ObjectId, tree: Tree) {
-        if let Some(fault) = tree.validate() {
+        if let Err(fault) = tree.validate() {
             return self.world.warn_rejected(id, format_args!("a tree: {fault}"));
         }
         self.remove_tree(id);

@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::{Image, MapFile, SheetFile, TextureData};
-use crate::base::error::Error;
+use crate::base::error::{Error, FileError};
 use crate::base::math::Color;
 use crate::platform::AssetSource;
 use crate::platform::files::decode_text;
@@ -45,12 +45,16 @@ impl ImageFile {
         &self,
         source: &AssetSource,
         max_side: u32,
-    ) -> Result<TextureData, String> {
+    ) -> Result<TextureData, FileError> {
         self.decode_bytes(&source.read(&self.path).map_err(Error::into_cause)?, max_side)
     }
 
     /// An Aseprite file gives its first frame.
-    pub(crate) fn decode_bytes(&self, bytes: &[u8], max_side: u32) -> Result<TextureData, String> {
+    pub(crate) fn decode_bytes(
+        &self,
+        bytes: &[u8],
+        max_side: u32,
+    ) -> Result<TextureData, FileError> {
         let mut image = match aseprite::is_aseprite_file(bytes, &self.path) {
             true => aseprite::first_frame(bytes, max_side)?,
             false => Image::decode(bytes, &self.path, max_side)?,
@@ -90,7 +94,11 @@ pub(crate) struct ImportedFile {
 
 impl ImportedFile {
     /// The content says which format it is, since three of them may be named `.json`.
-    pub(crate) fn read(source: &AssetSource, path: &Path, max_side: u32) -> Result<Self, String> {
+    pub(crate) fn read(
+        source: &AssetSource,
+        path: &Path,
+        max_side: u32,
+    ) -> Result<Self, FileError> {
         let bytes = source.read(path).map_err(Error::into_cause)?;
         let (images, numbers, files) = Default::default();
         let mut reading = ImportContext {
@@ -113,7 +121,7 @@ fn import_text(
     text: &str,
     path: &Path,
     reading: &mut ImportContext<'_>,
-) -> Result<ImportedContent, String> {
+) -> Result<ImportedContent, FileError> {
     const UNKNOWN: &str =
         "it is not an Aseprite file, a sheet's JSON, a Tiled map or an LDtk project";
 
@@ -151,11 +159,13 @@ fn import_text(
     }
 }
 
-fn parse_json<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, String> {
-    serde_json::from_str(text).map_err(|fault| match fault.is_eof() {
-        true => format!("the file is cut short ({fault})"),
-        false => fault.to_string(),
-    })
+fn parse_json<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, FileError> {
+    serde_json::from_str(text)
+        .map_err(|fault| match fault.is_eof() {
+            true => format!("the file is cut short ({fault})"),
+            false => fault.to_string(),
+        })
+        .map_err(FileError::from)
 }
 
 /// What a document has referred to so far.
@@ -173,8 +183,8 @@ impl ImportContext<'_> {
     fn read_dependency<T>(
         &mut self,
         path: &Path,
-        read: impl FnOnce(&str, &mut Self) -> Result<T, String>,
-    ) -> Result<T, String> {
+        read: impl FnOnce(&str, &mut Self) -> Result<T, FileError>,
+    ) -> Result<T, FileError> {
         let bytes = self.source.read(path).map_err(|error| error.to_string())?;
         self.dependencies.push(path.to_owned());
         self.referenced_bytes += bytes.len();
@@ -184,9 +194,12 @@ impl ImportContext<'_> {
             let mib = MAX_REFERENCED_BYTES >> 20;
             return Err(format!(
                 "the files that it refers to pass the limit of {MAX_REFERENCED_FILES} or {mib} MiB"
-            ));
+            )
+            .into());
         }
-        read(&decode_text(&bytes), self).map_err(|cause| Error::load(path, cause).to_string())
+        read(&decode_text(&bytes), self)
+            .map_err(|cause| Error::load(path, cause).to_string())
+            .map_err(FileError::from)
     }
 
     /// The image's number among the document's.

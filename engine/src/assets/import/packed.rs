@@ -14,6 +14,7 @@ use crate::assets::clips::MAX_FRAMES;
 use crate::assets::{
     FrameInfo, MAX_TEXTURE_SIDE, PackedRect, SheetFile, Slice, SliceKey, check_size,
 };
+use crate::base::error::FileError;
 use crate::base::math::{Rect, Repeat, UVec2, Vec2, vec2};
 use crate::platform::files::fold_name;
 use crate::platform::resolve_relative;
@@ -209,7 +210,7 @@ pub(super) fn read(
     text: &str,
     path: &Path,
     reading: &mut ImportContext<'_>,
-) -> Result<SheetFile, String> {
+) -> Result<SheetFile, FileError> {
     let mut packs =
         PackImporter { seen: [fold_name(path)].into_iter().collect(), ..PackImporter::default() };
     packs.add_pack(text, path, reading)?;
@@ -245,7 +246,7 @@ impl PackImporter {
         text: &str,
         path: &Path,
         reading: &mut ImportContext<'_>,
-    ) -> Result<(), String> {
+    ) -> Result<(), FileError> {
         let JsonSheet { frames, mut textures, animations, meta } = parse_json(text)?;
         let first = self.sheet.rects.len() as u32;
         if !frames.0.is_empty() {
@@ -289,10 +290,10 @@ impl PackImporter {
         Ok(())
     }
 
-    fn add_frame(&mut self, frame: JsonFrame, image: usize) -> Result<(), String> {
+    fn add_frame(&mut self, frame: JsonFrame, image: usize) -> Result<(), FileError> {
         let (name, number) = (frame.filename.clone(), self.sheet.rects.len() as u32);
         if number as usize == MAX_FRAMES {
-            return Err(too_many_frames());
+            return Err(too_many_frames().into());
         }
         let cut = frame.cut().map_err(|cause| format!("its frame {name:?}: {cause}"))?;
         let whole = Rect { min: Vec2::ZERO, max: cut.size.as_vec2() };
@@ -317,7 +318,7 @@ impl PackImporter {
 }
 
 impl JsonFrame {
-    fn cut(&self) -> Result<PackedRect, String> {
+    fn cut(&self) -> Result<PackedRect, FileError> {
         let JsonRect { x, y, w, h } = self.frame;
         let offset = self.sprite_source_size.map_or(Vec2::ZERO, JsonPoint::vec2);
         let size = self.source_size.map_or(offset + vec2(w, h), |size| vec2(size.w, size.h));

@@ -2,6 +2,7 @@
 
 use crate::assets::clips::MAX_FRAMES;
 use crate::assets::{Animation, MAX_TEXTURE_SIDE, SheetFile, SheetInfo};
+use crate::base::error::FileError;
 use crate::base::math::{Repeat, Vec2};
 
 /// The most frames in all of one file's clips.
@@ -39,7 +40,7 @@ pub(super) struct ClipImporter {
 }
 
 impl ClipImporter {
-    pub(super) fn add_tag(&mut self, info: &mut SheetInfo, tag: FrameTag) -> Result<(), String> {
+    pub(super) fn add_tag(&mut self, info: &mut SheetInfo, tag: FrameTag) -> Result<(), FileError> {
         let FrameTag { name, from, to, reverse, ping_pong, passes } = tag;
         let count = info.frames.len() as u32;
         if from > to || from >= count {
@@ -69,14 +70,14 @@ impl ClipImporter {
         name: String,
         frames: impl Iterator<Item = u32>,
         repeat: Repeat,
-    ) -> Result<(), String> {
+    ) -> Result<(), FileError> {
         let timed = frames.map(|frame| (frame, info.frames[frame as usize].seconds));
         let animation = Animation::timed(timed).repeat(repeat);
         self.total_frames += animation.frames.len();
         if animation.frames.len() > MAX_FRAMES || self.total_frames > MAX_TOTAL_CLIP_FRAMES {
             return Err(format!(
                 "its clip {name:?} passes the limit of {MAX_FRAMES} frames, or {MAX_TOTAL_CLIP_FRAMES} in all clips"
-            ));
+            ).into());
         }
         info.clips.push((name, animation));
         Ok(())
@@ -86,7 +87,7 @@ impl ClipImporter {
 /// Puts the slices' keys in order, gives the frames the pivots of the first that has any, and checks them.
 pub(super) fn resolve_pivots(
     SheetFile { info, rects: cuts }: &mut SheetFile,
-) -> Result<(), String> {
+) -> Result<(), FileError> {
     info.slices.iter_mut().for_each(|slice| slice.keys.sort_by_key(|key| key.frame));
     let slice = info.slices.iter().find(|slice| slice.keys.iter().any(|key| key.pivot.is_some()));
     for ((frame, (_, cut)), number) in info.frames.iter_mut().zip(&*cuts).zip(0..) {
@@ -98,7 +99,8 @@ pub(super) fn resolve_pivots(
             return Err(format!(
                 "the pivot of its frame {:?} is over {MAX_TEXTURE_SIDE} pixels away",
                 frame.name
-            ));
+            )
+            .into());
         }
     }
     Ok(())

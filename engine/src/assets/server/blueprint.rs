@@ -10,6 +10,7 @@ use crate::assets::{
     Animation, Clip, ClipData, LayerContent, LayerData, MapData, MapInfo, MapObjectData, MapVisual,
     Shape, Tile, TileGrid, TilesetData, Tiling,
 };
+use crate::base::error::FileError;
 use crate::base::math::{Rect, UVec2, Vec2, angle_of, uvec2, vec2};
 use crate::draw::{Frame, Sprite};
 use crate::render::RenderAssets;
@@ -52,7 +53,7 @@ impl<'a> PrefabBuilder<'a> {
         palettes: Vec<Vec<TilesetData>>,
         art: &'a mut RenderAssets,
         shelved: &'a mut LoadedDocument,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, FileError> {
         let mut mixer =
             TilesetImporter { textures: &art.textures, images: &shelved.images, tile_count: 0 };
         let palettes =
@@ -63,7 +64,7 @@ impl<'a> PrefabBuilder<'a> {
     pub(super) fn map(
         &mut self,
         MapData { info, backdrop, layers }: MapData,
-    ) -> Result<MapPrefab, String> {
+    ) -> Result<MapPrefab, FileError> {
         let level =
             if backdrop.is_empty() { String::new() } else { format!("level {:?}: ", info.name) };
         let layers = layers.into_iter().map(|layer| {
@@ -78,7 +79,7 @@ impl<'a> PrefabBuilder<'a> {
         })
     }
 
-    fn layer(&mut self, mut data: LayerData) -> Result<LayerPrefab, String> {
+    fn layer(&mut self, mut data: LayerData) -> Result<LayerPrefab, FileError> {
         let (mut tilemaps, mut plans) = (Vec::new(), Vec::new());
         match &mut data.content {
             LayerContent::Tiles { tiling, palette, cells } => {
@@ -119,14 +120,16 @@ impl<'a> PrefabBuilder<'a> {
         palette: usize,
         cells: &mut TileGrid,
         drawn: bool,
-    ) -> Result<Tilemap, String> {
+    ) -> Result<Tilemap, FileError> {
         let mut map = Tilemap::new(self.tilesets[palette].tileset.clone(), tiling).visible(drawn);
         map.cells = take(cells);
         let is_lost = |tile: &Tile| drawn && map.tileset.sprite(tile.index()).is_none();
         let any_lost =
             map.cells.chunks().any(|(_, chunk)| chunk.tiles.iter().flatten().any(is_lost));
         match any_lost.then(|| map.tiles().find(|(_, tile)| is_lost(tile))).flatten() {
-            Some((cell, tile)) => Err(format!("cell {cell}: {}", self.missing_tile(palette, tile))),
+            Some((cell, tile)) => {
+                Err(format!("cell {cell}: {}", self.missing_tile(palette, tile)).into())
+            }
             None => Ok(map),
         }
     }
@@ -144,7 +147,7 @@ impl<'a> PrefabBuilder<'a> {
         }
     }
 
-    fn object(&mut self, mut data: MapObjectData) -> Result<ObjectPrefab, String> {
+    fn object(&mut self, mut data: MapObjectData) -> Result<ObjectPrefab, FileError> {
         let Some(MapVisual::Tile { palette, tile, pivot, hexagonal }) = data.visual else {
             return Ok(ObjectPrefab {
                 sprite: data.visual.and_then(|look| self.sprite(look)),
@@ -202,7 +205,7 @@ impl<'a> PrefabBuilder<'a> {
     }
 
     /// The clip of an animated tile, with frames of one `size`.
-    fn clip(&mut self, palette: usize, index: u32, size: UVec2) -> Result<Option<Clip>, String> {
+    fn clip(&mut self, palette: usize, index: u32, size: UVec2) -> Result<Option<Clip>, FileError> {
         let own = &self.tilesets[palette];
         let part = own.source_of(index);
         let frames = part.and_then(|part| {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Loader;
 use crate::assets::{ImageFile, ImageSource, Texture, TextureData};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, FileError, Result};
 use crate::base::jobs::Job;
 
 #[derive(Default)]
@@ -60,7 +60,7 @@ impl Loader<'_> {
     pub(super) fn retain_images(
         &mut self,
         wanted: Vec<ImageSource>,
-    ) -> Result<Vec<Texture>, String> {
+    ) -> Result<Vec<Texture>, FileError> {
         let files: Vec<_> = files_of(&wanted).collect();
         files.iter().skip(1).rev().for_each(|file| self.start_image(file, true));
         let mut held = Vec::new();

@@ -13,7 +13,7 @@ use crate::assets::{
     SoundData, Sounds, Texture,
 };
 use crate::base::collections::get_or_grow;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, FileError, Result};
 use crate::base::jobs::Job;
 use crate::platform::normalize_path;
 use crate::render::RenderAssets;
@@ -162,7 +162,7 @@ impl Loader<'_> {
 
     /// Puts a document in the game, in the place of any from the same path. If that fails, nothing
     /// has changed. The error is the cause alone.
-    pub(super) fn install(&mut self, path: &Path, document: ImportedFile) -> Result<(), String> {
+    pub(super) fn install(&mut self, path: &Path, document: ImportedFile) -> Result<(), FileError> {
         let ImportedFile { content, images, dependencies: files } = document;
         let mut new = LoadedDocument {
             images: self.retain_images(images)?,
@@ -205,14 +205,15 @@ impl Loader<'_> {
         file: SheetFile,
         old: Option<Sheet>,
         new: &mut LoadedDocument,
-    ) -> Result<(), String> {
+    ) -> Result<(), FileError> {
         for ((image, cut), frame) in file.rects.iter().zip(&file.info.frames) {
             let size = self.render.textures.size(new.images[*image]);
             if !cut.fits(size) {
                 return Err(format!(
                     "its frame {:?} lies outside its {}x{} image",
                     frame.name, size.x, size.y
-                ));
+                )
+                .into());
             }
         }
         new.sheet =
@@ -226,7 +227,7 @@ impl Loader<'_> {
         file: MapFile,
         mut old: Vec<Map>,
         new: &mut LoadedDocument,
-    ) -> Result<(), String> {
+    ) -> Result<(), FileError> {
         let mut drafter = PrefabBuilder::new(file.tileset_groups, self.render, new)?;
         let blueprints =
             file.maps.into_iter().map(|map| drafter.map(map)).collect::<Result<Vec<_>, _>>()?;

@@ -10,7 +10,7 @@ use crate::assets::{
     Animation, Clip, Font, Grid, HandleKind, ImageFile, Material, PackedRect, Sheet, Sound,
     Texture, UntypedHandle,
 };
-use crate::base::error::{Error, Result, find_named};
+use crate::base::error::{Error, FileError, Result, find_named};
 use crate::base::math::Color;
 
 /// A file's path with forward slashes, which every system takes.
@@ -85,7 +85,7 @@ impl Loader<'_> {
     pub(crate) fn asset_paths(
         &mut self,
         handles: &[UntypedHandle],
-    ) -> Result<Vec<AssetPath>, String> {
+    ) -> Result<Vec<AssetPath>, FileError> {
         let index = if handles.is_empty() { PathIndex::default() } else { self.index() };
         handles.iter().map(|&handle| self.origin(handle, &index)).collect()
     }
@@ -145,7 +145,7 @@ impl Loader<'_> {
         PathIndex { origins, in_sheets }
     }
 
-    fn origin(&mut self, handle: UntypedHandle, index: &PathIndex) -> Result<AssetPath, String> {
+    fn origin(&mut self, handle: UntypedHandle, index: &PathIndex) -> Result<AssetPath, FileError> {
         let unnamed =
             |noun| format!("a {noun} that was made in code has no file; name it with name_asset");
         if let Some(origin) = index.origins.get(&handle) {
@@ -167,7 +167,7 @@ impl Loader<'_> {
             Texture::of(handle).and_then(|own| self.render.textures.source(own))
         {
             match handle == image.into() {
-                true => Err(unnamed("texture")),
+                true => Err(unnamed("texture").into()),
                 false => {
                     Ok(AssetPath::Part { image: self.origin(image.into(), index)?.into(), cut })
                 }
@@ -184,7 +184,9 @@ impl Loader<'_> {
             Ok(AssetPath::Material(portable_path(&self.render.materials.paths[place])))
         } else if let Some(font) = Font::of(handle) {
             let path = self.render.typesetter.get().fonts.path(font);
-            path.map(|path| AssetPath::Font(portable_path(path))).ok_or_else(|| unnamed("font"))
+            path.map(|path| AssetPath::Font(portable_path(path)))
+                .ok_or_else(|| unnamed("font"))
+                .map_err(FileError::from)
         } else {
             Ok(AssetPath::Unloaded)
         }

@@ -5,6 +5,7 @@ use crate::assets::{
     Animation, ClipData, MAX_TILES, Texture, Textures, TileData, TilesetData, Value,
 };
 use crate::base::collections::get_or_grow;
+use crate::base::error::FileError;
 use crate::base::math::{Color, Repeat, UVec2, Vec2, direction, vec2};
 use crate::world::{Collider, TileDef, TileDetails, TileInfo, TileSprite, Tileset};
 
@@ -30,7 +31,7 @@ impl ImportedTileset {
 }
 
 impl TilesetImporter<'_> {
-    pub(super) fn import(&mut self, parts: Vec<TilesetData>) -> Result<ImportedTileset, String> {
+    pub(super) fn import(&mut self, parts: Vec<TilesetData>) -> Result<ImportedTileset, FileError> {
         let mut kinds = Vec::new();
         for part in &parts {
             // A tileset whose image has grown ends where the next begins.
@@ -45,7 +46,7 @@ impl TilesetImporter<'_> {
         Ok(ImportedTileset { tileset: Tileset::new(kinds, names), sources: parts })
     }
 
-    fn tile_defs(&mut self, part: &TilesetData) -> Result<Vec<TileDef>, String> {
+    fn tile_defs(&mut self, part: &TilesetData) -> Result<Vec<TileDef>, FileError> {
         let sheet = part.sheet.map(|(image, grid, count)| {
             (image, grid, count.unwrap_or(grid.count(self.textures.size(self.images[image]))))
         });
@@ -60,7 +61,7 @@ impl TilesetImporter<'_> {
         if u64::from(part.first_index) + length > MAX_TILES.into()
             || self.tile_count > 2 * u64::from(MAX_TILES)
         {
-            return Err(format!("its tiles' numbers pass the limit of {MAX_TILES}"));
+            return Err(format!("its tiles' numbers pass the limit of {MAX_TILES}").into());
         }
         let mut kinds: Vec<_> = (sheet.into_iter())
             .flat_map(|(image, grid, count)| {
@@ -137,10 +138,10 @@ fn tile_details(
         tile.frames.iter().map(|&(id, seconds)| (id.saturating_add(part.first_index), seconds));
     let texture_of = |index: u32| {
         let face = kinds.get((index - part.first_index) as usize).and_then(|kind| kind.sprite);
-        face.map(|face| face.texture).ok_or(format!(
-            "its animation names the tile {}, which is missing",
-            index - part.first_index
-        ))
+        face.map(|face| face.texture).ok_or(
+            format!("its animation names the tile {}, which is missing", index - part.first_index)
+                .into(),
+        )
     };
     let reel = (!tile.frames.is_empty())
         .then(|| ClipData::new(&Animation::timed(frames).repeat(Repeat::Loop), texture_of));

@@ -4,6 +4,7 @@ use parry2d::shape::TriMesh;
 use parry2d::transformation::hertel_mehlhorn;
 
 use super::{Convex, OffsetConvex, Rect, Vec2};
+use crate::base::error::InvalidValue;
 
 /// The most corners that a polygon may have. Checking and cutting take time with their square.
 const MAX_VERTICES: usize = 1024;
@@ -24,7 +25,7 @@ pub(crate) fn weld_points(mut points: Vec<Vec2>) -> Vec<Vec2> {
 
 /// Convex pieces that together fill the polygon with these finite corners, taken either way round.
 /// The error says what is wrong with it.
-pub(crate) fn convex_decomposition(corners: Vec<Vec2>) -> Result<Vec<OffsetConvex>, &'static str> {
+pub(crate) fn convex_decomposition(corners: Vec<Vec2>) -> Result<Vec<OffsetConvex>, InvalidValue> {
     const FLAT: &str = "its corners enclose no area";
 
     let mut corners = weld_points(corners);
@@ -32,14 +33,14 @@ pub(crate) fn convex_decomposition(corners: Vec<Vec2>) -> Result<Vec<OffsetConve
         corners.pop();
     }
     if corners.len() > MAX_VERTICES {
-        return Err("it has more than 1,024 corners");
+        return Err(InvalidValue("it has more than 1,024 corners"));
     }
     if self_intersects(&corners) {
-        return Err("its outline crosses itself");
+        return Err(InvalidValue("its outline crosses itself"));
     }
     let area = signed_area(&corners);
     if area.abs() < WELD_DISTANCE {
-        return Err(FLAT);
+        return Err(InvalidValue(FLAT));
     }
     if area < 0.0 {
         corners.reverse();
@@ -56,16 +57,17 @@ pub(crate) fn convex_decomposition(corners: Vec<Vec2>) -> Result<Vec<OffsetConve
         .map(|i| corners[i])
         .collect();
     if corners.len() < 3 {
-        return Err(FLAT);
+        return Err(InvalidValue(FLAT));
     }
     let outlines = if (0..corners.len()).all(|i| turn(&corners, i) > 0.0) {
         vec![corners]
     } else {
-        let mesh = TriMesh::from_polygon(corners).ok_or("its outline touches itself")?;
+        let mesh =
+            TriMesh::from_polygon(corners).ok_or(InvalidValue("its outline touches itself"))?;
         hertel_mehlhorn(mesh.vertices(), mesh.indices())
     };
     let pieces: Vec<_> = outlines.into_iter().filter_map(centered_polygon).collect();
-    if pieces.is_empty() { Err(FLAT) } else { Ok(pieces) }
+    if pieces.is_empty() { Err(InvalidValue(FLAT)) } else { Ok(pieces) }
 }
 
 impl OffsetConvex {

@@ -1,4 +1,4 @@
-//! The head of a save or a replay, which tells a whole one from any other file.
+//! The header of a save or a replay, which tells a whole one from any other file.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -6,7 +6,9 @@ use std::path::Path;
 
 use flate2::Crc;
 
-/// The most that follows a head, and the most that a save inflates to.
+use crate::base::error::{ErrorKind, FileError};
+
+/// The most that follows a header, and the most that a save inflates to.
 pub(crate) const MAX_BODY_BYTES: u64 = 1 << 30;
 pub(super) const HEADER_BYTES: usize = 24;
 
@@ -17,16 +19,6 @@ pub(crate) struct Envelope {
     magic: [u8; 8],
     noun: &'static str,
     version: u32,
-}
-
-/// Why a file is refused.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Flaw {
-    #[error("{0}")]
-    Damaged(String),
-    /// Another program or a later version can read it, so nothing may take its place.
-    #[error("{0}")]
-    Foreign(String),
 }
 
 impl Envelope {
@@ -56,12 +48,12 @@ impl Envelope {
     }
 
     /// The body. Anything after it was being added when a process died, and is left out.
-    pub(crate) fn open<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8], Flaw> {
+    pub(crate) fn open<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8], FileError> {
         let (length, sum) = self.parse_header(bytes)?;
         match bytes[HEADER_BYTES..].get(..length) {
             Some(body) if checksum_of(body).sum() == sum => Ok(body),
-            Some(_) => Err(Flaw::Damaged("it is damaged: its checksum is wrong".into())),
-            None => Err(Flaw::Damaged(format!(
+            Some(_) => Err(FileError::damaged("it is damaged: its checksum is wrong")),
+            None => Err(FileError::damaged(format!(
                 "it is truncated: it has {} of its {} bytes",
                 bytes.len(),
                 HEADER_BYTES + length
@@ -69,33 +61,53 @@ impl Envelope {
         }
     }
 
-    /// The length and the checksum that a head gives its body.
-    pub(super) fn parse_header(&self, bytes: &[u8]) -> Result<(usize, u32), Flaw> {
+    /// The length and the checksum that a header gives its body.
+    pub(super) fn parse_header(&self, bytes: &[u8]) -> Result<(usize, u32), FileError> {
         let Self { magic, noun, version: known } = *self;
         if !bytes.iter().zip(&magic).all(|(found, wanted)| found == wanted) {
             let other = [SAVE, REPLAY].into_iter().find(|other| bytes.starts_with(&other.magic));
-            return Err(Flaw::Foreign(match other {
+            return Err(FileError::mismatch(match other {
                 Some(other) => format!("it is a {}, not a {noun}", other.noun),
                 None => format!("it is not a Quadrille {noun}"),
             }));
         }
-        let Some(head) = bytes.get(..HEADER_BYTES) else {
-            return Err(Flaw::Damaged(format!(
+        let Some(header) = bytes.get(..HEADER_BYTES) else {
+            return Err(FileError::damaged(format!(
                 "it is truncated: it has only {} bytes",
                 bytes.len()
             )));
         };
         let number = |bytes: &[u8]| bytes.iter().rfold(0, |high, &low| high << 8 | u64::from(low));
-        match (number(&head[8..12]), number(&head[12..20])) {
-            (0, _) => Err(Flaw::Damaged("it is damaged: there is no format version 0".into())),
-            (version, _) if version > known.into() => Err(Flaw::Foreign(format!(
-                "it is from a newer engine: its format version is {version}, and this one reads up to {known}"
-            ))),
-            (_, length) if length > MAX_BODY_BYTES => {
-                Err(Flaw::Foreign("it passes the limit of 1 GiB".into()))
-            }
-            (_, length) => Ok((length as usize, number(&head[20..]) as u32)),
+        match (number(&header[8..12]), number(&header[12..20])) {
+            (0, _) => Err(FileError::damaged("it is damaged: there is no format version 0")),
+            (version, _) if version > known.into() => Err(FileError::new(
+                ErrorKind::NewerVersion,
+                format!(
+                    "it is from a newer engine: its format version is {version}, and this one reads up to {known}"
+                ),
+            )),
+            (_, length) if length > MAX_BODY_BYTES => Err(too_large()),
+            (_, length) => Ok((length as usize, number(&header[20..]) as u32)),
         }
+    }
+}
+
+/// The error for a body above [`MAX_BODY_BYTES`].
+pub(crate) fn too_large() -> FileError {
+    FileError::too_large("it passes the limit of 1 GiB")
+}
+
+/// The error for a body that does not decode as what the engine writes.
+pub(crate) fn damaged(cause: impl std::fmt::Display) -> FileError {
+    FileError::damaged(cause).context("it is damaged")
+}
+
+/// Fails unless a file that was refused with `error` may be replaced. Only a damaged one may: any other
+/// is of use to another program, or to a later version of this one.
+pub(crate) fn check_replaceable(error: FileError) -> Result<(), FileError> {
+    match error.kind {
+        ErrorKind::Damaged => Ok(()),
+        kind => Err(FileError::new(kind, format_args!("a file is in the way, and {error}"))),
     }
 }
 

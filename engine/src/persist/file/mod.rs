@@ -1,9 +1,9 @@
 //! Files that the engine writes: their envelope, their encoding, and writing them so that a crash does no harm.
 
+mod append_log;
 mod cbor;
 mod envelope;
-mod journal;
 
+pub(crate) use append_log::AppendLog;
 pub(crate) use cbor::{Blob, decode, decode_next, encode, encode_onto};
-pub(crate) use envelope::{Flaw, MAX_BODY_BYTES, REPLAY, SAVE};
-pub(crate) use journal::AppendLog;
+pub(crate) use envelope::{MAX_BODY_BYTES, REPLAY, SAVE, check_replaceable, damaged, too_large};

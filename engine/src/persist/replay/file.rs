@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::{Error, Result};
+use crate::base::error::{FileError, Result};
 use crate::input::Input;
-use crate::persist::file::{AppendLog, Blob, REPLAY, decode_next};
+use crate::persist::file::{AppendLog, Blob, REPLAY, damaged, decode_next};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct ReplayStart {
@@ -36,12 +36,13 @@ pub(crate) struct ReplayWriter {
 
 impl ReplayWriter {
     pub(crate) fn create(path: &Path, start: &ReplayStart) -> Result<Self> {
-        let journal = AppendLog::create(path, start).map_err(|cause| Error::write(path, cause))?;
+        let journal =
+            AppendLog::create(path, start).map_err(|cause| cause.into_write_error(path))?;
         Ok(Self { path: path.to_owned(), log: journal })
     }
 
     pub(crate) fn write(&mut self, record: &ReplayRecord) -> Result {
-        self.log.append(record).map_err(|cause| Error::write(&self.path, cause))
+        self.log.append(record).map_err(|cause| cause.into_write_error(&self.path))
     }
 }
 
@@ -55,9 +56,10 @@ pub(crate) struct ReplayReader {
 
 impl ReplayReader {
     pub(crate) fn open(path: &Path) -> Result<(Self, ReplayStart)> {
-        let bytes = REPLAY.read(path).map_err(|cause| Error::load(path, cause))?;
-        let mut body = REPLAY.open(&bytes).map_err(|flaw| Error::load(path, flaw))?;
-        let start = decode_next(&mut body).map_err(|cause| damaged(path, &cause))?;
+        let bytes =
+            REPLAY.read(path).map_err(|cause| FileError::from(cause).into_load_error(path))?;
+        let mut body = REPLAY.open(&bytes).map_err(|cause| cause.into_load_error(path))?;
+        let start = decode_next(&mut body).map_err(|cause| damaged(cause).into_load_error(path))?;
         let mut playback =
             Self { path: path.to_owned(), body: body.to_vec(), offset: 0, next: None };
         playback.next_record().map(|_| (playback, start))
@@ -67,10 +69,9 @@ impl ReplayReader {
         let mut rest = &self.body[self.offset..];
         let after = (!rest.is_empty()).then(|| decode_next(&mut rest)).transpose();
         self.offset = self.body.len() - rest.len();
-        Ok(std::mem::replace(&mut self.next, after.map_err(|cause| damaged(&self.path, &cause))?))
+        Ok(std::mem::replace(
+            &mut self.next,
+            after.map_err(|cause| damaged(cause).into_load_error(&self.path))?,
+        ))
     }
-}
-
-fn damaged(path: &Path, cause: &str) -> Error {
-    Error::load(path, format!("it is damaged: {cause}"))
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::api::GameManager;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, FileError, Result};
 use crate::base::math::Rng;
 use crate::input::Input;
 use crate::persist::file::{decode, encode};
@@ -98,10 +98,8 @@ impl GameManager {
         self.check_unbegun("replay")?;
         let (playback, ReplayStart { game, seed, input }) = ReplayReader::open(path.as_ref())?;
         if game != name {
-            return Err(Error::load(
-                playback.path,
-                format!("it is a replay of {game:?}, not of {name:?}"),
-            ));
+            let cause = format!("it is a replay of {game:?}, not of {name:?}");
+            return Err(FileError::new(ErrorKind::OtherGame, cause).into_load_error(playback.path));
         }
         self.rng = Rng { state: seed };
         self.preset_input(&input);

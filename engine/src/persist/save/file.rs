@@ -1,4 +1,4 @@
-//! One save's bytes, and the rules by which it takes another's place. Errors are causes alone.
+//! One save's bytes, and the rules by which it takes another's place.
 
 use std::io::{Read, Write};
 
@@ -9,7 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::SaveFormat;
 use crate::assets::server::AssetPath;
-use crate::persist::file::{Flaw, MAX_BODY_BYTES, SAVE, decode_next, encode_onto};
+use crate::base::error::{ErrorKind, FileError};
+use crate::persist::file::{
+    MAX_BODY_BYTES, SAVE, check_replaceable, damaged, decode_next, encode_onto, too_large,
+};
 use crate::platform::SaveStore;
 
 pub(crate) const EXTENSION: &str = ".save";
@@ -33,45 +36,46 @@ pub(crate) struct SaveHeader {
 }
 
 impl SaveHeader {
-    pub(crate) fn seal(&self, value: &[u8]) -> Result<Vec<u8>, String> {
+    /// The whole file: the envelope, this header, and the value deflated.
+    pub(crate) fn seal(&self, value: &[u8]) -> Result<Vec<u8>, FileError> {
         let mut body = Vec::new();
         encode_onto(&mut body, self)?;
         let mut deflater = DeflateEncoder::new(body, Compression::fast());
-        let body = deflater
-            .write_all(value)
-            .and_then(|()| deflater.finish())
-            .map_err(|cause| cause.to_string())?;
+        deflater.write_all(value)?;
+        let body = deflater.finish()?;
         match self.size.max(body.len() as u64) {
             ..=MAX_BODY_BYTES => Ok(SAVE.seal(&body)),
-            _ => Err("it passes the limit of 1 GiB".into()),
+            _ => Err(too_large()),
         }
     }
 
-    /// That of a whole save which this game can read, and its deflated value.
-    pub(crate) fn open<'a>(bytes: &'a [u8], format: &SaveFormat) -> Result<(Self, &'a [u8]), Flaw> {
+    /// The header and the deflated value of a whole save that this game can read.
+    pub(crate) fn open<'a>(
+        bytes: &'a [u8],
+        format: &SaveFormat,
+    ) -> Result<(Self, &'a [u8]), FileError> {
         let mut body = SAVE.open(bytes)?;
-        let label: Self = decode_next(&mut body)
-            .map_err(|cause| Flaw::Damaged(format!("it is damaged: {cause}")))?;
-        let (Self { game, version, .. }, known) = (&label, format.version);
-        Err(Flaw::Foreign(
-            if !(game.is_empty() || format.game.is_empty() || *game == format.game) {
-                format!("it is a save of {game:?}, not of {:?}", format.game)
-            } else if *version > known {
-                format!(
-                    "it is from a newer version of the game: its version is {version}, and this one reads up to {known}"
-                )
-            } else if label.size > MAX_BODY_BYTES {
-                "it passes the limit of 1 GiB".into()
-            } else {
-                return Ok((label, body));
-            },
-        ))
+        let header: Self = decode_next(&mut body).map_err(damaged)?;
+        let (Self { game, version, .. }, known) = (&header, format.version);
+        if !(game.is_empty() || format.game.is_empty() || *game == format.game) {
+            let cause = format!("it is a save of {game:?}, not of {:?}", format.game);
+            Err(FileError::new(ErrorKind::OtherGame, cause))
+        } else if *version > known {
+            let cause = format!(
+                "it is from a newer version of the game: its version is {version}, and this one reads up to {known}"
+            );
+            Err(FileError::new(ErrorKind::NewerVersion, cause))
+        } else if header.size > MAX_BODY_BYTES {
+            Err(too_large())
+        } else {
+            Ok((header, body))
+        }
     }
 
-    pub(crate) fn inflate(&self, deflated: &[u8]) -> Result<Vec<u8>, String> {
+    pub(crate) fn inflate(&self, deflated: &[u8]) -> Result<Vec<u8>, FileError> {
         let mut value = Vec::new();
-        let read = DeflateDecoder::new(deflated).take(self.size).read_to_end(&mut value);
-        read.map(|_| value).map_err(|cause| format!("it is damaged: {cause}"))
+        DeflateDecoder::new(deflated).take(self.size).read_to_end(&mut value).map_err(damaged)?;
+        Ok(value)
     }
 }
 
@@ -87,36 +91,43 @@ fn damaged_name(name: &str) -> String {
     file_name(name) + ".damaged"
 }
 
-/// What was there becomes the previous copy if it is good, and is set aside if it is damaged.
+/// The bytes of a save or of one of its copies, or `None` if there is no such file.
+pub(crate) fn read(store: &SaveStore, file: &str) -> Result<Option<Vec<u8>>, FileError> {
+    store.read(file, |path| SAVE.read(path))
+}
+
+/// What was there becomes the backup if it is good, and is set aside if it is damaged.
 pub(crate) fn replace(
-    shelf: &mut SaveStore,
+    store: &mut SaveStore,
     name: &str,
     new: &[u8],
     format: &SaveFormat,
-) -> Result<(), String> {
-    let _lock = shelf.lock().map_err(|cause| cause.to_string())?;
-    let old = shelf.read(&file_name(name)).map_err(|cause| cause.to_string())?;
+) -> Result<(), FileError> {
+    let _lock = store.lock()?;
+    let old = read(store, &file_name(name))?;
     let kept = old.as_deref().map(|old| match SaveHeader::open(old, format) {
         Ok(_) => Ok((backup_name(name), old)),
-        Err(Flaw::Damaged(_)) => Ok((damaged_name(name), old)),
-        Err(Flaw::Foreign(cause)) => Err(format!("a file is in the way, and {cause}")),
+        Err(error) => check_replaceable(error).map(|()| (damaged_name(name), old)),
     });
     let files: Vec<_> = [(file_name(name), new)].into_iter().chain(kept.transpose()?).collect();
-    shelf.write(&files).map_err(|cause| cause.to_string())
+    store.write(&files)
 }
 
-pub(crate) fn revert(shelf: &mut SaveStore, name: &str, format: &SaveFormat) -> Result<(), String> {
-    let copy = shelf
-        .read(&backup_name(name))
-        .map_err(|cause| cause.to_string())?
-        .ok_or("it has no previous copy")?;
-    SaveHeader::open(&copy, format)
-        .map_err(|flaw| format!("its previous copy is no good: {flaw}"))?;
-    replace(shelf, name, &copy, format)
+pub(crate) fn revert(
+    store: &mut SaveStore,
+    name: &str,
+    format: &SaveFormat,
+) -> Result<(), FileError> {
+    let backup =
+        read(store, &backup_name(name))?.ok_or(FileError::not_found("it has no previous copy"))?;
+    SaveHeader::open(&backup, format)
+        .map_err(|cause| cause.context("its previous copy is no good"))?;
+    replace(store, name, &backup, format)
 }
 
-pub(crate) fn delete(shelf: &mut SaveStore, name: &str) -> Result<(), String> {
-    let all = [damaged_name(name), backup_name(name), file_name(name)];
-    let deleted = shelf.lock().and_then(|_lock| all.iter().try_for_each(|file| shelf.remove(file)));
-    deleted.map_err(|cause| cause.to_string())
+pub(crate) fn delete(store: &mut SaveStore, name: &str) -> Result<(), FileError> {
+    let _lock = store.lock()?;
+    [damaged_name(name), backup_name(name), file_name(name)]
+        .iter()
+        .try_for_each(|file| store.remove(file))
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::api::GameManager;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, FileError, Result};
 use crate::base::macros::opaque_debug;
 use crate::persist::file::{Blob, decode, encode};
 use crate::physics::Mover;
@@ -53,7 +53,7 @@ type Migration = Arc<dyn Fn(Old<'_>) -> Result<Box<dyn Any>> + Send + Sync>;
 pub(crate) type StoredColumn = Vec<(ObjectId, Blob)>;
 
 /// Errors are causes alone.
-type Written<T = Blob> = Result<T, String>;
+type Written<T = Blob> = Result<T, FileError>;
 
 #[derive(Clone)]
 pub(crate) struct ComponentCodec {
@@ -234,7 +234,11 @@ impl SaveFormat {
                 Some(value) => Ok(*value),
                 None => old.read(),
             });
-        value.map_err(|error| error.to_string())
+        value.map_err(|error| match error {
+            // This is what `Old::read` gives for a value of another type.
+            Error::Invalid(cause) => FileError::mismatch(cause),
+            other => other.into(),
+        })
     }
 
     pub(crate) fn check_names(&self) -> Written<()> {
@@ -244,7 +248,7 @@ impl SaveFormat {
             .or(self.behaviours.duplicate_name())
             .or(self.states.duplicate_name());
         shared.map_or(Ok(()), |name| {
-            Err(format!("the save format gives two types the name {name:?}"))
+            Err(FileError::invalid(format!("the save format gives two types the name {name:?}")))
         })
     }
 }

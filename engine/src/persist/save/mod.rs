@@ -2,6 +2,7 @@
 
 mod file;
 mod format;
+mod recorded_error;
 mod scene;
 mod visuals;
 
@@ -10,13 +11,14 @@ use serde::de::DeserializeOwned;
 
 use file::{SaveContent, SaveHeader};
 pub use format::{Old, SaveFormat};
+use recorded_error::RecordedError;
 use scene::StoredScene;
 
 use crate::api::GameManager;
 use crate::assets::UntypedHandle;
 use crate::assets::server::Asset;
-use crate::base::error::{Error, Result};
-use crate::persist::file::{Blob, decode, encode};
+use crate::base::error::{FileError, Result};
+use crate::persist::file::{Blob, damaged, decode, encode};
 use crate::platform::{SavePlace, SaveStore, validate_save_name};
 use crate::world::List;
 
@@ -96,12 +98,11 @@ impl GameManager {
     pub fn load_world(&mut self, name: &str) -> Result<bool> {
         let revive = |game: &mut Self, Old { version, bytes }: Old<'_>| {
             if game.simulating {
-                return Err(
-                    "a behaviour, a timer or a tween is running; load in Game::update".into()
-                );
+                return Err(FileError::invalid(
+                    "a behaviour, a timer or a tween is running; load in Game::update",
+                ));
             }
-            let scene: StoredScene =
-                decode(bytes).map_err(|cause| format!("it is damaged: {cause}"))?;
+            let scene: StoredScene = decode(bytes).map_err(damaged)?;
             game.under_overlays(|game| scene.revive(game, version))
         };
         Ok(self.read_save(name, SaveContent::World, revive)?.is_some())
@@ -113,8 +114,8 @@ impl GameManager {
     ///
     /// If their folder cannot be read.
     pub fn saves(&mut self) -> Result<List<String>> {
-        let files = self.at_shelf(|shelf, _| shelf.files().map_err(|cause| cause.to_string()))?;
-        let files = files.map_err(|cause| Error::load(self.shelf.path(""), cause))?;
+        let files = self.with_store(|store, _| store.files())?;
+        let files = files.map_err(|cause| cause.into_load_error(self.shelf.path("")))?;
         let names = files.iter().filter_map(|file| file.strip_suffix(file::EXTENSION));
         Ok(List::sorted(
             names.filter(|name| validate_save_name(name).is_ok()).map(str::to_owned).collect(),
@@ -127,7 +128,7 @@ impl GameManager {
     ///
     /// If there is no such copy, or as for [`Self::save`].
     pub fn revert_save(&mut self, name: &str) -> Result {
-        self.change_save(name, |shelf, format| file::revert(shelf, name, format))
+        self.change_save(name, |store, format| file::revert(store, name, format))
     }
 
     /// Deletes a save and its copies, whatever is in them.
@@ -136,82 +137,78 @@ impl GameManager {
     ///
     /// If the name is no good, or the folder is read-only.
     pub fn delete_save(&mut self, name: &str) -> Result {
-        self.change_save(name, |shelf, _| file::delete(shelf, name))
+        self.change_save(name, |store, _| file::delete(store, name))
     }
 }
 
-/// The closures' errors are causes alone.
 impl GameManager {
     fn write_save(
         &mut self,
         name: &str,
-        holds: SaveContent,
-        value: impl FnOnce(&mut Self) -> Result<Blob, String>,
+        content: SaveContent,
+        value: impl FnOnce(&mut Self) -> Result<Blob, FileError>,
     ) -> Result {
         puffin::profile_scope!("save");
         let (value, handles) = UntypedHandle::collect_serialized(|| value(self));
         let sealed = value.and_then(|value| {
             let (game, version) = (self.save_format.game.clone(), self.save_format.version);
             let assets = self.loader().asset_paths(&handles)?;
-            SaveHeader { game, version, content: holds, assets, size: value.len() as u64 }
-                .seal(&value)
+            SaveHeader { game, version, content, assets, size: value.len() as u64 }.seal(&value)
         });
-        self.change_save(name, |shelf, format| file::replace(shelf, name, &sealed?, format))
+        self.change_save(name, |store, format| file::replace(store, name, &sealed?, format))
     }
 
     fn change_save(
         &mut self,
         name: &str,
-        change: impl FnOnce(&mut SaveStore, &SaveFormat) -> Result<(), String>,
+        change: impl FnOnce(&mut SaveStore, &SaveFormat) -> Result<(), FileError>,
     ) -> Result {
-        validate_save_name(name).map_err(|cause| Error::write(name, cause))?;
-        self.at_shelf(change)?
-            .map_err(|cause| Error::write(self.shelf.path(&file::file_name(name)), cause))
+        validate_save_name(name)
+            .map_err(|cause| FileError::invalid(cause).into_write_error(name))?;
+        self.with_store(change)?
+            .map_err(|cause| cause.into_write_error(self.shelf.path(&file::file_name(name))))
     }
 
     fn read_save<T>(
         &mut self,
         name: &str,
         wanted: SaveContent,
-        read: impl FnOnce(&mut Self, Old<'_>) -> Result<T, String>,
+        read: impl FnOnce(&mut Self, Old<'_>) -> Result<T, FileError>,
     ) -> Result<Option<T>> {
         puffin::profile_scope!("load save");
-        validate_save_name(name).map_err(|cause| Error::load(name, cause))?;
+        validate_save_name(name)
+            .map_err(|cause| FileError::invalid(cause).into_load_error(name))?;
         let file = file::file_name(name);
-        let bytes = self.at_shelf(|shelf, _| {
-            shelf.read(&file).map(|bytes| bytes.map(Blob::from)).map_err(|cause| cause.to_string())
-        })?;
+        let bytes = self.with_store(|store, _| Ok(file::read(store, &file)?.map(Blob::from)))?;
         let open = |bytes: Blob| {
-            let (label, deflated) =
-                SaveHeader::open(&bytes, &self.save_format).map_err(|flaw| flaw.to_string())?;
-            match (label.content, wanted) {
-                (SaveContent::World, SaveContent::Data) => {
-                    return Err("it holds a world; use load_world".into());
-                }
-                (SaveContent::Data, SaveContent::World) => {
-                    return Err("it holds no world; use load_save".into());
-                }
-                _ => {}
+            let (header, deflated) = SaveHeader::open(&bytes, &self.save_format)?;
+            if header.content != wanted {
+                return Err(FileError::mismatch(match header.content {
+                    SaveContent::World => "it holds a world; use load_world",
+                    SaveContent::Data => "it holds no world; use load_save",
+                }));
             }
-            let value = label.inflate(deflated)?;
-            let handles = label.assets.iter().map(|origin| self.loader().resolve(origin));
-            let handles = handles.collect::<Result<_>>().map_err(|error| error.to_string())?;
-            UntypedHandle::deserialize_with(handles, || {
-                read(self, Old { version: label.version, bytes: &value })
-            })
+            let value = header.inflate(deflated)?;
+            let handles = header.assets.iter().map(|path| self.loader().resolve(path));
+            let handles = handles.collect::<Result<_>>()?;
+            let old = Old { version: header.version, bytes: &value };
+            UntypedHandle::deserialize_with(handles, || read(self, old))
         };
         let value = bytes.and_then(|bytes| bytes.map(open).transpose());
-        value.map_err(|cause| Error::load(self.shelf.path(&file), cause))
+        value.map_err(|cause| cause.into_load_error(self.shelf.path(&file)))
     }
 
-    /// A recording keeps what comes of it, and a replay keeps off the player's saves.
-    fn at_shelf<T: Serialize + DeserializeOwned>(
+    /// Runs `act` on the save store. A recording keeps its result, and a replay gives that again and keeps off the
+    /// player's saves. The outer error is the recording's or the replay's.
+    fn with_store<T: Serialize + DeserializeOwned>(
         &mut self,
-        act: impl FnOnce(&mut SaveStore, &SaveFormat) -> T,
-    ) -> Result<T> {
+        act: impl FnOnce(&mut SaveStore, &SaveFormat) -> Result<T, FileError>,
+    ) -> Result<Result<T, FileError>> {
         if self.deck.has_played && !matches!(self.shelf, SaveStore::Memory(_)) {
             self.set_save_place(SavePlace::Memory);
         }
-        self.ask(|game| act(&mut game.shelf, &game.save_format))
+        let answer =
+            self.ask(|game| act(&mut game.shelf, &game.save_format).map_err(RecordedError::from))?;
+        Ok(answer.map_err(FileError::from))
     }
 }

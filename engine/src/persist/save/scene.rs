@@ -9,6 +9,7 @@ use super::visuals::SavedVisuals;
 use super::{Old, SaveFormat};
 use crate::api::GameManager;
 use crate::assets::Texture;
+use crate::base::error::FileError;
 use crate::base::math::{Rng, TIME_EPSILON};
 use crate::draw::{Sprite, Text};
 use crate::persist::file::Blob;
@@ -80,7 +81,7 @@ impl StoredVisual {
 }
 
 impl StoredScene {
-    pub(crate) fn of(game: &GameManager) -> Result<Self, String> {
+    pub(crate) fn of(game: &GameManager) -> Result<Self, FileError> {
         let (format, world) = (&game.save_format, game.world.to_stored());
         format.check_names()?;
         let mut stored = Self {
@@ -106,8 +107,9 @@ impl StoredScene {
         let kinds: Vec<_> = format.behaviours.newest().collect();
         for (id, behaviour, started) in game.behaviours.all().filter(|&(id, ..)| game.is_alive(id))
         {
-            let behaviour =
-                behaviour.ok_or("a behaviour is running; save in Game::update or a timer")?;
+            let behaviour = behaviour.ok_or(FileError::invalid(
+                "a behaviour is running; save in Game::update or a timer",
+            ))?;
             if let Some((name, blob)) =
                 kinds.iter().find_map(|&(name, kind)| Some((name, (kind.write)(behaviour)?)))
             {
@@ -122,14 +124,14 @@ impl StoredScene {
     }
 
     /// Takes the place of what the scene on top holds, or changes nothing. `version` is the game's that saved it.
-    pub(crate) fn revive(self, game: &mut GameManager, version: u32) -> Result<(), String> {
+    pub(crate) fn revive(self, game: &mut GameManager, version: u32) -> Result<(), FileError> {
         let state = game.state.clone();
         game.refill_scene(|game| self.fill(game, version)).inspect_err(|_| game.state = state)
     }
 
-    fn fill(self, game: &mut GameManager, version: u32) -> Result<(), String> {
+    fn fill(self, game: &mut GameManager, version: u32) -> Result<(), FileError> {
         if !(0.0..MAX_COUNT as f64).contains(&self.elapsed) || self.handles > MAX_COUNT {
-            return Err("its clock or its count of handles is out of range".into());
+            return Err(FileError::damaged("its clock or its count of handles is out of range"));
         }
         let (before, scene) = (game.scene.clock.seconds(), &mut game.scene);
         scene.clock.elapsed = self.elapsed;
@@ -143,8 +145,8 @@ impl StoredScene {
         game.set_time_scale(self.time_scale);
         game.world.restore(self.world, &game.art.textures)?;
         self.visuals.into_iter().for_each(|(id, look)| look.give(id, game));
-        game.scene.tweens =
-            Tweens::from_stored(self.tweens, &game.world).ok_or("one of its tweens is faulty")?;
+        game.scene.tweens = Tweens::from_stored(self.tweens, &game.world)
+            .ok_or(FileError::damaged("one of its tweens is faulty"))?;
         self.attachments.give(game);
         game.reset_systems();
         game.physics.restore(&mut game.world, self.physics)?;
@@ -186,15 +188,15 @@ fn known<'a, K>(
     names: &'a NamedCodecs<K>,
     noun: &str,
     name: &String,
-) -> Result<Option<&'a K>, String> {
+) -> Result<Option<&'a K>, FileError> {
     match names.find(name) {
-        None if !format.retired.contains(name) => {
-            Err(format!("the save format has no {noun} {name:?}; add it, or retire it"))
-        }
+        None if !format.retired.contains(name) => Err(FileError::mismatch(format!(
+            "the save format has no {noun} {name:?}; add it, or retire it"
+        ))),
         found => Ok(found),
     }
 }
 
-fn about(name: &str) -> impl Fn(String) -> String {
-    move |cause| format!("{name:?}: {cause}")
+fn about(name: &str) -> impl Fn(FileError) -> FileError {
+    move |cause| cause.context(format_args!("{name:?}"))
 }

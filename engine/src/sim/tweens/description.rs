@@ -4,6 +4,7 @@ use dyn_clone::DynClone;
 use serde::{Deserialize, Serialize};
 
 use crate::api::GameManager;
+use crate::base::error::InvalidValue;
 use crate::base::macros::opaque_debug;
 use crate::base::math::{Color, Ease, Repeat, Vec2};
 use crate::world::ObjectId;
@@ -141,17 +142,17 @@ impl Tween {
         }
     }
 
-    pub(crate) fn validate(&self) -> Option<&'static str> {
+    pub(crate) fn validate(&self) -> Result<(), InvalidValue> {
         if self.repeat_from >= self.segments.len() {
-            Some("it lacks the change that it is to begin or repeat from")
+            Err(InvalidValue("it lacks the change that it is to begin or repeat from"))
         } else if !self.segments.iter().all(|leg| leg.seconds.is_finite() && leg.seconds >= 0.0) {
-            Some("its time must be finite and not negative")
+            Err(InvalidValue("its time must be finite and not negative"))
         } else if self.repeat != Repeat::Once
             && self.segments[self.repeat_from..].iter().map(|leg| leg.seconds).sum::<f32>() < 1e-3
         {
-            Some("one that repeats must last at least 0.001 seconds")
+            Err(InvalidValue("one that repeats must last at least 0.001 seconds"))
         } else {
-            None
+            Ok(())
         }
     }
 }

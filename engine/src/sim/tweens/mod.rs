@@ -101,7 +101,7 @@ impl TweenState {
     fn is_valid(&self) -> bool {
         let Self { tween, starts, segment: leg, backwards, elapsed, .. } = self;
         let within = |leg: &TweenSegment| (-1.0..=f64::from(leg.seconds)).contains(elapsed);
-        tween.validate().is_none()
+        tween.validate().is_ok()
             && tween.segments.get(*leg).is_some_and(within)
             && starts.len() >= *leg
             && (!backwards || *leg >= tween.repeat_from)
@@ -176,8 +176,8 @@ impl GameManager {
     pub fn tween(&mut self, object: ObjectId, tween: Tween) -> TweenId {
         let id = TweenId(self.new_handle(), object);
         match tween.validate() {
-            Some(fault) => self.world.warn_rejected(object, format_args!("a tween: {fault}")),
-            None => {
+            Err(fault) => self.world.warn_rejected(object, format_args!("a tween: {fault}")),
+            Ok(()) => {
                 let progress = TweenState {
                     tween,
                     starts: Vec::new(),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
+use crate::base::error::InvalidValue;
 use crate::base::math::{Convex, Layers, OffsetConvex, Vec2, convex_decomposition, weld_points};
 use crate::world::ObjectId;
 
@@ -12,7 +13,7 @@ const SIZE_RANGE: std::ops::RangeInclusive<f32> = 0.01..=1e7;
 
 const ONLY_FOR_TILES: &str = "Collider::cell has a shape only in a tileset or a tilemap";
 
-type ColliderGeometry = Result<Arc<[OffsetConvex]>, &'static str>;
+type ColliderGeometry = Result<Arc<[OffsetConvex]>, InvalidValue>;
 
 /// A shape that moves, turns and scales with its object. An object may have several.
 ///
@@ -93,7 +94,7 @@ impl Collider {
     pub fn chain(points: impl IntoIterator<Item = Vec2>) -> Self {
         Self::from_geometry(validate_points(points).map(weld_points).and_then(|points| {
             match points.len() {
-                0 | 1 => Err("a chain needs two different points"),
+                0 | 1 => Err(InvalidValue("a chain needs two different points")),
                 _ => Ok(points
                     .windows(2)
                     .map(|ends| OffsetConvex::capsule(ends[0], ends[1], 0.0))
@@ -104,11 +105,11 @@ impl Collider {
 
     /// For a tile: all of its cell, whatever shape that has.
     pub fn cell() -> Self {
-        Self::from_geometry(Err::<[OffsetConvex; 0], _>(ONLY_FOR_TILES))
+        Self::from_geometry(Err::<[OffsetConvex; 0], _>(InvalidValue(ONLY_FOR_TILES)))
     }
 
     pub(in crate::world) fn is_cell(&self) -> bool {
-        matches!(self.pieces, Err(ONLY_FOR_TILES))
+        matches!(self.pieces, Err(InvalidValue(ONLY_FOR_TILES)))
     }
 
     /// Itself, with the shape of `cell` if it is to fill one.
@@ -131,11 +132,11 @@ impl Collider {
         Self::from_geometry(if sound {
             Ok([OffsetConvex { shape, center: Vec2::ZERO }])
         } else {
-            Err(fault)
+            Err(InvalidValue(fault))
         })
     }
 
-    fn from_geometry(pieces: Result<impl Into<Arc<[OffsetConvex]>>, &'static str>) -> Self {
+    fn from_geometry(pieces: Result<impl Into<Arc<[OffsetConvex]>>, InvalidValue>) -> Self {
         let (layers, mask, role) = (Layers::DEFAULT, Layers::ALL, ShapeRole::Solid);
         let traits = ShapeDef { layers, mask, friction: 0.6, restitution: 0.0, density: 1.0, role };
         Self { pieces: pieces.map(Into::into), offset: Vec2::ZERO, def: traits }
@@ -201,16 +202,16 @@ impl Collider {
     }
 
     /// Its convex pieces, before the offset, or what is wrong with it.
-    pub(crate) fn pieces(&self) -> Result<&[OffsetConvex], &'static str> {
+    pub(crate) fn pieces(&self) -> Result<&[OffsetConvex], InvalidValue> {
         let ShapeDef { friction, restitution, density, role, .. } = self.def;
         let pieces = self.pieces.as_deref().map_err(|fault| *fault)?;
         if !self.offset.abs().cmple(Vec2::splat(*SIZE_RANGE.end())).all() {
-            Err("its offset must be finite and within ±1e7")
+            Err(InvalidValue("its offset must be finite and within ±1e7"))
         } else if ![friction, restitution, density].iter().all(|value| (0.0..=1e6).contains(value))
         {
-            Err("its friction, restitution and density must be from 0 to 1e6")
+            Err(InvalidValue("its friction, restitution and density must be from 0 to 1e6"))
         } else if role == ShapeRole::Crowd && !matches!(pieces[0].shape, Convex::Circle(_)) {
-            Err("only a circle can be one of a crowd")
+            Err(InvalidValue("only a circle can be one of a crowd"))
         } else {
             Ok(pieces)
         }
@@ -221,28 +222,28 @@ impl Collider {
 fn serialize_pieces<S: Serializer>(pieces: &ColliderGeometry, to: S) -> Result<S::Ok, S::Error> {
     match pieces {
         Ok(pieces) => pieces[..].serialize(to),
-        Err(ONLY_FOR_TILES) => [(); 0].serialize(to),
+        Err(InvalidValue(ONLY_FOR_TILES)) => [(); 0].serialize(to),
         Err(fault) => Err(ser::Error::custom(format_args!("a collider is faulty: {fault}"))),
     }
 }
 
 fn deserialize_pieces<'de, D: Deserializer<'de>>(from: D) -> Result<ColliderGeometry, D::Error> {
     let pieces = Vec::deserialize(from)?;
-    Ok(if pieces.is_empty() { Err(ONLY_FOR_TILES) } else { Ok(pieces.into()) })
+    Ok(if pieces.is_empty() { Err(InvalidValue(ONLY_FOR_TILES)) } else { Ok(pieces.into()) })
 }
 
 fn is_valid_size(size: Vec2) -> bool {
     SIZE_RANGE.contains(&size.x) && SIZE_RANGE.contains(&size.y)
 }
 
-fn validate_points(points: impl IntoIterator<Item = Vec2>) -> Result<Vec<Vec2>, &'static str> {
+fn validate_points(points: impl IntoIterator<Item = Vec2>) -> Result<Vec<Vec2>, InvalidValue> {
     let checked =
         |point: Vec2| point.abs().cmple(Vec2::splat(*SIZE_RANGE.end())).all().then_some(point);
     points
         .into_iter()
         .map(checked)
         .collect::<Option<_>>()
-        .ok_or("its points must be finite and within ±1e7")
+        .ok_or(InvalidValue("its points must be finite and within ±1e7"))
 }
 
 /// Names one collider of one object. Ids compare by object, and then by index.

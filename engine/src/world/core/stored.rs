@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::slots::ObjectFlags;
 use crate::assets::Textures;
+use crate::base::error::FileError;
 use crate::base::math::{Color, Transform, Vec2};
 use crate::world::tiles::StoredTilemaps;
 use crate::world::view::camera_state::CameraState;
@@ -113,7 +114,7 @@ impl World {
         &mut self,
         stored: StoredWorld,
         textures: &Textures,
-    ) -> Result<(), String> {
+    ) -> Result<(), FileError> {
         self.restore_render_settings(&stored)?;
         let made = std::mem::take(&mut self.slots.last_serial).max(stored.last_serial);
         stored.objects.iter().try_for_each(|object| self.restore_object(object))?;
@@ -128,18 +129,18 @@ impl World {
                 {
                     self.link(id.slot(), above, local)
                 }
-                _ => return Err(format!("{parent} cannot be the parent of {id}")),
+                _ => return Err(format!("{parent} cannot be the parent of {id}").into()),
             }
         }
         stored.tiles.restore(self, textures)
     }
 
-    fn restore_object(&mut self, object: &StoredObject) -> Result<(), String> {
+    fn restore_object(&mut self, object: &StoredObject) -> Result<(), FileError> {
         let (id, slot) = (object.id, object.id.slot());
         if !object.transform.is_in_range() {
-            return Err(format!("the pose of {id}: {OUT_OF_RANGE}"));
+            return Err(format!("the pose of {id}: {OUT_OF_RANGE}").into());
         } else if !self.slots.reserve(id) {
-            return Err(format!("{id} is out of order, or in another's slot"));
+            return Err(format!("{id} is out of order, or in another's slot").into());
         }
         self.spawn(None, object.transform, None, &[]);
         for (index, collider) in &object.colliders {
@@ -157,11 +158,12 @@ impl World {
         Ok(())
     }
 
-    fn restore_render_settings(&mut self, stored: &StoredWorld) -> Result<(), String> {
+    fn restore_render_settings(&mut self, stored: &StoredWorld) -> Result<(), FileError> {
         let mut lenses = stored.viewports.iter().take(MAX_VIEWPORTS).map(|&(id, viewport)| {
-            viewport.validate().map_or(Ok(CameraState::new(id, viewport)), |fault| {
-                Err(format!("a viewport: {fault}"))
-            })
+            viewport
+                .validate()
+                .map(|()| CameraState::new(id, viewport))
+                .map_err(|cause| FileError::damaged(cause).context("a viewport"))
         });
         self.render_settings.main_camera = lenses.next().ok_or("it has no viewport")??;
         self.render_settings.other_cameras = lenses.collect::<Result<_, _>>()?;

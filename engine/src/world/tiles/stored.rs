@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{TileDef, Tilemap, Tileset};
 use crate::assets::{Textures, TileGrid, Tiling};
+use crate::base::error::FileError;
 use crate::base::math::Color;
 use crate::draw::{Blend, Sampling};
 use crate::world::{Collider, ObjectId, World};
@@ -81,7 +82,7 @@ impl StoredTilemaps {
         self,
         world: &mut World,
         textures: &Textures,
-    ) -> Result<(), String> {
+    ) -> Result<(), FileError> {
         if !self.tilesets.iter().flat_map(|tileset| &tileset.tiles).all(TileDef::is_valid) {
             return Err("a tile's numbers are out of range, or its animation is empty".into());
         }
@@ -95,7 +96,7 @@ impl StoredTilemaps {
                 (stored.object, tilesets.get(stored.tileset).ok_or("a tilemap has no tileset")?);
             let map = stored.with(tileset.clone());
             if let Some(fault) = map.validate() {
-                return Err(format!("the tilemap of {id}: {fault}"));
+                return Err(format!("the tilemap of {id}: {fault}").into());
             }
             world.set_tilemap(id, Some(map.with_current_sizes(textures).unwrap_or(map)));
         }

@@ -134,7 +134,7 @@ impl Tilemap {
         let tiling =
             (!self.tiling.is_valid()).then_some("its cells' sides must be from 0.01 to 65,536");
         let depth = (!is_in_range(self.depth)).then_some("its depth is not finite, or too large");
-        self.tileset.error.as_deref().or(solid).or(tiling).or(depth)
+        self.tileset.error.as_deref().or(solid.map(|invalid| invalid.0)).or(tiling).or(depth)
     }
 
     /// How far its tiles can reach beyond the corners of their cells' boxes.

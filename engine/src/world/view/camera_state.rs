@@ -2,7 +2,7 @@
 
 use super::follow::dejittered_center;
 use super::viewport::MAX_VIEWPORTS;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, InvalidValue, Result};
 use crate::base::math::{Rng, Vec2, direction, is_in_range, snap_to_pixel};
 use crate::draw::Camera;
 use crate::world::{ObjectId, RenderSettings, Viewport, ViewportId, World};
@@ -126,7 +126,8 @@ impl World {
         screen_size: Vec2,
     ) -> Result {
         let is_full = self.render_settings.cameras().count() == MAX_VIEWPORTS;
-        if let Some(fault) = viewport.validate().or(is_full.then_some("a scene can have 8 in all"))
+        if let Err(fault) =
+            viewport.validate().and(InvalidValue::unless(!is_full, "a scene can have 8 in all"))
         {
             return Err(Error::Invalid(format!("cannot add a viewport: {fault}")));
         }
@@ -143,7 +144,7 @@ impl World {
         viewport: Viewport,
         screen_size: Vec2,
     ) -> bool {
-        if let Some(fault) = viewport.validate() {
+        if let Err(fault) = viewport.validate() {
             self.warn_once(format_args!("refused a change to a viewport or its camera: {fault}"));
             return false;
         }

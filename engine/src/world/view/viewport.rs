@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::error::InvalidValue;
 use crate::base::macros::setters;
 use crate::base::math::{Color, Rect, Vec2, snap_to_pixel};
 use crate::draw::{Camera, RenderTarget};
@@ -121,19 +122,19 @@ impl Viewport {
         (self.min_layer..=self.max_layer).contains(&layer)
     }
 
-    pub(in crate::world) fn validate(&self) -> Option<&'static str> {
+    pub(in crate::world) fn validate(&self) -> Result<(), InvalidValue> {
         if !self.camera.is_valid() {
-            Some("its camera's numbers must be finite, and the zoom from 1e-6 to 1e6")
+            Err(InvalidValue("its camera's numbers must be finite, and the zoom from 1e-6 to 1e6"))
         } else if !(Self::default().area.expanded(1e-4).encloses(self.area)
             && self.area.min.cmple(self.area.max).all())
         {
-            Some("its area is in shares of the screen, and must lie from 0 to 1")
+            Err(InvalidValue("its area is in shares of the screen, and must lie from 0 to 1"))
         } else if !self.follow.is_none_or(|follow| follow.is_valid()) {
-            Some(
+            Err(InvalidValue(
                 "the numbers by which it follows must be finite, and its smoothing and dead zone not negative",
-            )
+            ))
         } else {
-            None
+            Ok(())
         }
     }
 }

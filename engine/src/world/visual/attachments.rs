@@ -81,7 +81,7 @@ impl World {
     pub(crate) fn set_emitter(&mut self, id: ObjectId, emitter: Option<Emitter>) {
         let Some(slot) = self.slot_of(id) else { return };
         match emitter {
-            Some(emitter) if let Some(fault) = emitter.0.validate() => {
+            Some(emitter) if let Err(fault) = emitter.0.validate() => {
                 return self.warn_rejected(id, format_args!("an emitter: {fault}"));
             }
             Some(emitter) => {
@@ -109,7 +109,7 @@ impl World {
             return;
         };
         let rate = rate.unwrap_or(emitting.rate);
-        if let Some(fault) = emitting.emitter.0.validate_count(rate, burst) {
+        if let Err(fault) = emitting.emitter.0.validate_count(rate, burst) {
             return self.warn_rejected(id, format_args!("to emit: {fault}"));
         }
         emitting.set_rate(rate, self.time);

@@ -1,5 +1,6 @@
 //! The format's little-endian numbers and strings.
 
+use crate::base::error::FileError;
 use crate::base::math::{UVec2, Vec2, uvec2, vec2};
 
 /// The part of a file that is still to be read.
@@ -10,10 +11,10 @@ pub(super) struct AseReader<'a> {
 }
 
 impl<'a> AseReader<'a> {
-    pub(super) fn take(&mut self, count: usize) -> Result<Self, String> {
+    pub(super) fn take(&mut self, count: usize) -> Result<Self, FileError> {
         let Some((taken, rest)) = self.rest.split_at_checked(count) else {
             let end = self.offset + self.rest.len();
-            return Err(format!("the file is damaged or cut short at byte {end}"));
+            return Err(format!("the file is damaged or cut short at byte {end}").into());
         };
         let taken = Self { rest: taken, offset: self.offset };
         (self.rest, self.offset) = (rest, self.offset + count);
@@ -21,43 +22,43 @@ impl<'a> AseReader<'a> {
     }
 
     /// A frame or a chunk, after the length with which it begins and which counts itself.
-    pub(super) fn block(&mut self) -> Result<Self, String> {
+    pub(super) fn block(&mut self) -> Result<Self, FileError> {
         let length = self.dword()?;
         self.take(length.saturating_sub(4) as usize)
     }
 
-    pub(super) fn array<const N: usize>(&mut self) -> Result<[u8; N], String> {
+    pub(super) fn array<const N: usize>(&mut self) -> Result<[u8; N], FileError> {
         let taken = self.take(N)?.rest;
         Ok(std::array::from_fn(|index| taken[index]))
     }
 
-    pub(super) fn byte(&mut self) -> Result<u8, String> {
+    pub(super) fn byte(&mut self) -> Result<u8, FileError> {
         self.array().map(u8::from_le_bytes)
     }
 
-    pub(super) fn word(&mut self) -> Result<u16, String> {
+    pub(super) fn word(&mut self) -> Result<u16, FileError> {
         self.array().map(u16::from_le_bytes)
     }
 
-    pub(super) fn short(&mut self) -> Result<i32, String> {
+    pub(super) fn short(&mut self) -> Result<i32, FileError> {
         self.array().map(i16::from_le_bytes).map(i32::from)
     }
 
-    pub(super) fn dword(&mut self) -> Result<u32, String> {
+    pub(super) fn dword(&mut self) -> Result<u32, FileError> {
         self.array().map(u32::from_le_bytes)
     }
 
     /// Two words.
-    pub(super) fn size(&mut self) -> Result<UVec2, String> {
+    pub(super) fn size(&mut self) -> Result<UVec2, FileError> {
         Ok(uvec2(self.word()?.into(), self.word()?.into()))
     }
 
     /// Two longs.
-    pub(super) fn point(&mut self) -> Result<Vec2, String> {
+    pub(super) fn point(&mut self) -> Result<Vec2, FileError> {
         Ok(vec2(self.dword()?.cast_signed() as f32, self.dword()?.cast_signed() as f32))
     }
 
-    pub(super) fn string(&mut self) -> Result<String, String> {
+    pub(super) fn string(&mut self) -> Result<String, FileError> {
         let length = self.word()?;
         Ok(String::from_utf8_lossy(self.take(length.into())?.rest).into_owned())
     }

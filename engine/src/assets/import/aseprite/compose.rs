@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::blend::AseBlendMode;
 use super::file::{AseCel, AseFile, AseTileFormat, AseTileset};
 use crate::assets::Image;
+use crate::base::error::FileError;
 use crate::base::math::{Color, IVec2, UVec2, uvec2};
 
 /// The most pixels that are decompressed or drawn for one file, in all of its cels, groups and frames.
@@ -38,7 +39,7 @@ pub(super) struct FrameCompositor<'a> {
 
 impl<'a> FrameCompositor<'a> {
     /// Refuses a file whose first `frames` pass the limits, before any pixel is decompressed.
-    pub(super) fn new(file: &'a AseFile<'a>, frames: usize) -> Result<Self, String> {
+    pub(super) fn new(file: &'a AseFile<'a>, frames: usize) -> Result<Self, FileError> {
         let composer =
             Self { file, palette: [Color::BLACK; 256], tileset_pixels: FxHashMap::default() };
         let area = |size: UVec2| u64::from(size.x) * u64::from(size.y);
@@ -64,16 +65,18 @@ impl<'a> FrameCompositor<'a> {
         if largest > MAX_CEL_PIXELS || work > MAX_TOTAL_PIXELS {
             return Err(format!(
                 "it passes the limit of {MAX_CEL_PIXELS} pixels in a cel or a tileset, or {MAX_TOTAL_PIXELS} in all cels and frames; split it or scale it down"
-            ));
+            ).into());
         }
         Ok(composer)
     }
 
-    pub(super) fn composite_frame(&mut self, number: usize) -> Result<TrimmedImage, String> {
+    pub(super) fn composite_frame(&mut self, number: usize) -> Result<TrimmedImage, FileError> {
         for &(index, color) in &self.file.frames[number].palette_changes {
             self.palette[usize::from(index)] = color;
         }
-        self.draw(&self.cel_tree(number)).map_err(|cause| format!("frame {number}: {cause}"))
+        self.draw(&self.cel_tree(number))
+            .map_err(|cause| format!("frame {number}: {cause}"))
+            .map_err(FileError::from)
     }
 
     fn cel_tree(&self, frame: usize) -> Vec<CelNode<'a>> {
@@ -113,7 +116,7 @@ impl<'a> FrameCompositor<'a> {
         (min, max - min)
     }
 
-    fn draw(&mut self, entries: &[CelNode<'a>]) -> Result<TrimmedImage, String> {
+    fn draw(&mut self, entries: &[CelNode<'a>]) -> Result<TrimmedImage, FileError> {
         let (corner, size) = self.covered_area(entries);
         let mut patch = TrimmedImage { corner, image: Image::transparent(size) };
         for entry in entries {
@@ -133,7 +136,7 @@ impl<'a> FrameCompositor<'a> {
         Ok(patch)
     }
 
-    fn draw_cel(&mut self, cel: &AseCel<'a>, patch: &mut TrimmedImage) -> Result<(), String> {
+    fn draw_cel(&mut self, cel: &AseCel<'a>, patch: &mut TrimmedImage) -> Result<(), FileError> {
         let (layer, pixel_bytes) = (&self.file.layers[cel.layer], self.file.pixel_bytes);
         let length =
             cel.size.element_product() as usize * cel.tiles.map_or(pixel_bytes, |bits| bits.bytes);
@@ -182,7 +185,7 @@ impl<'a> FrameCompositor<'a> {
     }
 
     /// Its id and its tiles' size.
-    fn decompress_tileset(&mut self, cel: &AseCel<'_>) -> Result<(u32, UVec2), String> {
+    fn decompress_tileset(&mut self, cel: &AseCel<'_>) -> Result<(u32, UVec2), FileError> {
         let (id, set) = self.tileset_of(cel).ok_or("its tileset is missing")?;
         if !self.tileset_pixels.contains_key(&id) {
             let data = set.data.ok_or("its tileset is in another file; save it within this one")?;
@@ -260,7 +263,7 @@ fn sort_by_z(entries: &mut [CelNode<'_>]) {
 }
 
 /// Memory is taken only as the data comes, and no more is read than `length`.
-fn inflate(data: &[u8], length: usize) -> Result<Vec<u8>, String> {
+fn inflate(data: &[u8], length: usize) -> Result<Vec<u8>, FileError> {
     let mut bytes = Vec::new();
     let read = ZlibDecoder::new(data).take(length as u64).read_to_end(&mut bytes);
     match read.map_err(|cause| format!("its pixels are damaged ({cause})"))? == length {

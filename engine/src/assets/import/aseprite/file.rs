@@ -6,6 +6,7 @@ use super::blend::AseBlendMode;
 use super::bytes::AseReader;
 use crate::assets::import::tags::FrameTag;
 use crate::assets::{Slice, SliceKey, check_size};
+use crate::base::error::FileError;
 use crate::base::math::{Color, IVec2, Rect, UVec2, ivec2};
 
 pub(super) const MAGIC: u16 = 0xA5E0;
@@ -79,7 +80,7 @@ pub(super) struct AseTileset<'a> {
 }
 
 impl<'a> AseFile<'a> {
-    pub(super) fn read(bytes: &'a [u8], max_side: u32) -> Result<Self, String> {
+    pub(super) fn read(bytes: &'a [u8], max_side: u32) -> Result<Self, FileError> {
         if bytes.is_empty() {
             return Err("the file is empty".into());
         } else if bytes.get(4..6).is_some_and(|magic| magic != MAGIC.to_le_bytes()) {
@@ -92,7 +93,7 @@ impl<'a> AseFile<'a> {
         let (flags, speed, _) = (header.dword()?, header.word()?, header.take(8)?);
         check_size(size, max_side)?;
         if ![8, 16, 32].contains(&depth) || frames == 0 {
-            return Err(format!("its header gives {frames} frames of {depth} bits a pixel"));
+            return Err(format!("its header gives {frames} frames of {depth} bits a pixel").into());
         }
         let mut file = Self {
             size,
@@ -109,9 +110,13 @@ impl<'a> AseFile<'a> {
         Ok(file)
     }
 
-    fn read_frame(&mut self, mut bytes: AseReader<'a>, speed: u16) -> Result<AseFrame<'a>, String> {
+    fn read_frame(
+        &mut self,
+        mut bytes: AseReader<'a>,
+        speed: u16,
+    ) -> Result<AseFrame<'a>, FileError> {
         if bytes.word()? != FRAME_MAGIC {
-            return Err(format!("the file is damaged at byte {}", bytes.offset - 2));
+            return Err(format!("the file is damaged at byte {}", bytes.offset - 2).into());
         }
         let (few, time, _, many) = (bytes.word()?, bytes.word()?, bytes.word()?, bytes.dword()?);
         let mut frame =
@@ -137,7 +142,7 @@ impl<'a> AseFile<'a> {
         Ok(frame)
     }
 
-    fn read_layer(&mut self, mut bytes: AseReader<'a>) -> Result<(), String> {
+    fn read_layer(&mut self, mut bytes: AseReader<'a>) -> Result<(), FileError> {
         const VISIBLE: u16 = 1;
         const BACKGROUND: u16 = 8;
         const REFERENCE: u16 = 64;
@@ -151,7 +156,8 @@ impl<'a> AseFile<'a> {
         if self.open_groups.len() > MAX_GROUP_DEPTH || self.layers.len() > u16::MAX.into() {
             return Err(format!(
                 "it passes the limit of 65536 layers, or {MAX_GROUP_DEPTH} groups in each other"
-            ));
+            )
+            .into());
         }
         self.layers.push(AseLayer {
             visible: flags & (VISIBLE | REFERENCE) == VISIBLE
@@ -167,7 +173,7 @@ impl<'a> AseFile<'a> {
         Ok(())
     }
 
-    fn read_cel(&self, mut bytes: AseReader<'a>) -> Result<Option<AseCel<'a>>, String> {
+    fn read_cel(&self, mut bytes: AseReader<'a>) -> Result<Option<AseCel<'a>>, FileError> {
         let (layer, position) = (usize::from(bytes.word()?), ivec2(bytes.short()?, bytes.short()?));
         let (opacity, kind, z, _) = (bytes.byte()?, bytes.word()?, bytes.short()?, bytes.take(5)?);
         let name = &self
@@ -191,11 +197,15 @@ impl<'a> AseFile<'a> {
                 let masks = [bytes.dword()?, bytes.dword()?, bytes.dword()?, bytes.dword()?];
                 bytes.take(10)?;
                 if ![8, 16, 32].contains(&bits) {
-                    return Err(format!("its cel in layer {name:?} has {bits} bits a tile"));
+                    return Err(format!("its cel in layer {name:?} has {bits} bits a tile").into());
                 }
                 Some(AseTileFormat { bytes: usize::from(bits / 8), masks })
             }
-            _ => return Err(format!("its cel in layer {name:?} is of the unknown kind {kind}")),
+            _ => {
+                return Err(
+                    format!("its cel in layer {name:?} is of the unknown kind {kind}").into()
+                );
+            }
         };
         let cel = AseCel {
             layer,
@@ -210,7 +220,7 @@ impl<'a> AseFile<'a> {
         Ok((size.min_element() > 0).then_some(cel))
     }
 
-    fn read_tags(&mut self, mut bytes: AseReader<'a>) -> Result<(), String> {
+    fn read_tags(&mut self, mut bytes: AseReader<'a>) -> Result<(), FileError> {
         let (count, _) = (bytes.word()?, bytes.take(8)?);
         for _ in 0..count {
             let (UVec2 { x: from, y: to }, way) = (bytes.size()?, bytes.byte()?);
@@ -221,7 +231,7 @@ impl<'a> AseFile<'a> {
         Ok(())
     }
 
-    fn read_tileset(&mut self, mut bytes: AseReader<'a>) -> Result<(), String> {
+    fn read_tileset(&mut self, mut bytes: AseReader<'a>) -> Result<(), FileError> {
         let (id, flags, count, size) =
             (bytes.dword()?, bytes.dword()?, bytes.dword()?, bytes.size()?);
         let (_, _name, _link) =
@@ -236,7 +246,7 @@ fn read_old_palette(
     mut bytes: AseReader<'_>,
     brightest: u32,
     frame: &mut AseFrame<'_>,
-) -> Result<(), String> {
+) -> Result<(), FileError> {
     let mut first = 0;
     for _ in 0..bytes.word()? {
         let [skip, count] = bytes.array()?;
@@ -251,7 +261,7 @@ fn read_old_palette(
     Ok(())
 }
 
-fn read_palette(mut bytes: AseReader<'_>, frame: &mut AseFrame<'_>) -> Result<(), String> {
+fn read_palette(mut bytes: AseReader<'_>, frame: &mut AseFrame<'_>) -> Result<(), FileError> {
     let (_, first, last, _) = (bytes.dword()?, bytes.dword()?, bytes.dword()?, bytes.take(8)?);
     for index in first..=last.min(255) {
         let (named, [r, g, b, a]) = (bytes.word()? & 1 != 0, bytes.array()?);
@@ -261,11 +271,11 @@ fn read_palette(mut bytes: AseReader<'_>, frame: &mut AseFrame<'_>) -> Result<()
     Ok(())
 }
 
-fn read_slice(mut bytes: AseReader<'_>) -> Result<Slice, String> {
+fn read_slice(mut bytes: AseReader<'_>) -> Result<Slice, FileError> {
     let (count, flags, _, name) = (bytes.dword()?, bytes.dword()?, bytes.dword()?, bytes.string()?);
     let rect = |bytes: &mut AseReader<'_>| {
         let min = bytes.point()?;
-        Ok::<_, String>(Rect { min, max: min + bytes.point()? })
+        Ok::<_, FileError>(Rect { min, max: min + bytes.point()? })
     };
     let keys = (0..count).map(|_| {
         let (frame, area) = (bytes.dword()?, rect(&mut bytes)?);
@@ -279,5 +289,5 @@ fn read_slice(mut bytes: AseReader<'_>) -> Result<Slice, String> {
             pivot: pivot.map(|pivot| area.min + pivot),
         })
     });
-    Ok(Slice { name, keys: keys.collect::<Result<_, String>>()? })
+    Ok(Slice { name, keys: keys.collect::<Result<_, FileError>>()? })
 }

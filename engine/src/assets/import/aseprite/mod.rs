@@ -15,6 +15,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::tags::{ClipImporter, FrameTag, resolve_pivots};
 use super::{ImageSource, ImportContext};
 use crate::assets::{FrameInfo, Image, PackedRect, SheetFile};
+use crate::base::error::FileError;
 use crate::base::math::{Color, UVec2};
 use compose::{FrameCompositor, TrimmedImage};
 use file::AseFile;
@@ -24,7 +25,7 @@ pub(super) fn is_aseprite_file(bytes: &[u8], path: &Path) -> bool {
     bytes.get(4..6) == Some(&file::MAGIC.to_le_bytes()) || named("ase") || named("aseprite")
 }
 
-pub(super) fn first_frame(bytes: &[u8], max_side: u32) -> Result<Image, String> {
+pub(super) fn first_frame(bytes: &[u8], max_side: u32) -> Result<Image, FileError> {
     let file = AseFile::read(bytes, max_side)?;
     let TrimmedImage { corner, image } = FrameCompositor::new(&file, 1)?.composite_frame(0)?;
     Ok(Image::from_fn(file.size.x, file.size.y, |x, y| {
@@ -33,7 +34,7 @@ pub(super) fn first_frame(bytes: &[u8], max_side: u32) -> Result<Image, String> 
 }
 
 /// Each frame is trimmed to its cels, and frames that look the same share one image.
-pub(super) fn read(bytes: &[u8], reading: &mut ImportContext<'_>) -> Result<SheetFile, String> {
+pub(super) fn read(bytes: &[u8], reading: &mut ImportContext<'_>) -> Result<SheetFile, FileError> {
     let mut file = AseFile::read(bytes, reading.max_side)?;
     let mut composer = FrameCompositor::new(&file, file.frames.len())?;
     let (mut sheet, mut images) = (SheetFile::default(), Vec::new());

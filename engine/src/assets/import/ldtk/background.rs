@@ -4,6 +4,7 @@ use super::LdtkImporter;
 use super::schema::{LdtkBackgroundPosition, LdtkLevel};
 use crate::assets::import::ImageFile;
 use crate::assets::{MapInfo, MapVisual};
+use crate::base::error::FileError;
 use crate::base::math::{Rect, Vec2, vec2};
 use crate::platform::resolve_relative;
 
@@ -15,7 +16,7 @@ impl LdtkImporter<'_, '_> {
         &mut self,
         level: &LdtkLevel,
         info: &MapInfo,
-    ) -> Result<Vec<MapVisual>, String> {
+    ) -> Result<Vec<MapVisual>, FileError> {
         let mut backdrop =
             vec![MapVisual::SolidColor(info.background.unwrap_or_default(), info.bounds)];
         let (Some(reference), Some(LdtkBackgroundPosition { top_left_px, scale, crop_rect })) =
@@ -53,7 +54,8 @@ impl LdtkImporter<'_, '_> {
         if self.background_repeats > MAX_BACKGROUND_REPEATS {
             return Err(format!(
                 "its background repeats more often than the limit of {MAX_BACKGROUND_REPEATS}"
-            ));
+            )
+            .into());
         }
         for place in (0..count.x * count.y)
             .map(|index| vec2((index % count.x) as f32, (index / count.x) as f32))

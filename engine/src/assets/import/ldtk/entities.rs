@@ -5,6 +5,7 @@ use serde_json::Value as Json;
 use super::schema::{LdtkEntity, LdtkField, LdtkLayer};
 use super::{LdtkImporter, parse_color};
 use crate::assets::{MapObjectData, MapVisual, ObjectRef, Properties, Shape, Value};
+use crate::base::error::FileError;
 use crate::base::math::{IVec2, Rect, Vec2, uvec2, vec2};
 use crate::platform::resolve_relative;
 
@@ -14,12 +15,13 @@ impl LdtkImporter<'_, '_> {
         &mut self,
         layer: &LdtkLayer,
         offset: Vec2,
-    ) -> Result<Vec<MapObjectData>, String> {
+    ) -> Result<Vec<MapObjectData>, FileError> {
         let entities = layer.entity_instances.iter().map(|entity| {
             let properties =
                 self.import_fields(&entity.field_instances, layer.grid.get().into(), offset);
-            self.import_entity(entity, properties)
-                .map_err(|cause| format!("entity {:?} at {:?}: {cause}", entity.class, entity.px))
+            self.import_entity(entity, properties).map_err(|cause| {
+                cause.context(format_args!("entity {:?} at {:?}", entity.class, entity.px))
+            })
         });
         entities.collect()
     }
@@ -28,7 +30,7 @@ impl LdtkImporter<'_, '_> {
         &mut self,
         entity: &LdtkEntity,
         properties: Properties,
-    ) -> Result<MapObjectData, String> {
+    ) -> Result<MapObjectData, FileError> {
         let uid = entity.def_uid;
         let definition = *self
             .entities

@@ -9,6 +9,7 @@ use crate::assets::{
     CHUNK_SIDE, LayerContent, LayerData, MAX_CELL, MAX_TILES, StackedTile, Tile, TileGrid, Tiling,
     chunk_of,
 };
+use crate::base::error::FileError;
 use crate::base::math::{Color, IVec2, Rect, UVec2, Vec2, ivec2, vec2};
 
 impl LdtkImporter<'_, '_> {
@@ -16,7 +17,7 @@ impl LdtkImporter<'_, '_> {
         &mut self,
         layer: LdtkLayer,
         level: Rect,
-    ) -> Result<LayerData, String> {
+    ) -> Result<LayerData, FileError> {
         let uid = layer.layer_def_uid;
         let definition = *self
             .layers
@@ -61,7 +62,7 @@ impl LdtkImporter<'_, '_> {
         &mut self,
         layer: &LdtkLayer,
         definition: &LdtkLayerDef,
-    ) -> Result<Option<(usize, TileGrid)>, String> {
+    ) -> Result<Option<(usize, TileGrid)>, FileError> {
         let Some(tileset) = layer.tileset.map(|uid| self.tileset(uid)).transpose()? else {
             return Ok(None);
         };
@@ -90,7 +91,8 @@ impl LdtkImporter<'_, '_> {
                 return Err(format!(
                     "its tile at {at} is from {:?}, which is outside its tileset",
                     placed.src
-                ));
+                )
+                .into());
             }
             let mut tile = Tile::new(source.y * count.x + source.x);
             tile = if placed.f & 1 == 0 { tile } else { tile.flip_x() };
@@ -122,18 +124,18 @@ impl LdtkImporter<'_, '_> {
     }
 
     /// Counts the chunks that a layer will take.
-    pub(super) fn count_cells(&mut self, layer: &LdtkLayer) -> Result<(), String> {
+    pub(super) fn count_cells(&mut self, layer: &LdtkLayer) -> Result<(), FileError> {
         let step = IVec2::splat(layer.grid.get().into());
         let tiles = layer.tiles().map(|tile| (false, IVec2::from(tile.px).div_euclid(step)));
         let mut chunks = FxHashSet::default();
         for (is_value, cell) in layer.int_grid_values().map(|(cell, _)| (true, cell)).chain(tiles) {
             if cell.min_element() < -MAX_CELL || cell.max_element() > MAX_CELL {
-                return Err(format!("its cell {cell} passes the limit of ±{MAX_CELL}"));
+                return Err(format!("its cell {cell} passes the limit of ±{MAX_CELL}").into());
             }
             self.cell_count += usize::from(chunks.insert((is_value, chunk_of(cell))))
                 * (CHUNK_SIDE * CHUNK_SIDE) as usize;
             if self.cell_count > MAX_MAP_CELLS {
-                return Err(too_many_cells());
+                return Err(too_many_cells().into());
             }
         }
         Ok(())
@@ -156,15 +158,17 @@ impl LdtkLayer {
         })
     }
 
-    fn int_grid_cells(&self) -> Result<TileGrid, String> {
+    fn int_grid_cells(&self) -> Result<TileGrid, FileError> {
         let (columns, rows, given) = (self.columns, self.rows, self.int_grid_csv.len());
         if self.int_grid.is_none() && given as u64 != u64::from(columns) * u64::from(rows) {
-            return Err(format!("it has {given} IntGrid values, and needs {columns}x{rows}"));
+            return Err(format!("it has {given} IntGrid values, and needs {columns}x{rows}").into());
         }
         let mut cells = TileGrid::default();
         for (cell, value) in self.int_grid_values() {
             if value >= MAX_TILES {
-                return Err(format!("its value {value} at {cell} passes the limit of {MAX_TILES}"));
+                return Err(
+                    format!("its value {value} at {cell} passes the limit of {MAX_TILES}").into()
+                );
             }
             cells.set(cell, Some(Tile::new(value)));
         }

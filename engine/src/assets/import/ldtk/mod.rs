@@ -13,6 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{ImportContext, MAX_MAP_LAYERS, parse_json};
 use crate::assets::{MapData, MapFile, MapInfo, TilesetData};
+use crate::base::error::FileError;
 use crate::base::math::{Color, Rect, Vec2, ivec2, uvec2};
 use crate::platform::resolve_relative;
 use schema::{LdtkEntityDef, LdtkLayerDef, LdtkLevel, LdtkProject, LdtkTileset, LdtkWorld};
@@ -40,7 +41,7 @@ pub(super) fn read(
     text: &str,
     path: &Path,
     reading: &mut ImportContext<'_>,
-) -> Result<MapFile, String> {
+) -> Result<MapFile, FileError> {
     let LdtkProject { defs, default_grid_size, world_layout, levels, mut worlds } =
         parse_json(text)?;
     worlds.push(LdtkWorld { identifier: String::new(), world_layout, levels });
@@ -77,7 +78,7 @@ impl LdtkImporter<'_, '_> {
     fn import_world(
         &mut self,
         LdtkWorld { identifier, world_layout, levels }: LdtkWorld,
-    ) -> Result<Vec<MapData>, String> {
+    ) -> Result<Vec<MapData>, FileError> {
         // Before LDtk 1.0, a level had only a uid.
         let key =
             |iid: &Option<String>, uid: Option<i64>| iid.clone().or(uid.map(|uid| uid.to_string()));
@@ -111,13 +112,13 @@ impl LdtkImporter<'_, '_> {
     }
 
     /// Reads a level's own file if it has one, and counts its cells before any level's are made.
-    fn load_level(&mut self, level: &mut LdtkLevel) -> Result<(), String> {
+    fn load_level(&mut self, level: &mut LdtkLevel) -> Result<(), FileError> {
         if let Some(reference) =
             level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none())
         {
             let path = resolve_relative(self.path, reference);
             if path == self.path || !self.level_files.insert(path.clone()) {
-                return Err(format!("it refers to {path:?} a second time"));
+                return Err(format!("it refers to {path:?} a second time").into());
             }
             let own: LdtkLevel = self.context.read_dependency(&path, |text, _| parse_json(text))?;
             // Where it lies among the others is the project's to say.
@@ -133,14 +134,17 @@ impl LdtkImporter<'_, '_> {
         }
         let layers = level.layer_instances.as_ref().ok_or("it has no layerInstances")?;
         if layers.len() > MAX_MAP_LAYERS {
-            return Err(format!("it has more layers than the limit of {MAX_MAP_LAYERS}"));
+            return Err(format!("it has more layers than the limit of {MAX_MAP_LAYERS}").into());
         }
-        layers.iter().try_for_each(|layer| {
-            self.count_cells(layer).map_err(|cause| format!("layer {:?}: {cause}", layer.name))
-        })
+        layers
+            .iter()
+            .try_for_each(|layer| {
+                self.count_cells(layer).map_err(|cause| format!("layer {:?}: {cause}", layer.name))
+            })
+            .map_err(FileError::from)
     }
 
-    fn import_level(&mut self, mut level: LdtkLevel) -> Result<MapData, String> {
+    fn import_level(&mut self, mut level: LdtkLevel) -> Result<MapData, FileError> {
         let instances = level.layer_instances.take().unwrap_or_default();
         let bounds = Rect { min: Vec2::ZERO, max: uvec2(level.px_wid, level.px_hei).as_vec2() };
         let layers = instances.into_iter().rev().map(|layer| {

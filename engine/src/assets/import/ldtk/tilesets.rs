@@ -4,6 +4,7 @@ use super::schema::{LdtkLayerDef, LdtkTileset};
 use super::{LdtkImporter, parse_color};
 use crate::assets::import::ImageFile;
 use crate::assets::{Grid, TileData, TilesetData, Value};
+use crate::base::error::FileError;
 use crate::base::math::{UVec2, uvec2};
 use crate::platform::resolve_relative;
 
@@ -23,11 +24,12 @@ impl LdtkTileset {
 }
 
 impl<'a> LdtkImporter<'a, '_> {
-    pub(super) fn tileset(&self, uid: i64) -> Result<&'a LdtkTileset, String> {
+    pub(super) fn tileset(&self, uid: i64) -> Result<&'a LdtkTileset, FileError> {
         self.tilesets
             .get(&uid)
             .copied()
             .ok_or_else(|| format!("the project has no tileset with the uid {uid}"))
+            .map_err(FileError::from)
     }
 
     /// It is `None` for the editor's own icons, which are in no file.

@@ -11,16 +11,17 @@ use ruzstd::decoding::StreamingDecoder;
 use super::node::TiledNode;
 use crate::assets::import::{MAX_MAP_CELLS, too_many_cells};
 use crate::assets::{CHUNK_SIDE, MAX_CELL, MAX_TILES, Tile, TileGrid, chunk_of};
+use crate::base::error::FileError;
 use crate::base::math::{IVec2, ivec2};
 
 const MAX_MAP_CHUNKS: usize = MAX_MAP_CELLS / (CHUNK_SIDE * CHUNK_SIDE) as usize;
 
-type Gids<'a> = Box<dyn Iterator<Item = Result<u32, String>> + 'a>;
+type Gids<'a> = Box<dyn Iterator<Item = Result<u32, FileError>> + 'a>;
 
-pub(super) fn check_cell_count(size: IVec2) -> Result<(), String> {
+pub(super) fn check_cell_count(size: IVec2) -> Result<(), FileError> {
     let chunks = chunk_of(size - 1) + 1;
     match i64::from(chunks.x) * i64::from(chunks.y) > MAX_MAP_CHUNKS as i64 {
-        true => Err(format!("it is {}x{} cells: {}", size.x, size.y, too_many_cells())),
+        true => Err(format!("it is {}x{} cells: {}", size.x, size.y, too_many_cells()).into()),
         false => Ok(()),
     }
 }
@@ -35,7 +36,7 @@ pub(super) struct CellCounter {
 }
 
 impl CellCounter {
-    fn add_block(&mut self, corner: IVec2, size: IVec2) -> Result<(), String> {
+    fn add_block(&mut self, corner: IVec2, size: IVec2) -> Result<(), FileError> {
         let in_range =
             |at: IVec2| at.cmpge(IVec2::splat(-MAX_CELL)).all() && at.max_element() <= MAX_CELL;
         if size.min_element() < 1
@@ -43,7 +44,8 @@ impl CellCounter {
         {
             return Err(format!(
                 "{size} cells at {corner} are none, or pass the limit of ±{MAX_CELL}"
-            ));
+            )
+            .into());
         }
         check_cell_count(size)?;
         self.cells += size.element_product() as usize;
@@ -54,7 +56,7 @@ impl CellCounter {
         match self.earlier_chunks + self.layer_chunks.len() > MAX_MAP_CHUNKS
             || self.cells > MAX_MAP_CELLS
         {
-            true => Err(too_many_cells()),
+            true => Err(too_many_cells().into()),
             false => Ok(()),
         }
     }
@@ -76,7 +78,7 @@ pub(super) struct EncodedCells<'a> {
 }
 
 impl<'a> EncodedCells<'a> {
-    pub(super) fn read(layer: TiledNode<'a>, census: &mut CellCounter) -> Result<Self, String> {
+    pub(super) fn read(layer: TiledNode<'a>, census: &mut CellCounter) -> Result<Self, FileError> {
         census.earlier_chunks += std::mem::take(&mut census.layer_chunks).len();
         let size =
             ivec2(layer.integer("width")?.unwrap_or(0), layer.integer("height")?.unwrap_or(0));
@@ -88,7 +90,7 @@ impl<'a> EncodedCells<'a> {
             None | Some("csv") => false,
             Some("base64") => true,
             Some(other) => {
-                return Err(data.error(format_args!("the encoding {other:?} is unknown")));
+                return Err(data.error(format_args!("the encoding {other:?} is unknown")).into());
             }
         };
         let compression = data.non_empty("compression").unwrap_or_default().to_owned();
@@ -118,7 +120,7 @@ impl<'a> EncodedCells<'a> {
         Ok(Self { base64, compression, blocks })
     }
 
-    pub(super) fn decode(&self, layer: &str) -> Result<TileGrid, String> {
+    pub(super) fn decode(&self, layer: &str) -> Result<TileGrid, FileError> {
         let mut cells = TileGrid::default();
         for block in &self.blocks {
             let fault = |cause| block.node.error(format_args!("layer {layer:?}: {cause}"));
@@ -127,7 +129,11 @@ impl<'a> EncodedCells<'a> {
         Ok(cells)
     }
 
-    fn decode_block(&self, block: &EncodedBlock<'_>, cells: &mut TileGrid) -> Result<(), String> {
+    fn decode_block(
+        &self,
+        block: &EncodedBlock<'_>,
+        cells: &mut TileGrid,
+    ) -> Result<(), FileError> {
         let node = &block.node;
         let text = match node.is_xml {
             true => node.content()?,
@@ -141,7 +147,7 @@ impl<'a> EncodedCells<'a> {
                     match bytes.next() {
                         Some(Ok(next)) => *byte = next,
                         Some(Err(cause)) => {
-                            return Some(Err(format!("its data is damaged ({cause})")));
+                            return Some(Err(format!("its data is damaged ({cause})").into()));
                         }
                         None if place == 0 => return None,
                         None => return Some(Err("its data ends within a cell".into())),
@@ -159,13 +165,14 @@ impl<'a> EncodedCells<'a> {
                         "{:?} is not a tile's number",
                         item.chars().take(20).collect::<String>()
                     )
+                    .into()
                 })
             }))
         };
         block.fill(numbers, cells)
     }
 
-    fn decompress(&self, text: &str) -> Result<Box<dyn Read>, String> {
+    fn decompress(&self, text: &str) -> Result<Box<dyn Read>, FileError> {
         let bytes = Cursor::new(decode_base64(text)?);
         Ok(match self.compression.as_str() {
             "" => Box::new(bytes),
@@ -175,14 +182,14 @@ impl<'a> EncodedCells<'a> {
                 StreamingDecoder::new(bytes)
                     .map_err(|cause| format!("its data is damaged ({cause})"))?,
             ),
-            other => return Err(format!("the compression {other:?} is unknown")),
+            other => return Err(format!("the compression {other:?} is unknown").into()),
         })
     }
 }
 
 impl EncodedBlock<'_> {
     /// Reads no more than one number past the block's size, however many there are.
-    fn fill(&self, mut numbers: Gids<'_>, cells: &mut TileGrid) -> Result<(), String> {
+    fn fill(&self, mut numbers: Gids<'_>, cells: &mut TileGrid) -> Result<(), FileError> {
         let (IVec2 { x: width, y: height }, mut row) = (self.size, Vec::new());
         for y in 0..height {
             row.clear();
@@ -192,21 +199,22 @@ impl EncodedBlock<'_> {
                     format!("it has {} cells, and needs {width}x{height}", y * width + x)
                 })?;
                 row.push(Tile::from_gid(number.map_err(at)?).map_err(|number| {
-                    at(format!("the tile {number} passes the limit of {MAX_TILES}"))
+                    at(format!("the tile {number} passes the limit of {MAX_TILES}").into())
                 })?);
             }
             cells.fill_row(self.corner + ivec2(0, y), &row);
         }
         match numbers.next().transpose()? {
-            Some(_) => Err(format!("it has more cells than its {width}x{height}")),
+            Some(_) => Err(format!("it has more cells than its {width}x{height}").into()),
             None => Ok(()),
         }
     }
 }
 
-pub(super) fn decode_base64(text: &str) -> Result<Vec<u8>, String> {
+pub(super) fn decode_base64(text: &str) -> Result<Vec<u8>, FileError> {
     let letters: Vec<_> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
     STANDARD_PAD_INDIFFERENT
         .decode(letters)
         .map_err(|cause| format!("its data is not base64 ({cause})"))
+        .map_err(FileError::from)
 }

@@ -5,6 +5,7 @@ use super::node::TiledNode;
 use super::{TiledGrid, TiledImporter, read_vec2};
 use crate::assets::import::{ImportContext, MAX_MAP_LAYERS};
 use crate::assets::{LayerContent, LayerData, TileGrid};
+use crate::base::error::FileError;
 use crate::base::math::{Color, Rect, Vec2};
 
 const LAYER_TAGS: &[&str] = &["layer", "objectgroup", "imagelayer", "group"];
@@ -28,7 +29,7 @@ impl<'a, 'b, 'c> TiledLayerReader<'a, 'b, 'c> {
         plan: &'b TiledGrid,
         project: &'b mut TiledImporter,
         reading: &'b mut ImportContext<'c>,
-    ) -> Result<(Vec<LayerData>, Rect), String> {
+    ) -> Result<(Vec<LayerData>, Rect), FileError> {
         let (layers, data, census, offsets) = Default::default();
         let mut all = Self {
             grid: plan,
@@ -56,7 +57,7 @@ impl<'a, 'b, 'c> TiledLayerReader<'a, 'b, 'c> {
         node: &TiledNode<'a>,
         group: &LayerData,
         weight: usize,
-    ) -> Result<(), String> {
+    ) -> Result<(), FileError> {
         for node in node.list(LAYER_TAGS, "layers")? {
             let node = node?;
             self.importer.count_inherited(&node, weight)?;
@@ -110,7 +111,7 @@ impl<'a, 'b, 'c> TiledLayerReader<'a, 'b, 'c> {
             self.offsets = self.offsets.union(Rect { min: own, max: own });
             self.layers.push(layer);
             if self.layers.len() > MAX_MAP_LAYERS {
-                return Err(format!("it has more layers than the limit of {MAX_MAP_LAYERS}"));
+                return Err(format!("it has more layers than the limit of {MAX_MAP_LAYERS}").into());
             }
         }
         Ok(())
@@ -121,7 +122,7 @@ impl<'a, 'b, 'c> TiledLayerReader<'a, 'b, 'c> {
         &self,
         node: &TiledNode<'_>,
         group: &LayerData,
-    ) -> Result<LayerData, String> {
+    ) -> Result<LayerData, FileError> {
         let name = node.value("name").unwrap_or_default().to_owned();
         let Color { r, g, b, a } = node.color("tintcolor").unwrap_or(Color::WHITE);
         let mut tint = [r, g, b, a].map(|channel| f32::from(channel) / 255.0);

@@ -15,6 +15,7 @@ use super::ImportContext;
 use crate::assets::{
     LayerContent, LayerData, MapData, MapFile, MapInfo, Stagger, TilesetData, Tiling,
 };
+use crate::base::error::FileError;
 use crate::base::math::{IVec2, Rect, Vec2, ivec2, vec2};
 use crate::platform::resolve_relative;
 use layers::TiledLayerReader;
@@ -51,30 +52,34 @@ impl TiledImporter {
         &mut self,
         (from, path): (&TiledNode<'_>, &Path),
         reading: &mut ImportContext<'_>,
-        read: impl FnOnce(&mut Self, &TiledNode<'_>, &mut ImportContext<'_>) -> Result<T, String>,
-    ) -> Result<T, String> {
+        read: impl FnOnce(&mut Self, &TiledNode<'_>, &mut ImportContext<'_>) -> Result<T, FileError>,
+    ) -> Result<T, FileError> {
         if self.open_files.iter().any(|open| open == path) {
-            return Err(from.error(format_args!("it refers back to {path:?}, in a loop")));
+            return Err(from.error(format_args!("it refers back to {path:?}, in a loop")).into());
         } else if self.open_files.len() > MAX_REFERENCE_DEPTH {
-            return Err(from.error(format_args!(
-                "its references lead on past the limit of {MAX_REFERENCE_DEPTH} files"
-            )));
+            return Err(from
+                .error(format_args!(
+                    "its references lead on past the limit of {MAX_REFERENCE_DEPTH} files"
+                ))
+                .into());
         }
         self.open_files.push(path.to_owned());
         let result = reading
             .read_dependency(path, |text, reading| read(self, &TiledNode::root(text)?, reading));
         self.open_files.pop();
-        result.map_err(|cause| from.error(cause))
+        result.map_err(|cause| from.error(cause)).map_err(FileError::from)
     }
 
     /// Counts what `heir` has copied, so that a small file cannot fill the memory.
-    fn count_inherited(&mut self, heir: &TiledNode<'_>, bytes: usize) -> Result<(), String> {
+    fn count_inherited(&mut self, heir: &TiledNode<'_>, bytes: usize) -> Result<(), FileError> {
         self.inherited_bytes += bytes;
         match self.inherited_bytes > MAX_INHERITED_BYTES {
-            true => Err(heir.error(format_args!(
-                "what is inherited from templates, tiles and groups passes the limit of {} MiB",
-                MAX_INHERITED_BYTES >> 20
-            ))),
+            true => Err(heir
+                .error(format_args!(
+                    "what is inherited from templates, tiles and groups passes the limit of {} MiB",
+                    MAX_INHERITED_BYTES >> 20
+                ))
+                .into()),
             false => Ok(()),
         }
     }
@@ -91,7 +96,7 @@ struct TiledGrid {
 }
 
 impl TiledGrid {
-    fn read(map: &TiledNode<'_>) -> Result<Self, String> {
+    fn read(map: &TiledNode<'_>) -> Result<Self, FileError> {
         let cells = ivec2(map.required_integer("width")?, map.required_integer("height")?);
         let size = vec2(
             map.required_integer::<u16>("tilewidth")?.into(),
@@ -127,13 +132,16 @@ impl TiledGrid {
                 stagger,
             ),
             other => {
-                return Err(map.error(format_args!("the orientation {other:?} is not supported")));
+                return Err(map
+                    .error(format_args!("the orientation {other:?} is not supported"))
+                    .into());
             }
         };
         let infinite = map.boolean("infinite")?.unwrap_or(false);
         if !tiling.is_valid() || cells.min_element() < i32::from(!infinite) {
             return Err(map
-                .error(format_args!("it has {cells} cells of {size} pixels, which is too small")));
+                .error(format_args!("it has {cells} cells of {size} pixels, which is too small"))
+                .into());
         }
         if !infinite {
             cells::check_cell_count(cells).map_err(|cause| map.error(cause))?;
@@ -159,14 +167,16 @@ pub(super) fn read(
     text: &str,
     path: &Path,
     reading: &mut ImportContext<'_>,
-) -> Result<MapFile, String> {
+) -> Result<MapFile, FileError> {
     let map = TiledNode::root(text)?;
     match if map.is_xml { Some(map.name.as_ref()) } else { map.non_empty("type") } {
         None | Some("map") => {}
         Some(part @ ("tileset" | "template")) => {
-            return Err(format!("it is a Tiled {part}; load a map that uses it"));
+            return Err(format!("it is a Tiled {part}; load a map that uses it").into());
         }
-        Some(other) => return Err(format!("it is not a Tiled map: it begins with {other:?}")),
+        Some(other) => {
+            return Err(format!("it is not a Tiled map: it begins with {other:?}").into());
+        }
     }
     let plan = TiledGrid::read(&map)?;
     let mut project = TiledImporter {
@@ -201,6 +211,6 @@ pub(super) fn read(
 }
 
 /// Two numbers, either of which may be left out.
-fn read_vec2(node: &TiledNode<'_>, [x, y]: [&str; 2], default: Vec2) -> Result<Vec2, String> {
+fn read_vec2(node: &TiledNode<'_>, [x, y]: [&str; 2], default: Vec2) -> Result<Vec2, FileError> {
     Ok(vec2(node.number(x)?.unwrap_or(default.x), node.number(y)?.unwrap_or(default.y)))
 }

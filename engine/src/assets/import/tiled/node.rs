@@ -12,6 +12,7 @@ use quick_xml::{Reader, XmlVersion};
 use serde_json::value::RawValue;
 
 use crate::assets::import::parse_json;
+use crate::base::error::FileError;
 use crate::base::math::Color;
 
 /// The most elements or brackets within each other. A group of layers takes one in XML and two in JSON.
@@ -33,7 +34,7 @@ pub(super) struct TiledNode<'a> {
 }
 
 impl<'a> TiledNode<'a> {
-    pub(super) fn root(file: &'a str) -> Result<Self, String> {
+    pub(super) fn root(file: &'a str) -> Result<Self, FileError> {
         let text = file.trim();
         if text.starts_with('<') {
             return Self::parse_element(file, outermost_element(file)?);
@@ -70,7 +71,7 @@ impl<'a> TiledNode<'a> {
         self.non_empty("type").or(self.non_empty("class"))
     }
 
-    pub(super) fn number(&self, key: &str) -> Result<Option<f32>, String> {
+    pub(super) fn number(&self, key: &str) -> Result<Option<f32>, FileError> {
         self.parsed(key, "a number within ±1e9", |text| {
             text.parse()
                 .ok()
@@ -79,18 +80,20 @@ impl<'a> TiledNode<'a> {
         })
     }
 
-    pub(super) fn integer<T: TryFrom<i64>>(&self, key: &str) -> Result<Option<T>, String> {
+    pub(super) fn integer<T: TryFrom<i64>>(&self, key: &str) -> Result<Option<T>, FileError> {
         self.parsed(key, "a whole number in range", |text| {
             let number: f64 = text.parse().ok()?;
             T::try_from(Some(number).filter(|number| number.fract() == 0.0)? as i64).ok()
         })
     }
 
-    pub(super) fn required_integer<T: TryFrom<i64>>(&self, key: &str) -> Result<T, String> {
-        self.integer(key)?.ok_or_else(|| self.error(format_args!("{key} is missing")))
+    pub(super) fn required_integer<T: TryFrom<i64>>(&self, key: &str) -> Result<T, FileError> {
+        self.integer(key)?
+            .ok_or_else(|| self.error(format_args!("{key} is missing")))
+            .map_err(FileError::from)
     }
 
-    pub(super) fn boolean(&self, key: &str) -> Result<Option<bool>, String> {
+    pub(super) fn boolean(&self, key: &str) -> Result<Option<bool>, FileError> {
         self.parsed(key, "true or false", |text| match text {
             "1" | "true" => Some(true),
             "0" | "false" => Some(false),
@@ -108,12 +111,15 @@ impl<'a> TiledNode<'a> {
         key: &str,
         expected: &str,
         parse: impl FnOnce(&str) -> Option<T>,
-    ) -> Result<Option<T>, String> {
+    ) -> Result<Option<T>, FileError> {
         let fault = |text: &str| {
             let shown: String = text.chars().take(40).collect();
             self.error(format_args!("{key} is {shown:?}, and must be {expected}"))
         };
-        self.non_empty(key).map(|text| parse(text.trim()).ok_or_else(|| fault(text))).transpose()
+        self.non_empty(key)
+            .map(|text| parse(text.trim()).ok_or_else(|| fault(text)))
+            .transpose()
+            .map_err(FileError::from)
     }
 
     /// The text of the first child with this tag or key.
@@ -121,7 +127,7 @@ impl<'a> TiledNode<'a> {
         self.children.iter().find(|(own, _)| own == name).map(|&(_, text)| text)
     }
 
-    pub(super) fn child(&self, name: &str) -> Result<Option<Self>, String> {
+    pub(super) fn child(&self, name: &str) -> Result<Option<Self>, FileError> {
         self.child_text(name).map(|text| self.parse_child(name.to_owned().into(), text)).transpose()
     }
 
@@ -130,7 +136,7 @@ impl<'a> TiledNode<'a> {
         &'b self,
         tags: &'b [&str],
         key: &str,
-    ) -> Result<impl Iterator<Item = Result<Self, String>> + use<'a, 'b>, String> {
+    ) -> Result<impl Iterator<Item = Result<Self, FileError>> + use<'a, 'b>, FileError> {
         let items = match self.child_text(key).filter(|_| !self.is_xml) {
             Some(text) if text.starts_with('[') => parse_json::<Vec<&RawValue>>(text)?
                 .into_iter()
@@ -145,7 +151,7 @@ impl<'a> TiledNode<'a> {
     }
 
     /// An element's text, with its entities resolved.
-    pub(super) fn content(&self) -> Result<Cow<'a, str>, String> {
+    pub(super) fn content(&self) -> Result<Cow<'a, str>, FileError> {
         if !self.inner.contains('<') && !self.inner.contains('&') && !self.inner.contains('\r') {
             return Ok(self.inner.into());
         }
@@ -169,7 +175,7 @@ impl<'a> TiledNode<'a> {
         }
     }
 
-    fn parse_child(&self, name: Cow<'a, str>, text: &'a str) -> Result<Self, String> {
+    fn parse_child(&self, name: Cow<'a, str>, text: &'a str) -> Result<Self, FileError> {
         if self.is_xml {
             Self::parse_element(self.file, text)
         } else {
@@ -181,7 +187,7 @@ impl<'a> TiledNode<'a> {
         Self { file, text, name, is_xml, values: BTreeMap::new(), children: Vec::new(), inner: "" }
     }
 
-    fn parse_object(file: &'a str, name: Cow<'a, str>, text: &'a str) -> Result<Self, String> {
+    fn parse_object(file: &'a str, name: Cow<'a, str>, text: &'a str) -> Result<Self, FileError> {
         let mut node = Self::empty(file, name, text, false);
         let members: BTreeMap<String, &RawValue> =
             parse_json(text).map_err(|_| node.error("an object in braces belongs here"))?;
@@ -202,7 +208,7 @@ impl<'a> TiledNode<'a> {
         Ok(node)
     }
 
-    fn parse_element(file: &'a str, text: &'a str) -> Result<Self, String> {
+    fn parse_element(file: &'a str, text: &'a str) -> Result<Self, FileError> {
         let mut node = Self::empty(file, tag_of(text).into(), text, true);
         node.read_element().map_err(|cause| node.error(cause))?;
         Ok(node)
@@ -253,7 +259,7 @@ fn too_deep(file: &str, offset: usize) -> String {
 }
 
 /// Also checks that it is well formed.
-fn outermost_element(file: &str) -> Result<&str, String> {
+fn outermost_element(file: &str) -> Result<&str, FileError> {
     // The reader would skip a second byte-order mark, and count from after it.
     let file = file.trim_start_matches('\u{feff}');
     let (mut reader, mut depth, mut start) = (Reader::from_str(file), 0, 0);
@@ -266,12 +272,17 @@ fn outermost_element(file: &str) -> Result<&str, String> {
                 return Err(format!(
                     "{}: {cause}",
                     line_and_column(file, reader.error_position() as usize)
-                ));
+                )
+                .into());
             }
             Ok(Event::Eof) => {
-                return Err(format!("{}: the file is cut short", line_and_column(file, before)));
+                return Err(
+                    format!("{}: the file is cut short", line_and_column(file, before)).into()
+                );
             }
-            Ok(Event::Start(_)) if depth == MAX_NESTING => return Err(too_deep(file, before)),
+            Ok(Event::Start(_)) if depth == MAX_NESTING => {
+                return Err(too_deep(file, before).into());
+            }
             Ok(Event::Start(_)) => depth += 1,
             Ok(Event::End(_)) if depth > 1 => depth -= 1,
             Ok(Event::Empty(_)) if depth > 0 => {}
@@ -284,13 +295,15 @@ fn outermost_element(file: &str) -> Result<&str, String> {
 }
 
 /// serde_json sets no limit on the depth of what it only skips.
-fn check_brackets(file: &str) -> Result<(), String> {
+fn check_brackets(file: &str) -> Result<(), FileError> {
     let (mut depth, mut quoted, mut bytes) = (0_usize, false, file.bytes().enumerate());
     while let Some((offset, byte)) = bytes.next() {
         match byte {
             b'\\' => _ = bytes.next(),
             b'"' => quoted = !quoted,
-            b'[' | b'{' if !quoted && depth == MAX_NESTING => return Err(too_deep(file, offset)),
+            b'[' | b'{' if !quoted && depth == MAX_NESTING => {
+                return Err(too_deep(file, offset).into());
+            }
             b'[' | b'{' if !quoted => depth += 1,
             b']' | b'}' if !quoted => depth -= 1,
             _ => {}

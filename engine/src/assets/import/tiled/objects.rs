@@ -7,6 +7,7 @@ use crate::assets::import::ImportContext;
 use crate::assets::{
     MAX_TILES, MapObjectData, MapVisual, ObjectRef, Shape, TextBox, Tile, TileData,
 };
+use crate::base::error::FileError;
 use crate::base::math::{Color, Rect, Vec2, vec2};
 
 /// On an isometric grid, Tiled measures along both axes in cell heights.
@@ -40,7 +41,7 @@ impl TiledImporter {
         layer: &TiledNode<'_>,
         projection: Option<IsometricProjection>,
         reading: &mut ImportContext<'_>,
-    ) -> Result<Vec<MapObjectData>, String> {
+    ) -> Result<Vec<MapObjectData>, FileError> {
         layer
             .list(&["object"], "objects")?
             .map(|node| self.import_object(&node?, projection, reading))
@@ -52,7 +53,7 @@ impl TiledImporter {
         node: &TiledNode<'_>,
         projection: Option<IsometricProjection>,
         reading: &mut ImportContext<'_>,
-    ) -> Result<MapObjectData, String> {
+    ) -> Result<MapObjectData, FileError> {
         let TiledTemplate { mut object, size, tile, .. } =
             self.read_object(node, (0, 0), reading)?;
         object.id = ObjectRef(node.integer::<u32>("id")?.unwrap_or(0).to_string());
@@ -97,7 +98,7 @@ impl TiledImporter {
         node: &TiledNode<'_>,
         (palette, first): (usize, u32),
         reading: &mut ImportContext<'_>,
-    ) -> Result<TiledTemplate, String> {
+    ) -> Result<TiledTemplate, FileError> {
         let mut draft = match node.non_empty("template") {
             Some(reference) => self.load_template(node, reference, reading)?,
             None => {
@@ -135,7 +136,7 @@ impl TiledImporter {
         user: &TiledNode<'_>,
         reference: &str,
         reading: &mut ImportContext<'_>,
-    ) -> Result<TiledTemplate, String> {
+    ) -> Result<TiledTemplate, FileError> {
         let path = self.resolve_path(reference);
         if !self.templates.contains_key(&path) {
             let template =
@@ -171,9 +172,9 @@ impl TiledImporter {
 }
 
 /// The shape that a node names, without its size.
-fn read_shape(node: &TiledNode<'_>) -> Result<Option<Shape>, String> {
+fn read_shape(node: &TiledNode<'_>) -> Result<Option<Shape>, FileError> {
     let is = |name| {
-        Ok::<_, String>(if node.is_xml {
+        Ok::<_, FileError>(if node.is_xml {
             node.child_text(name).is_some()
         } else {
             node.boolean(name)? == Some(true)
@@ -196,7 +197,7 @@ fn read_shape(node: &TiledNode<'_>) -> Result<Option<Shape>, String> {
     }))
 }
 
-fn read_points(object: &TiledNode<'_>, name: &str) -> Result<Vec<Vec2>, String> {
+fn read_points(object: &TiledNode<'_>, name: &str) -> Result<Vec<Vec2>, FileError> {
     if !object.is_xml {
         return object
             .list(&[], name)?
@@ -214,7 +215,7 @@ fn read_points(object: &TiledNode<'_>, name: &str) -> Result<Vec<Vec2>, String> 
     Ok(parsed.transpose()?.flatten().unwrap_or_default())
 }
 
-fn read_text_box(node: &TiledNode<'_>) -> Result<TextBox, String> {
+fn read_text_box(node: &TiledNode<'_>) -> Result<TextBox, FileError> {
     let across = node.non_empty("halign").filter(|&name| name != "justify").unwrap_or("left");
     Ok(TextBox {
         area: Rect::default(),

@@ -4,16 +4,17 @@ use super::TiledImporter;
 use super::node::TiledNode;
 use crate::assets::import::parse_json;
 use crate::assets::{ObjectRef, Properties, Value};
+use crate::base::error::FileError;
 use crate::base::math::Color;
 
 impl TiledImporter {
-    pub(super) fn import_properties(&self, owner: &TiledNode<'_>) -> Result<Properties, String> {
+    pub(super) fn import_properties(&self, owner: &TiledNode<'_>) -> Result<Properties, FileError> {
         let holder = match owner.child_text("properties") {
             None => return Ok(Properties::default()),
             Some(text) if text.starts_with('[') => None,
             Some(_) => owner.child("properties")?,
         };
-        let named: Result<_, String> = match holder {
+        let named: Result<_, FileError> = match holder {
             // Before Tiled 1.2, JSON had a hash of values, and one of their types.
             Some(values) if !owner.is_xml => {
                 let types = owner.child("propertytypes")?;
@@ -40,7 +41,7 @@ impl TiledImporter {
     }
 
     /// Of a property, or of an item in a list.
-    fn import_value(&self, node: &TiledNode<'_>) -> Result<Value, String> {
+    fn import_value(&self, node: &TiledNode<'_>) -> Result<Value, FileError> {
         match (node.non_empty("type"), node.value("value"), node.child_text("value")) {
             (Some("list"), ..) => {
                 let items = node.list(&["item"], "value")?.map(|item| self.import_value(&item?));
@@ -61,7 +62,7 @@ impl TiledImporter {
         node: &TiledNode<'_>,
         kind: Option<&str>,
         text: &str,
-    ) -> Result<Value, String> {
+    ) -> Result<Value, FileError> {
         let number = || text.trim().parse().ok().filter(|number: &f64| number.is_finite());
         let whole = || text.trim().parse().ok().or_else(|| Some(number()? as i64));
         let value = match kind.unwrap_or("string") {
@@ -78,9 +79,12 @@ impl TiledImporter {
             }),
             _ => Some(Value::Text(text.into())),
         };
-        value.ok_or_else(|| {
-            let (name, kind) = (node.value("name").unwrap_or_default(), kind.unwrap_or_default());
-            node.error(format_args!("the {kind} property {name:?} cannot be {text:?}"))
-        })
+        value
+            .ok_or_else(|| {
+                let (name, kind) =
+                    (node.value("name").unwrap_or_default(), kind.unwrap_or_default());
+                node.error(format_args!("the {kind} property {name:?} cannot be {text:?}"))
+            })
+            .map_err(FileError::from)
     }
 }

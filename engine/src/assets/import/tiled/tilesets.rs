@@ -5,6 +5,7 @@ use super::objects::IsometricProjection;
 use super::{TiledGrid, TiledImporter, cells, read_vec2};
 use crate::assets::import::{ImageFile, ImageSource, ImportContext};
 use crate::assets::{Grid, MAX_TILES, TileData, TilesetData};
+use crate::base::error::FileError;
 use crate::base::math::{Color, Vec2, vec2};
 
 const MAX_TILESETS: usize = 4096;
@@ -16,22 +17,22 @@ impl TiledImporter {
         node: &TiledNode<'_>,
         plan: &TiledGrid,
         reading: &mut ImportContext<'_>,
-    ) -> Result<TilesetData, String> {
+    ) -> Result<TilesetData, FileError> {
         let first = node.required_integer::<u32>("firstgid")?;
         if !(1..=MAX_TILES).contains(&first) {
-            return Err(node.error(format_args!(
-                "firstgid is {first}, and the limit is from 1 to {MAX_TILES}"
-            )));
+            return Err(node
+                .error(format_args!("firstgid is {first}, and the limit is from 1 to {MAX_TILES}"))
+                .into());
         }
         if self.tileset_groups[0]
             .iter()
             .any(|other| other.first_index == first - 1 && other.sheet.is_some())
         {
-            return Err(node.error(format_args!("two tilesets have the firstgid {first}")));
+            return Err(node.error(format_args!("two tilesets have the firstgid {first}")).into());
         } else if self.tileset_groups[0].len() == MAX_TILESETS {
-            return Err(
-                node.error(format_args!("it has more tilesets than the limit of {MAX_TILESETS}"))
-            );
+            return Err(node
+                .error(format_args!("it has more tilesets than the limit of {MAX_TILESETS}"))
+                .into());
         }
         let mut tileset = self.import_tileset(node, reading)?;
         tileset.drawn_size = tileset.drawn_size.map(|_| plan.tiling.cell_size());
@@ -43,7 +44,7 @@ impl TiledImporter {
         &mut self,
         node: &TiledNode<'_>,
         reading: &mut ImportContext<'_>,
-    ) -> Result<usize, String> {
+    ) -> Result<usize, FileError> {
         let path = node.non_empty("source").map(|source| self.resolve_path(source));
         if let Some(&palette) = path.as_ref().and_then(|path| self.group_by_path.get(path)) {
             return Ok(palette);
@@ -58,7 +59,7 @@ impl TiledImporter {
         &mut self,
         node: &TiledNode<'_>,
         reading: &mut ImportContext<'_>,
-    ) -> Result<TilesetData, String> {
+    ) -> Result<TilesetData, FileError> {
         match node.non_empty("source") {
             // Tiled's own tiles for automapping rules are in no file.
             Some(source) if source.starts_with(":/") => return Ok(TilesetData::default()),
@@ -72,7 +73,7 @@ impl TiledImporter {
             None if node.is_xml && node.name != "tileset"
                 || node.child_text("layers").is_some() =>
             {
-                return Err(node.error("it is not a tileset"));
+                return Err(node.error("it is not a tileset").into());
             }
             None => {}
         }
@@ -127,7 +128,7 @@ impl TiledImporter {
         projection: Option<IsometricProjection>,
         named_by: impl Fn() -> String,
         reading: &mut ImportContext<'_>,
-    ) -> Result<TileData, String> {
+    ) -> Result<TileData, FileError> {
         let part = match node.integer("width")?.zip(node.integer("height")?) {
             Some((width, height)) => Some([
                 node.integer("x")?.unwrap_or(0),
@@ -146,7 +147,7 @@ impl TiledImporter {
                     frame.number("duration")?.filter(|&time| time > 0.0).unwrap_or(1e9);
                 Ok((frame.required_integer("tileid")?, (milliseconds / 1000.0).max(0.001)))
             });
-        let frames = frames.collect::<Result<_, String>>()?;
+        let frames = frames.collect::<Result<_, FileError>>()?;
         let shapes = node
             .child("objectgroup")?
             .map(|group| self.import_objects(&group, projection, reading));
@@ -172,7 +173,7 @@ impl TiledImporter {
         owner: &TiledNode<'_>,
         named_by: impl Fn() -> String,
         reading: &mut ImportContext<'_>,
-    ) -> Result<Option<usize>, String> {
+    ) -> Result<Option<usize>, FileError> {
         let element = if owner.is_xml { owner.child("image")? } else { None };
         let (node, [source, key]) = match &element {
             Some(element) => (element, ["source", "trans"]),

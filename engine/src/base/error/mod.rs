@@ -1,13 +1,22 @@
-//! The engine's one error type.
+//! The engine's one error type, and the causes that it is made from.
+
+mod file_error;
+mod invalid_value;
+mod kind;
 
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+pub(crate) use file_error::FileError;
+pub(crate) use invalid_value::InvalidValue;
+pub use kind::ErrorKind;
+
 /// A result whose error is the engine's [`Error`].
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 
-/// What went wrong, why, and where it can be said, what to do about it.
+/// An error of the engine. Its text says what went wrong and why, and [`Self::kind`] gives the cause as a
+/// value to match on.
 ///
 /// `Debug` prints the same text as `Display`, so that returning one from `main` reads well.
 #[derive(thiserror::Error)]
@@ -21,6 +30,8 @@ pub enum Error {
         path: PathBuf,
         /// What is wrong with it.
         cause: String,
+        /// The same, as a value to match on.
+        kind: ErrorKind,
     },
     /// A file could not be written.
     #[error("cannot write {path:?}: {cause}")]
@@ -30,6 +41,8 @@ pub enum Error {
         path: PathBuf,
         /// What stood in the way.
         cause: String,
+        /// The same, as a value to match on.
+        kind: ErrorKind,
     },
     /// A replay went another way than its recording did.
     #[error(
@@ -62,6 +75,38 @@ pub enum Error {
 }
 
 impl Error {
+    /// The cause, as a value to match on.
+    ///
+    /// ```
+    /// # use quadrille::{ErrorKind, prelude::*};
+    /// let mut game = GameManager::new();
+    /// let skin = match game.load_texture("mods/hero.png") {
+    ///     Err(error) if error.kind() == ErrorKind::NotFound => Texture::WHITE,
+    ///     loaded => loaded?,
+    /// };
+    /// assert_eq!(skin, Texture::WHITE);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::Load { kind, .. } | Self::Write { kind, .. } => *kind,
+            Self::Diverged { .. } => ErrorKind::Diverged,
+            Self::Invalid(_) => ErrorKind::Invalid,
+            Self::NoDisplay(_) => ErrorKind::NoDisplay,
+            Self::Gpu(_) => ErrorKind::Gpu,
+            Self::PrepareThread(_) => ErrorKind::PrepareThread,
+            Self::Game(_) => ErrorKind::Game,
+        }
+    }
+
+    /// The cause without the name of the file, for a caller that names the file itself.
+    pub(crate) fn into_cause(self) -> FileError {
+        match self {
+            Self::Load { cause, kind, .. } => FileError::new(kind, cause),
+            other => other.into(),
+        }
+    }
+
     /// Wraps the game's own error, or a message.
     ///
     /// ```
@@ -75,22 +120,14 @@ impl Error {
         Self::Game(error.into())
     }
 
-    /// An [`Error::Load`].
+    /// An [`Error::Load`] of the kind [`ErrorKind::Other`], for a file that the game reads itself.
     pub fn load(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
-        Self::Load { path: path.into(), cause: cause.to_string() }
+        Self::Load { path: path.into(), cause: cause.to_string(), kind: ErrorKind::Other }
     }
 
-    /// Its text, without the name of the file that could not be loaded.
-    pub(crate) fn into_cause(self) -> String {
-        match self {
-            Self::Load { cause, .. } => cause,
-            other => other.to_string(),
-        }
-    }
-
-    /// An [`Error::Write`].
+    /// An [`Error::Write`] of the kind [`ErrorKind::Other`], for a file that the game writes itself.
     pub fn write(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
-        Self::Write { path: path.into(), cause: cause.to_string() }
+        Self::Write { path: path.into(), cause: cause.to_string(), kind: ErrorKind::Other }
     }
 }
 

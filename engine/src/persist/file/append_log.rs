@@ -1,0 +1,56 @@
+//! A replay's file, which is whole after every addition.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use flate2::Crc;
+use serde::Serialize;
+
+use super::envelope::HEADER_BYTES;
+use super::{MAX_BODY_BYTES, REPLAY, check_replaceable, encode_onto};
+use crate::base::error::FileError;
+
+pub(crate) struct AppendLog {
+    file: File,
+    /// The length and checksum of the body so far.
+    length: u64,
+    checksum: Crc,
+    scratch: Vec<u8>,
+}
+
+impl AppendLog {
+    /// Starts a file. It takes the place of a replay, and of nothing else.
+    pub(crate) fn create(path: &Path, first: &impl Serialize) -> Result<Self, FileError> {
+        let mut file =
+            File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+        let mut header = Vec::new();
+        // This fails on a pipe, where reading would wait.
+        file.rewind()?;
+        (&file).take(HEADER_BYTES as u64).read_to_end(&mut header)?;
+        REPLAY.parse_header(&header).map(drop).or_else(check_replaceable)?;
+        if !header.is_empty() {
+            file = File::create(path)?;
+        }
+        let mut log = Self { file, length: 0, checksum: Crc::new(), scratch: Vec::new() };
+        log.append(first).map(|()| log)
+    }
+
+    /// The header counts the record only once that is written.
+    pub(crate) fn append(&mut self, record: &impl Serialize) -> Result<(), FileError> {
+        self.scratch.clear();
+        encode_onto(&mut self.scratch, record)?;
+        if self.length + self.scratch.len() as u64 > MAX_BODY_BYTES {
+            return Err(FileError::too_large("it has reached the limit of 1 GiB"));
+        }
+        write_at(&self.file, HEADER_BYTES as u64 + self.length, &self.scratch)?;
+        self.length += self.scratch.len() as u64;
+        self.checksum.update(&self.scratch);
+        write_at(&self.file, 0, &REPLAY.header(self.length, &self.checksum))
+    }
+}
+
+fn write_at(mut file: &File, offset: u64, bytes: &[u8]) -> Result<(), FileError> {
+    file.seek(SeekFrom::Start(offset))?;
+    Ok(file.write_all(bytes)?)
+}

@@ -1,0 +1,32 @@
+//! A failure of the save store, as a replay records it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::error::{ErrorKind, FileError};
+
+/// A game can act on an error's kind, so a replay has to give it the same one.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+pub(super) enum RecordedError {
+    WithKind {
+        kind: ErrorKind,
+        message: String,
+    },
+    /// The form in the replays of version 0.1.0.
+    MessageOnly(String),
+}
+
+impl From<FileError> for RecordedError {
+    fn from(FileError { kind, message }: FileError) -> Self {
+        Self::WithKind { kind, message }
+    }
+}
+
+impl From<RecordedError> for FileError {
+    fn from(recorded: RecordedError) -> Self {
+        match recorded {
+            RecordedError::WithKind { kind, message } => Self { kind, message },
+            RecordedError::MessageOnly(message) => Self { kind: ErrorKind::Other, message },
+        }
+    }
+}
