@@ -46,7 +46,7 @@ pub use ai::{
     AiStats, Board, Fact, Heard, Hearing, InSight, PathId, PathQuery, Search, SearchId, Sight,
     SightEvent, Spot, Status, Task, Ticket, Tree, TreeNode,
 };
-pub use api::{AnimationEnded, AtlasStats, GameManager, Reloaded};
+pub use api::{AtlasStats, GameManager, Reloaded};
 #[cfg(feature = "audio")]
 pub use app::AudioOutput;
 #[cfg(feature = "app")]
@@ -87,9 +87,9 @@ pub use puffin as __puffin;
 pub use render::gpu::Graphics;
 pub use render::{Culling, PrepareMode};
 pub use sim::{
-    Behaviour, Chunk, ChunkEvent, Command, CommandFailed, CommandId, Game, Independent, LayerKind,
-    Level, MapLayer, MapObject, Object, Placement, Spawner, SpawnerId, Stream, StreamId, TimerId,
-    Transaction, Tween, TweenEnded, TweenId,
+    AnimationEnded, Behaviour, Chunk, ChunkEvent, Command, CommandFailed, CommandId, Game,
+    Independent, LayerKind, Level, MapLayer, MapObject, Object, Placement, Spawner, SpawnerId,
+    Stream, StreamId, TimerId, Transaction, Tween, TweenEnded, TweenId,
 };
 pub use ui::{Backing, Skin, Ui};
 pub use world::{

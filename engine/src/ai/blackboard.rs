@@ -3,15 +3,11 @@
 use std::any::TypeId;
 use std::cell::RefCell;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::behaviour_tree::TreeAgent;
 use crate::api::GameManager;
 use crate::base::macros::opaque_debug;
-use crate::persist::SaveFormat;
-use crate::sim::Object;
 use crate::world::{Component, ObjectId};
 
 /// Any value that can be on a blackboard: one that could be a component, and can be compared.
@@ -22,7 +18,7 @@ impl<T: Component + PartialEq> Fact for T {}
 /// The component that holds a fact, so that nothing can change it unnoticed.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(transparent)]
-struct FactComponent<T>(T);
+pub(crate) struct FactComponent<T>(pub(crate) T);
 
 impl<T> From<T> for FactComponent<T> {
     fn from(fact: T) -> Self {
@@ -57,42 +53,5 @@ impl Board<'_> {
     /// Whether the fact of its type is equal to `fact`.
     pub fn is<T: Fact>(&self, fact: T) -> bool {
         self.get() == Some(&fact)
-    }
-}
-
-/// Blackboards. Any object has one, apart from its components.
-impl GameManager {
-    /// The object's fact of type `T`.
-    pub fn fact<T: Fact>(&self, id: ObjectId) -> Option<&T> {
-        self.get::<FactComponent<T>>(id).map(|known| &known.0)
-    }
-
-    /// Gives the object a fact, in place of any other of its type. One that is equal to that wakes nothing.
-    pub fn set_fact<T: Fact>(&mut self, id: ObjectId, fact: T) {
-        if self.fact(id) != Some(&fact) {
-            self.insert(id, FactComponent(fact));
-            TreeAgent::on_fact_changed(self, id, TypeId::of::<T>());
-        }
-    }
-
-    /// Takes the object's fact of type `T` away.
-    pub fn remove_fact<T: Fact>(&mut self, id: ObjectId) -> Option<T> {
-        let FactComponent(fact) = self.remove(id)?;
-        TreeAgent::on_fact_changed(self, id, TypeId::of::<T>());
-        Some(fact)
-    }
-}
-
-impl Object {
-    /// Puts a fact on its blackboard.
-    pub fn fact(self, fact: impl Fact) -> Self {
-        self.with(FactComponent(fact))
-    }
-}
-
-impl SaveFormat {
-    /// Has worlds saved with their facts of type `T`, as [`Self::component`] does for components.
-    pub fn fact<T: Fact + Serialize + DeserializeOwned>(self, name: &str) -> Self {
-        self.wrapped_component::<T, FactComponent<T>>(name)
     }
 }

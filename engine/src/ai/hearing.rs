@@ -48,32 +48,30 @@ pub struct Heard {
     pub time: f32,
 }
 
-/// Hearing.
-impl GameManager {
-    /// Makes a noise that carries `radius` pixels. Each object in reach that has [`Hearing`] and is not dormant
-    /// gets [`Heard`], but for the source itself.
-    pub fn make_noise(&mut self, position: Vec2, radius: f32, source: impl Into<Option<ObjectId>>) {
-        let (source, time) = (source.into(), self.time());
-        for listener in self.objects_in_bounds(Circle::new(position, radius).bounds()) {
-            let Some((hearing, ear)) = self.get::<Hearing>(listener).zip(self.position(listener))
-            else {
-                continue;
-            };
-            let (distance, reach) = (ear.distance(position), radius * hearing.keenness.min(1.0));
-            let is_clear = || {
-                let hit = self.raycast(
-                    ear,
-                    position,
-                    Filter::except(listener).layers(hearing.muffled_by),
-                );
-                hit.is_none_or(|hit| Some(hit.collider.object) == source)
-            };
-            let carries = distance <= reach && (distance <= reach * hearing.muffling || is_clear());
-            if carries && source != Some(listener) && self.world.is_active(listener) {
-                let heard = Heard { listener, position, source, time };
-                self.set_fact(listener, heard);
-                self.send(heard);
-            }
+/// Sends [`Heard`] for each object that the noise reaches.
+pub(crate) fn make_noise(
+    game: &mut GameManager,
+    position: Vec2,
+    radius: f32,
+    source: Option<ObjectId>,
+) {
+    let time = game.time();
+    for listener in game.objects_in_bounds(Circle::new(position, radius).bounds()) {
+        let Some((hearing, ear)) = game.get::<Hearing>(listener).zip(game.position(listener))
+        else {
+            continue;
+        };
+        let (distance, reach) = (ear.distance(position), radius * hearing.keenness.min(1.0));
+        let is_clear = || {
+            let hit =
+                game.raycast(ear, position, Filter::except(listener).layers(hearing.muffled_by));
+            hit.is_none_or(|hit| Some(hit.collider.object) == source)
+        };
+        let carries = distance <= reach && (distance <= reach * hearing.muffling || is_clear());
+        if carries && source != Some(listener) && game.sim.scene.world.is_active(listener) {
+            let heard = Heard { listener, position, source, time };
+            game.set_fact(listener, heard);
+            game.send(heard);
         }
     }
 }

@@ -1,5 +1,6 @@
-//! Agents: behaviour trees, senses, searches for places, and paths. Each is a system of the scene that uses it.
+//! Agents: behaviour trees, senses, searches for places, and paths.
 
+mod agents;
 mod behaviour_tree;
 mod blackboard;
 mod hearing;
@@ -9,12 +10,20 @@ mod searches;
 mod sight;
 mod stats;
 
+pub(crate) use agents::Agents;
 pub use behaviour_tree::Ticket;
 pub use behaviour_tree::description::{Status, Task, Tree};
 pub use behaviour_tree::trace::TreeNode;
+pub(crate) use behaviour_tree::trace::{TreeTrace, tree_nodes};
+pub(crate) use behaviour_tree::{TreeAgent, finish_job, job_status, remove_tree, set_tree};
+pub(crate) use blackboard::FactComponent;
 pub use blackboard::{Board, Fact};
+pub(crate) use hearing::make_noise;
 pub use hearing::{Heard, Hearing};
+pub(crate) use pathfinding::PathSearch;
 pub use pathfinding::{PathId, PathQuery};
+pub(crate) use searches::SearchRequest;
 pub use searches::{Search, SearchId, Spot};
 pub use sight::{InSight, Sight, SightEvent};
+pub(crate) use sight::{SightState, remove_sight, set_sight};
 pub use stats::AiStats;

@@ -14,7 +14,6 @@ use crate::base::error::{Error, Result};
 use crate::base::macros::opaque_debug;
 use crate::base::math::{Circle, IVec2, Transform, Vec2, is_in_range, vec_in_range};
 use crate::physics::Filter;
-use crate::sim::{Rank, System};
 use crate::world::{List, ObjectId};
 
 const MAX_CELLS: u32 = 1 << 22;
@@ -109,7 +108,7 @@ impl PathQuery {
 
 /// A handle to a path that the scene has asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PathId(u64);
+pub struct PathId(pub(crate) u64);
 
 #[derive(Clone, Copy)]
 struct PathNode {
@@ -137,7 +136,7 @@ pub(crate) struct PathSearch {
 }
 
 impl PathSearch {
-    fn new(
+    pub(crate) fn new(
         query: PathQuery,
         answer: Box<dyn AnswerFn<Option<List<Vec2>>>>,
         game: &GameManager,
@@ -273,54 +272,22 @@ impl Default for Paths {
     }
 }
 
-impl System for Paths {
-    const RANK: Rank = Rank::Paths;
-
-    fn run(game: &mut GameManager) {
+impl Paths {
+    pub(crate) fn run(game: &mut GameManager) {
+        if game.sim.scene.agents.paths.waiting.is_empty() {
+            game.sim.scene.agents.paths.spent = 0;
+            return;
+        }
         puffin::profile_scope!("paths");
-        let (mut spent, budget) = (0, game.system_mut::<Self>().budget);
-        while let Some((number, mut finder)) = game.system_mut::<Self>().waiting.pop_front() {
-            let found = (spent..budget).inspect(|_| spent += 1).find_map(|_| finder.advance(game));
+        let (mut spent, budget) = (0, game.sim.scene.agents.paths.budget);
+        while let Some((number, mut search)) = game.sim.scene.agents.paths.waiting.pop_front() {
+            let found = (spent..budget).inspect(|_| spent += 1).find_map(|_| search.advance(game));
             let Some(path) = found else {
-                game.system_mut::<Self>().waiting.push_front((number, finder));
+                game.sim.scene.agents.paths.waiting.push_front((number, search));
                 break;
             };
-            finder.answer.give(game, path);
+            search.answer.call(game, path);
         }
-        game.system_mut::<Self>().spent = spent;
-    }
-
-    fn forget(&mut self) {
-        self.waiting.clear();
-    }
-}
-
-/// Paths.
-impl GameManager {
-    /// Asks for a path. `answer` gets the middles of its cells after the first, or `None` if there is no way within
-    /// the limit. Paths are found oldest first, and one that uses up a step's budget goes on in the next.
-    ///
-    /// # Errors
-    ///
-    /// If its numbers are not finite, or its object has no tilemap.
-    pub fn find_path(
-        &mut self,
-        query: PathQuery,
-        answer: impl FnOnce(&mut Self, Option<List<Vec2>>) + Clone + Send + Sync + 'static,
-    ) -> Result<PathId> {
-        let finder = PathSearch::new(query, Box::new(answer), self)?;
-        let id = PathId(self.new_handle());
-        self.system_mut::<Paths>().waiting.push_back((id.0, finder));
-        Ok(id)
-    }
-
-    /// Drops a path that is yet to be answered.
-    pub fn cancel_path(&mut self, id: PathId) {
-        self.system_mut::<Paths>().cancel(id.0);
-    }
-
-    /// Sets how many cells the scene's paths may go through in a step, at least 1. It starts at 1,000.
-    pub fn set_path_budget(&mut self, cells: u32) {
-        self.system_mut::<Paths>().budget = cells.max(1).into();
+        game.sim.scene.agents.paths.spent = spent;
     }
 }

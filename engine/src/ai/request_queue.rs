@@ -1,4 +1,4 @@
-//! Questions that wait their turn within a step's budget of work.
+//! Requests that wait their turn within a step's budget of work.
 
 use std::collections::VecDeque;
 
@@ -6,13 +6,13 @@ use dyn_clone::DynClone;
 
 use crate::api::GameManager;
 
-/// What is done with the answer to a question.
+/// What is done with the answer to a request.
 pub(crate) trait AnswerFn<T>: DynClone + Send + Sync {
-    fn give(self: Box<Self>, game: &mut GameManager, answer: T);
+    fn call(self: Box<Self>, game: &mut GameManager, answer: T);
 }
 
 impl<T, F: FnOnce(&mut GameManager, T) + Clone + Send + Sync> AnswerFn<T> for F {
-    fn give(self: Box<Self>, game: &mut GameManager, answer: T) {
+    fn call(self: Box<Self>, game: &mut GameManager, answer: T) {
         self(game, answer);
     }
 }
@@ -33,12 +33,17 @@ impl<Q> RequestQueue<Q> {
         Self { waiting: VecDeque::new(), budget, spent: 0 }
     }
 
+    pub(crate) fn push(&mut self, number: u64, request: Q) {
+        self.waiting.push_back((number, request));
+    }
+
     pub(crate) fn cancel(&mut self, number: u64) {
-        if let Ok(place) = self.waiting.binary_search_by_key(&number, |&(own, _)| own) {
-            self.waiting.remove(place);
+        if let Ok(index) = self.waiting.binary_search_by_key(&number, |&(own, _)| own) {
+            self.waiting.remove(index);
         }
     }
 
+    /// The work of the last step, and how many requests wait.
     pub(crate) fn usage(&self) -> (u64, usize) {
         (self.spent, self.waiting.len())
     }

@@ -9,7 +9,6 @@ use crate::base::error::{Error, Result};
 use crate::base::macros::opaque_debug;
 use crate::base::math::{Circle, Rect, Vec2, direction, is_in_range, vec_in_range, vec2};
 use crate::physics::{Area, Filter};
-use crate::sim::{Rank, System};
 use crate::world::{List, ObjectId};
 
 const MAX_SPOTS: f32 = 65_536.0;
@@ -147,6 +146,15 @@ impl Search {
         self.score(1, move |spot, _| -weight * spot.position.distance(point))
     }
 
+    pub(crate) fn validate(&self) -> Result {
+        match self.source.is_valid() {
+            true => Ok(()),
+            false => Err(Error::Invalid(format!(
+                "cannot search: its numbers must be finite, its spacing above 0, and its points at most {MAX_SPOTS}"
+            ))),
+        }
+    }
+
     /// The most that it can cost with so many spots.
     fn max_cost(&self, spots: usize) -> u64 {
         let costs = self
@@ -227,12 +235,12 @@ fn grid_size(area: Rect, spacing: f32) -> Vec2 {
 
 /// A handle to a search of the scene that asked for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SearchId(u64);
+pub struct SearchId(pub(crate) u64);
 
 #[derive(Clone)]
 pub(crate) struct SearchRequest {
-    search: Search,
-    answer: Box<dyn AnswerFn<List<Spot>>>,
+    pub(crate) search: Search,
+    pub(crate) answer: Box<dyn AnswerFn<List<Spot>>>,
 }
 
 pub(crate) type Searches = RequestQueue<SearchRequest>;
@@ -243,62 +251,24 @@ impl Default for Searches {
     }
 }
 
-impl System for Searches {
-    const RANK: Rank = Rank::Searches;
-
+impl Searches {
     /// A search runs whole, so that it sees one world. It starts only if the most that it can cost is left.
-    fn run(game: &mut GameManager) {
+    pub(crate) fn run(game: &mut GameManager) {
+        if game.sim.scene.agents.searches.waiting.is_empty() {
+            game.sim.scene.agents.searches.spent = 0;
+            return;
+        }
         puffin::profile_scope!("searches");
-        let (mut spent, budget) = (0, game.system_mut::<Self>().budget);
-        while let Some((number, asked)) = game.system_mut::<Self>().waiting.pop_front() {
-            let mut spots = asked.search.source.spots(game);
-            if spent > 0 && spent + asked.search.max_cost(spots.len()) > budget {
-                game.system_mut::<Self>().waiting.push_front((number, asked));
+        let (mut spent, budget) = (0, game.sim.scene.agents.searches.budget);
+        while let Some((number, request)) = game.sim.scene.agents.searches.waiting.pop_front() {
+            let mut spots = request.search.source.spots(game);
+            if spent > 0 && spent + request.search.max_cost(spots.len()) > budget {
+                game.sim.scene.agents.searches.waiting.push_front((number, request));
                 break;
             }
-            spent += asked.search.run(&mut spots, game);
-            asked.answer.give(game, List::from_ordered(spots));
+            spent += request.search.run(&mut spots, game);
+            request.answer.call(game, List::from_ordered(spots));
         }
-        game.system_mut::<Self>().spent = spent;
-    }
-
-    fn forget(&mut self) {
-        self.waiting.clear();
-    }
-}
-
-/// Searches.
-impl GameManager {
-    /// Asks for a search. `answer` gets the spots that pass, best first, in this step or a later one. Searches
-    /// run oldest first, as many in a step as the budget covers, and at least one.
-    ///
-    /// # Errors
-    ///
-    /// If its numbers are not finite, or it has more than 65,536 points.
-    pub fn search(
-        &mut self,
-        search: Search,
-        answer: impl FnOnce(&mut Self, List<Spot>) + Clone + Send + Sync + 'static,
-    ) -> Result<SearchId> {
-        if !search.source.is_valid() {
-            return Err(Error::Invalid(format!(
-                "cannot search: its numbers must be finite, its spacing above 0, and its points at most {MAX_SPOTS}"
-            )));
-        }
-        let id = SearchId(self.new_handle());
-        self.system_mut::<Searches>()
-            .waiting
-            .push_back((id.0, SearchRequest { search, answer: Box::new(answer) }));
-        Ok(id)
-    }
-
-    /// Drops a search that is yet to be answered.
-    pub fn cancel_search(&mut self, id: SearchId) {
-        self.system_mut::<Searches>().cancel(id.0);
-    }
-
-    /// Sets the work that the scene's searches may do in a step. It starts at 10,000, which is about a thousand rays.
-    pub fn set_search_budget(&mut self, work: u32) {
-        self.system_mut::<Searches>().budget = work.into();
+        game.sim.scene.agents.searches.spent = spent;
     }
 }

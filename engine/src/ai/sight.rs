@@ -1,4 +1,4 @@
-//! Seeing: a few looks a second, each object at its own moment.
+//! Sight: each object looks a few times a second, and the looks are spread over the steps.
 
 use std::collections::VecDeque;
 use std::f32::consts::TAU;
@@ -11,8 +11,7 @@ use crate::api::GameManager;
 use crate::base::macros::setters;
 use crate::base::math::{Layers, Vec2, direction, is_in_range};
 use crate::physics::{Filter, ViewCone, VisibilityQuery};
-use crate::sim::{Object, Rank, System};
-use crate::world::{List, ObjectId};
+use crate::world::ObjectId;
 
 /// How an object sees. It sees another if the middle of one of that one's colliders is in its range and its
 /// cone, with nothing in between.
@@ -99,11 +98,11 @@ type SeenTargets = SmallVec<[(ObjectId, Vec2); 4]>;
 
 /// The component of an object that sees.
 #[derive(Clone)]
-struct SightState {
-    sight: Sight,
-    /// The step of its next look. One that is past means that it is not in the calendar.
+pub(crate) struct SightState {
+    pub(crate) sight: Sight,
+    /// The step of its next look. One that is past means that it is not in the schedule.
     due: u64,
-    seen: SeenTargets,
+    pub(crate) seen: SeenTargets,
 }
 
 #[derive(Clone, Default)]
@@ -120,49 +119,45 @@ pub(crate) struct SightSchedule {
     spare: Vec<ObjectId>,
 }
 
-impl System for SightSchedule {
-    const RANK: Rank = Rank::Senses;
-
-    fn run(game: &mut GameManager) {
+impl SightSchedule {
+    pub(crate) fn run(game: &mut GameManager) {
+        let Some(mut schedule) = game.sim.scene.agents.sight.take() else { return };
         puffin::profile_scope!("sight");
-        let (mut looks, all) = (take(game.system_mut::<Self>()), game.count::<SightState>());
-        looks.spare.extend(game.world.woken());
-        while let Some(id) = looks.spare.pop() {
-            game.get_mut(id).into_iter().for_each(|eyes| looks.schedule_first(id, eyes, all));
+        let all = game.count::<SightState>();
+        schedule.spare.extend(game.sim.scene.world.woken());
+        while let Some(id) = schedule.spare.pop() {
+            game.get_mut(id).into_iter().for_each(|state| schedule.schedule_first(id, state, all));
         }
-        (looks.steps, looks.looks, looks.rays) = (looks.steps + 1, 0, 0);
-        let mut due = looks.due.pop_front().unwrap_or_default();
-        looks.due.push_back(take(&mut looks.spare));
+        (schedule.steps, schedule.looks, schedule.rays) = (schedule.steps + 1, 0, 0);
+        let mut due = schedule.due.pop_front().unwrap_or_default();
+        schedule.due.push_back(take(&mut schedule.spare));
         for id in due.drain(..) {
-            if game.world.is_active(id)
-                && let Some(eyes) =
-                    game.get_mut::<SightState>(id).filter(|eyes| eyes.due == looks.steps)
+            if game.sim.scene.world.is_active(id)
+                && let Some(state) =
+                    game.get_mut::<SightState>(id).filter(|state| state.due == schedule.steps)
             {
-                let sight = eyes.sight;
-                eyes.due += sight.period();
-                looks.schedule(id, eyes.due);
-                let seen = looks.look(id, sight, game);
+                let sight = state.sight;
+                state.due += sight.period();
+                schedule.schedule(id, state.due);
+                let seen = schedule.look(id, sight, game);
                 report_changes(id, seen, game);
             }
         }
-        looks.spare = due;
-        *game.system_mut() = looks;
-    }
-
-    fn forget(&mut self) {
-        *self = Self::default();
+        schedule.spare = due;
+        game.sim.scene.agents.sight = Some(schedule);
     }
 }
 
 impl SightSchedule {
-    /// Puts one of `all` objects in the calendar, unless it is there. Among thousands, a few that come
+    /// Puts one of `all` objects in the schedule, unless it is there. Among thousands, a few that come
     /// together share a moment: they are most often neighbours, and so read the same memory.
-    fn schedule_first(&mut self, id: ObjectId, eyes: &mut SightState, all: usize) {
-        if eyes.due <= self.steps {
+    fn schedule_first(&mut self, id: ObjectId, state: &mut SightState, all: usize) {
+        if state.due <= self.steps {
             self.sharing = (self.sharing + 1) % (1 + all / 1024);
             self.entered += u64::from(self.sharing == 0);
-            eyes.due = self.steps + 1 + self.entered.wrapping_sub(self.steps) % eyes.sight.period();
-            self.schedule(id, eyes.due);
+            state.due =
+                self.steps + 1 + self.entered.wrapping_sub(self.steps) % state.sight.period();
+            self.schedule(id, state.due);
         }
     }
 
@@ -173,9 +168,12 @@ impl SightSchedule {
     }
 
     fn look(&mut self, observer: ObjectId, sight: Sight, game: &GameManager) -> SeenTargets {
-        let (world, axes, others) =
-            (&game.world, game.world.axes(observer.slot()), Filter::except(observer));
-        let gaze = ViewCone {
+        let (world, axes, others) = (
+            &game.sim.scene.world,
+            game.sim.scene.world.axes(observer.slot()),
+            Filter::except(observer),
+        );
+        let cone = ViewCone {
             observer,
             forward: axes.facing.rotate(direction(sight.facing) * axes.scale.signum()),
             range: sight.range,
@@ -185,7 +183,7 @@ impl SightSchedule {
         };
         let mut seen = SeenTargets::new();
         let note = |target: ObjectId| seen.push((target, world.transform(target.slot()).position));
-        self.rays += self.query.for_each_visible(world, game.settings().broadphase, &gaze, note);
+        self.rays += self.query.for_each_visible(world, game.settings().broadphase, &cone, note);
         self.looks += 1;
         seen
     }
@@ -193,12 +191,12 @@ impl SightSchedule {
 
 /// Tells the game how what an object sees has changed.
 fn report_changes(observer: ObjectId, seen: SeenTargets, game: &mut GameManager) {
-    let Some(eyes) = game.get_mut::<SightState>(observer) else { return };
-    let is_same = eyes.seen.iter().map(|one| one.0).eq(seen.iter().map(|one| one.0));
+    let Some(state) = game.get_mut::<SightState>(observer) else { return };
+    let is_same = state.seen.iter().map(|one| one.0).eq(seen.iter().map(|one| one.0));
     if is_same {
-        return eyes.seen = seen;
+        return state.seen = seen;
     }
-    let before = std::mem::replace(&mut eyes.seen, seen.clone());
+    let before = std::mem::replace(&mut state.seen, seen.clone());
     let is_in =
         |list: &SeenTargets, target| list.binary_search_by_key(&target, |one| one.0).is_ok();
     for (list, other, is_seen) in [(&before, &seen, false), (&seen, &before, true)] {
@@ -215,58 +213,22 @@ fn report_changes(observer: ObjectId, seen: SeenTargets, game: &mut GameManager)
     }
 }
 
-/// Sight. An object that sees sends [`SightEvent`]s, and keeps the fact [`InSight`] for its tree.
-impl GameManager {
-    /// Gives the object sight in place of any that it has.
-    pub fn set_sight(&mut self, id: ObjectId, sight: Sight) {
-        match self.get_mut::<SightState>(id) {
-            _ if !sight.is_valid() => self.world.warn_rejected(
-                id,
-                format_args!("a sight: its numbers must be finite and not negative, with from 0.1 to 60 looks a second"),
-            ),
-            Some(eyes) => eyes.sight = sight,
-            None => {
-                let (mut eyes, all) = (SightState { sight, due: 0, seen: SeenTargets::new() }, self.count::<SightState>());
-                self.system_mut::<SightSchedule>().schedule_first(id, &mut eyes, all);
-                self.insert(id, eyes);
-            }
-        }
-    }
-
-    /// Takes the object's sight away, so that it loses all that it saw.
-    pub fn remove_sight(&mut self, id: ObjectId) {
-        report_changes(id, SeenTargets::new(), self);
-        self.remove::<SightState>(id);
-    }
-
-    /// The object's sight.
-    pub fn sight(&self, id: ObjectId) -> Option<Sight> {
-        self.get::<SightState>(id).map(|eyes| eyes.sight)
-    }
-
-    /// Changes the object's sight, if it has any: `game.edit_sight(id, |sight| sight.facing = angle)`.
-    pub fn edit_sight(&mut self, id: ObjectId, edit: impl FnOnce(&mut Sight)) {
-        if let Some(mut sight) = self.sight(id) {
-            edit(&mut sight);
-            self.set_sight(id, sight);
-        }
-    }
-
-    /// What the object saw when it last looked, oldest first.
-    pub fn seen_by(&self, id: ObjectId) -> List {
-        List::from_ordered(
-            self.get::<SightState>(id)
-                .into_iter()
-                .flat_map(|eyes| &eyes.seen)
-                .map(|one| one.0)
-                .collect(),
-        )
+pub(crate) fn set_sight(game: &mut GameManager, id: ObjectId, sight: Sight) {
+    if !sight.is_valid() {
+        let why = "its numbers must be finite and not negative, with from 0.1 to 60 looks a second";
+        game.sim.scene.world.warn_rejected(id, format_args!("a sight: {why}"));
+    } else if let Some(state) = game.get_mut::<SightState>(id) {
+        state.sight = sight;
+    } else {
+        let (mut state, all) =
+            (SightState { sight, due: 0, seen: SeenTargets::new() }, game.count::<SightState>());
+        game.sim.scene.agents.sight.get_or_insert_default().schedule_first(id, &mut state, all);
+        game.insert(id, state);
     }
 }
 
-impl Object {
-    /// Sets the sight.
-    pub fn sight(self, sight: Sight) -> Self {
-        self.on_spawn(move |id, game| game.set_sight(id, sight))
-    }
+/// The game is told that the object has lost sight of all that it saw.
+pub(crate) fn remove_sight(game: &mut GameManager, id: ObjectId) {
+    report_changes(id, SeenTargets::new(), game);
+    game.remove::<SightState>(id);
 }

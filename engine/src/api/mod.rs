@@ -1,24 +1,17 @@
-//! `GameManager` and its methods, by topic. The logic lives on the floors below.
+//! `GameManager` and its methods, by topic. Each documents a call and hands it to a lower floor.
 
-mod activity;
-mod animation;
+mod ai;
 mod assets;
 mod audio;
-mod bodies;
-mod cameras;
-mod colliders;
-mod components;
-mod effects;
-mod lights;
+mod display;
+mod flow;
 mod manager;
-mod materials;
 mod objects;
-mod particles;
-mod sprites;
-mod text;
-mod tilemaps;
-mod transforms;
+mod persist;
+mod physics;
+mod settings;
+mod state;
+mod visual;
 
-pub use animation::AnimationEnded;
 pub use assets::{AtlasStats, Reloaded};
 pub use manager::GameManager;

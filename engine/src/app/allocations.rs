@@ -75,11 +75,14 @@ fn steady_frames_allocate_nothing() {
             game.step_with(&mut rules, &input).unwrap();
             let request =
                 FrameRequest { number: game.steps(), alpha: 0.5, fit, ..FrameRequest::default() };
-            lent.worlds.extend(game.seen_worlds().map(take));
-            swap(&mut lent.assets, &mut game.art);
+            lent.worlds.extend(game.sim.visible_worlds().map(take));
+            swap(&mut lent.assets, &mut game.assets.render);
             pipeline.frame(&mut lent, request, mode, |_, _| Ok(())).unwrap();
-            game.seen_worlds().zip(lent.worlds.drain(..)).for_each(|(own, world)| *own = world);
-            swap(&mut lent.assets, &mut game.art);
+            game.sim
+                .visible_worlds()
+                .zip(lent.worlds.drain(..))
+                .for_each(|(own, world)| *own = world);
+            swap(&mut lent.assets, &mut game.assets.render);
         };
         (0..600).for_each(|_| frame());
         let counted = allocation_counter::measure(|| (0..120).for_each(|_| frame()));

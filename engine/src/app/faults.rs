@@ -32,7 +32,7 @@ fn a_lost_device_is_an_error_from_then_on() {
 fn an_image_one_pixel_over_the_devices_limit_is_named_with_its_size_and_the_limit() {
     let folder = tempfile::tempdir().unwrap();
     let mut game = GameManager::new();
-    game.art.textures.max_side = 8192;
+    game.assets.render.textures.max_side = 8192;
     game.set_asset_source(AssetSource::folder(folder.path()));
     let mut load = |name, height| {
         Image::from_fn(2, height, |_, _| Color::RED).save_png(folder.path().join(name))?;

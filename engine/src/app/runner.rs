@@ -25,6 +25,7 @@ use crate::platform::SavePlace;
 use crate::render::gpu::Offscreen;
 use crate::render::{DebugOverlay, FramePipeline, FrameRequest, FrameSource};
 use crate::sim::Game;
+use crate::sim::draw_rules;
 use crate::world::ObjectId;
 
 /// Builds a game's rules, once there is a device to size its textures by.
@@ -94,8 +95,8 @@ impl Runner {
         input.warp_cursor(fit.size / 2.0);
 
         let mut game = GameManager::with_seed(options.seed);
-        game.art.textures.max_side = screen.renderer.gpu.max_side();
-        game.preset_input(&input);
+        game.assets.render.textures.max_side = screen.renderer.gpu.max_side();
+        game.sim.set_input(&input);
         game.edit_settings(|settings| *settings = options.settings);
         game.set_save_place(
             options.save_place.take().unwrap_or(SavePlace::DataFolder(options.title.clone())),
@@ -111,9 +112,10 @@ impl Runner {
         );
         let rules = setup(&mut game)?;
         // Nothing that set-up placed is drawn on its way there, or charged to the first frame.
-        game.world.begin_step();
-        game.world.index.optimize();
-        (game.world.index.update_time, game.physics.time_spent) = Default::default();
+        game.sim.scene.world.begin_step();
+        game.sim.scene.world.index.optimize();
+        (game.sim.scene.world.index.update_time, game.sim.scene.physics.time_spent) =
+            Default::default();
         let mut runner = Self {
             fit,
             selected: None,
@@ -289,7 +291,7 @@ impl Runner {
     fn unless_held(&mut self, tick: FrameSteps) -> Result<FrameSteps> {
         let Some(steps) = self.rewind.begin_frame(&mut self.game)? else { return Ok(tick) };
         #[cfg(feature = "audio")]
-        self.speaker.sync(&[], &self.game.sounds);
+        self.speaker.sync(&[], &self.game.assets.sounds);
         Ok(FrameSteps { steps, ..FrameSteps::LOCKSTEP })
     }
 
@@ -317,16 +319,16 @@ impl Runner {
                 self.game.quit();
             }
             #[cfg(feature = "audio")]
-            self.speaker.sync(&self.game.desk.audible, &self.game.sounds);
+            self.speaker.sync(&self.game.host.mixer.audible, &self.game.assets.sounds);
             self.input.next_step();
             steps += 1;
         }
         // For what was changed between frames.
-        self.game.world.index.flush();
+        self.game.sim.scene.world.index.flush();
         let (step, tree, physics) = (
             start.elapsed(),
-            take(&mut self.game.world.index.update_time),
-            take(&mut self.game.physics.time_spent),
+            take(&mut self.game.sim.scene.world.index.update_time),
+            take(&mut self.game.sim.scene.physics.time_spent),
         );
         self.stats = FrameStats {
             step,
@@ -335,7 +337,7 @@ impl Runner {
             physics,
             steps,
             objects: self.game.object_count(),
-            pairs: self.game.physics.pair_count(),
+            pairs: self.game.sim.scene.physics.pair_count(),
             ..FrameStats::default()
         };
         Ok(())
@@ -351,7 +353,8 @@ impl Runner {
         };
         if self
             .game
-            .art
+            .assets
+            .render
             .textures
             .last_drawn
             .replace(self.frames + 1)
@@ -362,17 +365,17 @@ impl Runner {
         }
         self.frames += 1;
         self.refit();
-        self.game.draw_rules(self.rules.as_ref(), alpha);
+        draw_rules(&mut self.game, self.rules.as_ref(), alpha);
         let request = FrameRequest {
             number: self.frames,
             alpha,
             fit: self.fit,
             culling: settings.culling,
             overlay,
-            fade: self.game.fade_at(alpha),
+            fade: self.game.sim.fade.color_at(alpha),
         };
-        self.lent.worlds.extend(self.game.seen_worlds().map(take));
-        swap(&mut self.lent.assets, &mut self.game.art);
+        self.lent.worlds.extend(self.game.sim.visible_worlds().map(take));
+        swap(&mut self.lent.assets, &mut self.game.assets.render);
         let shown =
             self.pipeline.frame(&mut self.lent, request, settings.prepare, |packet, fate| {
                 self.stats.cull += packet.stats.cull;
@@ -380,10 +383,11 @@ impl Runner {
                 self.screen.present(packet, fate, settings, over)
             });
         self.game
-            .seen_worlds()
+            .sim
+            .visible_worlds()
             .zip(self.lent.worlds.drain(..))
             .for_each(|(own, world)| *own = world);
-        swap(&mut self.lent.assets, &mut self.game.art);
+        swap(&mut self.lent.assets, &mut self.game.assets.render);
         self.count_drawn();
         let drawn = take(&mut self.screen.renderer.stats);
         (self.stats.upload, self.stats.draw) = (drawn.upload, drawn.draw);

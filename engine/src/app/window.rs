@@ -59,7 +59,7 @@ pub(super) fn run(
         .game_window
         .ok_or_else(|| Error::NoDisplay("the system never let it open".into()))?;
     open.window.set_visible(false);
-    if let waiting @ 1.. = open.runner.game.library.pending_files() {
+    if let waiting @ 1.. = open.runner.game.assets.server.pending_files() {
         log::warn!("the window closed with {waiting} files still to load; they are dropped");
     }
     Ok(open.runner)
@@ -211,7 +211,7 @@ impl GameWindow {
     }
 
     fn apply_display_settings(&mut self) {
-        let (before, now) = (self.display, self.runner.game.display);
+        let (before, now) = (self.display, self.runner.game.host.display);
         if now.fullscreen != before.fullscreen {
             self.window.set_fullscreen(now.fullscreen.then_some(Fullscreen::Borderless(None)));
         }

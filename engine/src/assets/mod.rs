@@ -26,8 +26,8 @@ pub use self::image::Image;
 pub(crate) use self::image::check_size;
 pub(crate) use atlas::{AtlasRegion, MAX_STANDALONE_TEXTURES, PAGE_SIDE, TextureLocation};
 pub(crate) use bitmap_font::BitmapFont;
-pub(crate) use clips::ClipData;
 pub use clips::{Animation, Clip};
+pub(crate) use clips::{ClipData, MAX_FRAMES};
 pub(crate) use cut::PackedRect;
 #[cfg(feature = "audio")]
 pub(crate) use decoder::Samples;

@@ -90,6 +90,11 @@ impl Cue {
         range: f32,
     }
 
+    /// Whether a volume, and the seconds in which to reach it, can be used.
+    pub(crate) fn is_valid_volume(volume: f32, fade: f32) -> bool {
+        Self::VOLUMES.contains(&volume) && fade.is_finite()
+    }
+
     pub(crate) fn validate(&self) -> Result<(), InvalidValue> {
         if !(Self::VOLUMES.contains(&self.volume) && Self::PITCHES.contains(&self.pitch)) {
             Err(InvalidValue("its volume must be from 0 to 16, and its pitch from 1/64 to 64"))

@@ -2,48 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
-
-use super::{Bus, Voice};
+use super::ramp::VolumeRamp;
+use super::{Bus, PlaybackKey, Voice};
 use crate::assets::Sound;
-
-/// A level that moves in a straight line.
-#[derive(Clone, Copy)]
-pub(super) struct VolumeRamp {
-    from: f32,
-    pub(super) to: f32,
-    starts: f64,
-    pub(super) ends: f64,
-}
-
-impl VolumeRamp {
-    pub(super) fn steady(level: f32) -> Self {
-        Self { from: level, to: level, starts: 0.0, ends: 0.0 }
-    }
-
-    pub(super) fn towards(self, to: f32, now: f64, seconds: f32) -> Self {
-        Self { from: self.at(now), to, starts: now, ends: now + f64::from(seconds.max(0.0)) }
-    }
-
-    pub(super) fn at(&self, now: f64) -> f32 {
-        if now >= self.ends {
-            self.to
-        } else {
-            self.from
-                + (self.to - self.from) * ((now - self.starts) / (self.ends - self.starts)) as f32
-        }
-    }
-}
-
-/// Names a voice by when it began and with what. A step that is simulated again gives its sounds the same
-/// takes, even if it goes another way and its handles differ.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct PlaybackKey {
-    step: u64,
-    sound: u32,
-    /// How many voices of that sound the step had begun, this one included.
-    count: u32,
-}
 
 /// One voice, as the mixer should have it.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,32 +22,25 @@ pub(crate) struct AudibleVoice {
     pub(super) priority: u8,
 }
 
-#[derive(Clone)]
+/// The player's volumes, and what the output is to play. It is outside the simulation, so a snapshot leaves it be.
 pub(crate) struct MixerState {
     buses: BTreeMap<Bus, VolumeRamp>,
+    /// The seconds of all steps that have run, by which the buses fade.
     now: f64,
-    steps: u64,
-    /// How many voices of each sound the present step has begun.
-    begun: FxHashMap<Sound, u32>,
     pub(crate) voice_limit: usize,
-    /// As the last step left them, by their takes.
+    /// As the last step left them, sorted by their keys.
     pub(crate) audible: Vec<AudibleVoice>,
+}
+
+impl Default for MixerState {
+    fn default() -> Self {
+        Self { buses: BTreeMap::new(), now: 0.0, voice_limit: 64, audible: Vec::new() }
+    }
 }
 
 impl MixerState {
     /// The highest that the limit goes.
     pub(crate) const MAX_VOICES: usize = 256;
-
-    pub(crate) fn new() -> Self {
-        let (buses, begun, heard) = Default::default();
-        Self { buses, now: 0.0, steps: 0, begun, voice_limit: 64, audible: heard }
-    }
-
-    pub(crate) fn new_take(&mut self, sound: Sound) -> PlaybackKey {
-        let count = self.begun.entry(sound).or_default();
-        *count += 1;
-        PlaybackKey { step: self.steps, sound: sound.0, count: *count }
-    }
 
     /// The level that a bus has, or is on its way to.
     pub(crate) fn volume(&self, bus: Bus) -> f32 {
@@ -105,8 +59,7 @@ impl MixerState {
 
     /// Keeps as many as the limit allows: music, then the loudest, then the newest.
     pub(crate) fn finish_step(&mut self, dt: f64) {
-        (self.now, self.steps) = (self.now + dt, self.steps + 1);
-        self.begun.clear();
+        self.now += dt;
         if self.audible.len() > self.voice_limit {
             self.audible.sort_unstable_by(|a, b| {
                 b.priority
@@ -116,6 +69,6 @@ impl MixerState {
             });
             self.audible.truncate(self.voice_limit);
         }
-        self.audible.sort_unstable_by_key(|heard| heard.key);
+        self.audible.sort_unstable_by_key(|voice| voice.key);
     }
 }

@@ -5,8 +5,11 @@
 
 mod cue;
 mod mixer_state;
+mod playback_key;
+mod ramp;
 mod voices;
 
 pub use cue::{Bus, Cue, Voice};
-pub(crate) use mixer_state::{AudibleVoice, MixerState, PlaybackKey};
+pub(crate) use mixer_state::{AudibleVoice, MixerState};
+pub(crate) use playback_key::{PlaybackKey, PlaybackKeys};
 pub(crate) use voices::{SoundSource, Voices};

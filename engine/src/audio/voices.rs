@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::mixer_state::VolumeRamp;
+use super::ramp::VolumeRamp;
 use super::{AudibleVoice, Bus, Cue, MixerState, PlaybackKey, Voice};
 use crate::base::math::{TIME_EPSILON, Vec2};
 use crate::world::{ObjectId, World};
@@ -52,7 +52,7 @@ impl VoiceState {
     }
 
     /// Its gain and pan by where it is, or `None` if it has gone with its object.
-    fn spatialize(&mut self, world: &World, ears: &[Vec2]) -> Option<(f32, f32)> {
+    fn spatialize(&mut self, world: &World, listeners: &[Vec2]) -> Option<(f32, f32)> {
         let at = match &mut self.source {
             SoundSource::Global => return Some((1.0, 0.0)),
             SoundSource::Point(at) => *at,
@@ -66,7 +66,7 @@ impl VoiceState {
                 None => *last,
             },
         };
-        let offsets = ears.iter().map(|&ear| (at - ear) / self.cue.range);
+        let offsets = listeners.iter().map(|&listener| (at - listener) / self.cue.range);
         let nearest = offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
         let nearness = (1.0 - nearest.length()).max(0.0);
         Some((nearness * nearness, (2.0 * nearest.x).clamp(-1.0, 1.0) * WIDEST_PAN))
@@ -87,17 +87,17 @@ impl Voices {
     pub(crate) fn play(
         &mut self,
         voice: Voice,
-        take: PlaybackKey,
+        key: PlaybackKey,
         cue: Cue,
         bus: Bus,
         length: f64,
         source: SoundSource,
     ) {
-        let level = VolumeRamp::steady(0.0).towards(cue.volume, self.now, cue.fade_in);
+        let volume = VolumeRamp::steady(0.0).towards(cue.volume, self.now, cue.fade_in);
         self.all.insert(
             voice,
             VoiceState {
-                key: take,
+                key,
                 cue,
                 bus,
                 length,
@@ -105,7 +105,7 @@ impl Voices {
                 offset: 0.0,
                 since: self.now,
                 paused: false,
-                volume: level,
+                volume,
                 stopping: false,
             },
         );
@@ -113,47 +113,51 @@ impl Voices {
     }
 
     pub(crate) fn is_playing(&self, voice: Voice) -> bool {
-        self.all.get(&voice).is_some_and(|playing| !playing.is_over(self.now, 0.0))
+        self.all.get(&voice).is_some_and(|state| !state.is_over(self.now, 0.0))
     }
 
     pub(crate) fn set_volume(&mut self, voice: Voice, volume: f32, seconds: f32) {
-        if let Some(playing) = self.all.get_mut(&voice).filter(|playing| !playing.stopping) {
-            playing.volume = playing.volume.towards(volume, self.now, seconds);
+        if let Some(state) = self.all.get_mut(&voice).filter(|state| !state.stopping) {
+            state.volume = state.volume.towards(volume, self.now, seconds);
         }
     }
 
     /// Stops all that go through `bus`.
     pub(crate) fn stop_all(&mut self, bus: Bus, seconds: f32) {
-        for playing in
-            self.all.values_mut().filter(|playing| [Bus::MASTER, playing.bus].contains(&bus))
-        {
-            stop(playing, self.now, seconds);
+        for state in self.all.values_mut().filter(|state| [Bus::MASTER, state.bus].contains(&bus)) {
+            stop(state, self.now, seconds);
         }
     }
 
     pub(crate) fn stop(&mut self, voice: Voice, seconds: f32) {
-        self.all.get_mut(&voice).into_iter().for_each(|playing| stop(playing, self.now, seconds));
+        self.all.get_mut(&voice).into_iter().for_each(|state| stop(state, self.now, seconds));
     }
 
     /// Changes how fast a voice goes on from where it is.
     pub(crate) fn set_playback(&mut self, voice: Voice, pitch: Option<f32>, paused: Option<bool>) {
-        if let Some(playing) = self.all.get_mut(&voice) {
-            (playing.offset, playing.since) = (playing.position(self.now), self.now);
-            (playing.cue.pitch, playing.paused) =
-                (pitch.unwrap_or(playing.cue.pitch), paused.unwrap_or(playing.paused));
+        if let Some(state) = self.all.get_mut(&voice) {
+            (state.offset, state.since) = (state.position(self.now), self.now);
+            (state.cue.pitch, state.paused) =
+                (pitch.unwrap_or(state.cue.pitch), paused.unwrap_or(state.paused));
         }
     }
 
-    /// Tells the desk what can be heard from the nearest of `ears`, and lets `dt` pass.
-    pub(crate) fn step(&mut self, world: &World, ears: &[Vec2], desk: &mut MixerState, dt: f64) {
+    /// Tells the mixer what can be heard from the nearest of `listeners`, and lets `dt` pass.
+    pub(crate) fn step(
+        &mut self,
+        world: &World,
+        listeners: &[Vec2],
+        mixer: &mut MixerState,
+        dt: f64,
+    ) {
         // More take their turn than can join them, so that those that have ended do not pile up.
         let turns = (FAR_PER_STEP + self.near.len()).min(self.far.len());
         self.near.extend(self.far.drain(..turns));
         let now = self.now;
         self.near.retain(|&voice| {
-            let playing = self.all.get_mut(&voice).filter(|playing| !playing.is_over(now, TAIL));
-            let Some((playing, (gain, pan))) = playing.and_then(|playing| {
-                playing.spatialize(world, ears).map(|placed| (&*playing, placed))
+            let state = self.all.get_mut(&voice).filter(|state| !state.is_over(now, TAIL));
+            let Some((state, (gain, pan))) = state.and_then(|state| {
+                state.spatialize(world, listeners).map(|placed| (&*state, placed))
             }) else {
                 self.all.remove(&voice);
                 return false;
@@ -162,26 +166,22 @@ impl Voices {
                 self.far.push_back(voice);
                 return false;
             }
-            let (Cue { sound, pitch, looping, .. }, position) =
-                (playing.cue, playing.position(now));
-            let gain = gain * playing.volume.at(now) * desk.gain(playing.bus);
-            if gain >= INAUDIBLE && !playing.paused {
-                let rank = if playing.is_over(now, 0.0) {
-                    0
-                } else {
-                    1 + u8::from(playing.bus == Bus::MUSIC)
-                };
-                let position = if looping { position % playing.length } else { position };
-                desk.audible.push(AudibleVoice {
+            let (Cue { sound, pitch, looping, .. }, position) = (state.cue, state.position(now));
+            let gain = gain * state.volume.at(now) * mixer.gain(state.bus);
+            if gain >= INAUDIBLE && !state.paused {
+                let priority =
+                    if state.is_over(now, 0.0) { 0 } else { 1 + u8::from(state.bus == Bus::MUSIC) };
+                let position = if looping { position % state.length } else { position };
+                mixer.audible.push(AudibleVoice {
                     voice,
-                    key: playing.key,
+                    key: state.key,
                     sound,
                     position,
                     gain,
-                    pan: (pan + playing.cue.pan).clamp(-1.0, 1.0),
+                    pan: (pan + state.cue.pan).clamp(-1.0, 1.0),
                     pitch,
                     looping,
-                    priority: rank,
+                    priority,
                 });
             }
             true
@@ -190,8 +190,8 @@ impl Voices {
     }
 }
 
-fn stop(playing: &mut VoiceState, now: f64, seconds: f32) {
-    if !playing.stopping || now + f64::from(seconds) < playing.volume.ends {
-        (playing.volume, playing.stopping) = (playing.volume.towards(0.0, now, seconds), true);
+fn stop(state: &mut VoiceState, now: f64, seconds: f32) {
+    if !state.stopping || now + f64::from(seconds) < state.volume.ends {
+        (state.volume, state.stopping) = (state.volume.towards(0.0, now, seconds), true);
     }
 }

@@ -51,7 +51,7 @@ impl Inspector {
 
     fn show_relations(&mut self, ui: &mut Ui, game: &GameManager, id: ObjectId) {
         let mut components: Vec<_> =
-            game.world.components.type_names(id.slot()).map(short_name).collect();
+            game.sim.scene.world.components.type_names(id.slot()).map(short_name).collect();
         components.sort_unstable();
         components.dedup();
         if game.is_alive(id) && !components.is_empty() {

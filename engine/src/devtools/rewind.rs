@@ -94,7 +94,7 @@ impl Rewind {
             return Ok(());
         }
         let stride =
-            (game.snapshot_size() * STEPS_KEPT).div_ceil(OBJECTS_KEPT).clamp(1, STEPS_KEPT);
+            (game.sim.slot_count() * STEPS_KEPT).div_ceil(OBJECTS_KEPT).clamp(1, STEPS_KEPT);
         let due = self.history.back().is_none_or(|(step, _)| self.steps - step >= stride);
         if due || self.paused_at.is_some() {
             let mut spare = None;

@@ -5,7 +5,7 @@ use egui::{Button, Slider, SliderClamping};
 use crate::api::GameManager;
 
 pub(super) fn show(ui: &mut egui::Ui, game: &GameManager) {
-    let mut tweaks = game.tweaks.list();
+    let mut tweaks = game.host.tweaks.list();
     if tweaks.is_empty() {
         ui.label("Each game.tweak(name, default, range) gets a slider here.");
     }

@@ -1,10 +1,32 @@
-//! What belongs to the player and the machine. A snapshot never rolls it back.
+//! What belongs to the player and the machine, and not to the game's course.
 
 mod display;
 mod frame_stats;
 mod settings;
-pub(crate) mod tweaks;
+mod tweaks;
 
 pub(crate) use display::Display;
 pub use frame_stats::FrameStats;
 pub use settings::Settings;
+use tweaks::Tweaks;
+
+#[cfg(feature = "watch")]
+use crate::assets::server::FileWatcher;
+use crate::audio::MixerState;
+use crate::persist::{ReplayState, SaveFormat};
+use crate::platform::SaveStore;
+
+/// Restoring a snapshot or loading a save never changes any of this.
+#[derive(Default)]
+pub(crate) struct Host {
+    pub(crate) settings: Settings,
+    pub(crate) tweaks: Tweaks,
+    pub(crate) display: Display,
+    pub(crate) mixer: MixerState,
+    pub(crate) save_store: SaveStore,
+    pub(crate) save_format: SaveFormat,
+    pub(crate) replay: ReplayState,
+    #[cfg(feature = "watch")]
+    pub(crate) watcher: Option<FileWatcher>,
+    pub(crate) quitting: bool,
+}

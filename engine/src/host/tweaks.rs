@@ -3,8 +3,6 @@
 use std::ops::RangeInclusive;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::api::GameManager;
-
 pub(crate) struct Tweak {
     pub(crate) name: String,
     /// What the game last gave.
@@ -35,7 +33,15 @@ impl Tweaks {
         tuned.iter().for_each(|(name, value)| self.tune(name, Some(*value)));
     }
 
-    fn tune(&self, name: &str, value: Option<f32>) {
+    /// The tuned value of `name`, or `default`. It notes `default` and `range` for the slider.
+    pub(crate) fn value(&self, name: &str, default: f32, range: RangeInclusive<f32>) -> f32 {
+        self.with(name, |tweak| {
+            (tweak.default, tweak.range) = (default, range);
+            tweak.tuned.unwrap_or(default)
+        })
+    }
+
+    pub(crate) fn tune(&self, name: &str, value: Option<f32>) {
         self.with(name, |tweak| tweak.tuned = value.filter(|value| value.is_finite()));
     }
 
@@ -46,30 +52,5 @@ impl Tweaks {
             list.len() - 1
         });
         act(&mut list[index])
-    }
-}
-
-/// Tuning.
-impl GameManager {
-    /// Returns `default`, until a slider of this name in the devtools (F7) is moved. Tuned values are not
-    /// saved: write the one that feels right back into the code.
-    ///
-    /// ```
-    /// # use quadrille::prelude::*;
-    /// let mut game = GameManager::new();
-    /// assert_eq!(game.tweak("jump", 300.0, 100.0..=600.0), 300.0);
-    /// game.set_tweak("jump", 420.0);
-    /// assert_eq!(game.tweak("jump", 300.0, 100.0..=600.0), 420.0);
-    /// ```
-    pub fn tweak(&self, name: &str, default: f32, range: RangeInclusive<f32>) -> f32 {
-        self.tweaks.with(name, |tweak| {
-            (tweak.default, tweak.range) = (default, range);
-            tweak.tuned.unwrap_or(default)
-        })
-    }
-
-    /// Tunes a value as its slider does, or with `None` or a number that is not finite, resets it.
-    pub fn set_tweak(&mut self, name: &str, value: impl Into<Option<f32>>) {
-        self.tweaks.tune(name, value.into());
     }
 }

@@ -84,14 +84,19 @@ impl Game for Imp {
 }
 
 fn validate(game: &mut GameManager) {
-    game.world.validate();
-    game.physics.validate();
+    game.sim.scene.world.validate();
+    game.sim.scene.physics.validate();
 }
 
 /// What reaches the screen must not depend on the culling, wherever positions still tell pixels apart.
 fn compare_cullings(runner: &mut Runner) {
     let is_far = |lens: &CameraState| lens.viewport.camera.center.abs().max_element() > 1e7;
-    if runner.game_mut().seen_worlds().any(|world| world.render_settings.cameras().any(is_far)) {
+    if runner
+        .game_mut()
+        .sim
+        .visible_worlds()
+        .any(|world| world.render_settings.cameras().any(is_far))
+    {
         return;
     }
     let own = runner.game().settings().culling;

@@ -1,9 +1,20 @@
-//! Snapshots, saves and replays.
+//! Keeping a simulation: snapshots, the state hash, saves and replays.
 
-pub(crate) mod file;
-pub(crate) mod replay;
+mod file;
+mod hash;
+mod migration;
+mod registry;
+mod replay;
 mod save;
 mod snapshot;
 
-pub use save::{Old, SaveFormat};
+pub(crate) use hash::state_hash;
+pub use migration::Old;
+pub(crate) use replay::{
+    ReplayState, ask_outside, start_recording, start_replay, step_with_replay,
+};
+pub use save::SaveFormat;
+pub(crate) use save::{
+    delete_save, list_saves, load_data, load_world, revert_save, save_data, save_world,
+};
 pub use snapshot::Snapshot;

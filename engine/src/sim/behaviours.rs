@@ -3,6 +3,7 @@
 use std::any::Any;
 
 use super::update_list::{UpdateEntry, UpdateList};
+use super::with_turn;
 use crate::api::GameManager;
 use crate::base::cloning::{AnyClone, clone_in_place};
 use crate::world::{ObjectId, World};
@@ -69,7 +70,7 @@ impl Behaviours {
 
     pub(crate) fn update(game: &mut GameManager) {
         puffin::profile_scope!("behaviours");
-        game.behaviours.list.refresh(&game.world, |_| true);
+        game.sim.scene.behaviours.list.refresh(&game.sim.scene.world, |_| true);
         Self::run(game, true, |behaviour, me, started, game| {
             if !started {
                 behaviour.start(me, game);
@@ -91,21 +92,27 @@ impl Behaviours {
         starting: bool,
         call: impl Fn(&mut dyn Behaviour, ObjectId, bool, &mut GameManager),
     ) {
-        for index in 0..game.behaviours.list.running.len() {
+        for index in 0..game.sim.scene.behaviours.list.running.len() {
             let Some(&UpdateEntry { owner, flag: started, .. }) =
-                game.behaviours.list.running.get(index)
+                game.sim.scene.behaviours.list.running.get(index)
             else {
                 return;
             };
-            game.in_turn(owner, |game| {
-                let entry = &mut game.behaviours.list.running[index];
+            with_turn(game, owner, |game| {
+                let entry = &mut game.sim.scene.behaviours.list.running[index];
                 let Some(mut behaviour) = entry.value.take_if(|_| starting || started) else {
                     return;
                 };
                 entry.flag = true;
                 call(behaviour.as_mut(), owner, started, game);
-                if let Some(entry) =
-                    game.behaviours.list.running.get_mut(index).filter(|entry| entry.owner == owner)
+                if let Some(entry) = game
+                    .sim
+                    .scene
+                    .behaviours
+                    .list
+                    .running
+                    .get_mut(index)
+                    .filter(|entry| entry.owner == owner)
                 {
                     entry.value = Some(behaviour);
                 }

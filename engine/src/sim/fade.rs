@@ -14,7 +14,7 @@ pub(crate) struct ScreenFade {
 }
 
 impl ScreenFade {
-    fn start(&mut self, color: Color, seconds: f32) -> Result<(), InvalidValue> {
+    pub(crate) fn start(&mut self, color: Color, seconds: f32) -> Result<(), InvalidValue> {
         if !(0.0..=60.0).contains(&seconds) {
             return Err(InvalidValue("it must take from 0 to 60 seconds"));
         }
@@ -23,51 +23,23 @@ impl ScreenFade {
         Ok(())
     }
 
-    fn is_active(&self) -> bool {
+    pub(crate) fn is_active(&self) -> bool {
         self.opacity[1] > 0.0 || self.rate > 0.0
     }
 
     /// What lies over the screen, `alpha` of the way through the last step.
-    fn color_at(&self, alpha: f32) -> Color {
+    pub(crate) fn color_at(&self, alpha: f32) -> Color {
         let Self { color, opacity: [before, now], .. } = *self;
         color.with_alpha(f32::from(color.a) / 255.0 * (before + (now - before) * alpha))
     }
 
-    /// Returns whether the game is to wait out this step.
+    /// Advances by one step. Returns whether the game must stand still in it.
     pub(crate) fn step(&mut self) -> bool {
         if self.opacity[1] == 1.0 {
             self.rate = -self.rate.abs();
         }
-        // A hair more, so that the steps come out whole.
+        // Slightly more, so that the steps come out whole.
         self.opacity = [self.opacity[1], (self.opacity[1] + self.rate * 1.0001).clamp(0.0, 1.0)];
         self.rate > 0.0
-    }
-}
-
-/// Fades.
-impl GameManager {
-    /// Fades the whole screen to `color` over `seconds`, up to 60, and then back in as long. Until it is
-    /// covered the game stands still but for its sound, and so changes of scene wait.
-    ///
-    /// ```
-    /// # use quadrille::prelude::*;
-    /// # let mut game = GameManager::new();
-    /// # let next_level = |_: &mut GameManager| Ok(|_: &mut GameManager| Ok(()));
-    /// game.fade_through(Color::BLACK, 0.3);
-    /// game.replace_scene(next_level);
-    /// ```
-    pub fn fade_through(&mut self, color: Color, seconds: f32) {
-        if let Err(fault) = self.stack.fade.start(color, seconds) {
-            self.world.warn_once(format_args!("refused a fade: {fault}"));
-        }
-    }
-
-    /// Whether a fade hides any of the screen, or is about to.
-    pub fn is_fading(&self) -> bool {
-        self.stack.fade.is_active()
-    }
-
-    pub(crate) fn fade_at(&self, alpha: f32) -> Color {
-        self.stack.fade.color_at(alpha)
     }
 }

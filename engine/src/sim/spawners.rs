@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Object, Rank, System};
+use super::Object;
 use crate::api::GameManager;
-use crate::base::error::{Error, InvalidValue, Result};
+use crate::base::error::{InvalidValue, Result};
 use crate::base::macros::opaque_debug;
 use crate::base::math::{Circle, TIME_EPSILON, Vec2, is_in_range};
 use crate::world::ObjectId;
@@ -79,7 +79,7 @@ impl Spawner {
         Self { remove_beyond: distance, ..self }
     }
 
-    fn validate(&self) -> Result<(), InvalidValue> {
+    pub(crate) fn validate(&self) -> Result<(), InvalidValue> {
         Err(InvalidValue(match () {
             () if !(is_in_range(self.ring.end)
                 && (0.0..=self.ring.end).contains(&self.ring.start)) =>
@@ -105,7 +105,7 @@ impl Spawner {
 
 /// A handle to a spawner of the scene that added it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct SpawnerId(u64);
+pub struct SpawnerId(pub(crate) u64);
 
 /// The component of what a spawner has made: how many spawners its scene had added before that one.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -124,26 +124,48 @@ struct SpawnerState {
 
 /// One that has been removed leaves a gap, so that the others keep their numbers.
 #[derive(Clone, Default)]
-struct Spawners(Vec<Option<SpawnerState>>);
+pub(crate) struct Spawners(Vec<Option<SpawnerState>>);
 
-impl System for Spawners {
-    const RANK: Rank = Rank::Spawners;
+impl Spawners {
+    pub(crate) fn add(&mut self, id: SpawnerId, spawner: Spawner) {
+        self.0.push(Some(SpawnerState {
+            id,
+            spawner,
+            members: None,
+            cursor: 0,
+            since_last_try: 0.0,
+        }));
+    }
 
-    fn run(game: &mut GameManager) {
+    pub(crate) fn remove(&mut self, id: SpawnerId) {
+        self.0.iter_mut().for_each(|state| _ = state.take_if(|state| state.id == id));
+    }
+
+    /// The objects that a spawner has made. Some may be gone.
+    pub(crate) fn members(&self, id: SpawnerId) -> impl Iterator<Item = ObjectId> {
+        let own = self.0.iter().flatten().filter(move |state| state.id == id);
+        own.flat_map(|state| state.members.iter().flatten().copied())
+    }
+
+    pub(crate) fn run(game: &mut GameManager) {
+        if game.sim.scene.spawners.0.is_empty() {
+            return;
+        }
         puffin::profile_scope!("spawners");
-        for number in 0..game.system_mut::<Self>().0.len() {
-            let Some(running) = &mut game.system_mut::<Self>().0[number] else { continue };
+        for number in 0..game.sim.scene.spawners.0.len() {
+            let Some(state) = &mut game.sim.scene.spawners.0[number] else { continue };
             // `make` may change the list, so this works on a copy.
-            let mut copy = SpawnerState { members: take(&mut running.members), ..running.clone() };
+            let mut copy = SpawnerState { members: take(&mut state.members), ..state.clone() };
             copy.step(SpawnedBy(number), game);
-            game.system_mut::<Self>().0[number]
+            game.sim.scene.spawners.0[number]
                 .iter_mut()
-                .for_each(|running| std::mem::swap(running, &mut copy));
+                .for_each(|state| std::mem::swap(state, &mut copy));
         }
     }
 
-    fn forget(&mut self) {
-        self.0.iter_mut().flatten().for_each(|running| running.members = None);
+    /// Drops what it knows of objects, since a saved world has taken their place.
+    pub(crate) fn forget_objects(&mut self) {
+        self.0.iter_mut().flatten().for_each(|state| state.members = None);
     }
 }
 
@@ -181,10 +203,10 @@ fn find_spawn_point(
     mark: SpawnedBy,
     game: &mut GameManager,
 ) -> Option<Vec2> {
-    let chosen = game.rng.below(game.world.activator_positions().count() as u32);
-    let around = game.world.activator_positions().nth(chosen as usize)?;
-    let distance = game.rng.range(ring.start * ring.start..ring.end * ring.end).sqrt();
-    let at = around + game.rng.direction() * distance;
+    let chosen = game.sim.rng.below(game.sim.scene.world.activator_positions().count() as u32);
+    let around = game.sim.scene.world.activator_positions().nth(chosen as usize)?;
+    let distance = game.sim.rng.range(ring.start * ring.start..ring.end * ring.end).sqrt();
+    let at = around + game.sim.rng.direction() * distance;
     let is_crowded = |(most, radius)| {
         let mut count = 0;
         game.for_each_in_bounds(Circle::new(at, radius).bounds(), |id| {
@@ -194,6 +216,8 @@ fn find_spawn_point(
         count >= most
     };
     let in_view = game
+        .sim
+        .scene
         .world
         .activator_positions()
         .any(|other| other != around && other.distance(at) < ring.start);
@@ -201,46 +225,10 @@ fn find_spawn_point(
 }
 
 fn nearest_activator(game: &GameManager, at: Vec2) -> Option<f32> {
-    game.world.activator_positions().map(|activator| activator.distance(at)).reduce(f32::min)
-}
-
-/// Spawners.
-impl GameManager {
-    /// Starts a spawner.
-    ///
-    /// # Errors
-    ///
-    /// If its numbers make no sense.
-    pub fn add_spawner(&mut self, spawner: Spawner) -> Result<SpawnerId> {
-        if let Err(fault) = spawner.validate() {
-            return Err(Error::Invalid(format!("cannot add a spawner: {fault}")));
-        }
-        let id = SpawnerId(self.new_handle());
-        self.system_mut::<Spawners>().0.push(Some(SpawnerState {
-            id,
-            spawner,
-            members: None,
-            cursor: 0,
-            since_last_try: 0.0,
-        }));
-        Ok(id)
-    }
-
-    /// Ends a spawner. Its objects stay.
-    pub fn remove_spawner(&mut self, id: SpawnerId) {
-        self.system_mut::<Spawners>()
-            .0
-            .iter_mut()
-            .for_each(|running| _ = running.take_if(|running| running.id == id));
-    }
-
-    /// How many of a spawner's objects are alive.
-    pub fn spawned_count(&self, id: SpawnerId) -> usize {
-        let all =
-            self.system::<Spawners>().into_iter().flat_map(|spawners| spawners.0.iter().flatten());
-        let members = all
-            .filter(|running| running.id == id)
-            .flat_map(|running| running.members.iter().flatten());
-        members.filter(|&&member| self.is_alive(member)).count()
-    }
+    game.sim
+        .scene
+        .world
+        .activator_positions()
+        .map(|activator| activator.distance(at))
+        .reduce(f32::min)
 }

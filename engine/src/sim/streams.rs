@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Object, Rank, System};
+use super::Object;
 use crate::api::GameManager;
 use crate::base::error::{Error, Result};
 use crate::base::jobs::Job;
@@ -18,7 +18,7 @@ use crate::world::ObjectId;
 /// threads' speed changes nothing.
 const GENERATION_STEPS: u64 = 15;
 const MAX_CHUNKS: usize = 4096;
-/// The plan is made afresh when an activator has gone this share of a chunk.
+/// The plan is made afresh when an activator has gone this fraction of a chunk.
 const REPLAN_FRACTION: f32 = 1.0 / 8.0;
 
 /// One square of a [`Stream`].
@@ -93,6 +93,11 @@ impl Stream {
     /// Makes only the chunks whose middles are in `area`: one row of them, say.
     pub fn within(self, area: Rect) -> Self {
         Self { within: Some(area), ..self }
+    }
+
+    fn is_valid(&self) -> bool {
+        let lengths = [self.size.x - 1.0, self.size.y - 1.0, self.reach];
+        lengths.iter().all(|&length| is_in_range(length) && length >= 0.0) && self.cap <= MAX_CHUNKS
     }
 
     fn chunk(&self, cell: ChunkCell) -> Chunk {
@@ -170,20 +175,59 @@ struct StreamState {
 
 /// One that has been removed leaves a gap, so that the others keep their numbers.
 #[derive(Clone, Default)]
-struct Streams(Vec<Option<StreamState>>);
+pub(crate) struct Streams(Vec<Option<StreamState>>);
 
-impl System for Streams {
-    const RANK: Rank = Rank::Streams;
-
-    fn run(game: &mut GameManager) {
-        puffin::profile_scope!("streams");
-        let mut all = take(game.system_mut::<Self>());
-        all.0.iter_mut().flatten().for_each(|running| running.step(game));
-        *game.system_mut() = all;
+impl Streams {
+    /// Starts a stream, and spawns its nearest chunks.
+    pub(crate) fn add(game: &mut GameManager, stream: Stream) -> Result<StreamId> {
+        if !stream.is_valid() {
+            return Err(Error::Invalid(format!(
+                "cannot add a stream: its chunks must be at least a pixel across, its reach finite, and its cap at most {MAX_CHUNKS}"
+            )));
+        }
+        let (id, number) = (StreamId(game.sim.new_handle()), game.sim.scene.streams.0.len());
+        let (spawned, pending, missing, planned_at, steps) = Default::default();
+        let mut state =
+            StreamState { id, number, stream, spawned, pending, missing, planned_at, steps };
+        state.step(game);
+        game.sim.scene.streams.0.push(Some(state));
+        Ok(id)
     }
 
-    fn forget(&mut self) {
-        self.0.iter_mut().flatten().for_each(|running| running.planned_at = None);
+    /// Ends a stream, and drops its chunks.
+    pub(crate) fn remove(game: &mut GameManager, id: StreamId) {
+        let mut all = game.sim.scene.streams.0.iter_mut();
+        if let Some(mut state) = all.find_map(|state| state.take_if(|state| state.id == id)) {
+            state.drop_chunks(game, |_| true);
+        }
+    }
+
+    /// The object of a chunk that has been spawned. The game may have destroyed it since.
+    pub(crate) fn chunk(&self, id: StreamId, cell: IVec2) -> Option<ObjectId> {
+        self.get(id)?.spawned.get(&cell.to_array()).copied()
+    }
+
+    pub(crate) fn chunk_count(&self, id: StreamId) -> usize {
+        self.get(id).map_or(0, |state| state.spawned.len())
+    }
+
+    fn get(&self, id: StreamId) -> Option<&StreamState> {
+        self.0.iter().flatten().find(|state| state.id == id)
+    }
+
+    pub(crate) fn run(game: &mut GameManager) {
+        if game.sim.scene.streams.0.is_empty() {
+            return;
+        }
+        puffin::profile_scope!("streams");
+        let mut all = take(&mut game.sim.scene.streams);
+        all.0.iter_mut().flatten().for_each(|state| state.step(game));
+        game.sim.scene.streams = all;
+    }
+
+    /// Drops what it knows of objects, since a saved world has taken their place.
+    pub(crate) fn forget_objects(&mut self) {
+        self.0.iter_mut().flatten().for_each(|state| state.planned_at = None);
     }
 }
 
@@ -203,7 +247,7 @@ impl StreamState {
         }
         let (planned, stride) =
             (self.planned_at.get_or_insert_default(), self.stream.size * REPLAN_FRACTION);
-        let strides = || game.world.activator_positions().map(|at| (at / stride).floor());
+        let strides = || game.sim.scene.world.activator_positions().map(|at| (at / stride).floor());
         // With no activator, as when the player has died, the world stays.
         if !strides().eq(planned.iter().copied()) && strides().next().is_some() {
             planned.clear();
@@ -233,10 +277,13 @@ impl StreamState {
             .spawned
             .keys()
             .copied()
-            .chain(self.pending.iter().map(|coming| coming.0))
+            .chain(self.pending.iter().map(|pending| pending.0))
             .collect();
-        let mut wanted: Vec<_> =
-            self.stream.cells_around(game.world.activator_positions()).into_iter().collect();
+        let mut wanted: Vec<_> = self
+            .stream
+            .cells_around(game.sim.scene.world.activator_positions())
+            .into_iter()
+            .collect();
         wanted.retain(|(cell, distance)| *distance <= self.stream.reach || begun.contains(cell));
         // Of equally near ones those that exist stay, or chunks that hold activators would creep on for ever.
         wanted.sort_by_key(|(cell, distance)| (distance.to_bits(), !begun.contains(cell)));
@@ -244,15 +291,19 @@ impl StreamState {
         let distances: BTreeMap<_, _> = wanted.iter().copied().collect();
         self.drop_chunks(game, |cell| !distances.contains_key(cell));
 
-        let pressing = self.stream.reach / 2.0;
+        let urgent_within = self.stream.reach / 2.0;
         self.missing.clear();
         for (cell, distance) in wanted.into_iter().filter(|(cell, _)| !begun.contains(cell)) {
-            if distance <= pressing { self.request(cell, 0, game) } else { self.missing.push(cell) }
+            if distance <= urgent_within {
+                self.request(cell, 0, game)
+            } else {
+                self.missing.push(cell)
+            }
         }
         self.missing.reverse();
         self.pending
             .iter_mut()
-            .filter(|(cell, ..)| distances[cell] <= pressing)
+            .filter(|(cell, ..)| distances[cell] <= urgent_within)
             .for_each(|(_, due, _)| *due = 0);
         self.pending.make_contiguous().sort_by_key(|(_, due, _)| *due);
     }
@@ -260,79 +311,15 @@ impl StreamState {
     fn request(&mut self, cell: ChunkCell, due: u64, game: &mut GameManager) {
         let (generate, chunk) = (Arc::clone(&self.stream.generate), self.stream.chunk(cell));
         let task = Job::new(move || Ok(generate(chunk)));
-        game.library.jobs.submit(&task, due == 0);
+        game.assets.server.jobs.submit(&task, due == 0);
         self.pending.push_back((cell, due, task));
     }
 
-    fn drop_chunks(&mut self, game: &mut GameManager, doomed: impl Fn(&ChunkCell) -> bool) {
-        self.pending.retain(|(cell, ..)| !doomed(cell));
-        for (cell, object) in self.spawned.extract_if(.., |cell, _| doomed(cell)) {
+    fn drop_chunks(&mut self, game: &mut GameManager, is_dropped: impl Fn(&ChunkCell) -> bool) {
+        self.pending.retain(|(cell, ..)| !is_dropped(cell));
+        for (cell, object) in self.spawned.extract_if(.., |cell, _| is_dropped(cell)) {
             game.destroy(object);
             game.send(ChunkEvent { stream: self.id, cell: cell.into(), object, added: false });
         }
-    }
-}
-
-/// Streams.
-impl GameManager {
-    /// Starts a stream. The nearest chunks around the activators that there are exist when it returns.
-    ///
-    /// # Errors
-    ///
-    /// If its chunks are under a pixel across, its reach is not finite, or its cap is above 4,096.
-    pub fn add_stream(&mut self, stream: Stream) -> Result<StreamId> {
-        let Stream { size, reach, cap, .. } = stream;
-        if !([size.x - 1.0, size.y - 1.0, reach]
-            .iter()
-            .all(|&length| is_in_range(length) && length >= 0.0)
-            && cap <= MAX_CHUNKS)
-        {
-            return Err(Error::Invalid(format!(
-                "cannot add a stream: its chunks must be at least a pixel across, its reach finite, and its cap at most {MAX_CHUNKS}"
-            )));
-        }
-        let (id, number) = (StreamId(self.new_handle()), self.system_mut::<Streams>().0.len());
-        let (live, coming, missing, planned, steps) = Default::default();
-        let mut running = StreamState {
-            id,
-            number,
-            stream,
-            spawned: live,
-            pending: coming,
-            missing,
-            planned_at: planned,
-            steps,
-        };
-        running.step(self);
-        self.system_mut::<Streams>().0.push(Some(running));
-        Ok(id)
-    }
-
-    /// Ends a stream, and drops its chunks.
-    pub fn remove_stream(&mut self, id: StreamId) {
-        let found = self
-            .system_mut::<Streams>()
-            .0
-            .iter_mut()
-            .find_map(|own| own.take_if(|own| own.id == id));
-        found.into_iter().for_each(|mut running| running.drop_chunks(self, |_| true));
-    }
-
-    /// The object of one of a stream's chunks, if that exists.
-    pub fn chunk(&self, stream: StreamId, cell: IVec2) -> Option<ObjectId> {
-        self.running_stream(stream)?
-            .spawned
-            .get(&cell.to_array())
-            .copied()
-            .filter(|&id| self.is_alive(id))
-    }
-
-    /// How many chunks a stream has.
-    pub fn chunk_count(&self, stream: StreamId) -> usize {
-        self.running_stream(stream).map_or(0, |running| running.spawned.len())
-    }
-
-    fn running_stream(&self, id: StreamId) -> Option<&StreamState> {
-        self.system::<Streams>()?.0.iter().flatten().find(|running| running.id == id)
     }
 }

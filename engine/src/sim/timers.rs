@@ -1,9 +1,10 @@
-//! What waits on a scene's clock.
+//! Timers: callbacks, lifetimes and the ends of clips that wait on a scene's clock.
 
 use std::collections::BTreeMap;
 
 use dyn_clone::DynClone;
 
+use super::{Scene, check_clip_end};
 use crate::api::GameManager;
 use crate::base::math::TIME_EPSILON;
 use crate::world::ObjectId;
@@ -12,7 +13,7 @@ use crate::world::ObjectId;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TimerId(u64);
 
-trait TimerCallback: FnMut(&mut GameManager) + DynClone + Send + Sync {}
+pub(crate) trait TimerCallback: FnMut(&mut GameManager) + DynClone + Send + Sync {}
 
 impl<F: FnMut(&mut GameManager) + Clone + Send + Sync> TimerCallback for F {}
 
@@ -43,42 +44,53 @@ pub(crate) struct Timers {
 }
 
 impl Timers {
-    pub(crate) fn schedule(&mut self, time: f64, duty: TimerAction) {
+    pub(crate) fn schedule(&mut self, time: f64, action: TimerAction) {
         self.last_serial += 1;
         let key = (time.to_bits(), self.last_serial);
-        if let TimerAction::Call(call) = &duty {
+        if let TimerAction::Call(call) = &action {
             self.keys.insert(call.id, key);
         }
-        self.due.insert(key, duty);
+        self.due.insert(key, action);
+    }
+
+    pub(crate) fn cancel(&mut self, id: TimerId) {
+        if let Some(key) = self.keys.remove(&id) {
+            self.due.remove(&key);
+        }
+    }
+
+    pub(crate) fn contains(&self, id: TimerId) -> bool {
+        self.keys.contains_key(&id)
     }
 
     /// Each object that is to be destroyed, and when.
     pub(crate) fn lifetimes(&self) -> impl Iterator<Item = (ObjectId, f64)> {
-        self.due.iter().filter_map(|(key, duty)| match duty {
+        self.due.iter().filter_map(|(key, action)| match action {
             TimerAction::Destroy(id) => Some((*id, f64::from_bits(key.0))),
             _ => None,
         })
     }
 
-    /// The game's own timers alone, for a clock that has jumped `later`.
+    /// The game's own timers alone, for a clock that has jumped `later` seconds ahead.
     pub(crate) fn calls_shifted(&self, later: f64) -> Self {
         let mut shifted = Self::default();
-        for (key, duty) in self.due.iter().filter(|(_, duty)| matches!(duty, TimerAction::Call(_)))
+        for (key, action) in
+            self.due.iter().filter(|(_, action)| matches!(action, TimerAction::Call(_)))
         {
-            shifted.schedule((f64::from_bits(key.0) + later).max(TIME_EPSILON), duty.clone());
+            shifted.schedule((f64::from_bits(key.0) + later).max(TIME_EPSILON), action.clone());
         }
         shifted
     }
 
     pub(crate) fn run(game: &mut GameManager) {
-        let now = (game.world.time + TIME_EPSILON).to_bits();
+        let now = (game.sim.scene.world.time + TIME_EPSILON).to_bits();
         while let Some(first) =
-            game.scene.timers.due.first_entry().filter(|first| first.key().0 <= now)
+            game.sim.scene.timers.due.first_entry().filter(|first| first.key().0 <= now)
         {
-            let (key, duty) = first.remove_entry();
-            match duty {
+            let (key, action) = first.remove_entry();
+            match action {
                 TimerAction::Destroy(id) => game.destroy(id),
-                TimerAction::CheckClipEnd(id) => game.check_clip(id, f64::from_bits(key.0)),
+                TimerAction::CheckClipEnd(id) => check_clip_end(game, id, f64::from_bits(key.0)),
                 TimerAction::Call(call) => Self::call(game, call, f64::from_bits(key.0)),
             }
         }
@@ -86,8 +98,8 @@ impl Timers {
 
     fn call(game: &mut GameManager, mut call: TimerCall, mut due: f64) {
         while game.has_timer(call.id) {
-            if due > game.world.time + TIME_EPSILON {
-                return game.scene.timers.schedule(due, TimerAction::Call(call));
+            if due > game.sim.scene.world.time + TIME_EPSILON {
+                return game.sim.scene.timers.schedule(due, TimerAction::Call(call));
             }
             match call.every {
                 Some(period) => due += period,
@@ -98,75 +110,31 @@ impl Timers {
     }
 }
 
-/// Timers. They keep their scene's time.
-impl GameManager {
-    /// Calls `action` once, in the first later step by whose end `seconds` have passed.
-    ///
-    /// ```
-    /// # use quadrille::prelude::*;
-    /// let mut game = GameManager::new();
-    /// let door = game.spawn(Object::new());
-    /// game.after(0.5, move |game| game.destroy(door));
-    /// (0..30).for_each(|_| game.step());
-    /// assert!(!game.is_alive(door));
-    /// ```
-    pub fn after(
-        &mut self,
-        seconds: f32,
-        action: impl FnMut(&mut Self) + Clone + Send + Sync + 'static,
-    ) -> TimerId {
-        self.start_timer(seconds, None, Box::new(action))
+/// Calls `callback` after `seconds`, and then with the period `every` if there is one.
+pub(crate) fn start_timer(
+    game: &mut GameManager,
+    seconds: f32,
+    every: Option<f64>,
+    callback: Box<dyn TimerCallback>,
+) -> TimerId {
+    let id = TimerId(game.sim.new_handle());
+    let Scene { world, timers, .. } = &mut game.sim.scene;
+    match due_time(world.time, seconds) {
+        Some(time) => timers.schedule(time, TimerAction::Call(TimerCall { id, callback, every })),
+        None => world.warn_once(format_args!("refused a timer: its time must be finite")),
     }
+    id
+}
 
-    /// Calls `action` every so many seconds, at least 0.001, with no drift: several times in a step, if need be.
-    pub fn every(
-        &mut self,
-        seconds: f32,
-        action: impl FnMut(&mut Self) + Clone + Send + Sync + 'static,
-    ) -> TimerId {
-        self.start_timer(seconds, Some(f64::from(seconds.max(1e-3))), Box::new(action))
+pub(crate) fn destroy_after(game: &mut GameManager, id: ObjectId, seconds: f32) {
+    let Scene { world, timers, .. } = &mut game.sim.scene;
+    match due_time(world.time, seconds) {
+        Some(time) => timers.schedule(time, TimerAction::Destroy(id)),
+        None => world.warn_rejected(id, format_args!("the lifetime {seconds}: it must be finite")),
     }
+}
 
-    /// Stops a timer, also from its own action.
-    pub fn cancel_timer(&mut self, id: TimerId) {
-        let Timers { keys: live, due, .. } = &mut self.scene.timers;
-        live.remove(&id).and_then(|key| due.remove(&key));
-    }
-
-    /// Whether a timer has yet to call its action, or to call it again.
-    pub fn has_timer(&self, id: TimerId) -> bool {
-        self.scene.timers.keys.contains_key(&id)
-    }
-
-    /// Destroys the object once `seconds` have passed.
-    pub fn destroy_after(&mut self, id: ObjectId, seconds: f32) {
-        match self.moment_after(seconds) {
-            Some(time) => self.scene.timers.schedule(time, TimerAction::Destroy(id)),
-            None => self
-                .world
-                .warn_rejected(id, format_args!("the lifetime {seconds}: it must be finite")),
-        }
-    }
-
-    fn start_timer(
-        &mut self,
-        seconds: f32,
-        every: Option<f64>,
-        callback: Box<dyn TimerCallback>,
-    ) -> TimerId {
-        let id = TimerId(self.new_handle());
-        match self.moment_after(seconds) {
-            Some(time) => self
-                .scene
-                .timers
-                .schedule(time, TimerAction::Call(TimerCall { id, callback, every })),
-            None => self.world.warn_once(format_args!("refused a timer: its time must be finite")),
-        }
-        id
-    }
-
-    /// It is never within the present step.
-    fn moment_after(&self, seconds: f32) -> Option<f64> {
-        seconds.is_finite().then(|| self.world.time + f64::from(seconds).max(2.0 * TIME_EPSILON))
-    }
+/// The time `seconds` after `now`, which is never within the present step.
+fn due_time(now: f64, seconds: f32) -> Option<f64> {
+    seconds.is_finite().then(|| now + f64::from(seconds).max(2.0 * TIME_EPSILON))
 }

@@ -275,13 +275,13 @@ impl TreeEvaluation<'_> {
 
     fn start_clock(&mut self, at: usize, seconds: f32) {
         self.progress.nodes[at].memory =
-            NodeMemory::Until(self.game.world.time + f64::from(seconds));
+            NodeMemory::Until(self.game.sim.scene.world.time + f64::from(seconds));
     }
 
     /// If it does, the tree will wake when it ends.
     fn clock_runs(&mut self, at: usize) -> bool {
         let NodeMemory::Until(end) = self.progress.nodes[at].memory else { return false };
-        let runs = end > self.game.world.time + TIME_EPSILON;
+        let runs = end > self.game.sim.scene.world.time + TIME_EPSILON;
         if runs && end.is_finite() {
             self.progress.wake_at = Some(self.progress.wake_at.map_or(end, |other| other.min(end)));
         }

@@ -15,7 +15,7 @@ use super::blackboard::FactTypes;
 use super::{Status, Tree};
 use crate::api::GameManager;
 use crate::base::math::TIME_EPSILON;
-use crate::sim::{Object, Rank, System};
+use crate::sim::with_turn;
 use crate::world::ObjectId;
 
 /// Stands for one run of a [`Tree::job`]. It goes stale when the tree turns from that.
@@ -50,35 +50,32 @@ pub(crate) struct TreeSchedule {
     pub(crate) evaluations: u32,
 }
 
-impl System for TreeSchedule {
-    const RANK: Rank = Rank::Trees;
-
-    fn run(game: &mut GameManager) {
+impl TreeSchedule {
+    pub(crate) fn run(game: &mut GameManager) {
+        if game.sim.scene.agents.trees.is_none() {
+            return;
+        }
         puffin::profile_scope!("trees");
-        let mut due = take(&mut game.system_mut::<Self>().spare);
-        due.extend(game.world.woken());
+        let mut due = take(&mut game.sim.scene.agents.trees_mut().spare);
+        due.extend(game.sim.scene.world.woken());
         due.drain(..).for_each(|id| TreeAgent::enqueue(game, id, false));
-        let now = (game.world.time + TIME_EPSILON).to_bits();
+        let now = (game.sim.scene.world.time + TIME_EPSILON).to_bits();
         while let Some(&(time, id)) =
-            game.system_mut::<Self>().wake_times.first().filter(|alarm| alarm.0 <= now)
+            game.sim.scene.agents.trees_mut().wake_times.first().filter(|alarm| alarm.0 <= now)
         {
-            game.system_mut::<Self>().wake_times.remove(&(time, id));
+            game.sim.scene.agents.trees_mut().wake_times.remove(&(time, id));
             TreeAgent::enqueue(game, id, true);
         }
-        let trees = game.system_mut::<Self>();
+        let trees = game.sim.scene.agents.trees_mut();
         (due, trees.evaluations) = (replace(&mut trees.queue, due), 0);
         due.sort_unstable();
         due.dedup();
         for id in due.drain(..) {
-            game.in_turn(id, |game| _ = TreeAgent::update(game, id));
+            with_turn(game, id, |game| _ = TreeAgent::update(game, id));
             game.get_mut::<TreeAgent>(id).into_iter().for_each(|brain| brain.queued = false);
             TreeAgent::enqueue(game, id, false);
         }
-        game.system_mut::<Self>().spare = due;
-    }
-
-    fn forget(&mut self) {
-        *self = Self::default();
+        game.sim.scene.agents.trees_mut().spare = due;
     }
 }
 
@@ -96,7 +93,7 @@ impl TreeAgent {
     }
 
     pub(crate) fn new_ticket(game: &mut GameManager, agent: ObjectId) -> Ticket {
-        let number = game.new_handle();
+        let number = game.sim.new_handle();
         game.get_mut::<Self>(agent)
             .into_iter()
             .for_each(|brain| brain.tickets.push((number, Status::Running)));
@@ -105,7 +102,7 @@ impl TreeAgent {
 
     /// How a job stands. One that has ended is forgotten.
     pub(crate) fn take_job_status(game: &mut GameManager, id: ObjectId, number: u64) -> Status {
-        let status = game.job_status(Ticket { agent: id, number }).unwrap_or(Status::Failure);
+        let status = job_status(game, Ticket { agent: id, number }).unwrap_or(Status::Failure);
         if status != Status::Running {
             Self::drop_ticket(game, id, number);
         }
@@ -120,13 +117,13 @@ impl TreeAgent {
 
     /// Puts a lively agent on the agenda, if it has anything to do.
     fn enqueue(game: &mut GameManager, id: ObjectId, stale: bool) {
-        let lively = game.world.is_active(id);
+        let lively = game.sim.scene.world.is_active(id);
         let Some(brain) = game.get_mut::<Self>(id) else { return };
         brain.stale |= stale;
         let busy =
             brain.state.as_ref().is_some_and(|own| !(own.tasks.is_empty() && own.polls.is_empty()));
         if lively && (brain.stale || busy) && !replace(&mut brain.queued, true) {
-            game.system_mut::<TreeSchedule>().queue.push(id);
+            game.sim.scene.agents.trees_mut().queue.push(id);
         }
     }
 
@@ -169,7 +166,7 @@ fn evaluate(game: &mut GameManager, me: ObjectId, tree: &Tree, progress: &mut Tr
     progress.polls.clear();
     let (before, traced) = (progress.wake_at.take(), game.get::<TreeTrace>(me).is_some());
     TreeEvaluation { me, game, progress, traced }.visit(&tree.0, 0);
-    let trees = game.system_mut::<TreeSchedule>();
+    let trees = game.sim.scene.agents.trees_mut();
     trees.evaluations += 1;
     before.into_iter().for_each(|time| _ = trees.wake_times.remove(&(time.to_bits(), me)));
     trees.wake_times.extend(progress.wake_at.map(|time| (time.to_bits(), me)));
@@ -177,80 +174,51 @@ fn evaluate(game: &mut GameManager, me: ObjectId, tree: &Tree, progress: &mut Tr
 
 fn stop(game: &mut GameManager, me: ObjectId, tree: &Tree, mut progress: TreeState) {
     if let Some(time) = progress.wake_at {
-        game.system_mut::<TreeSchedule>().wake_times.remove(&(time.to_bits(), me));
+        game.sim.scene.agents.trees_mut().wake_times.remove(&(time.to_bits(), me));
     }
     if game.is_alive(me) {
         TreeEvaluation { me, game, progress: &mut progress, traced: false }.abort(&tree.0, 0);
     }
 }
 
-/// Behaviour trees. They run after the tweens, oldest agent first.
-impl GameManager {
-    /// Gives the object a tree in place of any that it has. One that ends starts again when a fact that it
-    /// read changes; use [`Tree::repeat`] to have it go on.
-    pub fn set_tree(&mut self, id: ObjectId, tree: Tree) {
-        if let Err(fault) = tree.validate() {
-            return self.world.warn_rejected(id, format_args!("a tree: {fault}"));
-        }
-        self.remove_tree(id);
-        let progress = Some(TreeState {
-            nodes: vec![NodeState::default(); tree.0.size],
-            ..TreeState::default()
-        });
-        let (number, watched, tickets) = (self.new_handle(), FactTypes::new(), Vec::new());
-        self.insert(
-            id,
-            TreeAgent {
-                tree,
-                number,
-                state: progress,
-                watched,
-                tickets,
-                stale: true,
-                queued: false,
-            },
-        );
-        self.get_mut::<TreeTrace>(id).into_iter().for_each(|trace| *trace = TreeTrace::default());
-        self.system_mut::<TreeSchedule>();
-        TreeAgent::enqueue(self, id, true);
+pub(crate) fn set_tree(game: &mut GameManager, id: ObjectId, tree: Tree) {
+    if let Err(invalid) = tree.validate() {
+        return game.sim.scene.world.warn_rejected(id, format_args!("a tree: {invalid}"));
     }
+    remove_tree(game, id);
+    let progress =
+        Some(TreeState { nodes: vec![NodeState::default(); tree.0.size], ..TreeState::default() });
+    let (number, watched, tickets) = (game.sim.new_handle(), FactTypes::new(), Vec::new());
+    game.insert(
+        id,
+        TreeAgent { tree, number, state: progress, watched, tickets, stale: true, queued: false },
+    );
+    game.get_mut::<TreeTrace>(id).into_iter().for_each(|trace| *trace = TreeTrace::default());
+    // From now on the scene runs its trees, even if this one has yet to wake.
+    game.sim.scene.agents.trees_mut();
+    TreeAgent::enqueue(game, id, true);
+}
 
-    /// Takes the object's tree away, and cuts its running tasks short.
-    pub fn remove_tree(&mut self, id: ObjectId) {
-        if let Some(TreeAgent { tree, state: Some(progress), .. }) = self.remove(id) {
-            stop(self, id, &tree, progress);
-        }
-    }
-
-    /// Ends a [`Tree::job`], well or badly. With a stale ticket it does nothing.
-    pub fn finish_job(&mut self, ticket: Ticket, success: bool) {
-        let tickets = self
-            .get_mut::<TreeAgent>(ticket.agent)
-            .into_iter()
-            .flat_map(|brain| &mut brain.tickets);
-        if let Some(own) = { tickets }.find(|own| **own == (ticket.number, Status::Running)) {
-            own.1 = success.into();
-            TreeAgent::enqueue(self, ticket.agent, true);
-        }
-    }
-
-    /// Whether a tree still waits for a job.
-    pub fn is_awaited(&self, ticket: Ticket) -> bool {
-        self.job_status(ticket) == Some(Status::Running)
-    }
-
-    fn job_status(&self, ticket: Ticket) -> Option<Status> {
-        self.get::<TreeAgent>(ticket.agent)?
-            .tickets
-            .iter()
-            .find(|own| own.0 == ticket.number)
-            .map(|own| own.1)
+/// Cancels the tasks that are running.
+pub(crate) fn remove_tree(game: &mut GameManager, id: ObjectId) {
+    if let Some(TreeAgent { tree, state: Some(progress), .. }) = game.remove(id) {
+        stop(game, id, &tree, progress);
     }
 }
 
-impl Object {
-    /// Sets the behaviour tree.
-    pub fn tree(self, tree: Tree) -> Self {
-        self.on_spawn(move |id, game| game.set_tree(id, tree.clone()))
+pub(crate) fn finish_job(game: &mut GameManager, ticket: Ticket, success: bool) {
+    let tickets =
+        game.get_mut::<TreeAgent>(ticket.agent).into_iter().flat_map(|brain| &mut brain.tickets);
+    if let Some(own) = { tickets }.find(|own| **own == (ticket.number, Status::Running)) {
+        own.1 = success.into();
+        TreeAgent::enqueue(game, ticket.agent, true);
     }
+}
+
+pub(crate) fn job_status(game: &GameManager, ticket: Ticket) -> Option<Status> {
+    game.get::<TreeAgent>(ticket.agent)?
+        .tickets
+        .iter()
+        .find(|own| own.0 == ticket.number)
+        .map(|own| own.1)
 }

@@ -35,40 +35,22 @@ pub(crate) fn record(game: &mut GameManager, id: ObjectId, at: usize, status: Op
     }
 }
 
-/// Tracing trees. The inspector (F8) shows the same.
-impl GameManager {
-    /// Chooses whether an agent notes when each of its tree's nodes began and ended.
-    pub fn set_traced(&mut self, id: ObjectId, traced: bool) {
-        match traced {
-            true if self.is_traced(id) => {}
-            true => self.insert(id, TreeTrace::default()),
-            false => _ = self.remove::<TreeTrace>(id),
-        }
+/// The nodes of an agent's tree, each before its children.
+pub(crate) fn tree_nodes(game: &GameManager, id: ObjectId) -> List<TreeNode> {
+    let Some(TreeAgent { tree, state: Some(progress), .. }) = game.get(id) else {
+        return List::default();
+    };
+    let (mut nodes, mut waiting): (Vec<_>, Vec<(&NodeDef, _)>) = (Vec::new(), vec![(&tree.0, 0)]);
+    while let Some((node, depth)) = waiting.pop() {
+        let last = game.get::<TreeTrace>(id).and_then(|trace| *trace.0.get(nodes.len())?);
+        nodes.push(TreeNode {
+            name: node.name.clone(),
+            depth,
+            running: progress.nodes[nodes.len()].running,
+            changed: last.map(|(step, _)| step),
+            status: last.and_then(|(_, status)| status),
+        });
+        waiting.extend(node.children.iter().rev().map(|child| (&*child.0, depth + 1)));
     }
-
-    /// Whether an agent is traced.
-    pub fn is_traced(&self, id: ObjectId) -> bool {
-        self.get::<TreeTrace>(id).is_some()
-    }
-
-    /// The nodes of an agent's tree, each before its children. While that tree is running the caller, there are none.
-    pub fn tree_nodes(&self, id: ObjectId) -> List<TreeNode> {
-        let Some(TreeAgent { tree, state: Some(progress), .. }) = self.get(id) else {
-            return List::default();
-        };
-        let (mut nodes, mut waiting): (Vec<_>, Vec<(&NodeDef, _)>) =
-            (Vec::new(), vec![(&tree.0, 0)]);
-        while let Some((node, depth)) = waiting.pop() {
-            let last = self.get::<TreeTrace>(id).and_then(|trace| *trace.0.get(nodes.len())?);
-            nodes.push(TreeNode {
-                name: node.name.clone(),
-                depth,
-                running: progress.nodes[nodes.len()].running,
-                changed: last.map(|(step, _)| step),
-                status: last.and_then(|(_, status)| status),
-            });
-            waiting.extend(node.children.iter().rev().map(|child| (&*child.0, depth + 1)));
-        }
-        List::from_ordered(nodes)
-    }
+    List::from_ordered(nodes)
 }

@@ -3,17 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use crate::api::GameManager;
-use crate::assets::Clip;
 #[cfg(feature = "watch")]
 use crate::assets::server::FileWatcher;
-use crate::assets::server::{Asset, Loader, Progress};
+use crate::assets::server::{Asset, Progress};
 use crate::base::error::{Error, Result};
-use crate::base::math::Vec2;
-use crate::draw::SpriteFlags;
+use crate::persist::ask_outside;
 use crate::platform::AssetSource;
+use crate::sim::refresh_scenes;
 
 /// The event of a saved file being reloaded, or failing to be. It reaches the next step, in any scene.
 #[derive(Clone, Debug)]
@@ -41,7 +38,7 @@ pub struct AtlasStats {
 impl GameManager {
     /// Chooses where files are loaded from. Those that are loaded stay, under their paths.
     pub fn set_asset_source(&mut self, source: AssetSource) {
-        self.library.source = source.into();
+        self.assets.server.source = source.into();
     }
 
     /// Loads an image, a sheet, a map, a sound, a font or a material, by the end of its name.
@@ -50,7 +47,7 @@ impl GameManager {
     ///
     /// As for the `load_` method of that kind.
     pub fn load(&mut self, path: impl AsRef<Path>) -> Result<Asset> {
-        self.loader().load(path.as_ref())
+        self.assets.loader().load(path.as_ref())
     }
 
     /// Starts to decode files on worker threads, one for each core, and returns at once. Loading one
@@ -69,7 +66,7 @@ impl GameManager {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn preload(&mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) {
-        paths.into_iter().for_each(|path| self.loader().preload(path.as_ref()));
+        paths.into_iter().for_each(|path| self.assets.loader().preload(path.as_ref()));
     }
 
     /// Takes in the preloaded files that are ready, and says how far that has got. It never waits,
@@ -80,14 +77,14 @@ impl GameManager {
     /// Once for each file that fails. The rest go on.
     pub fn loading(&mut self) -> Result<Progress> {
         let mut taken = None;
-        let left = match self.library.pending_files() {
+        let left = match self.assets.server.pending_files() {
             0 => 0,
-            _ => self.ask(|game| {
-                taken = Some(game.loader().finish_preloads(None));
-                game.library.pending_files()
+            _ => ask_outside(self, |game| {
+                taken = Some(game.assets.loader().finish_preloads(None));
+                game.assets.server.pending_files()
             })?,
         };
-        taken.unwrap_or_else(|| self.loader().finish_preloads(Some(left)))
+        taken.unwrap_or_else(|| self.assets.loader().finish_preloads(Some(left)))
     }
 
     /// Waits for all preloaded files.
@@ -96,21 +93,31 @@ impl GameManager {
     ///
     /// At the first file that fails. Another call waits for the rest.
     pub fn finish_loading(&mut self) -> Result {
-        self.loader().finish_preloads(Some(0)).map(drop)
+        self.assets.loader().finish_preloads(Some(0)).map(drop)
     }
 
     /// Frees a texture, a sheet, a sound, or a map with the other levels of its project. Its handles
     /// go stale, and what still shows it shows nothing. An image stays for as long as a sheet,
     /// map or font uses it. Fonts and materials stay.
     pub fn unload(&mut self, asset: impl Into<Asset>) {
-        self.loader().unload(asset.into());
+        self.assets.loader().unload(asset.into());
+    }
+
+    /// Lets a save refer to a texture or a font that was made in code, and so has no path. Give it the same
+    /// name before that save is loaded.
+    pub fn name_asset(&mut self, name: &str, asset: impl Into<Asset>) {
+        self.assets.server.named.insert(name.to_owned(), asset.into().into());
     }
 
     /// What the loaded images take up.
     pub fn atlas_stats(&self) -> AtlasStats {
-        let sizes = || self.art.textures.image_sizes();
+        let sizes = || self.assets.render.textures.image_sizes();
         let pixels = sizes().map(|size| u64::from(size.element_product())).sum();
-        AtlasStats { images: sizes().count(), pixels, pages: self.art.textures.page_count() }
+        AtlasStats {
+            images: sizes().count(),
+            pixels,
+            pages: self.assets.render.textures.page_count(),
+        }
     }
 
     /// Reads an image, a sheet, a map, a material, or a file that one of those refers to, again. Handles stay, and
@@ -125,16 +132,9 @@ impl GameManager {
     ///
     /// It reads every object.
     pub fn reload(&mut self, path: impl AsRef<Path>) -> Result {
-        let (mut maps, pivots) = (Vec::new(), self.art.sheets.clip_pivots());
-        let mut result = self.loader().reload(path.as_ref(), &mut maps);
-        self.in_every_scene(|game| {
-            game.refresh_after_reload(&pivots);
-            let respawned = game.respawn_maps(&maps);
-            if result.is_ok() {
-                result = respawned;
-            }
-        });
-        result
+        let (mut maps, pivots) = (Vec::new(), self.assets.render.sheets.clip_pivots());
+        let reloaded = self.assets.loader().reload(path.as_ref(), &mut maps);
+        reloaded.and(refresh_scenes(self, &pivots, &maps))
     }
 
     /// Chooses whether [`Self::reload_saved`] looks out for files. `App` turns it on in a debug build
@@ -146,54 +146,25 @@ impl GameManager {
                 .inspect_err(|cause| log::warn!("no file will be reloaded: {cause}"))
                 .ok()
         };
-        self.watcher = self.watcher.take().filter(|_| on).or_else(|| on.then(start)?);
-        self.watcher.iter_mut().for_each(|watcher| watcher.watch_new_files(&self.library));
+        self.host.watcher = self.host.watcher.take().filter(|_| on).or_else(|| on.then(start)?);
+        self.host
+            .watcher
+            .iter_mut()
+            .for_each(|watcher| watcher.watch_new_files(&self.assets.server));
     }
 
     /// Reloads the files that have been saved, and sends [`Reloaded`] for each. A failure is also
     /// logged, once. `App` calls this before every frame.
     #[cfg(feature = "watch")]
     pub fn reload_saved(&mut self) {
-        let Some(mut watcher) = self.watcher.take() else { return };
-        for path in watcher.changed_files(&self.library) {
+        let Some(mut watcher) = self.host.watcher.take() else { return };
+        for path in watcher.changed_files(&self.assets.server) {
             let error = self.reload(&path).err();
             if watcher.record_outcome(&path, error.as_ref()) {
                 error.iter().for_each(|error| log::warn!("{error}; the last good version stays"));
                 self.send_to_next_scene(Reloaded { path, error: error.map(Arc::new) });
             }
         }
-        self.watcher = Some(watcher);
-    }
-
-    pub(crate) fn loader(&mut self) -> Loader<'_> {
-        Loader { server: &mut self.library, render: &mut self.art, sounds: &mut self.sounds }
-    }
-
-    /// Gives sprites and tiles the sizes that their textures now have, and sprites their clips' pivots
-    /// where those are no longer `pivots`. It looks again at when clips end.
-    pub(crate) fn refresh_after_reload(&mut self, pivots: &FxHashMap<Clip, Vec2>) {
-        for slot in 0..self.world.slot_count() {
-            let Some(id) = self.world.id_in(slot) else { continue };
-            if let Some(tilemap) =
-                self.tilemap(id).and_then(|map| map.with_current_sizes(&self.art.textures))
-            {
-                self.set_tilemap(id, tilemap);
-            }
-            let (now, before) = (
-                self.clip_pivot(id),
-                self.animation(id).and_then(|state| pivots.get(&state.clip).copied()),
-            );
-            if let Some(mut sprite) = self.sprite(id) {
-                sprite.pivot =
-                    if now == before { sprite.pivot } else { now.unwrap_or(Vec2::splat(0.5)) };
-                let kept = self
-                    .world
-                    .sprite(id)
-                    .map_or(SpriteFlags::empty(), |own| own.flags & SpriteFlags::ANIMATED);
-                // One that no longer fits its texture stays as it is, for when that is mended.
-                _ = self.put_sprite(id, &sprite, kept);
-                self.await_clip_end(id);
-            }
-        }
+        self.host.watcher = Some(watcher);
     }
 }

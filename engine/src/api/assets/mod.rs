@@ -1,6 +1,11 @@
 //! Loading, reloading and unloading.
 
+mod fonts;
 mod loading;
+mod maps;
+mod materials;
 mod sheets;
+mod sounds;
+mod textures;
 
 pub use loading::{AtlasStats, Reloaded};

@@ -18,7 +18,7 @@ impl GameManager {
     ///
     /// If it or a file that it names is missing or damaged, or passes a limit.
     pub fn load_sheet(&mut self, path: impl AsRef<Path>) -> Result<Sheet> {
-        self.loader().load_sheet(path.as_ref())
+        self.assets.loader().load_sheet(path.as_ref())
     }
 
     /// Cuts a texture into frames. The same texture and grid give the same sheet.
@@ -27,7 +27,7 @@ impl GameManager {
     ///
     /// If the texture holds no whole cell, or more than 65,536.
     pub fn add_sheet(&mut self, texture: Texture, grid: Grid) -> Result<Sheet> {
-        self.art.sheets.add_grid(&mut self.art.textures, texture, grid)
+        self.assets.render.sheets.add_grid(&mut self.assets.render.textures, texture, grid)
     }
 
     /// Loads an image and cuts it, as [`Self::load_texture`] and [`Self::add_sheet`] do.
@@ -42,12 +42,12 @@ impl GameManager {
 
     /// A sheet's frames, each as a texture of its own, upright and at its untrimmed size.
     pub fn frames(&self, sheet: Sheet) -> &[Texture] {
-        self.art.sheets.frames(sheet)
+        self.assets.render.sheets.frames(sheet)
     }
 
     /// A sheet's names, times, clips and slices.
     pub fn sheet_info(&self, sheet: Sheet) -> Option<&SheetInfo> {
-        self.art.sheets.info(sheet).ok()
+        self.assets.render.sheets.info(sheet).ok()
     }
 
     /// The sprite of a sheet's frame, by its name, with its pivot.
@@ -56,7 +56,7 @@ impl GameManager {
     ///
     /// If there is none. The message lists the names that there are.
     pub fn frame(&self, sheet: Sheet, name: &str) -> Result<Sprite> {
-        let frames = &self.art.sheets.info(sheet)?.frames;
+        let frames = &self.assets.render.sheets.info(sheet)?.frames;
         let found = find_named(
             frames.iter().map(|frame| frame.name.as_str()),
             name,
@@ -97,7 +97,7 @@ impl GameManager {
     ///
     /// If it has no frames, a frame that the sheet lacks, or one that takes no time.
     pub fn add_clip(&mut self, sheet: Sheet, name: &str, animation: Animation) -> Result<Clip> {
-        self.art.sheets.add_clip(&mut self.art.textures, sheet, name, animation)
+        self.assets.render.sheets.add_clip(&mut self.assets.render.textures, sheet, name, animation)
     }
 
     /// A sheet's clip, by its name.
@@ -106,12 +106,12 @@ impl GameManager {
     ///
     /// If there is none. The message lists the names that there are.
     pub fn clip(&self, sheet: Sheet, name: &str) -> Result<Clip> {
-        self.art.sheets.clip(sheet, name)
+        self.assets.render.sheets.clip(sheet, name)
     }
 
     /// The key's area is cut to its frame.
     fn first_slice_key(&self, sheet: Sheet, name: &str) -> Result<(Sprite, SliceKey)> {
-        let slices = &self.art.sheets.info(sheet)?.slices;
+        let slices = &self.assets.render.sheets.info(sheet)?.slices;
         let slice = &slices[find_named(
             slices.iter().map(|slice| slice.name.as_str()),
             name,

@@ -10,9 +10,8 @@ use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::tags::{ClipImporter, FrameTag, resolve_pivots};
 use super::{ImageFile, ImportContext, parse_json};
-use crate::assets::clips::MAX_FRAMES;
 use crate::assets::{
-    FrameInfo, MAX_TEXTURE_SIDE, PackedRect, SheetFile, Slice, SliceKey, check_size,
+    FrameInfo, MAX_FRAMES, MAX_TEXTURE_SIDE, PackedRect, SheetFile, Slice, SliceKey, check_size,
 };
 use crate::base::error::FileError;
 use crate::base::math::{Rect, Repeat, UVec2, Vec2, vec2};

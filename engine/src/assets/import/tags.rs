@@ -1,7 +1,6 @@
 //! Aseprite's tags and slices, which its own files and its JSON share.
 
-use crate::assets::clips::MAX_FRAMES;
-use crate::assets::{Animation, MAX_TEXTURE_SIDE, SheetFile, SheetInfo};
+use crate::assets::{Animation, MAX_FRAMES, MAX_TEXTURE_SIDE, SheetFile, SheetInfo};
 use crate::base::error::FileError;
 use crate::base::math::{Repeat, Vec2};
 

@@ -21,8 +21,11 @@ use super::{
     Clip, Font, ImportedFile, Material, PackedRect, Sheet, Sound, SoundData, Texture,
     UntypedHandle, storable_handle,
 };
+use crate::assets::{Sounds, Textures};
+use crate::base::error::{FileError, Result};
 use crate::base::jobs::{Job, JobPool};
 use crate::platform::AssetSource;
+use crate::render::RenderAssets;
 pub(crate) use blueprint::{LayerPrefab, MapPrefab, ObjectPrefab};
 use images::Images;
 pub(crate) use loader::Loader;
@@ -116,5 +119,37 @@ pub(crate) struct AssetServer {
 impl AssetServer {
     pub(crate) fn map_prefab(&self, map: Map) -> Option<&Arc<MapPrefab>> {
         self.maps.get(map.0 as usize)?.as_ref()
+    }
+}
+
+/// All that a game has loaded. It is outside the simulation, which refers to it by handles.
+pub(crate) struct Assets {
+    pub(crate) server: AssetServer,
+    pub(crate) render: RenderAssets,
+    pub(crate) sounds: Sounds,
+}
+
+impl Assets {
+    pub(crate) fn loader(&mut self) -> Loader<'_> {
+        Loader { server: &mut self.server, render: &mut self.render, sounds: &mut self.sounds }
+    }
+
+    pub(crate) fn asset_paths(
+        &mut self,
+        handles: &[UntypedHandle],
+    ) -> Result<Vec<AssetPath>, FileError> {
+        self.loader().asset_paths(handles)
+    }
+
+    pub(crate) fn resolve(&mut self, path: &AssetPath) -> Result<Option<UntypedHandle>> {
+        self.loader().resolve(path)
+    }
+
+    pub(crate) fn new() -> Self {
+        Self {
+            server: AssetServer::default(),
+            render: RenderAssets::new(Textures::new()),
+            sounds: Sounds::default(),
+        }
     }
 }

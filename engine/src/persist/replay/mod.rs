@@ -37,234 +37,184 @@ pub(crate) struct ReplayState {
     steps: u64,
     /// The last step whose hash was written or matched.
     last_hashed: u64,
-    /// The last step's, with only what is held.
+    /// The last step's input, with only what is still held down.
     input: Input,
     tweaks: Vec<(String, f32)>,
-    /// What went wrong within the step. The game may have paid it no heed.
+    /// What went wrong within the step. The game may have ignored it.
     failure: Option<Error>,
 }
 
-/// Replays. `App` calls these for `--record FILE` and `--replay FILE`.
-///
-/// A replay holds what [`Self::step_with`] was given, the tweaks, and what the game learnt from its saves, from
-/// [`Self::loading`] and through [`Self::ask_outside`]. The rest must come from the same code and files.
-///
-/// ```
-/// # use quadrille::prelude::*;
-/// # let folder = tempfile::tempdir().unwrap();
-/// # let path = folder.path().join("walk.replay");
-/// fn walk(game: &mut GameManager) -> Result {
-///     game.spawn(Object::at(game.input().arrows()));
-///     Ok(())
-/// }
-///
-/// let (mut played, mut input) = (GameManager::new(), Input::default());
-/// played.record(&path, "Walk")?;
-/// input.press(Key::Right);
-/// played.step_with(&mut walk, &input)?;
-///
-/// let mut again = GameManager::new();
-/// again.replay(&path, "Walk")?;
-/// while again.is_replaying() {
-///     again.step_with(&mut walk, &Input::default())?;
-/// }
-/// assert_eq!(again.state_hash(), played.state_hash());
-/// # Ok::<(), Error>(())
-/// ```
-impl GameManager {
-    /// Records the run of the game called `name`. Call it before the set-up. The file is whole after every
-    /// step, and has a step's input before that runs, so it leads up to a crash.
-    ///
-    /// # Errors
-    ///
-    /// If the game has begun, or the file cannot be written or exists and is not a replay. A later failure
-    /// is the error of its step, and ends the recording.
-    pub fn record(&mut self, path: impl AsRef<Path>, name: &str) -> Result {
-        self.check_unbegun("record")?;
-        let start =
-            ReplayStart { game: name.to_owned(), seed: self.rng.state, input: self.input.clone() };
-        self.deck.stream = ReplayStream::Recording(ReplayWriter::create(path.as_ref(), &start)?);
-        Ok(())
+impl ReplayState {
+    pub(crate) fn is_recording(&self) -> bool {
+        matches!(self.stream, ReplayStream::Recording(_))
     }
 
-    /// Plays a recording of the game called `name`. Call it before the set-up. Steps then take their input
-    /// from it, and the game quits after the last. This manager touches no save on disk from now on.
-    ///
-    /// # Errors
-    ///
-    /// If the game has begun, or the file is truncated, damaged, not a replay, another game's, or from a newer
-    /// engine. A step that goes another way than it did returns [`Error::Diverged`], which ends the replay.
-    pub fn replay(&mut self, path: impl AsRef<Path>, name: &str) -> Result {
-        self.check_unbegun("replay")?;
-        let (playback, ReplayStart { game, seed, input }) = ReplayReader::open(path.as_ref())?;
-        if game != name {
-            let cause = format!("it is a replay of {game:?}, not of {name:?}");
-            return Err(FileError::new(ErrorKind::OtherGame, cause).into_load_error(playback.path));
+    pub(crate) fn is_playing(&self) -> bool {
+        matches!(self.stream, ReplayStream::Playing(_))
+    }
+}
+
+pub(crate) fn start_recording(game: &mut GameManager, path: &Path, name: &str) -> Result {
+    check_not_started(game, "record")?;
+    let start = ReplayStart {
+        game: name.to_owned(),
+        seed: game.sim.rng.state,
+        input: game.sim.input.clone(),
+    };
+    game.host.replay.stream = ReplayStream::Recording(ReplayWriter::create(path, &start)?);
+    Ok(())
+}
+
+pub(crate) fn start_replay(game: &mut GameManager, path: &Path, name: &str) -> Result {
+    check_not_started(game, "replay")?;
+    let (reader, ReplayStart { game: recorded_name, seed, input }) = ReplayReader::open(path)?;
+    if recorded_name != name {
+        let cause = format!("it is a replay of {recorded_name:?}, not of {name:?}");
+        return Err(FileError::new(ErrorKind::OtherGame, cause).into_load_error(reader.path));
+    }
+    game.sim.rng = Rng { state: seed };
+    game.sim.set_input(&input);
+    (game.host.replay.stream, game.host.replay.has_played) = (ReplayStream::Playing(reader), true);
+    quit_if_finished(game);
+    Ok(())
+}
+
+/// Runs `ask` and records its answer, or in a replay, gives the recorded answer instead.
+pub(crate) fn ask_outside<T: Serialize + DeserializeOwned>(
+    game: &mut GameManager,
+    ask: impl FnOnce(&mut GameManager) -> T,
+) -> Result<T> {
+    // What is asked between steps is a tool's doing, and a replay has no place for it.
+    if !game.host.replay.in_step && game.host.replay.steps > 0 {
+        return Ok(ask(game));
+    }
+    let mut stream = take(&mut game.host.replay.stream);
+    let answer = match &mut stream {
+        ReplayStream::Recording(writer) => {
+            let answer = ask(game);
+            let refusal = |cause| Error::Invalid(format!("cannot record an answer: {cause}"));
+            let blob = encode(&answer).map_err(refusal);
+            blob.and_then(|blob| writer.write(&ReplayRecord::Answer(blob))).map(|()| answer)
         }
-        self.rng = Rng { state: seed };
-        self.preset_input(&input);
-        (self.deck.stream, self.deck.has_played) = (ReplayStream::Playing(playback), true);
-        self.end_spent_replay();
-        Ok(())
-    }
-
-    /// Whether the run is being recorded.
-    pub fn is_recording(&self) -> bool {
-        matches!(self.deck.stream, ReplayStream::Recording(_))
-    }
-
-    /// Whether a replay has steps left.
-    pub fn is_replaying(&self) -> bool {
-        matches!(self.deck.stream, ReplayStream::Playing(_))
-    }
-
-    /// Returns what `ask` does: the date, say, or a message from the network. A recording keeps the answer,
-    /// and a replay gives it again without asking.
-    ///
-    /// # Errors
-    ///
-    /// If the answer cannot be recorded, or a replay has none at this point.
-    pub fn ask_outside<T: Serialize + DeserializeOwned>(
-        &mut self,
-        ask: impl FnOnce() -> T,
-    ) -> Result<T> {
-        self.ask(|_| ask())
-    }
-
-    pub(crate) fn ask<T: Serialize + DeserializeOwned>(
-        &mut self,
-        ask: impl FnOnce(&mut Self) -> T,
-    ) -> Result<T> {
-        // What is asked between steps is a tool's doing, and a replay has no place for it.
-        if !self.deck.in_step && self.deck.steps > 0 {
-            return Ok(ask(self));
+        // A recording that a crash cut off may lack its last answers.
+        ReplayStream::Playing(reader) if reader.next.is_some() => {
+            reader.next_record().and_then(|record| match record {
+                Some(ReplayRecord::Answer(blob)) if let Ok(answer) = decode(&blob) => Ok(answer),
+                _ => Err(diverged(
+                    &reader.path,
+                    (game.host.replay.last_hashed + 1).min(game.host.replay.steps),
+                    game.host.replay.steps,
+                )),
+            })
         }
-        let mut mode = take(&mut self.deck.stream);
-        let answer = match &mut mode {
-            ReplayStream::Recording(recorder) => {
-                let answer = ask(self);
-                let refusal = |cause| Error::Invalid(format!("cannot record an answer: {cause}"));
-                let blob = encode(&answer).map_err(refusal);
-                blob.and_then(|blob| recorder.write(&ReplayRecord::Answer(blob))).map(|()| answer)
+        _ => Ok(ask(game)),
+    };
+    game.host.replay.stream = stream;
+    answer
+        .map_err(|error| Error::Invalid(game.host.replay.failure.get_or_insert(error).to_string()))
+}
+
+/// Runs a step, whose input has been set, with what a recording or a replay does before and after it.
+pub(crate) fn step_with_replay(
+    game: &mut GameManager,
+    step: impl FnOnce(&mut GameManager) -> Result,
+) -> Result {
+    if game.host.replay.in_step || matches!(game.host.replay.stream, ReplayStream::Off) {
+        return step(game);
+    }
+    let mut stepped = Ok(());
+    let logged = before_step(game).and_then(|()| {
+        game.host.replay.in_step = true;
+        stepped = step(game);
+        game.host.replay.in_step = false;
+        after_step(game)
+    });
+    if logged.is_err() {
+        game.host.replay.stream = ReplayStream::Off;
+    }
+    quit_if_finished(game);
+    logged.and(stepped)
+}
+
+/// Records the input and the tweaks, or takes them from the replay.
+fn before_step(game: &mut GameManager) -> Result {
+    let replay = &mut game.host.replay;
+    replay.failure.take().map_or(Ok(()), Err)?;
+    match &mut replay.stream {
+        ReplayStream::Recording(writer) => {
+            let tuned = game.host.tweaks.tuned();
+            if replace(&mut replay.tweaks, tuned.clone()) != tuned {
+                writer.write(&ReplayRecord::Tweaks(tuned))?;
             }
-            // A recording that a crash cut off may lack its last answers.
-            ReplayStream::Playing(playback) if playback.next.is_some() => {
-                playback.next_record().and_then(|record| match record {
-                    Some(ReplayRecord::Answer(blob)) if let Ok(answer) = decode(&blob) => {
-                        Ok(answer)
-                    }
-                    _ => Err(diverged(
-                        &playback.path,
-                        (self.deck.last_hashed + 1).min(self.deck.steps),
-                        self.deck.steps,
-                    )),
-                })
-            }
-            _ => Ok(ask(self)),
-        };
-        self.deck.stream = mode;
-        answer.map_err(|error| Error::Invalid(self.deck.failure.get_or_insert(error).to_string()))
-    }
-
-    /// Runs a step, whose input has been preset, with what a recording or a replay does around it.
-    pub(crate) fn on_tape(&mut self, step: impl FnOnce(&mut Self) -> Result) -> Result {
-        if self.deck.in_step || matches!(self.deck.stream, ReplayStream::Off) {
-            return step(self);
+            let changed =
+                (game.sim.input != replay.input).then(|| Box::new(game.sim.input.clone()));
+            writer.write(&ReplayRecord::Step(changed))?;
         }
-        let mut stepped = Ok(());
-        let taped = self.before_step().and_then(|()| {
-            self.deck.in_step = true;
-            stepped = step(self);
-            self.deck.in_step = false;
-            self.after_step()
-        });
-        if taped.is_err() {
-            self.deck.stream = ReplayStream::Off;
-        }
-        self.end_spent_replay();
-        taped.and(stepped)
-    }
-
-    fn before_step(&mut self) -> Result {
-        let deck = &mut self.deck;
-        deck.failure.take().map_or(Ok(()), Err)?;
-        match &mut deck.stream {
-            ReplayStream::Recording(recorder) => {
-                let tuned = self.tweaks.tuned();
-                if replace(&mut deck.tweaks, tuned.clone()) != tuned {
-                    recorder.write(&ReplayRecord::Tweaks(tuned))?;
+        ReplayStream::Playing(reader) => {
+            let changed = loop {
+                match reader.next_record()? {
+                    Some(ReplayRecord::Tweaks(tuned)) => replay.tweaks = tuned,
+                    Some(ReplayRecord::Step(changed)) => break changed,
+                    None => break None,
+                    Some(_) => return Err(diverged(&reader.path, replay.steps, replay.steps)),
                 }
-                let news = (self.input != deck.input).then(|| Box::new(self.input.clone()));
-                recorder.write(&ReplayRecord::Step(news))?;
-            }
-            ReplayStream::Playing(playback) => {
-                let news = loop {
-                    match playback.next_record()? {
-                        Some(ReplayRecord::Tweaks(tuned)) => deck.tweaks = tuned,
-                        Some(ReplayRecord::Step(news)) => break news,
-                        None => break None,
-                        Some(_) => return Err(diverged(&playback.path, deck.steps, deck.steps)),
-                    }
-                };
-                self.input.clone_from(news.as_deref().unwrap_or(&deck.input));
-                self.tweaks.tune_only(&deck.tweaks);
-            }
-            ReplayStream::Off => {}
+            };
+            game.sim.input.clone_from(changed.as_deref().unwrap_or(&replay.input));
+            game.host.tweaks.tune_only(&replay.tweaks);
         }
-        deck.steps += 1;
-        deck.input.clone_from(&self.input);
-        deck.input.next_step();
-        Ok(())
+        ReplayStream::Off => {}
     }
+    replay.steps += 1;
+    replay.input.clone_from(&game.sim.input);
+    replay.input.next_step();
+    Ok(())
+}
 
-    fn after_step(&mut self) -> Result {
-        puffin::profile_scope!("replay");
-        self.deck.failure.take().map_or(Ok(()), Err)?;
-        let ReplayState { steps, last_hashed: hashed, .. } = self.deck;
-        let due = match &self.deck.stream {
-            ReplayStream::Playing(playback) => matches!(playback.next, Some(ReplayRecord::Hash(_))),
-            _ => (steps - hashed) * HASHED_PER_STEP >= self.world.hashing_cost(),
-        };
-        let hash = due.then(|| self.state_hash());
-        match (&mut self.deck.stream, hash) {
-            (ReplayStream::Recording(recorder), Some(hash)) => {
-                recorder.write(&ReplayRecord::Hash(hash))?
-            }
-            (ReplayStream::Playing(playback), Some(hash)) => match playback.next_record()? {
-                Some(ReplayRecord::Hash(recorded)) if recorded == hash => {}
-                _ => return Err(diverged(&playback.path, hashed + 1, steps)),
-            },
-            (
-                ReplayStream::Playing(ReplayReader {
-                    path,
-                    next: Some(ReplayRecord::Answer(_)),
-                    ..
-                }),
-                None,
-            ) => {
-                return Err(diverged(path, (hashed + 1).min(steps), steps));
-            }
-            _ => return Ok(()),
+/// Records the state hash, or compares it with the replay's.
+fn after_step(game: &mut GameManager) -> Result {
+    puffin::profile_scope!("replay");
+    game.host.replay.failure.take().map_or(Ok(()), Err)?;
+    let ReplayState { steps, last_hashed: hashed, .. } = game.host.replay;
+    let due = match &game.host.replay.stream {
+        ReplayStream::Playing(reader) => matches!(reader.next, Some(ReplayRecord::Hash(_))),
+        _ => (steps - hashed) * HASHED_PER_STEP >= game.sim.scene.world.hashing_cost(),
+    };
+    let hash = due.then(|| game.state_hash());
+    match (&mut game.host.replay.stream, hash) {
+        (ReplayStream::Recording(writer), Some(hash)) => writer.write(&ReplayRecord::Hash(hash))?,
+        (ReplayStream::Playing(reader), Some(hash)) => match reader.next_record()? {
+            Some(ReplayRecord::Hash(recorded)) if recorded == hash => {}
+            _ => return Err(diverged(&reader.path, hashed + 1, steps)),
+        },
+        (
+            ReplayStream::Playing(ReplayReader {
+                path, next: Some(ReplayRecord::Answer(_)), ..
+            }),
+            None,
+        ) => {
+            return Err(diverged(path, (hashed + 1).min(steps), steps));
         }
-        self.deck.last_hashed = steps;
-        Ok(())
+        _ => return Ok(()),
     }
+    game.host.replay.last_hashed = steps;
+    Ok(())
+}
 
-    fn end_spent_replay(&mut self) {
-        if matches!(self.deck.stream, ReplayStream::Playing(ReplayReader { next: None, .. })) {
-            self.deck.stream = ReplayStream::Off;
-            self.quit();
-        }
+/// Quits once a replay has no more records.
+fn quit_if_finished(game: &mut GameManager) {
+    if matches!(game.host.replay.stream, ReplayStream::Playing(ReplayReader { next: None, .. })) {
+        game.host.replay.stream = ReplayStream::Off;
+        game.quit();
     }
+}
 
-    fn check_unbegun(&self, verb: &str) -> Result {
-        let why = match self.deck.stream {
-            ReplayStream::Off if self.steps == 0 => return Ok(()),
-            ReplayStream::Off => "it has already run a step",
-            _ => "it is already being recorded or replayed",
-        };
-        Err(Error::Invalid(format!("cannot {verb} the game: {why}")))
-    }
+fn check_not_started(game: &GameManager, verb: &str) -> Result {
+    let why = match game.host.replay.stream {
+        ReplayStream::Off if game.sim.steps == 0 => return Ok(()),
+        ReplayStream::Off => "it has already run a step",
+        _ => "it is already being recorded or replayed",
+    };
+    Err(Error::Invalid(format!("cannot {verb} the game: {why}")))
 }
 
 fn diverged(path: &Path, first: u64, last: u64) -> Error {

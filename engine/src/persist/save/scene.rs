@@ -1,22 +1,22 @@
-//! A scene as a save holds it. Errors are causes alone.
+//! A scene as a save holds it.
 
-use std::collections::BTreeMap;
+use std::mem::swap;
 
 use serde::{Deserialize, Serialize};
 
-use super::format::{NamedCodecs, StoredColumn};
 use super::visuals::SavedVisuals;
-use super::{Old, SaveFormat};
 use crate::api::GameManager;
 use crate::assets::Texture;
 use crate::base::error::FileError;
 use crate::base::math::{Rng, TIME_EPSILON};
 use crate::draw::{Sprite, Text};
-use crate::persist::file::Blob;
-use crate::physics::StoredPhysics;
-use crate::sim::timers::TimerAction;
-use crate::sim::tweens::{StoredTween, Tweens};
-use crate::world::{ClipPlayback, ObjectId, StoredWorld};
+use crate::persist::registry::{StoredBehaviours, StoredComponents, StoredState};
+use crate::physics::{PhysicsManager, StoredPhysics};
+use crate::sim::{
+    Behaviours, Scene, Simulation, StoredTween, TimerAction, Tweens, schedule_clip_end,
+    swap_top_scene,
+};
+use crate::world::{ClipPlayback, ObjectId, StoredWorld, World};
 
 /// No count of steps or handles that a game can reach is above this.
 const MAX_COUNT: u64 = 1 << 60;
@@ -38,10 +38,9 @@ pub(crate) struct StoredScene {
     lifetimes: Vec<(ObjectId, f64)>,
     tweens: Vec<StoredTween>,
     listeners: Vec<ObjectId>,
-    components: BTreeMap<String, StoredColumn>,
-    /// With whether each has started.
-    behaviours: Vec<(ObjectId, String, bool, Blob)>,
-    state: BTreeMap<String, Blob>,
+    components: StoredComponents,
+    behaviours: StoredBehaviours,
+    state: StoredState,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -54,26 +53,26 @@ enum StoredVisual {
 }
 
 impl StoredVisual {
-    fn of(id: ObjectId, game: &GameManager) -> Option<Self> {
-        match (game.sprite(id), game.world.clip_playback(id)) {
-            (Some(sprite), Some(playing)) => {
-                Some(Self::Clip(Sprite { texture: Texture::WHITE, ..sprite }, playing))
+    fn capture(id: ObjectId, game: &GameManager) -> Option<Self> {
+        match (game.sprite(id), game.sim.scene.world.clip_playback(id)) {
+            (Some(sprite), Some(playback)) => {
+                Some(Self::Clip(Sprite { texture: Texture::WHITE, ..sprite }, playback))
             }
             (Some(sprite), None) => Some(Self::Sprite(sprite)),
             (None, _) => game.text(id).map(|text| Self::Text(text.into())),
         }
     }
 
-    fn give(self, id: ObjectId, game: &mut GameManager) {
+    fn restore(self, id: ObjectId, game: &mut GameManager) {
         match self {
             Self::Sprite(sprite) => game.set_sprite(id, sprite),
-            Self::Clip(saved, playing) => {
-                game.restart_animation(id, playing.clip);
+            Self::Clip(saved, playback) => {
+                game.restart_animation(id, playback.clip);
                 game.edit_sprite(id, |sprite| {
                     *sprite = Sprite { texture: sprite.texture, ..saved }
                 });
-                game.world.resume_clip(id, playing);
-                game.await_clip_end(id);
+                game.sim.scene.world.resume_clip(id, playback);
+                schedule_clip_end(game, id);
             }
             Self::Text(text) => game.set_text(id, *text),
         }
@@ -81,122 +80,161 @@ impl StoredVisual {
 }
 
 impl StoredScene {
-    pub(crate) fn of(game: &GameManager) -> Result<Self, FileError> {
-        let (format, world) = (&game.save_format, game.world.to_stored());
-        format.check_names()?;
-        let mut stored = Self {
-            elapsed: game.scene.clock.elapsed,
-            time_scale: game.time_scale(),
-            rng: game.rng.clone(),
-            handles: game.handles,
-            visuals: world.ids().filter_map(|id| Some((id, StoredVisual::of(id, game)?))).collect(),
-            attachments: SavedVisuals::of(game, world.ids()),
+    /// The scene on top. The patterns name every field, so that a new one has to be saved here or left out with
+    /// a reason.
+    pub(super) fn capture(game: &GameManager) -> Result<Self, FileError> {
+        let Simulation {
+            scene,
+            rng,
+            handles,
+            // It is saved below, type by type.
+            state: _,
+            // A save holds one scene, and nothing that is on its way between two steps.
+            stack: _,
+            events: _,
+            commands: _,
+            fade: _,
+            // These go on as they are when a world is loaded.
+            audio: _,
+            input: _,
+            resolution: _,
+            skin: _,
+            steps: _,
+        } = &game.sim;
+        let Scene {
             world,
-            physics: game.physics.stored(&game.world),
-            lifetimes: game.scene.timers.lifetimes().filter(|&(id, _)| game.is_alive(id)).collect(),
-            tweens: game.scene.tweens.to_stored(),
-            listeners: game.scene.listeners.clone(),
-            components: BTreeMap::new(),
-            behaviours: Vec::new(),
-            state: BTreeMap::new(),
-        };
-        for (name, kind) in format.components.newest() {
-            let column = (kind.write)(game).map_err(about(name))?;
-            stored.components.extend((!column.is_empty()).then(|| (name.clone(), column)));
-        }
-        let kinds: Vec<_> = format.behaviours.newest().collect();
-        for (id, behaviour, started) in game.behaviours.all().filter(|&(id, ..)| game.is_alive(id))
-        {
-            let behaviour = behaviour.ok_or(FileError::invalid(
-                "a behaviour is running; save in Game::update or a timer",
-            ))?;
-            if let Some((name, blob)) =
-                kinds.iter().find_map(|&(name, kind)| Some((name, (kind.write)(behaviour)?)))
-            {
-                stored.behaviours.push((id, name.clone(), started, blob.map_err(about(name))?));
-            }
-        }
-        for (name, kind) in format.states.newest() {
-            let blob = (kind.write)(game).transpose().map_err(about(name))?;
-            stored.state.extend(blob.map(|blob| (name.clone(), blob)));
-        }
-        Ok(stored)
+            physics,
+            behaviours,
+            clock,
+            timers,
+            tweens,
+            listeners,
+            // These find their objects again by the components that they gave them.
+            streams: _,
+            spawners: _,
+            // These hold closures, or the game's own types without a name.
+            agents: _,
+            events: _,
+            rules: _,
+            // These stay with the scene that the save is loaded into.
+            ui_focus: _,
+            voices: _,
+            id: _,
+            is_overlay: _,
+        } = scene;
+        let format = &game.host.save_format;
+        format.types.check_names()?;
+        let stored_world = world.to_stored();
+        Ok(Self {
+            elapsed: clock.elapsed,
+            time_scale: clock.scale,
+            rng: rng.clone(),
+            handles: *handles,
+            visuals: stored_world
+                .ids()
+                .filter_map(|id| Some((id, StoredVisual::capture(id, game)?)))
+                .collect(),
+            attachments: SavedVisuals::capture(game, stored_world.ids()),
+            world: stored_world,
+            physics: physics.stored(world),
+            lifetimes: timers.lifetimes().filter(|&(id, _)| game.is_alive(id)).collect(),
+            tweens: tweens.to_stored(),
+            listeners: listeners.clone(),
+            components: format.types.write_components(game)?,
+            behaviours: format.types.write_behaviours(behaviours, world)?,
+            state: format.types.write_state(game)?,
+        })
     }
 
-    /// Takes the place of what the scene on top holds, or changes nothing. `version` is the game's that saved it.
-    pub(crate) fn revive(self, game: &mut GameManager, version: u32) -> Result<(), FileError> {
-        let state = game.state.clone();
-        game.refill_scene(|game| self.fill(game, version)).inspect_err(|_| game.state = state)
+    /// Takes the place of what the scene on top holds, or changes nothing. `version` is that of the game that
+    /// saved it.
+    pub(super) fn restore(self, game: &mut GameManager, version: u32) -> Result<(), FileError> {
+        let (state, emptied) = (game.sim.state.clone(), without_objects(&game.sim.scene));
+        let mut before = swap_top_scene(game, emptied);
+        if let Err(cause) = self.fill(game, version) {
+            swap_top_scene(game, before);
+            game.sim.state = state;
+            return Err(cause);
+        }
+        let world = &mut game.sim.scene.world;
+        swap(&mut world.render_settings.canvases, &mut before.world.render_settings.canvases);
+        world.index.optimize();
+        Ok(())
     }
 
+    /// Fills the scene on top, which has no objects.
     fn fill(self, game: &mut GameManager, version: u32) -> Result<(), FileError> {
-        if !(0.0..MAX_COUNT as f64).contains(&self.elapsed) || self.handles > MAX_COUNT {
+        let Self {
+            elapsed,
+            time_scale,
+            rng,
+            handles,
+            world,
+            visuals,
+            attachments,
+            physics,
+            lifetimes,
+            tweens,
+            listeners,
+            components,
+            behaviours,
+            state,
+        } = self;
+        if !(0.0..MAX_COUNT as f64).contains(&elapsed) || handles > MAX_COUNT {
             return Err(FileError::damaged("its clock or its count of handles is out of range"));
         }
-        let (before, scene) = (game.scene.clock.seconds(), &mut game.scene);
-        scene.clock.elapsed = self.elapsed;
-        game.world.time = scene.clock.seconds();
-        game.world.begin_step();
-        scene.timers = scene.timers.calls_shifted(game.world.time - before);
-        self.lifetimes.into_iter().for_each(|(id, time)| {
-            scene.timers.schedule(time.max(TIME_EPSILON), TimerAction::Destroy(id))
-        });
-        scene.listeners = self.listeners;
-        game.set_time_scale(self.time_scale);
-        game.world.restore(self.world, &game.art.textures)?;
-        self.visuals.into_iter().for_each(|(id, look)| look.give(id, game));
-        game.scene.tweens = Tweens::from_stored(self.tweens, &game.world)
-            .ok_or(FileError::damaged("one of its tweens is faulty"))?;
-        self.attachments.give(game);
-        game.reset_systems();
-        game.physics.restore(&mut game.world, self.physics)?;
+        let scene = &mut game.sim.scene;
+        let time_before = scene.clock.seconds();
+        scene.clock.elapsed = elapsed;
+        scene.world.time = scene.clock.seconds();
+        scene.world.begin_step();
+        scene.timers = scene.timers.calls_shifted(scene.world.time - time_before);
+        for (id, time) in lifetimes {
+            scene.timers.schedule(time.max(TIME_EPSILON), TimerAction::Destroy(id));
+        }
+        scene.listeners = listeners;
+        game.set_time_scale(time_scale);
 
-        let format = &game.save_format.clone();
-        format.check_names()?;
-        for (name, column) in &self.components {
-            let Some(kind) = known(format, &format.components, "component", name)? else {
-                continue;
-            };
-            for (id, bytes) in column {
-                (kind.read)(game, *id, format, Old { version, bytes }).map_err(about(name))?;
-            }
-        }
-        for (id, name, started, bytes) in &self.behaviours {
-            let Some(kind) = known(format, &format.behaviours, "behaviour", name)? else {
-                continue;
-            };
-            game.behaviours.add(
-                *id,
-                (kind.read)(format, Old { version, bytes }).map_err(about(name))?,
-                *started,
-                &game.world,
-            );
-        }
-        format.states.newest().for_each(|(_, kind)| (kind.remove)(game));
-        for (name, bytes) in &self.state {
-            let Some(kind) = known(format, &format.states, "state", name)? else { continue };
-            (kind.read)(game, format, Old { version, bytes }).map_err(about(name))?;
-        }
-        (game.rng, game.handles) = (self.rng, game.handles.max(self.handles));
+        game.sim.scene.world.restore(world, &game.assets.render.textures)?;
+        visuals.into_iter().for_each(|(id, visual)| visual.restore(id, game));
+        game.sim.scene.tweens = Tweens::from_stored(tweens, &game.sim.scene.world)
+            .ok_or(FileError::damaged("one of its tweens is faulty"))?;
+        attachments.restore(game);
+        game.sim.scene.physics.restore(&mut game.sim.scene.world, physics)?;
+
+        let format = game.host.save_format.clone();
+        format.types.check_names()?;
+        let migrator = format.migrator(version);
+        format.types.read_components(game, &components, migrator)?;
+        format.types.read_behaviours(game, &behaviours, migrator)?;
+        format.types.read_state(game, &state, migrator)?;
+        (game.sim.rng, game.sim.handles) = (rng, game.sim.handles.max(handles));
         Ok(())
     }
 }
 
-/// `None` for a name that is retired.
-fn known<'a, K>(
-    format: &SaveFormat,
-    names: &'a NamedCodecs<K>,
-    noun: &str,
-    name: &String,
-) -> Result<Option<&'a K>, FileError> {
-    match names.find(name) {
-        None if !format.retired.contains(name) => Err(FileError::mismatch(format!(
-            "the save format has no {noun} {name:?}; add it, or retire it"
-        ))),
-        found => Ok(found),
-    }
-}
-
-fn about(name: &str) -> impl Fn(FileError) -> FileError {
-    move |cause| cause.context(format_args!("{name:?}"))
+/// What stays of a scene when a saved world is loaded into it.
+fn without_objects(scene: &Scene) -> Scene {
+    let mut kept = Scene {
+        world: World::default(),
+        physics: PhysicsManager::new(),
+        behaviours: Behaviours::default(),
+        tweens: Tweens::default(),
+        listeners: Vec::new(),
+        clock: scene.clock.clone(),
+        timers: scene.timers.clone(),
+        events: scene.events.clone(),
+        streams: scene.streams.clone(),
+        spawners: scene.spawners.clone(),
+        agents: scene.agents.clone(),
+        ui_focus: scene.ui_focus.clone(),
+        voices: scene.voices.clone(),
+        rules: scene.rules.clone(),
+        id: scene.id,
+        is_overlay: scene.is_overlay,
+    };
+    kept.streams.forget_objects();
+    kept.spawners.forget_objects();
+    kept.agents.forget_objects();
+    kept
 }

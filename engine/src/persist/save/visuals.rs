@@ -18,20 +18,24 @@ pub(crate) struct SavedVisuals {
 }
 
 impl SavedVisuals {
-    pub(crate) fn of(game: &GameManager, ids: impl Iterator<Item = ObjectId>) -> Self {
-        let (unlit, effects) = (game.world.render_settings.unlit.clone(), game.effects().to_vec());
-        let mut trim = Self { ambient: Some(game.ambient()), unlit, effects, ..Self::default() };
+    pub(crate) fn capture(game: &GameManager, ids: impl Iterator<Item = ObjectId>) -> Self {
+        let (unlit, effects) =
+            (game.sim.scene.world.render_settings.unlit.clone(), game.effects().to_vec());
+        let mut saved = Self { ambient: Some(game.ambient()), unlit, effects, ..Self::default() };
         for id in ids {
-            trim.lights.extend(game.light(id).map(|light| (id, light)));
+            saved.lights.extend(game.light(id).map(|light| (id, light)));
             // It goes on at its rate, with other particles.
-            trim.emitters
+            saved
+                .emitters
                 .extend(game.emitter(id).map(|emitter| (id, emitter.burst(0).prewarmed(true))));
-            trim.materials.extend(game.world.shading(id.slot()).map(|shading| (id, shading)));
+            saved
+                .materials
+                .extend(game.sim.scene.world.shading(id.slot()).map(|material| (id, material)));
         }
-        trim
+        saved
     }
 
-    pub(crate) fn give(self, game: &mut GameManager) {
+    pub(crate) fn restore(self, game: &mut GameManager) {
         game.set_ambient(self.ambient.unwrap_or(Color::WHITE));
         game.set_effects(&self.effects);
         self.unlit.into_iter().for_each(|layer| game.set_unlit(layer, true));
@@ -39,6 +43,6 @@ impl SavedVisuals {
         self.emitters.into_iter().for_each(|(id, emitter)| game.set_emitter(id, emitter));
         self.materials
             .into_iter()
-            .for_each(|(id, shading)| game.world.set_shading(id, Some(shading)));
+            .for_each(|(id, material)| game.sim.scene.world.set_shading(id, Some(material)));
     }
 }

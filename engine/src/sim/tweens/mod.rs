@@ -8,12 +8,14 @@ use serde::{Deserialize, Serialize};
 use super::Tween;
 use super::update_list::{UpdateEntry, UpdateList};
 use crate::api::GameManager;
+use crate::base::error::InvalidValue;
 use crate::base::math::{Color, Repeat, TIME_EPSILON, Transform, lerp_exact};
+use crate::sim::with_turn;
 use crate::world::{ObjectId, World};
 
 /// A handle to a running tween of the scene that started it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct TweenId(u64, ObjectId);
+pub struct TweenId(pub(crate) u64, pub(crate) ObjectId);
 
 /// The event of a tween that plays once reaching its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,22 +49,54 @@ pub(crate) type StoredTween = (u64, ObjectId, TweenState);
 pub(crate) struct Tweens(UpdateList<TweenState>);
 
 impl Tweens {
+    pub(crate) fn start(
+        &mut self,
+        id: TweenId,
+        tween: Tween,
+        world: &World,
+    ) -> Result<(), InvalidValue> {
+        tween.validate()?;
+        let state = TweenState {
+            tween,
+            starts: Vec::new(),
+            segment: 0,
+            backwards: false,
+            elapsed: 0.0,
+            fraction: 0.0,
+        };
+        self.add(id, state, world);
+        Ok(())
+    }
+
+    pub(crate) fn cancel(&mut self, TweenId(serial, owner): TweenId) {
+        self.0.of_owner_mut(owner).for_each(|entry| entry.flag &= entry.serial != serial);
+    }
+
+    pub(crate) fn cancel_all_of(&mut self, owner: ObjectId) {
+        self.0.of_owner_mut(owner).for_each(|entry| entry.flag = false);
+    }
+
+    pub(crate) fn is_running(&self, TweenId(serial, owner): TweenId) -> bool {
+        self.0.of_owner(owner).any(|entry| entry.flag && entry.serial == serial)
+    }
+
     pub(crate) fn run(game: &mut GameManager) {
-        game.scene.tweens.0.refresh(&game.world, |entry| entry.flag);
-        if game.scene.tweens.0.running.is_empty() {
+        game.sim.scene.tweens.0.refresh(&game.sim.scene.world, |entry| entry.flag);
+        if game.sim.scene.tweens.0.running.is_empty() {
             return;
         }
         puffin::profile_scope!("tweens");
-        for index in 0..game.scene.tweens.0.running.len() {
+        for index in 0..game.sim.scene.tweens.0.running.len() {
             let UpdateEntry { owner: object, serial: number, flag: live, .. } =
-                game.scene.tweens.0.running[index];
-            game.in_turn(object, |game| {
-                let Some(mut progress) = game.scene.tweens.0.running[index].value.take_if(|_| live)
+                game.sim.scene.tweens.0.running[index];
+            with_turn(game, object, |game| {
+                let Some(mut progress) =
+                    game.sim.scene.tweens.0.running[index].value.take_if(|_| live)
                 else {
                     return;
                 };
                 let ended = progress.advance(object, game);
-                let entry = &mut game.scene.tweens.0.running[index];
+                let entry = &mut game.sim.scene.tweens.0.running[index];
                 (entry.value, entry.flag) = (Some(progress), entry.flag && !ended);
                 if ended {
                     game.send(TweenEnded { object, tween: TweenId(number, object) });
@@ -135,7 +169,7 @@ impl TweenState {
 
     fn apply(&mut self, id: ObjectId, game: &mut GameManager, share: f32) {
         let Some(mut pose) = game.local_transform(id) else { return };
-        let sprite = game.world.sprite(id).copied();
+        let sprite = game.sim.scene.world.sprite(id).copied();
         let mut tint = sprite.map_or(Color::WHITE, |sprite| sprite.tint);
         if self.starts.len() == self.segment {
             self.starts.push((pose, tint));
@@ -163,57 +197,9 @@ impl TweenState {
         match sprite.filter(|sprite| sprite.tint != tint) {
             Some(mut sprite) => {
                 sprite.tint = tint;
-                game.world.set_sprite(id, Some(sprite));
+                game.sim.scene.world.set_sprite(id, Some(sprite));
             }
             None => game.set_local_transform(id, pose),
         }
-    }
-}
-
-/// Tweens. One waits while its object is disabled or dormant, and ends with it.
-impl GameManager {
-    /// Starts a tween on an object. [`TweenEnded`] tells of its end.
-    pub fn tween(&mut self, object: ObjectId, tween: Tween) -> TweenId {
-        let id = TweenId(self.new_handle(), object);
-        match tween.validate() {
-            Err(fault) => self.world.warn_rejected(object, format_args!("a tween: {fault}")),
-            Ok(()) => {
-                let progress = TweenState {
-                    tween,
-                    starts: Vec::new(),
-                    segment: 0,
-                    backwards: false,
-                    elapsed: 0.0,
-                    fraction: 0.0,
-                };
-                self.scene.tweens.add(id, progress, &self.world);
-            }
-        }
-        id
-    }
-
-    /// Stops a tween where it is, with no event.
-    pub fn cancel_tween(&mut self, TweenId(number, object): TweenId) {
-        self.scene
-            .tweens
-            .0
-            .of_owner_mut(object)
-            .for_each(|entry| entry.flag &= entry.serial != number);
-    }
-
-    /// Stops all of an object's tweens.
-    pub fn cancel_tweens(&mut self, object: ObjectId) {
-        self.scene.tweens.0.of_owner_mut(object).for_each(|entry| entry.flag = false);
-    }
-
-    /// Whether a tween is still running.
-    pub fn has_tween(&self, TweenId(number, object): TweenId) -> bool {
-        self.is_alive(object)
-            && self
-                .scene
-                .tweens
-                .0
-                .of_owner(object)
-                .any(|entry| entry.flag && entry.serial == number)
     }
 }

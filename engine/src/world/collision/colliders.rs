@@ -54,7 +54,7 @@ impl World {
         }
         if self.remove_shapes(slot, |other| other == id) {
             let any_left = self.shapes.keys_of(slot).next().is_some();
-            self.slots[slot].flags.set(ObjectFlags::COLLIDERS, any_left);
+            self.set_flag(slot, ObjectFlags::COLLIDERS, any_left);
             if let Some((collider, pieces)) = new {
                 self.add_pieces(id, collider, pieces);
             }
@@ -79,7 +79,7 @@ impl World {
     }
 
     fn add_pieces(&mut self, id: ColliderId, collider: &Collider, pieces: &[OffsetConvex]) {
-        self.slots[id.object.slot()].flags |= ObjectFlags::COLLIDERS;
+        self.set_flag(id.object.slot(), ObjectFlags::COLLIDERS, true);
         for OffsetConvex { shape, center } in pieces {
             self.add_shape(
                 id,

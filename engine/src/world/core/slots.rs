@@ -201,3 +201,10 @@ impl IndexMut<u32> for Slots {
         &mut self.slots[slot as usize]
     }
 }
+
+impl crate::world::World {
+    #[inline]
+    pub(in crate::world) fn set_flag(&mut self, slot: u32, flag: ObjectFlags, on: bool) {
+        self.slots[slot].flags.set(flag, on);
+    }
+}

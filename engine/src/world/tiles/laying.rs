@@ -77,7 +77,7 @@ impl World {
             let old_lane = self.slots[slot].flags.lane();
             self.remove_tilemap(slot);
             let any_parts = self.shapes.keys_of(slot).next().is_some();
-            self.slots[slot].flags.set(ObjectFlags::COLLIDERS, any_parts);
+            self.set_flag(slot, ObjectFlags::COLLIDERS, any_parts);
             self.slots[slot]
                 .flags
                 .set(ObjectFlags::ATTACHED, map.is_some() || self.attachments.any_on(slot));
@@ -254,7 +254,7 @@ impl World {
             }
             let key = self.add_shape(ColliderId { object, index }, piece, solid.def);
             self.tiles.shape_cells.insert(key, block.cells(at));
-            self.slots[slot].flags |= ObjectFlags::COLLIDERS;
+            self.set_flag(slot, ObjectFlags::COLLIDERS, true);
             shapes.push((block, key));
         }
         if (kept, shapes.len()) != (before, before) {

@@ -1,0 +1,33 @@
+//! Loading sounds and music.
+
+use std::path::Path;
+
+use crate::api::GameManager;
+use crate::assets::Sound;
+use crate::base::error::Result;
+
+/// Sound files. Without the `audio` feature, they are read but not decoded, and every sound lasts no time.
+impl GameManager {
+    /// Loads and decodes a WAV, Ogg Vorbis or MP3 file, in mono or stereo. The same path loads once.
+    ///
+    /// # Errors
+    ///
+    /// If the file is missing or damaged, or has more than 33,554,432 frames: about twelve minutes.
+    pub fn load_sound(&mut self, path: impl AsRef<Path>) -> Result<Sound> {
+        self.assets.loader().load_sound(path.as_ref(), false)
+    }
+
+    /// The same for a file of any length, which is decoded only as it plays, on a thread of its own.
+    ///
+    /// # Errors
+    ///
+    /// If the file is missing or damaged.
+    pub fn load_music(&mut self, path: impl AsRef<Path>) -> Result<Sound> {
+        self.assets.loader().load_sound(path.as_ref(), true)
+    }
+
+    /// A sound's length in seconds.
+    pub fn sound_length(&self, sound: Sound) -> Option<f32> {
+        Some(self.assets.sounds.get(sound)?.seconds as f32)
+    }
+}

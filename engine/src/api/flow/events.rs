@@ -1,0 +1,41 @@
+//! The game's own typed events.
+
+use crate::api::GameManager;
+use crate::world::{Component, List};
+
+/// Events. Any value that could be a component can be one.
+impl GameManager {
+    /// Sends an event, which all of the scene's next step can read. It waits while the scene is paused
+    /// or covered, and ends with the scene.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// #[derive(Clone, Debug, PartialEq)]
+    /// struct Scored(u32);
+    ///
+    /// let mut game = GameManager::new();
+    /// game.send(Scored(10));
+    /// game.step();
+    /// assert_eq!(game.events::<Scored>(), [Scored(10)]);
+    /// game.step();
+    /// assert!(game.events::<Scored>().is_empty());
+    /// ```
+    pub fn send(&mut self, event: impl Component) {
+        self.sim.scene.events.send(event);
+    }
+
+    /// Sends an event to the very next step, whichever scene is then on top and even if that is paused.
+    /// It is how a menu that pops itself hands back its choice.
+    pub fn send_to_next_scene(&mut self, event: impl Component) {
+        self.sim.events.send(event);
+    }
+
+    /// The events of type `E` that the last step sent, in that order. Reading them once in every step
+    /// sees each one once.
+    pub fn events<E: Component>(&self) -> List<E> {
+        let own = self.sim.scene.events.delivered().filter(|_| self.sim.scene.clock.running);
+        List::from_ordered(
+            [own, self.sim.events.delivered()].map(Option::unwrap_or_default).concat(),
+        )
+    }
+}

@@ -1,0 +1,8 @@
+//! Time, scenes, events and commands.
+
+mod commands;
+mod events;
+mod scenes;
+mod time;
+mod timers;
+mod tweens;

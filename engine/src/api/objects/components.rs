@@ -1,0 +1,79 @@
+//! The game's own data on its objects.
+
+use crate::api::GameManager;
+use crate::sim::for_each;
+use crate::world::{Component, List, ObjectId};
+
+/// Components.
+impl GameManager {
+    /// The object's component of type `T`.
+    #[inline]
+    pub fn get<T: Component>(&self, id: ObjectId) -> Option<&T> {
+        self.sim.scene.world.component(id)
+    }
+
+    /// The object's component of type `T`, to change.
+    #[inline]
+    pub fn get_mut<T: Component>(&mut self, id: ObjectId) -> Option<&mut T> {
+        self.sim.scene.world.component_mut(id)
+    }
+
+    /// Two components to change at once: `a`'s `A` and `b`'s `B`. Either the objects or the types
+    /// may be the same; if both are, it gives `None`.
+    pub fn get_two_mut<A: Component, B: Component>(
+        &mut self,
+        a: ObjectId,
+        b: ObjectId,
+    ) -> Option<(&mut A, &mut B)> {
+        self.sim.scene.world.two_components_mut(a, b)
+    }
+
+    /// Gives the object a component, in place of any other of its type.
+    pub fn insert(&mut self, id: ObjectId, component: impl Component) {
+        self.sim.scene.world.insert_component(id, component);
+    }
+
+    /// Takes the object's component of type `T` away.
+    pub fn remove<T: Component>(&mut self, id: ObjectId) -> Option<T> {
+        self.sim.scene.world.remove_component(id)
+    }
+
+    /// The objects that have a component of type `T`, oldest first.
+    pub fn ids<T: Component>(&self) -> List {
+        List::sorted(self.sim.scene.world.each_with::<T>().collect())
+    }
+
+    /// The oldest object that has a `T`, enabled or not, and its `T`: for what there is one of, such as the player.
+    pub fn find<T: Component>(&self) -> Option<(ObjectId, &T)> {
+        let id = self.sim.scene.world.each_with::<T>().min()?;
+        Some((id, self.get(id)?))
+    }
+
+    /// How many objects have a component of type `T`, enabled or not. It takes no time.
+    pub fn count<T: Component>(&self) -> usize {
+        self.sim.scene.world.count_with::<T>()
+    }
+
+    /// Visits each enabled object that has a `T`, with the whole game to change. Objects that get one meanwhile
+    /// are left out, and so are sleepy ones whose turn it is not. The order is the one that is quickest to read, and is the same in every run.
+    ///
+    /// `visit` works on a clone, which replaces the object's `T` afterwards if it still has one. So change that
+    /// object's `T` through the clone alone: a change through [`Self::get_mut`] is overwritten.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// #[derive(Clone)]
+    /// struct Falling { speed: f32 }
+    ///
+    /// let mut game = GameManager::new();
+    /// let drop = game.spawn(Object::new().with(Falling { speed: 0.0 }));
+    /// game.for_each(|falling: &mut Falling, id, game| {
+    ///     falling.speed += 2.0;
+    ///     game.translate(id, Vec2::Y * falling.speed);
+    /// });
+    /// assert_eq!(game.position(drop), Some(vec2(0.0, 2.0)));
+    /// ```
+    pub fn for_each<T: Component>(&mut self, visit: impl FnMut(&mut T, ObjectId, &mut Self)) {
+        for_each(self, visit);
+    }
+}

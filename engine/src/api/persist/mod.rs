@@ -1,0 +1,5 @@
+//! Snapshots, saves and replays.
+
+mod replays;
+mod saves;
+mod snapshots;

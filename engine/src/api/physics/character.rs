@@ -1,0 +1,31 @@
+//! The character mover.
+
+use crate::api::GameManager;
+use crate::base::math::Vec2;
+use crate::physics;
+use crate::physics::{Motion, Mover};
+use crate::world::ObjectId;
+
+/// The character mover.
+impl GameManager {
+    /// Moves the object for one step at `velocity`, at once, sliding along what its colliders meet.
+    /// It walks slopes and steps, rides what it stands on, and pushes dynamic bodies. Gravity is the
+    /// game's to add. See [`Mover`].
+    pub fn move_and_slide(&mut self, id: ObjectId, velocity: Vec2) -> Motion {
+        let dt = self.dt();
+        physics::move_and_slide(
+            &mut self.sim.scene.world,
+            &mut self.sim.scene.physics,
+            id,
+            velocity,
+            dt,
+        )
+    }
+
+    /// Lets a mover fall through the one-way platform that it stands on.
+    pub fn drop_through(&mut self, id: ObjectId) {
+        if let Some(mover) = self.get_mut::<Mover>(id) {
+            mover.drop_through();
+        }
+    }
+}

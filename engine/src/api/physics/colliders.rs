@@ -1,0 +1,84 @@
+//! Colliders and their contacts.
+
+use crate::api::GameManager;
+use crate::physics::ContactEvent;
+use crate::world::{Collider, ColliderId, List, ObjectId};
+
+/// Colliders and their contacts.
+impl GameManager {
+    /// Gives the object another collider. A degenerate one is refused with a warning.
+    pub fn add_collider(&mut self, id: ObjectId, collider: Collider) -> Option<ColliderId> {
+        self.sim.scene.world.add_collider(id, &collider)
+    }
+
+    /// Puts `collider` in the place of another, under the same id.
+    pub fn set_collider(&mut self, id: ColliderId, collider: Collider) {
+        self.sim.scene.world.replace_collider(id, Some(&collider));
+    }
+
+    /// Takes a collider away, which ends its contacts.
+    pub fn remove_collider(&mut self, id: ColliderId) {
+        self.sim.scene.world.replace_collider(id, None);
+    }
+
+    /// The object's colliders, oldest first.
+    pub fn colliders(&self, id: ObjectId) -> List<ColliderId> {
+        self.sim.scene.world.colliders_of(id)
+    }
+
+    /// The contacts that began or ended when physics last ran, sorted by their colliders. Reading
+    /// them once in every step, in an update or a late update, sees each one once.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// let mut game = GameManager::new();
+    /// let hero = game.spawn(Object::new().collider(Collider::circle(8.0)));
+    /// let coin = game.spawn(Object::at(vec2(10.0, 0.0)).collider(Collider::circle(4.0).sensor()));
+    /// game.step();
+    /// for event in game.contact_events() {
+    ///     if let Some(event) = event.for_object(hero) && event.began {
+    ///         game.destroy(event.b.object);
+    ///     }
+    /// }
+    /// assert!(!game.is_alive(coin));
+    /// ```
+    pub fn contact_events(&self) -> List<ContactEvent> {
+        List::from_ordered(self.contact_news().to_vec())
+    }
+
+    /// The events that `id` has a part in, each with its own collider as `a`.
+    ///
+    /// # Performance
+    ///
+    /// It reads through all of the step's events. With many objects, read those once instead.
+    pub fn contact_events_of(&self, id: ObjectId) -> List<ContactEvent> {
+        List::from_ordered(
+            self.contact_news().iter().filter_map(|event| event.for_object(id)).collect(),
+        )
+    }
+
+    /// They wait out a pause, as the game's own events do.
+    fn contact_news(&self) -> &[ContactEvent] {
+        if self.sim.scene.clock.running { self.sim.scene.physics.events() } else { &[] }
+    }
+
+    /// The broadphase's pairs: every two colliders of different objects whose bounds touch, whatever
+    /// their layers. The older comes first in each pair, and the pairs are sorted. An awake dynamic
+    /// body's bounds have half a pixel to spare.
+    ///
+    /// # Performance
+    ///
+    /// Pairs among colliders that stand still are remembered, and cost only their copying.
+    pub fn collider_pairs(&mut self) -> List<(ColliderId, ColliderId)> {
+        let mut pairs = Vec::with_capacity(self.sim.scene.physics.pair_count());
+        self.for_each_collider_pair(|a, b| pairs.push((a, b)));
+        List::sorted(pairs)
+    }
+
+    /// Visits the pairs that [`Self::collider_pairs`] would return, without allocating. They are not sorted by age,
+    /// but their order is the same in every run and under either broadphase.
+    pub fn for_each_collider_pair(&mut self, visit: impl FnMut(ColliderId, ColliderId)) {
+        let broadphase = self.settings().broadphase;
+        self.sim.scene.physics.visit_pairs(&mut self.sim.scene.world, broadphase, visit);
+    }
+}

@@ -1,0 +1,35 @@
+//! How layers are sorted and scrolled, and the background behind them.
+
+use crate::api::GameManager;
+use crate::base::math::{Color, Vec2};
+
+/// Layers.
+impl GameManager {
+    /// Makes a layer draw by its objects' y in place of their sprites' depth, so that what stands
+    /// lower on the screen is in front.
+    pub fn set_y_sorted(&mut self, layer: i16, sorted: bool) {
+        self.sim.scene.world.set_y_sorted(layer, sorted);
+    }
+
+    /// Sets the colour behind everything. It starts black.
+    pub fn set_background(&mut self, color: Color) {
+        self.sim.scene.world.render_settings.background = color;
+    }
+
+    /// Makes a layer scroll at `pace` times the camera's: under 1 it seems further away, and at 0 it
+    /// stands still. Its sprites are drawn at their own positions when the camera is at the origin.
+    /// Only drawing and [`Self::pick`] know of it.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// # let mut game = GameManager::new();
+    /// game.set_parallax(-10, vec2(0.25, 1.0));
+    /// ```
+    ///
+    /// # Performance
+    ///
+    /// A change to or from a pace of 1 reads every object.
+    pub fn set_parallax(&mut self, layer: i16, pace: Vec2) {
+        self.sim.scene.world.set_parallax(layer, pace);
+    }
+}

@@ -1,0 +1,14 @@
+//! What is drawn, and through which cameras.
+
+mod animation;
+mod cameras;
+mod canvas;
+mod effects;
+mod layers;
+mod lights;
+mod materials;
+mod particles;
+mod sprites;
+mod text;
+mod tilemaps;
+mod viewports;

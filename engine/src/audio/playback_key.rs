@@ -1,0 +1,36 @@
+//! How the output recognises a voice after a snapshot is restored.
+
+use rustc_hash::FxHashMap;
+
+use crate::assets::Sound;
+
+/// Names a voice by when it began and with what. A step that is simulated again gives its sounds the same
+/// keys, even if it goes another way and its handles differ.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct PlaybackKey {
+    step: u64,
+    sound: u32,
+    /// How many voices of that sound the step had begun, this one included.
+    count: u32,
+}
+
+/// Gives out the keys. It is part of the simulation, so a step that runs again gets the same ones.
+#[derive(Clone, Default)]
+pub(crate) struct PlaybackKeys {
+    steps: u64,
+    /// How many voices of each sound the present step has begun.
+    begun: FxHashMap<Sound, u32>,
+}
+
+impl PlaybackKeys {
+    pub(crate) fn next(&mut self, sound: Sound) -> PlaybackKey {
+        let count = self.begun.entry(sound).or_default();
+        *count += 1;
+        PlaybackKey { step: self.steps, sound: sound.0, count: *count }
+    }
+
+    pub(crate) fn finish_step(&mut self) {
+        self.steps += 1;
+        self.begun.clear();
+    }
+}

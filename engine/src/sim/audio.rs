@@ -1,0 +1,99 @@
+//! The simulation's side of sound: starting voices, and working out after each step what can be heard.
+
+use super::Simulation;
+use crate::api::GameManager;
+use crate::assets::Sound;
+use crate::audio::{Bus, Cue, PlaybackKeys, SoundSource, Voice, Voices};
+use crate::base::error::InvalidValue;
+
+/// The sound that all scenes share.
+#[derive(Clone, Default)]
+pub(crate) struct SharedAudio {
+    /// The voices that have no position.
+    voices: Voices,
+    /// What `play_music` last started.
+    music: Option<(Sound, Voice)>,
+    keys: PlaybackKeys,
+}
+
+impl Simulation {
+    pub(crate) fn is_playing(&self, voice: Voice) -> bool {
+        self.audio.voices.is_playing(voice)
+            || self.scenes().any(|scene| scene.voices.is_playing(voice))
+    }
+
+    /// Applies `change` to the shared voices and to every scene's, or warns if its numbers are not `in_range`.
+    pub(crate) fn change_voices(&mut self, in_range: bool, change: impl Fn(&mut Voices)) {
+        if !in_range {
+            return self.warn_sound_out_of_range();
+        }
+        change(&mut self.audio.voices);
+        self.stack
+            .covered
+            .iter_mut()
+            .chain([&mut self.scene])
+            .for_each(|scene| change(&mut scene.voices));
+    }
+
+    pub(crate) fn warn_sound_out_of_range(&mut self) {
+        self.scene.world.warn_once(format_args!(
+            "refused a change to a sound: a volume must be from 0 to 16, a pitch from 1/64 to 64, and a fade finite"
+        ));
+    }
+}
+
+/// Plays `cue`, or warns of what is wrong with it. `source` is `None` for a position that is out of range.
+pub(crate) fn start_voice(game: &mut GameManager, cue: Cue, source: Option<SoundSource>) -> Voice {
+    let voice = Voice(game.sim.new_handle());
+    let Simulation { scene, audio, .. } = &mut game.sim;
+    let found = game
+        .assets
+        .sounds
+        .get(cue.sound)
+        .zip(source)
+        .ok_or(InvalidValue("its place is not finite, or it belongs to another game"));
+    let (data, source) = match cue.validate().and(found) {
+        Ok(found) => found,
+        Err(invalid) => {
+            scene.world.warn_once(format_args!("refused to play a sound: {invalid}"));
+            return voice;
+        }
+    };
+    let voices = match source {
+        SoundSource::Global => &mut audio.voices,
+        // It would be heard late, when the pause ends.
+        _ if !scene.clock.running && !cue.looping => return voice,
+        _ => &mut scene.voices,
+    };
+    let bus = cue.bus.unwrap_or(if data.streamed { Bus::MUSIC } else { Bus::EFFECTS });
+    voices.play(voice, audio.keys.next(cue.sound), cue, bus, data.seconds, source);
+    voice
+}
+
+/// Cross-fades from the present tune to `tune`, unless they are the same.
+pub(crate) fn play_music(game: &mut GameManager, tune: Option<Sound>, fade: f32) {
+    let playing = game.sim.audio.music.filter(|&(_, voice)| game.is_playing(voice));
+    if playing.map(|(tune, _)| tune) != tune {
+        playing.into_iter().for_each(|(_, voice)| game.stop_voice(voice, fade));
+        let cue = |tune| Cue::new(tune).looping(true).fade_in(fade).bus(Bus::MUSIC);
+        game.sim.audio.music = tune.map(|tune| (tune, game.play(cue(tune))));
+    }
+}
+
+/// Advances the voices by a step, and gives the mixer the list of those that can be heard.
+pub(super) fn update_audio(game: &mut GameManager) {
+    let (dt, camera) = (f64::from(GameManager::STEPS_PER_SECOND).recip(), game.camera());
+    let (Simulation { scene, audio, .. }, mixer) = (&mut game.sim, &mut game.host.mixer);
+    mixer.audible.clear();
+    audio.voices.step(&scene.world, &[], mixer, dt);
+    if scene.clock.running {
+        let positions = &mut game.scratch.listener_positions;
+        positions.clear();
+        positions.extend(scene.listeners.iter().filter_map(|&id| scene.world.position(id)));
+        let listeners =
+            if positions.is_empty() { std::slice::from_ref(&camera.center) } else { positions };
+        scene.voices.step(&scene.world, listeners, mixer, dt);
+    }
+    audio.keys.finish_step();
+    mixer.finish_step(dt);
+}
