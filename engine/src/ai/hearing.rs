@@ -12,11 +12,11 @@ use crate::world::ObjectId;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Hearing {
-    /// The share of a noise's radius within which it hears that, up to 1, which is the default.
+    /// The fraction of a noise's radius within which it hears that, up to 1, which is the default.
     pub keenness: f32,
     /// The layers that muffle a noise. The default is [`Layers::DEFAULT`].
     pub muffled_by: Layers,
-    /// The share of that distance that is left behind one of those. The default is 0.5.
+    /// The fraction of that distance that is left behind one of those. The default is 0.5.
     pub muffling: f32,
 }
 

@@ -93,9 +93,9 @@ impl PathQuery {
         Self { limit: cells.min(MAX_CELLS), ..self }
     }
 
-    fn new(ground: PathGrid, ends: [Vec2; 2]) -> Self {
+    fn new(grid: PathGrid, ends: [Vec2; 2]) -> Self {
         Self {
-            grid: ground,
+            grid,
             ends,
             walls: Filter::SOLID,
             radius: None,
@@ -112,7 +112,7 @@ pub struct PathId(pub(crate) u64);
 
 #[derive(Clone, Copy)]
 struct PathNode {
-    /// `None` in one that is closed.
+    /// The cell's cost multiplier, or `None` if it is blocked.
     toll: Option<f32>,
     /// The cheapest way to it so far, and the cell before it on that.
     cost: f32,
@@ -120,7 +120,7 @@ struct PathNode {
     visited: bool,
 }
 
-/// One path, part of the way through being found.
+/// An A* search that is under way.
 #[derive(Clone)]
 pub(crate) struct PathSearch {
     query: PathQuery,
@@ -131,7 +131,7 @@ pub(crate) struct PathSearch {
     neighbour_offsets: SmallVec<[Vec2; 6]>,
     ends: [IVec2; 2],
     nodes: FxHashMap<IVec2, PathNode>,
-    /// By the bits of the estimate of the whole way and then of the rest, which sort as those do.
+    /// Ordered by the estimated total cost, then by the remaining cost. The bits of such floats sort as they do.
     open: BinaryHeap<Reverse<(u32, u32, [i32; 2])>>,
 }
 
@@ -141,36 +141,28 @@ impl PathSearch {
         answer: Box<dyn AnswerFn<Option<List<Vec2>>>>,
         game: &GameManager,
     ) -> Result<Self> {
-        let refusal = |why| Error::Invalid(format!("cannot look for a path: {why}"));
-        let (tiling, pose) = match query.grid {
+        let invalid = |why| Error::Invalid(format!("cannot look for a path: {why}"));
+        let (tiling, transform) = match query.grid {
             PathGrid::Tilemap(id) => game.tilemap(id).map(|map| map.tiling).zip(game.transform(id)),
             PathGrid::Grid(tiling) => Some((tiling, Transform::default())),
         }
-        .ok_or_else(|| refusal("its object has no tilemap"))?;
-        let sound = tiling.is_valid()
+        .ok_or_else(|| invalid("its object has no tilemap"))?;
+        let is_valid = tiling.is_valid()
             && query.radius.is_none_or(|radius| is_in_range(radius) && radius >= 0.0);
-        let [Some(from), Some(to)] =
-            query.ends.map(|end| pose.to_local(end).filter(|&end| sound && vec_in_range(end)))
+        let [Some(from), Some(to)] = query
+            .ends
+            .map(|end| transform.to_local(end).filter(|&end| is_valid && vec_in_range(end)))
         else {
-            return Err(refusal("its ends, its radius and its cells' size must be finite"));
+            return Err(invalid("its ends, its radius and its cells' size must be finite"));
         };
         let corners = tiling.outline();
         let edges = corners.iter().zip(corners.iter().cycle().skip(1)).filter(|(a, b)| a != b);
-        let sides = edges.map(|(a, b)| a + b).collect();
-        let (ends, (cells, open)) = ([from, to].map(|end| tiling.cell_at(end)), Default::default());
-        Ok(Self {
-            query,
-            answer,
-            tiling,
-            transform: pose,
-            neighbour_offsets: sides,
-            ends,
-            nodes: cells,
-            open,
-        })
+        let neighbour_offsets = edges.map(|(a, b)| a + b).collect();
+        let (ends, (nodes, open)) = ([from, to].map(|end| tiling.cell_at(end)), Default::default());
+        Ok(Self { query, answer, tiling, transform, neighbour_offsets, ends, nodes, open })
     }
 
-    /// Goes through one cell. Once it has an answer, it returns that.
+    /// Expands one cell. Returns the result once the search has one.
     fn advance(&mut self, game: &GameManager) -> Option<Option<List<Vec2>>> {
         let [start, goal] = self.ends;
         if self.nodes.is_empty() {
@@ -186,12 +178,12 @@ impl PathSearch {
             return Some(None);
         };
         let cell = IVec2::from(cell);
-        let known = self.nodes.get_mut(&cell).filter(|known| !known.visited)?;
-        (known.visited, self.query.limit) = (true, self.query.limit - 1);
+        let node = self.nodes.get_mut(&cell).filter(|node| !node.visited)?;
+        (node.visited, self.query.limit) = (true, self.query.limit - 1);
         if cell == goal {
             return Some(Some(self.path_to(goal)));
         }
-        let cost = known.cost;
+        let cost = node.cost;
         let open: SmallVec<[_; 6]> = (0..self.neighbour_offsets.len())
             .map(|side| self.relax(cell, cost, self.neighbour_offsets[side], game))
             .collect();
@@ -208,28 +200,27 @@ impl PathSearch {
         let to = self.tiling.cell_at(self.center_of(from) + offset);
         let Some(toll) = self.toll_of(to, game) else { return false };
         let (cost, rest) = (cost + offset.length() * toll, self.heuristic(to));
-        if let Some(known) =
-            self.nodes.get_mut(&to).filter(|known| cost < known.cost && !known.visited)
+        if let Some(node) = self.nodes.get_mut(&to).filter(|node| cost < node.cost && !node.visited)
         {
-            (known.cost, known.from) = (cost, from);
+            (node.cost, node.from) = (cost, from);
             // Rounding would hide the ties that let it go straight on over open ground.
             self.open.push(Reverse(((cost + rest * 1.0001).to_bits(), rest.to_bits(), to.into())));
         }
         true
     }
 
-    /// A cell's toll. Each is looked at once.
+    /// A cell's toll, which is worked out once.
     fn toll_of(&mut self, cell: IVec2, game: &GameManager) -> Option<f32> {
-        let (middle, PathQuery { walls, radius, toll, .. }) =
+        let (center, PathQuery { walls, radius, toll, .. }) =
             (self.transform.to_world(self.center_of(cell)), &self.query);
-        let known = self.nodes.entry(cell).or_insert_with(|| {
+        let node = self.nodes.entry(cell).or_insert_with(|| {
             let usual = 0.3 * (self.tiling.cell_size() * self.transform.scale).abs().min_element();
             let toll = toll
                 .as_ref()
                 .map_or(Some(1.0), |toll| toll(cell, game))
                 .filter(|toll| !toll.is_nan());
             let toll = toll
-                .filter(|_| game.is_clear(Circle::new(middle, radius.unwrap_or(usual)), *walls));
+                .filter(|_| game.is_clear(Circle::new(center, radius.unwrap_or(usual)), *walls));
             PathNode {
                 toll: toll.map(|toll| toll.clamp(1.0, 1e6)),
                 cost: f32::INFINITY,
@@ -237,10 +228,10 @@ impl PathSearch {
                 visited: false,
             }
         });
-        known.toll
+        node.toll
     }
 
-    /// From a cell to the goal, were nothing in between.
+    /// The distance from a cell to the goal with nothing in between.
     fn heuristic(&self, from: IVec2) -> f32 {
         let (size, steps) = (self.tiling.cell_size(), (self.ends[1] - from).abs().as_vec2());
         let slanted = if self.query.diagonals { steps.min_element() } else { 0.0 };

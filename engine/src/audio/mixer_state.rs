@@ -18,7 +18,7 @@ pub(crate) struct AudibleVoice {
     pub(crate) pan: f32,
     pub(crate) pitch: f32,
     pub(crate) looping: bool,
-    /// Higher ones keep their voices first.
+    /// Above the voice limit, the higher priorities are kept.
     pub(super) priority: u8,
 }
 

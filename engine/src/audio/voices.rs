@@ -51,7 +51,7 @@ impl VoiceState {
             || !self.cue.looping && self.position(now - tail) + TIME_EPSILON >= self.length
     }
 
-    /// Its gain and pan by where it is, or `None` if it has gone with its object.
+    /// Its gain and pan for the nearest listener, or `None` if it has gone with its object.
     fn spatialize(&mut self, world: &World, listeners: &[Vec2]) -> Option<(f32, f32)> {
         let at = match &mut self.source {
             SoundSource::Global => return Some((1.0, 0.0)),
@@ -150,7 +150,7 @@ impl Voices {
         mixer: &mut MixerState,
         dt: f64,
     ) {
-        // More take their turn than can join them, so that those that have ended do not pile up.
+        // More far voices are checked than can be added in a step, so that those that have ended do not pile up.
         let turns = (FAR_PER_STEP + self.near.len()).min(self.far.len());
         self.near.extend(self.far.drain(..turns));
         let now = self.now;

@@ -1,21 +1,21 @@
 //! Trees, senses, searches, paths, spawners and streams.
 
-use super::looks::any_tiling;
 use super::objects::any_object;
 use super::physics::{any_area, any_filter};
-use super::{Call, Dice, Imp};
+use super::visuals::any_tiling;
+use super::{Arguments, Call, NestedCaller};
 use crate::prelude::*;
 
 #[derive(Clone, PartialEq)]
 struct Alarm(bool);
 
-fn any_tree(d: &mut Dice, depth: u32) -> Tree {
+fn any_tree(d: &mut Arguments, depth: u32) -> Tree {
     let children =
-        |d: &mut Dice| -> Vec<_> { (0..d.below(4)).map(|_| any_tree(d, depth + 1)).collect() };
+        |d: &mut Arguments| -> Vec<_> { (0..d.below(4)).map(|_| any_tree(d, depth + 1)).collect() };
     let tree = match d.below(if depth < 3 { 10 } else { 6 }) {
         0 | 1 => {
-            let imp = Imp::new(d);
-            Tree::act(move |_, game| imp.meddle_seldom(game))
+            let caller = NestedCaller::new(d);
+            Tree::act(move |_, game| caller.call_rarely(game))
         }
         2 => Tree::wait(d.number(0.3)),
         3 => Tree::until(|board| board.is(Alarm(true))),
@@ -23,9 +23,9 @@ fn any_tree(d: &mut Dice, depth: u32) -> Tree {
             _ = game.after(0.05, move |game| game.finish_job(ticket, true))
         }),
         5 => {
-            let mut imp = Imp::new(d);
+            let mut caller = NestedCaller::new(d);
             Tree::task(move |_, game: &mut GameManager| {
-                imp.meddle(game);
+                caller.call(game);
                 Status::Running
             })
         }
@@ -44,33 +44,33 @@ fn any_tree(d: &mut Dice, depth: u32) -> Tree {
     }
 }
 
-fn search(game: &mut GameManager, d: &mut Dice) {
+fn search(game: &mut GameManager, d: &mut Arguments) {
     let search = match d.below(3) {
         0 => Search::grid(d.rect(), d.number(40.0) + 8.0 * f32::from(d.chance(0.99))),
         1 => Search::ring(d.point(), d.number(90.0), d.count(12)),
         _ => Search::objects(any_area(d), any_filter(d)),
     };
     let search = search.clear(d.number(9.0), any_filter(d)).hidden_from(d.point(), any_filter(d));
-    let (search, mut imp) = (search.near(d.point(), d.number(2.0)), Imp::new(d));
-    let id = game.search(search, move |game, _| imp.meddle(game));
+    let (search, mut caller) = (search.near(d.point(), d.number(2.0)), NestedCaller::new(d));
+    let id = game.search(search, move |game, _| caller.call(game));
     d.keep(id.ok());
 }
 
-fn find_path(game: &mut GameManager, d: &mut Dice) {
+fn find_path(game: &mut GameManager, d: &mut Arguments) {
     let query = match d.flag() {
         true => PathQuery::on_grid(any_tiling(d), d.point(), d.point()),
         false => PathQuery::on_tilemap(d.id(), d.point(), d.point()),
     };
-    let (toll, mut imp) = (d.number(3.0), Imp::new(d));
+    let (toll, mut caller) = (d.number(3.0), NestedCaller::new(d));
     let query = query.radius(d.number(6.0)).diagonals(d.flag()).toll(move |_, _| Some(toll));
-    let id = game.find_path(query.limit(d.below(200)), move |game, _| imp.meddle(game));
+    let id = game.find_path(query.limit(d.below(200)), move |game, _| caller.call(game));
     d.keep(id.ok());
 }
 
-fn add_spawner(game: &mut GameManager, d: &mut Dice) {
-    let (object, imp) = (any_object(d), Imp::new(d));
+fn add_spawner(game: &mut GameManager, d: &mut Arguments) {
+    let (object, caller) = (any_object(d), NestedCaller::new(d));
     let spawner = Spawner::new(d.range(200.0), move |at, game| {
-        imp.meddle_seldom(game);
+        caller.call_rarely(game);
         Some(object.clone().position(at))
     });
     let spawner = spawner
@@ -81,7 +81,7 @@ fn add_spawner(game: &mut GameManager, d: &mut Dice) {
     d.keep(id.ok());
 }
 
-fn add_stream(game: &mut GameManager, d: &mut Dice) {
+fn add_stream(game: &mut GameManager, d: &mut Arguments) {
     let object = any_object(d);
     let stream = Stream::new(d.size(200.0), move |_| object.clone())
         .reach(d.number(90.0))

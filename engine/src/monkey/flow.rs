@@ -1,11 +1,11 @@
 //! Time, scenes, input, sound, files and saves.
 
+use super::assets::FILES;
 use super::objects::any_object;
-use super::stock::FILES;
-use super::{Call, Dice, Imp};
+use super::{Arguments, Call, NestedCaller};
 use crate::prelude::*;
 
-pub(super) fn touch(input: &mut Input, d: &mut Dice) {
+pub(super) fn touch(input: &mut Input, d: &mut Arguments) {
     input.set_held(d.pick(&[Key::Down, Key::Right, Key::Enter]), d.flag());
     input.set_held(MouseButton::Left, d.flag());
     input.move_cursor(d.point());
@@ -15,7 +15,7 @@ pub(super) fn touch(input: &mut Input, d: &mut Dice) {
     input.pad_mut(Seat::One).squeeze(PadButton::South, d.number(1.0));
 }
 
-fn any_tween(d: &mut Dice) -> Tween {
+fn any_tween(d: &mut Arguments) -> Tween {
     let seconds = d.number(0.5);
     let tween = match d.below(8) {
         0 => Tween::move_to(d.point(), seconds),
@@ -26,8 +26,8 @@ fn any_tween(d: &mut Dice) -> Tween {
         5 => Tween::fade_to(d.number(1.0), seconds),
         6 => Tween::wait(seconds).then(any_tween(d)),
         _ => {
-            let mut imp = Imp::new(d);
-            Tween::custom(seconds, move |_, game, _| imp.meddle(game))
+            let mut caller = NestedCaller::new(d);
+            Tween::custom(seconds, move |_, game, _| caller.call(game))
         }
     };
     let tween =
@@ -35,17 +35,17 @@ fn any_tween(d: &mut Dice) -> Tween {
     tween.repeat(d.pick(&[Repeat::Once, Repeat::Once, Repeat::Loop, Repeat::PingPong]))
 }
 
-fn any_cue(d: &mut Dice) -> Cue {
-    let cue = Cue::new(d.of(|stock| &stock.sounds))
+fn any_cue(d: &mut Arguments) -> Cue {
+    let cue = Cue::new(d.of(|assets| &assets.sounds))
         .volume(d.number(1.0))
         .pitch(d.number(3.0))
         .pan(d.number(1.0));
     cue.looping(d.chance(0.2)).fade_in(d.number(1.0)).range(d.number(400.0))
 }
 
-fn change_scene(game: &mut GameManager, d: &mut Dice) {
-    let imp = Imp::new(d);
-    let set_up = move |_: &mut GameManager| Ok(imp);
+fn change_scene(game: &mut GameManager, d: &mut Arguments) {
+    let caller = NestedCaller::new(d);
+    let set_up = move |_: &mut GameManager| Ok(caller);
     match d.below(60) {
         0 => game.push_scene(set_up),
         1 => game.push_overlay(set_up),
@@ -58,7 +58,7 @@ fn change_scene(game: &mut GameManager, d: &mut Dice) {
 }
 
 /// A command that fails must leave no trace.
-fn transact(game: &mut GameManager, d: &mut Dice) {
+fn transact(game: &mut GameManager, d: &mut Arguments) {
     let (fails, count) = (d.flag(), game.object_count());
     let done = game.execute(|edit: &mut Transaction<'_>| {
         edit.spawn(any_object(d));
@@ -70,30 +70,32 @@ fn transact(game: &mut GameManager, d: &mut Dice) {
     assert!(done.is_err() == fails && (!fails || game.object_count() == count));
 }
 
-fn use_files(game: &mut GameManager, d: &mut Dice) {
+fn use_files(game: &mut GameManager, d: &mut Arguments) {
     match d.below(40) {
-        0 => game.unload(d.of(|stock| &stock.textures)),
-        1 => game.unload(d.of(|stock| &stock.sheets)),
-        2 if d.flag() => game.unload(d.of(|stock| &stock.sounds)),
-        2 => game.unload(d.of(|stock| &stock.maps)),
+        0 => game.unload(d.of(|assets| &assets.textures)),
+        1 => game.unload(d.of(|assets| &assets.sheets)),
+        2 if d.flag() => game.unload(d.of(|assets| &assets.sounds)),
+        2 => game.unload(d.of(|assets| &assets.maps)),
         3..8 => _ = game.reload(d.pick(&FILES)),
         8..12 => {
             game.preload([d.pick(&FILES)]);
             _ = game.finish_loading()
         }
-        12..14 => _ = game.spawn_map(Placement::new(d.of(|stock| &stock.maps)).position(d.point())),
+        12..14 => {
+            _ = game.spawn_map(Placement::new(d.of(|assets| &assets.maps)).position(d.point()))
+        }
         14..24 => {
             let grid = Grid::new(d.count(9), d.count(9)).margin(d.count(3)).spacing(d.count(3));
-            _ = game.add_sheet(d.of(|stock| &stock.textures), grid);
+            _ = game.add_sheet(d.of(|assets| &assets.textures), grid);
         }
-        24..28 => _ = game.add_font(d.of(|stock| &stock.sheets), d.word()),
+        24..28 => _ = game.add_font(d.of(|assets| &assets.sheets), d.word()),
         28..32 => {
             _ = game.add_texture(Image::from_fn(d.count(9), d.count(9).max(5), |_, _| Color::RED))
         }
         _ => {
             let frames: Vec<_> = (0..d.below(3)).map(|_| (d.count(3), d.number(0.2))).collect();
             _ = game.add_clip(
-                d.of(|stock| &stock.sheets),
+                d.of(|assets| &assets.sheets),
                 d.pick(&["Loop", "Once", ""]),
                 Animation::timed(frames),
             );
@@ -102,7 +104,7 @@ fn use_files(game: &mut GameManager, d: &mut Dice) {
 }
 
 /// Whatever could be saved must load.
-fn save_and_load(game: &mut GameManager, d: &mut Dice) {
+fn save_and_load(game: &mut GameManager, d: &mut Arguments) {
     if d.chance(0.2)
         && game.save_world("world").is_ok()
         && let Err(error) = game.load_world("world")
@@ -123,13 +125,13 @@ pub(super) const CALLS: &[Call] = &[
     |g, d| g.set_paused(d.chance(0.1)),
     |g, d| g.set_time_scale(d.number(3.0)),
     |g, d| {
-        let mut imp = Imp::new(d);
-        let id = g.after(d.number(0.5), move |game| imp.meddle(game));
+        let mut caller = NestedCaller::new(d);
+        let id = g.after(d.number(0.5), move |game| caller.call(game));
         d.keep(Some(id))
     },
     |g, d| {
-        let mut imp = Imp::new(d);
-        let id = g.every(d.number(0.5), move |game| imp.meddle(game));
+        let mut caller = NestedCaller::new(d);
+        let id = g.every(d.number(0.5), move |game| caller.call(game));
         d.keep(Some(id))
     },
     |g, d| {
@@ -182,7 +184,7 @@ pub(super) const CALLS: &[Call] = &[
         g.set_voice_limit(d.count(9) as usize)
     },
     |g, d| {
-        g.play_music(d.flag().then(|| d.of(|stock| &stock.sounds)), d.number(1.0));
+        g.play_music(d.flag().then(|| d.of(|assets| &assets.sounds)), d.number(1.0));
         g.set_listeners(&[d.id()])
     },
     |g, d| {

@@ -4,12 +4,12 @@
 //! `MONKEY_GAMES=500` plays a million calls, and `MONKEY_FIRST=N` starts at the game that failed.
 
 mod agents;
-mod dice;
+mod arguments;
+mod assets;
 mod flow;
-mod looks;
 mod objects;
 mod physics;
-mod stock;
+mod visuals;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
@@ -17,68 +17,68 @@ use std::time::Duration;
 use crate::prelude::*;
 use crate::world::CameraState;
 use crate::{Broadphase, Culling, Graphics, PrepareMode, Runner};
-use dice::Dice;
+use arguments::Arguments;
 
 const CALLS_IN_A_GAME: u32 = 2000;
 
-type Call = fn(&mut GameManager, &mut Dice);
+type Call = fn(&mut GameManager, &mut Arguments);
 
-fn any_call(game: &mut GameManager, dice: &mut Dice) {
-    let all = [objects::CALLS, physics::CALLS, looks::CALLS, agents::CALLS, flow::CALLS];
+fn any_call(game: &mut GameManager, args: &mut Arguments) {
+    let all = [objects::CALLS, physics::CALLS, visuals::CALLS, agents::CALLS, flow::CALLS];
     // Or the world would stay nearly empty.
-    let call = if dice.chance(0.12) {
+    let call = if args.chance(0.12) {
         objects::spawn
     } else {
         {
-            let calls = dice.pick(&all);
-            dice.pick(calls)
+            let calls = args.pick(&all);
+            args.pick(calls)
         }
     };
-    call(game, dice);
+    call(game, args);
 }
 
 /// Makes a few calls from within a step.
 #[derive(Clone)]
-struct Imp {
-    dice: Dice,
+struct NestedCaller {
+    args: Arguments,
     left: u32,
 }
 
-impl Imp {
-    fn new(dice: &mut Dice) -> Self {
-        Self { dice: dice.fork(), left: 3 }
+impl NestedCaller {
+    fn new(args: &mut Arguments) -> Self {
+        Self { args: args.fork(), left: 3 }
     }
 
-    fn meddle(&mut self, game: &mut GameManager) {
-        if self.left > 0 && self.dice.chance(0.5) {
+    fn call(&mut self, game: &mut GameManager) {
+        if self.left > 0 && self.args.chance(0.5) {
             self.left -= 1;
-            any_call(game, &mut self.dice);
+            any_call(game, &mut self.args);
         }
     }
 
     /// The same for where nothing can be kept from call to call.
-    fn meddle_seldom(&self, game: &mut GameManager) {
-        let mut dice = self.dice.reseeded(game.rng().bits());
-        if dice.chance(0.05) {
-            any_call(game, &mut dice);
+    fn call_rarely(&self, game: &mut GameManager) {
+        let mut args = self.args.reseeded(game.rng().bits());
+        if args.chance(0.05) {
+            any_call(game, &mut args);
         }
     }
 }
 
-impl Behaviour for Imp {
+impl Behaviour for NestedCaller {
     fn update(&mut self, _: ObjectId, game: &mut GameManager) {
-        self.meddle(game);
+        self.call(game);
     }
 
     fn late_update(&mut self, me: ObjectId, game: &mut GameManager) {
-        self.dice.note(me);
-        self.meddle(game);
+        self.args.note(me);
+        self.call(game);
     }
 }
 
-impl Game for Imp {
+impl Game for NestedCaller {
     fn update(&mut self, game: &mut GameManager) -> Result {
-        self.meddle(game);
+        self.call(game);
         Ok(())
     }
 }
@@ -90,7 +90,7 @@ fn validate(game: &mut GameManager) {
 
 /// What reaches the screen must not depend on the culling, wherever positions still tell pixels apart.
 fn compare_cullings(runner: &mut Runner) {
-    let is_far = |lens: &CameraState| lens.viewport.camera.center.abs().max_element() > 1e7;
+    let is_far = |state: &CameraState| state.viewport.camera.center.abs().max_element() > 1e7;
     if runner
         .game_mut()
         .sim
@@ -116,21 +116,21 @@ fn play(seed: u64) -> (usize, u64) {
     let app = app.save_place(SavePlace::Memory);
     let mut runner = app.start(|_| Ok(|_: &mut GameManager| Ok(()))).unwrap();
     log::set_max_level(log::LevelFilter::Off);
-    let mut dice = Dice::new(seed, runner.game_mut());
+    let mut args = Arguments::new(seed, runner.game_mut());
     runner.game_mut().edit_settings(|settings| {
-        settings.prepare = dice.pick(PrepareMode::ALL);
-        settings.culling = dice.pick(&[Culling::Quadtree, Culling::Quadtree, Culling::Linear]);
+        settings.prepare = args.pick(PrepareMode::ALL);
+        settings.culling = args.pick(&[Culling::Quadtree, Culling::Quadtree, Culling::Linear]);
         settings.broadphase =
-            dice.pick(&[Broadphase::Quadtree, Broadphase::Quadtree, Broadphase::Brute]);
+            args.pick(&[Broadphase::Quadtree, Broadphase::Quadtree, Broadphase::Brute]);
     });
     let (mut most, mut past) = (0, None);
     for _ in 0..CALLS_IN_A_GAME {
-        any_call(runner.game_mut(), &mut dice);
+        any_call(runner.game_mut(), &mut args);
         most = most.max(runner.game().object_count());
-        match dice.below(1000) {
+        match args.below(1000) {
             0..40 => {
-                flow::touch(runner.input_mut(), &mut dice);
-                runner.advance(Duration::from_millis(dice.below(50).into())).unwrap();
+                flow::touch(runner.input_mut(), &mut args);
+                runner.advance(Duration::from_millis(args.below(50).into())).unwrap();
             }
             40..44 => compare_cullings(&mut runner),
             44 => past = Some((runner.game().snapshot().unwrap(), runner.game().state_hash())),

@@ -1,26 +1,26 @@
 //! Objects, their poses, families and components.
 
-use super::{Call, Dice, Imp, looks, physics};
+use super::{Arguments, Call, NestedCaller, physics, visuals};
 use crate::prelude::*;
 
 #[derive(Clone)]
 struct Mark(u32);
 
-pub(super) fn any_object(d: &mut Dice) -> Object {
+pub(super) fn any_object(d: &mut Arguments) -> Object {
     let mut object = Object::at(d.point());
     for _ in 0..d.below(6) {
         object = match d.below(20) {
-            0..4 => object.sprite(looks::any_sprite(d)),
+            0..4 => object.sprite(visuals::any_sprite(d)),
             4..7 => object.collider(physics::any_collider(d)),
             7..10 => object.collider(physics::any_collider(d)).body(physics::any_body(d)),
             10 => object.rotation(d.number(7.0)).scale(d.size(2.0)),
-            11 => object.animation(d.of(|stock| &stock.clips)),
-            12 => object.text(looks::any_text(d)),
+            11 => object.animation(d.of(|assets| &assets.clips)),
+            12 => object.text(visuals::any_text(d)),
             13 => object.child(any_object(d)),
             14 => object.sleepy(),
             15 => object.lifetime(d.number(2.0)),
             16 => object.layer(d.layer()).tint(d.color()),
-            17 => object.behaviour(Imp::new(d)),
+            17 => object.behaviour(NestedCaller::new(d)),
             18 => object.scenery(),
             _ => object.with(Mark(0)),
         };
@@ -28,12 +28,12 @@ pub(super) fn any_object(d: &mut Dice) -> Object {
     object
 }
 
-pub(super) fn spawn(game: &mut GameManager, d: &mut Dice) {
+pub(super) fn spawn(game: &mut GameManager, d: &mut Arguments) {
     let id = game.spawn(any_object(d));
     d.note(id);
 }
 
-fn destroy(game: &mut GameManager, d: &mut Dice) {
+fn destroy(game: &mut GameManager, d: &mut Arguments) {
     let id = d.id();
     let family = game.children(id);
     game.destroy(id);
@@ -90,10 +90,10 @@ pub(super) const CALLS: &[Call] = &[
     |g, d| _ = g.get_two_mut::<Mark, Mark>(d.id(), d.id()).map(|(a, b)| a.0 = b.0),
     |g, _| assert!(g.ids::<Mark>().iter().all(|&id| g.get::<Mark>(id).is_some())),
     |g, d| {
-        let mut imp = Imp::new(d);
-        g.for_each(|_: &mut Mark, _, game| imp.meddle(game))
+        let mut caller = NestedCaller::new(d);
+        g.for_each(|_: &mut Mark, _, game| caller.call(game))
     },
-    |g, d| g.add_behaviour(d.id(), Imp::new(d)),
+    |g, d| g.add_behaviour(d.id(), NestedCaller::new(d)),
     |g, d| g.set_sleepy(d.id(), d.flag()),
     |g, d| {
         let reach = d.range(200.0);

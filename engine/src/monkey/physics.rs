@@ -1,10 +1,10 @@
 //! Colliders, bodies, joints, queries and the mover.
 
-use super::{Call, Dice};
+use super::{Arguments, Call};
 use crate::prelude::*;
 use crate::{Area, BodyKind, ColliderId};
 
-pub(super) fn any_collider(d: &mut Dice) -> Collider {
+pub(super) fn any_collider(d: &mut Arguments) -> Collider {
     let shape = match d.below(12) {
         0..3 => Collider::circle(d.number(20.0)),
         3..6 => Collider::rect(d.size(60.0)),
@@ -24,7 +24,7 @@ pub(super) fn any_collider(d: &mut Dice) -> Collider {
     }
 }
 
-pub(super) fn any_body(d: &mut Dice) -> Body {
+pub(super) fn any_body(d: &mut Arguments) -> Body {
     let body = Body::new(d.pick(&[
         BodyKind::Dynamic,
         BodyKind::Dynamic,
@@ -40,7 +40,7 @@ pub(super) fn any_body(d: &mut Dice) -> Body {
     }
 }
 
-pub(super) fn any_area(d: &mut Dice) -> Area {
+pub(super) fn any_area(d: &mut Arguments) -> Area {
     match d.below(4) {
         0 => d.point().into(),
         1 => Area::from(d.rect()).rotated(d.number(7.0)),
@@ -49,12 +49,12 @@ pub(super) fn any_area(d: &mut Dice) -> Area {
     }
 }
 
-pub(super) fn any_filter(d: &mut Dice) -> Filter {
+pub(super) fn any_filter(d: &mut Arguments) -> Filter {
     let own = Filter::except(d.id()).layers(d.layers());
     d.pick(&[Filter::SOLID, Filter::SOLID.with_sensors(), own])
 }
 
-fn any_joint(d: &mut Dice) -> Joint {
+fn any_joint(d: &mut Arguments) -> Joint {
     match d.below(6) {
         0 => Joint::rod(d.point(), d.point()).colliding(),
         1 => Joint::rope(d.point(), d.point()).length(d.number(90.0)),
@@ -65,12 +65,12 @@ fn any_joint(d: &mut Dice) -> Joint {
     }
 }
 
-fn any_mover(d: &mut Dice) -> Mover {
+fn any_mover(d: &mut Arguments) -> Mover {
     let mover = Mover::default().max_slope(d.number(1.5)).step_height(d.number(9.0));
     mover.floor_snap(d.number(9.0)).strength(d.number(900.0)).top_down(d.flag())
 }
 
-fn any_collider_id(game: &GameManager, d: &mut Dice) -> Option<ColliderId> {
+fn any_collider_id(game: &GameManager, d: &mut Arguments) -> Option<ColliderId> {
     game.colliders(d.id()).first().copied()
 }
 

@@ -3,7 +3,6 @@
 use std::any::Any;
 
 use super::update_list::{UpdateEntry, UpdateList};
-use super::with_turn;
 use crate::api::GameManager;
 use crate::base::cloning::{AnyClone, clone_in_place};
 use crate::world::{ObjectId, World};
@@ -27,7 +26,7 @@ pub trait Behaviour: Any + AnyClone + Send + Sync {
 
 dyn_clone::clone_trait_object!(Behaviour);
 
-/// An entry's mark says whether it has started.
+/// An entry's flag says whether it has started.
 #[derive(Default)]
 pub(crate) struct Behaviours {
     list: UpdateList<Box<dyn Behaviour>>,
@@ -98,7 +97,7 @@ impl Behaviours {
             else {
                 return;
             };
-            with_turn(game, owner, |game| {
+            game.with_turn(owner, |game| {
                 let entry = &mut game.sim.scene.behaviours.list.running[index];
                 let Some(mut behaviour) = entry.value.take_if(|_| starting || started) else {
                     return;

@@ -34,7 +34,7 @@ pub(crate) use maps::{respawn_maps, spawn_map};
 pub use objects::{AnimationEnded, Object};
 pub(crate) use objects::{
     check_clip_end, edit_sprite, for_each, refresh_objects, refresh_scenes, schedule_clip_end,
-    set_sprite, spawn, start_clip, with_turn,
+    set_sprite, spawn, start_clip,
 };
 pub(crate) use scene::Scene;
 #[cfg(feature = "app")]

@@ -1,4 +1,4 @@
-//! Filling the world around the activators, and clearing it behind them.
+//! Spawners, which make objects around the activators and destroy those that are left behind.
 
 use std::mem::take;
 use std::ops::Range;
@@ -170,8 +170,8 @@ impl Spawners {
 }
 
 impl SpawnerState {
-    fn step(&mut self, mark: SpawnedBy, game: &mut GameManager) {
-        let is_own = |&id: &ObjectId| game.get(id) == Some(&mark);
+    fn step(&mut self, tag: SpawnedBy, game: &mut GameManager) {
+        let is_own = |&id: &ObjectId| game.get(id) == Some(&tag);
         let members = self
             .members
             .get_or_insert_with(|| game.ids::<SpawnedBy>().into_iter().filter(is_own).collect());
@@ -189,10 +189,10 @@ impl SpawnerState {
         while self.since_last_try + TIME_EPSILON >= f64::from(self.spawner.every) {
             self.since_last_try -= f64::from(self.spawner.every);
             if members.len() < self.spawner.cap
-                && let Some(object) = find_spawn_point(&self.spawner, mark, game)
+                && let Some(object) = find_spawn_point(&self.spawner, tag, game)
                     .and_then(|at| (self.spawner.make)(at, game))
             {
-                members.push(game.spawn(object.with(mark)));
+                members.push(game.spawn(object.with(tag)));
             }
         }
     }
@@ -200,7 +200,7 @@ impl SpawnerState {
 
 fn find_spawn_point(
     Spawner { ring, density, .. }: &Spawner,
-    mark: SpawnedBy,
+    tag: SpawnedBy,
     game: &mut GameManager,
 ) -> Option<Vec2> {
     let chosen = game.sim.rng.below(game.sim.scene.world.activator_positions().count() as u32);
@@ -211,7 +211,7 @@ fn find_spawn_point(
         let mut count = 0;
         game.for_each_in_bounds(Circle::new(at, radius).bounds(), |id| {
             let is_near = game.position(id).is_some_and(|other| other.distance(at) <= radius);
-            count += usize::from(is_near && game.get(id) == Some(&mark));
+            count += usize::from(is_near && game.get(id) == Some(&tag));
         });
         count >= most
     };

@@ -14,7 +14,7 @@ use crate::base::macros::opaque_debug;
 use crate::base::math::{IVec2, Rect, Rng, Vec2, hash_cell, is_in_range, ivec2};
 use crate::world::ObjectId;
 
-/// Steps from a chunk's being asked for to its being spawned. The game waits for one that is late, so the
+/// The steps between requesting a chunk and spawning it. The game waits for one that is late, so the
 /// threads' speed changes nothing.
 const GENERATION_STEPS: u64 = 15;
 const MAX_CHUNKS: usize = 4096;
@@ -163,11 +163,11 @@ struct StreamState {
     number: usize,
     stream: Stream,
     spawned: BTreeMap<ChunkCell, ObjectId>,
-    /// With the step in which each is due.
+    /// The chunks that are being generated, each with the step in which it is due.
     pending: VecDeque<(ChunkCell, u64, Job<Object>)>,
-    /// The nearest is last.
+    /// The chunks that have yet to be requested. The nearest is last.
     missing: Vec<ChunkCell>,
-    /// Where the activators were, in strides, when the plan was made. It is `None` until the chunks of a
+    /// Where the activators were, in units of [`REPLAN_FRACTION`] of a chunk, when the plan was made. It is `None` until the chunks of a
     /// saved world have been looked for.
     planned_at: Option<Vec<Vec2>>,
     steps: u64,
@@ -285,7 +285,7 @@ impl StreamState {
             .into_iter()
             .collect();
         wanted.retain(|(cell, distance)| *distance <= self.stream.reach || begun.contains(cell));
-        // Of equally near ones those that exist stay, or chunks that hold activators would creep on for ever.
+        // Among equally near chunks, those that exist win. Otherwise chunks that hold activators would spread for ever.
         wanted.sort_by_key(|(cell, distance)| (distance.to_bits(), !begun.contains(cell)));
         wanted.truncate(self.stream.cap);
         let distances: BTreeMap<_, _> = wanted.iter().copied().collect();

@@ -1,5 +1,5 @@
-//! What objects have to do in every step, in the order of those objects. What belongs to one that is
-//! disabled or dormant is set aside, and costs nothing.
+//! A list of work that objects do in every step, such as behaviours or tweens, sorted by object. The entries of a
+//! disabled or dormant object are kept apart, and cost nothing.
 
 use std::mem::swap;
 use std::ops::Range;
@@ -17,7 +17,7 @@ pub(crate) struct UpdateEntry<T> {
     pub(crate) serial: u64,
     /// `None` while it runs.
     pub(crate) value: Option<T>,
-    /// For the user of the rota.
+    /// A flag whose meaning is up to the owner of the list.
     pub(crate) flag: bool,
 }
 
@@ -30,9 +30,9 @@ impl<T> UpdateEntry<T> {
 pub(crate) struct UpdateList<T> {
     /// Sorted. Only [`Self::refresh`] changes its length.
     pub(crate) running: Vec<UpdateEntry<T>>,
-    /// Those added since, also sorted.
+    /// Those added since the last refresh, also sorted.
     added: Vec<UpdateEntry<T>>,
-    /// By slot.
+    /// Those of disabled and dormant objects, by slot.
     inactive: SparseSet<SmallVec<[UpdateEntry<T>; 1]>>,
 }
 
@@ -54,7 +54,7 @@ impl<T> UpdateList<T> {
     }
 
     pub(crate) fn of_owner(&self, owner: ObjectId) -> impl Iterator<Item = &UpdateEntry<T>> {
-        let aside = self
+        let inactive = self
             .inactive
             .get(owner.slot())
             .into_iter()
@@ -62,32 +62,32 @@ impl<T> UpdateList<T> {
             .filter(move |entry| entry.owner == owner);
         let [running, added] =
             [&self.running, &self.added].map(|list| &list[owner_range(list, owner)]);
-        running.iter().chain(aside).chain(added)
+        running.iter().chain(inactive).chain(added)
     }
 
     pub(crate) fn of_owner_mut(
         &mut self,
         owner: ObjectId,
     ) -> impl Iterator<Item = &mut UpdateEntry<T>> {
-        let aside = self
+        let inactive = self
             .inactive
             .get_mut(owner.slot())
             .into_iter()
             .flatten()
             .filter(move |entry| entry.owner == owner);
         let (running, added) = (owner_range(&self.running, owner), owner_range(&self.added, owner));
-        self.running[running].iter_mut().chain(aside).chain(&mut self.added[added])
+        self.running[running].iter_mut().chain(inactive).chain(&mut self.added[added])
     }
 
     /// In order. Some of their owners may be gone.
     pub(crate) fn all(&self) -> Vec<&UpdateEntry<T>> {
-        let aside = self.inactive.slots().iter().flat_map(|&slot| &self.inactive[slot]);
-        let mut all: Vec<_> = self.running.iter().chain(&self.added).chain(aside).collect();
+        let inactive = self.inactive.slots().iter().flat_map(|&slot| &self.inactive[slot]);
+        let mut all: Vec<_> = self.running.iter().chain(&self.added).chain(inactive).collect();
         all.sort_unstable_by_key(|entry| entry.key());
         all
     }
 
-    /// Leaves running what belongs to lively objects and is `wanted`.
+    /// Leaves in `running` just the entries that belong to active objects and are `wanted`.
     pub(crate) fn refresh(&mut self, world: &World, wanted: impl Fn(&UpdateEntry<T>) -> bool) {
         if !self.inactive.slots().is_empty() {
             self.added
@@ -104,7 +104,7 @@ impl<T> UpdateList<T> {
         }
     }
 
-    /// From the back, which needs no second list.
+    /// Merges `added` into `running` from the back, which needs no second list.
     fn merge_added(&mut self) {
         let (mut own, blank) = (self.running.len(), || UpdateEntry {
             owner: ObjectId::NONE,
@@ -123,10 +123,13 @@ impl<T> UpdateList<T> {
     }
 }
 
-fn push_inactive<T>(aside: &mut SparseSet<SmallVec<[UpdateEntry<T>; 1]>>, entry: UpdateEntry<T>) {
-    match aside.get_mut(entry.owner.slot()) {
+fn push_inactive<T>(
+    inactive: &mut SparseSet<SmallVec<[UpdateEntry<T>; 1]>>,
+    entry: UpdateEntry<T>,
+) {
+    match inactive.get_mut(entry.owner.slot()) {
         Some(entries) => entries.push(entry),
-        None => aside.insert(entry.owner.slot(), SmallVec::from_buf([entry])),
+        None => inactive.insert(entry.owner.slot(), SmallVec::from_buf([entry])),
     }
 }
 

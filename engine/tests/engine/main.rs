@@ -3,8 +3,6 @@
 mod activity;
 mod agents;
 mod animation;
-#[cfg(target_os = "linux")]
-mod apart;
 #[cfg(feature = "audio")]
 mod audio;
 mod cameras;
@@ -28,5 +26,7 @@ mod snapshots;
 mod soak;
 mod streaming;
 mod structure;
+#[cfg(target_os = "linux")]
+mod subprocess;
 mod support;
 mod tilemaps;

@@ -7,8 +7,8 @@ use std::path::Path;
 use quadrille::prelude::*;
 use quadrille::{Graphics, Runner};
 
-use crate::apart::{folder_given, this_test_again};
 use crate::files::{png, samples};
+use crate::subprocess::{folder_given, this_test_again};
 
 /// In KiB.
 fn resident() -> u64 {

@@ -14,7 +14,7 @@ use crate::world::ObjectId;
 #[derive(Clone, Default)]
 pub(crate) struct NodeState {
     pub(crate) running: bool,
-    /// In a select's child: whether what it begins with was open when that was last looked at.
+    /// For a select's child: whether its guard was open when it was last tested.
     open: bool,
     pub(crate) memory: NodeMemory,
 }
@@ -28,7 +28,7 @@ pub(crate) enum NodeMemory {
     /// When a wait, a timeout or a cooldown ends.
     Until(f64),
     Task(Box<dyn Task>),
-    /// What a task returned, until the tree has heard of it.
+    /// What a task returned, until the next evaluation reads it.
     Ended(Status),
     Ticket(u64),
 }
@@ -40,7 +40,7 @@ pub(crate) struct TreeState {
     pub(crate) nodes: Vec<NodeState>,
     /// The nodes whose tasks are to be updated.
     pub(crate) tasks: Vec<usize>,
-    /// With their nodes, and what they last said.
+    /// The polled conditions, each with its node and its last result.
     pub(crate) polls: Vec<(usize, PolledCondition, bool)>,
     /// The time of the next evaluation, if nothing else calls for one.
     pub(crate) wake_at: Option<f64>,
@@ -49,16 +49,16 @@ pub(crate) struct TreeState {
 pub(crate) struct TreeEvaluation<'a> {
     pub(crate) me: ObjectId,
     pub(crate) game: &'a mut GameManager,
-    pub(crate) progress: &'a mut TreeState,
+    pub(crate) state: &'a mut TreeState,
     pub(crate) traced: bool,
 }
 
 impl TreeEvaluation<'_> {
     pub(crate) fn visit(&mut self, node: &NodeDef, at: usize) -> Status {
-        let fresh = !replace(&mut self.progress.nodes[at].running, true);
-        let status = self.tick(node, at, fresh);
-        self.progress.nodes[at].running = status == Status::Running;
-        if fresh || status != Status::Running {
+        let entering = !replace(&mut self.state.nodes[at].running, true);
+        let status = self.tick(node, at, entering);
+        self.state.nodes[at].running = status == Status::Running;
+        if entering || status != Status::Running {
             self.trace(at, Some(status));
         }
         status
@@ -66,11 +66,11 @@ impl TreeEvaluation<'_> {
 
     /// Stops a node and all that runs below it.
     pub(crate) fn abort(&mut self, node: &NodeDef, at: usize) {
-        if !replace(&mut self.progress.nodes[at].running, false) {
+        if !replace(&mut self.state.nodes[at].running, false) {
             return;
         }
         node.children(at).for_each(|(child, at)| self.abort(child, at));
-        match (std::mem::take(&mut self.progress.nodes[at].memory), &node.kind) {
+        match (std::mem::take(&mut self.state.nodes[at].memory), &node.kind) {
             (NodeMemory::Task(mut task), _) => task.cancel(self.me, self.game),
             (NodeMemory::Ticket(ticket), _) => TreeAgent::drop_ticket(self.game, self.me, ticket),
             (_, &NodeKind::Cooldown(seconds)) => self.start_clock(at, seconds),
@@ -79,15 +79,15 @@ impl TreeEvaluation<'_> {
         self.trace(at, None);
     }
 
-    fn tick(&mut self, node: &NodeDef, at: usize, fresh: bool) -> Status {
+    fn tick(&mut self, node: &NodeDef, at: usize, entering: bool) -> Status {
         let inner = || (&*node.children[0].0, at + 1);
         match node.kind {
-            NodeKind::Sequence => self.sequence(node, at, fresh),
-            NodeKind::Select => self.select(node, at, fresh),
+            NodeKind::Sequence => self.sequence(node, at, entering),
+            NodeKind::Select => self.select(node, at, entering),
             NodeKind::Parallel => {
-                self.parallel(node, at, fresh, |status| status == Status::Failure)
+                self.parallel(node, at, entering, |status| status == Status::Failure)
             }
-            NodeKind::Race => self.parallel(node, at, fresh, |status| status != Status::Running),
+            NodeKind::Race => self.parallel(node, at, entering, |status| status != Status::Running),
             NodeKind::When(ref condition) if self.holds(condition, at) => self.visit_child(inner()),
             NodeKind::When(_) => self.abort_child(inner()),
             NodeKind::Invert => match self.visit_child(inner()) {
@@ -97,32 +97,32 @@ impl TreeEvaluation<'_> {
             NodeKind::Optional if self.visit_child(inner()) == Status::Running => Status::Running,
             NodeKind::Optional => Status::Success,
             NodeKind::Repeat => self.repeat(inner()),
-            NodeKind::Timeout(seconds) if self.lasts(at, fresh, seconds) => {
+            NodeKind::Timeout(seconds) if self.lasts(at, entering, seconds) => {
                 self.visit_child(inner())
             }
             NodeKind::Timeout(_) => self.abort_child(inner()),
-            NodeKind::Cooldown(_) if fresh && self.clock_runs(at) => Status::Failure,
+            NodeKind::Cooldown(_) if entering && self.clock_runs(at) => Status::Failure,
             NodeKind::Cooldown(seconds) => {
                 let status = self.visit_child(inner());
-                if status == Status::Success || status == Status::Failure && !fresh {
+                if status == Status::Success || status == Status::Failure && !entering {
                     self.start_clock(at, seconds);
                 }
                 status
             }
-            NodeKind::Wait(seconds) if self.lasts(at, fresh, seconds) => Status::Running,
+            NodeKind::Wait(seconds) if self.lasts(at, entering, seconds) => Status::Running,
             NodeKind::Wait(_) => Status::Success,
             NodeKind::Act(ref act) => {
                 act(self.me, self.game);
                 Status::Success
             }
-            NodeKind::Task(ref task) => self.task(at, fresh.then(|| task.clone())),
+            NodeKind::Task(ref task) => self.task(at, entering.then(|| task.clone())),
             NodeKind::Job(ref start) => {
-                if fresh {
+                if entering {
                     let ticket = TreeAgent::new_ticket(self.game, self.me);
-                    self.progress.nodes[at].memory = NodeMemory::Ticket(ticket.number);
+                    self.state.nodes[at].memory = NodeMemory::Ticket(ticket.number);
                     start(self.me, self.game, ticket);
                 }
-                match self.progress.nodes[at].memory {
+                match self.state.nodes[at].memory {
                     NodeMemory::Ticket(ticket) => {
                         TreeAgent::take_job_status(self.game, self.me, ticket)
                     }
@@ -141,16 +141,18 @@ impl TreeEvaluation<'_> {
         Status::Failure
     }
 
-    fn running_child(&self, at: usize, fresh: bool) -> usize {
-        match self.progress.nodes[at].memory {
-            NodeMemory::Child(place) if !fresh => place,
+    fn running_child(&self, at: usize, entering: bool) -> usize {
+        match self.state.nodes[at].memory {
+            NodeMemory::Child(position) if !entering => position,
             _ => 0,
         }
     }
 
-    fn sequence(&mut self, node: &NodeDef, at: usize, fresh: bool) -> Status {
-        for (place, child) in node.children(at).enumerate().skip(self.running_child(at, fresh)) {
-            self.progress.nodes[at].memory = NodeMemory::Child(place);
+    fn sequence(&mut self, node: &NodeDef, at: usize, entering: bool) -> Status {
+        for (position, child) in
+            node.children(at).enumerate().skip(self.running_child(at, entering))
+        {
+            self.state.nodes[at].memory = NodeMemory::Child(position);
             match self.visit_child(child) {
                 Status::Success => {}
                 other => return other,
@@ -159,20 +161,20 @@ impl TreeEvaluation<'_> {
         Status::Success
     }
 
-    fn select(&mut self, node: &NodeDef, at: usize, fresh: bool) -> Status {
-        let mut first = self.running_child(at, fresh);
+    fn select(&mut self, node: &NodeDef, at: usize, entering: bool) -> Status {
+        let mut first = self.running_child(at, entering);
         if let Some(earlier) =
             node.children(at).take(first).position(|child| self.has_opened(child))
         {
             node.children(at).for_each(|(child, at)| self.abort(child, at));
             first = earlier;
         }
-        for (place, child) in node.children(at).enumerate().skip(first) {
-            if !self.progress.nodes[child.1].running && self.guard(child) == Some(false) {
-                self.progress.nodes[child.1].open = false;
+        for (position, child) in node.children(at).enumerate().skip(first) {
+            if !self.state.nodes[child.1].running && self.guard(child) == Some(false) {
+                self.state.nodes[child.1].open = false;
                 continue;
             }
-            self.progress.nodes[at].memory = NodeMemory::Child(place);
+            self.state.nodes[at].memory = NodeMemory::Child(position);
             match self.visit_child(child) {
                 Status::Failure => _ = self.has_opened(child),
                 other => return other,
@@ -181,10 +183,10 @@ impl TreeEvaluation<'_> {
         Status::Failure
     }
 
-    /// Whether a branch's gate is open now, and was not when this was last asked.
+    /// Whether a branch's guard is open now, and was not when this was last asked.
     fn has_opened(&mut self, child: (&NodeDef, usize)) -> bool {
         let open = self.guard(child) == Some(true);
-        !replace(&mut self.progress.nodes[child.1].open, open) && open
+        !replace(&mut self.state.nodes[child.1].open, open) && open
     }
 
     /// Whether the conditions and cooldowns that a branch begins with let it in. It is `None` if it begins with none.
@@ -208,12 +210,12 @@ impl TreeEvaluation<'_> {
         &mut self,
         node: &NodeDef,
         at: usize,
-        fresh: bool,
+        entering: bool,
         decides: fn(Status) -> bool,
     ) -> Status {
         let mut outcome = Status::Success;
         for child in node.children(at) {
-            let status = if fresh || self.progress.nodes[child.1].running {
+            let status = if entering || self.state.nodes[child.1].running {
                 self.visit_child(child)
             } else {
                 continue;
@@ -230,21 +232,21 @@ impl TreeEvaluation<'_> {
 
     fn repeat(&mut self, child: (&NodeDef, usize)) -> Status {
         let goes_on =
-            self.progress.nodes[child.1].running && self.visit_child(child) == Status::Running;
+            self.state.nodes[child.1].running && self.visit_child(child) == Status::Running;
         if !goes_on && self.visit_child(child) == Status::Success {
-            self.progress.wake_at = Some(0.0);
+            self.state.wake_at = Some(0.0);
         }
         Status::Running
     }
 
     fn task(&mut self, at: usize, new: Option<Box<dyn Task>>) -> Status {
-        let memo = &mut self.progress.nodes[at].memory;
-        match (new, &memo) {
-            (Some(task), _) => *memo = NodeMemory::Task(task),
+        let memory = &mut self.state.nodes[at].memory;
+        match (new, &memory) {
+            (Some(task), _) => *memory = NodeMemory::Task(task),
             (None, NodeMemory::Ended(status)) => return *status,
             (None, _) => {}
         }
-        self.progress.tasks.push(at);
+        self.state.tasks.push(at);
         Status::Running
     }
 
@@ -258,32 +260,32 @@ impl TreeEvaluation<'_> {
             }
             Condition::Polled(poll) => {
                 let holds = poll(self.me, self.game);
-                self.progress.polls.retain(|(other, ..)| *other != at);
-                self.progress.polls.push((at, poll.clone(), holds));
+                self.state.polls.retain(|(other, ..)| *other != at);
+                self.state.polls.push((at, poll.clone(), holds));
                 holds
             }
         }
     }
 
     /// Whether under `seconds` have passed since the node began.
-    fn lasts(&mut self, at: usize, fresh: bool, seconds: f32) -> bool {
-        if fresh {
+    fn lasts(&mut self, at: usize, entering: bool, seconds: f32) -> bool {
+        if entering {
             self.start_clock(at, seconds);
         }
         self.clock_runs(at)
     }
 
     fn start_clock(&mut self, at: usize, seconds: f32) {
-        self.progress.nodes[at].memory =
+        self.state.nodes[at].memory =
             NodeMemory::Until(self.game.sim.scene.world.time + f64::from(seconds));
     }
 
-    /// If it does, the tree will wake when it ends.
+    /// Whether the node's timer is still running. If it is, the tree will wake when it ends.
     fn clock_runs(&mut self, at: usize) -> bool {
-        let NodeMemory::Until(end) = self.progress.nodes[at].memory else { return false };
+        let NodeMemory::Until(end) = self.state.nodes[at].memory else { return false };
         let runs = end > self.game.sim.scene.world.time + TIME_EPSILON;
         if runs && end.is_finite() {
-            self.progress.wake_at = Some(self.progress.wake_at.map_or(end, |other| other.min(end)));
+            self.state.wake_at = Some(self.state.wake_at.map_or(end, |other| other.min(end)));
         }
         runs
     }

@@ -1,4 +1,4 @@
-//! Agents' trees, and the agenda of the few that have something to do.
+//! Running agents' behaviour trees. Only the agents that have something to do are queued in a step.
 
 pub(super) mod description;
 mod evaluate;
@@ -15,7 +15,6 @@ use super::blackboard::FactTypes;
 use super::{Status, Tree};
 use crate::api::GameManager;
 use crate::base::math::TIME_EPSILON;
-use crate::sim::with_turn;
 use crate::world::ObjectId;
 
 /// Stands for one run of a [`Tree::job`]. It goes stale when the tree turns from that.
@@ -29,14 +28,14 @@ pub struct Ticket {
 #[derive(Clone)]
 pub(crate) struct TreeAgent {
     pub(crate) tree: Tree,
-    /// It tells this brain from one that takes its place.
+    /// It tells this tree from one that takes its place while it runs.
     number: u64,
-    /// `None` while the agent thinks.
+    /// `None` while the tree is being updated.
     pub(crate) state: Option<TreeState>,
     /// The facts that the last evaluation read.
     watched: FactTypes,
     tickets: Vec<(u64, Status)>,
-    /// Whether the tree needs evaluating, and whether the agent is on the agenda.
+    /// Whether the tree needs evaluating, and whether the agent is in the queue.
     stale: bool,
     queued: bool,
 }
@@ -45,7 +44,7 @@ pub(crate) struct TreeAgent {
 pub(crate) struct TreeSchedule {
     queue: Vec<ObjectId>,
     spare: Vec<ObjectId>,
-    /// By the bits of the time, which sort as it does.
+    /// When sleeping agents must wake, as the bits of the time, which sort as it does.
     wake_times: BTreeSet<(u64, ObjectId)>,
     pub(crate) evaluations: u32,
 }
@@ -71,8 +70,8 @@ impl TreeSchedule {
         due.sort_unstable();
         due.dedup();
         for id in due.drain(..) {
-            with_turn(game, id, |game| _ = TreeAgent::update(game, id));
-            game.get_mut::<TreeAgent>(id).into_iter().for_each(|brain| brain.queued = false);
+            game.with_turn(id, |game| _ = TreeAgent::update(game, id));
+            game.get_mut::<TreeAgent>(id).into_iter().for_each(|agent| agent.queued = false);
             TreeAgent::enqueue(game, id, false);
         }
         game.sim.scene.agents.trees_mut().spare = due;
@@ -80,9 +79,9 @@ impl TreeSchedule {
 }
 
 impl TreeAgent {
-    /// Follows a change to a fact.
+    /// Wakes the tree if its last evaluation read this type of fact.
     pub(crate) fn on_fact_changed(game: &mut GameManager, id: ObjectId, fact: TypeId) {
-        if game.get::<Self>(id).is_some_and(|brain| brain.watched.contains(&fact)) {
+        if game.get::<Self>(id).is_some_and(|agent| agent.watched.contains(&fact)) {
             Self::enqueue(game, id, true);
         }
     }
@@ -96,11 +95,11 @@ impl TreeAgent {
         let number = game.sim.new_handle();
         game.get_mut::<Self>(agent)
             .into_iter()
-            .for_each(|brain| brain.tickets.push((number, Status::Running)));
+            .for_each(|agent| agent.tickets.push((number, Status::Running)));
         Ticket { agent, number }
     }
 
-    /// How a job stands. One that has ended is forgotten.
+    /// The status of a job. One that has ended is forgotten.
     pub(crate) fn take_job_status(game: &mut GameManager, id: ObjectId, number: u64) -> Status {
         let status = job_status(game, Ticket { agent: id, number }).unwrap_or(Status::Failure);
         if status != Status::Running {
@@ -112,72 +111,72 @@ impl TreeAgent {
     pub(crate) fn drop_ticket(game: &mut GameManager, id: ObjectId, number: u64) {
         game.get_mut::<Self>(id)
             .into_iter()
-            .for_each(|brain| brain.tickets.retain(|ticket| ticket.0 != number));
+            .for_each(|agent| agent.tickets.retain(|ticket| ticket.0 != number));
     }
 
-    /// Puts a lively agent on the agenda, if it has anything to do.
+    /// Queues an active agent, if it has anything to do.
     fn enqueue(game: &mut GameManager, id: ObjectId, stale: bool) {
-        let lively = game.sim.scene.world.is_active(id);
-        let Some(brain) = game.get_mut::<Self>(id) else { return };
-        brain.stale |= stale;
+        let is_active = game.sim.scene.world.is_active(id);
+        let Some(agent) = game.get_mut::<Self>(id) else { return };
+        agent.stale |= stale;
         let busy =
-            brain.state.as_ref().is_some_and(|own| !(own.tasks.is_empty() && own.polls.is_empty()));
-        if lively && (brain.stale || busy) && !replace(&mut brain.queued, true) {
+            agent.state.as_ref().is_some_and(|own| !(own.tasks.is_empty() && own.polls.is_empty()));
+        if is_active && (agent.stale || busy) && !replace(&mut agent.queued, true) {
             game.sim.scene.agents.trees_mut().queue.push(id);
         }
     }
 
     /// The tree is evaluated before the tasks run, so that none runs once its reason is gone, and again if one ends.
     fn update(game: &mut GameManager, me: ObjectId) -> Option<()> {
-        let brain = game.get_mut::<Self>(me)?;
-        let (mut progress, number, stale) = (brain.state.take()?, brain.number, brain.stale);
-        let tree = brain.tree.clone();
-        let is_own = |brain: &&mut Self| brain.number == number;
-        if stale || progress.polls.iter().any(|(_, poll, said)| poll(me, game) != *said) {
-            evaluate(game, me, &tree, &mut progress);
+        let agent = game.get_mut::<Self>(me)?;
+        let (mut state, number, stale) = (agent.state.take()?, agent.number, agent.stale);
+        let tree = agent.tree.clone();
+        let is_own = |agent: &&mut Self| agent.number == number;
+        if stale || state.polls.iter().any(|(_, poll, last)| poll(me, game) != *last) {
+            evaluate(game, me, &tree, &mut state);
         }
         let mut ended = false;
-        for &at in &progress.tasks {
-            if let NodeState { running: true, memory: memo, .. } = &mut progress.nodes[at]
-                && let NodeMemory::Task(task) = memo
+        for &at in &state.tasks {
+            if let NodeState { running: true, memory, .. } = &mut state.nodes[at]
+                && let NodeMemory::Task(task) = memory
                 && game.get_mut(me).filter(is_own).is_some()
                 && let status @ (Status::Success | Status::Failure) = task.update(me, game)
             {
-                (*memo, ended) = (NodeMemory::Ended(status), true);
+                (*memory, ended) = (NodeMemory::Ended(status), true);
             }
         }
         if ended && game.get_mut(me).filter(is_own).is_some() {
-            evaluate(game, me, &tree, &mut progress);
+            evaluate(game, me, &tree, &mut state);
         }
         match game.get_mut(me).filter(is_own) {
-            Some(brain) => brain.state = Some(progress),
-            None => stop(game, me, &tree, progress),
+            Some(agent) => agent.state = Some(state),
+            None => stop(game, me, &tree, state),
         }
         Some(())
     }
 }
 
-fn evaluate(game: &mut GameManager, me: ObjectId, tree: &Tree, progress: &mut TreeState) {
-    if let Some(brain) = game.get_mut::<TreeAgent>(me) {
-        brain.stale = false;
-        brain.watched.clear();
+fn evaluate(game: &mut GameManager, me: ObjectId, tree: &Tree, state: &mut TreeState) {
+    if let Some(agent) = game.get_mut::<TreeAgent>(me) {
+        agent.stale = false;
+        agent.watched.clear();
     }
-    progress.tasks.clear();
-    progress.polls.clear();
-    let (before, traced) = (progress.wake_at.take(), game.get::<TreeTrace>(me).is_some());
-    TreeEvaluation { me, game, progress, traced }.visit(&tree.0, 0);
+    state.tasks.clear();
+    state.polls.clear();
+    let (previous, traced) = (state.wake_at.take(), game.get::<TreeTrace>(me).is_some());
+    TreeEvaluation { me, game, state, traced }.visit(&tree.0, 0);
     let trees = game.sim.scene.agents.trees_mut();
     trees.evaluations += 1;
-    before.into_iter().for_each(|time| _ = trees.wake_times.remove(&(time.to_bits(), me)));
-    trees.wake_times.extend(progress.wake_at.map(|time| (time.to_bits(), me)));
+    previous.into_iter().for_each(|time| _ = trees.wake_times.remove(&(time.to_bits(), me)));
+    trees.wake_times.extend(state.wake_at.map(|time| (time.to_bits(), me)));
 }
 
-fn stop(game: &mut GameManager, me: ObjectId, tree: &Tree, mut progress: TreeState) {
-    if let Some(time) = progress.wake_at {
+fn stop(game: &mut GameManager, me: ObjectId, tree: &Tree, mut state: TreeState) {
+    if let Some(time) = state.wake_at {
         game.sim.scene.agents.trees_mut().wake_times.remove(&(time.to_bits(), me));
     }
     if game.is_alive(me) {
-        TreeEvaluation { me, game, progress: &mut progress, traced: false }.abort(&tree.0, 0);
+        TreeEvaluation { me, game, state: &mut state, traced: false }.abort(&tree.0, 0);
     }
 }
 
@@ -186,12 +185,12 @@ pub(crate) fn set_tree(game: &mut GameManager, id: ObjectId, tree: Tree) {
         return game.sim.scene.world.warn_rejected(id, format_args!("a tree: {invalid}"));
     }
     remove_tree(game, id);
-    let progress =
+    let state =
         Some(TreeState { nodes: vec![NodeState::default(); tree.0.size], ..TreeState::default() });
     let (number, watched, tickets) = (game.sim.new_handle(), FactTypes::new(), Vec::new());
     game.insert(
         id,
-        TreeAgent { tree, number, state: progress, watched, tickets, stale: true, queued: false },
+        TreeAgent { tree, number, state, watched, tickets, stale: true, queued: false },
     );
     game.get_mut::<TreeTrace>(id).into_iter().for_each(|trace| *trace = TreeTrace::default());
     // From now on the scene runs its trees, even if this one has yet to wake.
@@ -201,14 +200,14 @@ pub(crate) fn set_tree(game: &mut GameManager, id: ObjectId, tree: Tree) {
 
 /// Cancels the tasks that are running.
 pub(crate) fn remove_tree(game: &mut GameManager, id: ObjectId) {
-    if let Some(TreeAgent { tree, state: Some(progress), .. }) = game.remove(id) {
-        stop(game, id, &tree, progress);
+    if let Some(TreeAgent { tree, state: Some(state), .. }) = game.remove(id) {
+        stop(game, id, &tree, state);
     }
 }
 
 pub(crate) fn finish_job(game: &mut GameManager, ticket: Ticket, success: bool) {
     let tickets =
-        game.get_mut::<TreeAgent>(ticket.agent).into_iter().flat_map(|brain| &mut brain.tickets);
+        game.get_mut::<TreeAgent>(ticket.agent).into_iter().flat_map(|agent| &mut agent.tickets);
     if let Some(own) = { tickets }.find(|own| **own == (ticket.number, Status::Running)) {
         own.1 = success.into();
         TreeAgent::enqueue(game, ticket.agent, true);

@@ -37,7 +37,7 @@ pub(crate) fn record(game: &mut GameManager, id: ObjectId, at: usize, status: Op
 
 /// The nodes of an agent's tree, each before its children.
 pub(crate) fn tree_nodes(game: &GameManager, id: ObjectId) -> List<TreeNode> {
-    let Some(TreeAgent { tree, state: Some(progress), .. }) = game.get(id) else {
+    let Some(TreeAgent { tree, state: Some(state), .. }) = game.get(id) else {
         return List::default();
     };
     let (mut nodes, mut waiting): (Vec<_>, Vec<(&NodeDef, _)>) = (Vec::new(), vec![(&tree.0, 0)]);
@@ -46,7 +46,7 @@ pub(crate) fn tree_nodes(game: &GameManager, id: ObjectId) -> List<TreeNode> {
         nodes.push(TreeNode {
             name: node.name.clone(),
             depth,
-            running: progress.nodes[nodes.len()].running,
+            running: state.nodes[nodes.len()].running,
             changed: last.map(|(step, _)| step),
             status: last.and_then(|(_, status)| status),
         });

@@ -1,6 +1,7 @@
 //! Sleepy objects, and the activators that keep them going.
 
 use crate::api::GameManager;
+use crate::sim::Scene;
 use crate::world::{Activator, Activity, ObjectId};
 
 /// Activity. An object that is [sleepy](crate::Object::sleepy) costs nothing in a step while no activator
@@ -46,5 +47,16 @@ impl GameManager {
     /// How many sleepy objects are near or far.
     pub fn active_count(&self) -> usize {
         self.sim.scene.world.awake_sleepy_count()
+    }
+
+    /// If the object updates in this step, runs `update` with [`Self::dt`] as the time since it last did.
+    #[inline]
+    pub(crate) fn with_turn(&mut self, id: ObjectId, update: impl FnOnce(&mut Self)) {
+        let Scene { world, clock, .. } = &mut self.sim.scene;
+        if let Some(dt) = world.update_dt(id, clock.step_dt) {
+            let outer = std::mem::replace(&mut clock.dt, dt);
+            update(self);
+            self.sim.scene.clock.dt = outer;
+        }
     }
 }

@@ -7,12 +7,12 @@ use crate::world::{List, ObjectId};
 
 /// The hierarchy. Children follow their parent, and are destroyed with it.
 impl GameManager {
-    /// The object's pose within its parent, or in the world if it has none.
+    /// The object's transform within its parent, or in the world if it has none.
     pub fn local_transform(&self, id: ObjectId) -> Option<Transform> {
         self.sim.scene.world.local_transform(id)
     }
 
-    /// Sets the object's pose within its parent, or in the world if it has none.
+    /// Sets the object's transform within its parent, or in the world if it has none.
     pub fn set_local_transform(&mut self, id: ObjectId, transform: Transform) {
         self.sim.scene.world.set_local_transform(id, transform);
     }
@@ -27,7 +27,7 @@ impl GameManager {
         self.sim.scene.world.children(id)
     }
 
-    /// Gives `child` a new parent, or with `None`, no parent. It keeps its pose in the world.
+    /// Gives `child` a new parent, or with `None`, no parent. It keeps its transform in the world.
     ///
     /// # Errors
     ///

@@ -9,14 +9,14 @@ use crate::world::{List, ObjectId};
 impl GameManager {
     /// Makes an object, and its children.
     ///
-    /// If its pose is not finite, or 33,554,432 objects are alive, nothing is made and the id is
-    /// already stale. A faulty sprite, collider or body is left off. Each of these logs a warning.
+    /// If its transform is not finite, or 33,554,432 objects are alive, nothing is made and the id is
+    /// already stale. An invalid sprite, collider or body is left off. Each of these logs a warning.
     #[inline]
     pub fn spawn(&mut self, object: Object) -> ObjectId {
         spawn(self, None, object).unwrap_or(ObjectId::NONE)
     }
 
-    /// Makes an object as a child of `parent`, with its pose taken as within that parent. If the
+    /// Makes an object as a child of `parent`, with its transform taken as within that parent. If the
     /// parent is gone, so is the child.
     pub fn spawn_child(&mut self, parent: ObjectId, object: Object) -> ObjectId {
         let parent = self.sim.scene.world.slot_of(parent);

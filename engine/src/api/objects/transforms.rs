@@ -4,7 +4,7 @@ use crate::api::GameManager;
 use crate::base::math::{Transform, Vec2};
 use crate::world::ObjectId;
 
-/// Poses. All are in the world, for a child too, unless they are called local. Children follow
+/// Transforms. All are in the world, for a child too, unless they are called local. Children follow
 /// every change. Frames between two steps show the object on its way.
 impl GameManager {
     /// The object's position.
@@ -57,12 +57,12 @@ impl GameManager {
 
     /// Turns the object to `rotation`.
     pub fn set_rotation(&mut self, id: ObjectId, rotation: f32) {
-        self.sim.scene.world.edit_transform(id, |pose| pose.rotation = rotation);
+        self.sim.scene.world.edit_transform(id, |transform| transform.rotation = rotation);
     }
 
     /// Turns the object clockwise by `angle`.
     pub fn rotate(&mut self, id: ObjectId, angle: f32) {
-        self.sim.scene.world.edit_transform(id, |pose| pose.rotation += angle);
+        self.sim.scene.world.edit_transform(id, |transform| transform.rotation += angle);
     }
 
     /// The object's scale.
@@ -72,17 +72,17 @@ impl GameManager {
 
     /// Scales the object. A negative scale mirrors it, and its children with it.
     pub fn set_scale(&mut self, id: ObjectId, scale: Vec2) {
-        self.sim.scene.world.edit_transform(id, |pose| pose.scale = scale);
+        self.sim.scene.world.edit_transform(id, |transform| transform.scale = scale);
     }
 
-    /// The object's whole pose. [`Transform::to_world`] and [`Transform::to_local`] take points
+    /// The object's whole transform. [`Transform::to_world`] and [`Transform::to_local`] take points
     /// out of the object's own space and into it.
     pub fn transform(&self, id: ObjectId) -> Option<Transform> {
         Some(self.sim.scene.world.transform(self.sim.scene.world.slot_of(id)?))
     }
 
-    /// Sets the object's whole pose.
+    /// Sets the object's whole transform.
     pub fn set_transform(&mut self, id: ObjectId, transform: Transform) {
-        self.sim.scene.world.edit_transform(id, |pose| *pose = transform);
+        self.sim.scene.world.edit_transform(id, |own| *own = transform);
     }
 }

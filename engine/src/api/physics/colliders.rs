@@ -43,7 +43,7 @@ impl GameManager {
     /// assert!(!game.is_alive(coin));
     /// ```
     pub fn contact_events(&self) -> List<ContactEvent> {
-        List::from_ordered(self.contact_news().to_vec())
+        List::from_ordered(self.pending_contact_events().to_vec())
     }
 
     /// The events that `id` has a part in, each with its own collider as `a`.
@@ -53,12 +53,12 @@ impl GameManager {
     /// It reads through all of the step's events. With many objects, read those once instead.
     pub fn contact_events_of(&self, id: ObjectId) -> List<ContactEvent> {
         List::from_ordered(
-            self.contact_news().iter().filter_map(|event| event.for_object(id)).collect(),
+            self.pending_contact_events().iter().filter_map(|event| event.for_object(id)).collect(),
         )
     }
 
     /// They wait out a pause, as the game's own events do.
-    fn contact_news(&self) -> &[ContactEvent] {
+    fn pending_contact_events(&self) -> &[ContactEvent] {
         if self.sim.scene.clock.running { self.sim.scene.physics.events() } else { &[] }
     }
 

@@ -76,10 +76,10 @@ impl GameManager {
     }
 
     fn main_viewport(&self) -> Viewport {
-        let stage = &self.sim.scene.world.render_settings;
-        let drawn = self.scratch.draw_alpha.zip(stage.cameras().next()).map(|(alpha, main)| {
-            main.interpolated(alpha, self.sim.input.screen_size(), stage.pixel_snap)
+        let settings = &self.sim.scene.world.render_settings;
+        let drawn = self.scratch.draw_alpha.zip(settings.cameras().next()).map(|(alpha, main)| {
+            main.interpolated(alpha, self.sim.input.screen_size(), settings.pixel_snap)
         });
-        drawn.unwrap_or(*stage.main_viewport())
+        drawn.unwrap_or(*settings.main_viewport())
     }
 }

@@ -10,11 +10,11 @@ use crate::world::ObjectId;
 impl GameManager {
     /// Sets a material's `params`: up to 16 numbers, in fours. The rest are 0.
     pub fn set_material_params(&mut self, material: Material, params: &[f32]) {
-        if let Err(fault) = self.assets.render.materials.set_params(material, params) {
+        if let Err(invalid) = self.assets.render.materials.set_params(material, params) {
             self.sim
                 .scene
                 .world
-                .warn_once(format_args!("refused a material's parameters: {fault}"));
+                .warn_once(format_args!("refused a material's parameters: {invalid}"));
         }
     }
 
@@ -29,7 +29,7 @@ impl GameManager {
             .scene
             .world
             .shading(self.sim.scene.world.slot_of(id)?)
-            .map(|shading| (shading.material, shading.values))
+            .map(|instance| (instance.material, instance.values))
     }
 
     /// Takes the object's material away.

@@ -20,8 +20,8 @@ impl GameManager {
 
     /// The object's emitter, with the rate that it now has.
     pub fn emitter(&self, id: ObjectId) -> Option<Emitter> {
-        let emitting = self.sim.scene.world.emitter_state(self.sim.scene.world.slot_of(id)?)?;
-        Some(emitting.emitter.clone().rate(emitting.rate))
+        let state = self.sim.scene.world.emitter_state(self.sim.scene.world.slot_of(id)?)?;
+        Some(state.emitter.clone().rate(state.rate))
     }
 
     /// Changes how many particles the object's emitter makes in a second. It can be called in every step.

@@ -7,7 +7,7 @@ use crate::world::ObjectId;
 
 /// Text.
 impl GameManager {
-    /// The size of a text's box: its longest line by the height of all its lines. It is zero for a faulty
+    /// The size of a text's box: its longest line by the height of all its lines. It is zero for an invalid
     /// text, and the same on every machine.
     pub fn measure_text(&self, text: &Text) -> Vec2 {
         self.assets
@@ -28,7 +28,9 @@ impl GameManager {
         let text = text.into();
         match self.assets.render.typesetter.get().typeset(&text) {
             Ok(typeset) => self.sim.scene.world.set_text(id, text, typeset),
-            Err(fault) => self.sim.scene.world.warn_rejected(id, format_args!("a text: {fault}")),
+            Err(invalid) => {
+                self.sim.scene.world.warn_rejected(id, format_args!("a text: {invalid}"))
+            }
         }
     }
 

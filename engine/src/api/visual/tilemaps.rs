@@ -28,7 +28,7 @@ impl GameManager {
         self.sim.scene.world.tilemap(self.sim.scene.world.slot_of(id)?)
     }
 
-    /// Gives the object a tilemap, in place of any that it has. A faulty one is refused with a warning.
+    /// Gives the object a tilemap, in place of any that it has. An invalid one is refused with a warning.
     pub fn set_tilemap(&mut self, id: ObjectId, tilemap: Tilemap) {
         self.sim.scene.world.set_tilemap(id, Some(tilemap));
     }

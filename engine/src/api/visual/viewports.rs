@@ -4,7 +4,7 @@ use crate::api::GameManager;
 use crate::base::error::Result;
 use crate::world::{Viewport, ViewportId};
 
-/// Viewports. A faulty change to one is refused with a warning.
+/// Viewports. An invalid change to one is refused with a warning.
 impl GameManager {
     /// Adds a viewport in front of the others. A scene can have eight in all.
     ///

@@ -36,9 +36,8 @@ pub(crate) struct ReplayWriter {
 
 impl ReplayWriter {
     pub(crate) fn create(path: &Path, start: &ReplayStart) -> Result<Self> {
-        let journal =
-            AppendLog::create(path, start).map_err(|cause| cause.into_write_error(path))?;
-        Ok(Self { path: path.to_owned(), log: journal })
+        let log = AppendLog::create(path, start).map_err(|cause| cause.into_write_error(path))?;
+        Ok(Self { path: path.to_owned(), log })
     }
 
     pub(crate) fn write(&mut self, record: &ReplayRecord) -> Result {
@@ -60,9 +59,8 @@ impl ReplayReader {
             REPLAY.read(path).map_err(|cause| FileError::from(cause).into_load_error(path))?;
         let mut body = REPLAY.open(&bytes).map_err(|cause| cause.into_load_error(path))?;
         let start = decode_next(&mut body).map_err(|cause| damaged(cause).into_load_error(path))?;
-        let mut playback =
-            Self { path: path.to_owned(), body: body.to_vec(), offset: 0, next: None };
-        playback.next_record().map(|_| (playback, start))
+        let mut reader = Self { path: path.to_owned(), body: body.to_vec(), offset: 0, next: None };
+        reader.next_record().map(|_| (reader, start))
     }
 
     pub(crate) fn next_record(&mut self) -> Result<Option<ReplayRecord>> {

@@ -92,8 +92,8 @@ pub(crate) fn ask_outside<T: Serialize + DeserializeOwned>(
     let answer = match &mut stream {
         ReplayStream::Recording(writer) => {
             let answer = ask(game);
-            let refusal = |cause| Error::Invalid(format!("cannot record an answer: {cause}"));
-            let blob = encode(&answer).map_err(refusal);
+            let unrecordable = |cause| Error::Invalid(format!("cannot record an answer: {cause}"));
+            let blob = encode(&answer).map_err(unrecordable);
             blob.and_then(|blob| writer.write(&ReplayRecord::Answer(blob))).map(|()| answer)
         }
         // A recording that a crash cut off may lack its last answers.
@@ -174,17 +174,17 @@ fn before_step(game: &mut GameManager) -> Result {
 fn after_step(game: &mut GameManager) -> Result {
     puffin::profile_scope!("replay");
     game.host.replay.failure.take().map_or(Ok(()), Err)?;
-    let ReplayState { steps, last_hashed: hashed, .. } = game.host.replay;
+    let ReplayState { steps, last_hashed, .. } = game.host.replay;
     let due = match &game.host.replay.stream {
         ReplayStream::Playing(reader) => matches!(reader.next, Some(ReplayRecord::Hash(_))),
-        _ => (steps - hashed) * HASHED_PER_STEP >= game.sim.scene.world.hashing_cost(),
+        _ => (steps - last_hashed) * HASHED_PER_STEP >= game.sim.scene.world.hashing_cost(),
     };
     let hash = due.then(|| game.state_hash());
     match (&mut game.host.replay.stream, hash) {
         (ReplayStream::Recording(writer), Some(hash)) => writer.write(&ReplayRecord::Hash(hash))?,
         (ReplayStream::Playing(reader), Some(hash)) => match reader.next_record()? {
             Some(ReplayRecord::Hash(recorded)) if recorded == hash => {}
-            _ => return Err(diverged(&reader.path, hashed + 1, steps)),
+            _ => return Err(diverged(&reader.path, last_hashed + 1, steps)),
         },
         (
             ReplayStream::Playing(ReplayReader {
@@ -192,7 +192,7 @@ fn after_step(game: &mut GameManager) -> Result {
             }),
             None,
         ) => {
-            return Err(diverged(path, (hashed + 1).min(steps), steps));
+            return Err(diverged(path, (last_hashed + 1).min(steps), steps));
         }
         _ => return Ok(()),
     }

@@ -1,4 +1,4 @@
-//! Saving a game's own data, and whole worlds.
+//! Saving and loading a game's own data, and whole worlds.
 
 mod file;
 mod format;

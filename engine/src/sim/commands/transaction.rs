@@ -41,8 +41,8 @@ impl<'a> Transaction<'a> {
         commands: impl IntoIterator<Item = impl Command>,
     ) -> Result {
         let rng = game.sim.rng.clone();
-        let (undo, afterwards, doomed) = Default::default();
-        let mut this = Self { game, undo, afterwards, to_destroy: doomed };
+        let (undo, afterwards, to_destroy) = Default::default();
+        let mut this = Self { game, undo, afterwards, to_destroy };
         let result = commands.into_iter().try_for_each(|command| command.run(&mut this));
         if result.is_ok() {
             this.afterwards.into_iter().for_each(|action| action(this.game));
@@ -107,10 +107,10 @@ impl<'a> Transaction<'a> {
     /// Destroys an object and its descendants once the group has succeeded. From now on [`Self::is_alive`]
     /// and this type's methods for components take them as gone, though the game's queries still find them.
     pub fn destroy(&mut self, id: ObjectId) {
-        let mut family = vec![id];
-        while let Some(member) = family.pop() {
-            if self.to_destroy.insert(member) {
-                family.extend(self.game.children(member));
+        let mut pending = vec![id];
+        while let Some(next) = pending.pop() {
+            if self.to_destroy.insert(next) {
+                pending.extend(self.game.children(next));
             }
         }
         self.afterwards(move |game| game.destroy(id));

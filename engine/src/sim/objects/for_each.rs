@@ -2,7 +2,6 @@
 
 use crate::api::GameManager;
 use crate::base::collections::PREFETCH_BATCH;
-use crate::sim::with_turn;
 use crate::world::{Component, ObjectId};
 
 /// Visits the active objects that have a `T`. Each gets a clone of its `T`, so that `visit` can have the whole game.
@@ -17,7 +16,7 @@ pub(crate) fn for_each<T: Component>(
     for batch in ids.chunks(PREFETCH_BATCH) {
         game.sim.scene.world.prefetch_for_move(batch.iter().map(|id| id.slot()));
         for &id in batch {
-            with_turn(game, id, |game| {
+            game.with_turn(id, |game| {
                 let Some(mut value) = game.get::<T>(id).cloned() else { return };
                 visit(&mut value, id, game);
                 if let Some(kept) = game.get_mut(id) {

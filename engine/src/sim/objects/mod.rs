@@ -6,7 +6,6 @@ mod for_each;
 mod reload;
 mod spawn;
 mod sprites;
-mod turn;
 
 pub use animation::AnimationEnded;
 pub(crate) use animation::{check_clip_end, schedule_clip_end, start_clip};
@@ -15,4 +14,3 @@ pub(crate) use for_each::for_each;
 pub(crate) use reload::{refresh_objects, refresh_scenes};
 pub(crate) use spawn::spawn;
 pub(crate) use sprites::{edit_sprite, set_sprite};
-pub(crate) use turn::with_turn;

@@ -41,7 +41,7 @@ pub(crate) struct TweenSegment {
 }
 
 /// A gradual change to an object, or several one after another. For changes at the same time, give
-/// the object several tweens. A child's pose is taken as within its parent.
+/// the object several tweens. A child's transform is taken as within its parent.
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -58,7 +58,7 @@ pub struct Tween {
     #[serde(rename = "legs")]
     pub(crate) segments: Vec<TweenSegment>,
     pub(crate) repeat: Repeat,
-    /// The first leg that repeats.
+    /// The first segment that repeats.
     pub(crate) repeat_from: usize,
 }
 
@@ -106,7 +106,7 @@ impl Tween {
         Self::new(TweenTarget::Wait, seconds)
     }
 
-    /// Calls `apply` in every step with the eased share, which ends at exactly 1.
+    /// Calls `apply` in every step with the eased fraction, which ends at exactly 1.
     pub fn custom(
         seconds: f32,
         apply: impl FnMut(ObjectId, &mut GameManager, f32) + Clone + Send + Sync + 'static,
@@ -116,7 +116,7 @@ impl Tween {
 
     /// Eases its last change. The default is an even pace.
     pub fn ease(mut self, ease: Ease) -> Self {
-        self.segments.last_mut().into_iter().for_each(|leg| leg.ease = ease);
+        self.segments.last_mut().into_iter().for_each(|segment| segment.ease = ease);
         self
     }
 
@@ -134,9 +134,9 @@ impl Tween {
         Self { repeat, repeat_from: 0, ..self }
     }
 
-    fn new(change: TweenTarget, seconds: f32) -> Self {
+    fn new(target: TweenTarget, seconds: f32) -> Self {
         Self {
-            segments: vec![TweenSegment { target: change, seconds, ease: Ease::Linear }],
+            segments: vec![TweenSegment { target, seconds, ease: Ease::Linear }],
             repeat: Repeat::Once,
             repeat_from: 0,
         }
@@ -145,10 +145,15 @@ impl Tween {
     pub(crate) fn validate(&self) -> Result<(), InvalidValue> {
         if self.repeat_from >= self.segments.len() {
             Err(InvalidValue("it lacks the change that it is to begin or repeat from"))
-        } else if !self.segments.iter().all(|leg| leg.seconds.is_finite() && leg.seconds >= 0.0) {
+        } else if !self
+            .segments
+            .iter()
+            .all(|segment| segment.seconds.is_finite() && segment.seconds >= 0.0)
+        {
             Err(InvalidValue("its time must be finite and not negative"))
         } else if self.repeat != Repeat::Once
-            && self.segments[self.repeat_from..].iter().map(|leg| leg.seconds).sum::<f32>() < 1e-3
+            && self.segments[self.repeat_from..].iter().map(|segment| segment.seconds).sum::<f32>()
+                < 1e-3
         {
             Err(InvalidValue("one that repeats must last at least 0.001 seconds"))
         } else {

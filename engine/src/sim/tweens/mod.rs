@@ -10,7 +10,6 @@ use super::update_list::{UpdateEntry, UpdateList};
 use crate::api::GameManager;
 use crate::base::error::InvalidValue;
 use crate::base::math::{Color, Repeat, TIME_EPSILON, Transform, lerp_exact};
-use crate::sim::with_turn;
 use crate::world::{ObjectId, World};
 
 /// A handle to a running tween of the scene that started it.
@@ -30,21 +29,21 @@ pub struct TweenEnded {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct TweenState {
     tween: Tween,
-    /// How each leg found the object when it first began.
+    /// The object's transform and tint as each segment first began.
     starts: Vec<(Transform, Color)>,
     #[serde(rename = "leg")]
     segment: usize,
     backwards: bool,
-    /// Seconds into the leg, and the eased share that was last applied.
+    /// Seconds into the segment, and the eased fraction that was last applied.
     elapsed: f64,
     #[serde(rename = "share")]
     fraction: f32,
 }
 
-/// With its number and its object.
+/// With its serial number and its object.
 pub(crate) type StoredTween = (u64, ObjectId, TweenState);
 
-/// An entry's mark says whether it is still to run.
+/// An entry's flag says whether it is still to run.
 #[derive(Clone, Default)]
 pub(crate) struct Tweens(UpdateList<TweenState>);
 
@@ -87,19 +86,19 @@ impl Tweens {
         }
         puffin::profile_scope!("tweens");
         for index in 0..game.sim.scene.tweens.0.running.len() {
-            let UpdateEntry { owner: object, serial: number, flag: live, .. } =
+            let UpdateEntry { owner: object, serial, flag: live, .. } =
                 game.sim.scene.tweens.0.running[index];
-            with_turn(game, object, |game| {
-                let Some(mut progress) =
+            game.with_turn(object, |game| {
+                let Some(mut state) =
                     game.sim.scene.tweens.0.running[index].value.take_if(|_| live)
                 else {
                     return;
                 };
-                let ended = progress.advance(object, game);
+                let ended = state.advance(object, game);
                 let entry = &mut game.sim.scene.tweens.0.running[index];
-                (entry.value, entry.flag) = (Some(progress), entry.flag && !ended);
+                (entry.value, entry.flag) = (Some(state), entry.flag && !ended);
                 if ended {
-                    game.send(TweenEnded { object, tween: TweenId(number, object) });
+                    game.send(TweenEnded { object, tween: TweenId(serial, object) });
                 }
             });
         }
@@ -107,8 +106,12 @@ impl Tweens {
 
     /// Those that hold no closure.
     pub(crate) fn to_stored(&self) -> Vec<StoredTween> {
-        let is_plain = |progress: &TweenState| {
-            !progress.tween.segments.iter().any(|leg| matches!(leg.target, TweenTarget::Custom(_)))
+        let is_plain = |state: &TweenState| {
+            !state
+                .tween
+                .segments
+                .iter()
+                .any(|segment| matches!(segment.target, TweenTarget::Custom(_)))
         };
         let live = self.0.all().into_iter().filter(|entry| entry.flag);
         live.filter_map(|entry| {
@@ -117,31 +120,31 @@ impl Tweens {
         .collect()
     }
 
-    /// `None` if any is faulty.
+    /// `None` if any is invalid.
     pub(crate) fn from_stored(stored: Vec<StoredTween>, world: &World) -> Option<Self> {
         let mut tweens = Self::default();
-        for (number, owner, progress) in stored {
-            tweens.add(TweenId(number, owner), Some(progress).filter(TweenState::is_valid)?, world);
+        for (serial, owner, state) in stored {
+            tweens.add(TweenId(serial, owner), Some(state).filter(TweenState::is_valid)?, world);
         }
         Some(tweens)
     }
 
-    fn add(&mut self, TweenId(number, owner): TweenId, progress: TweenState, world: &World) {
-        self.0.add(UpdateEntry { owner, serial: number, value: Some(progress), flag: true }, world);
+    fn add(&mut self, TweenId(serial, owner): TweenId, state: TweenState, world: &World) {
+        self.0.add(UpdateEntry { owner, serial, value: Some(state), flag: true }, world);
     }
 }
 
 impl TweenState {
     fn is_valid(&self) -> bool {
-        let Self { tween, starts, segment: leg, backwards, elapsed, .. } = self;
-        let within = |leg: &TweenSegment| (-1.0..=f64::from(leg.seconds)).contains(elapsed);
+        let Self { tween, starts, segment, backwards, elapsed, .. } = self;
+        let within = |segment: &TweenSegment| (-1.0..=f64::from(segment.seconds)).contains(elapsed);
         tween.validate().is_ok()
-            && tween.segments.get(*leg).is_some_and(within)
-            && starts.len() >= *leg
-            && (!backwards || *leg >= tween.repeat_from)
+            && tween.segments.get(*segment).is_some_and(within)
+            && starts.len() >= *segment
+            && (!backwards || *segment >= tween.repeat_from)
     }
 
-    /// Lets one step pass. Returns whether that was its last.
+    /// Advances by one step. Returns whether the tween has ended.
     fn advance(&mut self, id: ObjectId, game: &mut GameManager) -> bool {
         self.elapsed += f64::from(game.dt());
         loop {
@@ -167,39 +170,41 @@ impl TweenState {
         }
     }
 
-    fn apply(&mut self, id: ObjectId, game: &mut GameManager, share: f32) {
-        let Some(mut pose) = game.local_transform(id) else { return };
+    fn apply(&mut self, id: ObjectId, game: &mut GameManager, fraction: f32) {
+        let Some(mut transform) = game.local_transform(id) else { return };
         let sprite = game.sim.scene.world.sprite(id).copied();
         let mut tint = sprite.map_or(Color::WHITE, |sprite| sprite.tint);
         if self.starts.len() == self.segment {
-            self.starts.push((pose, tint));
+            self.starts.push((transform, tint));
         }
-        let ((from, from_tint), more) =
-            (self.starts[self.segment], share - std::mem::replace(&mut self.fraction, share));
+        let ((from, from_tint), delta) =
+            (self.starts[self.segment], fraction - std::mem::replace(&mut self.fraction, fraction));
         match &mut self.tween.segments[self.segment].target {
-            TweenTarget::MoveTo(to) => pose.position = lerp_exact(from.position, *to, share),
-            TweenTarget::MoveBy(offset) => pose.position += *offset * more,
+            TweenTarget::MoveTo(to) => {
+                transform.position = lerp_exact(from.position, *to, fraction)
+            }
+            TweenTarget::MoveBy(offset) => transform.position += *offset * delta,
             TweenTarget::RotateTo(to) => {
-                pose.rotation = *to + (from.rotation - *to) * (1.0 - share)
+                transform.rotation = *to + (from.rotation - *to) * (1.0 - fraction)
             }
-            TweenTarget::RotateBy(angle) => pose.rotation += *angle * more,
-            TweenTarget::ScaleTo(to) => pose.scale = lerp_exact(from.scale, *to, share),
+            TweenTarget::RotateBy(angle) => transform.rotation += *angle * delta,
+            TweenTarget::ScaleTo(to) => transform.scale = lerp_exact(from.scale, *to, fraction),
             TweenTarget::TintTo(to) if to.a == u8::MAX => {
-                tint = Color { a: tint.a, ..from_tint.lerp(*to, share) }
+                tint = Color { a: tint.a, ..from_tint.lerp(*to, fraction) }
             }
-            TweenTarget::TintTo(to) => tint = from_tint.lerp(*to, share),
+            TweenTarget::TintTo(to) => tint = from_tint.lerp(*to, fraction),
             TweenTarget::FadeTo(alpha) => {
-                tint.a = from_tint.lerp(from_tint.with_alpha(*alpha), share).a
+                tint.a = from_tint.lerp(from_tint.with_alpha(*alpha), fraction).a
             }
             TweenTarget::Wait => return,
-            TweenTarget::Custom(apply) => return apply(id, game, share),
+            TweenTarget::Custom(apply) => return apply(id, game, fraction),
         }
         match sprite.filter(|sprite| sprite.tint != tint) {
             Some(mut sprite) => {
                 sprite.tint = tint;
                 game.sim.scene.world.set_sprite(id, Some(sprite));
             }
-            None => game.set_local_transform(id, pose),
+            None => game.set_local_transform(id, transform),
         }
     }
 }

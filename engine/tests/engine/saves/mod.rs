@@ -2,7 +2,7 @@
 
 mod data;
 #[cfg(target_os = "linux")]
-mod mishaps;
+mod failures;
 mod worlds;
 
 use std::path::Path;

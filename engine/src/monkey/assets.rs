@@ -5,7 +5,7 @@ use crate::prelude::*;
 pub(super) const FILES: [&str; 7] =
     ["slime.png", "slimes.png", "island.tmx", "pixel.fnt", "zap.wav", "terrain.png", "gone.png"];
 
-pub(super) struct Stock {
+pub(super) struct TestAssets {
     pub(super) textures: Vec<Texture>,
     pub(super) sheets: Vec<Sheet>,
     pub(super) clips: Vec<Clip>,
@@ -15,7 +15,7 @@ pub(super) struct Stock {
     pub(super) maps: Vec<Map>,
 }
 
-impl Stock {
+impl TestAssets {
     pub(super) fn new(game: &mut GameManager) -> Self {
         game.set_asset_source(AssetSource::folder(concat!(env!("CARGO_MANIFEST_DIR"), "/assets")));
         let sheets = ["slimes.png", "terrain.png"]

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::stock::Stock;
+use super::assets::TestAssets;
 use crate::prelude::*;
 
 const EXTREMES: [f32; 16] = [
@@ -27,22 +27,22 @@ const EXTREMES: [f32; 16] = [
 ];
 
 #[derive(Clone)]
-pub(super) struct Dice {
+pub(super) struct Arguments {
     rng: Rng,
     /// How often a number is extreme.
-    wildness: f32,
-    pub(super) stock: Arc<Stock>,
+    extreme_chance: f32,
+    pub(super) assets: Arc<TestAssets>,
     /// The living and the dead.
     ids: Vec<ObjectId>,
     /// Other handles, of every type.
     kept: Vec<Arc<dyn Any + Send + Sync>>,
 }
 
-impl Dice {
+impl Arguments {
     pub(super) fn new(seed: u64, game: &mut GameManager) -> Self {
-        let (stock, ids) = (Arc::new(Stock::new(game)), vec![game.spawn(Object::new())]);
-        let wildness = [0.01, 0.05, 0.25][seed as usize % 3];
-        Self { rng: Rng::new(seed), wildness, stock, ids, kept: Vec::new() }
+        let (assets, ids) = (Arc::new(TestAssets::new(game)), vec![game.spawn(Object::new())]);
+        let extreme_chance = [0.01, 0.05, 0.25][seed as usize % 3];
+        Self { rng: Rng::new(seed), extreme_chance, assets, ids, kept: Vec::new() }
     }
 
     pub(super) fn reseeded(&self, seed: u64) -> Self {
@@ -96,14 +96,14 @@ impl Dice {
 
     /// From 0 to `usual`, or extreme either way.
     pub(super) fn number(&mut self, usual: f32) -> f32 {
-        match self.chance(self.wildness) {
+        match self.chance(self.extreme_chance) {
             true => self.pick(&EXTREMES) * self.pick(&[1.0, 1.0, -1.0]),
             false => self.rng.range(0.0..usual),
         }
     }
 
     pub(super) fn count(&mut self, usual: u32) -> u32 {
-        match self.chance(self.wildness) {
+        match self.chance(self.extreme_chance) {
             true => self.pick(&[0, 1, 1 << 24, 1 << 31, u32::MAX]),
             false => self.below(usual),
         }
@@ -111,7 +111,7 @@ impl Dice {
 
     pub(super) fn range(&mut self, usual: f32) -> Range<f32> {
         let [a, b] = [self.number(usual), self.number(usual)];
-        if a > b && !self.chance(self.wildness) { b..a } else { a..b }
+        if a > b && !self.chance(self.extreme_chance) { b..a } else { a..b }
     }
 
     pub(super) fn size(&mut self, usual: f32) -> Vec2 {
@@ -164,9 +164,9 @@ impl Dice {
         ])
     }
 
-    /// One of the stock, which may have been unloaded.
-    pub(super) fn of<T: Clone>(&mut self, shelf: impl Fn(&Stock) -> &[T]) -> T {
-        let stock = Arc::clone(&self.stock);
-        self.pick(shelf(&stock))
+    /// One of the assets, which may have been unloaded.
+    pub(super) fn of<T: Clone>(&mut self, shelf: impl Fn(&TestAssets) -> &[T]) -> T {
+        let assets = Arc::clone(&self.assets);
+        self.pick(shelf(&assets))
     }
 }

@@ -1,12 +1,12 @@
 //! All that is drawn, and the cameras that see it.
 
 use super::physics::any_collider;
-use super::{Call, Dice};
+use super::{Arguments, Call};
 use crate::Stagger;
 use crate::prelude::*;
 
-pub(super) fn any_sprite(d: &mut Dice) -> Sprite {
-    let sprite = Sprite::new(d.of(|stock| &stock.textures)).layer(d.layer());
+pub(super) fn any_sprite(d: &mut Arguments) -> Sprite {
+    let sprite = Sprite::new(d.of(|assets| &assets.textures)).layer(d.layer());
     match d.below(5) {
         0 => sprite.frame(Frame::new(d.count(4), d.count(4), d.count(6), d.count(6))),
         1 => sprite.size(d.size(60.0)).pivot(d.size(1.0)).flip_x(d.flag()),
@@ -15,8 +15,8 @@ pub(super) fn any_sprite(d: &mut Dice) -> Sprite {
     }
 }
 
-pub(super) fn any_text(d: &mut Dice) -> Text {
-    let text = Text::new(d.word()).font(d.of(|stock| &stock.fonts)).size(d.number(24.0));
+pub(super) fn any_text(d: &mut Arguments) -> Text {
+    let text = Text::new(d.word()).font(d.of(|assets| &assets.fonts)).size(d.number(24.0));
     match d.below(3) {
         0 => text.wrap(d.number(90.0)).line_spacing(d.number(2.0)).centered(),
         1 => text.outline(d.color()).pivot(d.size(1.0)).depth(d.number(9.0)),
@@ -24,7 +24,7 @@ pub(super) fn any_text(d: &mut Dice) -> Text {
     }
 }
 
-pub(super) fn any_tiling(d: &mut Dice) -> Tiling {
+pub(super) fn any_tiling(d: &mut Arguments) -> Tiling {
     let (size, stagger) = (
         d.size(24.0) + 4.0 * f32::from(d.chance(0.9)),
         d.pick(&[Stagger::OddRows, Stagger::EvenColumns]),
@@ -37,15 +37,15 @@ pub(super) fn any_tiling(d: &mut Dice) -> Tiling {
     }
 }
 
-fn any_tile(d: &mut Dice) -> Option<Tile> {
+fn any_tile(d: &mut Arguments) -> Option<Tile> {
     d.chance(0.8).then(|| Tile::new(d.count(4)).turn(d.count(4) as i32))
 }
 
-fn any_tilemap(game: &GameManager, d: &mut Dice) -> Tilemap {
+fn any_tilemap(game: &GameManager, d: &mut Arguments) -> Tilemap {
     if d.chance(0.1) {
-        return game.backdrop(d.of(|stock| &stock.textures), d.flag(), false);
+        return game.backdrop(d.of(|assets| &assets.textures), d.flag(), false);
     }
-    let tileset = game.tileset(d.of(|stock| &stock.sheets)).collider([0, 1], Collider::cell());
+    let tileset = game.tileset(d.of(|assets| &assets.sheets)).collider([0, 1], Collider::cell());
     let tileset =
         tileset.collider([d.count(4)], any_collider(d)).sort_offset([d.count(4)], d.number(9.0));
     let tileset =
@@ -55,7 +55,7 @@ fn any_tilemap(game: &GameManager, d: &mut Dice) -> Tilemap {
     tilemap
 }
 
-fn any_emitter(d: &mut Dice) -> Emitter {
+fn any_emitter(d: &mut Arguments) -> Emitter {
     let emitter =
         Emitter::new().rate(d.number(30.0).min(900.0)).burst(d.count(9)).prewarmed(d.flag());
     match d.below(4) {
@@ -71,11 +71,11 @@ fn any_emitter(d: &mut Dice) -> Emitter {
         _ => emitter
             .sizes([d.number(9.0), d.number(9.0)])
             .variety(d.number(1.0))
-            .frames([d.of(|stock| &stock.textures)]),
+            .frames([d.of(|assets| &assets.textures)]),
     }
 }
 
-fn any_light(d: &mut Dice) -> Light {
+fn any_light(d: &mut Arguments) -> Light {
     let light = Light::new(d.number(120.0))
         .cone(d.number(9.0))
         .facing(d.number(7.0))
@@ -83,26 +83,26 @@ fn any_light(d: &mut Dice) -> Light {
     light.softness(d.number(9.0)).penetration(d.number(9.0)).blocked_by(d.layers())
 }
 
-fn any_effect(d: &mut Dice) -> Effect {
+fn any_effect(d: &mut Arguments) -> Effect {
     match d.below(4) {
         0 => Effect::bloom(d.number(1.0), d.number(1.0), d.number(30.0)),
         1 => Effect::vignette(d.color(), d.number(1.0)),
         2 => Effect::grade(Grade::default().contrast(d.number(2.0))),
-        _ => Effect::custom(d.of(|stock| &stock.materials), [d.number(1.0); 4]),
+        _ => Effect::custom(d.of(|assets| &assets.materials), [d.number(1.0); 4]),
     }
 }
 
-fn any_camera(d: &mut Dice) -> Camera {
+fn any_camera(d: &mut Arguments) -> Camera {
     Camera::at(d.point()).zoom(d.number(2.0)).rotation(if d.flag() { 0.0 } else { d.number(7.0) })
 }
 
-fn any_follow(d: &mut Dice) -> Follow {
+fn any_follow(d: &mut Arguments) -> Follow {
     let follow =
         Follow::new(d.id()).offset(d.point()).smoothing(d.number(1.0)).dead_zone(d.size(30.0));
     if d.flag() { follow.bounds(d.rect()) } else { follow }
 }
 
-fn add_viewport(game: &mut GameManager, d: &mut Dice) {
+fn add_viewport(game: &mut GameManager, d: &mut Arguments) {
     let area = Rect { min: d.size(0.4), max: d.size(0.6) + 0.4 };
     let mut viewport =
         Viewport::new(area).camera(any_camera(d)).sprite_layers(d.layer()..=d.layer());
@@ -115,7 +115,7 @@ fn add_viewport(game: &mut GameManager, d: &mut Dice) {
     d.keep(game.add_viewport(viewport).ok());
 }
 
-fn paint(game: &mut GameManager, d: &mut Dice) {
+fn paint(game: &mut GameManager, d: &mut Arguments) {
     let pen = if d.flag() { game.canvas().world() } else { game.canvas().screen() };
     let mut pen = pen.layer(d.layer()).depth(d.number(9.0));
     if d.flag() {
@@ -134,7 +134,7 @@ fn paint(game: &mut GameManager, d: &mut Dice) {
     }
 }
 
-fn show_widgets(game: &mut GameManager, d: &mut Dice) {
+fn show_widgets(game: &mut GameManager, d: &mut Arguments) {
     let mut ui = game.ui();
     ui.set_focused(d.count(4) as usize);
     ui.bar(d.rect(), d.number(1.0));
@@ -157,8 +157,8 @@ pub(super) const CALLS: &[Call] = &[
     |g, d| g.remove_sprite(d.id()),
     |g, d| g.set_text(d.id(), any_text(d)),
     |g, d| assert!(g.measure_text(&any_text(d)).is_finite()),
-    |g, d| g.animate(d.id(), d.of(|stock| &stock.clips)),
-    |g, d| g.restart_animation(d.id(), d.of(|stock| &stock.clips)),
+    |g, d| g.animate(d.id(), d.of(|assets| &assets.clips)),
+    |g, d| g.restart_animation(d.id(), d.of(|assets| &assets.clips)),
     |g, d| g.set_animation_speed(d.id(), d.number(3.0)),
     |g, d| g.seek_animation(d.id(), d.number(3.0)),
     |g, d| {
@@ -189,9 +189,9 @@ pub(super) const CALLS: &[Call] = &[
         g.set_ambient(d.color());
         g.set_unlit(d.layer(), d.flag())
     },
-    |g, d| g.set_material(d.id(), d.of(|stock| &stock.materials), [d.number(1.0); 4]),
+    |g, d| g.set_material(d.id(), d.of(|assets| &assets.materials), [d.number(1.0); 4]),
     |g, d| {
-        g.set_material_params(d.of(|stock| &stock.materials), &[d.number(1.0)]);
+        g.set_material_params(d.of(|assets| &assets.materials), &[d.number(1.0)]);
         g.remove_material(d.id())
     },
     |g, d| g.set_effects(&(0..d.below(3)).map(|_| any_effect(d)).collect::<Vec<_>>()),
