@@ -1,26 +1,24 @@
-//! Handles in a save. Their numbers mean nothing to another run, so each is written as a place in the
-//! save's list of assets. serde has no way to hand that list down, so the thread holds it meanwhile.
+//! Serialising asset handles.
+//!
+//! A handle's number means nothing to another run, so a save stores it as an index into the save's own
+//! list of assets. serde cannot pass that list down, so a thread-local holds it while a save is written
+//! or read.
 
-use crate::base::error::FileError;
+use std::any::TypeId;
 use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum HandleKind {
-    Texture,
-    Sheet,
-    Clip,
-    Sound,
-    Font,
-    Map,
-    Material,
+use crate::base::error::FileError;
+
+/// A handle of any type. A typed handle converts to one with `From`, and back with `TryFrom`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct UntypedHandle {
+    pub(super) type_id: TypeId,
+    pub(super) number: u32,
 }
 
-/// A handle of any kind.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct UntypedHandle(pub(crate) HandleKind, pub(crate) u32);
-
+/// The list of assets of the save that is being written or read.
 #[derive(Default)]
 struct SavedHandles {
     /// `None` for an asset that had been unloaded.
@@ -33,98 +31,97 @@ thread_local! {
 }
 
 impl UntypedHandle {
-    /// Runs `write`, and lists the handles that it serialises.
+    /// Runs `write`, and also returns the handles that it serialised, in the order of their indices.
     pub(crate) fn collect_serialized<R>(write: impl FnOnce() -> R) -> (R, Vec<Self>) {
-        let (outer, result) = (SAVED_HANDLES.replace(Some(SavedHandles::default())), write());
-        (
-            result,
-            SAVED_HANDLES
-                .replace(outer)
-                .into_iter()
-                .flat_map(|list| list.handles)
-                .flatten()
-                .collect(),
-        )
+        let outer = SAVED_HANDLES.replace(Some(SavedHandles::default()));
+        let result = write();
+        let saved = SAVED_HANDLES.replace(outer).unwrap_or_default();
+        (result, saved.handles.into_iter().flatten().collect())
     }
 
-    /// Runs `read`, which takes the handles that it deserialises from `handles`.
+    /// Runs `read`, in which each handle that is deserialised is looked up in `handles`.
     pub(crate) fn deserialize_with<R>(handles: Vec<Option<Self>>, read: impl FnOnce() -> R) -> R {
-        let (outer, result) = (
-            SAVED_HANDLES.replace(Some(SavedHandles { handles, ..SavedHandles::default() })),
-            read(),
-        );
+        let outer =
+            SAVED_HANDLES.replace(Some(SavedHandles { handles, ..SavedHandles::default() }));
+        let result = read();
         SAVED_HANDLES.set(outer);
         result
     }
 
-    pub(crate) fn to_save_index(self) -> Result<usize, FileError> {
-        with_saved_handles(self.0, |SavedHandles { handles, indices: places }| {
-            Ok(*places.entry(self).or_insert_with(|| {
+    /// Its index in the save's list, to which it is added if it is new.
+    pub(super) fn to_save_index(self, type_name: &str) -> Result<usize, FileError> {
+        with_saved_handles(type_name, |SavedHandles { handles, indices }| {
+            Ok(*indices.entry(self).or_insert_with(|| {
                 handles.push(Some(self));
                 handles.len() - 1
             }))
         })
     }
 
-    /// The handle at a place. For an asset that had been unloaded, it is a stale one of `kind`.
-    pub(crate) fn from_save_index(place: usize, kind: HandleKind) -> Result<Self, FileError> {
-        with_saved_handles(kind, |list| {
-            let found =
-                list.handles.get(place).ok_or_else(|| format!("it has no asset {place}"))?;
-            Ok(found.unwrap_or(Self(kind, u32::MAX)))
-        })
+    /// The handle at an index in the save's list. An asset that had been unloaded gives a stale handle.
+    pub(super) fn from_save_index<T: TryFrom<Self> + 'static>(
+        index: usize,
+        type_name: &str,
+    ) -> Result<T, FileError> {
+        let handle = with_saved_handles(type_name, |saved| {
+            let handle = saved.handles.get(index).copied();
+            handle.ok_or_else(|| FileError::damaged(format!("it has no asset {index}")))
+        })?;
+        let stale = Self { type_id: TypeId::of::<T>(), number: u32::MAX };
+        T::try_from(handle.unwrap_or(stale))
+            .map_err(|_| FileError::mismatch(format!("its asset {index} is not a {type_name}")))
     }
 }
 
 fn with_saved_handles<R>(
-    kind: HandleKind,
-    act: impl FnOnce(&mut SavedHandles) -> Result<R, FileError>,
+    type_name: &str,
+    access: impl FnOnce(&mut SavedHandles) -> Result<R, FileError>,
 ) -> Result<R, FileError> {
-    SAVED_HANDLES.with_borrow_mut(|list| {
-        act(list.as_mut().ok_or_else(|| format!("a {kind:?} can be stored only in a save"))?)
+    SAVED_HANDLES.with_borrow_mut(|saved| match saved {
+        Some(saved) => access(saved),
+        None => Err(FileError::invalid(format!("a {type_name} can be stored only in a save"))),
     })
 }
 
-/// Lets a save hold a type of handle.
+/// Lets saves hold a handle type, which must be a tuple struct of one `u32`.
 macro_rules! storable_handle {
     ($type:ident) => {
         impl From<$type> for $crate::assets::UntypedHandle {
             fn from(handle: $type) -> Self {
-                Self($crate::assets::HandleKind::$type, handle.0)
+                Self { type_id: std::any::TypeId::of::<$type>(), number: handle.0 }
             }
         }
 
-        impl $type {
-            pub(crate) fn of(handle: $crate::assets::UntypedHandle) -> Option<Self> {
-                (handle.0 == $crate::assets::HandleKind::$type).then_some(Self(handle.1))
+        impl TryFrom<$crate::assets::UntypedHandle> for $type {
+            type Error = ();
+
+            fn try_from(handle: $crate::assets::UntypedHandle) -> std::result::Result<Self, ()> {
+                let is_this_type = handle.type_id == std::any::TypeId::of::<Self>();
+                is_this_type.then_some(Self(handle.number)).ok_or(())
             }
         }
 
-        /// Only into a save, which notes the file that it came from.
+        /// A handle can be serialised only into a save, which records the file that it came from.
         impl serde::Serialize for $type {
             fn serialize<S: serde::Serializer>(
                 &self,
-                to: S,
+                serializer: S,
             ) -> std::result::Result<S::Ok, S::Error> {
-                let place = $crate::assets::UntypedHandle::from(*self).to_save_index();
-                place.map_err(serde::ser::Error::custom)?.serialize(to)
+                let handle = $crate::assets::UntypedHandle::from(*self);
+                let index = handle.to_save_index(stringify!($type));
+                index.map_err(serde::ser::Error::custom)?.serialize(serializer)
             }
         }
 
         impl<'de> serde::Deserialize<'de> for $type {
             fn deserialize<D: serde::Deserializer<'de>>(
-                from: D,
+                deserializer: D,
             ) -> std::result::Result<Self, D::Error> {
-                let (place, kind) = (usize::deserialize(from)?, $crate::assets::HandleKind::$type);
-                let handle = $crate::assets::UntypedHandle::from_save_index(place, kind).and_then(
-                    |handle| {
-                        Self::of(handle)
-                            .ok_or_else(|| format!("its asset {place} is not a {kind:?}").into())
-                    },
-                );
-                handle.map_err(serde::de::Error::custom)
+                let index = usize::deserialize(deserializer)?;
+                $crate::assets::UntypedHandle::from_save_index(index, stringify!($type))
+                    .map_err(serde::de::Error::custom)
             }
         }
     };
 }
-pub(crate) use storable_handle;
+pub(super) use storable_handle;

@@ -1,16 +1,17 @@
-//! Decoding and generating on worker threads.
+//! A pool of worker threads, for decoding assets and generating chunks.
 
-use crate::base::error::FileError;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread;
 
+use crate::base::error::FileError;
+
 type JobOutput<T> = Mutex<Option<Result<T, FileError>>>;
 type LazyJob<T> = LazyLock<JobOutput<T>, Box<dyn FnOnce() -> JobOutput<T> + Send>>;
 
-/// Work that is done once, by a worker or by whoever first needs its result. Dropped before it has
-/// begun, it is never done. Its error is a cause alone.
+/// Work that runs once, on a worker or on the first thread that needs its result. A job that is dropped
+/// before it starts never runs. A panic in it becomes an error.
 pub(crate) struct Job<T>(Arc<LazyJob<T>>);
 
 impl<T> Clone for Job<T> {
@@ -22,8 +23,10 @@ impl<T> Clone for Job<T> {
 impl<T: Send + 'static> Job<T> {
     pub(crate) fn new(work: impl FnOnce() -> Result<T, FileError> + Send + 'static) -> Self {
         Self(Arc::new(LazyLock::new(Box::new(|| {
-            let done = catch_unwind(AssertUnwindSafe(work));
-            Mutex::new(Some(done.unwrap_or_else(|_| Err("its decoder failed".into()))))
+            let result = catch_unwind(AssertUnwindSafe(work));
+            Mutex::new(Some(
+                result.unwrap_or_else(|_| Err(FileError::damaged("its decoder failed"))),
+            ))
         }))))
     }
 
@@ -31,17 +34,17 @@ impl<T: Send + 'static> Job<T> {
         LazyLock::get(&self.0).is_some()
     }
 
-    /// Looks at the result, if the work is done and went well.
-    pub(crate) fn peek<R>(&self, look: impl FnOnce(&T) -> R) -> Option<R> {
-        lock(LazyLock::get(&self.0)?).as_ref()?.as_ref().ok().map(look)
+    /// Inspects the result without waiting, if the job has finished and succeeded.
+    pub(crate) fn peek<R>(&self, inspect: impl FnOnce(&T) -> R) -> Option<R> {
+        lock(LazyLock::get(&self.0)?).as_ref()?.as_ref().ok().map(inspect)
     }
 
-    /// Waits for the work, or does it here if no worker has begun it.
+    /// Waits for the result. If no worker has started the job, it runs on this thread.
     pub(crate) fn wait(self) -> Result<T, FileError> {
-        lock(&self.0).take().expect("only this, which takes the task, takes its result")
+        lock(&self.0).take().expect("only `wait`, which consumes the job, takes its result")
     }
 
-    /// The same for a task that may have been cloned.
+    /// Like [`Self::wait`], for a job that may have been cloned.
     pub(crate) fn wait_shared(self) -> Result<T, FileError>
     where
         T: Clone,
@@ -51,6 +54,7 @@ impl<T: Send + 'static> Job<T> {
     }
 }
 
+/// A job with its result type erased, so that all jobs can share a queue.
 trait Runnable: Send + Sync {
     fn run(&self);
 }
@@ -64,10 +68,11 @@ impl<T: Send> Runnable for LazyJob<T> {
 #[derive(Default)]
 struct JobQueue {
     jobs: VecDeque<Weak<dyn Runnable>>,
+    /// How many worker threads are alive.
     running: usize,
 }
 
-/// Up to one thread for each core. They start when there is work, and end when there is none.
+/// Up to one worker thread for each core. They start when there is work, and exit when there is none.
 #[derive(Default)]
 pub(crate) struct JobPool {
     queue: Arc<Mutex<JobQueue>>,
@@ -75,22 +80,24 @@ pub(crate) struct JobPool {
 }
 
 impl JobPool {
-    /// An `urgent` task goes ahead of those that wait. Where no thread can start, it is done here.
-    pub(crate) fn submit<T: Send + 'static>(&mut self, task: &Job<T>, urgent: bool) {
-        let most = self
+    /// Queues a job, at the front if it is `urgent`. If a thread cannot be started, the job runs on
+    /// this one.
+    pub(crate) fn submit<T: Send + 'static>(&mut self, job: &Job<T>, urgent: bool) {
+        let max_threads = self
             .max_threads
             .get_or_insert_with(|| thread::available_parallelism().map_or(1, usize::from));
-        let (chore, mut queue) = (Arc::downgrade(&task.0) as Weak<dyn Runnable>, lock(&self.queue));
+        let (runnable, mut queue) =
+            (Arc::downgrade(&job.0) as Weak<dyn Runnable>, lock(&self.queue));
         if urgent {
-            queue.jobs.push_front(chore)
+            queue.jobs.push_front(runnable)
         } else {
-            queue.jobs.push_back(chore)
+            queue.jobs.push_back(runnable)
         }
-        if queue.running < *most {
+        if queue.running < *max_threads {
             let shared = Arc::clone(&self.queue);
             match thread::Builder::new().name("load".into()).spawn(move || run_worker(&shared)) {
                 Ok(_) => queue.running += 1,
-                Err(_) => task.0.run(),
+                Err(_) => job.0.run(),
             }
         }
     }
@@ -99,13 +106,13 @@ impl JobPool {
 fn run_worker(queue: &Mutex<JobQueue>) {
     let next = || {
         let mut queue = lock(queue);
-        let chore = queue.jobs.pop_front();
-        queue.running -= usize::from(chore.is_none());
-        chore
+        let runnable = queue.jobs.pop_front();
+        queue.running -= usize::from(runnable.is_none());
+        runnable
     };
-    for chore in std::iter::from_fn(next).filter_map(|chore| chore.upgrade()) {
+    for runnable in std::iter::from_fn(next).filter_map(|runnable| runnable.upgrade()) {
         puffin::profile_scope!("task");
-        chore.run();
+        runnable.run();
     }
 }
 

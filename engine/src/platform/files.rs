@@ -8,15 +8,15 @@ use std::{env, fs};
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::base::error::{Error, Result};
+use crate::base::error::{ErrorKind, FileError, Result};
 
 /// The largest file that is read, in bytes.
 const MAX_FILE_BYTES: u64 = 512 << 20;
 
-/// Where the paths given to `load_texture` and its kin lead.
+/// Where `load_texture` and the other loading methods look for files.
 ///
-/// The default looks beside the executable, then in the project that cargo is running, then in
-/// the working directory: in each, first in a folder named `assets` and then in the place itself.
+/// The default looks beside the executable, then in the project that cargo is running, then in the
+/// working directory. In each it tries a subfolder named `assets` first, and then the folder itself.
 ///
 /// A name that matches no file exactly may match one in another case, or with its accents composed
 /// another way, so that a game made on Windows or macOS runs on Linux.
@@ -75,7 +75,7 @@ impl AssetSource {
     }
 
     pub(crate) fn read(&self, path: &Path) -> Result<Cow<'static, [u8]>> {
-        match &self.0 {
+        let bytes = match &self.0 {
             FileSource::Embedded(files) => {
                 let exact = files.iter().find(|(name, _)| Path::new(name) == path);
                 exact
@@ -86,23 +86,24 @@ impl AssetSource {
                             .find(|(name, _)| fold_name(&normalize_path(name.as_ref())) == wanted)
                     })
                     .map(|&(_, bytes)| Cow::Borrowed(bytes))
-                    .ok_or_else(|| Error::load(path, "it is not among the embedded files"))
+                    .ok_or_else(|| FileError::not_found("it is not among the embedded files"))
             }
             FileSource::Folders(folders, _) => {
                 let file = self.locate(path).ok_or_else(|| match path.is_absolute() {
-                    true => Error::load(path, "there is no such file"),
-                    false => Error::load(path, format!("there is no such file in {folders:?}")),
-                })?;
-                read_file(&file).map(Cow::Owned).map_err(|cause| Error::load(path, cause))
+                    true => FileError::not_found("there is no such file"),
+                    false => FileError::not_found(format!("there is no such file in {folders:?}")),
+                });
+                file.and_then(|file| read_file(&file)).map(Cow::Owned)
             }
-        }
+        };
+        bytes.map_err(|cause| cause.into_load_error(path))
     }
 
-    /// The file on disk that `path` leads to.
+    /// Finds the file on disk for `path`. Embedded files have none.
     pub(crate) fn locate(&self, path: &Path) -> Option<PathBuf> {
-        let FileSource::Folders(folders, listings) = &self.0 else { return None };
+        let FileSource::Folders(folders, cache) = &self.0 else { return None };
         let exact = folders.iter().map(|folder| folder.join(path)).find(|file| file.exists());
-        exact.or_else(|| folders.iter().find_map(|folder| listings.find(folder, path)))
+        exact.or_else(|| folders.iter().find_map(|folder| cache.find(folder, path)))
     }
 }
 
@@ -110,40 +111,41 @@ impl Default for AssetSource {
     fn default() -> Self {
         let executable = env::current_exe().ok().and_then(|file| Some(file.parent()?.to_owned()));
         let project = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
-        let mut places: Vec<_> =
+        let mut roots: Vec<_> =
             [executable, project, env::current_dir().ok()].into_iter().flatten().collect();
-        places.dedup();
+        roots.dedup();
         Self(FileSource::Folders(
-            places.into_iter().flat_map(|place| [place.join("assets"), place]).collect(),
+            roots.into_iter().flat_map(|root| [root.join("assets"), root]).collect(),
             Arc::default(),
         ))
     }
 }
 
-/// The path without its `.` and `..` steps, so that one file has one name.
+/// The path without its `.` and `..` components, so that one file has one name.
 pub(crate) fn normalize_path(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
-    for step in path.components() {
-        match step {
+    let mut normalized = PathBuf::new();
+    for component in path.components() {
+        match component {
             Component::CurDir => {}
-            Component::ParentDir if tidy.file_name().is_some() => _ = tidy.pop(),
-            step => tidy.push(step),
+            Component::ParentDir if normalized.file_name().is_some() => _ = normalized.pop(),
+            component => normalized.push(component),
         }
     }
-    tidy
+    normalized
 }
 
-/// Where a reference that is written in `file` leads.
+/// Resolves a relative path that is written in `file`.
 pub(crate) fn resolve_relative(file: &Path, reference: &str) -> PathBuf {
     normalize_path(&file.parent().unwrap_or(file).join(reference.replace('\\', "/")))
 }
 
-/// A text file's contents: UTF-8, or what its byte-order mark says.
+/// Decodes a text file as UTF-8, or as what its byte-order mark says.
 pub(crate) fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
-/// What is the same for all spellings of a name.
+/// A name in lower case, with forward slashes and composed accents, so that all its spellings compare
+/// equal.
 pub(crate) fn fold_name(path: &Path) -> String {
     path.to_string_lossy().replace('\\', "/").to_lowercase().nfc().collect()
 }
@@ -154,37 +156,34 @@ struct DirectoryCache(Mutex<FxHashMap<PathBuf, FxHashMap<String, PathBuf>>>);
 
 impl DirectoryCache {
     fn find(&self, folder: &Path, path: &Path) -> Option<PathBuf> {
-        path.components().try_fold(folder.to_owned(), |above, step| {
-            Some(above.join(step))
+        path.components().try_fold(folder.to_owned(), |parent, component| {
+            Some(parent.join(component))
                 .filter(|exact| exact.exists())
-                .or_else(|| self.find_folded(above, &fold_name(step.as_ref())))
+                .or_else(|| self.find_folded(parent, &fold_name(component.as_ref())))
         })
     }
 
-    /// A folder is listed again only when that is in doubt.
+    /// The folder is listed again only if the cached listing has no such file, or names one that is
+    /// gone.
     fn find_folded(&self, folder: PathBuf, name: &str) -> Option<PathBuf> {
-        let mut listings = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if !listings
-            .get(&folder)
-            .and_then(|files| files.get(name))
-            .is_some_and(|file| file.exists())
-        {
+        let mut cache = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if !cache.get(&folder).and_then(|files| files.get(name)).is_some_and(|file| file.exists()) {
             let entries = fs::read_dir(&folder).ok()?.flatten();
-            listings.insert(
+            cache.insert(
                 folder.clone(),
                 entries
                     .map(|entry| (fold_name(entry.file_name().as_ref()), entry.path()))
                     .collect(),
             );
         }
-        listings[&folder].get(name).cloned()
+        cache[&folder].get(name).cloned()
     }
 }
 
-fn read_file(file: &Path) -> std::io::Result<Vec<u8>> {
+fn read_file(file: &Path) -> Result<Vec<u8>, FileError> {
     let metadata = fs::metadata(file)?;
     if !metadata.is_file() {
-        return Err(std::io::Error::other("it is not a file"));
+        return Err(FileError::new(ErrorKind::Io, "it is not a file"));
     }
     if metadata.len() > MAX_FILE_BYTES {
         let cause = format!(
@@ -192,7 +191,7 @@ fn read_file(file: &Path) -> std::io::Result<Vec<u8>> {
             metadata.len() >> 20,
             MAX_FILE_BYTES >> 20
         );
-        return Err(std::io::Error::other(cause));
+        return Err(FileError::too_large(cause));
     }
-    fs::read(file)
+    Ok(fs::read(file)?)
 }

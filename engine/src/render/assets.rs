@@ -1,4 +1,4 @@
-//! The assets that drawing needs, which are lent to the prepare thread together.
+//! The assets that drawing needs. They are moved to the prepare thread and back together.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -8,7 +8,8 @@ use crate::base::error::InvalidValue;
 use crate::draw::Text;
 use crate::text::{TypesetText, Typesetter};
 
-/// The default allocates nothing, so it can stand in while the real one is lent out.
+/// The default allocates nothing, so it is a cheap placeholder while the prepare thread has the real
+/// one.
 #[derive(Default)]
 pub(crate) struct RenderAssets {
     pub(crate) textures: Textures,
@@ -24,7 +25,8 @@ impl RenderAssets {
     }
 }
 
-/// Made by the first text. Its caches change as it measures, which a game may do through `&self`.
+/// A typesetter that is created on first use. It is behind a mutex because measuring a text updates its
+/// caches, and a game measures through `&self`.
 #[derive(Default)]
 pub(crate) struct LazyTypesetter(Mutex<Option<Box<Typesetter>>>);
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::api::GameManager;
 use crate::assets::MapInfo;
 use crate::assets::server::Map;
-use crate::base::error::{Error, Result, find_named};
+use crate::base::error::Result;
 use crate::world::List;
 
 /// Map files.
@@ -20,29 +20,26 @@ impl GameManager {
         Ok(self.load_maps(path)?[0])
     }
 
-    /// The same for all of an LDtk project's levels, world by world.
+    /// Like [`Self::load_map`], but gives all of an LDtk project's levels, world by world.
     ///
     /// # Errors
     ///
     /// As for [`Self::load_map`].
     pub fn load_maps(&mut self, path: impl AsRef<Path>) -> Result<List<Map>> {
-        self.assets.loader().load_maps(path.as_ref()).map(List::from_ordered)
+        self.assets.load_maps(path.as_ref()).map(List::from_ordered)
     }
 
-    /// The same for one level, by its name.
+    /// Like [`Self::load_map`], but gives the level that has this name.
     ///
     /// # Errors
     ///
     /// As for [`Self::load_map`], or if there is no such level.
     pub fn load_map_named(&mut self, path: impl AsRef<Path>, name: &str) -> Result<Map> {
-        let maps = self.load_maps(&path)?;
-        let names = maps.iter().map(|&map| self.map_info(map).map_or("", |info| &info.name));
-        Ok(maps[find_named(names, name, "it has no level")
-            .map_err(|lack| Error::load(path.as_ref(), lack))?])
+        self.assets.load_map_named(path.as_ref(), name)
     }
 
     /// A map's name, size, place in its world and properties.
     pub fn map_info(&self, map: Map) -> Option<&MapInfo> {
-        Some(&self.assets.server.map_prefab(map)?.info)
+        self.assets.map_info(map)
     }
 }

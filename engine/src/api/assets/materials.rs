@@ -35,6 +35,6 @@ impl GameManager {
     /// If the file is missing or does not compile, with the line; or needs more than WebGL2 has. Without the
     /// `app` feature it is only read.
     pub fn load_material(&mut self, path: impl AsRef<Path>) -> Result<Material> {
-        self.assets.loader().load_material(path.as_ref())
+        self.assets.load_material(path.as_ref())
     }
 }

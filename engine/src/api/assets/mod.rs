@@ -8,4 +8,5 @@ mod sheets;
 mod sounds;
 mod textures;
 
-pub use loading::{AtlasStats, Reloaded};
+pub use crate::assets::AtlasStats;
+pub use loading::Reloaded;

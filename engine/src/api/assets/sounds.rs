@@ -6,7 +6,8 @@ use crate::api::GameManager;
 use crate::assets::Sound;
 use crate::base::error::Result;
 
-/// Sound files. Without the `audio` feature, they are read but not decoded, and every sound lasts no time.
+/// Sound files. Without the `audio` feature they are read but not decoded, and every sound has a length
+/// of 0.
 impl GameManager {
     /// Loads and decodes a WAV, Ogg Vorbis or MP3 file, in mono or stereo. The same path loads once.
     ///
@@ -14,16 +15,17 @@ impl GameManager {
     ///
     /// If the file is missing or damaged, or has more than 33,554,432 frames: about twelve minutes.
     pub fn load_sound(&mut self, path: impl AsRef<Path>) -> Result<Sound> {
-        self.assets.loader().load_sound(path.as_ref(), false)
+        self.assets.load_sound(path.as_ref(), false)
     }
 
-    /// The same for a file of any length, which is decoded only as it plays, on a thread of its own.
+    /// Loads a sound file of any length, which is streamed: it is decoded as it plays, on a thread of
+    /// its own.
     ///
     /// # Errors
     ///
     /// If the file is missing or damaged.
     pub fn load_music(&mut self, path: impl AsRef<Path>) -> Result<Sound> {
-        self.assets.loader().load_sound(path.as_ref(), true)
+        self.assets.load_sound(path.as_ref(), true)
     }
 
     /// A sound's length in seconds.

@@ -17,7 +17,7 @@ impl GameManager {
     /// If the file is missing or damaged, or the image is larger than the device takes, 16,384
     /// pixels a side, or 67,108,864 in all.
     pub fn load_texture(&mut self, path: impl AsRef<Path>) -> Result<Texture> {
-        self.assets.loader().load_texture(path.as_ref())
+        self.assets.load_texture(path.as_ref())
     }
 
     /// Makes a texture of an image in memory.
@@ -31,10 +31,6 @@ impl GameManager {
 
     /// A texture's width and height in pixels.
     pub fn texture_size(&self, texture: Texture) -> Option<Vec2> {
-        self.assets
-            .render
-            .textures
-            .region(texture)
-            .map(|region| region.packed_rect().size.as_vec2())
+        self.assets.render.textures.try_size(texture).map(|size| size.as_vec2())
     }
 }

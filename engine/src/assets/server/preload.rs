@@ -1,28 +1,25 @@
-//! Loading many files while the game goes on.
+//! Decoding files on worker threads while the game runs.
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use super::images::files_of;
-use super::loader::FileKind;
-use super::{AssetServer, Loader};
-use crate::assets::{ImageFile, SoundData};
+use super::{AssetKey, AssetKind, AssetServer, Assets, ErasedKind};
+use crate::assets::kinds::TextureKind;
 use crate::base::error::Result;
 use crate::base::jobs::Job;
 use crate::platform::normalize_path;
 
-/// One look at the queue takes in no more files once so many bytes wait to be uploaded, so that no
-/// frame has to carry them all.
+/// A poll inserts no more files once it has queued this many bytes for the GPU, which spreads the
+/// uploads over several frames.
 const MAX_UPLOAD_BYTES_PER_POLL: usize = 32 << 20;
 
 /// How far [`preload`](crate::GameManager::preload) has got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
-    /// The files that have loaded or failed.
+    /// How many files have loaded or failed.
     pub done: usize,
-    /// The files asked for since the queue was last empty.
+    /// How many files have been requested since the queue was last empty.
     pub total: usize,
 }
 
@@ -32,14 +29,14 @@ impl Progress {
         self.done == self.total
     }
 
-    /// From 0 to 1, for a bar.
+    /// The fraction of the files that are done, from 0 to 1, for a progress bar.
     pub fn share(&self) -> f32 {
         if self.is_done() { 1.0 } else { self.done as f32 / self.total as f32 }
     }
 }
 
-/// Files are taken in as they were asked for, so that their handles and their places in the atlas
-/// owe nothing to the threads.
+/// Files are inserted in the order of the requests, so that their handles and their positions in the
+/// atlas do not depend on thread timing.
 #[derive(Default)]
 pub(super) struct PreloadQueue {
     paths: VecDeque<PathBuf>,
@@ -48,76 +45,96 @@ pub(super) struct PreloadQueue {
 
 impl AssetServer {
     pub(crate) fn pending_files(&self) -> usize {
-        self.queue.paths.len()
+        self.preloads.paths.len()
     }
 }
 
-impl Loader<'_> {
+impl Assets {
     pub(crate) fn preload(&mut self, path: &Path) {
         let path = normalize_path(path);
-        match FileKind::of(&path) {
-            FileKind::Image => {
-                self.start_image(&ImageFile { path: path.clone(), color_key: None }, false)
-            }
-            FileKind::Document
-                if !(self.server.documents.contains_key(&path)
-                    || self.server.reading.contains_key(&path)) =>
-            {
-                let task = self.reader_of(&path);
-                self.server.jobs.submit(&task, false);
-                self.server.reading.insert(path.clone(), task);
-            }
-            FileKind::Sound
-                if self.sounds.find(&path, false).is_none()
-                    && !self.server.recording.contains_key(&path) =>
-            {
-                let (source, own) = (Arc::clone(&self.server.source), path.clone());
-                let task = Job::new(move || SoundData::read(&source, own, false));
-                self.server.jobs.submit(&task, false);
-                self.server.recording.insert(path.clone(), task);
-            }
-            _ => {}
+        (ErasedKind::for_path(&path).start_decoding)(self, &path);
+        let queue = &mut self.server.preloads;
+        if queue.paths.is_empty() {
+            queue.done = 0;
         }
-        let queue = &mut self.server.queue;
-        queue.done *= usize::from(!queue.paths.is_empty());
         queue.paths.push_back(path);
     }
 
-    /// Takes in what is ready, or waits until only so many files are `left`. It stops at a file that fails.
-    pub(crate) fn finish_preloads(&mut self, left: Option<usize>) -> Result<Progress> {
-        let (mut bytes, mut uploads) = (0, self.render.textures.uploads.len());
-        while let Some(path) = self.server.queue.paths.front().cloned()
-            && match left {
-                Some(left) => self.server.pending_files() > left,
-                None => bytes < MAX_UPLOAD_BYTES_PER_POLL && self.is_ready(&path),
-            }
+    /// Inserts the preloaded files that are ready, without waiting. It stops at a file that fails.
+    pub(crate) fn poll_preloads(&mut self) -> Result<Progress> {
+        let mut bytes = 0;
+        while bytes < MAX_UPLOAD_BYTES_PER_POLL
+            && let Some(path) = self.server.preloads.paths.front().cloned()
+            && (ErasedKind::for_path(&path).poll_decoding)(self, &path)
         {
-            self.server.queue.paths.pop_front();
-            self.server.queue.done += 1;
-            self.load(&path)?;
-            let all = &self.render.textures.uploads;
-            bytes += all.iter().skip(uploads).map(|upload| upload.texels.len() * 4).sum::<usize>();
-            uploads = all.len();
+            let earlier_uploads = self.render.textures.uploads.len();
+            self.finish_next_preload()?;
+            let uploads = self.render.textures.uploads.iter().skip(earlier_uploads);
+            bytes += uploads.map(|upload| size_of_val(&upload.texels[..])).sum::<usize>();
         }
-        let PreloadQueue { paths, done } = &self.server.queue;
-        Ok(Progress { done: *done, total: done + paths.len() })
+        Ok(self.progress())
     }
 
-    /// Whether loading it would wait for nothing. It starts on the images of a document that has been read.
-    fn is_ready(&mut self, path: &Path) -> bool {
-        let library = &*self.server;
-        let images = match FileKind::of(path) {
-            FileKind::Image => vec![ImageFile { path: path.to_owned(), color_key: None }],
-            FileKind::Document => match library.reading.get(path) {
-                Some(task) if !task.is_done() => return false,
-                task => task
-                    .and_then(|task| task.peek(|read| files_of(&read.images).collect()))
-                    .unwrap_or_default(),
-            },
-            FileKind::Sound => return library.recording.get(path).is_none_or(Job::is_done),
-            FileKind::Font | FileKind::Material => return true,
+    /// Waits for preloaded files until only `remaining` are left. It stops at a file that fails.
+    pub(crate) fn wait_for_preloads(&mut self, remaining: usize) -> Result<Progress> {
+        while self.server.pending_files() > remaining {
+            self.finish_next_preload()?;
+        }
+        Ok(self.progress())
+    }
+
+    /// Gives a file to the workers, unless it is loaded or they have it. An `urgent` one jumps the queue.
+    pub(in crate::assets) fn start_decoding<K: AssetKind>(
+        &mut self,
+        key: &AssetKey<K::Options>,
+        urgent: bool,
+    ) {
+        if K::DECODES_IN_BACKGROUND
+            && self.cached::<K>(key).is_none()
+            && self.started_job::<K>(key).is_none()
+        {
+            let job = self.decode_job::<K>(key);
+            self.server.jobs.submit(&job, urgent);
+            self.server.cache_mut::<K>().decoding.insert(key.clone(), job);
+        }
+    }
+
+    /// Discards the workers' job for a file. Returns whether there was one.
+    pub(in crate::assets) fn cancel_decoding<K: AssetKind>(
+        &mut self,
+        key: &AssetKey<K::Options>,
+    ) -> bool {
+        self.server.cache_mut::<K>().decoding.remove(key).is_some()
+    }
+
+    /// Whether a file can be loaded without waiting for a worker. Once the file itself is decoded, this
+    /// starts on the images that it requires.
+    pub(super) fn poll_decoding<K: AssetKind>(&mut self, key: &AssetKey<K::Options>) -> bool {
+        // The job may have been cancelled, or the asset unloaded, since the file was queued.
+        self.start_decoding::<K>(key, true);
+        let images = match self.started_job::<K>(key) {
+            Some(job) if job.is_done() => job.peek(K::required_images).unwrap_or_default(),
+            Some(_) => return false,
+            None => return true,
         };
-        images.iter().rev().for_each(|file| self.start_image(file, true));
-        images.iter().all(|file| self.server.images.decoding.get(file).is_none_or(Job::is_done))
+        let keys: Vec<_> = images.into_iter().map(AssetKey::from).collect();
+        // Urgent jobs go to the front, so the reverse order has the first image decoded first.
+        keys.iter().rev().for_each(|key| self.start_decoding::<TextureKind>(key, true));
+        keys.iter().all(|key| self.started_job::<TextureKind>(key).is_none_or(Job::is_done))
+    }
+
+    fn started_job<K: AssetKind>(&self, key: &AssetKey<K::Options>) -> Option<&Job<K::Decoded>> {
+        self.server.cache::<K>().decoding.get(key)
+    }
+
+    fn finish_next_preload(&mut self) -> Result {
+        let Some(path) = self.server.preloads.paths.pop_front() else { return Ok(()) };
+        self.server.preloads.done += 1;
+        self.load(&path).map(drop)
+    }
+
+    fn progress(&self) -> Progress {
+        let PreloadQueue { paths, done } = &self.server.preloads;
+        Progress { done: *done, total: done + paths.len() }
     }
 }

@@ -1,71 +1,89 @@
-//! Reading files again, under the handles that they have.
+//! Reloading files behind the handles that they already have.
 
 use std::path::{Path, PathBuf};
 
-use super::{AssetServer, LoadedDocument, Loader, Map};
-use crate::assets::{ImageFile, Texture};
-use crate::base::error::{Error, Result};
+use super::{AssetKind, AssetServer, Assets, ErasedKind};
+use crate::assets::Texture;
+use crate::assets::kinds::{KINDS, Map};
+use crate::base::error::{FileError, Result};
 use crate::platform::normalize_path;
 
+/// What a reload has changed that other assets, or the scenes, must follow.
+#[derive(Default)]
+pub(crate) struct ReloadChanges {
+    pub(in crate::assets) resized_textures: Vec<Texture>,
+    pub(crate) maps: Vec<Map>,
+}
+
 impl AssetServer {
-    /// Whether any image, sheet, map or material has been read from it.
-    pub(crate) fn can_reload(&self, path: &Path) -> bool {
+    /// Whether an asset of a reloadable kind has been read from the file.
+    pub(super) fn can_reload(&self, path: &Path) -> bool {
         let path = normalize_path(path);
-        self.shaders.contains(&path)
-            || self.images.loaded.keys().any(|file| file.path == path)
-            || self
-                .documents
-                .iter()
-                .any(|(own, shelved)| *own == path || shelved.files.contains(&path))
+        self.reloadable_files().any(|file| *file == path)
+    }
+
+    /// The files that assets of reloadable kinds were read from, in no particular order.
+    pub(super) fn reloadable_files(&self) -> impl Iterator<Item = &PathBuf> {
+        reloadable_kinds().flat_map(|kind| (kind.source_files)(self))
+    }
+
+    /// The files that the assets of one kind were read from, with their dependencies.
+    pub(super) fn source_files<K: AssetKind>(&self) -> Vec<&PathBuf> {
+        let loaded = self.cache::<K>().loaded.iter();
+        loaded.flat_map(|(key, loaded)| K::dependencies(loaded).iter().chain([&key.path])).collect()
     }
 }
 
-impl Loader<'_> {
-    /// Reads again all that depends on a file, and adds the maps that changed to `maps`. What fails
-    /// stays as it was, and the first failure is returned.
-    pub(crate) fn reload(&mut self, path: &Path, maps: &mut Vec<Map>) -> Result {
+impl Assets {
+    /// Reloads every asset that depends on a file. Those that fail keep their last good version, and the
+    /// first failure is returned.
+    pub(crate) fn reload(&mut self, path: &Path, changes: &mut ReloadChanges) -> Result {
         let path = normalize_path(path);
-        let (library, pending) =
-            (&mut *self.server, ImageFile { path: path.clone(), color_key: None });
-        let is_early = library.reading.remove(&path).is_some()
-            | library.images.decoding.remove(&pending).is_some();
-        if !(is_early || library.can_reload(&path)) {
-            return Err(Error::load(
-                path,
-                "no image, sheet, map or material has been loaded from it",
-            ));
+        // A preload that is in progress may have read the old version.
+        let mut was_decoding = false;
+        for kind in reloadable_kinds() {
+            was_decoding |= (kind.cancel_decoding)(self, &path);
         }
-        let mut images: Vec<_> =
-            self.server.images.loaded.keys().filter(|file| file.path == path).cloned().collect();
-        images.sort_by_key(|file| file.color_key.map(bytemuck::cast::<_, u32>));
-        let (mut result, mut resized) =
-            (self.render.materials.reload(&self.server.source, &path), Vec::new());
-        for file in images {
-            result = result.and(self.reload_image(&file).map(|texture| resized.extend(texture)));
+        if !(was_decoding || self.server.can_reload(&path)) {
+            let cause = "no image, sheet, map or material has been loaded from it";
+            return Err(FileError::invalid(cause).into_load_error(path));
         }
-        let depends = |own: &PathBuf, shelved: &LoadedDocument| {
-            *own == path
-                || shelved.files.contains(&path)
-                || resized.iter().any(|image| shelved.images.contains(image))
-        };
-        let documents = self.server.documents.iter().filter(|(own, shelved)| depends(own, shelved));
-        for own in documents.map(|(own, _)| own.clone()).collect::<Vec<_>>() {
-            match self.reader_of(&own).wait().and_then(|document| self.install(&own, document)) {
-                Ok(()) => maps.extend(&self.server.documents[&own].maps),
-                Err(cause) => result = result.and(Err(Error::load(own, cause))),
-            }
+        let mut result = Ok(());
+        for kind in reloadable_kinds() {
+            result = result.and((kind.reload)(self, &path, changes));
         }
         result
     }
 
-    /// Returns its texture if that has changed size.
-    fn reload_image(&mut self, file: &ImageFile) -> Result<Option<Texture>> {
-        let Some(texture) = self.loaded_image(file) else { return Ok(None) };
-        let (before, picture) = (self.render.textures.size(texture), self.decoder_of(file).wait());
-        picture
-            .and_then(|picture| self.render.textures.replace(texture, picture))
-            .map_err(|cause| Error::load(&file.path, cause))?;
-        self.render.sheets.refresh_grids_of(&mut self.render.textures, texture);
-        Ok((self.render.textures.size(texture) != before).then_some(texture))
+    /// Reloads the assets of one kind that depend on the file, or on the `changes` so far.
+    pub(super) fn reload_kind<K: AssetKind>(
+        &mut self,
+        path: &Path,
+        changes: &mut ReloadChanges,
+    ) -> Result {
+        let mut outdated: Vec<_> = self
+            .loaded_files::<K>()
+            .filter(|(key, loaded)| {
+                key.path == path
+                    || K::dependencies(loaded).iter().any(|file| file == path)
+                    || K::is_outdated(loaded, changes)
+            })
+            .map(|(key, loaded)| (key.clone(), loaded.clone()))
+            .collect();
+        // New handles and atlas positions must not depend on the order of a hash map.
+        outdated.sort_by(|(a, _), (b, _)| a.cmp(b));
+        let mut result = Ok(());
+        for (key, old) in outdated {
+            let decoded = self.decode_job::<K>(&key).wait();
+            match decoded.and_then(|decoded| K::replace(self, old, decoded, changes)) {
+                Ok(new) => self.store::<K>(key, new),
+                Err(cause) => result = result.and(Err(cause.into_load_error(key.path))),
+            }
+        }
+        result
     }
+}
+
+fn reloadable_kinds() -> impl Iterator<Item = &'static ErasedKind> {
+    KINDS.iter().filter(|kind| kind.reloadable)
 }

@@ -1,7 +1,8 @@
-//! Loading once, in the background, unloading and reloading.
+//! Loading once, preloading, unloading and reloading, and the kinds of error that loading gives.
 
 use std::time::{Duration, Instant};
 
+use quadrille::ErrorKind;
 use quadrille::prelude::*;
 
 use super::samples::{self, Ase, Layer};
@@ -247,4 +248,136 @@ fn a_file_that_is_saved_in_halves_or_replaced_is_reloaded_once_it_is_whole() {
     folder.put("a.tmp", red(2, 2));
     rename("a.tmp", "a.png");
     wait_for(&mut game, false, 2.0);
+}
+
+/// A BMFont with one character, whose page is the image `page`.
+fn bitmap_font(page: &str) -> String {
+    format!(
+        "common lineHeight=4\npage id=0 file=\"{page}\"\n\
+         char id=65 x=0 y=0 width=4 height=4 xoffset=0 yoffset=0 xadvance=4\n"
+    )
+}
+
+const SHADER: &str = "fn material(in: Surface) -> vec4f { return in.color; }";
+
+/// A second of silence, in 8-bit mono at 8 kHz.
+fn wav() -> Vec<u8> {
+    let format = [16, 0x0001_0001, 8000, 8000, 0x0008_0001].map(u32::to_le_bytes).concat();
+    let (file_size, data_size) = (8036_u32.to_le_bytes(), 8000_u32.to_le_bytes());
+    [b"RIFF", &file_size[..], b"WAVEfmt ", &format, b"data", &data_size, &[128; 8000]].concat()
+}
+
+fn one_of_each_kind() -> (Folder, [&'static str; 6]) {
+    let folder = samples::all();
+    folder.put("a.png", red(4, 4)).put("a.fnt", bitmap_font("a.png"));
+    folder.put("a.wgsl", SHADER).put("a.wav", wav());
+    (folder, ["a.png", "hero.aseprite", "maps/cave.tmx", "a.wav", "a.fnt", "a.wgsl"])
+}
+
+#[test]
+fn every_kind_of_file_is_preloaded_and_read_only_once() {
+    let (folder, names) = one_of_each_kind();
+    let (mut preloading, mut direct) = (folder.game(), folder.game());
+    preloading.preload(names);
+    poll(|| preloading.loading().unwrap().is_done());
+    let expected = names.map(|name| direct.load(name).unwrap());
+    drop(folder);
+    assert_eq!(names.map(|name| preloading.load(format!("./{name}")).unwrap()), expected);
+}
+
+#[test]
+fn unloading_gives_new_handles_except_for_fonts_and_materials() {
+    let (folder, names) = one_of_each_kind();
+    let keeps_its_handle = names.map(|name| {
+        let mut game = folder.game();
+        let first = game.load(name).unwrap();
+        game.unload(first);
+        game.load(name).unwrap() == first
+    });
+    assert_eq!(keeps_its_handle, [false, false, false, false, true, true]);
+}
+
+#[test]
+fn only_sounds_and_fonts_cannot_be_reloaded() {
+    let (folder, names) = one_of_each_kind();
+    let mut game = folder.game();
+    let errors = names.map(|name| {
+        game.load(name).unwrap();
+        game.reload(name).err().map(|error| error.kind())
+    });
+    let refused = Some(ErrorKind::Invalid);
+    assert_eq!(errors, [None, None, None, refused, refused, None]);
+}
+
+#[test]
+fn a_missing_file_of_any_kind_is_not_found() {
+    let folder = Folder::empty();
+    for source in [folder.source(), AssetSource::embedded(&[])] {
+        let mut game = GameManager::new();
+        game.set_asset_source(source);
+        for name in ["a.png", "a.aseprite", "a.tmx", "a.wav", "a.ttf", "a.wgsl"] {
+            assert_eq!(game.load(name).unwrap_err().kind(), ErrorKind::NotFound, "{name}");
+            game.preload([name]);
+            assert_eq!(game.finish_loading().unwrap_err().kind(), ErrorKind::NotFound, "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_game_can_tell_why_a_file_did_not_load() {
+    let mut cases = vec![
+        ("empty.png", Vec::new(), ErrorKind::Damaged),
+        ("short.png", red(40, 4)[..50].to_vec(), ErrorKind::Damaged),
+        ("notes.txt", b"no image".to_vec(), ErrorKind::Unsupported),
+        ("wide.png", red(16_385, 1), ErrorKind::TooLarge),
+        ("empty.ttf", Vec::new(), ErrorKind::Damaged),
+        ("text.ttf", b"this is no font".to_vec(), ErrorKind::Unsupported),
+        ("binary.fnt", b"BMF\x03".to_vec(), ErrorKind::Unsupported),
+        ("bad.fnt", b"common lineHeight=tall".to_vec(), ErrorKind::Damaged),
+        ("long.wgsl", vec![b' '; (1 << 20) + 1], ErrorKind::TooLarge),
+    ];
+    if cfg!(feature = "app") {
+        cases.push(("bad.wgsl", b"fn material(".to_vec(), ErrorKind::Damaged));
+    }
+    if cfg!(feature = "audio") {
+        cases.push(("short.wav", wav()[..4000].to_vec(), ErrorKind::Damaged));
+        cases.push(("text.wav", b"this is no sound at all".to_vec(), ErrorKind::Unsupported));
+    }
+    let folder = Folder::empty();
+    for (name, bytes, kind) in cases {
+        let error = folder.put(name, bytes).game().load(name).unwrap_err();
+        assert_eq!(error.kind(), kind, "{error}");
+    }
+}
+
+#[test]
+fn a_file_fails_with_the_kind_of_the_image_that_it_refers_to() {
+    let folder = samples::all();
+    folder.put("a.fnt", bitmap_font("art/rocks.png"));
+    let kinds = || {
+        let mut game = folder.game();
+        ["a.fnt", "maps/cave.tmx", "art/pack.json"].map(|name| game.load(name).unwrap_err().kind())
+    };
+    folder.put("art/rocks.png", red(16_385, 1));
+    assert_eq!(kinds(), [ErrorKind::TooLarge; 3]);
+    std::fs::remove_file(folder.path().join("art/rocks.png")).unwrap();
+    assert_eq!(kinds(), [ErrorKind::NotFound; 3]);
+}
+
+#[test]
+fn asking_a_file_for_what_it_lacks_is_not_damage() {
+    let folder = samples::all();
+    let mut game = folder.game();
+    assert_eq!(game.load_sheet("maps/cave.tmx").unwrap_err().kind(), ErrorKind::Mismatch);
+    assert_eq!(game.load_map("hero.aseprite").unwrap_err().kind(), ErrorKind::Mismatch);
+    assert_eq!(game.load_map_named("world.ldtk", "Moon").unwrap_err().kind(), ErrorKind::NotFound);
+    folder.put("maps/cave.tmx", folder.read("hero.aseprite"));
+    assert_eq!(game.reload("maps/cave.tmx").unwrap_err().kind(), ErrorKind::Mismatch);
+}
+
+#[test]
+fn writing_an_image_into_a_missing_folder_is_not_found() {
+    let (folder, image) = (Folder::empty(), Image::from_fn(1, 1, |_, _| Color::RED));
+    let error = image.save_png(folder.path().join("gone/a.png")).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::NotFound);
 }

@@ -1,39 +1,49 @@
-//! Checking a shader before any device sees it.
+//! Validating a shader before any device sees it.
 
-use crate::base::error::FileError;
 use std::error::Error;
 
 use naga::back::glsl;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{Module, SourceLocation};
 
+use crate::base::error::FileError;
+
 const SIGNATURE: &str = "fn material(in: Surface) -> vec4f";
 
-/// Checks a game's material. The error is the cause alone, and begins with the line where there is one.
+/// Validates a game's material. The error's message begins with the line, if that is known.
 pub(super) fn validate_material(material: &str) -> Result<(), FileError> {
     let module = validate(&quadrille_shaders::with_material(material), material.len())?;
-    let own = |span: naga::Span| span.to_range().is_some_and(|bytes| bytes.start < material.len());
+    let is_in_material =
+        |span: naga::Span| span.to_range().is_some_and(|bytes| bytes.start < material.len());
     let globals = &module.global_variables;
-    let is_bound = globals
-        .iter()
-        .any(|(handle, global)| global.binding.is_some() && own(globals.get_span(handle)));
-    match is_bound || module.entry_points.iter().any(|entry| !entry.name.starts_with("q_")) {
-        true => Err("a material can have no bindings or entry points of its own".into()),
+    let has_bindings = globals.iter().any(|(handle, global)| {
+        global.binding.is_some() && is_in_material(globals.get_span(handle))
+    });
+    match has_bindings || module.entry_points.iter().any(|entry| !entry.name.starts_with("q_")) {
+        true => Err(FileError::unsupported(
+            "a material can have no bindings or entry points of its own",
+        )),
         false => Ok(()),
     }
 }
 
-/// The first `own` bytes are the file's. It must also translate to WebGL2's GLSL, the least that any device takes.
-fn validate(source: &str, own: usize) -> Result<Module, FileError> {
-    let located = |places: Vec<SourceLocation>, why: String| match places
+/// Parses and validates a shader whose first `material_len` bytes come from the game's file. It must
+/// also translate to the GLSL of WebGL2, which is the most limited target.
+fn validate(source: &str, material_len: usize) -> Result<Module, FileError> {
+    let error_at = |locations: Vec<SourceLocation>, message: String| match locations
         .iter()
-        .find(|at| at.offset as usize <= own)
+        .find(|at| at.offset as usize <= material_len)
     {
-        Some(at) => format!("line {}, column {}: {why}", at.line_number, at.line_position),
-        None => format!("{why}; it must define `{SIGNATURE}`, and close all that it opens"),
+        Some(at) => FileError::damaged(format!(
+            "line {}, column {}: {message}",
+            at.line_number, at.line_position
+        )),
+        None => FileError::damaged(format!(
+            "{message}; it must define `{SIGNATURE}`, and close all that it opens"
+        )),
     };
     let module = naga::front::wgsl::parse_str(source).map_err(|error| {
-        located(
+        error_at(
             error.labels().map(|(span, _)| span.location(source)).collect(),
             error.message().to_owned(),
         )
@@ -42,10 +52,11 @@ fn validate(source: &str, own: usize) -> Result<Module, FileError> {
         .validate(&module)
         .map_err(|error| {
             let causes = std::iter::successors(Some(&error as &dyn Error), |&cause| cause.source());
-            let mut places: Vec<_> = error.spans().map(|(span, _)| span.location(source)).collect();
+            let mut locations: Vec<_> =
+                error.spans().map(|(span, _)| span.location(source)).collect();
             // The innermost comes last.
-            places.reverse();
-            located(places, causes.map(ToString::to_string).collect::<Vec<_>>().join(": "))
+            locations.reverse();
+            error_at(locations, causes.map(ToString::to_string).collect::<Vec<_>>().join(": "))
         })?;
     let bound = module.global_variables.iter().filter_map(|(_, global)| global.binding);
     let options = glsl::Options {
@@ -61,7 +72,7 @@ fn validate(source: &str, own: usize) -> Result<Module, FileError> {
         };
         glsl::Writer::new(String::new(), &module, &info, &options, &stage, Default::default())
             .and_then(|mut writer| writer.write())
-            .map_err(|cause| format!("WebGL2 cannot run it: {cause}"))?;
+            .map_err(|cause| FileError::unsupported(format!("WebGL2 cannot run it: {cause}")))?;
     }
     Ok(module)
 }
@@ -71,7 +82,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_shader_of_the_engines_is_valid_within_webgl2() {
+    fn every_built_in_shader_is_valid_for_webgl2() {
         for source in [quadrille_shaders::SPRITE, quadrille_shaders::LIGHT] {
             assert_eq!(
                 validate(source, source.len()).map(|module| module.entry_points.len()),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Texture;
+use crate::assets::Texture;
 use crate::base::error::FileError;
 use crate::base::math::{Repeat, TIME_EPSILON, Vec2};
 
@@ -13,7 +13,7 @@ pub(crate) const MAX_FRAMES: usize = 65_536;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Clip(pub(super) u32);
 
-super::storable_handle!(Clip);
+crate::assets::storable_handle!(Clip);
 
 /// Which frames a clip shows, and for how long.
 ///
@@ -26,8 +26,8 @@ super::storable_handle!(Clip);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Animation {
-    pub(super) frames: Vec<(u32, f64)>,
-    pub(super) repeat: Repeat,
+    pub(in crate::assets) frames: Vec<(u32, f64)>,
+    pub(in crate::assets) repeat: Repeat,
 }
 
 impl Animation {
@@ -51,8 +51,8 @@ impl Animation {
         self
     }
 
-    /// Sets what follows the last frame. Played once, it stays there. A ping-pong does not show its
-    /// first and last frames twice.
+    /// Sets what happens after the last frame. A clip that is played once stays on that frame. A
+    /// ping-pong does not show its first and last frames twice.
     pub fn repeat(self, repeat: Repeat) -> Self {
         Self { repeat, ..self }
     }
@@ -62,7 +62,7 @@ impl Animation {
         self.frames.iter().map(|&(frame, seconds)| (frame, seconds as f32))
     }
 
-    /// What follows the last frame.
+    /// What happens after the last frame.
     pub fn repeats(&self) -> Repeat {
         self.repeat
     }
@@ -78,7 +78,7 @@ pub(crate) struct ClipFrame {
     end_time: f64,
 }
 
-/// A clip's frames, with a ping-pong written out.
+/// A clip's frames in playing order. A ping-pong includes its way back.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct ClipData {
     #[serde(rename = "beats")]
@@ -86,50 +86,49 @@ pub(crate) struct ClipData {
     #[serde(rename = "length")]
     pub(crate) duration: f64,
     pub(crate) loops: bool,
-    /// What its file says, where that is not just the middle.
+    /// The pivot from its file, unless that is the centre.
     pub(crate) pivot: Option<Vec2>,
 }
 
 impl ClipData {
-    /// The error is the cause alone.
+    /// `texture_of` gives the texture of each frame number. An error is a clause about the animation.
     pub(crate) fn new(
         Animation { frames, repeat }: &Animation,
         mut texture_of: impl FnMut(u32) -> Result<Texture, FileError>,
     ) -> Result<Self, FileError> {
         if !(1..=MAX_FRAMES).contains(&frames.len()) {
-            return Err(format!("it must have from 1 to {MAX_FRAMES} frames").into());
+            return Err(FileError::invalid(format!("it must have from 1 to {MAX_FRAMES} frames")));
         }
-        let back = if *repeat == Repeat::PingPong { frames.len().saturating_sub(2) } else { 0 };
-        let mut length = 0.0;
-        let beats =
-            frames.iter().chain(frames.iter().rev().skip(1).take(back)).map(|&(frame, seconds)| {
+        let reversed = if *repeat == Repeat::PingPong { frames.len().saturating_sub(2) } else { 0 };
+        let mut duration = 0.0;
+        let clip_frames = frames.iter().chain(frames.iter().rev().skip(1).take(reversed)).map(
+            |&(frame, seconds)| {
                 let texture = texture_of(frame)?;
                 if !(1e-4..=1e6).contains(&seconds) {
-                    return Err(format!(
+                    return Err(FileError::invalid(format!(
                         "a frame lasts {seconds} seconds, and must last from 0.0001 to 1e6"
-                    )
-                    .into());
+                    )));
                 }
-                length += seconds;
-                Ok(ClipFrame { frame, texture, end_time: length })
-            });
-        let beats = beats.collect::<Result<_, FileError>>()?;
-        Ok(Self { frames: beats, duration: length, loops: *repeat != Repeat::Once, pivot: None })
+                duration += seconds;
+                Ok(ClipFrame { frame, texture, end_time: duration })
+            },
+        );
+        let clip_frames = clip_frames.collect::<Result<_, FileError>>()?;
+        Ok(Self { frames: clip_frames, duration, loops: *repeat != Repeat::Once, pivot: None })
     }
 
     pub(crate) fn has_frames(&self) -> bool {
         !self.frames.is_empty()
     }
 
+    /// The frame that is shown `seconds` after the start.
     #[inline]
     pub(crate) fn frame_at(&self, seconds: f64) -> ClipFrame {
         let seconds = seconds + TIME_EPSILON;
         // `%` is a slow call, and this runs for every animated sprite in view.
-        let rounds = if self.loops { (seconds / self.duration) as i64 } else { 0 };
-        let seconds = seconds - rounds as f64 * self.duration;
-        self.frames[self
-            .frames
-            .partition_point(|beat| beat.end_time <= seconds)
-            .min(self.frames.len() - 1)]
+        let loops = if self.loops { (seconds / self.duration) as i64 } else { 0 };
+        let seconds = seconds - loops as f64 * self.duration;
+        let index = self.frames.partition_point(|frame| frame.end_time <= seconds);
+        self.frames[index.min(self.frames.len() - 1)]
     }
 }

@@ -1,6 +1,7 @@
 //! Font handles, and the faces behind them.
 
-use std::path::{Path, PathBuf};
+mod bitmap;
+
 use std::sync::Arc;
 
 use cosmic_text::FontSystem;
@@ -8,12 +9,9 @@ use cosmic_text::fontdb::{Database, FaceInfo, ID, Language, Source, Stretch, Sty
 use cosmic_text::skrifa::raw::TableProvider;
 use cosmic_text::skrifa::raw::tables::cmap::CmapSubtable;
 use cosmic_text::skrifa::{FontRef, MetadataProvider};
-use rustc_hash::FxHashMap;
 
-use super::{BitmapFont, Texture};
-use crate::base::error::{Error, FileError, Result};
-use crate::base::math::UVec2;
-use crate::platform::{AssetSource, resolve_relative};
+use crate::base::error::{FileError, Result};
+pub(crate) use bitmap::BitmapFont;
 
 /// A handle to a font. It belongs to the game that loaded it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -24,7 +22,7 @@ super::storable_handle!(Font);
 impl Font {
     /// DejaVu Sans, which every game has. It covers Latin, Greek, Cyrillic, Hebrew and Arabic.
     pub const DEFAULT: Self = Self(0);
-    /// The same in bold.
+    /// DejaVu Sans Bold, which every game also has.
     pub const BOLD: Self = Self(1);
 }
 
@@ -33,58 +31,33 @@ pub(crate) enum FontFace {
     Bitmap(BitmapFont),
 }
 
-/// A face that the shaper holds.
+/// A TrueType or OpenType face. The shaper holds its data.
 pub(crate) struct OutlineFont {
-    /// No other face has it, so that asking for it gets this one.
+    /// A family name that no other face has, so that the shaper picks exactly this one.
     pub(crate) family: String,
     /// How far the baseline lies below the middle of a line, in ems.
     pub(crate) baseline: f32,
 }
 
-/// The system's fonts are never used, so text measures the same on every machine.
+/// The table of fonts, indexed by handle. The system's fonts are never used, so text measures the same
+/// on every machine.
 pub(crate) struct Fonts {
     pub(crate) system: FontSystem,
     pub(crate) faces: Vec<FontFace>,
-    by_path: FxHashMap<PathBuf, Font>,
 }
 
 impl Fonts {
     pub(crate) fn new() -> Self {
         let system = FontSystem::new_with_locale_and_db("en-US".into(), Database::new());
-        let mut fonts = Self { system, faces: Vec::new(), by_path: FxHashMap::default() };
+        let mut fonts = Self { system, faces: Vec::new() };
         for bytes in [
             dejavu::sans::regular(),
             dejavu::sans::bold(),
             epaint_default_fonts::NOTO_EMOJI_REGULAR,
         ] {
-            let face = fonts.add_outline_font(bytes);
-            fonts.faces.extend(face.map(FontFace::Outline));
+            fonts.add_outline_font(bytes).expect("the built-in fonts are valid");
         }
         fonts
-    }
-
-    pub(crate) fn load(
-        &mut self,
-        source: &AssetSource,
-        path: &Path,
-        mut load_page: impl FnMut(PathBuf) -> Result<(Texture, UVec2)>,
-    ) -> Result<Font> {
-        if let Some(&font) = self.by_path.get(path) {
-            return Ok(font);
-        }
-        let bytes = source.read(path)?;
-        let described = path.extension().is_some_and(|extension| {
-            ["fnt", "xml"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-        });
-        let face = match described {
-            _ if bytes.is_empty() => Err("the file is empty".into()),
-            true => BitmapFont::parse(&bytes, |page| load_page(resolve_relative(path, page)))
-                .map(FontFace::Bitmap),
-            false => self.add_outline_font(bytes).map(FontFace::Outline),
-        };
-        let font = self.add(face.map_err(|cause| Error::load(path, cause))?);
-        self.by_path.insert(path.to_owned(), font);
-        Ok(font)
     }
 
     pub(crate) fn add(&mut self, face: FontFace) -> Font {
@@ -92,20 +65,16 @@ impl Fonts {
         Font(self.faces.len() as u32 - 1)
     }
 
-    pub(crate) fn path(&self, font: Font) -> Option<&PathBuf> {
-        self.by_path.iter().find(|(_, own)| **own == font).map(|(path, _)| path)
-    }
-
     pub(crate) fn index(font: Font) -> usize {
         font.0 as usize
     }
 
-    /// Every face is entered as a regular one of its own family. The shaper then falls back on the
-    /// others in the order in which they came. The error is the cause alone.
-    fn add_outline_font(
+    /// Each face is registered as the regular face of a family of its own. For a missing glyph, the
+    /// shaper then falls back on the others in the order in which they were added.
+    pub(super) fn add_outline_font(
         &mut self,
         bytes: impl AsRef<[u8]> + Send + Sync + 'static,
-    ) -> Result<OutlineFont, FileError> {
+    ) -> Result<Font, FileError> {
         validate(bytes.as_ref())?;
         let family = self.faces.len().to_string();
         let id = self.system.db_mut().push_face_info(FaceInfo {
@@ -121,50 +90,53 @@ impl Fonts {
         });
         let Some(font) = self.system.get_font(id, Weight::NORMAL) else {
             self.system.db_mut().remove_face(id);
-            return Err("the file is damaged".into());
+            return Err(FileError::damaged("the file is damaged"));
         };
         let metrics = font.metrics();
-        Ok(OutlineFont {
-            family,
-            baseline: (metrics.ascent + metrics.descent) / 2.0 / f32::from(metrics.units_per_em),
-        })
+        let baseline = (metrics.ascent + metrics.descent) / 2.0 / f32::from(metrics.units_per_em);
+        Ok(self.add(FontFace::Outline(OutlineFont { family, baseline })))
     }
 }
 
-/// The shaper reads tables only as it needs them, and would draw nothing for a broken one.
+/// Checks a font up front. The shaper reads tables lazily, and would silently draw nothing for a broken
+/// one.
 fn validate(bytes: &[u8]) -> Result<(), FileError> {
-    let font = FontRef::from_index(bytes, 0).map_err(
-        |_| "it is not a TrueType or OpenType font; a bitmap font's name must end in .fnt",
-    )?;
-    let damaged =
-        |what: &dyn std::fmt::Display| format!("the file is damaged or cut short ({what})");
+    let font = FontRef::from_index(bytes, 0).map_err(|_| {
+        FileError::unsupported(
+            "it is not a TrueType or OpenType font; a bitmap font's name must end in .fnt",
+        )
+    })?;
+    let damaged = |what: &dyn std::fmt::Display| {
+        FileError::damaged(format!("the file is damaged or cut short ({what})"))
+    };
     for record in font.table_directory.table_records() {
         if u64::from(record.offset()) + u64::from(record.length()) > bytes.len() as u64 {
-            return Err(
-                damaged(&format_args!("its {} table runs past its end", record.tag())).into()
-            );
+            return Err(damaged(&format_args!("its {} table runs past its end", record.tag())));
         }
     }
     let head = font.hmtx().and(font.head()).map_err(|cause| damaged(&cause))?;
     if !(16..=16_384).contains(&head.units_per_em()) {
-        return Err(damaged(&"its em has no sensible size").into());
+        return Err(damaged(&"its em has no sensible size"));
     }
     // The shaper panics on a glyph whose number takes more than 16 bits.
-    let map = font.cmap().map_err(|cause| damaged(&cause))?;
-    let last =
+    let cmap = font.cmap().map_err(|cause| damaged(&cause))?;
+    let last_glyph =
         |first: u32, codes: [u32; 2]| first.saturating_add(codes[1].saturating_sub(codes[0]));
-    for table in map
+    for table in cmap
         .encoding_records()
         .iter()
         .take(64)
-        .filter_map(|record| record.subtable(map.offset_data()).ok())
+        .filter_map(|record| record.subtable(cmap.offset_data()).ok())
     {
         let highest = match table {
             CmapSubtable::Format12(table) => table
                 .groups()
                 .iter()
                 .map(|group| {
-                    last(group.start_glyph_id(), [group.start_char_code(), group.end_char_code()])
+                    last_glyph(
+                        group.start_glyph_id(),
+                        [group.start_char_code(), group.end_char_code()],
+                    )
                 })
                 .max(),
             CmapSubtable::Format13(table) => {
@@ -173,11 +145,11 @@ fn validate(bytes: &[u8]) -> Result<(), FileError> {
             _ => None,
         };
         if highest > Some(u16::MAX.into()) {
-            return Err(damaged(&"it maps characters to glyphs that it cannot have").into());
+            return Err(damaged(&"it maps characters to glyphs that it cannot have"));
         }
     }
     match font.charmap().has_map() {
         true => Ok(()),
-        false => Err(damaged(&"it maps no Unicode characters").into()),
+        false => Err(damaged(&"it maps no Unicode characters")),
     }
 }

@@ -1,9 +1,8 @@
-//! From a sound file's bytes to samples.
+//! Decoding a sound file's bytes into samples.
 //!
-//! kira's own decoder believes a file's header, and its thread spins for ever on a file that is
-//! shorter than that says. This one counts the packets first.
+//! kira's own decoder trusts a file's header, and its thread spins for ever if the file is shorter than
+//! the header says. This one counts the packets first.
 
-use crate::base::error::FileError;
 use std::io::Cursor;
 use std::panic::catch_unwind;
 use std::sync::Arc;
@@ -13,15 +12,19 @@ use kira::sound::streaming::Decoder;
 use symphonia::core::codecs::CodecParameters;
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::codecs::audio::well_known::CODEC_ID_MP3;
-use symphonia::core::errors::Error as Fault;
+use symphonia::core::errors::Error as SymphoniaError;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
 use symphonia::core::packet::Packet;
 
+use crate::base::error::FileError;
+
 /// The most frames that are decoded ahead of time: 256 MiB, or about twelve minutes.
 const MAX_DECODED_FRAMES: usize = 1 << 25;
-/// A seek stops skipping this many frames early, since a packet leans on those before it.
+/// A seek starts decoding this many frames early, because a packet depends on those before it.
 const SEEK_PREROLL: usize = 16_384;
+
+const UNKNOWN_FORMAT: &str = "it is not a WAV, Ogg Vorbis or MP3 file, or is damaged or cut short";
 
 pub(crate) struct Samples {
     pub(crate) rate: u32,
@@ -32,16 +35,15 @@ pub(crate) struct Samples {
 }
 
 impl Samples {
-    /// The error is the cause alone.
     pub(super) fn new(bytes: Arc<[u8]>, streamed: bool) -> Result<Self, FileError> {
         // In a debug build, a header with absurd numbers can overflow symphonia's arithmetic.
         catch_unwind(|| Self::decode(bytes, streamed))
-            .unwrap_or_else(|_| Err("the file is damaged".into()))
+            .unwrap_or_else(|_| Err(FileError::damaged("the file is damaged")))
     }
 
     fn decode(bytes: Arc<[u8]>, streamed: bool) -> Result<Self, FileError> {
         if bytes.is_empty() {
-            return Err("the file is empty".into());
+            return Err(FileError::damaged("the file is empty"));
         }
         let mut stream = AudioStream::open(Arc::clone(&bytes), 0)?;
         let mut samples =
@@ -56,18 +58,17 @@ impl Samples {
             let Some(frames) = stream.next_frames()? else {
                 (samples.frames, samples.bytes) = (decoded.len(), Arc::default());
                 return if decoded.is_empty() {
-                    Err("it holds no sound".into())
+                    Err(FileError::damaged("it holds no sound"))
                 } else {
                     Ok(Self { decoded: Some(decoded.into()), ..samples })
                 };
             };
             decoded.extend(frames);
         }
-        Err(format!(
+        Err(FileError::too_large(format!(
             "it lasts {:.0} seconds, which is too long to keep decoded; load it as music",
             samples.seconds()
-        )
-        .into())
+        )))
     }
 
     pub(super) fn seconds(&self) -> f64 {
@@ -83,11 +84,12 @@ pub(crate) struct AudioStream {
     bytes: Arc<[u8]>,
     reader: Box<dyn FormatReader>,
     decoder: Box<dyn AudioDecoder>,
-    track: u32,
+    track_id: u32,
     rate: u32,
     frames: usize,
-    /// The frames that the header promises, and those in the packets read so far.
+    /// The frames that an MP3's header declares, or 0.
     declared_frames: usize,
+    /// The frames in the packets that have been read so far.
     frames_read: usize,
     mp3: bool,
     /// Whether it is a WAV that was written to a pipe, and so goes on until the file ends.
@@ -97,8 +99,8 @@ pub(crate) struct AudioStream {
 
 impl AudioStream {
     fn open(bytes: Arc<[u8]>, frames: usize) -> Result<Self, FileError> {
-        const FOREIGN: &str = "it is not a WAV, Ogg Vorbis or MP3 file, or is damaged or cut short";
-        // Were it able to seek, the reader would guess the length of an MP3 that states none, and stop there.
+        // The source cannot seek. If it could, the reader would guess the length of an MP3 that
+        // declares none, and stop there.
         let source = MediaSourceStream::new(
             Box::new(ReadOnlySource::new(Cursor::new(Arc::clone(&bytes)))),
             Default::default(),
@@ -109,29 +111,31 @@ impl AudioStream {
             Default::default(),
             Default::default(),
         );
-        let reader = reader.map_err(|cause| format!("{FOREIGN} ({cause})"))?;
-        let found = reader.default_track(TrackType::Audio).ok_or(FOREIGN)?;
-        let Some(CodecParameters::Audio(parameters)) = &found.codec_params else {
-            return Err(FOREIGN.into());
+        let reader = reader.map_err(open_error)?;
+        let track = reader
+            .default_track(TrackType::Audio)
+            .ok_or_else(|| FileError::unsupported(UNKNOWN_FORMAT))?;
+        let Some(CodecParameters::Audio(parameters)) = &track.codec_params else {
+            return Err(FileError::unsupported(UNKNOWN_FORMAT));
         };
-        let rate = parameters
-            .sample_rate
-            .filter(|rate| (1000..=768_000).contains(rate))
-            .ok_or("its sample rate must be from 1,000 to 768,000")?;
+        let rate =
+            parameters.sample_rate.filter(|rate| (1000..=768_000).contains(rate)).ok_or_else(
+                || FileError::unsupported("its sample rate must be from 1,000 to 768,000"),
+            )?;
         let decoder =
             symphonia::default::get_codecs().make_audio_decoder(parameters, &Default::default());
-        let decoder = decoder.map_err(|cause| format!("{FOREIGN} ({cause})"))?;
-        let (track, mp3) = (found.id, parameters.codec == CODEC_ID_MP3);
-        let open_ended = bytes.starts_with(b"RIFF") && found.num_frames.is_none();
-        let promised = found.num_frames.filter(|_| mp3).unwrap_or_default() as usize;
+        let decoder = decoder.map_err(open_error)?;
+        let (track_id, mp3) = (track.id, parameters.codec == CODEC_ID_MP3);
+        let open_ended = bytes.starts_with(b"RIFF") && track.num_frames.is_none();
+        let declared_frames = track.num_frames.filter(|_| mp3).unwrap_or_default() as usize;
         Ok(Self {
             bytes,
             reader,
             decoder,
-            track,
+            track_id,
             rate,
             frames,
-            declared_frames: promised,
+            declared_frames,
             frames_read: 0,
             mp3,
             open_ended,
@@ -142,13 +146,13 @@ impl AudioStream {
     fn count_frames(&mut self) -> Result<usize, FileError> {
         while self.next_packet()?.is_some() {}
         match self.frames_read {
-            0 => Err("it holds no sound".into()),
-            // The other formats' readers notice this themselves. Encoders' counts can be a block out.
-            read if read + 2 * 1152 < self.declared_frames => Err(format!(
+            0 => Err(FileError::damaged("it holds no sound")),
+            // Only an MP3's reader misses a truncation. An encoder's count can be off by a block or
+            // two.
+            read if read + 2 * 1152 < self.declared_frames => Err(FileError::damaged(format!(
                 "the file is cut short: it has {read} of its {} frames",
                 self.declared_frames
-            )
-            .into()),
+            ))),
             read => Ok(read),
         }
     }
@@ -156,17 +160,18 @@ impl AudioStream {
     fn next_packet(&mut self) -> Result<Option<Packet>, FileError> {
         loop {
             match self.reader.next_packet() {
-                Ok(Some(packet)) if packet.track_id != self.track => {}
+                Ok(Some(packet)) if packet.track_id != self.track_id => {}
                 Ok(packet) => {
                     return Ok(packet.inspect(|packet| self.frames_read += self.frames_in(packet)));
                 }
-                Err(Fault::IoError(_)) if self.open_ended => return Ok(None),
-                Err(cause) => return Err(damaged(cause).into()),
+                Err(SymphoniaError::IoError(_)) if self.open_ended => return Ok(None),
+                Err(cause) => return Err(damaged(cause)),
             }
         }
     }
 
-    /// symphonia 0.6 leaves what is trimmed off an MP3's blocks of 576 frames in their duration.
+    /// symphonia 0.6 counts trimmed frames in the duration of an MP3 packet, which is then a multiple
+    /// of 576.
     fn frames_in(&self, packet: &Packet) -> usize {
         let (frames, trimmed) = (packet.dur.get(), packet.trim_start.get() + packet.trim_end.get());
         (if self.mp3 && frames % 576 == 0 { frames.saturating_sub(trimmed) } else { frames })
@@ -179,7 +184,9 @@ impl AudioStream {
         let buffer = self.decoder.decode(&packet).map_err(damaged)?;
         let channels = buffer.num_planes();
         if !(1..=2).contains(&channels) {
-            return Err(format!("it has {channels} channels; save it as mono or stereo").into());
+            return Err(FileError::unsupported(format!(
+                "it has {channels} channels; save it as mono or stereo"
+            )));
         }
         buffer.copy_to_vec_interleaved(&mut self.interleaved);
         // One NaN in a file of floats would silence the whole mix.
@@ -218,6 +225,14 @@ impl Decoder for AudioStream {
     }
 }
 
-fn damaged(cause: Fault) -> String {
-    format!("the file is damaged or cut short ({cause})")
+fn damaged(cause: SymphoniaError) -> FileError {
+    FileError::damaged(format!("the file is damaged or cut short ({cause})"))
+}
+
+fn open_error(cause: SymphoniaError) -> FileError {
+    let message = format!("{UNKNOWN_FORMAT} ({cause})");
+    match cause {
+        SymphoniaError::Unsupported(_) => FileError::unsupported(message),
+        _ => FileError::damaged(message),
+    }
 }

@@ -4,25 +4,29 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::math::{UVec2, uvec2};
 
-/// A picture of `size`, of which a packer may have kept only a part, and may have turned that.
+/// A frame of `size` in a packed image. A packer may have trimmed its transparent border, and rotated
+/// the rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct PackedRect {
     pub(crate) size: UVec2,
-    /// The part that is not clear: its place in the picture, and its size.
+    /// Where the trimmed part is within the frame.
     #[serde(rename = "offset")]
     pub(crate) trim_offset: UVec2,
+    /// The size of the trimmed part.
     #[serde(rename = "kept")]
     pub(crate) trimmed_size: UVec2,
-    /// Where that part is in the image, and whether it lies there a quarter turn clockwise.
+    /// Where the trimmed part is within the image.
     #[serde(rename = "corner")]
     pub(crate) position: UVec2,
+    /// Whether the trimmed part is stored a quarter turn clockwise.
     #[serde(rename = "turned")]
     pub(crate) rotated: bool,
 }
 
 impl PackedRect {
-    pub(crate) fn plain(corner: UVec2, size: UVec2) -> Self {
-        Self { size, trimmed_size: size, position: corner, ..Self::default() }
+    /// A rectangle that is neither trimmed nor rotated.
+    pub(crate) fn plain(position: UVec2, size: UVec2) -> Self {
+        Self { size, trimmed_size: size, position, ..Self::default() }
     }
 
     pub(crate) fn is_plain(&self) -> bool {
@@ -42,36 +46,37 @@ impl PackedRect {
         self.position.saturating_add(self.packed_size()).cmple(image).all()
     }
 
-    /// Whether what is kept lies within the picture, and that is small enough to be a texture.
+    /// Whether the trimmed part lies within the frame, and the frame is small enough to be a texture.
     pub(crate) fn is_valid(&self) -> bool {
         self.trim_offset.saturating_add(self.trimmed_size).cmple(self.size).all()
             && self.size.max_element() <= u16::MAX.into()
     }
 
-    /// A rectangle of the picture. What lies beyond its edges is clear.
+    /// A rectangle within the frame. Whatever lies outside the frame is transparent.
     pub(crate) fn subrect(&self, corner: UVec2, size: UVec2) -> Self {
         let from = corner.max(self.trim_offset);
-        let kept = (corner + size).min(self.trim_offset + self.trimmed_size).saturating_sub(from);
-        if kept.min_element() == 0 {
+        let trimmed_size =
+            (corner + size).min(self.trim_offset + self.trimmed_size).saturating_sub(from);
+        if trimmed_size.min_element() == 0 {
             return Self { size, ..Self::default() };
         }
         let within = from - self.trim_offset;
         let shift = if self.rotated {
-            uvec2(self.trimmed_size.y - within.y - kept.y, within.x)
+            uvec2(self.trimmed_size.y - within.y - trimmed_size.y, within.x)
         } else {
             within
         };
         Self {
             size,
             trim_offset: from - corner,
-            trimmed_size: kept,
+            trimmed_size,
             position: self.position + shift,
             rotated: self.rotated,
         }
     }
 
-    /// The picture at `offset` in a clear one of `size`.
-    pub(super) fn padded(&self, offset: UVec2, size: UVec2) -> Self {
+    /// This frame, placed at `offset` in a transparent one of `size`.
+    pub(in crate::assets) fn padded(&self, offset: UVec2, size: UVec2) -> Self {
         Self { trim_offset: self.trim_offset + offset, ..*self }.subrect(UVec2::ZERO, size)
     }
 }

@@ -1,12 +1,13 @@
 //! Sound handles, and the table behind them.
 
-use std::path::{Path, PathBuf};
-
 #[cfg(feature = "audio")]
-use super::Samples;
-use crate::base::error::Error;
+mod decoder;
+
+use std::path::PathBuf;
+
 use crate::base::error::FileError;
-use crate::platform::AssetSource;
+#[cfg(feature = "audio")]
+use decoder::Samples;
 
 /// A handle to a sound effect or a piece of music. It belongs to the game that loaded it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,21 +24,13 @@ pub(crate) struct SoundData {
     pub(crate) samples: Samples,
 }
 
-/// No handle is given out twice.
+/// The loaded sounds, indexed by handle. Handles are never reused.
 #[derive(Default)]
 pub(crate) struct Sounds(Vec<Option<SoundData>>);
 
 impl Sounds {
-    pub(crate) fn find(&self, path: &Path, streamed: bool) -> Option<Sound> {
-        let is_it = |known: &SoundData| known.streamed == streamed && known.path == path;
-        self.0
-            .iter()
-            .position(|known| known.as_ref().is_some_and(is_it))
-            .map(|found| Sound(found as u32))
-    }
-
-    pub(crate) fn add(&mut self, recording: SoundData) -> Sound {
-        self.0.push(Some(recording));
+    pub(crate) fn add(&mut self, data: SoundData) -> Sound {
+        self.0.push(Some(data));
         Sound(self.0.len() as u32 - 1)
     }
 
@@ -56,23 +49,14 @@ impl Sounds {
 }
 
 impl SoundData {
-    /// The error is the cause alone.
-    pub(crate) fn read(
-        source: &AssetSource,
-        path: PathBuf,
-        streamed: bool,
-    ) -> Result<Self, FileError> {
-        Self::new(&source.read(&path).map_err(Error::into_cause)?, path, streamed)
-    }
-
     #[cfg(feature = "audio")]
-    fn new(bytes: &[u8], path: PathBuf, streamed: bool) -> Result<Self, FileError> {
+    pub(super) fn new(bytes: &[u8], path: PathBuf, streamed: bool) -> Result<Self, FileError> {
         let samples = Samples::new(bytes.into(), streamed)?;
         Ok(Self { path, streamed, seconds: samples.seconds(), samples })
     }
 
     #[cfg(not(feature = "audio"))]
-    fn new(_: &[u8], path: PathBuf, streamed: bool) -> Result<Self, FileError> {
+    pub(super) fn new(_: &[u8], path: PathBuf, streamed: bool) -> Result<Self, FileError> {
         Ok(Self { path, streamed, seconds: 0.0 })
     }
 }

@@ -1,4 +1,4 @@
-//! Fonts whose glyphs are pictures, and AngelCode's BMFont files that describe them.
+//! Bitmap fonts, and the parser of AngelCode's BMFont files.
 
 use std::str::FromStr;
 
@@ -7,16 +7,17 @@ use quick_xml::events::Event;
 use quick_xml::events::attributes::Attributes;
 use rustc_hash::FxHashMap;
 
-use super::Texture;
+use crate::assets::Texture;
 use crate::base::error::{FileError, Result};
 use crate::base::math::{UVec2, Vec2, uvec2, vec2};
+use crate::platform::files::decode_text;
 
 /// One glyph, in the font's own pixels.
 #[derive(Clone, Copy)]
 pub(crate) struct BitmapGlyph {
     pub(crate) texture: Texture,
     pub(crate) frame: [u16; 4],
-    /// From the pen, on the line's top edge, to the picture's corner.
+    /// From the pen position, on the line's top edge, to the glyph's top left corner.
     pub(crate) offset: Vec2,
     pub(crate) advance: f32,
 }
@@ -29,9 +30,9 @@ pub(crate) struct BitmapFont {
 }
 
 impl BitmapFont {
-    /// One cell for each character.
+    /// A monospaced font, in which each character is a whole texture of `size`.
     pub(crate) fn from_cells(cells: impl Iterator<Item = (char, Texture)>, size: UVec2) -> Self {
-        let stamp = |texture| BitmapGlyph {
+        let glyph = |texture| BitmapGlyph {
             texture,
             frame: [0, 0, size.x as u16, size.y as u16],
             offset: Vec2::ZERO,
@@ -39,25 +40,25 @@ impl BitmapFont {
         };
         Self {
             line_height: size.y as f32,
-            glyphs: cells.map(|(letter, texture)| (letter, stamp(texture))).collect(),
+            glyphs: cells.map(|(character, texture)| (character, glyph(texture))).collect(),
             ..Self::default()
         }
     }
 
-    /// A letter that it lacks is shown in the other case, or else as a question mark or a gap.
-    pub(crate) fn glyph(&self, letter: char) -> BitmapGlyph {
+    /// A missing character falls back on its other case, then on a question mark or a space.
+    pub(crate) fn glyph(&self, character: char) -> BitmapGlyph {
         let gap = BitmapGlyph {
             texture: Texture::WHITE,
             frame: [0; 4],
             offset: Vec2::ZERO,
             advance: (self.line_height / 2.0).ceil(),
         };
-        let last_resort = if letter.is_whitespace() { ' ' } else { '?' };
-        let mut choices = [letter]
+        let fallback = if character.is_whitespace() { ' ' } else { '?' };
+        let mut choices = [character]
             .into_iter()
-            .chain(letter.to_uppercase())
-            .chain(letter.to_lowercase())
-            .chain([last_resort]);
+            .chain(character.to_uppercase())
+            .chain(character.to_lowercase())
+            .chain([fallback]);
         choices.find_map(|choice| self.glyphs.get(&choice)).copied().unwrap_or(gap)
     }
 
@@ -65,31 +66,38 @@ impl BitmapFont {
         self.kerning.get(&pair).copied().unwrap_or_default()
     }
 
-    /// Reads the text or the XML form. `load` gives a page's image and its size. The error is the cause alone.
-    pub(super) fn parse(
+    /// Parses the text or the XML form. `load_page` loads a page's image, and returns its texture and
+    /// size.
+    pub(in crate::assets) fn parse(
         bytes: &[u8],
-        load: impl FnMut(&str) -> Result<(Texture, UVec2)>,
+        load_page: impl FnMut(&str) -> Result<(Texture, UVec2)>,
     ) -> Result<Self, FileError> {
         if bytes.starts_with(b"BMF") {
-            return Err("it is a binary BMFont file; export it as text or XML".into());
+            return Err(FileError::unsupported(
+                "it is a binary BMFont file; export it as text or XML",
+            ));
         }
-        let text = &*crate::platform::files::decode_text(bytes);
-        let mut builder = BmFontParser {
+        let text = &*decode_text(bytes);
+        let mut parser = BmFontParser {
             font: Self::default(),
             pages: FxHashMap::default(),
             missing: 0,
-            load_page: load,
+            load_page,
         };
         match text.trim_start().starts_with('<') {
-            true => builder.read_xml(text)?,
-            false => builder.read_lines(text)?,
+            true => parser.read_xml(text)?,
+            false => parser.read_lines(text)?,
         }
-        let BmFontParser { font, missing, .. } = builder;
+        let BmFontParser { font, missing, .. } = parser;
         if font.line_height == 0.0 || font.glyphs.is_empty() {
-            Err("it is not a BMFont file: it has no line height or no characters".into())
+            Err(FileError::unsupported(
+                "it is not a BMFont file: it has no line height or no characters",
+            ))
         } else if missing > 1 {
             // Some exporters count one too many.
-            Err(format!("the file is cut short: {missing} of its characters are missing").into())
+            Err(FileError::damaged(format!(
+                "the file is cut short: {missing} of its characters are missing"
+            )))
         } else {
             Ok(font)
         }
@@ -100,7 +108,7 @@ impl BitmapFont {
 struct BmFontParser<F> {
     font: BitmapFont,
     pages: FxHashMap<u32, (Texture, UVec2)>,
-    /// Characters announced and not yet read.
+    /// How many characters the file has declared and not yet listed.
     missing: i64,
     load_page: F,
 }
@@ -113,7 +121,7 @@ impl<F: FnMut(&str) -> Result<(Texture, UVec2)>> BmFontParser<F> {
             let record =
                 BmFontRecord { attributes: Attributes::html(line, tag.len()), escaped: false };
             self.read_record(tag.as_bytes(), &record)
-                .map_err(|cause| format!("line {number}: {cause}"))?;
+                .map_err(|cause| cause.context(format_args!("line {number}")))?;
         }
         Ok(())
     }
@@ -121,14 +129,14 @@ impl<F: FnMut(&str) -> Result<(Texture, UVec2)>> BmFontParser<F> {
     fn read_xml(&mut self, text: &str) -> Result<(), FileError> {
         let mut reader = Reader::from_str(text);
         loop {
-            let taken = match reader.read_event() {
+            let result = match reader.read_event() {
                 Ok(Event::Eof) => return Ok(()),
                 Ok(Event::Start(tag) | Event::Empty(tag)) => self.read_record(
                     tag.name().as_ref(),
                     &BmFontRecord { attributes: tag.attributes(), escaped: true },
                 ),
                 Ok(_) => Ok(()),
-                Err(cause) => Err(cause.to_string()).map_err(FileError::from),
+                Err(cause) => Err(FileError::damaged(cause)),
             };
             let line = || {
                 text.bytes()
@@ -137,34 +145,34 @@ impl<F: FnMut(&str) -> Result<(Texture, UVec2)>> BmFontParser<F> {
                     .count()
                     + 1
             };
-            taken.map_err(|cause| format!("line {}: {cause}", line()))?;
+            result.map_err(|cause| cause.context(format_args!("line {}", line())))?;
         }
     }
 
     fn read_record(&mut self, tag: &[u8], record: &BmFontRecord<'_>) -> Result<(), FileError> {
         // Some exporters give the glyph for missing characters the id -1.
-        let letter =
+        let character =
             |key| record.get::<i64>(key).map(|id| u32::try_from(id).ok().and_then(char::from_u32));
         match tag {
             b"common" if record.get("packed") == Ok(1) => {
-                return Err(
-                    "its glyphs are packed into colour channels; export it without that".into()
-                );
+                return Err(FileError::unsupported(
+                    "its glyphs are packed into colour channels; export it without that",
+                ));
             }
             b"common" => self.font.line_height = record.get::<u16>("lineHeight")?.into(),
             b"page" => {
                 let page = (self.load_page)(&record.get::<String>("file")?);
-                self.pages.insert(record.get("id")?, page.map_err(|cause| cause.to_string())?);
+                self.pages.insert(record.get("id")?, page?);
             }
             b"chars" => self.missing += i64::from(record.get::<u32>("count").unwrap_or_default()),
             b"char" => {
                 self.missing -= 1;
-                let stamp = self.read_glyph(record)?;
-                self.font.glyphs.extend(letter("id")?.map(|letter| (letter, stamp)));
+                let glyph = self.read_glyph(record)?;
+                self.font.glyphs.extend(character("id")?.map(|character| (character, glyph)));
             }
             b"kerning" => {
                 let (pair, amount) =
-                    (letter("first")?.zip(letter("second")?), record.length("amount")?);
+                    (character("first")?.zip(character("second")?), record.length("amount")?);
                 self.font.kerning.extend(pair.map(|pair| (pair.into(), amount)));
             }
             _ => {}
@@ -174,13 +182,18 @@ impl<F: FnMut(&str) -> Result<(Texture, UVec2)>> BmFontParser<F> {
 
     fn read_glyph(&self, record: &BmFontRecord<'_>) -> Result<BitmapGlyph, FileError> {
         let page = record.get("page").unwrap_or_default();
-        let &(texture, size) =
-            self.pages.get(&page).ok_or_else(|| format!("there is no page {page}"))?;
+        let &(texture, size) = self
+            .pages
+            .get(&page)
+            .ok_or_else(|| FileError::damaged(format!("there is no page {page}")))?;
         let frame: [u16; 4] =
             [record.get("x")?, record.get("y")?, record.get("width")?, record.get("height")?];
         let [x, y, width, height] = frame.map(u32::from);
         if width * height > 0 && uvec2(x + width, y + height).cmpgt(size).any() {
-            return Err(format!("the character lies outside its {}x{} page", size.x, size.y).into());
+            return Err(FileError::damaged(format!(
+                "the character lies outside its {}x{} page",
+                size.x, size.y
+            )));
         }
         Ok(BitmapGlyph {
             texture,
@@ -199,24 +212,23 @@ struct BmFontRecord<'a> {
 impl BmFontRecord<'_> {
     fn get<T: FromStr>(&self, key: &str) -> Result<T, FileError> {
         let mut attributes = self.attributes.clone();
-        let found = attributes
+        let attribute = attributes
             .with_checks(false)
             .map_while(Result::ok)
-            .find(|found| found.key.as_ref() == key.as_bytes());
-        let found = found.ok_or_else(|| format!("{key} is missing"))?;
-        let raw = String::from_utf8_lossy(&found.value);
+            .find(|attribute| attribute.key.as_ref() == key.as_bytes());
+        let attribute = attribute.ok_or_else(|| FileError::damaged(format!("{key} is missing")))?;
+        let raw = String::from_utf8_lossy(&attribute.value);
         let value = if self.escaped {
-            quick_xml::escape::unescape(&raw).map_err(|cause| cause.to_string())?
+            quick_xml::escape::unescape(&raw).map_err(FileError::damaged)?
         } else {
             raw.clone()
         };
-        value.parse().map_err(|_| format!("{key} cannot be {value:?}")).map_err(FileError::from)
+        value.parse().map_err(|_| FileError::damaged(format!("{key} cannot be {value:?}")))
     }
 
     fn length(&self, key: &str) -> Result<f32, FileError> {
         Some(self.get::<f32>(key)?)
             .filter(|length| length.abs() < 65_536.0)
-            .ok_or_else(|| format!("{key} is out of range"))
-            .map_err(FileError::from)
+            .ok_or_else(|| FileError::damaged(format!("{key} is out of range")))
     }
 }

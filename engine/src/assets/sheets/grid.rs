@@ -31,14 +31,14 @@ impl Grid {
 
     /// The columns and rows of whole cells in an image of `size`.
     pub(crate) fn count(&self, size: UVec2) -> UVec2 {
-        let room = size.saturating_sub(UVec2::splat(self.margin));
-        if self.cell.min_element() == 0 || self.cell.cmpgt(room).any() {
+        let available = size.saturating_sub(UVec2::splat(self.margin));
+        if self.cell.min_element() == 0 || self.cell.cmpgt(available).any() {
             return UVec2::ZERO;
         }
-        (room - self.cell) / self.pitch() + 1
+        (available - self.cell) / self.pitch() + 1
     }
 
-    /// The top left corners of so many columns and rows, in order.
+    /// The top left corners of the cells in `count` columns and rows, row by row.
     pub(crate) fn corners(self, count: UVec2) -> impl Iterator<Item = UVec2> {
         let cells =
             (0..count.y).flat_map(move |row| (0..count.x).map(move |column| uvec2(column, row)));
@@ -46,10 +46,11 @@ impl Grid {
     }
 
     /// The column and row of the cell that has its corner at a pixel.
-    pub(super) fn cell_at(&self, corner: UVec2) -> UVec2 {
+    pub(in crate::assets) fn cell_at(&self, corner: UVec2) -> UVec2 {
         corner.saturating_sub(UVec2::splat(self.margin)) / self.pitch()
     }
 
+    /// The distance from one cell to the next, in pixels.
     fn pitch(&self) -> UVec2 {
         self.cell.saturating_add(UVec2::splat(self.spacing))
     }

@@ -1,6 +1,7 @@
-//! What a sheet's file says besides its pictures.
+//! A sheet's metadata: frame names and durations, clips and slices.
 
-use super::{Animation, PackedRect};
+use super::Animation;
+use crate::assets::PackedRect;
 use crate::base::math::{Rect, Vec2};
 
 /// A sheet's names, times, clips and slices. A sheet that was cut by a grid has only clips.
@@ -33,7 +34,7 @@ pub struct FrameInfo {
 pub struct Slice {
     /// Its name.
     pub name: String,
-    /// Each holds from its frame until the next one's. They are in order.
+    /// The keys, in order of their frames. Each applies from its own frame until the next key.
     pub keys: Vec<SliceKey>,
 }
 
@@ -41,7 +42,7 @@ pub struct Slice {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SliceKey {
-    /// The first frame for which it holds.
+    /// The first frame to which it applies.
     pub frame: u32,
     /// The whole slice.
     pub area: Rect,
@@ -52,14 +53,14 @@ pub struct SliceKey {
 }
 
 impl Slice {
-    /// The key that holds at `frame`, unless the slice begins later or is hidden there.
+    /// The key that applies at `frame`, unless the slice begins later or is hidden there.
     pub fn at(&self, frame: u32) -> Option<SliceKey> {
-        let begun = &self.keys[..self.keys.partition_point(|key| key.frame <= frame)];
-        begun.last().copied().filter(|key| key.area.size().min_element() > 0.0)
+        let started = &self.keys[..self.keys.partition_point(|key| key.frame <= frame)];
+        started.last().copied().filter(|key| key.area.size().min_element() > 0.0)
     }
 }
 
-/// A sheet as its file gives it.
+/// A sheet as it was imported, before its images are loaded.
 #[derive(Default)]
 pub(crate) struct SheetFile {
     pub(crate) info: SheetInfo,

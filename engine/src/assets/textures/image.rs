@@ -1,17 +1,17 @@
-//! Pictures in memory, and their files.
+//! Images in memory, and decoding and writing their files.
 
 use std::io::Cursor;
 use std::path::Path;
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
-use crate::base::error::{Error, FileError, Result};
+use crate::base::error::{ErrorKind, FileError, Result};
 use crate::base::math::{Color, UVec2, uvec2};
 
 /// The most pixels in one image: 8192x8192, which is 256 MiB decoded.
 const MAX_PIXELS: u64 = 1 << 26;
 
-/// A picture in memory: sRGB with straight alpha, row by row from the top.
+/// An image in memory: sRGB with straight alpha, row by row from the top.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Image {
     size: UVec2,
@@ -32,8 +32,8 @@ impl Image {
             log::warn!("refused an image of {width}x{height}: the limit is {MAX_PIXELS} pixels");
             return Self { size: UVec2::ZERO, pixels: Vec::new() };
         }
-        let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-        Self { size: uvec2(width, height), pixels: places.map(|(x, y)| color(x, y)).collect() }
+        let positions = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+        Self { size: uvec2(width, height), pixels: positions.map(|(x, y)| color(x, y)).collect() }
     }
 
     /// The width and height.
@@ -68,47 +68,63 @@ impl Image {
             image::ColorType::Rgba8,
             ImageFormat::Png,
         )
-        .map_err(|cause| Error::write(path, cause))?;
-        std::fs::write(path, file.into_inner()).map_err(|cause| Error::write(path, cause))
+        .map_err(|cause| FileError::invalid(cause).into_write_error(path))?;
+        std::fs::write(path, file.into_inner())
+            .map_err(|cause| FileError::from(cause).into_write_error(path))
     }
 
-    /// A clear one.
-    pub(super) fn transparent(size: UVec2) -> Self {
+    /// A fully transparent image.
+    pub(in crate::assets) fn transparent(size: UVec2) -> Self {
         Self { size, pixels: bytemuck::zeroed_vec(size.x as usize * size.y as usize) }
     }
 
-    pub(super) fn pixels_mut(&mut self) -> &mut [Color] {
+    pub(in crate::assets) fn pixels_mut(&mut self) -> &mut [Color] {
         &mut self.pixels
     }
 
-    pub(super) fn into_pixels(self) -> Vec<Color> {
+    pub(in crate::assets) fn into_pixels(self) -> Vec<Color> {
         self.pixels
     }
 
-    /// Decodes a file's bytes, turned upright if it is a photograph that says so. An image that is
-    /// too large is refused from its header. The error is the cause alone.
-    pub(super) fn decode(bytes: &[u8], path: &Path, max_side: u32) -> Result<Self, FileError> {
+    /// Decodes a file's bytes, and applies its EXIF orientation. An image that is too large is rejected
+    /// from its header, before its pixels are allocated.
+    pub(in crate::assets) fn decode(
+        bytes: &[u8],
+        path: &Path,
+        max_side: u32,
+    ) -> Result<Self, FileError> {
         if bytes.is_empty() {
-            return Err("the file is empty".into());
+            return Err(FileError::damaged("the file is empty"));
         }
-        // The content decides. TGA has no signature, so the extension speaks where it is silent.
+        // The content decides the format. TGA has no signature, so the extension is the fallback.
         let format = image::guess_format(bytes).or_else(|_| ImageFormat::from_path(path));
-        let format = format.ok().filter(ImageFormat::reading_enabled).ok_or(
-            "it is not a PNG, JPEG, GIF, BMP, WebP, TGA, TIFF, QOI, ICO, PNM or Aseprite image",
-        )?;
-        let describe = |error| match error {
-            ImageError::Unsupported(cause) => format!("{cause}; save it as an RGB or RGBA image"),
-            cause => format!("the file is damaged or cut short ({})", cause.to_string().trim()),
+        let format = format.ok().filter(ImageFormat::reading_enabled).ok_or_else(|| {
+            FileError::unsupported(
+                "it is not a PNG, JPEG, GIF, BMP, WebP, TGA, TIFF, QOI, ICO, PNM or Aseprite image",
+            )
+        })?;
+        let to_file_error = |error| match error {
+            ImageError::Unsupported(cause) => {
+                FileError::unsupported(format!("{cause}; save it as an RGB or RGBA image"))
+            }
+            cause => {
+                let is_limit = matches!(cause, ImageError::Limits(_));
+                let kind = if is_limit { ErrorKind::TooLarge } else { ErrorKind::Damaged };
+                let cause = cause.to_string();
+                FileError::new(kind, format!("the file is damaged or cut short ({})", cause.trim()))
+            }
         };
         let mut decoder = ImageReader::with_format(Cursor::new(bytes), format)
             .into_decoder()
-            .map_err(describe)?;
+            .map_err(to_file_error)?;
         check_size(decoder.dimensions().into(), max_side)?;
         if format == ImageFormat::Jpeg && !jpeg_is_complete(bytes) {
-            return Err("the file is damaged or cut short (the JPEG has no end marker)".into());
+            return Err(FileError::damaged(
+                "the file is damaged or cut short (the JPEG has no end marker)",
+            ));
         }
-        let orientation = decoder.orientation().map_err(describe)?;
-        let mut image = DynamicImage::from_decoder(decoder).map_err(describe)?;
+        let orientation = decoder.orientation().map_err(to_file_error)?;
+        let mut image = DynamicImage::from_decoder(decoder).map_err(to_file_error)?;
         image.apply_orientation(orientation);
         let image = image.into_rgba8();
         let (size, bytes) = (image.dimensions().into(), image.into_raw());
@@ -122,21 +138,19 @@ impl std::fmt::Debug for Image {
     }
 }
 
-/// Refuses a size that cannot be a texture. The error is the cause alone.
+/// Rejects a size that a texture cannot have.
 pub(crate) fn check_size(size: UVec2, max_side: u32) -> Result<(), FileError> {
     let UVec2 { x, y } = size;
     if size.min_element() == 0 {
-        Err(format!("it is {x}x{y}, which has no pixels").into())
+        Err(FileError::damaged(format!("it is {x}x{y}, which has no pixels")))
     } else if size.max_element() > max_side {
-        Err(format!(
+        Err(FileError::too_large(format!(
             "it is {x}x{y}, and the limit is {max_side} pixels a side; split it or scale it down"
-        )
-        .into())
+        )))
     } else if u64::from(x) * u64::from(y) > MAX_PIXELS {
-        Err(format!(
+        Err(FileError::too_large(format!(
             "it is {x}x{y}, and the limit is {MAX_PIXELS} pixels in all; split it or scale it down"
-        )
-        .into())
+        )))
     } else {
         Ok(())
     }

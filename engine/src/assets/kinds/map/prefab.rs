@@ -1,0 +1,260 @@
+//! Building a map prefab: a map with its images loaded and its tiles checked, ready to be spawned.
+
+use std::mem::take;
+
+use rustc_hash::FxHashMap;
+
+use super::tileset_import::{ImportedTileset, TilesetImporter, fit_scale, tile_colliders};
+use crate::assets::kinds::document::LoadedDocument;
+use crate::assets::{
+    Animation, Clip, ClipData, LayerContent, LayerData, MapData, MapInfo, MapObjectData, MapVisual,
+    Shape, Tile, TileGrid, TilesetData, Tiling,
+};
+use crate::base::error::FileError;
+use crate::base::math::{Rect, UVec2, Vec2, angle_of, uvec2, vec2};
+use crate::draw::{Frame, Sprite};
+use crate::render::RenderAssets;
+use crate::world::{Collider, Tilemap, Tileset};
+
+/// The template from which a map is spawned.
+pub(crate) struct MapPrefab {
+    pub(crate) info: MapInfo,
+    /// The background sprites, each drawn at the map's origin.
+    pub(crate) backdrop: Vec<Sprite>,
+    pub(crate) layers: Vec<LayerPrefab>,
+}
+
+pub(crate) struct LayerPrefab {
+    /// Its cells and objects have moved to the fields below, so its content only tells the type of
+    /// layer.
+    pub(crate) data: LayerData,
+    /// The layer's tilemap. An IntGrid layer with auto-layer rules has a second one for the tiles that
+    /// they place.
+    pub(crate) tilemaps: Vec<Tilemap>,
+    pub(crate) objects: Vec<ObjectPrefab>,
+}
+
+pub(crate) struct ObjectPrefab {
+    pub(crate) data: MapObjectData,
+    pub(crate) sprite: Option<Sprite>,
+    pub(crate) clip: Option<Clip>,
+    /// The collision shapes of its tile.
+    pub(crate) colliders: Vec<Collider>,
+}
+
+/// Builds the prefabs of one file.
+pub(super) struct PrefabBuilder<'a> {
+    tilesets: Vec<ImportedTileset>,
+    render: &'a mut RenderAssets,
+    document: &'a mut LoadedDocument,
+    /// The clips made so far, by tileset group and tile index.
+    clips: FxHashMap<(usize, u32), Clip>,
+}
+
+impl<'a> PrefabBuilder<'a> {
+    pub(super) fn new(
+        groups: Vec<Vec<TilesetData>>,
+        render: &'a mut RenderAssets,
+        document: &'a mut LoadedDocument,
+    ) -> Result<Self, FileError> {
+        let mut importer =
+            TilesetImporter { textures: &render.textures, images: &document.images, tile_count: 0 };
+        let tilesets =
+            groups.into_iter().map(|sources| importer.import(sources)).collect::<Result<_, _>>()?;
+        Ok(Self { tilesets, render, document, clips: FxHashMap::default() })
+    }
+
+    pub(super) fn map(
+        &mut self,
+        MapData { info, backdrop, layers }: MapData,
+    ) -> Result<MapPrefab, FileError> {
+        // Only LDtk levels have a backdrop. Their file holds several, so its errors name the level.
+        let level =
+            if backdrop.is_empty() { String::new() } else { format!("level {:?}: ", info.name) };
+        let layers = layers.into_iter().map(|layer| {
+            let name = layer.name.clone();
+            self.layer(layer).map_err(|cause| cause.context(format_args!("{level}layer {name:?}")))
+        });
+        let layers = layers.collect::<Result<_, _>>()?;
+        Ok(MapPrefab {
+            info,
+            layers,
+            backdrop: backdrop.into_iter().filter_map(|visual| self.sprite(visual)).collect(),
+        })
+    }
+
+    fn layer(&mut self, mut data: LayerData) -> Result<LayerPrefab, FileError> {
+        let (mut tilemaps, mut object_prefabs) = (Vec::new(), Vec::new());
+        match &mut data.content {
+            LayerContent::Tiles { tiling, palette: group, cells } => {
+                tilemaps.push(self.tilemap(*tiling, *group, cells, true)?)
+            }
+            LayerContent::IntGrid { tiling, palette: group, cells, tiles } => {
+                tilemaps.push(self.tilemap(*tiling, *group, cells, false)?);
+                if let Some((group, cells)) = tiles {
+                    tilemaps.push(self.tilemap(*tiling, *group, cells, true)?);
+                }
+            }
+            LayerContent::Image { image: Some(image), repeat } => {
+                let texture = self.document.images[*image];
+                let size = self.render.textures.size(texture).as_vec2();
+                tilemaps.push(Tilemap::repeating(
+                    Tileset::from_textures(&[texture], &self.render.textures),
+                    size,
+                    *repeat,
+                ));
+            }
+            LayerContent::Image { .. } => {}
+            LayerContent::Objects { objects, .. } => {
+                for object in objects.drain(..) {
+                    let id = object.id.clone();
+                    object_prefabs.push(
+                        self.object(object)
+                            .map_err(|cause| cause.context(format_args!("object {id}")))?,
+                    );
+                }
+            }
+        }
+        Ok(LayerPrefab { data, tilemaps, objects: object_prefabs })
+    }
+
+    /// Takes a layer's cells. A `visible` layer must have a sprite for each of its tiles.
+    fn tilemap(
+        &self,
+        tiling: Tiling,
+        group: usize,
+        cells: &mut TileGrid,
+        visible: bool,
+    ) -> Result<Tilemap, FileError> {
+        let mut map = Tilemap::new(self.tilesets[group].tileset.clone(), tiling).visible(visible);
+        map.cells = take(cells);
+        let is_missing = |tile: &Tile| visible && map.tileset.sprite(tile.index()).is_none();
+        let any_missing =
+            map.cells.chunks().any(|(_, chunk)| chunk.tiles.iter().flatten().any(is_missing));
+        match any_missing.then(|| map.tiles().find(|(_, tile)| is_missing(tile))).flatten() {
+            Some((cell, tile)) => {
+                Err(self.missing_tile(group, tile).context(format_args!("cell {cell}")))
+            }
+            None => Ok(map),
+        }
+    }
+
+    fn missing_tile(&self, group: usize, tile: Tile) -> FileError {
+        match self.tilesets[group].source_of(tile.index()) {
+            Some(source) => FileError::damaged(format!(
+                "the tileset {:?} has no tile {}",
+                source.name,
+                tile.index() - source.first_index
+            )),
+            None => FileError::damaged(format!("the tile {} is in no tileset", tile.index() + 1)),
+        }
+    }
+
+    fn object(&mut self, mut data: MapObjectData) -> Result<ObjectPrefab, FileError> {
+        let Some(MapVisual::Tile { palette: group, tile, pivot, hexagonal }) = data.visual else {
+            return Ok(ObjectPrefab {
+                sprite: data.visual.and_then(|visual| self.sprite(visual)),
+                data,
+                clip: None,
+                colliders: Vec::new(),
+            });
+        };
+        let (imported, index) = (&self.tilesets[group], tile.index());
+        let (tile_sprite, source) = imported
+            .tileset
+            .sprite(index)
+            .zip(imported.source_of(index))
+            .ok_or_else(|| self.missing_tile(group, tile))?;
+        let texels = tile_sprite.size_in_texels();
+        let object_size = if let Shape::Rect(area) = data.shape { area.size() } else { Vec2::ZERO };
+        let size = Vec2::select(object_size.cmpgt(Vec2::ZERO), object_size, texels);
+        let bounds =
+            Rect { min: Vec2::ZERO, max: size }.translated(-source.pivot.unwrap_or(pivot) * size);
+        let scale = fit_scale(source, size, texels);
+        // A rotated tile rotates its object.
+        let [x, y] = tile.axes(hexagonal);
+        let facing = if x.y == 0.0 { Vec2::X } else { x };
+        let (flip_x, flip_y) = (facing.dot(x) < 0.0, facing.perp_dot(y) < 0.0);
+        let center = bounds.center()
+            + source.offset * scale
+            + if x.x == 0.0 { (size.y - size.x) / 2.0 } else { 0.0 };
+        let area = Rect::from_center_size(
+            vec2(facing.dot(center), facing.perp_dot(center)),
+            texels * scale,
+        );
+        data.rotation += angle_of(facing);
+        let [x, y, width, height] = tile_sprite.frame.map(u32::from);
+        let sprite = fit_to_area(
+            Sprite::new(tile_sprite.texture)
+                .frame(Frame { x, y, width, height })
+                .flip_x(flip_x)
+                .flip_y(flip_y),
+            area,
+        );
+        let signs = Vec2::select([flip_x, flip_y].into(), -scale, scale);
+        let shapes =
+            source.tiles.get(&(index - source.first_index)).filter(|tile| !tile.shapes.is_empty());
+        let shapes = shapes.map_or_else(Vec::new, |tile| {
+            tile_colliders(source, tile, texels, |point| point * signs)
+        });
+        data.shape = Shape::Rect(area);
+        let colliders = shapes.into_iter().map(|shape| shape.translated(area.center())).collect();
+        Ok(ObjectPrefab {
+            data,
+            sprite: Some(sprite),
+            colliders,
+            clip: self.clip(group, index, uvec2(width, height))?,
+        })
+    }
+
+    /// The clip of a tile, if it is animated. Its frames are cropped or padded to `size`.
+    fn clip(&mut self, group: usize, index: u32, size: UVec2) -> Result<Option<Clip>, FileError> {
+        let imported = &self.tilesets[group];
+        let source = imported.source_of(index);
+        let frames = source.and_then(|source| {
+            Some((source.first_index, &source.tiles.get(&(index - source.first_index))?.frames))
+        });
+        let Some((first, frames)) = frames
+            .filter(|_| imported.tileset.details(index).is_some_and(|tile| tile.clip.is_some()))
+        else {
+            return Ok(None);
+        };
+        if let Some(&clip) = self.clips.get(&(group, index)) {
+            return Ok(Some(clip));
+        }
+        let clip_data = ClipData::new(&Animation::timed(frames.iter().copied()), |id| {
+            let tile_sprite = imported
+                .tileset
+                .sprite(first + id)
+                .ok_or_else(|| FileError::damaged("its animation names a tile that is missing"))?;
+            let [x, y, width, height] = tile_sprite.frame.map(u32::from);
+            let frame = self.render.textures.subtexture(tile_sprite.texture, None, |rect| {
+                rect.subrect(uvec2(x, y), uvec2(width, height)).subrect(UVec2::ZERO, size)
+            });
+            self.document.tile_frames.push(frame);
+            Ok(frame)
+        })?;
+        let clip = self.render.sheets.set_clip_data(None, Some(clip_data));
+        self.document.tile_clips.push(clip);
+        self.clips.insert((group, index), clip);
+        Ok(Some(clip))
+    }
+
+    fn sprite(&self, visual: MapVisual) -> Option<Sprite> {
+        let (sprite, area) = match visual {
+            MapVisual::SolidColor(color, area) => (Sprite::solid(color, area.size()), area),
+            MapVisual::ImageRegion { image, frame: [x, y, width, height], area } => (
+                Sprite::new(self.document.images[image]).frame(Frame { x, y, width, height }),
+                area,
+            ),
+            MapVisual::Tile { .. } => return None,
+        };
+        (area.size().min_element() > 0.0).then(|| fit_to_area(sprite, area))
+    }
+}
+
+/// The sprite, sized and pivoted so that it fills `area` around its object however it is flipped.
+fn fit_to_area(sprite: Sprite, area: Rect) -> Sprite {
+    let edge = Vec2::select([sprite.flip_x, sprite.flip_y].into(), area.max, -area.min);
+    sprite.size(area.size()).pivot(edge / area.size())
+}

@@ -1,0 +1,138 @@
+//! The kinds of asset, and every list that names them.
+//!
+//! To add a kind:
+//!
+//! 1. In a new file here, define its handle and implement [`AssetKind`](super::server::AssetKind).
+//!    `font.rs` is a short example, and `material.rs` is one that reloads.
+//! 2. In this file, add it to [`KINDS`], [`Asset`] and [`AssetPath`].
+//! 3. Add its methods to `GameManager` in `api/assets/`, and export the handle from `lib.rs`.
+
+mod document;
+mod font;
+mod map;
+mod material;
+mod sheet;
+mod sound;
+mod texture;
+
+use serde::{Deserialize, Serialize};
+
+use super::server::{ErasedKind, PortablePath};
+use super::{Animation, Font, Grid, Material, PackedRect, Sheet, Sound, Texture, UntypedHandle};
+use crate::base::math::Color;
+pub use map::Map;
+pub(crate) use map::{
+    LayerPrefab, MapPrefab, ObjectPrefab, collider_from_shape, is_solid, with_properties,
+};
+pub(super) use texture::TextureKind;
+
+/// Every kind of asset file. A kind comes after those that it is built on, because files are reloaded in
+/// this order.
+pub(super) const KINDS: &[ErasedKind] = &[
+    ErasedKind::of::<material::MaterialKind>(),
+    ErasedKind::of::<sound::SoundKind>(),
+    ErasedKind::of::<TextureKind>(),
+    ErasedKind::of::<font::FontKind>(),
+    ErasedKind::of::<document::DocumentKind>(),
+];
+
+/// A handle to a loaded file of any kind. Each kind's handle converts into one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Asset {
+    /// An image.
+    Texture(Texture),
+    /// An Aseprite file, or a texture packer's JSON.
+    Sheet(Sheet),
+    /// A Tiled map, or an LDtk project's first level.
+    Map(Map),
+    /// A sound.
+    Sound(Sound),
+    /// A font.
+    Font(Font),
+    /// A shader.
+    Material(Material),
+}
+
+macro_rules! asset_conversions {
+    ($($handle:ident),*) => {
+        $(
+            impl From<$handle> for Asset {
+                fn from(handle: $handle) -> Self {
+                    Self::$handle(handle)
+                }
+            }
+        )*
+
+        impl From<Asset> for UntypedHandle {
+            fn from(asset: Asset) -> Self {
+                match asset {
+                    $(Asset::$handle(handle) => handle.into(),)*
+                }
+            }
+        }
+    };
+}
+asset_conversions!(Texture, Sheet, Map, Sound, Font, Material);
+
+/// Where an asset came from, so that a save can find it again in another run. The names of the variants
+/// and of their fields are stored in saves.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum AssetPath {
+    Unloaded,
+    /// An asset that the game named with `name_asset`.
+    Named(String),
+    White,
+    /// An image file, and its colour key.
+    Image {
+        file: PortablePath,
+        key: Option<Color>,
+    },
+    /// An image that is embedded in a sheet's or a map's file.
+    ImageIn {
+        file: PortablePath,
+        index: usize,
+    },
+    /// A sheet's frame. The name takes precedence, because a packer reorders frames. A grid's have no names.
+    Frame {
+        sheet: Box<AssetPath>,
+        index: usize,
+        name: Option<String>,
+    },
+    /// Any other subtexture.
+    Part {
+        image: Box<AssetPath>,
+        cut: PackedRect,
+    },
+    Sheet(PortablePath),
+    /// A sheet that was cut from a texture.
+    Grid {
+        texture: Box<AssetPath>,
+        grid: Grid,
+    },
+    /// A sheet's clip. If the sheet has none of that name yet, it is added with `animation`.
+    Clip {
+        sheet: Box<AssetPath>,
+        name: String,
+        animation: Animation,
+    },
+    /// The clip of an animated tile object in a map.
+    ClipIn {
+        file: PortablePath,
+        index: usize,
+    },
+    Sound {
+        file: PortablePath,
+        streamed: bool,
+    },
+    DefaultFont,
+    BoldFont,
+    Font(PortablePath),
+    Material(PortablePath),
+    Map {
+        file: PortablePath,
+        world: String,
+        name: String,
+    },
+}

@@ -1,0 +1,339 @@
+//! Texture handles, and the table behind them.
+
+mod atlas;
+mod image;
+mod packed_rect;
+
+use rustc_hash::FxHashMap;
+
+pub use self::image::Image;
+pub(crate) use self::image::check_size;
+use crate::base::error::{Error, FileError, Result};
+use crate::base::math::{Color, UVec2};
+use atlas::{Atlas, AtlasAllocation};
+pub(crate) use atlas::{AtlasRegion, MAX_STANDALONE_TEXTURES, PAGE_SIDE, TextureLocation};
+pub(crate) use packed_rect::PackedRect;
+
+/// The longest side of a texture or a render target in pixels, if the device supports it.
+pub(crate) const MAX_TEXTURE_SIDE: u32 = 16_384;
+
+/// A handle to an image that sprites can show. It belongs to the game that made it. Once the image is
+/// unloaded the handle shows nothing, and it is never reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Texture(u32);
+
+super::storable_handle!(Texture);
+
+impl Texture {
+    /// One white pixel, which every game has. Sized and tinted, it is a plain rectangle.
+    pub const WHITE: Self = Self(0);
+}
+
+/// How much memory the loaded images use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AtlasStats {
+    /// The number of images.
+    pub images: usize,
+    /// The number of their pixels, which take four bytes each.
+    pub pixels: u64,
+    /// The number of 2048x2048 atlas pages. Unloading an image frees its space for reuse, but never
+    /// frees a page.
+    pub pages: usize,
+}
+
+/// Premultiplied texels that are queued for the GPU. An upload with no texels creates a render target
+/// if `is_render_target` is set, and otherwise destroys a standalone texture.
+pub(crate) struct TextureUpload {
+    pub(crate) region: AtlasRegion,
+    pub(crate) texels: Vec<Color>,
+    pub(crate) is_render_target: bool,
+}
+
+/// An image that is prepared for upload. Any thread can make one.
+pub(crate) struct TextureData {
+    pub(crate) size: UVec2,
+    /// Premultiplied. A render target has none.
+    texels: Vec<Color>,
+    /// One bit for each pixel, set unless the pixel is fully transparent. Picking reads it.
+    mask: Box<[u8]>,
+}
+
+impl From<Image> for TextureData {
+    fn from(image: Image) -> Self {
+        let (size, mut texels) = (image.size(), image.into_pixels());
+        let premultiply = |group: &mut [Color]| {
+            if group.iter().all(|texel| texel.a == u8::MAX) {
+                return u8::MAX;
+            }
+            group.iter_mut().rfold(0, |bits, texel| {
+                *texel = texel.premultiplied();
+                bits << 1 | u8::from(texel.a > 0)
+            })
+        };
+        Self { size, mask: texels.chunks_mut(8).map(premultiply).collect(), texels }
+    }
+}
+
+/// A texture that owns its texels, unlike a subtexture, which shows part of another's.
+struct RootTexture {
+    allocation: AtlasAllocation,
+    mask: Box<[u8]>,
+    /// The textures that show parts of it.
+    subtextures: Vec<Texture>,
+    /// Whether the game itself has loaded it, and not unloaded it since.
+    pinned: bool,
+    /// How many sheets, maps and fonts use it. It is freed when it has none and is not pinned.
+    ref_count: u32,
+    /// Whether a reload has changed its size, so that frames chosen earlier may reach outside it.
+    resized: bool,
+}
+
+impl RootTexture {
+    fn size(&self) -> UVec2 {
+        self.allocation.region.packed_rect().size
+    }
+
+    /// The region of a subtexture. One that no longer fits the image is transparent.
+    fn region_of(&self, rect: PackedRect) -> AtlasRegion {
+        let rect = if rect.fits(self.size()) {
+            rect
+        } else {
+            PackedRect { size: rect.size, ..PackedRect::default() }
+        };
+        self.allocation.region.subregion(rect, self.resized)
+    }
+}
+
+/// The table of textures. The default is empty, and is a placeholder while the prepare thread has the
+/// real one.
+#[derive(Default)]
+pub(crate) struct Textures {
+    /// Indexed by handle. Handles are never reused.
+    regions: Vec<Option<AtlasRegion>>,
+    /// The root texture whose texels each texture shows, and which of them. Indexed by handle.
+    sources: Vec<(Texture, PackedRect)>,
+    roots: FxHashMap<Texture, RootTexture>,
+    atlas: Atlas,
+    pub(crate) uploads: Vec<TextureUpload>,
+    /// Grows whenever a texture moves or is freed.
+    pub(crate) revision: u64,
+    /// The longest side that the device supports, in pixels.
+    pub(crate) max_side: u32,
+    /// The last frame that drew with this table, and so left its texels on the GPU.
+    pub(crate) last_drawn: Option<u64>,
+}
+
+impl Textures {
+    pub(crate) fn new() -> Self {
+        let mut textures = Self { max_side: MAX_TEXTURE_SIDE, ..Self::default() };
+        let white = textures.insert(Image::from_fn(1, 1, |_, _| Color::WHITE).into());
+        debug_assert_eq!(white, Ok(Texture::WHITE));
+        // This reference is never released, so the game cannot unload it.
+        textures.retain(Texture::WHITE);
+        textures
+    }
+
+    pub(crate) fn add(&mut self, image: Image) -> Result<Texture> {
+        let inserted = self.insert(image.into());
+        self.pin_new(inserted, "cannot make a texture of an image")
+    }
+
+    /// Makes a render target. Picking treats all of it as opaque.
+    pub(crate) fn add_target(&mut self, size: UVec2) -> Result<Texture> {
+        let inserted = check_size(size, self.max_side).and_then(|()| {
+            let mask = vec![u8::MAX; size.element_product().div_ceil(8) as usize].into();
+            self.insert(TextureData { size, texels: Vec::new(), mask })
+        });
+        self.pin_new(inserted, "cannot make a render target")
+    }
+
+    /// Pins a texture that the game has made. `failure` begins the message if making it failed.
+    fn pin_new(&mut self, inserted: Result<Texture, FileError>, failure: &str) -> Result<Texture> {
+        let texture = inserted.map_err(|cause| Error::Invalid(format!("{failure}: {cause}")))?;
+        self.set_pinned(texture, true);
+        Ok(texture)
+    }
+
+    /// Adds a root texture. The caller must retain or pin it, or it is never freed.
+    pub(crate) fn insert(&mut self, data: TextureData) -> Result<Texture, FileError> {
+        let (size, texture) = (data.size, Texture(self.regions.len() as u32));
+        let (allocation, mask) = self.upload(data)?;
+        self.regions.push(Some(allocation.region));
+        self.sources.push((texture, PackedRect::plain(UVec2::ZERO, size)));
+        self.roots.insert(
+            texture,
+            RootTexture {
+                allocation,
+                mask,
+                subtextures: Vec::new(),
+                pinned: false,
+                ref_count: 0,
+                resized: false,
+            },
+        );
+        Ok(texture)
+    }
+
+    /// Replaces a root texture's texels, and moves its subtextures along.
+    pub(crate) fn replace(&mut self, texture: Texture, data: TextureData) -> Result<(), FileError> {
+        let size = data.size;
+        let (allocation, mask) = self.upload(data)?;
+        let Some(old) = self.roots.remove(&texture) else { return Ok(()) };
+        self.deallocate(&old.allocation);
+        let root =
+            RootTexture { allocation, mask, resized: old.resized || old.size() != size, ..old };
+        self.sources[texture.0 as usize].1 = PackedRect::plain(UVec2::ZERO, size);
+        for index in root.subtextures.iter().chain([&texture]).map(|handle| handle.0 as usize) {
+            if self.sources[index].0 == texture && self.regions[index].is_some() {
+                self.regions[index] = Some(root.region_of(self.sources[index].1));
+            }
+        }
+        self.roots.insert(texture, root);
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn region(&self, texture: Texture) -> Option<&AtlasRegion> {
+        self.regions.get(texture.0 as usize)?.as_ref()
+    }
+
+    /// It is `None` for a texture that was unloaded, or is another game's.
+    pub(crate) fn try_size(&self, texture: Texture) -> Option<UVec2> {
+        self.region(texture).map(|region| region.packed_rect().size)
+    }
+
+    /// It is zero for a texture that was unloaded, or is another game's.
+    pub(crate) fn size(&self, texture: Texture) -> UVec2 {
+        self.try_size(texture).unwrap_or(UVec2::ZERO)
+    }
+
+    /// Makes a texture that shows part of `from`, which must be alive. `reshape` maps the rectangle of
+    /// `from` to the new one. It reuses the handle `old`, if there is one.
+    pub(crate) fn subtexture(
+        &mut self,
+        from: Texture,
+        old: Option<Texture>,
+        reshape: impl FnOnce(PackedRect) -> PackedRect,
+    ) -> Texture {
+        let (root_texture, rect) = self.sources[from.0 as usize];
+        let rect = reshape(rect);
+        let texture = old.unwrap_or_else(|| {
+            self.regions.push(None);
+            self.sources.push((root_texture, rect));
+            Texture(self.regions.len() as u32 - 1)
+        });
+        let previous =
+            std::mem::replace(&mut self.sources[texture.0 as usize], (root_texture, rect));
+        if let Some(root) = self.roots.get_mut(&root_texture) {
+            root.subtextures
+                .extend((old.is_none() || previous.0 != root_texture).then_some(texture));
+            root.resized |= previous.1.size != rect.size;
+            self.regions[texture.0 as usize] = Some(root.region_of(rect));
+        }
+        self.revision += u64::from(old.is_some());
+        texture
+    }
+
+    /// The root texture whose texels a texture shows, and which of them. It is `None` once that is
+    /// freed.
+    pub(crate) fn source(&self, texture: Texture) -> Option<(Texture, PackedRect)> {
+        self.region(texture).map(|_| self.sources[texture.0 as usize])
+    }
+
+    /// Frees a texture that [`Self::subtexture`] made.
+    pub(crate) fn remove_subtexture(&mut self, subtexture: Texture) {
+        self.regions[subtexture.0 as usize] = None;
+        self.revision += 1;
+    }
+
+    pub(crate) fn retain(&mut self, texture: Texture) {
+        self.roots.entry(texture).and_modify(|root| root.ref_count += 1);
+    }
+
+    pub(crate) fn release(&mut self, texture: Texture) {
+        self.roots.entry(texture).and_modify(|root| root.ref_count -= 1);
+        self.drop_if_unused(texture);
+    }
+
+    pub(crate) fn set_pinned(&mut self, texture: Texture, pinned: bool) {
+        self.roots.entry(texture).and_modify(|root| root.pinned = pinned);
+        self.drop_if_unused(texture);
+    }
+
+    /// Whether a texel is not fully transparent.
+    pub(crate) fn is_texel_visible(&self, texture: Texture, texel: UVec2) -> bool {
+        let bit = || {
+            self.region(texture)?;
+            let (root_texture, rect) = self.sources[texture.0 as usize];
+            let (root, rect) = (self.roots.get(&root_texture)?, rect.subrect(texel, UVec2::ONE));
+            let bit = rect.position.y as usize * root.size().x as usize + rect.position.x as usize;
+            Some(rect.trimmed_size == UVec2::ONE && root.mask.get(bit / 8)? >> (bit % 8) & 1 == 1)
+        };
+        bit() == Some(true)
+    }
+
+    /// Reserves a whole atlas page, which the caller manages itself.
+    pub(crate) fn allocate_page(&mut self) -> Option<AtlasRegion> {
+        self.atlas.allocate(UVec2::splat(PAGE_SIDE), false).map(|allocation| allocation.region)
+    }
+
+    /// Whether any texture is outside the atlas.
+    pub(crate) fn has_standalone(&self) -> bool {
+        self.atlas.standalone_count > 0
+    }
+
+    pub(crate) fn page_count(&self) -> usize {
+        self.atlas.pages.len()
+    }
+
+    pub(crate) fn stats(&self) -> AtlasStats {
+        let pixels = self.roots.values().map(|root| u64::from(root.size().element_product())).sum();
+        AtlasStats { images: self.roots.len(), pixels, pages: self.page_count() }
+    }
+
+    fn upload(&mut self, data: TextureData) -> Result<(AtlasAllocation, Box<[u8]>), FileError> {
+        check_size(data.size, self.max_side)?;
+        let is_render_target = data.texels.is_empty();
+        let allocation = self.atlas.allocate(data.size, is_render_target).ok_or_else(|| {
+            FileError::too_large("the atlas is full; unload some images, or use smaller ones")
+        })?;
+        self.uploads.push(TextureUpload {
+            region: allocation.region,
+            texels: data.texels,
+            is_render_target,
+        });
+        Ok((allocation, data.mask))
+    }
+
+    fn drop_if_unused(&mut self, texture: Texture) {
+        if self.roots.get(&texture).is_some_and(|root| root.ref_count == 0 && !root.pinned)
+            && let Some(root) = self.roots.remove(&texture)
+        {
+            self.deallocate(&root.allocation);
+            for index in
+                root.subtextures.into_iter().chain([texture]).map(|handle| handle.0 as usize)
+            {
+                self.regions[index].take_if(|_| self.sources[index].0 == texture);
+            }
+        }
+    }
+
+    /// The space can be reused at once. Uploads travel in order with the frames, so frames that show
+    /// the old texels are drawn before new texels arrive.
+    fn deallocate(&mut self, allocation: &AtlasAllocation) {
+        let region = allocation.region;
+        self.uploads.retain(|TextureUpload { region: other, .. }| {
+            (other.location, other.origin) != (region.location, region.origin)
+        });
+        if let TextureLocation::Standalone(_) = region.location {
+            self.uploads.push(TextureUpload {
+                region,
+                texels: Vec::new(),
+                is_render_target: false,
+            });
+        }
+        self.atlas.free(allocation);
+        self.revision += 1;
+    }
+}
