@@ -38,7 +38,8 @@ pub struct MapInfo {
 /// A Tiled map, or the levels of an LDtk project.
 #[derive(Default)]
 pub(crate) struct MapFile {
-    /// Each is the tilesets that number their tiles together.
+    /// A group is a list of tilesets whose tiles are numbered in one sequence. Layers and tile
+    /// objects name a group by its index here.
     pub(crate) tileset_groups: Vec<Vec<TilesetData>>,
     pub(crate) maps: Vec<MapData>,
 }
@@ -46,9 +47,10 @@ pub(crate) struct MapFile {
 #[derive(Default)]
 pub(crate) struct MapData {
     pub(crate) info: MapInfo,
-    /// A level's background. Without any, the scene's takes the map's colour.
+    /// What is drawn behind an LDtk level. If it is empty, the map's colour becomes the scene's
+    /// background.
     pub(crate) backdrop: Vec<MapVisual>,
-    /// From the back, with the groups taken apart.
+    /// From back to front, with groups flattened.
     pub(crate) layers: Vec<LayerData>,
 }
 
@@ -99,7 +101,7 @@ pub(crate) enum LayerContent {
         palette: usize,
         cells: TileGrid,
     },
-    /// LDtk's IntGrid, and the tiles that its rules have laid.
+    /// LDtk's IntGrid values, and the tileset group and cells that its auto-layer rules produced.
     IntGrid {
         tiling: Tiling,
         palette: usize,
@@ -124,7 +126,7 @@ pub(crate) struct MapObjectData {
     pub(crate) tags: Vec<String>,
     /// Within its layer.
     pub(crate) position: Vec2,
-    /// What it is sorted by, in a layer that is drawn from the top down.
+    /// The sort key in a layer that is drawn from the top down.
     pub(crate) depth: f32,
     pub(crate) rotation: f32,
     pub(crate) hidden: bool,
@@ -135,10 +137,11 @@ pub(crate) struct MapObjectData {
     pub(crate) properties: Properties,
 }
 
+/// What is drawn for a map's object or for a level's background.
 #[derive(Clone, Copy)]
 pub(crate) enum MapVisual {
     SolidColor(Color, Rect),
-    /// Tiled's tile object. `pivot` holds unless its tileset has one.
+    /// Tiled's tile object. `pivot` applies unless its tileset has one.
     Tile {
         palette: usize,
         tile: Tile,
@@ -156,9 +159,10 @@ pub(crate) enum MapVisual {
 #[derive(Clone, Default)]
 pub(crate) struct TilesetData {
     pub(crate) name: String,
-    /// The index of its tile 0 in its palette.
+    /// The index of its first tile in its group.
     pub(crate) first_index: u32,
-    /// Its image, how that is cut, and its columns and rows where the image does not decide them.
+    /// Its image's index, the grid over that image, and its columns and rows where the image's size
+    /// does not decide them.
     pub(crate) sheet: Option<(usize, Grid, Option<UVec2>)>,
     pub(crate) offset: Vec2,
     /// The size at which its tiles are drawn, where that is not their own.
@@ -173,7 +177,8 @@ pub(crate) struct TilesetData {
 
 #[derive(Clone, Default)]
 pub(crate) struct TileData {
-    /// In a collection: its image, and the part of that.
+    /// In an image collection: the index of its image, and the x, y, width and height of its region
+    /// there.
     pub(crate) image: Option<(usize, Option<[u32; 4]>)>,
     pub(crate) color: Option<Color>,
     pub(crate) class: String,
@@ -182,6 +187,6 @@ pub(crate) struct TileData {
     /// Tiles of the same tileset, and their times in seconds.
     pub(crate) frames: Vec<(u32, f32)>,
     pub(crate) shapes: Vec<MapObjectData>,
-    /// The bytes of its file that a tile object inherits.
+    /// An estimate of the memory that a tile object inherits from it: its length in its file.
     pub(crate) inherited_bytes: usize,
 }

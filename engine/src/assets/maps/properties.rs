@@ -34,7 +34,7 @@ pub enum Value {
     Text(String),
     /// A colour.
     Color(Color),
-    /// A path that `load_texture` and its kin take.
+    /// A path that `load_texture` and the other loaders take.
     File(PathBuf),
     /// Another object.
     Object(ObjectRef),
@@ -96,7 +96,7 @@ impl Properties {
         class -> &Properties { Value::Class(value) => value }
     }
 
-    /// Takes on those of `base` that it lacks. A class takes on the members that it lacks.
+    /// Copies the properties of `base` that it lacks. Classes are merged member by member.
     pub(crate) fn inherit(&mut self, base: &Self) {
         for (name, value) in &base.0 {
             match (self.0.get_mut(name), value) {
@@ -121,7 +121,7 @@ impl Value {
         }
     }
 
-    /// JSON that comes with no types.
+    /// Converts JSON for which the editor gives no types.
     pub(crate) fn from_json(json: &serde_json::Value) -> Self {
         use serde_json::Value as Json;
         match json {

@@ -60,22 +60,22 @@ impl Shape {
             }
             Self::Ellipse(area) => (0..ELLIPSE_SEGMENTS)
                 .map(|corner| direction(f32::from(corner) * TAU / f32::from(ELLIPSE_SEGMENTS)))
-                .map(|spoke| area.center() + spoke * area.size() * 0.5)
+                .map(|unit| area.center() + unit * area.size() * 0.5)
                 .collect(),
             Self::Polygon(points) | Self::Polyline(points) => points.clone(),
         }
     }
 
-    /// With every point moved by a linear `map`.
+    /// Applies the linear `map`. A shape that it rotates or shears becomes a polygon.
     pub(crate) fn transformed(&self, map: impl Fn(Vec2) -> Vec2) -> Self {
         let points = self.points().into_iter().map(&map).collect();
-        let upright = map(Vec2::X).y == 0.0 && map(Vec2::Y).x == 0.0;
+        let axis_aligned = map(Vec2::X).y == 0.0 && map(Vec2::Y).x == 0.0;
         let moved = |area: &Rect| Rect::from_corners(map(area.min), map(area.max));
         match self {
             Self::Point | Self::Text(_) => self.clone(),
-            Self::Rect(area) if upright => Self::Rect(moved(area)),
-            Self::Ellipse(area) if upright => Self::Ellipse(moved(area)),
-            Self::Capsule(area) if upright => Self::Capsule(moved(area)),
+            Self::Rect(area) if axis_aligned => Self::Rect(moved(area)),
+            Self::Ellipse(area) if axis_aligned => Self::Ellipse(moved(area)),
+            Self::Capsule(area) if axis_aligned => Self::Capsule(moved(area)),
             Self::Polyline(_) => Self::Polyline(points),
             _ => Self::Polygon(points),
         }

@@ -1,10 +1,10 @@
-//! Tiles as plain data: what is in a cell, where cells lie, and how they are kept.
+//! Tiles as plain data: a cell's content, the geometry of the grid, and chunked storage.
 
-mod cells;
 mod tile;
+mod tile_grid;
 mod tiling;
 
-pub(crate) use cells::{CHUNK_SIDE, MAX_CELL, StackedTile, TileChunk, TileGrid, chunk_of};
 pub(crate) use tile::MAX_TILES;
 pub use tile::Tile;
+pub(crate) use tile_grid::{CHUNK_SIDE, MAX_CELL, StackedTile, TileChunk, TileGrid, chunk_of};
 pub use tiling::{Stagger, Tiling};

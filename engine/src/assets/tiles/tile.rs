@@ -6,20 +6,22 @@ use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::error::InvalidValue;
 use crate::base::math::{Vec2, direction, vec2};
 
 /// The most tiles in a tileset.
 pub(crate) const MAX_TILES: u32 = 1 << 20;
 
-// These four are Tiled's.
+// These four bits are the same as in Tiled's global tile ids.
 const FLIP_X: u32 = 1 << 31;
 const FLIP_Y: u32 = 1 << 30;
 /// Swaps x and y, before the other flips. On hexagons it turns by 60 degrees, after them.
 const DIAGONAL: u32 = 1 << 29;
 /// On hexagons, turns by 120 degrees.
 const ROTATE_120: u32 = 1 << 28;
-/// The cell's tiles are drawn from its chunk's pile.
+/// The cell is drawn from its chunk's list of stacked tiles.
 const STACKED: u32 = 1 << 27;
+/// The tile's index plus one, so that an empty cell can be 0.
 const ID_MASK: u32 = STACKED - 1;
 
 /// One of a tileset's tiles, as it lies in a cell. A number converts to one.
@@ -70,7 +72,8 @@ impl Tile {
         [FLIP_X, FLIP_Y, DIAGONAL].map(|flag| self.0.get() & flag != 0)
     }
 
-    /// From Tiled's number for a cell. `Err` holds a number that is past the limit.
+    /// From Tiled's global tile id, in which 0 is an empty cell. `Err` holds an id that passes the
+    /// limit.
     #[inline]
     pub(crate) fn from_gid(gid: u32) -> Result<Option<Self>, u32> {
         match gid & (ID_MASK | STACKED) {
@@ -94,11 +97,11 @@ impl Tile {
         self.0.get() & STACKED != 0
     }
 
-    pub(crate) fn with_stacked(self, piled: bool) -> Self {
-        self.toggled(STACKED, self.is_stacked() != piled)
+    pub(crate) fn with_stacked(self, stacked: bool) -> Self {
+        self.toggled(STACKED, self.is_stacked() != stacked)
     }
 
-    /// Where its picture's x and y axes point.
+    /// The directions of its image's x and y axes, after its flips and rotation.
     #[inline]
     pub(crate) fn axes(self, hexagonal: bool) -> [Vec2; 2] {
         let [x, y, diagonal] = self.flips();
@@ -136,13 +139,13 @@ impl From<Tile> for StoredTile {
 }
 
 impl TryFrom<StoredTile> for Tile {
-    type Error = &'static str;
+    type Error = InvalidValue;
 
     fn try_from(StoredTile(bits): StoredTile) -> Result<Self, Self::Error> {
         NonZeroU32::new(bits)
             .filter(|_| bits & ID_MASK != 0)
             .map(Self)
-            .ok_or("a tile has no number")
+            .ok_or(InvalidValue("a tile has no number"))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Where cells lie.
+//! The geometry of rectangular, isometric, staggered and hexagonal grids.
 
 use serde::{Deserialize, Serialize};
 
@@ -125,22 +125,22 @@ impl Tiling {
     /// The least and greatest column and row whose boxes may touch `area`.
     pub(crate) fn cells_near(&self, area: Rect) -> [IVec2; 2] {
         let corners = area.corners().map(|corner| self.approximate_cell_at(corner));
-        let spare = i32::from(!self.is_rectangular());
+        let margin = i32::from(!self.is_rectangular());
         [
-            corners.into_iter().fold(IVec2::MAX, IVec2::min) - spare,
-            corners.into_iter().fold(IVec2::MIN, IVec2::max) + spare,
+            corners.into_iter().fold(IVec2::MAX, IVec2::min) - margin,
+            corners.into_iter().fold(IVec2::MIN, IVec2::max) + margin,
         ]
     }
 
     /// A box around all cells from `first` to `last`.
     pub(crate) fn range_bounds(&self, [first, last]: [IVec2; 2]) -> Rect {
-        // Of two staggered rows at an edge, either may stand out.
+        // At an edge, either of two staggered rows may reach further.
         let edges = [first, (first + 1).min(last), (last - 1).max(first), last];
         let cells = edges.into_iter().flat_map(|column| edges.map(|row| column.with_y(row.y)));
         cells.fold(Rect::EMPTY, |all, cell| all.union(self.bounds(cell)))
     }
 
-    /// A cell's place in the drawing order.
+    /// The key by which a cell is sorted for drawing.
     #[inline]
     pub(crate) fn draw_order(&self, cell: IVec2) -> [i32; 2] {
         match (self.pattern, self.staggering()) {

@@ -2,6 +2,7 @@
 
 mod aseprite;
 mod damage;
+mod error_kinds;
 mod ldtk;
 mod library;
 mod packed;

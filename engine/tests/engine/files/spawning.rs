@@ -62,7 +62,7 @@ fn properties_make_layers_and_shapes_solid_or_not() {
 }
 
 #[test]
-fn layers_are_behind_plain_sprites_unless_one_is_pinned() {
+fn layers_are_behind_plain_sprites_unless_one_is_given_a_sprite_layer() {
     let folder = samples::all();
     let mut game = folder.game();
     let map = game.load_map("maps/cave.tmx").unwrap();

@@ -3,7 +3,8 @@
 
 use crate::base::math::Color;
 
-/// Each gives the colour that stands in for the source, from the backdrop's and its own.
+/// A layer's blend mode. Its function takes the backdrop and the source, and gives the blended
+/// colour before alpha is applied. A separable one works on each channel alone.
 #[derive(Clone, Copy)]
 pub(super) enum AseBlendMode {
     Normal,
@@ -11,7 +12,7 @@ pub(super) enum AseBlendMode {
     NonSeparable(fn(Rgb, Rgb) -> Rgb),
 }
 
-/// From 0 to 1.
+/// Channels from 0 to 1.
 type Rgb = [f64; 3];
 
 impl AseBlendMode {
@@ -47,15 +48,16 @@ impl AseBlendMode {
 
     #[inline]
     pub(super) fn blend(self, backdrop: Color, source: Color, opacity: u8) -> Color {
-        let (cover, under) = (multiply(source.a.into(), opacity.into()), i32::from(backdrop.a));
+        let (source_alpha, backdrop_alpha) =
+            (multiply(source.a.into(), opacity.into()), i32::from(backdrop.a));
         let (below, above) = (channels(backdrop), channels(source));
-        let alpha = cover + under - multiply(cover, under);
-        let lay = |color: [i32; 3]| {
-            zip_channels(below, color, |from, to| from + (to - from) * cover / alpha)
+        let alpha = source_alpha + backdrop_alpha - multiply(source_alpha, backdrop_alpha);
+        let composite = |color: [i32; 3]| {
+            zip_channels(below, color, |from, to| from + (to - from) * source_alpha / alpha)
         };
         let mixed = match self {
-            _ if under == 0 => return Color { a: cover as u8, ..source },
-            Self::Normal if cover == 255 => return source,
+            _ if backdrop_alpha == 0 => return Color { a: source_alpha as u8, ..source },
+            Self::Normal if source_alpha == 255 => return source,
             Self::Normal => None,
             Self::Separable(mix) => Some(zip_channels(below, above, mix)),
             Self::NonSeparable(mix) => {
@@ -64,11 +66,15 @@ impl AseBlendMode {
                 Some(mix(below, above).map(|channel| (channel * 255.0) as i32))
             }
         };
-        // The mode counts for as much as there is backdrop, and then again for as much as both cover.
-        let [r, g, b] = mixed.map(lay).map_or(lay(above), |blended| {
-            [under, multiply(under, cover)].into_iter().fold(lay(above), |color, share| {
-                zip_channels(color, blended, |from, to| from + multiply(to - from, share))
-            })
+        // The blended colour is weighted by the backdrop's alpha, and then again by the product of
+        // both alphas.
+        let [r, g, b] = mixed.map(composite).map_or(composite(above), |blended| {
+            [backdrop_alpha, multiply(backdrop_alpha, source_alpha)].into_iter().fold(
+                composite(above),
+                |color, fraction| {
+                    zip_channels(color, blended, |from, to| from + multiply(to - from, fraction))
+                },
+            )
         });
         Color::rgba(r as u8, g as u8, b as u8, alpha as u8)
     }
@@ -87,7 +93,7 @@ pub(super) fn multiply(a: i32, b: i32) -> i32 {
     (a * b + 127).div_euclid(255)
 }
 
-/// The quotient, up to 1.
+/// The quotient, where 255 stands for 1, clamped to 255.
 fn divide(a: i32, b: i32) -> i32 {
     if a >= b { 255 * a.signum() } else { (a * 255 + b / 2) / b }
 }
@@ -101,11 +107,11 @@ fn hard_light(below: i32, above: i32) -> i32 {
 }
 
 fn soft_light(below: i32, above: i32) -> i32 {
-    let (below, pull) = (f64::from(below) / 255.0, f64::from(above) / 127.5 - 1.0);
+    let (below, strength) = (f64::from(below) / 255.0, f64::from(above) / 127.5 - 1.0);
     let lightest =
         if below <= 0.25 { ((16.0 * below - 12.0) * below + 4.0) * below } else { below.sqrt() };
-    let room = if pull <= 0.0 { below * (1.0 - below) } else { lightest - below };
-    ((below + pull * room) * 255.0).round() as i32
+    let range = if strength <= 0.0 { below * (1.0 - below) } else { lightest - below };
+    ((below + strength * range) * 255.0).round() as i32
 }
 
 fn luminosity([r, g, b]: Rgb) -> f64 {
@@ -117,25 +123,25 @@ fn min_max([r, g, b]: Rgb) -> [f64; 2] {
 }
 
 fn saturation(color: Rgb) -> f64 {
-    let [least, most] = min_max(color);
-    most - least
+    let [min, max] = min_max(color);
+    max - min
 }
 
 /// The colour with another luminosity, drawn towards grey as far as it takes to stay in range.
-fn with_luminosity(color: Rgb, wanted: f64) -> Rgb {
-    let color = color.map(|channel| channel + wanted - luminosity(color));
-    let [least, most] = min_max(color);
-    let below = if least < 0.0 { wanted / (wanted - least) } else { 1.0 };
-    let above = if most > 1.0 { (1.0 - wanted) / (most - wanted) } else { 1.0 };
-    color.map(|channel| wanted + (channel - wanted) * below * above)
+fn with_luminosity(color: Rgb, target: f64) -> Rgb {
+    let color = color.map(|channel| channel + target - luminosity(color));
+    let [min, max] = min_max(color);
+    let below = if min < 0.0 { target / (target - min) } else { 1.0 };
+    let above = if max > 1.0 { (1.0 - target) / (max - target) } else { 1.0 };
+    color.map(|channel| target + (channel - target) * below * above)
 }
 
 /// The colour with another saturation. Where channels are equal, Aseprite can take one channel for
 /// both the least and the middle one, and so leaves another as it was. Art is made to look right with that.
-fn with_saturation(mut color: Rgb, wanted: f64) -> Rgb {
+fn with_saturation(mut color: Rgb, target: f64) -> Rgb {
     let lesser = |a: usize, b: usize| if color[a] < color[b] { a } else { b };
     let greater = |a: usize, b: usize| if color[a] > color[b] { a } else { b };
-    let (least, most) = (lesser(0, lesser(1, 2)), greater(0, greater(1, 2)));
+    let (min, max) = (lesser(0, lesser(1, 2)), greater(0, greater(1, 2)));
     let middle = match (color[0] > color[1], color[1] > color[2]) {
         (true, true) => 1,
         (true, false) => {
@@ -154,10 +160,9 @@ fn with_saturation(mut color: Rgb, wanted: f64) -> Rgb {
         }
         (false, false) => 1,
     };
-    let spread = color[most] - color[least];
-    color[middle] =
-        if spread > 0.0 { (color[middle] - color[least]) * wanted / spread } else { 0.0 };
-    color[most] = if spread > 0.0 { wanted } else { 0.0 };
-    color[least] = 0.0;
+    let spread = color[max] - color[min];
+    color[middle] = if spread > 0.0 { (color[middle] - color[min]) * target / spread } else { 0.0 };
+    color[max] = if spread > 0.0 { target } else { 0.0 };
+    color[min] = 0.0;
     color
 }

@@ -1,10 +1,10 @@
-//! An Aseprite file's chunks, with their pixels still compressed.
+//! Parses an Aseprite file's chunks, and leaves their pixels compressed.
 
 use rustc_hash::FxHashMap;
 
 use super::blend::AseBlendMode;
-use super::bytes::AseReader;
-use crate::assets::import::tags::FrameTag;
+use super::reader::AseReader;
+use crate::assets::import::clips::FrameTag;
 use crate::assets::{Slice, SliceKey, check_size};
 use crate::base::error::FileError;
 use crate::base::math::{Color, IVec2, Rect, UVec2, ivec2};
@@ -46,7 +46,7 @@ pub(super) struct AseLayer {
 #[derive(Default)]
 pub(super) struct AseFrame<'a> {
     pub(super) milliseconds: u16,
-    /// By layer.
+    /// Sorted by layer.
     pub(super) cels: Vec<AseCel<'a>>,
     /// The entries of the palette that change here.
     pub(super) palette_changes: Vec<(u8, Color)>,
@@ -65,10 +65,11 @@ pub(super) struct AseCel<'a> {
     pub(super) tiles: Option<AseTileFormat>,
 }
 
+/// How a tilemap cel encodes each of its cells.
 #[derive(Clone, Copy)]
 pub(super) struct AseTileFormat {
     pub(super) bytes: usize,
-    /// For the tile's number, and its x, y and diagonal flips.
+    /// The bits of the tile's id, and of its x, y and diagonal flips.
     pub(super) masks: [u32; 4],
 }
 
@@ -82,18 +83,20 @@ pub(super) struct AseTileset<'a> {
 impl<'a> AseFile<'a> {
     pub(super) fn read(bytes: &'a [u8], max_side: u32) -> Result<Self, FileError> {
         if bytes.is_empty() {
-            return Err("the file is empty".into());
+            return Err(FileError::damaged("the file is empty"));
         } else if bytes.get(4..6).is_some_and(|magic| magic != MAGIC.to_le_bytes()) {
-            return Err("it is not an Aseprite file".into());
+            return Err(FileError::unsupported("it is not an Aseprite file"));
         }
         let mut bytes = AseReader { rest: bytes, offset: 0 };
         let mut header = bytes.take(128)?;
         header.take(6)?;
         let (frames, size, depth) = (header.word()?, header.size()?, header.word()?);
-        let (flags, speed, _) = (header.dword()?, header.word()?, header.take(8)?);
+        let (flags, default_duration, _) = (header.dword()?, header.word()?, header.take(8)?);
         check_size(size, max_side)?;
         if ![8, 16, 32].contains(&depth) || frames == 0 {
-            return Err(format!("its header gives {frames} frames of {depth} bits a pixel").into());
+            return Err(FileError::damaged(format!(
+                "its header gives {frames} frames of {depth} bits a pixel"
+            )));
         }
         let mut file = Self {
             size,
@@ -104,8 +107,8 @@ impl<'a> AseFile<'a> {
             ..Self::default()
         };
         for number in 0..frames {
-            let frame = bytes.block().and_then(|frame| file.read_frame(frame, speed));
-            file.frames.push(frame.map_err(|cause| format!("frame {number}: {cause}"))?);
+            let frame = bytes.block().and_then(|frame| file.read_frame(frame, default_duration));
+            file.frames.push(frame.map_err(|cause| cause.context(format_args!("frame {number}")))?);
         }
         Ok(file)
     }
@@ -113,15 +116,21 @@ impl<'a> AseFile<'a> {
     fn read_frame(
         &mut self,
         mut bytes: AseReader<'a>,
-        speed: u16,
+        default_duration: u16,
     ) -> Result<AseFrame<'a>, FileError> {
         if bytes.word()? != FRAME_MAGIC {
-            return Err(format!("the file is damaged at byte {}", bytes.offset - 2).into());
+            return Err(FileError::damaged(format!(
+                "the file is damaged at byte {}",
+                bytes.offset - 2
+            )));
         }
-        let (few, time, _, many) = (bytes.word()?, bytes.word()?, bytes.word()?, bytes.dword()?);
-        let mut frame =
-            AseFrame { milliseconds: if time == 0 { speed } else { time }, ..AseFrame::default() };
-        for _ in 0..if many == 0 { few.into() } else { many } {
+        let (old_chunk_count, duration, _, chunk_count) =
+            (bytes.word()?, bytes.word()?, bytes.word()?, bytes.dword()?);
+        let mut frame = AseFrame {
+            milliseconds: if duration == 0 { default_duration } else { duration },
+            ..AseFrame::default()
+        };
+        for _ in 0..if chunk_count == 0 { old_chunk_count.into() } else { chunk_count } {
             let mut chunk = bytes.block()?;
             match chunk.word()? {
                 0x0004 if !self.has_new_palette => read_old_palette(chunk, 255, &mut frame)?,
@@ -154,16 +163,18 @@ impl<'a> AseFile<'a> {
         let (group, background) = (self.open_groups.last().copied(), flags & BACKGROUND != 0);
         self.open_groups.extend((kind == 1).then_some(self.layers.len()));
         if self.open_groups.len() > MAX_GROUP_DEPTH || self.layers.len() > u16::MAX.into() {
-            return Err(format!(
+            return Err(FileError::too_large(format!(
                 "it passes the limit of 65536 layers, or {MAX_GROUP_DEPTH} groups in each other"
-            )
-            .into());
+            )));
         }
         self.layers.push(AseLayer {
             visible: flags & (VISIBLE | REFERENCE) == VISIBLE
                 && group.is_none_or(|group| self.layers[group].visible),
-            mode: AseBlendMode::from_id(if background { 0 } else { mode })
-                .ok_or_else(|| format!("its layer {name:?} has the unknown blend mode {mode}"))?,
+            mode: AseBlendMode::from_id(if background { 0 } else { mode }).ok_or_else(|| {
+                FileError::unsupported(format!(
+                    "its layer {name:?} has the unknown blend mode {mode}"
+                ))
+            })?,
             opacity: if self.has_opacity && !background { opacity } else { u8::MAX },
             tileset: (kind == 2).then(|| bytes.dword()).transpose()?,
             name,
@@ -179,12 +190,12 @@ impl<'a> AseFile<'a> {
         let name = &self
             .layers
             .get(layer)
-            .ok_or_else(|| format!("it has no layer {layer} for a cel"))?
+            .ok_or_else(|| FileError::damaged(format!("it has no layer {layer} for a cel")))?
             .name;
         if kind == 1 {
             let number = bytes.word()?;
             let earlier = self.frames.get(usize::from(number)).ok_or_else(|| {
-                format!("its cel in layer {name:?} is linked to frame {number}, which is not an earlier one")
+                FileError::damaged(format!("its cel in layer {name:?} is linked to frame {number}, which is not an earlier one"))
             })?;
             let found = earlier.cels.binary_search_by_key(&layer, |cel| cel.layer).ok();
             return Ok(found.map(|found| AseCel { position, opacity, z, ..earlier.cels[found] }));
@@ -197,14 +208,16 @@ impl<'a> AseFile<'a> {
                 let masks = [bytes.dword()?, bytes.dword()?, bytes.dword()?, bytes.dword()?];
                 bytes.take(10)?;
                 if ![8, 16, 32].contains(&bits) {
-                    return Err(format!("its cel in layer {name:?} has {bits} bits a tile").into());
+                    return Err(FileError::damaged(format!(
+                        "its cel in layer {name:?} has {bits} bits a tile"
+                    )));
                 }
                 Some(AseTileFormat { bytes: usize::from(bits / 8), masks })
             }
             _ => {
-                return Err(
-                    format!("its cel in layer {name:?} is of the unknown kind {kind}").into()
-                );
+                return Err(FileError::unsupported(format!(
+                    "its cel in layer {name:?} is of the unknown kind {kind}"
+                )));
             }
         };
         let cel = AseCel {
@@ -223,9 +236,9 @@ impl<'a> AseFile<'a> {
     fn read_tags(&mut self, mut bytes: AseReader<'a>) -> Result<(), FileError> {
         let (count, _) = (bytes.word()?, bytes.take(8)?);
         for _ in 0..count {
-            let (UVec2 { x: from, y: to }, way) = (bytes.size()?, bytes.byte()?);
+            let (UVec2 { x: from, y: to }, direction) = (bytes.size()?, bytes.byte()?);
             let (passes, _, name) = (bytes.word()?.into(), bytes.take(10)?, bytes.string()?);
-            let (reverse, ping_pong) = (matches!(way, 1 | 3), matches!(way, 2 | 3));
+            let (reverse, ping_pong) = (matches!(direction, 1 | 3), matches!(direction, 2 | 3));
             self.tags.push(FrameTag { name, from, to, reverse, ping_pong, passes });
         }
         Ok(())
@@ -244,7 +257,7 @@ impl<'a> AseFile<'a> {
 
 fn read_old_palette(
     mut bytes: AseReader<'_>,
-    brightest: u32,
+    max_level: u32,
     frame: &mut AseFrame<'_>,
 ) -> Result<(), FileError> {
     let mut first = 0;
@@ -252,7 +265,7 @@ fn read_old_palette(
         let [skip, count] = bytes.array()?;
         first += usize::from(skip);
         for index in (first..).take(if count == 0 { 256 } else { count.into() }) {
-            let [r, g, b] = bytes.array()?.map(|level| (u32::from(level) * 255 / brightest) as u8);
+            let [r, g, b] = bytes.array()?.map(|level| (u32::from(level) * 255 / max_level) as u8);
             frame
                 .palette_changes
                 .extend(u8::try_from(index).map(|index| (index, Color::rgb(r, g, b))));

@@ -28,8 +28,8 @@ impl LdtkImporter<'_, '_> {
         let image = self
             .context
             .add_image_file(file, format!("the background of its level {:?}", level.identifier));
-        let mut add = |part: Rect, area: Rect| {
-            let (corner, size) = (part.min.round().as_uvec2(), part.size().round().as_uvec2());
+        let mut add = |region: Rect, area: Rect| {
+            let (corner, size) = (region.min.round().as_uvec2(), region.size().round().as_uvec2());
             if size.min_element() > 0 {
                 backdrop.push(MapVisual::ImageRegion {
                     image,
@@ -39,30 +39,32 @@ impl LdtkImporter<'_, '_> {
             }
         };
         let [x, y, width, height] = *crop_rect;
-        let (part, corner) = (Rect::new(x, y, width, height), Vec2::from(*top_left_px));
+        let (region, corner) = (Rect::new(x, y, width, height), Vec2::from(*top_left_px));
         if level.bg_pos.as_deref() != Some("Repeat") {
-            add(part, Rect { min: corner, max: corner + part.size() * Vec2::from(*scale) });
+            add(region, Rect { min: corner, max: corner + region.size() * Vec2::from(*scale) });
             return Ok(backdrop);
         }
-        // One copy has its pivot on the level's, and the rest lie around it.
-        let (size, whole) = (part.size().round().max(Vec2::ONE), info.bounds);
+        // One copy is aligned with the level's pivot, and the others are tiled around it.
+        let (size, level_bounds) = (region.size().round().max(Vec2::ONE), info.bounds);
         let pivot = vec2(level.bg_pivot_x.unwrap_or(0.0), level.bg_pivot_y.unwrap_or(0.0));
-        let first = -(pivot * (size - whole.max)).round().rem_euclid(size);
-        let count = ((whole.max - first) / size).ceil().as_uvec2();
+        let first = -(pivot * (size - level_bounds.max)).round().rem_euclid(size);
+        let count = ((level_bounds.max - first) / size).ceil().as_uvec2();
         self.background_repeats =
             self.background_repeats.saturating_add(count.x as usize * count.y as usize);
         if self.background_repeats > MAX_BACKGROUND_REPEATS {
-            return Err(format!(
+            return Err(FileError::too_large(format!(
                 "its background repeats more often than the limit of {MAX_BACKGROUND_REPEATS}"
-            )
-            .into());
+            )));
         }
-        for place in (0..count.x * count.y)
+        for cell in (0..count.x * count.y)
             .map(|index| vec2((index % count.x) as f32, (index / count.x) as f32))
         {
-            let corner = first + place * size;
-            let area = Rect { min: corner.max(whole.min), max: (corner + size).min(whole.max) };
-            add(area.translated(part.min - corner), area);
+            let corner = first + cell * size;
+            let area = Rect {
+                min: corner.max(level_bounds.min),
+                max: (corner + size).min(level_bounds.max),
+            };
+            add(area.translated(region.min - corner), area);
         }
         Ok(backdrop)
     }

@@ -10,7 +10,7 @@ use crate::base::math::{IVec2, Rect, Vec2, uvec2, vec2};
 use crate::platform::resolve_relative;
 
 impl LdtkImporter<'_, '_> {
-    /// `offset` is the layer's.
+    /// `offset` is the layer's offset in its level.
     pub(super) fn import_entities(
         &mut self,
         layer: &LdtkLayer,
@@ -32,39 +32,42 @@ impl LdtkImporter<'_, '_> {
         properties: Properties,
     ) -> Result<MapObjectData, FileError> {
         let uid = entity.def_uid;
-        let definition = *self
-            .entities
-            .get(&uid)
-            .ok_or_else(|| format!("the project has no entity with the uid {uid}"))?;
+        let definition = *self.entities.get(&uid).ok_or_else(|| {
+            FileError::damaged(format!("the project has no entity with the uid {uid}"))
+        })?;
         let size = vec2(
             entity.width.unwrap_or(definition.width),
             entity.height.unwrap_or(definition.height),
         );
         let pivot = entity.pivot.map_or(vec2(definition.pivot_x, definition.pivot_y), Vec2::from);
         let around_pivot = |size: Vec2| Rect::from_corners(-pivot * size, (1.0 - pivot) * size);
-        let mut look = None;
+        let mut visual = None;
         if let Some(tile) = &entity.tile
             && let Some(image) = self.image_of(self.tileset(tile.tileset_uid)?)
         {
             let frame = tile.src_rect.unwrap_or([tile.x, tile.y, tile.w, tile.h]);
-            let own = uvec2(frame[2].max(1), frame[3].max(1)).as_vec2();
+            let tile_size = uvec2(frame[2].max(1), frame[3].max(1)).as_vec2();
             let mode = definition.tile_render_mode.as_deref().unwrap_or_default();
             let scale = match mode {
-                "FitInside" => Vec2::splat((size / own).min_element()),
-                "Cover" => Vec2::splat((size / own).max_element()),
+                "FitInside" => Vec2::splat((size / tile_size).min_element()),
+                "Cover" => Vec2::splat((size / tile_size).max_element()),
                 "FullSizeCropped" | "FullSizeUncropped" | "Crop" => Vec2::ONE,
-                _ => size / own,
+                _ => size / tile_size,
             };
-            let kept =
-                if mode == "FullSizeUncropped" { own } else { own.min((size / scale).round()) };
-            let (skipped, texels) = (((own - kept) * pivot).as_uvec2(), kept.as_uvec2());
+            let kept = if mode == "FullSizeUncropped" {
+                tile_size
+            } else {
+                tile_size.min((size / scale).round())
+            };
+            let (skipped, texels) = (((tile_size - kept) * pivot).as_uvec2(), kept.as_uvec2());
             let frame = [
                 frame[0].saturating_add(skipped.x),
                 frame[1].saturating_add(skipped.y),
                 texels.x,
                 texels.y,
             ];
-            look = Some(MapVisual::ImageRegion { image, frame, area: around_pivot(kept * scale) });
+            visual =
+                Some(MapVisual::ImageRegion { image, frame, area: around_pivot(kept * scale) });
         }
         Ok(MapObjectData {
             id: ObjectRef(entity.iid.clone().unwrap_or_default()),
@@ -72,13 +75,13 @@ impl LdtkImporter<'_, '_> {
             tags: entity.tags.clone(),
             position: IVec2::from(entity.px).as_vec2(),
             shape: Shape::Rect(around_pivot(size)),
-            visual: look,
+            visual,
             properties,
             ..MapObjectData::default()
         })
     }
 
-    /// Points are in cells of `grid` pixels, from `offset`.
+    /// The file gives points in cells of `grid` pixels, counted from `offset`.
     pub(super) fn import_fields(
         &self,
         fields: &[LdtkField],

@@ -1,4 +1,4 @@
-//! LDtk's projects and their separate level files.
+//! Imports LDtk's projects and their separate level files.
 
 mod background;
 mod entities;
@@ -11,14 +11,15 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{ImportContext, MAX_MAP_LAYERS, parse_json};
+use super::limits::MAX_MAP_LAYERS;
+use super::{ImportContext, parse_json};
 use crate::assets::{MapData, MapFile, MapInfo, TilesetData};
 use crate::base::error::FileError;
 use crate::base::math::{Color, Rect, Vec2, ivec2, uvec2};
 use crate::platform::resolve_relative;
 use schema::{LdtkEntityDef, LdtkLayerDef, LdtkLevel, LdtkProject, LdtkTileset, LdtkWorld};
 
-/// What the levels of one project share.
+/// The state that the levels of one project share while they are imported.
 struct LdtkImporter<'a, 'b> {
     path: &'a Path,
     context: &'a mut ImportContext<'b>,
@@ -28,10 +29,11 @@ struct LdtkImporter<'a, 'b> {
     /// The cell size for the points in levels' own fields.
     default_grid_size: f32,
     tileset_groups: Vec<Vec<TilesetData>>,
-    /// By a tileset's uid, or by an IntGrid layer's.
+    /// Indices into `tileset_groups`, by `true` and a tileset's uid, or by `false` and an IntGrid
+    /// layer's.
     group_by_uid: FxHashMap<(bool, i64), usize>,
     level_files: FxHashSet<PathBuf>,
-    /// In all chunks so far.
+    /// The cells in all chunks so far.
     cell_count: usize,
     /// Copies of repeating background images so far.
     background_repeats: usize,
@@ -40,36 +42,36 @@ struct LdtkImporter<'a, 'b> {
 pub(super) fn read(
     text: &str,
     path: &Path,
-    reading: &mut ImportContext<'_>,
+    context: &mut ImportContext<'_>,
 ) -> Result<MapFile, FileError> {
     let LdtkProject { defs, default_grid_size, world_layout, levels, mut worlds } =
         parse_json(text)?;
     worlds.push(LdtkWorld { identifier: String::new(), world_layout, levels });
-    let (palettes, palette_of, files) = Default::default();
+    let (tileset_groups, group_by_uid, level_files) = Default::default();
     let mut levels = LdtkImporter {
         path,
-        context: reading,
+        context,
         layers: defs.layers.iter().map(|layer| (layer.uid, layer)).collect(),
         entities: defs.entities.iter().map(|entity| (entity.uid, entity)).collect(),
         tilesets: defs.tilesets.iter().map(|tileset| (tileset.uid, tileset)).collect(),
         default_grid_size: default_grid_size.unwrap_or(16).into(),
-        tileset_groups: palettes,
-        group_by_uid: palette_of,
-        level_files: files,
+        tileset_groups,
+        group_by_uid,
+        level_files,
         cell_count: 0,
         background_repeats: 0,
     };
     for level in worlds.iter_mut().flat_map(|world| &mut world.levels) {
         levels
             .load_level(level)
-            .map_err(|cause| format!("level {:?}: {cause}", level.identifier))?;
+            .map_err(|cause| cause.context(format_args!("level {:?}", level.identifier)))?;
     }
     let mut maps = Vec::new();
     for world in worlds {
         maps.extend(levels.import_world(world)?);
     }
     match maps.is_empty() {
-        true => Err("it has no levels".into()),
+        true => Err(FileError::damaged("it has no levels")),
         false => Ok(MapFile { tileset_groups: levels.tileset_groups, maps }),
     }
 }
@@ -98,11 +100,12 @@ impl LdtkImporter<'_, '_> {
                 level.neighbours.iter().map(|next| key(&next.level_iid, next.level_uid));
             let neighbours =
                 neighbours.filter_map(|key| names.get(&key).cloned()).take(1024).collect();
-            let (name, own) =
+            let (name, from_file) =
                 (level.identifier.clone(), ivec2(level.world_x, level.world_y).as_vec2());
-            let mut map =
-                self.import_level(level).map_err(|cause| format!("level {name:?}: {cause}"))?;
-            let position = along.map_or(own, |_| end);
+            let mut map = self
+                .import_level(level)
+                .map_err(|cause| cause.context(format_args!("level {name:?}")))?;
+            let position = along.map_or(from_file, |_| end);
             end += map.info.bounds.size() * along.unwrap_or_default();
             map.info =
                 MapInfo { name, world: identifier.clone(), position, neighbours, ..map.info };
@@ -118,10 +121,11 @@ impl LdtkImporter<'_, '_> {
         {
             let path = resolve_relative(self.path, reference);
             if path == self.path || !self.level_files.insert(path.clone()) {
-                return Err(format!("it refers to {path:?} a second time").into());
+                return Err(FileError::damaged(format!("it refers to {path:?} a second time")));
             }
-            let own: LdtkLevel = self.context.read_dependency(&path, |text, _| parse_json(text))?;
-            // Where it lies among the others is the project's to say.
+            let from_file: LdtkLevel =
+                self.context.read_dependency(&path, |text, _| parse_json(text))?;
+            // The project, not the level's file, says where the level lies.
             let (iid, neighbours) = (level.iid.take(), take(&mut level.neighbours));
             *level = LdtkLevel {
                 iid,
@@ -129,19 +133,22 @@ impl LdtkImporter<'_, '_> {
                 uid: level.uid,
                 world_x: level.world_x,
                 world_y: level.world_y,
-                ..own
+                ..from_file
             };
         }
-        let layers = level.layer_instances.as_ref().ok_or("it has no layerInstances")?;
+        let layers = level
+            .layer_instances
+            .as_ref()
+            .ok_or_else(|| FileError::damaged("it has no layerInstances"))?;
         if layers.len() > MAX_MAP_LAYERS {
-            return Err(format!("it has more layers than the limit of {MAX_MAP_LAYERS}").into());
+            return Err(FileError::too_large(format!(
+                "it has more layers than the limit of {MAX_MAP_LAYERS}"
+            )));
         }
-        layers
-            .iter()
-            .try_for_each(|layer| {
-                self.count_cells(layer).map_err(|cause| format!("layer {:?}: {cause}", layer.name))
-            })
-            .map_err(FileError::from)
+        layers.iter().try_for_each(|layer| {
+            self.count_cells(layer)
+                .map_err(|cause| cause.context(format_args!("layer {:?}", layer.name)))
+        })
     }
 
     fn import_level(&mut self, mut level: LdtkLevel) -> Result<MapData, FileError> {
@@ -149,7 +156,8 @@ impl LdtkImporter<'_, '_> {
         let bounds = Rect { min: Vec2::ZERO, max: uvec2(level.px_wid, level.px_hei).as_vec2() };
         let layers = instances.into_iter().rev().map(|layer| {
             let name = layer.name.clone();
-            self.import_layer(layer, bounds).map_err(|cause| format!("layer {name:?}: {cause}"))
+            self.import_layer(layer, bounds)
+                .map_err(|cause| cause.context(format_args!("layer {name:?}")))
         });
         let layers = layers.collect::<Result<_, _>>()?;
         let info = MapInfo {

@@ -25,14 +25,13 @@ impl LdtkTileset {
 
 impl<'a> LdtkImporter<'a, '_> {
     pub(super) fn tileset(&self, uid: i64) -> Result<&'a LdtkTileset, FileError> {
-        self.tilesets
-            .get(&uid)
-            .copied()
-            .ok_or_else(|| format!("the project has no tileset with the uid {uid}"))
-            .map_err(FileError::from)
+        self.tilesets.get(&uid).copied().ok_or_else(|| {
+            FileError::damaged(format!("the project has no tileset with the uid {uid}"))
+        })
     }
 
-    /// It is `None` for the editor's own icons, which are in no file.
+    /// The index of the tileset's image. It is `None` for the editor's own icons, which are in no
+    /// file.
     pub(super) fn image_of(&mut self, tileset: &LdtkTileset) -> Option<usize> {
         let file = ImageFile {
             path: resolve_relative(self.path, tileset.rel_path.as_ref()?),
@@ -63,10 +62,10 @@ impl<'a> LdtkImporter<'a, '_> {
     /// Each value is the tile with that index, in its colour and with its name as the class.
     pub(super) fn int_grid_group(&mut self, layer: &LdtkLayerDef, size: f32) -> usize {
         self.group_or_insert_with((false, layer.uid), || {
-            let tiles = layer.int_grid_values.iter().zip(1..).map(|(value, place)| {
+            let tiles = layer.int_grid_values.iter().zip(1..).map(|(value, ordinal)| {
                 let color = Some(value.color.as_deref().and_then(parse_color).unwrap_or_default());
                 let class = value.identifier.clone().unwrap_or_default();
-                (value.value.unwrap_or(place), TileData { color, class, ..TileData::default() })
+                (value.value.unwrap_or(ordinal), TileData { color, class, ..TileData::default() })
             });
             let (name, drawn_size) = (layer.identifier.clone(), Some([size; 2].into()));
             TilesetData { name, drawn_size, tiles: tiles.collect(), ..TilesetData::default() }

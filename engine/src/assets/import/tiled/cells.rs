@@ -1,4 +1,4 @@
-//! A tile layer's cells, in each of their encodings.
+//! Decodes a tile layer's cells from CSV, XML elements or base64, compressed or not.
 
 use std::io::{BufReader, Cursor, Read};
 
@@ -9,29 +9,31 @@ use rustc_hash::FxHashSet;
 use ruzstd::decoding::StreamingDecoder;
 
 use super::node::TiledNode;
-use crate::assets::import::{MAX_MAP_CELLS, too_many_cells};
+use crate::assets::import::limits::{MAX_MAP_CELLS, too_many_cells};
 use crate::assets::{CHUNK_SIDE, MAX_CELL, MAX_TILES, Tile, TileGrid, chunk_of};
-use crate::base::error::FileError;
+use crate::base::error::{ErrorKind, FileError};
 use crate::base::math::{IVec2, ivec2};
 
 const MAX_MAP_CHUNKS: usize = MAX_MAP_CELLS / (CHUNK_SIDE * CHUNK_SIDE) as usize;
 
+/// Tiled's global tile ids, with their flip bits, row by row.
 type Gids<'a> = Box<dyn Iterator<Item = Result<u32, FileError>> + 'a>;
 
 pub(super) fn check_cell_count(size: IVec2) -> Result<(), FileError> {
     let chunks = chunk_of(size - 1) + 1;
     match i64::from(chunks.x) * i64::from(chunks.y) > MAX_MAP_CHUNKS as i64 {
-        true => Err(format!("it is {}x{} cells: {}", size.x, size.y, too_many_cells()).into()),
+        true => Err(too_many_cells().context(format_args!("it is {}x{} cells", size.x, size.y))),
         false => Ok(()),
     }
 }
 
-/// Counts the chunks that a map's layers say they have, before any is decoded.
+/// Counts the chunks that a map's layers declare, so that the limit is checked before any is
+/// decoded.
 #[derive(Default)]
 pub(super) struct CellCounter {
     earlier_chunks: usize,
     layer_chunks: FxHashSet<IVec2>,
-    /// Blocks may lie over each other, and each takes time.
+    /// Counted apart from the chunks, since blocks may overlap and each takes time to decode.
     cells: usize,
 }
 
@@ -42,10 +44,12 @@ impl CellCounter {
         if size.min_element() < 1
             || !(in_range(corner) && in_range(size) && in_range(corner + size))
         {
-            return Err(format!(
-                "{size} cells at {corner} are none, or pass the limit of ±{MAX_CELL}"
-            )
-            .into());
+            let kind =
+                if size.min_element() < 1 { ErrorKind::Damaged } else { ErrorKind::TooLarge };
+            return Err(FileError::new(
+                kind,
+                format!("{size} cells at {corner} are none, or pass the limit of ±{MAX_CELL}"),
+            ));
         }
         check_cell_count(size)?;
         self.cells += size.element_product() as usize;
@@ -56,7 +60,7 @@ impl CellCounter {
         match self.earlier_chunks + self.layer_chunks.len() > MAX_MAP_CHUNKS
             || self.cells > MAX_MAP_CELLS
         {
-            true => Err(too_many_cells().into()),
+            true => Err(too_many_cells()),
             false => Ok(()),
         }
     }
@@ -78,27 +82,32 @@ pub(super) struct EncodedCells<'a> {
 }
 
 impl<'a> EncodedCells<'a> {
-    pub(super) fn read(layer: TiledNode<'a>, census: &mut CellCounter) -> Result<Self, FileError> {
-        census.earlier_chunks += std::mem::take(&mut census.layer_chunks).len();
+    pub(super) fn read(
+        layer: TiledNode<'a>,
+        cell_counter: &mut CellCounter,
+    ) -> Result<Self, FileError> {
+        cell_counter.earlier_chunks += std::mem::take(&mut cell_counter.layer_chunks).len();
         let size =
             ivec2(layer.integer("width")?.unwrap_or(0), layer.integer("height")?.unwrap_or(0));
         let data = match layer.is_xml {
-            true => layer.child("data")?.ok_or_else(|| layer.error("the layer has no data"))?,
+            true => layer.child("data")?.ok_or_else(|| layer.damaged("the layer has no data"))?,
             false => layer,
         };
         let base64 = match data.non_empty("encoding") {
             None | Some("csv") => false,
             Some("base64") => true,
             Some(other) => {
-                return Err(data.error(format_args!("the encoding {other:?} is unknown")).into());
+                return Err(data.locate(FileError::unsupported(format_args!(
+                    "the encoding {other:?} is unknown"
+                ))));
             }
         };
         let compression = data.non_empty("compression").unwrap_or_default().to_owned();
         let mut blocks = Vec::new();
         let mut add = |node: TiledNode<'a>, corner, size| {
-            census.add_block(corner, size).map_err(|cause| node.error(cause))?;
+            cell_counter.add_block(corner, size).map_err(|cause| node.locate(cause))?;
             blocks.push(EncodedBlock { node, corner, size });
-            Ok::<_, String>(())
+            Ok::<_, FileError>(())
         };
         for chunk in data.list(&["chunk"], "chunks")? {
             let chunk = chunk?;
@@ -123,8 +132,9 @@ impl<'a> EncodedCells<'a> {
     pub(super) fn decode(&self, layer: &str) -> Result<TileGrid, FileError> {
         let mut cells = TileGrid::default();
         for block in &self.blocks {
-            let fault = |cause| block.node.error(format_args!("layer {layer:?}: {cause}"));
-            self.decode_block(block, &mut cells).map_err(fault)?;
+            self.decode_block(block, &mut cells).map_err(|cause| {
+                block.node.locate(cause.context(format_args!("layer {layer:?}")))
+            })?;
         }
         Ok(cells)
     }
@@ -137,20 +147,28 @@ impl<'a> EncodedCells<'a> {
         let node = &block.node;
         let text = match node.is_xml {
             true => node.content()?,
-            false => node.value("data").or(node.child_text("data")).ok_or("it has no data")?.into(),
+            false => node
+                .value("data")
+                .or(node.child_text("data"))
+                .ok_or_else(|| FileError::damaged("it has no data"))?
+                .into(),
         };
-        let numbers: Gids<'_> = if self.base64 {
+        let gids: Gids<'_> = if self.base64 {
             let mut bytes = BufReader::new(self.decompress(&text)?).bytes();
             Box::new(std::iter::from_fn(move || {
                 let mut word = [0; 4];
-                for (place, byte) in word.iter_mut().enumerate() {
+                for (index, byte) in word.iter_mut().enumerate() {
                     match bytes.next() {
                         Some(Ok(next)) => *byte = next,
                         Some(Err(cause)) => {
-                            return Some(Err(format!("its data is damaged ({cause})").into()));
+                            return Some(Err(FileError::damaged(format!(
+                                "its data is damaged ({cause})"
+                            ))));
                         }
-                        None if place == 0 => return None,
-                        None => return Some(Err("its data ends within a cell".into())),
+                        None if index == 0 => return None,
+                        None => {
+                            return Some(Err(FileError::damaged("its data ends within a cell")));
+                        }
                     }
                 }
                 Some(Ok(u32::from_le_bytes(word)))
@@ -161,15 +179,14 @@ impl<'a> EncodedCells<'a> {
             let items = text.trim().trim_matches(['[', ']']).trim_end().split_terminator(',');
             Box::new(items.map(str::trim_ascii).map(|item| {
                 item.parse().map_err(|_| {
-                    format!(
+                    FileError::damaged(format!(
                         "{:?} is not a tile's number",
                         item.chars().take(20).collect::<String>()
-                    )
-                    .into()
+                    ))
                 })
             }))
         };
-        block.fill(numbers, cells)
+        block.fill(gids, cells)
     }
 
     fn decompress(&self, text: &str) -> Result<Box<dyn Read>, FileError> {
@@ -178,43 +195,56 @@ impl<'a> EncodedCells<'a> {
             "" => Box::new(bytes),
             "zlib" => Box::new(ZlibDecoder::new(bytes)),
             "gzip" => Box::new(GzDecoder::new(bytes)),
-            "zstd" => Box::new(
-                StreamingDecoder::new(bytes)
-                    .map_err(|cause| format!("its data is damaged ({cause})"))?,
-            ),
-            other => return Err(format!("the compression {other:?} is unknown").into()),
+            "zstd" => {
+                Box::new(StreamingDecoder::new(bytes).map_err(|cause| {
+                    FileError::damaged(format!("its data is damaged ({cause})"))
+                })?)
+            }
+            other => {
+                return Err(FileError::unsupported(format!(
+                    "the compression {other:?} is unknown"
+                )));
+            }
         })
     }
 }
 
 impl EncodedBlock<'_> {
-    /// Reads no more than one number past the block's size, however many there are.
-    fn fill(&self, mut numbers: Gids<'_>, cells: &mut TileGrid) -> Result<(), FileError> {
+    /// Reads at most one id past the block's size, however many the data holds.
+    fn fill(&self, mut gids: Gids<'_>, cells: &mut TileGrid) -> Result<(), FileError> {
         let (IVec2 { x: width, y: height }, mut row) = (self.size, Vec::new());
         for y in 0..height {
             row.clear();
             for x in 0..width {
-                let at = |cause| format!("cell {}: {cause}", self.corner + ivec2(x, y));
-                let number = numbers.next().ok_or_else(|| {
-                    format!("it has {} cells, and needs {width}x{height}", y * width + x)
+                let at = |cause: FileError| {
+                    cause.context(format_args!("cell {}", self.corner + ivec2(x, y)))
+                };
+                let gid = gids.next().ok_or_else(|| {
+                    FileError::damaged(format!(
+                        "it has {} cells, and needs {width}x{height}",
+                        y * width + x
+                    ))
                 })?;
-                row.push(Tile::from_gid(number.map_err(at)?).map_err(|number| {
-                    at(format!("the tile {number} passes the limit of {MAX_TILES}").into())
+                row.push(Tile::from_gid(gid.map_err(at)?).map_err(|gid| {
+                    at(FileError::too_large(format!(
+                        "the tile {gid} passes the limit of {MAX_TILES}"
+                    )))
                 })?);
             }
             cells.fill_row(self.corner + ivec2(0, y), &row);
         }
-        match numbers.next().transpose()? {
-            Some(_) => Err(format!("it has more cells than its {width}x{height}").into()),
+        match gids.next().transpose()? {
+            Some(_) => {
+                Err(FileError::damaged(format!("it has more cells than its {width}x{height}")))
+            }
             None => Ok(()),
         }
     }
 }
 
 pub(super) fn decode_base64(text: &str) -> Result<Vec<u8>, FileError> {
-    let letters: Vec<_> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
+    let compact: Vec<_> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
     STANDARD_PAD_INDIFFERENT
-        .decode(letters)
-        .map_err(|cause| format!("its data is not base64 ({cause})"))
-        .map_err(FileError::from)
+        .decode(compact)
+        .map_err(|cause| FileError::damaged(format!("its data is not base64 ({cause})")))
 }

@@ -1,9 +1,10 @@
-//! Layers, and what their groups hand down to them.
+//! Layers, and what they inherit from their groups.
 
 use super::cells::{CellCounter, EncodedCells};
 use super::node::TiledNode;
 use super::{TiledGrid, TiledImporter, read_vec2};
-use crate::assets::import::{ImportContext, MAX_MAP_LAYERS};
+use crate::assets::import::ImportContext;
+use crate::assets::import::limits::MAX_MAP_LAYERS;
 use crate::assets::{LayerContent, LayerData, TileGrid};
 use crate::base::error::FileError;
 use crate::base::math::{Color, Rect, Vec2};
@@ -18,62 +19,55 @@ pub(super) struct TiledLayerReader<'a, 'b, 'c> {
     /// The tile layers' cells, which are decoded only once all have been counted.
     encoded_cells: Vec<(usize, EncodedCells<'a>)>,
     cell_counter: CellCounter,
-    /// Around all of the layers' offsets, and zero.
+    /// The bounds of all of the layers' offsets, and of zero.
     offsets: Rect,
 }
 
 impl<'a, 'b, 'c> TiledLayerReader<'a, 'b, 'c> {
-    /// Also returns the range of their offsets.
+    /// Returns the map's layers, and the bounds of their offsets.
     pub(super) fn read(
         map: &TiledNode<'a>,
-        plan: &'b TiledGrid,
-        project: &'b mut TiledImporter,
-        reading: &'b mut ImportContext<'c>,
+        grid: &'b TiledGrid,
+        importer: &'b mut TiledImporter,
+        context: &'b mut ImportContext<'c>,
     ) -> Result<(Vec<LayerData>, Rect), FileError> {
-        let (layers, data, census, offsets) = Default::default();
-        let mut all = Self {
-            grid: plan,
-            importer: project,
-            context: reading,
-            layers,
-            encoded_cells: data,
-            cell_counter: census,
-            offsets,
-        };
+        let (layers, data, cell_counter, offsets) = Default::default();
+        let mut reader =
+            Self { grid, importer, context, layers, encoded_cells: data, cell_counter, offsets };
         let parallax_origin = read_vec2(map, ["parallaxoriginx", "parallaxoriginy"], Vec2::ZERO)?;
-        all.add_group(map, &LayerData { parallax_origin, ..LayerData::default() }, 0)?;
-        for (index, data) in all.encoded_cells {
-            let LayerData { name, content: filling, .. } = &mut all.layers[index];
-            if let LayerContent::Tiles { cells, .. } = filling {
+        reader.add_group(map, &LayerData { parallax_origin, ..LayerData::default() }, 0)?;
+        for (index, data) in reader.encoded_cells {
+            let LayerData { name, content, .. } = &mut reader.layers[index];
+            if let LayerContent::Tiles { cells, .. } = content {
                 *cells = data.decode(name)?;
             }
         }
-        Ok((all.layers, all.offsets))
+        Ok((reader.layers, reader.offsets))
     }
 
-    /// `weight` is how many bytes of the file each layer in the group inherits.
+    /// `inherited_bytes` is how many bytes of the file each layer in the group inherits.
     fn add_group(
         &mut self,
         node: &TiledNode<'a>,
         group: &LayerData,
-        weight: usize,
+        inherited_bytes: usize,
     ) -> Result<(), FileError> {
         for node in node.list(LAYER_TAGS, "layers")? {
             let node = node?;
-            self.importer.count_inherited(&node, weight)?;
+            self.importer.count_inherited(&node, inherited_bytes)?;
             let mut layer = self.read_attributes(&node, group)?;
-            let own = layer.offset;
+            let offset = layer.offset;
             layer.content = match if node.is_xml {
                 &node.name
             } else {
                 node.non_empty("type").unwrap_or_default()
             } {
                 "group" => {
-                    let weight = weight
+                    let inherited_bytes = inherited_bytes
                         + layer.name.len()
                         + node.child_text("properties").map_or(0, str::len);
                     layer.groups.push(layer.name.clone());
-                    self.add_group(&node, &layer, weight)?;
+                    self.add_group(&node, &layer, inherited_bytes)?;
                     continue;
                 }
                 "objectgroup" => LayerContent::Objects {
@@ -108,16 +102,18 @@ impl<'a, 'b, 'c> TiledLayerReader<'a, 'b, 'c> {
                 }
                 _ => continue,
             };
-            self.offsets = self.offsets.union(Rect { min: own, max: own });
+            self.offsets = self.offsets.union(Rect { min: offset, max: offset });
             self.layers.push(layer);
             if self.layers.len() > MAX_MAP_LAYERS {
-                return Err(format!("it has more layers than the limit of {MAX_MAP_LAYERS}").into());
+                return Err(FileError::too_large(format!(
+                    "it has more layers than the limit of {MAX_MAP_LAYERS}"
+                )));
             }
         }
         Ok(())
     }
 
-    /// All of a layer or a group but what fills it.
+    /// Reads all of a layer or a group but its content, and combines it with the enclosing `group`.
     fn read_attributes(
         &self,
         node: &TiledNode<'_>,

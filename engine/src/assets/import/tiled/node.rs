@@ -1,7 +1,7 @@
 //! An XML element or a JSON object, so that one reader serves both of Tiled's forms.
 //!
-//! A node holds its children as the text that they came from. So a layer's millions of cells take
-//! no memory until they are decoded, and every fault can name its line.
+//! A node holds its children as unparsed text. So a layer's millions of cells take no memory until
+//! they are decoded, and every error can name its line.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -11,12 +11,11 @@ use quick_xml::events::Event;
 use quick_xml::{Reader, XmlVersion};
 use serde_json::value::RawValue;
 
+use super::syntax::{check_brackets, line_and_column, outermost_element};
 use crate::assets::import::parse_json;
 use crate::base::error::FileError;
 use crate::base::math::Color;
 
-/// The most elements or brackets within each other. A group of layers takes one in XML and two in JSON.
-const MAX_NESTING: usize = 128;
 /// The largest size, offset or count.
 const MAX_NUMBER: f64 = 1e9;
 
@@ -44,12 +43,15 @@ impl<'a> TiledNode<'a> {
         Self::parse_object(file, "".into(), text)
     }
 
-    /// A cause, with the node's place before it.
-    pub(super) fn error(&self, cause: impl Display) -> String {
-        format!(
-            "{}: {cause}",
-            line_and_column(self.file, self.text.as_ptr().addr() - self.file.as_ptr().addr())
-        )
+    /// Puts the node's line and column before an error's message.
+    pub(super) fn locate(&self, error: FileError) -> FileError {
+        let offset = self.text.as_ptr().addr() - self.file.as_ptr().addr();
+        error.context(line_and_column(self.file, offset))
+    }
+
+    /// The error for a node that breaks the rules of the format.
+    pub(super) fn damaged(&self, message: impl Display) -> FileError {
+        self.locate(FileError::damaged(message))
     }
 
     pub(super) fn value(&self, key: &str) -> Option<&str> {
@@ -61,7 +63,7 @@ impl<'a> TiledNode<'a> {
         self.values.iter().map(|(key, value)| (key.as_str(), value.as_ref()))
     }
 
-    /// One that is there and is not empty.
+    /// The value of `key`, unless it is missing or empty.
     pub(super) fn non_empty(&self, key: &str) -> Option<&str> {
         self.value(key).filter(|value| !value.is_empty())
     }
@@ -88,9 +90,7 @@ impl<'a> TiledNode<'a> {
     }
 
     pub(super) fn required_integer<T: TryFrom<i64>>(&self, key: &str) -> Result<T, FileError> {
-        self.integer(key)?
-            .ok_or_else(|| self.error(format_args!("{key} is missing")))
-            .map_err(FileError::from)
+        self.integer(key)?.ok_or_else(|| self.damaged(format_args!("{key} is missing")))
     }
 
     pub(super) fn boolean(&self, key: &str) -> Result<Option<bool>, FileError> {
@@ -101,7 +101,7 @@ impl<'a> TiledNode<'a> {
         })
     }
 
-    /// One that is not `#RRGGBB` or `#AARRGGBB` counts as not set, as in Tiled.
+    /// A colour that is not `#RRGGBB` or `#AARRGGBB` counts as not set, as in Tiled.
     pub(super) fn color(&self, key: &str) -> Option<Color> {
         Color::from_argb_hex(self.value(key)?.strip_prefix('#')?)
     }
@@ -112,14 +112,11 @@ impl<'a> TiledNode<'a> {
         expected: &str,
         parse: impl FnOnce(&str) -> Option<T>,
     ) -> Result<Option<T>, FileError> {
-        let fault = |text: &str| {
+        let error = |text: &str| {
             let shown: String = text.chars().take(40).collect();
-            self.error(format_args!("{key} is {shown:?}, and must be {expected}"))
+            self.damaged(format_args!("{key} is {shown:?}, and must be {expected}"))
         };
-        self.non_empty(key)
-            .map(|text| parse(text.trim()).ok_or_else(|| fault(text)))
-            .transpose()
-            .map_err(FileError::from)
+        self.non_empty(key).map(|text| parse(text.trim()).ok_or_else(|| error(text))).transpose()
     }
 
     /// The text of the first child with this tag or key.
@@ -157,18 +154,18 @@ impl<'a> TiledNode<'a> {
         }
         let (mut reader, mut content) = (Reader::from_str(self.inner), String::new());
         loop {
-            match reader.read_event().map_err(|cause| self.error(cause))? {
+            match reader.read_event().map_err(|cause| self.damaged(cause))? {
                 Event::Eof => return Ok(content.into()),
                 Event::Text(text) => {
-                    content += &text.xml10_content().map_err(|cause| self.error(cause))?
+                    content += &text.xml10_content().map_err(|cause| self.damaged(cause))?
                 }
                 Event::CData(text) => {
-                    content += &text.xml10_content().map_err(|cause| self.error(cause))?
+                    content += &text.xml10_content().map_err(|cause| self.damaged(cause))?
                 }
                 Event::GeneralRef(name) => {
                     let entity = format!("&{};", String::from_utf8_lossy(&name));
-                    content +=
-                        &quick_xml::escape::unescape(&entity).map_err(|cause| self.error(cause))?;
+                    content += &quick_xml::escape::unescape(&entity)
+                        .map_err(|cause| self.damaged(cause))?;
                 }
                 _ => {}
             }
@@ -190,7 +187,7 @@ impl<'a> TiledNode<'a> {
     fn parse_object(file: &'a str, name: Cow<'a, str>, text: &'a str) -> Result<Self, FileError> {
         let mut node = Self::empty(file, name, text, false);
         let members: BTreeMap<String, &RawValue> =
-            parse_json(text).map_err(|_| node.error("an object in braces belongs here"))?;
+            parse_json(text).map_err(|_| node.damaged("an object in braces belongs here"))?;
         for (key, member) in members {
             let value = match member.get() {
                 "null" => continue,
@@ -199,7 +196,7 @@ impl<'a> TiledNode<'a> {
                     continue;
                 }
                 text if text.starts_with('"') => {
-                    parse_json::<String>(text).map_err(|cause| node.error(cause))?.into()
+                    parse_json::<String>(text).map_err(|cause| node.damaged(cause))?.into()
                 }
                 text => text.into(),
             };
@@ -210,7 +207,7 @@ impl<'a> TiledNode<'a> {
 
     fn parse_element(file: &'a str, text: &'a str) -> Result<Self, FileError> {
         let mut node = Self::empty(file, tag_of(text).into(), text, true);
-        node.read_element().map_err(|cause| node.error(cause))?;
+        node.read_element().map_err(|cause| node.damaged(cause))?;
         Ok(node)
     }
 
@@ -243,71 +240,4 @@ impl<'a> TiledNode<'a> {
 
 fn tag_of(element: &str) -> &str {
     element[1..].split([' ', '\t', '\r', '\n', '/', '>']).next().unwrap_or_default()
-}
-
-fn line_and_column(file: &str, offset: usize) -> String {
-    let before = &file[..file.floor_char_boundary(offset)];
-    let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count());
-    format!("line {}, column {}", before.matches('\n').count() + 1, column + 1)
-}
-
-fn too_deep(file: &str, offset: usize) -> String {
-    format!(
-        "{}: it is nested deeper than the limit of {MAX_NESTING}",
-        line_and_column(file, offset)
-    )
-}
-
-/// Also checks that it is well formed.
-fn outermost_element(file: &str) -> Result<&str, FileError> {
-    // The reader would skip a second byte-order mark, and count from after it.
-    let file = file.trim_start_matches('\u{feff}');
-    let (mut reader, mut depth, mut start) = (Reader::from_str(file), 0, 0);
-    loop {
-        let before = reader.buffer_position() as usize;
-        let event = reader.read_event();
-        start = if depth == 0 { before } else { start };
-        match event {
-            Err(cause) => {
-                return Err(format!(
-                    "{}: {cause}",
-                    line_and_column(file, reader.error_position() as usize)
-                )
-                .into());
-            }
-            Ok(Event::Eof) => {
-                return Err(
-                    format!("{}: the file is cut short", line_and_column(file, before)).into()
-                );
-            }
-            Ok(Event::Start(_)) if depth == MAX_NESTING => {
-                return Err(too_deep(file, before).into());
-            }
-            Ok(Event::Start(_)) => depth += 1,
-            Ok(Event::End(_)) if depth > 1 => depth -= 1,
-            Ok(Event::Empty(_)) if depth > 0 => {}
-            Ok(Event::End(_) | Event::Empty(_)) => {
-                return Ok(&file[start..reader.buffer_position() as usize]);
-            }
-            Ok(_) => {}
-        }
-    }
-}
-
-/// serde_json sets no limit on the depth of what it only skips.
-fn check_brackets(file: &str) -> Result<(), FileError> {
-    let (mut depth, mut quoted, mut bytes) = (0_usize, false, file.bytes().enumerate());
-    while let Some((offset, byte)) = bytes.next() {
-        match byte {
-            b'\\' => _ = bytes.next(),
-            b'"' => quoted = !quoted,
-            b'[' | b'{' if !quoted && depth == MAX_NESTING => {
-                return Err(too_deep(file, offset).into());
-            }
-            b'[' | b'{' if !quoted => depth += 1,
-            b']' | b'}' if !quoted => depth -= 1,
-            _ => {}
-        }
-    }
-    Ok(())
 }

@@ -1,5 +1,6 @@
 //! Objects, and the templates and tiles that they inherit from.
 
+use super::grid::IsometricProjection;
 use super::node::TiledNode;
 use super::tilesets::parse_alignment;
 use super::{TiledImporter, read_vec2};
@@ -10,28 +11,14 @@ use crate::assets::{
 use crate::base::error::FileError;
 use crate::base::math::{Color, Rect, Vec2, vec2};
 
-/// On an isometric grid, Tiled measures along both axes in cell heights.
-#[derive(Clone, Copy)]
-pub(super) struct IsometricProjection {
-    pub(super) cell: Vec2,
-    /// The x of the grid's top corner.
-    pub(super) top: f32,
-}
-
-impl IsometricProjection {
-    fn project(&self, way: Vec2) -> Vec2 {
-        vec2((way.x - way.y) * self.cell.x / self.cell.y, way.x + way.y) / 2.0
-    }
-}
-
-/// An object before it is placed.
+/// An object without an id or a position yet.
 #[derive(Clone, Default)]
 pub(super) struct TiledTemplate {
     object: MapObjectData,
     size: Vec2,
-    /// Its palette, and the tile there.
+    /// The index of its tileset group, and the tile in that group.
     tile: Option<(usize, Tile)>,
-    /// Its bytes in its file that take memory in each copy.
+    /// An estimate of the memory that each copy takes: its length in its file.
     inherited_bytes: usize,
 }
 
@@ -40,11 +27,11 @@ impl TiledImporter {
         &mut self,
         layer: &TiledNode<'_>,
         projection: Option<IsometricProjection>,
-        reading: &mut ImportContext<'_>,
+        context: &mut ImportContext<'_>,
     ) -> Result<Vec<MapObjectData>, FileError> {
         layer
             .list(&["object"], "objects")?
-            .map(|node| self.import_object(&node?, projection, reading))
+            .map(|node| self.import_object(&node?, projection, context))
             .collect()
     }
 
@@ -52,10 +39,10 @@ impl TiledImporter {
         &mut self,
         node: &TiledNode<'_>,
         projection: Option<IsometricProjection>,
-        reading: &mut ImportContext<'_>,
+        context: &mut ImportContext<'_>,
     ) -> Result<MapObjectData, FileError> {
         let TiledTemplate { mut object, size, tile, .. } =
-            self.read_object(node, (0, 0), reading)?;
+            self.read_object(node, (0, 0), context)?;
         object.id = ObjectRef(node.integer::<u32>("id")?.unwrap_or(0).to_string());
         object.position = read_vec2(node, ["x", "y"], Vec2::ZERO)?;
         object.depth = object.position.y;
@@ -68,20 +55,20 @@ impl TiledImporter {
             }
             _ => {}
         }
-        if let Some((palette, tile)) = tile {
+        if let Some((group, tile)) = tile {
             let pivot = vec2(if projection.is_some() { 0.5 } else { 0.0 }, 1.0);
             object.visual =
-                Some(MapVisual::Tile { palette, tile, pivot, hexagonal: self.hexagonal });
+                Some(MapVisual::Tile { palette: group, tile, pivot, hexagonal: self.hexagonal });
             object.shape = Shape::Rect(Rect::from_corners(Vec2::ZERO, size));
-            let mut weight = 0;
-            if let Some(data) = self.tile_data(palette, tile) {
+            let mut inherited_bytes = 0;
+            if let Some(data) = self.tile_data(group, tile) {
                 object.properties.inherit(&data.properties);
                 if object.class.is_empty() {
                     object.class.clone_from(&data.class);
                 }
-                weight = data.inherited_bytes;
+                inherited_bytes = data.inherited_bytes;
             }
-            self.count_inherited(node, weight)?;
+            self.count_inherited(node, inherited_bytes)?;
         }
         if let Some(projection) = projection {
             object.position = projection.project(object.position) + vec2(projection.top, 0.0);
@@ -92,15 +79,16 @@ impl TiledImporter {
         Ok(object)
     }
 
-    /// What a node says, over what its template says. Its tiles are in `palette`, whose first has the index `first`.
+    /// Reads a node's attributes over those of its template. Its tile is in the tileset group
+    /// `group`, whose first tile has the index `first`.
     fn read_object(
         &mut self,
         node: &TiledNode<'_>,
-        (palette, first): (usize, u32),
-        reading: &mut ImportContext<'_>,
+        (group, first): (usize, u32),
+        context: &mut ImportContext<'_>,
     ) -> Result<TiledTemplate, FileError> {
-        let mut draft = match node.non_empty("template") {
-            Some(reference) => self.load_template(node, reference, reading)?,
+        let mut template = match node.non_empty("template") {
+            Some(reference) => self.load_template(node, reference, context)?,
             None => {
                 let object = MapObjectData {
                     shape: Shape::Rect(Rect::default()),
@@ -109,7 +97,7 @@ impl TiledImporter {
                 TiledTemplate { object, ..TiledTemplate::default() }
             }
         };
-        let object = &mut draft.object;
+        let object = &mut template.object;
         node.value("name").into_iter().for_each(|name| name.clone_into(&mut object.name));
         node.class().into_iter().for_each(|class| class.clone_into(&mut object.class));
         object.rotation = node.number("rotation")?.map_or(object.rotation, f32::to_radians);
@@ -121,40 +109,44 @@ impl TiledImporter {
         if let Some(shape) = read_shape(node)? {
             object.shape = shape;
         }
-        let size = read_vec2(node, ["width", "height"], draft.size)?;
-        draft.size = if size == Vec2::ZERO { draft.size } else { size };
-        let fault =
-            |number| node.error(format_args!("the tile {number} passes the limit of {MAX_TILES}"));
-        if let Some(tile) = Tile::from_gid(node.integer("gid")?.unwrap_or(0)).map_err(fault)? {
-            draft.tile = Some((palette, tile.with_index(tile.index().wrapping_sub(first))));
+        let size = read_vec2(node, ["width", "height"], template.size)?;
+        template.size = if size == Vec2::ZERO { template.size } else { size };
+        let error = |number| {
+            node.locate(FileError::too_large(format_args!(
+                "the tile {number} passes the limit of {MAX_TILES}"
+            )))
+        };
+        if let Some(tile) = Tile::from_gid(node.integer("gid")?.unwrap_or(0)).map_err(error)? {
+            template.tile = Some((group, tile.with_index(tile.index().wrapping_sub(first))));
         }
-        Ok(draft)
+        Ok(template)
     }
 
     fn load_template(
         &mut self,
         user: &TiledNode<'_>,
         reference: &str,
-        reading: &mut ImportContext<'_>,
+        context: &mut ImportContext<'_>,
     ) -> Result<TiledTemplate, FileError> {
         let path = self.resolve_path(reference);
         if !self.templates.contains_key(&path) {
             let template =
-                self.read_dependency((user, &path), reading, |project, file, reading| {
-                    let node =
-                        file.child("object")?.ok_or_else(|| file.error("it is not a template"))?;
+                self.read_dependency((user, &path), context, |importer, file, context| {
+                    let node = file
+                        .child("object")?
+                        .ok_or_else(|| file.locate(FileError::mismatch("it is not a template")))?;
                     let tiles = match file.child("tileset")? {
                         Some(tileset) => {
                             let first =
                                 tileset.integer::<u32>("firstgid")?.unwrap_or(1).saturating_sub(1);
-                            (project.template_tileset_group(&tileset, reading)?, first)
+                            (importer.template_tileset_group(&tileset, context)?, first)
                         }
                         None => (0, 0),
                     };
-                    let draft = project.read_object(&node, tiles, reading)?;
+                    let template = importer.read_object(&node, tiles, context)?;
                     Ok(TiledTemplate {
-                        inherited_bytes: draft.inherited_bytes + node.text.len(),
-                        ..draft
+                        inherited_bytes: template.inherited_bytes + node.text.len(),
+                        ..template
                     })
                 })?;
             self.templates.insert(path.clone(), template);
@@ -163,8 +155,8 @@ impl TiledImporter {
         Ok(self.templates[&path].clone())
     }
 
-    fn tile_data(&self, palette: usize, tile: Tile) -> Option<&TileData> {
-        let tilesets = &self.tileset_groups[palette];
+    fn tile_data(&self, group: usize, tile: Tile) -> Option<&TileData> {
+        let tilesets = &self.tileset_groups[group];
         let tileset =
             tilesets[..tilesets.partition_point(|set| set.first_index <= tile.index())].last()?;
         tileset.tiles.get(&(tile.index() - tileset.first_index))

@@ -40,7 +40,7 @@ impl TiledImporter {
         named.map(Properties)
     }
 
-    /// Of a property, or of an item in a list.
+    /// Reads a property, or an item of a list.
     fn import_value(&self, node: &TiledNode<'_>) -> Result<Value, FileError> {
         match (node.non_empty("type"), node.value("value"), node.child_text("value")) {
             (Some("list"), ..) => {
@@ -50,7 +50,7 @@ impl TiledImporter {
             (Some("class"), ..) if node.is_xml => self.import_properties(node).map(Value::Class),
             // JSON does not give the types of a class's members.
             (_, _, Some(members)) if !node.is_xml => {
-                Ok(Value::from_json(&parse_json(members).map_err(|cause| node.error(cause))?))
+                Ok(Value::from_json(&parse_json(members).map_err(|cause| node.locate(cause))?))
             }
             (kind, Some(text), _) => self.parse_value(node, kind, text),
             (kind, None, _) => self.parse_value(node, kind, &node.content()?),
@@ -64,27 +64,24 @@ impl TiledImporter {
         text: &str,
     ) -> Result<Value, FileError> {
         let number = || text.trim().parse().ok().filter(|number: &f64| number.is_finite());
-        let whole = || text.trim().parse().ok().or_else(|| Some(number()? as i64));
+        let integer = || text.trim().parse().ok().or_else(|| Some(number()? as i64));
         let value = match kind.unwrap_or("string") {
             "bool" | "int" | "float" | "color" | "file" | "object" if text.is_empty() => {
                 Some(Value::Null)
             }
-            "bool" => text.trim().parse().ok().or_else(|| Some(whole()? != 0)).map(Value::Bool),
-            "int" => whole().map(Value::Int),
+            "bool" => text.trim().parse().ok().or_else(|| Some(integer()? != 0)).map(Value::Bool),
+            "int" => integer().map(Value::Int),
             "float" => number().map(Value::Float),
             "color" => Color::from_argb_hex(text.trim_start_matches('#')).map(Value::Color),
             "file" => Some(Value::File(self.resolve_path(text))),
-            "object" => whole().map(|id| {
+            "object" => integer().map(|id| {
                 if id == 0 { Value::Null } else { Value::Object(ObjectRef(id.to_string())) }
             }),
             _ => Some(Value::Text(text.into())),
         };
-        value
-            .ok_or_else(|| {
-                let (name, kind) =
-                    (node.value("name").unwrap_or_default(), kind.unwrap_or_default());
-                node.error(format_args!("the {kind} property {name:?} cannot be {text:?}"))
-            })
-            .map_err(FileError::from)
+        value.ok_or_else(|| {
+            let (name, kind) = (node.value("name").unwrap_or_default(), kind.unwrap_or_default());
+            node.damaged(format_args!("the {kind} property {name:?} cannot be {text:?}"))
+        })
     }
 }

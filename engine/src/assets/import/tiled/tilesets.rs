@@ -1,55 +1,55 @@
 //! Tilesets, and the images that they and layers name.
 
+use super::grid::IsometricProjection;
 use super::node::TiledNode;
-use super::objects::IsometricProjection;
 use super::{TiledGrid, TiledImporter, cells, read_vec2};
 use crate::assets::import::{ImageFile, ImageSource, ImportContext};
 use crate::assets::{Grid, MAX_TILES, TileData, TilesetData};
-use crate::base::error::FileError;
+use crate::base::error::{ErrorKind, FileError};
 use crate::base::math::{Color, Vec2, vec2};
 
 const MAX_TILESETS: usize = 4096;
 
 impl TiledImporter {
-    /// One of the map's own, which may be in another file.
+    /// Reads one of the map's own tilesets, which may be in another file.
     pub(super) fn import_map_tileset(
         &mut self,
         node: &TiledNode<'_>,
-        plan: &TiledGrid,
-        reading: &mut ImportContext<'_>,
+        grid: &TiledGrid,
+        context: &mut ImportContext<'_>,
     ) -> Result<TilesetData, FileError> {
         let first = node.required_integer::<u32>("firstgid")?;
         if !(1..=MAX_TILES).contains(&first) {
-            return Err(node
-                .error(format_args!("firstgid is {first}, and the limit is from 1 to {MAX_TILES}"))
-                .into());
+            let kind = if first == 0 { ErrorKind::Damaged } else { ErrorKind::TooLarge };
+            let message = format!("firstgid is {first}, and the limit is from 1 to {MAX_TILES}");
+            return Err(node.locate(FileError::new(kind, message)));
         }
         if self.tileset_groups[0]
             .iter()
             .any(|other| other.first_index == first - 1 && other.sheet.is_some())
         {
-            return Err(node.error(format_args!("two tilesets have the firstgid {first}")).into());
+            return Err(node.damaged(format_args!("two tilesets have the firstgid {first}")));
         } else if self.tileset_groups[0].len() == MAX_TILESETS {
-            return Err(node
-                .error(format_args!("it has more tilesets than the limit of {MAX_TILESETS}"))
-                .into());
+            return Err(node.locate(FileError::too_large(format_args!(
+                "it has more tilesets than the limit of {MAX_TILESETS}"
+            ))));
         }
-        let mut tileset = self.import_tileset(node, reading)?;
-        tileset.drawn_size = tileset.drawn_size.map(|_| plan.tiling.cell_size());
+        let mut tileset = self.import_tileset(node, context)?;
+        tileset.drawn_size = tileset.drawn_size.map(|_| grid.tiling.cell_size());
         Ok(TilesetData { first_index: first - 1, ..tileset })
     }
 
-    /// The palette that holds only the tileset which a template names.
+    /// The index of the group that holds only the tileset which a template names.
     pub(super) fn template_tileset_group(
         &mut self,
         node: &TiledNode<'_>,
-        reading: &mut ImportContext<'_>,
+        context: &mut ImportContext<'_>,
     ) -> Result<usize, FileError> {
         let path = node.non_empty("source").map(|source| self.resolve_path(source));
-        if let Some(&palette) = path.as_ref().and_then(|path| self.group_by_path.get(path)) {
-            return Ok(palette);
+        if let Some(&group) = path.as_ref().and_then(|path| self.group_by_path.get(path)) {
+            return Ok(group);
         }
-        let tileset = self.import_tileset(node, reading)?;
+        let tileset = self.import_tileset(node, context)?;
         self.tileset_groups.push(vec![TilesetData { drawn_size: None, ..tileset }]);
         self.group_by_path.extend(path.map(|path| (path, self.tileset_groups.len() - 1)));
         Ok(self.tileset_groups.len() - 1)
@@ -58,7 +58,7 @@ impl TiledImporter {
     fn import_tileset(
         &mut self,
         node: &TiledNode<'_>,
-        reading: &mut ImportContext<'_>,
+        context: &mut ImportContext<'_>,
     ) -> Result<TilesetData, FileError> {
         match node.non_empty("source") {
             // Tiled's own tiles for automapping rules are in no file.
@@ -66,20 +66,20 @@ impl TiledImporter {
             Some(source) => {
                 return self.read_dependency(
                     (node, &self.resolve_path(source)),
-                    reading,
+                    context,
                     Self::import_tileset,
                 );
             }
             None if node.is_xml && node.name != "tileset"
                 || node.child_text("layers").is_some() =>
             {
-                return Err(node.error("it is not a tileset").into());
+                return Err(node.locate(FileError::mismatch("it is not a tileset")));
             }
             None => {}
         }
         let name = node.value("name").unwrap_or_default().to_owned();
         let named_by = || format!("its tileset {name:?}");
-        let sheet = match self.import_image(node, named_by, reading)? {
+        let sheet = match self.import_image(node, named_by, context)? {
             Some(image) => {
                 let grid = Grid::new(
                     node.required_integer("tilewidth")?,
@@ -117,7 +117,7 @@ impl TiledImporter {
             let tile = tile?;
             // Before Tiled 1.2, JSON had the id as the tile's key.
             let id = tile.name.parse().or_else(|_| tile.required_integer("id"))?;
-            tileset.tiles.insert(id, self.import_tile(&tile, projection, named_by, reading)?);
+            tileset.tiles.insert(id, self.import_tile(&tile, projection, named_by, context)?);
         }
         Ok(TilesetData { name, ..tileset })
     }
@@ -127,9 +127,9 @@ impl TiledImporter {
         node: &TiledNode<'_>,
         projection: Option<IsometricProjection>,
         named_by: impl Fn() -> String,
-        reading: &mut ImportContext<'_>,
+        context: &mut ImportContext<'_>,
     ) -> Result<TileData, FileError> {
-        let part = match node.integer("width")?.zip(node.integer("height")?) {
+        let region = match node.integer("width")?.zip(node.integer("height")?) {
             Some((width, height)) => Some([
                 node.integer("x")?.unwrap_or(0),
                 node.integer("y")?.unwrap_or(0),
@@ -150,10 +150,10 @@ impl TiledImporter {
         let frames = frames.collect::<Result<_, FileError>>()?;
         let shapes = node
             .child("objectgroup")?
-            .map(|group| self.import_objects(&group, projection, reading));
+            .map(|group| self.import_objects(&group, projection, context));
         Ok(TileData {
             shapes: shapes.transpose()?.unwrap_or_default(),
-            image: self.import_image(node, named_by, reading)?.map(|image| (image, part)),
+            image: self.import_image(node, named_by, context)?.map(|image| (image, region)),
             class: node.class().unwrap_or_default().into(),
             properties: self.import_properties(node)?,
             frames,
@@ -167,12 +167,12 @@ impl TiledImporter {
         })
     }
 
-    /// The image of a tileset, a tile or a layer.
+    /// The index of the image of a tileset, a tile or a layer.
     pub(super) fn import_image(
         &self,
         owner: &TiledNode<'_>,
         named_by: impl Fn() -> String,
-        reading: &mut ImportContext<'_>,
+        context: &mut ImportContext<'_>,
     ) -> Result<Option<usize>, FileError> {
         let element = if owner.is_xml { owner.child("image")? } else { None };
         let (node, [source, key]) = match &element {
@@ -188,15 +188,15 @@ impl TiledImporter {
                     url.split_once(',').unwrap_or_default().1.to_owned()
                 }
                 (Some(source), _) => {
-                    return Ok(Some(reading.add_image_file(file(source), named_by())));
+                    return Ok(Some(context.add_image_file(file(source), named_by())));
                 }
                 (None, data) => match data.transpose()?.flatten() {
                     Some(data) => data.content()?.into_owned(),
                     None => return Ok(None),
                 },
             };
-        let bytes = cells::decode_base64(&encoded).map_err(|cause| node.error(cause))?;
-        Ok(Some(reading.add_image(ImageSource::Embedded(bytes, file(""), named_by()))))
+        let bytes = cells::decode_base64(&encoded).map_err(|cause| node.locate(cause))?;
+        Ok(Some(context.add_image(ImageSource::Embedded(bytes, file(""), named_by()))))
     }
 }
 

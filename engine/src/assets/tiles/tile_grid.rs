@@ -1,4 +1,4 @@
-//! A layer's cells, in chunks that are shared until one is changed.
+//! A sparse grid of tiles, in copy-on-write chunks.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -9,6 +9,7 @@ use serde_bytes::ByteBuf;
 
 use super::Tile;
 use super::tile::StoredTile;
+use crate::base::error::InvalidValue;
 use crate::base::math::{IVec2, Vec2, ivec2, vec_in_range};
 
 /// Cells along a chunk's side. At four bytes a cell, a chunk is one page of memory.
@@ -19,14 +20,14 @@ pub(crate) const MAX_CELL: i32 = 1 << 24;
 
 const _: () = assert!(size_of::<Option<Tile>>() == 4);
 
-/// A tile that shares its cell with others, lies off it, or is translucent, as LDtk's may.
+/// A tile that shares its cell with others, is offset from it, or is translucent, as LDtk's may be.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct StackedTile {
     pub(crate) cell: IVec2,
     pub(crate) tile: Tile,
     pub(crate) offset: Vec2,
     pub(crate) alpha: u8,
-    /// Its place in the drawing order, among all of the layer's.
+    /// Its rank in the drawing order of the layer's stacked tiles.
     pub(crate) order: u32,
 }
 
@@ -59,7 +60,7 @@ fn index_in_chunk(cell: IVec2) -> usize {
 pub(crate) struct TileGrid {
     /// By row and column.
     chunks: BTreeMap<[i32; 2], Arc<TileChunk>>,
-    /// How far any piled tile lies off its cell.
+    /// The furthest that any stacked tile is offset from its cell, in pixels.
     #[serde(rename = "stray")]
     pub(crate) max_stack_offset: f32,
 }
@@ -71,17 +72,17 @@ impl TileGrid {
 
     /// Returns whether that changed anything. The cell must be within [`MOST_CELL`].
     pub(crate) fn set(&mut self, cell: IVec2, tile: Option<Tile>) -> bool {
-        let (at, place) = (chunk_of(cell), index_in_chunk(cell));
+        let (at, index) = (chunk_of(cell), index_in_chunk(cell));
         let mut entry = match self.chunks.entry([at.y, at.x]) {
-            Entry::Occupied(entry) if entry.get().tiles[place] != tile => entry,
+            Entry::Occupied(entry) if entry.get().tiles[index] != tile => entry,
             Entry::Vacant(entry) if tile.is_some() => entry.insert_entry(TileChunk::empty()),
             _ => return false,
         };
         let chunk = Arc::make_mut(entry.get_mut());
-        let old = std::mem::replace(&mut chunk.tiles[place], tile);
+        let old = std::mem::replace(&mut chunk.tiles[index], tile);
         chunk.tile_count = chunk.tile_count + u16::from(tile.is_some()) - u16::from(old.is_some());
         if old.is_some_and(Tile::is_stacked) {
-            chunk.stacked.retain(|piled| piled.cell != cell);
+            chunk.stacked.retain(|stacked_tile| stacked_tile.cell != cell);
         }
         if chunk.tile_count == 0 {
             entry.remove();
@@ -95,9 +96,9 @@ impl TileGrid {
             let room = (CHUNK_SIDE - first.x.rem_euclid(CHUNK_SIDE)) as usize;
             let (run, rest) = row.split_at(room.min(row.len()));
             if run.iter().any(Option::is_some) {
-                let TileChunk { tiles, tile_count: filled, .. } = self.chunk_mut(chunk_of(first));
+                let TileChunk { tiles, tile_count, .. } = self.chunk_mut(chunk_of(first));
                 for (old, new) in tiles[index_in_chunk(first)..].iter_mut().zip(run) {
-                    *filled += u16::from(old.is_none() && new.is_some());
+                    *tile_count += u16::from(old.is_none() && new.is_some());
                     *old = new.or(*old);
                 }
             }
@@ -105,20 +106,28 @@ impl TileGrid {
         }
     }
 
-    /// Lays a tile over all that was laid before. The cell goes on reading as its lowest tile.
-    pub(crate) fn stack(&mut self, piled: StackedTile) {
-        self.max_stack_offset = self.max_stack_offset.max(piled.offset.abs().max_element());
-        let (chunk, place) = (self.chunk_mut(chunk_of(piled.cell)), index_in_chunk(piled.cell));
-        match chunk.tiles[place] {
+    /// Adds a tile on top of those in its cell. [`Self::get`] still returns the lowest.
+    pub(crate) fn stack(&mut self, stacked_tile: StackedTile) {
+        self.max_stack_offset = self.max_stack_offset.max(stacked_tile.offset.abs().max_element());
+        let (chunk, index) =
+            (self.chunk_mut(chunk_of(stacked_tile.cell)), index_in_chunk(stacked_tile.cell));
+        match chunk.tiles[index] {
             Some(tile) if tile.is_stacked() => {}
             Some(tile) => {
                 let (offset, alpha) = (Vec2::ZERO, u8::MAX);
-                chunk.stacked.push(StackedTile { cell: piled.cell, tile, offset, alpha, order: 0 });
+                chunk.stacked.push(StackedTile {
+                    cell: stacked_tile.cell,
+                    tile,
+                    offset,
+                    alpha,
+                    order: 0,
+                });
             }
             None => chunk.tile_count += 1,
         }
-        chunk.tiles[place] = Some(chunk.tiles[place].unwrap_or(piled.tile).with_stacked(true));
-        chunk.stacked.push(piled);
+        chunk.tiles[index] =
+            Some(chunk.tiles[index].unwrap_or(stacked_tile.tile).with_stacked(true));
+        chunk.stacked.push(stacked_tile);
     }
 
     pub(crate) fn chunk(&self, at: IVec2) -> Option<&Arc<TileChunk>> {
@@ -133,9 +142,9 @@ impl TileGrid {
     /// Every cell that has a tile, chunk by chunk.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (IVec2, Tile)> {
         self.chunks().flat_map(|(at, chunk)| {
-            chunk.tiles.iter().zip(0..).filter_map(move |(tile, place)| {
+            chunk.tiles.iter().zip(0..).filter_map(move |(tile, index)| {
                 Some((
-                    at * CHUNK_SIDE + ivec2(place % CHUNK_SIDE, place / CHUNK_SIDE),
+                    at * CHUNK_SIDE + ivec2(index % CHUNK_SIDE, index / CHUNK_SIDE),
                     (*tile)?.with_stacked(false),
                 ))
             })
@@ -160,7 +169,8 @@ struct StoredTileChunk {
     at: IVec2,
     /// Four bytes for each cell.
     tiles: ByteBuf,
-    pile: Vec<StackedTile>,
+    #[serde(rename = "pile")]
+    stacked: Vec<StackedTile>,
 }
 
 impl From<TileGrid> for Vec<StoredTileChunk> {
@@ -170,7 +180,7 @@ impl From<TileGrid> for Vec<StoredTileChunk> {
             StoredTileChunk {
                 at,
                 tiles: tiles.as_flattened().to_vec().into(),
-                pile: chunk.stacked.clone(),
+                stacked: chunk.stacked.clone(),
             }
         };
         cells.chunks().map(store).collect()
@@ -178,31 +188,35 @@ impl From<TileGrid> for Vec<StoredTileChunk> {
 }
 
 impl TryFrom<Vec<StoredTileChunk>> for TileGrid {
-    type Error = &'static str;
+    type Error = InvalidValue;
 
     fn try_from(chunks: Vec<StoredTileChunk>) -> Result<Self, Self::Error> {
-        let (mut cells, most) = (Self::default(), IVec2::splat(MAX_CELL / CHUNK_SIDE));
-        for StoredTileChunk { at, tiles, pile } in chunks {
-            let fits =
-                |piled: &StackedTile| chunk_of(piled.cell) == at && vec_in_range(piled.offset);
+        let (mut cells, limit) = (Self::default(), IVec2::splat(MAX_CELL / CHUNK_SIDE));
+        for StoredTileChunk { at, tiles, stacked } in chunks {
+            let fits = |stacked_tile: &StackedTile| {
+                chunk_of(stacked_tile.cell) == at && vec_in_range(stacked_tile.offset)
+            };
             if tiles.len() != 4 * CHUNK_CELLS
-                || at.clamp(-most, most) != at
-                || !pile.iter().all(fits)
+                || at.clamp(-limit, limit) != at
+                || !stacked.iter().all(fits)
             {
-                return Err("a chunk of tiles has the wrong size, or is out of range");
+                return Err(InvalidValue(
+                    "a chunk of tiles has the wrong size, or is out of range",
+                ));
             }
             let words = tiles.as_chunks().0;
-            let tiles = std::array::from_fn(|place| {
-                StoredTile(u32::from_le_bytes(words[place])).try_into().ok()
+            let tiles = std::array::from_fn(|index| {
+                StoredTile(u32::from_le_bytes(words[index])).try_into().ok()
             });
-            let filled = tiles.iter().flatten().count() as u16;
-            cells.max_stack_offset = pile
+            let tile_count = tiles.iter().flatten().count() as u16;
+            cells.max_stack_offset = stacked
                 .iter()
-                .map(|piled| piled.offset.abs().max_element())
+                .map(|stacked_tile| stacked_tile.offset.abs().max_element())
                 .fold(cells.max_stack_offset, f32::max);
-            cells.chunks.extend((filled > 0).then(|| {
-                ([at.y, at.x], Arc::new(TileChunk { tiles, stacked: pile, tile_count: filled }))
-            }));
+            cells.chunks.extend(
+                (tile_count > 0)
+                    .then(|| ([at.y, at.x], Arc::new(TileChunk { tiles, stacked, tile_count }))),
+            );
         }
         Ok(cells)
     }

@@ -1,4 +1,5 @@
-//! The format's little-endian numbers and strings.
+//! Reads the format's little-endian numbers and strings. Methods are named after the
+//! specification's types.
 
 use crate::base::error::FileError;
 use crate::base::math::{UVec2, Vec2, uvec2, vec2};
@@ -6,7 +7,7 @@ use crate::base::math::{UVec2, Vec2, uvec2, vec2};
 /// The part of a file that is still to be read.
 pub(super) struct AseReader<'a> {
     pub(super) rest: &'a [u8],
-    /// Where that begins in the file.
+    /// The offset of `rest` in the file, for error messages.
     pub(super) offset: usize,
 }
 
@@ -14,14 +15,16 @@ impl<'a> AseReader<'a> {
     pub(super) fn take(&mut self, count: usize) -> Result<Self, FileError> {
         let Some((taken, rest)) = self.rest.split_at_checked(count) else {
             let end = self.offset + self.rest.len();
-            return Err(format!("the file is damaged or cut short at byte {end}").into());
+            return Err(FileError::damaged(format!(
+                "the file is damaged or cut short at byte {end}"
+            )));
         };
         let taken = Self { rest: taken, offset: self.offset };
         (self.rest, self.offset) = (rest, self.offset + count);
         Ok(taken)
     }
 
-    /// A frame or a chunk, after the length with which it begins and which counts itself.
+    /// Takes a frame or a chunk. Each begins with its length, which includes those four bytes.
     pub(super) fn block(&mut self) -> Result<Self, FileError> {
         let length = self.dword()?;
         self.take(length.saturating_sub(4) as usize)

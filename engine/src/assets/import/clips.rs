@@ -1,4 +1,5 @@
-//! Aseprite's tags and slices, which its own files and its JSON share.
+//! Turns Aseprite's tags into clips, and its slices into pivots, for both its own files and its
+//! JSON.
 
 use crate::assets::{Animation, MAX_FRAMES, MAX_TEXTURE_SIDE, SheetFile, SheetInfo};
 use crate::base::error::FileError;
@@ -14,12 +15,12 @@ pub(super) struct FrameTag {
     pub(super) to: u32,
     pub(super) reverse: bool,
     pub(super) ping_pong: bool,
-    /// How many times it passes, one way or the other. At 0 it never stops.
+    /// How many times it plays, with each direction of a ping-pong counted as one. 0 is for ever.
     pub(super) passes: u32,
 }
 
 impl FrameTag {
-    /// What a file with no tags has.
+    /// The tag that a file without any is given.
     pub(super) fn all_frames() -> Self {
         Self {
             name: "all".into(),
@@ -49,11 +50,12 @@ impl ClipImporter {
             );
             return Ok(());
         }
-        let (to, turn) = (to.min(count - 1), u32::from(ping_pong && from < to.min(count - 1)));
+        let (to, skip_first) =
+            (to.min(count - 1), u32::from(ping_pong && from < to.min(count - 1)));
         let frames = (0..passes.max(1)).flat_map(|pass| {
-            let back = reverse != (ping_pong && pass % 2 == 1);
-            (turn * pass.min(1)..=to - from)
-                .map(move |step| if back { to - step } else { from + step })
+            let backwards = reverse != (ping_pong && pass % 2 == 1);
+            (skip_first * pass.min(1)..=to - from)
+                .map(move |step| if backwards { to - step } else { from + step })
         });
         let repeat = match (passes, ping_pong) {
             (0, true) => Repeat::PingPong,
@@ -74,32 +76,30 @@ impl ClipImporter {
         let animation = Animation::timed(timed).repeat(repeat);
         self.total_frames += animation.frames.len();
         if animation.frames.len() > MAX_FRAMES || self.total_frames > MAX_TOTAL_CLIP_FRAMES {
-            return Err(format!(
+            return Err(FileError::too_large(format!(
                 "its clip {name:?} passes the limit of {MAX_FRAMES} frames, or {MAX_TOTAL_CLIP_FRAMES} in all clips"
-            ).into());
+            )));
         }
         info.clips.push((name, animation));
         Ok(())
     }
 }
 
-/// Puts the slices' keys in order, gives the frames the pivots of the first that has any, and checks them.
-pub(super) fn resolve_pivots(
-    SheetFile { info, rects: cuts }: &mut SheetFile,
-) -> Result<(), FileError> {
+/// Sorts each slice's keys by frame. Frames without a pivot take that of the first slice that has
+/// any. Fails if a pivot is too far from its frame.
+pub(super) fn resolve_pivots(SheetFile { info, rects }: &mut SheetFile) -> Result<(), FileError> {
     info.slices.iter_mut().for_each(|slice| slice.keys.sort_by_key(|key| key.frame));
     let slice = info.slices.iter().find(|slice| slice.keys.iter().any(|key| key.pivot.is_some()));
-    for ((frame, (_, cut)), number) in info.frames.iter_mut().zip(&*cuts).zip(0..) {
-        let (size, key) = (cut.size.as_vec2(), slice.and_then(|slice| slice.at(number)));
+    for ((frame, (_, rect)), number) in info.frames.iter_mut().zip(&*rects).zip(0..) {
+        let (size, key) = (rect.size.as_vec2(), slice.and_then(|slice| slice.at(number)));
         frame.pivot = frame.pivot.or(key.and_then(|key| Some(key.pivot? / size)));
         if frame.pivot.is_some_and(|pivot| {
             !(pivot * size).abs().cmple(Vec2::splat(MAX_TEXTURE_SIDE as f32)).all()
         }) {
-            return Err(format!(
+            return Err(FileError::too_large(format!(
                 "the pivot of its frame {:?} is over {MAX_TEXTURE_SIDE} pixels away",
                 frame.name
-            )
-            .into());
+            )));
         }
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! From a frame's cels to its picture.
+//! Composites a frame's cels into one image.
 
 use std::borrow::Cow;
 use std::io::Read;
@@ -14,7 +14,7 @@ use crate::base::math::{Color, IVec2, UVec2, uvec2};
 
 /// The most pixels that are decompressed or drawn for one file, in all of its cels, groups and frames.
 const MAX_TOTAL_PIXELS: u64 = 1 << 29;
-/// The most in one cel or tileset.
+/// The most pixels in one cel or tileset.
 const MAX_CEL_PIXELS: u64 = 1 << 26;
 
 /// The part of a frame that its cels cover.
@@ -23,51 +23,51 @@ pub(super) struct TrimmedImage {
     pub(super) image: Image,
 }
 
-/// What a group holds, from the bottom.
+/// A cel, or a group with its layer's index and its children from the bottom up.
 enum CelNode<'a> {
     Cel(&'a AseCel<'a>),
     Group(usize, Vec<CelNode<'a>>),
 }
 
-/// Draws frames, which must be asked for in order.
+/// Composites frames. They must be asked for in order, since each may change the palette.
 pub(super) struct FrameCompositor<'a> {
     file: &'a AseFile<'a>,
     palette: [Color; 256],
-    /// The pixels of the tilesets that have been needed.
+    /// Decompressed on first use, by tileset id.
     tileset_pixels: FxHashMap<u32, Vec<u8>>,
 }
 
 impl<'a> FrameCompositor<'a> {
     /// Refuses a file whose first `frames` pass the limits, before any pixel is decompressed.
     pub(super) fn new(file: &'a AseFile<'a>, frames: usize) -> Result<Self, FileError> {
-        let composer =
+        let compositor =
             Self { file, palette: [Color::BLACK; 256], tileset_pixels: FxHashMap::default() };
         let area = |size: UVec2| u64::from(size.x) * u64::from(size.y);
         let tilesets = file.tilesets.values().map(|set| area(set.size) * u64::from(set.count));
-        let (mut largest, mut work) =
+        let (mut largest, mut total) =
             (tilesets.clone().max().unwrap_or(0), tilesets.fold(0, u64::saturating_add));
         for number in 0..frames {
-            let entries = composer.cel_tree(number);
-            let mut waiting = vec![&entries];
-            while let Some(entries) = waiting.pop().filter(|_| work <= MAX_TOTAL_PIXELS) {
-                work += area(composer.covered_area(entries).1);
-                for entry in entries {
-                    match entry {
-                        CelNode::Group(_, inner) => waiting.push(inner),
+            let nodes = compositor.cel_tree(number);
+            let mut pending = vec![&nodes];
+            while let Some(nodes) = pending.pop().filter(|_| total <= MAX_TOTAL_PIXELS) {
+                total += area(compositor.covered_area(nodes).1);
+                for node in nodes {
+                    match node {
+                        CelNode::Group(_, children) => pending.push(children),
                         CelNode::Cel(cel) => {
                             largest = largest.max(area(cel.size));
-                            work += area(cel.size).max(area(composer.cel_area(cel).1));
+                            total += area(cel.size).max(area(compositor.cel_area(cel).1));
                         }
                     }
                 }
             }
         }
-        if largest > MAX_CEL_PIXELS || work > MAX_TOTAL_PIXELS {
-            return Err(format!(
+        if largest > MAX_CEL_PIXELS || total > MAX_TOTAL_PIXELS {
+            return Err(FileError::too_large(format!(
                 "it passes the limit of {MAX_CEL_PIXELS} pixels in a cel or a tileset, or {MAX_TOTAL_PIXELS} in all cels and frames; split it or scale it down"
-            ).into());
+            )));
         }
-        Ok(composer)
+        Ok(compositor)
     }
 
     pub(super) fn composite_frame(&mut self, number: usize) -> Result<TrimmedImage, FileError> {
@@ -75,8 +75,7 @@ impl<'a> FrameCompositor<'a> {
             self.palette[usize::from(index)] = color;
         }
         self.draw(&self.cel_tree(number))
-            .map_err(|cause| format!("frame {number}: {cause}"))
-            .map_err(FileError::from)
+            .map_err(|cause| cause.context(format_args!("frame {number}")))
     }
 
     fn cel_tree(&self, frame: usize) -> Vec<CelNode<'a>> {
@@ -102,47 +101,54 @@ impl<'a> FrameCompositor<'a> {
         (min, max - min)
     }
 
-    /// The same for several. It is never empty, so that it can be a texture.
-    fn covered_area(&self, entries: &[CelNode<'_>]) -> (UVec2, UVec2) {
-        let parts = entries.iter().map(|entry| match entry {
+    /// The same for a list of nodes. It is never empty, so that it can be a texture.
+    fn covered_area(&self, nodes: &[CelNode<'_>]) -> (UVec2, UVec2) {
+        let areas = nodes.iter().map(|node| match node {
             CelNode::Cel(cel) => self.cel_area(cel),
-            CelNode::Group(_, inner) => self.covered_area(inner),
+            CelNode::Group(_, children) => self.covered_area(children),
         });
         let corners =
-            parts.filter(|(_, size)| size.min_element() > 0).map(|(min, size)| (min, min + size));
+            areas.filter(|(_, size)| size.min_element() > 0).map(|(min, size)| (min, min + size));
         let (min, max) = corners
             .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
             .unwrap_or((UVec2::ZERO, UVec2::ONE));
         (min, max - min)
     }
 
-    fn draw(&mut self, entries: &[CelNode<'a>]) -> Result<TrimmedImage, FileError> {
-        let (corner, size) = self.covered_area(entries);
-        let mut patch = TrimmedImage { corner, image: Image::transparent(size) };
-        for entry in entries {
-            match entry {
-                CelNode::Cel(cel) => self.draw_cel(cel, &mut patch).map_err(|cause| {
-                    format!("its cel in layer {:?}: {cause}", self.file.layers[cel.layer].name)
+    fn draw(&mut self, nodes: &[CelNode<'a>]) -> Result<TrimmedImage, FileError> {
+        let (corner, size) = self.covered_area(nodes);
+        let mut canvas = TrimmedImage { corner, image: Image::transparent(size) };
+        for node in nodes {
+            match node {
+                CelNode::Cel(cel) => self.draw_cel(cel, &mut canvas).map_err(|cause| {
+                    cause.context(format_args!(
+                        "its cel in layer {:?}",
+                        self.file.layers[cel.layer].name
+                    ))
                 })?,
-                CelNode::Group(layer, inner) => {
+                CelNode::Group(layer, children) => {
                     let (TrimmedImage { corner, image }, layer) =
-                        (self.draw(inner)?, &self.file.layers[*layer]);
-                    patch.blend_area((corner, image.size()), layer.mode, layer.opacity, |at| {
+                        (self.draw(children)?, &self.file.layers[*layer]);
+                    canvas.blend_area((corner, image.size()), layer.mode, layer.opacity, |at| {
                         image.pixel(at.x - corner.x, at.y - corner.y)
                     });
                 }
             }
         }
-        Ok(patch)
+        Ok(canvas)
     }
 
-    fn draw_cel(&mut self, cel: &AseCel<'a>, patch: &mut TrimmedImage) -> Result<(), FileError> {
+    fn draw_cel(&mut self, cel: &AseCel<'a>, canvas: &mut TrimmedImage) -> Result<(), FileError> {
         let (layer, pixel_bytes) = (&self.file.layers[cel.layer], self.file.pixel_bytes);
         let length =
             cel.size.element_product() as usize * cel.tiles.map_or(pixel_bytes, |bits| bits.bytes);
         let data = match cel.compressed {
             true => Cow::Owned(inflate(cel.data, length)?),
-            false => Cow::Borrowed(cel.data.get(..length).ok_or("it has too few pixels")?),
+            false => Cow::Borrowed(
+                cel.data
+                    .get(..length)
+                    .ok_or_else(|| FileError::damaged("it has too few pixels"))?,
+            ),
         };
         let tileset = cel
             .tiles
@@ -161,17 +167,22 @@ impl<'a> FrameCompositor<'a> {
             }
         };
         let within = |at: UVec2| (at.as_ivec2() - cel.position).as_uvec2();
-        let place = |at: UVec2| (at.y * cel.size.x + at.x) as usize;
+        let index_of = |at: UVec2| (at.y * cel.size.x + at.x) as usize;
         match tileset {
-            None => patch.blend_area(self.cel_area(cel), layer.mode, opacity, |at| {
-                color(&data, place(within(at)))
+            None => canvas.blend_area(self.cel_area(cel), layer.mode, opacity, |at| {
+                color(&data, index_of(within(at)))
             }),
             Some((bits, id, size)) => {
                 let pixels = &self.tileset_pixels[&id];
-                patch.blend_area(self.cel_area(cel), layer.mode, opacity, |at| {
+                canvas.blend_area(self.cel_area(cel), layer.mode, opacity, |at| {
                     color(
                         pixels,
-                        bits.pixel_index(&data, place(within(at) / size), within(at) % size, size)?,
+                        bits.pixel_index(
+                            &data,
+                            index_of(within(at) / size),
+                            within(at) % size,
+                            size,
+                        )?,
                     )
                 });
             }
@@ -184,11 +195,14 @@ impl<'a> FrameCompositor<'a> {
         Some((id, self.file.tilesets.get(&id)?))
     }
 
-    /// Its id and its tiles' size.
+    /// Returns the id of the cel's tileset and the size of its tiles.
     fn decompress_tileset(&mut self, cel: &AseCel<'_>) -> Result<(u32, UVec2), FileError> {
-        let (id, set) = self.tileset_of(cel).ok_or("its tileset is missing")?;
+        let (id, set) =
+            self.tileset_of(cel).ok_or_else(|| FileError::damaged("its tileset is missing"))?;
         if !self.tileset_pixels.contains_key(&id) {
-            let data = set.data.ok_or("its tileset is in another file; save it within this one")?;
+            let data = set.data.ok_or_else(|| {
+                FileError::unsupported("its tileset is in another file; save it within this one")
+            })?;
             let pixels = set.size.element_product() as usize * set.count as usize;
             self.tileset_pixels.insert(id, inflate(data, pixels * self.file.pixel_bytes)?);
         }
@@ -197,7 +211,7 @@ impl<'a> FrameCompositor<'a> {
 }
 
 impl AseTileFormat {
-    /// The number, among a tileset's pixels, of the one that is `within` the tile in a `cell`.
+    /// The index, among a tileset's pixels, of the pixel at `within` in the tile that `cell` holds.
     fn pixel_index(&self, cells: &[u8], cell: usize, within: UVec2, size: UVec2) -> Option<usize> {
         let bytes = &cells[cell * self.bytes..][..self.bytes];
         let bits = bytes.iter().rfold(0, |bits, &byte| bits << 8 | u32::from(byte));
@@ -234,40 +248,46 @@ impl TrimmedImage {
     }
 }
 
-/// Cels come by layer, so a cel's group, innermost first in `groups`, is the last so far or a new one.
-fn insert_cel<'a>(entries: &mut Vec<CelNode<'a>>, groups: &[usize], cel: &'a AseCel<'a>) {
+/// Adds a cel under its `groups`, innermost first. Cels come in the order of their layers, so a
+/// group is either the last node so far or a new one.
+fn insert_cel<'a>(nodes: &mut Vec<CelNode<'a>>, groups: &[usize], cel: &'a AseCel<'a>) {
     let Some((&outermost, groups)) = groups.split_last() else {
-        return entries.push(CelNode::Cel(cel));
+        return nodes.push(CelNode::Cel(cel));
     };
-    match entries.last_mut() {
-        Some(CelNode::Group(layer, inner)) if *layer == outermost => insert_cel(inner, groups, cel),
+    match nodes.last_mut() {
+        Some(CelNode::Group(layer, children)) if *layer == outermost => {
+            insert_cel(children, groups, cel)
+        }
         _ => {
-            let mut inner = Vec::new();
-            insert_cel(&mut inner, groups, cel);
-            entries.push(CelNode::Group(outermost, inner));
+            let mut children = Vec::new();
+            insert_cel(&mut children, groups, cel);
+            nodes.push(CelNode::Group(outermost, children));
         }
     }
 }
 
 /// A cel's z-index moves it by so many layers, and breaks a tie.
-fn sort_by_z(entries: &mut [CelNode<'_>]) {
-    entries.sort_by_key(|entry| match entry {
+fn sort_by_z(nodes: &mut [CelNode<'_>]) {
+    nodes.sort_by_key(|node| match node {
         CelNode::Cel(cel) => (cel.layer as i32 + cel.z, cel.z),
         CelNode::Group(layer, _) => (*layer as i32, 0),
     });
-    for entry in entries {
-        if let CelNode::Group(_, inner) = entry {
-            sort_by_z(inner);
+    for node in nodes {
+        if let CelNode::Group(_, children) = node {
+            sort_by_z(children);
         }
     }
 }
 
-/// Memory is taken only as the data comes, and no more is read than `length`.
+/// Decompresses exactly `length` bytes. The buffer grows with the data, so a false length allocates
+/// nothing.
 fn inflate(data: &[u8], length: usize) -> Result<Vec<u8>, FileError> {
     let mut bytes = Vec::new();
     let read = ZlibDecoder::new(data).take(length as u64).read_to_end(&mut bytes);
-    match read.map_err(|cause| format!("its pixels are damaged ({cause})"))? == length {
+    match read.map_err(|cause| FileError::damaged(format!("its pixels are damaged ({cause})")))?
+        == length
+    {
         true => Ok(bytes),
-        false => Err("it has too few pixels".into()),
+        false => Err(FileError::damaged("it has too few pixels")),
     }
 }

@@ -1,199 +1,27 @@
-//! The JSON that Aseprite, TexturePacker and their kin write beside a packed image.
+//! Imports the JSON that Aseprite, TexturePacker and similar tools write beside a packed image.
+
+mod schema;
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Deserialize;
-use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
+use schema::{
+    JsonBorders, JsonFrame, JsonPage, JsonPoint, JsonRect, JsonSheet, JsonSlice, JsonSliceKey,
+    JsonTag,
+};
 
-use super::tags::{ClipImporter, FrameTag, resolve_pivots};
+use super::clips::{ClipImporter, FrameTag, resolve_pivots};
 use super::{ImageFile, ImportContext, parse_json};
 use crate::assets::{
     FrameInfo, MAX_FRAMES, MAX_TEXTURE_SIDE, PackedRect, SheetFile, Slice, SliceKey, check_size,
 };
-use crate::base::error::FileError;
+use crate::base::error::{ErrorKind, FileError};
 use crate::base::math::{Rect, Repeat, UVec2, Vec2, vec2};
 use crate::platform::files::fold_name;
 use crate::platform::resolve_relative;
 
-#[derive(Deserialize)]
-struct JsonSheet {
-    #[serde(default)]
-    frames: JsonFrames,
-    /// Phaser's way with several images.
-    #[serde(default)]
-    textures: Vec<JsonPage>,
-    #[serde(default)]
-    animations: BTreeMap<String, Vec<String>>,
-    #[serde(default)]
-    meta: JsonMeta,
-}
-
-#[derive(Deserialize)]
-struct JsonPage {
-    image: String,
-    frames: JsonFrames,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct JsonMeta {
-    image: Option<String>,
-    /// Pixi's way with several images.
-    related_multi_packs: Vec<String>,
-    #[serde(rename = "frameTags")]
-    tags: Vec<JsonTag>,
-    slices: Vec<JsonSlice>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct JsonFrame {
-    #[serde(default)]
-    filename: String,
-    frame: JsonRect,
-    #[serde(default)]
-    rotated: bool,
-    sprite_source_size: Option<JsonPoint>,
-    source_size: Option<JsonSize>,
-    duration: Option<f32>,
-    pivot: Option<JsonPoint>,
-    anchor: Option<JsonPoint>,
-    scale9_borders: Option<JsonRect>,
-    borders: Option<JsonBorders>,
-}
-
-#[derive(Deserialize)]
-struct JsonTag {
-    name: String,
-    from: u32,
-    to: u32,
-    #[serde(default)]
-    direction: String,
-    /// Aseprite writes this number as a string.
-    #[serde(default)]
-    repeat: serde_json::Value,
-}
-
-#[derive(Deserialize)]
-struct JsonSlice {
-    name: String,
-    keys: Vec<JsonSliceKey>,
-}
-
-#[derive(Deserialize)]
-struct JsonSliceKey {
-    frame: u32,
-    bounds: JsonRect,
-    center: Option<JsonRect>,
-    pivot: Option<JsonPoint>,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-struct JsonRect {
-    x: f32,
-    y: f32,
-    w: f32,
-    h: f32,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-struct JsonPoint {
-    x: f32,
-    y: f32,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-struct JsonSize {
-    w: f32,
-    h: f32,
-}
-
-#[derive(Deserialize)]
-struct JsonBorders {
-    left: f32,
-    top: f32,
-    right: f32,
-    bottom: f32,
-}
-
-impl JsonRect {
-    fn rect(self) -> Rect {
-        Rect::new(self.x, self.y, self.w, self.h)
-    }
-}
-
-impl JsonPoint {
-    fn vec2(self) -> Vec2 {
-        vec2(self.x, self.y)
-    }
-}
-
-/// The array form or the hash form, in the file's order.
-#[derive(Default)]
-struct JsonFrames(Vec<JsonFrame>);
-
-impl<'de> Deserialize<'de> for JsonFrames {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Self::default())
-    }
-}
-
-impl<'de> Visitor<'de> for JsonFrames {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an array or a hash of frames")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut array: A) -> Result<Self, A::Error> {
-        while let Some(frame) = array.next_element()? {
-            self.push(frame)?;
-        }
-        Ok(self)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut hash: A) -> Result<Self, A::Error> {
-        while let Some((filename, frame)) = hash.next_entry()? {
-            self.push(JsonFrame { filename, ..frame })?;
-        }
-        self.restore_order();
-        Ok(self)
-    }
-}
-
-impl JsonFrames {
-    /// A tool that sorts a hash's keys puts Aseprite's `hero 10` before its `hero 2`, and its tags go by place.
-    fn restore_order(&mut self) {
-        let parts = |frame: &JsonFrame| {
-            let through = frame.filename.trim_end_matches(|letter: char| !letter.is_ascii_digit());
-            let stem = through.trim_end_matches(|letter: char| letter.is_ascii_digit());
-            Some((stem.to_owned(), through[stem.len()..].parse::<u32>().ok()?))
-                .filter(|_| frame.duration.is_some())
-        };
-        let stem = |frame| parts(frame).map(|(stem, _)| stem);
-        if self
-            .0
-            .windows(2)
-            .all(|pair| stem(&pair[0]).is_some() && stem(&pair[0]) == stem(&pair[1]))
-        {
-            self.0.sort_by_cached_key(parts);
-        }
-    }
-
-    fn push<E: serde::de::Error>(&mut self, frame: JsonFrame) -> Result<(), E> {
-        self.0.push(frame);
-        if self.0.len() > MAX_FRAMES { Err(E::custom(too_many_frames())) } else { Ok(()) }
-    }
-}
-
-fn too_many_frames() -> String {
-    format!("it has more frames than the limit of {MAX_FRAMES}")
-}
-
-/// The packs of one sheet, as they are read.
+/// Joins the packs of one sheet. A pack is one JSON file, and a large sheet may have several.
 #[derive(Default)]
 struct PackImporter {
     sheet: SheetFile,
@@ -208,19 +36,21 @@ struct PackImporter {
 pub(super) fn read(
     text: &str,
     path: &Path,
-    reading: &mut ImportContext<'_>,
+    context: &mut ImportContext<'_>,
 ) -> Result<SheetFile, FileError> {
-    let mut packs =
+    let mut importer =
         PackImporter { seen: [fold_name(path)].into_iter().collect(), ..PackImporter::default() };
-    packs.add_pack(text, path, reading)?;
-    while let Some(next) = packs.pending.pop() {
-        reading.read_dependency(&next, |text, reading| packs.add_pack(text, &next, reading))?;
+    importer.add_pack(text, path, context)?;
+    while let Some(next) = importer.pending.pop() {
+        context.read_dependency(&next, |text, context| importer.add_pack(text, &next, context))?;
     }
-    let PackImporter { mut sheet, mut tags, animations, has_durations: timed, .. } = packs;
+    let PackImporter { mut sheet, mut tags, animations, has_durations, .. } = importer;
     if sheet.rects.is_empty() {
-        return Err("it has no frames".into());
+        return Err(FileError::damaged("it has no frames"));
     }
-    tags.extend((timed && tags.is_empty() && animations.is_empty()).then(FrameTag::all_frames));
+    tags.extend(
+        (has_durations && tags.is_empty() && animations.is_empty()).then(FrameTag::all_frames),
+    );
     let mut clips = ClipImporter::default();
     tags.into_iter().try_for_each(|tag| clips.add_tag(&mut sheet.info, tag))?;
     let names = sheet.info.frames.iter().enumerate().rev();
@@ -229,7 +59,9 @@ pub(super) fn read(
     for (name, frames) in animations.into_iter().filter(|(_, frames)| !frames.is_empty()) {
         let number = |frame| {
             numbers.get(frame).ok_or_else(|| {
-                format!("its animation {name:?} names the frame {frame:?}, which it lacks")
+                FileError::damaged(format!(
+                    "its animation {name:?} names the frame {frame:?}, which it lacks"
+                ))
             })
         };
         let frames = frames.iter().map(number).collect::<Result<Vec<_>, _>>()?;
@@ -244,18 +76,19 @@ impl PackImporter {
         &mut self,
         text: &str,
         path: &Path,
-        reading: &mut ImportContext<'_>,
+        context: &mut ImportContext<'_>,
     ) -> Result<(), FileError> {
         let JsonSheet { frames, mut textures, animations, meta } = parse_json(text)?;
         let first = self.sheet.rects.len() as u32;
         if !frames.0.is_empty() {
-            let own_name = path.with_extension("png");
-            let own_name = || own_name.file_name().unwrap_or_default().to_string_lossy().into();
-            textures.push(JsonPage { image: meta.image.unwrap_or_else(own_name), frames });
+            let default_image = path.with_extension("png");
+            let default_image =
+                || default_image.file_name().unwrap_or_default().to_string_lossy().into();
+            textures.push(JsonPage { image: meta.image.unwrap_or_else(default_image), frames });
         }
         for page in textures {
             let file = ImageFile { path: image_path(path, &page.image), color_key: None };
-            let image = reading.add_image_file(file, "its image".into());
+            let image = context.add_image_file(file, "its image".into());
             page.frames.0.into_iter().try_for_each(|frame| self.add_frame(frame, image))?;
         }
         for JsonTag { name, from, to, direction, repeat } in meta.tags {
@@ -292,9 +125,11 @@ impl PackImporter {
     fn add_frame(&mut self, frame: JsonFrame, image: usize) -> Result<(), FileError> {
         let (name, number) = (frame.filename.clone(), self.sheet.rects.len() as u32);
         if number as usize == MAX_FRAMES {
-            return Err(too_many_frames().into());
+            return Err(FileError::too_large(format!(
+                "it has more frames than the limit of {MAX_FRAMES}"
+            )));
         }
-        let cut = frame.cut().map_err(|cause| format!("its frame {name:?}: {cause}"))?;
+        let cut = frame.cut().map_err(|cause| cause.context(format_args!("its frame {name:?}")))?;
         let whole = Rect { min: Vec2::ZERO, max: cut.size.as_vec2() };
         let within = |JsonBorders { left, top, right, bottom }| Rect {
             min: vec2(left, top),
@@ -322,11 +157,12 @@ impl JsonFrame {
         let offset = self.sprite_source_size.map_or(Vec2::ZERO, JsonPoint::vec2);
         let size = self.source_size.map_or(offset + vec2(w, h), |size| vec2(size.w, size.h));
         let pixels = |pair: Vec2| {
-            let sound =
-                pair.cmpge(Vec2::ZERO).all() && pair.max_element() <= MAX_TEXTURE_SIDE as f32;
-            sound
-                .then(|| pair.round().as_uvec2())
-                .ok_or(format!("its numbers must be from 0 to {MAX_TEXTURE_SIDE}"))
+            if pair.cmpge(Vec2::ZERO).all() && pair.max_element() <= MAX_TEXTURE_SIDE as f32 {
+                return Ok(pair.round().as_uvec2());
+            }
+            let kind =
+                if pair.min_element() < 0.0 { ErrorKind::Damaged } else { ErrorKind::TooLarge };
+            Err(FileError::new(kind, format!("its numbers must be from 0 to {MAX_TEXTURE_SIDE}")))
         };
         // With inner padding, the frame's texels begin outside the picture.
         let (skipped, size) = (pixels((-offset).max(Vec2::ZERO))?, pixels(size)?);
@@ -344,7 +180,8 @@ impl JsonFrame {
     }
 }
 
-/// Aseprite may write the full path that the image had on the artist's machine. It lies beside the JSON.
+/// Aseprite may write the absolute path that the image had on the artist's machine. Then the image
+/// is looked for beside the JSON.
 fn image_path(file: &Path, reference: &str) -> PathBuf {
     let is_full = reference.starts_with(['/', '\\']) || reference.get(1..2) == Some(":");
     resolve_relative(

@@ -1,0 +1,61 @@
+//! Follows an imported file's references to images and to other files.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+
+use super::limits::{MAX_REFERENCED_BYTES, MAX_REFERENCED_FILES};
+use super::{ImageFile, ImageSource};
+use crate::base::error::FileError;
+use crate::platform::AssetSource;
+use crate::platform::files::decode_text;
+
+/// The images and other files that one import has referred to so far.
+pub(super) struct ImportContext<'a> {
+    source: &'a AssetSource,
+    pub(super) max_side: u32,
+    pub(super) images: Vec<ImageSource>,
+    image_indices: FxHashMap<ImageFile, usize>,
+    pub(super) dependencies: Vec<PathBuf>,
+    referenced_bytes: usize,
+}
+
+impl<'a> ImportContext<'a> {
+    pub(super) fn new(source: &'a AssetSource, max_side: u32) -> Self {
+        let (images, image_indices, dependencies) = Default::default();
+        Self { source, max_side, images, image_indices, dependencies, referenced_bytes: 0 }
+    }
+
+    /// Reads another text file with `read`, and names it in any error.
+    pub(super) fn read_dependency<T>(
+        &mut self,
+        path: &Path,
+        read: impl FnOnce(&str, &mut Self) -> Result<T, FileError>,
+    ) -> Result<T, FileError> {
+        let bytes = self.source.read(path)?;
+        self.dependencies.push(path.to_owned());
+        self.referenced_bytes += bytes.len();
+        if self.referenced_bytes > MAX_REFERENCED_BYTES
+            || self.dependencies.len() > MAX_REFERENCED_FILES
+        {
+            let mib = MAX_REFERENCED_BYTES >> 20;
+            return Err(FileError::too_large(format!(
+                "the files that it refers to pass the limit of {MAX_REFERENCED_FILES} or {mib} MiB"
+            )));
+        }
+        read(&decode_text(&bytes), self).map_err(|cause| cause.into_load_error(path).into())
+    }
+
+    /// Returns the image's index in `images`. A file that is named twice is listed once.
+    pub(super) fn add_image_file(&mut self, file: ImageFile, named_by: String) -> usize {
+        *self.image_indices.entry(file).or_insert_with_key(|file| {
+            self.images.push(ImageSource::File(file.clone(), named_by));
+            self.images.len() - 1
+        })
+    }
+
+    pub(super) fn add_image(&mut self, image: ImageSource) -> usize {
+        self.images.push(image);
+        self.images.len() - 1
+    }
+}
