@@ -70,13 +70,13 @@ impl Camera {
             .translated(self.center)
     }
 
-    /// The camera `share` of the way to `to`, turning the short way round.
-    pub(crate) fn interpolate(&self, to: Self, share: f32) -> Self {
+    /// The camera at the fraction `t` of the way to `to`, turning the short way round.
+    pub(crate) fn interpolate(&self, to: Self, t: f32) -> Self {
         let behind = wrap_angle(self.rotation - to.rotation);
         Self {
-            center: lerp_exact(self.center, to.center, share),
-            zoom: (to.zoom + (self.zoom - to.zoom) * (1.0 - share)).max(self.zoom.min(to.zoom)),
-            rotation: to.rotation + behind * (1.0 - share),
+            center: lerp_exact(self.center, to.center, t),
+            zoom: (to.zoom + (self.zoom - to.zoom) * (1.0 - t)).max(self.zoom.min(to.zoom)),
+            rotation: to.rotation + behind * (1.0 - t),
         }
     }
 

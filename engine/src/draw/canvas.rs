@@ -1,4 +1,4 @@
-//! Drawing without objects.
+//! Immediate-mode drawing, recorded as a list of commands.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use crate::base::math::{Circle, Color, Rect, Transform, Vec2};
 /// Things to draw that are not objects: a HUD, a laser beam, a health bar. They are sorted and batched
 /// with the sprites.
 ///
-/// [`GameManager::canvas`](crate::GameManager::canvas) is wiped in every step, and the one given
+/// [`GameManager::canvas`](crate::GameManager::canvas) is cleared in every step, and the one given
 /// to [`Game::draw`](crate::Game::draw) in every frame.
 ///
 /// ```
@@ -85,7 +85,7 @@ impl Canvas {
     }
 }
 
-/// Draws on a [`Canvas`]. At equal layer and depth, what is drawn later is in front. A figure with a
+/// Draws on a [`Canvas`]. At equal layer and depth, what is drawn later is in front. A shape with a
 /// number that is not finite is left out, and the first one is warned of.
 #[must_use = "a Pen draws nothing until it is told what"]
 pub struct Pen<'a> {
@@ -130,7 +130,7 @@ impl Pen<'_> {
     }
 }
 
-/// Figures.
+/// Primitives.
 impl Pen<'_> {
     /// A sprite, at a position or a whole [`Transform`].
     pub fn sprite(&mut self, at: impl Into<Transform>, sprite: impl Into<Sprite>) {
@@ -178,7 +178,7 @@ impl Pen<'_> {
         self.add(Primitive::Polygon(start..start + corners.len(), color));
     }
 
-    fn add(&mut self, figure: Primitive) {
+    fn add(&mut self, primitive: Primitive) {
         let Self { on_screen, layer, depth, blend, shading, .. } = *self;
         self.canvas.commands.push(DrawCommand {
             on_screen,
@@ -186,7 +186,7 @@ impl Pen<'_> {
             depth,
             blend,
             shading,
-            primitive: figure,
+            primitive,
         });
     }
 }

@@ -37,10 +37,10 @@ impl NineSlice {
         Self { scale, ..self }
     }
 
-    /// The slices of `whole` that fill `area`, each at its top left corner. In an area too small for
+    /// The slices of `source` that fill `area`, each at its top left corner. In an area too small for
     /// the corners, they shrink.
-    pub(crate) fn slices(&self, whole: Frame, area: Rect) -> impl Iterator<Item = (Vec2, Sprite)> {
-        let (corner, size) = (uvec2(whole.x, whole.y), uvec2(whole.width, whole.height));
+    pub(crate) fn slices(&self, source: Frame, area: Rect) -> impl Iterator<Item = (Vec2, Sprite)> {
+        let (corner, size) = (uvec2(source.x, source.y), uvec2(source.width, source.height));
         let near = self.borders[0].min(size);
         let far = self.borders[1].min(size - near);
         let scale =

@@ -115,7 +115,7 @@ pub enum Align {
 }
 
 impl Align {
-    /// The share of a line's spare width that lies to its left.
+    /// The fraction of a line's spare width that lies to its left.
     pub(crate) fn fraction(self) -> f32 {
         match self {
             Self::Left => 0.0,

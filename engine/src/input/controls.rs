@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::button_set::ButtonState;
 use super::gamepad::DEAD_ZONE;
-use super::switches::ButtonState;
 use super::{Button, Input, Seat};
 use crate::base::math::{Vec2, vec2};
 

@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::switches::{ButtonSet, ButtonState};
+use super::button_set::{ButtonSet, ButtonState};
 use crate::base::math::{Vec2, is_in_range, vec_in_range};
 
-/// How far a stick leans, out of 1, before it counts at all.
+/// The fraction of a stick's range, around its centre, that is ignored.
 pub(super) const DEAD_ZONE: f32 = 0.2;
-/// A stick or a trigger goes down as a button at the first, and comes up again only under the
-/// second, so that a trembling thumb is one press.
+/// A stick or a trigger counts as a pressed button from the first of these, and is released only
+/// below the second, so that jitter near the threshold is one press.
 const PRESS_THRESHOLD: f32 = 0.5;
 const RELEASE_THRESHOLD: f32 = 0.35;
 
@@ -68,10 +68,10 @@ pad_buttons! {
     Start "The right middle button.",
     LeftThumb "The left stick, pressed in.",
     RightThumb "The right stick, pressed in.",
-    Up "Up on the cross.",
-    Down "Down on the cross.",
-    Left "Left on the cross.",
-    Right "Right on the cross.",
+    Up "Up on the D-pad.",
+    Down "Down on the D-pad.",
+    Left "Left on the D-pad.",
+    Right "Right on the D-pad.",
     LeftStickUp "The left stick, leaning up.",
     LeftStickDown "The left stick, leaning down.",
     LeftStickLeft "The left stick, leaning left.",
@@ -166,12 +166,13 @@ impl Gamepad {
     }
 
     pub(super) fn strength_with_dead_zone(&self, button: PadButton, dead_zone: f32) -> f32 {
-        let lean = STICK_DIRECTIONS.iter().find(|lean| lean.0 == button).map(|&(_, stick, way)| {
-            (
-                self.raw_stick(stick).length(),
-                self.stick_with_dead_zone(stick, dead_zone).dot(way).max(0.0),
-            )
-        });
+        let lean =
+            STICK_DIRECTIONS.iter().find(|lean| lean.0 == button).map(|&(_, stick, direction)| {
+                (
+                    self.raw_stick(stick).length(),
+                    self.stick_with_dead_zone(stick, dead_zone).dot(direction).max(0.0),
+                )
+            });
         let pull = TRIGGERS
             .iter()
             .position(|&trigger| trigger == button)
@@ -183,8 +184,8 @@ impl Gamepad {
     }
 
     fn stick_with_dead_zone(&self, stick: Stick, dead_zone: f32) -> Vec2 {
-        let (way, length) = self.raw_stick(stick).normalize_and_length();
-        way * ((length - dead_zone) / (1.0 - dead_zone)).clamp(0.0, 1.0)
+        let (direction, length) = self.raw_stick(stick).normalize_and_length();
+        direction * ((length - dead_zone) / (1.0 - dead_zone)).clamp(0.0, 1.0)
     }
 }
 
@@ -215,8 +216,10 @@ impl Gamepad {
     pub fn move_stick(&mut self, stick: Stick, to: Vec2) {
         if vec_in_range(to) {
             self.sticks[stick as usize] = to.clamp(Vec2::NEG_ONE, Vec2::ONE);
-            for (button, _, way) in STICK_DIRECTIONS.into_iter().filter(|lean| lean.1 == stick) {
-                self.set_analog_button(button, to.dot(way));
+            for (button, _, direction) in
+                STICK_DIRECTIONS.into_iter().filter(|lean| lean.1 == stick)
+            {
+                self.set_analog_button(button, to.dot(direction));
             }
         }
     }

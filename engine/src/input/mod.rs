@@ -1,11 +1,11 @@
 //! One step's input, as plain data.
 
+mod button_set;
 mod controls;
 mod gamepad;
 mod keys;
 mod state;
 mod stored;
-mod switches;
 
 pub use controls::Controls;
 pub use gamepad::{Gamepad, PadButton, Seat, Stick};

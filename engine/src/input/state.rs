@@ -1,10 +1,10 @@
-//! What is held, and what changed since the last step.
+//! The state of all input devices, as one step sees it.
 
 use serde::{Deserialize, Serialize};
 
+use super::button_set::{ButtonSet, ButtonState};
 use super::gamepad::DEAD_ZONE;
 use super::stored::StoredInput;
-use super::switches::{ButtonSet, ButtonState};
 use super::{Button, Gamepad, Key, PadButton, Seat};
 use crate::base::math::{Vec2, is_in_range, vec_in_range, vec2};
 
@@ -83,7 +83,7 @@ impl Input {
         self.status(button.into(), None).released
     }
 
-    /// Where the arrow keys, WASD, or any gamepad's cross or left stick point. It is no longer than 1.
+    /// Where the arrow keys, WASD, or any gamepad's D-pad or left stick point. It is no longer than 1.
     pub fn arrows(&self) -> Vec2 {
         let [left, right, up, down] = Self::ARROWS.map(|buttons| {
             buttons

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::button_set::ButtonSet;
 use super::gamepad::CONNECTED;
-use super::switches::ButtonSet;
 use super::{Button, Gamepad, Input, PadButton, Seat};
 use crate::base::math::Vec2;
 
@@ -44,7 +44,7 @@ impl ButtonSet {
         let sets = [&mut self.down, &mut self.pressed, &mut self.released];
         sets.into_iter()
             .zip(0..)
-            .for_each(|(set, place)| *set |= bit * u128::from(flags >> place & 1));
+            .for_each(|(set, shift)| *set |= bit * u128::from(flags >> shift & 1));
     }
 }
 
@@ -63,11 +63,11 @@ impl From<Input> for StoredInput {
         let buttons = Button::all().map(|button| (button, flags(bit_of(button))));
         let in_use =
             Seat::ALL.iter().zip(&input.pads).filter(|(_, pad)| **pad != Gamepad::default());
-        let pads = in_use.map(|(&player, &Gamepad { buttons: switches, sticks, triggers })| {
+        let pads = in_use.map(|(&player, &Gamepad { buttons: button_set, sticks, triggers })| {
             let buttons =
-                PadButton::ALL.iter().map(|&button| (button, switches.flags(1 << button as u32)));
+                PadButton::ALL.iter().map(|&button| (button, button_set.flags(1 << button as u32)));
             let buttons = buttons.filter(|&(_, flags)| flags != 0).collect();
-            StoredPad { player, plugged: switches.flags(CONNECTED), buttons, sticks, triggers }
+            StoredPad { player, plugged: button_set.flags(CONNECTED), buttons, sticks, triggers }
         });
         Self {
             buttons: buttons.filter(|&(_, flags)| flags != 0).collect(),

@@ -1,4 +1,4 @@
-//! Where a text's glyphs go.
+//! The result of layout: glyphs and their positions.
 
 use std::sync::Arc;
 
@@ -24,7 +24,8 @@ pub(crate) struct Glyph {
     pub(crate) source: GlyphSource,
 }
 
-/// In the font's own units, so that one serves every size: ems, or a bitmap font's pixels.
+/// Positioned glyphs. They are in ems, or in a bitmap font's pixels, so that one layout serves
+/// every size.
 #[derive(Debug, Default)]
 pub(crate) struct TextLayout {
     pub(crate) glyphs: Vec<Glyph>,
@@ -44,7 +45,8 @@ impl LineBuffer {
         self.ends.push((self.glyphs.len(), width));
     }
 
-    /// Stacks the lines, and leaves itself empty. `indent` places a line by its spare width.
+    /// Stacks the lines `pitch` apart, and leaves the buffer empty. `indent` gives a line's left
+    /// margin from its spare width.
     pub(super) fn take_layout(
         &mut self,
         height: f32,
@@ -79,7 +81,7 @@ pub(crate) struct TypesetText {
 }
 
 impl TypesetText {
-    /// Around the text's position.
+    /// The text's box, relative to its position.
     pub(crate) fn area(&self) -> Rect {
         Rect { min: self.corner, max: self.corner + self.layout.size * self.unit }
     }

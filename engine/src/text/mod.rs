@@ -1,9 +1,10 @@
 //! Text layout: from a string and a font to the places of its glyphs.
 
-mod bitmap;
+mod bitmap_font;
+mod cache;
 mod layout;
 mod numbers;
-mod shaped;
+mod outline_font;
 mod typesetter;
 
 pub(crate) use layout::{GlyphSource, TypesetText};

@@ -1,22 +1,23 @@
 //! Laying out numbers without the shaper.
 //!
-//! Scores and damage change too often for a cache of strings to help, but they have few characters.
-//! So the shaper is asked once about each two that follow each other, and its answers are chained.
-//! A frame of 1,000 changing numbers takes over five times as long without this.
+//! Scores and damage change too often for a cache of strings to help, but they use few characters.
+//! So each character and each pair is shaped once, and numbers are built from those glyphs and that
+//! kerning. A frame of 1,000 changing numbers takes over five times as long without this.
 
 use super::layout::{Glyph, LineBuffer, TextLayout};
 
 const CHARACTERS: &[u8] = b"0123456789+-.,%!";
 
-/// A character alone, or the second of two.
+/// One character, shaped alone.
 #[derive(Clone, Copy)]
 struct NumberGlyph {
     glyph: Glyph,
-    /// The width up to its end.
+    /// Its advance, in ems.
     width: f32,
 }
 
-/// What the shaper made of one font's characters. `None` where it did more than move them.
+/// One font's glyphs and kerning for [`CHARACTERS`]. An entry is `None` where shaping does more
+/// than position glyphs, as for a ligature.
 pub(super) struct NumberGlyphs {
     glyphs: [Option<NumberGlyph>; CHARACTERS.len()],
     kerning: [[Option<f32>; CHARACTERS.len()]; CHARACTERS.len()],
@@ -31,7 +32,7 @@ impl NumberGlyphs {
         let mut shape = |indices: &[usize]| {
             shape(&indices.iter().map(|&i| char::from(CHARACTERS[i])).collect::<String>())
         };
-        let alone = std::array::from_fn(|i| {
+        let glyphs = std::array::from_fn(|i| {
             let layout = shape(&[i]);
             <[_; 1]>::try_from(layout.glyphs)
                 .ok()
@@ -39,7 +40,7 @@ impl NumberGlyphs {
         });
         let mut kerning = |i: usize, j: usize| {
             let (first, second, both): (NumberGlyph, NumberGlyph, _) =
-                (alone[i]?, alone[j]?, shape(&[i, j]));
+                (glyphs[i]?, glyphs[j]?, shape(&[i, j]));
             let same = both
                 .glyphs
                 .iter()
@@ -47,13 +48,10 @@ impl NumberGlyphs {
                 .eq([first.glyph.source, second.glyph.source]);
             same.then_some(both.size.x - first.width - second.width)
         };
-        Self {
-            glyphs: alone,
-            kerning: std::array::from_fn(|i| std::array::from_fn(|j| kerning(i, j))),
-        }
+        Self { glyphs, kerning: std::array::from_fn(|i| std::array::from_fn(|j| kerning(i, j))) }
     }
 
-    /// Adds the line, or nothing and `None` if it takes the shaper after all.
+    /// Adds the line. Returns `None`, and adds nothing, if the string needs full shaping.
     pub(super) fn lay_out(&self, string: &str, lines: &mut LineBuffer) -> Option<()> {
         let (mut pen, mut last) = (0.0, None::<usize>);
         let chained = string.bytes().try_for_each(|byte| {

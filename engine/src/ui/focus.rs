@@ -1,7 +1,8 @@
-//! Which widget the player is at, and what they do to it.
+//! Keyboard and gamepad focus, and each widget's response to input.
 //!
-//! A widget is known by its place in the order of a step's calls. It answers to input only if the
-//! last step had the same label there, so the press that opens a menu never also works it.
+//! A widget is identified by its index in the order of a step's calls. It responds to input only if
+//! the last step had the same label at that index, so the press that opens a menu never also
+//! activates it.
 
 use std::hash::{Hash, Hasher};
 
@@ -16,17 +17,17 @@ const CONFIRM: [Button; 4] = [
     Button::Key(Key::Space),
     Button::Pad(PadButton::South),
 ];
-/// Beside [`Input::ARROWS`].
+/// In the order of [`Input::ARROWS`].
 const DIRECTIONS: [Vec2; 4] = [Vec2::NEG_X, Vec2::X, Vec2::NEG_Y, Vec2::Y];
-/// A held direction repeats after the first of these many steps, once in every second many.
+/// A held direction starts to repeat after `REPEAT_AFTER` steps, once in every `REPEAT_EVERY`.
 const REPEAT_AFTER: u32 = 24;
 const REPEAT_EVERY: u32 = 6;
 
-/// What works a widget.
+/// The input that a widget accepts.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum WidgetInput {
     All,
-    /// The same, and left and right are its own and do not move the focus.
+    /// As `All`, but left and right change its value and do not move the focus.
     Slider,
     MouseOnly,
     /// A later panel covers it.
@@ -37,7 +38,7 @@ pub(super) enum WidgetInput {
 struct Widget {
     area: Rect,
     accepts: WidgetInput,
-    /// Of its label without the digits, which may count up or down.
+    /// Digits are left out of the hash, since a label may show a changing number.
     label_hash: u64,
 }
 
@@ -61,7 +62,7 @@ pub(super) struct WidgetResponse {
 
 #[derive(Clone, Default)]
 pub(crate) struct UiFocus {
-    /// The last step's, and this one's so far.
+    /// The widgets of the last step, and those of this step so far.
     previous: Vec<Widget>,
     current: Vec<Widget>,
     /// Whether the cursor is over anything that the last step drew, and that this one has.
@@ -97,17 +98,20 @@ impl UiFocus {
         };
         self.focused = focused;
         match self.direction(input) {
-            Some(way) if self.previous[focused].accepts == WidgetInput::Slider && way.y == 0.0 => {
-                self.key_step = way.x
+            Some(direction)
+                if self.previous[focused].accepts == WidgetInput::Slider && direction.y == 0.0 =>
+            {
+                self.key_step = direction.x
             }
-            Some(way) => {
-                self.focused = self.neighbour(self.previous[focused].area, way).unwrap_or(focused)
+            Some(direction) => {
+                self.focused =
+                    self.neighbour(self.previous[focused].area, direction).unwrap_or(focused)
             }
             None => {}
         }
     }
 
-    /// Notes a panel, which puts the widgets under it out of reach.
+    /// Adds a panel, which blocks input to the widgets under it.
     pub(super) fn add_panel(&mut self, area: Rect, input: &Input) {
         self.covers_cursor[1] |= area.contains(input.cursor());
         for widget in self.current.iter_mut().filter(|widget| area.contains(widget.area.center())) {
@@ -123,7 +127,7 @@ impl UiFocus {
         &mut self,
         area: Rect,
         label: &str,
-        reach: WidgetInput,
+        accepts: WidgetInput,
         input: &Input,
     ) -> WidgetResponse {
         let (index, inside, mut hasher) =
@@ -132,19 +136,19 @@ impl UiFocus {
             .chars()
             .filter(|letter| !letter.is_ascii_digit())
             .for_each(|letter| letter.hash(&mut hasher));
-        let widget = Widget { area, accepts: reach, label_hash: hasher.finish() };
+        let widget = Widget { area, accepts, label_hash: hasher.finish() };
         self.current.push(widget);
         self.covers_cursor[1] |= inside;
         let keys = widget.takes_keys() && index == self.focused;
-        if self.previous.get(index).is_none_or(|known| {
-            known.label_hash != widget.label_hash || known.accepts == WidgetInput::Covered
+        if self.previous.get(index).is_none_or(|previous| {
+            previous.label_hash != widget.label_hash || previous.accepts == WidgetInput::Covered
         }) {
-            self.grabbed.take_if(|grabbed| *grabbed == index && reach != WidgetInput::Slider);
+            self.grabbed.take_if(|grabbed| *grabbed == index && accepts != WidgetInput::Slider);
             return WidgetResponse { focused: keys, ..WidgetResponse::default() };
         }
         let dragged = self.grabbed == Some(index);
         WidgetResponse {
-            focused: keys || inside && reach == WidgetInput::MouseOnly,
+            focused: keys || inside && accepts == WidgetInput::MouseOnly,
             held: dragged && inside || keys && CONFIRM.iter().any(|&button| input.held(button)),
             clicked: dragged && inside && input.released(MouseButton::Left)
                 || keys && CONFIRM.iter().any(|&button| input.pressed(button)),
@@ -156,8 +160,9 @@ impl UiFocus {
     /// The direction that was pressed, or that repeats now.
     fn direction(&mut self, input: &Input) -> Option<Vec2> {
         let find = |test: fn(&Input, Button) -> bool| {
-            (0..DIRECTIONS.len())
-                .find(|&way| Input::ARROWS[way].iter().any(|&button| test(input, button)))
+            (0..DIRECTIONS.len()).find(|&direction| {
+                Input::ARROWS[direction].iter().any(|&button| test(input, button))
+            })
         };
         let (pressed, held) =
             (find(|input, button| input.pressed(button)), find(|input, button| input.held(button)));
@@ -165,15 +170,16 @@ impl UiFocus {
         let repeats = self
             .held_for
             .is_some_and(|steps| steps >= REPEAT_AFTER && steps.is_multiple_of(REPEAT_EVERY));
-        pressed.or(held.filter(|_| repeats)).map(|way| DIRECTIONS[way])
+        pressed.or(held.filter(|_| repeats)).map(|direction| DIRECTIONS[direction])
     }
 
     /// The nearest widget that lies wholly that way, or else the furthest that lies the other way.
-    fn neighbour(&self, from: Rect, way: Vec2) -> Option<usize> {
+    fn neighbour(&self, from: Rect, direction: Vec2) -> Option<usize> {
         let scores = self.previous.iter().enumerate().filter_map(|(index, widget)| {
             let offset = widget.area.center() - from.center();
-            let (ahead, aside) = (offset.dot(way), offset.perp_dot(way).abs());
-            let apart = ahead.abs() >= from.size().max(widget.area.size()).dot(way.abs()) / 2.0;
+            let (ahead, aside) = (offset.dot(direction), offset.perp_dot(direction).abs());
+            let apart =
+                ahead.abs() >= from.size().max(widget.area.size()).dot(direction.abs()) / 2.0;
             (widget.takes_keys() && apart && ahead != 0.0).then_some((
                 index,
                 ahead < 0.0,

@@ -1,4 +1,4 @@
-//! The widgets themselves.
+//! Immediate-mode widgets: panels, labels, bars, buttons, toggles, sliders and menus.
 
 use super::focus::{WidgetInput, WidgetResponse};
 use super::{Backing, Skin, UiFocus};
@@ -7,12 +7,12 @@ use crate::base::math::{Rect, Vec2, snap_to_pixel, vec2};
 use crate::draw::{Canvas, Pen, Text};
 use crate::input::Input;
 
-/// The share of a slider's range that one press of a key moves it by.
+/// The fraction of a slider's range that one press of a key moves it by.
 const SLIDER_STEP: f32 = 0.1;
 
 /// A game's own interface, on the screen. Call a widget in every step in which it should be there.
 ///
-/// The mouse works them. So do the arrows, WASD, or a gamepad's cross and left stick, with Enter,
+/// Widgets respond to the mouse, and to the arrows, WASD, or a gamepad's D-pad and left stick, with Enter,
 /// Space or the south button.
 ///
 /// ```
@@ -42,14 +42,14 @@ impl Ui<'_> {
         Self { skin, ..self }
     }
 
-    /// Makes the widgets made through this value deaf to keys and gamepads: for a HUD, while those
-    /// are playing the game.
+    /// Makes the widgets made through this value ignore keys and gamepads, as a HUD should while
+    /// those control the game.
     #[must_use]
     pub fn mouse_only(self) -> Self {
         Self { mouse_only: true, ..self }
     }
 
-    /// A backing for the widgets that follow. Those before it that it covers cannot be worked.
+    /// A background for the widgets that follow. Earlier widgets that it covers get no input.
     pub fn panel(&mut self, area: Rect) {
         self.focus.add_panel(area, self.input);
         self.draw_backing(self.skin.panel, area);
@@ -60,46 +60,52 @@ impl Ui<'_> {
         self.draw_label(area.center(), label, 0.5, false);
     }
 
-    /// A bar that is `share` full, from 0 to 1.
-    pub fn bar(&mut self, area: Rect, share: f32) {
+    /// A bar that is filled to `fraction`, from 0 to 1.
+    pub fn bar(&mut self, area: Rect, fraction: f32) {
         self.draw_backing(self.skin.track, area);
-        if share > 0.0 {
+        if fraction > 0.0 {
             self.draw_backing(
                 self.skin.fill,
-                Rect { max: area.max.with_x(area.min.x + area.size().x * share.min(1.0)), ..area },
+                Rect {
+                    max: area.max.with_x(area.min.x + area.size().x * fraction.min(1.0)),
+                    ..area
+                },
             );
         }
     }
 
     /// Returns whether it was clicked.
     pub fn button(&mut self, area: Rect, label: &str) -> bool {
-        let touch = self.widget_background(area, label, WidgetInput::All);
-        self.draw_label(area.center(), label, 0.5, touch.focused);
-        touch.clicked
+        let response = self.widget_background(area, label, WidgetInput::All);
+        self.draw_label(area.center(), label, 0.5, response.focused);
+        response.clicked
     }
 
     /// A button that switches `on`. Returns whether it did.
     pub fn toggle(&mut self, area: Rect, label: &str, on: &mut bool) -> bool {
-        let (touch, room) = self.labelled_widget(area, label, WidgetInput::All);
-        *on ^= touch.clicked;
-        self.bar(Rect { min: room.min.with_x(room.max.x - room.size().y), ..room }, f32::from(*on));
-        touch.clicked
+        let (response, bar_area) = self.labelled_widget(area, label, WidgetInput::All);
+        *on ^= response.clicked;
+        self.bar(
+            Rect { min: bar_area.min.with_x(bar_area.max.x - bar_area.size().y), ..bar_area },
+            f32::from(*on),
+        );
+        response.clicked
     }
 
-    /// Sets `share`, from 0 to 1, by dragging or by left and right. Returns whether it changed.
-    pub fn slider(&mut self, area: Rect, label: &str, share: &mut f32) -> bool {
-        let ((touch, room), before) =
-            (self.labelled_widget(area, label, WidgetInput::Slider), *share);
+    /// Sets `fraction`, from 0 to 1, by dragging or by left and right. Returns whether it changed.
+    pub fn slider(&mut self, area: Rect, label: &str, fraction: &mut f32) -> bool {
+        let ((response, bar_area), before) =
+            (self.labelled_widget(area, label, WidgetInput::Slider), *fraction);
         // A click on the label only takes the focus.
         let x = self.input.cursor().x;
-        if touch.dragged && x >= room.min.x - self.skin.gap && room.size().x > 0.0 {
-            *share = ((x - room.min.x) / room.size().x).clamp(0.0, 1.0);
-        } else if touch.key_step != 0.0 {
-            *share =
-                (((*share / SLIDER_STEP).round() + touch.key_step) * SLIDER_STEP).clamp(0.0, 1.0);
+        if response.dragged && x >= bar_area.min.x - self.skin.gap && bar_area.size().x > 0.0 {
+            *fraction = ((x - bar_area.min.x) / bar_area.size().x).clamp(0.0, 1.0);
+        } else if response.key_step != 0.0 {
+            *fraction = (((*fraction / SLIDER_STEP).round() + response.key_step) * SLIDER_STEP)
+                .clamp(0.0, 1.0);
         }
-        self.bar(room, *share);
-        *share != before
+        self.bar(bar_area, *fraction);
+        *fraction != before
     }
 
     /// A column of buttons on a panel, around `center`. Returns the index of the one that was clicked.
@@ -136,31 +142,37 @@ impl Ui<'_> {
         self.focus.has_cursor()
     }
 
-    fn widget_background(&mut self, area: Rect, label: &str, reach: WidgetInput) -> WidgetResponse {
-        let reach = if self.mouse_only { WidgetInput::MouseOnly } else { reach };
-        let (touch, skin) = (self.focus.add_widget(area, label, reach, self.input), &self.skin);
-        let backing = match touch {
+    fn widget_background(
+        &mut self,
+        area: Rect,
+        label: &str,
+        accepts: WidgetInput,
+    ) -> WidgetResponse {
+        let accepts = if self.mouse_only { WidgetInput::MouseOnly } else { accepts };
+        let (response, skin) =
+            (self.focus.add_widget(area, label, accepts, self.input), &self.skin);
+        let backing = match response {
             WidgetResponse { held: true, .. } => skin.pressed,
             WidgetResponse { focused: true, .. } => skin.focused,
             _ => skin.button,
         };
         self.draw_backing(backing, area);
-        touch
+        response
     }
 
-    /// A widget with its label on the left. Also returns the room for a bar on the right.
+    /// Draws a widget with its label on the left. Also returns the area for a bar on the right.
     fn labelled_widget(
         &mut self,
         area: Rect,
         label: &str,
-        reach: WidgetInput,
+        accepts: WidgetInput,
     ) -> (WidgetResponse, Rect) {
-        let (touch, middle, gap) =
-            (self.widget_background(area, label, reach), area.center(), self.skin.gap);
-        self.draw_label(middle.with_x(area.min.x + gap), label, 0.0, touch.focused);
+        let (response, middle, gap) =
+            (self.widget_background(area, label, accepts), area.center(), self.skin.gap);
+        self.draw_label(middle.with_x(area.min.x + gap), label, 0.0, response.focused);
         let inset = (area.size().y * 0.3).round();
         (
-            touch,
+            response,
             Rect {
                 min: vec2(middle.x.round(), area.min.y + inset),
                 max: area.max - vec2(gap, inset),

@@ -1,4 +1,4 @@
-//! What spawning a map hands the game.
+//! A spawned map's layers and objects, as the game sees them.
 
 use crate::assets::server::{collider_from_shape, with_properties};
 use crate::assets::{Clip, ObjectRef, Properties, Shape};
@@ -16,7 +16,7 @@ pub struct Level {
     pub root: ObjectId,
     /// What its cells cover, in the world.
     pub bounds: Rect,
-    /// From the back, with the groups taken apart.
+    /// From back to front, with groups flattened.
     pub layers: Vec<MapLayer>,
     /// Tiled's objects or LDtk's entities, layer by layer in the file's order.
     pub objects: Vec<MapObject>,
@@ -63,7 +63,7 @@ pub enum LayerKind {
     /// Its object has a tilemap.
     Tiles,
     /// LDtk's IntGrid. Its object has a hidden tilemap whose tiles' indices are the values, and a child
-    /// with the tiles that its rules have laid.
+    /// with the tiles that its auto-layer rules produced.
     Values,
     /// Objects or entities.
     Objects,
@@ -85,7 +85,7 @@ pub struct MapLayer {
     pub kind: LayerKind,
     /// The names of the groups around it, outermost first.
     pub groups: Vec<String>,
-    /// The layer of sprites that it is drawn in.
+    /// The sprite layer that it is drawn in.
     pub sprite_layer: i16,
     /// Whether its editor shows it.
     pub visible: bool,
@@ -93,7 +93,7 @@ pub struct MapLayer {
     pub properties: Properties,
 }
 
-/// A Tiled object or an LDtk entity. A reference to one converts to an [`Object`] with its pose, sprite and clip.
+/// A Tiled object or an LDtk entity. A reference to one converts to an [`Object`] with its transform, sprite and clip.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct MapObject {
@@ -105,7 +105,7 @@ pub struct MapObject {
     pub class: String,
     /// An entity's tags.
     pub tags: Vec<String>,
-    /// Its place in [`Level::layers`].
+    /// Its layer's index in [`Level::layers`].
     pub layer: usize,
     /// In the world.
     pub position: Vec2,
@@ -115,7 +115,8 @@ pub struct MapObject {
     pub shape: Shape,
     /// Whether its editor shows it.
     pub visible: bool,
-    /// Its own, over its template's, over its tile's; or an entity's fields.
+    /// A Tiled object's own properties, with those that it inherits from its template and then its
+    /// tile; or an entity's fields.
     pub properties: Properties,
     /// Its tile's picture.
     pub sprite: Option<Sprite>,

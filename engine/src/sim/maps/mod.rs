@@ -1,8 +1,8 @@
 //! Spawning Tiled's maps and LDtk's levels.
 
+mod layer_setup;
 mod level;
 mod placement;
-mod setting;
 mod spawning;
 
 pub use level::{LayerKind, Level, MapLayer, MapObject};

@@ -5,7 +5,7 @@ use crate::base::error::{Error, Result, find_named};
 use crate::base::math::{Vec2, vec_in_range};
 use crate::world::Collider;
 
-/// A map, where it goes, and what its file leaves unsaid. A [`Map`] converts to one. A name stands for
+/// A map, where it goes, and options that its file does not give. A [`Map`] converts to one. A name stands for
 /// every layer that has it.
 ///
 /// ```no_run
@@ -37,14 +37,14 @@ pub struct Placement {
 impl Placement {
     /// At the origin, as its file says.
     pub fn new(map: Map) -> Self {
-        let (pins, solid, unspawned, tile_colliders) = Default::default();
+        let (sprite_layer_overrides, solid, unspawned, tile_colliders) = Default::default();
         Self {
             map,
             position: Vec2::ZERO,
             parallax: true,
             background: true,
             colliders: true,
-            sprite_layer_overrides: pins,
+            sprite_layer_overrides,
             solid,
             unspawned,
             tile_colliders,
@@ -56,7 +56,7 @@ impl Placement {
         Self { position, ..self }
     }
 
-    /// Draws the named layer in this layer of sprites. Those in front of it count on from there, and
+    /// Draws the named layer in this sprite layer. Those in front of it count on from there, and
     /// those behind count back.
     pub fn layer(mut self, name: &str, sprite_layer: i16) -> Self {
         self.sprite_layer_overrides.push((name.into(), sprite_layer));
@@ -107,7 +107,8 @@ impl Placement {
         Self { colliders, ..self }
     }
 
-    /// Checks the names that it was given, and returns each layer's layer of sprites.
+    /// Checks its position and the layer names that it was given, and returns each layer's sprite
+    /// layer.
     pub(super) fn sprite_layers(&self, layers: &[LayerPrefab]) -> Result<Vec<i16>> {
         let names = || layers.iter().map(|layer| layer.data.name.as_str());
         let given = self
@@ -122,17 +123,18 @@ impl Placement {
         if !vec_in_range(self.position) {
             return Err(Error::Invalid(format!("cannot spawn a map at {}", self.position)));
         }
-        let pin_of = |name: &str| {
+        let override_of = |name: &str| {
             self.sprite_layer_overrides
                 .iter()
                 .rfind(|(own, _)| own == name)
                 .map(|&(_, layer)| layer)
         };
-        let first_pin =
-            names().zip(0..).find_map(|(name, index)| Some(pin_of(name)?.saturating_sub(index)));
-        let mut next = first_pin.unwrap_or(-(layers.len() as i16));
+        let first_layer = names()
+            .zip(0..)
+            .find_map(|(name, index)| Some(override_of(name)?.saturating_sub(index)));
+        let mut next = first_layer.unwrap_or(-(layers.len() as i16));
         let numbered = names().map(|name| {
-            let layer = pin_of(name).unwrap_or(next);
+            let layer = override_of(name).unwrap_or(next);
             next = layer.saturating_add(1);
             layer
         });

@@ -9,7 +9,7 @@ use crate::base::math::{IVec2, ivec2};
 /// Picks and turns tiles from a grid of terrain types, which lie at the corners of the cells. The
 /// corner (x, y) is the top left one of the cell (x, y), and a tile's four go clockwise from there.
 ///
-/// Where several tiles have the same corners, a cell's place chooses among them, so the result is
+/// Where several tiles have the same corners, a hash of the cell chooses among them, so the result is
 /// the same on every run; give a tile more than once to make it commoner. Where none has, one with
 /// the most corners right stands in.
 ///
@@ -75,11 +75,11 @@ impl<T: Copy + PartialEq> Autotiler<T> {
 
     /// The tile for one cell.
     pub fn pick(&self, cell: IVec2, corners: [T; 4]) -> Option<Tile> {
-        let right =
+        let matching =
             |own: &[T; 4]| own.iter().zip(&corners).filter(|(own, wanted)| own == wanted).count();
         let exact = self.rules.iter().find(|(own, _)| *own == corners);
         let (_, tiles) =
-            exact.or_else(|| self.rules.iter().min_by_key(|(own, _)| Reverse(right(own))))?;
+            exact.or_else(|| self.rules.iter().min_by_key(|(own, _)| Reverse(matching(own))))?;
         let mut hasher = StableHasher::default();
         hasher.write_vec2(cell.as_vec2());
         tiles[(hasher.finish() % tiles.len() as u64) as usize]

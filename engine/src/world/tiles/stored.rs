@@ -1,4 +1,4 @@
-//! Tilemaps as a save holds them, with each tileset once. Errors are causes alone.
+//! Tilemaps as a save holds them, with each shared tileset stored once.
 
 use std::sync::Arc;
 
@@ -21,11 +21,14 @@ pub(in crate::world) struct StoredTilemaps {
 #[derive(Serialize, Deserialize)]
 struct StoredTileset {
     tiles: Vec<TileDef>,
-    parts: Vec<(String, u32)>,
-    of_textures: bool,
+    #[serde(rename = "parts")]
+    sources: Vec<(String, u32)>,
+    #[serde(rename = "of_textures")]
+    whole_textures: bool,
 }
 
-/// Names once the fields that a save holds as they are.
+/// Defines `StoredTilemap` and its conversions from one list of the fields that are stored
+/// unchanged.
 macro_rules! stored_tilemap {
     ($($field:ident: $type:ty,)*) => {
         #[derive(Serialize, Deserialize)]
@@ -36,11 +39,11 @@ macro_rules! stored_tilemap {
         }
 
         impl StoredTilemap {
-            fn of(object: ObjectId, tileset: usize, map: Tilemap) -> Self {
+            fn new(object: ObjectId, tileset: usize, map: Tilemap) -> Self {
                 Self { object, tileset, $($field: map.$field,)* }
             }
 
-            fn with(self, tileset: Tileset) -> Tilemap {
+            fn into_tilemap(self, tileset: Tileset) -> Tilemap {
                 Tilemap { tileset, $($field: self.$field,)* }
             }
         }
@@ -64,16 +67,19 @@ stored_tilemap! {
 
 impl StoredTilemaps {
     pub(in crate::world) fn capture(world: &World, ids: impl Iterator<Item = ObjectId>) -> Self {
-        let (mut stored, mut places) = (Self::default(), FxHashMap::default());
+        let (mut stored, mut indices) = (Self::default(), FxHashMap::default());
         for (id, map) in ids.filter_map(|id| Some((id, world.tilemap(id.slot())?))) {
-            let Tileset { tiles: kinds, sources: parts, whole_textures: of_textures, .. } =
-                &map.tileset;
-            let place = *places.entry(Arc::as_ptr(kinds)).or_insert_with(|| {
-                let (tiles, parts) = (kinds.to_vec(), parts.to_vec());
-                stored.tilesets.push(StoredTileset { tiles, parts, of_textures: *of_textures });
+            let Tileset { tiles, sources, whole_textures, .. } = &map.tileset;
+            let index = *indices.entry(Arc::as_ptr(tiles)).or_insert_with(|| {
+                let (tiles, sources) = (tiles.to_vec(), sources.to_vec());
+                stored.tilesets.push(StoredTileset {
+                    tiles,
+                    sources,
+                    whole_textures: *whole_textures,
+                });
                 stored.tilesets.len() - 1
             });
-            stored.tilemaps.push(StoredTilemap::of(id, place, map.clone()));
+            stored.tilemaps.push(StoredTilemap::new(id, index, map.clone()));
         }
         stored
     }
@@ -84,19 +90,25 @@ impl StoredTilemaps {
         textures: &Textures,
     ) -> Result<(), FileError> {
         if !self.tilesets.iter().flat_map(|tileset| &tileset.tiles).all(TileDef::is_valid) {
-            return Err("a tile's numbers are out of range, or its animation is empty".into());
+            return Err(FileError::damaged(
+                "a tile's numbers are out of range, or its animation is empty",
+            ));
         }
-        let revive = |StoredTileset { tiles, parts, of_textures }| Tileset {
-            whole_textures: of_textures,
-            ..Tileset::new(tiles, parts)
+        let restore = |StoredTileset { tiles, sources, whole_textures }| Tileset {
+            whole_textures,
+            ..Tileset::new(tiles, sources)
         };
-        let tilesets: Vec<_> = self.tilesets.into_iter().map(revive).collect();
+        let tilesets: Vec<_> = self.tilesets.into_iter().map(restore).collect();
         for stored in self.tilemaps {
-            let (id, tileset) =
-                (stored.object, tilesets.get(stored.tileset).ok_or("a tilemap has no tileset")?);
-            let map = stored.with(tileset.clone());
-            if let Some(fault) = map.validate() {
-                return Err(format!("the tilemap of {id}: {fault}").into());
+            let (id, tileset) = (
+                stored.object,
+                tilesets
+                    .get(stored.tileset)
+                    .ok_or_else(|| FileError::damaged("a tilemap has no tileset"))?,
+            );
+            let map = stored.into_tilemap(tileset.clone());
+            if let Err(error) = map.validate() {
+                return Err(FileError::damaged(format!("the tilemap of {id}: {error}")));
             }
             world.set_tilemap(id, Some(map.with_current_sizes(textures).unwrap_or(map)));
         }

@@ -1,13 +1,14 @@
 //! A tilemap, as a game describes it.
 
-use super::Tileset;
+use super::{TilemapError, Tileset};
 use crate::assets::{CHUNK_SIDE, MAX_CELL, Textures, Tile, TileGrid, Tiling};
+use crate::base::error::InvalidValue;
 use crate::base::macros::setters;
 use crate::base::math::{Color, IVec2, Rect, Vec2, is_in_range, vec2};
 use crate::draw::{Blend, Sampling};
 use crate::world::Collider;
 
-/// How far a repeating picture goes on, in pixels.
+/// How far a repeating image extends, in pixels.
 const REPEAT_EXTENT: f32 = 1e9;
 
 /// A layer of tiles, which moves, turns and scales with its object. It has no set size: only the
@@ -110,7 +111,7 @@ impl Tilemap {
             && self.cells.set(cell, tile)
     }
 
-    /// One picture of `size`, repeated along the axes that `repeat` names.
+    /// One image of `size`, repeated along the axes that `repeat` names.
     pub(crate) fn repeating(tileset: Tileset, size: Vec2, repeat: [bool; 2]) -> Self {
         let mut map =
             Self { repeat, collides: false, ..Self::new(tileset, Tiling::rectangular(size)) };
@@ -118,40 +119,47 @@ impl Tilemap {
         map
     }
 
-    /// With the sizes that its tiles' textures now have, if any has changed.
+    /// A copy with the present sizes of its tiles' textures, or `None` if a reload has changed
+    /// none.
     pub(crate) fn with_current_sizes(&self, textures: &Textures) -> Option<Self> {
         let tileset = self.tileset.with_current_sizes(textures)?;
-        let picture = tileset.sprite(0).filter(|_| self.repeat != [false; 2]);
-        let tiling = picture.map_or(self.tiling, |face| Tiling::rectangular(face.size_in_texels()));
+        let repeated = tileset.sprite(0).filter(|_| self.repeat != [false; 2]);
+        let tiling =
+            repeated.map_or(self.tiling, |sprite| Tiling::rectangular(sprite.size_in_texels()));
         Some(Self { tileset, tiling, ..self.clone() })
     }
 
-    pub(crate) fn validate(&self) -> Option<&str> {
-        let solid = self
-            .solid
-            .as_ref()
-            .and_then(|solid| solid.in_cell(|| Collider::circle(1.0)).pieces().err());
-        let tiling =
-            (!self.tiling.is_valid()).then_some("its cells' sides must be from 0.01 to 65,536");
-        let depth = (!is_in_range(self.depth)).then_some("its depth is not finite, or too large");
-        self.tileset.error.as_deref().or(solid.map(|invalid| invalid.0)).or(tiling).or(depth)
+    pub(crate) fn validate(&self) -> Result<(), TilemapError> {
+        if let Some(error) = &self.tileset.error {
+            return Err(error.clone());
+        }
+        if let Some(solid) = &self.solid {
+            // The cell's outline is checked below, so any valid shape can stand in for it.
+            solid.in_cell(|| Collider::circle(1.0)).pieces()?;
+        }
+        InvalidValue::unless(
+            self.tiling.is_valid(),
+            "its cells' sides must be from 0.01 to 65,536",
+        )?;
+        InvalidValue::unless(is_in_range(self.depth), "its depth is not finite, or too large")?;
+        Ok(())
     }
 
     /// How far its tiles can reach beyond the corners of their cells' boxes.
     pub(crate) fn overhang(&self) -> Rect {
-        let (size, reach) = (self.tiling.cell_size(), self.tileset.bounds);
-        let turning =
-            if self.tiling.is_hexagonal() { 0.21 * reach.size().max_element() } else { 0.0 };
+        let (size, bounds) = (self.tiling.cell_size(), self.tileset.bounds);
+        let rotation_margin =
+            if self.tiling.is_hexagonal() { 0.21 * bounds.size().max_element() } else { 0.0 };
         let beyond =
-            Rect { min: reach.min + vec2(0.0, size.y), max: reach.max - vec2(size.x, 0.0) };
-        beyond.union(Rect::default()).expanded(turning + self.cells.max_stack_offset)
+            Rect { min: bounds.min + vec2(0.0, size.y), max: bounds.max - vec2(size.x, 0.0) };
+        beyond.union(Rect::default()).expanded(rotation_margin + self.cells.max_stack_offset)
     }
 
     /// What a chunk's tiles can cover, in the object's own space.
     pub(super) fn chunk_bounds(&self, at: IVec2) -> Rect {
-        let endless = Vec2::from(self.repeat.map(f32::from)) * REPEAT_EXTENT;
+        let extent = Vec2::from(self.repeat.map(f32::from)) * REPEAT_EXTENT;
         let cells = self.tiling.range_bounds([at * CHUNK_SIDE, at * CHUNK_SIDE + CHUNK_SIDE - 1]);
-        cells.swept(self.overhang()).swept(Rect { min: -endless, max: endless })
+        cells.swept(self.overhang()).swept(Rect { min: -extent, max: extent })
     }
 
     pub(super) fn can_collide(&self) -> bool {

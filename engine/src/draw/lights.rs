@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::macros::setters;
 use crate::base::math::{Color, Layers, Vec2, is_in_range, vec_in_range};
 
-/// Light that goes with its object. At a share `s` of its radius, it adds its colour times `intensity × (1 − s)²`
+/// Light that goes with its object. At a fraction `s` of its radius, it adds its colour times `intensity × (1 − s)²`
 /// to the [ambient light](crate::GameManager::set_ambient). Sprites are multiplied by the sum, up to twice white.
 ///
 /// ```

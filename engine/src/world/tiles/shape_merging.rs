@@ -1,4 +1,4 @@
-//! From a chunk's tiles to as few collision shapes as will do.
+//! Merges a chunk's tiles into as few collision shapes as possible.
 
 use rustc_hash::FxHashMap;
 
@@ -8,7 +8,8 @@ use crate::base::math::{IVec2, OffsetConvex, Rect, Vec2, ivec2};
 use crate::world::{Collider, ShapeDef, ShapeRole};
 
 const SIDE: usize = CHUNK_SIDE as usize;
-/// Tiles merge only if their box is among the first so many different ones, which are looked through.
+/// The most distinct boxes that are remembered, since they are searched linearly. Different tiles
+/// with the same box merge only if it is among them.
 const MAX_MERGEABLE_BOXES: usize = 256;
 
 /// One convex piece of a tile, from the top left corner of its cell's box.
@@ -24,14 +25,16 @@ pub(super) struct TileShape {
 #[derive(Clone, Default)]
 struct TileShapeSet {
     shapes: Vec<TileShape>,
-    /// Whether it is one box that meets its like in the next column, and in the next row.
+    /// Whether it is a single box that merges with an equal one in the next column, and in the next
+    /// row.
     merges: [bool; 2],
 }
 
-/// One shape in a chunk. They compare in the order in which they are found.
+/// One shape in a chunk, which may cover many cells. They sort in the order in which they are
+/// found.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct MergedShape {
-    /// Its first cell, row by row.
+    /// The index in the chunk of its top left cell.
     pub(super) first_cell: u16,
     size: [u8; 2],
     set: u32,
@@ -41,16 +44,13 @@ pub(super) struct MergedShape {
 impl MergedShape {
     /// Its first and last cells, in the chunk at `at`.
     pub(super) fn cells(&self, at: IVec2) -> [IVec2; 2] {
-        let first = at * CHUNK_SIDE
-            + ivec2(
-                i32::from(self.first_cell) % CHUNK_SIDE,
-                i32::from(self.first_cell) / CHUNK_SIDE,
-            );
+        let index = i32::from(self.first_cell);
+        let first = at * CHUNK_SIDE + ivec2(index % CHUNK_SIDE, index / CHUNK_SIDE);
         [first, first + IVec2::from(self.size.map(i32::from)) - 1]
     }
 }
 
-/// Remembers each tile's shapes, for as long as a tilemap's tileset and tiling stay.
+/// Caches each tile's shapes. It is valid until the tilemap's tileset or tiling changes.
 #[derive(Clone, Default)]
 pub(super) struct TileShapeCache {
     sets: Vec<TileShapeSet>,
@@ -59,36 +59,40 @@ pub(super) struct TileShapeCache {
 }
 
 impl TileShapeCache {
-    /// Boxes that join are merged along their row, and then down.
+    /// Merges boxes greedily: along their row, and then downwards.
     pub(super) fn merge_chunk(&mut self, map: &Tilemap, chunk: &TileChunk) -> Vec<MergedShape> {
-        let (mut blocks, mut last) = (Vec::new(), (None, None));
-        let mut builds = chunk.tiles.map(|tile| {
+        let (mut merged, mut last) = (Vec::new(), (None, None));
+        let mut sets = chunk.tiles.map(|tile| {
             if tile != last.0 {
                 last = (tile, self.set_of(map, tile));
             }
             last.1
         });
-        for place in 0..builds.len() {
-            let Some(build) = builds[place] else { continue };
-            let TileShapeSet { shapes: solids, merges: joins } = &self.sets[build as usize];
-            let alike = |cells: &[Option<u32>]| {
-                cells.iter().take_while(|&&other| other == Some(build)).count()
+        for first_cell in 0..sets.len() {
+            let Some(set) = sets[first_cell] else { continue };
+            let TileShapeSet { shapes, merges } = &self.sets[set as usize];
+            let run_length = |cells: &[Option<u32>]| {
+                cells.iter().take_while(|&&other| other == Some(set)).count()
             };
-            let width = if joins[0] { alike(&builds[place..][..SIDE - place % SIDE]) } else { 1 };
-            let rows = builds[place..].chunks_mut(SIDE).take(if joins[1] { SIDE } else { 1 });
+            let width = if merges[0] {
+                run_length(&sets[first_cell..][..SIDE - first_cell % SIDE])
+            } else {
+                1
+            };
+            let rows = sets[first_cell..].chunks_mut(SIDE).take(if merges[1] { SIDE } else { 1 });
             let height = rows
-                .take_while(|row| alike(&row[..width]) == width)
+                .take_while(|row| run_length(&row[..width]) == width)
                 .map(|row| row[..width].fill(None))
                 .count();
-            let (place, size) = (place as u16, [width as u8, height as u8]);
-            blocks.extend((0..solids.len() as u32).map(|solid| MergedShape {
-                first_cell: place,
+            let (first_cell, size) = (first_cell as u16, [width as u8, height as u8]);
+            merged.extend((0..shapes.len() as u32).map(|shape| MergedShape {
+                first_cell,
                 size,
-                set: build,
-                shape: solid,
+                set,
+                shape,
             }));
         }
-        blocks
+        merged
     }
 
     /// Whether changing the one tile for the other changes any shape.
@@ -96,53 +100,52 @@ impl TileShapeCache {
         map.can_collide() && self.set_of(map, tiles[0]) != self.set_of(map, tiles[1])
     }
 
-    /// A block's piece in the object's own space, and what else it has.
+    /// A merged shape's geometry in the object's own space, and the tile's shape that it comes
+    /// from.
     pub(super) fn shape(
         &self,
         map: &Tilemap,
         at: IVec2,
-        block: MergedShape,
+        merged: MergedShape,
     ) -> (OffsetConvex, &TileShape) {
-        let solid = &self.sets[block.set as usize].shapes[block.shape as usize];
-        let [first, last] = block.cells(at).map(|cell| map.tiling.bounds(cell).min);
-        let piece = match solid.piece.as_rect() {
+        let shape = &self.sets[merged.set as usize].shapes[merged.shape as usize];
+        let [first, last] = merged.cells(at).map(|cell| map.tiling.bounds(cell).min);
+        let piece = match shape.piece.as_rect() {
             Some(area) => OffsetConvex::rect(area.swept(Rect { min: first, max: last })),
-            None => OffsetConvex { center: solid.piece.center + first, ..solid.piece.clone() },
+            None => OffsetConvex { center: shape.piece.center + first, ..shape.piece.clone() },
         };
-        (piece, solid)
+        (piece, shape)
     }
 
     fn set_of(&mut self, map: &Tilemap, tile: Option<Tile>) -> Option<u32> {
         let tile = tile?.with_stacked(false);
         self.by_tile.get(&tile).copied().unwrap_or_else(|| {
-            let build = self.add_set(map, tile_shapes(map, tile));
-            self.by_tile.insert(tile, build);
-            build
+            let set = self.add_set(map, tile_shapes(map, tile));
+            self.by_tile.insert(tile, set);
+            set
         })
     }
 
-    fn add_set(&mut self, map: &Tilemap, solids: Vec<TileShape>) -> Option<u32> {
-        let (build, mut joins) = (self.sets.len() as u32, [false; 2]);
-        if let [TileShape { piece, def: traits, .. }] = &solids[..]
+    fn add_set(&mut self, map: &Tilemap, shapes: Vec<TileShape>) -> Option<u32> {
+        let (set, mut merges) = (self.sets.len() as u32, [false; 2]);
+        if let [TileShape { piece, def, .. }] = &shapes[..]
             && let Some(area) = piece.as_rect().filter(|_| map.tiling.is_rectangular())
         {
             if let Some(&(.., known)) =
-                self.boxes.iter().find(|known| (known.0, known.1) == (area, *traits))
+                self.boxes.iter().find(|known| (known.0, known.1) == (area, *def))
             {
                 return Some(known);
             }
             self.boxes
-                .extend((self.boxes.len() < MAX_MERGEABLE_BOXES).then_some((area, *traits, build)));
+                .extend((self.boxes.len() < MAX_MERGEABLE_BOXES).then_some((area, *def, set)));
             let spans = area.size().cmpge(map.tiling.cell_size());
             // Each row of one-way tiles has a top of its own, and each sensor its own events.
-            joins = [
-                spans.x && traits.role != ShapeRole::Sensor,
-                spans.y && traits.role == ShapeRole::Solid,
-            ];
+            merges =
+                [spans.x && def.role != ShapeRole::Sensor, spans.y && def.role == ShapeRole::Solid];
         }
-        (!solids.is_empty()).then(|| {
-            self.sets.push(TileShapeSet { shapes: solids, merges: joins });
-            build
+        (!shapes.is_empty()).then(|| {
+            self.sets.push(TileShapeSet { shapes, merges });
+            set
         })
     }
 }
@@ -161,11 +164,11 @@ fn tile_shapes(map: &Tilemap, tile: Tile) -> Vec<TileShape> {
             Collider::polygon(map.tiling.outline())
         }
     };
-    let picture =
-        map.tileset.sprite(tile.index()).map(|face| face.center(axes[0]) + size.with_x(0.0));
-    let mut solids = Vec::new();
+    let sprite_center =
+        map.tileset.sprite(tile.index()).map(|sprite| sprite.center(axes[0]) + size.with_x(0.0));
+    let mut shapes = Vec::new();
     for (number, collider) in own.unwrap_or(map.solid.as_slice()).iter().enumerate() {
-        let (middle, axes) = match picture.filter(|_| !collider.is_cell()) {
+        let (middle, axes) = match sprite_center.filter(|_| !collider.is_cell()) {
             Some(middle) => (middle, axes),
             None => (size / 2.0, [Vec2::X, Vec2::Y]),
         };
@@ -174,11 +177,11 @@ fn tile_shapes(map: &Tilemap, tile: Tile) -> Vec<TileShape> {
         let pieces = pieces.filter_map(|piece| {
             OffsetConvex { center: piece.center + collider.offset, ..piece.clone() }.with_axes(axes)
         });
-        solids.extend(pieces.map(|piece| TileShape {
+        shapes.extend(pieces.map(|piece| TileShape {
             piece: OffsetConvex { center: piece.center + middle, ..piece },
             def: collider.def,
             collider: number,
         }));
     }
-    solids
+    shapes
 }

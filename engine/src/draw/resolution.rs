@@ -36,7 +36,8 @@ impl Resolution {
     }
 }
 
-/// Where the screen lies in a target.
+/// The scale and the letterbox with which the game's screen is shown in a window or a render
+/// target.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct ScreenFit {
     /// The target's size, and the screen's corner in it, in physical pixels.
@@ -59,8 +60,12 @@ impl ScreenFit {
             };
         };
         let size = resolution.size();
-        let most = (target / size).min_element();
-        let scale = if resolution.integer_scale && most >= 1.0 { most.floor() } else { most };
+        let max_scale = (target / size).min_element();
+        let scale = if resolution.integer_scale && max_scale >= 1.0 {
+            max_scale.floor()
+        } else {
+            max_scale
+        };
         Self {
             target,
             corner: ((target - size * scale) / 2.0).floor().max(Vec2::ZERO),

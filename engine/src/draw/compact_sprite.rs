@@ -19,7 +19,7 @@ bitflags! {
         const OWN_SIZE = 1 << 4;
         /// The world has a clip that chooses its texture.
         const ANIMATED = 1 << 5;
-        /// It only gives the extent, tint and order of a text that the world has.
+        /// It stands for a text, and gives only its bounds, tint and drawing order.
         const TEXT = 1 << 6;
     }
 }
@@ -27,14 +27,14 @@ bitflags! {
 impl SpriteFlags {
     #[inline]
     pub(crate) fn new(sampling: Sampling, blend: Blend) -> Self {
-        let mut style = Self::empty();
-        style.set(Self::LINEAR, sampling == Sampling::Linear);
-        style.set(Self::ADDITIVE, blend == Blend::Additive);
-        style
+        let mut flags = Self::empty();
+        flags.set(Self::LINEAR, sampling == Sampling::Linear);
+        flags.set(Self::ADDITIVE, blend == Blend::Additive);
+        flags
     }
 }
 
-/// A checked [`Sprite`], with its frame and size worked out.
+/// A validated [`Sprite`], with its frame and size resolved.
 #[derive(Clone, Copy)]
 pub(crate) struct CompactSprite {
     pub(crate) texture: Texture,
@@ -64,7 +64,7 @@ impl CompactSprite {
         flags: SpriteFlags::empty(),
     };
 
-    /// The error says what is wrong with the sprite.
+    /// Validates `sprite`, and clips its frame to its texture.
     #[inline]
     pub(crate) fn new(sprite: &Sprite, textures: &Textures) -> Result<Self, InvalidValue> {
         let region = textures
@@ -86,10 +86,10 @@ impl CompactSprite {
         if !(vec_in_range(sprite.pivot) && is_in_range(sprite.depth)) {
             return Err(InvalidValue("its pivot or depth is not finite, or too large"));
         }
-        let mut style = SpriteFlags::new(sprite.sampling, sprite.blend);
-        style.set(SpriteFlags::VISIBLE, sprite.visible);
-        style.set(SpriteFlags::OWN_FRAME, sprite.frame.is_some());
-        style.set(SpriteFlags::OWN_SIZE, sprite.size.is_some());
+        let mut flags = SpriteFlags::new(sprite.sampling, sprite.blend);
+        flags.set(SpriteFlags::VISIBLE, sprite.visible);
+        flags.set(SpriteFlags::OWN_FRAME, sprite.frame.is_some());
+        flags.set(SpriteFlags::OWN_SIZE, sprite.size.is_some());
         let signed = |length: f32, flip| if flip { -length.abs() } else { length.abs() };
         Ok(Self {
             texture: sprite.texture,
@@ -99,20 +99,20 @@ impl CompactSprite {
             tint: sprite.tint,
             depth: sprite.depth,
             layer: sprite.layer,
-            flags: style,
+            flags,
         })
     }
 
     /// Stands for a text whose ink lies within `bounds`, which must have an area.
     pub(crate) fn from_text(text: &Text, bounds: Rect) -> Self {
-        let (size, style) = (bounds.size(), SpriteFlags::VISIBLE | SpriteFlags::TEXT);
+        let (size, flags) = (bounds.size(), SpriteFlags::VISIBLE | SpriteFlags::TEXT);
         Self {
             size,
             pivot: -bounds.min / size,
             tint: text.color,
             depth: text.depth,
             layer: text.layer,
-            flags: style,
+            flags,
             ..Self::NONE
         }
     }
@@ -120,7 +120,7 @@ impl CompactSprite {
     #[inline]
     pub(crate) fn to_sprite(&self) -> Sprite {
         let [x, y, width, height] = self.frame.map(u32::from);
-        let has = |style| self.flags.contains(style);
+        let has = |flags| self.flags.contains(flags);
         Sprite {
             texture: self.texture,
             frame: has(SpriteFlags::OWN_FRAME).then_some(Frame { x, y, width, height }),

@@ -6,7 +6,7 @@ use crate::assets::Texture;
 use crate::base::macros::setters;
 use crate::base::math::{Color, Vec2};
 
-/// An image drawn at an object's pose. A [`Texture`] converts to one.
+/// An image drawn at an object's transform. A [`Texture`] converts to one.
 ///
 /// Sprites are drawn by layer, then by depth (or by y, on a y-sorted layer), then in the order in
 /// which their objects were made. The greater is on top.

@@ -1,4 +1,4 @@
-//! What a placement makes of one layer and its objects.
+//! Applies a [`Placement`] to one layer of a map, and to its objects.
 
 use super::{LayerKind, MapLayer, MapObject, Placement};
 use crate::assets::server::{LayerPrefab, ObjectPrefab, is_solid, with_properties};
@@ -11,44 +11,46 @@ use crate::world::{Collider, ObjectId, Tilemap};
 
 /// How one layer is drawn, and whether it collides.
 pub(super) struct LayerSetup<'a> {
-    pub(super) plan: &'a LayerPrefab,
+    pub(super) prefab: &'a LayerPrefab,
     pub(super) sprite_layer: i16,
     pub(super) parallax: Vec2,
-    /// Whether all that it holds is solid, or with `Some(false)`, nothing.
+    /// `Some` if all that it holds is solid, or none of it. With `None`, each tile and object
+    /// decides.
     solid: Option<bool>,
     pub(super) tilemaps: Vec<Tilemap>,
 }
 
 impl<'a> LayerSetup<'a> {
     pub(super) fn new(
-        plan: &'a LayerPrefab,
+        prefab: &'a LayerPrefab,
         sprite_layer: i16,
         placement: &Placement,
     ) -> Result<Self> {
-        let LayerData { name, properties, parallax, .. } = &plan.data;
+        let LayerData { name, properties, parallax, .. } = &prefab.data;
         let solid = match () {
             () if !placement.colliders => Some(false),
             () if placement.solid.contains(name) => Some(true),
-            // What scrolls at its own pace is not where it is seen.
+            // A layer with parallax is not drawn where its colliders would be, so by default it has
+            // none.
             () => is_solid(properties).or((*parallax != Vec2::ONE).then_some(false)),
         };
-        let pace = if placement.parallax {
+        let parallax = if placement.parallax {
             parallax.clamp(Vec2::splat(-1e3), Vec2::splat(1e3))
         } else {
             Vec2::ONE
         };
-        let mut setting = Self { plan, sprite_layer, parallax: pace, solid, tilemaps: Vec::new() };
-        for (number, map) in plan.tilemaps.iter().enumerate() {
+        let mut setup = Self { prefab, sprite_layer, parallax, solid, tilemaps: Vec::new() };
+        for (index, map) in prefab.tilemaps.iter().enumerate() {
             let (visible, collides) =
-                (map.visible && plan.data.visible, map.collides && solid != Some(false));
+                (map.visible && prefab.data.visible, map.collides && solid != Some(false));
             let mut map = map
                 .clone()
                 .layer(sprite_layer)
-                .tint(setting.tint(0.0))
-                .blend(setting.blend())
+                .tint(setup.tint(0.0))
+                .blend(setup.blend())
                 .visible(visible)
                 .collides(collides);
-            if number == 0 {
+            if index == 0 {
                 map.solid =
                     (solid == Some(true)).then(|| with_properties(Collider::cell(), properties));
                 for (_, tiles, collider) in
@@ -57,29 +59,29 @@ impl<'a> LayerSetup<'a> {
                     map.tileset = map.tileset.collider(tiles.iter().copied(), collider.clone());
                 }
             }
-            if let Some(fault) = map.validate() {
-                return Err(Error::Invalid(format!("cannot spawn the layer {name:?}: {fault}")));
+            if let Err(error) = map.validate() {
+                return Err(Error::Invalid(format!("cannot spawn the layer {name:?}: {error}")));
             }
-            setting.tilemaps.push(map);
+            setup.tilemaps.push(map);
         }
-        Ok(setting)
+        Ok(setup)
     }
 
     fn tint(&self, transparency: f32) -> Color {
-        let [r, g, b, a] = self.plan.data.tint;
+        let [r, g, b, a] = self.prefab.data.tint;
         bytemuck::cast(
             [r, g, b, a * (1.0 - transparency)].map(|channel| (channel * 255.0).round() as u8),
         )
     }
 
     fn blend(&self) -> Blend {
-        if self.plan.data.additive { Blend::Additive } else { Blend::Alpha }
+        if self.prefab.data.additive { Blend::Additive } else { Blend::Alpha }
     }
 
     pub(super) fn map_layer(&self, id: ObjectId) -> MapLayer {
-        let LayerData { name, class, groups, properties, visible, content: filling, .. } =
-            self.plan.data.clone();
-        let kind = match filling {
+        let LayerData { name, class, groups, properties, visible, content, .. } =
+            self.prefab.data.clone();
+        let kind = match content {
             LayerContent::Tiles { .. } => LayerKind::Tiles,
             LayerContent::IntGrid { .. } => LayerKind::Values,
             LayerContent::Objects { .. } => LayerKind::Objects,
@@ -99,13 +101,13 @@ impl<'a> LayerSetup<'a> {
 
     pub(super) fn map_object(
         &self,
-        plan: &ObjectPrefab,
+        prefab: &ObjectPrefab,
         layer: usize,
         origin: Vec2,
         placement: &Placement,
     ) -> MapObject {
-        let data = plan.data.clone();
-        let (visible, mut properties) = (self.plan.data.visible && !data.hidden, data.properties);
+        let data = prefab.data.clone();
+        let (visible, mut properties) = (self.prefab.data.visible && !data.hidden, data.properties);
         properties.translate_points(placement.position);
         let tint = self.tint(data.transparency);
         MapObject {
@@ -119,48 +121,50 @@ impl<'a> LayerSetup<'a> {
             shape: data.shape,
             visible,
             properties,
-            sprite: plan.sprite.map(|sprite| {
+            sprite: prefab.sprite.map(|sprite| {
                 sprite.layer(self.sprite_layer).tint(tint).blend(self.blend()).visible(visible)
             }),
-            clip: plan.clip,
+            clip: prefab.clip,
             spawned: None,
         }
     }
 
-    /// What is made for an object, within its layer.
+    /// The object to spawn as a child of the layer, unless there is nothing to draw or collide
+    /// with.
     pub(super) fn object_to_spawn(
         &self,
-        plan: &ObjectPrefab,
+        prefab: &ObjectPrefab,
         object: &MapObject,
     ) -> Option<Object> {
-        let placed = Object::at(plan.data.position).rotation(object.rotation);
-        let drawn = match (&object.shape, plan.data.visual) {
+        let placed = Object::at(prefab.data.position).rotation(object.rotation);
+        let drawn = match (&object.shape, prefab.data.visual) {
             (_, Some(MapVisual::Tile { .. })) => {
-                Some(Object::from(object).position(plan.data.position))
+                Some(Object::from(object).position(prefab.data.position))
             }
             (Shape::Text(text), _) if object.visible => {
                 let offset = text.area.min + text.area.size() * text.anchor;
-                let at = plan.data.position + direction(object.rotation).rotate(offset);
-                return Some(placed.position(at).text(self.text(text, plan.data.transparency)));
+                let at = prefab.data.position + direction(object.rotation).rotate(offset);
+                return Some(placed.position(at).text(self.text(text, prefab.data.transparency)));
             }
             _ => None,
         };
-        // A tile's shapes make scenery solid. What has a class is the game's to decide on.
+        // By default, a tile object collides if its tile has shapes. One with a class is left to
+        // the game.
         let by_default =
-            self.solid.unwrap_or(object.class.is_empty() && !plan.colliders.is_empty());
+            self.solid.unwrap_or(object.class.is_empty() && !prefab.colliders.is_empty());
         if self.solid == Some(false) || !is_solid(&object.properties).unwrap_or(by_default) {
             return drawn;
         }
-        let own = plan.colliders.is_empty().then(|| object.collider()).flatten();
-        let colliders = plan.colliders.iter().cloned().chain(own);
+        let own = prefab.colliders.is_empty().then(|| object.collider()).flatten();
+        let colliders = prefab.colliders.iter().cloned().chain(own);
         let colliders = colliders.map(|collider| {
             with_properties(
-                with_properties(collider, &self.plan.data.properties),
+                with_properties(collider, &self.prefab.data.properties),
                 &object.properties,
             )
         });
-        colliders.fold(drawn, |made, collider| {
-            Some(made.unwrap_or_else(|| placed.clone()).collider(collider))
+        colliders.fold(drawn, |built, collider| {
+            Some(built.unwrap_or_else(|| placed.clone()).collider(collider))
         })
     }
 

@@ -11,7 +11,7 @@ use crate::assets::Texture;
 use crate::base::error::InvalidValue;
 use crate::base::math::{Color, Vec2, is_in_range, vec_in_range};
 
-/// The most that one rate or one burst has alive.
+/// The most particles that one rate or one burst may have alive.
 const MAX_PARTICLES: u32 = 1 << 21;
 
 /// Where particles start, around the emitter.
@@ -49,7 +49,7 @@ pub(crate) struct EmitterDef {
     pub(crate) sampling: Sampling,
 }
 
-/// A source of particles. They are not objects, and meet nothing: where each one is follows from its age, so
+/// A source of particles. They are not objects, and collide with nothing: where each one is follows from its age, so
 /// they cost nothing in a step, and nothing in a frame while their emitter is out of view. Cloning one copies nothing.
 ///
 /// ```
@@ -100,7 +100,7 @@ macro_rules! settings {
     ($($(#[$doc:meta])* $field:ident: $type:ty,)*) => {$(
         $(#[$doc])*
         pub fn $field(self, $field: $type) -> Self {
-            self.edit(|recipe| recipe.$field = $field)
+            self.edit(|def| def.$field = $field)
         }
     )*};
 }
@@ -136,7 +136,7 @@ impl Emitter {
         streak: f32,
         /// Makes them move with the object. At first they stay behind, as smoke does.
         following: bool,
-        /// Makes each smaller by up to this share, from 0 to 1.
+        /// Makes each smaller by a random fraction of up to this, from 0 to 1.
         variety: f32,
         /// As for a sprite. On a y-sorted layer, all go by the object's position.
         layer: i16,
@@ -150,27 +150,27 @@ impl Emitter {
 
     /// Starts them anywhere between two distances from the object: a disc, a ring or a circle.
     pub fn ring(self, radii: Range<f32>) -> Self {
-        self.edit(|recipe| recipe.shape = EmitterShape::Ring([radii.start, radii.end]))
+        self.edit(|def| def.shape = EmitterShape::Ring([radii.start, radii.end]))
     }
 
     /// Starts them anywhere in a box of this size around the object, which may be as flat as a line.
     pub fn area(self, size: Vec2) -> Self {
-        self.edit(|recipe| recipe.shape = EmitterShape::Box(size))
+        self.edit(|def| def.shape = EmitterShape::Box(size))
     }
 
     /// Sets up to 8 colours that each blends through, evenly over its life.
     pub fn colors(self, colors: impl IntoIterator<Item = Color>) -> Self {
-        self.edit(|recipe| recipe.colors = colors.into_iter().collect())
+        self.edit(|def| def.colors = colors.into_iter().collect())
     }
 
     /// The same for the length of its longer side, in pixels.
     pub fn sizes(self, sizes: impl IntoIterator<Item = f32>) -> Self {
-        self.edit(|recipe| recipe.sizes = sizes.into_iter().collect())
+        self.edit(|def| def.sizes = sizes.into_iter().collect())
     }
 
     /// Sets the pictures that each shows in turn, evenly over its life.
     pub fn frames(self, frames: impl IntoIterator<Item = Texture>) -> Self {
-        self.edit(|recipe| recipe.frames = frames.into_iter().collect())
+        self.edit(|def| def.frames = frames.into_iter().collect())
     }
 
     fn edit(mut self, edit: impl FnOnce(&mut EmitterDef)) -> Self {
@@ -182,36 +182,34 @@ impl Emitter {
 impl EmitterDef {
     pub(crate) fn validate(&self) -> Result<(), InvalidValue> {
         let Self { life, speed, spin, .. } = self;
-        let nozzle = match self.shape {
+        let extent = match self.shape {
             EmitterShape::Ring(radii) => radii,
             EmitterShape::Box(size) => size.to_array(),
         };
         let mut lengths = [self.cone, self.damping, self.streak]
             .into_iter()
-            .chain(nozzle)
+            .chain(extent)
             .chain(self.sizes.iter().copied());
         let others = [self.facing, speed.start, speed.end, spin.start, spin.end, self.depth];
-        Err(InvalidValue(match () {
-            () if self.frames.is_empty()
-                || ![self.colors.len(), self.sizes.len()]
-                    .iter()
-                    .all(|count| (1..=8).contains(count)) =>
-            {
-                "it needs a frame, and from 1 to 8 colours and sizes"
-            }
-            () if !(1e-3 <= life.start && life.start <= life.end && life.end <= 3600.0) => {
-                "its lives must be in order, from 0.001 to 3,600 seconds"
-            }
-            () if !(others.into_iter().all(is_in_range) && vec_in_range(self.gravity)) => {
-                "its numbers must be finite"
-            }
-            () if !(lengths.all(|length| (0.0..=1e9).contains(&length))
-                && (0.0..=1.0).contains(&self.variety)) =>
-            {
-                "its sizes, cone, damping and streak must be finite and not negative, and its variety from 0 to 1"
-            }
-            () => return self.validate_count(self.rate, self.burst),
-        }))
+        let counts = [self.colors.len(), self.sizes.len()];
+        InvalidValue::unless(
+            !self.frames.is_empty() && counts.iter().all(|count| (1..=8).contains(count)),
+            "it needs a frame, and from 1 to 8 colours and sizes",
+        )?;
+        InvalidValue::unless(
+            1e-3 <= life.start && life.start <= life.end && life.end <= 3600.0,
+            "its lives must be in order, from 0.001 to 3,600 seconds",
+        )?;
+        InvalidValue::unless(
+            others.into_iter().all(is_in_range) && vec_in_range(self.gravity),
+            "its numbers must be finite",
+        )?;
+        InvalidValue::unless(
+            lengths.all(|length| (0.0..=1e9).contains(&length))
+                && (0.0..=1.0).contains(&self.variety),
+            "its sizes, cone, damping and streak must be finite and not negative, and its variety from 0 to 1",
+        )?;
+        self.validate_count(self.rate, self.burst)
     }
 
     pub(crate) fn validate_count(&self, rate: f32, burst: u32) -> Result<(), InvalidValue> {
@@ -226,15 +224,15 @@ impl EmitterDef {
         (size + self.streak * (self.max_speed() + self.gravity.length() * self.life.end)) / SQRT_2
     }
 
-    /// How far they can lie from where the emitter was.
+    /// How far any part of a particle can lie from where the emitter was at its birth.
     pub(crate) fn bounding_radius(&self) -> f32 {
-        let nozzle = match self.shape {
+        let extent = match self.shape {
             EmitterShape::Ring([inner, outer]) => inner.max(outer),
             EmitterShape::Box(size) => size.length() / 2.0,
         };
         let coasting = self.life.end.min(self.damping.abs().recip());
         let falling = coasting.min(self.life.end / 2.0) * self.life.end;
-        (nozzle
+        (extent
             + self.max_speed() * coasting
             + self.gravity.length() * falling
             + self.particle_radius())

@@ -1,17 +1,11 @@
-//! What is done to a whole picture, and to what has a material.
+//! Post effects and colour grading, as a game describes them.
 
 use serde::{Deserialize, Serialize};
 
+use super::MaterialInstance;
 use crate::assets::Material;
 use crate::base::macros::setters;
-use crate::base::math::Color;
-
-/// A material, with the four numbers of what it is used on.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct MaterialInstance {
-    pub(crate) material: Material,
-    pub(crate) values: [f32; 4],
-}
+use crate::base::math::{Color, is_in_range};
 
 /// Changes to a picture's colours, made in the order of the fields. The default changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,7 +36,8 @@ impl Grade {
     }
 }
 
-/// One link in a chain of post effects. See [`GameManager::set_effects`](crate::GameManager::set_effects).
+/// One effect in a chain of post effects. See
+/// [`GameManager::set_effects`](crate::GameManager::set_effects).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Effect(pub(crate) EffectKind);
@@ -63,7 +58,8 @@ impl Effect {
         Self(EffectKind::Bloom { threshold, strength, radius })
     }
 
-    /// Lays `color` over the corners. It begins `start` of the way there from the middle, from 0 to 1.
+    /// Fades the corners to `color`. The fade begins at the fraction `start` of the way from the
+    /// middle to a corner.
     pub fn vignette(color: Color, start: f32) -> Self {
         Self(EffectKind::Vignette { color, start })
     }
@@ -87,6 +83,6 @@ impl Effect {
             }
             EffectKind::Custom(shading) => shading.values,
         };
-        numbers.into_iter().all(crate::base::math::is_in_range)
+        numbers.into_iter().all(is_in_range)
     }
 }
