@@ -118,7 +118,7 @@ impl CompactSprite {
     }
 
     #[inline]
-    pub(crate) fn to_sprite(&self) -> Sprite {
+    pub(crate) fn to_sprite(self) -> Sprite {
         let [x, y, width, height] = self.frame.map(u32::from);
         let has = |flags| self.flags.contains(flags);
         Sprite {
