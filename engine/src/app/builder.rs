@@ -138,8 +138,8 @@ impl App {
         self
     }
 
-    /// Lets `play` work the input before every step, as a player would: for a demo or a test. It can look at
-    /// the game, and cannot change it.
+    /// Lets `play` set the input before every step, as a player would: for a demo or a test. It can
+    /// read the game, but not change it.
     ///
     /// ```
     /// # use quadrille::{Graphics, prelude::*};
@@ -168,8 +168,8 @@ impl App {
         Self(AppOptions { replay_mode: Some(ReplayMode::Replay(path.into())), ..self.0 })
     }
 
-    /// Chooses whether running it looks for `--record` and `--replay` on the command line, as it does at first.
-    /// It leaves all other arguments to the game.
+    /// Chooses whether the app looks for `--record` and `--replay` on the command line, which it
+    /// does by default. It leaves all other arguments to the game.
     pub fn read_flags(self, reads_flags: bool) -> Self {
         Self(AppOptions { reads_flags, ..self.0 })
     }
@@ -179,7 +179,7 @@ impl App {
         Self(AppOptions { save_place: Some(place), ..self.0 })
     }
 
-    /// Makes every frame stand for `time`, whatever the clock says.
+    /// Makes every frame advance the game by `time`, whatever the clock says.
     pub fn frame_time(self, time: Duration) -> Self {
         Self(AppOptions { frame_time: Some(time), ..self.0 })
     }
@@ -209,7 +209,8 @@ impl App {
         self.run_observed(setup, |_| {}).map(drop)
     }
 
-    /// Runs as [`Self::run`] does, tells `observe` of every frame, and returns the game as it ended.
+    /// Runs as [`Self::run`] does, calls `observe` after every frame, and returns the game as it
+    /// ended.
     ///
     /// # Errors
     ///
@@ -254,7 +255,7 @@ impl App {
     }
 }
 
-/// Makes sure that warnings are seen, and erases the game's type.
+/// Installs the default logger unless there is one, and erases the game's type.
 fn init_logger_and_box<G: Game + 'static>(
     setup: impl FnOnce(&mut GameManager) -> Result<G> + 'static,
 ) -> GameSetup {

@@ -1,4 +1,4 @@
-//! Turning the time between frames into whole steps.
+//! The fixed timestep: turning the time between frames into whole steps.
 
 use std::time::Duration;
 
@@ -7,7 +7,8 @@ use crate::api::GameManager;
 /// The most steps in one frame. Time beyond them is dropped, so a slow game slows down and does not
 /// fall further and further behind.
 const MAX_STEPS_PER_FRAME: u32 = 5;
-/// A share of a step that counts as none, so that frames of 1/60 s rounded down are still one step each.
+/// A fraction of a step that is forgiven, so that a frame of 1/60 s, rounded down, still runs one
+/// step.
 const TOLERANCE: f64 = 1e-4;
 
 /// What one frame does.

@@ -1,4 +1,4 @@
-//! From a window's events to plain input.
+//! Translating winit's keyboard and mouse events to [`Input`].
 
 use winit::event::{ElementState, MouseButton as WinitButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
@@ -20,15 +20,15 @@ pub(super) struct CursorMap {
     pub(super) pull_back: f32,
 }
 
-/// Feeds `event` to `input`. One that a tool window has `taken` can only let buttons up.
+/// Applies `event` to `input`. An event that a tool window has `consumed` can only release buttons.
 pub(super) fn apply_window_event(
     input: &mut Input,
     event: &WindowEvent,
     map: CursorMap,
-    taken: bool,
+    consumed: bool,
 ) {
     let mut set = |button: Option<Button>, state| match (button, state) {
-        (Some(button), ElementState::Pressed) if !taken => input.press(button),
+        (Some(button), ElementState::Pressed) if !consumed => input.press(button),
         (Some(button), ElementState::Released) => input.release(button),
         _ => {}
     };
@@ -37,9 +37,9 @@ pub(super) fn apply_window_event(
             let key = translate_key(event.physical_key);
             match event.repeat {
                 false => set(key.map(Button::Key), event.state),
-                true => key.filter(|_| !taken).into_iter().for_each(|key| input.repeat(key)),
+                true => key.filter(|_| !consumed).into_iter().for_each(|key| input.repeat(key)),
             }
-            if event.state.is_pressed() && !(taken || is_synthetic || is_shortcut(input)) {
+            if event.state.is_pressed() && !(consumed || is_synthetic || is_shortcut(input)) {
                 input.type_text(event.text.as_deref().unwrap_or_default());
             }
         }
@@ -51,7 +51,7 @@ pub(super) fn apply_window_event(
                 (map.fit.to_screen(vec2(position.x as f32, position.y as f32)), map.fit.size / 2.0);
             input.move_cursor(middle + (point - middle) * map.pull_back);
         }
-        WindowEvent::MouseWheel { delta, .. } if !taken => input.scroll(match delta {
+        WindowEvent::MouseWheel { delta, .. } if !consumed => input.scroll(match delta {
             MouseScrollDelta::LineDelta(_, notches) => notches,
             MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / map.scale / PIXELS_PER_NOTCH,
         }),
@@ -60,7 +60,8 @@ pub(super) fn apply_window_event(
     }
 }
 
-/// Whether a letter is now a command and not text. Windows sends AltGr as Control with Alt.
+/// Whether a modifier makes a letter a shortcut instead of text. Windows sends AltGr as Control
+/// with Alt.
 fn is_shortcut(input: &Input) -> bool {
     let held = |keys: &[Key]| keys.iter().any(|&key| input.held(key) && !input.released(key));
     held(&[Key::LeftControl, Key::RightControl, Key::LeftSuper, Key::RightSuper])

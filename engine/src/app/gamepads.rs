@@ -1,4 +1,4 @@
-//! From real gamepads to plain input.
+//! Translating gilrs's gamepad events to [`Input`].
 
 use gilrs::ev::filter::axis_dpad_to_button;
 use gilrs::{Axis, Button, EventType, Filter, Gilrs, GilrsBuilder};
@@ -25,7 +25,7 @@ impl Gamepads {
         Some(Self { gilrs, seats })
     }
 
-    /// Feeds in what has happened. Without the focus, that is only plugging and unplugging.
+    /// Applies the pending events. Without the focus, only connections and disconnections apply.
     pub(super) fn poll(&mut self, input: &mut Input, focused: bool) {
         while let Some(event) =
             self.gilrs.next_event().filter_ev(&axis_dpad_to_button, &mut self.gilrs)
@@ -53,22 +53,22 @@ impl GamepadSeats {
 }
 
 fn apply_gamepad_event(pad: &mut Gamepad, event: EventType) {
-    let mut squeeze = |button, strength| {
+    let mut set_strength = |button, strength| {
         translate_button(button).into_iter().for_each(|button| pad.squeeze(button, strength))
     };
     match event {
         EventType::Connected => pad.connect(),
         EventType::Disconnected => pad.disconnect(),
         // Every press and release also comes as one of these.
-        EventType::ButtonChanged(button, strength, _) => squeeze(button, strength),
-        EventType::AxisChanged(axis, lean, _) => {
+        EventType::ButtonChanged(button, strength, _) => set_strength(button, strength),
+        EventType::AxisChanged(axis, value, _) => {
             let (left, right) = (pad.raw_stick(Stick::Left), pad.raw_stick(Stick::Right));
             // gilrs has y up.
             match axis {
-                Axis::LeftStickX => pad.move_stick(Stick::Left, left.with_x(lean)),
-                Axis::LeftStickY => pad.move_stick(Stick::Left, left.with_y(-lean)),
-                Axis::RightStickX => pad.move_stick(Stick::Right, right.with_x(lean)),
-                Axis::RightStickY => pad.move_stick(Stick::Right, right.with_y(-lean)),
+                Axis::LeftStickX => pad.move_stick(Stick::Left, left.with_x(value)),
+                Axis::LeftStickY => pad.move_stick(Stick::Left, left.with_y(-value)),
+                Axis::RightStickX => pad.move_stick(Stick::Right, right.with_x(value)),
+                Axis::RightStickY => pad.move_stick(Stick::Right, right.with_y(-value)),
                 _ => {}
             }
         }

@@ -12,7 +12,7 @@ use crate::host::Settings;
 use crate::render::gpu::{Gpu, Graphics, Offscreen, Renderer, Surface};
 use crate::render::{FramePacket, PacketUse};
 
-/// Paints over a window's frame, after the scene.
+/// Draws over a window's frame, after the scene.
 pub(super) type DrawOverlay<'a> = &'a mut dyn FnMut(&Gpu, &wgpu::TextureView);
 
 enum ScreenTarget {
@@ -23,9 +23,9 @@ enum ScreenTarget {
 pub(super) struct Screen {
     target: ScreenTarget,
     pub(super) renderer: Renderer,
-    /// In physical pixels, when it last had any.
+    /// The last size that was not zero, in physical pixels.
     pub(super) size: UVec2,
-    /// Whether the window has shrunk to nothing since.
+    /// Whether the present size is zero.
     pub(super) zero_sized: bool,
     /// Physical pixels per logical one.
     pub(super) scale_factor: f32,
@@ -71,7 +71,7 @@ impl Screen {
         })
     }
 
-    /// A window's swap chain follows when it is next drawn to, and may have no pixels meanwhile.
+    /// A window's swap chain is resized when it is next drawn to. `size` may be zero.
     pub(super) fn resize(&mut self, size: UVec2) -> Result {
         if size.min_element() > 0 {
             if let ScreenTarget::Texture(texture) = &mut self.target {
@@ -87,15 +87,15 @@ impl Screen {
         ScreenFit::new(resolution, self.size, self.scale_factor)
     }
 
-    /// Takes a packet from the pipeline.
+    /// Uploads a packet's images and, unless it is to be skipped, draws and presents it.
     pub(super) fn present(
         &mut self,
         packet: &mut FramePacket,
         fate: PacketUse,
         settings: Settings,
-        over: DrawOverlay<'_>,
+        overlay: DrawOverlay<'_>,
     ) -> Result {
-        self.renderer.gpu.clone().guard(|| self.draw(packet, fate, settings, over))
+        self.renderer.gpu.clone().guard(|| self.draw(packet, fate, settings, overlay))
     }
 
     fn draw(
@@ -103,7 +103,7 @@ impl Screen {
         packet: &mut FramePacket,
         fate: PacketUse,
         settings: Settings,
-        over: DrawOverlay<'_>,
+        overlay: DrawOverlay<'_>,
     ) -> Result {
         let renderer = &mut self.renderer;
         renderer.upload_images(packet);
@@ -124,7 +124,7 @@ impl Screen {
         let view = image.texture.create_view(&Default::default());
         renderer.draw(packet, &view, !settings.skip_drawing)?;
         let start = Instant::now();
-        over(&renderer.gpu, &view);
+        overlay(&renderer.gpu, &view);
         puffin::profile_scope!("present");
         self.window.iter().for_each(|window| window.pre_present_notify());
         image.present();

@@ -1,4 +1,4 @@
-//! Making a mixer agree with what the game says can be heard.
+//! Audio output: keeping kira's playing sounds in step with the voices of the simulation.
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
@@ -20,7 +20,7 @@ use crate::base::error::FileError;
 /// A change is spread over one step, so that it does not click.
 const SMOOTHING: Duration = Duration::from_micros(1_000_000 / GameManager::STEPS_PER_SECOND as u64);
 
-/// How many sounds that have been heard are remembered, so as not to play them again after a restore.
+/// How many played sounds are remembered, so that restoring a snapshot does not play them again.
 const MAX_REMEMBERED: usize = 8192;
 
 /// Where a game's sound goes.
@@ -75,9 +75,9 @@ macro_rules! set_up {
 }
 
 pub(super) struct AudioPlayer {
-    /// Each as the mixer was last told of it. One that could not start has no handle.
+    /// Each playback's settings as last sent to kira. One that could not start has no handle.
     playing: BTreeMap<PlaybackKey, (AudibleVoice, Option<PlaybackHandle>)>,
-    /// How many seconds of each sound that plays once have been heard.
+    /// How many seconds of each one-shot sound have been played.
     played_until: BTreeMap<PlaybackKey, f64>,
     backend: AudioBackend,
     pub(super) captured: Vec<[f32; 2]>,
@@ -102,7 +102,7 @@ impl AudioPlayer {
         }
     }
 
-    /// Follows one step of the game.
+    /// Starts, updates and stops sounds to match one step of the game.
     pub(super) fn sync(&mut self, heard: &[AudibleVoice], sounds: &Sounds) {
         if matches!(self.backend, AudioBackend::Unopened) && !sounds.is_empty() {
             // ALSA would print eight lines of its own about a missing device.
@@ -199,7 +199,7 @@ fn update_playback(
 }
 
 fn manager_settings<B: Backend<Settings: Default>>() -> AudioManagerSettings<B> {
-    // Those that fade out count too.
+    // Sounds that are fading out take capacity too.
     let main_track_builder = MainTrackBuilder::new().sound_capacity(4 * MixerState::MAX_VOICES);
     AudioManagerSettings { main_track_builder, ..Default::default() }
 }

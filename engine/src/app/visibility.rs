@@ -1,4 +1,4 @@
-//! Whether anyone can see the window.
+//! Whether the window is visible.
 
 use winit::event::WindowEvent;
 use winit::window::Window;
@@ -30,7 +30,7 @@ impl WindowVisibility {
     }
 
     pub(super) fn is_hidden(&self, window: &Window) -> bool {
-        // Asking the system is slow, and a window with the focus is not put away.
+        // Asking the system is slow, and a window that has the focus is not minimised.
         self.occluded || !self.focused && self.is_minimized_or_unmapped(window)
     }
 
@@ -54,7 +54,10 @@ impl WindowVisibility {
     }
 }
 
-/// X11 hides a window, on another workspace for example, by unmapping it. winit does not report that.
+/// X11 hides a window, on another workspace for example, by unmapping it. winit 0.30 ignores
+/// `UnmapNotify`: it sends no `Occluded` event, and `is_visible` and `is_minimized` do not change.
+/// So a connection of our own asks the server. Without it, a hidden game would keep running, and
+/// the sandbox's test `a_hidden_window_runs_no_frames_until_it_is_back` would fail.
 #[cfg(target_os = "linux")]
 mod x11 {
     use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};

@@ -1,4 +1,4 @@
-//! The loop in a window.
+//! Running a game in a window: winit's event loop, and the devices that feed the game.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -26,7 +26,8 @@ use crate::devtools::Devtools;
 use crate::host::{Display, FrameStats};
 use crate::render::PULL_BACK;
 
-/// How often a hidden window is asked whether it still is. Not every system says so unasked.
+/// How often a hidden window's visibility is polled. Not every system sends an event when it
+/// changes.
 const HIDDEN_POLL: Duration = Duration::from_millis(250);
 
 pub(super) fn run(
@@ -73,7 +74,7 @@ struct WindowHandler<'a> {
     failure: Option<Error>,
 }
 
-/// A window with a game in it.
+/// An open window and the game that runs in it.
 struct GameWindow {
     #[cfg(feature = "devtools")]
     devtools: Devtools,
@@ -81,7 +82,7 @@ struct GameWindow {
     gamepads: Option<Gamepads>,
     runner: Runner,
     window: Arc<Window>,
-    /// What the window has been told.
+    /// The display settings that were last applied to the window.
     display: Display,
     focused: bool,
     last_frame_start: Instant,
@@ -155,10 +156,11 @@ impl WindowHandler<'_> {
 
     fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result) {
         if let Err(failure) = result {
-            // A window that is destroyed within a frame takes the swap chain with it. That is only a close.
-            let is_gone =
+            // A window that is destroyed during a frame takes the swap chain with it. That counts
+            // as closing it, not as a failure.
+            let is_destroyed =
                 self.game_window.as_ref().is_some_and(|open| open.visibility.is_destroyed());
-            if !(is_gone && matches!(failure, Error::Gpu(_))) {
+            if !(is_destroyed && matches!(failure, Error::Gpu(_))) {
                 self.failure.get_or_insert(failure);
             }
             event_loop.exit();
@@ -180,7 +182,7 @@ impl ApplicationHandler for WindowHandler<'_> {
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some(open) = &mut self.game_window else { return };
         let (now, due) = (Instant::now(), open.last_frame_start + open.pacer.min_frame_time());
-        // A counted run must end, seen or not.
+        // A run of a fixed number of frames must end, even if it is hidden.
         if self.options.frames.is_none() && open.is_hidden() {
             open.last_frame_start = now;
             event_loop.set_control_flow(ControlFlow::WaitUntil(now + HIDDEN_POLL));
@@ -245,13 +247,14 @@ impl GameWindow {
         self.runner.frame(elapsed, &mut |_, _| {})
     }
 
-    /// Whether nobody can see the game, which then stands still.
+    /// Whether the window cannot be seen. The game is paused while that is so.
     fn is_hidden(&self) -> bool {
         self.runner.screen.zero_sized || self.visibility.is_hidden(&self.window)
     }
 }
 
-/// From one refresh to the next, taking a display that does not tell for a fast one.
+/// The time between refreshes, or zero without vsync. A display that does not report its rate
+/// counts as 240 Hz.
 fn refresh_period(window: &Window, vsync: bool) -> Duration {
     let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
     let refresh =

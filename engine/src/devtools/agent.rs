@@ -1,4 +1,4 @@
-//! What the inspector shows of an agent.
+//! The inspector's view of an AI agent: its senses and its behaviour tree.
 
 use egui::{Color32, RichText, ScrollArea, Ui};
 
@@ -37,7 +37,7 @@ fn node_label(TreeNode { name, depth, running, changed, status }: &TreeNode, now
         _ => ("cut short", Color32::GRAY),
     };
     let seconds = |step| now.saturating_sub(step) as f32 / GameManager::STEPS_PER_SECOND as f32;
-    let news =
+    let last_change =
         changed.map(|step| format!(": {verb} {:.1} s ago", seconds(step))).unwrap_or_default();
-    RichText::new(format!("{}{name}{news}", "  ".repeat(*depth))).color(color)
+    RichText::new(format!("{}{name}{last_change}", "  ".repeat(*depth))).color(color)
 }

@@ -1,16 +1,16 @@
-//! Writing a profile to a file as it is made.
+//! Streaming a profile to a file.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crossbeam_channel::{Receiver, unbounded};
 use puffin::{FrameData, FrameSinkId, GlobalProfiler};
 
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, FileError, Result};
 
-/// Frames go to the file one by one, so a long run takes no memory and a crash leaves a usable one.
+/// Frames are written one by one, so a long run takes no memory and a crash leaves a usable file.
 pub(crate) struct ProfileWriter {
     path: PathBuf,
     file: File,
@@ -21,8 +21,8 @@ pub(crate) struct ProfileWriter {
 
 impl ProfileWriter {
     pub(crate) fn create(path: &Path) -> Result<Self> {
-        let mut file = File::create(path).map_err(|cause| Error::write(path, cause))?;
-        file.write_all(b"PUF0").map_err(|cause| Error::write(path, cause))?;
+        let mut file = File::create(path).map_err(|cause| write_error(path, cause))?;
+        file.write_all(b"PUF0").map_err(|cause| write_error(path, cause))?;
         let (sender, frames) = unbounded();
         let mut profiler = GlobalProfiler::lock();
         let sink = profiler.add_sink(Box::new(move |frame| _ = sender.send(frame)));
@@ -35,11 +35,11 @@ impl ProfileWriter {
     pub(crate) fn write_finished_frames(&mut self) -> Result {
         self.bytes.clear();
         for frame in self.frames.try_iter() {
-            frame
-                .write_into(None, &mut self.bytes)
-                .map_err(|cause| Error::write(&self.path, cause))?;
+            frame.write_into(None, &mut self.bytes).map_err(|cause| {
+                FileError::new(ErrorKind::Other, cause).into_write_error(&self.path)
+            })?;
         }
-        self.file.write_all(&self.bytes).map_err(|cause| Error::write(&self.path, cause))
+        self.file.write_all(&self.bytes).map_err(|cause| write_error(&self.path, cause))
     }
 }
 
@@ -47,4 +47,8 @@ impl Drop for ProfileWriter {
     fn drop(&mut self) {
         GlobalProfiler::lock().remove_sink(self.sink);
     }
+}
+
+fn write_error(path: &Path, cause: io::Error) -> Error {
+    FileError::from(cause).into_write_error(path)
 }

@@ -11,10 +11,10 @@ use crate::render::gpu::{Gpu, begin_pass};
 pub(super) struct EguiBackend {
     window: Arc<Window>,
     state: egui_winit::State,
-    /// Made by the first paint, which knows the target's format.
+    /// Created by the first draw, which knows the target's format.
     renderer: Option<egui_wgpu::Renderer>,
     meshes: Vec<egui::ClippedPrimitive>,
-    /// Gathers until it is painted, since not every frame is.
+    /// Accumulates until the next draw, since not every frame is drawn.
     textures: egui::TexturesDelta,
     /// In egui's points.
     cursor: egui::Pos2,

@@ -57,12 +57,12 @@ impl Inspector {
         if game.is_alive(id) && !components.is_empty() {
             row(ui, "components", |ui| _ = ui.label(components.join(", ")));
         }
-        for (name, family) in
+        for (name, relatives) in
             [("parent", game.parent(id).as_slice()), ("children", &game.children(id))]
         {
-            if !family.is_empty() {
+            if !relatives.is_empty() {
                 row(ui, name, |ui| {
-                    self.selected = family
+                    self.selected = relatives
                         .iter()
                         .take(8)
                         .copied()
@@ -77,16 +77,16 @@ impl Inspector {
 
 fn edit_transform(ui: &mut Ui, game: &mut GameManager, id: ObjectId) {
     let Some(before) = game.transform(id) else { return };
-    let (mut pose, mut degrees) = (before, before.rotation.to_degrees());
-    edit_vec2(ui, "position", &mut pose.position, 0.5);
+    let (mut transform, mut degrees) = (before, before.rotation.to_degrees());
+    edit_vec2(ui, "position", &mut transform.position, 0.5);
     row(ui, "rotation", |ui| {
         if ui.add(DragValue::new(&mut degrees).suffix("°")).changed() {
-            pose.rotation = degrees.to_radians();
+            transform.rotation = degrees.to_radians();
         }
     });
-    edit_vec2(ui, "scale", &mut pose.scale, 0.01);
-    if pose != before {
-        game.set_transform(id, pose);
+    edit_vec2(ui, "scale", &mut transform.scale, 0.01);
+    if transform != before {
+        game.set_transform(id, transform);
     }
 }
 
@@ -172,7 +172,7 @@ pub(super) fn row(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
     ui.end_row();
 }
 
-/// Without its path and its parameters.
+/// A type's name, without its module path and generic parameters.
 fn short_name(name: &str) -> &str {
     let plain = name.split('<').next().unwrap_or(name);
     plain.rsplit("::").next().unwrap_or(plain)

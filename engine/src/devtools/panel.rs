@@ -15,7 +15,7 @@ pub(crate) type GamePanel = Box<dyn FnMut(&mut Panel<'_>, &mut GameManager)>;
 const NAME_WIDTH: f32 = 72.0;
 const KEY_COLOR: Color32 = Color32::from_rgb(255, 214, 110);
 
-/// One of the debug views: its function key's number, its name and its switch.
+/// A debug view: the number of its function key, its name and its flag in the settings.
 type DebugView = (u8, &'static str, fn(&mut Settings) -> &mut bool);
 
 pub(super) const DEBUG_VIEWS: [DebugView; 9] = [

@@ -18,30 +18,30 @@ const OBJECTS_KEPT: u64 = 600_000;
 enum RewindRequest {
     Play,
     Step,
-    /// A place in the history.
+    /// Pause at this index in the history.
     Seek(usize),
 }
 
-/// It keeps nothing while its window is closed.
+/// The rewind tool. It keeps no snapshots while its window is closed.
 #[derive(Default)]
 pub(crate) struct Rewind {
-    /// From the oldest, each with the count of steps that had run.
+    /// Snapshots, oldest first, each with the value of `steps` when it was taken.
     history: VecDeque<(u64, Snapshot)>,
-    /// Unlike the game's own count, only this tool turns it back.
+    /// The steps run. A game's own restore can turn its step count back, but not this one.
     steps: u64,
-    /// While the game is held, the place in the history that is shown.
+    /// While the game is paused, the index in `history` of the snapshot that is shown.
     paused_at: Option<usize>,
-    /// For the next frame, which alone changes the game.
+    /// What the next [`Self::begin_frame`] is to do. Nothing else here changes the game.
     request: Option<RewindRequest>,
 }
 
 impl Rewind {
-    /// Returns whether the event was one of its keys. They open its window.
+    /// Returns whether the event was one of the tool's keys, which also open its window.
     pub(crate) fn handle_event(&mut self, event: &WindowEvent, game: &mut GameManager) -> bool {
         let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event else {
             return false;
         };
-        let wish = match event.physical_key {
+        let request = match event.physical_key {
             PhysicalKey::Code(KeyCode::F10) => (!event.repeat).then(|| self.toggle_request()),
             PhysicalKey::Code(KeyCode::F11) if game.settings().show_rewind => {
                 Some(self.back_request())
@@ -51,30 +51,31 @@ impl Rewind {
             }
             _ => return false,
         };
-        if event.state.is_pressed() && wish.is_some() {
-            self.request = wish;
+        if event.state.is_pressed() && request.is_some() {
+            self.request = request;
             game.edit_settings(|settings| settings.show_rewind = true);
         }
         true
     }
 
-    /// Does what was asked for. While the game is held, it returns how many steps the frame is to run.
+    /// Carries out the pending request. While the game is paused, it returns how many steps this
+    /// frame is to run.
     pub(crate) fn begin_frame(&mut self, game: &mut GameManager) -> Result<Option<u32>> {
         if !game.settings().show_rewind {
             self.resume(game)?;
             self.history.clear();
             return Ok(None);
         }
-        let Some(wish) = self.request.take() else { return Ok(self.paused_at.map(|_| 0)) };
+        let Some(request) = self.request.take() else { return Ok(self.paused_at.map(|_| 0)) };
         if self.paused_at.is_none()
             && self.history.back().is_none_or(|(step, _)| *step != self.steps)
         {
             self.history.push_back((self.steps, game.snapshot()?));
         }
         let (last, shown) = (self.history.len() - 1, self.shown_index());
-        match wish {
+        match request {
             RewindRequest::Play => self.resume(game)?,
-            RewindRequest::Seek(place) => self.seek(place.min(last), game)?,
+            RewindRequest::Seek(index) => self.seek(index.min(last), game)?,
             RewindRequest::Step if is_recording_or_replaying(game) && shown < last => {
                 self.seek(shown + 1, game)?
             }
@@ -87,7 +88,7 @@ impl Rewind {
         Ok(self.paused_at.map(|_| 0))
     }
 
-    /// A large world is kept only once in several steps.
+    /// Takes a snapshot after a step. A large world gets one only every few steps.
     pub(crate) fn record_step(&mut self, game: &GameManager) -> Result {
         self.steps += 1;
         if !game.settings().show_rewind {
@@ -116,28 +117,28 @@ impl Rewind {
     pub(super) fn show(&mut self, ui: &mut egui::Ui, game: &GameManager) {
         ui.horizontal(|ui| {
             let toggle = if self.paused_at.is_some() { "F10 play" } else { "F10 pause" };
-            for (label, wish) in [
+            for (label, request) in [
                 (toggle, self.toggle_request()),
                 ("F11 back", self.back_request()),
                 ("F12 step", RewindRequest::Step),
             ] {
                 if ui.add(Button::new(label).min_size(egui::vec2(72.0, 0.0))).clicked() {
-                    self.request = Some(wish);
+                    self.request = Some(request);
                 }
             }
             let behind = self.paused_at.map_or(0, |shown| self.steps - self.history[shown].0);
             let seconds = behind as f32 / GameManager::STEPS_PER_SECOND as f32;
             ui.label(format!("step {}, {seconds:.2} s ago", game.steps()));
         });
-        let mut place = self.shown_index();
+        let mut index = self.shown_index();
         ui.spacing_mut().slider_width = 380.0;
         if ui
             .add(
-                Slider::new(&mut place, 0..=self.history.len().saturating_sub(1)).show_value(false),
+                Slider::new(&mut index, 0..=self.history.len().saturating_sub(1)).show_value(false),
             )
             .changed()
         {
-            self.request = Some(RewindRequest::Seek(place));
+            self.request = Some(RewindRequest::Seek(index));
         }
         if is_recording_or_replaying(game) {
             ui.weak("A recording or a replay goes on from where it had got to.");
@@ -156,15 +157,15 @@ impl Rewind {
         RewindRequest::Seek(self.shown_index().saturating_sub(1))
     }
 
-    fn seek(&mut self, place: usize, game: &mut GameManager) -> Result {
-        if place != self.shown_index() {
-            game.restore(&self.history[place].1)?;
+    fn seek(&mut self, index: usize, game: &mut GameManager) -> Result {
+        if index != self.shown_index() {
+            game.restore(&self.history[index].1)?;
         }
-        self.paused_at = Some(place);
+        self.paused_at = Some(index);
         Ok(())
     }
 
-    /// Lets go of the game, and forgets what came after the moment shown.
+    /// Unpauses the game, and drops the snapshots after the one that is shown.
     fn resume(&mut self, game: &mut GameManager) -> Result {
         if self.paused_at.is_some() && is_recording_or_replaying(game) {
             self.seek(self.history.len() - 1, game)?;
@@ -177,7 +178,7 @@ impl Rewind {
     }
 }
 
-/// A file has only one course of events.
+/// A replay file has one timeline, so the game cannot resume from the past while one is open.
 fn is_recording_or_replaying(game: &GameManager) -> bool {
     game.is_recording() || game.is_replaying()
 }
@@ -199,10 +200,10 @@ mod tests {
     /// Returns the count of steps and the hash that the frames end with.
     fn frames(
         (game, rewind): &mut (GameManager, Rewind),
-        wish: Option<RewindRequest>,
+        request: Option<RewindRequest>,
         count: u32,
     ) -> (u64, u64) {
-        rewind.request = wish;
+        rewind.request = request;
         for _ in 0..count {
             for _ in 0..rewind.begin_frame(game).unwrap().unwrap_or(1) {
                 game.step();
@@ -214,35 +215,35 @@ mod tests {
 
     #[test]
     fn it_holds_steps_and_goes_on_from_the_past() {
-        let table = &mut falling(1);
-        let [tenth, eleventh, later] = [10, 1, 9].map(|count| frames(table, None, count));
-        assert_eq!(frames(table, Some(table.1.toggle_request()), 5), later);
-        assert_eq!(frames(table, Some(table.1.back_request()), 5).0, 19);
-        assert_eq!(frames(table, Some(RewindRequest::Seek(9)), 5), tenth);
-        assert_eq!(frames(table, Some(RewindRequest::Step), 5), eleventh);
-        assert_eq!(table.1.history.len(), 11);
-        assert_eq!(frames(table, Some(table.1.toggle_request()), 9), later);
+        let tool = &mut falling(1);
+        let [tenth, eleventh, later] = [10, 1, 9].map(|count| frames(tool, None, count));
+        assert_eq!(frames(tool, Some(tool.1.toggle_request()), 5), later);
+        assert_eq!(frames(tool, Some(tool.1.back_request()), 5).0, 19);
+        assert_eq!(frames(tool, Some(RewindRequest::Seek(9)), 5), tenth);
+        assert_eq!(frames(tool, Some(RewindRequest::Step), 5), eleventh);
+        assert_eq!(tool.1.history.len(), 11);
+        assert_eq!(frames(tool, Some(tool.1.toggle_request()), 9), later);
     }
 
     #[test]
     fn it_keeps_ten_seconds_in_bounded_memory_and_nothing_when_closed() {
         for (objects, kept) in [(1, 601), (20_000, 31)] {
-            let table = &mut falling(objects);
-            frames(table, None, 901);
-            assert_eq!(table.1.history.len(), kept);
-            assert_eq!(frames(table, Some(RewindRequest::Seek(0)), 1).0, 301);
-            table.0.edit_settings(|settings| settings.show_rewind = false);
-            assert_eq!((frames(table, None, 3).0, table.1.history.len()), (304, 0));
+            let tool = &mut falling(objects);
+            frames(tool, None, 901);
+            assert_eq!(tool.1.history.len(), kept);
+            assert_eq!(frames(tool, Some(RewindRequest::Seek(0)), 1).0, 301);
+            tool.0.edit_settings(|settings| settings.show_rewind = false);
+            assert_eq!((frames(tool, None, 3).0, tool.1.history.len()), (304, 0));
         }
     }
 
     #[test]
     fn a_recording_goes_on_from_where_it_had_got_to() {
-        let (folder, table) = (tempfile::tempdir().unwrap(), &mut falling(1));
-        table.0.record(folder.path().join("fall.replay"), "Fall").unwrap();
-        frames(table, None, 20);
-        assert_eq!(frames(table, Some(RewindRequest::Seek(4)), 1).0, 5);
-        assert_eq!(frames(table, Some(RewindRequest::Step), 1).0, 6);
-        assert_eq!(frames(table, Some(RewindRequest::Play), 1).0, 21);
+        let (folder, tool) = (tempfile::tempdir().unwrap(), &mut falling(1));
+        tool.0.record(folder.path().join("fall.replay"), "Fall").unwrap();
+        frames(tool, None, 20);
+        assert_eq!(frames(tool, Some(RewindRequest::Seek(4)), 1).0, 5);
+        assert_eq!(frames(tool, Some(RewindRequest::Step), 1).0, 6);
+        assert_eq!(frames(tool, Some(RewindRequest::Play), 1).0, 21);
     }
 }

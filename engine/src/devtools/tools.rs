@@ -45,7 +45,7 @@ pub(crate) struct Devtools {
     profiler: Option<ProfilerWindow>,
 }
 
-/// Scopes record only while this exists, unless something else had turned them on.
+/// Profiling scopes are on only while this exists, unless something else had turned them on.
 struct ProfilerWindow {
     ui: GlobalProfilerUi,
     scopes_were_on: bool,
@@ -95,23 +95,24 @@ impl Devtools {
             }
             return true;
         }
-        let taken = self.any_open && self.gui.as_mut().is_some_and(|gui| gui.handle_event(event));
+        let consumed =
+            self.any_open && self.gui.as_mut().is_some_and(|gui| gui.handle_event(event));
         let click = matches!(
             event,
             WindowEvent::MouseInput { state: ElementState::Pressed, button: MouseButton::Left, .. }
         );
-        let selects = click && !taken && game.settings().show_inspector;
+        let selects = click && !consumed && game.settings().show_inspector;
         if selects {
             self.inspector.select_at(game, cursor);
         }
-        taken || selects
+        consumed || selects
     }
 
     pub(crate) fn selected(&self) -> Option<ObjectId> {
         self.inspector.selected
     }
 
-    /// Runs the open windows' code, for [`Self::paint`] to show.
+    /// Runs the open windows' UI code, for [`Self::draw`] to show.
     pub(crate) fn run_ui(
         &mut self,
         game: &mut GameManager,
@@ -140,9 +141,9 @@ impl Devtools {
                         .resizable(false);
                     window.show(context, |ui| show(&mut Panel { ui, stats }, game));
                 }
-                let mut kept = settings;
+                let mut still_open = settings;
                 egui::Window::new("Statistics")
-                    .open(&mut kept.show_stats)
+                    .open(&mut still_open.show_stats)
                     .pivot(Align2::RIGHT_TOP)
                     .default_pos(screen.right_top())
                     .default_width(240.0)
@@ -152,38 +153,38 @@ impl Devtools {
                     });
                 if let Some(profiler) = &mut self.profiler {
                     egui::Window::new("Profiler")
-                        .open(&mut kept.show_profiler)
+                        .open(&mut still_open.show_profiler)
                         .pivot(Align2::CENTER_BOTTOM)
                         .default_pos(screen.center_bottom())
                         .default_size(vec2(660.0, 400.0))
                         .show(context, |ui| profiler.ui.ui(ui));
                 }
                 egui::Window::new("Tweaks")
-                    .open(&mut kept.show_tweaks)
+                    .open(&mut still_open.show_tweaks)
                     .pivot(Align2::LEFT_BOTTOM)
                     .default_pos(screen.left_bottom())
                     .resizable(false)
                     .show(context, |ui| tweaks::show(ui, game));
                 egui::Window::new("Inspector")
-                    .open(&mut kept.show_inspector)
+                    .open(&mut still_open.show_inspector)
                     .pivot(Align2::RIGHT_BOTTOM)
                     .default_pos(screen.right_bottom())
                     .resizable(false)
                     .show(context, |ui| self.inspector.show(ui, game));
                 egui::Window::new("Rewind")
-                    .open(&mut kept.show_rewind)
+                    .open(&mut still_open.show_rewind)
                     .pivot(Align2::CENTER_TOP)
                     .default_pos(screen.center_top())
                     .resizable(false)
                     .show(context, |ui| rewind.show(ui, game));
                 // Only a window's own close button counts here: a panel may have changed these too.
                 game.edit_settings(|now| {
-                    for ((now, kept), before) in window_toggles(now)
+                    for ((now, still_open), before) in window_toggles(now)
                         .into_iter()
-                        .zip(window_toggles(&mut kept))
+                        .zip(window_toggles(&mut still_open))
                         .zip(window_toggles(&mut settings))
                     {
-                        *now &= kept == before;
+                        *now &= still_open == before;
                     }
                 });
             },
@@ -204,7 +205,7 @@ impl Devtools {
     }
 }
 
-/// Those that open a window.
+/// The settings that open a tool window.
 fn window_toggles(settings: &mut Settings) -> [&mut bool; 5] {
     let Settings { show_stats, show_profiler, show_tweaks, show_inspector, show_rewind, .. } =
         settings;

@@ -10,77 +10,82 @@ use crate::world::{ObjectId, ShapeRole, World};
 /// The area, in square pixels, whose mass a density gives.
 const UNIT_AREA: f32 = 16.0 * 16.0;
 
-/// What a body's solid colliders add up to.
+/// A body's mass properties, computed from its solid shapes.
 #[derive(Clone, Copy)]
 pub(super) struct MassData {
     pub(super) mass: f32,
-    /// About the centre of mass. It is 0 for a body that has no shape to turn by.
+    /// The moment of inertia about the centre of mass. It is 0 for a body with no solid area.
     inertia: f32,
-    /// From the object's position, before its rotation.
+    /// The centre of mass, relative to the object's position and before its rotation.
     pub(super) local_center: Vec2,
-    /// The radius of the largest circle in its thinnest part.
+    /// The smallest inner radius of any of its shapes, in pixels.
     pub(super) min_extent: f32,
-    /// The furthest that any of it lies from the centre of mass.
+    /// The furthest that any point lies from the centre of mass, in pixels.
     pub(super) max_extent: f32,
-    /// Whether it is one circle, which turning does not move.
+    /// Whether the body is a single circle, whose outline rotation does not change.
     pub(super) is_circle: bool,
 }
 
 impl MassData {
     /// A body with no solid area has a mass of 1.
     pub(super) fn compute(world: &World, slot: u32) -> Self {
-        let parts = || {
+        let shapes = || {
             world
                 .shapes
                 .keys_of(slot)
                 .map(|key| world.shapes.shape(key))
-                .filter(|part| part.def.role != ShapeRole::Sensor)
+                .filter(|shape| shape.def.role != ShapeRole::Sensor)
         };
-        let weighed = || {
-            parts().map(|part| {
-                (part.convex.center, part.convex.shape.unit_mass(), part.def.density / UNIT_AREA)
+        let masses = || {
+            shapes().map(|shape| {
+                (shape.convex.center, shape.convex.shape.unit_mass(), shape.def.density / UNIT_AREA)
             })
         };
         let (mass, moment) =
-            weighed().fold((0.0, Vec2::ZERO), |(mass, moment), (at, bulk, density)| {
-                (mass + bulk.area * density, moment + (at + bulk.center) * (bulk.area * density))
+            masses().fold((0.0, Vec2::ZERO), |(mass, moment), (offset, unit, density)| {
+                (
+                    mass + unit.area * density,
+                    moment + (offset + unit.center) * (unit.area * density),
+                )
             });
         let center = Some(moment / mass).filter(|center| center.is_finite()).unwrap_or_default();
-        let inertia = weighed().map(|(at, bulk, density)| {
-            (bulk.inertia + bulk.area * center.distance_squared(at + bulk.center)) * density
+        let inertia = masses().map(|(offset, unit, density)| {
+            (unit.inertia + unit.area * center.distance_squared(offset + unit.center)) * density
         });
-        let corners = parts().flat_map(|part| part.convex.at(-center, Vec2::X).bounds().corners());
+        let corners =
+            shapes().flat_map(|shape| shape.convex.at(-center, Vec2::X).bounds().corners());
         Self {
             mass: if mass > 1e-12 { mass } else { 1.0 },
             inertia: if mass > 1e-12 { inertia.sum() } else { 0.0 },
             local_center: center,
-            min_extent: parts()
-                .map(|part| part.convex.shape.inner_radius())
+            min_extent: shapes()
+                .map(|shape| shape.convex.shape.inner_radius())
                 .fold(f32::MAX, f32::min),
             max_extent: corners.map(Vec2::length).fold(0.0, f32::max),
-            is_circle: parts().count() == 1
-                && parts().all(|part| matches!(part.convex.shape, Convex::Circle(_))),
+            is_circle: shapes().count() == 1
+                && shapes().all(|shape| matches!(shape.convex.shape, Convex::Circle(_))),
         }
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum SleepState {
-    /// At this place in the list of awake bodies.
+    /// Awake, at this index in [`BodySet::awake`].
     Awake(u32),
-    /// In this island.
+    /// Asleep, in the island with this index.
     Asleep(u32),
-    /// Static, disabled, dormant, or kinematic and at a standstill.
+    /// Not simulated: static, disabled, dormant, or kinematic with no velocity.
     Idle,
 }
 
+/// A body's settings and its state in the simulation.
 #[derive(Clone)]
 pub(super) struct BodyRecord {
     pub(super) id: ObjectId,
     pub(super) body: Body,
     pub(super) mass: MassData,
     pub(super) state: SleepState,
-    /// For the next step only.
+    /// The force and the torque apply to the next step only.
     pub(super) force: Vec2,
     pub(super) torque: f32,
     /// Seconds for which it has been slow enough to sleep.
@@ -94,24 +99,27 @@ impl BodyRecord {
         self.body.kind == BodyKind::Dynamic
     }
 
-    /// The inverses of its mass and its inertia: 0 where nothing can move it.
+    /// The inverse mass and inverse inertia. Each is 0 where impulses have no effect.
     #[inline]
     pub(super) fn inverse_mass(&self) -> (f32, f32) {
-        let turns = !self.body.lock_rotation && self.mass.inertia > 1e-20;
+        let can_rotate = !self.body.lock_rotation && self.mass.inertia > 1e-20;
         match self.is_dynamic() {
-            true => (self.mass.mass.recip(), if turns { self.mass.inertia.recip() } else { 0.0 }),
+            true => {
+                (self.mass.mass.recip(), if can_rotate { self.mass.inertia.recip() } else { 0.0 })
+            }
             false => (0.0, 0.0),
         }
     }
 
-    /// How far ahead it looks for contacts: one step's way, so that it stops at a surface and not
-    /// in it. Further than its own thickness, contacts are too rough a guess, and a sweep takes over.
+    /// How far ahead to look for speculative contacts, so that the body stops at a surface instead
+    /// of inside it. This is one step's motion, capped at the body's thickness. Continuous
+    /// collision handles anything faster.
     #[inline]
     pub(super) fn speculative_motion(&self, dt: f32) -> Vec2 {
         (self.body.velocity * dt).clamp_length_max(self.mass.min_extent)
     }
 
-    /// Its centre of mass in the world.
+    /// The centre of mass, in world space.
     #[inline]
     pub(super) fn world_center(&self, world: &World) -> Vec2 {
         world.position(self.id).unwrap_or_default()
@@ -121,11 +129,11 @@ impl BodyRecord {
 
 #[derive(Default)]
 pub(super) struct BodySet {
-    /// By slot. A destroyed object's record stays until physics hears of it.
+    /// By slot. A destroyed object's record stays until the dirty bodies are next synchronised.
     pub(super) records: SparseSet<BodyRecord>,
     /// The slots that the solver visits.
     pub(super) awake: Vec<u32>,
-    /// The bodies that went to sleep together, and wake together.
+    /// The slots in each sleeping island. An island wakes as a whole.
     islands: Vec<Vec<u32>>,
     free_islands: Vec<u32>,
 }
@@ -157,7 +165,8 @@ impl BodySet {
         );
     }
 
-    /// Wakes a body and its island, as far as each can be awake. Returns whether it was asleep.
+    /// Wakes a body and its island. A body that cannot be simulated becomes idle instead. Returns
+    /// whether the body was asleep.
     pub(super) fn wake(&mut self, world: &mut World, slot: u32) -> bool {
         let Some(record) = self.records.get_mut(slot) else { return false };
         record.sleep_time = 0.0;
@@ -216,9 +225,9 @@ impl BodySet {
     fn add_to_awake(&mut self, world: &mut World, slot: u32) {
         let record = &mut self.records[slot];
         (record.state, record.sleep_time) = (SleepState::Idle, 0.0);
-        let going = record.body.velocity != Vec2::ZERO || record.body.spin != 0.0;
+        let is_moving = record.body.velocity != Vec2::ZERO || record.body.spin != 0.0;
         if world.is_active(record.id)
-            && (record.is_dynamic() || record.body.kind == BodyKind::Kinematic && going)
+            && (record.is_dynamic() || record.body.kind == BodyKind::Kinematic && is_moving)
         {
             record.state = SleepState::Awake(self.awake.len() as u32);
             self.awake.push(slot);

@@ -6,19 +6,20 @@ use crate::base::error::InvalidValue;
 use crate::base::macros::setters;
 use crate::base::math::{Vec2, is_in_range, vec_in_range};
 
-/// What moves a body.
+/// How a body is simulated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum BodyKind {
-    /// Nothing. Colliders with no body at all behave the same.
+    /// It never moves by itself. Colliders with no body behave the same.
     Static,
-    /// Its own velocity, whatever is in the way: a lift or a door.
+    /// It moves at its own velocity, whatever is in the way, like a lift or a door.
     Kinematic,
-    /// Gravity, forces, contacts and joints.
+    /// It is moved by gravity, forces, contacts and joints.
     Dynamic,
 }
 
-/// Hands an object's motion to physics. Its shape and mass come from the object's colliders.
+/// A rigid body, which lets physics move an object. Its shape and mass come from the object's
+/// colliders.
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -33,23 +34,25 @@ pub enum BodyKind {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Body {
-    /// What moves it.
+    /// Whether it is static, kinematic or dynamic.
     pub kind: BodyKind,
-    /// Of its centre of mass, in pixels a second.
+    /// The velocity of its centre of mass, in pixels a second.
     pub velocity: Vec2,
-    /// In radians a second, clockwise.
+    /// The angular velocity, in radians a second, clockwise.
     pub spin: f32,
     /// Drag: at 1, it loses about two thirds of its velocity in a second. The default is none.
     pub damping: f32,
-    /// The same for its spin.
+    /// Drag on its spin, in the same units as `damping`.
     pub angular_damping: f32,
     /// Multiplies gravity.
     pub gravity_scale: f32,
-    /// Keeps it from turning.
+    /// Keeps it from rotating.
     pub lock_rotation: bool,
-    /// No fast body passes through a wall. A bullet does not pass through awake dynamic bodies either.
+    /// Also keeps it from tunnelling through awake dynamic bodies. No body tunnels through walls,
+    /// whether it is a bullet or not.
     pub bullet: bool,
-    /// Whether it may sleep, which costs nothing, once it and all that it touches have come to rest.
+    /// Whether it may sleep once it and all that it touches have come to rest. A sleeping body
+    /// costs nothing.
     pub can_sleep: bool,
 }
 

@@ -1,4 +1,4 @@
-//! Which parts are near enough to touch.
+//! The broadphase: finding the pairs of shapes whose bounds touch.
 
 use std::fmt;
 
@@ -6,11 +6,12 @@ use crate::base::math::Rect;
 use crate::quadtree::{FlatRects, Lane, PairSearch};
 use crate::world::World;
 
-/// Where the physics manager gets its pairs, and sight what is in range. Both give the same ones.
+/// How physics finds candidate pairs, and how sight finds what is in range. Both modes give the
+/// same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Broadphase {
-    /// From the game's quadtree.
+    /// By searching the game's quadtree.
     #[default]
     Quadtree,
     /// By testing all against all, for comparison.
@@ -21,7 +22,8 @@ impl Broadphase {
     /// Every mode.
     pub const ALL: &[Self] = &[Self::Quadtree, Self::Brute];
 
-    /// Adds the pairs of keys whose entries touch and that are not both resting, in no set order.
+    /// Adds the pairs of shape keys whose bounds touch and that are not both resting, in no set
+    /// order.
     pub(super) fn moving_pairs(
         self,
         world: &World,
@@ -45,7 +47,7 @@ impl Broadphase {
         }
     }
 
-    /// Visits the keys whose entries touch a finite `area`, in no set order.
+    /// Visits the keys of the shapes whose bounds touch a finite `area`, in no set order.
     pub(super) fn shapes_in(self, world: &World, area: Rect, mut visit: impl FnMut(u32)) {
         match self {
             Self::Quadtree => Lane::COLLIDERS
@@ -61,7 +63,7 @@ impl Broadphase {
         }
     }
 
-    /// Adds the other pairs: those that are both resting.
+    /// Adds the pairs in which both shapes are resting.
     pub(super) fn resting_pairs(
         self,
         world: &World,
@@ -74,7 +76,8 @@ impl Broadphase {
         }
     }
 
-    /// Adds those of the resting pairs that have one of `keys`, which `is_among` also tells.
+    /// Adds the resting pairs that include one of `keys`. `is_among` must tell whether a key is in
+    /// `keys`.
     pub(super) fn resting_pairs_of(
         self,
         world: &World,
@@ -88,7 +91,7 @@ impl Broadphase {
             .filter(|(_, (lane, _))| *lane == Lane::Resting);
         match self {
             Self::Quadtree => resting.for_each(|(key, (lane, bounds))| {
-                // Two of the keys find each other, and the pair must be there once.
+                // A pair of two such keys is found from both sides, so only one side adds it.
                 world.index.tree().query(lane, bounds, |other| {
                     pairs.extend((key < other || !is_among(other)).then_some([key, other]))
                 });
@@ -101,7 +104,8 @@ impl Broadphase {
     }
 }
 
-/// Tests all against all, and visits either the pairs that are both resting or the others.
+/// Tests all shapes against each other. With `resting` it visits the pairs in which both rest, and
+/// without it all the others.
 fn brute_force_pairs(world: &World, resting: bool, mut visit: impl FnMut(u32, u32)) {
     let mut flat = FlatRects::default();
     for key in 0..world.shapes.key_count() {

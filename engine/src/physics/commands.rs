@@ -7,13 +7,14 @@ use crate::base::error::{Error, InvalidValue, Result};
 use crate::base::math::{Vec2, is_in_range, vec_in_range};
 use crate::world::{OUT_OF_RANGE, ObjectId, World};
 
-/// A push on a body: through its centre of mass unless a point of the world is given, and a twist.
+/// A force or an impulse on a body.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct BodyForce {
     pub(crate) linear: Vec2,
+    /// Where `linear` acts, in world space. `None` is the centre of mass.
     pub(crate) point: Option<Vec2>,
     pub(crate) angular: f32,
-    /// Whether it lasts for the next step, as a force, and is not an impulse.
+    /// True for a force, which acts throughout the next step, and false for an impulse.
     pub(crate) continuous: bool,
 }
 
@@ -48,11 +49,11 @@ impl PhysicsManager {
         self.bodies.get(world, id).map(|_| MassData::compute(world, id.slot()).mass)
     }
 
-    /// Gives an object a body, or changes the one that it has. Setting what it has wakes nothing.
+    /// Gives an object a body, or changes the one that it has. An unchanged body is not woken.
     pub(crate) fn set_body(&mut self, world: &mut World, id: ObjectId, mut body: Body) {
         let Some(slot) = world.slot_of(id) else { return };
-        if let Err(fault) = body.validate() {
-            return world.warn_rejected(id, format_args!("a body: {fault}"));
+        if let Err(reason) = body.validate() {
+            return world.warn_rejected(id, format_args!("a body: {reason}"));
         }
         if body.kind == BodyKind::Static {
             (body.velocity, body.spin) = (Vec2::ZERO, 0.0);
@@ -91,27 +92,29 @@ impl PhysicsManager {
         }
     }
 
-    /// Pushes a dynamic body. A push of nothing does not wake it.
-    pub(crate) fn apply_force(&mut self, world: &mut World, id: ObjectId, push: BodyForce) {
-        if !(vec_in_range(push.linear)
-            && is_in_range(push.angular)
-            && push.point.is_none_or(vec_in_range))
+    /// Applies a force or an impulse to a dynamic body. A zero one does not wake the body.
+    pub(crate) fn apply_force(&mut self, world: &mut World, id: ObjectId, force: BodyForce) {
+        if !(vec_in_range(force.linear)
+            && is_in_range(force.angular)
+            && force.point.is_none_or(vec_in_range))
         {
             return world.warn_rejected(id, format_args!("a force or an impulse: {OUT_OF_RANGE}"));
         }
         let dynamic = self.bodies.get(world, id).is_some_and(|record| record.is_dynamic());
         // A force would add up for as long as the body is dormant.
-        let heeds = if push.continuous { world.is_active(id) } else { world.is_enabled(id) };
-        if !dynamic || !heeds || push.linear == Vec2::ZERO && push.angular == 0.0 {
+        let applies = if force.continuous { world.is_active(id) } else { world.is_enabled(id) };
+        if !dynamic || !applies || force.linear == Vec2::ZERO && force.angular == 0.0 {
             return;
         }
         self.wake(world, id);
         let record = &mut self.bodies.records[id.slot()];
-        let angular = push.angular
-            + push.point.map_or(0.0, |at| (at - record.world_center(world)).perp_dot(push.linear));
+        let angular = force.angular
+            + force
+                .point
+                .map_or(0.0, |at| (at - record.world_center(world)).perp_dot(force.linear));
         let (inverse_mass, inverse_inertia) = record.inverse_mass();
         let (velocity, spin) = (
-            record.body.velocity + push.linear * inverse_mass,
+            record.body.velocity + force.linear * inverse_mass,
             record.body.spin + angular * inverse_inertia,
         );
         if !(vec_in_range(velocity) && is_in_range(spin)) {
@@ -119,13 +122,15 @@ impl PhysicsManager {
                 id,
                 format_args!("a force or an impulse, as too great for its mass"),
             );
-        } else if push.continuous {
-            (record.force, record.torque) = (record.force + push.linear, record.torque + angular);
+        } else if force.continuous {
+            (record.force, record.torque) = (record.force + force.linear, record.torque + angular);
         } else {
             (record.body.velocity, record.body.spin) = (velocity, spin);
         }
     }
 
+    /// Converts the joint's anchors to local space, and gives a static body to an object that has
+    /// none.
     pub(crate) fn add_joint(
         &mut self,
         world: &mut World,
@@ -133,21 +138,20 @@ impl PhysicsManager {
         mut joint: Joint,
     ) -> Result<JointId> {
         let [a, b] = objects;
-        let refusal = |why| Error::Invalid(format!("cannot join {a} and {b}: {why}"));
-        if let Err(fault) =
-            joint.validate().and(InvalidValue::unless(a != b, "they are one object"))
-        {
-            return Err(refusal(fault.0));
-        }
+        let error =
+            |reason: InvalidValue| Error::Invalid(format!("cannot join {a} and {b}: {reason}"));
+        joint.validate().and(InvalidValue::unless(a != b, "they are one object")).map_err(error)?;
         let mut rotations = [0.0; 2];
         for (side, object) in objects.into_iter().enumerate() {
-            let pose = world
-                .transform(world.slot_of(object).ok_or_else(|| refusal("one has been destroyed"))?);
-            joint.anchors[side] = pose
+            let slot = world
+                .slot_of(object)
+                .ok_or_else(|| error(InvalidValue("one has been destroyed")))?;
+            let transform = world.transform(slot);
+            joint.anchors[side] = transform
                 .to_local(joint.anchors[side])
                 .filter(|&anchor| vec_in_range(anchor))
-                .ok_or_else(|| refusal("one has a scale of zero, or too near it"))?;
-            rotations[side] = pose.rotation;
+                .ok_or_else(|| error(InvalidValue("one has a scale of zero, or too near it")))?;
+            rotations[side] = transform.rotation;
         }
         self.sync_dirty_bodies(world);
         for object in objects {
@@ -185,8 +189,8 @@ impl PhysicsManager {
         self.sync_dirty_bodies(world);
         let Some(record) = self.joints.records.get_mut(&id) else { return };
         let (joint, [a, b]) = (edit(record.joint), record.objects);
-        if let Err(fault) = joint.validate() {
-            world.warn_rejected(b, format_args!("a change to its joint with {a}: {fault}"));
+        if let Err(reason) = joint.validate() {
+            world.warn_rejected(b, format_args!("a change to its joint with {a}: {reason}"));
         } else if std::mem::replace(&mut record.joint.kind, joint.kind) != joint.kind {
             self.joints.wake_connected(world, &mut self.bodies, a.slot());
         }

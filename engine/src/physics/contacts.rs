@@ -1,4 +1,4 @@
-//! The narrowphase: from pairs of parts to contacts that last from step to step.
+//! Contacts, which persist from step to step for warm starting and events.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,50 +12,53 @@ use crate::base::math::{Manifold, Vec2, WorldConvex};
 use crate::quadtree::Lane;
 use crate::world::{CONTACT_MARGIN, ShapeDef, ShapeRole, World};
 
-/// A surface is a one-way platform's top if its normal rises at least this steeply.
+/// A surface counts as the top of a one-way platform if its normal's y is at most this. Up is -y.
 pub(super) const ONE_WAY_MAX_NORMAL_Y: f32 = -0.5;
 
-/// What the solver is to do about a contact.
+/// How the solver treats a contact.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ContactResponse {
     Solve,
-    /// Nothing: it is a sensor's.
+    /// Not solved, because one shape is a sensor.
     Sensor,
-    /// Nothing, in this step: it is a hidden corner, or no awake body has a part in it.
+    /// Not solved in this step, because it is a ghost contact or involves no awake dynamic body.
     Skip,
-    /// Nothing, for as long as it lasts: a body is passing through a one-way platform.
+    /// Not solved for as long as it lasts, because a body is passing through a one-way platform.
     PassThrough,
 }
 
-/// Two parts within the contact margin of each other.
+/// Two shapes that are within the contact margin of each other.
 #[derive(Clone, Copy)]
 pub(super) struct Contact {
-    /// The lesser first. The manifold's normal points from that one to the other.
+    /// The shapes' keys, the smaller first. The manifold's normal points from the first to the
+    /// second.
     pub(super) keys: [u32; 2],
     pub(super) manifold: Manifold,
-    /// For each point, the last sub-step's impulses along the normal and across it.
+    /// For each point, the last sub-step's normal impulse (x) and tangent impulse (y).
     pub(super) impulses: [Vec2; 2],
-    /// The whole step's, along the normal.
+    /// The normal impulse, summed over the whole step.
     pub(super) total_impulse: f32,
-    /// For each side, its place among the awake bodies plus one, or 0.
+    /// For each shape, its body's index among the awake bodies plus one, or 0 if it has no awake
+    /// body.
     pub(super) solver_indices: [u32; 2],
     pub(super) dynamic: [bool; 2],
     pub(super) friction: f32,
     pub(super) restitution: f32,
     pub(super) response: ContactResponse,
-    /// Whether its beginning has been reported.
+    /// Whether its begin event has been reported.
     touching: bool,
 }
 
 #[derive(Default)]
 pub(super) struct ContactSet {
-    /// Sorted by keys, which no broadphase has a say in.
+    /// Sorted by keys, so that the order does not depend on the broadphase.
     pub(super) active: Vec<Contact>,
-    /// Contacts between two resting parts. They cost nothing until one of those is stirred.
+    /// Contacts between two resting shapes. They cost nothing until one of the shapes is marked
+    /// dirty.
     sleeping: BTreeMap<[u32; 2], Contact>,
-    /// The keys of those, the greater first.
+    /// The keys of `sleeping`, swapped, so that a contact can be found by its second shape.
     sleeping_reversed: BTreeSet<[u32; 2]>,
-    /// Slots whose bodies must be awake.
+    /// The slots of the bodies that the last update wants woken.
     pub(super) to_wake: Vec<u32>,
     previous: Vec<Contact>,
     sort_scratch: Vec<[u32; 2]>,
@@ -68,7 +71,7 @@ clone_in_place!(ContactSet {
     previous, sort_scratch, surfaces
 });
 
-/// One part of a pair.
+/// One shape of a candidate pair, with its body if it has one.
 struct PairShape<'a> {
     key: u32,
     slot: u32,
@@ -102,8 +105,9 @@ impl<'a> PairShape<'a> {
     }
 }
 
-/// Whether two parts may touch at all: they are in each other's masks, and their objects are not
-/// the same, nor an ancestor and its descendant, nor joined.
+/// The collision filter. Two shapes may collide if each is in the other's mask, and their objects
+/// are not the same, not an ancestor and its descendant, and not connected by a joint that disables
+/// collision.
 #[inline]
 pub(super) fn should_collide(world: &World, bodies: &BodySet, a: u32, b: u32) -> bool {
     pair_should_collide(world, &PairShape::of(world, bodies, a), &PairShape::of(world, bodies, b))
@@ -127,8 +131,8 @@ impl ContactSet {
         self.active.is_empty() && self.sleeping.is_empty()
     }
 
-    /// Brings the contacts up to date with `pairs`, and lists the bodies that this should wake.
-    /// After waking any, it must be run again.
+    /// Creates, updates and destroys contacts to match `pairs`, and fills `to_wake`. Call it again
+    /// after waking any of those bodies.
     pub(super) fn update(
         &mut self,
         world: &World,
@@ -139,9 +143,9 @@ impl ContactSet {
     ) {
         self.wake_sleeping(world);
         sort_pairs(pairs, &mut self.sort_scratch, world.shapes.key_count());
-        let mut earlier = std::mem::take(&mut self.previous);
-        std::mem::swap(&mut earlier, &mut self.active);
-        let mut rest = &earlier[..];
+        let mut old_contacts = std::mem::take(&mut self.previous);
+        std::mem::swap(&mut old_contacts, &mut self.active);
+        let mut rest = &old_contacts[..];
         for &keys in pairs.iter() {
             while let [first, after @ ..] = rest
                 && pair_key(first.keys) < pair_key(keys)
@@ -149,20 +153,21 @@ impl ContactSet {
                 self.sleep_or_destroy(world, first, events);
                 rest = after;
             }
-            let before = rest.first().filter(|first| first.keys == keys);
-            rest = &rest[usize::from(before.is_some())..];
-            if self.collide(world, bodies, keys, before, dt).is_none()
-                && let Some(before) = before
+            let previous = rest.first().filter(|first| first.keys == keys);
+            rest = &rest[usize::from(previous.is_some())..];
+            if self.collide(world, bodies, keys, previous, dt).is_none()
+                && let Some(previous) = previous
             {
-                self.destroy(world, before, events);
+                self.destroy(world, previous, events);
             }
         }
         rest.iter().for_each(|lost| self.sleep_or_destroy(world, lost, events));
-        earlier.clear();
-        self.previous = earlier;
+        old_contacts.clear();
+        self.previous = old_contacts;
     }
 
-    /// Tells the solver to skip the contacts that dynamic bodies have with hidden corners.
+    /// Marks the ghost contacts between dynamic bodies and immovable shapes, so that the solver
+    /// skips them.
     pub(super) fn skip_ghost_contacts(&mut self) {
         for (contact, index) in self.active.iter().zip(0..) {
             if contact.response == ContactResponse::Solve
@@ -177,13 +182,13 @@ impl ContactSet {
                 });
             }
         }
-        self.surfaces.sort_unstable_by_key(|touch| touch.tag);
+        self.surfaces.sort_unstable_by_key(|surface| surface.tag);
         self.surfaces
             .chunk_by_mut(|a, b| a.tag.0 == b.tag.0)
-            .filter(|of_one| of_one.len() > 1)
+            .filter(|of_one_shape| of_one_shape.len() > 1)
             .for_each(mark_ghost_contacts);
-        for touch in self.surfaces.drain(..).filter(|touch| touch.is_ghost) {
-            let contact = &mut self.active[touch.tag.1 as usize];
+        for surface in self.surfaces.drain(..).filter(|surface| surface.is_ghost) {
+            let contact = &mut self.active[surface.tag.1 as usize];
             (contact.response, contact.impulses) = (ContactResponse::Skip, [Vec2::ZERO; 2]);
         }
     }
@@ -202,14 +207,14 @@ impl ContactSet {
         }
     }
 
-    /// Adds the contact between two parts, if they have one.
+    /// Adds the contact between two shapes, or returns `None` if they have none.
     #[inline]
     fn collide(
         &mut self,
         world: &World,
         bodies: &BodySet,
         keys: [u32; 2],
-        before: Option<&Contact>,
+        previous: Option<&Contact>,
         dt: f32,
     ) -> Option<()> {
         let (a, b) = (PairShape::of(world, bodies, keys[0]), PairShape::of(world, bodies, keys[1]));
@@ -220,23 +225,29 @@ impl ContactSet {
         if !(sensor || dynamic[0] || dynamic[1]) || !pair_should_collide(world, &a, &b) {
             return None;
         }
-        let (of_a, of_b) = (world.world_shape(a.key), world.world_shape(b.key));
+        let (shape_a, shape_b) = (world.world_shape(a.key), world.world_shape(b.key));
         let mut manifold = if sensor {
-            of_a.manifold(&of_b, 0.0)?
+            shape_a.manifold(&shape_b, 0.0)?
         } else {
-            speculative_manifold(&of_a, &of_b, b.speculative_motion(dt) - a.speculative_motion(dt))?
+            speculative_manifold(
+                &shape_a,
+                &shape_b,
+                b.speculative_motion(dt) - a.speculative_motion(dt),
+            )?
         };
         if dynamic[0] != dynamic[1] {
-            // A box on tiles tilts by a hair. With its own normal, each join would brake it.
-            let side = if dynamic[0] { of_b } else { of_a }.nearest_face_normal(manifold.normal);
+            // A box that slides on tiles tilts very slightly. Using the tile's face normal instead
+            // of the box's keeps each seam from braking it.
+            let side =
+                if dynamic[0] { shape_b } else { shape_a }.nearest_face_normal(manifold.normal);
             manifold.normal = side
                 .filter(|side| side.dot(manifold.normal) > PARALLEL_COSINE)
                 .unwrap_or(manifold.normal);
         }
         let indices = [a.solver_index(), b.solver_index()];
-        let duty = if sensor {
+        let response = if sensor {
             ContactResponse::Sensor
-        } else if passes_through_one_way(world, &a, &b, &manifold, before) {
+        } else if passes_through_one_way(world, &a, &b, &manifold, previous) {
             ContactResponse::PassThrough
         } else if dynamic == [true; 2] && indices[0] != 0 && indices[1] != 0 {
             ContactResponse::Solve
@@ -252,32 +263,33 @@ impl ContactSet {
         self.active.push(Contact {
             keys,
             manifold,
-            impulses: before
-                .map_or([Vec2::ZERO; 2], |before| warm_start_impulses(before, &manifold)),
+            impulses: previous
+                .map_or([Vec2::ZERO; 2], |previous| warm_start_impulses(previous, &manifold)),
             total_impulse: 0.0,
             solver_indices: indices,
             dynamic,
             friction: (a.def.friction * b.def.friction).sqrt(),
             restitution: a.def.restitution.max(b.def.restitution),
-            response: duty,
-            touching: before.is_some_and(|before| before.touching),
+            response,
+            touching: previous.is_some_and(|previous| previous.touching),
         });
         Some(())
     }
 
-    /// A dynamic body must be awake while an awake one, or anything that moves, is against it.
-    fn request_wake(&mut self, world: &World, side: &PairShape<'_>, by: &PairShape<'_>) {
-        let busy = if by.is_dynamic() {
-            by.solver_index() != 0 && side.solver_index() == 0
+    /// Queues `shape`'s dynamic body to wake if `other` is an awake dynamic body, or anything else
+    /// that has just moved.
+    fn request_wake(&mut self, world: &World, shape: &PairShape<'_>, other: &PairShape<'_>) {
+        let disturbs = if other.is_dynamic() {
+            other.solver_index() != 0 && shape.solver_index() == 0
         } else {
-            world.recent_motion(by.slot).is_some()
+            world.recent_motion(other.slot).is_some()
         };
-        if side.is_dynamic() && busy {
-            self.to_wake.push(side.slot);
+        if shape.is_dynamic() && disturbs {
+            self.to_wake.push(shape.slot);
         }
     }
 
-    /// Deals with a contact that the broadphase no longer lists.
+    /// Handles a contact that the broadphase no longer lists. It sleeps if both shapes are at rest.
     fn sleep_or_destroy(&mut self, world: &World, contact: &Contact, events: &mut ContactEvents) {
         let [a, b] = contact.keys;
         if world.shapes.is_unchanged(a) && world.shapes.is_unchanged(b) {
@@ -292,7 +304,7 @@ impl ContactSet {
         if contact.touching {
             events.push(world, contact.keys, &contact.manifold, false, 0.0);
         }
-        // What slept on it may have lost its support.
+        // A body that slept on this contact may have lost its support.
         if contact.touching && contact.response != ContactResponse::Sensor {
             let resting = contact
                 .keys
@@ -302,7 +314,7 @@ impl ContactSet {
         }
     }
 
-    /// Makes the dormant contacts of stirred parts active again.
+    /// Makes the sleeping contacts of dirty shapes active again.
     fn wake_sleeping(&mut self, world: &World) {
         let count = self.active.len();
         for &key in world.shapes.dirty() {
@@ -327,7 +339,8 @@ fn pair_key([a, b]: [u32; 2]) -> u64 {
     u64::from(a) << 32 | u64::from(b)
 }
 
-/// Where two solid shapes are within the margin, or will meet as `b` goes by `motion`.
+/// The manifold of two solid shapes that are within the contact margin, or will collide as `b`
+/// moves by `motion`.
 #[inline]
 fn speculative_manifold(
     a: &WorldConvex<'_>,
@@ -336,58 +349,58 @@ fn speculative_manifold(
 ) -> Option<Manifold> {
     let manifold = a.manifold(b, CONTACT_MARGIN + motion.length())?;
     let gap = manifold.separation() - CONTACT_MARGIN;
-    // The solver takes a surface for a plane, and would stop what only passes near.
+    // The solver treats a contact as an infinite plane, so a cast rules out near misses.
     (gap <= 0.0 || gap < -motion.dot(manifold.normal) && a.shape_cast(b, motion * 1.25).is_some())
         .then_some(manifold)
 }
 
-/// A contact with a one-way platform holds only if it starts on top, and no deeper than one step's
-/// approach can explain.
+/// Whether a body passes through a one-way platform. The platform holds it only if the contact
+/// starts on top, and no deeper than one step's approach can explain.
 #[inline]
 fn passes_through_one_way(
     world: &World,
     a: &PairShape<'_>,
     b: &PairShape<'_>,
     manifold: &Manifold,
-    before: Option<&Contact>,
+    previous: Option<&Contact>,
 ) -> bool {
     let (normal, sides) = match (a.def.role, b.def.role) {
         (ShapeRole::OneWay, _) => (manifold.normal, [a, b]),
         (_, ShapeRole::OneWay) => (-manifold.normal, [b, a]),
         _ => return false,
     };
-    // What slides on from a neighbour meets its side first, and is still on top.
+    // A body that slides on from a neighbouring platform touches the side first, yet is on top.
     let sunk = || {
         let [platform, other] = sides.map(|side| world.world_shape(side.key).bounds());
         other.max.y - platform.min.y > CONTACT_MARGIN
     };
-    if let Some(before) = before.filter(|before| {
-        before.touching
-            || before.response == ContactResponse::PassThrough
+    if let Some(previous) = previous.filter(|previous| {
+        previous.touching
+            || previous.response == ContactResponse::PassThrough
                 && manifold.separation() < 0.0
                 && sunk()
     }) {
-        return before.response == ContactResponse::PassThrough;
+        return previous.response == ContactResponse::PassThrough;
     }
     let motion = |side: &PairShape<'_>| world.recent_motion(side.slot).unwrap_or_default();
     let approach = (motion(a) - motion(b)).dot(manifold.normal).max(0.0);
     normal.y > ONE_WAY_MAX_NORMAL_Y || manifold.separation() < -approach - CONTACT_MARGIN
 }
 
-/// Warm starting: each point takes the impulses of the one that was on the same features.
+/// Gives each new point the impulses of the previous point with the same feature id.
 #[inline]
-fn warm_start_impulses(before: &Contact, now: &Manifold) -> [Vec2; 2] {
-    let mut carried = [Vec2::ZERO; 2];
-    match (before.manifold.points(), now.points()) {
-        ([_], [_]) => carried[0] = before.impulses[0],
+fn warm_start_impulses(previous: &Contact, now: &Manifold) -> [Vec2; 2] {
+    let mut impulses = [Vec2::ZERO; 2];
+    match (previous.manifold.points(), now.points()) {
+        ([_], [_]) => impulses[0] = previous.impulses[0],
         (old, new) => {
-            for (impulse, point) in carried.iter_mut().zip(new) {
+            for (impulse, point) in impulses.iter_mut().zip(new) {
                 *impulse = old
                     .iter()
                     .position(|old| old.feature_id == point.feature_id)
-                    .map_or(Vec2::ZERO, |i| before.impulses[i]);
+                    .map_or(Vec2::ZERO, |i| previous.impulses[i]);
             }
         }
     }
-    carried
+    impulses
 }

@@ -1,4 +1,4 @@
-//! Keeping fast bodies from passing through things.
+//! Continuous collision detection, which keeps fast bodies from tunnelling.
 
 use super::bodies::{BodyRecord, BodySet};
 use super::contacts::{ONE_WAY_MAX_NORMAL_Y, should_collide};
@@ -7,49 +7,53 @@ use crate::base::math::{Convex, Vec2};
 use crate::quadtree::Lane;
 use crate::world::{ShapeRole, World};
 
-/// How deep, in pixels, a fast body is let into what it hits, so that the next step has a contact
-/// to work with. It also lets a body that rests on a floor glide over the joins in it.
+/// How far, in pixels, a fast body penetrates what it hits, so that the next step finds a contact.
+/// It also lets a body slide over the seams of the floor that it rests on.
 const TARGET_PENETRATION: f32 = 0.25;
 
 /// Whether a body's motion in one step could take it through something.
 #[inline]
-pub(super) fn is_fast(record: &BodyRecord, shift: Vec2) -> bool {
+pub(super) fn is_fast(record: &BodyRecord, translation: Vec2) -> bool {
     let safe = 0.5 * record.mass.min_extent;
-    record.is_dynamic() && shift.length_squared() > safe * safe
+    record.is_dynamic() && translation.length_squared() > safe * safe
 }
 
-/// The share of `shift` that a body can make before it hits something. It keeps its rotation for
-/// the sweep, and the rest of the step is lost.
+/// The fraction of `translation` that a body can move before it hits something. The cast ignores
+/// rotation, and the rest of the step's motion is dropped.
 pub(super) fn time_of_impact(
     world: &World,
     bodies: &BodySet,
     record: &BodyRecord,
-    shift: Vec2,
+    translation: Vec2,
 ) -> f32 {
     let lanes: &[_] =
         if record.body.bullet { &Lane::COLLIDERS } else { &[Lane::Moving, Lane::Resting] };
     let role = |key| world.shapes.shape(key).def.role;
     let solid =
         world.shapes.keys_of(record.id.slot()).filter(|&key| role(key) != ShapeRole::Sensor);
-    let impacts = solid.filter_map(|key| {
+    let hits = solid.filter_map(|key| {
         let (own, mut shrunk) = (world.world_shape(key), None);
-        first_hit(world, lanes, own.bounds(), shift, |other| {
+        first_hit(world, lanes, own.bounds(), translation, |other| {
             if role(other) == ShapeRole::Sensor || !should_collide(world, bodies, key, other) {
                 return None;
             }
             let (target, radius) = (world.world_shape(other), own.shape.inner_radius());
-            let hit =
-                |shape: &Convex| target.shape_cast(&shape.at(own.position, own.facing), shift);
-            let mut impact = hit(shrunk
-                .get_or_insert_with(|| own.shape.shrunk(TARGET_PENETRATION.min(radius * 0.25))))?;
-            if impact.fraction == 0.0 && role(other) != ShapeRole::OneWay {
-                // It is in contact already, which the solver deals with. Only its core must not cross.
-                impact = hit(&Convex::circle(radius * 0.25))?;
+            let cast = |shape: &Convex| {
+                target.shape_cast(&shape.at(own.position, own.facing), translation)
+            };
+            let mut hit =
+                cast(shrunk.get_or_insert_with(|| {
+                    own.shape.shrunk(TARGET_PENETRATION.min(radius * 0.25))
+                }))?;
+            if hit.fraction == 0.0 && role(other) != ShapeRole::OneWay {
+                // The shapes already touch, which is the solver's job. Only the body's core must
+                // not cross.
+                hit = cast(&Convex::circle(radius * 0.25))?;
             }
-            (impact.fraction > 0.0
-                && (role(other) != ShapeRole::OneWay || impact.normal.y <= ONE_WAY_MAX_NORMAL_Y))
-                .then_some(impact)
+            (hit.fraction > 0.0
+                && (role(other) != ShapeRole::OneWay || hit.normal.y <= ONE_WAY_MAX_NORMAL_Y))
+                .then_some(hit)
         })
     });
-    impacts.map(|(_, impact)| impact.fraction).fold(1.0, f32::min)
+    hits.map(|(_, hit)| hit.fraction).fold(1.0, f32::min)
 }

@@ -1,4 +1,5 @@
-//! Easing crowds apart, without bodies or the solver.
+//! Crowd separation: overlapping crowd colliders push each other apart, without bodies or the
+//! solver.
 
 use wide::{f32x4, i32x4};
 
@@ -11,38 +12,39 @@ use crate::base::collections::{PREFETCH_BATCH, SlotSet, prefetch};
 use crate::base::math::{Rng, Vec2, vec2};
 use crate::world::{CrowdMember, ShapeRole, World};
 
-/// The share of an overlap that each of two equal members gives way by in a step. With many
-/// neighbours pushing at once, more would overshoot.
+/// The fraction of their overlap by which each of two equal members moves in a step. More would
+/// overshoot when many neighbours push at once.
 const SEPARATION_RATE: f32 = 0.25;
-/// The furthest that neighbours push a member in a step, or hold it back, as a share of its radius.
-/// It keeps them from pushing it through a wall.
+/// The furthest that neighbours push or brake a member in a step, as a fraction of its radius. It
+/// keeps them from pushing the member through a wall.
 const MAX_PUSH: f32 = 0.5;
-/// How much of a member's push is new in each step; the rest is the last step's. Without that, a
-/// crowd that is pressed together overshoots, and trembles.
+/// The weight of this step's push against the last step's. Without smoothing, a dense crowd
+/// overshoots and jitters.
 const PUSH_SMOOTHING: f32 = 0.3;
-/// The overlap with the one in front at which a member is held back wholly, as a share of their radii.
-/// Without a queue, each rank would add its weight to the next, and a deep crowd would fall in on itself.
+/// The overlap at which a member that walks into another is stopped completely, as a fraction of
+/// their summed radii. Without braking, each row would add its pressure to the next, and a deep
+/// crowd would collapse.
 const FULL_BRAKE_OVERLAP: f32 = 0.15;
-/// Pushes are summed in these parts of a pixel. Whole numbers add up the same in any order, so the
-/// pairs need no sorting.
+/// Pushes are summed as integers, with this many units to a pixel. Integer sums do not depend on
+/// order, so the pairs need no sorting.
 const FIXED_POINT_SCALE: f32 = 1024.0;
-/// A push that is shorter, in pixels, is not worth a move.
+/// Pushes shorter than this many pixels are ignored.
 const MIN_PUSH: f32 = 5e-3;
 
-/// A member, and what its neighbours do to it in this step.
+/// A member, and the push that it has accumulated in this step.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct MemberPush {
     member: CrowdMember,
-    /// How far the game has moved it since the last pass, and one over the length of that.
+    /// How far the game has moved the member since the last pass.
     motion: Vec2,
     inverse_motion_length: f32,
     push: [i32; 2],
-    /// The share of its own motion that is taken back. More than 1 counts as 1.
+    /// The fraction of `motion` to undo. More than 1 counts as 1.
     brake: f32,
 }
 
-/// The push that a member's neighbours gave it, where that left it, and in which pass.
+/// A member's smoothed push and its position after the pass numbered `pass`.
 #[derive(Clone, Copy, Default)]
 struct PreviousPush {
     push: Vec2,
@@ -53,17 +55,19 @@ struct PreviousPush {
 #[derive(Default)]
 pub(super) struct CrowdSolver {
     key_set: SlotSet,
-    /// Those that are in a pair, rising. A crowd is larger than the cache, so it is read in this order.
+    /// The keys that are in any pair, ascending. A large crowd exceeds the cache, so it is read in
+    /// memory order.
     keys: Vec<u32>,
-    /// By key. Only those of `keys` are current.
+    /// By key. Only the entries for `keys` are current.
     members: Vec<Option<MemberPush>>,
     previous: Vec<PreviousPush>,
-    /// The keys of a member and of something solid that is near it.
+    /// The keys of a member and of a solid shape near it.
     wall_pairs: Vec<[u32; 2]>,
     wall_contacts: Vec<SurfaceContact<[u32; 2]>>,
-    /// Slots, and how far each goes.
+    /// The slots to move, each with its offset.
     moves: Vec<(u32, Vec2)>,
-    /// From 1, so that a fresh memory is of no pass.
+    /// The number of the last pass. It counts from 1, so that a default `PreviousPush` matches no
+    /// pass.
     pass: u32,
 }
 
@@ -74,7 +78,8 @@ clone_in_place!(CrowdSolver {
 });
 
 impl CrowdSolver {
-    /// Works out the pushes between members, and takes out the pairs that are nothing else.
+    /// Accumulates the pushes between members, and removes from `pairs` those that need no further
+    /// handling.
     pub(super) fn take_pairs(
         &mut self,
         world: &World,
@@ -94,19 +99,13 @@ impl CrowdSolver {
         self.previous.resize(self.members.len(), PreviousPush::default());
         for &key in &self.keys {
             self.members[key as usize] = world.crowd_member(key).map(|member| {
-                let memory = &mut self.previous[key as usize];
-                if memory.pass != self.pass.max(1) {
-                    *memory = PreviousPush { center: member.center, ..PreviousPush::default() };
+                let previous = &mut self.previous[key as usize];
+                if previous.pass != self.pass.max(1) {
+                    *previous = PreviousPush { center: member.center, ..PreviousPush::default() };
                 }
-                let motion = member.center - memory.center;
-                let per_motion = motion.length().max(MIN_PUSH).recip();
-                MemberPush {
-                    member,
-                    motion,
-                    inverse_motion_length: per_motion,
-                    push: [0; 2],
-                    brake: 0.0,
-                }
+                let motion = member.center - previous.center;
+                let inverse_motion_length = motion.length().max(MIN_PUSH).recip();
+                MemberPush { member, motion, inverse_motion_length, push: [0; 2], brake: 0.0 }
             });
         }
         let mut kept = 0;
@@ -122,7 +121,7 @@ impl CrowdSolver {
         pairs.truncate(kept);
     }
 
-    /// Returns whether the pair is of no use to the solver or to sensors.
+    /// Returns whether the pair can be dropped, because neither the solver nor a sensor needs it.
     #[inline]
     fn solve_pair(&mut self, world: &World, bodies: &BodySet, keys: [u32; 2]) -> bool {
         let is_free = |own: &MemberPush| {
@@ -132,15 +131,16 @@ impl CrowdSolver {
         let is_wall = |key| world.shapes.shape(key).def.role == ShapeRole::Solid && allowed();
         match self.members.get_disjoint_mut(keys.map(|key| key as usize)) {
             Ok([Some(a), Some(b)]) => {
-                let (own, its) = (&a.member, &b.member);
-                let alone = own.independent & its.independent;
-                let meets = own.layers.intersects(its.mask) & its.layers.intersects(own.mask);
-                if meets & (own.slot != its.slot)
-                    && (alone || (is_free(a) || is_free(b)) && allowed())
+                let (own, other) = (&a.member, &b.member);
+                let independent = own.independent & other.independent;
+                let masks_match =
+                    own.layers.intersects(other.mask) & other.layers.intersects(own.mask);
+                if masks_match & (own.slot != other.slot)
+                    && (independent || (is_free(a) || is_free(b)) && allowed())
                 {
                     push_apart(a, b, keys);
                 }
-                return alone;
+                return independent;
             }
             Ok([Some(a), None]) if is_free(a) && is_wall(keys[1]) => self.wall_pairs.push(keys),
             Ok([None, Some(b)]) if is_free(b) && is_wall(keys[0]) => {
@@ -151,7 +151,7 @@ impl CrowdSolver {
         false
     }
 
-    /// Moves the members, now that the bodies have moved.
+    /// Applies the pushes. Call it after the bodies have moved.
     pub(super) fn separate(&mut self, world: &mut World) {
         self.pass = self.pass.wrapping_add(1).max(1);
         if self.keys.is_empty() {
@@ -161,22 +161,23 @@ impl CrowdSolver {
         self.find_wall_contacts(world);
         let mut walls = &self.wall_contacts[..];
         self.moves.extend(self.keys.iter().filter_map(|&key| {
-            let MemberPush { member, motion, push: [x, y], brake: hold, .. } =
+            let MemberPush { member, motion, push: [x, y], brake, .. } =
                 self.members[key as usize]?;
-            let (memory, most) = (&mut self.previous[key as usize], member.radius * MAX_PUSH);
-            let fresh = vec2(x as f32, y as f32) / FIXED_POINT_SCALE;
-            let eased = memory.push.lerp(fresh, PUSH_SMOOTHING).clamp_length_max(most)
-                * f32::from(fresh != Vec2::ZERO);
-            let held = (motion * hold.min(1.0)).clamp_length_max(most);
-            let mut push = (eased - held).clamp_length_max(most);
-            let own = walls.iter().take_while(|touch| touch.tag[0] == key).count();
-            if own > 0 {
-                // Neighbours may press it against a wall, but not back in.
-                let by_walls = wall_correction(walls.split_off(..own)?);
-                let out = by_walls.normalize_or_zero();
-                push += by_walls - out * push.dot(out).min(0.0);
+            let (previous, max_push) = (&mut self.previous[key as usize], member.radius * MAX_PUSH);
+            let sum = vec2(x as f32, y as f32) / FIXED_POINT_SCALE;
+            let smoothed = previous.push.lerp(sum, PUSH_SMOOTHING).clamp_length_max(max_push)
+                * f32::from(sum != Vec2::ZERO);
+            let braking = (motion * brake.min(1.0)).clamp_length_max(max_push);
+            let mut push = (smoothed - braking).clamp_length_max(max_push);
+            let wall_count = walls.iter().take_while(|contact| contact.tag[0] == key).count();
+            if wall_count > 0 {
+                // Neighbours may push it along a wall, but not into the wall.
+                let correction = wall_correction(walls.split_off(..wall_count)?);
+                let out = correction.normalize_or_zero();
+                push += correction - out * push.dot(out).min(0.0);
             }
-            *memory = PreviousPush { push: eased, center: member.center + push, pass: self.pass };
+            *previous =
+                PreviousPush { push: smoothed, center: member.center + push, pass: self.pass };
             (push.abs().max_element() > MIN_PUSH).then_some((member.slot, push))
         }));
         for batch in self.moves.chunks(PREFETCH_BATCH) {
@@ -186,7 +187,8 @@ impl CrowdSolver {
         self.moves.clear();
     }
 
-    /// For a step in which there is no crowd, after which its keys may go to another.
+    /// Forgets the previous pushes. Call it in a step with no crowd, after which keys may be
+    /// reused.
     pub(super) fn clear(&mut self) {
         self.previous.clear();
     }
@@ -207,40 +209,41 @@ impl CrowdSolver {
     }
 }
 
-/// Has two members that overlap push each other, and the one behind wait.
+/// Pushes two overlapping members apart, and brakes the one that is moving into the other.
 #[inline]
 fn push_apart(a: &mut MemberPush, b: &mut MemberPush, keys: [u32; 2]) {
-    let (own, its) = (&a.member, &b.member);
-    let (gap, reach) = (its.center - own.center, own.radius + its.radius);
+    let (own, other) = (&a.member, &b.member);
+    let (gap, radii) = (other.center - own.center, own.radius + other.radius);
     let distance = gap.length();
-    // Nearly half of the pairs only have bounds that touch, and a branch on that could not be foreseen.
-    let depth = (reach - distance) * f32::from(reach - distance > LINEAR_SLOP);
-    let apart = match distance > 1e-4 {
+    // Nearly half of the pairs do not overlap, so a branch here would often be mispredicted.
+    let depth = (radii - distance) * f32::from(radii - distance > LINEAR_SLOP);
+    let normal = match distance > 1e-4 {
         true => gap * distance.recip(),
         false => Rng::new(u64::from(keys[0]) << 32 | u64::from(keys[1])).direction(),
     };
-    // The smaller gives way the more.
-    let (of_a, of_b) = (own.radius * own.radius, its.radius * its.radius);
-    let shared = apart * (2.0 * depth / (of_a + of_b));
-    let (on_a, on_b) = (shared * -of_b, shared * of_a);
+    // The smaller member moves further.
+    let (weight_a, weight_b) = (own.radius * own.radius, other.radius * other.radius);
+    let shared = normal * (2.0 * depth / (weight_a + weight_b));
+    let (on_a, on_b) = (shared * -weight_b, shared * weight_a);
     let pushes = (f32x4::from_array([on_a.x, on_a.y, on_b.x, on_b.y])
         * (SEPARATION_RATE * FIXED_POINT_SCALE))
         .round_int();
     let sums =
         (pushes + i32x4::from_array([a.push[0], a.push[1], b.push[0], b.push[1]])).to_array();
     (a.push, b.push) = ([sums[0], sums[1]], [sums[2], sums[3]]);
-    let per_depth = (FULL_BRAKE_OVERLAP * reach).recip();
+    let brake_per_pixel = (FULL_BRAKE_OVERLAP * radii).recip();
     for (one, away) in [(a, on_a), (b, on_b)] {
-        let hold = -one.motion.dot(away) * one.inverse_motion_length * per_depth;
-        one.brake = if hold > one.brake { hold } else { one.brake };
+        let brake = -one.motion.dot(away) * one.inverse_motion_length * brake_per_pixel;
+        one.brake = if brake > one.brake { brake } else { one.brake };
     }
 }
 
-/// The strongest push along each axis, either way, so that two tiles of one wall count once.
+/// The offset that takes a member out of the walls. It uses the largest push in each direction
+/// along each axis, so that two tiles of one wall count once.
 fn wall_correction(walls: &[SurfaceContact<[u32; 2]>]) -> Vec2 {
-    let seen = walls.iter().filter(|touch| !touch.is_ghost);
-    let pushes = seen.map(|touch| touch.manifold.normal * -touch.manifold.separation());
-    let (least, most) =
-        pushes.fold((Vec2::ZERO, Vec2::ZERO), |(least, most), out| (least.min(out), most.max(out)));
-    least + most
+    let real = walls.iter().filter(|contact| !contact.is_ghost);
+    let pushes = real.map(|contact| contact.manifold.normal * -contact.manifold.separation());
+    let (min, max) =
+        pushes.fold((Vec2::ZERO, Vec2::ZERO), |(min, max), out| (min.min(out), max.max(out)));
+    min + max
 }

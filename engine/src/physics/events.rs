@@ -1,4 +1,4 @@
-//! Contacts that begin and end.
+//! Events for contacts that begin and end.
 
 use std::collections::hash_map::Entry;
 
@@ -8,10 +8,10 @@ use crate::base::cloning::clone_in_place;
 use crate::base::math::{IVec2, Manifold, Vec2};
 use crate::world::{ColliderId, ObjectId, ShapeRole, World};
 
-/// Two colliders began or ceased to touch. One of them is a sensor, or belongs to a dynamic body.
+/// Two colliders began or stopped touching. One of them is a sensor, or belongs to a dynamic body.
 ///
-/// Every beginning is followed by exactly one end, also when an object is destroyed or disabled, so
-/// the ids in an end may be stale.
+/// Every begin event is followed by exactly one end event, even when an object is destroyed or
+/// disabled, so the ids in an end event may be stale.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ContactEvent {
@@ -19,7 +19,7 @@ pub struct ContactEvent {
     pub a: ColliderId,
     /// The other collider.
     pub b: ColliderId,
-    /// Whether the contact began, and not ended.
+    /// True if the contact began, and false if it ended.
     pub began: bool,
     /// Whether either collider is a sensor.
     pub sensor: bool,
@@ -27,15 +27,16 @@ pub struct ContactEvent {
     pub point: Vec2,
     /// The unit vector from `a` towards `b` there.
     pub normal: Vec2,
-    /// How hard they met: the mass times the change of speed along the normal, in the step that
-    /// began the contact. It is 0 for an end and for a sensor.
+    /// How hard they collided: the mass times the change of speed along the normal, in the step
+    /// that began the contact. It is 0 for an end event and for a sensor.
     pub impulse: f32,
-    /// Where one of the two is a tilemap, the cell whose tile the other meets most squarely. An end has none if the tile is gone.
+    /// If one collider is a tilemap, the cell that the other hits most directly. An end event has
+    /// none if the tile is gone.
     pub cell: Option<IVec2>,
 }
 
 impl ContactEvent {
-    /// The event with `object`'s collider as `a`, or `None` if it has no part in it.
+    /// The event with `object`'s collider as `a`, or `None` if the object is not involved.
     pub fn for_object(&self, object: ObjectId) -> Option<Self> {
         [*self, self.flipped()].into_iter().find(|event| event.a.object == object)
     }
@@ -47,16 +48,16 @@ impl ContactEvent {
 
 #[derive(Default)]
 pub(super) struct ContactEvents {
-    /// The last step's.
+    /// The events of the last step.
     pub(super) list: Vec<ContactEvent>,
-    /// For each two colliders that touch, how many of their parts do.
+    /// For each pair of touching colliders, how many pairs of their shapes touch.
     touching: FxHashMap<(ColliderId, ColliderId), u32>,
 }
 
 clone_in_place!(ContactEvents { list, touching });
 
 impl ContactEvents {
-    /// Notes that two parts began or ceased to touch.
+    /// Records that two shapes began or stopped touching.
     pub(super) fn push(
         &mut self,
         world: &World,
@@ -82,16 +83,17 @@ impl ContactEvents {
         self.list.push(if a < b { event } else { event.flipped() });
     }
 
-    /// Turns the parts' events into the colliders', in order. Beginnings count first, so that
-    /// sliding from one part of a collider to the next is no event at all.
+    /// Merges the events of shapes into sorted events of colliders. Begin events are counted first,
+    /// so that sliding from one shape of a collider to the next gives no event.
     pub(super) fn merge_by_collider(&mut self) {
-        // Of one collider's parts, the hardest hit speaks for it. A stable sort would allocate.
-        let place = |event: &ContactEvent| {
+        // The hardest hit represents its collider. A stable sort would allocate.
+        let tie_break = |event: &ContactEvent| {
             [event.point, event.normal].map(|vector| vector.to_array().map(f32::to_bits))
         };
         self.list.sort_unstable_by(|x, y| {
             let order = (x.a, x.b, !x.began).cmp(&(y.a, y.b, !y.began));
-            order.then_with(|| y.impulse.total_cmp(&x.impulse).then(place(x).cmp(&place(y))))
+            order
+                .then_with(|| y.impulse.total_cmp(&x.impulse).then(tie_break(x).cmp(&tie_break(y))))
         });
         self.list.retain(|event| match self.touching.entry((event.a, event.b)) {
             Entry::Vacant(none) => *none.insert(1) == 1,

@@ -1,41 +1,43 @@
-//! Finding the groups of bodies that can sleep.
+//! Sleeping: finding the islands of bodies that have come to rest.
 
 use super::bodies::BodySet;
 use crate::world::World;
 
-/// A body slower than this many pixels a second, at every point, counts as slow.
+/// A body may sleep while every point of it is slower than this many pixels a second.
 pub(super) const SLEEP_THRESHOLD: f32 = 1.5;
 /// An island sleeps once all its bodies have been slow for this many seconds.
 const TIME_TO_SLEEP: f32 = 0.5;
 
-/// Bodies that touch or are joined form an island. Immovable ones belong to none.
+/// Groups the awake bodies that touch or are joined into islands. Static bodies belong to none.
 #[derive(Clone, Default)]
 pub(super) struct IslandBuilder {
-    /// By place among the awake bodies: a union-find forest, and whether each root must stay awake.
+    /// A union-find forest, by index among the awake bodies.
     parents: Vec<u32>,
+    /// For each root, whether any body in its island is not ready to sleep.
     stays_awake: Vec<bool>,
-    /// Each sleeper's root, its own place and its slot.
+    /// The root, index and slot of each body that is about to sleep.
     sleepers: Vec<(u32, u32, u32)>,
 }
 
 impl IslandBuilder {
-    /// Puts the islands that are ready to sleep. `links` are places among the awake bodies plus one.
+    /// Puts to sleep every island whose bodies are all ready. `links` holds the solver indices of
+    /// each contact and joint.
     pub(super) fn sleep_resting_islands(
         &mut self,
         world: &mut World,
         bodies: &mut BodySet,
         links: impl Iterator<Item = [u32; 2]>,
     ) {
-        let record = |place: u32| &bodies.records[bodies.awake[place as usize]];
+        let record = |index: u32| &bodies.records[bodies.awake[index as usize]];
         let ready =
-            |place: u32| record(place).is_dynamic() && record(place).sleep_time >= TIME_TO_SLEEP;
-        let places = 0..bodies.awake.len() as u32;
-        if !places.clone().any(ready) {
+            |index: u32| record(index).is_dynamic() && record(index).sleep_time >= TIME_TO_SLEEP;
+        let indices = 0..bodies.awake.len() as u32;
+        if !indices.clone().any(ready) {
             return;
         }
         puffin::profile_scope!("islands");
         self.parents.clear();
-        self.parents.extend(places.clone());
+        self.parents.extend(indices.clone());
         // A kinematic body is awake only while it moves, and then keeps its partners awake too.
         for [a, b] in links.filter(|link| !link.contains(&0)) {
             let (a, b) = (self.find_root(a - 1), self.find_root(b - 1));
@@ -43,14 +45,14 @@ impl IslandBuilder {
         }
         self.stays_awake.clear();
         self.stays_awake.resize(self.parents.len(), false);
-        for place in places.clone().filter(|&place| !ready(place)) {
-            let root = self.find_root(place);
+        for index in indices.clone().filter(|&index| !ready(index)) {
+            let root = self.find_root(index);
             self.stays_awake[root as usize] = true;
         }
-        for place in places {
-            let root = self.find_root(place);
+        for index in indices {
+            let root = self.find_root(index);
             if !self.stays_awake[root as usize] {
-                self.sleepers.push((root, place, bodies.awake[place as usize]));
+                self.sleepers.push((root, index, bodies.awake[index as usize]));
             }
         }
         self.sleepers.sort_unstable();
@@ -60,11 +62,11 @@ impl IslandBuilder {
         self.sleepers.clear();
     }
 
-    fn find_root(&mut self, mut place: u32) -> u32 {
-        while self.parents[place as usize] != place {
-            self.parents[place as usize] = self.parents[self.parents[place as usize] as usize];
-            place = self.parents[place as usize];
+    fn find_root(&mut self, mut index: u32) -> u32 {
+        while self.parents[index as usize] != index {
+            self.parents[index as usize] = self.parents[self.parents[index as usize] as usize];
+            index = self.parents[index as usize];
         }
-        place
+        index
     }
 }

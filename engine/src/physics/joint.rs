@@ -13,9 +13,9 @@ use crate::base::math::{Vec2, is_in_range, vec_in_range};
 pub struct JointId(u64);
 
 impl JointId {
-    /// The low bit says whether the objects still collide, which every contact has to ask.
-    pub(super) fn new(serial: u64, collides: bool) -> Self {
-        Self(serial << 1 | u64::from(collides))
+    /// The low bit holds `collide_connected`, so that the collision filter needs no lookup.
+    pub(super) fn new(serial: u64, collide_connected: bool) -> Self {
+        Self(serial << 1 | u64::from(collide_connected))
     }
 
     pub(super) fn serial(self) -> u64 {
@@ -27,8 +27,9 @@ impl JointId {
     }
 }
 
-/// Holds two objects together. Its anchors are points of the world, fixed to each object as it
-/// stands when the joint is added. Joined objects pass through each other unless told otherwise.
+/// Holds two objects together. Its anchors are given in world space, and are fixed to each object
+/// when the joint is added. Joined objects pass through each other unless [`Self::colliding`] is
+/// set.
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -56,8 +57,16 @@ pub struct Joint {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum JointKind {
-    Distance { length: f32, give: DistanceMode },
-    Revolute { limits: Option<[f32; 2]>, speed: f32, max_torque: f32 },
+    Distance {
+        length: f32,
+        #[serde(rename = "give")]
+        mode: DistanceMode,
+    },
+    Revolute {
+        limits: Option<[f32; 2]>,
+        speed: f32,
+        max_torque: f32,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,8 +87,9 @@ impl Joint {
         Self::distance(a, b, DistanceMode::Rope)
     }
 
-    /// Pulls the two points back to the distance that they have, swinging `hertz` times a second
-    /// whatever the masses. With a `damping` of 0 it swings on, and with 1 it does not overshoot.
+    /// Pulls the two points back to their present distance. It oscillates `hertz` times a second,
+    /// whatever the masses. `damping` is a ratio: at 0 it oscillates for ever, and at 1 it does not
+    /// overshoot.
     pub fn spring(a: Vec2, b: Vec2, hertz: f32, damping: f32) -> Self {
         Self::distance(a, b, DistanceMode::Spring { hertz, damping })
     }
@@ -98,8 +108,8 @@ impl Joint {
         self
     }
 
-    /// Limits how far a hinge's second object turns from where it starts against the first, in
-    /// radians clockwise, within ±π.
+    /// Limits the rotation of a hinge's second object relative to the first. The angles are in
+    /// radians clockwise from the starting angle, within ±π.
     pub fn limits(mut self, angles: RangeInclusive<f32>) -> Self {
         match &mut self.kind {
             JointKind::Revolute { limits, .. } => *limits = Some([*angles.start(), *angles.end()]),
@@ -125,8 +135,8 @@ impl Joint {
         Self { collide_connected: true, ..self }
     }
 
-    fn distance(a: Vec2, b: Vec2, give: DistanceMode) -> Self {
-        Self::new([a, b], JointKind::Distance { length: a.distance(b), give })
+    fn distance(a: Vec2, b: Vec2, mode: DistanceMode) -> Self {
+        Self::new([a, b], JointKind::Distance { length: a.distance(b), mode })
     }
 
     fn new(anchors: [Vec2; 2], kind: JointKind) -> Self {
@@ -134,17 +144,17 @@ impl Joint {
     }
 
     pub(super) fn validate(&self) -> Result<(), InvalidValue> {
-        let unsigned = |value: f32| is_in_range(value) && value >= 0.0;
+        let non_negative = |value: f32| is_in_range(value) && value >= 0.0;
         Err(InvalidValue(match self.kind {
             _ if self.has_wrong_setting => {
                 "only a hinge has limits and a motor, and only the others have a length"
             }
             _ if !self.anchors.into_iter().all(vec_in_range) => "its anchors must be finite",
-            JointKind::Distance { length, .. } if !unsigned(length) => {
+            JointKind::Distance { length, .. } if !non_negative(length) => {
                 "its length must be finite and not negative"
             }
-            JointKind::Distance { give: DistanceMode::Spring { hertz, damping }, .. }
-                if !(unsigned(hertz) && hertz > 0.0 && unsigned(damping)) =>
+            JointKind::Distance { mode: DistanceMode::Spring { hertz, damping }, .. }
+                if !(non_negative(hertz) && hertz > 0.0 && non_negative(damping)) =>
             {
                 "a spring's frequency must be above zero, and its damping not negative"
             }

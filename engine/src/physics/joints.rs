@@ -1,4 +1,4 @@
-//! The joints that exist.
+//! The joints of a scene.
 
 use std::collections::BTreeMap;
 
@@ -9,22 +9,22 @@ use super::{Joint, JointId};
 use crate::base::math::Vec2;
 use crate::world::{ObjectId, World};
 
-/// A joint's impulses in the last sub-step, from which the next one starts.
+/// A joint's impulses in the last sub-step, for warm starting the next.
 #[derive(Clone, Copy, Default)]
 pub(super) struct JointImpulses {
-    /// At the anchors. A distance joint uses x alone, along its line.
+    /// The impulse at the anchors. A distance joint uses only x, for the impulse along its axis.
     pub(super) linear: Vec2,
     pub(super) motor: f32,
-    /// Against the lower limit and the upper.
+    /// The impulses of the lower and the upper limit.
     pub(super) limits: [f32; 2],
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct JointRecord {
     pub(super) objects: [ObjectId; 2],
-    /// With each anchor in its own object's space.
+    /// The joint, with each anchor in its own object's local space.
     pub(super) joint: Joint,
-    /// The second object's rotation less the first's, when they were joined.
+    /// The second object's rotation minus the first's, when they were joined.
     #[serde(rename = "rest_angle")]
     pub(super) reference_angle: f32,
     #[serde(skip)]

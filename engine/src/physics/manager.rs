@@ -1,4 +1,4 @@
-//! The physics manager: its parts, and the order of its step.
+//! The physics state of one scene.
 
 use std::time::Duration;
 
@@ -21,14 +21,15 @@ use crate::base::math::{Vec2, direction, is_in_range, vec_in_range, vec2, wrap_a
 use crate::quadtree::{Lane, PairSearch};
 use crate::world::{ColliderId, ShapeRole, World};
 
-/// Islands are looked for once in this many steps.
+/// The number of steps between searches for islands that can sleep.
 const ISLAND_INTERVAL: u64 = 8;
 
 /// Moves the bodies and finds their contacts, through the same quadtree that culls the sprites.
 ///
-/// A game works it through the methods of [`GameManager`](crate::GameManager).
+/// A game controls it through the methods of [`GameManager`](crate::GameManager).
 pub struct PhysicsManager {
     pub(super) gravity: Vec2,
+    /// Multiplies the number of sub-steps.
     pub(crate) precision: u32,
     pub(super) bodies: BodySet,
     pub(super) joints: JointSet,
@@ -41,10 +42,10 @@ pub struct PhysicsManager {
     pair_search: PairSearch,
     pairs: Vec<[u32; 2]>,
     pair_count: usize,
-    /// Places among the awake bodies of those that are swept after the rest have moved.
+    /// The indices, among the awake bodies, of those that need continuous collision in this step.
     fast_bodies: Vec<usize>,
     steps: u64,
-    /// Time spent here. It is only ever reported.
+    /// Wall time spent in physics. It is only reported, and never affects the simulation.
     pub(crate) time_spent: Duration,
 }
 
@@ -79,7 +80,8 @@ impl PhysicsManager {
         }
     }
 
-    /// How many pairs the broadphase found when it last ran. A step leaves out those that both rest.
+    /// How many pairs the broadphase found when it last ran. A step leaves out pairs in which both
+    /// colliders rest.
     pub fn pair_count(&self) -> usize {
         self.pair_count
     }
@@ -89,12 +91,12 @@ impl PhysicsManager {
         self.bodies.awake.len()
     }
 
-    /// How many contacts the last step looked at. Those between sleeping things are not among them.
+    /// How many contacts the last step processed, not counting sleeping ones.
     pub fn contact_count(&self) -> usize {
         self.contacts.active.len()
     }
 
-    /// Goes on numbering joints where `other` has got to, so that no id means one in both.
+    /// Continues joint ids after those of `other`, so that no id is valid in both.
     pub(crate) fn continue_ids_from(&mut self, other: &Self) {
         self.joints.last_serial = self.joints.last_serial.max(other.joints.last_serial);
     }
@@ -103,7 +105,7 @@ impl PhysicsManager {
         &self.events.list
     }
 
-    /// Visits every two colliders of different objects whose bounds touch.
+    /// Visits every pair of colliders of different objects whose bounds touch.
     pub(crate) fn visit_pairs(
         &mut self,
         world: &mut World,
@@ -135,7 +137,7 @@ impl PhysicsManager {
             return mover::carry_riders(world, &self.bodies);
         }
         puffin::profile_scope!("physics");
-        let (start, upkeep) = (Instant::now(), world.index.update_time);
+        let (start, index_time) = (Instant::now(), world.index.update_time);
         self.steps += 1;
         self.collide(world, broadphase, dt);
         let (bodies, contacts, joints) =
@@ -167,10 +169,11 @@ impl PhysicsManager {
         }
         self.crowd.separate(world);
         mover::carry_riders(world, &self.bodies);
-        self.time_spent += start.elapsed().saturating_sub(world.index.update_time - upkeep);
+        self.time_spent += start.elapsed().saturating_sub(world.index.update_time - index_time);
     }
 
-    /// Lists the points of contact for the debug overlay, or with `shown` false, none.
+    /// Replaces the contact points that the debug overlay draws. Unless `shown`, it only clears
+    /// them.
     pub(crate) fn write_debug_contacts(&self, world: &mut World, shown: bool) {
         world.debug_contacts.clear();
         for manifold in self
@@ -191,7 +194,7 @@ impl PhysicsManager {
         self.bodies.hash_into(world, hasher);
     }
 
-    /// Takes in what the game has done to objects that have bodies.
+    /// Updates the bodies whose objects the game has moved, reshaped, disabled or destroyed.
     pub(super) fn sync_dirty_bodies(&mut self, world: &mut World) {
         while let Some(id) = world.pop_dirty_body() {
             let slot = id.slot();
@@ -222,7 +225,8 @@ impl PhysicsManager {
         self.bodies.records.remove(slot);
     }
 
-    /// Finds the contacts. An island that this wakes needs its own in the same step, so it repeats.
+    /// Runs the broadphase and the narrowphase. It repeats while that wakes an island, whose own
+    /// contacts are needed in the same step.
     fn collide(&mut self, world: &mut World, broadphase: Broadphase, dt: f32) {
         loop {
             self.update_pairs(world, broadphase);
@@ -240,7 +244,8 @@ impl PhysicsManager {
         }
     }
 
-    /// Keeps the pairs that can make a contact, and hands the crowd its own.
+    /// Finds the candidate pairs, passes crowd pairs to the crowd solver, and keeps those that
+    /// involve a dynamic body or a sensor.
     fn update_pairs(&mut self, world: &World, broadphase: Broadphase) {
         puffin::profile_scope!("broadphase");
         self.pairs.clear();
@@ -253,30 +258,31 @@ impl PhysicsManager {
             &mut self.pairs,
         );
         self.crowd.take_pairs(world, &self.bodies, &mut self.pairs);
-        let (parts, bodies) = (&world.shapes, &self.bodies);
-        let is_sensor = |key| parts.shape(key).def.role == ShapeRole::Sensor;
+        let (shapes, bodies) = (&world.shapes, &self.bodies);
+        let is_sensor = |key| shapes.shape(key).def.role == ShapeRole::Sensor;
         let dynamic = |key| {
-            bodies.records.get(parts.id(key).object.slot()).is_some_and(BodyRecord::is_dynamic)
+            bodies.records.get(shapes.id(key).object.slot()).is_some_and(BodyRecord::is_dynamic)
         };
         self.pairs.retain(|&[a, b]| {
-            parts.lane(a) == Some(Lane::Bodies)
+            shapes.lane(a) == Some(Lane::Bodies)
                 || [a, b].into_iter().any(|key| is_sensor(key) || dynamic(key))
         });
     }
 
-    /// Writes the solver's results to the world.
+    /// Writes the solver's results to the world. Fast bodies move after the rest, and bullets last,
+    /// so that each is cast against final positions.
     fn finalize_bodies(&mut self, world: &mut World, dt: f32) {
         puffin::profile_scope!("move bodies");
-        for place in 0..self.bodies.awake.len() {
-            let (record, outcome) = (
-                &mut self.bodies.records[self.bodies.awake[place]],
-                self.solver.solved_body(place),
+        for index in 0..self.bodies.awake.len() {
+            let (record, solved) = (
+                &mut self.bodies.records[self.bodies.awake[index]],
+                self.solver.solved_body(index),
             );
             (record.force, record.torque) = (Vec2::ZERO, 0.0);
-            let SolvedBody { center, translation: shift, rotation: turn, velocity, spin } = outcome;
-            if !(vec_in_range(center + shift)
+            let SolvedBody { center, translation, rotation, velocity, spin } = solved;
+            if !(vec_in_range(center + translation)
                 && vec_in_range(velocity)
-                && is_in_range(turn)
+                && is_in_range(rotation)
                 && is_in_range(spin))
             {
                 (record.body.velocity, record.body.spin) = (Vec2::ZERO, 0.0);
@@ -285,46 +291,47 @@ impl PhysicsManager {
             }
             (record.body.velocity, record.body.spin) = (velocity, spin);
 
-            let under = |most: f32, linear: Vec2, angular: f32| {
-                linear.length() + angular.abs() * record.mass.max_extent < most
+            let is_below = |limit: f32, linear: Vec2, angular: f32| {
+                linear.length() + angular.abs() * record.mass.max_extent < limit
             };
             // Being pushed out of an overlap moves a body without giving it speed.
             let slow = record.body.can_sleep
-                && under(SLEEP_THRESHOLD, velocity, spin)
-                && under(2.0 * SLEEP_THRESHOLD * dt, shift, turn);
+                && is_below(SLEEP_THRESHOLD, velocity, spin)
+                && is_below(2.0 * SLEEP_THRESHOLD * dt, translation, rotation);
             record.sleep_time = if slow { record.sleep_time + dt } else { 0.0 };
-            match is_fast(record, shift) {
-                true => self.fast_bodies.push(place),
-                false => write_transform(world, record, &outcome, 1.0, dt),
+            match is_fast(record, translation) {
+                true => self.fast_bodies.push(index),
+                false => write_transform(world, record, &solved, 1.0, dt),
             }
         }
-        let record = |place: usize| &self.bodies.records[self.bodies.awake[place]];
+        let record = |index: usize| &self.bodies.records[self.bodies.awake[index]];
         for bullets in [false, true] {
-            for &place in
-                self.fast_bodies.iter().filter(|&&place| record(place).body.bullet == bullets)
+            for &index in
+                self.fast_bodies.iter().filter(|&&index| record(index).body.bullet == bullets)
             {
-                let outcome = self.solver.solved_body(place);
-                let share = time_of_impact(world, &self.bodies, record(place), outcome.translation);
-                write_transform(world, record(place), &outcome, share, dt);
+                let solved = self.solver.solved_body(index);
+                let fraction =
+                    time_of_impact(world, &self.bodies, record(index), solved.translation);
+                write_transform(world, record(index), &solved, fraction, dt);
             }
         }
         self.fast_bodies.clear();
     }
 }
 
-/// Moves a body's object by `share` of what the solver found.
+/// Moves a body's object by `fraction` of the solved motion.
 #[inline(always)]
 fn write_transform(
     world: &mut World,
     record: &BodyRecord,
-    outcome: &SolvedBody,
-    share: f32,
+    solved: &SolvedBody,
+    fraction: f32,
     dt: f32,
 ) {
     let slot = record.id.slot();
-    let rotation = match (world.transform(slot).rotation, outcome.rotation) {
+    let rotation = match (world.transform(slot).rotation, solved.rotation) {
         (rotation, 0.0) => rotation,
-        (rotation, turn) => wrap_angle(rotation + turn * share),
+        (rotation, turn) => wrap_angle(rotation + turn * fraction),
     };
     let offset = if record.mass.local_center == Vec2::ZERO {
         Vec2::ZERO
@@ -333,7 +340,7 @@ fn write_transform(
     };
     world.set_body_transform(
         slot,
-        outcome.center + outcome.translation * share - offset,
+        solved.center + solved.translation * fraction - offset,
         rotation,
         record.speculative_motion(dt),
     );

@@ -1,4 +1,4 @@
-//! The character mover: its settings, what it remembers, and riding on what moves.
+//! The character controller's settings and results.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,13 +9,16 @@ use crate::base::macros::setters;
 use crate::base::math::{Vec2, direction, vec_in_range, vec2};
 use crate::world::{ColliderId, OUT_OF_RANGE, ObjectId, World};
 
-/// The seconds in which a mover gives its own speed to all that its strength can push.
+/// The time, in seconds, in which a mover brings the mass that its strength allows up to its own
+/// speed.
 const STRENGTH_TIME: f32 = 1.0 / 60.0;
 
-/// How an object goes when [`GameManager::move_and_slide`](crate::GameManager::move_and_slide)
-/// moves it. It is a component; an object without one gets the default.
+/// A character controller: the settings that
+/// [`GameManager::move_and_slide`](crate::GameManager::move_and_slide) uses. It is a component, and
+/// an object without one gets the default.
 ///
-/// The object needs a solid collider and no body. It keeps a tenth of a pixel from what it meets.
+/// The object needs a solid collider and no body. It keeps a gap of a tenth of a pixel from
+/// obstacles.
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -38,16 +41,17 @@ pub struct Mover {
     pub step_height: f32,
     /// How far it follows the floor down before it falls, in pixels. The default is 4.
     pub floor_snap: f32,
-    /// How hard it pushes dynamic bodies, as a multiple of its own mass. The default is 1, which at a
-    /// walk shifts several times its own weight. At 0 they are walls to it, and so is a crowd,
-    /// which otherwise makes way.
+    /// How hard it pushes dynamic bodies, as a multiple of its own mass. The default is 1, which at
+    /// walking speed shifts several times its own weight. At 0, dynamic bodies and crowd colliders
+    /// block it like walls.
     pub strength: f32,
     /// Makes everything a wall to slide along, for a game seen from above.
     pub top_down: bool,
     #[serde(rename = "footing")]
     ground_contact: Option<GroundContact>,
-    /// Set until its next move, and the platform that it is falling through after that.
+    /// Whether its next move should drop through the platform that it stands on.
     wants_drop: bool,
+    /// The one-way platform that it is falling through.
     dropping: Option<GroundContact>,
 }
 
@@ -55,10 +59,11 @@ pub struct Mover {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct GroundContact {
     ground: ObjectId,
-    /// A point under its feet: in the ground's own space, and in the world when last seen.
+    /// A point under the mover's feet, in the ground's local space.
     local: Vec2,
+    /// The same point in world space, as of the last move.
     world: Vec2,
-    /// Where the mover was then. If the game has put it elsewhere since, it stands there no more.
+    /// The mover's position after that move. If the game has since moved it, the contact is void.
     position: Vec2,
 }
 
@@ -102,17 +107,17 @@ impl Mover {
                 .all(|value| (0.0..=1e6).contains(value))
     }
 
-    /// A normal belongs to a floor if its y is no more than this.
+    /// A surface is a floor if its normal's y is at most this. Up is -y.
     pub(super) fn max_floor_normal_y(&self) -> f32 {
         1e-4 - direction(self.max_slope).x
     }
 }
 
-/// What came of a move.
+/// The result of [`GameManager::move_and_slide`](crate::GameManager::move_and_slide).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Motion {
-    /// What is left of the velocity: the one to start the next move from.
+    /// The velocity that remains after collisions. Start the next move from it.
     pub velocity: Vec2,
     /// What it now stands on.
     pub floor: Option<Hit>,
@@ -120,7 +125,8 @@ pub struct Motion {
     pub wall: Option<Hit>,
     /// What stopped it going up.
     pub ceiling: Option<Hit>,
-    /// What has pressed it against something else, so that it is half a pixel or more inside.
+    /// The collider that has pressed it against something else, and overlaps it by half a pixel or
+    /// more.
     pub crushed_by: Option<ColliderId>,
 }
 
@@ -162,7 +168,8 @@ pub(crate) fn move_and_slide(
         physics.sync_dirty_bodies(world);
         follow_ground(world, &physics.bodies, id, &mut mover);
         let drops = std::mem::take(&mut mover.wants_drop) && mover.ground_contact.is_some();
-        // A lift can go down faster than a fall begins, so it stays open until the feet are through.
+        // A lift can descend faster than a fall begins, so it is ignored until the feet are through
+        // it.
         let above = |platform: &GroundContact| {
             let top = world
                 .slot_of(platform.ground)
@@ -174,15 +181,15 @@ pub(crate) fn move_and_slide(
         };
         mover.dropping =
             if drops { mover.ground_contact.take() } else { mover.dropping.filter(above) };
-        let mut walker = CharacterSweep::new(world, &physics.bodies, id, &mover);
+        let mut sweep = CharacterSweep::new(world, &physics.bodies, id, &mover);
         if drops {
-            walker.drop_into_one_way();
+            sweep.drop_into_one_way();
         }
         let mut motion = match mover.top_down {
-            true => walker.move_top_down(velocity, dt),
-            false => walker.move_platformer(velocity, dt, mover.ground_contact.is_some()),
+            true => sweep.move_top_down(velocity, dt),
+            false => sweep.move_platformer(velocity, dt, mover.ground_contact.is_some()),
         };
-        let position = walker.position;
+        let position = sweep.position;
         world.set_position(id, position);
         if let Some(wall) = motion.wall
             && push_body(world, physics, id, wall, velocity, &mover, dt)
@@ -192,10 +199,10 @@ pub(crate) fn move_and_slide(
         }
         mover.dropping = mover.dropping.filter(|_| !motion.on_floor() && velocity.y >= 0.0);
         mover.ground_contact = motion.floor.and_then(|floor| {
-            let (ground, pose) =
+            let (ground, transform) =
                 (floor.collider.object, world.transform(floor.collider.object.slot()));
-            let local = pose.to_local(vec2(position.x, floor.point.y))?;
-            Some(GroundContact { ground, local, world: pose.to_world(local), position })
+            let local = transform.to_local(vec2(position.x, floor.point.y))?;
+            Some(GroundContact { ground, local, world: transform.to_world(local), position })
         });
         world.insert_component(id, mover);
         return motion;
@@ -203,7 +210,7 @@ pub(crate) fn move_and_slide(
     Motion::default()
 }
 
-/// Moves every mover with what it stands on, so that the two are drawn together.
+/// Moves every mover with the platform that it stands on, so that the two are drawn together.
 pub(super) fn carry_riders(world: &mut World, bodies: &BodySet) {
     for index in 0.. {
         let Some(id) = world.nth_active_with::<Mover>(index) else { return };
@@ -217,27 +224,28 @@ pub(super) fn carry_riders(world: &mut World, bodies: &BodySet) {
 }
 
 fn follow_ground(world: &mut World, bodies: &BodySet, id: ObjectId, mover: &mut Mover) {
-    let stands = |footing: &GroundContact| {
+    let stands = |contact: &GroundContact| {
         world.is_enabled(id)
-            && world.is_enabled(footing.ground)
-            && world.position(id) == Some(footing.position)
+            && world.is_enabled(contact.ground)
+            && world.position(id) == Some(contact.position)
     };
     mover.ground_contact = mover.ground_contact.filter(stands);
-    let Some(footing) = mover.ground_contact else { return };
-    let underfoot = world.transform(footing.ground.slot()).to_world(footing.local);
-    // A child goes with its parent already.
-    if underfoot != footing.world
-        && !world.is_ancestor_or_descendant(id.slot(), footing.ground.slot())
+    let Some(contact) = mover.ground_contact else { return };
+    let underfoot = world.transform(contact.ground.slot()).to_world(contact.local);
+    // A child already moves with its parent.
+    if underfoot != contact.world
+        && !world.is_ancestor_or_descendant(id.slot(), contact.ground.slot())
     {
-        let mut walker = CharacterSweep::new(world, bodies, id, mover);
-        walker.move_with_ground(underfoot - footing.world, footing.ground);
-        let position = walker.position;
+        let mut sweep = CharacterSweep::new(world, bodies, id, mover);
+        sweep.move_with_ground(underfoot - contact.world, contact.ground);
+        let position = sweep.position;
         world.set_position(id, position);
-        mover.ground_contact = Some(GroundContact { world: underfoot, position, ..footing });
+        mover.ground_contact = Some(GroundContact { world: underfoot, position, ..contact });
     }
 }
 
-/// Brings a dynamic body that is in the way towards the mover's speed. Returns whether it was one.
+/// Accelerates a dynamic body that is in the way towards the mover's speed. Returns whether `wall`
+/// is a body that the mover can push.
 fn push_body(
     world: &mut World,
     physics: &mut PhysicsManager,
@@ -254,13 +262,14 @@ fn push_body(
     else {
         return false;
     };
-    let way = if mover.top_down { -wall.normal } else { Vec2::X * velocity.x.signum() };
-    let lag = (velocity - record.body.velocity).dot(way).max(0.0);
-    let linear =
-        way * lag
-            * record.mass.mass.min(
-                MassData::compute(world, id.slot()).mass * mover.strength * dt / STRENGTH_TIME,
-            );
+    let normal = if mover.top_down { -wall.normal } else { Vec2::X * velocity.x.signum() };
+    let speed_difference = (velocity - record.body.velocity).dot(normal).max(0.0);
+    let linear = normal
+        * speed_difference
+        * record
+            .mass
+            .mass
+            .min(MassData::compute(world, id.slot()).mass * mover.strength * dt / STRENGTH_TIME);
     physics.apply_force(world, wall.collider.object, BodyForce { linear, ..BodyForce::default() });
     true
 }

@@ -1,4 +1,4 @@
-//! The broadphase's pairs, for a game that asks for them.
+//! Listing the pairs of colliders whose bounds touch, for a game that asks for them.
 
 use super::Broadphase;
 use crate::base::cloning::clone_in_place;
@@ -8,9 +8,9 @@ use crate::world::{ColliderId, World};
 
 #[derive(Default)]
 pub(super) struct ColliderPairs {
-    /// The pairs among resting parts, kept from one call to the next.
+    /// The pairs of resting shapes, cached between calls.
     resting: Vec<[u32; 2]>,
-    /// Scratch: pairs of keys, and room to sort them in.
+    /// Scratch space for pairs of keys.
     keys: Vec<[u32; 2]>,
     sort_scratch: Vec<[u32; 2]>,
     search: PairSearch,
@@ -19,8 +19,8 @@ pub(super) struct ColliderPairs {
 clone_in_place!(ColliderPairs { resting } scratch { keys, sort_scratch, search });
 
 impl ColliderPairs {
-    /// Every two colliders of different objects whose bounds touch, the older first. They come in the order
-    /// of their keys, which owes nothing to the tree's shape.
+    /// Every pair of colliders of different objects whose bounds touch, the older object first.
+    /// They come in key order, which does not depend on the tree's shape.
     pub(super) fn find<'a>(
         &'a mut self,
         world: &'a mut World,
@@ -29,13 +29,13 @@ impl ColliderPairs {
         self.update_resting(world, broadphase);
         self.keys.clone_from(&self.resting);
         broadphase.moving_pairs(world, &mut self.search, &mut self.keys);
-        let parts = &world.shapes;
-        // A collider of several parts can be met more than once.
-        self.keys.iter_mut().flatten().for_each(|key| *key = parts.primary_key(*key));
-        sort_pairs(&mut self.keys, &mut self.sort_scratch, parts.key_count());
+        let shapes = &world.shapes;
+        // A collider of several shapes can be found more than once.
+        self.keys.iter_mut().flatten().for_each(|key| *key = shapes.primary_key(*key));
+        sort_pairs(&mut self.keys, &mut self.sort_scratch, shapes.key_count());
         self.keys.dedup();
         self.keys.iter().filter_map(|&[a, b]| {
-            let (a, b) = (parts.id(a), parts.id(b));
+            let (a, b) = (shapes.id(a), shapes.id(b));
             (a.object != b.object).then_some(if a.object < b.object { [a, b] } else { [b, a] })
         })
     }

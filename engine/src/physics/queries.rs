@@ -1,4 +1,4 @@
-//! Asking what is at a point, in an area, nearest, or along a path.
+//! Overlap and distance queries.
 
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +22,7 @@ impl Filter {
     /// Every collider but the sensors.
     pub const SOLID: Self = Self { layers: Layers::ALL, except: None, sensors: false };
 
-    /// The same, but for one object's: usually those of the one that asks.
+    /// Every collider but the sensors and those of one object, which is usually the one that asks.
     pub const fn except(object: ObjectId) -> Self {
         Self { except: Some(object), ..Self::SOLID }
     }
@@ -39,9 +39,9 @@ impl Filter {
 
     #[inline]
     pub(super) fn accepts(&self, world: &World, key: u32) -> bool {
-        let traits = &world.shapes.shape(key).def;
-        traits.layers.intersects(self.layers)
-            && (self.sensors || traits.role != ShapeRole::Sensor)
+        let def = &world.shapes.shape(key).def;
+        def.layers.intersects(self.layers)
+            && (self.sensors || def.role != ShapeRole::Sensor)
             && self.except != Some(world.shapes.id(key).object)
     }
 }
@@ -52,8 +52,8 @@ impl Default for Filter {
     }
 }
 
-/// A convex region of the world to ask about. A point, a [`Rect`] and a [`Circle`] convert to one.
-/// One that has a number that is not finite, or a negative size, meets nothing.
+/// A convex region of the world to query. A point, a [`Rect`] and a [`Circle`] convert to one. An
+/// area with a negative size, or a number that is not finite, matches nothing.
 #[derive(Clone, Debug)]
 pub struct Area {
     convex: Option<OffsetConvex>,
@@ -61,13 +61,14 @@ pub struct Area {
 }
 
 impl Area {
-    /// All within `radius` of the line between two points.
+    /// A capsule: every point within `radius` of the segment between two points.
     pub fn capsule(from: Vec2, to: Vec2, radius: f32) -> Self {
-        let sound = vec_in_range(from) && vec_in_range(to) && is_in_range(radius) && radius >= 0.0;
-        Self { convex: sound.then(|| OffsetConvex::capsule(from, to, radius)), facing: Vec2::X }
+        let is_valid =
+            vec_in_range(from) && vec_in_range(to) && is_in_range(radius) && radius >= 0.0;
+        Self { convex: is_valid.then(|| OffsetConvex::capsule(from, to, radius)), facing: Vec2::X }
     }
 
-    /// Turned clockwise about its own middle.
+    /// The area rotated clockwise about its own centre, by `angle` radians.
     #[must_use]
     pub fn rotated(self, angle: f32) -> Self {
         Self {
@@ -91,30 +92,30 @@ impl From<Circle> for Area {
 
 impl From<Rect> for Area {
     fn from(rect: Rect) -> Self {
-        let sound =
+        let is_valid =
             vec_in_range(rect.min) && vec_in_range(rect.max) && rect.min.cmple(rect.max).all();
-        Self { convex: sound.then(|| OffsetConvex::rect(rect)), facing: Vec2::X }
+        Self { convex: is_valid.then(|| OffsetConvex::rect(rect)), facing: Vec2::X }
     }
 }
 
-/// Where a query met a collider.
+/// Where a query hit a collider.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Hit {
     /// The collider, and with it the object.
     pub collider: ColliderId,
-    /// On the collider.
+    /// The point on the collider, in world space.
     pub point: Vec2,
     /// The unit vector out of the collider there.
     pub normal: Vec2,
     /// Pixels from the start. It is 0 for a query that starts inside the collider.
     pub distance: f32,
-    /// On a tilemap, the cell whose tile it met.
+    /// If the collider is a tilemap, the cell that was hit.
     pub cell: Option<IVec2>,
 }
 
 impl Hit {
-    /// `from` is where the middle of what moves began.
+    /// `from` is the centre of the cast shape at the start of `motion`.
     pub(super) fn new(
         world: &World,
         key: u32,
@@ -127,14 +128,14 @@ impl Hit {
     }
 }
 
-/// Visits each part that touches `area`, in no set order.
+/// Visits the collider of each shape that touches `area`, in no set order.
 pub(crate) fn overlapping(
     world: &World,
     area: &Area,
     filter: Filter,
     mut visit: impl FnMut(ColliderId),
 ) {
-    let Some(own) = area.convex.as_ref().map(|piece| piece.shape.at(piece.center, area.facing))
+    let Some(own) = area.convex.as_ref().map(|convex| convex.shape.at(convex.center, area.facing))
     else {
         return;
     };
@@ -147,18 +148,19 @@ pub(crate) fn overlapping(
     }
 }
 
-/// Visits the object of each part that touches one of `id`'s and may meet it, in no set order.
+/// Visits the object of each shape that touches one of `id`'s and passes its masks, in no set
+/// order.
 pub(crate) fn touching(world: &World, id: ObjectId, mut visit: impl FnMut(ObjectId)) {
     let Some(slot) = world.slot_of(id).filter(|_| world.is_enabled(id)) else { return };
     for own in world.shapes.keys_of(slot) {
-        let (placed, traits) = (world.world_shape(own), &world.shapes.shape(own).def);
+        let (shape, def) = (world.world_shape(own), &world.shapes.shape(own).def);
         for lane in Lane::COLLIDERS {
-            world.index.candidates(lane, placed.bounds(), |key| {
+            world.index.candidates(lane, shape.bounds(), |key| {
                 let other = world.shapes.id(key).object;
                 if other != id
-                    && traits.masks_match(&world.shapes.shape(key).def)
+                    && def.masks_match(&world.shapes.shape(key).def)
                     && !world.is_ancestor_or_descendant(slot, other.slot())
-                    && world.world_shape(key).touches(&placed)
+                    && world.world_shape(key).touches(&shape)
                 {
                     visit(other);
                 }
@@ -167,21 +169,22 @@ pub(crate) fn touching(world: &World, id: ObjectId, mut visit: impl FnMut(Object
     }
 }
 
-/// Looks in a square that doubles, so that it costs what is near the answer.
+/// The nearest collider to `from`. The search area doubles until it holds one, so the cost depends
+/// only on what is near the answer.
 pub(crate) fn nearest(world: &World, from: Vec2, within: f32, filter: Filter) -> Option<Hit> {
     if !(vec_in_range(from) && within >= 0.0) {
         return None;
     }
-    let (within, mut reach) = (within.min(4.0 * MAX_MAGNITUDE), 32_f32);
+    let (within, mut radius) = (within.min(4.0 * MAX_MAGNITUDE), 32_f32);
     loop {
-        reach = reach.min(within);
+        radius = radius.min(within);
         let mut best: Option<(f32, ColliderId, u32, Vec2)> = None;
         for lane in Lane::COLLIDERS {
-            world.index.candidates(lane, Circle::new(from, reach).bounds(), |key| {
+            world.index.candidates(lane, Circle::new(from, radius).bounds(), |key| {
                 if filter.accepts(world, key) {
                     let point = world.world_shape(key).closest_point(from);
                     let found = (point.distance(from), world.shapes.id(key), key, point);
-                    if found.0 <= reach
+                    if found.0 <= radius
                         && best.is_none_or(|best| {
                             (found.0, found.1, found.2) < (best.0, best.1, best.2)
                         })
@@ -191,7 +194,7 @@ pub(crate) fn nearest(world: &World, from: Vec2, within: f32, filter: Filter) ->
                 }
             });
         }
-        if best.is_some() || reach == within {
+        if best.is_some() || radius == within {
             return best.map(|(distance, collider, key, point)| Hit {
                 cell: world.cell_of_shape(key, || from),
                 collider,
@@ -200,39 +203,40 @@ pub(crate) fn nearest(world: &World, from: Vec2, within: f32, filter: Filter) ->
                 distance,
             });
         }
-        reach *= 2.0;
+        radius *= 2.0;
     }
 }
 
-/// The first thing that `area` meets as it goes by `motion`.
+/// The first collider that `area` hits as it moves by `motion`.
 pub(crate) fn cast(world: &World, area: &Area, motion: Vec2, filter: Filter) -> Option<Hit> {
     let own = area
         .convex
         .as_ref()
         .filter(|_| vec_in_range(motion))
-        .map(|piece| piece.shape.at(piece.center, area.facing))?;
+        .map(|convex| convex.shape.at(convex.center, area.facing))?;
     let test = |key| {
         filter.accepts(world, key).then(|| world.world_shape(key).shape_cast(&own, motion))?
     };
     first_hit(world, &Lane::COLLIDERS, own.bounds(), motion, test)
-        .map(|(key, impact)| Hit::new(world, key, impact, (own.position, motion)))
+        .map(|(key, hit)| Hit::new(world, key, hit, (own.position, motion)))
 }
 
-/// Every collider that it meets, once each, nearest first.
+/// Every collider that `area` hits as it moves by `motion`, once each, nearest first.
 pub(crate) fn cast_all(world: &World, area: &Area, motion: Vec2, filter: Filter) -> List<Hit> {
     let mut hits = Vec::new();
     if let Some(own) = area
         .convex
         .as_ref()
         .filter(|_| vec_in_range(motion))
-        .map(|piece| piece.shape.at(piece.center, area.facing))
+        .map(|convex| convex.shape.at(convex.center, area.facing))
     {
         first_hit(world, &Lane::COLLIDERS, own.bounds(), motion, |key| {
-            let impact = filter
+            let cast_hit = filter
                 .accepts(world, key)
                 .then(|| world.world_shape(key).shape_cast(&own, motion))?;
             hits.extend(
-                impact.map(|impact| (Hit::new(world, key, impact, (own.position, motion)), key)),
+                cast_hit
+                    .map(|cast_hit| (Hit::new(world, key, cast_hit, (own.position, motion)), key)),
             );
             None
         });
@@ -245,8 +249,8 @@ pub(crate) fn cast_all(world: &World, area: &Area, motion: Vec2, filter: Filter)
     List::from_ordered(hits.into_iter().map(|(hit, _)| hit).collect())
 }
 
-/// The earliest impact that `test` finds among the parts that `bounds` passes on its way by
-/// `motion`. The older collider wins a tie, so the tree's shape has no say.
+/// The earliest hit that `test` finds among the shapes that `bounds` crosses as it moves by
+/// `motion`. The older collider wins a tie, so that the result does not depend on the tree's shape.
 pub(super) fn first_hit(
     world: &World,
     lanes: &[Lane],
@@ -255,18 +259,18 @@ pub(super) fn first_hit(
     mut test: impl FnMut(u32) -> Option<CastHit>,
 ) -> Option<(u32, CastHit)> {
     let rounding = 0.01 + 1e-6 * (bounds.center().abs() + motion.abs()).max_element();
-    let mut sweep =
+    let mut rect_cast =
         RectCast { rect: bounds.expanded(rounding), translation: motion, max_fraction: 1.0 };
     let mut best: Option<(u32, CastHit)> = None;
-    let rank = |(key, impact): (u32, CastHit)| (impact.fraction, world.shapes.id(key), key);
+    let rank = |(key, hit): (u32, CastHit)| (hit.fraction, world.shapes.id(key), key);
     for &lane in lanes {
-        world.index.tree().cast(lane, &mut sweep, &mut |key| {
-            if let Some(found) = test(key).map(|impact| (key, impact))
+        world.index.tree().cast(lane, &mut rect_cast, &mut |key| {
+            if let Some(found) = test(key).map(|hit| (key, hit))
                 && best.is_none_or(|best| rank(found) < rank(best))
             {
                 best = Some(found);
             }
-            best.map_or(1.0, |(_, impact)| impact.fraction)
+            best.map_or(1.0, |(_, hit)| hit.fraction)
         });
     }
     best

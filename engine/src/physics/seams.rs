@@ -1,13 +1,13 @@
-//! Ignoring the hidden corners where tiles, boxes or segments join.
+//! Ghost collisions: false contacts with the internal corners where tiles, boxes or segments join.
 //!
-//! Something that slides along a floor of tiles sinks in by a hair, and so meets the side of the
-//! next tile. That contact is false, and can be told from the real one beside it: a convex shape
-//! lies wholly in front of any surface that it rests on, so it cannot touch what is behind that.
+//! A shape that slides along a floor of tiles sinks in slightly, and so touches the side of the
+//! next tile. The real contact beside it shows that this one is false: a convex shape lies wholly
+//! in front of any surface that it rests on, so it cannot touch what is behind that surface.
 
 use super::LINEAR_SLOP;
 use crate::base::math::Manifold;
 
-/// Two normals count as one above this cosine, which is a quarter of a degree.
+/// Two normals count as parallel above this cosine, which is a quarter of a degree.
 pub(super) const PARALLEL_COSINE: f32 = 0.999_99;
 
 /// One convex shape's contact with something immovable. The normal points towards the shape.
@@ -15,19 +15,20 @@ pub(super) const PARALLEL_COSINE: f32 = 0.999_99;
 pub(super) struct SurfaceContact<T> {
     pub(super) manifold: Manifold,
     pub(super) is_ghost: bool,
+    /// Identifies the contact to the caller, and breaks ties in sorting.
     pub(super) tag: T,
 }
 
-/// Marks the false ones among all of one convex shape's contacts. The deepest comes last.
-pub(super) fn mark_ghost_contacts<T: Ord + Copy>(touches: &mut [SurfaceContact<T>]) {
-    // Where each of two would hide the other, the shallower goes.
-    touches.sort_unstable_by(|a, b| {
+/// Marks the ghosts among all of one convex shape's contacts, and sorts them with the deepest last.
+pub(super) fn mark_ghost_contacts<T: Ord + Copy>(contacts: &mut [SurfaceContact<T>]) {
+    // If two contacts would hide each other, the shallower one is the ghost.
+    contacts.sort_unstable_by(|a, b| {
         b.manifold.separation().total_cmp(&a.manifold.separation()).then(a.tag.cmp(&b.tag))
     });
-    for i in 0..touches.len() {
-        touches[i].is_ghost = touches
+    for i in 0..contacts.len() {
+        contacts[i].is_ghost = contacts
             .iter()
-            .any(|other| !other.is_ghost && hides(&other.manifold, &touches[i].manifold));
+            .any(|other| !other.is_ghost && hides(&other.manifold, &contacts[i].manifold));
     }
 }
 

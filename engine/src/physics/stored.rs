@@ -31,7 +31,7 @@ impl PhysicsManager {
         }
     }
 
-    /// Fills a manager that has had no body. The error is the cause alone.
+    /// Loads saved bodies and joints into a manager that has never had a body.
     pub(crate) fn restore(
         &mut self,
         world: &mut World,
@@ -40,18 +40,20 @@ impl PhysicsManager {
         self.set_gravity(world, stored.gravity);
         self.precision = stored.precision.clamp(1, 8);
         stored.bodies.into_iter().for_each(|(id, body)| self.set_body(world, id, body));
-        let made = std::mem::take(&mut self.joints.last_serial).max(stored.joints_made);
+        let last_serial = std::mem::take(&mut self.joints.last_serial).max(stored.joints_made);
         for (id, record) in stored.joints {
             let [a, b] = record.objects;
             let joined = a != b && self.body(world, a).and(self.body(world, b)).is_some();
-            let sound = record.joint.validate().is_ok() && record.reference_angle.is_finite();
-            if !(joined && sound && id.serial() > self.joints.last_serial) {
-                return Err(format!("the joint of {a} and {b} is faulty, or out of order").into());
+            let is_valid = record.joint.validate().is_ok() && record.reference_angle.is_finite();
+            if !(joined && is_valid && id.serial() > self.joints.last_serial) {
+                return Err(FileError::damaged(format_args!(
+                    "the joint of {a} and {b} is faulty, or out of order"
+                )));
             }
             self.joints.last_serial = id.serial() - 1;
             self.joints.insert(world, &mut self.bodies, record);
         }
-        self.joints.last_serial = self.joints.last_serial.max(made);
+        self.joints.last_serial = self.joints.last_serial.max(last_serial);
         Ok(())
     }
 }

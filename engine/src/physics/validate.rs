@@ -1,14 +1,14 @@
-//! The rules that keep bodies and joints true to each other, for tests.
+//! The invariants of bodies and joints, for tests.
 
 use super::PhysicsManager;
 use super::bodies::SleepState;
 
 impl PhysicsManager {
-    /// Panics unless they all hold.
+    /// Panics unless every invariant holds.
     pub(crate) fn validate(&self) {
         let (records, awake) = (&self.bodies.records, &self.bodies.awake);
-        for (&slot, place) in awake.iter().zip(0..) {
-            assert!(records[slot].state == SleepState::Awake(place));
+        for (&slot, index) in awake.iter().zip(0..) {
+            assert!(records[slot].state == SleepState::Awake(index));
         }
         for record in records.slots().iter().map(|&slot| &records[slot]) {
             assert!(
@@ -17,8 +17,8 @@ impl PhysicsManager {
                 record.body
             );
             assert!(record.mass.mass > 0.0);
-            if let SleepState::Awake(place) = record.state {
-                assert_eq!(awake[place as usize], record.id.slot());
+            if let SleepState::Awake(index) = record.state {
+                assert_eq!(awake[index as usize], record.id.slot());
             }
             assert!(
                 record.joints.iter().all(|id| self.joints.records[id].objects.contains(&record.id))

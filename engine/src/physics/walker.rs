@@ -1,4 +1,4 @@
-//! One move of a character: casts of its shapes, and sliding along what they meet.
+//! The character sweep: casting a mover's shapes, and sliding along what they hit.
 
 use super::bodies::{BodyRecord, BodySet};
 use super::contacts::should_collide;
@@ -9,25 +9,27 @@ use crate::base::math::{CastHit, Convex, Rect, Vec2, WorldConvex, direction, vec
 use crate::quadtree::Lane;
 use crate::world::{ColliderId, ObjectId, ShapeRole, World};
 
-/// The gap, in pixels, that a mover keeps. With it, the joins in a floor or a wall are never touched.
+/// The gap, in pixels, that a mover keeps from obstacles, so that it never catches on the seams in
+/// a floor or a wall.
 const SKIN: f32 = 0.1;
-/// A shorter way than this many pixels is not gone, so that a mover that stands is quite still.
+/// A blocked move shorter than this many pixels is dropped, so that a standing mover does not
+/// creep.
 const MIN_MOVE: f32 = 0.005;
 /// How far, in pixels, a mover is put into a one-way platform to fall through it.
 pub(super) const DROP_THROUGH_DEPTH: f32 = 1.0;
-/// An overlap of this many pixels that it cannot get out of is a crush.
+/// An overlap of this many pixels that the mover cannot leave counts as a crush.
 const CRUSH_DEPTH: f32 = 0.5;
 /// The most surfaces that one pass slides along.
 const MAX_SLIDES: usize = 4;
 
-/// What a cast ran into.
+/// A hit, with the key of the shape that was hit.
 #[derive(Clone, Copy)]
 struct SweepHit {
     key: u32,
     hit: Hit,
 }
 
-/// A mover on its way. The world does not change until it has arrived.
+/// One move in progress. It only reads the world, and the caller applies the final position.
 pub(super) struct CharacterSweep<'a> {
     world: &'a World,
     bodies: &'a BodySet,
@@ -38,7 +40,7 @@ pub(super) struct CharacterSweep<'a> {
     ignored: SweepIgnore,
 }
 
-/// What a part of a move passes through.
+/// What the casts pass through in the present phase of a move.
 #[derive(Clone, Copy, PartialEq)]
 enum SweepIgnore {
     Nothing,
@@ -66,24 +68,24 @@ impl<'a> CharacterSweep<'a> {
         was_grounded: bool,
     ) -> Motion {
         let crushed_by = self.depenetrate(velocity.y * dt);
-        let (way, walking) = (velocity * dt, was_grounded && velocity.y >= 0.0);
+        let (translation, walking) = (velocity * dt, was_grounded && velocity.y >= 0.0);
         let mut motion = Motion {
             velocity,
             crushed_by,
-            wall: self.move_horizontally(way.x, walking),
+            wall: self.move_horizontally(translation.x, walking),
             ..Motion::default()
         };
-        if walking && way.x != 0.0 {
+        if walking && translation.x != 0.0 {
             self.step_onto_one_way();
         }
-        match way.y < 0.0 {
-            true => motion.ceiling = self.move_vertically(way.y),
-            false => motion.floor = self.move_vertically(way.y),
+        match translation.y < 0.0 {
+            true => motion.ceiling = self.move_vertically(translation.y),
+            false => motion.floor = self.move_vertically(translation.y),
         }
         if velocity.y >= 0.0 && motion.floor.is_none() {
             let slope = direction(self.mover.max_slope);
             motion.floor = self.snap_to_floor(if walking {
-                self.mover.floor_snap.max(way.x.abs() * slope.y / slope.x) + SKIN
+                self.mover.floor_snap.max(translation.x.abs() * slope.y / slope.x) + SKIN
             } else {
                 SKIN
             });
@@ -95,7 +97,7 @@ impl<'a> CharacterSweep<'a> {
         motion
     }
 
-    /// A move seen from above.
+    /// A top-down move, in which every surface is a wall.
     pub(super) fn move_top_down(&mut self, velocity: Vec2, dt: f32) -> Motion {
         let mut motion =
             Motion { velocity, crushed_by: self.depenetrate(0.0), ..Motion::default() };
@@ -106,27 +108,28 @@ impl<'a> CharacterSweep<'a> {
         motion
     }
 
-    /// Goes along with `ground`, as far as other things allow.
-    pub(super) fn move_with_ground(&mut self, way: Vec2, ground: ObjectId) {
+    /// Moves with the platform `ground`, as far as other obstacles allow.
+    pub(super) fn move_with_ground(&mut self, translation: Vec2, ground: ObjectId) {
         self.ignored = SweepIgnore::Object(ground);
-        self.slide(way, |_| {});
+        self.slide(translation, |_| {});
     }
 
-    /// Goes a little way into the one-way platforms underfoot, which then no longer hold it.
+    /// Moves slightly into the one-way platforms underfoot, which then no longer hold it.
     pub(super) fn drop_into_one_way(&mut self) {
         self.ignored = SweepIgnore::OneWays;
         self.advance(&mut vec2(0.0, DROP_THROUGH_DEPTH));
         self.ignored = SweepIgnore::Nothing;
     }
 
-    /// Steps up onto a low one-way platform that it has walked into, since that has no side to meet.
+    /// Steps up onto a low one-way platform that it has walked into. Such a platform has no side to
+    /// hit, so [`Self::climb_step`] never sees it.
     fn step_onto_one_way(&mut self) {
         let (before, feet, mut found) = (self.position, self.feet_y(), false);
         for (_, shape) in self.shapes() {
             let Rect { min, max } = shape.bounds();
-            let ankles = Rect { min: min.with_y(feet - self.mover.step_height), max };
+            let step_area = Rect { min: min.with_y(feet - self.mover.step_height), max };
             for lane in Lane::COLLIDERS {
-                self.world.index.candidates(lane, ankles, |key| {
+                self.world.index.candidates(lane, step_area, |key| {
                     found |= self.world.shapes.shape(key).def.role == ShapeRole::OneWay
                         && self.world.world_shape(key).touches(&shape);
                 });
@@ -140,50 +143,50 @@ impl<'a> CharacterSweep<'a> {
         }
     }
 
-    fn slide(&mut self, whole: Vec2, mut met: impl FnMut(Hit)) {
-        let mut way = whole;
+    fn slide(&mut self, requested: Vec2, mut on_hit: impl FnMut(Hit)) {
+        let mut translation = requested;
         for _ in 0..MAX_SLIDES {
-            let Some(SweepHit { hit, .. }) = self.advance(&mut way) else { return };
-            met(hit);
-            way -= hit.normal * way.dot(hit.normal);
+            let Some(SweepHit { hit, .. }) = self.advance(&mut translation) else { return };
+            on_hit(hit);
+            translation -= hit.normal * translation.dot(hit.normal);
             // In a corner, sliding on would lead back out.
-            if way.dot(whole) <= 0.0 {
+            if translation.dot(requested) <= 0.0 {
                 return;
             }
         }
     }
 
-    /// Follows slopes at an even pace along x, and climbs steps. Returns the wall that stopped it.
+    /// Moves by `x`, following slopes and climbing steps. Returns the wall that stopped it.
     fn move_horizontally(&mut self, x: f32, walking: bool) -> Option<Hit> {
-        let mut way = vec2(x, 0.0);
+        let mut translation = vec2(x, 0.0);
         for _ in 0..MAX_SLIDES {
-            let SweepHit { hit, .. } = self.advance(&mut way)?;
+            let SweepHit { hit, .. } = self.advance(&mut translation)?;
             if self.is_floor(hit.normal) {
-                way.y = -way.x * hit.normal.x / hit.normal.y;
+                translation.y = -translation.x * hit.normal.x / hit.normal.y;
             } else {
-                return (!(walking && self.climb_step(way.x))).then_some(hit);
+                return (!(walking && self.climb_step(translation.x))).then_some(hit);
             }
         }
         None
     }
 
-    /// Slides past what is too steep. Returns the floor or the ceiling that stopped it.
+    /// Moves by `y`, sliding along steep slopes. Returns the floor or the ceiling that stopped it.
     fn move_vertically(&mut self, y: f32) -> Option<Hit> {
-        let (mut way, mut leaning) = (vec2(0.0, y), 0.0);
+        let (mut translation, mut last_normal_x) = (vec2(0.0, y), 0.0);
         for _ in 0..MAX_SLIDES {
-            let obstacle = self.advance(&mut way)?;
+            let obstacle = self.advance(&mut translation)?;
             let normal = obstacle.hit.normal;
             let stops = if y < 0.0 {
                 self.is_floor(-normal)
             } else {
                 self.can_stand_on(obstacle, self.feet_y())
             };
-            // Wedged between two steep sides, it stands as well.
-            if stops || normal.x * leaning < 0.0 {
+            // A mover that is wedged between two steep slopes counts as standing.
+            if stops || normal.x * last_normal_x < 0.0 {
                 return Some(obstacle.hit);
             }
-            way -= normal * way.dot(normal);
-            leaning = normal.x;
+            translation -= normal * translation.dot(normal);
+            last_normal_x = normal.x;
         }
         None
     }
@@ -223,7 +226,8 @@ impl<'a> CharacterSweep<'a> {
         normal.y <= self.mover.max_floor_normal_y()
     }
 
-    /// A round foot meets a low edge at a slant, so there it is the surface beyond the edge that counts.
+    /// Whether a hit supports the mover. A round shape hits a low edge at a slant, so there the
+    /// surface beyond the edge decides.
     fn can_stand_on(&self, SweepHit { key, hit }: SweepHit, feet: f32) -> bool {
         let beyond_edge = || {
             let from = hit.point + vec2(-hit.normal.x.signum() * SKIN, -1.0);
@@ -239,29 +243,33 @@ impl<'a> CharacterSweep<'a> {
                 && beyond_edge()
     }
 
-    /// Goes along `way` until a skin's width from something, and leaves in `way` what remains.
-    fn advance(&mut self, way: &mut Vec2) -> Option<SweepHit> {
-        let (length, heading) = (way.length(), way.try_normalize()?);
+    /// Moves by `translation`, stopping [`SKIN`] short of the first obstacle. Leaves the remainder
+    /// in `translation`.
+    fn advance(&mut self, translation: &mut Vec2) -> Option<SweepHit> {
+        let (length, heading) = (translation.length(), translation.try_normalize()?);
         let probe = heading * (length + 2.0 * SKIN);
-        let impacts = self.shapes().filter_map(|(own, shape)| {
+        let hits = self.shapes().filter_map(|(own, shape)| {
             first_hit(self.world, &Lane::COLLIDERS, shape.bounds(), probe, |key| {
                 self.cast_against(own, &shape, key, probe)
             })
-            .map(|(key, impact)| (key, impact, shape.position))
+            .map(|(key, hit)| (key, hit, shape.position))
         });
-        let first = impacts.min_by(|a, b| a.1.fraction.total_cmp(&b.1.fraction));
-        let stop = first.map(|(key, impact, from)| {
-            let short = SKIN / (-impact.normal.dot(heading)).max(0.1);
+        let first = hits.min_by(|a, b| a.1.fraction.total_cmp(&b.1.fraction));
+        let stop = first.map(|(key, hit, from)| {
+            let skin_distance = SKIN / (-hit.normal.dot(heading)).max(0.1);
             (
-                SweepHit { key, hit: Hit::new(self.world, key, impact, (from, probe)) },
-                impact.fraction * probe.length() - short,
+                SweepHit { key, hit: Hit::new(self.world, key, hit, (from, probe)) },
+                hit.fraction * probe.length() - skin_distance,
             )
         });
         let stop = stop.filter(|&(_, free)| free < length);
-        let gone = stop
-            .map_or(*way, |(_, free)| if free < MIN_MOVE { Vec2::ZERO } else { heading * free });
-        self.position += gone;
-        *way -= gone;
+        let moved =
+            stop.map_or(
+                *translation,
+                |(_, free)| if free < MIN_MOVE { Vec2::ZERO } else { heading * free },
+            );
+        self.position += moved;
+        *translation -= moved;
         stop.map(|(obstacle, _)| obstacle)
     }
 
@@ -273,30 +281,30 @@ impl<'a> CharacterSweep<'a> {
         probe: Vec2,
     ) -> Option<CastHit> {
         let one_way = self.blocking_role(own, key)? == ShapeRole::OneWay;
-        let impact = self.world.world_shape(key).shape_cast(shape, probe)?;
-        let heading_in = impact.normal.dot(probe) < -1e-3 * probe.length();
-        let lands = impact.fraction > 0.0
-            && impact.normal.y < -0.05
-            && (probe.x == 0.0 || self.is_floor(impact.normal));
-        let leaves = self.ignored == SweepIgnore::Overlapped && impact.fraction == 0.0;
-        (heading_in && !leaves && (lands || !one_way)).then_some(impact)
+        let hit = self.world.world_shape(key).shape_cast(shape, probe)?;
+        let heading_in = hit.normal.dot(probe) < -1e-3 * probe.length();
+        let lands = hit.fraction > 0.0
+            && hit.normal.y < -0.05
+            && (probe.x == 0.0 || self.is_floor(hit.normal));
+        let leaves = self.ignored == SweepIgnore::Overlapped && hit.fraction == 0.0;
+        (heading_in && !leaves && (lands || !one_way)).then_some(hit)
     }
 
-    /// Gets out of what it overlaps or is too near, for a move of `fall` pixels down. Returns
-    /// what it cannot get out of without going into something else.
+    /// Moves out of whatever it overlaps or is too near, before a move of `fall` pixels down.
+    /// Returns the collider that crushes it, if there is no way out.
     fn depenetrate(&mut self, fall: f32) -> Option<ColliderId> {
-        let mut touches = Vec::new();
+        let mut contacts = Vec::new();
         for _ in 0..MAX_SLIDES {
             let mut deepest: Option<(f32, Vec2, u32)> = None;
             for (own, shape) in self.shapes() {
                 for lane in Lane::COLLIDERS {
                     self.world.index.candidates(lane, shape.bounds().expanded(SKIN), |key| {
-                        touches.extend(self.overlap_with(own, &shape, key, fall))
+                        contacts.extend(self.overlap_with(own, &shape, key, fall))
                     });
                 }
-                mark_ghost_contacts(&mut touches);
+                mark_ghost_contacts(&mut contacts);
                 for SurfaceContact { manifold, tag, .. } in
-                    touches.drain(..).filter(|touch| !touch.is_ghost)
+                    contacts.drain(..).filter(|contact| !contact.is_ghost)
                 {
                     if manifold.separation()
                         < deepest.map_or(SKIN * 0.5, |(separation, ..)| separation)
@@ -306,7 +314,7 @@ impl<'a> CharacterSweep<'a> {
                 }
             }
             let (separation, normal, key) = deepest?;
-            // Straight up out of a floor, so as not to creep down it.
+            // It leaves a floor straight upwards, so as not to creep down a slope.
             let out = if self.is_floor(normal) && !self.mover.top_down {
                 vec2(0.0, normal.y.recip())
             } else {
@@ -333,20 +341,21 @@ impl<'a> CharacterSweep<'a> {
     ) -> Option<SurfaceContact<u32>> {
         let (role, slot) = (self.blocking_role(own, key)?, self.world.shapes.id(key).object.slot());
         let manifold = self.world.world_shape(key).manifold(shape, SKIN * 0.75)?;
-        let holds = if role == ShapeRole::OneWay {
-            // Only if it was above before the platform's own last move.
+        let blocks = if role == ShapeRole::OneWay {
+            // The platform blocks only a mover that was above it before the platform last moved.
             let rise = -self.world.recent_motion(slot).unwrap_or_default().y.min(0.0);
             self.is_floor(manifold.normal) && fall >= -rise && manifold.separation() >= -rise - SKIN
         } else {
-            // The solver moves bodies and crowds out of the mover, unless it stands on them.
+            // Bodies and crowd members are pushed out of the mover instead, unless it stands on
+            // them.
             let yields = role == ShapeRole::Crowd
                 || self.bodies.records.get(slot).is_some_and(BodyRecord::is_dynamic);
             !yields || self.is_floor(manifold.normal) && !self.mover.top_down
         };
-        holds.then_some(SurfaceContact { manifold, is_ghost: false, tag: key })
+        blocks.then_some(SurfaceContact { manifold, is_ghost: false, tag: key })
     }
 
-    /// The role of the part under `key`, if it can stop the mover's part `own`.
+    /// The role of the shape `key`, if it can block the mover's shape `own`.
     fn blocking_role(&self, own: u32, key: u32) -> Option<ShapeRole> {
         let (role, object) =
             (self.world.shapes.shape(key).def.role, self.world.shapes.id(key).object);
@@ -362,7 +371,7 @@ impl<'a> CharacterSweep<'a> {
         (!passed && should_collide(self.world, self.bodies, own, key)).then_some(role)
     }
 
-    /// The mover's solid parts, where it has got to.
+    /// The mover's solid shapes, at its present position.
     fn shapes(&self) -> impl Iterator<Item = (u32, WorldConvex<'a>)> {
         let (world, offset) = (self.world, self.position - self.start);
         let solid = world
@@ -370,8 +379,8 @@ impl<'a> CharacterSweep<'a> {
             .keys_of(self.id.slot())
             .filter(|&key| world.shapes.shape(key).def.role != ShapeRole::Sensor);
         solid.map(move |key| {
-            let placed = world.world_shape(key);
-            (key, WorldConvex { position: placed.position + offset, ..placed })
+            let shape = world.world_shape(key);
+            (key, WorldConvex { position: shape.position + offset, ..shape })
         })
     }
 

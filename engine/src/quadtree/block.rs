@@ -1,4 +1,4 @@
-//! Rectangles, laid out to be tested eight at once.
+//! Rectangles, laid out so that SIMD tests eight at once.
 
 use std::array::from_fn;
 
@@ -10,7 +10,7 @@ use crate::base::math::{Rect, vec2};
 /// Rectangles in a block.
 pub(super) const BLOCK_LEN: usize = 8;
 
-/// Turns over the signs of the last two of four numbers.
+/// XOR with this negates the last two of four lanes.
 const NEGATE_MAX: f32x4 = f32x4::from_array([0.0, 0.0, -0.0, -0.0]);
 
 /// A rectangle's left and top, and then its right and bottom negated. One comparison then tests all four,
@@ -47,7 +47,7 @@ impl SimdRect {
     }
 }
 
-/// The most that each of the edges can be, of a rectangle that touches some finite area.
+/// A finite query area, in the form that a [`SimdRect`] touches if none of its lanes is greater.
 #[derive(Clone, Copy)]
 pub(super) struct RectProbe(f32x4);
 
@@ -58,7 +58,7 @@ impl RectProbe {
     }
 }
 
-/// Unused places hold [`Rect::NOTHING`], so that a test needs no length.
+/// Unused entries hold [`Rect::EMPTY`], so that a test needs no length.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(super) struct RectBlock(pub(super) [SimdRect; BLOCK_LEN]);
@@ -79,7 +79,7 @@ impl RectBlock {
     /// A bit for each rectangle that touches the probe's area.
     #[inline]
     pub(super) fn touching(&self, probe: &RectProbe) -> u64 {
-        // The four answers of each are narrowed to bytes, which must all be set.
+        // Each rectangle's four comparisons are narrowed to bytes, which must all be set.
         let two = |i: usize| {
             i16x8::from_i32x8_saturate(cast(from_fn::<_, 2, _>(|n| {
                 self.0[i + n].0.simd_le(probe.0)

@@ -11,14 +11,14 @@ use crate::base::math::Rect;
 /// Blocks that are tested together.
 pub(super) const RUN_BLOCKS: usize = 8;
 
-/// What one lane keeps at one node.
+/// One lane's data at one node.
 #[derive(Clone, Copy)]
 pub(super) struct Bucket {
     /// Encloses every entry here and below, with room for each to cross its cell.
     pub(super) bounds: Rect,
-    /// The entries here and below.
+    /// The number of entries here and below.
     pub(super) total: u32,
-    /// The entries here.
+    /// The number of entries here.
     pub(super) len: u32,
     /// The first block, which is the only one that may be partly full.
     pub(super) head: u32,
@@ -30,7 +30,7 @@ impl Bucket {
     pub(super) const EMPTY: Self =
         Self { bounds: Rect::EMPTY, total: 0, len: 0, head: NONE, split: false };
 
-    /// The entries in the first block.
+    /// The number of entries in the first block.
     #[inline]
     pub(super) fn head_len(&self) -> usize {
         (self.len as usize).wrapping_sub(1) % BLOCK_LEN + 1
@@ -41,7 +41,7 @@ impl Bucket {
 #[derive(Clone, Copy)]
 pub(super) struct EntryLocation {
     pub(super) node: u32,
-    /// The block's index times [`WIDTH`], plus the place in it.
+    /// The block's index times [`BLOCK_LEN`], plus the index within the block.
     index: u32,
 }
 
@@ -61,7 +61,7 @@ pub(super) struct LaneBuckets {
     /// By key.
     locations: Vec<EntryLocation>,
     pub(super) blocks: Vec<RectBlock>,
-    /// Beside `blocks`: each rectangle's key, and the next block of the chain.
+    /// Parallel to `blocks`: each rectangle's key, and the next block of the chain.
     pub(super) keys: Vec<[u32; BLOCK_LEN]>,
     next: Vec<u32>,
     free: Vec<u32>,
@@ -92,7 +92,8 @@ impl LaneBuckets {
         std::iter::successors(block(bucket.head), move |&index| block(self.next[index]))
     }
 
-    /// Visits the block and place of each of a bucket's entries that touches `area`.
+    /// Visits the block, and the index within it, of each of a bucket's entries that touches
+    /// `area`.
     #[inline]
     pub(super) fn for_each_touching(
         &self,
@@ -107,8 +108,9 @@ impl LaneBuckets {
         }
     }
 
-    /// Tests a run of blocks from `block` on, and leaves that at the next. Returns their indices, and a
-    /// byte of hits for each. With no branch on a result between them, their cache misses overlap.
+    /// Tests up to [`RUN_BLOCKS`] blocks of a chain, and advances `block` past them. Returns their
+    /// indices, and a byte of hits for each. No branch depends on a result, so their cache misses
+    /// overlap.
     #[inline]
     pub(super) fn test_run(
         &self,
@@ -116,18 +118,18 @@ impl LaneBuckets {
         probe: &RectProbe,
     ) -> ([usize; RUN_BLOCKS], u64) {
         let (mut run, mut hits) = ([0; RUN_BLOCKS], 0);
-        for (n, held) in run.iter_mut().enumerate() {
+        for (n, index) in run.iter_mut().enumerate() {
             if *block == NONE {
                 break;
             }
-            *held = *block as usize;
-            hits |= self.blocks[*held].touching(probe) << (n * BLOCK_LEN);
-            *block = self.next[*held];
+            *index = *block as usize;
+            hits |= self.blocks[*index].touching(probe) << (n * BLOCK_LEN);
+            *block = self.next[*index];
         }
         (run, hits)
     }
 
-    /// A meaningless number, from each cache line of a block and its keys.
+    /// Reads each cache line of a block and its keys. The result is only for [`prefetch`].
     #[inline]
     pub(super) fn prefetch_word(&self, block: usize) -> u32 {
         let edge = |i| self.blocks[block].get(i).min.x.to_bits();
@@ -147,12 +149,12 @@ impl LaneBuckets {
     }
 
     #[inline]
-    pub(super) fn overwrite(&mut self, location: EntryLocation, edges: SimdRect) {
+    pub(super) fn overwrite(&mut self, location: EntryLocation, rect: SimdRect) {
         let (block, i) = location.block_and_index();
-        self.blocks[block].0[i] = edges;
+        self.blocks[block].0[i] = rect;
     }
 
-    /// Adds an entry to a node's bucket. Totals and bounds are the caller's to keep.
+    /// Adds an entry to a node's bucket. The caller must update the totals and the bounds.
     pub(super) fn push(&mut self, node: u32, key: u32, rect: Rect) {
         let Bucket { len, mut head, .. } = *self.bucket_mut(node);
         let i = len as usize % BLOCK_LEN;
@@ -186,7 +188,7 @@ impl LaneBuckets {
         self.locations[key as usize] = EntryLocation::ABSENT;
     }
 
-    /// Lays the blocks out afresh, in the order of `nodes`, which must name all that have entries.
+    /// Rebuilds the blocks in the order of `nodes`, which must list every node that has entries.
     pub(super) fn compact(&mut self, nodes: &[u32]) {
         let (blocks, keys, next) =
             (take(&mut self.blocks), take(&mut self.keys), take(&mut self.next));

@@ -8,14 +8,14 @@ use super::{Lane, NONE, Quadtree};
 use crate::base::collections::{PREFETCH_BATCH, prefetch};
 use crate::base::math::Rect;
 
-/// Entries that a leaf holds before it splits. Smaller buckets deepen the walk; larger ones test
-/// more rectangles per leaf.
+/// Entries that a leaf holds before it splits. Smaller buckets make the tree deeper, and larger
+/// ones test more rectangles per leaf.
 pub(super) const SPLIT_ABOVE: u32 = 64;
 /// A subtree with this many entries or fewer becomes a leaf. The gap to [`SPLIT_ABOVE`] keeps one
 /// wandering entry from splitting and merging it over and over.
 pub(super) const MERGE_AT: u32 = 32;
 
-/// Entries whose nodes stay in the cache.
+/// A lane with fewer entries stays in the cache, and gains nothing from prefetching.
 const PREFETCH_MIN_ENTRIES: u32 = 200_000;
 
 impl Quadtree {
@@ -23,23 +23,25 @@ impl Quadtree {
     #[inline(always)]
     pub(crate) fn put(&mut self, lane: Lane, key: u32, rect: Rect) {
         debug_assert!(rect.size().is_finite(), "{lane:?} was given {rect:?}");
-        let (entries, edges) = (&mut self.lanes[lane as usize], SimdRect::of(rect));
+        let (entries, packed) = (&mut self.lanes[lane as usize], SimdRect::of(rect));
         if let Some(location) = entries.locate(key)
             && let bucket = entries.bucket(location.node)
-            && SimdRect::of(bucket.bounds).encloses(edges) & !bucket.split
+            && SimdRect::of(bucket.bounds).encloses(packed) & !bucket.split
         {
-            return entries.overwrite(location, edges);
+            return entries.overwrite(location, packed);
         }
-        self.put_slow(lane, key, edges.rect());
+        self.put_slow(lane, key, packed.rect());
     }
 
-    /// The same for one that may be new, above the leaves or out of its node.
+    /// The slow path of [`Self::put`], for an entry that is new, is not in a leaf, or has left its
+    /// node.
     #[cold]
     fn put_slow(&mut self, lane: Lane, key: u32, rect: Rect) {
         let entries = &mut self.lanes[lane as usize];
         let Some(location) = entries.locate(key) else { return self.insert(lane, key, rect) };
         let bucket = entries.bucket(location.node);
-        // One that has shrunk must sink, or every query that passes this node would test it.
+        // An entry that has shrunk must move down, or every query that passes this node would test
+        // it.
         if bucket.bounds.encloses(rect) && self.pool.node(location.node).child_for(rect).is_none() {
             entries.overwrite(location, SimdRect::of(rect));
         } else {
@@ -47,7 +49,7 @@ impl Quadtree {
         }
     }
 
-    /// A meaningless number, from all that moving `key` will read.
+    /// Reads all that moving `key` will read. The result is only for [`prefetch`].
     #[inline]
     pub(crate) fn prefetch_word(&self, lane: Lane, key: u32) -> u32 {
         let entries = &self.lanes[lane as usize];
@@ -57,28 +59,29 @@ impl Quadtree {
         })
     }
 
-    /// Brings what adding these entries will read into the cache. They go down side by side, so that their
-    /// misses overlap. A small tree is there already.
+    /// Brings what inserting these entries will read into the cache. They descend in lockstep, so
+    /// that their cache misses overlap.
     pub(crate) fn prefetch_for_insert(&self, lane: Lane, added: impl Iterator<Item = (u32, Rect)>) {
         let entries = &self.lanes[lane as usize];
         if entries.bucket(self.pool.root).total < PREFETCH_MIN_ENTRIES {
             return;
         }
-        let (mut ways, mut count) = ([(self.pool.root, Rect::EMPTY); PREFETCH_BATCH], 0);
-        for (way, (_, rect)) in
-            ways.iter_mut().zip(added.filter(|&(key, _)| entries.locate(key).is_none()))
+        let (mut paths, mut count) = ([(self.pool.root, Rect::EMPTY); PREFETCH_BATCH], 0);
+        for (path, (_, rect)) in
+            paths.iter_mut().zip(added.filter(|&(key, _)| entries.locate(key).is_none()))
         {
-            (way.1, count) = (rect, count + 1);
+            (path.1, count) = (rect, count + 1);
         }
-        let (ways, mut sinking) = (&mut ways[..count], true);
-        while std::mem::take(&mut sinking) {
-            for (node, rect) in &mut *ways {
+        let (paths, mut descending) = (&mut paths[..count], true);
+        while std::mem::take(&mut descending) {
+            for (node, rect) in &mut *paths {
                 let child =
                     self.pool.node(*node).child_for(*rect).filter(|_| entries.bucket(*node).split);
-                (*node, sinking) = (child.unwrap_or(*node), sinking | child.is_some());
+                (*node, descending) = (child.unwrap_or(*node), descending | child.is_some());
             }
         }
-        let heads = ways.iter().filter_map(|&(node, _)| entries.chain(entries.bucket(node)).next());
+        let heads =
+            paths.iter().filter_map(|&(node, _)| entries.chain(entries.bucket(node)).next());
         prefetch(heads.map(|block| entries.prefetch_word(block)));
     }
 
@@ -105,7 +108,7 @@ impl Quadtree {
         self.insert_below(lane, self.pool.root, key, rect);
     }
 
-    /// Moves an entry by way of the nearest cell that holds it, which is seldom far above.
+    /// Moves an entry through the nearest ancestor that it fits, which is seldom far up.
     fn relocate(&mut self, lane: Lane, key: u32, from: EntryLocation, rect: Rect) {
         if !self.pool.node(self.pool.root).fits(rect) {
             self.remove(lane, key);
@@ -125,7 +128,8 @@ impl Quadtree {
         self.merge_upwards(lane, from.node);
     }
 
-    /// Puts an entry as far below `node` as it goes, counting it from `node` down.
+    /// Inserts an entry in the deepest node below `node` that it fits, and adds it to the totals
+    /// from `node` down.
     fn insert_below(&mut self, lane: Lane, mut node: u32, key: u32, rect: Rect) {
         let entries = &mut self.lanes[lane as usize];
         loop {
@@ -138,11 +142,11 @@ impl Quadtree {
         }
         entries.push(node, key, rect);
 
-        let reach = self.pool.node(node).loose_bounds_for(rect);
+        let loose_bounds = self.pool.node(node).loose_bounds_for(rect);
         let mut above = node;
-        while above != NONE && !entries.bucket(above).bounds.encloses(reach) {
+        while above != NONE && !entries.bucket(above).bounds.encloses(loose_bounds) {
             let bucket = entries.bucket_mut(above);
-            bucket.bounds = bucket.bounds.union(reach);
+            bucket.bounds = bucket.bounds.union(loose_bounds);
             above = self.pool.node(above).parent;
         }
 
@@ -163,7 +167,8 @@ impl Quadtree {
         }
     }
 
-    /// Makes a leaf of the largest subtree around `node` that has too few entries to be one.
+    /// Collapses the largest subtree around `node` that has no more than [`MERGE_AT`] entries into
+    /// a leaf.
     fn merge_upwards(&mut self, lane: Lane, mut node: u32) {
         while node != NONE && self.lanes[lane as usize].bucket(node).total <= MERGE_AT {
             self.collapse_into(lane, node, node);
@@ -223,14 +228,14 @@ impl Quadtree {
         }
     }
 
-    /// Puts entries that are near in the world near in memory. A large world that was filled in no
-    /// order has every block of a view on another page.
+    /// Reorders memory so that entries that are near in the world are near in memory. Otherwise, a
+    /// large world that was filled in random order has every block of a view on a different page.
     pub(crate) fn compact(&mut self) {
         for lane in Lane::ALL {
-            let (mut ahead, mut filled) = (vec![self.pool.root], Vec::new());
-            while let Some(node) = ahead.pop() {
+            let (mut stack, mut filled) = (vec![self.pool.root], Vec::new());
+            while let Some(node) = stack.pop() {
                 filled.extend((self.lanes[lane as usize].bucket(node).len > 0).then_some(node));
-                ahead.extend(self.children(lane, node).rev());
+                stack.extend(self.children(lane, node).rev());
             }
             self.lanes[lane as usize].compact(&filled);
         }

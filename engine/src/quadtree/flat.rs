@@ -1,4 +1,4 @@
-//! Rectangles with no tree over them: what the tree is measured against.
+//! A flat list of rectangles: the brute-force baseline that the tree is compared with.
 
 use super::block::{BLOCK_LEN, RectBlock, RectProbe};
 use crate::base::collections::{get_or_grow, set_bits};

@@ -1,4 +1,5 @@
-//! A loose quadtree of keyed rectangles, with one skeleton and several lanes.
+//! A loose quadtree of keyed rectangles. Several lanes, one for each kind of entry, share its
+//! nodes.
 //!
 //! An entry lives in one node. It is placed in the smallest cell that holds its centre and is at
 //! least twice its size, and stays there while it lies within that node's bounds, so most moves
@@ -34,22 +35,25 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Lane {
     Sprites,
-    /// Sprites on layers that scroll at their own pace, and so are looked for somewhere else.
+    /// Sprites on parallax layers, which are queried with a different area.
     Parallax,
     /// Objects that are nothing but a position.
     Bare,
     /// The chunks of tilemaps.
     Tiles,
-    /// The parts of colliders: those of awake dynamic bodies, others that have moved of late, and
-    /// those that stand still or sleep.
+    /// The shapes of awake dynamic bodies.
     Bodies,
+    /// Other collider shapes that have moved recently.
     Moving,
+    /// Collider shapes that stand still or sleep.
     Resting,
-    /// The positions of dormant objects, and what the activators reach.
+    /// The positions of dormant objects.
     Dormant,
+    /// The areas of activators.
     Activators,
-    /// What lights and particles can reach.
+    /// The areas that lights can reach.
     Lights,
+    /// The areas that particles can reach.
     Emitters,
 }
 

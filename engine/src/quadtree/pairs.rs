@@ -1,4 +1,4 @@
-//! Finding the entries of two lanes that touch, by walking node against node.
+//! Finding the touching pairs between two lanes, by descending both subtrees together.
 
 use super::block::{BLOCK_LEN, RectBlock, RectProbe};
 use super::bucket::{Bucket, LaneBuckets, RUN_BLOCKS};
@@ -6,13 +6,14 @@ use super::{Lane, Quadtree};
 use crate::base::collections::set_bits;
 
 impl Bucket {
-    /// Whether it is a leaf that one [`Buckets::test_run`] covers.
+    /// Whether it is a leaf that a single [`LaneBuckets::test_run`] covers.
     #[inline]
     fn is_one_run(&self) -> bool {
         !self.split && self.len as usize <= RUN_BLOCKS * BLOCK_LEN
     }
 
-    /// Whether it is a leaf that is too full, beside a subtree, to send each of its entries down that.
+    /// Whether this leaf is so full, relative to the subtree `other`, that descending `other` is
+    /// cheaper than one query for each of the leaf's entries.
     #[inline]
     fn should_descend_other(&self, other: &Self) -> bool {
         !self.split && other.split && other.total / 8 < self.total
@@ -55,7 +56,7 @@ impl Quadtree {
         }
         let reach = in_b.bounds;
         for below_a in
-            self.child_subtrees(a).filter(|&side| self.contents(side).1.bounds.touches(reach))
+            self.child_subtrees(a).filter(|&subtree| self.contents(subtree).1.bounds.touches(reach))
         {
             self.pair_bucket_with_subtree(b, below_a, &mut |of_b, of_a| visit(of_a, of_b));
             for below_b in self.child_subtrees(b) {
@@ -64,8 +65,8 @@ impl Quadtree {
         }
     }
 
-    /// Pairs the entries in `own`'s bucket alone with all of the subtree `other`. Each entry that
-    /// reaches `other` asks for itself, so a sparse leaf pays little to meet a fine subtree.
+    /// Pairs the entries of `own`'s bucket with the whole subtree `other`. Each entry that reaches
+    /// `other` makes its own query, which is cheap for a sparse leaf against a deep subtree.
     #[inline(always)]
     fn pair_bucket_with_subtree(
         &self,
@@ -81,32 +82,33 @@ impl Quadtree {
     }
 
     #[inline]
-    fn contents(&self, side: Subtree) -> (&LaneBuckets, &Bucket) {
-        let entries = &self.lanes[side.lane as usize];
-        (entries, entries.bucket(side.node))
+    fn contents(&self, subtree: Subtree) -> (&LaneBuckets, &Bucket) {
+        let entries = &self.lanes[subtree.lane as usize];
+        (entries, entries.bucket(subtree.node))
     }
 
     #[inline]
-    fn child_subtrees(&self, side: Subtree) -> impl Iterator<Item = Subtree> + Clone + use<> {
-        self.children(side.lane, side.node).map(move |node| Subtree { node, ..side })
+    fn child_subtrees(&self, subtree: Subtree) -> impl Iterator<Item = Subtree> + Clone + use<> {
+        self.children(subtree.lane, subtree.node).map(move |node| Subtree { node, ..subtree })
     }
 }
 
-/// Pairs two leaves by the few entries of each that reach the other, eight against eight.
+/// Pairs two leaves. Only the entries that touch the other leaf's bounds are tested, eight against
+/// eight.
 fn pair_leaves(
-    (of_a, a): (&LaneBuckets, &Bucket),
-    (of_b, b): (&LaneBuckets, &Bucket),
+    (entries_a, a): (&LaneBuckets, &Bucket),
+    (entries_b, b): (&LaneBuckets, &Bucket),
     visit: &mut impl FnMut(u32, u32),
 ) {
-    let (run_a, near_a) = of_a.test_run(&mut { a.head }, &RectProbe::new(b.bounds));
+    let (run_a, near_a) = entries_a.test_run(&mut { a.head }, &RectProbe::new(b.bounds));
     if near_a == 0 {
         return;
     }
-    let (run_b, mut near_b) = of_b.test_run(&mut { b.head }, &RectProbe::new(a.bounds));
+    let (run_b, mut near_b) = entries_b.test_run(&mut { b.head }, &RectProbe::new(a.bounds));
     while near_b != 0 {
         let (mut block, mut columns) = (RectBlock::EMPTY, [0; BLOCK_LEN]);
         for (i, bit) in (0..BLOCK_LEN).zip(set_bits(near_b)) {
-            let (key, rect) = of_b.entry(run_b[bit / BLOCK_LEN], bit % BLOCK_LEN);
+            let (key, rect) = entries_b.entry(run_b[bit / BLOCK_LEN], bit % BLOCK_LEN);
             block.set(i, rect);
             (columns[i], near_b) = (key, near_b & (near_b - 1));
         }
@@ -114,7 +116,7 @@ fn pair_leaves(
         while rest != 0 {
             let (mut hits, mut rows) = (0, [0; BLOCK_LEN]);
             for (i, bit) in (0..BLOCK_LEN).zip(set_bits(rest)) {
-                let (key, rect) = of_a.entry(run_a[bit / BLOCK_LEN], bit % BLOCK_LEN);
+                let (key, rect) = entries_a.entry(run_a[bit / BLOCK_LEN], bit % BLOCK_LEN);
                 hits |= block.touching(&RectProbe::new(rect)) << (i * BLOCK_LEN);
                 (rows[i], rest) = (key, rest & (rest - 1));
             }

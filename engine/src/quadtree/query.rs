@@ -17,8 +17,9 @@ impl Quadtree {
         }
     }
 
-    /// Adds the keys whose rectangles touch the finite `area`, and a few that are only near, and returns how
-    /// many rectangles it had to test. Nothing waits on what it reads, so over a large area it is the quicker.
+    /// Adds the keys whose rectangles touch the finite `area`, and a few that are only near it.
+    /// Returns how many rectangles it tested. It does not branch on the entries, so it is faster
+    /// than [`Self::query`] over a large area.
     pub(crate) fn query_coarse(&self, lane: Lane, area: Rect, keys: &mut Vec<u32>) -> usize {
         self.query_coarse_below(lane, self.pool.root, area, keys)
     }

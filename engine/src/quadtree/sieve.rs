@@ -1,8 +1,9 @@
-//! Pairing up to 64 rectangles with each other and with any others, without testing all against all.
+//! Finding the touching pairs among up to 64 rectangles, and between them and any others, without
+//! testing all against all.
 //!
-//! Their bounds are cut into strips along each axis. For each strip, a word has a bit for each rectangle
-//! that has begun by there, and another for each that has not ended. Four such words leave the few
-//! that can touch a rectangle.
+//! The bounds are divided into strips along each axis. For each strip, one bit mask holds the
+//! rectangles that begin at or before it, and another those that end at or after it. The AND of
+//! four such masks leaves the few candidates that can touch a given rectangle.
 
 use wide::{f32x4, u64x4};
 
@@ -11,10 +12,10 @@ use crate::base::collections::set_bits;
 use crate::base::math::{Rect, Vec2};
 
 const STRIPS: usize = 32;
-/// Most rectangles have no more suspects than this.
+/// Most rectangles have no more candidates than this.
 const BRANCHLESS_ROUNDS: usize = 2;
 
-/// An entry by itself.
+/// A copy of one entry.
 #[derive(Clone, Copy, Default)]
 pub(super) struct KeyedRect {
     pub(super) rect: SimdRect,
@@ -25,13 +26,14 @@ pub(super) struct KeyedRect {
 pub(super) struct StripIndex {
     /// For each item, the strips of its edges.
     strips: Vec<[i32; 4]>,
-    /// An item, and a bit for each that it may touch.
+    /// An item's index, and a mask of the items that it may touch.
     candidates: Vec<(usize, u64)>,
     found: Vec<[u32; 2]>,
 }
 
 impl StripIndex {
-    /// Adds the pairs among `items` that have one of the last `own`, which are at most 64 and lie within `bounds`.
+    /// Adds the touching pairs among `items` that include one of the last `own` items. Those must
+    /// be at most 64, and lie within `bounds`.
     pub(super) fn pairs(
         &mut self,
         bounds: Rect,
@@ -39,33 +41,33 @@ impl StripIndex {
         own: usize,
         pairs: &mut Vec<[u32; 2]>,
     ) {
-        let guests = items.len() - own;
+        let foreign_count = items.len() - own;
         if self.candidates.len() < items.len() {
             self.candidates.resize(items.len(), (0, 0));
             self.found.resize(BRANCHLESS_ROUNDS * items.len() + 64, [0; 2]);
         }
         self.assign_strips(bounds, items);
-        let mut left = self.find_candidates(guests);
-        let (own, suspects, found) =
-            (&items[guests..], &mut self.candidates[..], &mut self.found[..]);
-        // Taking one suspect of each in turn, and counting what is kept, leaves no branch to guess wrong.
+        let mut remaining = self.find_candidates(foreign_count);
+        let (own, candidates, found) =
+            (&items[foreign_count..], &mut self.candidates[..], &mut self.found[..]);
+        // Each round tests one candidate of every item, and advances counts instead of branching.
         let mut count = 0;
         for _ in 0..BRANCHLESS_ROUNDS {
-            for place in 0..std::mem::take(&mut left) {
-                let (index, near) = suspects[place];
+            for i in 0..std::mem::take(&mut remaining) {
+                let (index, mask) = candidates[i];
                 let (a, b, rest) =
-                    (&items[index], &own[near.trailing_zeros() as usize], near & (near - 1));
-                (found[count], suspects[left]) = ([a.key, b.key], (index, rest));
+                    (&items[index], &own[mask.trailing_zeros() as usize], mask & (mask - 1));
+                (found[count], candidates[remaining]) = ([a.key, b.key], (index, rest));
                 count += usize::from(b.rect.touches(a.rect.probe()));
-                left += usize::from(rest != 0);
+                remaining += usize::from(rest != 0);
             }
         }
-        for &(index, near) in &suspects[..left] {
+        for &(index, mask) in &candidates[..remaining] {
             if count + 64 > found.len() {
                 pairs.extend_from_slice(&found[..std::mem::take(&mut count)]);
             }
             let (key, probe) = (items[index].key, items[index].rect.probe());
-            for other in set_bits(near).map(|bit| &own[bit]) {
+            for other in set_bits(mask).map(|bit| &own[bit]) {
                 found[count] = [key, other.key];
                 count += usize::from(other.rect.touches(probe));
             }
@@ -88,18 +90,19 @@ impl StripIndex {
         }));
     }
 
-    /// Lists the items that may touch a later one that is no guest, and returns how many.
+    /// Lists the items that may touch a later item, not counting the first `foreign_count` as
+    /// targets. Returns how many it listed.
     #[inline]
-    fn find_candidates(&mut self, guests: usize) -> usize {
-        // Ends are counted from the far side, so that all four kinds of word build up the same way.
-        let (begun, lasting) =
+    fn find_candidates(&mut self, foreign_count: usize) -> usize {
+        // Ends are indexed from the far side, so that one prefix OR builds all four kinds of mask.
+        let (begun, not_ended) =
             (|strip: i32| strip as usize % STRIPS, |strip: i32| !strip as usize % STRIPS);
         let (mut table, mut bit) = ([[0_u64; 4]; STRIPS], 1);
-        for &[left, top, right, bottom] in &self.strips[guests..] {
-            table[begun(left)][0] |= bit;
+        for &[remaining, top, right, bottom] in &self.strips[foreign_count..] {
+            table[begun(remaining)][0] |= bit;
             table[begun(top)][1] |= bit;
-            table[lasting(right)][2] |= bit;
-            table[lasting(bottom)][3] |= bit;
+            table[not_ended(right)][2] |= bit;
+            table[not_ended(bottom)][3] |= bit;
             bit <<= 1;
         }
         let mut so_far = u64x4::splat(0);
@@ -107,16 +110,16 @@ impl StripIndex {
             so_far |= u64x4::from_array(*words);
             *words = so_far.to_array();
         }
-        let (mut count, mut later, suspects) = (0, u64::MAX, &mut self.candidates[..]);
-        for (index, &[left, top, right, bottom]) in self.strips.iter().enumerate() {
-            later <<= u32::from(index >= guests);
-            let near = table[begun(right)][0]
+        let (mut count, mut later, candidates) = (0, u64::MAX, &mut self.candidates[..]);
+        for (index, &[remaining, top, right, bottom]) in self.strips.iter().enumerate() {
+            later <<= u32::from(index >= foreign_count);
+            let mask = table[begun(right)][0]
                 & table[begun(bottom)][1]
-                & table[lasting(left)][2]
-                & table[lasting(top)][3]
+                & table[not_ended(remaining)][2]
+                & table[not_ended(top)][3]
                 & later;
-            suspects[count] = (index, near);
-            count += usize::from(near != 0);
+            candidates[count] = (index, mask);
+            count += usize::from(mask != 0);
         }
         count
     }

@@ -1,4 +1,4 @@
-//! The cells of the tree, which all lanes share.
+//! The nodes of the tree, which all lanes share.
 
 use std::ops::Range;
 
@@ -8,12 +8,13 @@ use crate::base::math::{Rect, Vec2, vec2};
 
 /// Half the width of the first root, in pixels.
 const INITIAL_HALF_SIZE: f32 = 512.0;
-/// Half the width of the least cell. It bounds the depth where many entries share one spot.
+/// Half the width of the smallest cell. It limits the depth where many entries share one position.
 const MIN_HALF_SIZE: f32 = 2.0;
-/// Half the width of the greatest root. What does not fit even then stays in the root.
+/// Half the width of the largest root. An entry that does not fit even then stays in the root.
 const MAX_HALF_SIZE: f32 = (1_u64 << 48) as f32;
 
-/// A square cell. Its four children lie side by side: top left, top right, bottom left, bottom right.
+/// A square cell. Its four children are consecutive: top left, top right, bottom left, bottom
+/// right.
 #[derive(Clone, Copy)]
 pub(super) struct QuadtreeNode {
     center: Vec2,
@@ -98,7 +99,7 @@ impl NodePool {
     /// Puts a root twice as wide over the present one.
     ///
     /// Growth alternates between up-left and down-right, so that it reaches everywhere. Each root
-    /// is made in the place that it will have among its siblings, so no node ever moves.
+    /// is created at the index that it will have among its future siblings, so no node ever moves.
     pub(super) fn grow_root(&mut self) {
         let (old_index, old) = (self.root, *self.node(self.root));
         let quadrant = old_index % 4;

@@ -1,11 +1,11 @@
-//! The rules of the tree's structure, for tests.
+//! The invariants of the tree, for tests.
 
 use super::edit::{MERGE_AT, SPLIT_ABOVE};
 use super::{Lane, NONE, Quadtree};
 use crate::base::math::Rect;
 
 impl Quadtree {
-    /// Panics unless every rule of the structure holds. Returns the depth.
+    /// Panics unless every invariant holds. Returns the depth.
     pub(crate) fn validate(&self) -> usize {
         if self.pool.nodes.is_empty() {
             return 0;

@@ -1,7 +1,8 @@
-//! Finding the entries of one lane that touch each other, in one visit to each node.
+//! Finding the touching pairs within one lane, in one visit to each node.
 //!
-//! Nodes are visited from the top left. Each pairs its own entries with each other and with its guests:
-//! the entries of the nodes above it, and those of nodes already visited that reach over the border.
+//! Nodes are visited from the top left. Each pairs its own entries with each other and with its
+//! foreign entries. Those are the entries of its ancestors, and the entries of visited nodes that
+//! reach into it.
 
 use std::ops::Range;
 
@@ -18,7 +19,7 @@ use crate::base::math::{Vec2, vec2};
 /// Buffers that are kept from one search to the next.
 #[derive(Clone, Default)]
 pub(crate) struct PairSearch {
-    /// A stack, on which each node on the way down has its guests and then its own entries.
+    /// A stack that holds, for each node on the present path, its foreign entries and then its own.
     items: Vec<KeyedRect>,
     strip_index: StripIndex,
 }
@@ -31,30 +32,27 @@ impl Quadtree {
         search: &mut PairSearch,
         pairs: &mut Vec<[u32; 2]>,
     ) {
-        let (skeleton, entries) = (&self.pool, &self.lanes[lane as usize]);
-        PairTraversal { skeleton, entries, search, pairs }.visit(
-            skeleton.root,
-            0..0,
-            Vec2::INFINITY,
-        );
+        let (pool, entries) = (&self.pool, &self.lanes[lane as usize]);
+        PairTraversal { pool, entries, search, pairs }.visit(pool.root, 0..0, Vec2::INFINITY);
     }
 }
 
 struct PairTraversal<'a> {
-    skeleton: &'a NodePool,
+    pool: &'a NodePool,
     entries: &'a LaneBuckets,
     search: &'a mut PairSearch,
     pairs: &'a mut Vec<[u32; 2]>,
 }
 
 impl PairTraversal<'_> {
-    /// The entries of all nodes still to come lie right of `border` or below it. Puts those of the subtree
-    /// that reach so far in the place of its guests, and returns where they end.
-    fn visit(&mut self, node: u32, guests: Range<usize>, border: Vec2) -> usize {
+    /// Pairs a subtree. The entries of all nodes still to be visited lie right of `border` or below
+    /// it. The subtree's entries that reach that far replace `foreign` on the stack, and it returns
+    /// their end.
+    fn visit(&mut self, node: u32, foreign: Range<usize>, border: Vec2) -> usize {
         let (entries, bucket) = (self.entries, self.entries.bucket(node));
-        let mut top = self.pair_bucket(bucket, guests.clone());
+        let mut top = self.pair_bucket(bucket, foreign.clone());
         if bucket.split {
-            let children = self.skeleton.node(node).children();
+            let children = self.pool.node(node).children();
             let below: [_; 4] =
                 std::array::from_fn(|quadrant| entries.bucket(children.start + quadrant as u32));
             for bucket in below {
@@ -70,37 +68,44 @@ impl PairTraversal<'_> {
             for (child, (bucket, own_border)) in children.zip(below.into_iter().zip(borders)) {
                 if bucket.total > 0 {
                     let probe = RectProbe::new(bucket.bounds);
-                    let end = self.copy_if(guests.start..top, top, |item| item.rect.touches(probe));
+                    let end =
+                        self.copy_if(foreign.start..top, top, |item| item.rect.touches(probe));
                     top = self.visit(child, top..end, border.min(own_border));
                 }
             }
         }
         let border = -f32x4::from_array([f32::INFINITY, f32::INFINITY, border.x, border.y]);
-        self.copy_if(guests.end..top, guests.start, |item| item.rect.0.simd_le(border).any())
+        self.copy_if(foreign.end..top, foreign.start, |item| item.rect.0.simd_le(border).any())
     }
 
-    /// Stacks a bucket's entries on its guests and pairs them. Returns where they end.
+    /// Pushes a bucket's entries after `foreign`, and pairs them. Returns their end.
     #[inline]
-    fn pair_bucket(&mut self, bucket: &Bucket, guests: Range<usize>) -> usize {
-        let (mut top, mut sieved, mut len) = (guests.end, guests.end, bucket.head_len());
+    fn pair_bucket(&mut self, bucket: &Bucket, foreign: Range<usize>) -> usize {
+        let (mut top, mut paired, mut len) = (foreign.end, foreign.end, bucket.head_len());
         let end = top + bucket.len as usize;
         self.make_room(end + BLOCK_LEN);
-        let PairSearch { items, strip_index: sieve } = self.search;
+        let PairSearch { items, strip_index } = self.search;
         for block in self.entries.chain(bucket) {
-            let (edges, keys) = (&self.entries.blocks[block].0, &self.entries.keys[block]);
+            let (rects, keys) = (&self.entries.blocks[block].0, &self.entries.keys[block]);
             for (i, item) in items[top..top + BLOCK_LEN].iter_mut().enumerate() {
-                *item = KeyedRect { rect: edges[i], key: keys[i] };
+                *item = KeyedRect { rect: rects[i], key: keys[i] };
             }
             (top, len) = (top + len, BLOCK_LEN);
-            if top == end || top - sieved > (RUN_BLOCKS - 1) * BLOCK_LEN {
-                sieve.pairs(bucket.bounds, &items[guests.start..top], top - sieved, self.pairs);
-                sieved = top;
+            if top == end || top - paired > (RUN_BLOCKS - 1) * BLOCK_LEN {
+                strip_index.pairs(
+                    bucket.bounds,
+                    &items[foreign.start..top],
+                    top - paired,
+                    self.pairs,
+                );
+                paired = top;
             }
         }
         end
     }
 
-    /// Copies the wanted items of a range to `to` and on, with no branch to guess wrong. Returns where they end.
+    /// Copies the wanted items of `from` to the indices from `to` on, without branching. Returns
+    /// their end.
     #[inline]
     fn copy_if(
         &mut self,

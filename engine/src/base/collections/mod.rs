@@ -10,7 +10,7 @@ pub(crate) use radix_sort::RadixSorter;
 pub(crate) use slot_set::SlotSet;
 pub(crate) use sparse_set::SparseSet;
 
-/// The places of the bits that are set, lowest first.
+/// The indices of the set bits, lowest first.
 #[inline]
 pub(crate) fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
@@ -20,11 +20,12 @@ pub(crate) fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// How many items to [`warm`] at a time: enough to keep memory busy, and few enough to stay in the nearest cache.
+/// How many items to [`prefetch`] at a time: enough to keep memory busy, and few enough to stay in
+/// the L1 cache.
 pub(crate) const PREFETCH_BATCH: usize = 64;
 
-/// Reads values only to bring them into the cache. A long loop waits for each miss in turn; in this short
-/// one, they overlap.
+/// Reads values only to bring them into the cache. A long loop waits for each cache miss in turn,
+/// but in this short one the misses overlap.
 #[inline]
 pub(crate) fn prefetch(values: impl Iterator<Item = u32>) {
     std::hint::black_box(values.fold(0, u32::wrapping_add));

@@ -1,17 +1,17 @@
-//! Sorting pairs of keys.
+//! A radix sort for pairs of keys.
 
 /// The most bits sorted in one pass.
 const DIGIT_BITS: u32 = 12;
 
-/// Puts the lesser key of each pair first, and the pairs in order, by way of `spare`. All keys are below `count`.
-pub(crate) fn sort_pairs(pairs: &mut Vec<[u32; 2]>, spare: &mut Vec<[u32; 2]>, count: u32) {
+/// Puts the smaller key of each pair first, and sorts the pairs. All keys must be below `count`.
+pub(crate) fn sort_pairs(pairs: &mut Vec<[u32; 2]>, scratch: &mut Vec<[u32; 2]>, count: u32) {
     let bits = count.next_power_of_two().ilog2();
-    // Few pairs are not worth many counters.
-    let most = pairs.len().max(16).ilog2().min(DIGIT_BITS);
-    let passes = (2 * bits).div_ceil(most);
+    // A short list uses smaller digits, since clearing the counters would cost more than it saves.
+    let max_digit_bits = pairs.len().max(16).ilog2().min(DIGIT_BITS);
+    let passes = (2 * bits).div_ceil(max_digit_bits);
     let width = (2 * bits).div_ceil(passes.max(1));
     pairs.iter_mut().for_each(|pair| *pair = [pair[0].min(pair[1]), pair[0].max(pair[1])]);
-    spare.resize(pairs.len(), [0; 2]);
+    scratch.resize(pairs.len(), [0; 2]);
     let mut counters = [0_u32; 1 << DIGIT_BITS];
     let starts = &mut counters[..1 << width];
     for pass in 0..passes {
@@ -22,13 +22,13 @@ pub(crate) fn sort_pairs(pairs: &mut Vec<[u32; 2]>, spare: &mut Vec<[u32; 2]>, c
         starts.fill(0);
         pairs.iter().for_each(|pair| starts[digit(pair)] += 1);
         starts.iter_mut().fold(0, |total, start| total + std::mem::replace(start, total));
-        let sorted = &mut spare[..];
+        let sorted = &mut scratch[..];
         for pair in pairs.iter() {
             let start = &mut starts[digit(pair)];
             sorted[*start as usize] = *pair;
             *start += 1;
         }
-        std::mem::swap(pairs, spare);
+        std::mem::swap(pairs, scratch);
     }
 }
 

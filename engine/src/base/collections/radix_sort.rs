@@ -5,12 +5,12 @@ const DIGIT_BITS: u32 = 11;
 
 /// Works out the sorted order of a list without moving its items.
 ///
-/// Sort by the least significant key first. A key that is already in order costs one reading, and
-/// any other costs a pass for every 11 bits of its range.
+/// Sort by the least significant key first. A key that is already in order costs one scan, and any
+/// other costs a pass for every 11 bits of its range.
 #[derive(Clone, Default)]
 pub(crate) struct RadixSorter {
     len: usize,
-    /// The order so far, or empty while that is the list's own.
+    /// The order so far. It is empty while that is the list's original order.
     items: Vec<RadixItem>,
     scratch: Vec<RadixItem>,
 }
@@ -30,22 +30,22 @@ impl RadixSorter {
 
     /// Sorts by the key of the item at each index, keeping the order of equal ones.
     pub(crate) fn sort_by(&mut self, key_of: impl Fn(usize) -> u64) {
-        let survey = match self.order() {
+        let stats = match self.order() {
             Some(order) => KeyStats::of(order.map(&key_of)),
             None => KeyStats::of((0..self.len).map(&key_of)),
         };
-        let Some(KeyStats { min: least, max: most, rotation: turn }) = survey else { return };
+        let Some(KeyStats { min, max, rotation }) = stats else { return };
         if self.items.is_empty() {
             self.items.extend((0..self.len as u32).map(|index| RadixItem { key: 0, index }));
         }
-        if let Some(turn) = turn {
-            return self.items.rotate_left(turn);
+        if let Some(rotation) = rotation {
+            return self.items.rotate_left(rotation);
         }
         self.scratch.resize(self.len, RadixItem::default());
-        let bits = (most - least).ilog2() + 1;
+        let bits = (max - min).ilog2() + 1;
         for low in (0..bits).step_by(32) {
             for item in &mut self.items {
-                item.key = ((key_of(item.index as usize) - least) >> low) as u32;
+                item.key = ((key_of(item.index as usize) - min) >> low) as u32;
             }
             let bits = (bits - low).min(32);
             let width = bits.div_ceil(bits.div_ceil(DIGIT_BITS));
@@ -55,7 +55,7 @@ impl RadixSorter {
         }
     }
 
-    /// Puts the list itself in the order found, by way of `scratch`.
+    /// Reorders `list` into the sorted order, using `scratch`.
     pub(crate) fn apply<T: Copy>(&self, list: &mut Vec<T>, scratch: &mut Vec<T>) {
         if let Some(order) = self.order() {
             std::mem::swap(list, scratch);
@@ -89,37 +89,33 @@ impl RadixSorter {
     }
 }
 
-/// What one reading tells of keys that are out of order.
+/// What one scan finds out about keys that are not in order.
 struct KeyStats {
     min: u64,
     max: u64,
-    /// Where they would be in order if read from there, round to the start again. Slots are reused
-    /// in turn, so that is how the ages of bullets and the like lie in memory.
+    /// The left rotation that sorts the keys, if one does. Slots are reused in a cycle, so the ages
+    /// of short-lived objects such as bullets often lie in memory like this.
     rotation: Option<usize>,
 }
 
 impl KeyStats {
-    /// `None` if the keys never fall.
+    /// `None` if the keys are already in order.
     fn of(mut keys: impl Iterator<Item = u64>) -> Option<Self> {
         let first = keys.next()?;
-        let (mut most, mut rising) = (first, 1);
-        let fallen = loop {
+        let (mut max, mut rising) = (first, 1);
+        let first_descent = loop {
             let key = keys.next()?;
-            if key < most {
+            if key < max {
                 break key;
             }
-            (most, rising) = (key, rising + 1);
+            (max, rising) = (key, rising + 1);
         };
-        let (mut least, mut last, mut falls_again) = (first.min(fallen), fallen, false);
+        let (mut min, mut last, mut falls_again) = (first.min(first_descent), first_descent, false);
         for key in keys {
             falls_again |= key < last;
-            (least, most, last) = (least.min(key), most.max(key), key);
+            (min, max, last) = (min.min(key), max.max(key), key);
         }
-        Some(Self {
-            min: least,
-            max: most,
-            rotation: (!falls_again && last < first).then_some(rising),
-        })
+        Some(Self { min, max, rotation: (!falls_again && last < first).then_some(rising) })
     }
 }
 
@@ -137,12 +133,12 @@ mod tests {
         fn sorts_as_a_stable_sort_by_both_keys_does(
             raw in prop::collection::vec((any::<u64>(), any::<u64>()), 0..200),
             shifts in (0..64_u32, 0..64_u32),
-            turn in prop::option::of(0..200_usize),
+            rotation in prop::option::of(0..200_usize),
         ) {
             let mut keys: Vec<_> = raw.iter().map(|(a, b)| (a >> shifts.0, b >> shifts.1)).collect();
-            if let Some(turn) = turn.filter(|&turn| turn < keys.len()) {
+            if let Some(rotation) = rotation.filter(|&rotation| rotation < keys.len()) {
                 keys.sort_by_key(|key| key.1);
-                keys.rotate_left(turn);
+                keys.rotate_left(rotation);
             }
             let mut sorter = RadixSorter::default();
             sorter.start(keys.len());

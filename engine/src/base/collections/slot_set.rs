@@ -1,13 +1,13 @@
-//! A set of slots that is read back in order.
+//! A bit set of slots that is read back in ascending order.
 
 use super::set_bits;
 
-/// The tree gives slots and keys in its own order. Marking them here puts them in memory order for the
-/// price of a bit each.
+/// The quadtree returns slots and keys in tree order. Passing them through this set sorts them into
+/// memory order, at the cost of one bit each.
 #[derive(Clone, Default)]
 pub(crate) struct SlotSet {
     words: Vec<u64>,
-    /// A bit for each word in use, so that a few marks among millions of slots are quickly found.
+    /// A bit for each non-zero word, so that a few slots among millions are found quickly.
     summary: Vec<u64>,
 }
 
@@ -25,7 +25,7 @@ impl SlotSet {
         self.words[word] |= 1 << (slot % 64);
     }
 
-    /// Puts slots that are all below `count` in rising order, once each.
+    /// Sorts and deduplicates `slots`, which must all be below `count`.
     #[cfg(feature = "app")]
     pub(crate) fn sort(&mut self, slots: &mut Vec<u32>, count: u32) {
         if !slots.is_sorted_by(|a, b| a < b) {
@@ -35,7 +35,7 @@ impl SlotSet {
         }
     }
 
-    /// Moves the marked slots into `slots`, lowest first.
+    /// Empties the set into `slots`, lowest first.
     pub(crate) fn drain_into(&mut self, slots: &mut Vec<u32>) {
         for (group, used) in self.summary.iter_mut().enumerate() {
             for word in set_bits(std::mem::take(used)).map(|bit| group * 64 + bit) {
@@ -43,7 +43,8 @@ impl SlotSet {
                 match std::mem::take(&mut self.words[word]) {
                     u64::MAX => slots.extend(first..first + 64),
                     mut bits => {
-                        // Most words have few marks. Listing three, and keeping those that are, guesses no branch wrong.
+                        // Most words have few bits set. Writing three slots, and truncating to
+                        // those that were set, avoids mispredicted branches.
                         let mut end = slots.len();
                         slots.extend([(); 3].map(|()| {
                             let slot = first + bits.trailing_zeros();

@@ -1,4 +1,4 @@
-//! A column that only some objects have.
+//! A sparse set: a column of values that only some slots have.
 
 use std::ops::{Index, IndexMut};
 
@@ -13,9 +13,9 @@ pub(crate) struct SparseSet<T> {
     rows: Vec<u32>,
     slots: Vec<u32>,
     values: Vec<T>,
-    /// How many rows at the front have been set aside.
+    /// How many rows at the front are inactive.
     inactive_count: usize,
-    /// Values that have been put out of order since it was last tidied.
+    /// How many values have been put out of order since the last [`Self::defragment`].
     unsorted_count: usize,
 }
 
@@ -62,15 +62,15 @@ impl<T> SparseSet<T> {
         self.values.push(value);
     }
 
-    /// Takes a slot's value out of [`Self::slots_in_play`], or brings it back.
-    pub(crate) fn set_inactive(&mut self, slot: u32, aside: bool) {
+    /// Takes a slot out of [`Self::active_slots`], or puts it back.
+    pub(crate) fn set_inactive(&mut self, slot: u32, inactive: bool) {
         let row = self.row(slot);
-        if row < self.slots.len() && (row < self.inactive_count) != aside {
-            let border = if aside { self.inactive_count } else { self.inactive_count - 1 };
-            self.inactive_count = border + usize::from(aside);
-            self.rows.swap(slot as usize, self.slots[border] as usize);
-            self.slots.swap(row, border);
-            self.values.swap(row, border);
+        if row < self.slots.len() && (row < self.inactive_count) != inactive {
+            let boundary = if inactive { self.inactive_count } else { self.inactive_count - 1 };
+            self.inactive_count = boundary + usize::from(inactive);
+            self.rows.swap(slot as usize, self.slots[boundary] as usize);
+            self.slots.swap(row, boundary);
+            self.values.swap(row, boundary);
             self.unsorted_count += 1;
         }
     }
@@ -88,15 +88,16 @@ impl<T> SparseSet<T> {
         Some(self.values.swap_remove(row))
     }
 
-    /// Puts the values back in the order of their slots once many have strayed, so that reading through
-    /// them goes through the other columns in order too.
+    /// Sorts the active values by slot once many are out of order, so that iterating over them also
+    /// reads the other columns in order.
     pub(crate) fn defragment(&mut self) {
         if self.unsorted_count <= 64 + self.active_slots().len() / 8 {
             return;
         }
         self.unsorted_count = 0;
         self.slots[self.inactive_count..].sort_unstable();
-        // `rows` now says where each row's value is, and the values go round in cycles.
+        // `rows` still says where each slot's value is, so the permutation is applied cycle by
+        // cycle.
         for first in self.inactive_count..self.slots.len() {
             let mut row = first;
             loop {
@@ -116,7 +117,7 @@ impl<T> SparseSet<T> {
         &self.slots
     }
 
-    /// Those of them that have not been set aside.
+    /// The slots that have a value and are not inactive.
     pub(crate) fn active_slots(&self) -> &[u32] {
         &self.slots[self.inactive_count..]
     }

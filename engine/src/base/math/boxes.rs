@@ -1,4 +1,5 @@
-//! Where two boxes meet side on. Through parry, a step of stacked boxes takes far longer.
+//! The contact manifold of two boxes, by the separating axis test. Stacked boxes take far longer
+//! through parry.
 
 use std::array::from_fn;
 
@@ -7,19 +8,20 @@ use wide::f32x4;
 use super::manifold::{Manifold, ManifoldPoint};
 use super::{Vec2, WorldConvex};
 
-/// The first box's side is the measure unless the other's is better by this many pixels. Rounding then
-/// cannot make a stack swap between them.
+/// The first box gives the reference face unless the second's is better by this many pixels, so
+/// that rounding cannot make a stack alternate between them.
 const REFERENCE_FACE_BIAS: f32 = 0.002;
 
-/// What the sides of two boxes tell of them.
+/// The result of testing the face axes of two boxes.
 pub(super) enum BoxCollision {
     Separated,
     Face(Manifold),
-    /// Their corners are nearest, which the sides cannot tell of.
+    /// The nearest features are corners, which needs the general algorithm.
     Corners,
 }
 
-/// The side of a box that faces most nearly along a normal, in heights along that and places across it.
+/// The face of a box that is most nearly aligned with a normal. Heights are along the normal, and
+/// offsets across it.
 struct BoxFace {
     height: f32,
     offset: f32,
@@ -28,7 +30,7 @@ struct BoxFace {
 }
 
 impl BoxFace {
-    /// From the box's own middle.
+    /// Relative to the box's centre.
     #[inline(always)]
     fn of(facing: Vec2, half: Vec2, normal: Vec2) -> Self {
         let (along, across) = (normal.dot(facing), normal.perp_dot(facing));
@@ -45,27 +47,26 @@ impl BoxFace {
     }
 
     #[inline(always)]
-    fn height_at(&self, place: f32) -> f32 {
-        self.height + (place - self.offset) * self.slope
+    fn height_at(&self, offset: f32) -> f32 {
+        self.height + (offset - self.offset) * self.slope
     }
 }
 
 /// Each box comes with its half size. The normal points from `a` to `b`.
 #[inline(always)]
 pub(super) fn collide_boxes(
-    (a, of_a): (&WorldConvex<'_>, Vec2),
-    (b, of_b): (&WorldConvex<'_>, Vec2),
+    (a, half_a): (&WorldConvex<'_>, Vec2),
+    (b, half_b): (&WorldConvex<'_>, Vec2),
     margin: f32,
 ) -> BoxCollision {
-    let (axes, between) =
+    let (axes, delta) =
         ([a.facing, a.facing.perp(), b.facing, b.facing.perp()], b.position - a.position);
-    let four = f32x4::from_array;
-    let distances =
-        four(from_fn(|i| axes[i].x)) * between.x + four(from_fn(|i| axes[i].y)) * between.y;
-    let reaches = four([of_a.x, of_a.y, of_b.x, of_b.y])
-        + four([of_b.x, of_b.y, of_a.x, of_a.y]) * a.facing.dot(b.facing).abs()
-        + four([of_b.y, of_b.x, of_a.y, of_a.x]) * a.facing.perp_dot(b.facing).abs();
-    let gaps = distances.abs() - reaches;
+    let wide = f32x4::from_array;
+    let distances = wide(from_fn(|i| axes[i].x)) * delta.x + wide(from_fn(|i| axes[i].y)) * delta.y;
+    let extents = wide([half_a.x, half_a.y, half_b.x, half_b.y])
+        + wide([half_b.x, half_b.y, half_a.x, half_a.y]) * a.facing.dot(b.facing).abs()
+        + wide([half_b.y, half_b.x, half_a.y, half_a.x]) * a.facing.perp_dot(b.facing).abs();
+    let gaps = distances.abs() - extents;
     if gaps.simd_gt(f32x4::splat(margin)).any() {
         return BoxCollision::Separated;
     }
@@ -74,10 +75,11 @@ pub(super) fn collide_boxes(
     let best = if gaps[second] > gaps[first] + REFERENCE_FACE_BIAS { second } else { first };
     let normal = axes[best] * 1_f32.copysign(distances.to_array()[best]);
 
-    let (near, far) = (BoxFace::of(a.facing, of_a, normal), BoxFace::of(b.facing, of_b, normal));
+    let (near, far) =
+        (BoxFace::of(a.facing, half_a, normal), BoxFace::of(b.facing, half_b, normal));
     let far = BoxFace {
-        height: normal.dot(between) - far.height,
-        offset: normal.perp_dot(between) - far.offset,
+        height: normal.dot(delta) - far.height,
+        offset: normal.perp_dot(delta) - far.offset,
         ..far
     };
     let from = (near.offset - near.half_width).max(far.offset - far.half_width);
@@ -85,12 +87,12 @@ pub(super) fn collide_boxes(
     if gaps[best ^ 1] >= 0.0 || from > to {
         return BoxCollision::Corners;
     }
-    let point = |place: f32, feature| {
-        let (low, high) = (near.height_at(place), far.height_at(place));
+    let point = |offset: f32, feature_id| {
+        let (low, high) = (near.height_at(offset), far.height_at(offset));
         ManifoldPoint {
-            point: a.position + normal.rotate(Vec2::new((low + high) * 0.5, place)),
+            point: a.position + normal.rotate(Vec2::new((low + high) * 0.5, offset)),
             separation: high - low,
-            feature_id: feature,
+            feature_id,
         }
     };
     let (first, second) = (point(from, 0), point(to, 1));

@@ -56,12 +56,11 @@ impl Color {
         Self { a: (alpha * 255.0).round() as u8, ..self }
     }
 
-    /// The colour `share` of the way to `other`, from 0 to 1.
+    /// Interpolates linearly from this colour, at a `t` of 0, to `other`, at 1.
     #[must_use]
-    pub fn lerp(self, other: Self, share: f32) -> Self {
+    pub fn lerp(self, other: Self, t: f32) -> Self {
         let mix = |from: u8, to: u8| {
-            (f32::from(from) + (f32::from(to) - f32::from(from)) * share.clamp(0.0, 1.0)).round()
-                as u8
+            (f32::from(from) + (f32::from(to) - f32::from(from)) * t.clamp(0.0, 1.0)).round() as u8
         };
         Self::rgba(
             mix(self.r, other.r),

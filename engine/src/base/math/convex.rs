@@ -1,4 +1,4 @@
-//! Convex shapes, and what can be asked of two of them. This and `polygon` alone name parry.
+//! Convex shapes in local space.
 
 use std::sync::Arc;
 
@@ -15,10 +15,10 @@ use super::manifold::{Manifold, ManifoldPoint};
 use super::stored::StoredOffsetConvex;
 use super::{Rect, Vec2};
 
-/// Half the length, in pixels, past which a shape is cut down to the part that matters.
+/// A shape with a larger half length, in pixels, is clipped before parry sees it.
 const CLIP_HALF_LENGTH: f32 = 512.0;
 
-/// A convex shape around its own origin, which is near its middle.
+/// A convex shape, with its origin near its centre.
 #[derive(Clone, Debug)]
 pub(crate) enum Convex {
     Circle(Ball),
@@ -28,7 +28,7 @@ pub(crate) enum Convex {
     Segment(Segment),
 }
 
-/// A shape's area, the middle of that, and its moment of inertia about there at a density of 1.
+/// A shape's area, its centroid, and its moment of inertia about the centroid at a density of 1.
 pub(crate) struct ConvexMass {
     pub(crate) area: f32,
     pub(crate) center: Vec2,
@@ -44,7 +44,7 @@ impl Convex {
         Self::Box(Cuboid::new(size * 0.5))
     }
 
-    /// All within `radius` of the line from `-end` to `end`.
+    /// Every point within `radius` of the segment from `-end` to `end`.
     pub(crate) fn capsule(end: Vec2, radius: f32) -> Self {
         match (end == Vec2::ZERO, radius == 0.0) {
             (true, _) => Self::circle(radius),
@@ -53,7 +53,7 @@ impl Convex {
         }
     }
 
-    /// `None` unless the corners, taken either way round, enclose something.
+    /// The corners may wind either way. It returns `None` if they enclose no area.
     pub(super) fn polygon(mut corners: Vec<Vec2>) -> Option<Self> {
         if super::polygon::signed_area(&corners) < 0.0 {
             corners.reverse();
@@ -61,16 +61,16 @@ impl Convex {
         ConvexPolygon::from_convex_polyline(corners).map(|polygon| Self::Polygon(Arc::new(polygon)))
     }
 
-    /// Stretched by `scale`. A radius takes the larger factor, and a polygon too flat to be one
-    /// becomes the box around it.
+    /// The shape scaled by `scale`. A radius takes the larger factor, and a polygon that becomes
+    /// degenerate is replaced by its bounding box.
     pub(crate) fn scaled(&self, scale: Vec2) -> Self {
-        let evenly = scale.abs().max_element();
+        let radius_scale = scale.abs().max_element();
         match self {
             _ if scale == Vec2::ONE => self.clone(),
-            Self::Circle(ball) => Self::circle(ball.radius * evenly),
+            Self::Circle(ball) => Self::circle(ball.radius * radius_scale),
             Self::Box(cuboid) => Self::rect(cuboid.half_extents * 2.0 * scale.abs()),
             Self::Capsule(capsule) => {
-                Self::capsule(capsule.segment.b * scale, capsule.radius * evenly)
+                Self::capsule(capsule.segment.b * scale, capsule.radius * radius_scale)
             }
             Self::Segment(segment) => Self::capsule(segment.b * scale, 0.0),
             Self::Polygon(polygon) => {
@@ -82,7 +82,8 @@ impl Convex {
         }
     }
 
-    /// With its outline moved inwards by about `depth`, which must be under [`Self::inner_radius`].
+    /// The shape with its outline moved inwards by about `depth`, which must be under
+    /// [`Self::inner_radius`].
     pub(crate) fn shrunk(&self, depth: f32) -> Self {
         match self {
             Self::Circle(ball) => Self::circle(ball.radius - depth),
@@ -93,7 +94,7 @@ impl Convex {
         }
     }
 
-    /// The radius of the largest circle around its origin that it holds.
+    /// The radius of the largest circle around its origin that fits inside it.
     pub(crate) fn inner_radius(&self) -> f32 {
         match self {
             Self::Circle(Ball { radius }) | Self::Capsule(Capsule { radius, .. }) => *radius,
@@ -115,7 +116,7 @@ impl Convex {
         }
     }
 
-    /// Placed with its origin at `position` and its x axis along the unit vector `facing`.
+    /// The shape with its origin at `position` and its x axis along the unit vector `facing`.
     #[inline]
     pub(crate) fn at(&self, position: Vec2, facing: Vec2) -> WorldConvex<'_> {
         WorldConvex { shape: self, position, facing }
@@ -132,7 +133,7 @@ impl Convex {
     }
 }
 
-/// A convex shape and where its origin is in something larger.
+/// A convex shape and the position of its origin within a collider.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(into = "StoredOffsetConvex", try_from = "StoredOffsetConvex")]
 pub(crate) struct OffsetConvex {
@@ -141,30 +142,30 @@ pub(crate) struct OffsetConvex {
 }
 
 impl OffsetConvex {
-    /// All within `radius` of the line between two points.
+    /// Every point within `radius` of the segment between two points.
     pub(crate) fn capsule(from: Vec2, to: Vec2, radius: f32) -> Self {
         Self { shape: Convex::capsule((to - from) * 0.5, radius), center: from.midpoint(to) }
     }
 
-    /// Placed as part of something at `position` that faces along `facing`.
+    /// The shape in world space, for an object at `position` whose x axis is along `facing`.
     #[inline]
     pub(crate) fn at(&self, position: Vec2, facing: Vec2) -> WorldConvex<'_> {
         self.shape.at(position + facing.rotate(self.center), facing)
     }
 }
 
-/// Where something that moves first meets a shape.
+/// Where a moving shape first hits another.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CastHit {
-    /// The share of the motion made by then. It is 0 if they touch from the start.
+    /// The fraction of the motion completed at the hit. It is 0 if they touch from the start.
     pub(crate) fraction: f32,
     pub(crate) point: Vec2,
-    /// Out of the shape that was met.
+    /// It points out of the shape that was hit.
     pub(crate) normal: Vec2,
 }
 
-/// A convex shape in the world. Parry is only ever given one pose relative to another, so that
-/// precision does not depend on how far from the origin they are.
+/// A convex shape in world space. Parry is only given one shape's transform relative to another's,
+/// so that precision does not depend on their distance from the origin.
 #[derive(Clone, Copy)]
 pub(crate) struct WorldConvex<'a> {
     pub(crate) shape: &'a Convex,
@@ -195,7 +196,8 @@ impl WorldConvex<'_> {
         extent.translated(self.position)
     }
 
-    /// Visits the corners of its core in order, and returns the radius by which that is rounded.
+    /// Visits the vertices in order, and returns the radius by which the shape is rounded around
+    /// them.
     pub(crate) fn for_each_vertex(&self, visit: impl FnMut(Vec2)) -> f32 {
         let (corners, radius): (&[Vec2], _) = match self.shape {
             Convex::Circle(ball) => (&[Vec2::ZERO], ball.radius),
@@ -210,7 +212,7 @@ impl WorldConvex<'_> {
         radius
     }
 
-    /// Of the normals of its sides, either way, the nearest to `normal`. A round shape has none.
+    /// The face normal, or its opposite, that is nearest to `normal`. A round shape has none.
     pub(crate) fn nearest_face_normal(&self, normal: Vec2) -> Option<Vec2> {
         let sides: &[Vec2] = match self.shape {
             Convex::Box(_) => &[Vec2::X, Vec2::Y],
@@ -254,7 +256,8 @@ impl WorldConvex<'_> {
         if found.is_inside { point } else { self.point_to_world(found.point) }
     }
 
-    /// Where the two are within `margin` of each other. The normal points towards `other`.
+    /// The contact manifold, if the shapes are within `margin` of each other. The normal points
+    /// towards `other`.
     #[inline(always)]
     pub(crate) fn manifold(&self, other: &WorldConvex<'_>, margin: f32) -> Option<Manifold> {
         match (self.shape, other.shape) {
@@ -288,8 +291,8 @@ impl WorldConvex<'_> {
         self.or_clipped(&own).parry_manifold(&other.or_clipped(&others), margin)
     }
 
-    /// Of a very long box or segment, the part within `reach` of `other`. Parry's answers lose precision
-    /// with the size of a shape.
+    /// For a very long box or segment, the part that is within `reach` of `other`. Parry loses
+    /// precision on large shapes.
     fn clipped_near(&self, other: &WorldConvex<'_>, reach: f32) -> Option<OffsetConvex> {
         let window = || {
             let bounds = other.bounds();
@@ -300,20 +303,20 @@ impl WorldConvex<'_> {
         };
         match *self.shape {
             Convex::Box(Cuboid { half_extents: half }) if half.max_element() > CLIP_HALF_LENGTH => {
-                let (middle, reach) = window();
-                let middle = middle.clamp(-half, half);
-                let part =
-                    Rect { min: (middle - reach).max(-half), max: (middle + reach).min(half) };
-                Some(OffsetConvex::rect(part))
+                let (center, reach) = window();
+                let center = center.clamp(-half, half);
+                let clipped =
+                    Rect { min: (center - reach).max(-half), max: (center + reach).min(half) };
+                Some(OffsetConvex::rect(clipped))
             }
             Convex::Segment(Segment { b: end, .. })
                 if end.abs().max_element() > CLIP_HALF_LENGTH =>
             {
-                let ((middle, reach), (way, half)) = (window(), end.normalize_and_length());
-                let along = middle.dot(way).clamp(-half, half);
+                let ((center, reach), (axis, half)) = (window(), end.normalize_and_length());
+                let along = center.dot(axis).clamp(-half, half);
                 Some(OffsetConvex::capsule(
-                    way * (along - reach).max(-half),
-                    way * (along + reach).min(half),
+                    axis * (along - reach).max(-half),
+                    axis * (along + reach).min(half),
                     0.0,
                 ))
             }
@@ -321,8 +324,8 @@ impl WorldConvex<'_> {
         }
     }
 
-    fn or_clipped<'a>(&'a self, part: &'a Option<OffsetConvex>) -> WorldConvex<'a> {
-        part.as_ref().map_or(*self, |part| part.at(self.position, self.facing))
+    fn or_clipped<'a>(&'a self, clipped: &'a Option<OffsetConvex>) -> WorldConvex<'a> {
+        clipped.as_ref().map_or(*self, |clipped| clipped.at(self.position, self.facing))
     }
 
     fn parry_manifold(&self, other: &WorldConvex<'_>, margin: f32) -> Option<Manifold> {
@@ -352,7 +355,8 @@ impl WorldConvex<'_> {
         ))
     }
 
-    /// Where `moving` first meets this shape as it goes by `motion`.
+    /// Where `moving` first hits this shape as it moves by `motion`. A circle of radius 0 is cast
+    /// as a ray.
     pub(crate) fn shape_cast(&self, moving: &WorldConvex<'_>, motion: Vec2) -> Option<CastHit> {
         self.or_clipped(&self.clipped_near(moving, motion.length()))
             .parry_shape_cast(moving, motion)
@@ -382,7 +386,7 @@ impl WorldConvex<'_> {
             .rotate(normal)
             .try_normalize()
             .unwrap_or((-motion).normalize_or(Vec2::NEG_Y));
-        // Where two corners meet, parry gives any direction between their sides.
+        // Where two corners meet, parry may give any direction between their faces.
         let normal = match (self.nearest_face_normal(normal), moving.nearest_face_normal(normal)) {
             (Some(own), Some(other)) => {
                 if other.dot(normal) > own.dot(normal) {
@@ -394,10 +398,10 @@ impl WorldConvex<'_> {
             _ => normal,
         };
         Some(CastHit { fraction, point: self.point_to_world(point), normal })
-            .filter(|impact| impact.point.is_finite())
+            .filter(|hit| hit.point.is_finite())
     }
 
-    /// `other`'s pose in this shape's own space.
+    /// The transform of `other` in this shape's local space.
     fn relative_pose(&self, other: &WorldConvex<'_>) -> Pose2 {
         let facing = self.vector_to_local(other.facing);
         Pose2::from_parts(
@@ -406,12 +410,12 @@ impl WorldConvex<'_> {
         )
     }
 
-    /// A direction of the world, in this shape's own space.
+    /// Rotates a world-space vector into this shape's local space.
     fn vector_to_local(&self, direction: Vec2) -> Vec2 {
         Vec2::new(self.facing.dot(direction), self.facing.perp_dot(direction))
     }
 
-    /// A point of this shape's own space, in the world.
+    /// Transforms a point from this shape's local space to world space.
     fn point_to_world(&self, point: Vec2) -> Vec2 {
         self.position + self.facing.rotate(point)
     }
@@ -423,8 +427,8 @@ mod tests {
     use crate::base::math::Rng;
 
     #[test]
-    fn boxes_meet_as_parry_has_them() {
-        let (mut rng, mut met) = (Rng::new(1), 0);
+    fn box_manifolds_agree_with_parry() {
+        let (mut rng, mut compared) = (Rng::new(1), 0);
         for _ in 0..20_000 {
             let shapes =
                 [(); 2].map(|()| Convex::rect(rng.point_in(Rect::new(2.0, 2.0, 30.0, 30.0))));
@@ -451,7 +455,7 @@ mod tests {
                     own.midpoint().abs_diff_eq(general.midpoint(), 1e-3),
                     "{own:?}, {general:?}"
                 );
-                met += 1;
+                compared += 1;
             } else {
                 assert!(
                     (own.separation() - general.separation()).abs() < 0.5,
@@ -459,6 +463,6 @@ mod tests {
                 );
             }
         }
-        assert!(met > 8_000, "{met}");
+        assert!(compared > 8_000, "{compared}");
     }
 }

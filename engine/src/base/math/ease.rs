@@ -1,10 +1,10 @@
-//! Curves for motion that starts and stops gracefully.
+//! Easing curves and repeat modes.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use serde::{Deserialize, Serialize};
 
-/// How something that takes time goes on once it reaches its end.
+/// What a tween or an animation does when it reaches its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Repeat {
@@ -16,7 +16,7 @@ pub enum Repeat {
     PingPong,
 }
 
-/// Turns the share of the time that has passed into the share of the way that has been gone.
+/// An easing function, which maps the fraction of time that has passed to the fraction of progress.
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -25,7 +25,7 @@ pub enum Repeat {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Ease {
-    /// An even pace.
+    /// Constant speed.
     #[default]
     Linear,
     /// The curve shapes the start.
@@ -36,17 +36,17 @@ pub enum Ease {
     InOut(Curve),
 }
 
-/// The character of an [`Ease`].
+/// The shape of an [`Ease`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Curve {
     /// The gentlest.
     Sine,
-    /// As in a fall.
+    /// Quadratic, as in a fall.
     Quad,
-    /// Sharper.
+    /// Cubic, which is sharper.
     Cubic,
-    /// The sharpest.
+    /// Exponential, the sharpest.
     Expo,
     /// Overshoots by a tenth.
     Back,
@@ -57,16 +57,16 @@ pub enum Curve {
 }
 
 impl Ease {
-    /// Exactly 0 up to a `share` of 0, and exactly 1 from 1 on.
-    pub fn apply(self, share: f32) -> f32 {
+    /// The progress at the time `t`. It is exactly 0 up to a `t` of 0, and exactly 1 from 1 on.
+    pub fn apply(self, t: f32) -> f32 {
         match self {
-            _ if share <= 0.0 => 0.0,
-            _ if share >= 1.0 => 1.0,
-            Self::Linear => share,
-            Self::In(curve) => curve.ease_in(share),
-            Self::Out(curve) => 1.0 - curve.ease_in(1.0 - share),
-            Self::InOut(curve) if share < 0.5 => curve.ease_in(2.0 * share) / 2.0,
-            Self::InOut(curve) => 1.0 - curve.ease_in(2.0 - 2.0 * share) / 2.0,
+            _ if t <= 0.0 => 0.0,
+            _ if t >= 1.0 => 1.0,
+            Self::Linear => t,
+            Self::In(curve) => curve.ease_in(t),
+            Self::Out(curve) => 1.0 - curve.ease_in(1.0 - t),
+            Self::InOut(curve) if t < 0.5 => curve.ease_in(2.0 * t) / 2.0,
+            Self::InOut(curve) => 1.0 - curve.ease_in(2.0 - 2.0 * t) / 2.0,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Where two convex shapes meet.
+//! Contact manifolds: the points at which two convex shapes touch.
 
 use super::Vec2;
 
@@ -8,7 +8,8 @@ pub(crate) struct ManifoldPoint {
     pub(crate) point: Vec2,
     /// Negative where they overlap.
     pub(crate) separation: f32,
-    /// Names the corners and sides that meet, so that the point can be followed from step to step.
+    /// Identifies the vertices and faces that touch, so that the point can be matched between
+    /// steps.
     pub(crate) feature_id: u32,
 }
 
@@ -16,7 +17,7 @@ pub(crate) struct ManifoldPoint {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Manifold {
     pub(crate) normal: Vec2,
-    /// A lone point is there twice.
+    /// A single point is stored twice.
     points: [ManifoldPoint; 2],
     has_two_points: bool,
 }
@@ -42,7 +43,7 @@ impl Manifold {
         self.points[0].point.midpoint(self.points[1].point)
     }
 
-    /// The same meeting, with the shapes the other way round.
+    /// The same manifold, with the shapes swapped.
     pub(crate) fn flipped(&self) -> Self {
         Self { normal: -self.normal, ..*self }
     }

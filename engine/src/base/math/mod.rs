@@ -33,23 +33,23 @@ pub use transform::Transform;
 /// three such numbers is still finite.
 pub(crate) const MAX_MAGNITUDE: f32 = 1e12;
 
-/// Seconds by which a moment may be missed and still count as reached, since a tenth of a second
-/// in an `f32` is not quite six steps.
+/// The tolerance, in seconds, for comparing times. A tenth of a second in an `f32` is not quite six
+/// steps.
 pub(crate) const TIME_EPSILON: f64 = 2e-5;
 
-/// Whether a number is finite and within [`LIMIT`].
+/// Whether a number is finite and within [`MAX_MAGNITUDE`].
 #[inline]
 pub(crate) fn is_in_range(value: f32) -> bool {
     value.abs() <= MAX_MAGNITUDE
 }
 
-/// Whether both numbers are finite and within [`LIMIT`].
+/// Whether both components are finite and within [`MAX_MAGNITUDE`].
 #[inline]
 pub(crate) fn vec_in_range(value: Vec2) -> bool {
     is_in_range(value.x) & is_in_range(value.y)
 }
 
-/// Holds both numbers within [`LIMIT`].
+/// Clamps both components to [`MAX_MAGNITUDE`].
 #[inline]
 pub(crate) fn clamp_to_range(value: Vec2) -> Vec2 {
     value.clamp(Vec2::splat(-MAX_MAGNITUDE), Vec2::splat(MAX_MAGNITUDE))
@@ -80,14 +80,14 @@ pub(crate) fn wrap_angle(angle: f32) -> f32 {
     if angle.abs() <= PI { angle } else { (angle + PI).rem_euclid(TAU) - PI }
 }
 
-/// The point `share` of the way from `from` to `to`; exactly `to` at 1, or when the two are equal.
+/// Linear interpolation that gives exactly `to` at a `t` of 1, and when the two points are equal.
 #[inline]
-pub(crate) fn lerp_exact(from: Vec2, to: Vec2, share: f32) -> Vec2 {
-    to + (from - to) * (1.0 - share)
+pub(crate) fn lerp_exact(from: Vec2, to: Vec2, t: f32) -> Vec2 {
+    to + (from - to) * (1.0 - t)
 }
 
-/// The nearest whole numbers. Halves all go up, even those that rounding has left a hair short, so
-/// that moving by a whole number changes nothing else.
+/// Rounds to whole pixels. Halves always round up, even those that are slightly short through
+/// rounding error, so that moving by a whole pixel moves the result by exactly one.
 #[inline]
 pub(crate) fn snap_to_pixel(point: Vec2) -> Vec2 {
     (point + (0.5 + 1.0 / 256.0)).floor()

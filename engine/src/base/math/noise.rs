@@ -1,4 +1,5 @@
-//! Smooth random values over the plane. It is the engine's own, since a seed has to give the same world in every release.
+//! Gradient noise. It is the engine's own, because a seed must give the same world in every
+//! release.
 
 use super::rng::mix64;
 use super::{Vec2, vec2};
@@ -37,13 +38,13 @@ impl Noise {
     /// From -1 to 1, and mostly within ±0.5. It is 0 where the numbers are not finite.
     pub fn at(&self, point: Vec2) -> f32 {
         let (sum, total) = (0..self.octaves).fold((0.0, 0.0), |(sum, total), octave| {
-            let (fineness, seed) =
+            let (frequency, seed) =
                 ((1 << octave) as f32, mix64(mix64(self.seed) ^ u64::from(octave)));
-            // Each is 0 on its lattice, so no two share one.
+            // Gradient noise is 0 at its lattice points, so each octave's lattice is shifted.
             let shift = vec2(f32::from(seed as u8), f32::from((seed >> 8) as u8)) / 256.0;
             (
-                sum + gradient_noise(seed, point / self.scale * fineness + shift) / fineness,
-                total + fineness.recip(),
+                sum + gradient_noise(seed, point / self.scale * frequency + shift) / frequency,
+                total + frequency.recip(),
             )
         });
         Some(sum / total)

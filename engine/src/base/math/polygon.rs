@@ -1,4 +1,4 @@
-//! Checking a polygon, and cutting it into convex pieces.
+//! Validating a polygon, and decomposing it into convex pieces.
 
 use parry2d::shape::TriMesh;
 use parry2d::transformation::hertel_mehlhorn;
@@ -6,9 +6,9 @@ use parry2d::transformation::hertel_mehlhorn;
 use super::{Convex, OffsetConvex, Rect, Vec2};
 use crate::base::error::InvalidValue;
 
-/// The most corners that a polygon may have. Checking and cutting take time with their square.
+/// The most corners that a polygon may have. Validation and decomposition take quadratic time.
 const MAX_VERTICES: usize = 1024;
-/// Corners nearer than this many pixels are one.
+/// Corners nearer than this many pixels are merged.
 const WELD_DISTANCE: f32 = 0.01;
 
 /// Positive if the corners run clockwise on the screen.
@@ -23,8 +23,7 @@ pub(crate) fn weld_points(mut points: Vec<Vec2>) -> Vec<Vec2> {
     points
 }
 
-/// Convex pieces that together fill the polygon with these finite corners, taken either way round.
-/// The error says what is wrong with it.
+/// Splits a polygon into convex pieces. Its corners must be finite, and may wind either way.
 pub(crate) fn convex_decomposition(corners: Vec<Vec2>) -> Result<Vec<OffsetConvex>, InvalidValue> {
     const FLAT: &str = "its corners enclose no area";
 
@@ -71,7 +70,8 @@ pub(crate) fn convex_decomposition(corners: Vec<Vec2>) -> Result<Vec<OffsetConve
 }
 
 impl OffsetConvex {
-    /// With its x and y axes along two unit vectors at a right angle, which may mirror it.
+    /// The shape with its x and y axes mapped to two perpendicular unit vectors, which may mirror
+    /// it.
     pub(crate) fn with_axes(&self, [x, y]: [Vec2; 2]) -> Option<Self> {
         let mut corners = Vec::new();
         let radius = self
@@ -91,7 +91,7 @@ impl OffsetConvex {
         Self { shape: Convex::rect(area.size()), center: area.center() }
     }
 
-    /// What it covers, if it is a box.
+    /// Its rectangle, if it is a box.
     pub(crate) fn as_rect(&self) -> Option<Rect> {
         matches!(self.shape, Convex::Box(_)).then(|| self.at(Vec2::ZERO, Vec2::X).bounds())
     }
@@ -107,8 +107,9 @@ fn centered_polygon(outline: Vec<Vec2>) -> Option<OffsetConvex> {
 
 fn self_intersects(corners: &[Vec2]) -> bool {
     let side = |i: usize| (corners[i], corners[(i + 1) % corners.len()]);
-    let parts = |(from, to): (Vec2, Vec2), (a, b): (Vec2, Vec2)| {
+    let straddles = |(from, to): (Vec2, Vec2), (a, b): (Vec2, Vec2)| {
         (to - from).perp_dot(a - from) * (to - from).perp_dot(b - from) < 0.0
     };
-    (0..corners.len()).any(|i| (0..i).any(|j| parts(side(i), side(j)) && parts(side(j), side(i))))
+    (0..corners.len())
+        .any(|i| (0..i).any(|j| straddles(side(i), side(j)) && straddles(side(j), side(i))))
 }

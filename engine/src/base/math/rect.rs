@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Vec2, vec2};
 
-/// An axis-aligned rectangle. Its edges belong to it, so rectangles that only touch do meet.
+/// An axis-aligned rectangle. It includes its edges, so two rectangles that share only an edge
+/// count as touching.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rect {
     /// The top left corner.

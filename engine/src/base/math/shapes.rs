@@ -1,4 +1,4 @@
-//! Circles and turned boxes.
+//! Quads: scaled and rotated rectangles.
 
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
@@ -36,17 +36,18 @@ pub(crate) struct Quad {
 }
 
 impl Quad {
-    /// The upright box from `origin` to `origin + size`. A negative size runs left or up.
+    /// The axis-aligned box from `origin` to `origin + size`. A negative size runs left or up.
     #[inline]
     pub(crate) fn axis_aligned(origin: Vec2, size: Vec2) -> Self {
         Self { origin, x: size.with_y(0.0), y: size.with_x(0.0) }
     }
 
-    /// Scaled, and then turned about zero until the x axis points along the unit vector `facing`.
+    /// Scaled, and then rotated about zero so that the x axis points along the unit vector
+    /// `facing`.
     #[inline]
     pub(crate) fn scaled_and_rotated(&self, facing: Vec2, scale: Vec2) -> Self {
-        let turn = |vector: Vec2| facing.rotate(vector * scale);
-        Self { origin: turn(self.origin), x: turn(self.x), y: turn(self.y) }
+        let transform = |vector: Vec2| facing.rotate(vector * scale);
+        Self { origin: transform(self.origin), x: transform(self.x), y: transform(self.y) }
     }
 
     #[inline]
@@ -54,7 +55,7 @@ impl Quad {
         Self { origin: self.origin + offset, ..*self }
     }
 
-    /// An upright one with its origin on a whole pixel. A turned one has no grid to keep to.
+    /// An axis-aligned quad with its origin moved to a whole pixel. A rotated quad is unchanged.
     #[inline]
     pub(crate) fn snapped(&self) -> Self {
         if self.x.y == 0.0 {
@@ -64,19 +65,19 @@ impl Quad {
         }
     }
 
-    /// Where `point` lies along each side: from 0 to 1 inside it.
+    /// The coordinates of `point` along the two sides, which are from 0 to 1 inside the quad.
     pub(crate) fn uv_of(&self, point: Vec2) -> Vec2 {
         let offset = point - self.origin;
         Vec2::new(offset.perp_dot(self.y), self.x.perp_dot(offset)) / self.x.perp_dot(self.y)
     }
 
-    /// The point that lies `shares` along each side.
+    /// The inverse of [`Self::uv_of`].
     #[inline]
-    pub(crate) fn point_at(&self, shares: Vec2) -> Vec2 {
-        self.origin + self.x * shares.x + self.y * shares.y
+    pub(crate) fn point_at(&self, uv: Vec2) -> Vec2 {
+        self.origin + self.x * uv.x + self.y * uv.y
     }
 
-    /// A part of it, given in shares of its sides.
+    /// A part of the quad, given in fractions of its sides.
     #[inline]
     pub(crate) fn sub_quad(&self, corner: Vec2, size: Vec2) -> Self {
         Self { origin: self.point_at(corner), x: self.x * size.x, y: self.y * size.y }
@@ -94,10 +95,10 @@ impl Quad {
         }
     }
 
-    /// Whether it overlaps or touches `area`: no side of either separates them.
+    /// Whether it overlaps or touches `area`, by the separating axis test.
     pub(crate) fn touches(&self, area: Rect) -> bool {
         let bounds = self.bounds();
-        // Only the part of the area within the bounds matters, and its numbers are small.
+        // Clipping the area to the bounds keeps the numbers small, and so precise.
         let near = Rect { min: area.min.max(bounds.min), max: area.max.min(bounds.max) };
         let separates = |side: Vec2, other: Vec2| {
             let far = side.perp_dot(other);
@@ -105,8 +106,8 @@ impl Quad {
             corners.iter().all(|&at| at < far.min(0.0))
                 || corners.iter().all(|&at| at > far.max(0.0))
         };
-        let upright = self.x.y == 0.0 && self.y.x == 0.0;
+        let axis_aligned = self.x.y == 0.0 && self.y.x == 0.0;
         bounds.touches(area)
-            && (upright || !(separates(self.x, self.y) || separates(self.y, self.x)))
+            && (axis_aligned || !(separates(self.x, self.y) || separates(self.y, self.x)))
     }
 }

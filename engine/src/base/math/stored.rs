@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Convex, OffsetConvex, Vec2};
+use crate::base::error::InvalidValue;
 
-/// No collider's piece reaches further than this from its middle, or has that further from its object.
+/// No valid shape has a larger extent, or a larger offset from its object, in pixels.
 const MAX_EXTENT: f32 = 4e7;
 
 #[derive(Serialize, Deserialize)]
@@ -19,7 +20,7 @@ enum StoredConvex {
     Box {
         size: Vec2,
     },
-    /// All within `radius` of the line from `-end` to `end`. Either may be zero.
+    /// Every point within `radius` of the segment from `-end` to `end`. Either may be zero.
     Capsule {
         end: Vec2,
         radius: f32,
@@ -43,30 +44,32 @@ impl From<OffsetConvex> for StoredOffsetConvex {
 }
 
 impl TryFrom<StoredOffsetConvex> for OffsetConvex {
-    type Error = &'static str;
+    type Error = InvalidValue;
 
     fn try_from(
         StoredOffsetConvex { center, shape }: StoredOffsetConvex,
     ) -> Result<Self, Self::Error> {
-        let near = |point: &Vec2| point.abs().cmple(Vec2::splat(MAX_EXTENT)).all();
+        let in_range = |point: &Vec2| point.abs().cmple(Vec2::splat(MAX_EXTENT)).all();
         let shape = match shape {
             StoredConvex::Box { size } => {
-                (near(&size) && size.min_element() > 0.0).then(|| Convex::rect(size))
+                (in_range(&size) && size.min_element() > 0.0).then(|| Convex::rect(size))
             }
             StoredConvex::Capsule { end, radius } => {
-                let sound = near(&end)
+                let is_valid = in_range(&end)
                     && (0.0..=MAX_EXTENT).contains(&radius)
                     && end.length() + radius > 0.0;
-                sound.then(|| Convex::capsule(end, radius))
+                is_valid.then(|| Convex::capsule(end, radius))
             }
-            StoredConvex::Polygon(corners) if corners.len() >= 3 && corners.iter().all(near) => {
+            StoredConvex::Polygon(corners)
+                if corners.len() >= 3 && corners.iter().all(in_range) =>
+            {
                 Convex::polygon(corners)
             }
             StoredConvex::Polygon(_) => None,
         };
         let shape = shape
-            .filter(|_| near(&center))
-            .ok_or("a collider's shape is degenerate, or out of range")?;
+            .filter(|_| in_range(&center))
+            .ok_or(InvalidValue("a collider's shape is degenerate, or out of range"))?;
         Ok(Self { shape, center })
     }
 }

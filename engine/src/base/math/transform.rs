@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{MAX_MAGNITUDE, Vec2, clamp_to_range, direction, is_in_range, vec_in_range};
 
-/// A pose: scale first, then rotation, then position.
+/// A position, a rotation and a scale. The scale applies first, then the rotation.
 ///
-/// A transform cannot hold a shear. Under a parent that is stretched along one axis only, a turned
+/// A transform cannot hold a shear. Under a parent that is stretched along one axis only, a rotated
 /// child is put in the right place and stretched along its own axes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Transform {
@@ -27,7 +27,7 @@ impl Transform {
         Self { position, rotation: 0.0, scale: Vec2::ONE }
     }
 
-    /// Where a point given in this transform's own space lies outside it.
+    /// Transforms a point from this transform's local space to world space.
     pub fn to_world(&self, local: Vec2) -> Vec2 {
         self.position + direction(self.rotation).rotate(local * self.scale)
     }
@@ -38,7 +38,8 @@ impl Transform {
         local.is_finite().then_some(local)
     }
 
-    /// The world pose of a child with the pose `local`, held within the engine's number range.
+    /// The world transform of a child whose local transform is `local`, clamped to the engine's
+    /// number range.
     pub(crate) fn child_to_world(&self, local: Self) -> Self {
         Self {
             position: clamp_to_range(self.to_world(local.position)),
@@ -48,7 +49,7 @@ impl Transform {
         }
     }
 
-    /// The inverse of [`Self::of_child`], or `None` where the scale is too near zero.
+    /// The inverse of [`Self::child_to_world`], or `None` if the scale is too near zero.
     pub(crate) fn world_to_child(&self, world: Self) -> Option<Self> {
         let local = Self {
             position: self.to_local(world.position)?,

@@ -1,4 +1,4 @@
-//! Solving contacts, four at a time.
+//! Solving contacts, four at a time with SIMD.
 
 use std::array::from_fn;
 use std::ops::{Add, Mul, Sub};
@@ -13,12 +13,13 @@ use crate::physics::contacts::Contact;
 const MAX_PUSH_SPEED: f32 = 120.0;
 
 const RESTITUTION_ITERATIONS: u32 = 4;
-/// A contact of two points is solved this many more times when a pass changes its speed by more
-/// than this many pixels a second.
+/// The extra iterations for a two-point contact whose speed changes by more than
+/// [`HARD_IMPACT_SPEED`] in one pass.
 const HARD_IMPACT_ITERATIONS: u32 = 4;
+/// In pixels a second.
 const HARD_IMPACT_SPEED: f32 = 20.0;
 
-/// Four vectors.
+/// Four vectors, one in each SIMD lane.
 #[derive(Clone, Copy)]
 struct Vec2Wide {
     x: f32x4,
@@ -69,7 +70,7 @@ impl Mul<f32x4> for Vec2Wide {
     }
 }
 
-/// The velocities, or the shifts, of the bodies on both sides of four contacts.
+/// The velocities, or the position deltas, of both bodies of four contacts.
 struct BodyPairWide {
     linear: [Vec2Wide; 2],
     angular: [f32x4; 2],
@@ -77,16 +78,21 @@ struct BodyPairWide {
 
 impl BodyPairWide {
     #[inline(always)]
-    fn gather(all: &[f32x4], bodies: &[[u32; 4]; 2]) -> Self {
+    fn gather(rows_by_body: &[f32x4], bodies: &[[u32; 4]; 2]) -> Self {
         let side = |[a, b, c, d]: [u32; 4]| {
-            f32x4::transpose([all[a as usize], all[b as usize], all[c as usize], all[d as usize]])
+            f32x4::transpose([
+                rows_by_body[a as usize],
+                rows_by_body[b as usize],
+                rows_by_body[c as usize],
+                rows_by_body[d as usize],
+            ])
         };
         let ([ax, ay, a, _], [bx, by, b, _]) = (side(bodies[0]), side(bodies[1]));
         Self { linear: [Vec2Wide { x: ax, y: ay }, Vec2Wide { x: bx, y: by }], angular: [a, b] }
     }
 
     #[inline(always)]
-    fn scatter(&self, all: &mut [f32x4], bodies: &[[u32; 4]; 2]) {
+    fn scatter(&self, rows_by_body: &mut [f32x4], bodies: &[[u32; 4]; 2]) {
         for (side, bodies) in bodies.iter().enumerate() {
             let rows = f32x4::transpose([
                 self.linear[side].x,
@@ -95,19 +101,20 @@ impl BodyPairWide {
                 f32x4::ZERO,
             ]);
             for (&body, row) in bodies.iter().zip(rows) {
-                all[body as usize] = row;
+                rows_by_body[body as usize] = row;
             }
         }
     }
 
-    /// How fast, or how far, the second side's point goes along `axis` from the first's.
+    /// The second body's velocity or delta at the contact point, relative to the first's, along
+    /// `axis`.
     #[inline(always)]
     fn relative_along(&self, axis: Vec2Wide, arms: &[f32x4; 2]) -> f32x4 {
         (self.linear[1] - self.linear[0]).dot(axis)
             + (self.angular[1] * arms[1] - self.angular[0] * arms[0])
     }
 
-    /// Pushes the second side along `axis`, and the first the other way.
+    /// Applies `impulse` along `axis` to the second body, and its opposite to the first.
     #[inline(always)]
     fn apply_impulse(
         &mut self,
@@ -140,16 +147,16 @@ pub(super) struct ContactBatch {
 /// One point of each of a batch's contacts.
 #[derive(Clone, Copy)]
 pub(super) struct ContactBatchPoint {
-    /// For each side, the lever arm of a push along the normal, and of one across it. They are held
-    /// for the step, which is exact for a circle however fast it rolls.
+    /// For each body, the lever arms of a normal and of a tangent impulse. They are fixed for the
+    /// step, which is exact for a circle however fast it rolls.
     normal_arms: [f32x4; 2],
     tangent_arms: [f32x4; 2],
     normal_mass: f32x4,
     tangent_mass: f32x4,
-    /// When the step began.
+    /// The separation and the normal velocity at the start of the step.
     base_separation: f32x4,
     relative_velocity: f32x4,
-    /// Since the bodies last moved.
+    /// The separation after the last integration of positions.
     separation: f32x4,
     pub(super) normal_impulse: f32x4,
     pub(super) tangent_impulse: f32x4,
@@ -161,38 +168,41 @@ fn map_lanes<T: Copy>([a, b, c, d]: [T; 4], value: impl Fn(T) -> f32) -> f32x4 {
     f32x4::from_array([value(a), value(b), value(c), value(d)])
 }
 
-/// The array's own `map` is not inlined.
+/// Stands in for the array's own `map`, which is not inlined.
 #[inline(always)]
 fn map_pair<T, U>([a, b]: [T; 2], value: impl Fn(T) -> U) -> [U; 2] {
     [value(a), value(b)]
 }
 
 impl ContactBatch {
-    /// `softness` is that between two dynamic bodies, and that against something immovable.
+    /// `softness` holds the spring between two dynamic bodies, and the one against an immovable
+    /// body.
     #[inline]
     pub(super) fn new(
-        four: [&Contact; 4],
+        contacts: [&Contact; 4],
         bodies: [[u32; 4]; 2],
-        motions: &BodyStates,
+        states: &BodyStates,
         softness: [Softness; 2],
     ) -> Self {
         let soft = |contact: &Contact| softness[usize::from(contact.dynamic != [true; 2])];
-        let frame = |body: u32| &motions.bodies[body as usize];
+        let solver_body = |body: u32| &states.bodies[body as usize];
         Self {
             bodies,
-            inverse_mass: map_pair(bodies, |side| map_lanes(side, |body| frame(body).inverse_mass)),
+            inverse_mass: map_pair(bodies, |side| {
+                map_lanes(side, |body| solver_body(body).inverse_mass)
+            }),
             inverse_inertia: map_pair(bodies, |side| {
-                map_lanes(side, |body| frame(body).inverse_inertia)
+                map_lanes(side, |body| solver_body(body).inverse_inertia)
             }),
             normal: Vec2Wide {
-                x: map_lanes(four, |contact| contact.manifold.normal.x),
-                y: map_lanes(four, |contact| contact.manifold.normal.y),
+                x: map_lanes(contacts, |contact| contact.manifold.normal.x),
+                y: map_lanes(contacts, |contact| contact.manifold.normal.y),
             },
-            friction: map_lanes(four, |contact| contact.friction),
-            restitution: map_lanes(four, |contact| contact.restitution),
-            bias_rate: map_lanes(four, |contact| soft(contact).bias_rate),
-            impulse_scale: map_lanes(four, |contact| soft(contact).impulse_scale),
-            point_count: four[0].manifold.points().len(),
+            friction: map_lanes(contacts, |contact| contact.friction),
+            restitution: map_lanes(contacts, |contact| contact.restitution),
+            bias_rate: map_lanes(contacts, |contact| soft(contact).bias_rate),
+            impulse_scale: map_lanes(contacts, |contact| soft(contact).impulse_scale),
+            point_count: contacts[0].manifold.points().len(),
         }
     }
 }
@@ -201,15 +211,15 @@ impl ContactBatchPoint {
     #[inline]
     pub(super) fn new(
         batch: &ContactBatch,
-        four: [&Contact; 4],
+        contacts: [&Contact; 4],
         index: usize,
-        motions: &BodyStates,
+        states: &BodyStates,
     ) -> Self {
-        let at: [_; 4] = from_fn(|lane| &four[lane].manifold.points()[index]);
+        let at: [_; 4] = from_fn(|lane| &contacts[lane].manifold.points()[index]);
         let separation = map_lanes(at, |at| at.separation);
         let point =
             Vec2Wide { x: map_lanes(at, |at| at.point.x), y: map_lanes(at, |at| at.point.y) };
-        let center = |body: u32| motions.bodies[body as usize].center;
+        let center = |body: u32| states.bodies[body as usize].center;
         let offsets = map_pair(batch.bodies, |side| {
             point
                 - Vec2Wide {
@@ -226,9 +236,10 @@ impl ContactBatchPoint {
             (f32x4::ONE / inverse) & inverse.simd_gt(f32x4::ZERO)
         };
         let (mut normal_arms, tangent_arms) = (arms(batch.normal), arms(batch.normal.perp()));
-        // Rounding would set every circle spinning a little, and a turn costs more than a move.
+        // Rounding errors would make every circle spin slightly, and a rotation costs more to write
+        // back than a move.
         for (arm, side) in normal_arms.iter_mut().zip(batch.bodies) {
-            *arm *= map_lanes(side, |body| motions.bodies[body as usize].normal_arm_scale);
+            *arm *= map_lanes(side, |body| states.bodies[body as usize].normal_arm_scale);
         }
         Self {
             normal_arms,
@@ -237,17 +248,17 @@ impl ContactBatchPoint {
             tangent_mass: mass(tangent_arms),
             base_separation: separation,
             separation,
-            relative_velocity: BodyPairWide::gather(&motions.velocities, &batch.bodies)
+            relative_velocity: BodyPairWide::gather(&states.velocities, &batch.bodies)
                 .relative_along(batch.normal, &normal_arms),
-            normal_impulse: map_lanes(four, |contact| contact.impulses[index].x),
-            tangent_impulse: map_lanes(four, |contact| contact.impulses[index].y),
+            normal_impulse: map_lanes(contacts, |contact| contact.impulses[index].x),
+            tangent_impulse: map_lanes(contacts, |contact| contact.impulses[index].y),
             total_impulse: f32x4::ZERO,
         }
     }
 
-    /// Pushes along the normal, and returns by how much more than before.
+    /// Solves the non-penetration constraint, and returns the impulse that it added.
     #[inline(always)]
-    fn solve_normal<const SPRING: bool>(
+    fn solve_normal<const USE_BIAS: bool>(
         &mut self,
         batch: &ContactBatch,
         velocities: &mut BodyPairWide,
@@ -255,18 +266,18 @@ impl ContactBatchPoint {
     ) -> f32x4 {
         let separation = self.separation;
         let speed = velocities.relative_along(batch.normal, &self.normal_arms);
-        // Across a gap, they may approach just fast enough to close it.
-        let mut more = -self.normal_mass * (speed + separation.fast_max(f32x4::ZERO) * h.recip());
-        if SPRING {
+        // A speculative contact lets the bodies approach just fast enough to close the gap.
+        let mut delta = -self.normal_mass * (speed + separation.fast_max(f32x4::ZERO) * h.recip());
+        if USE_BIAS {
             let mass_scale = f32x4::ONE - batch.impulse_scale;
-            let push =
+            let bias =
                 (mass_scale * batch.bias_rate * separation).fast_max(f32x4::splat(-MAX_PUSH_SPEED));
-            let soft = -self.normal_mass * (mass_scale * speed + push)
+            let soft = -self.normal_mass * (mass_scale * speed + bias)
                 - batch.impulse_scale * self.normal_impulse;
-            more = separation.simd_gt(f32x4::ZERO).select(more, soft);
+            delta = separation.simd_gt(f32x4::ZERO).select(delta, soft);
         }
         // A contact can push and never pull.
-        let impulse = (self.normal_impulse + more).fast_max(f32x4::ZERO);
+        let impulse = (self.normal_impulse + delta).fast_max(f32x4::ZERO);
         let added = impulse - std::mem::replace(&mut self.normal_impulse, impulse);
         velocities.apply_impulse(batch, batch.normal, &self.normal_arms, added);
         added
@@ -274,11 +285,13 @@ impl ContactBatchPoint {
 }
 
 impl ContactSolver {
-    pub(super) fn warm_start(&mut self, motions: &mut BodyStates) {
-        self.for_each_batch(&mut motions.velocities, |batch, points, velocities| {
-            let (mut along, mut across, mut torques) = (f32x4::ZERO, f32x4::ZERO, [f32x4::ZERO; 2]);
+    pub(super) fn warm_start(&mut self, states: &mut BodyStates) {
+        self.for_each_batch(&mut states.velocities, |batch, points, velocities| {
+            let (mut normal_sum, mut tangent_sum, mut torques) =
+                (f32x4::ZERO, f32x4::ZERO, [f32x4::ZERO; 2]);
             for point in points {
-                (along, across) = (along + point.normal_impulse, across + point.tangent_impulse);
+                (normal_sum, tangent_sum) =
+                    (normal_sum + point.normal_impulse, tangent_sum + point.tangent_impulse);
                 for (side, torque) in torques.iter_mut().enumerate() {
                     *torque += point.normal_arms[side] * point.normal_impulse
                         + point.tangent_arms[side] * point.tangent_impulse;
@@ -286,73 +299,79 @@ impl ContactSolver {
             }
             velocities.apply_impulse(
                 batch,
-                batch.normal * along + batch.normal.perp() * across,
+                batch.normal * normal_sum + batch.normal.perp() * tangent_sum,
                 &torques,
                 f32x4::ONE,
             );
         });
     }
 
-    /// One pass for a sub-step of `h` seconds. With `SPRING` it eases overlaps apart; without, it
-    /// takes in how the bodies have just moved, only stops approaches, and applies friction.
-    pub(super) fn solve<const SPRING: bool>(&mut self, motions: &mut BodyStates, h: f32) {
-        let shifts = &motions.deltas;
-        self.for_each_batch(&mut motions.velocities, |batch, points, velocities| {
-            if !SPRING {
-                let shifts = BodyPairWide::gather(shifts, &batch.bodies);
+    /// One iteration for a sub-step of `h` seconds. With `USE_BIAS`, the spring pushes overlaps
+    /// apart. Without it, this is the relax pass, which updates the separations, only stops
+    /// approaches, and applies friction.
+    pub(super) fn solve<const USE_BIAS: bool>(&mut self, states: &mut BodyStates, h: f32) {
+        let deltas = &states.deltas;
+        self.for_each_batch(&mut states.velocities, |batch, points, velocities| {
+            if !USE_BIAS {
+                let deltas = BodyPairWide::gather(deltas, &batch.bodies);
                 for point in points.iter_mut() {
                     point.separation = point.base_separation
-                        + shifts.relative_along(batch.normal, &point.normal_arms);
+                        + deltas.relative_along(batch.normal, &point.normal_arms);
                 }
             }
-            let mut press =
-                |point: &mut ContactBatchPoint| point.solve_normal::<SPRING>(batch, velocities, h);
+            let mut solve_point = |point: &mut ContactBatchPoint| {
+                point.solve_normal::<USE_BIAS>(batch, velocities, h)
+            };
             match points {
                 [first, second] => {
-                    let hard =
-                        press(first).abs().simd_gt(first.normal_mass * HARD_IMPACT_SPEED).any();
-                    press(second);
-                    // Each point's push turns the body against the other, so a flat landing would
-                    // leave it spinning unless the two agree.
+                    let hard = solve_point(first)
+                        .abs()
+                        .simd_gt(first.normal_mass * HARD_IMPACT_SPEED)
+                        .any();
+                    solve_point(second);
+                    // Each point's impulse rotates the body into the other point, so a flat landing
+                    // would leave it spinning unless the two converge.
                     for _ in 0..if hard { HARD_IMPACT_ITERATIONS } else { 0 } {
-                        press(first);
-                        press(second);
+                        solve_point(first);
+                        solve_point(second);
                     }
                 }
-                _ => points.iter_mut().for_each(|point| _ = press(point)),
+                _ => points.iter_mut().for_each(|point| _ = solve_point(point)),
             }
-            if SPRING {
+            if USE_BIAS {
                 return;
             }
             for point in points {
                 point.total_impulse += point.normal_impulse;
-                let (tangent, most) = (batch.normal.perp(), batch.friction * point.normal_impulse);
-                let wanted = point.tangent_impulse
+                let (tangent, max_friction) =
+                    (batch.normal.perp(), batch.friction * point.normal_impulse);
+                let unclamped = point.tangent_impulse
                     - point.tangent_mass * velocities.relative_along(tangent, &point.tangent_arms);
-                let impulse = wanted.fast_min(most).fast_max(-most);
+                let impulse = unclamped.fast_min(max_friction).fast_max(-max_friction);
                 let added = impulse - std::mem::replace(&mut point.tangent_impulse, impulse);
                 velocities.apply_impulse(batch, tangent, &point.tangent_arms, added);
             }
         });
     }
 
-    /// Gives back their share of the approach to the contacts that met faster than `least_speed`.
-    pub(super) fn apply_restitution(&mut self, motions: &mut BodyStates, least_speed: f32) {
+    /// Applies restitution to the contacts that collided faster than `threshold`, in pixels a
+    /// second.
+    pub(super) fn apply_restitution(&mut self, states: &mut BodyStates, threshold: f32) {
         if !self.batches.iter().any(|batch| batch.restitution.simd_gt(f32x4::ZERO).any()) {
             return;
         }
-        // Contacts that share a body have to agree, or energy is lost and a flat landing spins.
+        // Contacts that share a body must converge, or energy is lost and a flat landing spins.
         for _ in 0..RESTITUTION_ITERATIONS {
-            self.for_each_batch(&mut motions.velocities, |batch, points, velocities| {
+            self.for_each_batch(&mut states.velocities, |batch, points, velocities| {
                 for index in (0..points.len()).cycle().take(if points.len() == 1 { 1 } else { 6 }) {
                     let point = &mut points[index];
                     let bounces = batch.restitution.simd_gt(f32x4::ZERO)
-                        & point.relative_velocity.abs().simd_gt(f32x4::splat(least_speed))
+                        & point.relative_velocity.abs().simd_gt(f32x4::splat(threshold))
                         & point.total_impulse.simd_gt(f32x4::ZERO);
-                    let short = velocities.relative_along(batch.normal, &point.normal_arms)
+                    let speed_error = velocities.relative_along(batch.normal, &point.normal_arms)
                         + batch.restitution * point.relative_velocity;
                     let added =
-                        (-point.normal_mass * short).fast_max(-point.total_impulse) & bounces;
+                        (-point.normal_mass * speed_error).fast_max(-point.total_impulse) & bounces;
                     velocities.apply_impulse(batch, batch.normal, &point.normal_arms, added);
                     point.total_impulse += added;
                 }
@@ -363,16 +382,16 @@ impl ContactSolver {
     #[inline(always)]
     fn for_each_batch(
         &mut self,
-        all: &mut [f32x4],
+        rows_by_body: &mut [f32x4],
         work: impl Fn(&ContactBatch, &mut [ContactBatchPoint], &mut BodyPairWide),
     ) {
         let mut rest = &mut self.points[..];
         for batch in &self.batches {
             let points;
             (points, rest) = rest.split_at_mut(batch.point_count);
-            let mut velocities = BodyPairWide::gather(all, &batch.bodies);
+            let mut velocities = BodyPairWide::gather(rows_by_body, &batch.bodies);
             work(batch, points, &mut velocities);
-            velocities.scatter(all, &batch.bodies);
+            velocities.scatter(rows_by_body, &batch.bodies);
         }
     }
 }

@@ -14,14 +14,14 @@ use crate::world::World;
 const JOINT_HERTZ: f32 = 60.0;
 const JOINT_DAMPING_RATIO: f32 = 2.0;
 
-/// A joint with an awake body in it.
+/// A joint with at least one awake body, prepared for one step.
 #[derive(Clone)]
 struct JointConstraint {
     id: JointId,
     kind: JointKind,
     bodies: [u32; 2],
-    /// As the step began: from each centre of mass to its anchor, from the first centre to the
-    /// second, and the angle between the bodies.
+    /// From each centre of mass to its anchor. This and the next two are as at the start of the
+    /// step.
     arms: [Vec2; 2],
     delta_center: Vec2,
     angle: f32,
@@ -39,7 +39,7 @@ impl JointSolver {
         world: &World,
         bodies: &BodySet,
         joints: &JointSet,
-        motions: &BodyStates,
+        states: &BodyStates,
     ) {
         self.constraints.clear();
         if joints.records.is_empty() {
@@ -53,19 +53,20 @@ impl JointSolver {
                         SleepState::Awake(index) => index + 1,
                         _ => 0,
                     });
-                // Each joint is taken once, by the later of its bodies.
+                // Each joint is prepared once, by its body with the higher index.
                 if indices[0].max(indices[1]) != index
                     || !record.objects.iter().all(|&object| world.is_enabled(object))
                 {
                     continue;
                 }
-                let poses = record.objects.map(|object| world.transform(object.slot()));
-                let anchors = [0, 1].map(|side| poses[side].to_world(record.joint.anchors[side]));
+                let transforms = record.objects.map(|object| world.transform(object.slot()));
+                let anchors =
+                    [0, 1].map(|side| transforms[side].to_world(record.joint.anchors[side]));
                 let centers = [0, 1].map(|side| {
                     if indices[side] == 0 {
                         anchors[side]
                     } else {
-                        motions.bodies[indices[side] as usize].center
+                        states.bodies[indices[side] as usize].center
                     }
                 });
                 self.constraints.push(JointConstraint {
@@ -75,7 +76,7 @@ impl JointSolver {
                     arms: [0, 1].map(|side| anchors[side] - centers[side]),
                     delta_center: centers[1] - centers[0],
                     angle: wrap_angle(
-                        poses[1].rotation - poses[0].rotation - record.reference_angle,
+                        transforms[1].rotation - transforms[0].rotation - record.reference_angle,
                     ),
                     impulses: record.impulses,
                 });
@@ -87,57 +88,58 @@ impl JointSolver {
         self.constraints.iter().map(|constraint| constraint.bodies)
     }
 
-    pub(super) fn warm_start(&self, motions: &mut BodyStates) {
+    pub(super) fn warm_start(&self, states: &mut BodyStates) {
         for constraint in &self.constraints {
-            let (mut ends, JointImpulses { linear, motor, limits }) =
-                (JointBodies::new(constraint, motions), constraint.impulses);
+            let (mut pair, JointImpulses { linear, motor, limits }) =
+                (JointBodies::new(constraint, states), constraint.impulses);
             match constraint.kind {
                 JointKind::Distance { .. } => {
-                    ends.apply_impulse(ends.separation.normalize_or_zero() * linear.x)
+                    pair.apply_impulse(pair.separation.normalize_or_zero() * linear.x)
                 }
-                JointKind::Revolute { .. } => ends.apply_impulse(linear),
+                JointKind::Revolute { .. } => pair.apply_impulse(linear),
             }
-            ends.apply_angular_impulse(motor + limits[0] - limits[1]);
-            ends.store(constraint, motions);
+            pair.apply_angular_impulse(motor + limits[0] - limits[1]);
+            pair.store(constraint, states);
         }
     }
 
-    /// One pass for a sub-step of `h` seconds. With `spring`, it also corrects drift.
-    pub(super) fn solve(&mut self, motions: &mut BodyStates, h: f32, spring: bool) {
-        let softness = if spring {
+    /// One iteration for a sub-step of `h` seconds. With `use_bias`, it also corrects position
+    /// error.
+    pub(super) fn solve(&mut self, states: &mut BodyStates, h: f32, use_bias: bool) {
+        let softness = if use_bias {
             Softness::new(JOINT_HERTZ, JOINT_DAMPING_RATIO, h)
         } else {
             Softness::RIGID
         };
         for constraint in &mut self.constraints {
-            let (mut ends, impulses) =
-                (JointBodies::new(constraint, motions), &mut constraint.impulses);
+            let (mut pair, impulses) =
+                (JointBodies::new(constraint, states), &mut constraint.impulses);
             match constraint.kind {
-                JointKind::Distance { length, give } => {
-                    ends.solve_distance(length, give, &mut impulses.linear.x, softness, h)
+                JointKind::Distance { length, mode } => {
+                    pair.solve_distance(length, mode, &mut impulses.linear.x, softness, h)
                 }
                 JointKind::Revolute { limits, speed, max_torque } => {
-                    ends.solve_motor(speed, max_torque * h, &mut impulses.motor);
+                    pair.solve_motor(speed, max_torque * h, &mut impulses.motor);
                     if let Some([low, high]) = limits {
-                        ends.solve_limit(
+                        pair.solve_limit(
                             1.0,
-                            ends.angle - low,
+                            pair.angle - low,
                             &mut impulses.limits[0],
                             softness,
                             h,
                         );
-                        ends.solve_limit(
+                        pair.solve_limit(
                             -1.0,
-                            high - ends.angle,
+                            high - pair.angle,
                             &mut impulses.limits[1],
                             softness,
                             h,
                         );
                     }
-                    ends.solve_point(&mut impulses.linear, softness);
+                    pair.solve_point(&mut impulses.linear, softness);
                 }
             }
-            ends.store(constraint, motions);
+            pair.store(constraint, states);
         }
     }
 
@@ -163,43 +165,45 @@ struct JointBodies {
 }
 
 impl JointBodies {
-    fn new(constraint: &JointConstraint, motions: &BodyStates) -> Self {
+    fn new(constraint: &JointConstraint, states: &BodyStates) -> Self {
         let read = |all: &[f32x4]| {
             let [a, b] = constraint.bodies.map(|body| all[body as usize].to_array());
             ([vec2(a[0], a[1]), vec2(b[0], b[1])], [a[2], b[2]])
         };
-        let ((velocities, spins), (shifts, turns)) =
-            (read(&motions.velocities), read(&motions.deltas));
-        let arms = [0, 1].map(|side| direction(turns[side]).rotate(constraint.arms[side]));
+        let ((velocities, spins), (translations, rotations)) =
+            (read(&states.velocities), read(&states.deltas));
+        let arms = [0, 1].map(|side| direction(rotations[side]).rotate(constraint.arms[side]));
         Self {
-            bodies: constraint.bodies.map(|body| motions.bodies[body as usize]),
+            bodies: constraint.bodies.map(|body| states.bodies[body as usize]),
             velocities,
             spins,
             arms,
-            separation: constraint.delta_center + (shifts[1] - shifts[0]) + (arms[1] - arms[0]),
-            angle: constraint.angle + turns[1] - turns[0],
+            separation: constraint.delta_center
+                + (translations[1] - translations[0])
+                + (arms[1] - arms[0]),
+            angle: constraint.angle + rotations[1] - rotations[0],
         }
     }
 
-    fn store(&self, constraint: &JointConstraint, motions: &mut BodyStates) {
+    fn store(&self, constraint: &JointConstraint, states: &mut BodyStates) {
         for (side, body) in constraint.bodies.into_iter().enumerate() {
             let Vec2 { x, y } = self.velocities[side];
-            motions.velocities[body as usize] = f32x4::from_array([x, y, self.spins[side], 0.0]);
+            states.velocities[body as usize] = f32x4::from_array([x, y, self.spins[side], 0.0]);
         }
     }
 
-    /// The second anchor's velocity less the first's.
+    /// The second anchor's velocity minus the first's.
     fn relative_velocity(&self) -> Vec2 {
         let [a, b] =
             [0, 1].map(|side| self.velocities[side] + self.arms[side].perp() * self.spins[side]);
         b - a
     }
 
-    /// How [`Self::parting`] answers an impulse.
+    /// The change in [`Self::relative_velocity`] that an impulse causes.
     fn velocity_response(&self, impulse: Vec2) -> Vec2 {
-        let of = |frame: SolverBody, arm: Vec2| {
-            impulse * frame.inverse_mass
-                + arm.perp() * (arm.perp_dot(impulse) * frame.inverse_inertia)
+        let of = |body: SolverBody, arm: Vec2| {
+            impulse * body.inverse_mass
+                + arm.perp() * (arm.perp_dot(impulse) * body.inverse_inertia)
         };
         of(self.bodies[0], self.arms[0]) + of(self.bodies[1], self.arms[1])
     }
@@ -224,8 +228,8 @@ impl JointBodies {
     fn solve_distance(
         &mut self,
         length: f32,
-        give: DistanceMode,
-        total: &mut f32,
+        mode: DistanceMode,
+        accumulated: &mut f32,
         softness: Softness,
         h: f32,
     ) {
@@ -235,44 +239,59 @@ impl JointBodies {
             inverse_or_zero(self.velocity_response(axis).dot(axis)),
             self.relative_velocity().dot(axis),
         );
-        let impulse = match give {
-            DistanceMode::Rod => equality_impulse(stretch, speed, mass, *total, softness),
-            DistanceMode::Spring { hertz, damping } => {
-                equality_impulse(stretch, speed, mass, *total, Softness::new(hertz, damping, h))
+        let impulse = match mode {
+            DistanceMode::Rod => equality_impulse(stretch, speed, mass, *accumulated, softness),
+            DistanceMode::Spring { hertz, damping } => equality_impulse(
+                stretch,
+                speed,
+                mass,
+                *accumulated,
+                Softness::new(hertz, damping, h),
+            ),
+            DistanceMode::Rope => {
+                -inequality_impulse(-stretch, -speed, mass, -*accumulated, softness, h)
             }
-            DistanceMode::Rope => -inequality_impulse(-stretch, -speed, mass, -*total, softness, h),
         };
-        self.apply_impulse(axis * (impulse - std::mem::replace(total, impulse)));
+        self.apply_impulse(axis * (impulse - std::mem::replace(accumulated, impulse)));
     }
 
-    fn solve_motor(&mut self, speed: f32, most: f32, total: &mut f32) {
-        let impulse = (*total - self.angular_mass() * (self.spins[1] - self.spins[0] - speed))
-            .clamp(-most, most);
-        self.apply_angular_impulse(impulse - std::mem::replace(total, impulse));
+    fn solve_motor(&mut self, speed: f32, max_impulse: f32, accumulated: &mut f32) {
+        let impulse = (*accumulated
+            - self.angular_mass() * (self.spins[1] - self.spins[0] - speed))
+            .clamp(-max_impulse, max_impulse);
+        self.apply_angular_impulse(impulse - std::mem::replace(accumulated, impulse));
     }
 
-    /// Keeps `room` from going below zero, where turning by `sign` adds to it.
-    fn solve_limit(&mut self, sign: f32, room: f32, total: &mut f32, softness: Softness, h: f32) {
+    /// Keeps `slack`, the angle left before a limit, from going below zero. `sign` is the direction
+    /// of rotation that increases it.
+    fn solve_limit(
+        &mut self,
+        sign: f32,
+        slack: f32,
+        accumulated: &mut f32,
+        softness: Softness,
+        h: f32,
+    ) {
         let impulse = inequality_impulse(
-            room,
+            slack,
             sign * (self.spins[1] - self.spins[0]),
             self.angular_mass(),
-            *total,
+            *accumulated,
             softness,
             h,
         );
-        self.apply_angular_impulse(sign * (impulse - std::mem::replace(total, impulse)));
+        self.apply_angular_impulse(sign * (impulse - std::mem::replace(accumulated, impulse)));
     }
 
-    fn solve_point(&mut self, total: &mut Vec2, softness: Softness) {
+    fn solve_point(&mut self, accumulated: &mut Vec2, softness: Softness) {
         let mass =
             Mat2::from_cols(self.velocity_response(Vec2::X), self.velocity_response(Vec2::Y))
                 .inverse_or_zero();
-        let more = -(mass * (self.relative_velocity() + self.separation * softness.bias_rate))
+        let delta = -(mass * (self.relative_velocity() + self.separation * softness.bias_rate))
             * softness.mass_scale
-            - *total * softness.impulse_scale;
-        *total += more;
-        self.apply_impulse(more);
+            - *accumulated * softness.impulse_scale;
+        *accumulated += delta;
+        self.apply_impulse(delta);
     }
 }
 
@@ -280,26 +299,32 @@ fn inverse_or_zero(value: f32) -> f32 {
     if value > 0.0 { value.recip() } else { 0.0 }
 }
 
-/// The new total impulse that steers `error`, which grows at `speed`, to zero.
-fn equality_impulse(error: f32, speed: f32, mass: f32, total: f32, softness: Softness) -> f32 {
-    total
-        - mass * softness.mass_scale * (speed + softness.bias_rate * error)
-        - softness.impulse_scale * total
-}
-
-/// The same where `room` may be anything above zero.
-fn inequality_impulse(
-    room: f32,
+/// The new accumulated impulse that drives `error` to zero. `speed` is the error's rate of change.
+fn equality_impulse(
+    error: f32,
     speed: f32,
     mass: f32,
-    total: f32,
+    accumulated: f32,
+    softness: Softness,
+) -> f32 {
+    accumulated
+        - mass * softness.mass_scale * (speed + softness.bias_rate * error)
+        - softness.impulse_scale * accumulated
+}
+
+/// The new accumulated impulse that keeps `slack` at or above zero.
+fn inequality_impulse(
+    slack: f32,
+    speed: f32,
+    mass: f32,
+    accumulated: f32,
     softness: Softness,
     h: f32,
 ) -> f32 {
-    let wanted = if room > 0.0 {
-        total - mass * (speed + room / h)
+    let unclamped = if slack > 0.0 {
+        accumulated - mass * (speed + slack / h)
     } else {
-        equality_impulse(room, speed, mass, total, softness)
+        equality_impulse(slack, speed, mass, accumulated, softness)
     };
-    wanted.max(0.0)
+    unclamped.max(0.0)
 }

@@ -1,8 +1,8 @@
 //! A sub-stepped soft solver, after the method of Erin Catto's Box2D 3.
 //!
-//! Contacts are found once a step. Each sub-step then integrates velocities, applies the last
-//! impulses again, solves with a soft spring that eases overlaps apart, integrates positions, and
-//! solves once more without the spring, which takes out the energy that it put in.
+//! Contacts are found once a step. Each sub-step then integrates velocities, warm starts, solves
+//! with a soft spring that pushes overlaps apart, and integrates positions. Last it relaxes: it
+//! solves again without the spring, to remove the energy that the spring added.
 
 mod batches;
 mod contacts;
@@ -21,17 +21,17 @@ use crate::world::World;
 use batches::ContactSolver;
 use joints::JointSolver;
 
-/// In a step of up to so many seconds. A longer one has more.
+/// The sub-steps in a step of up to [`BASE_STEP`] seconds. A longer step has more.
 const SUB_STEPS: u32 = 4;
 const BASE_STEP: f32 = 1.0 / 60.0;
 /// The greatest speed along an axis, in pixels a second.
 const MAX_LINEAR_SPEED: f32 = 20_000.0;
-/// The greatest turn in a step, in radians, for a body that turning can carry through another, and
-/// for a circle.
+/// The greatest rotation in a step, in radians. More could carry a corner through another body.
 const MAX_ROTATION: f32 = FRAC_PI_4;
+/// The limit for a circle, which has no corners.
 const MAX_CIRCLE_ROTATION: f32 = 3.0;
 
-/// A constraint's spring, as the three factors by which it enters a sub-step.
+/// The coefficients of a soft constraint, derived from a spring's frequency and damping ratio.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Softness {
     bias_rate: f32,
@@ -55,17 +55,17 @@ impl Softness {
     }
 }
 
-/// What a step needs to know of a body, and does not change.
+/// The properties of a body that are constant during a step.
 #[derive(Clone, Copy, Default)]
 struct SolverBody {
     center: Vec2,
     inverse_mass: f32,
     inverse_inertia: f32,
-    /// 0 for a circle, which a push along a normal cannot turn, and otherwise 1.
+    /// 0 for a circle, which a normal impulse cannot rotate, and otherwise 1.
     normal_arm_scale: f32,
 }
 
-/// What a sub-step does to a velocity before any constraint.
+/// The damping, acceleration and speed limit that each sub-step applies before any constraint.
 #[derive(Clone, Copy, Default)]
 struct VelocityUpdate {
     damping: f32x4,
@@ -73,17 +73,17 @@ struct VelocityUpdate {
     max: f32x4,
 }
 
-/// The bodies in motion. Index 0 stands for all that is not, and the awake bodies follow in order.
-/// The lanes of each vector are x, y and the angle.
+/// The bodies by solver index. Index 0 stands for every body that is not awake, and the awake
+/// bodies follow in order. The lanes of each vector are x, y and the angle.
 #[derive(Clone, Default)]
 struct BodyStates {
     bodies: Vec<SolverBody>,
     velocities: Vec<f32x4>,
-    /// How far each has come in this step.
+    /// How far each body has moved and rotated in this step.
     deltas: Vec<f32x4>,
 }
 
-/// A body's result.
+/// The solver's result for one body.
 pub(super) struct SolvedBody {
     pub(super) center: Vec2,
     pub(super) translation: Vec2,
@@ -104,7 +104,7 @@ pub(super) struct Solver {
 
 clone_in_place!(Solver { last_h } scratch { states, velocity_updates, contacts, joints });
 
-/// What one step works on.
+/// The inputs of one step.
 pub(super) struct StepContext<'a> {
     pub(super) world: &'a World,
     pub(super) bodies: &'a BodySet,
@@ -138,7 +138,7 @@ impl Solver {
             self.joints.solve(&mut self.states, h, false);
             self.contacts.solve::<false>(&mut self.states, h);
         }
-        // A bounce slower than two steps' fall would never die away.
+        // A bounce slower than two steps of gravity would never die away.
         self.contacts.apply_restitution(&mut self.states, 2.0 * gravity.length() * dt);
         self.contacts.store_impulses(contacts);
         self.joints.store_impulses(joints);
@@ -147,25 +147,25 @@ impl Solver {
     /// The result for the awake body at `index`.
     #[inline]
     pub(super) fn solved_body(&self, index: usize) -> SolvedBody {
-        let ([x, y, turn, _], [vx, vy, spin, _]) = (
+        let ([x, y, rotation, _], [vx, vy, spin, _]) = (
             self.states.deltas[index + 1].to_array(),
             self.states.velocities[index + 1].to_array(),
         );
         SolvedBody {
             center: self.states.bodies[index + 1].center,
             translation: vec2(x, y),
-            rotation: turn,
+            rotation,
             velocity: vec2(vx, vy),
             spin,
         }
     }
 
-    /// The awake bodies, by their places, that a joint holds together.
+    /// The solver indices of the two bodies of each joint that was solved.
     pub(super) fn joint_links(&self) -> impl Iterator<Item = [u32; 2]> {
         self.joints.bodies()
     }
 
-    /// The same forces are other impulses once the time scale has changed.
+    /// Scales the warm-starting impulses when the time scale changes the length of a sub-step.
     fn rescale_impulses(&mut self, contacts: &mut [Contact], joints: &mut JointSet, h: f32) {
         let factor = h / std::mem::replace(&mut self.last_h, h);
         if factor != 1.0 && factor.is_finite() {
@@ -183,27 +183,28 @@ impl Solver {
     }
 
     fn prepare_bodies(&mut self, world: &World, bodies: &BodySet, gravity: Vec2, dt: f32, h: f32) {
-        let motions = &mut self.states;
+        let states = &mut self.states;
         let lanes = |linear: Vec2, angular| f32x4::from_array([linear.x, linear.y, angular, 0.0]);
-        motions.bodies.clear();
-        motions.velocities.clear();
+        states.bodies.clear();
+        states.velocities.clear();
         self.velocity_updates.clear();
-        motions.bodies.push(SolverBody::default());
-        motions.velocities.push(f32x4::ZERO);
+        states.bodies.push(SolverBody::default());
+        states.velocities.push(f32x4::ZERO);
         self.velocity_updates.push(VelocityUpdate::default());
         for record in bodies.awake.iter().map(|&slot| &bodies.records[slot]) {
             let (body, (inverse_mass, inverse_inertia)) = (&record.body, record.inverse_mass());
-            motions.bodies.push(SolverBody {
+            states.bodies.push(SolverBody {
                 center: record.world_center(world),
                 inverse_mass,
                 inverse_inertia,
                 normal_arm_scale: f32::from(!record.mass.is_circle),
             });
-            motions.velocities.push(lanes(body.velocity, body.spin));
-            let most_turn = if record.mass.is_circle { MAX_CIRCLE_ROTATION } else { MAX_ROTATION };
-            let most = lanes(
+            states.velocities.push(lanes(body.velocity, body.spin));
+            let max_rotation =
+                if record.mass.is_circle { MAX_CIRCLE_ROTATION } else { MAX_ROTATION };
+            let max = lanes(
                 Vec2::splat(MAX_LINEAR_SPEED),
-                if body.lock_rotation { 0.0 } else { most_turn / dt },
+                if body.lock_rotation { 0.0 } else { max_rotation / dt },
             );
             self.velocity_updates.push(match record.is_dynamic() {
                 true => VelocityUpdate {
@@ -213,25 +214,26 @@ impl Solver {
                         gravity * body.gravity_scale + record.force * inverse_mass,
                         record.torque * inverse_inertia,
                     ) * h,
-                    max: most,
+                    max,
                 },
-                false => VelocityUpdate { damping: f32x4::ONE, delta: f32x4::ZERO, max: most },
+                false => VelocityUpdate { damping: f32x4::ONE, delta: f32x4::ZERO, max },
             });
         }
-        motions.deltas.clear();
-        motions.deltas.resize(motions.bodies.len(), f32x4::ZERO);
+        states.deltas.clear();
+        states.deltas.resize(states.bodies.len(), f32x4::ZERO);
     }
 
     fn integrate_velocities(&mut self) {
-        for (velocity, drive) in self.states.velocities.iter_mut().zip(&self.velocity_updates) {
-            *velocity =
-                (*velocity * drive.damping + drive.delta).fast_min(drive.max).fast_max(-drive.max);
+        for (velocity, update) in self.states.velocities.iter_mut().zip(&self.velocity_updates) {
+            *velocity = (*velocity * update.damping + update.delta)
+                .fast_min(update.max)
+                .fast_max(-update.max);
         }
     }
 
     fn integrate_positions(&mut self, h: f32) {
-        for (shift, &velocity) in self.states.deltas.iter_mut().zip(&self.states.velocities) {
-            *shift += velocity * h;
+        for (delta, &velocity) in self.states.deltas.iter_mut().zip(&self.states.velocities) {
+            *delta += velocity * h;
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Finding a graphics device, and hearing of its failures.
+//! Opening a graphics device, and turning its failures into errors.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, OnceLock};
@@ -44,7 +44,7 @@ pub(crate) struct Gpu {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     pub(super) adapter: wgpu::Adapter,
-    /// The first thing that went wrong, which wgpu would otherwise panic with.
+    /// The message of the first failure. wgpu would otherwise panic with it.
     failure: Arc<OnceLock<String>>,
 }
 
@@ -118,13 +118,13 @@ impl Gpu {
         self.device.limits().max_texture_dimension_2d
     }
 
-    /// Fails once the device has.
+    /// Returns an error if the device has failed.
     pub(crate) fn check(&self) -> Result {
         self.failure.get().map_or(Ok(()), |failure| Err(Error::Gpu(failure.clone())))
     }
 
-    /// Does `work` unless the device has failed. wgpu panics where one is lost between two of its calls, and
-    /// that too comes back as the failure.
+    /// Runs `work` unless the device has failed. wgpu panics if the device is lost between two of
+    /// its calls, and that panic is also returned as the device's error.
     pub(crate) fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         self.check()?;
         catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {

@@ -1,4 +1,4 @@
-//! What the shaders bind, and making pipelines and groups to suit.
+//! The bind group layouts that the shaders use, and creating bind groups.
 
 use wgpu::{BindGroup, BindGroupLayout, BindingResource, BindingType, TextureViewDimension};
 
@@ -7,9 +7,11 @@ use super::Gpu;
 pub(super) struct BindGroupLayouts {
     /// The view's uniform, the sampler and the atlas.
     pub(super) view: BindGroupLayout,
-    /// One texture that is filtered, and one that is only loaded from.
+    /// One filtered texture.
     pub(super) texture: BindGroupLayout,
+    /// One texture that is only read with `textureLoad`.
     pub(super) data_texture: BindGroupLayout,
+    /// A material's parameters.
     pub(super) params: BindGroupLayout,
 }
 
@@ -47,16 +49,16 @@ impl BindGroupLayouts {
     }
 }
 
-/// A texture, bound by itself.
+/// A texture view, with a bind group that holds only it.
 pub(super) struct BoundTexture {
     pub(super) view: wgpu::TextureView,
     pub(super) group: BindGroup,
 }
 
-/// What a pipeline that draws instanced quads is made of.
+/// Describes a pipeline that draws instanced quads.
 pub(super) struct PipelineDesc<'a> {
     pub(super) source: &'a str,
-    /// The vertex stage's, and the fragment stage's.
+    /// The vertex and the fragment entry point.
     pub(super) entry_points: [&'a str; 2],
     pub(super) groups: &'a [&'a BindGroupLayout],
     pub(super) buffers: &'a [wgpu::VertexBufferLayout<'a>],
@@ -92,7 +94,7 @@ impl Gpu {
         }
     }
 
-    /// It blends with premultiplied alpha, and so adds what has none.
+    /// The pipeline blends with premultiplied alpha, so a colour with zero alpha is additive.
     pub(super) fn create_pipeline(
         &self,
         PipelineDesc { source, entry_points, groups, buffers, format }: PipelineDesc<'_>,

@@ -9,7 +9,7 @@ use super::stream::StagingBuffers;
 use crate::base::math::{UVec2, Vec2, uvec2};
 use crate::render::{FramePacket, LightInstance, PassLighting};
 
-/// The finest that WebGL2 can blend into.
+/// The most precise format that WebGL2 can blend into.
 const FORMAT: TextureFormat = TextureFormat::Rgb10a2Unorm;
 const EDGES_PER_ROW: u32 = 1024;
 
@@ -17,7 +17,7 @@ pub(super) struct LightMapRenderer {
     pipeline: wgpu::RenderPipeline,
     instances: wgpu::Buffer,
     edges: BoundTexture,
-    /// By view.
+    /// The light map of each view that is lit.
     maps: Vec<Option<BoundTexture>>,
 }
 
@@ -48,7 +48,7 @@ impl LightMapRenderer {
         &mut self,
         (gpu, layouts): (&Gpu, &BindGroupLayouts),
         packet: &FramePacket,
-        stream: &mut StagingBuffers,
+        staging: &mut StagingBuffers,
         encoder: &mut wgpu::CommandEncoder,
     ) -> usize {
         let lights: &[u8] = bytemuck::cast_slice(&packet.lights);
@@ -59,7 +59,7 @@ impl LightMapRenderer {
                 wgpu::BufferUsages::VERTEX,
             );
         }
-        stream.write(gpu, encoder, &self.instances, lights);
+        staging.write(gpu, encoder, &self.instances, lights);
         let rows = (packet.shadow_edges.len() as u32).div_ceil(EDGES_PER_ROW);
         if rows > self.edges.view.texture().height() {
             self.edges = create_edge_texture(gpu, layouts, rows.next_power_of_two());
@@ -92,12 +92,12 @@ impl LightMapRenderer {
         lights.len() + size_of_val(&packet.shadow_edges[..])
     }
 
-    /// `shared` is the group with that view's uniform. It returns how many draw calls it made.
+    /// Draws one view's light map, and returns how many draw calls it made.
     pub(super) fn draw(
         &self,
         view: usize,
         lighting: &PassLighting,
-        shared: &wgpu::BindGroup,
+        view_group: &wgpu::BindGroup,
         encoder: &mut wgpu::CommandEncoder,
     ) -> usize {
         let Some(map) = &self.maps[view] else { return 0 };
@@ -109,14 +109,14 @@ impl LightMapRenderer {
             return 0;
         }
         pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, shared, &[]);
+        pass.set_bind_group(0, view_group, &[]);
         pass.set_bind_group(1, &self.edges.group, &[]);
         pass.set_vertex_buffer(0, self.instances.slice(..));
         pass.draw(0..4, lighting.lights.clone());
         1
     }
 
-    /// They are whole rows, or part of one.
+    /// `edges` must be whole rows of the texture, or part of one row.
     fn write_edges(&self, gpu: &Gpu, edges: &[[Vec2; 2]], row: u32) {
         let width = EDGES_PER_ROW.min(edges.len() as u32);
         let Some(height) = (edges.len() as u32).checked_div(width) else { return };

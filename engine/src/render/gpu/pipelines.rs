@@ -1,4 +1,5 @@
-//! The pipelines that draw sprites: a lean one, and one for each material, which also takes light.
+//! The pipelines that draw sprites: a plain one, and one for each material, which also applies
+//! lighting.
 
 use std::sync::Arc;
 
@@ -26,7 +27,7 @@ const VERTEX_LAYOUTS: [wgpu::VertexBufferLayout; 2] = [
 pub(super) struct MaterialPipeline {
     /// `None` until a source has compiled.
     pipeline: Option<wgpu::RenderPipeline>,
-    /// The last that was tried.
+    /// The last source that was compiled, successfully or not.
     source: Arc<str>,
     params: [f32; 16],
     buffer: wgpu::Buffer,
@@ -57,7 +58,7 @@ impl SpritePipelines {
         &mut self,
         (gpu, layouts): (&Gpu, &BindGroupLayouts),
         packet: &FramePacket,
-        stream: &mut StagingBuffers,
+        staging: &mut StagingBuffers,
         encoder: &mut wgpu::CommandEncoder,
     ) {
         let any_lit = packet.passes.iter().any(|pass| pass.lighting.is_some());
@@ -77,23 +78,24 @@ impl SpritePipelines {
         {
             let shaded = self.compile(gpu, layouts, number, source);
             if std::mem::replace(&mut shaded.params, *params) != *params {
-                stream.write(gpu, encoder, &shaded.buffer, bytemuck::bytes_of(params));
+                staging.write(gpu, encoder, &shaded.buffer, bytemuck::bytes_of(params));
             }
         }
     }
 
-    /// With its parameters. A material that has not compiled counts as none.
+    /// A material's pipeline and parameters. One that has not compiled falls back to the default
+    /// material.
     pub(super) fn for_material(
         &self,
         material: u16,
     ) -> Option<(&wgpu::RenderPipeline, &wgpu::BindGroup)> {
         [material.into(), 0].into_iter().find_map(|number: usize| {
-            let shaded = self.materials.get(number)?.as_ref()?;
-            Some((shaded.pipeline.as_ref()?, &shaded.group))
+            let entry = self.materials.get(number)?.as_ref()?;
+            Some((entry.pipeline.as_ref()?, &entry.group))
         })
     }
 
-    /// Does nothing if that source has been tried.
+    /// Compiles a material, unless this source has already been tried.
     fn compile(
         &mut self,
         gpu: &Gpu,
@@ -102,7 +104,7 @@ impl SpritePipelines {
         source: &Arc<str>,
     ) -> &mut MaterialPipeline {
         self.materials.resize_with(self.materials.len().max(number + 1), || None);
-        let shaded = self.materials[number].get_or_insert_with(|| {
+        let entry = self.materials[number].get_or_insert_with(|| {
             let buffer = gpu.create_buffer(
                 "params",
                 size_of::<[f32; 16]>() as u64,
@@ -111,7 +113,7 @@ impl SpritePipelines {
             let group = gpu.create_bind_group(&layouts.params, [buffer.as_entire_binding()]);
             MaterialPipeline { pipeline: None, source: "".into(), params: [0.0; 16], buffer, group }
         });
-        if !Arc::ptr_eq(&std::mem::replace(&mut shaded.source, Arc::clone(source)), source) {
+        if !Arc::ptr_eq(&std::mem::replace(&mut entry.source, Arc::clone(source)), source) {
             puffin::profile_scope!("compile a material");
             let filters = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal];
             filters.into_iter().for_each(|filter| gpu.device.push_error_scope(filter));
@@ -131,9 +133,9 @@ impl SpritePipelines {
                 Some(error) => log::warn!(
                     "this device's driver refused a material, whose last good version stays: {error}"
                 ),
-                None => shaded.pipeline = Some(pipeline),
+                None => entry.pipeline = Some(pipeline),
             }
         }
-        shaded
+        entry
     }
 }

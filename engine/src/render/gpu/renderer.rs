@@ -1,4 +1,4 @@
-//! A frame's passes: upload, bind, draw.
+//! Drawing a frame packet: its light maps, and then its views.
 
 use std::time::Duration;
 
@@ -30,15 +30,16 @@ pub(crate) struct RenderStats {
 pub(crate) struct Renderer {
     layouts: BindGroupLayouts,
     pipelines: SpritePipelines,
-    /// Made by the first frame that is lit.
+    /// Created by the first frame that has lighting.
     lights: Option<LightMapRenderer>,
-    /// For each view, its uniform, and that bound beside the sampler and the atlas.
+    /// For each view, its uniform buffer, and the bind group of that with the sampler and the
+    /// atlas.
     views: Vec<(wgpu::Buffer, wgpu::BindGroup)>,
     /// The views in the order in which they are drawn.
     view_order: Vec<usize>,
     instances: wgpu::Buffer,
     values: wgpu::Buffer,
-    /// The frame in which those were made.
+    /// The frame whose data those two buffers hold.
     uploaded_frame: Option<u64>,
     textures: GpuTextures,
     staging: StagingBuffers,
@@ -70,7 +71,8 @@ impl Renderer {
         })
     }
 
-    /// Sends the packet's new images. Every packet must come here, drawn or not, in order.
+    /// Uploads the packet's new images. Every packet must pass through here in order, even one that
+    /// is not drawn.
     pub(crate) fn upload_images(&mut self, packet: &mut FramePacket) {
         if packet.uploads.is_empty() {
             return;
@@ -126,9 +128,9 @@ impl Renderer {
         packet: &FramePacket,
         encoder: &mut wgpu::CommandEncoder,
     ) -> Result {
-        let (count, most) =
+        let (count, max_bytes) =
             (packet.instances.len() as u64, self.gpu.device.limits().max_buffer_size);
-        let limit = most / size_of::<Instance>() as u64;
+        let limit = max_bytes / size_of::<Instance>() as u64;
         if count > limit {
             return Err(Error::Gpu(format!(
                 "cannot draw {count} sprites in one frame: this device takes {limit}"
@@ -155,7 +157,7 @@ impl Renderer {
             if needed > buffer.size() {
                 *buffer = self.gpu.create_buffer(
                     "instances",
-                    needed.next_power_of_two().min(most),
+                    needed.next_power_of_two().min(max_bytes),
                     wgpu::BufferUsages::VERTEX,
                 );
             }
@@ -206,22 +208,28 @@ impl Renderer {
         encoder: &mut wgpu::CommandEncoder,
         frame: &wgpu::TextureView,
     ) {
-        let (dest, mut first) =
+        let (dest, mut first_clear) =
             (|view: &usize| packet.passes[*view].target, Some(packet.background));
         self.view_order.clear();
         self.view_order.extend(0..packet.passes.len());
         self.view_order.sort_unstable_by_key(|view| {
             (
-                if let own @ PassTarget::Target(_) = dest(view) { own } else { PassTarget::Frame },
+                if let destination @ PassTarget::Target(_) = dest(view) {
+                    destination
+                } else {
+                    PassTarget::Frame
+                },
                 *view,
             )
         });
         for views in self.view_order.chunk_by(|a, b| dest(a) == dest(b)) {
             let (target, color) = match dest(&views[0]) {
-                own @ PassTarget::Target(_) => (self.textures.target(own), Color::CLEAR),
-                own => (
-                    self.textures.target(own).or(Some(frame)),
-                    first.take().unwrap_or(packet.margin),
+                destination @ PassTarget::Target(_) => {
+                    (self.textures.target(destination), Color::CLEAR)
+                }
+                destination => (
+                    self.textures.target(destination).or(Some(frame)),
+                    first_clear.take().unwrap_or(packet.margin),
                 ),
             };
             let Some(target) = target else { continue };
@@ -252,8 +260,8 @@ impl Renderer {
         pass.set_bind_group(0, &self.views[view].1, &[]);
         let map =
             self.lights.as_ref().filter(|_| lighting.is_some()).and_then(|lights| lights.map(view));
-        let first = packet.batches.partition_point(|batch| batch.view < view);
-        for batch in packet.batches[first..].iter().take_while(|batch| batch.view == view) {
+        let first_clear = packet.batches.partition_point(|batch| batch.view < view);
+        for batch in packet.batches[first_clear..].iter().take_while(|batch| batch.view == view) {
             match (map.is_some() || batch.material > 0)
                 .then(|| self.pipelines.for_material(batch.material))
                 .flatten()
@@ -270,7 +278,8 @@ impl Renderer {
                 }
                 None => pass.set_pipeline(&self.pipelines.plain),
             }
-            // A target cannot be read while it is drawn to, so it is clear in its own picture.
+            // A render target cannot be sampled while it is drawn to, so it appears transparent in
+            // its own image.
             pass.set_bind_group(
                 1,
                 self.textures.standalone_group(
@@ -318,7 +327,8 @@ fn view_uniform(&ViewPass { view, target_size: target, time, .. }: &ViewPass) ->
         (view.area.center() - target / 2.0) * to_clip,
     );
     [
-        // On the grain that tiles' corners are on, so that the shader's sums with them are exact.
+        // Rounded to the same grid as tile corners, so that the shader's arithmetic with them is
+        // exact.
         (view.camera.center / view.snap_unit()).round() * view.snap_unit(),
         x_axis * to_clip,
         x_axis.perp() * to_clip,

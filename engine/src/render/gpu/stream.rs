@@ -1,4 +1,4 @@
-//! Getting each frame's bytes to the GPU.
+//! Staging buffers for each frame's uploads.
 
 use std::collections::VecDeque;
 
@@ -7,8 +7,8 @@ use wgpu::util::StagingBelt;
 use super::Gpu;
 use crate::base::error::Result;
 
-/// The size of a staging buffer. Larger writes are cut to it, so that any buffer serves any frame
-/// and a growing scene leaves no outgrown ones behind.
+/// The size of a staging buffer. Larger writes are split, so that every buffer can be reused in any
+/// frame.
 const CHUNK_BYTES: usize = 1 << 20;
 /// Frames that the GPU may be behind. Each holds on to its staging buffers.
 const FRAMES_IN_FLIGHT: usize = 2;

@@ -48,7 +48,7 @@ impl Surface {
         self.config.format
     }
 
-    /// The next image to draw to, of `size`, or `None` if this frame must go unseen. The display
+    /// The next image to draw to, of `size`, or `None` if this frame must be skipped. The display
     /// keeps up to `queued` frames waiting.
     pub(crate) fn acquire(
         &mut self,
@@ -67,7 +67,7 @@ impl Surface {
     }
 }
 
-/// Gets an image, making the swap chain afresh where it is outdated or lost.
+/// Acquires an image, recreating the swap chain if it is outdated or lost.
 fn acquire_or_recover<T>(
     configured: &mut bool,
     mut configure: impl FnMut(),

@@ -1,4 +1,4 @@
-//! The atlas, the large images and all that is drawn to, on the GPU.
+//! The GPU's textures: the atlas, standalone images and render targets.
 
 use rustc_hash::FxHashMap;
 use wgpu::{TextureFormat, TextureUsages};
@@ -15,12 +15,12 @@ const USAGE: TextureUsages = TextureUsages::TEXTURE_BINDING.union(TextureUsages:
 
 pub(super) struct GpuTextures {
     pub(super) atlas: wgpu::Texture,
-    /// By number, the scratch pictures among them.
+    /// The textures outside the atlas, by number: large images, render targets and scratch targets.
     standalone: FxHashMap<u16, BoundTexture>,
-    /// Bound for a batch that has no texture standing alone.
+    /// Bound for a batch that uses no standalone texture.
     placeholder: BoundTexture,
     standalone_layout: wgpu::BindGroupLayout,
-    /// That of what is drawn to.
+    /// The format of render targets.
     format: TextureFormat,
 }
 
@@ -43,7 +43,7 @@ impl GpuTextures {
         }
     }
 
-    /// Makes sure that the scratch picture which a pass draws to, if it does, has the size for that.
+    /// If `pass` draws to a scratch target, creates or resizes that target.
     pub(super) fn resize_scratch(&mut self, gpu: &Gpu, pass: &ViewPass) {
         let (PassTarget::Scratch(number), size) =
             (pass.target, pass.target.size(pass.target_size).min(UVec2::splat(gpu.max_side())))
@@ -137,7 +137,8 @@ impl GpuTextures {
     }
 }
 
-/// GL takes one layer for a plain texture and six for a cube, so there are 2, 4, 8 and so on.
+/// GL treats one layer as a plain texture and six as a cube map, so the count is a power of two
+/// from 2.
 fn create_atlas(gpu: &Gpu, pages: u32) -> wgpu::Texture {
     let layers = pages.next_power_of_two().max(2);
     gpu.create_texture(

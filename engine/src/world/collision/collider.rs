@@ -22,7 +22,7 @@ type ColliderGeometry = Result<Arc<[OffsetConvex]>, InvalidValue>;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[must_use]
 pub struct Collider {
-    /// Or what is wrong with the shape.
+    /// The convex pieces, or the reason why the shape is invalid.
     #[serde(serialize_with = "serialize_pieces", deserialize_with = "deserialize_pieces")]
     pieces: ColliderGeometry,
     pub(in crate::world) offset: Vec2,
@@ -30,7 +30,7 @@ pub struct Collider {
     pub(in crate::world) def: ShapeDef,
 }
 
-/// All of a collider but its shape.
+/// A collider's settings, which each of its shapes carries.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ShapeDef {
     pub(crate) layers: Layers,
@@ -50,7 +50,7 @@ pub(crate) enum ShapeRole {
 }
 
 impl ShapeDef {
-    /// Whether each is in a layer that the other's mask names.
+    /// Whether each shape is in a layer of the other's mask.
     #[inline]
     pub(crate) fn masks_match(&self, other: &Self) -> bool {
         self.layers.intersects(other.mask) & other.layers.intersects(self.mask)
@@ -103,7 +103,7 @@ impl Collider {
         }))
     }
 
-    /// For a tile: all of its cell, whatever shape that has.
+    /// A collider for a tile that fills its whole cell, whatever shape the cell has.
     pub fn cell() -> Self {
         Self::from_geometry(Err::<[OffsetConvex; 0], _>(InvalidValue(ONLY_FOR_TILES)))
     }
@@ -112,38 +112,37 @@ impl Collider {
         matches!(self.pieces, Err(InvalidValue(ONLY_FOR_TILES)))
     }
 
-    /// Itself, with the shape of `cell` if it is to fill one.
+    /// A copy in which the placeholder of [`Self::cell`] is replaced by the geometry of `cell`.
     pub(in crate::world) fn in_cell(&self, cell: impl FnOnce() -> Self) -> Self {
         Self { pieces: if self.is_cell() { cell().pieces } else { self.pieces.clone() }, ..*self }
     }
 
-    /// Whether the two are clones of one.
+    /// Whether the two share their geometry and have equal settings.
     pub(in crate::world) fn is_clone_of(&self, other: &Self) -> bool {
         let shape =
-            |collider: &Self| collider.pieces.as_ref().map(Arc::as_ptr).map_err(|fault| *fault);
+            |collider: &Self| collider.pieces.as_ref().map(Arc::as_ptr).map_err(|reason| *reason);
         (shape(self), self.offset, self.def) == (shape(other), other.offset, other.def)
     }
 
-    pub(in crate::world) fn from_pieces(pieces: Vec<OffsetConvex>, traits: ShapeDef) -> Self {
-        Self { def: traits, ..Self::from_geometry(Ok(pieces)) }
+    pub(in crate::world) fn from_pieces(pieces: Vec<OffsetConvex>, def: ShapeDef) -> Self {
+        Self { def, ..Self::from_geometry(Ok(pieces)) }
     }
 
-    fn from_convex(sound: bool, fault: &'static str, shape: Convex) -> Self {
-        Self::from_geometry(if sound {
+    fn from_convex(is_valid: bool, reason: &'static str, shape: Convex) -> Self {
+        Self::from_geometry(if is_valid {
             Ok([OffsetConvex { shape, center: Vec2::ZERO }])
         } else {
-            Err(InvalidValue(fault))
+            Err(InvalidValue(reason))
         })
     }
 
     fn from_geometry(pieces: Result<impl Into<Arc<[OffsetConvex]>>, InvalidValue>) -> Self {
         let (layers, mask, role) = (Layers::DEFAULT, Layers::ALL, ShapeRole::Solid);
-        let traits = ShapeDef { layers, mask, friction: 0.6, restitution: 0.0, density: 1.0, role };
-        Self { pieces: pieces.map(Into::into), offset: Vec2::ZERO, def: traits }
+        let def = ShapeDef { layers, mask, friction: 0.6, restitution: 0.0, density: 1.0, role };
+        Self { pieces: pieces.map(Into::into), offset: Vec2::ZERO, def }
     }
 }
 
-/// Settings. Of `sensor`, `one_way` and `crowd`, the last one called holds.
 /// Settings. Of `sensor`, `one_way` and `crowd`, the last one given replaces the others.
 impl Collider {
     /// Moves the shape away from the object's position, in the object's own space.
@@ -156,17 +155,20 @@ impl Collider {
         Self { def: ShapeDef { layers, ..self.def }, ..self }
     }
 
-    /// Sets the layers that it meets: at first, all. Two colliders meet only if both agree.
+    /// Sets the layers that it collides with; the default is all. Two colliders collide only if
+    /// each is in a layer of the other's mask.
     pub fn mask(self, mask: Layers) -> Self {
         Self { def: ShapeDef { mask, ..self.def }, ..self }
     }
 
-    /// Sets the friction, from 0 for ice; the default is 0.6. A contact has the geometric mean.
+    /// Sets the friction, from 0 for ice; the default is 0.6. A contact uses the geometric mean of
+    /// both colliders' values.
     pub fn friction(self, friction: f32) -> Self {
         Self { def: ShapeDef { friction, ..self.def }, ..self }
     }
 
-    /// Sets the share of its speed that a bounce keeps; the default is 0. A contact has the larger.
+    /// Sets the fraction of its speed that a bounce keeps; the default is 0. A contact uses the
+    /// larger of both colliders' values.
     pub fn restitution(self, restitution: f32) -> Self {
         Self { def: ShapeDef { restitution, ..self.def }, ..self }
     }
@@ -176,7 +178,8 @@ impl Collider {
         Self { def: ShapeDef { density, ..self.def }, ..self }
     }
 
-    /// Makes it report what overlaps it, as contact events, and stop nothing. It has no mass.
+    /// Makes it a sensor, which reports overlaps as contact events and blocks nothing. It has no
+    /// mass.
     pub fn sensor(self) -> Self {
         self.with_role(ShapeRole::Sensor)
     }
@@ -186,25 +189,26 @@ impl Collider {
         self.with_role(ShapeRole::OneWay)
     }
 
-    /// Makes a circle one of a crowd. In every step, members that overlap are eased apart and
-    /// pushed out of walls, and one that walks into another waits behind it. They need no body, and cost far less than one.
+    /// Makes a circle a member of a crowd. In every step, overlapping members push each other apart
+    /// gently and are pushed out of walls. One that walks into another waits behind it. Members
+    /// need no body, and cost far less than bodies do.
     pub fn crowd(self) -> Self {
         self.with_role(ShapeRole::Crowd)
     }
 
-    /// With `by` added to its offset.
-    pub(crate) fn translated(self, by: Vec2) -> Self {
-        Self { offset: self.offset + by, ..self }
+    /// The collider with `offset` added to its own.
+    pub(crate) fn translated(self, offset: Vec2) -> Self {
+        Self { offset: self.offset + offset, ..self }
     }
 
     fn with_role(self, role: ShapeRole) -> Self {
         Self { def: ShapeDef { role, ..self.def }, ..self }
     }
 
-    /// Its convex pieces, before the offset, or what is wrong with it.
+    /// Validates the collider, and returns its convex pieces without the offset.
     pub(crate) fn pieces(&self) -> Result<&[OffsetConvex], InvalidValue> {
         let ShapeDef { friction, restitution, density, role, .. } = self.def;
-        let pieces = self.pieces.as_deref().map_err(|fault| *fault)?;
+        let pieces = self.pieces.as_deref().map_err(|reason| *reason)?;
         if !self.offset.abs().cmple(Vec2::splat(*SIZE_RANGE.end())).all() {
             Err(InvalidValue("its offset must be finite and within ±1e7"))
         } else if ![friction, restitution, density].iter().all(|value| (0.0..=1e6).contains(value))
@@ -218,12 +222,12 @@ impl Collider {
     }
 }
 
-/// One that fills a cell has none.
+/// A [`Collider::cell`] is stored as an empty list.
 fn serialize_pieces<S: Serializer>(pieces: &ColliderGeometry, to: S) -> Result<S::Ok, S::Error> {
     match pieces {
         Ok(pieces) => pieces[..].serialize(to),
         Err(InvalidValue(ONLY_FOR_TILES)) => [(); 0].serialize(to),
-        Err(fault) => Err(ser::Error::custom(format_args!("a collider is faulty: {fault}"))),
+        Err(reason) => Err(ser::Error::custom(format_args!("a collider is faulty: {reason}"))),
     }
 }
 

@@ -6,7 +6,7 @@ use crate::world::core::slots::ObjectFlags;
 use crate::world::{Collider, ColliderId, List, ObjectId, World};
 
 impl ObjectFlags {
-    /// The lane in which the object's parts start. Moving takes a resting one out of it.
+    /// The quadtree lane for the object's shapes. A resting shape changes lane when it moves.
     pub(in crate::world) fn shape_lane(self) -> Option<Lane> {
         let lane = if self.contains(Self::AWAKE) { Lane::Bodies } else { Lane::Resting };
         (!self.contains(Self::DISABLED)).then_some(lane)
@@ -21,7 +21,8 @@ impl World {
         Some(added)
     }
 
-    /// Gives a living object a collider, leaving the object's own entry to the caller.
+    /// Gives a living object a collider. The caller must update the object's own entry in the
+    /// index.
     pub(in crate::world) fn attach_collider(
         &mut self,
         object: ObjectId,
@@ -33,9 +34,9 @@ impl World {
         Some(id)
     }
 
-    /// Puts `collider` in the place of one that exists, or with `None`, takes that one away.
+    /// Replaces an existing collider, or removes it if `collider` is `None`.
     pub(crate) fn replace_collider(&mut self, id: ColliderId, collider: Option<&Collider>) {
-        let Some(old_lane) = self.slots.get(id.object).map(|place| place.flags.lane()) else {
+        let Some(old_lane) = self.slots.get(id.object).map(|object| object.flags.lane()) else {
             return;
         };
         let new =
@@ -74,7 +75,7 @@ impl World {
     ) -> Option<&'a [OffsetConvex]> {
         collider
             .pieces()
-            .map_err(|fault| self.warn_rejected(object, format_args!("a collider: {fault}")))
+            .map_err(|reason| self.warn_rejected(object, format_args!("a collider: {reason}")))
             .ok()
     }
 

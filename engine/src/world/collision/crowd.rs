@@ -1,4 +1,4 @@
-//! The parts that are in crowds, in few enough bytes to read thousands in every step.
+//! A compact copy of the crowd shapes, so that thousands can be read in every step.
 
 use super::collider::ShapeRole;
 use crate::base::cloning::clone_in_place;
@@ -7,18 +7,18 @@ use crate::base::math::{Layers, Vec2};
 use crate::world::World;
 use crate::world::core::slots::ObjectFlags;
 
-/// All that seldom changes about a member.
+/// The properties of a crowd member that seldom change.
 #[derive(Clone, Copy)]
 struct CrowdCircle {
     slot: u32,
-    /// From its object's position.
+    /// The centre, relative to the object's position.
     offset: Vec2,
     radius: f32,
     layers: Layers,
     mask: Layers,
 }
 
-/// By key.
+/// The crowd shapes, by shape key.
 #[derive(Default)]
 pub(crate) struct CrowdCircles {
     circles: Vec<Option<CrowdCircle>>,
@@ -27,7 +27,7 @@ pub(crate) struct CrowdCircles {
 
 clone_in_place!(CrowdCircles { circles, count });
 
-/// A member as it stands now.
+/// A crowd member at its present position.
 #[derive(Clone, Copy)]
 pub(crate) struct CrowdMember {
     pub(crate) slot: u32,
@@ -35,7 +35,8 @@ pub(crate) struct CrowdMember {
     pub(crate) radius: f32,
     pub(crate) layers: Layers,
     pub(crate) mask: Layers,
-    /// Whether it has no body and no family, so that only masks can keep it from another such.
+    /// Whether it has no body, parent or child, so that only masks filter its collisions with
+    /// another independent member.
     pub(crate) independent: bool,
 }
 
@@ -47,46 +48,46 @@ impl CrowdCircles {
 }
 
 impl World {
-    /// Follows a part's making, or a change of its object's rotation or scale.
+    /// Call it when a shape is added, and when its object's rotation or scale changes.
     pub(in crate::world) fn update_crowd_circle(&mut self, key: u32) {
-        let (slot, part) = (self.shapes.id(key).object.slot(), self.shapes.shape(key));
-        if part.def.role == ShapeRole::Crowd {
-            let disc = CrowdCircle {
+        let (slot, shape) = (self.shapes.id(key).object.slot(), self.shapes.shape(key));
+        if shape.def.role == ShapeRole::Crowd {
+            let circle = CrowdCircle {
                 slot,
-                offset: part.convex.at(Vec2::ZERO, self.axes(slot).facing).position,
-                radius: part.convex.shape.inner_radius(),
-                layers: part.def.layers,
-                mask: part.def.mask,
+                offset: shape.convex.at(Vec2::ZERO, self.axes(slot).facing).position,
+                radius: shape.convex.shape.inner_radius(),
+                layers: shape.def.layers,
+                mask: shape.def.mask,
             };
-            let all = &mut self.shapes.crowd;
-            all.count += usize::from(
-                get_or_grow(&mut all.circles, key as usize, None).replace(disc).is_none(),
+            let crowd = &mut self.shapes.crowd;
+            crowd.count += usize::from(
+                get_or_grow(&mut crowd.circles, key as usize, None).replace(circle).is_none(),
             );
         }
     }
 
-    /// The part under a key, if it is in a crowd.
+    /// The shape with this key, if it is a crowd member.
     #[inline]
     pub(crate) fn crowd_member(&self, key: u32) -> Option<CrowdMember> {
         let CrowdCircle { slot, offset, radius, layers, mask } =
             (*self.shapes.crowd.circles.get(key as usize)?)?;
-        let place = &self.slots[slot];
+        let object = &self.slots[slot];
         Some(CrowdMember {
             slot,
-            center: place.position + offset,
+            center: object.position + offset,
             radius,
             layers,
             mask,
-            independent: !place.flags.intersects(ObjectFlags::BODY | ObjectFlags::LINK),
+            independent: !object.flags.intersects(ObjectFlags::BODY | ObjectFlags::LINK),
         })
     }
 
-    /// Moves the object in a slot that is in use.
+    /// Moves the object in `slot` by `offset`.
     #[inline]
     pub(crate) fn move_slot_by(&mut self, slot: u32, offset: Vec2) {
-        let place = &self.slots[slot];
-        if let Some(id) = place.id {
-            self.set_position(id, place.position + offset);
+        let object = &self.slots[slot];
+        if let Some(id) = object.id {
+            self.set_position(id, object.position + offset);
         }
     }
 }

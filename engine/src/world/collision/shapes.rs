@@ -1,4 +1,5 @@
-//! The convex parts of all colliders, by the keys that they have in the index.
+//! The convex shapes of all colliders. A shape's key indexes these columns and names it in the
+//! quadtree.
 
 use std::sync::{Arc, LazyLock};
 
@@ -12,23 +13,24 @@ use crate::world::{ColliderId, World};
 
 const NONE: u32 = u32::MAX;
 
-/// How near two shapes come, in pixels, before the solver hears of them. An awake body's entries
-/// are larger by this much.
+/// The distance, in pixels, within which two shapes have a contact. An awake body's bounds in the
+/// quadtree are larger by this much.
 pub(crate) const CONTACT_MARGIN: f32 = 0.5;
-/// A part that has not moved for this many steps goes to the resting lane. Each step looks at this
-/// share of the moving ones, so it takes up to twice as long.
+/// A shape that has not moved for this many steps goes to the resting lane. Each step checks only
+/// one in this many of the moving shapes, so it can take twice as long.
 const REST_AFTER: u32 = 32;
 
 /// One convex piece of a collider.
 #[derive(Clone)]
 pub(crate) struct ColliderShape {
-    /// At the object's scale.
+    /// The geometry at the object's scale.
     pub(crate) convex: OffsetConvex,
     pub(crate) def: ShapeDef,
     pub(in crate::world) unscaled: OffsetConvex,
 }
 
-/// Parts are most of a collider's bytes and slow to clone, so snapshots share them until one changes.
+/// Shapes are most of a collider's bytes and slow to clone, so snapshots share them until one
+/// changes.
 #[derive(Clone)]
 struct SharedShapes(Arc<Vec<ColliderShape>>);
 
@@ -39,24 +41,26 @@ impl Default for SharedShapes {
     }
 }
 
-/// What moving a part touches.
+/// A shape's broadphase data, which is all that moving the shape needs to touch.
 #[derive(Clone, Copy)]
 struct ShapeProxy {
-    /// The bounds around the object's position.
+    /// The bounds, relative to the object's position.
     local_bounds: Rect,
     /// How far an awake body is expected to go in the next step.
     speculative_motion: Vec2,
-    /// The key of the object's next part.
+    /// The key of the object's next older shape.
     next: u32,
-    /// `None` once it is dropped, and while its object is disabled.
+    /// `None` once the shape is removed, and while its object is disabled.
     lane: Option<Lane>,
     dirty: bool,
-    /// Whether it is a circle around the object's position, which turning does not change.
+    /// Whether it is a circle centred on the object's position, whose bounds rotation does not
+    /// change.
     is_centered_circle: bool,
 }
 
 impl ShapeProxy {
-    /// What an awake body's part may meet in the next step, around the object's position.
+    /// The area that an awake body's shape may reach in the next step, relative to the object's
+    /// position.
     #[inline]
     fn speculative_bounds(&self) -> Rect {
         self.local_bounds
@@ -65,7 +69,7 @@ impl ShapeProxy {
     }
 }
 
-/// An object's newest part, and how many colliders it has been given.
+/// The key of an object's newest shape, and the index of its next collider.
 #[derive(Clone, Copy)]
 struct ShapeListHead {
     first: u32,
@@ -81,25 +85,29 @@ pub(crate) struct Shapes {
     proxies: Vec<ShapeProxy>,
     ids: Vec<ColliderId>,
     shapes: SharedShapes,
-    /// The key of the oldest part of the same collider.
+    /// For each shape, the key of the oldest shape of the same collider.
     primary_keys: Vec<u32>,
-    /// The key whose `next` each is, so that one of a tilemap's many parts can be dropped at once.
+    /// The backward links of each object's list, so that one of a tilemap's many shapes can be
+    /// removed in constant time.
     previous: Vec<u32>,
     /// By slot.
     heads: Vec<ShapeListHead>,
     free: Vec<u32>,
-    /// Keys dropped since physics last ran. They keep their ids until it has ended their contacts.
+    /// Keys removed since physics last ran. They keep their ids until it has ended their contacts.
     pending_free: Vec<u32>,
-    /// Keys that were added, dropped or roused since physics last ran.
+    /// Keys that were added, removed or woken since physics last ran.
     dirty: Vec<u32>,
-    /// How many parts are sensors. Physics looks after them and the crowds even where there is no body.
+    /// How many shapes are sensors. Physics runs for sensors and crowds even in a scene with no
+    /// bodies.
     pub(crate) sensor_count: usize,
     pub(crate) crowd: CrowdCircles,
-    /// Keys that have entered or left the resting lane, so that what is known of it can be mended.
-    /// `None` while nobody wants to know, and once there are too many for that to pay.
+    /// Keys that have entered or left the resting lane, for updating the cached resting pairs. It
+    /// is `None` while there is no such cache, and once so many have changed that a rebuild is
+    /// cheaper.
     pub(crate) resting_changes: Option<Vec<u32>>,
-    /// The keys in the moving lane, and how far through them the search for still ones has come.
+    /// The keys in the moving lane.
     moving: SparseSet<()>,
+    /// Where in `moving` the search for still shapes continues.
     rest_cursor: usize,
 }
 
@@ -126,7 +134,7 @@ impl Shapes {
         self.ids[key as usize]
     }
 
-    /// The one key that stands for all parts of the same collider.
+    /// The key that represents all shapes of the same collider.
     #[inline]
     pub(crate) fn primary_key(&self, key: u32) -> u32 {
         self.primary_keys[key as usize]
@@ -142,11 +150,11 @@ impl Shapes {
         self.proxies[key as usize].lane
     }
 
-    /// Whether it rests, as it did when physics last ran, so that nothing about it can have changed.
+    /// Whether the shape is resting and has not changed since physics last ran.
     #[inline]
     pub(crate) fn is_unchanged(&self, key: u32) -> bool {
-        let entry = &self.proxies[key as usize];
-        entry.lane == Some(Lane::Resting) && !entry.dirty
+        let proxy = &self.proxies[key as usize];
+        proxy.lane == Some(Lane::Resting) && !proxy.dirty
     }
 
     pub(crate) fn dirty(&self) -> &[u32] {
@@ -165,7 +173,7 @@ impl Shapes {
         })
     }
 
-    /// Physics has dealt with all that was stirred.
+    /// Call it once physics has handled the dirty shapes. Removed keys can then be reused.
     pub(crate) fn clear_dirty(&mut self) {
         for key in self.dirty.drain(..) {
             self.proxies[key as usize].dirty = false;
@@ -173,7 +181,7 @@ impl Shapes {
         self.free.append(&mut self.pending_free);
     }
 
-    /// Leaves nothing of an object that has no parts left to the next one in its slot.
+    /// Resets the slot of an object that has no shapes left, for the next object to use.
     pub(in crate::world) fn reset_slot(&mut self, slot: u32) {
         if let Some(head) = self.heads.get_mut(slot as usize) {
             *head = ShapeListHead::EMPTY;
@@ -184,11 +192,11 @@ impl Shapes {
         self.heads.get(slot as usize).map_or(0, |head| head.next_collider_index)
     }
 
-    pub(in crate::world) fn set_next_collider_index(&mut self, slot: u32, issued: u32) {
-        self.head_mut(slot).next_collider_index = issued;
+    pub(in crate::world) fn set_next_collider_index(&mut self, slot: u32, index: u32) {
+        self.head_mut(slot).next_collider_index = index;
     }
 
-    /// The index of an object's next collider.
+    /// Allocates the index for an object's next collider.
     pub(in crate::world) fn take_collider_index(&mut self, slot: u32) -> u32 {
         let head = self.head_mut(slot);
         head.next_collider_index = head.next_collider_index.wrapping_add(1);
@@ -212,65 +220,66 @@ impl Shapes {
 }
 
 impl World {
-    /// The part under a key that is in a lane.
+    /// The shape with this key, in world space. The key must be in a lane.
     #[inline]
     pub(crate) fn world_shape(&self, key: u32) -> WorldConvex<'_> {
         let slot = self.shapes.id(key).object.slot();
         self.shapes.shape(key).convex.at(self.slots[slot].position, self.axes(slot).facing)
     }
 
-    /// The same, `alpha` of the way through the present step.
+    /// A shape in world space, `alpha` of the way through the present step.
     pub(crate) fn interpolated_shape(&self, key: u32, alpha: f32) -> WorldConvex<'_> {
         let slot = self.shapes.id(key).object.slot();
         let facing = self
             .orientations
             .get(slot)
-            .map_or(Vec2::X, |turn| turn.interpolated(self.step, alpha).facing);
+            .map_or(Vec2::X, |orientation| orientation.interpolated(self.step, alpha).facing);
         self.shapes.shape(key).convex.at(self.slots[slot].interpolated(self.step, alpha), facing)
     }
 
-    /// A part's entry in the index, worked out without the index.
+    /// The lane and the bounds that a shape should have in the quadtree.
     #[inline]
     pub(crate) fn shape_bounds(&self, key: u32) -> Option<(Lane, Rect)> {
-        let entry = &self.shapes.proxies[key as usize];
+        let proxy = &self.shapes.proxies[key as usize];
         let (lane, position) =
-            (entry.lane?, self.slots[self.shapes.id(key).object.slot()].position);
+            (proxy.lane?, self.slots[self.shapes.id(key).object.slot()].position);
         Some((
             lane,
-            if lane == Lane::Bodies { entry.speculative_bounds() } else { entry.local_bounds }
+            if lane == Lane::Bodies { proxy.speculative_bounds() } else { proxy.local_bounds }
                 .translated(position),
         ))
     }
 
-    /// Gives a living object a part, in the lane that suits it, and returns its key.
+    /// Gives a living object a shape, and returns its key.
     pub(in crate::world) fn add_shape(
         &mut self,
         id: ColliderId,
         unscaled: OffsetConvex,
-        traits: ShapeDef,
+        def: ShapeDef,
     ) -> u32 {
-        let (slot, all) = (id.object.slot(), &mut self.shapes);
-        let key = all.free.pop().unwrap_or(all.key_count());
-        let next = std::mem::replace(&mut all.head_mut(slot).first, key);
-        let round = unscaled.center == Vec2::ZERO && matches!(unscaled.shape, Convex::Circle(_));
-        let entry = ShapeProxy {
+        let (slot, shapes) = (id.object.slot(), &mut self.shapes);
+        let key = shapes.free.pop().unwrap_or(shapes.key_count());
+        let next = std::mem::replace(&mut shapes.head_mut(slot).first, key);
+        let is_centered_circle =
+            unscaled.center == Vec2::ZERO && matches!(unscaled.shape, Convex::Circle(_));
+        let proxy = ShapeProxy {
             local_bounds: Rect::EMPTY,
             speculative_motion: Vec2::ZERO,
             next,
             lane: None,
             dirty: false,
-            is_centered_circle: round,
+            is_centered_circle,
         };
-        set_or_push(&mut all.proxies, key, entry);
-        let eldest =
-            if all.ids.get(next as usize) == Some(&id) { all.primary_key(next) } else { key };
-        set_or_push(&mut all.primary_keys, key, eldest);
-        set_or_push(&mut all.ids, key, id);
-        set_or_push(&mut all.previous, key, NONE);
-        all.previous.get_mut(next as usize).into_iter().for_each(|previous| *previous = key);
-        let part = ColliderShape { convex: unscaled.clone(), def: traits, unscaled };
-        set_or_push(Arc::make_mut(&mut all.shapes.0), key, part);
-        all.sensor_count += usize::from(traits.role == ShapeRole::Sensor);
+        set_or_push(&mut shapes.proxies, key, proxy);
+        let primary =
+            if shapes.ids.get(next as usize) == Some(&id) { shapes.primary_key(next) } else { key };
+        set_or_push(&mut shapes.primary_keys, key, primary);
+        set_or_push(&mut shapes.ids, key, id);
+        set_or_push(&mut shapes.previous, key, NONE);
+        shapes.previous.get_mut(next as usize).into_iter().for_each(|previous| *previous = key);
+        let shape = ColliderShape { convex: unscaled.clone(), def, unscaled };
+        set_or_push(Arc::make_mut(&mut shapes.shapes.0), key, shape);
+        shapes.sensor_count += usize::from(def.role == ShapeRole::Sensor);
 
         self.refit_shape(key, true);
         self.set_shape_lane(key, self.slots[slot].flags.shape_lane());
@@ -278,15 +287,16 @@ impl World {
         key
     }
 
-    /// Drops those of an object's parts that `doomed` picks. Returns whether there were any.
+    /// Removes those of an object's shapes that `should_remove` selects. Returns whether there were
+    /// any.
     pub(in crate::world) fn remove_shapes(
         &mut self,
         slot: u32,
-        doomed: impl Fn(ColliderId) -> bool,
+        should_remove: impl Fn(ColliderId) -> bool,
     ) -> bool {
         let before = self.shapes.pending_free.len();
         self.for_each_shape(slot, |world, key| {
-            if doomed(world.shapes.id(key)) {
+            if should_remove(world.shapes.id(key)) {
                 world.remove_shape(key);
             }
         });
@@ -295,34 +305,33 @@ impl World {
 
     pub(in crate::world) fn remove_shape(&mut self, key: u32) {
         self.set_shape_lane(key, None);
-        let all = &mut self.shapes;
-        let (previous, next) = (all.previous[key as usize], all.proxies[key as usize].next);
-        match all.proxies.get_mut(previous as usize) {
+        let shapes = &mut self.shapes;
+        let (previous, next) = (shapes.previous[key as usize], shapes.proxies[key as usize].next);
+        match shapes.proxies.get_mut(previous as usize) {
             Some(previous) => previous.next = next,
-            None => all.head_mut(all.id(key).object.slot()).first = next,
+            None => shapes.head_mut(shapes.id(key).object.slot()).first = next,
         }
-        all.previous.get_mut(next as usize).into_iter().for_each(|own| *own = previous);
+        shapes.previous.get_mut(next as usize).into_iter().for_each(|own| *own = previous);
         let mut younger = previous;
-        while all.primary_keys.get(younger as usize) == Some(&key) {
-            all.primary_keys[younger as usize] = previous;
-            younger = all.previous[younger as usize];
+        while shapes.primary_keys.get(younger as usize) == Some(&key) {
+            shapes.primary_keys[younger as usize] = previous;
+            younger = shapes.previous[younger as usize];
         }
-        all.sensor_count -= usize::from(all.shape(key).def.role == ShapeRole::Sensor);
-        all.crowd.remove(key);
-        all.mark_dirty(key);
-        all.pending_free.push(key);
+        shapes.sensor_count -= usize::from(shapes.shape(key).def.role == ShapeRole::Sensor);
+        shapes.crowd.remove(key);
+        shapes.mark_dirty(key);
+        shapes.pending_free.push(key);
     }
 
     /// Brings what moving these objects will read into the cache.
     #[inline]
     pub(crate) fn prefetch_for_move(&self, slots: impl Iterator<Item = u32> + Clone) {
-        let slack =
-            |slot| self.fat_bounds.get(slot as usize).map_or(0, |slack| slack.min.x.to_bits());
-        prefetch(
-            slots
-                .clone()
-                .map(|slot| self.slots[slot].moved_at ^ slack(slot) ^ self.shapes.first_key(slot)),
-        );
+        let fat_bounds = |slot| {
+            self.fat_bounds.get(slot as usize).map_or(0, |fat_bounds| fat_bounds.min.x.to_bits())
+        };
+        prefetch(slots.clone().map(|slot| {
+            self.slots[slot].moved_at ^ fat_bounds(slot) ^ self.shapes.first_key(slot)
+        }));
         prefetch(slots.map(|slot| self.shapes.first_key(slot)).filter(|&key| key != NONE).map(
             |key| {
                 self.shapes.proxies[key as usize].next
@@ -331,16 +340,18 @@ impl World {
         ));
     }
 
-    /// The same for placing these parts.
+    /// Brings what [`Self::world_shape`] will read for these keys into the cache.
     #[inline]
     pub(crate) fn prefetch_shapes(&self, keys: &[u32]) {
         prefetch(keys.iter().map(|&key| {
-            let (part, slot) = (self.shapes.shape(key), self.shapes.id(key).object.slot());
-            part.def.density.to_bits() ^ part.convex.center.x.to_bits() ^ self.slots[slot].moved_at
+            let (shape, slot) = (self.shapes.shape(key), self.shapes.id(key).object.slot());
+            shape.def.density.to_bits()
+                ^ shape.convex.center.x.to_bits()
+                ^ self.slots[slot].moved_at
         }));
     }
 
-    /// Follows a change of an object's position.
+    /// Updates the quadtree after an object's position has changed.
     #[inline(always)]
     pub(in crate::world) fn move_shapes(&mut self, slot: u32, position: Vec2) {
         self.for_each_shape(
@@ -350,14 +361,20 @@ impl World {
         );
     }
 
-    /// The same for an awake body, which is heading `lead` further.
+    /// Like [`Self::move_shapes`], for an awake body that is expected to move by
+    /// `speculative_motion` next.
     #[inline(always)]
-    pub(in crate::world) fn move_body_shapes(&mut self, slot: u32, position: Vec2, lead: Vec2) {
+    pub(in crate::world) fn move_body_shapes(
+        &mut self,
+        slot: u32,
+        position: Vec2,
+        speculative_motion: Vec2,
+    ) {
         self.for_each_shape(
             slot,
             #[inline(always)]
             |world, key| {
-                world.shapes.proxies[key as usize].speculative_motion = lead;
+                world.shapes.proxies[key as usize].speculative_motion = speculative_motion;
                 world.move_shape(key, position);
             },
         );
@@ -365,20 +382,21 @@ impl World {
 
     #[inline(always)]
     fn move_shape(&mut self, key: u32, position: Vec2) {
-        let entry = &self.shapes.proxies[key as usize];
-        match entry.lane {
+        let proxy = &self.shapes.proxies[key as usize];
+        match proxy.lane {
             Some(Lane::Moving) => {
-                self.index.put(Lane::Moving, key, entry.local_bounds.translated(position))
+                self.index.put(Lane::Moving, key, proxy.local_bounds.translated(position))
             }
             Some(Lane::Bodies) => {
-                self.index.put(Lane::Bodies, key, entry.speculative_bounds().translated(position))
+                self.index.put(Lane::Bodies, key, proxy.speculative_bounds().translated(position))
             }
             Some(_) => self.wake_shape(key),
             None => {}
         }
     }
 
-    /// Follows a change of an object's rotation or scale. [`Self::move_parts`] must come next.
+    /// Recomputes the shapes after an object's rotation or scale has changed. Call
+    /// [`Self::move_shapes`] next.
     #[inline]
     pub(in crate::world) fn refit_shapes(&mut self, slot: u32, rescaled: bool) {
         self.for_each_shape(slot, |world, key| {
@@ -388,31 +406,33 @@ impl World {
         });
     }
 
-    /// Puts an object's parts in the lane that its flags now call for.
-    pub(in crate::world) fn update_shape_lanes(&mut self, slot: u32, stir: bool) {
+    /// Moves an object's shapes to the lane that its flags now call for.
+    pub(in crate::world) fn update_shape_lanes(&mut self, slot: u32, mark_dirty: bool) {
         let lane = self.slots[slot].flags.shape_lane();
         self.for_each_shape(slot, |world, key| {
             world.set_shape_lane(key, lane);
-            if stir {
+            if mark_dirty {
                 world.shapes.mark_dirty(key);
             }
         });
     }
 
-    /// Puts a part in the index, in the lane that it has.
+    /// Writes a shape's bounds to its lane of the quadtree.
     pub(in crate::world) fn index_shape(&mut self, key: u32) {
         if let Some((lane, bounds)) = self.shape_bounds(key) {
             self.index.put(lane, key, bounds);
         }
     }
 
-    /// Looks at a share of the moving parts, and rests those that have stopped.
+    /// Checks some of the moving shapes, and moves those that have stopped to the resting lane.
     pub(in crate::world) fn rest_still_shapes(&mut self) {
         for _ in 0..self.shapes.moving.slots().len().div_ceil(REST_AFTER as usize) {
-            let (all, count) = (&self.shapes, self.shapes.moving.slots().len());
-            let cursor = all.rest_cursor.min(count).checked_sub(1).unwrap_or(count - 1);
-            let key = all.moving.slots()[cursor];
-            if self.step.wrapping_sub(self.slots[all.id(key).object.slot()].moved_at) > REST_AFTER {
+            let (shapes, count) = (&self.shapes, self.shapes.moving.slots().len());
+            let cursor = shapes.rest_cursor.min(count).checked_sub(1).unwrap_or(count - 1);
+            let key = shapes.moving.slots()[cursor];
+            if self.step.wrapping_sub(self.slots[shapes.id(key).object.slot()].moved_at)
+                > REST_AFTER
+            {
                 self.set_shape_lane(key, Some(Lane::Resting));
             }
             self.shapes.rest_cursor = cursor;
@@ -422,13 +442,13 @@ impl World {
     fn refit_shape(&mut self, key: u32, rescale: bool) {
         let axes = self.axes(self.shapes.id(key).object.slot());
         if rescale {
-            let part = &mut Arc::make_mut(&mut self.shapes.shapes.0)[key as usize];
+            let shape = &mut Arc::make_mut(&mut self.shapes.shapes.0)[key as usize];
             // A shape scaled to nothing, or out of range, would have no normals.
             let scale =
                 axes.scale.abs().clamp(Vec2::splat(1e-3), Vec2::splat(1e5)).copysign(axes.scale);
-            part.convex = OffsetConvex {
-                shape: part.unscaled.shape.scaled(scale),
-                center: part.unscaled.center * scale,
+            shape.convex = OffsetConvex {
+                shape: shape.unscaled.shape.scaled(scale),
+                center: shape.unscaled.center * scale,
             };
         }
         self.shapes.proxies[key as usize].local_bounds =
@@ -443,20 +463,20 @@ impl World {
     }
 
     fn set_shape_lane(&mut self, key: u32, lane: Option<Lane>) {
-        let all = &mut self.shapes;
-        let old = std::mem::replace(&mut all.proxies[key as usize].lane, lane);
+        let shapes = &mut self.shapes;
+        let old = std::mem::replace(&mut shapes.proxies[key as usize].lane, lane);
         if let Some(old) = old.filter(|_| old != lane) {
             self.index.remove(old, key);
         }
         if [old, lane].contains(&Some(Lane::Resting))
-            && let Some(changes) = &mut all.resting_changes
+            && let Some(changes) = &mut shapes.resting_changes
         {
             changes.push(key);
-            all.resting_changes.take_if(|changes| changes.len() > 64 + all.proxies.len() / 8);
+            shapes.resting_changes.take_if(|changes| changes.len() > 64 + shapes.proxies.len() / 8);
         }
         match lane {
-            Some(Lane::Moving) => all.moving.insert(key, ()),
-            _ => _ = all.moving.remove(key),
+            Some(Lane::Moving) => shapes.moving.insert(key, ()),
+            _ => _ = shapes.moving.remove(key),
         }
         self.index_shape(key);
     }

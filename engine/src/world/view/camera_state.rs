@@ -7,22 +7,24 @@ use crate::base::math::{Rng, Vec2, direction, is_in_range, snap_to_pixel};
 use crate::draw::Camera;
 use crate::world::{ObjectId, RenderSettings, Viewport, ViewportId, World};
 
-/// A viewport, and what drawing it needs beyond that.
+/// A viewport, with the state that interpolates, follows and shakes its camera.
 #[derive(Clone)]
 pub(crate) struct CameraState {
     pub(in crate::world) id: ViewportId,
     pub(crate) viewport: Viewport,
     /// The camera that the last step ended with, as drawn.
     previous: Camera,
-    /// How far from its camera's centre it is drawn from: to keep a target steady, and to shake.
+    /// Offsets of the drawn view from the camera's centre. The first keeps a followed target from
+    /// jittering under pixel snapping.
     snap_offset: Vec2,
     shake_offset: Vec2,
     /// Where its target was at the end of the last step.
     previous_target: Vec2,
-    /// In screen pixels, and how many of those die away in a second.
+    /// In screen pixels.
     shake_amplitude: f32,
+    /// How fast the amplitude falls, in screen pixels a second.
     shake_decay: f32,
-    /// Whether the next frame shows the camera where it is, and not on its way.
+    /// Whether the next frame shows the camera where it is, without interpolation.
     cut: bool,
 }
 
@@ -49,7 +51,7 @@ impl CameraState {
             self.previous.interpolate(self.offset_camera(), alpha)
         };
         if snap {
-            // The middle of an odd number of pixels lies within one.
+            // With an odd number of pixels, the centre of the view lies in the middle of a pixel.
             let half = self.viewport.screen_area(screen_size).size() / 2.0;
             camera.center = snap_to_pixel(camera.center) + half.fract() / camera.zoom;
         }
@@ -78,16 +80,16 @@ impl CameraState {
                 ) - center;
             }
         }
-        // Effects have their own random numbers.
-        let way = Rng::new(u64::from(world.step) ^ self.id.0 << 32).direction();
+        // A shake must not draw from the game's own random numbers.
+        let shake_direction = Rng::new(u64::from(world.step) ^ self.id.0 << 32).direction();
         self.shake_offset =
-            direction(camera.rotation).rotate(way) * self.shake_amplitude / camera.zoom;
+            direction(camera.rotation).rotate(shake_direction) * self.shake_amplitude / camera.zoom;
         self.shake_amplitude = (self.shake_amplitude - self.shake_decay * real_dt).max(0.0);
     }
 }
 
 impl RenderSettings {
-    /// The main one first.
+    /// Every viewport's state, the main one first.
     pub(crate) fn cameras(&self) -> impl DoubleEndedIterator<Item = &CameraState> {
         [&self.main_camera].into_iter().chain(&self.other_cameras)
     }
@@ -97,20 +99,20 @@ impl RenderSettings {
     }
 
     pub(crate) fn viewport(&self, id: ViewportId) -> Option<Viewport> {
-        self.cameras().find(|lens| lens.id == id).map(|lens| lens.viewport)
+        self.cameras().find(|state| state.id == id).map(|state| state.viewport)
     }
 
     pub(crate) fn remove_viewport(&mut self, id: ViewportId) {
-        self.other_cameras.retain(|lens| lens.id != id);
+        self.other_cameras.retain(|state| state.id != id);
     }
 
     pub(crate) fn cut(&mut self, id: ViewportId) {
-        self.cameras_mut().filter(|lens| lens.id == id).for_each(|lens| lens.cut = true);
+        self.cameras_mut().filter(|state| state.id == id).for_each(|state| state.cut = true);
     }
 
     pub(in crate::world) fn store_previous_cameras(&mut self) {
         self.cameras_mut()
-            .for_each(|lens| (lens.previous, lens.cut) = (lens.offset_camera(), false));
+            .for_each(|state| (state.previous, state.cut) = (state.offset_camera(), false));
     }
 
     fn cameras_mut(&mut self) -> impl Iterator<Item = &mut CameraState> {
@@ -126,38 +128,39 @@ impl World {
         screen_size: Vec2,
     ) -> Result {
         let is_full = self.render_settings.cameras().count() == MAX_VIEWPORTS;
-        if let Err(fault) =
+        if let Err(reason) =
             viewport.validate().and(InvalidValue::unless(!is_full, "a scene can have 8 in all"))
         {
-            return Err(Error::Invalid(format!("cannot add a viewport: {fault}")));
+            return Err(Error::Invalid(format!("cannot add a viewport: {reason}")));
         }
         self.render_settings.other_cameras.push(CameraState::new(id, Viewport::default()));
         self.set_viewport(id, viewport, screen_size);
         Ok(())
     }
 
-    /// Returns whether it was taken. A camera that had nothing to follow cuts to its target, and so does
-    /// one that is changed again before it is next drawn.
+    /// Returns false if the viewport is invalid. A camera that had nothing to follow cuts to its
+    /// new target, and so does one that is changed again before it is next drawn.
     pub(crate) fn set_viewport(
         &mut self,
         id: ViewportId,
         viewport: Viewport,
         screen_size: Vec2,
     ) -> bool {
-        if let Err(fault) = viewport.validate() {
-            self.warn_once(format_args!("refused a change to a viewport or its camera: {fault}"));
+        if let Err(reason) = viewport.validate() {
+            self.warn_once(format_args!("refused a change to a viewport or its camera: {reason}"));
             return false;
         }
-        let Some(lens) = self.render_settings.cameras_mut().find(|lens| lens.id == id) else {
+        let Some(state) = self.render_settings.cameras_mut().find(|state| state.id == id) else {
             return true;
         };
         let before =
-            std::mem::replace(&mut lens.viewport, viewport).follow.map(|follow| follow.target);
-        let idle = before.is_none_or(|target| self.slots.get(target).is_none());
-        if let Some(follow) =
-            viewport.follow.filter(|follow| idle || lens.cut && before == Some(follow.target))
+            std::mem::replace(&mut state.viewport, viewport).follow.map(|follow| follow.target);
+        let had_no_target = before.is_none_or(|target| self.slots.get(target).is_none());
+        if let Some(follow) = viewport
+            .follow
+            .filter(|follow| had_no_target || state.cut && before == Some(follow.target))
         {
-            lens.cut |= self.slots.get(follow.target).is_some();
+            state.cut |= self.slots.get(follow.target).is_some();
             self.cut_to_targets(screen_size, |cutting, target| cutting && target == follow.target);
         }
         true
@@ -167,46 +170,48 @@ impl World {
         if !(is_in_range(pixels) && is_in_range(seconds)) {
             return self.warn_once(format_args!("refused a shake: its numbers must be finite"));
         }
-        for lens in self
+        for state in self
             .render_settings
             .cameras_mut()
-            .filter(|lens| lens.id == id && pixels >= lens.shake_amplitude && seconds > 0.0)
+            .filter(|state| state.id == id && pixels >= state.shake_amplitude && seconds > 0.0)
         {
-            (lens.shake_amplitude, lens.shake_decay) = (pixels, (pixels / seconds).min(f32::MAX));
+            (state.shake_amplitude, state.shake_decay) = (pixels, (pixels / seconds).min(f32::MAX));
         }
     }
 
-    /// Cuts to their targets the cameras that `chosen` picks, by whether they are cutting already and by that target.
+    /// Cuts following cameras to their targets. `should_cut` selects them, given whether a camera
+    /// is already cutting, and its target.
     pub(crate) fn cut_to_targets(
         &mut self,
         screen_size: Vec2,
-        chosen: impl Fn(bool, ObjectId) -> bool,
+        should_cut: impl Fn(bool, ObjectId) -> bool,
     ) {
-        for lens in self.render_settings.cameras_mut() {
+        for state in self.render_settings.cameras_mut() {
             if let Some(follow) =
-                lens.viewport.follow.filter(|follow| chosen(lens.cut, follow.target))
-                && let Some(place) = self.slots.get(follow.target)
+                state.viewport.follow.filter(|follow| should_cut(state.cut, follow.target))
+                && let Some(object) = self.slots.get(follow.target)
             {
-                let extent = lens.viewport.world_bounds(screen_size).size();
-                (lens.viewport.camera.center, lens.cut) =
-                    (follow.clamp_to_bounds(place.position + follow.offset, extent), true);
+                let extent = state.viewport.world_bounds(screen_size).size();
+                (state.viewport.camera.center, state.cut) =
+                    (follow.clamp_to_bounds(object.position + follow.offset, extent), true);
             }
         }
     }
 
-    /// Follows and shakes. A shake dies away at its own pace, also in slow motion.
+    /// Advances following and shaking by one step. A shake decays in real time, even in slow
+    /// motion.
     pub(crate) fn step_cameras(&mut self, screen_size: Vec2, dt: f32, real_dt: f32) {
         for index in 0..=self.render_settings.other_cameras.len() {
-            let mut lens = index
+            let mut state = index
                 .checked_sub(1)
                 .map_or(&self.render_settings.main_camera, |other| {
                     &self.render_settings.other_cameras[other]
                 })
                 .clone();
-            lens.step(self, screen_size, dt, real_dt);
+            state.step(self, screen_size, dt, real_dt);
             *index.checked_sub(1).map_or(&mut self.render_settings.main_camera, |other| {
                 &mut self.render_settings.other_cameras[other]
-            }) = lens;
+            }) = state;
         }
     }
 }

@@ -25,11 +25,13 @@ pub struct Follow {
     pub target: ObjectId,
     /// From the target to the point that is kept in the middle.
     pub offset: Vec2,
-    /// The seconds in which it makes up about two thirds of its lag. The default is 0: no lag.
+    /// The time, in seconds, in which it makes up about two thirds of its lag. The default is 0,
+    /// for no lag.
     pub smoothing: f32,
     /// The size of a box around the middle, in world pixels, within which the target moves freely.
     pub dead_zone: Vec2,
-    /// The part of the world that it never looks out of, but for its shake. One smaller than the view is centred.
+    /// The part of the world that the view stays within, apart from shaking. If it is smaller than
+    /// the view, it is centred.
     pub bounds: Option<Rect>,
 }
 
@@ -61,13 +63,14 @@ impl Follow {
         extent: Vec2,
         dt: f32,
     ) -> Vec2 {
-        let (aim, reach) = (target + self.offset, self.dead_zone / 2.0);
-        let goal = self.clamp_to_bounds(center.clamp(aim - reach, aim + reach), extent);
-        let left = if self.smoothing > 0.0 { libm::expf(-dt / self.smoothing) } else { 0.0 };
-        self.clamp_to_bounds(goal + (center - goal) * left, extent)
+        let (aim, half_zone) = (target + self.offset, self.dead_zone / 2.0);
+        let goal = self.clamp_to_bounds(center.clamp(aim - half_zone, aim + half_zone), extent);
+        let remaining = if self.smoothing > 0.0 { libm::expf(-dt / self.smoothing) } else { 0.0 };
+        self.clamp_to_bounds(goal + (center - goal) * remaining, extent)
     }
 
-    /// Keeps a centre within the bounds, and within the world, out of which the offset can lead.
+    /// Clamps a centre so that the view stays within the bounds, and to the engine's number range,
+    /// which the offset could exceed.
     pub(in crate::world) fn clamp_to_bounds(&self, center: Vec2, extent: Vec2) -> Vec2 {
         clamp_to_range(self.bounds.map_or(center, |bounds| {
             let room = ((bounds.size() - extent) / 2.0).max(Vec2::ZERO);
@@ -78,18 +81,18 @@ impl Follow {
 
 /// Where to draw from under pixel snapping. Each array holds the last step's value and this one's.
 ///
-/// A camera that keeps pace with its target at a distance of 10.5 pixels would round to 10 and 11 by
-/// turns, and the target would tremble. So that distance is rounded first.
+/// A camera that moves with its target at a distance of 10.5 pixels would round to 10 and 11
+/// alternately, and the target would jitter. So that distance is rounded first.
 pub(in crate::world) fn dejittered_center(
     drawn: Vec2,
     center: [Vec2; 2],
     target: [Vec2; 2],
 ) -> Vec2 {
-    let (moved, pace) = (center[1] - center[0], target[1] - target[0]);
-    let keeps_pace = (moved - pace).abs().cmplt(pace.abs() * 0.25);
+    let (moved, target_moved) = (center[1] - center[0], target[1] - target[0]);
+    let same_speed = (moved - target_moved).abs().cmplt(target_moved.abs() * 0.25);
     let wanted =
-        Vec2::select(keeps_pace, target[1] + snap_to_pixel(center[1] - target[1]), center[1]);
-    // It never goes against the camera's own motion, which would make the background tremble.
+        Vec2::select(same_speed, target[1] + snap_to_pixel(center[1] - target[1]), center[1]);
+    // The result never moves against the camera, which would make the background jitter.
     let backwards =
         ((wanted - drawn) * moved).cmplt(Vec2::ZERO) & (drawn - center[1]).abs().cmplt(Vec2::ONE);
     Vec2::select(backwards, drawn, wanted)

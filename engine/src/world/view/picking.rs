@@ -11,20 +11,20 @@ impl World {
         point: Vec2,
         screen_size: Vec2,
         alpha: f32,
-        art: &RenderAssets,
+        assets: &RenderAssets,
     ) -> Option<ObjectId> {
         let viewports = self
             .render_settings
             .cameras()
             .rev()
-            .filter(|lens| lens.viewport.target.is_none())
-            .map(|lens| lens.interpolated(alpha, screen_size, self.render_settings.pixel_snap));
+            .filter(|state| state.viewport.target.is_none())
+            .map(|state| state.interpolated(alpha, screen_size, self.render_settings.pixel_snap));
         for viewport in
             viewports.filter(|viewport| viewport.screen_area(screen_size).contains(point))
         {
             let at = Some(viewport.screen_to_world(point, screen_size))
                 .filter(|&at| vec_in_range(at))?;
-            let found = self.pick_in(&viewport, at, alpha, art);
+            let found = self.pick_in(&viewport, at, alpha, assets);
             if found.is_some()
                 || viewport.background.unwrap_or(self.render_settings.background).a == u8::MAX
             {
@@ -39,14 +39,14 @@ impl World {
         viewport: &Viewport,
         at: Vec2,
         alpha: f32,
-        art: &RenderAssets,
+        assets: &RenderAssets,
     ) -> Option<ObjectId> {
         let around = |point: Vec2| Rect::from_center_size(point, Vec2::splat(2.0));
         let mut best = None;
         let mut consider = |slot| {
-            let rank = self.draw_order_at(slot, at, viewport, alpha, art);
-            if rank > best {
-                best = rank;
+            let order = self.draw_order_at(slot, at, viewport, alpha, assets);
+            if order > best {
+                best = order;
             }
         };
         self.index.candidates(Lane::Sprites, around(at), &mut consider);
@@ -60,37 +60,39 @@ impl World {
         best.map(|(.., id)| id)
     }
 
-    /// Its place in the drawing order, if the sprite in `slot` has a pixel at `point`.
+    /// The sort key in the drawing order of the sprite in `slot`, if it has a visible pixel at
+    /// `point`.
     fn draw_order_at(
         &self,
         slot: u32,
         point: Vec2,
         viewport: &Viewport,
         alpha: f32,
-        art: &RenderAssets,
+        assets: &RenderAssets,
     ) -> Option<(i16, f32, ObjectId)> {
-        let shown = self
+        let drawn = self
             .drawn_sprite(slot, alpha)
-            .filter(|shown| viewport.shows_layer(shown.sprite.layer) && shown.sprite.tint.a > 0)?;
-        let sprite = shown.sprite;
-        let shares = shown
+            .filter(|drawn| viewport.shows_layer(drawn.sprite.layer) && drawn.sprite.tint.a > 0)?;
+        let sprite = drawn.sprite;
+        let uv = drawn
             .quad()
             .uv_of(point - self.render_settings.parallax_offset(sprite.layer, &viewport.camera));
-        let inside = shares.cmpge(Vec2::ZERO).all() && shares.cmplt(Vec2::ONE).all();
+        let inside = uv.cmpge(Vec2::ZERO).all() && uv.cmplt(Vec2::ONE).all();
         let covers = || match self.text_object(slot) {
-            Some(label) => label.typeset.area().contains(sprite.quad().point_at(shares)),
+            Some(text) => text.typeset.area().contains(sprite.quad().point_at(uv)),
             None => {
                 let [x, y, width, height] = sprite.frame.map(u32::from);
-                let texel = uvec2(x, y) + (shares * uvec2(width, height).as_vec2()).as_uvec2();
-                art.textures
-                    .is_texel_visible(self.current_texture(slot, sprite, &art.sheets), texel)
+                let texel = uvec2(x, y) + (uv * uvec2(width, height).as_vec2()).as_uvec2();
+                assets
+                    .textures
+                    .is_texel_visible(self.current_texture(slot, sprite, &assets.sheets), texel)
             }
         };
         let depth = if self.render_settings.is_y_sorted(sprite.layer) {
-            shown.position.y
+            drawn.position.y
         } else {
             sprite.depth
         };
-        (inside && covers()).then_some((sprite.layer, depth, shown.id))
+        (inside && covers()).then_some((sprite.layer, depth, drawn.id))
     }
 }

@@ -36,7 +36,8 @@ impl ViewportId {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Viewport {
-    /// In shares of the screen, from (0, 0) at its top left to (1, 1).
+    /// Its part of the screen, in fractions from (0, 0) at the top left to (1, 1) at the bottom
+    /// right.
     pub area: Rect,
     /// What it looks at.
     pub camera: Camera,
@@ -46,9 +47,10 @@ pub struct Viewport {
     pub background: Option<Color>,
     /// The lowest layer that it shows.
     pub min_layer: i16,
-    /// The highest.
+    /// The highest layer that it shows.
     pub max_layer: i16,
-    /// What it draws to in place of the screen, and then takes for the screen.
+    /// A render target to draw to instead of the screen. `area` and screen points then refer to the
+    /// target.
     #[serde(default)]
     pub target: Option<RenderTarget>,
 }
@@ -90,14 +92,14 @@ impl Viewport {
     /// The part of a screen of `screen_size` that it covers. Edges inside the screen lie on whole pixels.
     pub fn screen_area(&self, screen_size: Vec2) -> Rect {
         let screen_size = self.target.map_or(screen_size, |target| target.size());
-        let place = |shares: Vec2| {
+        let to_pixels = |fractions: Vec2| {
             Vec2::select(
-                shares.cmpge(Vec2::ONE),
+                fractions.cmpge(Vec2::ONE),
                 screen_size,
-                snap_to_pixel(shares * screen_size).min(screen_size),
+                snap_to_pixel(fractions * screen_size).min(screen_size),
             )
         };
-        Rect { min: place(self.area.min), max: place(self.area.max) }
+        Rect { min: to_pixels(self.area.min), max: to_pixels(self.area.max) }
     }
 
     /// The point of the world that it shows at a point of the screen.
