@@ -158,7 +158,8 @@ impl App {
         self
     }
 
-    /// Records the run, as `--record FILE` does: see [`GameManager::record`]. The title names the game.
+    /// Records the run, as `--record FILE` does: see [`GameManager::record`]. The title names the
+    /// game.
     pub fn record(self, path: impl Into<PathBuf>) -> Self {
         Self(AppOptions { replay_mode: Some(ReplayMode::Record(path.into())), ..self.0 })
     }
@@ -174,7 +175,8 @@ impl App {
         Self(AppOptions { reads_flags, ..self.0 })
     }
 
-    /// Chooses where saves are kept. The default is the [data folder](SavePlace::DataFolder) named by the title.
+    /// Chooses where saves are kept. The default is the [data folder](SavePlace::DataFolder) named
+    /// by the title.
     pub fn save_place(self, place: SavePlace) -> Self {
         Self(AppOptions { save_place: Some(place), ..self.0 })
     }

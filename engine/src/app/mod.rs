@@ -4,18 +4,13 @@
 mod allocations;
 mod builder;
 mod clock;
-mod events;
 #[cfg(test)]
 mod faults;
 mod flags;
-#[cfg(feature = "gamepad")]
-mod gamepads;
-mod pace;
 mod runner;
 mod screen;
 #[cfg(feature = "audio")]
 mod speaker;
-mod visibility;
 mod window;
 
 pub use builder::App;

@@ -35,7 +35,8 @@ pub enum AudioOutput {
     Device,
     /// Nowhere.
     Silent,
-    /// Into memory, one step's worth in every step, for [`Runner::take_audio`](crate::Runner::take_audio).
+    /// Into memory, one step's worth in every step, for
+    /// [`Runner::take_audio`](crate::Runner::take_audio).
     Capture,
 }
 
@@ -61,16 +62,16 @@ macro_rules! either {
     };
 }
 
-macro_rules! set_up {
-    ($data:expr, $heard:expr) => {{
+macro_rules! with_settings {
+    ($data:expr, $voice:expr) => {{
         let data = $data
-            .start_position($heard.position)
-            .volume(decibels($heard.gain))
-            .panning(Panning($heard.pan));
+            .start_position($voice.position)
+            .volume(decibels($voice.gain))
+            .panning(Panning($voice.pan));
         let data = data
-            .playback_rate(PlaybackRate($heard.pitch.into()))
-            .fade_in_tween(($heard.position > 0.0).then(smoothing_tween));
-        if $heard.looping { data.loop_region(..) } else { data }
+            .playback_rate(PlaybackRate($voice.pitch.into()))
+            .fade_in_tween(($voice.position > 0.0).then(smoothing_tween));
+        if $voice.looping { data.loop_region(..) } else { data }
     }};
 }
 
@@ -103,7 +104,7 @@ impl AudioPlayer {
     }
 
     /// Starts, updates and stops sounds to match one step of the game.
-    pub(super) fn sync(&mut self, heard: &[AudibleVoice], sounds: &Sounds) {
+    pub(super) fn sync(&mut self, voices: &[AudibleVoice], sounds: &Sounds) {
         if matches!(self.backend, AudioBackend::Unopened) && !sounds.is_empty() {
             // ALSA would print eight lines of its own about a missing device.
             #[cfg(target_os = "linux")]
@@ -122,10 +123,10 @@ impl AudioPlayer {
         puffin::profile_scope!("audio");
         let gone = self
             .playing
-            .extract_if(.., |take, _| heard.binary_search_by_key(take, |heard| heard.key).is_err());
+            .extract_if(.., |key, _| voices.binary_search_by_key(key, |voice| voice.key).is_err());
         gone.filter_map(|(_, (_, handle))| handle)
             .for_each(|handle| either!(handle, handle => { handle }.stop(smoothing_tween())));
-        for &now in heard {
+        for &now in voices {
             if !now.looping {
                 let reached = self.played_until.entry(now.key).or_insert(-1.0);
                 if now.position <= *reached && !self.playing.contains_key(&now.key) {
@@ -152,11 +153,11 @@ impl AudioPlayer {
 
 fn start_playback(
     track: &mut MainTrackHandle,
-    heard: AudibleVoice,
+    voice: AudibleVoice,
     sounds: &Sounds,
 ) -> Option<PlaybackHandle> {
     let recording =
-        sounds.get(heard.sound).filter(|recording| heard.position < recording.seconds)?;
+        sounds.get(voice.sound).filter(|recording| voice.position < recording.seconds)?;
     match &recording.samples.decoded {
         Some(frames) => {
             let data = StaticSoundData {
@@ -165,12 +166,12 @@ fn start_playback(
                 settings: Default::default(),
                 slice: None,
             };
-            track.play(set_up!(data, heard)).ok().map(PlaybackHandle::Decoded)
+            track.play(with_settings!(data, voice)).ok().map(PlaybackHandle::Decoded)
         }
         None => track
-            .play(set_up!(
+            .play(with_settings!(
                 StreamingSoundData::from_decoder(recording.samples.stream().ok()?),
-                heard
+                voice
             ))
             .ok()
             .map(PlaybackHandle::Streamed),

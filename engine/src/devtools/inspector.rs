@@ -44,9 +44,9 @@ impl Inspector {
             edit_visuals(ui, game, id);
             edit_body(ui, game, id);
             self.show_relations(ui, game, id);
-            super::agent::show_senses(ui, game, id);
+            super::inspector_ai::show_senses(ui, game, id);
         });
-        super::agent::show_behaviour_tree(ui, game, id);
+        super::inspector_ai::show_behaviour_tree(ui, game, id);
     }
 
     fn show_relations(&mut self, ui: &mut Ui, game: &GameManager, id: ObjectId) {
@@ -160,9 +160,9 @@ fn edit_order_and_color(ui: &mut Ui, layer: &mut i16, depth: &mut f32, color: &m
 
 fn edit_vec2(ui: &mut Ui, name: &str, value: &mut Vec2, speed: f32) {
     row(ui, name, |ui| {
-        [&mut value.x, &mut value.y]
-            .into_iter()
-            .for_each(|part| _ = ui.add(DragValue::new(part).speed(speed).max_decimals(2)))
+        [&mut value.x, &mut value.y].into_iter().for_each(|component| {
+            _ = ui.add(DragValue::new(component).speed(speed).max_decimals(2))
+        })
     });
 }
 

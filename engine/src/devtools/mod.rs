@@ -1,17 +1,18 @@
-//! Tool windows over a game: statistics, the profiler, tweaks, the inspector, rewind and the game's own panel.
+//! Tool windows over a game: statistics, the profiler, tweaks, the inspector, rewind and the game's
+//! own panel.
 
-mod agent;
-mod capture;
-mod gui;
+mod egui_backend;
 mod inspector;
+mod inspector_ai;
 mod panel;
+mod profile_writer;
 mod rewind;
 mod stats;
-mod tools;
 mod tweaks;
+mod windows;
 
-pub(crate) use capture::ProfileWriter;
 pub(crate) use panel::GamePanel;
 pub use panel::Panel;
+pub(crate) use profile_writer::ProfileWriter;
 pub(crate) use rewind::Rewind;
-pub(crate) use tools::Devtools;
+pub(crate) use windows::Devtools;

@@ -4,9 +4,8 @@
 use wide::{f32x4, i32x4};
 
 use super::LINEAR_SLOP;
-use super::bodies::{BodyRecord, BodySet};
-use super::contacts::should_collide;
-use super::seams::{SurfaceContact, mark_ghost_contacts};
+use super::collision::{SurfaceContact, mark_ghost_contacts, should_collide};
+use super::dynamics::{BodyRecord, BodySet};
 use crate::base::cloning::clone_in_place;
 use crate::base::collections::{PREFETCH_BATCH, SlotSet, prefetch};
 use crate::base::math::{Rng, Vec2, vec2};

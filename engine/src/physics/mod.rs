@@ -1,40 +1,29 @@
-//! Physics on the world's quadtree: contacts, the solver, queries and the character mover.
+//! Rigid-body physics on the world's quadtree, with queries, a character controller and crowds.
+//!
+//! Start at `step`, which calls the rest in order. Colliders and their shapes belong to the world,
+//! and a shape is named here by its key. The solver's terms follow Box2D 3.
 
-mod bodies;
-mod body;
-mod broadphase;
-mod commands;
-mod contacts;
-mod continuous;
+mod character;
+mod collision;
 mod crowd;
-mod events;
-mod islands;
-mod joint;
-mod joints;
+mod dynamics;
 mod manager;
-mod mover;
-mod outlook;
-mod pairs;
-mod queries;
-mod seams;
+mod query;
 mod solver;
+mod step;
 mod stored;
 #[cfg(all(test, feature = "app"))]
 mod validate;
-mod walker;
 
-pub use body::{Body, BodyKind};
-pub use broadphase::Broadphase;
-pub(crate) use commands::BodyForce;
-pub use events::ContactEvent;
-pub use joint::{Joint, JointId};
+pub(crate) use character::move_and_slide;
+pub use character::{Motion, Mover};
+pub use collision::{Broadphase, ContactEvent};
+pub(crate) use dynamics::BodyForce;
+pub use dynamics::{Body, BodyKind, Joint, JointId};
 pub use manager::PhysicsManager;
-pub(crate) use mover::move_and_slide;
-pub use mover::{Motion, Mover};
-pub use queries::{Area, Filter, Hit};
-pub(crate) use queries::{cast, cast_all, nearest, overlapping, touching};
+pub use query::{Area, Filter, Hit};
+pub(crate) use query::{ViewCone, VisibilityQuery, cast, cast_all, nearest, overlapping, touching};
+pub(crate) use stored::StoredPhysics;
 
 /// An overlap or a gap of this many pixels counts as just touching.
 const LINEAR_SLOP: f32 = 0.1;
-pub(crate) use outlook::{ViewCone, VisibilityQuery};
-pub(crate) use stored::StoredPhysics;

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::joints::JointRecord;
-use super::{Body, JointId, PhysicsManager};
-use crate::base::error::FileError;
+use super::dynamics::{Body, JointId, JointRecord};
+use super::manager::PhysicsManager;
+use crate::base::error::{FileError, Result};
 use crate::base::math::Vec2;
 use crate::world::{ObjectId, World};
 

@@ -1,7 +1,7 @@
 //! The invariants of bodies and joints, for tests.
 
-use super::PhysicsManager;
-use super::bodies::SleepState;
+use super::dynamics::SleepState;
+use super::manager::PhysicsManager;
 
 impl PhysicsManager {
     /// Panics unless every invariant holds.

@@ -13,8 +13,8 @@ pub(super) const BLOCK_LEN: usize = 8;
 /// XOR with this negates the last two of four lanes.
 const NEGATE_MAX: f32x4 = f32x4::from_array([0.0, 0.0, -0.0, -0.0]);
 
-/// A rectangle's left and top, and then its right and bottom negated. One comparison then tests all four,
-/// and one store moves it.
+/// A rectangle's left and top, and then its right and bottom negated. One comparison then tests all
+/// four, and one store moves it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct SimdRect(pub(super) f32x4);
 

@@ -8,25 +8,25 @@
 
 mod block;
 mod bucket;
+mod cast;
 mod edit;
-mod flat;
-mod pairs;
+mod flat_rects;
+mod nodes;
+mod pairs_between;
+mod pairs_within;
 mod query;
-mod sieve;
-mod skeleton;
-mod sweep;
+mod strip_index;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
 mod validate;
-mod within;
 
 use crate::base::cloning::clone_in_place;
 use bucket::LaneBuckets;
-pub(crate) use flat::FlatRects;
-use skeleton::NodePool;
-pub(crate) use sweep::RectCast;
-pub(crate) use within::PairSearch;
+pub(crate) use cast::RectCast;
+pub(crate) use flat_rects::FlatRects;
+use nodes::NodePool;
+pub(crate) use pairs_within::PairSearch;
 
 /// The index that stands for no node or no block.
 const NONE: u32 = u32::MAX;

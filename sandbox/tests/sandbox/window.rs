@@ -53,6 +53,8 @@ fn a_gl_window_shows_the_same_picture_after_extreme_resizes() {
     assert!(before.enumerate_pixels().all(|(x, y, pixel)| saved[(x + 500, y)].0[..3] == pixel.0));
 }
 
+/// winit reports only a loss of focus for an unmapped window, so this needs the engine's own X11
+/// connection.
 #[test]
 fn a_hidden_window_runs_no_frames_until_it_is_back() {
     let mut desk = Desk::open("playground --sprites 4000 --profile a.puffin", &[]);

@@ -1,32 +1,29 @@
 //! Geometry, colour and randomness. Nothing here knows of the rest of the engine.
 
-mod boxes;
+mod circle;
 mod color;
 mod convex;
 mod ease;
 mod layers;
-mod manifold;
 mod noise;
-mod polygon;
+mod quad;
 mod rect;
 pub(super) mod rng;
-mod shapes;
-mod stored;
 mod transform;
 
+pub use circle::Circle;
 pub use color::Color;
-pub(crate) use convex::{CastHit, Convex, OffsetConvex, WorldConvex};
+pub(crate) use convex::{
+    CastHit, Convex, Manifold, OffsetConvex, WorldConvex, convex_decomposition, weld_points,
+};
 pub use ease::{Curve, Ease, Repeat};
 pub use glam::{IVec2, UVec2, Vec2, ivec2, uvec2, vec2};
 pub use layers::Layers;
-pub(crate) use manifold::Manifold;
 pub use noise::Noise;
 pub(crate) use noise::hash_cell;
-pub(crate) use polygon::{convex_decomposition, weld_points};
+pub(crate) use quad::Quad;
 pub use rect::Rect;
 pub use rng::Rng;
-pub use shapes::Circle;
-pub(crate) use shapes::Quad;
 pub use transform::Transform;
 
 /// The largest magnitude accepted for a coordinate, size, scale or angle. The product of any

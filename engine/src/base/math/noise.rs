@@ -30,7 +30,8 @@ impl Noise {
         Self { scale, ..self }
     }
 
-    /// Adds finer detail: each of from 1 to 16 octaves is half as large and half as strong as the last.
+    /// Adds finer detail: each of from 1 to 16 octaves is half as large and half as strong as the
+    /// last.
     pub fn octaves(self, octaves: u32) -> Self {
         Self { octaves: octaves.clamp(1, 16), ..self }
     }

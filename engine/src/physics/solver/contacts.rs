@@ -1,13 +1,14 @@
 //! Solving contacts, four at a time with SIMD.
 
 use std::array::from_fn;
-use std::ops::{Add, Mul, Sub};
 
 use wide::f32x4;
 
-use super::batches::ContactSolver;
-use super::{BodyStates, Softness};
-use crate::physics::contacts::Contact;
+use super::graph_coloring::ContactSolver;
+use super::integrate::BodyStates;
+use super::simd::{Vec2Wide, map_lanes, map_pair};
+use super::softness::Softness;
+use crate::physics::collision::Contact;
 
 /// The fastest that an overlap is pushed apart, in pixels a second.
 const MAX_PUSH_SPEED: f32 = 120.0;
@@ -18,57 +19,6 @@ const RESTITUTION_ITERATIONS: u32 = 4;
 const HARD_IMPACT_ITERATIONS: u32 = 4;
 /// In pixels a second.
 const HARD_IMPACT_SPEED: f32 = 20.0;
-
-/// Four vectors, one in each SIMD lane.
-#[derive(Clone, Copy)]
-struct Vec2Wide {
-    x: f32x4,
-    y: f32x4,
-}
-
-impl Vec2Wide {
-    #[inline]
-    fn dot(self, other: Self) -> f32x4 {
-        self.x * other.x + self.y * other.y
-    }
-
-    #[inline]
-    fn cross(self, other: Self) -> f32x4 {
-        self.x * other.y - self.y * other.x
-    }
-
-    #[inline]
-    fn perp(self) -> Self {
-        Self { x: -self.y, y: self.x }
-    }
-}
-
-impl Add for Vec2Wide {
-    type Output = Self;
-
-    #[inline]
-    fn add(self, other: Self) -> Self {
-        Self { x: self.x + other.x, y: self.y + other.y }
-    }
-}
-
-impl Sub for Vec2Wide {
-    type Output = Self;
-
-    #[inline]
-    fn sub(self, other: Self) -> Self {
-        Self { x: self.x - other.x, y: self.y - other.y }
-    }
-}
-
-impl Mul<f32x4> for Vec2Wide {
-    type Output = Self;
-
-    #[inline]
-    fn mul(self, factor: f32x4) -> Self {
-        Self { x: self.x * factor, y: self.y * factor }
-    }
-}
 
 /// The velocities, or the position deltas, of both bodies of four contacts.
 struct BodyPairWide {
@@ -161,17 +111,6 @@ pub(super) struct ContactBatchPoint {
     pub(super) normal_impulse: f32x4,
     pub(super) tangent_impulse: f32x4,
     pub(super) total_impulse: f32x4,
-}
-
-#[inline(always)]
-fn map_lanes<T: Copy>([a, b, c, d]: [T; 4], value: impl Fn(T) -> f32) -> f32x4 {
-    f32x4::from_array([value(a), value(b), value(c), value(d)])
-}
-
-/// Stands in for the array's own `map`, which is not inlined.
-#[inline(always)]
-fn map_pair<T, U>([a, b]: [T; 2], value: impl Fn(T) -> U) -> [U; 2] {
-    [value(a), value(b)]
 }
 
 impl ContactBatch {

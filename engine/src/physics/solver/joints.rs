@@ -3,12 +3,12 @@
 use glam::Mat2;
 use wide::f32x4;
 
-use super::{BodyStates, Softness, SolverBody};
+use super::integrate::{BodyStates, SolverBody};
+use super::softness::Softness;
 use crate::base::math::{Vec2, direction, vec2, wrap_angle};
-use crate::physics::JointId;
-use crate::physics::bodies::{BodySet, SleepState};
-use crate::physics::joint::{DistanceMode, JointKind};
-use crate::physics::joints::{JointImpulses, JointSet};
+use crate::physics::dynamics::{
+    BodySet, DistanceMode, JointId, JointImpulses, JointKind, JointSet, SleepState,
+};
 use crate::world::World;
 
 const JOINT_HERTZ: f32 = 60.0;

@@ -4,84 +4,25 @@
 //! with a soft spring that pushes overlaps apart, and integrates positions. Last it relaxes: it
 //! solves again without the spring, to remove the energy that the spring added.
 
-mod batches;
 mod contacts;
+mod graph_coloring;
+mod integrate;
 mod joints;
+mod simd;
+mod softness;
 
-use std::f32::consts::{FRAC_PI_4, TAU};
-
-use wide::f32x4;
-
-use super::bodies::BodySet;
-use super::contacts::Contact;
-use super::joints::{JointImpulses, JointSet};
 use crate::base::cloning::clone_in_place;
 use crate::base::math::{Vec2, vec2};
+use crate::physics::collision::Contact;
+use crate::physics::dynamics::{BodySet, JointImpulses, JointSet};
 use crate::world::World;
-use batches::ContactSolver;
+use graph_coloring::ContactSolver;
+use integrate::{BodyStates, VelocityUpdate};
 use joints::JointSolver;
 
 /// The sub-steps in a step of up to [`BASE_STEP`] seconds. A longer step has more.
 const SUB_STEPS: u32 = 4;
 const BASE_STEP: f32 = 1.0 / 60.0;
-/// The greatest speed along an axis, in pixels a second.
-const MAX_LINEAR_SPEED: f32 = 20_000.0;
-/// The greatest rotation in a step, in radians. More could carry a corner through another body.
-const MAX_ROTATION: f32 = FRAC_PI_4;
-/// The limit for a circle, which has no corners.
-const MAX_CIRCLE_ROTATION: f32 = 3.0;
-
-/// The coefficients of a soft constraint, derived from a spring's frequency and damping ratio.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Softness {
-    bias_rate: f32,
-    mass_scale: f32,
-    impulse_scale: f32,
-}
-
-impl Softness {
-    const RIGID: Self = Self { bias_rate: 0.0, mass_scale: 1.0, impulse_scale: 0.0 };
-
-    /// For a sub-step of `h` seconds.
-    fn new(hertz: f32, damping: f32, h: f32) -> Self {
-        let omega = TAU * hertz;
-        let stiffness = h * omega * (2.0 * damping + h * omega);
-        let impulse_scale = (1.0 + stiffness).recip();
-        Self {
-            bias_rate: omega / (2.0 * damping + h * omega),
-            mass_scale: stiffness * impulse_scale,
-            impulse_scale,
-        }
-    }
-}
-
-/// The properties of a body that are constant during a step.
-#[derive(Clone, Copy, Default)]
-struct SolverBody {
-    center: Vec2,
-    inverse_mass: f32,
-    inverse_inertia: f32,
-    /// 0 for a circle, which a normal impulse cannot rotate, and otherwise 1.
-    normal_arm_scale: f32,
-}
-
-/// The damping, acceleration and speed limit that each sub-step applies before any constraint.
-#[derive(Clone, Copy, Default)]
-struct VelocityUpdate {
-    damping: f32x4,
-    delta: f32x4,
-    max: f32x4,
-}
-
-/// The bodies by solver index. Index 0 stands for every body that is not awake, and the awake
-/// bodies follow in order. The lanes of each vector are x, y and the angle.
-#[derive(Clone, Default)]
-struct BodyStates {
-    bodies: Vec<SolverBody>,
-    velocities: Vec<f32x4>,
-    /// How far each body has moved and rotated in this step.
-    deltas: Vec<f32x4>,
-}
 
 /// The solver's result for one body.
 pub(super) struct SolvedBody {
@@ -179,77 +120,6 @@ impl Solver {
                 (*linear, *motor, *limits) =
                     (*linear * factor, *motor * factor, limits.map(|limit| limit * factor));
             }
-        }
-    }
-
-    fn prepare_bodies(&mut self, world: &World, bodies: &BodySet, gravity: Vec2, dt: f32, h: f32) {
-        let states = &mut self.states;
-        let lanes = |linear: Vec2, angular| f32x4::from_array([linear.x, linear.y, angular, 0.0]);
-        states.bodies.clear();
-        states.velocities.clear();
-        self.velocity_updates.clear();
-        states.bodies.push(SolverBody::default());
-        states.velocities.push(f32x4::ZERO);
-        self.velocity_updates.push(VelocityUpdate::default());
-        for record in bodies.awake.iter().map(|&slot| &bodies.records[slot]) {
-            let (body, (inverse_mass, inverse_inertia)) = (&record.body, record.inverse_mass());
-            states.bodies.push(SolverBody {
-                center: record.world_center(world),
-                inverse_mass,
-                inverse_inertia,
-                normal_arm_scale: f32::from(!record.mass.is_circle),
-            });
-            states.velocities.push(lanes(body.velocity, body.spin));
-            let max_rotation =
-                if record.mass.is_circle { MAX_CIRCLE_ROTATION } else { MAX_ROTATION };
-            let max = lanes(
-                Vec2::splat(MAX_LINEAR_SPEED),
-                if body.lock_rotation { 0.0 } else { max_rotation / dt },
-            );
-            self.velocity_updates.push(match record.is_dynamic() {
-                true => VelocityUpdate {
-                    damping: f32x4::ONE
-                        / (lanes(Vec2::splat(body.damping), body.angular_damping) * h + 1.0),
-                    delta: lanes(
-                        gravity * body.gravity_scale + record.force * inverse_mass,
-                        record.torque * inverse_inertia,
-                    ) * h,
-                    max,
-                },
-                false => VelocityUpdate { damping: f32x4::ONE, delta: f32x4::ZERO, max },
-            });
-        }
-        states.deltas.clear();
-        states.deltas.resize(states.bodies.len(), f32x4::ZERO);
-    }
-
-    fn integrate_velocities(&mut self) {
-        for (velocity, update) in self.states.velocities.iter_mut().zip(&self.velocity_updates) {
-            *velocity = (*velocity * update.damping + update.delta)
-                .fast_min(update.max)
-                .fast_max(-update.max);
-        }
-    }
-
-    fn integrate_positions(&mut self, h: f32) {
-        for (delta, &velocity) in self.states.deltas.iter_mut().zip(&self.states.velocities) {
-            *delta += velocity * h;
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Softness;
-
-    #[test]
-    fn softness_has_the_published_values() {
-        let Softness { bias_rate, mass_scale, impulse_scale } =
-            Softness::new(30.0, 10.0, 1.0 / 240.0);
-        for (found, expected) in
-            [(bias_rate, 9.0687), (mass_scale, 0.94228), (impulse_scale, 0.05772)]
-        {
-            assert!((found / expected - 1.0).abs() < 1e-4, "{found} is not {expected}");
         }
     }
 }

@@ -1,12 +1,13 @@
 //! Uploads and draws a frame packet. Nothing here knows of objects or the tree.
 
+mod bind_groups;
 mod device;
-mod layouts;
-mod lights;
+mod light_maps;
 mod offscreen;
-mod pipelines;
+mod quad_pipeline;
 mod renderer;
-mod stream;
+mod sprite_pipelines;
+mod staging;
 mod surface;
 mod textures;
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::Gpu;
-use super::layouts::BoundTexture;
+use super::bind_groups::BoundTexture;
 use crate::assets::{MAX_STANDALONE_TEXTURES, PAGE_SIDE, TextureLocation, TextureUpload};
 use crate::base::math::{UVec2, uvec2};
 use crate::render::{PassTarget, ViewPass};

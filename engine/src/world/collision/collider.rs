@@ -57,7 +57,8 @@ impl ShapeDef {
     }
 }
 
-/// Shapes. Sizes run from 0.01 to 1e7 pixels. Under an uneven scale, a radius takes the larger factor.
+/// Shapes. Sizes run from 0.01 to 1e7 pixels. Under an uneven scale, a radius takes the larger
+/// factor.
 impl Collider {
     /// A circle around the object's position.
     pub fn circle(radius: f32) -> Self {

@@ -4,4 +4,5 @@ pub(super) mod bodies;
 pub(super) mod collider;
 pub(super) mod colliders;
 pub(super) mod crowd;
+mod proxies;
 pub(super) mod shapes;

@@ -5,20 +5,19 @@ use std::sync::{Arc, LazyLock};
 
 use super::collider::{ShapeDef, ShapeRole};
 use super::crowd::CrowdCircles;
+use super::proxies::ShapeProxy;
 use crate::base::cloning::clone_in_place;
 use crate::base::collections::{SparseSet, get_or_grow, prefetch};
 use crate::base::math::{Convex, OffsetConvex, Rect, Vec2, WorldConvex};
 use crate::quadtree::Lane;
 use crate::world::{ColliderId, World};
 
-const NONE: u32 = u32::MAX;
+/// The key that ends an object's list of shapes.
+pub(super) const NONE: u32 = u32::MAX;
 
 /// The distance, in pixels, within which two shapes have a contact. An awake body's bounds in the
 /// quadtree are larger by this much.
 pub(crate) const CONTACT_MARGIN: f32 = 0.5;
-/// A shape that has not moved for this many steps goes to the resting lane. Each step checks only
-/// one in this many of the moving shapes, so it can take twice as long.
-const REST_AFTER: u32 = 32;
 
 /// One convex piece of a collider.
 #[derive(Clone)]
@@ -41,34 +40,6 @@ impl Default for SharedShapes {
     }
 }
 
-/// A shape's broadphase data, which is all that moving the shape needs to touch.
-#[derive(Clone, Copy)]
-struct ShapeProxy {
-    /// The bounds, relative to the object's position.
-    local_bounds: Rect,
-    /// How far an awake body is expected to go in the next step.
-    speculative_motion: Vec2,
-    /// The key of the object's next older shape.
-    next: u32,
-    /// `None` once the shape is removed, and while its object is disabled.
-    lane: Option<Lane>,
-    dirty: bool,
-    /// Whether it is a circle centred on the object's position, whose bounds rotation does not
-    /// change.
-    is_centered_circle: bool,
-}
-
-impl ShapeProxy {
-    /// The area that an awake body's shape may reach in the next step, relative to the object's
-    /// position.
-    #[inline]
-    fn speculative_bounds(&self) -> Rect {
-        self.local_bounds
-            .swept(Rect::from_corners(Vec2::ZERO, self.speculative_motion))
-            .expanded(CONTACT_MARGIN)
-    }
-}
-
 /// The key of an object's newest shape, and the index of its next collider.
 #[derive(Clone, Copy)]
 struct ShapeListHead {
@@ -82,7 +53,7 @@ impl ShapeListHead {
 
 #[derive(Default)]
 pub(crate) struct Shapes {
-    proxies: Vec<ShapeProxy>,
+    pub(super) proxies: Vec<ShapeProxy>,
     ids: Vec<ColliderId>,
     shapes: SharedShapes,
     /// For each shape, the key of the oldest shape of the same collider.
@@ -106,9 +77,9 @@ pub(crate) struct Shapes {
     /// cheaper.
     pub(crate) resting_changes: Option<Vec<u32>>,
     /// The keys in the moving lane.
-    moving: SparseSet<()>,
+    pub(super) moving: SparseSet<()>,
     /// Where in `moving` the search for still shapes continues.
-    rest_cursor: usize,
+    pub(super) rest_cursor: usize,
 }
 
 clone_in_place!(Shapes {
@@ -203,16 +174,20 @@ impl Shapes {
         head.next_collider_index.wrapping_sub(1)
     }
 
+    pub(super) fn shape_mut(&mut self, key: u32) -> &mut ColliderShape {
+        &mut Arc::make_mut(&mut self.shapes.0)[key as usize]
+    }
+
     fn head_mut(&mut self, slot: u32) -> &mut ShapeListHead {
         get_or_grow(&mut self.heads, slot as usize, ShapeListHead::EMPTY)
     }
 
     #[inline]
-    fn first_key(&self, slot: u32) -> u32 {
+    pub(super) fn first_key(&self, slot: u32) -> u32 {
         self.heads.get(slot as usize).map_or(NONE, |head| head.first)
     }
 
-    fn mark_dirty(&mut self, key: u32) {
+    pub(super) fn mark_dirty(&mut self, key: u32) {
         if !std::mem::replace(&mut self.proxies[key as usize].dirty, true) {
             self.dirty.push(key);
         }
@@ -235,19 +210,6 @@ impl World {
             .get(slot)
             .map_or(Vec2::X, |orientation| orientation.interpolated(self.step, alpha).facing);
         self.shapes.shape(key).convex.at(self.slots[slot].interpolated(self.step, alpha), facing)
-    }
-
-    /// The lane and the bounds that a shape should have in the quadtree.
-    #[inline]
-    pub(crate) fn shape_bounds(&self, key: u32) -> Option<(Lane, Rect)> {
-        let proxy = &self.shapes.proxies[key as usize];
-        let (lane, position) =
-            (proxy.lane?, self.slots[self.shapes.id(key).object.slot()].position);
-        Some((
-            lane,
-            if lane == Lane::Bodies { proxy.speculative_bounds() } else { proxy.local_bounds }
-                .translated(position),
-        ))
     }
 
     /// Gives a living object a shape, and returns its key.
@@ -323,23 +285,6 @@ impl World {
         shapes.pending_free.push(key);
     }
 
-    /// Brings what moving these objects will read into the cache.
-    #[inline]
-    pub(crate) fn prefetch_for_move(&self, slots: impl Iterator<Item = u32> + Clone) {
-        let fat_bounds = |slot| {
-            self.fat_bounds.get(slot as usize).map_or(0, |fat_bounds| fat_bounds.min.x.to_bits())
-        };
-        prefetch(slots.clone().map(|slot| {
-            self.slots[slot].moved_at ^ fat_bounds(slot) ^ self.shapes.first_key(slot)
-        }));
-        prefetch(slots.map(|slot| self.shapes.first_key(slot)).filter(|&key| key != NONE).map(
-            |key| {
-                self.shapes.proxies[key as usize].next
-                    ^ self.index.tree().prefetch_word(Lane::Moving, key)
-            },
-        ));
-    }
-
     /// Brings what [`Self::world_shape`] will read for these keys into the cache.
     #[inline]
     pub(crate) fn prefetch_shapes(&self, keys: &[u32]) {
@@ -351,138 +296,8 @@ impl World {
         }));
     }
 
-    /// Updates the quadtree after an object's position has changed.
     #[inline(always)]
-    pub(in crate::world) fn move_shapes(&mut self, slot: u32, position: Vec2) {
-        self.for_each_shape(
-            slot,
-            #[inline(always)]
-            |world, key| world.move_shape(key, position),
-        );
-    }
-
-    /// Like [`Self::move_shapes`], for an awake body that is expected to move by
-    /// `speculative_motion` next.
-    #[inline(always)]
-    pub(in crate::world) fn move_body_shapes(
-        &mut self,
-        slot: u32,
-        position: Vec2,
-        speculative_motion: Vec2,
-    ) {
-        self.for_each_shape(
-            slot,
-            #[inline(always)]
-            |world, key| {
-                world.shapes.proxies[key as usize].speculative_motion = speculative_motion;
-                world.move_shape(key, position);
-            },
-        );
-    }
-
-    #[inline(always)]
-    fn move_shape(&mut self, key: u32, position: Vec2) {
-        let proxy = &self.shapes.proxies[key as usize];
-        match proxy.lane {
-            Some(Lane::Moving) => {
-                self.index.put(Lane::Moving, key, proxy.local_bounds.translated(position))
-            }
-            Some(Lane::Bodies) => {
-                self.index.put(Lane::Bodies, key, proxy.speculative_bounds().translated(position))
-            }
-            Some(_) => self.wake_shape(key),
-            None => {}
-        }
-    }
-
-    /// Recomputes the shapes after an object's rotation or scale has changed. Call
-    /// [`Self::move_shapes`] next.
-    #[inline]
-    pub(in crate::world) fn refit_shapes(&mut self, slot: u32, rescaled: bool) {
-        self.for_each_shape(slot, |world, key| {
-            if rescaled || !world.shapes.proxies[key as usize].is_centered_circle {
-                world.refit_shape(key, rescaled);
-            }
-        });
-    }
-
-    /// Moves an object's shapes to the lane that its flags now call for.
-    pub(in crate::world) fn update_shape_lanes(&mut self, slot: u32, mark_dirty: bool) {
-        let lane = self.slots[slot].flags.shape_lane();
-        self.for_each_shape(slot, |world, key| {
-            world.set_shape_lane(key, lane);
-            if mark_dirty {
-                world.shapes.mark_dirty(key);
-            }
-        });
-    }
-
-    /// Writes a shape's bounds to its lane of the quadtree.
-    pub(in crate::world) fn index_shape(&mut self, key: u32) {
-        if let Some((lane, bounds)) = self.shape_bounds(key) {
-            self.index.put(lane, key, bounds);
-        }
-    }
-
-    /// Checks some of the moving shapes, and moves those that have stopped to the resting lane.
-    pub(in crate::world) fn rest_still_shapes(&mut self) {
-        for _ in 0..self.shapes.moving.slots().len().div_ceil(REST_AFTER as usize) {
-            let (shapes, count) = (&self.shapes, self.shapes.moving.slots().len());
-            let cursor = shapes.rest_cursor.min(count).checked_sub(1).unwrap_or(count - 1);
-            let key = shapes.moving.slots()[cursor];
-            if self.step.wrapping_sub(self.slots[shapes.id(key).object.slot()].moved_at)
-                > REST_AFTER
-            {
-                self.set_shape_lane(key, Some(Lane::Resting));
-            }
-            self.shapes.rest_cursor = cursor;
-        }
-    }
-
-    fn refit_shape(&mut self, key: u32, rescale: bool) {
-        let axes = self.axes(self.shapes.id(key).object.slot());
-        if rescale {
-            let shape = &mut Arc::make_mut(&mut self.shapes.shapes.0)[key as usize];
-            // A shape scaled to nothing, or out of range, would have no normals.
-            let scale =
-                axes.scale.abs().clamp(Vec2::splat(1e-3), Vec2::splat(1e5)).copysign(axes.scale);
-            shape.convex = OffsetConvex {
-                shape: shape.unscaled.shape.scaled(scale),
-                center: shape.unscaled.center * scale,
-            };
-        }
-        self.shapes.proxies[key as usize].local_bounds =
-            self.shapes.shape(key).convex.at(Vec2::ZERO, axes.facing).bounds();
-        self.update_crowd_circle(key);
-    }
-
-    #[cold]
-    fn wake_shape(&mut self, key: u32) {
-        self.set_shape_lane(key, Some(Lane::Moving));
-        self.shapes.mark_dirty(key);
-    }
-
-    fn set_shape_lane(&mut self, key: u32, lane: Option<Lane>) {
-        let shapes = &mut self.shapes;
-        let old = std::mem::replace(&mut shapes.proxies[key as usize].lane, lane);
-        if let Some(old) = old.filter(|_| old != lane) {
-            self.index.remove(old, key);
-        }
-        if [old, lane].contains(&Some(Lane::Resting))
-            && let Some(changes) = &mut shapes.resting_changes
-        {
-            changes.push(key);
-            shapes.resting_changes.take_if(|changes| changes.len() > 64 + shapes.proxies.len() / 8);
-        }
-        match lane {
-            Some(Lane::Moving) => shapes.moving.insert(key, ()),
-            _ => _ = shapes.moving.remove(key),
-        }
-        self.index_shape(key);
-    }
-
-    #[inline(always)]
-    fn for_each_shape(&mut self, slot: u32, mut visit: impl FnMut(&mut Self, u32)) {
+    pub(super) fn for_each_shape(&mut self, slot: u32, mut visit: impl FnMut(&mut Self, u32)) {
         let mut key = self.shapes.first_key(slot);
         while key != NONE {
             visit(self, key);

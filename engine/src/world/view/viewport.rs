@@ -22,8 +22,8 @@ impl ViewportId {
     pub const MAIN: Self = Self(0);
 }
 
-/// A part of the screen that shows the world through a camera: half of a split screen, or a minimap.
-/// Each is one more draw call, in front of those added before it.
+/// A part of the screen that shows the world through a camera: half of a split screen, or a
+/// minimap. Each is one more draw call, in front of those added before it.
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -89,7 +89,8 @@ impl Viewport {
         Self { min_layer: *layers.start(), max_layer: *layers.end(), ..self }
     }
 
-    /// The part of a screen of `screen_size` that it covers. Edges inside the screen lie on whole pixels.
+    /// The part of a screen of `screen_size` that it covers. Edges inside the screen lie on whole
+    /// pixels.
     pub fn screen_area(&self, screen_size: Vec2) -> Rect {
         let screen_size = self.target.map_or(screen_size, |target| target.size());
         let to_pixels = |fractions: Vec2| {

@@ -1,0 +1,55 @@
+//! Contact manifolds: the points at which two convex shapes touch.
+
+use crate::base::math::Vec2;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ManifoldPoint {
+    /// Midway between the two surfaces.
+    pub(crate) point: Vec2,
+    /// Negative where they overlap.
+    pub(crate) separation: f32,
+    /// Identifies the vertices and faces that touch, so that the point can be matched between
+    /// steps.
+    pub(crate) feature_id: u32,
+}
+
+/// One or two points, and the normal from the first shape to the second.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Manifold {
+    pub(crate) normal: Vec2,
+    /// A single point is stored twice.
+    points: [ManifoldPoint; 2],
+    has_two_points: bool,
+}
+
+impl Manifold {
+    #[inline]
+    pub(super) fn new(normal: Vec2, first: ManifoldPoint, second: Option<ManifoldPoint>) -> Self {
+        Self { normal, points: [first, second.unwrap_or(first)], has_two_points: second.is_some() }
+    }
+
+    #[inline]
+    pub(crate) fn points(&self) -> &[ManifoldPoint] {
+        &self.points[..1 + usize::from(self.has_two_points)]
+    }
+
+    /// The least separation.
+    #[inline]
+    pub(crate) fn separation(&self) -> f32 {
+        self.points[0].separation.min(self.points[1].separation)
+    }
+
+    pub(crate) fn midpoint(&self) -> Vec2 {
+        self.points[0].point.midpoint(self.points[1].point)
+    }
+
+    /// The same manifold, with the shapes swapped.
+    pub(crate) fn flipped(&self) -> Self {
+        Self { normal: -self.normal, ..*self }
+    }
+
+    /// The points on the first shape's own surface.
+    pub(crate) fn surface_points(&self) -> [Vec2; 2] {
+        self.points.map(|at| at.point - self.normal * at.separation * 0.5)
+    }
+}

@@ -1,0 +1,9 @@
+//! The character controller: a collider with no body that walks, slides and rides on platforms.
+
+mod move_and_slide;
+mod mover;
+mod sweep;
+
+pub(super) use move_and_slide::carry_riders;
+pub(crate) use move_and_slide::move_and_slide;
+pub use mover::{Motion, Mover};

@@ -1,0 +1,140 @@
+//! Moving a character: sliding, riding on platforms, dropping through them and pushing bodies.
+
+use super::mover::{GroundContact, Motion, Mover};
+use super::sweep::{CharacterSweep, DROP_THROUGH_DEPTH};
+use crate::base::math::{Vec2, vec_in_range, vec2};
+use crate::physics::PhysicsManager;
+use crate::physics::dynamics::{BodyForce, BodySet, MassData};
+use crate::physics::query::Hit;
+use crate::world::{OUT_OF_RANGE, ObjectId, World};
+
+/// The time, in seconds, in which a mover brings the mass that its strength allows up to its own
+/// speed.
+const STRENGTH_TIME: f32 = 1.0 / 60.0;
+
+pub(crate) fn move_and_slide(
+    world: &mut World,
+    physics: &mut PhysicsManager,
+    id: ObjectId,
+    velocity: Vec2,
+    dt: f32,
+) -> Motion {
+    let mut mover = world.component::<Mover>(id).cloned().unwrap_or_default();
+    if !vec_in_range(velocity) {
+        world.warn_rejected(id, format_args!("the velocity {velocity}: {OUT_OF_RANGE}"));
+    } else if !mover.is_valid() {
+        world.warn_rejected(
+            id,
+            format_args!(
+                "to move: a mover's slope must be under 89 degrees, and no setting negative"
+            ),
+        );
+    } else if world.is_enabled(id) {
+        physics.sync_dirty_bodies(world);
+        follow_ground(world, &physics.bodies, id, &mut mover);
+        let drops = std::mem::take(&mut mover.wants_drop) && mover.ground_contact.is_some();
+        // A lift can descend faster than a fall begins, so it is ignored until the feet are through
+        // it.
+        let above = |platform: &GroundContact| {
+            let top = world
+                .slot_of(platform.ground)
+                .map(|slot| world.transform(slot).to_world(platform.local).y);
+            top.is_some_and(|top| {
+                CharacterSweep::new(world, &physics.bodies, id, &mover).feet_y()
+                    < top + DROP_THROUGH_DEPTH / 2.0
+            })
+        };
+        mover.dropping =
+            if drops { mover.ground_contact.take() } else { mover.dropping.filter(above) };
+        let mut sweep = CharacterSweep::new(world, &physics.bodies, id, &mover);
+        if drops {
+            sweep.drop_into_one_way();
+        }
+        let mut motion = match mover.top_down {
+            true => sweep.move_top_down(velocity, dt),
+            false => sweep.move_platformer(velocity, dt, mover.ground_contact.is_some()),
+        };
+        let position = sweep.position;
+        world.set_position(id, position);
+        if let Some(wall) = motion.wall
+            && push_body(world, physics, id, wall, velocity, &mover, dt)
+        {
+            motion.velocity =
+                if mover.top_down { velocity } else { motion.velocity.with_x(velocity.x) };
+        }
+        mover.dropping = mover.dropping.filter(|_| !motion.on_floor() && velocity.y >= 0.0);
+        mover.ground_contact = motion.floor.and_then(|floor| {
+            let (ground, transform) =
+                (floor.collider.object, world.transform(floor.collider.object.slot()));
+            let local = transform.to_local(vec2(position.x, floor.point.y))?;
+            Some(GroundContact { ground, local, world: transform.to_world(local), position })
+        });
+        world.insert_component(id, mover);
+        return motion;
+    }
+    Motion::default()
+}
+
+/// Moves every mover with the platform that it stands on, so that the two are drawn together.
+pub(in crate::physics) fn carry_riders(world: &mut World, bodies: &BodySet) {
+    for index in 0.. {
+        let Some(id) = world.nth_active_with::<Mover>(index) else { return };
+        if let Some(mut mover) =
+            world.component::<Mover>(id).filter(|mover| mover.ground_contact.is_some()).cloned()
+        {
+            follow_ground(world, bodies, id, &mut mover);
+            world.insert_component(id, mover);
+        }
+    }
+}
+
+fn follow_ground(world: &mut World, bodies: &BodySet, id: ObjectId, mover: &mut Mover) {
+    let stands = |contact: &GroundContact| {
+        world.is_enabled(id)
+            && world.is_enabled(contact.ground)
+            && world.position(id) == Some(contact.position)
+    };
+    mover.ground_contact = mover.ground_contact.filter(stands);
+    let Some(contact) = mover.ground_contact else { return };
+    let underfoot = world.transform(contact.ground.slot()).to_world(contact.local);
+    // A child already moves with its parent.
+    if underfoot != contact.world
+        && !world.is_ancestor_or_descendant(id.slot(), contact.ground.slot())
+    {
+        let mut sweep = CharacterSweep::new(world, bodies, id, mover);
+        sweep.move_with_ground(underfoot - contact.world, contact.ground);
+        let position = sweep.position;
+        world.set_position(id, position);
+        mover.ground_contact = Some(GroundContact { world: underfoot, position, ..contact });
+    }
+}
+
+/// Accelerates a dynamic body that is in the way towards the mover's speed. Returns whether `wall`
+/// is a body that the mover can push.
+fn push_body(
+    world: &mut World,
+    physics: &mut PhysicsManager,
+    id: ObjectId,
+    wall: Hit,
+    velocity: Vec2,
+    mover: &Mover,
+    dt: f32,
+) -> bool {
+    let Some(record) = physics
+        .bodies
+        .get(world, wall.collider.object)
+        .filter(|record| record.is_dynamic() && mover.strength > 0.0)
+    else {
+        return false;
+    };
+    let push_direction = if mover.top_down { -wall.normal } else { Vec2::X * velocity.x.signum() };
+    let speed_difference = (velocity - record.body.velocity).dot(push_direction).max(0.0);
+    let linear = push_direction
+        * speed_difference
+        * record
+            .mass
+            .mass
+            .min(MassData::compute(world, id.slot()).mass * mover.strength * dt / STRENGTH_TIME);
+    physics.apply_force(world, wall.collider.object, BodyForce { linear, ..BodyForce::default() });
+    true
+}

@@ -1,0 +1,107 @@
+//! Events for contacts that begin and end.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use crate::base::cloning::clone_in_place;
+use crate::base::math::{IVec2, Manifold, Vec2};
+use crate::world::{ColliderId, ObjectId, ShapeRole, World};
+
+/// Two colliders began or stopped touching. One of them is a sensor, or belongs to a dynamic body.
+///
+/// Every begin event is followed by exactly one end event, even when an object is destroyed or
+/// disabled, so the ids in an end event may be stale.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ContactEvent {
+    /// The older object's collider, unless [`Self::for_object`] chose another.
+    pub a: ColliderId,
+    /// The other collider.
+    pub b: ColliderId,
+    /// True if the contact began, and false if it ended.
+    pub began: bool,
+    /// Whether either collider is a sensor.
+    pub sensor: bool,
+    /// Where they touch, or last did.
+    pub point: Vec2,
+    /// The unit vector from `a` towards `b` there.
+    pub normal: Vec2,
+    /// How hard they collided: the mass times the change of speed along the normal, in the step
+    /// that began the contact. It is 0 for an end event and for a sensor.
+    pub impulse: f32,
+    /// If one collider is a tilemap, the cell that the other hits most directly. An end event has
+    /// none if the tile is gone.
+    pub cell: Option<IVec2>,
+}
+
+impl ContactEvent {
+    /// The event with `object`'s collider as `a`, or `None` if the object is not involved.
+    pub fn for_object(&self, object: ObjectId) -> Option<Self> {
+        [*self, self.flipped()].into_iter().find(|event| event.a.object == object)
+    }
+
+    fn flipped(&self) -> Self {
+        Self { a: self.b, b: self.a, normal: -self.normal, ..*self }
+    }
+}
+
+#[derive(Default)]
+pub(in crate::physics) struct ContactEvents {
+    /// The events of the last step.
+    pub(in crate::physics) list: Vec<ContactEvent>,
+    /// For each pair of touching colliders, how many pairs of their shapes touch.
+    touching: FxHashMap<(ColliderId, ColliderId), u32>,
+}
+
+clone_in_place!(ContactEvents { list, touching });
+
+impl ContactEvents {
+    /// Records that two shapes began or stopped touching.
+    pub(in crate::physics) fn push(
+        &mut self,
+        world: &World,
+        keys: [u32; 2],
+        manifold: &Manifold,
+        began: bool,
+        impulse: f32,
+    ) {
+        let [a, b] = keys.map(|key| world.shapes.id(key));
+        let sensor = keys.iter().any(|&key| world.shapes.shape(key).def.role == ShapeRole::Sensor);
+        let event = ContactEvent {
+            a,
+            b,
+            began,
+            sensor,
+            point: manifold.midpoint(),
+            normal: manifold.normal,
+            impulse,
+            cell: [keys, [keys[1], keys[0]]].into_iter().find_map(|[tiles, other]| {
+                world.cell_of_shape(tiles, || world.world_shape(other).position)
+            }),
+        };
+        self.list.push(if a < b { event } else { event.flipped() });
+    }
+
+    /// Merges the events of shapes into sorted events of colliders. Begin events are counted first,
+    /// so that sliding from one shape of a collider to the next gives no event.
+    pub(in crate::physics) fn merge_by_collider(&mut self) {
+        // The hardest hit represents its collider. A stable sort would allocate.
+        let tie_break = |event: &ContactEvent| {
+            [event.point, event.normal].map(|vector| vector.to_array().map(f32::to_bits))
+        };
+        self.list.sort_unstable_by(|x, y| {
+            let order = (x.a, x.b, !x.began).cmp(&(y.a, y.b, !y.began));
+            order
+                .then_with(|| y.impulse.total_cmp(&x.impulse).then(tie_break(x).cmp(&tie_break(y))))
+        });
+        self.list.retain(|event| match self.touching.entry((event.a, event.b)) {
+            Entry::Vacant(none) => *none.insert(1) == 1,
+            Entry::Occupied(last) if !event.began && *last.get() == 1 => last.remove() == 1,
+            Entry::Occupied(mut some) => {
+                *some.get_mut() = if event.began { some.get() + 1 } else { some.get() - 1 };
+                false
+            }
+        });
+    }
+}

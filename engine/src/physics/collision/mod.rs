@@ -1,0 +1,18 @@
+//! Collision detection: from the broadphase to contacts and their events.
+
+mod broadphase;
+mod collider_pairs;
+mod contact_events;
+mod contacts;
+mod continuous;
+mod ghost_contacts;
+mod narrowphase;
+
+pub use broadphase::Broadphase;
+pub(super) use collider_pairs::ColliderPairs;
+pub use contact_events::ContactEvent;
+pub(super) use contact_events::ContactEvents;
+pub(super) use contacts::{Contact, ContactResponse, ContactSet};
+pub(super) use continuous::{is_fast, time_of_impact};
+pub(super) use ghost_contacts::{SurfaceContact, mark_ghost_contacts};
+pub(super) use narrowphase::should_collide;

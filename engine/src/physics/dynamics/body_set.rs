@@ -1,0 +1,184 @@
+//! Every body's state, and which of them are awake.
+
+use super::body::{Body, BodyKind};
+use super::joint::JointId;
+use super::mass::MassData;
+use crate::base::cloning::clone_in_place;
+use crate::base::collections::{SparseSet, get_or_grow};
+use crate::base::hash::StableHasher;
+use crate::base::math::{Vec2, vec2};
+use crate::world::{ObjectId, World};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::physics) enum SleepState {
+    /// Awake, at this index in [`BodySet::awake`].
+    Awake(u32),
+    /// Asleep, in the island with this index.
+    Asleep(u32),
+    /// Not simulated: static, disabled, dormant, or kinematic with no velocity.
+    Idle,
+}
+
+/// A body's settings and its state in the simulation.
+#[derive(Clone)]
+pub(in crate::physics) struct BodyRecord {
+    pub(in crate::physics) id: ObjectId,
+    pub(in crate::physics) body: Body,
+    pub(in crate::physics) mass: MassData,
+    pub(in crate::physics) state: SleepState,
+    /// The force and the torque apply to the next step only.
+    pub(in crate::physics) force: Vec2,
+    pub(in crate::physics) torque: f32,
+    /// Seconds for which it has been slow enough to sleep.
+    pub(in crate::physics) sleep_time: f32,
+    pub(in crate::physics) joints: Vec<JointId>,
+}
+
+impl BodyRecord {
+    #[inline]
+    pub(in crate::physics) fn is_dynamic(&self) -> bool {
+        self.body.kind == BodyKind::Dynamic
+    }
+
+    /// The inverse mass and inverse inertia. Each is 0 where impulses have no effect.
+    #[inline]
+    pub(in crate::physics) fn inverse_mass(&self) -> (f32, f32) {
+        let can_rotate = !self.body.lock_rotation && self.mass.inertia > 1e-20;
+        match self.is_dynamic() {
+            true => {
+                (self.mass.mass.recip(), if can_rotate { self.mass.inertia.recip() } else { 0.0 })
+            }
+            false => (0.0, 0.0),
+        }
+    }
+
+    /// How far ahead to look for speculative contacts, so that the body stops at a surface instead
+    /// of inside it. This is one step's motion, capped at the body's thickness. Continuous
+    /// collision handles anything faster.
+    #[inline]
+    pub(in crate::physics) fn speculative_motion(&self, dt: f32) -> Vec2 {
+        (self.body.velocity * dt).clamp_length_max(self.mass.min_extent)
+    }
+
+    /// The centre of mass, in world space.
+    #[inline]
+    pub(in crate::physics) fn world_center(&self, world: &World) -> Vec2 {
+        world.position(self.id).unwrap_or_default()
+            + world.axes(self.id.slot()).facing.rotate(self.mass.local_center)
+    }
+}
+
+#[derive(Default)]
+pub(in crate::physics) struct BodySet {
+    /// By slot. A destroyed object's record stays until the dirty bodies are next synchronised.
+    pub(in crate::physics) records: SparseSet<BodyRecord>,
+    /// The slots that the solver visits.
+    pub(in crate::physics) awake: Vec<u32>,
+    /// The slots in each sleeping island. An island wakes as a whole.
+    islands: Vec<Vec<u32>>,
+    free_islands: Vec<u32>,
+}
+
+clone_in_place!(BodySet { records, awake, islands, free_islands });
+
+impl BodySet {
+    /// The record of a living object.
+    #[inline]
+    pub(in crate::physics) fn get(&self, world: &World, id: ObjectId) -> Option<&BodyRecord> {
+        self.records.get(world.slot_of(id)?).filter(|record| record.id == id)
+    }
+
+    pub(in crate::physics) fn insert(&mut self, world: &World, id: ObjectId, body: Body) {
+        let (mass, state, joints) =
+            (MassData::compute(world, id.slot()), SleepState::Idle, Vec::new());
+        self.records.insert(
+            id.slot(),
+            BodyRecord {
+                id,
+                body,
+                mass,
+                state,
+                force: Vec2::ZERO,
+                torque: 0.0,
+                sleep_time: 0.0,
+                joints,
+            },
+        );
+    }
+
+    /// Wakes a body and its island. A body that cannot be simulated becomes idle instead. Returns
+    /// whether the body was asleep.
+    pub(in crate::physics) fn wake(&mut self, world: &mut World, slot: u32) -> bool {
+        let Some(record) = self.records.get_mut(slot) else { return false };
+        record.sleep_time = 0.0;
+        match record.state {
+            SleepState::Awake(_) => false,
+            SleepState::Idle => {
+                self.add_to_awake(world, slot);
+                false
+            }
+            SleepState::Asleep(island) => {
+                let mut members = std::mem::take(&mut self.islands[island as usize]);
+                members.drain(..).for_each(|member| self.add_to_awake(world, member));
+                self.islands[island as usize] = members;
+                self.free_islands.push(island);
+                true
+            }
+        }
+    }
+
+    /// Takes a body off the awake list, waking its island first if it sleeps.
+    pub(in crate::physics) fn make_idle(&mut self, world: &mut World, slot: u32) {
+        self.wake(world, slot);
+        if let SleepState::Awake(index) =
+            std::mem::replace(&mut self.records[slot].state, SleepState::Idle)
+        {
+            self.awake.swap_remove(index as usize);
+            if let Some(&moved) = self.awake.get(index as usize) {
+                self.records[moved].state = SleepState::Awake(index);
+            }
+        }
+    }
+
+    /// Puts awake dynamic bodies to sleep as one island.
+    pub(in crate::physics) fn put_to_sleep(
+        &mut self,
+        world: &mut World,
+        slots: impl Iterator<Item = u32>,
+    ) {
+        let island = self.free_islands.pop().unwrap_or(self.islands.len() as u32);
+        get_or_grow(&mut self.islands, island as usize, Vec::new());
+        for slot in slots {
+            self.make_idle(world, slot);
+            let record = &mut self.records[slot];
+            (record.state, record.body.velocity, record.body.spin) =
+                (SleepState::Asleep(island), Vec2::ZERO, 0.0);
+            self.islands[island as usize].push(slot);
+            world.set_awake(slot, false);
+        }
+    }
+
+    pub(in crate::physics) fn hash_into(&self, world: &World, hasher: &mut StableHasher) {
+        for record in
+            self.records.slots().iter().filter_map(|&slot| self.get(world, self.records[slot].id))
+        {
+            hasher.write_vec2(record.body.velocity);
+            hasher.write_vec2(vec2(record.body.spin, 0.0));
+        }
+    }
+
+    fn add_to_awake(&mut self, world: &mut World, slot: u32) {
+        let record = &mut self.records[slot];
+        (record.state, record.sleep_time) = (SleepState::Idle, 0.0);
+        let is_moving = record.body.velocity != Vec2::ZERO || record.body.spin != 0.0;
+        if world.is_active(record.id)
+            && (record.is_dynamic() || record.body.kind == BodyKind::Kinematic && is_moving)
+        {
+            record.state = SleepState::Awake(self.awake.len() as u32);
+            self.awake.push(slot);
+            if record.is_dynamic() {
+                world.set_awake(slot, true);
+            }
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Finding the touching pairs within one lane, in one visit to each node.
+//!
+//! Nodes are visited from the top left. Each pairs its own entries with each other and with its
+//! foreign entries. Those are the entries of its ancestors, and the entries of visited nodes that
+//! reach into it.
+
+use std::ops::Range;
+
+use wide::f32x4;
+
+use super::block::{BLOCK_LEN, RectProbe};
+use super::bucket::{Bucket, LaneBuckets, RUN_BLOCKS};
+use super::nodes::NodePool;
+use super::strip_index::{KeyedRect, StripIndex};
+use super::{Lane, Quadtree};
+use crate::base::collections::prefetch;
+use crate::base::math::{Vec2, vec2};
+
+/// Buffers that are kept from one search to the next.
+#[derive(Clone, Default)]
+pub(crate) struct PairSearch {
+    /// A stack that holds, for each node on the present path, its foreign entries and then its own.
+    items: Vec<KeyedRect>,
+    strip_index: StripIndex,
+}
+
+impl Quadtree {
+    /// Adds, once each and in no set order, every two keys of `lane` whose rectangles touch.
+    pub(crate) fn pairs_within(
+        &self,
+        lane: Lane,
+        search: &mut PairSearch,
+        pairs: &mut Vec<[u32; 2]>,
+    ) {
+        let (pool, entries) = (&self.pool, &self.lanes[lane as usize]);
+        PairTraversal { pool, entries, search, pairs }.visit(pool.root, 0..0, Vec2::INFINITY);
+    }
+}
+
+struct PairTraversal<'a> {
+    pool: &'a NodePool,
+    entries: &'a LaneBuckets,
+    search: &'a mut PairSearch,
+    pairs: &'a mut Vec<[u32; 2]>,
+}
+
+impl PairTraversal<'_> {
+    /// Pairs a subtree. The entries of all nodes still to be visited lie right of `border` or below
+    /// it. The subtree's entries that reach that far replace `foreign` on the stack, and it returns
+    /// their end.
+    fn visit(&mut self, node: u32, foreign: Range<usize>, border: Vec2) -> usize {
+        let (entries, bucket) = (self.entries, self.entries.bucket(node));
+        let mut top = self.pair_bucket(bucket, foreign.clone());
+        if bucket.split {
+            let children = self.pool.node(node).children();
+            let below: [_; 4] =
+                std::array::from_fn(|quadrant| entries.bucket(children.start + quadrant as u32));
+            for bucket in below {
+                prefetch(entries.chain(bucket).map(|block| entries.prefetch_word(block)));
+            }
+            let lower = below[2].bounds.min.y.min(below[3].bounds.min.y);
+            let borders = [
+                vec2(below[1].bounds.min.x, lower),
+                vec2(f32::INFINITY, lower),
+                vec2(below[3].bounds.min.x, f32::INFINITY),
+                Vec2::INFINITY,
+            ];
+            for (child, (bucket, own_border)) in children.zip(below.into_iter().zip(borders)) {
+                if bucket.total > 0 {
+                    let probe = RectProbe::new(bucket.bounds);
+                    let end =
+                        self.copy_if(foreign.start..top, top, |item| item.rect.touches(probe));
+                    top = self.visit(child, top..end, border.min(own_border));
+                }
+            }
+        }
+        let border = -f32x4::from_array([f32::INFINITY, f32::INFINITY, border.x, border.y]);
+        self.copy_if(foreign.end..top, foreign.start, |item| item.rect.0.simd_le(border).any())
+    }
+
+    /// Pushes a bucket's entries after `foreign`, and pairs them. Returns their end.
+    #[inline]
+    fn pair_bucket(&mut self, bucket: &Bucket, foreign: Range<usize>) -> usize {
+        let (mut top, mut paired, mut len) = (foreign.end, foreign.end, bucket.head_len());
+        let end = top + bucket.len as usize;
+        self.make_room(end + BLOCK_LEN);
+        let PairSearch { items, strip_index } = self.search;
+        for block in self.entries.chain(bucket) {
+            let (rects, keys) = (&self.entries.blocks[block].0, &self.entries.keys[block]);
+            for (i, item) in items[top..top + BLOCK_LEN].iter_mut().enumerate() {
+                *item = KeyedRect { rect: rects[i], key: keys[i] };
+            }
+            (top, len) = (top + len, BLOCK_LEN);
+            if top == end || top - paired > (RUN_BLOCKS - 1) * BLOCK_LEN {
+                strip_index.pairs(
+                    bucket.bounds,
+                    &items[foreign.start..top],
+                    top - paired,
+                    self.pairs,
+                );
+                paired = top;
+            }
+        }
+        end
+    }
+
+    /// Copies the wanted items of `from` to the indices from `to` on, without branching. Returns
+    /// their end.
+    #[inline]
+    fn copy_if(
+        &mut self,
+        from: Range<usize>,
+        mut to: usize,
+        wanted: impl Fn(&KeyedRect) -> bool,
+    ) -> usize {
+        self.make_room(to + from.len());
+        let items = &mut self.search.items[..];
+        for index in from {
+            let item = items[index];
+            items[to] = item;
+            to += usize::from(wanted(&item));
+        }
+        to
+    }
+
+    #[inline]
+    fn make_room(&mut self, len: usize) {
+        if self.search.items.len() < len {
+            self.search.items.resize(len, KeyedRect::default());
+        }
+    }
+}

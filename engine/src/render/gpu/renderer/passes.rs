@@ -1,0 +1,138 @@
+//! Recording a frame's render passes: the light maps, and then the views.
+
+use super::Renderer;
+use crate::base::math::{Color, UVec2};
+use crate::render::{FramePacket, PassTarget, PassView, ViewPass};
+
+impl Renderer {
+    /// Returns how many draw calls it made.
+    pub(super) fn draw_lights(
+        &self,
+        packet: &FramePacket,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> usize {
+        let lit = packet.passes.iter().enumerate().filter_map(|(view, pass)| {
+            Some((view, pass.lighting.as_ref()?, self.lights.as_ref()?))
+        });
+        lit.map(|(view, lighting, lights)| {
+            lights.draw(view, lighting, &self.views[view].1, encoder)
+        })
+        .sum()
+    }
+
+    pub(super) fn draw_views(
+        &mut self,
+        packet: &FramePacket,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &wgpu::TextureView,
+    ) {
+        let (dest, mut first_clear) =
+            (|view: &usize| packet.passes[*view].target, Some(packet.background));
+        self.view_order.clear();
+        self.view_order.extend(0..packet.passes.len());
+        self.view_order.sort_unstable_by_key(|view| {
+            (
+                if let destination @ PassTarget::Target(_) = dest(view) {
+                    destination
+                } else {
+                    PassTarget::Frame
+                },
+                *view,
+            )
+        });
+        for views in self.view_order.chunk_by(|a, b| dest(a) == dest(b)) {
+            let (target, color) = match dest(&views[0]) {
+                destination @ PassTarget::Target(_) => {
+                    (self.textures.target(destination), Color::CLEAR)
+                }
+                destination => (
+                    self.textures.target(destination).or(Some(frame)),
+                    first_clear.take().unwrap_or(packet.margin),
+                ),
+            };
+            let Some(target) = target else { continue };
+            let pixels = UVec2::new(target.texture().width(), target.texture().height());
+            let mut pass = begin_pass(encoder, target, clear_to(color));
+            pass.set_vertex_buffer(0, self.instances.slice(..));
+            views.iter().for_each(|&view| self.draw_view(packet, view, pixels, &mut pass));
+        }
+    }
+
+    fn draw_view(
+        &self,
+        packet: &FramePacket,
+        view: usize,
+        pixels: UVec2,
+        pass: &mut wgpu::RenderPass<'_>,
+    ) {
+        let ViewPass {
+            view: PassView { area, .. },
+            target: dest,
+            target_size: target,
+            lighting,
+            ..
+        } = &packet.passes[view];
+        let [min, max] = [area.min, area.max]
+            .map(|corner| (corner / target * pixels.as_vec2()).round().as_uvec2().min(pixels));
+        pass.set_scissor_rect(min.x, min.y, max.x - min.x, max.y - min.y);
+        pass.set_bind_group(0, &self.views[view].1, &[]);
+        let map =
+            self.lights.as_ref().filter(|_| lighting.is_some()).and_then(|lights| lights.map(view));
+        let first_clear = packet.batches.partition_point(|batch| batch.view < view);
+        for batch in packet.batches[first_clear..].iter().take_while(|batch| batch.view == view) {
+            match (map.is_some() || batch.material > 0)
+                .then(|| self.pipelines.for_material(batch.material))
+                .flatten()
+            {
+                Some((pipeline, params)) => {
+                    pass.set_pipeline(pipeline);
+                    pass.set_vertex_buffer(1, self.values.slice(..));
+                    pass.set_bind_group(2, params, &[]);
+                    pass.set_bind_group(
+                        3,
+                        map.unwrap_or(self.textures.standalone_group(None)),
+                        &[],
+                    );
+                }
+                None => pass.set_pipeline(&self.pipelines.plain),
+            }
+            // A render target cannot be sampled while it is drawn to, so it appears transparent in
+            // its own image.
+            pass.set_bind_group(
+                1,
+                self.textures.standalone_group(
+                    batch
+                        .standalone_texture
+                        .filter(|&alone| Some(alone) != dest.standalone_texture()),
+                ),
+                &[],
+            );
+            pass.draw(0..4, batch.instances.clone());
+        }
+    }
+}
+
+/// A pass that draws to `target` alone.
+pub(crate) fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    target: &wgpu::TextureView,
+    load: wgpu::LoadOp<wgpu::Color>,
+) -> wgpu::RenderPass<'a> {
+    let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
+    let attachment = wgpu::RenderPassColorAttachment {
+        view: target,
+        depth_slice: None,
+        resolve_target: None,
+        ops,
+    };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(attachment)],
+        ..Default::default()
+    })
+}
+
+pub(super) fn clear_to(color: Color) -> wgpu::LoadOp<wgpu::Color> {
+    let [r, g, b, a] = bytemuck::cast::<_, [u8; 4]>(color.premultiplied())
+        .map(|channel| f64::from(channel) / 255.0);
+    wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a })
+}

@@ -1,0 +1,147 @@
+//! Uploading a frame packet's images, instances and view uniforms.
+
+use web_time::Instant;
+
+use super::Renderer;
+use crate::base::error::{Error, Result};
+use crate::base::math::{Vec2, direction, vec2};
+use crate::render::gpu::Gpu;
+use crate::render::gpu::bind_groups::BindGroupLayouts;
+use crate::render::gpu::light_maps::LightMapRenderer;
+use crate::render::{FramePacket, Instance, ViewPass};
+
+/// `QView` in `view.wgsl`.
+type ViewUniform = [Vec2; 6];
+
+impl Renderer {
+    /// Uploads the packet's new images. Every packet must pass through here in order, even one that
+    /// is not drawn.
+    pub(crate) fn upload_images(&mut self, packet: &mut FramePacket) {
+        if packet.uploads.is_empty() {
+            return;
+        }
+        puffin::profile_scope!("upload images");
+        let start = Instant::now();
+        if self.textures.grow_atlas(&self.gpu, &packet.uploads) {
+            self.views.clear();
+        }
+        for upload in packet.uploads.drain(..) {
+            self.stats.upload_bytes += self.textures.write(&self.gpu, upload);
+        }
+        self.stats.upload += start.elapsed();
+    }
+
+    pub(super) fn upload_instances(
+        &mut self,
+        packet: &FramePacket,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Result {
+        let (count, max_bytes) =
+            (packet.instances.len() as u64, self.gpu.device.limits().max_buffer_size);
+        let limit = max_bytes / size_of::<Instance>() as u64;
+        if count > limit {
+            return Err(Error::Gpu(format!(
+                "cannot draw {count} sprites in one frame: this device takes {limit}"
+            )));
+        }
+        if self.uploaded_frame.replace(packet.built_in_frame) == Some(packet.built_in_frame) {
+            return Ok(());
+        }
+        // A lit batch reads values even where there are none.
+        let has_values = !packet.material_values.is_empty()
+            || packet.passes.iter().any(|pass| pass.lighting.is_some());
+        for (buffer, bytes, needed) in [
+            (
+                &mut self.instances,
+                bytemuck::cast_slice(&packet.instances),
+                count * size_of::<Instance>() as u64,
+            ),
+            (
+                &mut self.values,
+                bytemuck::cast_slice(&packet.material_values),
+                count * 16 * u64::from(has_values),
+            ),
+        ] {
+            if needed > buffer.size() {
+                *buffer = self.gpu.create_buffer(
+                    "instances",
+                    needed.next_power_of_two().min(max_bytes),
+                    wgpu::BufferUsages::VERTEX,
+                );
+            }
+            self.staging.write(&self.gpu, encoder, buffer, bytes);
+            self.stats.upload_bytes += bytes.len();
+        }
+        Ok(())
+    }
+
+    pub(super) fn upload_views(
+        &mut self,
+        packet: &FramePacket,
+        encoder: &mut wgpu::CommandEncoder,
+    ) {
+        let (gpu, layouts) = (&self.gpu, &self.layouts);
+        while self.views.len() < packet.passes.len() {
+            let uniform = gpu.create_buffer(
+                "view",
+                size_of::<ViewUniform>() as u64,
+                wgpu::BufferUsages::UNIFORM,
+            );
+            let bound = bind_view(gpu, layouts, &uniform, &self.textures.atlas);
+            self.views.push((uniform, bound));
+        }
+        for (pass, (uniform, _)) in packet.passes.iter().zip(&self.views) {
+            self.staging.write(gpu, encoder, uniform, bytemuck::bytes_of(&view_uniform(pass)));
+            self.textures.resize_scratch(gpu, pass);
+        }
+        self.stats.upload_bytes += packet.passes.len() * size_of::<ViewUniform>();
+        self.pipelines.update((gpu, layouts), packet, &mut self.staging, encoder);
+        if packet.passes.iter().any(|pass| pass.lighting.is_some()) {
+            let lights = self.lights.get_or_insert_with(|| LightMapRenderer::new(gpu, layouts));
+            self.stats.upload_bytes +=
+                lights.upload((gpu, layouts), packet, &mut self.staging, encoder);
+        }
+    }
+}
+
+fn view_uniform(&ViewPass { view, target_size: target, time, .. }: &ViewPass) -> ViewUniform {
+    // Clip space is two units across, and its y points up.
+    let to_clip = vec2(2.0, -2.0) / target;
+    let (x_axis, middle) = (
+        direction(-view.camera.rotation) * view.scale,
+        (view.area.center() - target / 2.0) * to_clip,
+    );
+    [
+        // Rounded to the same grid as tile corners, so that the shader's arithmetic with them is
+        // exact.
+        (view.camera.center / view.snap_unit()).round() * view.snap_unit(),
+        x_axis * to_clip,
+        x_axis.perp() * to_clip,
+        middle,
+        view.area.size() / target,
+        vec2(view.scale, time),
+    ]
+}
+
+fn bind_view(
+    gpu: &Gpu,
+    layouts: &BindGroupLayouts,
+    view: &wgpu::Buffer,
+    atlas: &wgpu::Texture,
+) -> wgpu::BindGroup {
+    let linear = wgpu::FilterMode::Linear;
+    let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+        mag_filter: linear,
+        min_filter: linear,
+        ..Default::default()
+    });
+    let atlas = atlas.create_view(&Default::default());
+    gpu.create_bind_group(
+        &layouts.view,
+        [
+            view.as_entire_binding(),
+            wgpu::BindingResource::Sampler(&sampler),
+            wgpu::BindingResource::TextureView(&atlas),
+        ],
+    )
+}

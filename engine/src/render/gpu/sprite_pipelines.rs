@@ -1,0 +1,143 @@
+//! The pipelines that draw sprites: a plain one, and one for each material, which also applies
+//! lighting.
+
+use std::sync::Arc;
+
+use super::Gpu;
+use super::bind_groups::BindGroupLayouts;
+use super::quad_pipeline::PipelineDesc;
+use super::staging::StagingBuffers;
+use crate::assets::{Material, MaterialData};
+use crate::render::{FramePacket, Instance};
+
+const VERTEX_LAYOUTS: [wgpu::VertexBufferLayout; 2] = [
+    wgpu::VertexBufferLayout {
+        array_stride: size_of::<Instance>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![
+            0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Uint16x4, 4 => Unorm8x4, 5 => Uint16x2
+        ],
+    },
+    wgpu::VertexBufferLayout {
+        array_stride: size_of::<[f32; 4]>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![6 => Float32x4],
+    },
+];
+
+pub(super) struct MaterialPipeline {
+    /// `None` until a source has compiled.
+    pipeline: Option<wgpu::RenderPipeline>,
+    /// The last source that was compiled, successfully or not.
+    source: Arc<str>,
+    params: [f32; 16],
+    buffer: wgpu::Buffer,
+    group: wgpu::BindGroup,
+}
+
+pub(super) struct SpritePipelines {
+    pub(super) plain: wgpu::RenderPipeline,
+    /// By material.
+    materials: Vec<Option<MaterialPipeline>>,
+    format: wgpu::TextureFormat,
+}
+
+impl SpritePipelines {
+    pub(super) fn new(gpu: &Gpu, layouts: &BindGroupLayouts, format: wgpu::TextureFormat) -> Self {
+        let plain = gpu.create_pipeline(PipelineDesc {
+            source: quadrille_shaders::SPRITE,
+            entry_points: ["q_plain_vertex", "q_plain_fragment"],
+            groups: &[&layouts.view, &layouts.texture],
+            buffers: &VERTEX_LAYOUTS[..1],
+            format,
+        });
+        Self { plain, materials: Vec::new(), format }
+    }
+
+    /// Compiles a game's materials when they are loaded, and the engine's own when they are first
+    /// needed.
+    pub(super) fn update(
+        &mut self,
+        (gpu, layouts): (&Gpu, &BindGroupLayouts),
+        packet: &FramePacket,
+        staging: &mut StagingBuffers,
+        encoder: &mut wgpu::CommandEncoder,
+    ) {
+        let any_lit = packet.passes.iter().any(|pass| pass.lighting.is_some());
+        let plain =
+            (any_lit || !packet.material_values.is_empty()).then_some(Material::PLAIN.gpu_index());
+        let shaded = packet.batches.iter().map(|batch| batch.material).filter(|&number| number > 0);
+        for number in shaded.chain(plain).map(usize::from) {
+            if let Some(source) = quadrille_shaders::MATERIALS
+                .get(number)
+                .filter(|_| self.materials.get(number).is_none_or(Option::is_none))
+            {
+                self.compile(gpu, layouts, number, &Arc::from(*source));
+            }
+        }
+        for (number, MaterialData { source, params }) in
+            (Material::FIRST_CUSTOM..).zip(&packet.materials)
+        {
+            let shaded = self.compile(gpu, layouts, number, source);
+            if std::mem::replace(&mut shaded.params, *params) != *params {
+                staging.write(gpu, encoder, &shaded.buffer, bytemuck::bytes_of(params));
+            }
+        }
+    }
+
+    /// A material's pipeline and parameters. One that has not compiled falls back to the default
+    /// material.
+    pub(super) fn for_material(
+        &self,
+        material: u16,
+    ) -> Option<(&wgpu::RenderPipeline, &wgpu::BindGroup)> {
+        [material.into(), 0].into_iter().find_map(|number: usize| {
+            let entry = self.materials.get(number)?.as_ref()?;
+            Some((entry.pipeline.as_ref()?, &entry.group))
+        })
+    }
+
+    /// Compiles a material, unless this source has already been tried.
+    fn compile(
+        &mut self,
+        gpu: &Gpu,
+        layouts: &BindGroupLayouts,
+        number: usize,
+        source: &Arc<str>,
+    ) -> &mut MaterialPipeline {
+        self.materials.resize_with(self.materials.len().max(number + 1), || None);
+        let entry = self.materials[number].get_or_insert_with(|| {
+            let buffer = gpu.create_buffer(
+                "params",
+                size_of::<[f32; 16]>() as u64,
+                wgpu::BufferUsages::UNIFORM,
+            );
+            let group = gpu.create_bind_group(&layouts.params, [buffer.as_entire_binding()]);
+            MaterialPipeline { pipeline: None, source: "".into(), params: [0.0; 16], buffer, group }
+        });
+        if !Arc::ptr_eq(&std::mem::replace(&mut entry.source, Arc::clone(source)), source) {
+            puffin::profile_scope!("compile a material");
+            let filters = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal];
+            filters.into_iter().for_each(|filter| gpu.device.push_error_scope(filter));
+            let pipeline = gpu.create_pipeline(PipelineDesc {
+                source: &quadrille_shaders::with_material(source),
+                entry_points: ["q_full_vertex", "q_full_fragment"],
+                groups: &[&layouts.view, &layouts.texture, &layouts.params, &layouts.texture],
+                buffers: &VERTEX_LAYOUTS,
+                format: self.format,
+            });
+            match filters
+                .map(|_| pollster::block_on(gpu.device.pop_error_scope()))
+                .into_iter()
+                .flatten()
+                .next()
+            {
+                Some(error) => log::warn!(
+                    "this device's driver refused a material, whose last good version stays: {error}"
+                ),
+                None => entry.pipeline = Some(pipeline),
+            }
+        }
+        entry
+    }
+}

@@ -1,0 +1,201 @@
+//! Keeping each shape's bounds up to date in the right lane of the quadtree.
+
+use super::shapes::{CONTACT_MARGIN, NONE};
+use crate::base::collections::prefetch;
+use crate::base::math::{OffsetConvex, Rect, Vec2};
+use crate::quadtree::Lane;
+use crate::world::World;
+
+/// A shape that has not moved for this many steps goes to the resting lane. Each step checks only
+/// one in this many of the moving shapes, so it can take twice as long.
+const REST_AFTER: u32 = 32;
+
+/// A shape's broadphase data, which is all that moving the shape needs to touch.
+#[derive(Clone, Copy)]
+pub(super) struct ShapeProxy {
+    /// The bounds, relative to the object's position.
+    pub(super) local_bounds: Rect,
+    /// How far an awake body is expected to go in the next step.
+    pub(super) speculative_motion: Vec2,
+    /// The key of the object's next older shape.
+    pub(super) next: u32,
+    /// `None` once the shape is removed, and while its object is disabled.
+    pub(super) lane: Option<Lane>,
+    pub(super) dirty: bool,
+    /// Whether it is a circle centred on the object's position, whose bounds rotation does not
+    /// change.
+    pub(super) is_centered_circle: bool,
+}
+
+impl ShapeProxy {
+    /// The area that an awake body's shape may reach in the next step, relative to the object's
+    /// position.
+    #[inline]
+    fn speculative_bounds(&self) -> Rect {
+        self.local_bounds
+            .swept(Rect::from_corners(Vec2::ZERO, self.speculative_motion))
+            .expanded(CONTACT_MARGIN)
+    }
+}
+
+impl World {
+    /// The lane and the bounds that a shape should have in the quadtree.
+    #[inline]
+    pub(crate) fn shape_bounds(&self, key: u32) -> Option<(Lane, Rect)> {
+        let proxy = &self.shapes.proxies[key as usize];
+        let (lane, position) =
+            (proxy.lane?, self.slots[self.shapes.id(key).object.slot()].position);
+        Some((
+            lane,
+            if lane == Lane::Bodies { proxy.speculative_bounds() } else { proxy.local_bounds }
+                .translated(position),
+        ))
+    }
+
+    /// Brings what moving these objects will read into the cache.
+    #[inline]
+    pub(crate) fn prefetch_for_move(&self, slots: impl Iterator<Item = u32> + Clone) {
+        let fat_bounds = |slot| {
+            self.fat_bounds.get(slot as usize).map_or(0, |fat_bounds| fat_bounds.min.x.to_bits())
+        };
+        prefetch(slots.clone().map(|slot| {
+            self.slots[slot].moved_at ^ fat_bounds(slot) ^ self.shapes.first_key(slot)
+        }));
+        prefetch(slots.map(|slot| self.shapes.first_key(slot)).filter(|&key| key != NONE).map(
+            |key| {
+                self.shapes.proxies[key as usize].next
+                    ^ self.index.tree().prefetch_word(Lane::Moving, key)
+            },
+        ));
+    }
+
+    /// Updates the quadtree after an object's position has changed.
+    #[inline(always)]
+    pub(in crate::world) fn move_shapes(&mut self, slot: u32, position: Vec2) {
+        self.for_each_shape(
+            slot,
+            #[inline(always)]
+            |world, key| world.move_shape(key, position),
+        );
+    }
+
+    /// Like [`Self::move_shapes`], for an awake body that is expected to move by
+    /// `speculative_motion` next.
+    #[inline(always)]
+    pub(in crate::world) fn move_body_shapes(
+        &mut self,
+        slot: u32,
+        position: Vec2,
+        speculative_motion: Vec2,
+    ) {
+        self.for_each_shape(
+            slot,
+            #[inline(always)]
+            |world, key| {
+                world.shapes.proxies[key as usize].speculative_motion = speculative_motion;
+                world.move_shape(key, position);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn move_shape(&mut self, key: u32, position: Vec2) {
+        let proxy = &self.shapes.proxies[key as usize];
+        match proxy.lane {
+            Some(Lane::Moving) => {
+                self.index.put(Lane::Moving, key, proxy.local_bounds.translated(position))
+            }
+            Some(Lane::Bodies) => {
+                self.index.put(Lane::Bodies, key, proxy.speculative_bounds().translated(position))
+            }
+            Some(_) => self.wake_shape(key),
+            None => {}
+        }
+    }
+
+    /// Recomputes the shapes after an object's rotation or scale has changed. Call
+    /// [`Self::move_shapes`] next.
+    #[inline]
+    pub(in crate::world) fn refit_shapes(&mut self, slot: u32, rescaled: bool) {
+        self.for_each_shape(slot, |world, key| {
+            if rescaled || !world.shapes.proxies[key as usize].is_centered_circle {
+                world.refit_shape(key, rescaled);
+            }
+        });
+    }
+
+    /// Moves an object's shapes to the lane that its flags now call for.
+    pub(in crate::world) fn update_shape_lanes(&mut self, slot: u32, mark_dirty: bool) {
+        let lane = self.slots[slot].flags.shape_lane();
+        self.for_each_shape(slot, |world, key| {
+            world.set_shape_lane(key, lane);
+            if mark_dirty {
+                world.shapes.mark_dirty(key);
+            }
+        });
+    }
+
+    /// Writes a shape's bounds to its lane of the quadtree.
+    pub(in crate::world) fn index_shape(&mut self, key: u32) {
+        if let Some((lane, bounds)) = self.shape_bounds(key) {
+            self.index.put(lane, key, bounds);
+        }
+    }
+
+    /// Checks some of the moving shapes, and moves those that have stopped to the resting lane.
+    pub(in crate::world) fn rest_still_shapes(&mut self) {
+        for _ in 0..self.shapes.moving.slots().len().div_ceil(REST_AFTER as usize) {
+            let (shapes, count) = (&self.shapes, self.shapes.moving.slots().len());
+            let cursor = shapes.rest_cursor.min(count).checked_sub(1).unwrap_or(count - 1);
+            let key = shapes.moving.slots()[cursor];
+            if self.step.wrapping_sub(self.slots[shapes.id(key).object.slot()].moved_at)
+                > REST_AFTER
+            {
+                self.set_shape_lane(key, Some(Lane::Resting));
+            }
+            self.shapes.rest_cursor = cursor;
+        }
+    }
+
+    pub(super) fn refit_shape(&mut self, key: u32, rescale: bool) {
+        let axes = self.axes(self.shapes.id(key).object.slot());
+        if rescale {
+            let shape = self.shapes.shape_mut(key);
+            // A shape scaled to nothing, or out of range, would have no normals.
+            let scale =
+                axes.scale.abs().clamp(Vec2::splat(1e-3), Vec2::splat(1e5)).copysign(axes.scale);
+            shape.convex = OffsetConvex {
+                shape: shape.unscaled.shape.scaled(scale),
+                center: shape.unscaled.center * scale,
+            };
+        }
+        self.shapes.proxies[key as usize].local_bounds =
+            self.shapes.shape(key).convex.at(Vec2::ZERO, axes.facing).bounds();
+        self.update_crowd_circle(key);
+    }
+
+    #[cold]
+    fn wake_shape(&mut self, key: u32) {
+        self.set_shape_lane(key, Some(Lane::Moving));
+        self.shapes.mark_dirty(key);
+    }
+
+    pub(super) fn set_shape_lane(&mut self, key: u32, lane: Option<Lane>) {
+        let shapes = &mut self.shapes;
+        let old = std::mem::replace(&mut shapes.proxies[key as usize].lane, lane);
+        if let Some(old) = old.filter(|_| old != lane) {
+            self.index.remove(old, key);
+        }
+        if [old, lane].contains(&Some(Lane::Resting))
+            && let Some(changes) = &mut shapes.resting_changes
+        {
+            changes.push(key);
+            shapes.resting_changes.take_if(|changes| changes.len() > 64 + shapes.proxies.len() / 8);
+        }
+        match lane {
+            Some(Lane::Moving) => shapes.moving.insert(key, ()),
+            _ => _ = shapes.moving.remove(key),
+        }
+        self.index_shape(key);
+    }
+}
