@@ -2,9 +2,9 @@
 
 struct Light {
     // In the world, and the unit vector along which it shines.
-    @location(0) pose: vec4f,
+    @location(0) placement: vec4f,
     // The colour times the intensity, and the radius.
-    @location(1) glow: vec4f,
+    @location(1) color_and_radius: vec4f,
     // The cosines at which its cone begins and is full, the radius of its source, and how deep it shines into a wall.
     @location(2) shape: vec4f,
     // The first of its edges, and one past the last.
@@ -16,7 +16,7 @@ struct Fragment {
     // From the light.
     @location(0) offset: vec2f,
     @location(1) @interpolate(flat, either) facing: vec2f,
-    @location(2) @interpolate(flat, either) glow: vec4f,
+    @location(2) @interpolate(flat, either) color_and_radius: vec4f,
     @location(3) @interpolate(flat, either) shape: vec4f,
     @location(4) @interpolate(flat, either) edges: vec2u,
 }
@@ -26,9 +26,9 @@ struct Fragment {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, light: Light) -> Fragment {
-    let offset = (vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0 - 1.0) * light.glow.w;
-    let clip = q_to_clip((light.pose.xy - q_view.center) + offset) / q_view.share;
-    return Fragment(vec4f(clip, 0.0, 1.0), offset, light.pose.zw, light.glow, light.shape, light.edges);
+    let offset = (vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0 - 1.0) * light.color_and_radius.w;
+    let clip = q_to_clip((light.placement.xy - q_view.center) + offset) / q_view.size;
+    return Fragment(vec4f(clip, 0.0, 1.0), offset, light.placement.zw, light.color_and_radius, light.shape, light.edges);
 }
 
 // A bit for each of 32 points across the source that lies before `across`, from -1 to 1.
@@ -38,20 +38,20 @@ fn points_before(across: f32) -> u32 {
 }
 
 // WebGL2 has no countOneBits.
-fn ones(mask: u32) -> u32 {
+fn count_bits(mask: u32) -> u32 {
     let twos = mask - ((mask >> 1u) & 0x55555555u);
     let fours = (twos & 0x33333333u) + ((twos >> 2u) & 0x33333333u);
     return (((fours + (fours >> 4u)) & 0x0f0f0f0fu) * 0x01010101u) >> 24u;
 }
 
-// The share of the source that is seen from `offset`. Edges hide points of it, so two that overlap count once.
+// The fraction of the source that is seen from `offset`. Edges hide points of it, so two that overlap count once.
 fn visible(in: Fragment, distance: f32) -> f32 {
     let toward = -in.offset / distance;
     let turn = mat2x2f(toward.x, -toward.y, toward.y, toward.x);
     let depth = in.shape.w;
     let width = textureDimensions(edges).x;
     var hidden = 0u;
-    var buried = 0.0;
+    var wall_depth = 0.0;
     for (var index = in.edges.x; index < in.edges.y; index++) {
         let edge = textureLoad(edges, vec2u(index % width, index / width), 0);
         // From here on, x is the way from this pixel to the light.
@@ -60,10 +60,10 @@ fn visible(in: Fragment, distance: f32) -> f32 {
         let b = a + along;
         if (a.y < 0.0) != (b.y < 0.0) {
             let crossing = a.x - along.x * a.y / along.y;
-            buried = max(buried, select(0.0, crossing, crossing < distance));
+            wall_depth = max(wall_depth, select(0.0, crossing, crossing < distance));
         }
         let span = clamp(vec2f(a.x, b.x), vec2f(depth), vec2f(distance));
-        // One that this pixel is not behind hides nothing.
+        // An edge that this pixel is not behind hides nothing.
         let behind = along.x * a.y - along.y * a.x;
         if max(a.x, b.x) > depth && min(a.x, b.x) < distance && behind * (edge.x * edge.w - edge.y * edge.z) > 0.0 {
             let slope = select(along.y / along.x, 0.0, abs(along.x) < 1e-6);
@@ -71,16 +71,16 @@ fn visible(in: Fragment, distance: f32) -> f32 {
             hidden |= points_before(ends.x) ^ points_before(ends.y);
         }
     }
-    return (1.0 - f32(ones(hidden)) / 32.0) * (1.0 - select(buried / depth, 0.0, buried > depth));
+    return (1.0 - f32(count_bits(hidden)) / 32.0) * (1.0 - select(wall_depth / depth, 0.0, wall_depth > depth));
 }
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
     let distance = max(length(in.offset), 1e-4);
-    let fall = saturate(1.0 - distance / in.glow.w);
-    var strength = fall * fall * smoothstep(in.shape.x, in.shape.y, dot(in.offset, in.facing) / distance);
+    let falloff = saturate(1.0 - distance / in.color_and_radius.w);
+    var strength = falloff * falloff * smoothstep(in.shape.x, in.shape.y, dot(in.offset, in.facing) / distance);
     if strength > 0.0 && distance > in.shape.w {
         strength *= visible(in, distance);
     }
-    return vec4f(in.glow.rgb * strength * 0.5, 0.0);
+    return vec4f(in.color_and_radius.rgb * strength * 0.5, 0.0);
 }

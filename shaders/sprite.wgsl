@@ -12,14 +12,14 @@ struct QInstance {
     @location(5) source: vec2u,
 }
 
+// These match `InstanceFlags` in the engine's render/instance.rs.
 const Q_LINEAR = 1u;
 const Q_ADDITIVE = 2u;
-const Q_ALONE = 4u;
+const Q_STANDALONE = 4u;
 const Q_TRIANGLE = 8u;
 const Q_ROUNDED = 16u;
 const Q_LIT = 32u;
-// Any bit from here up means that it has a material.
-const Q_SHADED = 128u;
+const Q_HAS_MATERIAL = 128u;
 
 // A pixel centre that falls exactly between two texels takes the later one, whatever the rounding.
 const Q_TIE_BREAK = 1.0 / 512.0;
@@ -38,9 +38,9 @@ struct QFragment {
 @group(0) @binding(1) var q_smooth_sampler: sampler;
 @group(0) @binding(2) var q_atlas: texture_2d_array<f32>;
 // An image too large for the atlas, a render target, or the picture so far.
-@group(1) @binding(0) var q_alone: texture_2d<f32>;
+@group(1) @binding(0) var q_standalone: texture_2d<f32>;
 
-fn q_place(index: u32, instance: QInstance) -> QFragment {
+fn q_quad_vertex(index: u32, instance: QInstance) -> QFragment {
     var corner = vec2f(f32(index & 1u), f32(index >> 1u));
     var frame = vec4f(instance.frame);
     if (instance.source.x & Q_TRIANGLE) != 0u && index == 3u {
@@ -80,8 +80,8 @@ fn q_texture_at(in: QFragment, point: vec2f) -> vec4f {
     let chosen = select(floor(point + Q_TIE_BREAK) + 0.5, point, (in.source.x & Q_LINEAR) != 0u);
     // Half a texel inside the frame, so that its neighbours never bleed in.
     let texel = in.frame.xy + clamp(chosen, vec2f(0.5), in.frame.zw - 0.5);
-    if (in.source.x & Q_ALONE) != 0u {
-        return textureSampleLevel(q_alone, q_smooth_sampler, texel / vec2f(textureDimensions(q_alone)), 0.0);
+    if (in.source.x & Q_STANDALONE) != 0u {
+        return textureSampleLevel(q_standalone, q_smooth_sampler, texel / vec2f(textureDimensions(q_standalone)), 0.0);
     }
     return textureSampleLevel(q_atlas, q_smooth_sampler, texel / vec2f(textureDimensions(q_atlas)), in.source.y, 0.0);
 }
@@ -95,7 +95,7 @@ fn q_color(in: QFragment) -> vec4f {
 
 @vertex
 fn q_plain_vertex(@builtin(vertex_index) index: u32, instance: QInstance) -> QFragment {
-    return q_place(index, instance);
+    return q_quad_vertex(index, instance);
 }
 
 @fragment

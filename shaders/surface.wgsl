@@ -46,7 +46,7 @@ var<private> q_fragment: QFragment;
 
 @vertex
 fn q_full_vertex(@builtin(vertex_index) index: u32, instance: QInstance, @location(6) values: vec4f) -> QFull {
-    let plain = q_place(index, instance);
+    let plain = q_quad_vertex(index, instance);
     let rounded = (instance.source.x & Q_ROUNDED) != 0u;
     let corner = select(plain.texel / max(plain.frame.zw, vec2f(1.0)), plain.texel / plain.frame.xy * 0.5 + 0.5, rounded);
     let offset = (instance.origin - q_view.center) + corner.x * instance.x_side + corner.y * instance.y_side;
@@ -57,14 +57,14 @@ fn q_full_vertex(@builtin(vertex_index) index: u32, instance: QInstance, @locati
 fn q_full_fragment(in: QFull) -> @location(0) vec4f {
     q_fragment = QFragment(in.clip, in.texel, in.frame, in.tint, in.source);
     var color = q_color(q_fragment);
-    if in.source.x >= Q_SHADED {
+    if (in.source.x & Q_HAS_MATERIAL) != 0u {
         let rounded = (in.source.x & Q_ROUNDED) != 0u;
         let size = select(in.frame.zw, in.frame.xy * 2.0, rounded);
         let uv = in.texel / size + select(0.0, 0.5, rounded);
         color = material(Surface(color, in.tint, uv, size, q_view.center + in.offset, q_view.time, in.values, q_params));
     }
     if (in.source.x & Q_LIT) != 0u {
-        let uv = q_to_clip(in.offset) / q_view.share * vec2f(0.5, -0.5) + 0.5;
+        let uv = q_to_clip(in.offset) / q_view.size * vec2f(0.5, -0.5) + 0.5;
         let light = textureSampleLevel(q_light_map, q_smooth_sampler, uv, 0.0).rgb * 2.0;
         color = vec4f(min(color.rgb * light, vec3f(color.a)), color.a);
     }

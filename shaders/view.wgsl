@@ -7,9 +7,9 @@ struct QView {
     // Where one world pixel along x, and along y, leads in clip space.
     x_axis: vec2f,
     y_axis: vec2f,
-    // The middle of the view in clip space, and its size as a share of the target's.
+    // The middle of the view in clip space, and its size as a fraction of the target's.
     middle: vec2f,
-    share: vec2f,
+    size: vec2f,
     // Physical pixels per world pixel.
     scale: f32,
     time: f32,

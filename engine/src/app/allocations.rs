@@ -69,20 +69,20 @@ fn steady_frames_allocate_nothing() {
     for mode in [PrepareMode::Inline, PrepareMode::Threaded] {
         let (mut game, input) = (GameManager::new(), Input::default());
         let mut rules = busy_game(&mut game);
-        let (mut pipeline, mut lent) = (FramePipeline::default(), FrameSource::default());
+        let (mut pipeline, mut source) = (FramePipeline::default(), FrameSource::default());
         let fit = crate::draw::ScreenFit::new(None, crate::base::math::uvec2(1280, 720), 1.0);
         let mut frame = || {
             game.step_with(&mut rules, &input).unwrap();
             let request =
                 FrameRequest { number: game.steps(), alpha: 0.5, fit, ..FrameRequest::default() };
-            lent.worlds.extend(game.sim.visible_worlds().map(take));
-            swap(&mut lent.assets, &mut game.assets.render);
-            pipeline.frame(&mut lent, request, mode, |_, _| Ok(())).unwrap();
+            source.worlds.extend(game.sim.visible_worlds().map(take));
+            swap(&mut source.assets, &mut game.assets.render);
+            pipeline.run_frame(&mut source, request, mode, |_, _| Ok(())).unwrap();
             game.sim
                 .visible_worlds()
-                .zip(lent.worlds.drain(..))
+                .zip(source.worlds.drain(..))
                 .for_each(|(own, world)| *own = world);
-            swap(&mut lent.assets, &mut game.assets.render);
+            swap(&mut source.assets, &mut game.assets.render);
         };
         (0..600).for_each(|_| frame());
         let counted = allocation_counter::measure(|| (0..120).for_each(|_| frame()));

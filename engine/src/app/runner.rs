@@ -377,7 +377,7 @@ impl Runner {
         self.lent.worlds.extend(self.game.sim.visible_worlds().map(take));
         swap(&mut self.lent.assets, &mut self.game.assets.render);
         let shown =
-            self.pipeline.frame(&mut self.lent, request, settings.prepare, |packet, fate| {
+            self.pipeline.run_frame(&mut self.lent, request, settings.prepare, |packet, fate| {
                 self.stats.cull += packet.stats.cull;
                 self.stats.prepare += packet.stats.prepare;
                 self.screen.present(packet, fate, settings, over)

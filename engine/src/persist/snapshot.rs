@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use crate::api::GameManager;
 use crate::base::error::{Error, Result};
 use crate::base::macros::opaque_debug;
@@ -62,15 +60,10 @@ impl Snapshot {
         game.sim.clone_from(sim);
         game.sim.scene.rules = live_rules.or(game.sim.scene.rules.take());
 
-        let reloaded = *texture_revision != game.assets.render.textures.revision;
-        let pivots =
-            if reloaded { game.assets.render.sheets.clip_pivots() } else { FxHashMap::default() };
-        in_every_scene(game, |game| {
-            game.sim.scene.world.forget_frames();
-            if reloaded {
-                refresh_objects(game, &pivots);
-            }
-        });
+        if *texture_revision != game.assets.render.textures.revision {
+            let pivots = game.assets.render.sheets.clip_pivots();
+            in_every_scene(game, |game| refresh_objects(game, &pivots));
+        }
         game.sim.set_culling(game.host.settings.culling);
         Ok(())
     }

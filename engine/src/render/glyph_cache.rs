@@ -1,4 +1,4 @@
-//! Glyphs drawn at the size at which they are seen, on one page of the atlas.
+//! Glyphs rasterized at the size at which they are seen, on one page of the atlas.
 
 use cosmic_text::fontdb::{ID, Weight};
 use cosmic_text::{
@@ -20,16 +20,16 @@ struct GlyphKey {
     face: ID,
     glyph: u16,
     size: u16,
-    quarters: Option<u8>,
+    subpixel: Option<u8>,
 }
 
-/// A glyph's picture, with a clear texel all round it.
+/// A rasterized glyph, with a transparent border of one texel.
 #[derive(Clone, Copy)]
 pub(crate) struct GlyphImage {
     pub(crate) region: AtlasRegion,
-    /// From the glyph's origin, in texels.
+    /// Its top left corner, in texels from the glyph's origin.
     pub(crate) corner: Vec2,
-    /// The font's size that it was drawn at.
+    /// The font size that it was rasterized at.
     pub(crate) size: f32,
     /// Whether it has colours of its own, as an emoji may.
     pub(crate) colored: bool,
@@ -42,15 +42,15 @@ enum CachedGlyph {
     NoRoom,
 }
 
-/// Uploads travel in order with the frames, so a place can be reused as soon as the frame that is
+/// Uploads travel in order with the frames, so a glyph's space can be reused as soon as the frame
 /// being prepared does not need it.
 #[derive(Default)]
 pub(crate) struct GlyphCache {
     /// Each with the frame that last used it.
-    kept: FxHashMap<GlyphKey, (CachedGlyph, u64)>,
+    glyphs: FxHashMap<GlyphKey, (CachedGlyph, u64)>,
     page: Option<Box<GlyphPage>>,
     frame: u64,
-    swept_in: u64,
+    evicted_in_frame: u64,
 }
 
 struct GlyphPage {
@@ -64,8 +64,8 @@ impl GlyphCache {
         self.frame += 1;
     }
 
-    /// A glyph at `size` pixels to the em, or smaller where there is no room. With `quarters` it is
-    /// fitted to the rows of pixels, and moved right by that many quarters of one.
+    /// A glyph at `size` pixels per em, or smaller if the page has no room. With `subpixel` it is
+    /// hinted, and moved right by that many quarters of a pixel.
     #[inline]
     pub(crate) fn get(
         &mut self,
@@ -73,42 +73,43 @@ impl GlyphCache {
         textures: &mut Textures,
         (face, glyph): (ID, u16),
         size: u16,
-        quarters: Option<u8>,
+        subpixel: Option<u8>,
     ) -> Option<GlyphImage> {
-        let mut key = GlyphKey { face, glyph, size, quarters };
+        let mut key = GlyphKey { face, glyph, size, subpixel };
         while key.size > 0 {
-            let kept = match self.kept.get_mut(&key) {
+            let cached = match self.glyphs.get_mut(&key) {
                 Some((CachedGlyph::NoRoom, tried)) if self.frame < *tried + RETRY_AFTER => {
                     CachedGlyph::NoRoom
                 }
-                Some((kept @ (CachedGlyph::Drawn(..) | CachedGlyph::Blank), used)) => {
+                Some((cached @ (CachedGlyph::Drawn(..) | CachedGlyph::Blank), used)) => {
                     *used = self.frame;
-                    *kept
+                    *cached
                 }
                 _ => {
-                    let kept = self.draw(system, textures, key).unwrap_or(CachedGlyph::NoRoom);
-                    self.kept.insert(key, (kept, self.frame));
-                    kept
+                    let cached =
+                        self.rasterize(system, textures, key).unwrap_or(CachedGlyph::NoRoom);
+                    self.glyphs.insert(key, (cached, self.frame));
+                    cached
                 }
             };
-            match kept {
-                CachedGlyph::Drawn(picture, _) => return Some(picture),
+            match cached {
+                CachedGlyph::Drawn(image, _) => return Some(image),
                 CachedGlyph::Blank => return None,
-                CachedGlyph::NoRoom => key = GlyphKey { size: key.size / 2, quarters: None, ..key },
+                CachedGlyph::NoRoom => key = GlyphKey { size: key.size / 2, subpixel: None, ..key },
             }
         }
         None
     }
 
-    fn draw(
+    fn rasterize(
         &mut self,
         system: &mut FontSystem,
         textures: &mut Textures,
         key: GlyphKey,
     ) -> Option<CachedGlyph> {
         puffin::profile_scope!("draw a glyph");
-        if self.kept.len() >= MAX_GLYPHS {
-            self.sweep();
+        if self.glyphs.len() >= MAX_GLYPHS {
+            self.evict_unused();
         }
         if self.page.is_none() {
             let allocator = AtlasAllocator::new(size2(PAGE_SIDE as i32, PAGE_SIDE as i32));
@@ -119,15 +120,16 @@ impl GlyphCache {
             }));
         }
         let page = self.page.as_mut()?;
-        let flags = if key.quarters.is_some() {
+        let flags = if key.subpixel.is_some() {
             CacheKeyFlags::empty()
         } else {
             CacheKeyFlags::DISABLE_HINTING
         };
-        let offset = (f32::from(key.quarters.unwrap_or(0)) / 4.0, 0.0);
+        let offset = (f32::from(key.subpixel.unwrap_or(0)) / 4.0, 0.0);
         let (wanted, ..) =
             CacheKey::new(key.face, key.glyph, key.size.into(), offset, Weight::NORMAL, flags);
-        // An outline can be any number of ems across, and its picture would be allocated unasked.
+        // A font can make an outline any number of ems wide, and the rasterizer would allocate an
+        // image that large.
         if page
             .rasterizer
             .get_outline_commands_uncached(system, wanted)
@@ -144,14 +146,14 @@ impl GlyphCache {
         };
         let size = [image.placement.width, image.placement.height]
             .map(|side| side.min(PAGE_SIDE) as u16 + 2);
-        let (room, home) = (size2(size[0].into(), size[1].into()), page.region.location);
-        let place = page.allocator.allocate(room).or_else(|| {
-            self.sweep();
-            self.page.as_mut()?.allocator.allocate(room)
+        let (padded_size, location) = (size2(size[0].into(), size[1].into()), page.region.location);
+        let allocation = page.allocator.allocate(padded_size).or_else(|| {
+            self.evict_unused();
+            self.page.as_mut()?.allocator.allocate(padded_size)
         })?;
         let region = AtlasRegion::new(
-            home,
-            [place.rectangle.min.x as u16, place.rectangle.min.y as u16],
+            location,
+            [allocation.rectangle.min.x as u16, allocation.rectangle.min.y as u16],
             size,
         );
         textures.uploads.push(TextureUpload {
@@ -167,24 +169,25 @@ impl GlyphCache {
                 size: key.size.into(),
                 colored: image.content == SwashContent::Color,
             },
-            place.id,
+            allocation.id,
         ))
     }
 
-    /// Drops all that this frame has not used, once a frame at most.
-    fn sweep(&mut self) {
-        let Some(page) = self.page.as_mut().filter(|_| self.swept_in != self.frame) else { return };
-        self.swept_in = self.frame;
-        let stale = self.kept.extract_if(|_, &mut (_, used)| used != self.frame);
-        let mut places: Vec<_> =
-            stale
-                .filter_map(|(_, (kept, _))| {
-                    if let CachedGlyph::Drawn(_, place) = kept { Some(place) } else { None }
-                })
-                .collect();
+    /// Evicts the glyphs that this frame has not used, at most once a frame.
+    fn evict_unused(&mut self) {
+        let Some(page) = self.page.as_mut().filter(|_| self.evicted_in_frame != self.frame) else {
+            return;
+        };
+        self.evicted_in_frame = self.frame;
+        let stale = self.glyphs.extract_if(|_, &mut (_, used)| used != self.frame);
+        let mut allocations: Vec<_> = stale
+            .filter_map(|(_, (cached, _))| {
+                if let CachedGlyph::Drawn(_, allocation) = cached { Some(allocation) } else { None }
+            })
+            .collect();
         // The map's order must not decide where later glyphs go.
-        places.sort_unstable_by_key(AllocId::serialize);
-        places.into_iter().for_each(|place| page.allocator.deallocate(place));
+        allocations.sort_unstable_by_key(AllocId::serialize);
+        allocations.into_iter().for_each(|allocation| page.allocator.deallocate(allocation));
     }
 }
 

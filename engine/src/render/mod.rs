@@ -1,55 +1,49 @@
-//! From the world to a frame packet: cull, gather, sort, batch and pack.
+//! From the world to the screen.
+//!
+//! Start at `prepare`, which turns `&World` into a `FramePacket` in four stages: `cull`, `extract`,
+//! `sort` and `batch`. `pipeline` runs it on the game thread or on the `prepare_thread`, and `gpu`
+//! draws the packet.
 
 mod assets;
-#[cfg(feature = "app")]
-mod batches;
-#[cfg(feature = "app")]
-mod effects;
-#[cfg(feature = "app")]
-mod figures;
-#[cfg(feature = "app")]
-mod flight;
-#[cfg(feature = "app")]
-mod gather;
 mod glyph_cache;
+mod modes;
+
+#[cfg(feature = "app")]
+mod batch;
+#[cfg(feature = "app")]
+mod cull;
+#[cfg(feature = "app")]
+mod draw_list;
+#[cfg(feature = "app")]
+mod extract;
 #[cfg(feature = "app")]
 pub(crate) mod gpu;
 #[cfg(feature = "app")]
-mod lettering;
-#[cfg(feature = "app")]
-mod lights;
-mod modes;
-#[cfg(feature = "app")]
-mod order;
-#[cfg(feature = "app")]
-mod overlay;
+mod instance;
 #[cfg(feature = "app")]
 mod packet;
 #[cfg(feature = "app")]
-mod particles;
-#[cfg(feature = "app")]
 mod pipeline;
 #[cfg(feature = "app")]
-mod scene;
+mod prepare;
 #[cfg(feature = "app")]
-mod shots;
+mod prepare_thread;
 #[cfg(feature = "app")]
-mod stages;
+mod sort;
 #[cfg(feature = "app")]
-mod tiles;
-#[cfg(feature = "app")]
-mod worker;
+mod view;
 
 pub(crate) use assets::RenderAssets;
 pub use modes::{Culling, PrepareMode};
 #[cfg(feature = "app")]
-pub(crate) use packet::{
-    DrawBatch, FramePacket, Instance, LightInstance, PassLighting, PassTarget, PassView,
-    PrepareStats, ViewPass,
-};
-#[cfg(feature = "app")]
 pub(crate) use {
-    overlay::{DebugOverlay, PULL_BACK},
+    extract::DebugOverlay,
+    instance::Instance,
+    packet::{
+        DrawBatch, FramePacket, LightInstance, PassLighting, PassTarget, PassView, PrepareStats,
+        ViewPass,
+    },
     pipeline::{FramePipeline, PacketUse},
-    stages::{FrameRequest, FrameSource},
+    prepare::{FrameRequest, FrameSource},
+    view::PULL_BACK,
 };

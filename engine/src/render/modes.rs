@@ -9,9 +9,10 @@ pub enum Culling {
     /// Ask the quadtree.
     #[default]
     Quadtree,
-    /// Test every sprite's packed bounds. Sprites leave the tree, so this pays for none of its upkeep.
+    /// Test every sprite's packed bounds. Sprites are taken out of the tree, so none of the cost of
+    /// updating it is paid.
     Linear,
-    /// Draw everything. Sprites leave the tree here too.
+    /// Draw everything. Sprites are taken out of the tree here too.
     None,
 }
 

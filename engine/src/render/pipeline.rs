@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::stages::Preparer;
-use super::worker::{PrepareJob, PrepareThread};
+use super::prepare::Preparer;
+use super::prepare_thread::{PrepareJob, PrepareThread};
 use super::{FramePacket, FrameRequest, FrameSource, PrepareMode};
 use crate::base::error::Result;
 
@@ -17,66 +17,68 @@ pub(crate) enum PacketUse {
     UploadOnly,
 }
 
+/// Prepares frames on either thread, and recycles their packets.
 #[derive(Default)]
 pub(crate) struct FramePipeline {
     /// Started by the first frame that wants it.
-    worker: Option<PrepareThread>,
+    thread: Option<PrepareThread>,
     inline: Preparer,
-    /// Packets that the worker has been given and has not handed back.
-    out: usize,
-    spare: Vec<FramePacket>,
+    /// How many packets the thread has been given and has not handed back.
+    in_flight: usize,
+    spare_packets: Vec<FramePacket>,
     /// The packet that came out last.
     pub(crate) latest: FramePacket,
-    /// Time spent waiting for the worker. It is only ever reported.
+    /// Time spent waiting for the thread, for the frame statistics only.
     pub(crate) waited: Duration,
 }
 
 impl FramePipeline {
-    /// Prepares a frame of `lent`, and hands `consume` the packets that are due, oldest first. With
-    /// a thread those are earlier frames, and they are consumed while it reads the world.
-    pub(crate) fn frame(
+    /// Prepares a frame from `source`, and passes `consume` the packets that are due, oldest first.
+    /// With a thread those are earlier frames, which are consumed while it reads the world.
+    pub(crate) fn run_frame(
         &mut self,
-        lent: &mut FrameSource,
+        source: &mut FrameSource,
         request: FrameRequest,
         mode: PrepareMode,
         mut consume: impl FnMut(&mut FramePacket, PacketUse) -> Result,
     ) -> Result {
         if mode == PrepareMode::Inline {
             self.collect(0, |packet, _| consume(packet, PacketUse::UploadOnly))?;
-            self.inline
-                .prepare(std::mem::take(lent), request, &mut self.latest, |back| *lent = back);
+            self.inline.prepare(std::mem::take(source), request, &mut self.latest, |returned| {
+                *source = returned
+            });
             return consume(&mut self.latest, PacketUse::Draw);
         }
-        let packet = self.spare.pop().unwrap_or_default();
-        self.worker()?.lend(PrepareJob { lent: std::mem::take(lent), request, packet })?;
-        self.out += 1;
+        let packet = self.spare_packets.pop().unwrap_or_default();
+        self.thread()?.submit(PrepareJob { source: std::mem::take(source), request, packet })?;
+        self.in_flight += 1;
         let consumed = self.collect(mode.frames_behind(), consume);
         puffin::profile_scope!("wait for the world");
-        let returned = self.wait(PrepareThread::take_world).map(|back| *lent = back);
+        let returned = self.wait(PrepareThread::take_source).map(|returned| *source = returned);
         consumed.and(returned)
     }
 
     pub(crate) fn frames_in_flight(&self) -> usize {
-        self.out
+        self.in_flight
     }
 
-    /// Hands `consume` packets until only `leaving` are still out.
+    /// Passes packets to `consume` until only `keep` are still in flight.
     pub(crate) fn collect(
         &mut self,
-        leaving: usize,
+        keep: usize,
         mut consume: impl FnMut(&mut FramePacket, PacketUse) -> Result,
     ) -> Result {
-        while self.out > leaving {
+        while self.in_flight > keep {
             let mut packet = {
                 puffin::profile_scope!("wait for a packet");
                 self.wait(PrepareThread::take_packet)?
             };
-            self.out -= 1;
+            self.in_flight -= 1;
             packet.reuse_instances_of(&mut self.latest);
-            self.spare.push(std::mem::replace(&mut self.latest, packet));
+            self.spare_packets.push(std::mem::replace(&mut self.latest, packet));
             consume(
                 &mut self.latest,
-                if self.out == leaving { PacketUse::Draw } else { PacketUse::UploadOnly },
+                if self.in_flight == keep { PacketUse::Draw } else { PacketUse::UploadOnly },
             )?;
         }
         Ok(())
@@ -84,20 +86,21 @@ impl FramePipeline {
 
     fn wait<T>(&mut self, take: impl FnOnce(&mut PrepareThread) -> Result<T>) -> Result<T> {
         let start = Instant::now();
-        let taken = take(self.worker()?);
+        let taken = take(self.thread()?);
         self.waited += start.elapsed();
         taken
     }
 
-    fn worker(&mut self) -> Result<&mut PrepareThread> {
-        match &mut self.worker {
-            Some(worker) => Ok(worker),
+    fn thread(&mut self) -> Result<&mut PrepareThread> {
+        match &mut self.thread {
+            Some(thread) => Ok(thread),
             none => {
                 let mut preparer = Preparer::default();
                 Ok(none.insert(PrepareThread::spawn(
-                    move |PrepareJob { lent, request, mut packet }, give_back| {
-                        preparer
-                            .prepare(lent, request, &mut packet, |lent| _ = give_back.send(lent));
+                    move |PrepareJob { source, request, mut packet }, give_back| {
+                        preparer.prepare(source, request, &mut packet, |source| {
+                            _ = give_back.send(source)
+                        });
                         packet
                     },
                 )?))

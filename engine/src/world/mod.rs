@@ -1,4 +1,4 @@
-//! Objects and all that belongs to them, kept true in the one quadtree.
+//! Objects and everything that belongs to them, indexed by one quadtree.
 
 mod collision;
 mod core;
@@ -6,21 +6,23 @@ mod tiles;
 mod view;
 mod visual;
 
-use self::core::activity::{Activation, UpdateState};
+use self::core::activity::Activation;
 pub use self::core::activity::{Activator, Activity};
-use self::core::changes::Watch;
+use self::core::changes::ChangeLog;
+use self::core::changes::tracked::{TrackedSet, TrackedVec};
+#[cfg(feature = "app")]
+pub(crate) use self::core::changes::{ChangeKind, reading::ChangeCursor};
 pub use self::core::components::Component;
 pub(crate) use self::core::components::Components;
 use self::core::hierarchy::HierarchyNode;
 pub use self::core::id::ObjectId;
 pub use self::core::list::{List, ListIter};
-pub(crate) use self::core::query::with_sorted_ids;
+use self::core::orientations::Orientations;
 use self::core::slots::Slots;
-use self::core::spatial_index::SpatialIndex;
+use self::core::spatial::index::SpatialIndex;
+pub(crate) use self::core::spatial::query::with_sorted_ids;
 pub(crate) use self::core::stored::StoredWorld;
-use self::core::transforms::Orientation;
-pub(crate) use self::core::warnings::OUT_OF_RANGE;
-use self::core::warnings::Warnings;
+pub(crate) use self::core::warnings::{OUT_OF_RANGE, Warnings};
 pub use collision::collider::{Collider, ColliderId};
 pub(crate) use collision::collider::{ShapeDef, ShapeRole};
 pub(crate) use collision::crowd::CrowdMember;
@@ -42,51 +44,58 @@ pub(crate) use visual::text::TextObject;
 use crate::base::cloning::clone_in_place;
 use crate::base::collections::SparseSet;
 use crate::base::math::{Rect, Vec2};
-use crate::draw::CompactSprite;
+use crate::draw::{CompactSprite, MaterialInstance};
 
-/// The columns that describe objects, and the index over them.
+/// The columns that describe objects, and the spatial index over them.
 ///
-/// An object is a slot in the dense columns. What only some objects have is kept in sparse ones.
-/// The default allocates nothing, so it can stand in while the real world is lent out.
+/// Every object has a slot in the dense columns. What only some objects have is kept in sparse
+/// ones. The default allocates nothing, so it can stand in while the real world is lent to the
+/// prepare thread.
 #[derive(Default)]
 pub(crate) struct World {
-    /// The number of the present step. A previous pose counts only if it was stamped with this.
+    /// The number of the present step. A previous transform counts only if it is stamped with this.
     step: u32,
     /// In seconds, at the end of the present step.
     pub(crate) time: f64,
-    /// The same as it began.
+    /// In seconds, at the start of the present step.
     previous_time: f64,
+
+    // The columns that decide how a sprite is drawn. Each records its changes in `changes`.
     slots: Slots,
-    /// By slot: the positions that an object can take without its entry in the index changing.
-    fat_bounds: Vec<Rect>,
-    /// By slot.
-    sprites: Vec<CompactSprite>,
-    animations: SparseSet<ClipPlayback>,
-    labels: SparseSet<TextObject>,
+    orientations: Orientations,
+    sprites: TrackedVec<CompactSprite>,
+    animations: TrackedSet<ClipPlayback>,
+    texts: TrackedSet<TextObject>,
+    materials: TrackedSet<MaterialInstance>,
+    changes: ChangeLog,
+
+    hierarchy: SparseSet<HierarchyNode>,
     tiles: Tilemaps,
     attachments: Attachments,
-    orientations: SparseSet<Orientation>,
-    links: SparseSet<HierarchyNode>,
-    /// Objects that leapt in this step, whose entries must shrink again in the next.
-    overextended: Vec<ObjectId>,
-    /// Scratch for walking the hierarchy.
-    descendant_stack: Vec<u32>,
     activation: Activation,
-    warnings: Warnings,
-    /// Objects with bodies that the game has changed since physics last looked.
-    dirty_bodies: Vec<ObjectId>,
-    /// Points of contact and their normals, for the debug overlay alone.
-    pub(crate) debug_contacts: Vec<[Vec2; 2]>,
     pub(crate) shapes: Shapes,
     pub(crate) components: Components,
-    pub(crate) index: SpatialIndex,
     pub(crate) render_settings: RenderSettings,
-    pub(crate) changes: Watch,
+
+    pub(crate) index: SpatialIndex,
+    /// By slot: the positions that an object can take without its entry in the index changing.
+    fat_bounds: Vec<Rect>,
+    /// Objects that teleported in this step, whose entries must shrink again in the next.
+    overextended: Vec<ObjectId>,
+
+    /// Objects with bodies that the game has changed since physics last looked.
+    dirty_bodies: Vec<ObjectId>,
+    /// Contact points and their normals, for the debug overlay only.
+    pub(crate) debug_contacts: Vec<[Vec2; 2]>,
+    warnings: Warnings,
+    /// Scratch space for walking the hierarchy.
+    descendant_stack: Vec<u32>,
 }
 
 clone_in_place!(World {
-    step, time, previous_time, attachments, slots, fat_bounds, sprites, animations, labels, tiles, orientations, links, overextended, activation, warnings,
-    dirty_bodies, debug_contacts, shapes, components, index, render_settings
+    step, time, previous_time, slots, orientations, sprites, animations, texts, materials, changes,
+    hierarchy, tiles, attachments, activation, shapes, components, render_settings, index,
+    fat_bounds, overextended, dirty_bodies, debug_contacts, warnings
 } scratch {
-    descendant_stack, changes
+    descendant_stack
 });

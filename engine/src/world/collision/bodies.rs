@@ -1,20 +1,21 @@
 //! What the world and the physics manager tell each other about objects that have bodies.
 
 use crate::base::math::Vec2;
-use crate::world::core::slots::ObjectFlags;
+use crate::world::core::flags::ObjectFlags;
+use crate::world::core::slots::Slot;
 use crate::world::{ObjectId, World};
 
 impl World {
-    /// Says whether a living object has a body. Its contacts are looked at afresh.
+    /// Records whether a living object has a body, and makes physics look at its contacts again.
     pub(crate) fn set_has_body(&mut self, slot: u32, has_body: bool) {
-        self.slots[slot].flags.set(ObjectFlags::BODY, has_body);
-        self.slots[slot].flags.remove(ObjectFlags::AWAKE);
+        self.set_flag(slot, ObjectFlags::BODY, has_body);
+        self.set_flag(slot, ObjectFlags::AWAKE, false);
         self.update_shape_lanes(slot, true);
     }
 
-    /// Says whether a dynamic body is awake, which chooses the lane of its parts.
+    /// Records whether a dynamic body is awake, which decides the lane of its shapes.
     pub(crate) fn set_awake(&mut self, slot: u32, awake: bool) {
-        self.slots[slot].flags.set(ObjectFlags::AWAKE, awake);
+        self.set_flag(slot, ObjectFlags::AWAKE, awake);
         self.update_shape_lanes(slot, awake);
     }
 
@@ -22,8 +23,8 @@ impl World {
         self.slots[slot].flags.contains(ObjectFlags::BODY)
     }
 
-    /// Moves an object to a sane pose that physics worked out, and so need not hear of. Its parts
-    /// will find what lies up to `lead` further on.
+    /// Applies a transform that physics computed, so the body is not marked dirty. It must be in
+    /// range. The shapes' entries are extended by `lead`, the motion expected next.
     #[inline(always)]
     pub(crate) fn set_body_transform(
         &mut self,
@@ -44,8 +45,8 @@ impl World {
     /// The next object with a body that the game has moved, reshaped, disabled or destroyed.
     pub(crate) fn pop_dirty_body(&mut self) -> Option<ObjectId> {
         let id = self.dirty_bodies.pop()?;
-        if let Some(place) = self.slots.get_mut(id) {
-            place.flags.remove(ObjectFlags::DISTURBED);
+        if let Some(slot) = self.slot_of(id) {
+            self.set_flag(slot, ObjectFlags::BODY_DIRTY, false);
         }
         Some(id)
     }
@@ -53,19 +54,17 @@ impl World {
     /// How far an object went in its last move, if that was in this step or the one before.
     #[inline]
     pub(crate) fn recent_motion(&self, slot: u32) -> Option<Vec2> {
-        let place = &self.slots[slot];
-        (self.step.wrapping_sub(place.moved_at) <= 1)
-            .then(|| place.position - place.position_at_start(place.moved_at))
+        let object = &self.slots[slot];
+        (self.step.wrapping_sub(object.moved_at) <= 1)
+            .then(|| object.position - object.position_at_start(object.moved_at))
     }
 
     #[inline]
     pub(in crate::world) fn mark_body_dirty(&mut self, slot: u32) {
-        let place = &mut self.slots[slot];
-        if place.flags.intersection(ObjectFlags::BODY | ObjectFlags::DISTURBED).bits()
-            == ObjectFlags::BODY.bits()
-        {
-            place.flags |= ObjectFlags::DISTURBED;
-            self.dirty_bodies.extend(place.id);
+        let Slot { id, flags, .. } = self.slots[slot];
+        if flags & (ObjectFlags::BODY | ObjectFlags::BODY_DIRTY) == ObjectFlags::BODY {
+            self.set_flag(slot, ObjectFlags::BODY_DIRTY, true);
+            self.dirty_bodies.extend(id);
         }
     }
 }

@@ -1,11 +1,12 @@
-//! Which objects are lively: enabled, and not dormant for want of an activator.
+//! Which objects are active: enabled, and either not sleepy or in range of an activator.
 
 use std::collections::VecDeque;
 use std::mem::{replace, take};
 
 use serde::{Deserialize, Serialize};
 
-use super::slots::{ObjectFlags, Slot};
+use super::flags::ObjectFlags;
+use super::slots::Slot;
 use crate::base::cloning::clone_in_place;
 use crate::base::collections::SparseSet;
 use crate::base::math::{Circle, Rect, Vec2, is_in_range};
@@ -16,7 +17,8 @@ use crate::world::{ObjectId, World};
 const MAX_DEACTIVATIONS_PER_STEP: usize = 256;
 const DEFAULT_INTERVAL: u32 = 8;
 
-/// Keeps the [sleepy](crate::Object::sleepy) objects around it going. Distances are between positions.
+/// Keeps the [sleepy](crate::Object::sleepy) objects around it awake. Distances are measured
+/// between positions.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Activator {
@@ -29,7 +31,7 @@ pub struct Activator {
 }
 
 impl Activator {
-    /// With its two radii.
+    /// An activator with the given radii, in pixels.
     pub const fn new(near: f32, far: f32) -> Self {
         Self { near, far, interval: DEFAULT_INTERVAL }
     }
@@ -59,32 +61,29 @@ pub enum Activity {
     Disabled,
 }
 
-/// What the present step holds for an object.
+/// Whether an object is updated in the present step. It is stored in three bits of the object's
+/// flags.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::world) enum UpdateState {
-    Always,
-    Near,
-    FarDue,
-    FarWaiting,
-    Dormant,
+pub(super) enum UpdateState {
+    Always = 0,
+    Near = 1,
+    /// It is far, and is updated in this step.
+    FarDue = 2,
+    /// It is far, and skips this step.
+    FarWaiting = 3,
+    Dormant = 4,
 }
 
-impl Slot {
-    #[inline]
-    pub(in crate::world) fn is_active(&self) -> bool {
-        self.update_state != UpdateState::Dormant && !self.flags.contains(ObjectFlags::DISABLED)
-    }
-}
-
-/// What a sleepy object has while it is awake.
+/// When a sleepy object that is awake gets its updates.
 #[derive(Clone, Copy)]
 struct UpdateSchedule {
-    /// The seconds of the steps that it has sat out.
+    /// The seconds that it has skipped since its last update.
     skipped_time: f32,
-    /// It spreads the far objects evenly over the steps.
+    /// An offset in steps, which spreads the far objects' updates evenly.
     phase: u32,
-    /// Whether it is out of every activator's reach, and whether it is among the drowsy.
+    /// Whether it is out of every activator's range.
     out_of_range: bool,
+    /// Whether it is in the deactivation queue.
     queued: bool,
 }
 
@@ -94,7 +93,8 @@ pub(in crate::world) struct Activation {
     awake: SparseSet<UpdateSchedule>,
     wake_count: u32,
     deactivation_queue: VecDeque<ObjectId>,
-    /// What has become lively, or been destroyed while it was not: in the last step, and since.
+    /// The objects that became active, or were destroyed while inactive: in the last step, and in
+    /// this one.
     woken: [Vec<ObjectId>; 2],
     to_wake: Vec<ObjectId>,
 }
@@ -108,9 +108,9 @@ impl World {
     }
 
     pub(crate) fn activity(&self, id: ObjectId) -> Option<Activity> {
-        let place = self.slots.get(id)?;
-        Some(match place.update_state {
-            _ if place.flags.contains(ObjectFlags::DISABLED) => Activity::Disabled,
+        let object = self.slots.get(id)?;
+        Some(match object.update_state() {
+            _ if object.flags.contains(ObjectFlags::DISABLED) => Activity::Disabled,
             UpdateState::Always => Activity::Always,
             UpdateState::Near => Activity::Near,
             UpdateState::FarDue | UpdateState::FarWaiting => Activity::Far,
@@ -121,7 +121,7 @@ impl World {
     /// If the object is to be updated in a step of `dt` seconds, the time that has passed for it.
     #[inline]
     pub(crate) fn update_dt(&self, id: ObjectId, dt: f32) -> Option<f32> {
-        match self.slots.get(id).filter(|place| place.is_active())?.update_state {
+        match self.slots.get(id).filter(|object| object.is_active())?.update_state() {
             UpdateState::Always => Some(dt),
             _ if dt == 0.0 => Some(0.0),
             UpdateState::FarWaiting => None,
@@ -129,7 +129,8 @@ impl World {
         }
     }
 
-    /// Those that may have been set aside as not lively, and need a second look. Each is listed through two steps.
+    /// The objects that update lists may have put aside as inactive, and must check again. Each
+    /// stays listed for two steps.
     pub(crate) fn woken(&self) -> impl Iterator<Item = ObjectId> {
         self.activation.woken.iter().flatten().copied()
     }
@@ -142,12 +143,12 @@ impl World {
         self.activation.activators.get(self.slot_of(id)?).copied()
     }
 
-    /// Where those that are enabled are.
+    /// The positions of the enabled activators.
     pub(crate) fn activator_positions(&self) -> impl Iterator<Item = Vec2> + Clone {
-        let places = self.activation.activators.slots().iter().map(|&slot| &self.slots[slot]);
-        places
-            .filter(|place| !place.flags.contains(ObjectFlags::DISABLED))
-            .map(|place| place.position)
+        let objects = self.activation.activators.slots().iter().map(|&slot| &self.slots[slot]);
+        objects
+            .filter(|object| !object.flags.contains(ObjectFlags::DISABLED))
+            .map(|object| object.position)
     }
 
     pub(crate) fn set_activator(&mut self, id: ObjectId, activator: Option<Activator>) {
@@ -169,7 +170,7 @@ impl World {
     }
 
     pub(crate) fn is_sleepy(&self, id: ObjectId) -> bool {
-        self.slots.get(id).is_some_and(|place| place.update_state != UpdateState::Always)
+        self.slots.get(id).is_some_and(|object| object.update_state() != UpdateState::Always)
     }
 
     pub(crate) fn set_sleepy(&mut self, id: ObjectId, sleepy: bool) {
@@ -181,7 +182,8 @@ impl World {
         }
     }
 
-    /// Wakes what the activators reach, says whose turn it is, and lulls some of what they have left.
+    /// Wakes the objects that activators reach, decides which are updated in this step, and makes
+    /// some of those that are out of range dormant.
     pub(crate) fn update_activity(&mut self, dt: f32) {
         self.activation.woken.swap(0, 1);
         self.activation.woken[1].clear();
@@ -199,49 +201,48 @@ impl World {
         }
         for _ in 0..MAX_DEACTIVATIONS_PER_STEP {
             let Some(id) = self.activation.deactivation_queue.pop_front() else { return };
-            if let Some(pace) =
+            if let Some(schedule) =
                 self.slot_of(id).and_then(|slot| self.activation.awake.get_mut(slot))
-                && replace(&mut pace.queued, false)
-                && pace.out_of_range
+                && replace(&mut schedule.queued, false)
+                && schedule.out_of_range
             {
                 self.set_update_state(id.slot(), UpdateState::Dormant);
             }
         }
     }
 
-    /// Follows an object's being enabled or disabled.
+    /// Call this after an object has been enabled or disabled.
     pub(in crate::world) fn on_enabled_changed(&mut self, slot: u32) {
-        if self.slots[slot].update_state == UpdateState::Always {
+        if self.slots[slot].update_state() == UpdateState::Always {
             return self.on_active_changed(slot);
         }
         self.set_update_state(slot, self.initial_update_state(slot));
         self.on_active_changed(slot);
     }
 
-    /// Follows an object's coming destruction.
+    /// Call this before an object is destroyed.
     pub(in crate::world) fn remove_activity(&mut self, slot: u32) {
-        let place = self.slots[slot];
-        self.activation.woken[1].extend(place.id.filter(|_| !place.is_active()));
+        let object = self.slots[slot];
+        self.activation.woken[1].extend(object.id.filter(|_| !object.is_active()));
         self.remove_activator(slot);
-        if place.update_state != UpdateState::Always {
+        if object.update_state() != UpdateState::Always {
             self.activation.awake.remove(slot);
             self.index.remove(Lane::Dormant, slot);
         }
     }
 
-    /// Gives a dormant object the entry by which activators find it, and any other none.
+    /// Gives a dormant object the entry by which activators find it, or removes the entry of any
+    /// other.
     pub(in crate::world) fn index_dormant(&mut self, slot: u32) {
-        match self.slots[slot] {
-            Slot { update_state: UpdateState::Dormant, position, flags: has, .. }
-                if !has.contains(ObjectFlags::DISABLED) =>
-            {
-                self.index.put(Lane::Dormant, slot, Rect { min: position, max: position })
-            }
-            _ => self.index.remove(Lane::Dormant, slot),
+        let Slot { position, flags, .. } = self.slots[slot];
+        if flags.contains(ObjectFlags::DORMANT) && !flags.contains(ObjectFlags::DISABLED) {
+            self.index.put(Lane::Dormant, slot, Rect { min: position, max: position });
+        } else {
+            self.index.remove(Lane::Dormant, slot);
         }
     }
 
-    /// Follows a rebuilding of the index.
+    /// Adds every activator to an index that has been reset.
     pub(in crate::world) fn index_activators(&mut self) {
         for index in 0..self.activation.activators.slots().len() {
             self.index_activator(self.activation.activators.slots()[index]);
@@ -255,10 +256,10 @@ impl World {
         }
     }
 
-    /// Also lists the dormant objects that it reaches.
+    /// Updates an activator's entry, and adds the dormant objects in its range to `to_wake`.
     fn index_activator(&mut self, slot: u32) {
-        let Slot { position, flags: has, .. } = self.slots[slot];
-        if has.contains(ObjectFlags::DISABLED) {
+        let Slot { position, flags, .. } = self.slots[slot];
+        if flags.contains(ObjectFlags::DISABLED) {
             return self.index.remove(Lane::Activators, slot);
         }
         let far = self.activation.activators[slot].far;
@@ -280,17 +281,18 @@ impl World {
         self.activation.to_wake = found;
     }
 
-    /// Once in how many steps the activators would have the object update: 0 if it is near one.
+    /// The steps between the object's updates: 0 if it is near an activator, and `None` if it is
+    /// out of range of all.
     fn update_interval(&self, slot: u32) -> Option<u32> {
-        let (at, mut least) = (self.slots[slot].position, u64::MAX);
+        let (at, mut shortest) = (self.slots[slot].position, u64::MAX);
         self.index.tree().query(Lane::Activators, Rect { min: at, max: at }, |other| {
             let Activator { near, far, interval } = self.activation.activators[other];
             let squared = self.slots[other].position.distance_squared(at);
             if squared <= far * far {
-                least = least.min(if squared <= near * near { 0 } else { interval.into() });
+                shortest = shortest.min(if squared <= near * near { 0 } else { interval.into() });
             }
         });
-        least.try_into().ok()
+        shortest.try_into().ok()
     }
 
     fn initial_update_state(&self, slot: u32) -> UpdateState {
@@ -304,30 +306,31 @@ impl World {
 
     fn schedule_update(&mut self, slot: u32, dt: f32) {
         let interval = self.update_interval(slot);
-        let (place, pace) = (&mut self.slots[slot], &mut self.activation.awake[slot]);
-        if place.update_state != UpdateState::FarWaiting {
-            pace.skipped_time = 0.0;
+        let (object, schedule) = (self.slots[slot], &mut self.activation.awake[slot]);
+        if object.update_state() != UpdateState::FarWaiting {
+            schedule.skipped_time = 0.0;
         }
-        place.update_state = match interval.unwrap_or(DEFAULT_INTERVAL) {
+        let state = match interval.unwrap_or(DEFAULT_INTERVAL) {
             0 => UpdateState::Near,
-            steps if self.step.wrapping_add(pace.phase).is_multiple_of(steps) => {
+            steps if self.step.wrapping_add(schedule.phase).is_multiple_of(steps) => {
                 UpdateState::FarDue
             }
             _ => UpdateState::FarWaiting,
         };
-        if place.update_state == UpdateState::FarWaiting {
-            pace.skipped_time += dt;
+        self.slots.set_update_state(slot, state);
+        if state == UpdateState::FarWaiting {
+            schedule.skipped_time += dt;
         }
-        pace.out_of_range = interval.is_none();
-        if pace.out_of_range && !replace(&mut pace.queued, true) {
-            self.activation.deactivation_queue.extend(place.id);
+        schedule.out_of_range = interval.is_none();
+        if schedule.out_of_range && !replace(&mut schedule.queued, true) {
+            self.activation.deactivation_queue.extend(object.id);
         }
     }
 
-    fn set_update_state(&mut self, slot: u32, pulse: UpdateState) {
-        let before = self.slots[slot].is_active();
-        self.slots[slot].update_state = pulse;
-        if pulse == UpdateState::Near {
+    fn set_update_state(&mut self, slot: u32, state: UpdateState) {
+        let was_active = self.slots[slot].is_active();
+        self.slots.set_update_state(slot, state);
+        if state == UpdateState::Near {
             self.activation.wake_count = self.activation.wake_count.wrapping_add(1);
             self.activation.awake.insert(
                 slot,
@@ -342,18 +345,19 @@ impl World {
             self.activation.awake.remove(slot);
         }
         self.index_dormant(slot);
-        if before != self.slots[slot].is_active() {
+        if was_active != self.slots[slot].is_active() {
             self.on_active_changed(slot);
         }
     }
 
-    /// Tells all that keep lively objects apart that one may have changed sides.
+    /// Tells the components, the update lists and physics that an object may have become active or
+    /// inactive.
     fn on_active_changed(&mut self, slot: u32) {
-        let place = self.slots[slot];
-        if place.flags.contains(ObjectFlags::COMPONENTS) {
-            self.components.set_inactive(slot, !place.is_active());
+        let object = self.slots[slot];
+        if object.flags.contains(ObjectFlags::COMPONENTS) {
+            self.components.set_inactive(slot, !object.is_active());
         }
-        self.activation.woken[1].extend(place.id.filter(|_| place.is_active()));
+        self.activation.woken[1].extend(object.id.filter(|_| object.is_active()));
         self.mark_body_dirty(slot);
     }
 }

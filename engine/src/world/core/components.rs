@@ -5,7 +5,8 @@ use std::any::{Any, TypeId};
 use dyn_clone::DynClone;
 use rustc_hash::FxHashMap;
 
-use super::slots::ObjectFlags;
+use super::flags::ObjectFlags;
+use super::slots::Slot;
 use crate::base::collections::SparseSet;
 use crate::world::{ObjectId, World};
 
@@ -15,30 +16,30 @@ pub trait Component: Clone + Send + Sync + 'static {}
 impl<T: Clone + Send + Sync + 'static> Component for T {}
 
 trait ComponentColumn: Any + DynClone + Send + Sync {
-    fn drop_slot(&mut self, slot: u32);
-    fn set_aside(&mut self, slot: u32, aside: bool);
+    fn remove_slot(&mut self, slot: u32);
+    fn set_inactive(&mut self, slot: u32, inactive: bool);
     /// Becomes a clone of a column of the same type.
-    fn copy(&mut self, source: &dyn ComponentColumn);
+    fn clone_from_column(&mut self, source: &dyn ComponentColumn);
     /// Its type's name, if it has a value for the slot.
-    fn name_at(&self, slot: u32) -> Option<&'static str>;
+    fn type_name_at(&self, slot: u32) -> Option<&'static str>;
 }
 
 dyn_clone::clone_trait_object!(ComponentColumn);
 
 impl<T: Component> ComponentColumn for SparseSet<T> {
-    fn drop_slot(&mut self, slot: u32) {
+    fn remove_slot(&mut self, slot: u32) {
         self.remove(slot);
     }
 
-    fn set_aside(&mut self, slot: u32, aside: bool) {
-        SparseSet::set_inactive(self, slot, aside);
+    fn set_inactive(&mut self, slot: u32, inactive: bool) {
+        SparseSet::set_inactive(self, slot, inactive);
     }
 
-    fn copy(&mut self, source: &dyn ComponentColumn) {
+    fn clone_from_column(&mut self, source: &dyn ComponentColumn) {
         (source as &dyn Any).downcast_ref().into_iter().for_each(|source| self.clone_from(source));
     }
 
-    fn name_at(&self, slot: u32) -> Option<&'static str> {
+    fn type_name_at(&self, slot: u32) -> Option<&'static str> {
         self.get(slot).map(|_| std::any::type_name::<T>())
     }
 }
@@ -53,11 +54,11 @@ impl Clone for Components {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.0.retain(|kind, _| source.0.contains_key(kind));
-        for (&kind, column) in &source.0 {
+        self.0.retain(|type_id, _| source.0.contains_key(type_id));
+        for (&type_id, column) in &source.0 {
             self.0
-                .entry(kind)
-                .and_modify(|own| own.copy(&**column))
+                .entry(type_id)
+                .and_modify(|own| own.clone_from_column(&**column))
                 .or_insert_with(|| column.clone());
         }
     }
@@ -86,18 +87,18 @@ impl Components {
         self.column_mut()?.remove(slot)
     }
 
-    /// In no set order.
+    /// The type names of an object's components, in no particular order.
     pub(crate) fn type_names(&self, slot: u32) -> impl Iterator<Item = &'static str> {
-        self.0.values().filter_map(move |column| column.name_at(slot))
+        self.0.values().filter_map(move |column| column.type_name_at(slot))
     }
 
     pub(in crate::world) fn remove_all(&mut self, slot: u32) {
-        self.0.values_mut().for_each(|column| column.drop_slot(slot));
+        self.0.values_mut().for_each(|column| column.remove_slot(slot));
     }
 
-    /// Those of an object that is not lively are set aside.
-    pub(in crate::world) fn set_inactive(&mut self, slot: u32, aside: bool) {
-        self.0.values_mut().for_each(|column| column.set_aside(slot, aside));
+    /// Marks an object's components as inactive, so that loops skip them, or as active again.
+    pub(in crate::world) fn set_inactive(&mut self, slot: u32, inactive: bool) {
+        self.0.values_mut().for_each(|column| column.set_inactive(slot, inactive));
     }
 
     fn get_two_mut<A: Component, B: Component>(
@@ -151,12 +152,10 @@ impl World {
     }
 
     pub(crate) fn insert_component<T: Component>(&mut self, id: ObjectId, value: T) {
-        let Some(place) = self.slots.get_mut(id) else { return };
-        place.flags |= ObjectFlags::COMPONENTS;
+        let Some(is_active) = self.slots.get(id).map(Slot::is_active) else { return };
+        self.set_flag(id.slot(), ObjectFlags::COMPONENTS, true);
         self.components.insert(id.slot(), value);
-        if !place.is_active()
-            && let Some(column) = self.components.column_mut::<T>()
-        {
+        if !is_active && let Some(column) = self.components.column_mut::<T>() {
             column.set_inactive(id.slot(), true);
         }
     }
@@ -166,7 +165,7 @@ impl World {
         self.components.remove(slot)
     }
 
-    /// The lively objects that have a `T`, by an index that holds until they change.
+    /// The active object at `index` among those with a `T`. Indices hold until that set changes.
     pub(crate) fn nth_active_with<T: Component>(&self, index: usize) -> Option<ObjectId> {
         self.slots[*self.components.column::<T>()?.active_slots().get(index)?].id
     }
@@ -179,13 +178,13 @@ impl World {
         self.components.column_mut::<T>().into_iter().for_each(SparseSet::defragment);
     }
 
-    /// In no set order.
+    /// The active objects with a `T`, in no particular order.
     pub(crate) fn each_active_with<T: Component>(&self) -> impl Iterator<Item = ObjectId> {
         let slots = self.components.column::<T>().map_or(&[][..], SparseSet::active_slots);
         slots.iter().filter_map(|&slot| self.slots[slot].id)
     }
 
-    /// In no set order.
+    /// Every object with a `T`, in no particular order.
     pub(crate) fn each_with<T: Component>(&self) -> impl Iterator<Item = ObjectId> {
         let slots = self.components.column::<T>().map_or(&[][..], SparseSet::slots);
         slots.iter().filter_map(|&slot| self.slots[slot].id)

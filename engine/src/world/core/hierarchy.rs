@@ -1,22 +1,23 @@
 //! Parents and children.
 //!
-//! Every object stores its world pose, and a child its local one too. A change is pushed down at
-//! once, so reading costs nothing and neither does a parent that stands still.
+//! Every object stores its world transform, and a child also its local one. A change is pushed down
+//! to the descendants at once, so reading a transform costs nothing, and neither does a parent that
+//! stands still.
 
-use super::slots::ObjectFlags;
+use super::flags::ObjectFlags;
 use super::warnings::OUT_OF_RANGE;
 use crate::base::error::{Error, Result};
 use crate::base::math::{Transform, Vec2, clamp_to_range, vec_in_range};
 use crate::world::{List, ObjectId, World};
 
-/// An object's place in the hierarchy, by slots.
+/// An object's links in the hierarchy, as slots.
 #[derive(Clone, Copy, Default)]
 pub(in crate::world) struct HierarchyNode {
     parent: Option<u32>,
     first_child: Option<u32>,
     previous_sibling: Option<u32>,
     next_sibling: Option<u32>,
-    /// The pose within the parent, while there is one.
+    /// The transform relative to the parent, while there is one.
     local: Transform,
 }
 
@@ -33,84 +34,88 @@ impl World {
     pub(crate) fn local_transform(&self, id: ObjectId) -> Option<Transform> {
         let slot = self.slot_of(id)?;
         Some(
-            self.parent_slot(slot).map_or_else(|| self.transform(slot), |_| self.links[slot].local),
+            self.parent_slot(slot)
+                .map_or_else(|| self.transform(slot), |_| self.hierarchy[slot].local),
         )
     }
 
     pub(crate) fn set_local_transform(&mut self, id: ObjectId, local: Transform) {
         let Some(slot) = self.slot_of(id) else { return };
         if self.parent_slot(slot).is_none() {
-            return self.edit_transform(id, |pose| *pose = local);
+            return self.edit_transform(id, |transform| *transform = local);
         }
         if !local.is_in_range() {
             return self.warn_rejected(id, format_args!("the local {local:?}: {OUT_OF_RANGE}"));
         }
-        self.links[slot].local = local;
+        self.hierarchy[slot].local = local;
         let old_scale = self.axes(slot).scale;
         if self.update_from_parent(slot) {
             self.update_descendants(slot, old_scale);
         }
     }
 
-    /// Gives `child` a parent or takes it away, keeping its world pose.
+    /// Sets or removes the parent of `child`, keeping its world transform.
     pub(crate) fn set_parent(&mut self, child: ObjectId, parent: Option<ObjectId>) -> Result {
         let Some(slot) = self.slot_of(child) else { return Ok(()) };
         let Some(parent) = parent else {
             self.unlink(slot);
             return Ok(());
         };
-        let refusal =
+        let invalid =
             |why| Error::Invalid(format!("cannot make {parent} the parent of {child}: {why}"));
-        let above =
-            self.slot_of(parent).ok_or_else(|| refusal("that parent has been destroyed"))?;
-        if self.is_self_or_ancestor(slot, above) {
-            return Err(refusal("it would be its own ancestor"));
+        let parent_slot =
+            self.slot_of(parent).ok_or_else(|| invalid("that parent has been destroyed"))?;
+        if self.is_self_or_ancestor(slot, parent_slot) {
+            return Err(invalid("it would be its own ancestor"));
         }
-        let local = self.transform(above).world_to_child(self.transform(slot));
-        let local = local.ok_or_else(|| refusal("that parent's scale is zero, or too near it"))?;
+        let local = self.transform(parent_slot).world_to_child(self.transform(slot));
+        let local = local.ok_or_else(|| invalid("that parent's scale is zero, or too near it"))?;
         self.unlink(slot);
-        self.link(slot, above, local);
+        self.link(slot, parent_slot, local);
         Ok(())
     }
 
-    /// Makes an object with no parent the child of another, at the pose `local`.
+    /// Makes an object with no parent the child of another, with the transform `local`.
     pub(in crate::world) fn link(&mut self, slot: u32, parent: u32, local: Transform) {
         for member in [slot, parent] {
             if !self.slots[member].flags.contains(ObjectFlags::LINK) {
-                self.slots[member].flags |= ObjectFlags::LINK;
-                self.links.insert(member, HierarchyNode::default());
+                self.set_flag(member, ObjectFlags::LINK, true);
+                self.hierarchy.insert(member, HierarchyNode::default());
             }
         }
-        let next_sibling = self.links[parent].first_child.replace(slot);
+        let next_sibling = self.hierarchy[parent].first_child.replace(slot);
         if let Some(next) = next_sibling {
-            self.links[next].previous_sibling = Some(slot);
+            self.hierarchy[next].previous_sibling = Some(slot);
         }
-        self.links[slot] =
-            HierarchyNode { parent: Some(parent), next_sibling, local, ..self.links[slot] };
+        self.hierarchy[slot] =
+            HierarchyNode { parent: Some(parent), next_sibling, local, ..self.hierarchy[slot] };
     }
 
-    /// Parts an object from its parent, if it has one.
+    /// Detaches an object from its parent, if it has one.
     pub(in crate::world) fn unlink(&mut self, slot: u32) {
         let Some(parent) = self.parent_slot(slot) else { return };
-        let HierarchyNode { first_child, previous_sibling, next_sibling, .. } = self.links[slot];
-        self.links[slot] = HierarchyNode { first_child, ..HierarchyNode::default() };
+        let HierarchyNode { first_child, previous_sibling, next_sibling, .. } =
+            self.hierarchy[slot];
+        self.hierarchy[slot] = HierarchyNode { first_child, ..HierarchyNode::default() };
         match previous_sibling {
-            Some(previous) => self.links[previous].next_sibling = next_sibling,
-            None => self.links[parent].first_child = next_sibling,
+            Some(previous) => self.hierarchy[previous].next_sibling = next_sibling,
+            None => self.hierarchy[parent].first_child = next_sibling,
         }
         if let Some(next) = next_sibling {
-            self.links[next].previous_sibling = previous_sibling;
+            self.hierarchy[next].previous_sibling = previous_sibling;
         }
     }
 
-    /// Brings the family into line after an object's world pose was changed from `old`.
+    /// Updates an object's local transform and its descendants, after its world transform has
+    /// changed from `old`.
     ///
-    /// Only what changed is taken back into the local pose, since every trip there rounds. Under a
-    /// parent scaled to nothing, a position or a scale has no way back and stays as it was.
+    /// Only the parts that changed are converted to local, since every conversion rounds. Under a
+    /// parent with zero scale, the local position and scale cannot be computed and stay as they
+    /// were.
     pub(in crate::world) fn propagate_transform(&mut self, slot: u32, old: Transform) {
         let now = self.transform(slot);
         if let Some(parent) = self.parent_slot(slot).map(|parent| self.transform(parent)) {
-            let local = &mut self.links[slot].local;
+            let local = &mut self.hierarchy[slot].local;
             if now.position != old.position {
                 local.position = parent
                     .to_local(now.position)
@@ -129,38 +134,41 @@ impl World {
         self.update_descendants(slot, old.scale);
     }
 
-    /// Makes a child be drawn as if it had had its present local pose all through the step.
+    /// Makes a child be drawn as if it had had its present local transform all through the step.
     pub(in crate::world) fn inherit_previous_transform(&mut self, slot: u32) {
         let Some(parent) = self.parent_slot(slot) else { return };
         let now = self.axes(parent);
-        let start = self.orientations.get(parent).map_or(now, |turn| turn.axes_at_start(self.step));
-        let offset =
-            start.facing.rotate(self.links[slot].local.position * start.scale.copysign(now.scale));
+        let start = self
+            .orientations
+            .get(parent)
+            .map_or(now, |orientation| orientation.axes_at_start(self.step));
+        let offset = start
+            .facing
+            .rotate(self.hierarchy[slot].local.position * start.scale.copysign(now.scale));
         let previous = clamp_to_range(self.slots[parent].position_at_start(self.step) + offset);
         self.reset_slot_interpolation(slot);
         if start != now
             || self.slots[parent].position_at_start(self.step) != self.slots[parent].position
         {
-            self.slots[slot].set_previous(previous, self.step);
+            self.slots.set_previous(slot, previous, self.step, &mut self.changes);
         }
-        self.report_change(slot);
         self.reindex(slot);
     }
 
-    /// Calls `visit` for each descendant, parents before their children. It may free what it is
-    /// given. There is no recursion, so a chain of any length is safe.
+    /// Calls `visit` for each descendant, parents before their children. `visit` may free the slot.
+    /// There is no recursion, so a chain of any length is safe.
     pub(in crate::world) fn for_each_descendant(
         &mut self,
         slot: u32,
         mut visit: impl FnMut(&mut Self, u32),
     ) {
-        let mut waiting = std::mem::take(&mut self.descendant_stack);
-        waiting.extend(self.child_slots(slot));
-        while let Some(next) = waiting.pop() {
-            waiting.extend(self.child_slots(next));
+        let mut stack = std::mem::take(&mut self.descendant_stack);
+        stack.extend(self.child_slots(slot));
+        while let Some(next) = stack.pop() {
+            stack.extend(self.child_slots(next));
             visit(self, next);
         }
-        self.descendant_stack = waiting;
+        self.descendant_stack = stack;
     }
 
     /// Whether one of the two is the other's ancestor.
@@ -171,16 +179,18 @@ impl World {
     }
 
     pub(in crate::world) fn is_self_or_ancestor(&self, slot: u32, other: u32) -> bool {
-        // Only an object with children can be above another, which spares long chains the walk.
+        // Only an object with children can be an ancestor, which saves walking up a long chain.
         slot == other || self.child_slots(slot).next().is_some() && self.descends_from(other, slot)
     }
 
     fn descends_from(&self, slot: u32, from: u32) -> bool {
-        std::iter::successors(Some(slot), |&slot| self.parent_slot(slot)).any(|above| above == from)
+        std::iter::successors(Some(slot), |&slot| self.parent_slot(slot))
+            .any(|ancestor| ancestor == from)
     }
 
     fn update_descendants(&mut self, slot: u32, old_scale: Vec2) {
-        // A mirror image is drawn at once, so the children must not be drawn on their way across.
+        // A flip is not interpolated, so the children must not be drawn on their way to the other
+        // side.
         let mirrored = self.axes(slot).scale.signum() != old_scale.signum();
         self.for_each_descendant(slot, |world, child| {
             world.update_from_parent(child);
@@ -190,20 +200,20 @@ impl World {
         });
     }
 
-    /// Works out a child's world pose afresh. Returns whether it changed.
+    /// Recomputes a child's world transform from its parent's. Returns whether it changed.
     fn update_from_parent(&mut self, slot: u32) -> bool {
-        let HierarchyNode { parent, local, .. } = self.links[slot];
+        let HierarchyNode { parent, local, .. } = self.hierarchy[slot];
         parent.is_some_and(|parent| {
             self.write_transform(slot, self.transform(parent).child_to_world(local))
         })
     }
 
     fn parent_slot(&self, slot: u32) -> Option<u32> {
-        self.links.get(slot)?.parent
+        self.hierarchy.get(slot)?.parent
     }
 
     fn child_slots(&self, slot: u32) -> impl Iterator<Item = u32> {
-        let first = self.links.get(slot).and_then(|link| link.first_child);
-        std::iter::successors(first, |&child| self.links[child].next_sibling)
+        let first = self.hierarchy.get(slot).and_then(|node| node.first_child);
+        std::iter::successors(first, |&child| self.hierarchy[child].next_sibling)
     }
 }

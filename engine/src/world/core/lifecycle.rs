@@ -1,18 +1,16 @@
-//! Making and destroying objects, and the turn of a step.
+//! Spawning, destroying and disabling objects, and beginning a step.
 
+use super::flags::ObjectFlags;
 use super::id::MAX_OBJECTS;
-use super::slots::ObjectFlags;
-use super::spatial_index::SpatialIndex;
-use super::transforms::Orientation;
 use super::warnings::OUT_OF_RANGE;
 use crate::base::collections::get_or_grow;
-use crate::base::hash::StableHasher;
-use crate::base::math::{Rect, Transform, Vec2, vec2};
+use crate::base::math::{Rect, Transform, Vec2};
 use crate::draw::CompactSprite;
 use crate::world::{Collider, ObjectId, World};
 
 impl World {
-    /// Makes an object, or warns and returns `None` if its pose is not sane or there is no room.
+    /// Spawns an object. Warns and returns `None` if its transform is out of range or there are too
+    /// many objects.
     pub(crate) fn spawn(
         &mut self,
         parent: Option<u32>,
@@ -24,8 +22,8 @@ impl World {
             self.warn(format_args!("refused to spawn an object with {local:?}: {OUT_OF_RANGE}"));
             return None;
         }
-        let pose = parent.map_or(local, |parent| self.transform(parent).child_to_world(local));
-        let Some(id) = self.slots.insert(pose.position, self.step) else {
+        let transform = parent.map_or(local, |parent| self.transform(parent).child_to_world(local));
+        let Some(id) = self.slots.insert(transform.position, self.step, &mut self.changes) else {
             self.warn(format_args!(
                 "refused to spawn an object: the limit is {MAX_OBJECTS} at once"
             ));
@@ -33,16 +31,21 @@ impl World {
         };
         let slot = id.slot();
         get_or_grow(&mut self.fat_bounds, slot as usize, Rect::EMPTY);
-        *get_or_grow(&mut self.sprites, slot as usize, CompactSprite::NONE) =
-            sprite.unwrap_or(CompactSprite::NONE);
-        self.slots[slot].flags |= self.render_settings.flags_for(sprite.as_ref());
-        if pose.rotation != 0.0 || pose.scale != Vec2::ONE {
-            self.slots[slot].flags |= ObjectFlags::TURN;
-            self.orientations.insert(slot, Orientation::new(pose.rotation, pose.scale));
+        self.set_flag(slot, self.render_settings.flags_for(sprite.as_ref()), true);
+        self.write_sprite(slot, sprite.unwrap_or(CompactSprite::NONE));
+        if transform.rotation != 0.0 || transform.scale != Vec2::ONE {
+            self.set_flag(slot, ObjectFlags::ORIENTATION, true);
+            self.orientations.insert(
+                slot,
+                transform.rotation,
+                transform.scale,
+                self.step,
+                &mut self.changes,
+            );
         }
         if let Some(parent) = parent {
             let inherited = self.slots[parent].flags & ObjectFlags::DISABLED;
-            self.slots[slot].flags |= inherited;
+            self.set_flag(slot, inherited, true);
             self.link(slot, parent, local);
         }
         for collider in colliders {
@@ -65,7 +68,7 @@ impl World {
         self.free_slot(slot);
     }
 
-    /// Goes on numbering objects where `other` has got to, so that no id means one in both.
+    /// Continues the serial numbers of `other`, so that no id is valid in both worlds.
     pub(crate) fn continue_serials_from(&mut self, other: &Self) {
         self.slots.last_serial = self.slots.last_serial.max(other.slots.last_serial);
     }
@@ -77,44 +80,41 @@ impl World {
     }
 
     fn free_slot(&mut self, slot: u32) {
-        self.report_change(slot);
         self.remove_activity(slot);
-        let has = self.slots[slot].flags;
-        if let Some(lane) = has.lane() {
+        let flags = self.slots[slot].flags;
+        if let Some(lane) = flags.lane() {
             self.index.remove(lane, slot);
         }
-        if has.contains(ObjectFlags::ATTACHED) {
+        if flags.contains(ObjectFlags::ATTACHED) {
             self.remove_tilemap(slot);
             self.remove_attachments(slot);
         }
-        self.attachments.shadings.remove(slot);
-        if has.contains(ObjectFlags::COLLIDERS) {
+        self.materials.remove(slot, &mut self.changes);
+        if flags.contains(ObjectFlags::COLLIDERS) {
             self.remove_shapes(slot, |_| true);
         }
         self.shapes.reset_slot(slot);
         self.mark_body_dirty(slot);
-        if has.contains(ObjectFlags::COMPONENTS) {
+        if flags.contains(ObjectFlags::COMPONENTS) {
             self.components.remove_all(slot);
         }
-        self.orientations.remove(slot);
+        self.orientations.remove(slot, &mut self.changes);
         self.remove_clip_and_text(slot);
-        self.links.remove(slot);
-        self.sprites[slot as usize] = CompactSprite::NONE;
-        self.slots.remove(slot);
+        self.hierarchy.remove(slot);
+        self.write_sprite(slot, CompactSprite::NONE);
+        self.slots.remove(slot, &mut self.changes);
     }
 
-    /// Takes an object and its descendants out of play, or brings them back.
+    /// Enables or disables an object and its descendants.
     pub(crate) fn set_enabled(&mut self, id: ObjectId, enabled: bool) {
         let Some(slot) = self.slot_of(id) else { return };
         let switch = |world: &mut Self, slot| {
-            let place = &mut world.slots[slot];
-            if place.flags.contains(ObjectFlags::DISABLED) == enabled {
-                let old_lane = place.flags.lane();
-                place.flags.toggle(ObjectFlags::DISABLED);
+            let flags = world.slots[slot].flags;
+            if flags.contains(ObjectFlags::DISABLED) == enabled {
+                world.set_flag(slot, ObjectFlags::DISABLED, !enabled);
                 world.reset_slot_interpolation(slot);
-                world.change_lane(slot, old_lane);
+                world.change_lane(slot, flags.lane());
                 world.update_shape_lanes(slot, true);
-                world.report_change(slot);
                 world.on_enabled_changed(slot);
             }
         };
@@ -122,15 +122,10 @@ impl World {
         self.for_each_descendant(slot, switch);
     }
 
-    /// Whether an object is alive and in play.
+    /// Whether an object is alive and enabled.
     #[inline]
     pub(crate) fn is_enabled(&self, id: ObjectId) -> bool {
-        self.slots.get(id).is_some_and(|place| !place.flags.contains(ObjectFlags::DISABLED))
-    }
-
-    /// Leaves a living object out of the state hash.
-    pub(crate) fn mark_as_scenery(&mut self, slot: u32) {
-        self.slots[slot].flags |= ObjectFlags::SCENERY;
+        self.slots.get(id).is_some_and(|object| !object.flags.contains(ObjectFlags::DISABLED))
     }
 
     /// The slot of a living object.
@@ -158,7 +153,8 @@ impl World {
         self.slots.slot_count()
     }
 
-    /// Makes every present pose the previous one, without visiting the objects.
+    /// Starts the next step. Every current transform becomes the previous one, without a visit to
+    /// the objects.
     pub(crate) fn begin_step(&mut self) {
         self.step = self.step.wrapping_add(1);
         self.previous_time = self.time;
@@ -170,57 +166,11 @@ impl World {
         }
         self.rest_still_shapes();
         self.animations.defragment();
+        self.changes.reserve_for(self.slot_count());
     }
 
     /// The time `alpha` of the way through the present step.
     pub(crate) fn time_at(&self, alpha: f32) -> f64 {
         self.time + (self.previous_time - self.time) * f64::from(1.0 - alpha)
-    }
-
-    /// Chooses whether sprites are kept in the tree or in a flat list.
-    pub(crate) fn keep_sprites_in_tree(&mut self, in_tree: bool) {
-        if self.index.has_sprites_in_tree() != in_tree {
-            self.rebuild_index(in_tree);
-        }
-    }
-
-    pub(crate) fn reindex_all(&mut self) {
-        self.rebuild_index(self.index.has_sprites_in_tree());
-    }
-
-    fn rebuild_index(&mut self, sprites_in_tree: bool) {
-        let upkeep = self.index.update_time;
-        self.index = SpatialIndex::new(sprites_in_tree);
-        self.index.update_time = upkeep;
-        for slot in 0..self.slot_count() {
-            if self.slots[slot].id.is_some() {
-                self.reindex(slot);
-                self.index_dormant(slot);
-            }
-        }
-        self.index_activators();
-        (0..self.shapes.key_count()).for_each(|key| self.index_shape(key));
-        self.index.optimize();
-    }
-
-    /// What [`Self::hash_into`] costs, in objects. A chunk of tiles counts as a quarter full.
-    pub(crate) fn hashing_cost(&self) -> u64 {
-        u64::from(self.slot_count()) + 256 * self.tile_chunk_count() as u64
-    }
-
-    /// Folds in which objects exist, their poses and their tiles.
-    pub(crate) fn hash_into(&self, hasher: &mut StableHasher) {
-        for id in self
-            .slots
-            .ids()
-            .filter(|id| !self.slots[id.slot()].flags.contains(ObjectFlags::SCENERY))
-        {
-            let pose = self.transform(id.slot());
-            hasher.write_u64(id.serial() << 1 | u64::from(self.is_enabled(id)));
-            [pose.position, pose.scale, vec2(pose.rotation, 0.0)]
-                .into_iter()
-                .for_each(|part| hasher.write_vec2(part));
-            self.hash_tiles(id.slot(), hasher);
-        }
     }
 }

@@ -11,7 +11,7 @@ use crate::world::ObjectId;
 pub struct List<T = ObjectId>(Vec<T>);
 
 impl<T> List<T> {
-    /// Takes items that are in order already.
+    /// Wraps items that are already in order.
     pub(crate) fn from_ordered(items: Vec<T>) -> Self {
         Self(items)
     }

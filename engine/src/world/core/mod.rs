@@ -3,15 +3,17 @@
 pub(super) mod activity;
 pub(super) mod changes;
 pub(super) mod components;
+pub(super) mod flags;
+mod hash;
 pub(super) mod hierarchy;
 pub(super) mod id;
-pub(super) mod lifecycle;
+mod lifecycle;
 pub(super) mod list;
-pub(super) mod query;
+pub(super) mod orientations;
 pub(super) mod slots;
-pub(super) mod spatial_index;
+pub(super) mod spatial;
 pub(super) mod stored;
-pub(super) mod transforms;
+mod transforms;
 #[cfg(all(test, feature = "app"))]
-pub(super) mod validate;
+mod validate;
 pub(super) mod warnings;

@@ -1,63 +1,31 @@
-//! The column that every object has: its identity and position.
+//! The column that every object has: its id, position and flags.
 
 use std::collections::VecDeque;
-use std::ops::{Index, IndexMut};
+use std::ops::Index;
 
-use bitflags::bitflags;
-
+use super::activity::UpdateState;
+use super::changes::{ChangeKind, ChangeLog, is_at_rest};
+pub(in crate::world) use super::flags::ObjectFlags;
 use super::id::{MAX_OBJECTS, ObjectId};
 use crate::base::cloning::clone_in_place;
+use crate::base::collections::get_or_grow;
 use crate::base::math::{Rect, Vec2, lerp_exact};
-use crate::world::UpdateState;
+use crate::world::World;
 
-bitflags! {
-    /// What an object has in the other columns, so that a plain one never reads them.
-    #[derive(Clone, Copy)]
-    pub(in crate::world) struct ObjectFlags: u16 {
-        const SPRITE = 1;
-        const COLLIDERS = 1 << 1;
-        const COMPONENTS = 1 << 2;
-        /// A rotation or a scale.
-        const TURN = 1 << 3;
-        /// A parent or children, now or once.
-        const LINK = 1 << 4;
-        /// Its entry in the index covers every rotation, so that turning it costs no upkeep.
-        const ROUND_ENTRY = 1 << 5;
-        /// It has had its one warning about a bad value.
-        const WARNED = 1 << 6;
-        /// The prepare stage has a copy of where it is, and must hear of the next change.
-        const WATCHED = 1 << 7;
-        const DISABLED = 1 << 8;
-        const BODY = 1 << 9;
-        /// Its body is dynamic and awake.
-        const AWAKE = 1 << 10;
-        /// It is in the list of bodies that physics must look at again.
-        const DISTURBED = 1 << 11;
-        const SCENERY = 1 << 12;
-        /// Its sprite is on a parallax layer.
-        const PARALLAX = 1 << 13;
-        /// A tilemap, a light or an emitter, which are indexed along with its own entry.
-        const ATTACHED = 1 << 14;
-        /// Nothing but its position has changed since the prepare stage last read its sprite.
-        const SAME_LOOK = 1 << 15;
-    }
-}
-
-/// All that moving a plain object touches, in half a cache line.
+/// Everything that moving a plain object touches, in half a cache line.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 pub(in crate::world) struct Slot {
     /// `None` in a free slot.
     pub(in crate::world) id: Option<ObjectId>,
-    /// In the world, for a child too.
+    /// In world coordinates, even for a child.
     pub(in crate::world) position: Vec2,
-    /// Where step `moved_at` found it. Nothing has to reset this when the object stops.
+    /// The position at the start of step `moved_at`. It is ignored in later steps, so nothing has
+    /// to reset it when the object stops.
     previous: Vec2,
+    /// The last step in which it moved.
     pub(in crate::world) moved_at: u32,
     pub(in crate::world) flags: ObjectFlags,
-    /// How many pixels its sprite reaches along either axis, or the greatest value if that is too few.
-    pub(in crate::world) reach: u8,
-    pub(in crate::world) update_state: UpdateState,
 }
 
 const _: () = assert!(size_of::<Slot>() <= 32);
@@ -68,23 +36,45 @@ impl Slot {
         position: Vec2::ZERO,
         previous: Vec2::ZERO,
         moved_at: 0,
-        flags: ObjectFlags::empty(),
-        reach: u8::MAX,
-        update_state: UpdateState::Always,
+        flags: ObjectFlags::REACH,
     };
 
+    /// How many pixels its sprite extends from its position along either axis. `u8::MAX` means
+    /// that many or more.
     #[inline]
-    pub(in crate::world) fn move_to(&mut self, position: Vec2, step: u32) {
-        self.previous = self.position_at_start(step);
-        self.position = position;
-        self.moved_at = step;
+    pub(super) fn reach(&self) -> u8 {
+        self.flags.field(ObjectFlags::REACH)
     }
 
-    /// Whether its sprite can touch `area`, as far as can be told without reading that.
+    /// Whether its sprite might touch `area`. This avoids the cache miss of reading the sprite.
     #[inline]
-    pub(in crate::world) fn may_reach(&self, area: Rect) -> bool {
-        (self.reach == u8::MAX)
-            | Rect::default().expanded(self.reach.into()).translated(self.position).touches(area)
+    pub(super) fn may_reach(&self, area: Rect) -> bool {
+        let reach = self.reach();
+        (reach == u8::MAX)
+            | Rect::default().expanded(reach.into()).translated(self.position).touches(area)
+    }
+
+    #[inline]
+    pub(super) fn update_state(&self) -> UpdateState {
+        match self.flags.field(ObjectFlags::UPDATE_STATE) {
+            0 => UpdateState::Always,
+            1 => UpdateState::Near,
+            2 => UpdateState::FarDue,
+            3 => UpdateState::FarWaiting,
+            _ => UpdateState::Dormant,
+        }
+    }
+
+    /// Whether it is enabled and not dormant.
+    #[inline]
+    pub(super) fn is_active(&self) -> bool {
+        !self.flags.intersects(ObjectFlags::DORMANT.union(ObjectFlags::DISABLED))
+    }
+
+    /// Whether its next move will be recorded in the change log.
+    #[inline(always)]
+    pub(in crate::world) fn is_at_rest(&self, step: u32) -> bool {
+        is_at_rest(self.moved_at, step)
     }
 
     /// Where it was when the present step, `step`, began.
@@ -98,91 +88,120 @@ impl Slot {
     pub(in crate::world) fn interpolated(&self, step: u32, alpha: f32) -> Vec2 {
         lerp_exact(self.position_at_start(step), self.position, alpha)
     }
-
-    pub(in crate::world) fn set_previous(&mut self, previous: Vec2, step: u32) {
-        (self.previous, self.moved_at) = (previous, step);
-    }
-
-    pub(in crate::world) fn reset_interpolation(&mut self) {
-        self.previous = self.position;
-    }
 }
 
-/// Indexed by slot.
+/// Every object's [`Slot`]. It never hands out `&mut Slot`, so no change can bypass the log.
 #[derive(Default)]
 pub(in crate::world) struct Slots {
     slots: Vec<Slot>,
     /// Reused oldest first, so that objects made together stay together in memory.
     free: VecDeque<u32>,
-    pub(in crate::world) last_serial: u64,
+    /// The serial number of the newest object.
+    pub(super) last_serial: u64,
 }
 
 clone_in_place!(Slots { slots, free, last_serial });
 
 impl Slots {
-    /// The new object's id, or `None` if there are too many.
-    pub(in crate::world) fn insert(&mut self, position: Vec2, step: u32) -> Option<ObjectId> {
+    #[inline]
+    pub(in crate::world) fn get(&self, id: ObjectId) -> Option<&Slot> {
+        self.slots.get(id.slot() as usize).filter(|object| object.id == Some(id))
+    }
+
+    /// How many objects are alive.
+    pub(super) fn len(&self) -> usize {
+        self.slots.len() - self.free.len()
+    }
+
+    /// One more than the highest slot ever used.
+    pub(super) fn slot_count(&self) -> u32 {
+        self.slots.len() as u32
+    }
+
+    /// The living objects, in slot order.
+    pub(super) fn ids(&self) -> impl Iterator<Item = ObjectId> {
+        self.slots.iter().filter_map(|object| object.id)
+    }
+
+    /// Returns the new object's id, or `None` if there are too many objects.
+    pub(super) fn insert(
+        &mut self,
+        position: Vec2,
+        step: u32,
+        log: &mut ChangeLog,
+    ) -> Option<ObjectId> {
         let slot = self.free.pop_front().map_or(self.slots.len(), |slot| slot as usize);
         if slot == MAX_OBJECTS {
             return None;
         }
         self.last_serial += 1;
         let id = Some(ObjectId::new(self.last_serial, slot as u32));
-        let place = Slot { id, position, previous: position, moved_at: step, ..Slot::VACANT };
-        *crate::base::collections::get_or_grow(&mut self.slots, slot, place) = place;
+        let object = Slot { id, position, previous: position, moved_at: step, ..Slot::VACANT };
+        *get_or_grow(&mut self.slots, slot, object) = object;
+        log.record(slot as u32, ChangeKind::Appearance);
         id
     }
 
-    /// Makes the next insertion give `id`, unless its slot is taken or a later id has been given.
-    /// [`Self::find_free_slots`] must follow the last of them.
-    pub(in crate::world) fn reserve(&mut self, id: ObjectId) -> bool {
-        let is_free = crate::base::collections::get_or_grow(
-            &mut self.slots,
-            id.slot() as usize,
-            Slot::VACANT,
-        )
-        .id
-        .is_none();
-        let booked = is_free && id.serial() > self.last_serial;
-        if booked {
+    pub(super) fn remove(&mut self, slot: u32, log: &mut ChangeLog) {
+        let object = &mut self.slots[slot as usize];
+        (object.id, object.flags) = (None, Slot::VACANT.flags);
+        self.free.push_back(slot);
+        log.record(slot, ChangeKind::Appearance);
+    }
+
+    /// Makes the next insertion give `id`. Returns false if its slot is taken or a later id has
+    /// been given. Call [`Self::rebuild_free_list`] after the last such insertion.
+    pub(super) fn reserve(&mut self, id: ObjectId) -> bool {
+        let is_free = get_or_grow(&mut self.slots, id.slot() as usize, Slot::VACANT).id.is_none();
+        let reserved = is_free && id.serial() > self.last_serial;
+        if reserved {
             self.last_serial = id.serial() - 1;
             self.free.push_front(id.slot());
         }
-        booked
+        reserved
     }
 
-    pub(in crate::world) fn rebuild_free_list(&mut self) {
+    pub(super) fn rebuild_free_list(&mut self) {
         self.free = (0..self.slot_count()).filter(|&slot| self[slot].id.is_none()).collect();
     }
 
-    pub(in crate::world) fn remove(&mut self, slot: u32) {
-        (self[slot].id, self[slot].flags, self[slot].update_state) =
-            (None, ObjectFlags::empty(), UpdateState::Always);
-        self.free.push_back(slot);
+    #[inline(always)]
+    pub(super) fn move_to(&mut self, slot: u32, position: Vec2, step: u32, log: &mut ChangeLog) {
+        let object = &mut self.slots[slot as usize];
+        let was_at_rest = object.is_at_rest(step);
+        object.previous = object.position_at_start(step);
+        (object.position, object.moved_at) = (position, step);
+        if was_at_rest {
+            log.record_rare(slot, ChangeKind::Position);
+        }
+    }
+
+    /// Makes the object be drawn as if it had come from `previous` in this step.
+    pub(super) fn set_previous(
+        &mut self,
+        slot: u32,
+        previous: Vec2,
+        step: u32,
+        log: &mut ChangeLog,
+    ) {
+        self.move_to(slot, self[slot].position, step, log);
+        self.slots[slot as usize].previous = previous;
+    }
+
+    /// This needs no record: it affects only an object that has moved in this step.
+    pub(super) fn reset_interpolation(&mut self, slot: u32) {
+        let object = &mut self.slots[slot as usize];
+        object.previous = object.position;
     }
 
     #[inline]
-    pub(in crate::world) fn get(&self, id: ObjectId) -> Option<&Slot> {
-        self.slots.get(id.slot() as usize).filter(|place| place.id == Some(id))
+    pub(super) fn set_reach(&mut self, slot: u32, reach: u8) {
+        self.slots[slot as usize].flags.set_field(ObjectFlags::REACH, reach);
     }
 
     #[inline]
-    pub(in crate::world) fn get_mut(&mut self, id: ObjectId) -> Option<&mut Slot> {
-        self.slots.get_mut(id.slot() as usize).filter(|place| place.id == Some(id))
-    }
-
-    pub(in crate::world) fn len(&self) -> usize {
-        self.slots.len() - self.free.len()
-    }
-
-    /// One more than the highest slot ever used.
-    pub(in crate::world) fn slot_count(&self) -> u32 {
-        self.slots.len() as u32
-    }
-
-    /// The living objects, by slot.
-    pub(in crate::world) fn ids(&self) -> impl Iterator<Item = ObjectId> {
-        self.slots.iter().filter_map(|place| place.id)
+    pub(super) fn set_update_state(&mut self, slot: u32, state: UpdateState) {
+        self.slots[slot as usize].flags.set_field(ObjectFlags::UPDATE_STATE, state as u8);
     }
 }
 
@@ -195,16 +214,13 @@ impl Index<u32> for Slots {
     }
 }
 
-impl IndexMut<u32> for Slots {
-    #[inline]
-    fn index_mut(&mut self, slot: u32) -> &mut Slot {
-        &mut self.slots[slot as usize]
-    }
-}
-
-impl crate::world::World {
+impl World {
+    /// Sets or clears one or more flags.
     #[inline]
     pub(in crate::world) fn set_flag(&mut self, slot: u32, flag: ObjectFlags, on: bool) {
-        self.slots[slot].flags.set(flag, on);
+        self.slots.slots[slot as usize].flags.set(flag, on);
+        if flag.intersects(ObjectFlags::TRACKED) {
+            self.changes.record(slot, ChangeKind::Appearance);
+        }
     }
 }

@@ -1,9 +1,9 @@
-//! A world as a save holds it: objects under the ids that they had, with their poses, families, colliders
-//! and tiles, and the stage. Errors are causes alone.
+//! A world as a save holds it: the objects with their ids, transforms, parents, colliders and
+//! tiles, and the render settings.
 
 use serde::{Deserialize, Serialize};
 
-use super::slots::ObjectFlags;
+use super::flags::ObjectFlags;
 use crate::assets::Textures;
 use crate::base::error::FileError;
 use crate::base::math::{Color, Transform, Vec2};
@@ -31,10 +31,10 @@ pub(crate) struct StoredWorld {
 #[derive(Serialize, Deserialize)]
 struct StoredObject {
     id: ObjectId,
-    /// In the world.
+    /// In world coordinates.
     #[serde(rename = "pose")]
     transform: Transform,
-    /// With the pose within it.
+    /// The parent, and the transform relative to it.
     #[serde(default, skip_serializing_if = "is_default")]
     parent: Option<(ObjectId, Transform)>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -45,7 +45,7 @@ struct StoredObject {
     sleepy: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     activator: Option<Activator>,
-    /// With their indices.
+    /// Each collider with the index in its `ColliderId`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     colliders: Vec<(u32, Collider)>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -77,13 +77,13 @@ impl World {
             viewports: self
                 .render_settings
                 .cameras()
-                .map(|lens| (lens.id, lens.viewport))
+                .map(|camera| (camera.id, camera.viewport))
                 .collect(),
         }
     }
 
     fn stored_object(&self, id: ObjectId) -> StoredObject {
-        let (slot, has) = (id.slot(), self.slots[id.slot()].flags);
+        let (slot, flags) = (id.slot(), self.slots[id.slot()].flags);
         let mut keys: Vec<_> =
             self.shapes.keys_of(slot).filter(|&key| !self.is_tile_shape(key)).collect();
         keys.reverse();
@@ -100,8 +100,8 @@ impl World {
             id,
             transform: self.transform(slot),
             parent: self.parent(id).zip(self.local_transform(id)),
-            disabled: has.contains(ObjectFlags::DISABLED),
-            scenery: has.contains(ObjectFlags::SCENERY),
+            disabled: flags.contains(ObjectFlags::DISABLED),
+            scenery: flags.contains(ObjectFlags::SCENERY),
             sleepy: self.is_sleepy(id),
             activator: self.activator(id),
             colliders: colliders.collect(),
@@ -109,27 +109,31 @@ impl World {
         }
     }
 
-    /// Fills a world that has had no object. After an error it is fit only to be dropped.
+    /// Fills a world that has never had an object. After an error, the world must be dropped.
     pub(crate) fn restore(
         &mut self,
         stored: StoredWorld,
         textures: &Textures,
     ) -> Result<(), FileError> {
         self.restore_render_settings(&stored)?;
-        let made = std::mem::take(&mut self.slots.last_serial).max(stored.last_serial);
+        let last_serial = std::mem::take(&mut self.slots.last_serial).max(stored.last_serial);
         stored.objects.iter().try_for_each(|object| self.restore_object(object))?;
-        self.slots.last_serial = self.slots.last_serial.max(made);
+        self.slots.last_serial = self.slots.last_serial.max(last_serial);
         self.slots.rebuild_free_list();
         for StoredObject { id, parent, sleepy, .. } in stored.objects {
             self.set_sleepy(id, sleepy);
             let Some((parent, local)) = parent else { continue };
             match self.slot_of(parent) {
-                Some(above)
-                    if local.is_in_range() && !self.is_self_or_ancestor(id.slot(), above) =>
+                Some(parent_slot)
+                    if local.is_in_range() && !self.is_self_or_ancestor(id.slot(), parent_slot) =>
                 {
-                    self.link(id.slot(), above, local)
+                    self.link(id.slot(), parent_slot, local)
                 }
-                _ => return Err(format!("{parent} cannot be the parent of {id}").into()),
+                _ => {
+                    return Err(FileError::damaged(format!(
+                        "{parent} cannot be the parent of {id}"
+                    )));
+                }
             }
         }
         stored.tiles.restore(self, textures)
@@ -138,9 +142,9 @@ impl World {
     fn restore_object(&mut self, object: &StoredObject) -> Result<(), FileError> {
         let (id, slot) = (object.id, object.id.slot());
         if !object.transform.is_in_range() {
-            return Err(format!("the pose of {id}: {OUT_OF_RANGE}").into());
+            return Err(FileError::damaged(format!("the pose of {id}: {OUT_OF_RANGE}")));
         } else if !self.slots.reserve(id) {
-            return Err(format!("{id} is out of order, or in another's slot").into());
+            return Err(FileError::damaged(format!("{id} is out of order, or in another's slot")));
         }
         self.spawn(None, object.transform, None, &[]);
         for (index, collider) in &object.colliders {
@@ -159,18 +163,19 @@ impl World {
     }
 
     fn restore_render_settings(&mut self, stored: &StoredWorld) -> Result<(), FileError> {
-        let mut lenses = stored.viewports.iter().take(MAX_VIEWPORTS).map(|&(id, viewport)| {
+        let mut cameras = stored.viewports.iter().take(MAX_VIEWPORTS).map(|&(id, viewport)| {
             viewport
                 .validate()
                 .map(|()| CameraState::new(id, viewport))
                 .map_err(|cause| FileError::damaged(cause).context("a viewport"))
         });
-        self.render_settings.main_camera = lenses.next().ok_or("it has no viewport")??;
-        self.render_settings.other_cameras = lenses.collect::<Result<_, _>>()?;
+        self.render_settings.main_camera =
+            cameras.next().ok_or_else(|| FileError::damaged("it has no viewport"))??;
+        self.render_settings.other_cameras = cameras.collect::<Result<_, _>>()?;
         (self.render_settings.background, self.render_settings.pixel_snap) =
             (stored.background, stored.pixel_snap);
         stored.y_sorted.iter().for_each(|&layer| self.set_y_sorted(layer, true));
-        stored.parallax.iter().for_each(|&(layer, pace)| self.set_parallax(layer, pace));
+        stored.parallax.iter().for_each(|&(layer, factor)| self.set_parallax(layer, factor));
         Ok(())
     }
 }

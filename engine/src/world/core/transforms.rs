@@ -1,68 +1,25 @@
-//! Moving, turning and scaling objects.
+//! Moving, rotating and scaling objects.
 
-use super::slots::ObjectFlags;
+use super::flags::ObjectFlags;
+use super::orientations::Axes;
 use super::warnings::OUT_OF_RANGE;
-use crate::base::math::{Transform, Vec2, direction, lerp_exact, vec_in_range};
-use crate::world::{ObjectId, UpdateState, World};
-
-/// An object's rotation and scale in the world.
-#[derive(Clone, Copy)]
-pub(in crate::world) struct Orientation {
-    rotation: f32,
-    pub(in crate::world) current: Axes,
-    /// How step `turned_at` found it.
-    previous: Axes,
-    changed_at: u32,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Axes {
-    /// The rotation as a unit vector, so that drawing needs no trigonometry.
-    pub(crate) facing: Vec2,
-    pub(crate) scale: Vec2,
-}
-
-impl Orientation {
-    pub(in crate::world) fn new(rotation: f32, scale: Vec2) -> Self {
-        let now = Axes { facing: direction(rotation), scale };
-        Self { rotation, current: now, previous: now, changed_at: 0 }
-    }
-
-    /// How it was when the present step, `step`, began.
-    #[inline]
-    pub(in crate::world) fn axes_at_start(&self, step: u32) -> Axes {
-        if self.changed_at == step { self.previous } else { self.current }
-    }
-
-    /// How it is drawn, `alpha` of the way through the present step. It turns the short way round,
-    /// and a scale that changes its sign flips at once, as a character that faces about should.
-    #[inline]
-    pub(in crate::world) fn interpolated(&self, step: u32, alpha: f32) -> Axes {
-        let (from, to) = (self.axes_at_start(step), self.current);
-        if from == to || alpha == 1.0 {
-            return to;
-        }
-        Axes {
-            facing: lerp_exact(from.facing, to.facing, alpha).normalize_or(to.facing),
-            scale: lerp_exact(from.scale.abs(), to.scale.abs(), alpha).copysign(to.scale),
-        }
-    }
-}
+use crate::base::math::{Transform, Vec2, vec_in_range};
+use crate::world::{ObjectId, World};
 
 impl World {
     #[inline]
     pub(crate) fn position(&self, id: ObjectId) -> Option<Vec2> {
-        self.slots.get(id).map(|place| place.position)
+        self.slots.get(id).map(|object| object.position)
     }
 
-    /// The world pose in a living slot.
+    /// The world transform of the object in a living slot.
     #[inline]
     pub(crate) fn transform(&self, slot: u32) -> Transform {
         let position = self.slots[slot].position;
-        self.orientations.get(slot).map_or(Transform::at(position), |turn| Transform {
+        self.orientations.get(slot).map_or(Transform::at(position), |orientation| Transform {
             position,
-            rotation: turn.rotation,
-            scale: turn.current.scale,
+            rotation: orientation.rotation,
+            scale: orientation.current.scale,
         })
     }
 
@@ -70,42 +27,42 @@ impl World {
     pub(crate) fn axes(&self, slot: u32) -> Axes {
         self.orientations
             .get(slot)
-            .map_or(Axes { facing: Vec2::X, scale: Vec2::ONE }, |turn| turn.current)
+            .map_or(Axes { facing: Vec2::X, scale: Vec2::ONE }, |orientation| orientation.current)
     }
 
     #[inline(always)]
     pub(crate) fn set_position(&mut self, id: ObjectId, position: Vec2) {
-        const MORE: ObjectFlags = ObjectFlags::WATCHED
+        const NEEDS_SLOW_PATH: ObjectFlags = ObjectFlags::DORMANT
             .union(ObjectFlags::COLLIDERS)
             .union(ObjectFlags::BODY)
             .union(ObjectFlags::LINK)
             .union(ObjectFlags::DISABLED);
-        let Some(place) = self.slots.get_mut(id) else { return };
-        // What is within the slack is sane.
-        if place.flags.intersects(MORE) | (place.update_state == UpdateState::Dormant)
+        let Some(object) = self.slots.get(id) else { return };
+        // A position inside the fat bounds is in range, and needs no new entry in the index.
+        if object.flags.intersects(NEEDS_SLOW_PATH)
             || !self.fat_bounds[id.slot() as usize].contains(position)
         {
             self.set_position_slow(id, position);
-        } else if place.position != position {
-            place.move_to(position, self.step);
+        } else if object.position != position {
+            self.slots.move_to(id.slot(), position, self.step, &mut self.changes);
         }
     }
 
-    /// Moves an object with all that hangs on its position.
+    /// Moves an object together with its colliders, body, children and entry in the index.
     #[inline(never)]
     fn set_position_slow(&mut self, id: ObjectId, position: Vec2) {
-        let place = &self.slots[id.slot()];
-        let (has, old) = (place.flags, place.position);
+        let object = &self.slots[id.slot()];
+        let (flags, old) = (object.flags, object.position);
         if !vec_in_range(position) {
             return self.reject_position(id, position);
         }
         if !self.write_position(id.slot(), position) {
             return;
         }
-        if has.contains(ObjectFlags::COLLIDERS) {
+        if flags.contains(ObjectFlags::COLLIDERS) {
             self.move_shapes(id.slot(), position);
         }
-        if has.intersects(ObjectFlags::BODY | ObjectFlags::LINK) {
+        if flags.intersects(ObjectFlags::BODY | ObjectFlags::LINK) {
             self.propagate_move(id.slot(), old);
         }
     }
@@ -120,44 +77,46 @@ impl World {
         self.warn_rejected(id, format_args!("the position {position}: {OUT_OF_RANGE}"));
     }
 
-    /// Changes an object's world pose. Its children follow.
+    /// Changes an object's world transform. Its children follow.
     pub(crate) fn edit_transform(&mut self, id: ObjectId, edit: impl FnOnce(&mut Transform)) {
         let Some(slot) = self.slot_of(id) else { return };
         let old = self.transform(slot);
-        let mut pose = old;
-        edit(&mut pose);
-        if !pose.is_in_range() {
-            return self.warn_rejected(id, format_args!("{pose:?}: {OUT_OF_RANGE}"));
+        let mut transform = old;
+        edit(&mut transform);
+        if !transform.is_in_range() {
+            return self.warn_rejected(id, format_args!("{transform:?}: {OUT_OF_RANGE}"));
         }
-        if self.write_transform(slot, pose) && self.slots[slot].flags.contains(ObjectFlags::LINK) {
+        if self.write_transform(slot, transform)
+            && self.slots[slot].flags.contains(ObjectFlags::LINK)
+        {
             self.propagate_transform(slot, old);
         }
     }
 
-    /// Makes an object and its descendants be drawn where they are, and not on their way there.
+    /// Makes an object and its descendants be drawn where they are now, with no interpolation from
+    /// where they were.
     pub(crate) fn reset_interpolation(&mut self, id: ObjectId) {
         let Some(slot) = self.slot_of(id) else { return };
-        let forget = |world: &mut Self, slot| {
+        let reset = |world: &mut Self, slot| {
             world.reset_slot_interpolation(slot);
             world.reindex(slot);
         };
-        forget(self, slot);
-        self.for_each_descendant(slot, forget);
+        reset(self, slot);
+        self.for_each_descendant(slot, reset);
     }
 
     pub(in crate::world) fn reset_slot_interpolation(&mut self, slot: u32) {
-        self.slots[slot].reset_interpolation();
-        if let Some(turn) = self.orientations.get_mut(slot) {
-            turn.previous = turn.current;
-        }
+        self.slots.reset_interpolation(slot);
+        self.orientations.reset_interpolation(slot);
     }
 
-    /// Gives one object a sane world pose, leaving its family alone. Returns whether it changed.
-    pub(in crate::world) fn write_transform(&mut self, slot: u32, pose: Transform) -> bool {
-        let changed = self.write_position(slot, pose.position)
-            | self.write_orientation(slot, pose.rotation, pose.scale);
+    /// Writes one object's world transform, which must be in range, and leaves its parent and
+    /// children alone. Returns whether it changed.
+    pub(in crate::world) fn write_transform(&mut self, slot: u32, transform: Transform) -> bool {
+        let changed = self.write_position(slot, transform.position)
+            | self.write_orientation(slot, transform.rotation, transform.scale);
         if changed {
-            self.move_shapes(slot, pose.position);
+            self.move_shapes(slot, transform.position);
             self.mark_body_dirty(slot);
         }
         changed
@@ -165,19 +124,16 @@ impl World {
 
     #[inline(always)]
     pub(in crate::world) fn write_position(&mut self, slot: u32, position: Vec2) -> bool {
-        let place = &mut self.slots[slot];
-        if place.position == position {
+        let object = &self.slots[slot];
+        if object.position == position {
             return false;
         }
-        place.move_to(position, self.step);
-        let has = place.flags;
-        if place.update_state == UpdateState::Dormant {
+        let flags = object.flags;
+        self.slots.move_to(slot, position, self.step, &mut self.changes);
+        if flags.contains(ObjectFlags::DORMANT) {
             self.index_dormant(slot);
         }
-        if has.contains(ObjectFlags::WATCHED) {
-            self.report_move(slot);
-        }
-        if has.lane().is_some() && !self.fat_bounds[slot as usize].contains(position) {
+        if flags.lane().is_some() && !self.fat_bounds[slot as usize].contains(position) {
             self.reindex_moved(slot);
         }
         true
@@ -194,26 +150,22 @@ impl World {
         if (old.rotation, old.scale) == (rotation, scale) {
             return false;
         }
-        if !self.slots[slot].flags.contains(ObjectFlags::TURN) {
-            self.orientations.insert(slot, Orientation::new(0.0, Vec2::ONE));
+        let flags = self.slots[slot].flags;
+        if !flags.contains(ObjectFlags::ORIENTATION) {
+            self.orientations.insert(slot, 0.0, Vec2::ONE, self.step, &mut self.changes);
         }
-        let turn = &mut self.orientations[slot];
-        (turn.previous, turn.changed_at) = (turn.axes_at_start(self.step), self.step);
-        (turn.rotation, turn.current) = (rotation, Axes { facing: direction(rotation), scale });
-        self.report_change(slot);
-        let place = &mut self.slots[slot];
-        let has = place.flags;
-        place.flags |= ObjectFlags::TURN | ObjectFlags::ROUND_ENTRY;
-        if !has.contains(ObjectFlags::ROUND_ENTRY)
-            || has.contains(ObjectFlags::ATTACHED)
+        self.orientations.set(slot, rotation, scale, self.step, &mut self.changes);
+        self.set_flag(slot, ObjectFlags::ORIENTATION | ObjectFlags::ROUND_ENTRY, true);
+        if !flags.contains(ObjectFlags::ROUND_ENTRY)
+            || flags.contains(ObjectFlags::ATTACHED)
             || scale != old.scale
         {
             self.reindex(slot);
         }
-        if has.contains(ObjectFlags::COLLIDERS) {
-            // Turning counts as moving, for a collider's rest and for what sleeps on it.
-            let place = &mut self.slots[slot];
-            place.move_to(place.position, self.step);
+        if flags.contains(ObjectFlags::COLLIDERS) {
+            // Rotating counts as moving: the colliders must not come to rest, and bodies that sleep
+            // on them must wake.
+            self.slots.move_to(slot, old.position, self.step, &mut self.changes);
             self.refit_shapes(slot, scale != old.scale);
         }
         true

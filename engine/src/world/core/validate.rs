@@ -1,12 +1,12 @@
-//! The rules that keep the columns and the index true to each other, for tests.
+//! Checks that the columns and the index agree, for tests.
 
-use super::slots::ObjectFlags;
+use super::flags::ObjectFlags;
 use crate::base::math::Rect;
 use crate::quadtree::Lane;
 use crate::world::World;
 
 impl World {
-    /// Panics unless they all hold.
+    /// Panics if any of the world's invariants is broken.
     pub(crate) fn validate(&mut self) {
         self.index.flush();
         self.index.tree().validate();
@@ -24,26 +24,26 @@ impl World {
     }
 
     fn validate_entries(&self, slot: u32) {
-        let (place, tree) = (&self.slots[slot], self.index.tree());
-        let own_lane = place.id.and(place.flags.lane());
+        let (object, tree) = (&self.slots[slot], self.index.tree());
+        let own_lane = object.id.and(object.flags.lane());
         let in_tree = |lane: &Lane| *lane != Lane::Sprites || self.index.has_sprites_in_tree();
         for lane in [Lane::Sprites, Lane::Parallax, Lane::Bare].into_iter().filter(in_tree) {
-            let bounds = || self.outline(slot).bounds().translated(place.position);
+            let bounds = || self.outline(slot).bounds().translated(object.position);
             assert_covers(tree.entry(lane, slot), (own_lane == Some(lane)).then(bounds));
         }
         let light = self.light(slot).filter(|_| own_lane.is_some());
-        let lit = |radius| Rect::default().expanded(radius).translated(place.position);
+        let lit = |radius| Rect::default().expanded(radius).translated(object.position);
         assert_covers(tree.entry(Lane::Lights, slot), light.map(|light| lit(light.radius)));
         let emits = own_lane.and(self.emitter_state(slot)).is_some();
         assert_eq!(tree.entry(Lane::Emitters, slot).is_some(), emits);
     }
 
     fn validate_columns(&self, slot: u32) {
-        let has = self.slots[slot].flags;
-        assert_eq!(self.orientations.get(slot).is_some(), has.contains(ObjectFlags::TURN));
-        assert_eq!(self.links.get(slot).is_some(), has.contains(ObjectFlags::LINK));
+        let flags = self.slots[slot].flags;
+        assert_eq!(self.orientations.get(slot).is_some(), flags.contains(ObjectFlags::ORIENTATION));
+        assert_eq!(self.hierarchy.get(slot).is_some(), flags.contains(ObjectFlags::LINK));
         let Some(id) = self.slots[slot].id else {
-            assert!(self.animations.get(slot).is_none() && self.labels.get(slot).is_none());
+            assert!(self.animations.get(slot).is_none() && self.texts.get(slot).is_none());
             return assert!(
                 self.shapes.keys_of(slot).next().is_none() && self.tilemap(slot).is_none()
             );
@@ -53,12 +53,13 @@ impl World {
         assert!(self.parent(id).is_none_or(|parent| self.children(parent).contains(&id)));
         for key in self.shapes.keys_of(slot) {
             assert_eq!(self.shapes.id(key).object, id);
-            assert_eq!(self.shapes.lane(key).is_none(), has.contains(ObjectFlags::DISABLED));
+            assert_eq!(self.shapes.lane(key).is_none(), flags.contains(ObjectFlags::DISABLED));
         }
     }
 }
 
-/// There must be an entry only where one is wanted, and but for rounding it must cover that.
+/// Asserts that there is an entry exactly if one is wanted, and that it covers `wanted` apart from
+/// rounding.
 #[track_caller]
 fn assert_covers(entry: Option<Rect>, wanted: Option<Rect>) {
     let holds = match (entry, wanted) {

@@ -1,39 +1,39 @@
-//! How the world as a whole is shown.
+//! The settings that apply to drawing a whole world: cameras, layers, lighting and effects.
 
 use super::camera_state::CameraState;
 use crate::base::collections::get_or_grow;
 use crate::base::math::{Color, Vec2, snap_to_pixel};
 use crate::draw::{Camera, Canvas, CompactSprite, Effect};
-use crate::world::core::slots::ObjectFlags;
+use crate::world::core::flags::ObjectFlags;
 use crate::world::{ViewportId, World};
 
 const MAX_EFFECTS: usize = 16;
 
 #[derive(Clone)]
 pub(crate) struct RenderSettings {
-    /// Apart from the others, so that the default allocates nothing.
+    /// Kept out of `other_cameras` so that the default allocates nothing.
     pub(in crate::world) main_camera: CameraState,
     pub(in crate::world) other_cameras: Vec<CameraState>,
     pub(crate) background: Color,
     pub(crate) pixel_snap: bool,
     /// A bit for each layer that sorts by y. It ends after the last word in use.
     y_sorted: Vec<u64>,
-    /// The layers that scroll at their own pace, in order.
+    /// The parallax layers with their scroll factors, sorted by layer.
     pub(crate) parallax: Vec<(i16, Vec2)>,
     pub(crate) ambient: Color,
-    /// The layers that light does not touch, in order.
+    /// The layers that lighting does not affect, sorted.
     pub(crate) unlit: Vec<i16>,
     pub(crate) effects: Vec<Effect>,
-    /// What the game's own update drew, what the rest of the step drew, and the frame's.
+    /// What was drawn in `Game::update`, in the rest of the step, and in `Game::draw`.
     pub(crate) canvases: [Canvas; 3],
 }
 
 impl Default for RenderSettings {
     fn default() -> Self {
-        let (others, y_sorted, parallax, canvases) = Default::default();
+        let (other_cameras, y_sorted, parallax, canvases) = Default::default();
         Self {
             main_camera: CameraState::new(ViewportId::MAIN, Default::default()),
-            other_cameras: others,
+            other_cameras,
             background: Color::BLACK,
             pixel_snap: false,
             ambient: Color::WHITE,
@@ -53,22 +53,28 @@ impl RenderSettings {
         self.y_sorted.get(word).is_some_and(|word| word & bit != 0)
     }
 
+    /// Two settings that give equal words here y-sort the same layers.
+    #[cfg(feature = "app")]
+    pub(crate) fn y_sorted_bits(&self) -> &[u64] {
+        &self.y_sorted
+    }
+
     pub(in crate::world) fn y_sorted_layers(&self) -> Vec<i16> {
         (i16::MIN..=i16::MAX).filter(|&layer| self.is_y_sorted(layer)).collect()
     }
 
-    /// Under pixel snapping, the nearest whole pixel.
+    /// The nearest whole pixel if pixel snapping is on, and otherwise `point` itself.
     #[inline]
     pub(crate) fn snap(&self, point: Vec2) -> Vec2 {
         if self.pixel_snap { snap_to_pixel(point) } else { point }
     }
 
-    /// How fast a layer scrolls, for the camera's 1.
+    /// How fast a layer scrolls, relative to the camera.
     pub(crate) fn parallax_factor(&self, layer: i16) -> Vec2 {
         self.find_parallax(layer).map_or(Vec2::ONE, |found| self.parallax[found].1)
     }
 
-    /// How far from their own positions `camera` sees the sprites of `layer`.
+    /// How far parallax displaces the sprites of `layer`, as `camera` sees them.
     #[inline]
     pub(crate) fn parallax_offset(&self, layer: i16, camera: &Camera) -> Vec2 {
         let Ok(found) = self.find_parallax(layer) else { return Vec2::ZERO };
@@ -102,17 +108,15 @@ impl World {
         if self.render_settings.is_y_sorted(layer) != sorted {
             let (word, bit) = word_and_bit(layer);
             *get_or_grow(&mut self.render_settings.y_sorted, word, 0) ^= bit;
-            self.changes.frame = None;
         }
     }
 
     pub(crate) fn set_unlit(&mut self, layer: i16, unlit: bool) {
         match (self.render_settings.unlit.binary_search(&layer), unlit) {
-            (Err(place), true) => self.render_settings.unlit.insert(place, layer),
-            (Ok(place), false) => _ = self.render_settings.unlit.remove(place),
-            _ => return,
+            (Err(index), true) => self.render_settings.unlit.insert(index, layer),
+            (Ok(index), false) => _ = self.render_settings.unlit.remove(index),
+            _ => {}
         }
-        self.changes.frame = None;
     }
 
     pub(crate) fn set_effects(&mut self, effects: &[Effect]) {
@@ -125,21 +129,19 @@ impl World {
     }
 
     pub(crate) fn set_pixel_snap(&mut self, snap: bool) {
-        if std::mem::replace(&mut self.render_settings.pixel_snap, snap) != snap {
-            self.changes.frame = None;
-        }
+        self.render_settings.pixel_snap = snap;
     }
 
-    pub(crate) fn set_parallax(&mut self, layer: i16, pace: Vec2) {
-        match (self.render_settings.find_parallax(layer), pace == Vec2::ONE) {
-            _ if !pace.abs().cmple(Vec2::splat(1e3)).all() => {
+    pub(crate) fn set_parallax(&mut self, layer: i16, factor: Vec2) {
+        match (self.render_settings.find_parallax(layer), factor == Vec2::ONE) {
+            _ if !factor.abs().cmple(Vec2::splat(1e3)).all() => {
                 return self
-                    .warn(format_args!("refused the parallax {pace}: it must be within ±1,000"));
+                    .warn(format_args!("refused the parallax {factor}: it must be within ±1,000"));
             }
             (Err(_), true) => return,
-            (Ok(found), false) => return self.render_settings.parallax[found].1 = pace,
+            (Ok(found), false) => return self.render_settings.parallax[found].1 = factor,
             (Ok(found), true) => _ = self.render_settings.parallax.remove(found),
-            (Err(place), false) => self.render_settings.parallax.insert(place, (layer, pace)),
+            (Err(index), false) => self.render_settings.parallax.insert(index, (layer, factor)),
         }
         for slot in 0..self.slot_count() {
             let sprite = self.sprites[slot as usize];

@@ -1,5 +1,5 @@
-//! Objects that play clips. Only the moment at which one started is kept, and the frame is worked
-//! out when someone looks, so playing costs nothing in a step.
+//! Objects that play clips. Only the start time is stored, and the frame is computed on demand, so
+//! playing costs nothing in a step.
 
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +18,7 @@ pub(crate) struct ClipPlayback {
     /// Whether its end has been reported.
     #[serde(rename = "reported")]
     end_reported: bool,
-    /// The time of the latest check for its end.
+    /// The time for which the latest check for its end was scheduled.
     #[serde(skip)]
     end_check_at: f64,
 }
@@ -46,14 +46,14 @@ pub struct AnimationState {
 
 impl World {
     pub(crate) fn animation(&self, id: ObjectId, sheets: &Sheets) -> Option<AnimationState> {
-        let playing = self.animations.get(self.slot_of(id)?)?;
-        let (reel, seconds) = (sheets.clip_data(playing.clip)?, playing.seconds(self.time));
-        let finished = !reel.loops && seconds + TIME_EPSILON >= reel.duration;
+        let playback = self.animations.get(self.slot_of(id)?)?;
+        let (clip_data, seconds) = (sheets.clip_data(playback.clip)?, playback.seconds(self.time));
+        let finished = !clip_data.loops && seconds + TIME_EPSILON >= clip_data.duration;
         Some(AnimationState {
-            clip: playing.clip,
-            frame: reel.frame_at(seconds).frame,
+            clip: playback.clip,
+            frame: clip_data.frame_at(seconds).frame,
             finished,
-            speed: playing.speed,
+            speed: playback.speed,
         })
     }
 
@@ -65,22 +65,23 @@ impl World {
         sprite: &CompactSprite,
         sheets: &Sheets,
     ) -> Texture {
-        let playing = sprite
+        let playback = sprite
             .flags
             .contains(SpriteFlags::ANIMATED)
             .then(|| self.animations.get(slot))
             .flatten();
-        playing
-            .and_then(|playing| {
-                Some(sheets.clip_data(playing.clip)?.frame_at(playing.seconds(self.time)).texture)
+        playback
+            .and_then(|playback| {
+                Some(sheets.clip_data(playback.clip)?.frame_at(playback.seconds(self.time)).texture)
             })
             .unwrap_or(sprite.texture)
     }
 
-    /// Starts a clip on `sprite`, which must show one of its frames. The speed stays.
+    /// Starts a clip on `sprite`, which must show one of its frames. The object keeps its playback
+    /// speed.
     pub(crate) fn start_clip(&mut self, id: ObjectId, clip: Clip, mut sprite: CompactSprite) {
         let Some(slot) = self.slot_of(id) else { return };
-        let speed = self.animations.get(slot).map_or(1.0, |playing| playing.speed);
+        let speed = self.animations.get(slot).map_or(1.0, |playback| playback.speed);
         sprite.flags |= SpriteFlags::ANIMATED;
         self.set_sprite(id, Some(sprite));
         self.animations.insert(
@@ -93,6 +94,7 @@ impl World {
                 end_reported: false,
                 end_check_at: 0.0,
             },
+            &mut self.changes,
         );
     }
 
@@ -100,73 +102,81 @@ impl World {
         self.animations.get(self.slot_of(id)?).copied()
     }
 
-    /// Takes an object that has started a clip to where a save left that.
+    /// Restores the saved playback of an object whose clip has been started. An invalid one is
+    /// ignored.
     pub(crate) fn resume_clip(&mut self, id: ObjectId, saved: ClipPlayback) {
-        let sound =
+        let is_valid =
             (0.0..=1e3).contains(&saved.speed) && (0.0..1e15).contains(&saved.seconds(self.time));
-        if let Some(playing) =
-            self.slot_of(id).and_then(|slot| self.animations.get_mut(slot)).filter(|_| sound)
+        if let Some(playback) = self
+            .slot_of(id)
+            .and_then(|slot| self.animations.get_mut(slot, &mut self.changes))
+            .filter(|_| is_valid)
         {
-            *playing = saved;
+            *playback = saved;
         }
     }
 
-    /// Makes the clip in `slot` be `seconds` in.
+    /// Jumps to `seconds` into the clip in `slot`.
     pub(crate) fn seek_clip(&mut self, slot: u32, seconds: f64) {
-        if let Some(playing) = self.animations.get_mut(slot) {
-            *playing =
-                ClipPlayback { since: self.time, offset: seconds, end_reported: false, ..*playing };
+        if let Some(playback) = self.animations.get_mut(slot, &mut self.changes) {
+            *playback = ClipPlayback {
+                since: self.time,
+                offset: seconds,
+                end_reported: false,
+                ..*playback
+            };
         }
     }
 
     /// Returns whether that changed anything.
     pub(crate) fn set_clip_speed(&mut self, id: ObjectId, speed: f32) -> bool {
-        let Some(playing) = self
+        let Some(playback) = self
             .slot_of(id)
-            .and_then(|slot| self.animations.get_mut(slot))
-            .filter(|playing| playing.speed != speed)
+            .and_then(|slot| self.animations.get_mut(slot, &mut self.changes))
+            .filter(|playback| playback.speed != speed)
         else {
             return false;
         };
-        *playing = ClipPlayback {
+        *playback = ClipPlayback {
             since: self.time,
-            offset: playing.seconds(self.time),
+            offset: playback.seconds(self.time),
             speed,
-            ..*playing
+            ..*playback
         };
         true
     }
 
-    /// The world's time at which the object's clip will end, if it is ever to.
+    /// The world's time at which the object's clip will end, unless it loops, is paused or has
+    /// ended.
     fn clip_end(&self, id: ObjectId, sheets: &Sheets) -> Option<f64> {
-        let playing = self
+        let playback = self
             .animations
             .get(self.slot_of(id)?)
-            .filter(|playing| !playing.end_reported && playing.speed > 0.0)?;
-        let reel = sheets.clip_data(playing.clip).filter(|reel| !reel.loops)?;
-        Some(playing.since + (reel.duration - playing.offset) / f64::from(playing.speed))
+            .filter(|playback| !playback.end_reported && playback.speed > 0.0)?;
+        let clip_data = sheets.clip_data(playback.clip).filter(|clip_data| !clip_data.loops)?;
+        Some(playback.since + (clip_data.duration - playback.offset) / f64::from(playback.speed))
     }
 
-    /// The same, noted as the time at which it will be checked.
+    /// Returns [`Self::clip_end`], and remembers it as the time of the next check.
     pub(crate) fn schedule_clip_end(&mut self, id: ObjectId, sheets: &Sheets) -> Option<f64> {
         let end = self.clip_end(id, sheets)?.max(TIME_EPSILON);
-        self.animations[id.slot()].end_check_at = end;
+        self.animations.get_mut(id.slot(), &mut self.changes)?.end_check_at = end;
         Some(end)
     }
 
     pub(crate) fn is_clip_end_scheduled(&self, id: ObjectId, at: f64) -> bool {
         self.slot_of(id)
             .and_then(|slot| self.animations.get(slot))
-            .is_some_and(|playing| playing.end_check_at == at)
+            .is_some_and(|playback| playback.end_check_at == at)
     }
 
-    /// The object's clip, if it has ended and this has not said so before.
+    /// The object's clip, if it has ended since the last call.
     pub(crate) fn take_clip_end(&mut self, id: ObjectId, sheets: &Sheets) -> Option<Clip> {
         self.clip_end(id, sheets).filter(|&end| end <= self.time + TIME_EPSILON)?;
-        let playing = &mut self.animations[id.slot()];
-        let length = sheets.clip_data(playing.clip)?.duration;
-        *playing =
-            ClipPlayback { since: self.time, offset: length, end_reported: true, ..*playing };
-        Some(playing.clip)
+        let playback = self.animations.get_mut(id.slot(), &mut self.changes)?;
+        let duration = sheets.clip_data(playback.clip)?.duration;
+        *playback =
+            ClipPlayback { since: self.time, offset: duration, end_reported: true, ..*playback };
+        Some(playback.clip)
     }
 }

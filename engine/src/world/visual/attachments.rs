@@ -1,10 +1,11 @@
-//! Objects' lights, emitters and materials.
+//! Objects' lights and emitters. Rendering reads them afresh in every frame, so their changes are
+//! not logged.
 
 use crate::base::collections::SparseSet;
-use crate::base::math::{Rect, is_in_range};
-use crate::draw::{Emitter, Light, MaterialInstance};
+use crate::base::math::{Color, Rect};
+use crate::draw::{Emitter, Light};
 use crate::quadtree::Lane;
-use crate::world::core::slots::ObjectFlags;
+use crate::world::core::flags::ObjectFlags;
 use crate::world::{EmitterState, ObjectId, World};
 
 /// By slot, which is also a light's and an emitter's key in the index.
@@ -12,7 +13,6 @@ use crate::world::{EmitterState, ObjectId, World};
 pub(in crate::world) struct Attachments {
     lights: SparseSet<Light>,
     emitters: SparseSet<EmitterState>,
-    pub(in crate::world) shadings: SparseSet<MaterialInstance>,
 }
 
 impl Attachments {
@@ -22,31 +22,13 @@ impl Attachments {
 }
 
 impl World {
-    #[inline]
-    pub(crate) fn shading(&self, slot: u32) -> Option<MaterialInstance> {
-        self.attachments.shadings.get(slot).copied()
-    }
-
-    pub(crate) fn set_shading(&mut self, id: ObjectId, shading: Option<MaterialInstance>) {
-        let Some(slot) = self.slot_of(id) else { return };
-        match shading {
-            Some(MaterialInstance { values, .. }) if !values.into_iter().all(is_in_range) => {
-                self.warn_rejected(id, format_args!("the values {values:?}: they must be finite"))
-            }
-            Some(shading) => self.attachments.shadings.insert(slot, shading),
-            None => _ = self.attachments.shadings.remove(slot),
-        }
-        self.report_change(slot);
-    }
-
     pub(crate) fn light(&self, slot: u32) -> Option<&Light> {
         self.attachments.lights.get(slot)
     }
 
-    /// Whether it is drawn any differently for its lighting.
+    /// Whether the world needs a light map: it has lights, or ambient light that is not white.
     pub(crate) fn is_lit(&self) -> bool {
-        self.render_settings.ambient != crate::base::math::Color::WHITE
-            || !self.attachments.lights.slots().is_empty()
+        self.render_settings.ambient != Color::WHITE || !self.attachments.lights.slots().is_empty()
     }
 
     pub(crate) fn set_light(&mut self, id: ObjectId, light: Option<Light>) {
@@ -81,20 +63,23 @@ impl World {
     pub(crate) fn set_emitter(&mut self, id: ObjectId, emitter: Option<Emitter>) {
         let Some(slot) = self.slot_of(id) else { return };
         match emitter {
-            Some(emitter) if let Err(fault) = emitter.0.validate() => {
-                return self.warn_rejected(id, format_args!("an emitter: {fault}"));
+            Some(emitter) if let Err(reason) = emitter.0.validate() => {
+                return self.warn_rejected(id, format_args!("an emitter: {reason}"));
             }
             Some(emitter) => {
-                let (recipe, pose) =
+                let (def, placement) =
                     (&emitter.0, [self.transform(slot).position, self.axes(slot).facing]);
-                let mut emitting =
-                    EmitterState::new(emitter.clone(), pose, id.serial() ^ self.time.to_bits());
-                emitting.set_rate(
-                    recipe.rate,
-                    self.time - if recipe.prewarmed { recipe.life.end.into() } else { 0.0 },
+                let mut state = EmitterState::new(
+                    emitter.clone(),
+                    placement,
+                    id.serial() ^ self.time.to_bits(),
                 );
-                emitting.burst(recipe.burst, self.time);
-                self.attachments.emitters.insert(slot, emitting);
+                state.set_rate(
+                    def.rate,
+                    self.time - if def.prewarmed { def.life.end.into() } else { 0.0 },
+                );
+                state.burst(def.burst, self.time);
+                self.attachments.emitters.insert(slot, state);
             }
             None => _ = self.attachments.emitters.remove(slot),
         }
@@ -103,43 +88,46 @@ impl World {
 
     /// Changes an emitter's rate, if that is given, and makes `burst` particles at once.
     pub(crate) fn emit(&mut self, id: ObjectId, rate: Option<f32>, burst: u32) {
-        let Some(emitting) =
-            self.slot_of(id).and_then(|slot| self.attachments.emitters.get_mut(slot))
+        let Some(state) = self.slot_of(id).and_then(|slot| self.attachments.emitters.get_mut(slot))
         else {
             return;
         };
-        let rate = rate.unwrap_or(emitting.rate);
-        if let Err(fault) = emitting.emitter.0.validate_count(rate, burst) {
-            return self.warn_rejected(id, format_args!("to emit: {fault}"));
+        let rate = rate.unwrap_or(state.rate);
+        if let Err(reason) = state.emitter.0.validate_count(rate, burst) {
+            return self.warn_rejected(id, format_args!("to emit: {reason}"));
         }
-        emitting.set_rate(rate, self.time);
-        emitting.burst(burst, self.time);
+        state.set_rate(rate, self.time);
+        state.burst(burst, self.time);
     }
 
-    /// Follows the making of the object's own entry.
+    /// Updates the entries of the object's light and emitter, after its own entry has been updated.
     pub(in crate::world) fn index_attachments(&mut self, slot: u32) {
-        let (place, axes, slack) =
+        let (object, axes, fat_bounds) =
             (self.slots[slot], self.axes(slot), self.fat_bounds[slot as usize]);
-        let enabled = !place.flags.contains(ObjectFlags::DISABLED);
+        let enabled = !object.flags.contains(ObjectFlags::DISABLED);
         match self.light(slot).filter(|_| enabled) {
             Some(light) => {
                 let reach = light.radius + (light.offset * axes.scale).abs().element_sum();
-                self.index.put(Lane::Lights, slot, slack.expanded(reach));
+                self.index.put(Lane::Lights, slot, fat_bounds.expanded(reach));
             }
             None => self.index.remove(Lane::Lights, slot),
         }
-        let Some(emitting) = self.attachments.emitters.get_mut(slot).filter(|_| enabled) else {
+        let Some(state) = self.attachments.emitters.get_mut(slot).filter(|_| enabled) else {
             return self.index.remove(Lane::Emitters, slot);
         };
-        let leapt = place.position_at_start(self.step) == place.position;
-        let times = [if leapt { self.time } else { self.previous_time }, self.time];
-        let bounds = emitting.record_move([place.position, axes.facing], self.step, times);
-        if emitting.emitter.0.following {
-            self.index.put(Lane::Emitters, slot, bounds.swept(slack.translated(-place.position)));
+        let teleported = object.position_at_start(self.step) == object.position;
+        let times = [if teleported { self.time } else { self.previous_time }, self.time];
+        let bounds = state.record_move([object.position, axes.facing], self.step, times);
+        if state.emitter.0.following {
+            self.index.put(
+                Lane::Emitters,
+                slot,
+                bounds.swept(fat_bounds.translated(-object.position)),
+            );
         } else {
             self.index.put(Lane::Emitters, slot, bounds);
-            // Its trail needs every move.
-            self.fat_bounds[slot as usize] = Rect::from_corners(place.position, place.position);
+            // Empty fat bounds make every move come here, to be added to the trail.
+            self.fat_bounds[slot as usize] = Rect::from_corners(object.position, object.position);
         }
     }
 
@@ -154,7 +142,7 @@ impl World {
             self.slots[slot].flags.lane(),
             self.attachments.any_on(slot) || self.tilemap(slot).is_some(),
         );
-        self.slots[slot].flags.set(ObjectFlags::ATTACHED, any);
+        self.set_flag(slot, ObjectFlags::ATTACHED, any);
         self.change_lane(slot, old_lane);
         if !any {
             self.index_attachments(slot);

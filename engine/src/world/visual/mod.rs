@@ -2,6 +2,8 @@
 
 pub(super) mod animation;
 pub(super) mod attachments;
+mod drawn;
+mod materials;
 pub(super) mod particles;
-pub(super) mod sprites;
+mod sprites;
 pub(super) mod text;

@@ -1,4 +1,5 @@
-//! What an emitter has made. No particle is stored: only when runs of them were born, and where the emitter was.
+//! The state of an emitter. No particle is stored: only when runs of them were born, and where the
+//! emitter was then.
 
 use std::collections::VecDeque;
 
@@ -10,7 +11,7 @@ use crate::draw::Emitter;
 pub(crate) struct EmissionRun {
     pub(crate) start: f64,
     pub(crate) interval: f64,
-    /// It is the greatest number while the run goes on.
+    /// `u64::MAX` while the run is still emitting.
     pub(crate) count: u64,
     pub(crate) seed: u64,
 }
@@ -21,13 +22,13 @@ impl EmissionRun {
     }
 }
 
-/// One step in which the emitter moved or turned.
+/// One step in which the emitter moved or rotated.
 #[derive(Clone, Copy)]
 pub(crate) struct TrailSegment {
-    /// It went evenly over these times. If they are the same, it leapt.
+    /// When the move began and ended. They are equal for a teleport.
     pub(crate) times: [f64; 2],
     pub(crate) positions: [Vec2; 2],
-    /// Until then.
+    /// The emitter's direction until the move ended.
     pub(crate) facing: Vec2,
     step: u32,
 }
@@ -38,7 +39,7 @@ pub(crate) struct EmitterState {
     /// Oldest first.
     pub(crate) runs: Vec<EmissionRun>,
     pub(crate) trail: VecDeque<TrailSegment>,
-    /// Its position and its facing, as last noted.
+    /// Its position and direction, as last recorded.
     pub(crate) placement: [Vec2; 2],
     pub(crate) rate: f32,
     seed: u64,
@@ -46,8 +47,8 @@ pub(crate) struct EmitterState {
 
 impl EmitterState {
     /// Particles have random numbers of their own, which come from `seed`.
-    pub(in crate::world) fn new(emitter: Emitter, pose: [Vec2; 2], seed: u64) -> Self {
-        Self { emitter, runs: Vec::new(), trail: VecDeque::new(), placement: pose, rate: 0.0, seed }
+    pub(in crate::world) fn new(emitter: Emitter, placement: [Vec2; 2], seed: u64) -> Self {
+        Self { emitter, runs: Vec::new(), trail: VecDeque::new(), placement, rate: 0.0, seed }
     }
 
     pub(in crate::world) fn burst(&mut self, count: u32, now: f64) {
@@ -58,50 +59,55 @@ impl EmitterState {
         if std::mem::replace(&mut self.rate, rate) == rate {
             return;
         }
-        // The share of an interval that has passed carries over, or a rate that changes in every step would be sixty.
-        let mut wait = 0.0;
+        // The rest of the current interval carries over. Otherwise, changing the rate in every step
+        // would emit one particle per step, whatever the rate.
+        let mut remainder = 0.0;
         for run in self.runs.iter_mut().filter(|run| run.count == u64::MAX) {
             let passed = (now - run.start) / run.interval;
-            (run.count, wait) = (passed.ceil() as u64, passed.ceil() - passed);
+            (run.count, remainder) = (passed.ceil() as u64, passed.ceil() - passed);
         }
         if rate > 0.0 {
             let interval = f64::from(rate).recip();
             self.runs.retain(|run| run.count > 0);
             self.start_run(now, interval, u64::MAX);
-            self.runs.last_mut().into_iter().for_each(|run| run.start += wait * interval);
+            self.runs.last_mut().into_iter().for_each(|run| run.start += remainder * interval);
         }
     }
 
-    /// Notes a move or a turn in `step`, which is over `times`, and returns all that its particles can cover.
+    /// Records a move or rotation in `step`, which spans `times`. Returns the area that the
+    /// particles can cover.
     pub(in crate::world) fn record_move(
         &mut self,
-        pose: [Vec2; 2],
+        placement: [Vec2; 2],
         step: u32,
         times: [f64; 2],
     ) -> Rect {
-        let recipe = &self.emitter.0;
-        let [from, facing] = std::mem::replace(&mut self.placement, pose);
-        // The steps of a pause all end at one time. They share a leap, and leave the way before it alone.
-        let is_open = |leg: &&mut TrailSegment| {
-            leg.times[1] == times[1] && (leg.step == step || leg.times[0] == times[1])
+        let def = &self.emitter.0;
+        let [from, facing] = std::mem::replace(&mut self.placement, placement);
+        // While the game is paused, all steps end at the same time. Their moves are merged into one
+        // teleport, and the segment before the pause is left alone.
+        let is_open = |segment: &&mut TrailSegment| {
+            segment.times[1] == times[1] && (segment.step == step || segment.times[0] == times[1])
         };
         match self.trail.back_mut().filter(is_open) {
-            Some(leg) => (leg.times[0], leg.positions[1]) = (times[0], pose[0]),
-            None if recipe.following || [from, facing] == pose => {}
+            Some(segment) => (segment.times[0], segment.positions[1]) = (times[0], placement[0]),
+            None if def.following || [from, facing] == placement => {}
             None => self.trail.push_back(TrailSegment {
                 times,
-                positions: [from, pose[0]],
+                positions: [from, placement[0]],
                 facing,
                 step,
             }),
         }
-        let oldest = times[1] - f64::from(recipe.life.end) - 1.0 / 60.0;
-        while self.trail.pop_front_if(|leg| leg.times[1] < oldest).is_some() {}
-        let trail =
-            self.trail.iter().map(|leg| Rect::from_corners(leg.positions[0], leg.positions[1]));
+        let oldest = times[1] - f64::from(def.life.end) - 1.0 / 60.0;
+        while self.trail.pop_front_if(|segment| segment.times[1] < oldest).is_some() {}
+        let trail = self
+            .trail
+            .iter()
+            .map(|segment| Rect::from_corners(segment.positions[0], segment.positions[1]));
         trail
-            .fold(Rect::from_corners(pose[0], pose[0]), |all, leg| all.union(leg))
-            .expanded(recipe.bounding_radius())
+            .fold(Rect::from_corners(placement[0], placement[0]), |all, segment| all.union(segment))
+            .expanded(def.bounding_radius())
     }
 
     fn start_run(&mut self, start: f64, interval: f64, count: u64) {

@@ -1,4 +1,5 @@
-//! Objects that show a text. A sprite stands for it, so it is culled and sorted as one.
+//! Objects that show a text. Each has a placeholder sprite, so it is culled and sorted like any
+//! other.
 
 use crate::draw::{CompactSprite, Text};
 use crate::text::TypesetText;
@@ -13,7 +14,7 @@ pub(crate) struct TextObject {
 impl World {
     #[inline]
     pub(crate) fn text_object(&self, slot: u32) -> Option<&TextObject> {
-        self.labels.get(slot)
+        self.texts.get(slot)
     }
 
     pub(crate) fn text(&self, id: ObjectId) -> Option<Text> {
@@ -23,6 +24,6 @@ impl World {
     pub(crate) fn set_text(&mut self, id: ObjectId, text: Text, typeset: TypesetText) {
         let Some(slot) = self.slot_of(id) else { return };
         self.set_sprite(id, Some(CompactSprite::from_text(&text, typeset.ink_bounds())));
-        self.labels.insert(slot, TextObject { text, typeset });
+        self.texts.insert(slot, TextObject { text, typeset }, &mut self.changes);
     }
 }

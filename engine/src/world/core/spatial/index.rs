@@ -1,4 +1,4 @@
-//! The quadtree, behind a short queue of changes.
+//! The quadtree, behind a short queue of pending changes.
 
 use std::time::Duration;
 
@@ -9,16 +9,16 @@ use crate::base::collections::PREFETCH_BATCH;
 use crate::base::math::Rect;
 use crate::quadtree::{FlatRects, Lane, Quadtree};
 
-/// Changes to objects' own entries that wait before the tree takes them. A batch can be timed for
-/// two readings of the clock; every query in between has to read through it. Colliders move too
-/// often and too cheaply for that, and go straight in.
+/// How many changes are queued before the tree applies them. A batch can be prefetched, and timed
+/// with two readings of the clock, but every query must scan the queue. Colliders move too often
+/// and too cheaply to gain from that, so they skip the queue.
 const MAX_PENDING: usize = PREFETCH_BATCH;
 
 #[derive(Clone, Copy)]
 struct PendingEntry {
     lane: Lane,
     key: u32,
-    /// [`Rect::NOTHING`] removes the entry.
+    /// [`Rect::EMPTY`] removes the entry.
     rect: Rect,
 }
 
@@ -26,22 +26,28 @@ struct PendingEntry {
 pub(crate) struct SpatialIndex {
     tree: Quadtree,
     pending: Vec<PendingEntry>,
-    /// A bit for each lane that has any of those.
+    /// A bit for each lane that has a pending change.
     pending_lanes: u32,
-    /// Holds the sprites in place of the tree while culling does without it, so that the other
-    /// culling modes pay nothing for its upkeep.
+    /// Holds the sprites instead of the tree in the culling modes that do not use the tree, so that
+    /// those do not pay for updating it.
     flat_sprites: Option<FlatRects>,
-    /// Whether no object's own entry has changed since culling last set this.
-    pub(crate) as_culled: bool,
-    /// Time spent changing the tree. It is only ever reported.
+    /// Counts the changes to the lanes that are queued, which include those that culling reads.
+    pub(super) revision: u64,
+    /// Time spent changing the tree, for the frame statistics only.
     pub(crate) update_time: Duration,
 }
 
-clone_in_place!(SpatialIndex { tree, pending, pending_lanes, flat_sprites } scratch { as_culled, update_time });
+clone_in_place!(SpatialIndex { tree, pending, pending_lanes, flat_sprites } scratch { revision, update_time });
 
 impl SpatialIndex {
-    pub(in crate::world) fn new(sprites_in_tree: bool) -> Self {
-        Self { flat_sprites: (!sprites_in_tree).then(FlatRects::default), ..Self::default() }
+    /// Removes every entry, and chooses where sprites are kept from now on.
+    pub(super) fn reset(&mut self, sprites_in_tree: bool) {
+        *self = Self {
+            flat_sprites: (!sprites_in_tree).then(FlatRects::default),
+            revision: self.revision + 1,
+            update_time: self.update_time,
+            ..Self::default()
+        };
     }
 
     pub(in crate::world) fn has_sprites_in_tree(&self) -> bool {
@@ -65,13 +71,13 @@ impl SpatialIndex {
         }
     }
 
-    fn enqueue(&mut self, change: PendingEntry) {
-        self.as_culled = false;
-        if let (Lane::Sprites, Some(flat)) = (change.lane, &mut self.flat_sprites) {
-            return flat.put(change.key, change.rect);
+    fn enqueue(&mut self, entry: PendingEntry) {
+        self.revision += 1;
+        if let (Lane::Sprites, Some(flat)) = (entry.lane, &mut self.flat_sprites) {
+            return flat.put(entry.key, entry.rect);
         }
-        self.pending.push(change);
-        self.pending_lanes |= 1 << change.lane as u32;
+        self.pending.push(entry);
+        self.pending_lanes |= 1 << entry.lane as u32;
         if self.pending.len() == MAX_PENDING {
             self.flush();
         }
@@ -81,11 +87,9 @@ impl SpatialIndex {
     pub(crate) fn flush(&mut self) {
         if !self.pending.is_empty() {
             let start = Instant::now();
-            let sprites = self.pending.iter().filter(|change| change.lane == Lane::Sprites);
-            self.tree.prefetch_for_insert(
-                Lane::Sprites,
-                sprites.map(|change| (change.key, change.rect)),
-            );
+            let sprites = self.pending.iter().filter(|entry| entry.lane == Lane::Sprites);
+            self.tree
+                .prefetch_for_insert(Lane::Sprites, sprites.map(|entry| (entry.key, entry.rect)));
             for PendingEntry { lane, key, rect } in self.pending.drain(..) {
                 match rect.min.x == Rect::EMPTY.min.x {
                     true => self.tree.remove(lane, key),
@@ -97,36 +101,38 @@ impl SpatialIndex {
         }
     }
 
-    /// Brings the tree up to date and into the order in which it is quickest to read, after a bulk of changes.
+    /// Flushes, and reorders the tree in memory for fast reading. Call it after changing many
+    /// entries.
     pub(crate) fn optimize(&mut self) {
         self.flush();
         self.tree.compact();
     }
 
-    /// The tree itself, in which the lanes of objects' own entries and of tiles are true only after a flush.
+    /// The tree itself. Its queued lanes are up to date only after a flush.
     pub(crate) fn tree(&self) -> &Quadtree {
         &self.tree
     }
 
-    /// Visits every key whose entry touches the finite `area`, and returns how many it tested.
-    /// Unless just flushed, it may also visit a key twice, or one that has left or is gone.
+    /// Visits every key whose entry touches the finite `area`, and returns how many entries it
+    /// tested. While changes are pending, it may also visit a key twice, or one that has moved away
+    /// or been removed.
     pub(crate) fn candidates(&self, lane: Lane, area: Rect, mut visit: impl FnMut(u32)) -> usize {
         let area = with_rounding_margin(area);
         if let (Lane::Sprites, Some(flat)) = (lane, &self.flat_sprites) {
             return flat.query(area, visit);
         }
-        let waiting =
+        let pending =
             if self.pending_lanes >> lane as u32 & 1 == 0 { &[] } else { &self.pending[..] };
-        for change in waiting {
-            if (change.lane == lane) & change.rect.touches(area) {
-                visit(change.key);
+        for entry in pending {
+            if (entry.lane == lane) & entry.rect.touches(area) {
+                visit(entry.key);
             }
         }
-        waiting.len() + self.tree.query(lane, area, visit)
+        pending.len() + self.tree.query(lane, area, visit)
     }
 
-    /// Adds the same keys of the sprites' lane to `slots`, for an area as large as a view. Where the sprites are
-    /// not in the tree, they come in order.
+    /// Like [`Self::candidates`] for the sprites' lane, but faster for an area as large as a view.
+    /// If the sprites are not in the tree, the slots come in order.
     pub(crate) fn sprites_in(&self, area: Rect, slots: &mut Vec<u32>) -> usize {
         match self.flat_sprites.is_some() || !self.pending.is_empty() {
             true => self.candidates(Lane::Sprites, area, |slot| slots.push(slot)),
@@ -135,7 +141,8 @@ impl SpatialIndex {
     }
 }
 
-/// The caller's exact test rounds differently from an entry's bounds, and must have the last word.
+/// Widens `area` a little. The caller's exact test rounds differently from an entry's bounds, and
+/// must see every borderline case.
 #[inline]
 fn with_rounding_margin(area: Rect) -> Rect {
     area.expanded(area.min.abs().max(area.max.abs()).max_element() * (8.0 * f32::EPSILON))

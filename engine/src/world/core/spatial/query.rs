@@ -11,7 +11,7 @@ thread_local! {
     static SCRATCH: Cell<Vec<ObjectId>> = const { Cell::new(Vec::new()) };
 }
 
-/// Hands `read` the ids that `find` lists, once each and oldest first.
+/// Calls `read` with the ids that `find` collects, without repeats and oldest first.
 pub(crate) fn with_sorted_ids<R>(
     find: impl FnOnce(&mut Vec<ObjectId>),
     read: impl FnOnce(&[ObjectId]) -> R,
@@ -27,9 +27,10 @@ pub(crate) fn with_sorted_ids<R>(
 }
 
 impl World {
-    /// Hands `read` the objects whose sprite, collider or bare position touches `area`, oldest first.
+    /// Calls `read` with the objects whose sprite or collider touches `area`, oldest first. An
+    /// object with neither counts by its position.
     pub(crate) fn with_objects_in<R>(&self, area: Rect, read: impl FnOnce(&[ObjectId]) -> R) -> R {
-        // An area with a NaN or turned inside out fails this, and has nothing in it.
+        // An area that is inside out or has a NaN contains nothing.
         if !area.min.cmple(area.max).all() {
             return read(&[]);
         }
@@ -48,12 +49,12 @@ impl World {
     fn collect_objects_in(&self, area: Rect, found: &mut Vec<ObjectId>) {
         for lane in [Lane::Sprites, Lane::Parallax, Lane::Bare] {
             self.index.candidates(lane, area, |slot| {
-                let place = &self.slots[slot];
-                if place.may_reach(area)
-                    && place.flags.lane() == Some(lane)
-                    && self.outline(slot).translated(place.position).touches(area)
+                let object = &self.slots[slot];
+                if object.may_reach(area)
+                    && object.flags.lane() == Some(lane)
+                    && self.outline(slot).translated(object.position).touches(area)
                 {
-                    found.extend(place.id);
+                    found.extend(object.id);
                 }
             });
         }

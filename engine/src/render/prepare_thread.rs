@@ -11,7 +11,7 @@ use crate::base::error::{Error, Result};
 const PACKETS_WAITING: usize = 2;
 
 pub(super) struct PrepareJob {
-    pub(super) lent: FrameSource,
+    pub(super) source: FrameSource,
     pub(super) request: FrameRequest,
     pub(super) packet: FramePacket,
 }
@@ -20,7 +20,7 @@ pub(super) struct PrepareJob {
 pub(super) struct PrepareThread {
     // Fields drop in this order: closing the channels wakes the thread wherever it waits.
     jobs: Sender<PrepareJob>,
-    worlds: Receiver<FrameSource>,
+    sources: Receiver<FrameSource>,
     packets: Receiver<FramePacket>,
     thread: JoinOnDrop,
 }
@@ -31,26 +31,26 @@ impl PrepareThread {
         mut work: impl FnMut(PrepareJob, &Sender<FrameSource>) -> FramePacket + Send + 'static,
     ) -> Result<Self> {
         let (jobs, inbox) = bounded(1);
-        let (give_back, worlds) = bounded(1);
+        let (give_back, sources) = bounded(1);
         let (outbox, packets) = bounded(PACKETS_WAITING);
         let run =
             move || _ = inbox.iter().try_for_each(|job| outbox.send(work(job, &give_back)).ok());
         let thread = thread::Builder::new().name("render-prepare".into()).spawn(run);
         let thread =
             thread.map_err(|cause| Error::PrepareThread(format!("it could not start: {cause}")))?;
-        Ok(Self { jobs, worlds, packets, thread: JoinOnDrop(Some(thread)) })
+        Ok(Self { jobs, sources, packets, thread: JoinOnDrop(Some(thread)) })
     }
 
-    pub(super) fn lend(&mut self, job: PrepareJob) -> Result {
-        self.jobs.send(job).map_err(|_| self.thread.cause_of_death())
+    pub(super) fn submit(&mut self, job: PrepareJob) -> Result {
+        self.jobs.send(job).map_err(|_| self.thread.join())
     }
 
-    pub(super) fn take_world(&mut self) -> Result<FrameSource> {
-        self.worlds.recv().map_err(|_| self.thread.cause_of_death())
+    pub(super) fn take_source(&mut self) -> Result<FrameSource> {
+        self.sources.recv().map_err(|_| self.thread.join())
     }
 
     pub(super) fn take_packet(&mut self) -> Result<FramePacket> {
-        self.packets.recv().map_err(|_| self.thread.cause_of_death())
+        self.packets.recv().map_err(|_| self.thread.join())
     }
 }
 
@@ -58,8 +58,8 @@ impl PrepareThread {
 struct JoinOnDrop(Option<JoinHandle<()>>);
 
 impl JoinOnDrop {
-    /// Why the thread closed its channels.
-    fn cause_of_death(&mut self) -> Error {
+    /// Waits for the thread to end, and returns why it did.
+    fn join(&mut self) -> Error {
         let panic = self.0.take().and_then(|thread| thread.join().err());
         let message = panic.as_deref().and_then(|panic| {
             panic
@@ -73,7 +73,7 @@ impl JoinOnDrop {
 
 impl Drop for JoinOnDrop {
     fn drop(&mut self) {
-        self.cause_of_death();
+        self.join();
     }
 }
 
@@ -85,7 +85,7 @@ mod tests {
 
     fn job() -> PrepareJob {
         PrepareJob {
-            lent: FrameSource::default(),
+            source: FrameSource::default(),
             request: FrameRequest::default(),
             packet: FramePacket::default(),
         }
@@ -93,38 +93,38 @@ mod tests {
 
     #[test]
     fn a_panic_while_holding_the_world_reaches_the_caller() {
-        let mut worker =
+        let mut thread =
             PrepareThread::spawn(|job, _| panic!("bad alpha {}", job.request.alpha)).unwrap();
-        worker.lend(job()).unwrap();
-        let error = worker.take_world().err().unwrap();
+        thread.submit(job()).unwrap();
+        let error = thread.take_source().err().unwrap();
         assert_eq!(error.to_string(), "the render-prepare thread failed: bad alpha 0");
-        assert!(worker.lend(job()).is_err() && worker.take_packet().is_err());
+        assert!(thread.submit(job()).is_err() && thread.take_packet().is_err());
     }
 
     #[test]
     fn a_panic_after_giving_the_world_back_reaches_the_caller() {
-        let mut worker = PrepareThread::spawn(|job, give_back| {
-            give_back.send(job.lent).unwrap();
+        let mut thread = PrepareThread::spawn(|job, give_back| {
+            give_back.send(job.source).unwrap();
             panic!("while sorting")
         })
         .unwrap();
-        worker.lend(job()).unwrap();
-        assert!(worker.take_world().is_ok());
-        assert!(worker.take_packet().err().unwrap().to_string().ends_with("while sorting"));
+        thread.submit(job()).unwrap();
+        assert!(thread.take_source().is_ok());
+        assert!(thread.take_packet().err().unwrap().to_string().ends_with("while sorting"));
     }
 
     #[test]
-    fn dropping_the_worker_ends_a_thread_whose_results_nobody_takes() {
+    fn dropping_the_handle_ends_a_thread_whose_results_nobody_takes() {
         let held = Arc::new(());
         let by_thread = Arc::clone(&held);
-        let mut worker = PrepareThread::spawn(move |job, give_back| {
+        let mut thread = PrepareThread::spawn(move |job, give_back| {
             let _held = &by_thread;
-            _ = give_back.send(job.lent);
+            _ = give_back.send(job.source);
             job.packet
         })
         .unwrap();
-        (0..3).for_each(|_| worker.lend(job()).unwrap());
-        drop(worker);
+        (0..3).for_each(|_| thread.submit(job()).unwrap());
+        drop(thread);
         assert_eq!(Arc::strong_count(&held), 1);
     }
 }

@@ -1,0 +1,265 @@
+//! A copy of the visible sprites, kept from frame to frame.
+//!
+//! In a large world, reading a sprite costs several cache misses while the game waits. With this
+//! cache, only the position is read of a sprite that moves, and nothing of one that is at rest. The
+//! world's change log says which copies are out of date.
+
+use std::mem::take;
+
+use crate::base::collections::{SlotSet, get_or_grow};
+use crate::base::math::Vec2;
+use crate::draw::SpriteFlags;
+use crate::render::cull::CulledScene;
+use crate::render::sort::SortKey;
+use crate::render::{Instance, RenderAssets};
+use crate::world::{ChangeCursor, ChangeKind, World};
+
+/// How much of a cached sprite must be read again in the next frame.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reread {
+    Nothing,
+    Position,
+    Everything,
+}
+
+#[derive(Clone, Copy)]
+struct CachedSprite {
+    slot: u32,
+    /// An index into [`SpriteCache::appearances`].
+    appearance: u32,
+    position: Vec2,
+    reread: Reread,
+}
+
+/// All of a sprite but its position. It is stored apart, so that the sprites are cheap to copy.
+#[derive(Clone, Copy)]
+struct CachedAppearance {
+    /// Its quad is relative to the sprite's position.
+    instance: Instance,
+    key: SortKey,
+    y_sorted: bool,
+}
+
+/// What every cached sprite depends on, besides its own object.
+#[derive(Default)]
+struct CacheSettings {
+    texture_revision: u64,
+    pixel_snap: bool,
+    y_sorted: Vec<u64>,
+}
+
+impl CacheSettings {
+    /// Returns whether anything has changed.
+    fn update(&mut self, world: &World, assets: &RenderAssets) -> bool {
+        let (Self { texture_revision, pixel_snap, y_sorted }, settings) =
+            (self, &world.render_settings);
+        let changed = *texture_revision != assets.textures.revision
+            || *pixel_snap != settings.pixel_snap
+            || y_sorted != settings.y_sorted_bits();
+        (*texture_revision, *pixel_snap) = (assets.textures.revision, settings.pixel_snap);
+        settings.y_sorted_bits().clone_into(y_sorted);
+        changed
+    }
+}
+
+/// The sprites of one scene that passed culling in the last frame.
+#[derive(Default)]
+pub(super) struct SpriteCache {
+    /// Sorted by slot.
+    sprites: Vec<CachedSprite>,
+    spare_sprites: Vec<CachedSprite>,
+    appearances: Vec<CachedAppearance>,
+    free_appearances: Vec<u32>,
+    uncached: Vec<(u32, SortKey)>,
+    /// Whether every slot that passed culling is cached, with nothing to read again.
+    all_at_rest: bool,
+
+    settings: CacheSettings,
+    cursor: ChangeCursor,
+    /// A bit for each slot whose changes matter, so that a change out of view costs one test.
+    watched: Vec<u64>,
+    /// Scratch space for sorting the changes by slot.
+    moved: SlotSet,
+    restyled: SlotSet,
+    changed_slots: Vec<u32>,
+}
+
+impl SpriteCache {
+    /// Makes the cache hold the visible sprites among the scene's slots. Returns whether they
+    /// differ from the last frame's.
+    pub(super) fn update(
+        &mut self,
+        world: &World,
+        assets: &RenderAssets,
+        scene: &CulledScene,
+        alpha: f32,
+    ) -> bool {
+        let was_cleared = self.invalidate(world, assets);
+        if self.all_at_rest && !scene.slots_changed {
+            return false;
+        }
+        self.refresh(world, assets, &scene.slots, alpha) || was_cleared
+    }
+
+    /// The cached sprites, in slot order.
+    #[inline]
+    pub(super) fn instances(&self) -> impl Iterator<Item = (SortKey, Instance)> {
+        self.sprites.iter().map(|&CachedSprite { appearance, position, .. }| {
+            let CachedAppearance { mut instance, key, y_sorted } =
+                self.appearances[appearance as usize];
+            instance.quad.origin += position;
+            (if y_sorted { key.with_depth(position.y) } else { key }, instance)
+        })
+    }
+
+    /// The slots and keys of the visible texts and sprites with materials, which it does not hold.
+    pub(super) fn uncached(&self) -> &[(u32, SortKey)] {
+        &self.uncached
+    }
+
+    /// Marks what has changed since the last frame. If that is not known, it empties the cache and
+    /// returns true.
+    fn invalidate(&mut self, world: &World, assets: &RenderAssets) -> bool {
+        let settings_changed = self.settings.update(world, assets);
+        let changes = world.changes().read(&mut self.cursor).filter(|_| !settings_changed);
+        self.watched.resize((world.slot_count() as usize).div_ceil(64), 0);
+        let Some(changes) = changes else {
+            self.sprites.clear();
+            self.appearances.clear();
+            self.free_appearances.clear();
+            self.watched.fill(0);
+            self.all_at_rest = false;
+            return true;
+        };
+
+        self.moved.set_capacity(world.slot_count());
+        self.restyled.set_capacity(world.slot_count());
+        for change in changes {
+            let (word, bit) = word_and_bit(change.slot());
+            if self.watched[word] & bit != 0 {
+                self.all_at_rest = false;
+                match change.kind() {
+                    ChangeKind::Position => self.moved.insert(change.slot()),
+                    ChangeKind::Appearance => self.restyled.insert(change.slot()),
+                }
+            }
+        }
+        for (changed, reread) in
+            [(&mut self.moved, Reread::Position), (&mut self.restyled, Reread::Everything)]
+        {
+            self.changed_slots.clear();
+            changed.drain_into(&mut self.changed_slots);
+            mark(&mut self.sprites, &self.changed_slots, reread);
+        }
+        false
+    }
+
+    /// Merges the cached sprites with `slots`, which are in ascending order, reading what is new or
+    /// out of date. Returns whether anything differs.
+    fn refresh(&mut self, world: &World, assets: &RenderAssets, slots: &[u32], alpha: f32) -> bool {
+        puffin::profile_scope!("gather");
+        let previous = take(&mut self.sprites);
+        let (mut sprites, mut remaining) = (take(&mut self.spare_sprites), &previous[..]);
+        sprites.clear();
+        self.uncached.clear();
+        let (mut at_rest, mut unmoved) = (0, 0);
+        for &slot in slots {
+            while let [gone, rest @ ..] = remaining
+                && gone.slot < slot
+            {
+                self.evict(gone);
+                remaining = rest;
+            }
+            if let [cached, rest @ ..] = remaining
+                && cached.slot == slot
+            {
+                remaining = rest;
+                if cached.reread == Reread::Nothing {
+                    sprites.push(*cached);
+                    at_rest += 1;
+                    continue;
+                }
+                if cached.reread == Reread::Position {
+                    let (position, is_at_rest) = world.drawn_position(slot, alpha);
+                    let reread = if is_at_rest { Reread::Nothing } else { Reread::Position };
+                    sprites.push(CachedSprite { position, reread, ..*cached });
+                    unmoved += usize::from(bits(position) == bits(cached.position));
+                    continue;
+                }
+                self.evict(cached);
+            }
+            sprites.extend(self.read_sprite(world, assets, slot, alpha));
+        }
+        remaining.iter().for_each(|gone| self.evict(gone));
+        let changed = at_rest + unmoved != previous.len().max(sprites.len());
+        self.all_at_rest = at_rest == slots.len();
+        self.spare_sprites = previous;
+        self.sprites = sprites;
+        changed
+    }
+
+    /// Reads all of a sprite. This is where an object becomes an instance.
+    #[inline(never)]
+    fn read_sprite(
+        &mut self,
+        world: &World,
+        assets: &RenderAssets,
+        slot: u32,
+        alpha: f32,
+    ) -> Option<CachedSprite> {
+        let drawn = world.drawn_sprite(slot, alpha)?;
+        let (sprite, position) = (drawn.sprite, drawn.position);
+        let y_sorted = world.render_settings.is_y_sorted(sprite.layer);
+        let depth = if y_sorted { position.y } else { sprite.depth };
+        let key = SortKey::new(sprite.layer, depth, drawn.id.serial());
+        if sprite.flags.contains(SpriteFlags::TEXT) || world.shading(slot).is_some() {
+            self.uncached.push((slot, key));
+            return None;
+        }
+        let region = assets.textures.region(world.current_texture(slot, sprite, &assets.sheets))?;
+        let instance = Instance::from_sprite(sprite, region, drawn.outline);
+
+        let appearance = self.free_appearances.pop().unwrap_or(self.appearances.len() as u32);
+        let cached = CachedAppearance { instance, key, y_sorted };
+        *get_or_grow(&mut self.appearances, appearance as usize, cached) = cached;
+        let reread = if drawn.appearance_at_rest {
+            let (word, bit) = word_and_bit(slot);
+            self.watched[word] |= bit;
+            if drawn.position_at_rest { Reread::Nothing } else { Reread::Position }
+        } else {
+            Reread::Everything
+        };
+        Some(CachedSprite { slot, appearance, position, reread })
+    }
+
+    #[inline]
+    fn evict(&mut self, sprite: &CachedSprite) {
+        let (word, bit) = word_and_bit(sprite.slot);
+        self.watched[word] &= !bit;
+        self.free_appearances.push(sprite.appearance);
+    }
+}
+
+/// Raises `reread` on the sprites in `slots`. Both lists are in ascending order of slot.
+fn mark(mut sprites: &mut [CachedSprite], slots: &[u32], reread: Reread) {
+    for &slot in slots {
+        // When many have changed, the next is close by, and scanning beats a binary search.
+        let nearby = sprites.iter().take(16).position(|sprite| sprite.slot >= slot);
+        let skip = nearby.unwrap_or_else(|| sprites.partition_point(|sprite| sprite.slot < slot));
+        sprites = &mut sprites[skip..];
+        if let Some(sprite) = sprites.first_mut().filter(|sprite| sprite.slot == slot) {
+            sprite.reread = sprite.reread.max(reread);
+        }
+    }
+}
+
+#[inline]
+fn word_and_bit(slot: u32) -> (usize, u64) {
+    (slot as usize / 64, 1 << (slot % 64))
+}
+
+/// Unlike `==`, comparing these tells 0 from -0, as the draw hash does.
+#[inline]
+fn bits(position: Vec2) -> u64 {
+    bytemuck::cast(position)
+}

@@ -1,0 +1,96 @@
+//! From objects' sprites to instances. Plain sprites go through the [`SpriteCache`]. Texts, and
+//! sprites with materials, are read in every frame.
+
+use std::mem::take;
+
+use super::sprite_cache::SpriteCache;
+use super::text::GlyphQuads;
+use super::{ExtractContext, unit_quad};
+use crate::draw::SpriteFlags;
+use crate::render::Instance;
+use crate::render::cull::CulledScene;
+use crate::render::draw_list::DrawList;
+use crate::render::sort::SortKey;
+use crate::render::view::RenderView;
+
+/// The sprites of one scene.
+#[derive(Default)]
+pub(super) struct SpriteExtractor {
+    cache: SpriteCache,
+    /// A copy of the world's, for use after the world has been given back.
+    unlit_layers: Vec<i16>,
+}
+
+impl SpriteExtractor {
+    /// Updates the cache, and adds the sprites that it does not hold to the context's list.
+    /// Returns whether [`Self::add_cached`] may add anything other than in the last frame.
+    pub(super) fn extract(
+        &mut self,
+        scene: &CulledScene,
+        context: &mut ExtractContext<'_>,
+    ) -> bool {
+        let (world, alpha) = (context.world, context.request.alpha);
+        let lighting_changed = self.unlit_layers != world.render_settings.unlit;
+        self.unlit_layers.clone_from(&world.render_settings.unlit);
+        let cache_changed = self.cache.update(world, context.assets, scene, alpha);
+        for &(slot, key) in self.cache.uncached() {
+            add_uncached(slot, key, &scene.views, context);
+        }
+        cache_changed || lighting_changed || scene.views_changed
+    }
+
+    /// Adds each cached sprite once for each view that it is in. This needs no world.
+    pub(super) fn add_cached(&self, scene: &CulledScene, list: &mut DrawList) {
+        for view in &scene.views {
+            // The compiler keeps the lengths of local vectors in registers.
+            let (mut keys, mut instances) = (take(&mut list.keys), take(&mut list.instances));
+            let (first, bounds, pass_index) = (keys.len(), view.cull_bounds, view.pass_index);
+            let layers_matter = scene.has_parallax()
+                || !view.viewport.shows_layer(i16::MIN)
+                || !view.viewport.shows_layer(i16::MAX);
+            for (key, mut instance) in self.cache.instances() {
+                if layers_matter {
+                    if !view.viewport.shows_layer(key.layer()) {
+                        continue;
+                    }
+                    instance.quad.origin += scene.parallax_offset(view, key.layer());
+                }
+                if instance.quad.bounds().touches(bounds) {
+                    keys.push(key.in_pass(pass_index));
+                    instances.push(instance);
+                }
+            }
+            list.counts[pass_index] += (keys.len() - first) as u32;
+            (list.keys, list.instances) = (keys, instances);
+        }
+    }
+
+    pub(super) fn unlit_layers(&self) -> &[i16] {
+        &self.unlit_layers
+    }
+}
+
+/// Adds a text, or a sprite with a material, to each view that shows its layer.
+fn add_uncached(slot: u32, key: SortKey, views: &[RenderView], context: &mut ExtractContext<'_>) {
+    let ExtractContext { world, assets, request, list, .. } = context;
+    let settings = &world.render_settings;
+    let Some(drawn) = world.drawn_sprite(slot, request.alpha) else { return };
+    for view in views.iter().filter(|view| view.viewport.shows_layer(key.layer())) {
+        let offset = settings.parallax_offset(key.layer(), &view.pass.camera);
+        list.with_material(world.shading(slot), |list| {
+            if let Some(text) = world.text_object(slot) {
+                let transform = world.drawn_transform(slot, request.alpha);
+                let axes = unit_quad(transform, settings.pixel_snap).translated(offset);
+                let (typeset, color) = (&text.typeset, drawn.sprite.tint);
+                GlyphQuads { typeset, axes, color, flags: SpriteFlags::empty(), key }
+                    .add(view, assets, list);
+            } else {
+                let texture = world.current_texture(slot, drawn.sprite, &assets.sheets);
+                if let Some(region) = assets.textures.region(texture) {
+                    let quad = drawn.quad().translated(offset);
+                    list.add(view, key, Instance::from_sprite(drawn.sprite, region, quad));
+                }
+            }
+        });
+    }
+}

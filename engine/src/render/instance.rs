@@ -1,0 +1,176 @@
+//! The one kind of thing that the GPU draws: a textured quad.
+
+use bitflags::bitflags;
+use bytemuck::{Pod, Zeroable};
+
+use crate::assets::{AtlasRegion, TextureLocation};
+use crate::base::hash::StableHasher;
+use crate::base::math::{Color, Quad, uvec2};
+use crate::draw::{CompactSprite, SpriteFlags};
+
+/// How an instance is drawn. `sprite.wgsl` has the same values. Bits 8 to 15 are free.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
+struct InstanceFlags(u16);
+
+bitflags! {
+    impl InstanceFlags: u16 {
+        const LINEAR = 1;
+        const ADDITIVE = 1 << 1;
+        /// Its texture is outside the atlas.
+        const STANDALONE = 1 << 2;
+        const TRIANGLE = 1 << 3;
+        const ROUNDED = 1 << 4;
+        const LIT = 1 << 5;
+        /// It is a placeholder for an emitter's particles, and never reaches the GPU.
+        const PARTICLES = 1 << 6;
+        /// It is drawn with its batch's material.
+        const HAS_MATERIAL = 1 << 7;
+    }
+}
+
+const _: () = assert!(
+    InstanceFlags::LINEAR.bits() == SpriteFlags::LINEAR.bits() as u16
+        && InstanceFlags::ADDITIVE.bits() == SpriteFlags::ADDITIVE.bits() as u16
+);
+
+impl From<SpriteFlags> for InstanceFlags {
+    #[inline]
+    fn from(flags: SpriteFlags) -> Self {
+        Self((flags & (SpriteFlags::LINEAR | SpriteFlags::ADDITIVE)).bits().into())
+    }
+}
+
+/// One textured quad, as `sprite.wgsl` reads it.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Instance {
+    /// In world pixels. Its origin shows the frame's top left corner.
+    pub(crate) quad: Quad,
+    /// x, y, width and height, in texels of `texture`.
+    frame: [u16; 4],
+    pub(crate) tint: Color,
+    flags: InstanceFlags,
+    /// The atlas page, or the index of the standalone texture.
+    texture: u16,
+}
+
+const _: () = assert!(size_of::<Instance>() <= 40);
+
+impl Instance {
+    #[inline]
+    pub(super) fn from_sprite(sprite: &CompactSprite, region: &AtlasRegion, quad: Quad) -> Self {
+        Self::from_frame(region, sprite.frame, quad, sprite.tint, sprite.flags)
+    }
+
+    /// `frame` is x, y, width and height within the image in `region`.
+    #[inline]
+    pub(super) fn from_frame(
+        region: &AtlasRegion,
+        frame: [u16; 4],
+        quad: Quad,
+        tint: Color,
+        flags: SpriteFlags,
+    ) -> Self {
+        let [x, y, width, height] = frame;
+        let (frame, quad) = match region.packing {
+            None => ([region.origin[0] + x, region.origin[1] + y, width, height], quad),
+            Some(_) => packed_frame(region, frame, quad),
+        };
+        let (texture, location) = match region.location {
+            TextureLocation::AtlasPage(page) => (page.into(), InstanceFlags::empty()),
+            TextureLocation::Standalone(index) => (index, InstanceFlags::STANDALONE),
+        };
+        Self { quad, frame, tint, flags: InstanceFlags::from(flags) | location, texture }
+    }
+
+    /// An untextured quad. `white` is the region of the white texel.
+    pub(super) fn solid(white: &AtlasRegion, quad: Quad, tint: Color, flags: SpriteFlags) -> Self {
+        Self::from_frame(white, [0, 0, 1, 1], quad, tint, flags)
+    }
+
+    /// Keeps only the half of the quad that is nearer its origin.
+    pub(super) fn triangle(self) -> Self {
+        Self { flags: self.flags | InstanceFlags::TRIANGLE, ..self }
+    }
+
+    /// Rounds the corners of a solid rectangle, and draws only a border `stroke` wide.
+    pub(super) fn rounded(self, radius: f32, stroke: f32) -> Self {
+        let frame = bytemuck::cast([radius, stroke]);
+        Self { frame, flags: self.flags | InstanceFlags::ROUNDED, ..self }
+    }
+
+    #[inline]
+    pub(super) fn with_quad_and_tint(self, quad: Quad, tint: Color) -> Self {
+        Self { quad, tint, ..self }
+    }
+
+    /// Makes lighting affect it, unless it is additive and so gives light itself.
+    #[inline]
+    pub(super) fn set_lit(&mut self) {
+        if !self.flags.contains(InstanceFlags::ADDITIVE) {
+            self.flags |= InstanceFlags::LIT;
+        }
+    }
+
+    #[inline]
+    pub(super) fn set_has_material(&mut self) {
+        self.flags |= InstanceFlags::HAS_MATERIAL;
+    }
+
+    /// The index of its texture, if that is outside the atlas.
+    #[inline]
+    pub(super) fn standalone_texture(&self) -> Option<u16> {
+        self.flags.contains(InstanceFlags::STANDALONE).then_some(self.texture)
+    }
+
+    /// Stands for all the particles of a batch while the frame is sorted.
+    pub(super) fn particle_placeholder(batch: usize, quad: Quad, flags: SpriteFlags) -> Self {
+        let flags = InstanceFlags::from(flags) | InstanceFlags::PARTICLES;
+        Self { quad, frame: bytemuck::cast(batch as u64), tint: Color::CLEAR, flags, texture: 0 }
+    }
+
+    /// If this is a placeholder, the index of its batch of particles.
+    #[inline]
+    pub(super) fn particle_batch(&self) -> Option<usize> {
+        let batch = bytemuck::cast::<_, u64>(self.frame) as usize;
+        self.flags.contains(InstanceFlags::PARTICLES).then_some(batch)
+    }
+
+    /// Gives a particle the sampling, blending, lighting and material of its placeholder.
+    pub(super) fn inherit_flags(&mut self, placeholder: &Self) {
+        self.flags |= placeholder.flags - InstanceFlags::PARTICLES;
+    }
+
+    /// Adds it to a draw hash. `material` is that of its batch.
+    ///
+    /// Games keep draw hashes in their tests, so the layout is fixed: seven bits of flags below nine
+    /// of material. Further flags are hashed only when they are set.
+    pub(super) fn hash_into(mut self, material: u16, hasher: &mut StableHasher) {
+        let bits = self.flags.bits();
+        let material = if self.flags.contains(InstanceFlags::HAS_MATERIAL) { material } else { 0 };
+        self.flags = InstanceFlags(bits & 0x7f | material << 7);
+        bytemuck::cast::<_, [u64; 5]>(self).into_iter().for_each(|word| hasher.write_u64(word));
+        if bits >> 8 != 0 {
+            hasher.write_u64(u64::from(bits >> 8));
+        }
+    }
+}
+
+/// For an image that was trimmed or rotated when it was packed: the texels that remain of `frame`,
+/// and the part of `quad` that they fill.
+#[inline(never)]
+fn packed_frame(region: &AtlasRegion, frame: [u16; 4], quad: Quad) -> ([u16; 4], Quad) {
+    let [x, y, width, height] = frame.map(u32::from);
+    let packed = region.packed_rect().subrect(uvec2(x, y), uvec2(width, height));
+    let texel = Quad { x: quad.x / width.max(1) as f32, y: quad.y / height.max(1) as f32, ..quad };
+    let trimmed = if packed.is_plain() {
+        quad
+    } else {
+        texel.sub_quad(packed.trim_offset.as_vec2(), packed.trimmed_size.as_vec2())
+    };
+    let rotated = Quad { origin: trimmed.origin + trimmed.y, x: -trimmed.y, y: trimmed.x };
+    let texels =
+        [packed.position.x, packed.position.y, packed.packed_size().x, packed.packed_size().y];
+    (texels.map(|number| number as u16), if packed.rotated { rotated } else { trimmed })
+}

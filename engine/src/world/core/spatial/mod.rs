@@ -1,0 +1,5 @@
+//! The spatial index over the world: the tree, the objects' entries in it, and queries.
+
+mod entries;
+pub(in crate::world) mod index;
+pub(in crate::world) mod query;
