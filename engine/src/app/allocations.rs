@@ -1,8 +1,7 @@
 //! A busy game's frames must not allocate once its buffers have grown. The device is left out, since
 //! wgpu allocates for itself.
 
-use std::mem::{swap, take};
-
+use super::runner::lend_for_rendering;
 use crate::prelude::*;
 use crate::render::{FramePipeline, FrameRequest, FrameSource, PrepareMode};
 
@@ -75,14 +74,9 @@ fn steady_frames_allocate_nothing() {
             game.step_with(&mut rules, &input).unwrap();
             let request =
                 FrameRequest { number: game.steps(), alpha: 0.5, fit, ..FrameRequest::default() };
-            source.worlds.extend(game.sim.visible_worlds().map(take));
-            swap(&mut source.assets, &mut game.assets.render);
-            pipeline.run_frame(&mut source, request, mode, |_, _| Ok(())).unwrap();
-            game.sim
-                .visible_worlds()
-                .zip(source.worlds.drain(..))
-                .for_each(|(own, world)| *own = world);
-            swap(&mut source.assets, &mut game.assets.render);
+            lend_for_rendering(&mut game, &mut source, |source| {
+                pipeline.run_frame(source, request, mode, |_, _| Ok(())).unwrap()
+            });
         };
         (0..600).for_each(|_| frame());
         let counted = allocation_counter::measure(|| (0..120).for_each(|_| frame()));

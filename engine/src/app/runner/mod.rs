@@ -1,14 +1,20 @@
-//! A running game: one frame after another.
+//! A running game: how it starts, and the methods that drive and inspect it.
 
-use std::mem::{swap, take};
+mod frame;
+#[cfg(test)]
+mod render_cache_tests;
+
+use std::mem::take;
 use std::time::Duration;
 
 use web_time::Instant;
 
+#[cfg(test)]
+pub(super) use self::frame::lend_for_rendering;
 use super::builder::AppOptions;
-use super::clock::{FixedTimestep, FrameSteps};
+use super::clock::FixedTimestep;
 use super::flags::ReplayMode;
-use super::screen::{DrawOverlay, Screen};
+use super::screen::Screen;
 #[cfg(feature = "audio")]
 use super::speaker::AudioPlayer;
 use crate::api::GameManager;
@@ -23,9 +29,8 @@ use crate::host::FrameStats;
 use crate::input::Input;
 use crate::platform::SavePlace;
 use crate::render::gpu::Offscreen;
-use crate::render::{DebugOverlay, FramePipeline, FrameRequest, FrameSource};
+use crate::render::{FramePipeline, FrameSource};
 use crate::sim::Game;
-use crate::sim::draw_rules;
 use crate::world::ObjectId;
 
 /// Builds a game's rules, once there is a device to size its textures by.
@@ -34,7 +39,7 @@ pub(super) type GameSetup = Box<dyn FnOnce(&mut GameManager) -> Result<Box<dyn G
 type Bot = Box<dyn FnMut(&GameManager, &mut Input)>;
 type StopCondition = Box<dyn FnMut(&GameManager) -> bool>;
 
-/// What plays a game in a person's place, and what ends it.
+/// A bot that plays the game in a person's place, and a condition that ends the run.
 #[derive(Default)]
 pub(super) struct Autoplay {
     pub(super) bot: Option<Bot>,
@@ -59,25 +64,25 @@ pub(super) struct Autoplay {
 pub struct Runner {
     pub(super) game: GameManager,
     rules: Box<dyn Game>,
-    script: Autoplay,
+    autoplay: Autoplay,
     /// What has happened since the last step.
     pub(super) input: Input,
-    /// How the input's cursor relates to the target.
+    /// How the game's screen is fitted to the target. The input's cursor is relative to this.
     pub(super) fit: ScreenFit,
     /// The object in the inspector.
     pub(super) selected: Option<ObjectId>,
     #[cfg(feature = "audio")]
-    speaker: AudioPlayer,
+    audio_player: AudioPlayer,
     /// Empty between frames.
-    lent: FrameSource,
+    source: FrameSource,
     clock: FixedTimestep,
-    /// Frames begun.
+    /// How many frames have been started.
     pub(super) frames: u64,
     pipeline: FramePipeline,
     stats: FrameStats,
     last_frame: Instant,
     #[cfg(feature = "devtools")]
-    capture: Option<ProfileWriter>,
+    profile_writer: Option<ProfileWriter>,
     #[cfg(feature = "devtools")]
     pub(super) rewind: Rewind,
     pub(super) screen: Screen,
@@ -88,7 +93,7 @@ opaque_debug!(Runner);
 impl Runner {
     pub(super) fn new(options: &mut AppOptions, screen: Screen, setup: GameSetup) -> Result<Self> {
         #[cfg(feature = "devtools")]
-        let capture = options.profile.as_deref().map(ProfileWriter::create).transpose()?;
+        let profile_writer = options.profile.as_deref().map(ProfileWriter::create).transpose()?;
         let mut input = Input::default();
         let fit = screen.fit(None);
         input.set_screen_size(fit.size);
@@ -111,7 +116,7 @@ impl Runner {
             cfg!(debug_assertions) && screen.window.is_some() && options.replay_mode.is_none(),
         );
         let rules = setup(&mut game)?;
-        // Nothing that set-up placed is drawn on its way there, or charged to the first frame.
+        // This keeps the first frame from interpolating the moves of set-up, or counting its time.
         game.sim.scene.world.begin_step();
         game.sim.scene.world.index.optimize();
         (game.sim.scene.world.index.update_time, game.sim.scene.physics.time_spent) =
@@ -120,11 +125,11 @@ impl Runner {
             fit,
             selected: None,
             #[cfg(feature = "audio")]
-            speaker: AudioPlayer::new(options.audio, screen.window.is_some()),
-            lent: FrameSource::default(),
+            audio_player: AudioPlayer::new(options.audio, screen.window.is_some()),
+            source: FrameSource::default(),
             game,
             rules,
-            script: take(&mut options.script),
+            autoplay: take(&mut options.script),
             input,
             clock: FixedTimestep::default(),
             frames: 0,
@@ -132,12 +137,12 @@ impl Runner {
             stats: FrameStats::default(),
             last_frame: Instant::now(),
             #[cfg(feature = "devtools")]
-            capture,
+            profile_writer,
             #[cfg(feature = "devtools")]
             rewind: Rewind::default(),
             screen,
         };
-        runner.refit();
+        runner.update_screen_fit();
         Ok(runner)
     }
 
@@ -168,13 +173,13 @@ impl Runner {
     /// If the device or the prepare thread fails.
     pub fn drain(&mut self) -> Result {
         let settings = self.game.settings();
-        // Where the last frame drew nothing, the times of the next to be drawn stand in.
+        // If the last frame drew nothing, the stats take the times of the next one that is drawn.
         let timed = self.stats.draw > Duration::ZERO;
         while self.pipeline.frames_in_flight() > 0 {
-            self.pipeline.collect(self.pipeline.frames_in_flight() - 1, |packet, fate| {
-                self.screen.present(packet, fate, settings, &mut |_, _| {})
+            self.pipeline.collect(self.pipeline.frames_in_flight() - 1, |packet, packet_use| {
+                self.screen.present(packet, packet_use, settings, &mut |_, _| {})
             })?;
-            self.count_drawn();
+            self.update_draw_counts();
             let (drawn, packet) =
                 (take(&mut self.screen.renderer.stats), self.pipeline.latest.stats);
             if !timed {
@@ -249,7 +254,7 @@ impl Runner {
     /// have gaps when steps run faster than real time.
     #[cfg(feature = "audio")]
     pub fn take_audio(&mut self) -> Vec<[f32; 2]> {
-        take(&mut self.speaker.captured)
+        take(&mut self.audio_player.captured)
     }
 
     /// What the last frame cost.
@@ -266,150 +271,5 @@ impl Runner {
     /// The graphics device's name and interface.
     pub fn adapter(&self) -> String {
         self.screen.renderer.gpu.name()
-    }
-
-    /// Runs a frame in which `elapsed` passes, or without it, exactly one step.
-    pub(super) fn frame(&mut self, elapsed: Option<Duration>, over: DrawOverlay<'_>) -> Result {
-        {
-            puffin::profile_scope!("frame");
-            let tick = elapsed.map_or(FrameSteps::LOCKSTEP, |elapsed| self.clock.advance(elapsed));
-            #[cfg(feature = "devtools")]
-            let tick = self.unless_held(tick)?;
-            #[cfg(feature = "watch")]
-            self.game.reload_saved();
-            self.simulate(tick.steps)?;
-            self.render(tick.alpha, over)?;
-        }
-        self.end_profiler_frame()?;
-        let now = Instant::now();
-        self.stats.frame = now - std::mem::replace(&mut self.last_frame, now);
-        Ok(())
-    }
-
-    /// While the rewind tool holds the game, that runs only the steps asked for, in silence.
-    #[cfg(feature = "devtools")]
-    fn unless_held(&mut self, tick: FrameSteps) -> Result<FrameSteps> {
-        let Some(steps) = self.rewind.begin_frame(&mut self.game)? else { return Ok(tick) };
-        #[cfg(feature = "audio")]
-        self.speaker.sync(&[], &self.game.assets.sounds);
-        Ok(FrameSteps { steps, ..FrameSteps::LOCKSTEP })
-    }
-
-    /// Follows a change to the window's size or the game's resolution. The cursor stays where it is in the window.
-    fn refit(&mut self) {
-        let fit = self.screen.fit(self.game.resolution());
-        if fit != self.fit {
-            self.input.warp_cursor(fit.to_screen(self.fit.to_physical(self.input.cursor())));
-            self.fit = fit;
-        }
-        self.input.set_screen_size(fit.size);
-    }
-
-    fn simulate(&mut self, due: u32) -> Result {
-        let (start, mut steps) = (Instant::now(), 0);
-        while steps < due && !self.game.is_quitting() {
-            self.refit();
-            if let Some(bot) = &mut self.script.bot {
-                bot(&self.game, &mut self.input);
-            }
-            self.game.step_with(self.rules.as_mut(), &self.input)?;
-            #[cfg(feature = "devtools")]
-            self.rewind.record_step(&self.game)?;
-            if self.script.done.as_mut().is_some_and(|done| done(&self.game)) {
-                self.game.quit();
-            }
-            #[cfg(feature = "audio")]
-            self.speaker.sync(&self.game.host.mixer.audible, &self.game.assets.sounds);
-            self.input.next_step();
-            steps += 1;
-        }
-        // For what was changed between frames.
-        self.game.sim.scene.world.index.flush();
-        let (step, tree, physics) = (
-            start.elapsed(),
-            take(&mut self.game.sim.scene.world.index.update_time),
-            take(&mut self.game.sim.scene.physics.time_spent),
-        );
-        self.stats = FrameStats {
-            step,
-            update: step.saturating_sub(tree + physics),
-            tree,
-            physics,
-            steps,
-            objects: self.game.object_count(),
-            pairs: self.game.sim.scene.physics.pair_count(),
-            ..FrameStats::default()
-        };
-        Ok(())
-    }
-
-    fn render(&mut self, alpha: f32, over: DrawOverlay<'_>) -> Result {
-        let settings = self.game.settings();
-        let overlay = DebugOverlay {
-            cells: settings.show_cells,
-            colliders: settings.show_colliders,
-            pull_back: settings.pull_back,
-            selected: self.selected,
-        };
-        if self
-            .game
-            .assets
-            .render
-            .textures
-            .last_drawn
-            .replace(self.frames + 1)
-            .is_some_and(|last| last != self.frames)
-        {
-            let why = "cannot draw a GameManager again after another has taken its place: its textures are gone";
-            return Err(Error::Invalid(why.into()));
-        }
-        self.frames += 1;
-        self.refit();
-        draw_rules(&mut self.game, self.rules.as_ref(), alpha);
-        let request = FrameRequest {
-            number: self.frames,
-            alpha,
-            fit: self.fit,
-            culling: settings.culling,
-            overlay,
-            fade: self.game.sim.fade.color_at(alpha),
-        };
-        self.lent.worlds.extend(self.game.sim.visible_worlds().map(take));
-        swap(&mut self.lent.assets, &mut self.game.assets.render);
-        let shown =
-            self.pipeline.run_frame(&mut self.lent, request, settings.prepare, |packet, fate| {
-                self.stats.cull += packet.stats.cull;
-                self.stats.prepare += packet.stats.prepare;
-                self.screen.present(packet, fate, settings, over)
-            });
-        self.game
-            .sim
-            .visible_worlds()
-            .zip(self.lent.worlds.drain(..))
-            .for_each(|(own, world)| *own = world);
-        swap(&mut self.lent.assets, &mut self.game.assets.render);
-        self.count_drawn();
-        let drawn = take(&mut self.screen.renderer.stats);
-        (self.stats.upload, self.stats.draw) = (drawn.upload, drawn.draw);
-        self.stats.wait = drawn.wait + take(&mut self.pipeline.waited);
-        shown
-    }
-
-    fn count_drawn(&mut self) {
-        let (packet, drawn) = (&self.pipeline.latest, &self.screen.renderer.stats);
-        (self.stats.visible, self.stats.entries_tested) =
-            (packet.sprite_count, packet.stats.entries_tested);
-        (self.stats.draw_calls, self.stats.upload_bytes) = (drawn.draw_calls, drawn.upload_bytes);
-    }
-
-    fn end_profiler_frame(&mut self) -> Result {
-        if puffin::are_scopes_on() {
-            puffin::GlobalProfiler::lock().new_frame();
-        }
-        #[cfg(feature = "devtools")]
-        if let Some(capture) = &mut self.capture {
-            capture.write_finished_frames()?;
-        }
-        Ok(())
     }
 }

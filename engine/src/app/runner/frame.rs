@@ -1,0 +1,170 @@
+//! One frame: the steps that are due, and then a picture.
+
+use std::mem::{replace, swap, take};
+use std::time::Duration;
+
+use web_time::Instant;
+
+use super::Runner;
+use crate::api::GameManager;
+use crate::app::clock::FrameSteps;
+use crate::app::screen::DrawOverlay;
+use crate::base::error::{Error, Result};
+use crate::host::FrameStats;
+use crate::render::{DebugOverlay, FrameRequest, FrameSource};
+use crate::sim::draw_rules;
+
+impl Runner {
+    /// Runs a frame in which `elapsed` passes, or without it, exactly one step.
+    pub(in crate::app) fn frame(
+        &mut self,
+        elapsed: Option<Duration>,
+        draw_overlay: DrawOverlay<'_>,
+    ) -> Result {
+        {
+            puffin::profile_scope!("frame");
+            let due = elapsed.map_or(FrameSteps::LOCKSTEP, |elapsed| self.clock.advance(elapsed));
+            #[cfg(feature = "devtools")]
+            let due = self.apply_rewind_hold(due)?;
+            #[cfg(feature = "watch")]
+            self.game.reload_saved();
+            self.simulate(due.steps)?;
+            self.render(due.alpha, draw_overlay)?;
+        }
+        self.end_profiler_frame()?;
+        let now = Instant::now();
+        self.stats.frame = now - replace(&mut self.last_frame, now);
+        Ok(())
+    }
+
+    /// While the rewind tool holds the game, a frame runs only the steps that the tool asks for,
+    /// and no sound plays.
+    #[cfg(feature = "devtools")]
+    fn apply_rewind_hold(&mut self, due: FrameSteps) -> Result<FrameSteps> {
+        let Some(steps) = self.rewind.begin_frame(&mut self.game)? else { return Ok(due) };
+        #[cfg(feature = "audio")]
+        self.audio_player.sync(&[], &self.game.assets.sounds);
+        Ok(FrameSteps { steps, ..FrameSteps::LOCKSTEP })
+    }
+
+    /// Adapts to a change in the window's size or the game's resolution. The cursor keeps its place
+    /// in the window.
+    pub(super) fn update_screen_fit(&mut self) {
+        let fit = self.screen.fit(self.game.resolution());
+        if fit != self.fit {
+            self.input.warp_cursor(fit.to_screen(self.fit.to_physical(self.input.cursor())));
+            self.fit = fit;
+        }
+        self.input.set_screen_size(fit.size);
+    }
+
+    fn simulate(&mut self, due: u32) -> Result {
+        let (start, mut steps) = (Instant::now(), 0);
+        while steps < due && !self.game.is_quitting() {
+            self.update_screen_fit();
+            if let Some(bot) = &mut self.autoplay.bot {
+                bot(&self.game, &mut self.input);
+            }
+            self.game.step_with(self.rules.as_mut(), &self.input)?;
+            #[cfg(feature = "devtools")]
+            self.rewind.record_step(&self.game)?;
+            if self.autoplay.done.as_mut().is_some_and(|done| done(&self.game)) {
+                self.game.quit();
+            }
+            #[cfg(feature = "audio")]
+            self.audio_player.sync(&self.game.host.mixer.audible, &self.game.assets.sounds);
+            self.input.next_step();
+            steps += 1;
+        }
+        // Applies what was changed between frames, in case no step ran.
+        self.game.sim.scene.world.index.flush();
+        let (step, tree, physics) = (
+            start.elapsed(),
+            take(&mut self.game.sim.scene.world.index.update_time),
+            take(&mut self.game.sim.scene.physics.time_spent),
+        );
+        self.stats = FrameStats {
+            step,
+            update: step.saturating_sub(tree + physics),
+            tree,
+            physics,
+            steps,
+            objects: self.game.object_count(),
+            pairs: self.game.sim.scene.physics.pair_count(),
+            ..FrameStats::default()
+        };
+        Ok(())
+    }
+
+    fn render(&mut self, alpha: f32, draw_overlay: DrawOverlay<'_>) -> Result {
+        let settings = self.game.settings();
+        let overlay = DebugOverlay {
+            cells: settings.show_cells,
+            colliders: settings.show_colliders,
+            pull_back: settings.pull_back,
+            selected: self.selected,
+        };
+        let last_drawn = self.game.assets.render.textures.last_drawn.replace(self.frames + 1);
+        if last_drawn.is_some_and(|last| last != self.frames) {
+            let why = "cannot draw a GameManager again after another has taken its place: \
+                       its textures are gone";
+            return Err(Error::Invalid(why.into()));
+        }
+        self.frames += 1;
+        self.update_screen_fit();
+        draw_rules(&mut self.game, self.rules.as_ref(), alpha);
+        let request = FrameRequest {
+            number: self.frames,
+            alpha,
+            fit: self.fit,
+            culling: settings.culling,
+            overlay,
+            fade: self.game.sim.fade.color_at(alpha),
+        };
+        let result = lend_for_rendering(&mut self.game, &mut self.source, |source| {
+            self.pipeline.run_frame(source, request, settings.prepare, |packet, packet_use| {
+                self.stats.cull += packet.stats.cull;
+                self.stats.prepare += packet.stats.prepare;
+                self.screen.present(packet, packet_use, settings, draw_overlay)
+            })
+        });
+        self.update_draw_counts();
+        let drawn = take(&mut self.screen.renderer.stats);
+        (self.stats.upload, self.stats.draw) = (drawn.upload, drawn.draw);
+        self.stats.wait = drawn.wait + take(&mut self.pipeline.waited);
+        result
+    }
+
+    pub(super) fn update_draw_counts(&mut self) {
+        let (packet, drawn) = (&self.pipeline.latest, &self.screen.renderer.stats);
+        (self.stats.visible, self.stats.entries_tested) =
+            (packet.sprite_count, packet.stats.entries_tested);
+        (self.stats.draw_calls, self.stats.upload_bytes) = (drawn.draw_calls, drawn.upload_bytes);
+    }
+
+    pub(super) fn end_profiler_frame(&mut self) -> Result {
+        if puffin::are_scopes_on() {
+            puffin::GlobalProfiler::lock().new_frame();
+        }
+        #[cfg(feature = "devtools")]
+        if let Some(profile_writer) = &mut self.profile_writer {
+            profile_writer.write_finished_frames()?;
+        }
+        Ok(())
+    }
+}
+
+/// Moves the game's visible worlds and render assets into the empty `source` while `prepare` runs.
+/// Another thread can then read them with no lock and no copy.
+pub(in crate::app) fn lend_for_rendering<R>(
+    game: &mut GameManager,
+    source: &mut FrameSource,
+    prepare: impl FnOnce(&mut FrameSource) -> R,
+) -> R {
+    source.worlds.extend(game.sim.visible_worlds().map(take));
+    swap(&mut source.assets, &mut game.assets.render);
+    let result = prepare(source);
+    game.sim.visible_worlds().zip(source.worlds.drain(..)).for_each(|(own, world)| *own = world);
+    swap(&mut source.assets, &mut game.assets.render);
+    result
+}
