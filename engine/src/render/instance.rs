@@ -144,8 +144,8 @@ impl Instance {
 
     /// Adds it to a draw hash. `material` is that of its batch.
     ///
-    /// Games keep draw hashes in their tests, so the layout is fixed: seven bits of flags below nine
-    /// of material. Further flags are hashed only when they are set.
+    /// Draw hashes must stay comparable between releases, so the layout is fixed: seven bits of
+    /// flags below nine of material. Further flags are hashed only when they are set.
     pub(super) fn hash_into(mut self, material: u16, hasher: &mut StableHasher) {
         let bits = self.flags.bits();
         let material = if self.flags.contains(InstanceFlags::HAS_MATERIAL) { material } else { 0 };

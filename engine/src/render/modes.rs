@@ -38,7 +38,8 @@ pub enum PrepareMode {
     /// On its own thread, while the game goes on. The picture is one frame behind.
     #[default]
     Threaded,
-    /// The same with one more frame queued for the display, which absorbs a longer hitch and adds as much latency.
+    /// Like `Threaded`, with one more frame queued for the display. That absorbs a longer hitch,
+    /// and adds a frame of latency.
     Buffered,
     /// On the game thread, with the least latency.
     Inline,
@@ -53,8 +54,8 @@ impl PrepareMode {
         usize::from(self != Self::Inline)
     }
 
-    /// How many drawn pictures the display is asked to keep waiting. A frame may run that many refreshes
-    /// late before one is missed.
+    /// How many drawn pictures the display is asked to keep waiting. A frame may run that many
+    /// refreshes late before one is missed.
     pub fn frames_queued(self) -> usize {
         if self == Self::Buffered { 3 } else { 2 }
     }

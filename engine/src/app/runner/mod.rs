@@ -224,8 +224,8 @@ impl Runner {
         })
     }
 
-    /// Changes the size of the offscreen picture, from the next frame on. While it has no pixels, frames draw
-    /// nothing, as in a window that has shrunk away.
+    /// Changes the size of the offscreen picture, from the next frame on. While it has no pixels,
+    /// frames draw nothing, as in a minimized window.
     ///
     /// # Errors
     ///

@@ -29,8 +29,7 @@ struct ParticleBatch {
 #[derive(Default)]
 pub(super) struct ParticleBatches {
     batches: Vec<ParticleBatch>,
-    /// The batches hold ranges of these three. Each frame's quad is one pixel along its longer
-    /// side.
+    /// Each batch has a range of these three. A frame's quad is one pixel along its longer side.
     runs: Vec<EmissionRun>,
     trail: Vec<TrailSegment>,
     frames: Vec<Instance>,
@@ -147,7 +146,7 @@ impl ParticleBatches {
         let mut budget = MAX_PARTICLES;
         for (index, instance) in self.sorted.iter().enumerate() {
             if let Some(batch) = instance.particle_batch().map(|batch| &self.batches[batch]) {
-                let (frames, before) = (&mut self.frames[batch.frames.clone()], instances.len());
+                let (frames, first) = (&mut self.frames[batch.frames.clone()], instances.len());
                 frames.iter_mut().for_each(|frame| frame.inherit_flags(instance));
                 for run in self.runs[batch.runs.clone()].iter().filter(|_| !frames.is_empty()) {
                     let Range { start, end } = batch.eval.live_particles(run);
@@ -162,7 +161,7 @@ impl ParticleBatches {
                     );
                 }
                 counts[batch.pass_index] =
-                    counts[batch.pass_index] + (instances.len() - before) as u32 - 1;
+                    counts[batch.pass_index] + (instances.len() - first) as u32 - 1;
             } else {
                 instances.push(*instance);
             }

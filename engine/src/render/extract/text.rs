@@ -66,11 +66,11 @@ impl GlyphQuads<'_> {
         let (TypesetText { layout, unit, em, .. }, pass) = (self.typeset, &view.pass);
         let layout_axes = self.axes.sub_quad(corner, Vec2::splat(*unit));
         let pixels_per_em = layout_axes.x.length().max(layout_axes.y.length()) * pass.scale;
-        let upright = pass.camera.rotation == 0.0
+        let axis_aligned = pass.camera.rotation == 0.0
             && layout_axes.x.y == 0.0
             && layout_axes.x.x > 0.0
             && layout_axes.x.x == layout_axes.y.y;
-        let hinted = upright && (4.0..=MAX_HINTED_SIZE).contains(&pixels_per_em);
+        let hinted = axis_aligned && (4.0..=MAX_HINTED_SIZE).contains(&pixels_per_em);
         let size = match hinted {
             true => pixels_per_em.round(),
             false => libm::exp2f(
@@ -107,20 +107,20 @@ impl GlyphQuads<'_> {
                 }
                 GlyphSource::Outline(face, id) => {
                     let at = glyph.position * pixels_per_em;
-                    let quarters = (at.x * 4.0).round();
+                    let quarter_pixels = (at.x * 4.0).round();
                     let image = assets.glyphs.get(
                         system,
                         &mut assets.textures,
                         (face, id),
                         size as u16,
-                        hinted.then(|| quarters.rem_euclid(4.0) as u8),
+                        hinted.then(|| quarter_pixels.rem_euclid(4.0) as u8),
                     );
                     image.map(|image| {
                         let [width, height] = image.region.size;
                         let texels = vec2(width.into(), height.into());
                         let quad = if hinted && image.size == size {
                             let pixel = first_pixel
-                                + vec2((quarters / 4.0).floor(), at.y.round())
+                                + vec2((quarter_pixels / 4.0).floor(), at.y.round())
                                 + image.corner;
                             Quad::axis_aligned(
                                 (pixel - pass.area.center()) / pass.scale + pass.camera.center,

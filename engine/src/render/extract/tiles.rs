@@ -50,7 +50,7 @@ impl TileExtractor {
         }
     }
 
-    /// Finds the chunks that may be in the view, and returns how many entries of the index it tested.
+    /// Finds the chunks that may be in the view. Returns how many index entries it tested.
     fn cull(&mut self, world: &World, view: &RenderView, culling: Culling) -> usize {
         let (settings, camera) = (&world.render_settings, &view.pass.camera);
         let margin = if culling == Culling::None {

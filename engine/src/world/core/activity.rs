@@ -118,7 +118,7 @@ impl World {
         })
     }
 
-    /// If the object is to be updated in a step of `dt` seconds, the time that has passed for it.
+    /// The time that has passed for the object, if it is due in this step of `dt` seconds.
     #[inline]
     pub(crate) fn update_dt(&self, id: ObjectId, dt: f32) -> Option<f32> {
         match self.slots.get(id).filter(|object| object.is_active())?.update_state() {

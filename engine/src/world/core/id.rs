@@ -10,7 +10,8 @@ const SLOT_BITS: u32 = 25;
 pub(in crate::world) const MAX_OBJECTS: usize = 1 << SLOT_BITS;
 
 /// A handle to an object. Once the object is destroyed, reads through it give `None` and writes do
-/// nothing; it never comes to mean another object. Only going back to a snapshot or a save gives ids out again.
+/// nothing; it never comes to mean another object. Ids are given out again only after going back to
+/// a snapshot or a save.
 ///
 /// Ids compare in the order in which their objects were made.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
