@@ -75,9 +75,11 @@ impl World {
             self.remove_tilemap(slot);
             let has_shapes = self.shapes.keys_of(slot).next().is_some();
             self.set_flag(slot, ObjectFlags::COLLIDERS, has_shapes);
-            self.slots[slot]
-                .flags
-                .set(ObjectFlags::ATTACHED, map.is_some() || self.attachments.any_on(slot));
+            self.set_flag(
+                slot,
+                ObjectFlags::ATTACHED,
+                map.is_some() || self.attachments.any_on(slot),
+            );
             self.change_lane(slot, old_lane);
         }
         let Some(map) = map else { return };
