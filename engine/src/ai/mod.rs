@@ -1,4 +1,7 @@
-//! Agents: behaviour trees, senses, searches for places, and paths.
+//! Agents: behaviour trees, sight, hearing, searches for places, and pathfinding.
+//!
+//! A [`Tree`] decides what an object does from the facts on its [`Board`]. [`Sight`] and [`Hearing`] put facts there,
+//! and a [`Search`] or a [`PathQuery`] finds where to go.
 
 mod agents;
 mod behaviour_tree;

@@ -13,5 +13,4 @@ mod settings;
 mod state;
 mod visual;
 
-pub use assets::{AtlasStats, Reloaded};
 pub use manager::GameManager;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 #[cfg(feature = "audio")]
 use super::AudioOutput;
-use super::flags::ReplayMode;
+use super::replay_flags::ReplayMode;
 use super::runner::{Autoplay, GameSetup, Runner};
 use super::screen::Screen;
 use super::window;

@@ -1,19 +1,23 @@
-//! The loop, in a window or offscreen, and the devices that feed it.
+//! Running a game, in a window or offscreen.
+//!
+//! [`App`] opens the window and runs the loop. A [`Runner`] is the same game driven frame by frame, for tests and tools.
 
 #[cfg(test)]
-mod allocations;
+mod allocation_tests;
+#[cfg(feature = "audio")]
+mod audio_player;
 mod builder;
-mod clock;
 #[cfg(test)]
-mod faults;
-mod flags;
+mod failure_tests;
+mod replay_flags;
 mod runner;
 mod screen;
-#[cfg(feature = "audio")]
-mod speaker;
+mod timestep;
 mod window;
 
+#[cfg(feature = "audio")]
+pub use audio_player::AudioOutput;
 pub use builder::App;
 pub use runner::Runner;
-#[cfg(feature = "audio")]
-pub use speaker::AudioOutput;
+
+pub use crate::render::gpu::Graphics;

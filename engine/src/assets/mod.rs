@@ -1,34 +1,38 @@
-//! Assets: from files to decoded data and handles.
+//! Images, sprite sheets, fonts, sounds and materials, and loading them.
 //!
-//! - [`server`] loads, preloads, reloads and unloads files of any kind, and [`kinds`] says how for each.
-//!   These two build on the world and the renderer. The other modules here sit below both.
-//! - [`textures`], [`sheets`], [`fonts`], [`sounds`] and [`materials`] hold the handle types, the tables
-//!   behind them, and their decoders.
-//! - [`import`] reads the files of editors and packers into the plain data of [`maps`] and [`tiles`].
+//! Each `load_` method of [`GameManager`](crate::GameManager) reads a file from the [`AssetSource`] once, and returns
+//! a `Copy` handle to it. Files can also be [preloaded](crate::GameManager::preload) on worker threads.
+
+// `server` loads, preloads, reloads and unloads files of any kind, and `kinds` says how for each. These two build on
+// the world and the renderer, and the other modules sit below both. `textures`, `sheets`, `fonts`, `sounds` and
+// `materials` hold the handle types, the tables behind them and their decoders. `import` reads the files of editors
+// and packers into the plain data of `maps` and `tiles`.
 
 mod fonts;
 mod handles;
 mod import;
 pub(crate) mod kinds;
-mod maps;
+pub(crate) mod maps;
 mod materials;
 pub(crate) mod server;
 mod sheets;
 mod sounds;
 mod textures;
-mod tiles;
+pub(crate) mod tiles;
 
 pub use fonts::Font;
 pub(crate) use fonts::{BitmapFont, FontFace, Fonts, OutlineFont};
 pub(crate) use handles::UntypedHandle;
 use handles::storable_handle;
 pub(crate) use import::{ImageFile, ImageSource, ImportedContent, ImportedFile};
+pub use kinds::Asset;
 pub(crate) use maps::{
-    LayerContent, LayerData, MapData, MapFile, MapObjectData, MapVisual, TileData, TilesetData,
+    LayerContent, LayerData, MapData, MapFile, MapInfo, MapObjectData, MapVisual, ObjectRef,
+    Properties, Shape, TextBox, TileData, TilesetData, Value,
 };
-pub use maps::{MapInfo, ObjectRef, Properties, Shape, TextBox, Value};
 pub use materials::Material;
 pub(crate) use materials::{MaterialData, MaterialSource, Materials};
+pub use server::{Progress, Reloaded};
 pub use sheets::{Animation, Clip, FrameInfo, Grid, Sheet, SheetInfo, Slice, SliceKey};
 pub(crate) use sheets::{ClipData, MAX_FRAMES, SheetFile, Sheets};
 pub use sounds::Sound;
@@ -39,6 +43,8 @@ pub(crate) use textures::{
 };
 pub use textures::{AtlasStats, Image, Texture};
 pub(crate) use tiles::{
-    CHUNK_SIDE, MAX_CELL, MAX_TILES, StackedTile, TileChunk, TileGrid, chunk_of,
+    CHUNK_SIDE, MAX_CELL, MAX_TILES, StackedTile, Stagger, Tile, TileChunk, TileGrid, Tiling,
+    chunk_of,
 };
-pub use tiles::{Stagger, Tile, Tiling};
+
+pub use crate::platform::AssetSource;

@@ -1,7 +1,10 @@
-//! Which sounds play, and how each is heard. Nothing here knows of a device.
+//! Playing sounds and music.
 //!
-//! The voices are part of the simulation. After every step they give a list of what can be heard, and
-//! the output makes its mixer agree with that.
+//! [`GameManager::play`](crate::GameManager::play) starts a sound or a [`Cue`], and returns its [`Voice`]. Each voice
+//! goes through a [`Bus`], whose volume is the player's to set.
+
+// Nothing here knows of a device. The voices are part of the simulation. After every step they give a list of what
+// can be heard, and `app/audio_player.rs` makes its mixer agree with that.
 
 mod cue;
 mod mixer_state;

@@ -1,4 +1,7 @@
-//! One step's input, as plain data.
+//! The keyboard, the mouse and gamepads.
+//!
+//! [`Input`] is the input of one step, as plain data that a test can make up. [`Controls`] binds a game's own actions
+//! to buttons.
 
 mod button_set;
 mod controls;

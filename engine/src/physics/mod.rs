@@ -1,7 +1,10 @@
-//! Rigid-body physics on the world's quadtree, with queries, a character controller and crowds.
+//! Colliders, rigid bodies, joints, queries and the character mover.
 //!
-//! Start at `step`, which calls the rest in order. Colliders and their shapes belong to the world,
-//! and a shape is named here by its key. The solver's terms follow Box2D 3.
+//! An object with a [`Collider`] can be found by queries and takes part in [`ContactEvent`]s. With a [`Body`] as well,
+//! physics moves it. A [`Mover`] walks a character along floors and walls.
+
+// Start reading at `step`, which calls the rest in order. Colliders and their shapes belong to the world, and a
+// shape is named here by its key. The solver's terms follow Box2D 3.
 
 mod character;
 mod collision;
@@ -24,6 +27,9 @@ pub use manager::PhysicsManager;
 pub use query::{Area, Filter, Hit};
 pub(crate) use query::{ViewCone, VisibilityQuery, cast, cast_all, nearest, overlapping, touching};
 pub(crate) use stored::StoredPhysics;
+
+pub use crate::base::math::Layers;
+pub use crate::world::{Collider, ColliderId};
 
 /// An overlap or a gap of this many pixels counts as just touching.
 const LINEAR_SLOP: f32 = 0.1;

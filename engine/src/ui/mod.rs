@@ -1,4 +1,6 @@
 //! Buttons, bars and menus for a game's own interface.
+//!
+//! [`GameManager::ui`](crate::GameManager::ui) gives a [`Ui`], whose widgets are drawn anew in every step in a [`Skin`].
 
 mod focus;
 mod skin;

@@ -366,3 +366,19 @@ fn simulating_again_plays_no_sound_twice() {
     play(studio.game());
     studio.take(1, 10).assert(0.5, 600.0);
 }
+
+#[test]
+fn the_players_volume_and_voice_limit_outlast_a_restore() {
+    let (mut studio, tone) = Studio::with_tone();
+    crate::support::run(studio.game(), 5);
+    let before = studio.game().snapshot().unwrap();
+    crate::support::run(studio.game(), 600);
+    studio.game().set_bus_volume(Bus::MASTER, 0.5, 0.1);
+    studio.game().set_voice_limit(1);
+
+    // The fade ends on time, although the game's own time has gone back by ten seconds.
+    studio.game().restore(&before).unwrap();
+    (0..2).for_each(|_| _ = studio.game().play(tone));
+    studio.take(9, 15).assert(0.25, 600.0);
+    assert_eq!(studio.game().voices_heard(), 1);
+}

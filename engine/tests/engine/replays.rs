@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use quadrille::ErrorKind;
 use quadrille::prelude::*;
 use tempfile::tempdir;
 
@@ -197,4 +198,19 @@ fn a_file_that_is_no_good_is_refused_with_its_cause_and_left_alone() {
     assert!(
         GameManager::new().replay(&path, "Other").unwrap_err().to_string().contains("of \"Test\"")
     );
+}
+
+#[test]
+fn a_replay_gives_a_failed_save_the_kind_that_it_had() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("run.replay");
+    let rules = |game: &mut GameManager| {
+        game.set_save_place(SavePlace::Memory);
+        assert_eq!(game.revert_save("slot").unwrap_err().kind(), ErrorKind::NotFound);
+        game.spawn(Object::new());
+        Ok(())
+    };
+    assert_eq!(record(&path, rules).0, replay(&path, rules).unwrap().0);
+    assert_eq!(GameManager::new().replay(&path, "Other").unwrap_err().kind(), ErrorKind::OtherGame);
+    assert_eq!(replay(&folder.path().join("none"), rules).unwrap_err().kind(), ErrorKind::NotFound);
 }

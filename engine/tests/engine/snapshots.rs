@@ -236,3 +236,22 @@ fn a_snapshot_into_old_memory_and_a_restore_allocate_no_more_for_a_larger_world(
     });
     assert_eq!(few, many);
 }
+
+#[test]
+fn a_restore_leaves_what_belongs_to_the_player() {
+    let mut game = GameManager::new();
+    let before = game.snapshot().unwrap();
+    game.set_bus_volume(Bus::MUSIC, 0.25, 0.0);
+    game.set_fullscreen(true);
+    game.set_tweak("jump", 2.0);
+    game.edit_settings(|settings| settings.culling = Culling::Linear);
+    game.set_resolution(Resolution::new(320, 180));
+    game.step();
+
+    game.restore(&before).unwrap();
+    assert_eq!((game.steps(), game.resolution()), (0, None));
+    assert_eq!(game.bus_volume(Bus::MUSIC), 0.25);
+    assert!(game.is_fullscreen());
+    assert_eq!(game.tweak("jump", 1.0, 0.0..=9.0), 2.0);
+    assert_eq!(game.settings().culling, Culling::Linear);
+}

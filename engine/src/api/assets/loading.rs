@@ -1,28 +1,18 @@
 //! Loading in the background, unloading and reloading.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+#[cfg(feature = "watch")]
 use std::sync::Arc;
 
 use crate::api::GameManager;
 use crate::assets::AtlasStats;
-#[cfg(feature = "watch")]
-use crate::assets::server::FileWatcher;
 use crate::assets::server::{Asset, Progress, ReloadChanges};
-use crate::base::error::{Error, Result};
+#[cfg(feature = "watch")]
+use crate::assets::server::{FileWatcher, Reloaded};
+use crate::base::error::Result;
 use crate::persist::ask_outside;
 use crate::platform::AssetSource;
 use crate::sim::refresh_scenes;
-
-/// The event that a changed file was reloaded, or failed to reload. It arrives in the next step, in any
-/// scene.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Reloaded {
-    /// The file, as the game or another file named it.
-    pub path: PathBuf,
-    /// Why it failed. The last good version is then still in use.
-    pub error: Option<Arc<Error>>,
-}
 
 /// Files of any kind.
 impl GameManager {
@@ -130,8 +120,8 @@ impl GameManager {
     pub fn set_hot_reload(&mut self, on: bool) {
         match (&mut self.host.watcher, on) {
             (watcher, false) => *watcher = None,
-            (Some(watcher), true) => watcher.watch_new_files(&self.assets.server),
-            (watcher, true) => *watcher = FileWatcher::start(&self.assets.server),
+            (Some(watcher), true) => watcher.watch_new_files(&self.assets),
+            (watcher, true) => *watcher = FileWatcher::start(&self.assets),
         }
     }
 
@@ -140,7 +130,7 @@ impl GameManager {
     #[cfg(feature = "watch")]
     pub fn reload_saved(&mut self) {
         let Some(mut watcher) = self.host.watcher.take() else { return };
-        for path in watcher.changed_files(&self.assets.server) {
+        for path in watcher.changed_files(&self.assets) {
             let error = self.reload(&path).err();
             if watcher.record_outcome(&path, error.as_ref()) {
                 error.iter().for_each(|error| log::warn!("{error}; the last good version stays"));

@@ -7,6 +7,3 @@ mod materials;
 mod sheets;
 mod sounds;
 mod textures;
-
-pub use crate::assets::AtlasStats;
-pub use loading::Reloaded;

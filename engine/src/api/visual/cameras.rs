@@ -65,7 +65,8 @@ impl GameManager {
             point,
             self.sim.input.screen_size(),
             self.scratch.draw_alpha.unwrap_or(1.0),
-            &self.assets.render,
+            &self.assets.render.textures,
+            &self.assets.render.sheets,
         )
     }
 

@@ -7,8 +7,8 @@ use web_time::Instant;
 
 use super::Runner;
 use crate::api::GameManager;
-use crate::app::clock::FrameSteps;
 use crate::app::screen::DrawOverlay;
+use crate::app::timestep::FrameSteps;
 use crate::base::error::{Error, Result};
 use crate::host::FrameStats;
 use crate::render::{DebugOverlay, FrameRequest, FrameSource};

@@ -11,12 +11,12 @@ use web_time::Instant;
 
 #[cfg(test)]
 pub(super) use self::frame::lend_for_rendering;
-use super::builder::AppOptions;
-use super::clock::FixedTimestep;
-use super::flags::ReplayMode;
-use super::screen::Screen;
 #[cfg(feature = "audio")]
-use super::speaker::AudioPlayer;
+use super::audio_player::AudioPlayer;
+use super::builder::AppOptions;
+use super::replay_flags::ReplayMode;
+use super::screen::Screen;
+use super::timestep::FixedTimestep;
 use crate::api::GameManager;
 use crate::assets::Image;
 use crate::base::error::{Error, Result};

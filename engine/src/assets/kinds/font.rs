@@ -34,10 +34,15 @@ impl AssetKind for FontKind {
         bytes: Self::Decoded,
     ) -> Result<Font, FileError> {
         let font = if is_bitmap_font(&key.path) {
+            let mut pages = Vec::new();
             let font = BitmapFont::parse(&bytes, |page| {
                 let path = resolve_relative(&key.path, page);
                 let texture = assets.retain_image(ImageFile { path, color_key: None })?;
+                pages.push(texture);
                 Ok((texture, assets.render.textures.size(texture)))
+            });
+            let font = font.inspect_err(|_| {
+                pages.into_iter().for_each(|page| assets.render.textures.release(page))
             })?;
             assets.render.typesetter.get().fonts.add(FontFace::Bitmap(font))
         } else {

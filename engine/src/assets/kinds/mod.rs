@@ -5,7 +5,7 @@
 //! 1. In a new file here, define its handle and implement [`AssetKind`](super::server::AssetKind).
 //!    `font.rs` is a short example, and `material.rs` is one that reloads.
 //! 2. In this file, add it to [`KINDS`], [`Asset`] and [`AssetPath`].
-//! 3. Add its methods to `GameManager` in `api/assets/`, and export the handle from `lib.rs`.
+//! 3. Add its methods to `GameManager` in `api/assets/`, and export the handle from `assets/mod.rs`.
 
 mod document;
 mod font;

@@ -98,13 +98,13 @@ impl Default for LayerData {
 pub(crate) enum LayerContent {
     Tiles {
         tiling: Tiling,
-        palette: usize,
+        group: usize,
         cells: TileGrid,
     },
     /// LDtk's IntGrid values, and the tileset group and cells that its auto-layer rules produced.
     IntGrid {
         tiling: Tiling,
-        palette: usize,
+        group: usize,
         cells: TileGrid,
         tiles: Option<(usize, TileGrid)>,
     },
@@ -143,7 +143,7 @@ pub(crate) enum MapVisual {
     SolidColor(Color, Rect),
     /// Tiled's tile object. `pivot` applies unless its tileset has one.
     Tile {
-        palette: usize,
+        group: usize,
         tile: Tile,
         pivot: Vec2,
         hexagonal: bool,

@@ -9,7 +9,7 @@ use crate::base::error::{FileError, InvalidValue, Result};
 use crate::base::math::is_in_range;
 use crate::platform::files::decode_text;
 
-/// An instance has nine bits for its material's index.
+/// The draw hash has nine bits for an instance's material.
 const MAX_MATERIALS: usize = 512;
 const MAX_SHADER_BYTES: usize = 1 << 20;
 

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{AssetCache, AssetServer, Assets, PathIndex, ReloadChanges};
+use super::{AssetCache, Assets, PathIndex, ReloadChanges};
 use crate::assets::kinds::{Asset, AssetPath, KINDS, TextureKind};
 use crate::assets::{ImageFile, UntypedHandle};
 use crate::base::error::{Error, FileError, Result};
@@ -144,7 +144,7 @@ pub(in crate::assets) struct ErasedKind {
     pub(super) start_decoding: fn(&mut Assets, &Path),
     pub(super) cancel_decoding: fn(&mut Assets, &Path) -> bool,
     pub(super) poll_decoding: fn(&mut Assets, &Path) -> bool,
-    pub(super) source_files: fn(&AssetServer) -> Vec<&PathBuf>,
+    pub(super) source_files: fn(&Assets) -> Vec<&PathBuf>,
     pub(super) reload: fn(&mut Assets, &Path, &mut ReloadChanges) -> Result,
     pub(super) index_paths: fn(&Assets, &mut PathIndex),
     pub(super) derived_path: DerivedPathFn,
@@ -168,7 +168,7 @@ impl ErasedKind {
             start_decoding: |assets, path| assets.start_decoding::<K>(&AssetKey::new(path), false),
             cancel_decoding: |assets, path| assets.cancel_decoding::<K>(&AssetKey::new(path)),
             poll_decoding: |assets, path| assets.poll_decoding::<K>(&AssetKey::new(path)),
-            source_files: AssetServer::source_files::<K>,
+            source_files: Assets::source_files::<K>,
             reload: Assets::reload_kind::<K>,
             index_paths: K::index_paths,
             derived_path: K::derived_path,

@@ -34,8 +34,8 @@ impl Assets {
 
     pub(crate) fn unload(&mut self, asset: Asset) {
         KINDS.iter().for_each(|kind| (kind.unload)(self, asset));
-        // A font stays loaded, and one that was made in code still needs its name in saves.
-        if !matches!(asset, Asset::Font(_)) {
+        // Fonts and materials stay loaded, so saves still need their names.
+        if !matches!(asset, Asset::Font(_) | Asset::Material(_)) {
             self.server.names.retain(|_, handle| *handle != asset.into());
         }
         self.server.revision += 1;

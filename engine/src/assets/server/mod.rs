@@ -16,7 +16,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::kinds::KINDS;
-pub use super::kinds::{Asset, Map};
+pub(crate) use super::kinds::{Asset, Map};
 pub(crate) use super::kinds::{
     AssetPath, LayerPrefab, MapPrefab, ObjectPrefab, collider_from_shape, is_solid, with_properties,
 };
@@ -29,6 +29,7 @@ use load::AssetCache;
 use preload::PreloadQueue;
 pub use preload::Progress;
 pub(crate) use reload::ReloadChanges;
+pub use reload::Reloaded;
 pub(super) use save_paths::{
     PathIndex, PortablePath, missing_base_asset, portable_path, unnamed_asset,
 };

@@ -1,12 +1,24 @@
 //! Reloading files behind the handles that they already have.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{AssetKind, AssetServer, Assets, ErasedKind};
+use super::{AssetKind, Assets, ErasedKind};
 use crate::assets::Texture;
 use crate::assets::kinds::{KINDS, Map};
-use crate::base::error::{FileError, Result};
+use crate::base::error::{Error, FileError, Result};
 use crate::platform::normalize_path;
+
+/// The event that a changed file was reloaded, or failed to reload. It arrives in the next step, in any
+/// scene.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Reloaded {
+    /// The file, as the game or another file named it.
+    pub path: PathBuf,
+    /// Why it failed. The last good version is then still in use.
+    pub error: Option<Arc<Error>>,
+}
 
 /// What a reload has changed that other assets, or the scenes, must follow.
 #[derive(Default)]
@@ -15,7 +27,7 @@ pub(crate) struct ReloadChanges {
     pub(crate) maps: Vec<Map>,
 }
 
-impl AssetServer {
+impl Assets {
     /// Whether an asset of a reloadable kind has been read from the file.
     pub(super) fn can_reload(&self, path: &Path) -> bool {
         let path = normalize_path(path);
@@ -29,12 +41,10 @@ impl AssetServer {
 
     /// The files that the assets of one kind were read from, with their dependencies.
     pub(super) fn source_files<K: AssetKind>(&self) -> Vec<&PathBuf> {
-        let loaded = self.cache::<K>().loaded.iter();
+        let loaded = self.loaded_files::<K>();
         loaded.flat_map(|(key, loaded)| K::dependencies(loaded).iter().chain([&key.path])).collect()
     }
-}
 
-impl Assets {
     /// Reloads every asset that depends on a file. Those that fail keep their last good version, and the
     /// first failure is returned.
     pub(crate) fn reload(&mut self, path: &Path, changes: &mut ReloadChanges) -> Result {
@@ -44,7 +54,7 @@ impl Assets {
         for kind in reloadable_kinds() {
             was_decoding |= (kind.cancel_decoding)(self, &path);
         }
-        if !(was_decoding || self.server.can_reload(&path)) {
+        if !(was_decoding || self.can_reload(&path)) {
             let cause = "no image, sheet, map or material has been loaded from it";
             return Err(FileError::invalid(cause).into_load_error(path));
         }

@@ -11,7 +11,7 @@ use notify::event::{AccessKind, AccessMode};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 use web_time::Instant;
 
-use super::AssetServer;
+use super::Assets;
 use crate::base::error::Error;
 
 /// An editor saves in several writes, and often to several files. They are reloaded once nothing has
@@ -37,11 +37,11 @@ pub(crate) struct FileWatcher {
 
 impl FileWatcher {
     /// Starts to watch the files that are loaded. If the system refuses, it logs why and returns `None`.
-    pub(crate) fn start(server: &AssetServer) -> Option<Self> {
+    pub(crate) fn start(assets: &Assets) -> Option<Self> {
         let mut watcher = Self::new()
             .inspect_err(|cause| log::warn!("no file will be reloaded: {cause}"))
             .ok()?;
-        watcher.watch_new_files(server);
+        watcher.watch_new_files(assets);
         Some(watcher)
     }
 
@@ -64,8 +64,8 @@ impl FileWatcher {
     }
 
     /// The names of the files to reload.
-    pub(crate) fn changed_files(&mut self, server: &AssetServer) -> BTreeSet<PathBuf> {
-        self.watch_new_files(server);
+    pub(crate) fn changed_files(&mut self, assets: &Assets) -> BTreeSet<PathBuf> {
+        self.watch_new_files(assets);
         let mut changed = self.changed.lock().unwrap_or_else(PoisonError::into_inner);
         // Only loaded files delay a reload, or a busy log file beside them would block it for ever.
         let is_busy = |(path, when): (&PathBuf, &Instant)| {
@@ -76,7 +76,7 @@ impl FileWatcher {
         }
         let names =
             take(&mut *changed).into_keys().filter_map(|path| self.names.get(&path)).flatten();
-        names.chain(self.failed.keys()).filter(|name| server.can_reload(name)).cloned().collect()
+        names.chain(self.failed.keys()).filter(|name| assets.can_reload(name)).cloned().collect()
     }
 
     /// Records the outcome of a reload. Returns whether to report it, which is unless the same failure
@@ -89,14 +89,14 @@ impl FileWatcher {
     }
 
     /// Starts to watch the files that have been loaded since the last call.
-    pub(crate) fn watch_new_files(&mut self, server: &AssetServer) {
-        if self.revision.replace(server.revision) == Some(server.revision) {
+    pub(crate) fn watch_new_files(&mut self, assets: &Assets) {
+        if self.revision.replace(assets.server.revision) == Some(assets.server.revision) {
             return;
         }
-        let files = server.reloadable_files();
+        let files = assets.reloadable_files();
         for name in files.filter(|&name| self.known.insert(name.clone())) {
             let Some(canonical) =
-                server.source.locate(name).and_then(|file| fs::canonicalize(file).ok())
+                assets.server.source.locate(name).and_then(|file| fs::canonicalize(file).ok())
             else {
                 continue;
             };

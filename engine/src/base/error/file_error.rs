@@ -71,15 +71,3 @@ impl From<Error> for FileError {
         Self::new(error.kind(), error)
     }
 }
-
-impl From<String> for FileError {
-    fn from(message: String) -> Self {
-        Self { kind: ErrorKind::Other, message }
-    }
-}
-
-impl From<&str> for FileError {
-    fn from(message: &str) -> Self {
-        Self::new(ErrorKind::Other, message)
-    }
-}

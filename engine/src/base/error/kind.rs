@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// A file, or a named thing within one, does not exist.
+    /// A file does not exist, or lacks the level or the backup that was asked for.
     NotFound,
     /// The system does not allow the file to be read or written.
     PermissionDenied,
@@ -31,7 +31,8 @@ pub enum ErrorKind {
     /// The file is whole, but holds something else than was asked for: a map in place of a sheet, for
     /// example, or a save of another type.
     Mismatch,
-    /// The call or one of its arguments was refused, and nothing changed.
+    /// The call was refused, and nothing changed. A bad number is a cause, and so is a name that a loaded sheet
+    /// or map does not have.
     Invalid,
     /// A replay went another way than its recording did.
     Diverged,

@@ -30,3 +30,16 @@ impl From<RecordedError> for FileError {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::persist::file::{decode, encode};
+
+    #[test]
+    fn an_error_that_was_recorded_as_text_alone_still_reads() {
+        let answer = encode(&Err::<(), _>("the disk is full")).unwrap();
+        let error = decode::<Result<(), RecordedError>>(&answer).unwrap().unwrap_err();
+        assert_eq!(FileError::from(error), FileError::new(ErrorKind::Other, "the disk is full"));
+    }
+}

@@ -37,7 +37,7 @@ impl World {
         let changed = self.write_position(slot, position)
             | (rotation != old.rotation && self.write_orientation(slot, rotation, old.scale));
         self.move_body_shapes(slot, position, lead);
-        if changed && self.slots[slot].flags.contains(ObjectFlags::LINK) {
+        if changed && self.slots[slot].flags.contains(ObjectFlags::HIERARCHY) {
             self.propagate_transform(slot, old);
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::base::math::OffsetConvex;
 use crate::quadtree::Lane;
-use crate::world::core::slots::ObjectFlags;
+use crate::world::core::flags::ObjectFlags;
 use crate::world::{Collider, ColliderId, List, ObjectId, World};
 
 impl ObjectFlags {

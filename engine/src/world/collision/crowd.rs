@@ -5,7 +5,7 @@ use crate::base::cloning::clone_in_place;
 use crate::base::collections::get_or_grow;
 use crate::base::math::{Layers, Vec2};
 use crate::world::World;
-use crate::world::core::slots::ObjectFlags;
+use crate::world::core::flags::ObjectFlags;
 
 /// The properties of a crowd member that seldom change.
 #[derive(Clone, Copy)]
@@ -78,7 +78,7 @@ impl World {
             radius,
             layers,
             mask,
-            independent: !object.flags.intersects(ObjectFlags::BODY | ObjectFlags::LINK),
+            independent: !object.flags.intersects(ObjectFlags::BODY | ObjectFlags::HIERARCHY),
         })
     }
 

@@ -19,7 +19,7 @@ bitflags! {
         /// Its entry in the index covers every rotation, so rotating it does not update the index.
         const ROUND_ENTRY = 1 << 5;
         /// It has a node in the hierarchy, because it has or once had a parent or children.
-        const LINK = 1 << 6;
+        const HIERARCHY = 1 << 6;
         /// It has a tilemap, a light or an emitter, which are indexed whenever the object is.
         const ATTACHED = 1 << 7;
         const DISABLED = 1 << 8;

@@ -78,8 +78,8 @@ impl World {
     /// Makes an object with no parent the child of another, with the transform `local`.
     pub(in crate::world) fn link(&mut self, slot: u32, parent: u32, local: Transform) {
         for member in [slot, parent] {
-            if !self.slots[member].flags.contains(ObjectFlags::LINK) {
-                self.set_flag(member, ObjectFlags::LINK, true);
+            if !self.slots[member].flags.contains(ObjectFlags::HIERARCHY) {
+                self.set_flag(member, ObjectFlags::HIERARCHY, true);
                 self.hierarchy.insert(member, HierarchyNode::default());
             }
         }
@@ -174,7 +174,7 @@ impl World {
     /// Whether one of the two is the other's ancestor.
     #[inline]
     pub(crate) fn is_ancestor_or_descendant(&self, a: u32, b: u32) -> bool {
-        (self.slots[a].flags & self.slots[b].flags).contains(ObjectFlags::LINK)
+        (self.slots[a].flags & self.slots[b].flags).contains(ObjectFlags::HIERARCHY)
             && (self.descends_from(a, b) || self.descends_from(b, a))
     }
 

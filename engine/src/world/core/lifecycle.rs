@@ -61,7 +61,7 @@ impl World {
     /// Destroys an object and its descendants.
     pub(crate) fn destroy(&mut self, id: ObjectId) {
         let Some(slot) = self.slot_of(id) else { return };
-        if self.slots[slot].flags.contains(ObjectFlags::LINK) {
+        if self.slots[slot].flags.contains(ObjectFlags::HIERARCHY) {
             self.unlink(slot);
             self.for_each_descendant(slot, Self::free_slot);
         }

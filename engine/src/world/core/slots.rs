@@ -5,7 +5,7 @@ use std::ops::Index;
 
 use super::activity::UpdateState;
 use super::changes::{ChangeKind, ChangeLog, is_at_rest};
-pub(in crate::world) use super::flags::ObjectFlags;
+use super::flags::ObjectFlags;
 use super::id::{MAX_OBJECTS, ObjectId};
 use crate::base::cloning::clone_in_place;
 use crate::base::collections::get_or_grow;

@@ -35,7 +35,7 @@ impl World {
         const NEEDS_SLOW_PATH: ObjectFlags = ObjectFlags::DORMANT
             .union(ObjectFlags::COLLIDERS)
             .union(ObjectFlags::BODY)
-            .union(ObjectFlags::LINK)
+            .union(ObjectFlags::HIERARCHY)
             .union(ObjectFlags::DISABLED);
         let Some(object) = self.slots.get(id) else { return };
         // A position inside the fat bounds is in range, and needs no new entry in the index.
@@ -62,7 +62,7 @@ impl World {
         if flags.contains(ObjectFlags::COLLIDERS) {
             self.move_shapes(id.slot(), position);
         }
-        if flags.intersects(ObjectFlags::BODY | ObjectFlags::LINK) {
+        if flags.intersects(ObjectFlags::BODY | ObjectFlags::HIERARCHY) {
             self.propagate_move(id.slot(), old);
         }
     }
@@ -87,7 +87,7 @@ impl World {
             return self.warn_rejected(id, format_args!("{transform:?}: {OUT_OF_RANGE}"));
         }
         if self.write_transform(slot, transform)
-            && self.slots[slot].flags.contains(ObjectFlags::LINK)
+            && self.slots[slot].flags.contains(ObjectFlags::HIERARCHY)
         {
             self.propagate_transform(slot, old);
         }

@@ -41,7 +41,7 @@ impl World {
     fn validate_columns(&self, slot: u32) {
         let flags = self.slots[slot].flags;
         assert_eq!(self.orientations.get(slot).is_some(), flags.contains(ObjectFlags::ORIENTATION));
-        assert_eq!(self.hierarchy.get(slot).is_some(), flags.contains(ObjectFlags::LINK));
+        assert_eq!(self.hierarchy.get(slot).is_some(), flags.contains(ObjectFlags::HIERARCHY));
         let Some(id) = self.slots[slot].id else {
             assert!(self.animations.get(slot).is_none() && self.texts.get(slot).is_none());
             return assert!(

@@ -11,7 +11,7 @@ use crate::base::collections::{SparseSet, get_or_grow};
 use crate::base::hash::StableHasher;
 use crate::base::math::{IVec2, Quad, Rect};
 use crate::quadtree::Lane;
-use crate::world::core::slots::ObjectFlags;
+use crate::world::core::flags::ObjectFlags;
 use crate::world::{ObjectId, World};
 
 #[derive(Clone)]

@@ -3,7 +3,7 @@
 use super::chunks::TilemapState;
 use super::shape_merging::MergedShape;
 use crate::base::math::{IVec2, Vec2};
-use crate::world::core::slots::ObjectFlags;
+use crate::world::core::flags::ObjectFlags;
 use crate::world::{ColliderId, ObjectId, World};
 
 /// The most convex shapes in one tilemap, after merging. Each takes some 250 bytes.

@@ -1,8 +1,8 @@
 //! Finding the sprite that is drawn at a point of the screen.
 
+use crate::assets::{Sheets, Textures};
 use crate::base::math::{Rect, Vec2, uvec2, vec_in_range};
 use crate::quadtree::Lane;
-use crate::render::RenderAssets;
 use crate::world::{ObjectId, Viewport, World};
 
 impl World {
@@ -11,7 +11,8 @@ impl World {
         point: Vec2,
         screen_size: Vec2,
         alpha: f32,
-        assets: &RenderAssets,
+        textures: &Textures,
+        sheets: &Sheets,
     ) -> Option<ObjectId> {
         let viewports = self
             .render_settings
@@ -24,7 +25,7 @@ impl World {
         {
             let at = Some(viewport.screen_to_world(point, screen_size))
                 .filter(|&at| vec_in_range(at))?;
-            let found = self.pick_in(&viewport, at, alpha, assets);
+            let found = self.pick_in(&viewport, at, alpha, textures, sheets);
             if found.is_some()
                 || viewport.background.unwrap_or(self.render_settings.background).a == u8::MAX
             {
@@ -39,12 +40,13 @@ impl World {
         viewport: &Viewport,
         at: Vec2,
         alpha: f32,
-        assets: &RenderAssets,
+        textures: &Textures,
+        sheets: &Sheets,
     ) -> Option<ObjectId> {
         let around = |point: Vec2| Rect::from_center_size(point, Vec2::splat(2.0));
         let mut best = None;
         let mut consider = |slot| {
-            let order = self.draw_order_at(slot, at, viewport, alpha, assets);
+            let order = self.draw_order_at(slot, at, viewport, alpha, textures, sheets);
             if order > best {
                 best = order;
             }
@@ -68,7 +70,8 @@ impl World {
         point: Vec2,
         viewport: &Viewport,
         alpha: f32,
-        assets: &RenderAssets,
+        textures: &Textures,
+        sheets: &Sheets,
     ) -> Option<(i16, f32, ObjectId)> {
         let drawn = self
             .drawn_sprite(slot, alpha)
@@ -83,9 +86,7 @@ impl World {
             None => {
                 let [x, y, width, height] = sprite.frame.map(u32::from);
                 let texel = uvec2(x, y) + (uv * uvec2(width, height).as_vec2()).as_uvec2();
-                assets
-                    .textures
-                    .is_texel_visible(self.current_texture(slot, sprite, &assets.sheets), texel)
+                textures.is_texel_visible(self.current_texture(slot, sprite, sheets), texel)
             }
         };
         let depth = if self.render_settings.is_y_sorted(sprite.layer) {

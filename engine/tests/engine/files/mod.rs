@@ -4,7 +4,7 @@ mod aseprite;
 mod damage;
 mod error_kinds;
 mod ldtk;
-mod library;
+mod loading;
 mod packed;
 pub(crate) mod samples;
 mod spawning;

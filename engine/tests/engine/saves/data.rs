@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
+use quadrille::ErrorKind;
 use quadrille::prelude::*;
 use serde::{Deserialize, Serialize};
 use tempfile::tempdir;
@@ -147,4 +148,52 @@ fn a_name_stays_a_name() {
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
     assert_refused(GameManager::new().save("slot", &1), "set_save_place");
+}
+
+#[test]
+fn a_game_can_match_on_why_a_save_failed() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("slot.save");
+    let game_of = |name: &str, version| {
+        let mut game = game_in(folder.path());
+        game.set_save_format(SaveFormat::new(name).version(version));
+        game
+    };
+    let loading = |mut game: GameManager| game.load_save::<u8>("slot").unwrap_err().kind();
+    let mut game = game_of("Test", 2);
+    game.save("slot", &1).unwrap();
+    let good = fs::read(&path).unwrap();
+
+    assert_eq!(loading(game_of("Test", 1)), ErrorKind::NewerVersion);
+    assert_eq!(game_of("Test", 1).save("slot", &2).unwrap_err().kind(), ErrorKind::NewerVersion);
+    assert_eq!(loading(game_of("Other", 2)), ErrorKind::OtherGame);
+    assert_eq!(loading(GameManager::new()), ErrorKind::Invalid);
+    assert_eq!(game.load_save::<String>("slot").unwrap_err().kind(), ErrorKind::Mismatch);
+    assert_eq!(game.load_world("slot").unwrap_err().kind(), ErrorKind::Mismatch);
+    assert_eq!(game.revert_save("slot").unwrap_err().kind(), ErrorKind::NotFound);
+    assert_eq!(game.save("a/b", &1).unwrap_err().kind(), ErrorKind::Invalid);
+
+    let changed = |at: usize| [&good[..at], &[good[at] ^ 2], &good[at + 1..]].concat();
+    for (bytes, kind) in [
+        (good[..30].to_vec(), ErrorKind::Damaged),
+        (changed(good.len() - 1), ErrorKind::Damaged),
+        (changed(8), ErrorKind::NewerVersion),
+        (changed(19), ErrorKind::TooLarge),
+        (b"{}".to_vec(), ErrorKind::Mismatch),
+    ] {
+        fs::write(&path, bytes).unwrap();
+        assert_eq!(loading(game_of("Test", 2)), kind);
+    }
+}
+
+#[test]
+fn a_save_whose_image_is_gone_fails_as_that_image_does() {
+    let folder = tempdir().unwrap();
+    let mut game = game_in(folder.path());
+    let saved = options(&mut game);
+    game.save("options", &saved).unwrap();
+
+    let mut game = game_in(folder.path());
+    game.set_asset_source(AssetSource::embedded(&[]));
+    assert_eq!(game.load_save::<Options>("options").unwrap_err().kind(), ErrorKind::NotFound);
 }

@@ -11,7 +11,8 @@ use quadrille::Rng;
 use tempfile::tempdir;
 
 use super::{assert_refused, game_in};
-use crate::apart::{folder_given, this_test_again};
+use crate::subprocess::{folder_given, this_test_again};
+use quadrille::{Error, ErrorKind};
 
 /// It takes some pages even when deflated, and its first number gives the rest.
 fn contents(number: u64) -> Vec<u64> {
@@ -69,7 +70,9 @@ fn a_full_disk_is_an_error_and_loses_nothing() {
         let folder = tempdir().unwrap();
         with_two_copies(folder.path(), || {
             symlink("/dev/full", folder.path().join(draft)).unwrap();
-            assert_refused(game_in(folder.path()).save("slot", &3), "No space left");
+            let failed = game_in(folder.path()).save("slot", &3);
+            assert_eq!(failed.as_ref().map_err(Error::kind), Err(ErrorKind::StorageFull));
+            assert_refused(failed, "No space left");
         });
     }
 }
@@ -77,7 +80,9 @@ fn a_full_disk_is_an_error_and_loses_nothing() {
 #[test]
 fn a_read_only_folder_is_an_error_and_loses_nothing() {
     if let Some(folder) = folder_given() {
-        assert_refused(game_in(&folder).save("slot", &3), "Permission denied");
+        let failed = game_in(&folder).save("slot", &3);
+        assert_eq!(failed.as_ref().map_err(Error::kind), Err(ErrorKind::PermissionDenied));
+        assert_refused(failed, "Permission denied");
         assert_refused(game_in(&folder).delete_save("slot"), "Permission denied");
         return println!("read {}", saved_number(&folder));
     }

@@ -31,9 +31,9 @@ impl LdtkImporter<'_, '_> {
             ("IntGrid", tiles) => {
                 let (group, cells) =
                     (self.int_grid_group(definition, size), layer.int_grid_cells()?);
-                LayerContent::IntGrid { tiling, palette: group, cells, tiles }
+                LayerContent::IntGrid { tiling, group, cells, tiles }
             }
-            (_, Some((group, cells))) => LayerContent::Tiles { tiling, palette: group, cells },
+            (_, Some((group, cells))) => LayerContent::Tiles { tiling, group, cells },
             (_, None) => LayerContent::Objects {
                 objects: self.import_entities(&layer, offset)?,
                 by_y: false,

@@ -96,7 +96,7 @@ impl<'a, 'b, 'c> TiledLayerReader<'a, 'b, 'c> {
                     ));
                     LayerContent::Tiles {
                         tiling: self.grid.tiling,
-                        palette: 0,
+                        group: 0,
                         cells: TileGrid::default(),
                     }
                 }

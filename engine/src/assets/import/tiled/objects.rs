@@ -57,8 +57,7 @@ impl TiledImporter {
         }
         if let Some((group, tile)) = tile {
             let pivot = vec2(if projection.is_some() { 0.5 } else { 0.0 }, 1.0);
-            object.visual =
-                Some(MapVisual::Tile { palette: group, tile, pivot, hexagonal: self.hexagonal });
+            object.visual = Some(MapVisual::Tile { group, tile, pivot, hexagonal: self.hexagonal });
             object.shape = Shape::Rect(Rect::from_corners(Vec2::ZERO, size));
             let mut inherited_bytes = 0;
             if let Some(data) = self.tile_data(group, tile) {

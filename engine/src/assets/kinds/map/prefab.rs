@@ -86,10 +86,10 @@ impl<'a> PrefabBuilder<'a> {
     fn layer(&mut self, mut data: LayerData) -> Result<LayerPrefab, FileError> {
         let (mut tilemaps, mut object_prefabs) = (Vec::new(), Vec::new());
         match &mut data.content {
-            LayerContent::Tiles { tiling, palette: group, cells } => {
+            LayerContent::Tiles { tiling, group, cells } => {
                 tilemaps.push(self.tilemap(*tiling, *group, cells, true)?)
             }
-            LayerContent::IntGrid { tiling, palette: group, cells, tiles } => {
+            LayerContent::IntGrid { tiling, group, cells, tiles } => {
                 tilemaps.push(self.tilemap(*tiling, *group, cells, false)?);
                 if let Some((group, cells)) = tiles {
                     tilemaps.push(self.tilemap(*tiling, *group, cells, true)?);
@@ -151,7 +151,7 @@ impl<'a> PrefabBuilder<'a> {
     }
 
     fn object(&mut self, mut data: MapObjectData) -> Result<ObjectPrefab, FileError> {
-        let Some(MapVisual::Tile { palette: group, tile, pivot, hexagonal }) = data.visual else {
+        let Some(MapVisual::Tile { group, tile, pivot, hexagonal }) = data.visual else {
             return Ok(ObjectPrefab {
                 sprite: data.visual.and_then(|visual| self.sprite(visual)),
                 data,

@@ -381,3 +381,35 @@ fn writing_an_image_into_a_missing_folder_is_not_found() {
     let error = image.save_png(folder.path().join("gone/a.png")).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::NotFound);
 }
+
+#[test]
+fn a_bitmap_font_that_fails_keeps_none_of_its_pages() {
+    let folder = Folder::empty();
+    let two_pages = bitmap_font("page.png") + "\npage id=1 file=\"missing.png\"\n";
+    let mut game = folder.put("page.png", red(8, 8)).put("font.fnt", two_pages).game();
+    let before = game.atlas_stats().images;
+    assert_eq!(game.load_font("font.fnt").unwrap_err().kind(), ErrorKind::NotFound);
+    assert_eq!(game.atlas_stats().images, before);
+}
+
+#[test]
+fn an_unloaded_image_cannot_be_reloaded() {
+    let folder = Folder::empty();
+    let mut game = folder.put("hero.png", red(8, 8)).game();
+    let texture = game.load_texture("hero.png").unwrap();
+    game.reload("hero.png").unwrap();
+    game.unload(texture);
+    assert_eq!(game.reload("hero.png").unwrap_err().kind(), ErrorKind::Invalid);
+}
+
+#[test]
+fn a_material_keeps_its_name_in_saves_when_it_is_unloaded() {
+    let folder = Folder::empty();
+    let mut game = folder.put("glow.wgsl", SHADER).game();
+    game.set_save_place(SavePlace::Memory);
+    let material = game.load_material("glow.wgsl").unwrap();
+    game.name_asset("glow", material);
+    game.save("slot", &material).unwrap();
+    game.unload(material);
+    assert_eq!(game.load_save("slot").unwrap(), Some(material));
+}
