@@ -34,7 +34,7 @@ pub(super) struct AppOptions {
     headless: bool,
     pub(super) frames: Option<u64>,
     pub(super) frame_time: Option<Duration>,
-    pub(super) script: Autoplay,
+    pub(super) autoplay: Autoplay,
     pub(super) replay_mode: Option<ReplayMode>,
     reads_flags: bool,
     pub(super) save_place: Option<SavePlace>,
@@ -80,7 +80,7 @@ impl App {
             headless: false,
             frames: None,
             frame_time: None,
-            script: Autoplay::default(),
+            autoplay: Autoplay::default(),
             replay_mode: None,
             reads_flags: true,
             save_place: None,
@@ -134,7 +134,7 @@ impl App {
 
     /// Quits after the first step that makes `done` true.
     pub fn until(mut self, done: impl FnMut(&GameManager) -> bool + 'static) -> Self {
-        self.0.script.done = Some(Box::new(done));
+        self.0.autoplay.done = Some(Box::new(done));
         self
     }
 
@@ -154,7 +154,7 @@ impl App {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn bot(mut self, play: impl FnMut(&GameManager, &mut Input) + 'static) -> Self {
-        self.0.script.bot = Some(Box::new(play));
+        self.0.autoplay.bot = Some(Box::new(play));
         self
     }
 

@@ -31,17 +31,20 @@ pub(crate) use maps::{
     Properties, Shape, TextBox, TileData, TilesetData, Value,
 };
 pub use materials::Material;
-pub(crate) use materials::{MaterialData, MaterialSource, Materials};
+#[cfg(feature = "app")]
+pub(crate) use materials::MaterialData;
+pub(crate) use materials::{MaterialSource, Materials};
 pub use server::{Progress, Reloaded};
 pub use sheets::{Animation, Clip, FrameInfo, Grid, Sheet, SheetInfo, Slice, SliceKey};
 pub(crate) use sheets::{ClipData, MAX_FRAMES, SheetFile, Sheets};
 pub use sounds::Sound;
 pub(crate) use sounds::{SoundData, Sounds};
+#[cfg(feature = "app")]
 pub(crate) use textures::{
-    AtlasRegion, MAX_STANDALONE_TEXTURES, MAX_TEXTURE_SIDE, PAGE_SIDE, PackedRect, TextureData,
-    TextureLocation, TextureUpload, Textures, check_size,
+    AtlasRegion, MAX_STANDALONE_TEXTURES, PAGE_SIDE, TextureLocation, TextureUpload,
 };
 pub use textures::{AtlasStats, Image, Texture};
+pub(crate) use textures::{MAX_TEXTURE_SIDE, PackedRect, TextureData, Textures, check_size};
 pub(crate) use tiles::{
     CHUNK_SIDE, MAX_CELL, MAX_TILES, StackedTile, Stagger, Tile, TileChunk, TileGrid, Tiling,
     chunk_of,

@@ -31,16 +31,18 @@ pub struct Canvas {
 opaque_debug!(Canvas);
 
 #[derive(Clone)]
+#[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
 pub(crate) struct DrawCommand {
     pub(crate) on_screen: bool,
     pub(crate) layer: i16,
     pub(crate) depth: f32,
     pub(crate) blend: Blend,
-    pub(crate) shading: Option<MaterialInstance>,
+    pub(crate) material: Option<MaterialInstance>,
     pub(crate) primitive: Primitive,
 }
 
 #[derive(Clone)]
+#[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
 pub(crate) enum Primitive {
     Sprite(Transform, Sprite),
     Text(Transform, Text),
@@ -69,7 +71,7 @@ impl Canvas {
             layer: 0,
             depth: 0.0,
             blend: Blend::Alpha,
-            shading: None,
+            material: None,
             stroke: f32::INFINITY,
         }
     }
@@ -94,7 +96,7 @@ pub struct Pen<'a> {
     layer: i16,
     depth: f32,
     blend: Blend,
-    shading: Option<MaterialInstance>,
+    material: Option<MaterialInstance>,
     stroke: f32,
 }
 
@@ -120,7 +122,7 @@ impl Pen<'_> {
 
     /// Draws through a material, which sees `values`.
     pub fn material(self, material: Material, values: [f32; 4]) -> Self {
-        Self { shading: Some(MaterialInstance { material, values }), ..self }
+        Self { material: Some(MaterialInstance { material, values }), ..self }
     }
 
     /// Draws only the outlines of rectangles, circles and polygons. It lies inside the first two,
@@ -179,13 +181,13 @@ impl Pen<'_> {
     }
 
     fn add(&mut self, primitive: Primitive) {
-        let Self { on_screen, layer, depth, blend, shading, .. } = *self;
+        let Self { on_screen, layer, depth, blend, material, .. } = *self;
         self.canvas.commands.push(DrawCommand {
             on_screen,
             layer,
             depth,
             blend,
-            shading,
+            material,
             primitive,
         });
     }

@@ -81,7 +81,7 @@ impl Effect {
             EffectKind::Grade(Grade { brightness, contrast, saturation, .. }) => {
                 [brightness, contrast, saturation, 0.0]
             }
-            EffectKind::Custom(shading) => shading.values,
+            EffectKind::Custom(material) => material.values,
         };
         numbers.into_iter().all(is_in_range)
     }

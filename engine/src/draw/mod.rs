@@ -15,17 +15,21 @@ mod text;
 
 pub use camera::Camera;
 pub use canvas::{Canvas, Pen};
+#[cfg(feature = "app")]
 pub(crate) use canvas::{DrawCommand, Primitive};
 pub(crate) use compact_sprite::{CompactSprite, SpriteFlags};
+#[cfg(feature = "app")]
 pub(crate) use effects::EffectKind;
 pub use effects::{Effect, Grade};
 pub use lights::Light;
 pub(crate) use materials::MaterialInstance;
 pub use nine_slice::NineSlice;
 pub use particles::Emitter;
+#[cfg(feature = "app")]
 pub(crate) use particles::{EmitterDef, EmitterShape};
 pub use render_target::RenderTarget;
 pub use resolution::Resolution;
+#[cfg(feature = "app")]
 pub(crate) use resolution::ScreenFit;
 pub use sprites::{Blend, Frame, Sampling, Sprite};
 pub use text::{Align, Text};

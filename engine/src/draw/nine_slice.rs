@@ -1,7 +1,11 @@
 //! Pictures that stretch without their corners doing so.
 
-use super::{Frame, Sprite};
-use crate::base::math::{Rect, UVec2, Vec2, uvec2};
+#[cfg(feature = "app")]
+use super::Frame;
+use super::Sprite;
+#[cfg(feature = "app")]
+use crate::base::math::{Rect, Vec2};
+use crate::base::math::{UVec2, uvec2};
 
 /// A picture cut into nine, for frames of any size: its corners keep their size, and its edges and
 /// middle stretch.
@@ -39,6 +43,7 @@ impl NineSlice {
 
     /// The slices of `source` that fill `area`, each at its top left corner. In an area too small for
     /// the corners, they shrink.
+    #[cfg(feature = "app")]
     pub(crate) fn slices(&self, source: Frame, area: Rect) -> impl Iterator<Item = (Vec2, Sprite)> {
         let (corner, size) = (uvec2(source.x, source.y), uvec2(source.width, source.height));
         let near = self.borders[0].min(size);

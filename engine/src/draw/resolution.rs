@@ -1,6 +1,8 @@
 //! Fitting the game's screen into a window.
 
-use crate::base::math::{Rect, UVec2, Vec2, uvec2};
+#[cfg(feature = "app")]
+use crate::base::math::Rect;
+use crate::base::math::{UVec2, Vec2, uvec2};
 
 /// A fixed size for the game's screen, whatever the window's. It is enlarged by the greatest whole
 /// number that fits, and the rest of the window is black. Text, shapes and turned sprites are still
@@ -39,6 +41,7 @@ impl Resolution {
 /// The scale and the letterbox with which the game's screen is shown in a window or a render
 /// target.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg(feature = "app")]
 pub(crate) struct ScreenFit {
     /// The target's size, and the screen's corner in it, in physical pixels.
     pub(crate) target: Vec2,
@@ -48,6 +51,7 @@ pub(crate) struct ScreenFit {
     pub(crate) size: Vec2,
 }
 
+#[cfg(feature = "app")]
 impl ScreenFit {
     pub(crate) fn new(resolution: Option<Resolution>, target: UVec2, scale_factor: f32) -> Self {
         let target = target.as_vec2();

@@ -20,10 +20,12 @@ impl Quadtree {
     /// Adds the keys whose rectangles touch the finite `area`, and a few that are only near it.
     /// Returns how many rectangles it tested. It does not branch on the entries, so it is faster
     /// than [`Self::query`] over a large area.
+    #[cfg(feature = "app")]
     pub(crate) fn query_coarse(&self, lane: Lane, area: Rect, keys: &mut Vec<u32>) -> usize {
         self.query_coarse_below(lane, self.pool.root, area, keys)
     }
 
+    #[cfg(feature = "app")]
     fn query_coarse_below(&self, lane: Lane, node: u32, area: Rect, keys: &mut Vec<u32>) -> usize {
         let entries = &self.lanes[lane as usize];
         let bucket = entries.bucket(node);
@@ -52,6 +54,7 @@ impl Quadtree {
     }
 
     /// Visits the cells of the lane's leaves that touch `area` and hold something.
+    #[cfg(feature = "app")]
     pub(crate) fn cells(&self, lane: Lane, area: Rect, mut visit: impl FnMut(Rect)) {
         self.cells_below(lane, self.pool.root, area, &mut visit);
     }
@@ -106,6 +109,7 @@ impl Quadtree {
         }
     }
 
+    #[cfg(feature = "app")]
     fn cells_below(&self, lane: Lane, node: u32, area: Rect, visit: &mut impl FnMut(Rect)) {
         let bucket = self.lanes[lane as usize].bucket(node);
         if !bucket.bounds.touches(area) {

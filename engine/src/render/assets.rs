@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
+#[cfg(feature = "app")]
 use super::glyph_cache::GlyphCache;
 use crate::assets::{Materials, Sheets, Textures};
 use crate::base::error::InvalidValue;
@@ -15,6 +16,7 @@ pub(crate) struct RenderAssets {
     pub(crate) textures: Textures,
     pub(crate) sheets: Sheets,
     pub(crate) materials: Materials,
+    #[cfg(feature = "app")]
     pub(crate) glyphs: GlyphCache,
     pub(crate) typesetter: LazyTypesetter,
 }

@@ -5,6 +5,7 @@
 //! draws the packet.
 
 mod assets;
+#[cfg(feature = "app")]
 mod glyph_cache;
 mod modes;
 

@@ -28,6 +28,7 @@ impl ScreenFade {
     }
 
     /// What lies over the screen, `alpha` of the way through the last step.
+    #[cfg(feature = "app")]
     pub(crate) fn color_at(&self, alpha: f32) -> Color {
         let Self { color, opacity: [before, now], .. } = *self;
         color.with_alpha(f32::from(color.a) / 255.0 * (before + (now - before) * alpha))

@@ -1,11 +1,15 @@
 //! The stack of scenes: pushing and popping them, and working in one that is not on top.
 
-use std::mem::{replace, swap, take};
+#[cfg(feature = "app")]
+use std::mem::swap;
+use std::mem::{replace, take};
 
 use dyn_clone::DynClone;
 
+#[cfg(feature = "app")]
+use super::Game;
+use super::Scene;
 use super::scene::Rules;
-use super::{Game, Scene};
 use crate::api::GameManager;
 use crate::base::cloning::clone_in_place;
 use crate::base::error::{Error, FileError, Result};

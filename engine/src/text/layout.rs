@@ -68,6 +68,7 @@ impl LineBuffer {
 
 /// A text that is ready to draw.
 #[derive(Clone)]
+#[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
 pub(crate) struct TypesetText {
     pub(crate) layout: Arc<TextLayout>,
     /// Pixels per unit of the layout, and per em.

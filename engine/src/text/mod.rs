@@ -7,5 +7,7 @@ mod numbers;
 mod outline_font;
 mod typesetter;
 
-pub(crate) use layout::{GlyphSource, TypesetText};
+#[cfg(feature = "app")]
+pub(crate) use layout::GlyphSource;
+pub(crate) use layout::TypesetText;
 pub(crate) use typesetter::Typesetter;

@@ -31,6 +31,7 @@ use collision::shapes::Shapes;
 use tiles::Tilemaps;
 pub use tiles::{Autotiler, TileInfo, Tilemap, Tileset};
 pub(crate) use tiles::{TileDef, TileDetails, TileSprite};
+#[cfg(feature = "app")]
 pub(crate) use view::camera_state::CameraState;
 pub use view::follow::Follow;
 pub(crate) use view::render_settings::RenderSettings;
@@ -38,7 +39,9 @@ pub use view::viewport::{Viewport, ViewportId};
 pub use visual::animation::AnimationState;
 pub(crate) use visual::animation::ClipPlayback;
 use visual::attachments::Attachments;
-pub(crate) use visual::particles::{EmissionRun, EmitterState, TrailSegment};
+pub(crate) use visual::particles::EmitterState;
+#[cfg(feature = "app")]
+pub(crate) use visual::particles::{EmissionRun, TrailSegment};
 pub(crate) use visual::text::TextObject;
 
 use crate::base::cloning::clone_in_place;

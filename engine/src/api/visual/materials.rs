@@ -20,7 +20,7 @@ impl GameManager {
 
     /// Draws the object's sprite, text, tiles and particles through a material, which sees `values`.
     pub fn set_material(&mut self, id: ObjectId, material: Material, values: [f32; 4]) {
-        self.sim.scene.world.set_shading(id, Some(MaterialInstance { material, values }));
+        self.sim.scene.world.set_material(id, Some(MaterialInstance { material, values }));
     }
 
     /// The object's material and its values.
@@ -28,13 +28,13 @@ impl GameManager {
         self.sim
             .scene
             .world
-            .shading(self.sim.scene.world.slot_of(id)?)
+            .material(self.sim.scene.world.slot_of(id)?)
             .map(|instance| (instance.material, instance.values))
     }
 
     /// Takes the object's material away.
     pub fn remove_material(&mut self, id: ObjectId) {
-        self.sim.scene.world.set_shading(id, None);
+        self.sim.scene.world.set_material(id, None);
     }
 }
 

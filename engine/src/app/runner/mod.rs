@@ -129,7 +129,7 @@ impl Runner {
             source: FrameSource::default(),
             game,
             rules,
-            autoplay: take(&mut options.script),
+            autoplay: take(&mut options.autoplay),
             input,
             clock: FixedTimestep::default(),
             frames: 0,

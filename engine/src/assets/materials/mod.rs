@@ -22,16 +22,22 @@ super::storable_handle!(Material);
 
 /// The built-in materials, in the order of `quadrille_shaders::MATERIALS`.
 impl Material {
+    #[cfg(feature = "app")]
     pub(crate) const PLAIN: Self = Self(0);
+    #[cfg(feature = "app")]
     pub(crate) const BRIGHT: Self = Self(1);
+    #[cfg(feature = "app")]
     pub(crate) const BLUR: Self = Self(2);
+    #[cfg(feature = "app")]
     pub(crate) const VIGNETTE: Self = Self(3);
+    #[cfg(feature = "app")]
     pub(crate) const GRADE: Self = Self(4);
     /// The index of the first material that a game loads.
     pub(crate) const FIRST_CUSTOM: usize = 5;
 
     /// The index that instances carry. A stale handle gives the plain material, and another game's may
     /// give any.
+    #[cfg(feature = "app")]
     pub(crate) fn gpu_index(self) -> u16 {
         if (self.0 as usize) < MAX_MATERIALS { self.0 as u16 } else { 0 }
     }
@@ -63,16 +69,16 @@ pub(crate) struct MaterialData {
 #[derive(Default)]
 pub(crate) struct Materials {
     /// Indexed by handle, less [`Material::FIRST_CUSTOM`].
-    pub(crate) programs: Vec<MaterialData>,
+    pub(crate) entries: Vec<MaterialData>,
 }
 
 impl Materials {
     pub(super) fn add(&mut self, source: MaterialSource) -> Result<Material, FileError> {
-        let count = self.programs.len();
+        let count = self.entries.len();
         if Material::FIRST_CUSTOM + count == MAX_MATERIALS {
             return Err(FileError::too_large(format!("the limit is {count} materials")));
         }
-        self.programs.push(MaterialData { source: source.0, params: [0.0; 16] });
+        self.entries.push(MaterialData { source: source.0, params: [0.0; 16] });
         Ok(Material((Material::FIRST_CUSTOM + count) as u32))
     }
 
@@ -97,6 +103,6 @@ impl Materials {
     }
 
     fn get_mut(&mut self, material: Material) -> Option<&mut MaterialData> {
-        self.programs.get_mut((material.0 as usize).checked_sub(Material::FIRST_CUSTOM)?)
+        self.entries.get_mut((material.0 as usize).checked_sub(Material::FIRST_CUSTOM)?)
     }
 }

@@ -16,6 +16,7 @@ pub struct Sound(pub(crate) u32);
 super::storable_handle!(Sound);
 
 pub(crate) struct SoundData {
+    #[cfg_attr(not(feature = "audio"), expect(dead_code, reason = "only the output reads it"))]
     pub(crate) path: PathBuf,
     /// Whether it is decoded only as it plays.
     pub(crate) streamed: bool,

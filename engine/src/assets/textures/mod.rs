@@ -10,8 +10,12 @@ pub use self::image::Image;
 pub(crate) use self::image::check_size;
 use crate::base::error::{Error, FileError, Result};
 use crate::base::math::{Color, UVec2};
+#[cfg(feature = "app")]
+pub(crate) use atlas::MAX_STANDALONE_TEXTURES;
+#[cfg(feature = "app")]
+pub(crate) use atlas::PAGE_SIDE;
 use atlas::{Atlas, AtlasAllocation};
-pub(crate) use atlas::{AtlasRegion, MAX_STANDALONE_TEXTURES, PAGE_SIDE, TextureLocation};
+pub(crate) use atlas::{AtlasRegion, TextureLocation};
 pub(crate) use packed_rect::PackedRect;
 
 /// The longest side of a texture or a render target in pixels, if the device supports it.
@@ -47,6 +51,7 @@ pub struct AtlasStats {
 pub(crate) struct TextureUpload {
     pub(crate) region: AtlasRegion,
     pub(crate) texels: Vec<Color>,
+    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
     pub(crate) is_render_target: bool,
 }
 
@@ -121,6 +126,7 @@ pub(crate) struct Textures {
     /// The longest side that the device supports, in pixels.
     pub(crate) max_side: u32,
     /// The last frame that drew with this table, and so left its texels on the GPU.
+    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
     pub(crate) last_drawn: Option<u64>,
 }
 
@@ -274,11 +280,13 @@ impl Textures {
     }
 
     /// Reserves a whole atlas page, which the caller manages itself.
+    #[cfg(feature = "app")]
     pub(crate) fn allocate_page(&mut self) -> Option<AtlasRegion> {
         self.atlas.allocate(UVec2::splat(PAGE_SIDE), false).map(|allocation| allocation.region)
     }
 
     /// Whether any texture is outside the atlas.
+    #[cfg(feature = "app")]
     pub(crate) fn has_standalone(&self) -> bool {
         self.atlas.standalone_count > 0
     }

@@ -123,6 +123,7 @@ impl Tiling {
     }
 
     /// The least and greatest column and row whose boxes may touch `area`.
+    #[cfg(feature = "app")]
     pub(crate) fn cells_near(&self, area: Rect) -> [IVec2; 2] {
         let corners = area.corners().map(|corner| self.approximate_cell_at(corner));
         let margin = i32::from(!self.is_rectangular());
@@ -142,6 +143,7 @@ impl Tiling {
 
     /// The key by which a cell is sorted for drawing.
     #[inline]
+    #[cfg(feature = "app")]
     pub(crate) fn draw_order(&self, cell: IVec2) -> [i32; 2] {
         match (self.pattern, self.staggering()) {
             (TilingKind::Rectangles([x, y]), _) => {

@@ -1,11 +1,13 @@
 //! Sets, sorts and helpers for columns that are indexed by slot.
 
 mod pair_sort;
+#[cfg(feature = "app")]
 mod radix_sort;
 mod slot_set;
 mod sparse_set;
 
 pub(crate) use pair_sort::sort_pairs;
+#[cfg(feature = "app")]
 pub(crate) use radix_sort::RadixSorter;
 pub(crate) use slot_set::SlotSet;
 pub(crate) use sparse_set::SparseSet;

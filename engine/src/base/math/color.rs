@@ -98,6 +98,7 @@ impl Color {
     }
 
     /// The inverse of [`Self::premultiplied`].
+    #[cfg(feature = "app")]
     pub(crate) fn unpremultiplied(self) -> Self {
         let alpha = u32::from(self.a.max(1));
         let scale = |channel: u8| ((u32::from(channel) * 255 + alpha / 2) / alpha).min(255) as u8;

@@ -57,10 +57,12 @@ impl Quad {
 
     /// A part of the quad, given in fractions of its sides.
     #[inline]
+    #[cfg(feature = "app")]
     pub(crate) fn sub_quad(&self, corner: Vec2, size: Vec2) -> Self {
         Self { origin: self.point_at(corner), x: self.x * size.x, y: self.y * size.y }
     }
 
+    #[cfg(feature = "app")]
     pub(crate) fn corners(&self) -> [Vec2; 4] {
         [Vec2::ZERO, self.x, self.x + self.y, self.y].map(|offset| self.origin + offset)
     }

@@ -30,7 +30,7 @@ impl SavedVisuals {
                 .extend(game.emitter(id).map(|emitter| (id, emitter.burst(0).prewarmed(true))));
             saved
                 .materials
-                .extend(game.sim.scene.world.shading(id.slot()).map(|material| (id, material)));
+                .extend(game.sim.scene.world.material(id.slot()).map(|material| (id, material)));
         }
         saved
     }
@@ -43,6 +43,6 @@ impl SavedVisuals {
         self.emitters.into_iter().for_each(|(id, emitter)| game.set_emitter(id, emitter));
         self.materials
             .into_iter()
-            .for_each(|(id, material)| game.sim.scene.world.set_shading(id, Some(material)));
+            .for_each(|(id, material)| game.sim.scene.world.set_material(id, Some(material)));
     }
 }

@@ -43,7 +43,7 @@ impl CanvasExtractor {
         for (view, on_screen) in views.iter().map(|view| (view, false)).chain([(&screen, true)]) {
             for canvas in &settings.canvases {
                 for command in canvas.commands.iter().filter(|it| it.on_screen == on_screen) {
-                    let result = context.list.with_material(command.shading, |list| {
+                    let result = context.list.with_material(command.material, |list| {
                         CanvasInView {
                             view,
                             settings: (!on_screen).then_some(settings),

@@ -99,7 +99,7 @@ impl Extractor {
 
         self.uncached = list;
         self.has_standalone_textures = assets.textures.has_standalone();
-        packet.materials.clone_from(&assets.materials.programs);
+        packet.materials.clone_from(&assets.materials.entries);
         packet.uploads.append(&mut assets.textures.uploads);
         changed || self.has_particles_or_overlay() || self.uncached != self.previous_uncached
     }

@@ -108,7 +108,7 @@ impl ParticleBatches {
             );
             context
                 .list
-                .with_material(world.shading(slot), |list| list.add(view, key, placeholder));
+                .with_material(world.material(slot), |list| list.add(view, key, placeholder));
             let eval = ParticleEval {
                 emitter: emitter.clone(),
                 time,

@@ -212,7 +212,7 @@ impl SpriteCache {
         let y_sorted = world.render_settings.is_y_sorted(sprite.layer);
         let depth = if y_sorted { position.y } else { sprite.depth };
         let key = SortKey::new(sprite.layer, depth, drawn.id.serial());
-        if sprite.flags.contains(SpriteFlags::TEXT) || world.shading(slot).is_some() {
+        if sprite.flags.contains(SpriteFlags::TEXT) || world.material(slot).is_some() {
             self.uncached.push((slot, key));
             return None;
         }

@@ -77,7 +77,7 @@ fn add_uncached(slot: u32, key: SortKey, views: &[RenderView], context: &mut Ext
     let Some(drawn) = world.drawn_sprite(slot, request.alpha) else { return };
     for view in views.iter().filter(|view| view.viewport.shows_layer(key.layer())) {
         let offset = settings.parallax_offset(key.layer(), &view.pass.camera);
-        list.with_material(world.shading(slot), |list| {
+        list.with_material(world.material(slot), |list| {
             if let Some(text) = world.text_object(slot) {
                 let transform = world.drawn_transform(slot, request.alpha);
                 let axes = unit_quad(transform, settings.pixel_snap).translated(offset);

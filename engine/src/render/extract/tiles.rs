@@ -44,7 +44,7 @@ impl TileExtractor {
             else {
                 continue;
             };
-            context.list.with_material(world.shading(chunks[0].0), |list| {
+            context.list.with_material(world.material(chunks[0].0), |list| {
                 tilemap.add_chunks(chunks, view, culling, &mut self.overlapping, list)
             });
         }

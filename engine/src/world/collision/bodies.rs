@@ -19,6 +19,7 @@ impl World {
         self.update_shape_lanes(slot, awake);
     }
 
+    #[cfg(feature = "app")]
     pub(crate) fn has_body(&self, slot: u32) -> bool {
         self.slots[slot].flags.contains(ObjectFlags::BODY)
     }

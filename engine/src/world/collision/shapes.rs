@@ -203,6 +203,7 @@ impl World {
     }
 
     /// A shape in world space, `alpha` of the way through the present step.
+    #[cfg(feature = "app")]
     pub(crate) fn interpolated_shape(&self, key: u32, alpha: f32) -> WorldConvex<'_> {
         let slot = self.shapes.id(key).object.slot();
         let facing = self

@@ -21,6 +21,7 @@ trait ComponentColumn: Any + DynClone + Send + Sync {
     /// Becomes a clone of a column of the same type.
     fn clone_from_column(&mut self, source: &dyn ComponentColumn);
     /// Its type's name, if it has a value for the slot.
+    #[cfg(feature = "devtools")]
     fn type_name_at(&self, slot: u32) -> Option<&'static str>;
 }
 
@@ -39,6 +40,7 @@ impl<T: Component> ComponentColumn for SparseSet<T> {
         (source as &dyn Any).downcast_ref().into_iter().for_each(|source| self.clone_from(source));
     }
 
+    #[cfg(feature = "devtools")]
     fn type_name_at(&self, slot: u32) -> Option<&'static str> {
         self.get(slot).map(|_| std::any::type_name::<T>())
     }
@@ -88,6 +90,7 @@ impl Components {
     }
 
     /// The type names of an object's components, in no particular order.
+    #[cfg(feature = "devtools")]
     pub(crate) fn type_names(&self, slot: u32) -> impl Iterator<Item = &'static str> {
         self.0.values().filter_map(move |column| column.type_name_at(slot))
     }

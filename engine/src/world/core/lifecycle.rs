@@ -140,6 +140,7 @@ impl World {
     }
 
     /// The serial number of the newest object.
+    #[cfg(feature = "app")]
     pub(crate) fn last_serial(&self) -> u64 {
         self.slots.last_serial
     }
@@ -170,6 +171,7 @@ impl World {
     }
 
     /// The time `alpha` of the way through the present step.
+    #[cfg(feature = "app")]
     pub(crate) fn time_at(&self, alpha: f32) -> f64 {
         self.time + (self.previous_time - self.time) * f64::from(1.0 - alpha)
     }

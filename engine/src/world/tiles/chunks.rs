@@ -47,6 +47,7 @@ impl World {
         self.tiles.by_slot.get(slot).map(|state| &state.map)
     }
 
+    #[cfg(feature = "app")]
     pub(crate) fn has_tilemaps(&self) -> bool {
         !self.tiles.by_slot.slots().is_empty()
     }

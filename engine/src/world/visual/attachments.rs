@@ -2,7 +2,9 @@
 //! not logged.
 
 use crate::base::collections::SparseSet;
-use crate::base::math::{Color, Rect};
+#[cfg(feature = "app")]
+use crate::base::math::Color;
+use crate::base::math::Rect;
 use crate::draw::{Emitter, Light};
 use crate::quadtree::Lane;
 use crate::world::core::flags::ObjectFlags;
@@ -27,6 +29,7 @@ impl World {
     }
 
     /// Whether the world needs a light map: it has lights, or ambient light that is not white.
+    #[cfg(feature = "app")]
     pub(crate) fn is_lit(&self) -> bool {
         self.render_settings.ambient != Color::WHITE || !self.attachments.lights.slots().is_empty()
     }
@@ -56,6 +59,7 @@ impl World {
         self.attachments.emitters.get(slot)
     }
 
+    #[cfg(feature = "app")]
     pub(crate) fn has_emitters(&self) -> bool {
         !self.attachments.emitters.slots().is_empty()
     }

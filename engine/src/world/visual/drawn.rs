@@ -7,6 +7,7 @@ use crate::world::core::flags::ObjectFlags;
 use crate::world::{ObjectId, World};
 
 /// A visible sprite at the moment being drawn.
+#[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
 pub(crate) struct DrawnSprite<'a> {
     pub(crate) id: ObjectId,
     pub(crate) sprite: &'a CompactSprite,

@@ -6,11 +6,11 @@ use crate::world::{ObjectId, World};
 
 impl World {
     #[inline]
-    pub(crate) fn shading(&self, slot: u32) -> Option<MaterialInstance> {
+    pub(crate) fn material(&self, slot: u32) -> Option<MaterialInstance> {
         self.materials.get(slot).copied()
     }
 
-    pub(crate) fn set_shading(&mut self, id: ObjectId, material: Option<MaterialInstance>) {
+    pub(crate) fn set_material(&mut self, id: ObjectId, material: Option<MaterialInstance>) {
         let Some(slot) = self.slot_of(id) else { return };
         match material {
             Some(MaterialInstance { values, .. }) if !values.into_iter().all(is_in_range) => {

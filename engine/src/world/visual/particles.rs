@@ -13,6 +13,7 @@ pub(crate) struct EmissionRun {
     pub(crate) interval: f64,
     /// `u64::MAX` while the run is still emitting.
     pub(crate) count: u64,
+    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
     pub(crate) seed: u64,
 }
 
@@ -29,6 +30,7 @@ pub(crate) struct TrailSegment {
     pub(crate) times: [f64; 2],
     pub(crate) positions: [Vec2; 2],
     /// The emitter's direction until the move ended.
+    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
     pub(crate) facing: Vec2,
     step: u32,
 }

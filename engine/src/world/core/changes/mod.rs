@@ -34,6 +34,7 @@ pub(crate) enum ChangeKind {
 
 /// One entry of the log: a slot and a [`ChangeKind`].
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
 pub(crate) struct ObjectChange(u32);
 
 impl ObjectChange {

@@ -133,6 +133,7 @@ impl SpatialIndex {
 
     /// Like [`Self::candidates`] for the sprites' lane, but faster for an area as large as a view.
     /// If the sprites are not in the tree, the slots come in order.
+    #[cfg(feature = "app")]
     pub(crate) fn sprites_in(&self, area: Rect, slots: &mut Vec<u32>) -> usize {
         match self.flat_sprites.is_some() || !self.pending.is_empty() {
             true => self.candidates(Lane::Sprites, area, |slot| slots.push(slot)),
