@@ -1,7 +1,7 @@
 #![doc = include_str!("crate.md")]
 
 // The floors, from the ground up: see `docs/architecture.md`. Those that are public are also chapters of the API
-// reference, and `topics` has the other chapters.
+// reference, and `public_modules` has the other chapters.
 mod base;
 
 mod platform;
@@ -38,12 +38,12 @@ mod devtools;
 pub mod app;
 
 #[cfg(all(test, feature = "app"))]
-mod monkey;
-mod topics;
+mod monkey_test;
+mod public_modules;
 
 pub use api::GameManager;
 pub use base::error::{Error, ErrorKind, Result};
-pub use topics::{cameras, debug, flow, graphics, maps, math, objects, saves, worlds};
+pub use public_modules::{cameras, debug, flow, graphics, maps, math, objects, saves, worlds};
 
 // Every name of a chapter is also at the root.
 #[cfg(feature = "app")]

@@ -6,6 +6,7 @@ use std::cell::RefCell;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::behaviour_tree::TreeAgent;
 use crate::api::GameManager;
 use crate::base::macros::opaque_debug;
 use crate::world::{Component, ObjectId};
@@ -54,4 +55,18 @@ impl Board<'_> {
     pub fn is<T: Fact>(&self, fact: T) -> bool {
         self.get() == Some(&fact)
     }
+}
+
+/// Wakes the tree if it read a fact of this type, and the value is new.
+pub(crate) fn set_fact<T: Fact>(game: &mut GameManager, id: ObjectId, fact: T) {
+    if game.fact(id) != Some(&fact) {
+        game.insert(id, FactComponent(fact));
+        TreeAgent::on_fact_changed(game, id, TypeId::of::<T>());
+    }
+}
+
+pub(crate) fn remove_fact<T: Fact>(game: &mut GameManager, id: ObjectId) -> Option<T> {
+    let FactComponent(fact) = game.remove(id)?;
+    TreeAgent::on_fact_changed(game, id, TypeId::of::<T>());
+    Some(fact)
 }

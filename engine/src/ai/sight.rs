@@ -107,12 +107,14 @@ pub(crate) struct SightState {
 
 #[derive(Clone, Default)]
 pub(crate) struct SightSchedule {
-    /// Who looks in each of the steps to come. An entry counts only if its object agrees.
+    /// Who looks in each of the steps to come. An entry counts only if it matches
+    /// its object's [`SightState::due`].
     due: VecDeque<Vec<ObjectId>>,
     steps: u64,
-    /// It spreads the objects evenly over the steps.
-    entered: u64,
-    sharing: usize,
+    /// Counts up with each group of new observers, to spread the groups evenly over the steps.
+    phase: u64,
+    /// How many observers share the present phase.
+    in_group: usize,
     pub(crate) looks: u32,
     pub(crate) rays: u32,
     query: VisibilityQuery,
@@ -123,10 +125,12 @@ impl SightSchedule {
     pub(crate) fn run(game: &mut GameManager) {
         let Some(mut schedule) = game.sim.scene.agents.sight.take() else { return };
         puffin::profile_scope!("sight");
-        let all = game.count::<SightState>();
+        let observer_count = game.count::<SightState>();
         schedule.spare.extend(game.sim.scene.world.woken());
         while let Some(id) = schedule.spare.pop() {
-            game.get_mut(id).into_iter().for_each(|state| schedule.schedule_first(id, state, all));
+            game.get_mut(id)
+                .into_iter()
+                .for_each(|state| schedule.schedule_first(id, state, observer_count));
         }
         (schedule.steps, schedule.looks, schedule.rays) = (schedule.steps + 1, 0, 0);
         let mut due = schedule.due.pop_front().unwrap_or_default();
@@ -149,14 +153,13 @@ impl SightSchedule {
 }
 
 impl SightSchedule {
-    /// Puts one of `all` objects in the schedule, unless it is there. Among thousands, a few that come
+    /// Schedules an object's first look, unless it has one. Among thousands, a few that come
     /// together share a moment: they are most often neighbours, and so read the same memory.
-    fn schedule_first(&mut self, id: ObjectId, state: &mut SightState, all: usize) {
+    fn schedule_first(&mut self, id: ObjectId, state: &mut SightState, observer_count: usize) {
         if state.due <= self.steps {
-            self.sharing = (self.sharing + 1) % (1 + all / 1024);
-            self.entered += u64::from(self.sharing == 0);
-            state.due =
-                self.steps + 1 + self.entered.wrapping_sub(self.steps) % state.sight.period();
+            self.in_group = (self.in_group + 1) % (1 + observer_count / 1024);
+            self.phase += u64::from(self.in_group == 0);
+            state.due = self.steps + 1 + self.phase.wrapping_sub(self.steps) % state.sight.period();
             self.schedule(id, state.due);
         }
     }
@@ -220,9 +223,13 @@ pub(crate) fn set_sight(game: &mut GameManager, id: ObjectId, sight: Sight) {
     } else if let Some(state) = game.get_mut::<SightState>(id) {
         state.sight = sight;
     } else {
-        let (mut state, all) =
+        let (mut state, observer_count) =
             (SightState { sight, due: 0, seen: SeenTargets::new() }, game.count::<SightState>());
-        game.sim.scene.agents.sight.get_or_insert_default().schedule_first(id, &mut state, all);
+        game.sim.scene.agents.sight.get_or_insert_default().schedule_first(
+            id,
+            &mut state,
+            observer_count,
+        );
         game.insert(id, state);
     }
 }

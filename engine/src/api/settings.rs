@@ -12,7 +12,7 @@ impl GameManager {
         self.host.settings
     }
 
-    /// Changes modes and debug views. A change to or from [`Culling::Quadtree`] rebuilds the index.
+    /// Changes modes and debug views. A change to or from [`Culling::Quadtree`](crate::Culling::Quadtree) rebuilds the index.
     pub fn edit_settings(&mut self, edit: impl FnOnce(&mut Settings)) {
         edit(&mut self.host.settings);
         self.sim.set_culling(self.host.settings.culling);

@@ -7,6 +7,7 @@
 // can be heard, and `app/audio_player.rs` makes its mixer agree with that.
 
 mod cue;
+mod distance_falloff;
 mod mixer_state;
 mod playback_key;
 mod ramp;

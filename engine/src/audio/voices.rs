@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use super::distance_falloff::gain_and_pan;
 use super::ramp::VolumeRamp;
 use super::{AudibleVoice, Bus, Cue, MixerState, PlaybackKey, Voice};
 use crate::base::math::{TIME_EPSILON, Vec2};
@@ -13,9 +14,6 @@ const FAR_PER_STEP: usize = 256;
 const TAIL: f64 = 0.25;
 /// Amplitudes below this are not mixed. It is -60 dB.
 const INAUDIBLE: f32 = 1e-3;
-/// The pan of a sound that is half its range or more to one side.
-const WIDEST_PAN: f32 = 0.8;
-
 /// Where a sound comes from.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum SoundSource {
@@ -66,10 +64,7 @@ impl VoiceState {
                 None => *last,
             },
         };
-        let offsets = listeners.iter().map(|&listener| (at - listener) / self.cue.range);
-        let nearest = offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
-        let nearness = (1.0 - nearest.length()).max(0.0);
-        Some((nearness * nearness, (2.0 * nearest.x).clamp(-1.0, 1.0) * WIDEST_PAN))
+        gain_and_pan(at, self.cue.range, listeners)
     }
 }
 
@@ -151,8 +146,8 @@ impl Voices {
         dt: f64,
     ) {
         // More far voices are checked than can be added in a step, so that those that have ended do not pile up.
-        let turns = (FAR_PER_STEP + self.near.len()).min(self.far.len());
-        self.near.extend(self.far.drain(..turns));
+        let recheck_count = (FAR_PER_STEP + self.near.len()).min(self.far.len());
+        self.near.extend(self.far.drain(..recheck_count));
         let now = self.now;
         self.near.retain(|&voice| {
             let state = self.all.get_mut(&voice).filter(|state| !state.is_over(now, TAIL));

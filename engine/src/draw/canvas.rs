@@ -192,3 +192,28 @@ impl Pen<'_> {
         });
     }
 }
+
+/// A scene's canvases, which are cleared at different times.
+#[derive(Clone, Default)]
+pub(crate) struct Canvases {
+    /// What `Game::update` drew. It is cleared in every step.
+    pub(crate) update: Canvas,
+    /// What behaviours, timers and tweens drew. It stays through a pause.
+    pub(crate) simulation: Canvas,
+    /// What `Game::draw` drew. It is cleared in every frame.
+    #[cfg(feature = "app")]
+    pub(crate) frame: Canvas,
+}
+
+impl Canvases {
+    /// The canvas for the part of the step that is running.
+    pub(crate) fn of_step(&mut self, simulating: bool) -> &mut Canvas {
+        if simulating { &mut self.simulation } else { &mut self.update }
+    }
+
+    /// From back to front.
+    #[cfg(feature = "app")]
+    pub(crate) fn all(&self) -> [&Canvas; 3] {
+        [&self.update, &self.simulation, &self.frame]
+    }
+}

@@ -14,6 +14,7 @@ mod sprites;
 mod text;
 
 pub use camera::Camera;
+pub(crate) use canvas::Canvases;
 pub use canvas::{Canvas, Pen};
 #[cfg(feature = "app")]
 pub(crate) use canvas::{DrawCommand, Primitive};

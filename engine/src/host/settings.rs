@@ -21,7 +21,7 @@ pub struct Settings {
     pub show_cells: bool,
     /// Draws the colliders over the scene (F4).
     pub show_colliders: bool,
-    /// Looks on from three times as far, to show what the camera culls (F5).
+    /// Zooms out three times, to show what the camera culls (F5).
     pub pull_back: bool,
     /// Prepares frames but neither uploads nor draws their sprites, to show what that costs (F6).
     pub skip_drawing: bool,

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) struct Tweak {
     pub(crate) name: String,
-    /// What the game last gave.
+    /// The value that the game's code last gave.
     pub(crate) default: f32,
     pub(crate) range: RangeInclusive<f32>,
     pub(crate) tuned: Option<f32>,

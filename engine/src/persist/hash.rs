@@ -11,17 +11,17 @@ pub(crate) fn state_hash(sim: &Simulation) -> u64 {
         rng,
         // Covered scenes stand still, and are hashed once they are on top again.
         stack: _,
-        // The game's own types have no encoding that is the same on every platform.
+        // These hold closures, and values of the game's own types that need not be hashable.
         state: _,
         events: _,
         commands: _,
-        // These are given from outside, or only seen and heard.
+        // These matter only through what the game does with them, which shows in the world.
         input: _,
         resolution: _,
         audio: _,
         fade: _,
         skin: _,
-        // Scenery uses up handles, and a loaded world goes on from another count of steps.
+        // Loading a world does not reset these, so equal worlds can differ in them.
         steps: _,
         handles: _,
     } = sim;
@@ -46,7 +46,7 @@ fn hash_scene(scene: &Scene, hasher: &mut StableHasher) {
         rules: _,
         // Time shows in what moves.
         clock: _,
-        // These are only seen and heard.
+        // These matter only through what the game does with them, which shows in the world.
         ui_focus: _,
         voices: _,
         listeners: _,

@@ -11,7 +11,7 @@ mod snapshot;
 pub(crate) use hash::state_hash;
 pub use migration::Old;
 pub(crate) use replay::{
-    ReplayState, ask_outside, start_recording, start_replay, step_with_replay,
+    ReplayState, ask_outside, poll_preloads, start_recording, start_replay, step_with_replay,
 };
 pub use save::SaveFormat;
 pub(crate) use save::{

@@ -159,7 +159,7 @@ fn replace_atomically(folder: &Path, new: &[(String, &[u8])]) -> io::Result<()> 
     Ok(())
 }
 
-/// Always the same, so that crashes leave no heap of them.
+/// The name is fixed, so that crashes do not pile up temporary files.
 fn temp_path(folder: &Path, file: &str) -> PathBuf {
     folder.join(format!("{file}.tmp"))
 }

@@ -33,8 +33,8 @@ pub use maps::{LayerKind, Level, MapLayer, MapObject, Placement};
 pub(crate) use maps::{respawn_maps, spawn_map};
 pub use objects::{AnimationEnded, Object};
 pub(crate) use objects::{
-    check_clip_end, edit_sprite, for_each, refresh_objects, refresh_scenes, schedule_clip_end,
-    set_sprite, spawn, start_clip,
+    check_clip_end, edit_sprite, for_each, refresh_objects, reload, schedule_clip_end,
+    seek_animation, set_animation_speed, set_sprite, spawn, spawn_burst, start_clip,
 };
 pub(crate) use scene::Scene;
 #[cfg(feature = "app")]

@@ -42,7 +42,7 @@ pub(crate) enum SceneChange {
     Pop,
 }
 
-/// The scenes below the one on top. That one is a field of the [`Simulation`], so that a call reaches it directly.
+/// The scenes below the one on top. That one is a field of the `Simulation`, so that a call reaches it directly.
 #[derive(Default)]
 pub(crate) struct SceneStack {
     /// From the bottom.
@@ -164,12 +164,12 @@ pub(crate) fn under_overlays<R>(
 #[cfg(feature = "app")]
 pub(crate) fn draw_rules(game: &mut GameManager, first: &dyn Game, alpha: f32) {
     let draw = |game: &mut GameManager, alpha| {
-        let mut canvas = take(&mut game.sim.scene.world.render_settings.canvases[2]);
+        let mut canvas = take(&mut game.sim.scene.world.render_settings.canvases.frame);
         canvas.clear();
         game.scratch.draw_alpha = Some(alpha);
         game.sim.scene.rules.as_deref().map_or(first, |rules| rules).draw(game, &mut canvas);
         game.scratch.draw_alpha = None;
-        game.sim.scene.world.render_settings.canvases[2] = canvas;
+        game.sim.scene.world.render_settings.canvases.frame = canvas;
     };
     let (lowest, mut covered) = (game.sim.lowest_visible(), take(&mut game.sim.stack.covered));
     for below in &mut covered[lowest..] {

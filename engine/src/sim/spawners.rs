@@ -215,13 +215,13 @@ fn find_spawn_point(
         });
         count >= most
     };
-    let in_view = game
+    let too_near_another_activator = game
         .sim
         .scene
         .world
         .activator_positions()
         .any(|other| other != around && other.distance(at) < ring.start);
-    (!in_view && !density.is_some_and(is_crowded)).then_some(at)
+    (!too_near_another_activator && !density.is_some_and(is_crowded)).then_some(at)
 }
 
 fn nearest_activator(game: &GameManager, at: Vec2) -> Option<f32> {

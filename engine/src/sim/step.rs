@@ -34,12 +34,12 @@ fn begin_step(game: &mut GameManager) {
     let Simulation { scene, events, input, steps, .. } = &mut game.sim;
     *steps += 1;
     scene.world.begin_step();
-    scene.world.render_settings.canvases[0].clear();
+    scene.world.render_settings.canvases.update.clear();
     scene.ui_focus.begin_step(input);
     scene.world.time = scene.clock.tick();
     events.deliver();
     if scene.clock.running {
-        scene.world.render_settings.canvases[1].clear();
+        scene.world.render_settings.canvases.simulation.clear();
         scene.events.deliver();
         scene.world.update_activity(scene.clock.dt);
     }

@@ -167,8 +167,8 @@ struct StreamState {
     pending: VecDeque<(ChunkCell, u64, Job<Object>)>,
     /// The chunks that have yet to be requested. The nearest is last.
     missing: Vec<ChunkCell>,
-    /// Where the activators were, in units of [`REPLAN_FRACTION`] of a chunk, when the plan was made. It is `None` until the chunks of a
-    /// saved world have been looked for.
+    /// Where the activators were when the plan was made, in units of [`REPLAN_FRACTION`] of a chunk. It is
+    /// `None` until the chunks of a saved world have been looked for.
     planned_at: Option<Vec<Vec2>>,
     steps: u64,
 }

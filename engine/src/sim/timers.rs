@@ -71,13 +71,13 @@ impl Timers {
         })
     }
 
-    /// The game's own timers alone, for a clock that has jumped `later` seconds ahead.
-    pub(crate) fn calls_shifted(&self, later: f64) -> Self {
+    /// The game's own timers alone, for a clock that has jumped `seconds` ahead.
+    pub(crate) fn callbacks_shifted_by(&self, seconds: f64) -> Self {
         let mut shifted = Self::default();
         for (key, action) in
             self.due.iter().filter(|(_, action)| matches!(action, TimerAction::Call(_)))
         {
-            shifted.schedule((f64::from_bits(key.0) + later).max(TIME_EPSILON), action.clone());
+            shifted.schedule((f64::from_bits(key.0) + seconds).max(TIME_EPSILON), action.clone());
         }
         shifted
     }

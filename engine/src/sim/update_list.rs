@@ -106,19 +106,19 @@ impl<T> UpdateList<T> {
 
     /// Merges `added` into `running` from the back, which needs no second list.
     fn merge_added(&mut self) {
-        let (mut own, blank) = (self.running.len(), || UpdateEntry {
+        let (mut unmerged, blank) = (self.running.len(), || UpdateEntry {
             owner: ObjectId::NONE,
             serial: 0,
             value: None,
             flag: false,
         });
-        self.running.resize_with(own + self.added.len(), blank);
+        self.running.resize_with(unmerged + self.added.len(), blank);
         while let Some(mut last) = self.added.pop() {
-            while own > 0 && self.running[own - 1].key() > last.key() {
-                own -= 1;
-                self.running.swap(own, own + self.added.len() + 1);
+            while unmerged > 0 && self.running[unmerged - 1].key() > last.key() {
+                unmerged -= 1;
+                self.running.swap(unmerged, unmerged + self.added.len() + 1);
             }
-            swap(&mut self.running[own + self.added.len()], &mut last);
+            swap(&mut self.running[unmerged + self.added.len()], &mut last);
         }
     }
 }

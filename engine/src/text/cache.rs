@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::layout::TextLayout;
+use super::glyphs::TextLayout;
 use crate::assets::Font;
 use crate::draw::Align;
 

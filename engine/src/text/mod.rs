@@ -1,13 +1,13 @@
 //! Text layout: from a string and a font to the places of its glyphs.
 
-mod bitmap_font;
+mod bitmap_layout;
 mod cache;
-mod layout;
-mod numbers;
-mod outline_font;
+mod glyphs;
+mod number_layout;
+mod outline_layout;
 mod typesetter;
 
 #[cfg(feature = "app")]
-pub(crate) use layout::GlyphSource;
-pub(crate) use layout::TypesetText;
+pub(crate) use glyphs::GlyphSource;
+pub(crate) use glyphs::TypesetText;
 pub(crate) use typesetter::Typesetter;

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::cache::{LayoutCache, LayoutKey};
-use super::layout::{LineBuffer, TextLayout, TypesetText};
-use super::numbers::NumberGlyphs;
-use super::outline_font::LINE_HEIGHT;
-use super::{bitmap_font, outline_font};
+use super::glyphs::{LineBuffer, TextLayout, TypesetText};
+use super::number_layout::NumberGlyphs;
+use super::outline_layout::LINE_HEIGHT;
+use super::{bitmap_layout, outline_layout};
 use crate::assets::{Font, FontFace, Fonts};
 use crate::base::error::InvalidValue;
 use crate::base::math::{Vec2, is_in_range, vec2};
@@ -130,13 +130,13 @@ fn lay_out(fonts: &mut Fonts, string: &str, key: LayoutKey, lines: &mut LineBuff
     match &fonts.faces[Fonts::index(key.font)] {
         FontFace::Outline(face) => {
             paragraphs(string).for_each(|paragraph| {
-                outline_font::lay_out(&mut fonts.system, face, &paragraph, wrap, lines)
+                outline_layout::lay_out(&mut fonts.system, face, &paragraph, wrap, lines)
             });
             lines.take_layout(LINE_HEIGHT, LINE_HEIGHT * spacing, |spare| spare * fraction)
         }
         FontFace::Bitmap(font) => {
             paragraphs(string)
-                .for_each(|paragraph| bitmap_font::lay_out(font, &paragraph, wrap, lines));
+                .for_each(|paragraph| bitmap_layout::lay_out(font, &paragraph, wrap, lines));
             lines.take_layout(font.line_height, (font.line_height * spacing).round(), |spare| {
                 (spare * fraction).floor()
             })

@@ -214,3 +214,15 @@ fn a_replay_gives_a_failed_save_the_kind_that_it_had() {
     assert_eq!(GameManager::new().replay(&path, "Other").unwrap_err().kind(), ErrorKind::OtherGame);
     assert_eq!(replay(&folder.path().join("none"), rules).unwrap_err().kind(), ErrorKind::NotFound);
 }
+
+#[test]
+fn a_question_that_the_recording_never_asked_has_diverged() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("run.replay");
+    record(&path, idle);
+    let asking = |game: &mut GameManager| {
+        assert_eq!(game.ask_outside(|| 1).unwrap_err().kind(), ErrorKind::Diverged);
+        Ok(())
+    };
+    assert_eq!(replay(&path, asking).unwrap_err().kind(), ErrorKind::Diverged);
+}

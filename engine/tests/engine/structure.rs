@@ -61,7 +61,7 @@ fn sources() -> Vec<Source> {
     };
     let all = files_in(&root).into_iter().map(read);
     let sources: Vec<_> = all
-        .filter(|source| source.path.contains('/') && !source.path.starts_with("monkey/"))
+        .filter(|source| source.path.contains('/') && !source.path.starts_with("monkey_test/"))
         .collect();
     assert!(sources.len() > 200, "only {} files were found", sources.len());
     sources

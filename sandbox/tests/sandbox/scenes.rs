@@ -139,7 +139,7 @@ fn a_capture_names_the_scopes_of_both_threads() {
     }
     assert!(seen.contains("main: frame") && seen.contains("render-prepare: prepare"), "{seen:?}");
     assert!(
-        ["cull", "gather", "sort", "upload", "step"]
+        ["cull", "extract sprites", "sort", "upload", "step"]
             .iter()
             .all(|name| view.scope_collection().fetch_by_name(name).is_some())
     );

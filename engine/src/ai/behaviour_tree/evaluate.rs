@@ -54,41 +54,45 @@ pub(crate) struct TreeEvaluation<'a> {
 }
 
 impl TreeEvaluation<'_> {
-    pub(crate) fn visit(&mut self, node: &NodeDef, at: usize) -> Status {
-        let entering = !replace(&mut self.state.nodes[at].running, true);
-        let status = self.tick(node, at, entering);
-        self.state.nodes[at].running = status == Status::Running;
+    pub(crate) fn visit(&mut self, node: &NodeDef, index: usize) -> Status {
+        let entering = !replace(&mut self.state.nodes[index].running, true);
+        let status = self.tick(node, index, entering);
+        self.state.nodes[index].running = status == Status::Running;
         if entering || status != Status::Running {
-            self.trace(at, Some(status));
+            self.trace(index, Some(status));
         }
         status
     }
 
     /// Stops a node and all that runs below it.
-    pub(crate) fn abort(&mut self, node: &NodeDef, at: usize) {
-        if !replace(&mut self.state.nodes[at].running, false) {
+    pub(crate) fn abort(&mut self, node: &NodeDef, index: usize) {
+        if !replace(&mut self.state.nodes[index].running, false) {
             return;
         }
-        node.children(at).for_each(|(child, at)| self.abort(child, at));
-        match (std::mem::take(&mut self.state.nodes[at].memory), &node.kind) {
+        node.children(index).for_each(|(child, index)| self.abort(child, index));
+        match (std::mem::take(&mut self.state.nodes[index].memory), &node.kind) {
             (NodeMemory::Task(mut task), _) => task.cancel(self.me, self.game),
             (NodeMemory::Ticket(ticket), _) => TreeAgent::drop_ticket(self.game, self.me, ticket),
-            (_, &NodeKind::Cooldown(seconds)) => self.start_clock(at, seconds),
+            (_, &NodeKind::Cooldown(seconds)) => self.start_timer(index, seconds),
             _ => {}
         }
-        self.trace(at, None);
+        self.trace(index, None);
     }
 
-    fn tick(&mut self, node: &NodeDef, at: usize, entering: bool) -> Status {
-        let inner = || (&*node.children[0].0, at + 1);
+    fn tick(&mut self, node: &NodeDef, index: usize, entering: bool) -> Status {
+        let inner = || (&*node.children[0].0, index + 1);
         match node.kind {
-            NodeKind::Sequence => self.sequence(node, at, entering),
-            NodeKind::Select => self.select(node, at, entering),
+            NodeKind::Sequence => self.sequence(node, index, entering),
+            NodeKind::Select => self.select(node, index, entering),
             NodeKind::Parallel => {
-                self.parallel(node, at, entering, |status| status == Status::Failure)
+                self.parallel(node, index, entering, |status| status == Status::Failure)
             }
-            NodeKind::Race => self.parallel(node, at, entering, |status| status != Status::Running),
-            NodeKind::When(ref condition) if self.holds(condition, at) => self.visit_child(inner()),
+            NodeKind::Race => {
+                self.parallel(node, index, entering, |status| status != Status::Running)
+            }
+            NodeKind::When(ref condition) if self.holds(condition, index) => {
+                self.visit_child(inner())
+            }
             NodeKind::When(_) => self.abort_child(inner()),
             NodeKind::Invert => match self.visit_child(inner()) {
                 Status::Running => Status::Running,
@@ -97,32 +101,34 @@ impl TreeEvaluation<'_> {
             NodeKind::Optional if self.visit_child(inner()) == Status::Running => Status::Running,
             NodeKind::Optional => Status::Success,
             NodeKind::Repeat => self.repeat(inner()),
-            NodeKind::Timeout(seconds) if self.lasts(at, entering, seconds) => {
+            NodeKind::Timeout(seconds) if self.is_within_time(index, entering, seconds) => {
                 self.visit_child(inner())
             }
             NodeKind::Timeout(_) => self.abort_child(inner()),
-            NodeKind::Cooldown(_) if entering && self.clock_runs(at) => Status::Failure,
+            NodeKind::Cooldown(_) if entering && self.timer_is_running(index) => Status::Failure,
             NodeKind::Cooldown(seconds) => {
                 let status = self.visit_child(inner());
                 if status == Status::Success || status == Status::Failure && !entering {
-                    self.start_clock(at, seconds);
+                    self.start_timer(index, seconds);
                 }
                 status
             }
-            NodeKind::Wait(seconds) if self.lasts(at, entering, seconds) => Status::Running,
+            NodeKind::Wait(seconds) if self.is_within_time(index, entering, seconds) => {
+                Status::Running
+            }
             NodeKind::Wait(_) => Status::Success,
             NodeKind::Act(ref act) => {
                 act(self.me, self.game);
                 Status::Success
             }
-            NodeKind::Task(ref task) => self.task(at, entering.then(|| task.clone())),
+            NodeKind::Task(ref task) => self.task(index, entering.then(|| task.clone())),
             NodeKind::Job(ref start) => {
                 if entering {
                     let ticket = TreeAgent::new_ticket(self.game, self.me);
-                    self.state.nodes[at].memory = NodeMemory::Ticket(ticket.number);
+                    self.state.nodes[index].memory = NodeMemory::Ticket(ticket.number);
                     start(self.me, self.game, ticket);
                 }
-                match self.state.nodes[at].memory {
+                match self.state.nodes[index].memory {
                     NodeMemory::Ticket(ticket) => {
                         TreeAgent::take_job_status(self.game, self.me, ticket)
                     }
@@ -132,27 +138,27 @@ impl TreeEvaluation<'_> {
         }
     }
 
-    fn visit_child(&mut self, (node, at): (&NodeDef, usize)) -> Status {
-        self.visit(node, at)
+    fn visit_child(&mut self, (node, index): (&NodeDef, usize)) -> Status {
+        self.visit(node, index)
     }
 
-    fn abort_child(&mut self, (node, at): (&NodeDef, usize)) -> Status {
-        self.abort(node, at);
+    fn abort_child(&mut self, (node, index): (&NodeDef, usize)) -> Status {
+        self.abort(node, index);
         Status::Failure
     }
 
-    fn running_child(&self, at: usize, entering: bool) -> usize {
-        match self.state.nodes[at].memory {
+    fn running_child(&self, index: usize, entering: bool) -> usize {
+        match self.state.nodes[index].memory {
             NodeMemory::Child(position) if !entering => position,
             _ => 0,
         }
     }
 
-    fn sequence(&mut self, node: &NodeDef, at: usize, entering: bool) -> Status {
+    fn sequence(&mut self, node: &NodeDef, index: usize, entering: bool) -> Status {
         for (position, child) in
-            node.children(at).enumerate().skip(self.running_child(at, entering))
+            node.children(index).enumerate().skip(self.running_child(index, entering))
         {
-            self.state.nodes[at].memory = NodeMemory::Child(position);
+            self.state.nodes[index].memory = NodeMemory::Child(position);
             match self.visit_child(child) {
                 Status::Success => {}
                 other => return other,
@@ -161,20 +167,20 @@ impl TreeEvaluation<'_> {
         Status::Success
     }
 
-    fn select(&mut self, node: &NodeDef, at: usize, entering: bool) -> Status {
-        let mut first = self.running_child(at, entering);
+    fn select(&mut self, node: &NodeDef, index: usize, entering: bool) -> Status {
+        let mut first = self.running_child(index, entering);
         if let Some(earlier) =
-            node.children(at).take(first).position(|child| self.has_opened(child))
+            node.children(index).take(first).position(|child| self.has_opened(child))
         {
-            node.children(at).for_each(|(child, at)| self.abort(child, at));
+            node.children(index).for_each(|(child, index)| self.abort(child, index));
             first = earlier;
         }
-        for (position, child) in node.children(at).enumerate().skip(first) {
+        for (position, child) in node.children(index).enumerate().skip(first) {
             if !self.state.nodes[child.1].running && self.guard(child) == Some(false) {
                 self.state.nodes[child.1].open = false;
                 continue;
             }
-            self.state.nodes[at].memory = NodeMemory::Child(position);
+            self.state.nodes[index].memory = NodeMemory::Child(position);
             match self.visit_child(child) {
                 Status::Failure => _ = self.has_opened(child),
                 other => return other,
@@ -190,38 +196,38 @@ impl TreeEvaluation<'_> {
     }
 
     /// Whether the conditions and cooldowns that a branch begins with let it in. It is `None` if it begins with none.
-    fn guard(&mut self, (node, at): (&NodeDef, usize)) -> Option<bool> {
+    fn guard(&mut self, (node, index): (&NodeDef, usize)) -> Option<bool> {
         let open = match &node.kind {
-            NodeKind::When(condition) => self.holds(condition, at),
-            NodeKind::Cooldown(_) => !self.clock_runs(at),
+            NodeKind::When(condition) => self.holds(condition, index),
+            NodeKind::Cooldown(_) => !self.timer_is_running(index),
             NodeKind::Sequence | NodeKind::Timeout(_) => {
-                return self.guard(node.children(at).next()?);
+                return self.guard(node.children(index).next()?);
             }
             NodeKind::Select => {
                 let any_open = |any, child| Some(any || self.guard(child)?);
-                return node.children(at).try_fold(false, any_open);
+                return node.children(index).try_fold(false, any_open);
             }
             _ => return None,
         };
-        Some(open && self.guard(node.children(at).next()?) != Some(false))
+        Some(open && self.guard(node.children(index).next()?) != Some(false))
     }
 
     fn parallel(
         &mut self,
         node: &NodeDef,
-        at: usize,
+        index: usize,
         entering: bool,
         decides: fn(Status) -> bool,
     ) -> Status {
         let mut outcome = Status::Success;
-        for child in node.children(at) {
+        for child in node.children(index) {
             let status = if entering || self.state.nodes[child.1].running {
                 self.visit_child(child)
             } else {
                 continue;
             };
             if decides(status) {
-                node.children(at).for_each(|(child, at)| self.abort(child, at));
+                node.children(index).for_each(|(child, index)| self.abort(child, index));
                 return status;
             } else if status == Status::Running {
                 outcome = status;
@@ -239,18 +245,18 @@ impl TreeEvaluation<'_> {
         Status::Running
     }
 
-    fn task(&mut self, at: usize, new: Option<Box<dyn Task>>) -> Status {
-        let memory = &mut self.state.nodes[at].memory;
+    fn task(&mut self, index: usize, new: Option<Box<dyn Task>>) -> Status {
+        let memory = &mut self.state.nodes[index].memory;
         match (new, &memory) {
             (Some(task), _) => *memory = NodeMemory::Task(task),
             (None, NodeMemory::Ended(status)) => return *status,
             (None, _) => {}
         }
-        self.state.tasks.push(at);
+        self.state.tasks.push(index);
         Status::Running
     }
 
-    fn holds(&mut self, condition: &Condition, at: usize) -> bool {
+    fn holds(&mut self, condition: &Condition, index: usize) -> bool {
         match condition {
             Condition::Watched(condition) => {
                 let board = Board { game: self.game, me: self.me, reads: RefCell::default() };
@@ -260,29 +266,29 @@ impl TreeEvaluation<'_> {
             }
             Condition::Polled(poll) => {
                 let holds = poll(self.me, self.game);
-                self.state.polls.retain(|(other, ..)| *other != at);
-                self.state.polls.push((at, poll.clone(), holds));
+                self.state.polls.retain(|(other, ..)| *other != index);
+                self.state.polls.push((index, poll.clone(), holds));
                 holds
             }
         }
     }
 
     /// Whether under `seconds` have passed since the node began.
-    fn lasts(&mut self, at: usize, entering: bool, seconds: f32) -> bool {
+    fn is_within_time(&mut self, index: usize, entering: bool, seconds: f32) -> bool {
         if entering {
-            self.start_clock(at, seconds);
+            self.start_timer(index, seconds);
         }
-        self.clock_runs(at)
+        self.timer_is_running(index)
     }
 
-    fn start_clock(&mut self, at: usize, seconds: f32) {
-        self.state.nodes[at].memory =
+    fn start_timer(&mut self, index: usize, seconds: f32) {
+        self.state.nodes[index].memory =
             NodeMemory::Until(self.game.sim.scene.world.time + f64::from(seconds));
     }
 
     /// Whether the node's timer is still running. If it is, the tree will wake when it ends.
-    fn clock_runs(&mut self, at: usize) -> bool {
-        let NodeMemory::Until(end) = self.state.nodes[at].memory else { return false };
+    fn timer_is_running(&mut self, index: usize) -> bool {
+        let NodeMemory::Until(end) = self.state.nodes[index].memory else { return false };
         let runs = end > self.game.sim.scene.world.time + TIME_EPSILON;
         if runs && end.is_finite() {
             self.state.wake_at = Some(self.state.wake_at.map_or(end, |other| other.min(end)));
@@ -290,9 +296,9 @@ impl TreeEvaluation<'_> {
         runs
     }
 
-    fn trace(&mut self, at: usize, status: Option<Status>) {
+    fn trace(&mut self, index: usize, status: Option<Status>) {
         if self.traced {
-            super::trace::record(self.game, self.me, at, status);
+            super::trace::record(self.game, self.me, index, status);
         }
     }
 }

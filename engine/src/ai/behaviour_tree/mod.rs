@@ -60,7 +60,7 @@ impl TreeSchedule {
         due.drain(..).for_each(|id| TreeAgent::enqueue(game, id, false));
         let now = (game.sim.scene.world.time + TIME_EPSILON).to_bits();
         while let Some(&(time, id)) =
-            game.sim.scene.agents.trees_mut().wake_times.first().filter(|alarm| alarm.0 <= now)
+            game.sim.scene.agents.trees_mut().wake_times.first().filter(|wake| wake.0 <= now)
         {
             game.sim.scene.agents.trees_mut().wake_times.remove(&(time, id));
             TreeAgent::enqueue(game, id, true);
@@ -95,7 +95,7 @@ impl TreeAgent {
         let number = game.sim.new_handle();
         game.get_mut::<Self>(agent)
             .into_iter()
-            .for_each(|agent| agent.tickets.push((number, Status::Running)));
+            .for_each(|own| own.tickets.push((number, Status::Running)));
         Ticket { agent, number }
     }
 

@@ -1,11 +1,9 @@
 //! Objects' facts.
 
-use std::any::TypeId;
-
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::ai::{Fact, FactComponent, TreeAgent};
+use crate::ai::{Fact, FactComponent, remove_fact, set_fact};
 use crate::api::GameManager;
 use crate::persist::SaveFormat;
 use crate::sim::Object;
@@ -20,17 +18,12 @@ impl GameManager {
 
     /// Gives the object a fact, in place of any other of its type. One that is equal to that wakes nothing.
     pub fn set_fact<T: Fact>(&mut self, id: ObjectId, fact: T) {
-        if self.fact(id) != Some(&fact) {
-            self.insert(id, FactComponent(fact));
-            TreeAgent::on_fact_changed(self, id, TypeId::of::<T>());
-        }
+        set_fact(self, id, fact);
     }
 
     /// Takes the object's fact of type `T` away.
     pub fn remove_fact<T: Fact>(&mut self, id: ObjectId) -> Option<T> {
-        let FactComponent(fact) = self.remove(id)?;
-        TreeAgent::on_fact_changed(self, id, TypeId::of::<T>());
-        Some(fact)
+        remove_fact(self, id)
     }
 }
 

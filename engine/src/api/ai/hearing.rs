@@ -7,8 +7,8 @@ use crate::world::ObjectId;
 
 /// Hearing.
 impl GameManager {
-    /// Makes a noise that carries `radius` pixels. Each object in reach that has [`Hearing`] and is not dormant
-    /// gets [`Heard`], but for the source itself.
+    /// Makes a noise that carries `radius` pixels. Each object in reach that has [`Hearing`](crate::Hearing) and is not dormant
+    /// gets [`Heard`](crate::Heard), but for the source itself.
     pub fn make_noise(&mut self, position: Vec2, radius: f32, source: impl Into<Option<ObjectId>>) {
         make_noise(self, position, radius, source.into());
     }

@@ -5,7 +5,7 @@ use crate::api::GameManager;
 use crate::sim::Object;
 use crate::world::{List, ObjectId};
 
-/// Sight. An object that sees sends [`SightEvent`]s, and keeps the fact [`InSight`] for its tree.
+/// Sight. An object that sees sends [`SightEvent`](crate::SightEvent)s, and keeps the fact [`InSight`](crate::InSight) for its tree.
 impl GameManager {
     /// Gives the object sight in place of any that it has.
     pub fn set_sight(&mut self, id: ObjectId, sight: Sight) {

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use crate::api::GameManager;
 use crate::assets::AtlasStats;
-use crate::assets::server::{Asset, Progress, ReloadChanges};
+use crate::assets::server::{Asset, Progress};
 #[cfg(feature = "watch")]
 use crate::assets::server::{FileWatcher, Reloaded};
 use crate::base::error::Result;
-use crate::persist::ask_outside;
+use crate::persist::poll_preloads;
 use crate::platform::AssetSource;
-use crate::sim::refresh_scenes;
+use crate::sim::reload;
 
 /// Files of any kind.
 impl GameManager {
@@ -57,16 +57,7 @@ impl GameManager {
     ///
     /// One for each file that fails. The other files go on loading.
     pub fn loading(&mut self) -> Result<Progress> {
-        if self.assets.server.pending_files() == 0 {
-            return self.assets.poll_preloads();
-        }
-        // A recording polls, and stores how many files were left. A replay waits until as many are left.
-        let mut polled = None;
-        let remaining = ask_outside(self, |game| {
-            polled = Some(game.assets.poll_preloads());
-            game.assets.server.pending_files()
-        })?;
-        polled.unwrap_or_else(|| self.assets.wait_for_preloads(remaining))
+        poll_preloads(self)
     }
 
     /// Waits for all preloaded files.
@@ -108,10 +99,7 @@ impl GameManager {
     ///
     /// It reads every object.
     pub fn reload(&mut self, path: impl AsRef<Path>) -> Result {
-        let old_pivots = self.assets.render.sheets.clip_pivots();
-        let mut changes = ReloadChanges::default();
-        let reloaded = self.assets.reload(path.as_ref(), &mut changes);
-        reloaded.and(refresh_scenes(self, &old_pivots, &changes.maps))
+        reload(self, path.as_ref())
     }
 
     /// Chooses whether files are watched for [`Self::reload_saved`]. `App` turns it on in a debug build

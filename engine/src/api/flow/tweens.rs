@@ -6,7 +6,7 @@ use crate::world::ObjectId;
 
 /// Tweens. One waits while its object is disabled or dormant, and ends with it.
 impl GameManager {
-    /// Starts a tween on an object. [`TweenEnded`] tells of its end.
+    /// Starts a tween on an object. [`TweenEnded`](crate::TweenEnded) tells of its end.
     pub fn tween(&mut self, object: ObjectId, tween: Tween) -> TweenId {
         let id = TweenId(self.sim.new_handle(), object);
         let Scene { world, tweens, .. } = &mut self.sim.scene;

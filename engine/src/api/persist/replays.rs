@@ -54,7 +54,7 @@ impl GameManager {
     /// # Errors
     ///
     /// If the game has begun, or the file is truncated, damaged, not a replay, another game's, or from a newer
-    /// engine. A step that goes another way than it did returns [`Error::Diverged`], which ends the replay.
+    /// engine. A step that goes another way than it did returns [`Error::Diverged`](crate::Error::Diverged), which ends the replay.
     pub fn replay(&mut self, path: impl AsRef<Path>, name: &str) -> Result {
         start_replay(self, path.as_ref(), name)
     }

@@ -5,9 +5,9 @@ use crate::base::error::Result;
 use crate::persist::{Snapshot, state_hash};
 
 /// Snapshots. One holds every scene with its objects, components, behaviours, physics, timers, tweens,
-/// events and rules, and the game's state, sounds and [`rng`](Self::rng). It leaves out assets,
-/// the
-/// player's settings, tweaks, volumes and voice limit, and the rules of the first scene, which belong to the caller of each step.
+/// events and rules, and the game's state, sounds and [`rng`](Self::rng). It leaves out assets, the player's
+/// settings, tweaks, volumes and voice limit, and the rules of the first scene, which belong to the
+/// caller of each step.
 ///
 /// Take and restore them between steps, or in [`Game::update`](crate::Game::update). Going on from the
 /// same point of a step with the same input repeats the run exactly. Rules that take a snapshot of
@@ -67,8 +67,8 @@ impl GameManager {
 
 /// The state hash.
 impl GameManager {
-    /// A fingerprint of what the engine simulates: which objects exist, their poses, velocities and tiles, and
-    /// the [`Rng`]. Scenery is left out. Two runs that went the same way have the same one, on any platform.
+    /// A fingerprint of what the engine simulates: which objects exist, their transforms, velocities and tiles, and
+    /// the [`Rng`](crate::Rng). Scenery is left out. Two runs that went the same way have the same one, on any platform.
     ///
     /// # Performance
     ///

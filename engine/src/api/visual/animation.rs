@@ -2,7 +2,7 @@
 
 use crate::api::GameManager;
 use crate::assets::Clip;
-use crate::sim::{schedule_clip_end, start_clip};
+use crate::sim::{seek_animation, set_animation_speed, start_clip};
 use crate::world::{AnimationState, ObjectId};
 
 /// Animation. Playing a clip costs nothing in a step, and nothing in a frame while the object
@@ -37,28 +37,12 @@ impl GameManager {
     /// Makes the object's clip play `speed` times as fast, from 0 to 1,000. It must have one. The speed holds
     /// from clip to clip, until the animation stops.
     pub fn set_animation_speed(&mut self, id: ObjectId, speed: f32) {
-        if !(0.0..=1e3).contains(&speed) {
-            self.sim.scene.world.warn_rejected(
-                id,
-                format_args!("the animation speed {speed}: it must be from 0 to 1,000"),
-            );
-        } else if self.sim.scene.world.set_clip_speed(id, speed) {
-            schedule_clip_end(self, id);
-        }
+        set_animation_speed(self, id, speed);
     }
 
     /// Makes the object's clip, or its tilemap's animated tiles, be `seconds` in, from 0 to 1e9.
     pub fn seek_animation(&mut self, id: ObjectId, seconds: f32) {
-        if !(0.0..=1e9).contains(&seconds) {
-            self.sim.scene.world.warn_rejected(
-                id,
-                format_args!("to seek to {seconds} seconds: it must be from 0 to 1e9"),
-            );
-        } else if let Some(slot) = self.sim.scene.world.slot_of(id) {
-            self.sim.scene.world.seek_clip(slot, seconds.into());
-            self.sim.scene.world.seek_tile_animations(slot, seconds.into());
-            schedule_clip_end(self, id);
-        }
+        seek_animation(self, id, seconds);
     }
 
     /// Ends the object's clip, and leaves it showing the present frame.

@@ -16,7 +16,7 @@ impl GameManager {
         self.sim.scene.world.render_settings.background = color;
     }
 
-    /// Makes a layer scroll at `pace` times the camera's: under 1 it seems further away, and at 0 it
+    /// Makes a layer scroll `factor` times as fast as the camera: under 1 it seems further away, and at 0 it
     /// stands still. Its sprites are drawn at their own positions when the camera is at the origin.
     /// Only drawing and [`Self::pick`] know of it.
     ///
@@ -28,8 +28,8 @@ impl GameManager {
     ///
     /// # Performance
     ///
-    /// A change to or from a pace of 1 reads every object.
-    pub fn set_parallax(&mut self, layer: i16, pace: Vec2) {
-        self.sim.scene.world.set_parallax(layer, pace);
+    /// A change to or from a factor of 1 reads every object.
+    pub fn set_parallax(&mut self, layer: i16, factor: Vec2) {
+        self.sim.scene.world.set_parallax(layer, factor);
     }
 }

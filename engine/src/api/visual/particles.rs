@@ -3,7 +3,7 @@
 use crate::api::GameManager;
 use crate::base::math::Transform;
 use crate::draw::Emitter;
-use crate::sim::Object;
+use crate::sim::{Object, spawn_burst};
 use crate::world::ObjectId;
 
 /// Particles. They keep the scene's time, and draw none of its random numbers.
@@ -37,11 +37,7 @@ impl GameManager {
     /// Makes so many particles at once, at a position or a whole [`Transform`], whatever the emitter's own rate
     /// and burst. They belong to an object of scenery, which lasts as long as they do.
     pub fn burst(&mut self, emitter: &Emitter, at: impl Into<Transform>, count: u32) -> ObjectId {
-        let Transform { position, rotation, .. } = at.into();
-        let id = self
-            .spawn(Object::at(position).rotation(rotation).scenery().lifetime(emitter.0.life.end));
-        self.set_emitter(id, emitter.clone().rate(0.0).burst(count));
-        id
+        spawn_burst(self, emitter, at.into(), count)
     }
 }
 

@@ -42,7 +42,7 @@ impl GameManager {
     ///
     /// # Performance
     ///
-    /// It looks at every chunk, and lays again those that changed. Another tileset, tiling or
+    /// It looks at every chunk, and rebuilds those that changed. Another tileset, tiling or
     /// collider changes all. For cells alone, [`Self::set_tiles`] looks only at theirs.
     pub fn edit_tilemap(&mut self, id: ObjectId, edit: impl FnOnce(&mut Tilemap)) {
         if let Some(mut tilemap) = self.tilemap(id).cloned() {

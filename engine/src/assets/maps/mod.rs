@@ -11,7 +11,7 @@ pub use shape::{Shape, TextBox};
 use super::{Grid, Tile, TileGrid, Tiling};
 use crate::base::math::{Color, Rect, UVec2, Vec2};
 
-/// What a Tiled map or an LDtk level says of itself.
+/// The name, size and properties of a Tiled map or an LDtk level.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct MapInfo {

@@ -70,7 +70,7 @@ impl TileGrid {
         self.chunk(chunk_of(cell))?.tiles[index_in_chunk(cell)].map(|tile| tile.with_stacked(false))
     }
 
-    /// Returns whether that changed anything. The cell must be within [`MOST_CELL`].
+    /// Returns whether that changed anything. The cell must be within [`MAX_CELL`].
     pub(crate) fn set(&mut self, cell: IVec2, tile: Option<Tile>) -> bool {
         let (at, index) = (chunk_of(cell), index_in_chunk(cell));
         let mut entry = match self.chunks.entry([at.y, at.x]) {

@@ -145,17 +145,17 @@ fn at(steps: &RangeInclusive<u64>) -> String {
     }
 }
 
-/// The place of the first of `names` that is `wanted`. The error begins with `lack`, and lists some that there are.
+/// The index of the first of `names` that is `wanted`. The error begins with `prefix`, and lists some that there are.
 pub(crate) fn find_named<'a>(
     names: impl Iterator<Item = &'a str> + Clone,
     wanted: &str,
-    lack: &str,
+    prefix: &str,
 ) -> Result<usize> {
     const LISTED: usize = 24;
     names.clone().position(|name| name == wanted).ok_or_else(|| {
         let mut named = names.filter(|name| !name.is_empty());
         let listed: Vec<_> = named.by_ref().take(LISTED).collect();
         let more = if named.next().is_some() { " and more" } else { "" };
-        Error::Invalid(format!("{lack} {wanted:?}; it has {listed:?}{more}"))
+        Error::Invalid(format!("{prefix} {wanted:?}; it has {listed:?}{more}"))
     })
 }

@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::api::GameManager;
+use crate::assets::Progress;
 use crate::base::error::{Error, ErrorKind, FileError, Result};
 use crate::base::math::Rng;
 use crate::input::Input;
@@ -19,7 +20,7 @@ use crate::persist::file::{decode, encode};
 const HASHED_PER_STEP: u64 = 16_384;
 
 #[derive(Default)]
-enum ReplayStream {
+enum ReplayPhase {
     #[default]
     Off,
     Recording(ReplayWriter),
@@ -28,7 +29,7 @@ enum ReplayStream {
 
 #[derive(Default)]
 pub(crate) struct ReplayState {
-    stream: ReplayStream,
+    phase: ReplayPhase,
     /// Whether it has ever played.
     pub(crate) has_played: bool,
     /// A step within a step is the game's own doing, and is not recorded.
@@ -46,11 +47,11 @@ pub(crate) struct ReplayState {
 
 impl ReplayState {
     pub(crate) fn is_recording(&self) -> bool {
-        matches!(self.stream, ReplayStream::Recording(_))
+        matches!(self.phase, ReplayPhase::Recording(_))
     }
 
     pub(crate) fn is_playing(&self) -> bool {
-        matches!(self.stream, ReplayStream::Playing(_))
+        matches!(self.phase, ReplayPhase::Playing(_))
     }
 }
 
@@ -61,7 +62,7 @@ pub(crate) fn start_recording(game: &mut GameManager, path: &Path, name: &str) -
         seed: game.sim.rng.state,
         input: game.sim.input.clone(),
     };
-    game.host.replay.stream = ReplayStream::Recording(ReplayWriter::create(path, &start)?);
+    game.host.replay.phase = ReplayPhase::Recording(ReplayWriter::create(path, &start)?);
     Ok(())
 }
 
@@ -74,7 +75,7 @@ pub(crate) fn start_replay(game: &mut GameManager, path: &Path, name: &str) -> R
     }
     game.sim.rng = Rng { state: seed };
     game.sim.set_input(&input);
-    (game.host.replay.stream, game.host.replay.has_played) = (ReplayStream::Playing(reader), true);
+    (game.host.replay.phase, game.host.replay.has_played) = (ReplayPhase::Playing(reader), true);
     quit_if_finished(game);
     Ok(())
 }
@@ -88,16 +89,16 @@ pub(crate) fn ask_outside<T: Serialize + DeserializeOwned>(
     if !game.host.replay.in_step && game.host.replay.steps > 0 {
         return Ok(ask(game));
     }
-    let mut stream = take(&mut game.host.replay.stream);
-    let answer = match &mut stream {
-        ReplayStream::Recording(writer) => {
+    let mut phase = take(&mut game.host.replay.phase);
+    let answer = match &mut phase {
+        ReplayPhase::Recording(writer) => {
             let answer = ask(game);
             let unrecordable = |cause| Error::Invalid(format!("cannot record an answer: {cause}"));
             let blob = encode(&answer).map_err(unrecordable);
             blob.and_then(|blob| writer.write(&ReplayRecord::Answer(blob))).map(|()| answer)
         }
         // A recording that a crash cut off may lack its last answers.
-        ReplayStream::Playing(reader) if reader.next.is_some() => {
+        ReplayPhase::Playing(reader) if reader.next.is_some() => {
             reader.next_record().and_then(|record| match record {
                 Some(ReplayRecord::Answer(blob)) if let Ok(answer) = decode(&blob) => Ok(answer),
                 _ => Err(diverged(
@@ -109,9 +110,8 @@ pub(crate) fn ask_outside<T: Serialize + DeserializeOwned>(
         }
         _ => Ok(ask(game)),
     };
-    game.host.replay.stream = stream;
-    answer
-        .map_err(|error| Error::Invalid(game.host.replay.failure.get_or_insert(error).to_string()))
+    game.host.replay.phase = phase;
+    answer.map_err(|error| copy_of(game.host.replay.failure.get_or_insert(error)))
 }
 
 /// Runs a step, whose input has been set, with what a recording or a replay does before and after it.
@@ -119,7 +119,7 @@ pub(crate) fn step_with_replay(
     game: &mut GameManager,
     step: impl FnOnce(&mut GameManager) -> Result,
 ) -> Result {
-    if game.host.replay.in_step || matches!(game.host.replay.stream, ReplayStream::Off) {
+    if game.host.replay.in_step || matches!(game.host.replay.phase, ReplayPhase::Off) {
         return step(game);
     }
     let mut stepped = Ok(());
@@ -130,7 +130,7 @@ pub(crate) fn step_with_replay(
         after_step(game)
     });
     if logged.is_err() {
-        game.host.replay.stream = ReplayStream::Off;
+        game.host.replay.phase = ReplayPhase::Off;
     }
     quit_if_finished(game);
     logged.and(stepped)
@@ -140,8 +140,8 @@ pub(crate) fn step_with_replay(
 fn before_step(game: &mut GameManager) -> Result {
     let replay = &mut game.host.replay;
     replay.failure.take().map_or(Ok(()), Err)?;
-    match &mut replay.stream {
-        ReplayStream::Recording(writer) => {
+    match &mut replay.phase {
+        ReplayPhase::Recording(writer) => {
             let tuned = game.host.tweaks.tuned();
             if replace(&mut replay.tweaks, tuned.clone()) != tuned {
                 writer.write(&ReplayRecord::Tweaks(tuned))?;
@@ -150,7 +150,7 @@ fn before_step(game: &mut GameManager) -> Result {
                 (game.sim.input != replay.input).then(|| Box::new(game.sim.input.clone()));
             writer.write(&ReplayRecord::Step(changed))?;
         }
-        ReplayStream::Playing(reader) => {
+        ReplayPhase::Playing(reader) => {
             let changed = loop {
                 match reader.next_record()? {
                     Some(ReplayRecord::Tweaks(tuned)) => replay.tweaks = tuned,
@@ -162,7 +162,7 @@ fn before_step(game: &mut GameManager) -> Result {
             game.sim.input.clone_from(changed.as_deref().unwrap_or(&replay.input));
             game.host.tweaks.tune_only(&replay.tweaks);
         }
-        ReplayStream::Off => {}
+        ReplayPhase::Off => {}
     }
     replay.steps += 1;
     replay.input.clone_from(&game.sim.input);
@@ -175,19 +175,19 @@ fn after_step(game: &mut GameManager) -> Result {
     puffin::profile_scope!("replay");
     game.host.replay.failure.take().map_or(Ok(()), Err)?;
     let ReplayState { steps, last_hashed, .. } = game.host.replay;
-    let due = match &game.host.replay.stream {
-        ReplayStream::Playing(reader) => matches!(reader.next, Some(ReplayRecord::Hash(_))),
+    let due = match &game.host.replay.phase {
+        ReplayPhase::Playing(reader) => matches!(reader.next, Some(ReplayRecord::Hash(_))),
         _ => (steps - last_hashed) * HASHED_PER_STEP >= game.sim.scene.world.hashing_cost(),
     };
     let hash = due.then(|| game.state_hash());
-    match (&mut game.host.replay.stream, hash) {
-        (ReplayStream::Recording(writer), Some(hash)) => writer.write(&ReplayRecord::Hash(hash))?,
-        (ReplayStream::Playing(reader), Some(hash)) => match reader.next_record()? {
+    match (&mut game.host.replay.phase, hash) {
+        (ReplayPhase::Recording(writer), Some(hash)) => writer.write(&ReplayRecord::Hash(hash))?,
+        (ReplayPhase::Playing(reader), Some(hash)) => match reader.next_record()? {
             Some(ReplayRecord::Hash(recorded)) if recorded == hash => {}
             _ => return Err(diverged(&reader.path, last_hashed + 1, steps)),
         },
         (
-            ReplayStream::Playing(ReplayReader {
+            ReplayPhase::Playing(ReplayReader {
                 path, next: Some(ReplayRecord::Answer(_)), ..
             }),
             None,
@@ -202,16 +202,16 @@ fn after_step(game: &mut GameManager) -> Result {
 
 /// Quits once a replay has no more records.
 fn quit_if_finished(game: &mut GameManager) {
-    if matches!(game.host.replay.stream, ReplayStream::Playing(ReplayReader { next: None, .. })) {
-        game.host.replay.stream = ReplayStream::Off;
+    if matches!(game.host.replay.phase, ReplayPhase::Playing(ReplayReader { next: None, .. })) {
+        game.host.replay.phase = ReplayPhase::Off;
         game.quit();
     }
 }
 
 fn check_not_started(game: &GameManager, verb: &str) -> Result {
-    let why = match game.host.replay.stream {
-        ReplayStream::Off if game.sim.steps == 0 => return Ok(()),
-        ReplayStream::Off => "it has already run a step",
+    let why = match game.host.replay.phase {
+        ReplayPhase::Off if game.sim.steps == 0 => return Ok(()),
+        ReplayPhase::Off => "it has already run a step",
         _ => "it is already being recorded or replayed",
     };
     Err(Error::Invalid(format!("cannot {verb} the game: {why}")))
@@ -219,4 +219,28 @@ fn check_not_started(game: &GameManager, verb: &str) -> Result {
 
 fn diverged(path: &Path, first: u64, last: u64) -> Error {
     Error::Diverged { path: path.to_owned(), steps: first..=last }
+}
+
+/// The failure of a recording or a replay goes both to the call that met it and to the step.
+fn copy_of(error: &Error) -> Error {
+    match error {
+        Error::Diverged { path, steps } => diverged(path, *steps.start(), *steps.end()),
+        Error::Load { path, cause, kind } => FileError::new(*kind, cause).into_load_error(path),
+        Error::Write { path, cause, kind } => FileError::new(*kind, cause).into_write_error(path),
+        other => Error::Invalid(other.to_string()),
+    }
+}
+
+/// Adds the preloaded files that are ready to the game, in a way that a replay can repeat.
+pub(crate) fn poll_preloads(game: &mut GameManager) -> Result<Progress> {
+    if game.assets.server.pending_files() == 0 {
+        return game.assets.poll_preloads();
+    }
+    // A recording polls, and stores how many files were left. A replay waits until as many are left.
+    let mut polled = None;
+    let remaining = ask_outside(game, |game| {
+        polled = Some(game.assets.poll_preloads());
+        game.assets.server.pending_files()
+    })?;
+    polled.unwrap_or_else(|| game.assets.wait_for_preloads(remaining))
 }

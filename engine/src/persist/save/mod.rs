@@ -1,10 +1,10 @@
 //! Saving and loading a game's own data, and whole worlds.
 
+mod attachments;
 mod file;
 mod format;
 mod recorded_error;
 mod scene;
-mod visuals;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

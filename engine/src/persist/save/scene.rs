@@ -4,7 +4,7 @@ use std::mem::swap;
 
 use serde::{Deserialize, Serialize};
 
-use super::visuals::SavedVisuals;
+use super::attachments::StoredAttachments;
 use crate::api::GameManager;
 use crate::assets::Texture;
 use crate::base::error::FileError;
@@ -33,7 +33,7 @@ pub(crate) struct StoredScene {
     visuals: Vec<(ObjectId, StoredVisual)>,
     #[serde(default)]
     #[serde(rename = "trim")]
-    attachments: SavedVisuals,
+    attachments: StoredAttachments,
     physics: StoredPhysics,
     lifetimes: Vec<(ObjectId, f64)>,
     tweens: Vec<StoredTween>,
@@ -87,7 +87,7 @@ impl StoredScene {
             scene,
             rng,
             handles,
-            // It is saved below, type by type.
+            // Only the types that the `SaveFormat` names are saved.
             state: _,
             // A save holds one scene, and nothing that is on its way between two steps.
             stack: _,
@@ -104,15 +104,16 @@ impl StoredScene {
         let Scene {
             world,
             physics,
+            listeners,
+            // Of these, the named behaviours, the time and its scale, the lifetimes, and the tweens without closures.
             behaviours,
             clock,
             timers,
             tweens,
-            listeners,
-            // These find their objects again by the components that they gave them.
+            // These hold closures. They stay in the scene, and find their objects again by `ChunkOf` and `SpawnedBy`.
             streams: _,
             spawners: _,
-            // These hold closures, or the game's own types without a name.
+            // A load drops trees, sight and waiting requests, and keeps the budgets, the events and the rules.
             agents: _,
             events: _,
             rules: _,
@@ -134,7 +135,7 @@ impl StoredScene {
                 .ids()
                 .filter_map(|id| Some((id, StoredVisual::capture(id, game)?)))
                 .collect(),
-            attachments: SavedVisuals::capture(game, stored_world.ids()),
+            attachments: StoredAttachments::capture(game, stored_world.ids()),
             world: stored_world,
             physics: physics.stored(world),
             lifetimes: timers.lifetimes().filter(|&(id, _)| game.is_alive(id)).collect(),
@@ -188,7 +189,7 @@ impl StoredScene {
         scene.clock.elapsed = elapsed;
         scene.world.time = scene.clock.seconds();
         scene.world.begin_step();
-        scene.timers = scene.timers.calls_shifted(scene.world.time - time_before);
+        scene.timers = scene.timers.callbacks_shifted_by(scene.world.time - time_before);
         for (id, time) in lifetimes {
             scene.timers.schedule(time.max(TIME_EPSILON), TimerAction::Destroy(id));
         }

@@ -33,7 +33,7 @@ impl CanvasExtractor {
     /// after the effects.
     pub(super) fn extract(&mut self, views: &[RenderView], context: &mut ExtractContext<'_>) {
         let (world, settings) = (context.world, &context.world.render_settings);
-        if settings.canvases.iter().all(|canvas| canvas.commands.is_empty()) {
+        if settings.canvases.all().iter().all(|canvas| canvas.commands.is_empty()) {
             return;
         }
         puffin::profile_scope!("canvas");
@@ -41,7 +41,7 @@ impl CanvasExtractor {
         screen.add_pass(PassTarget::Frame, context.shader_time(), context.packet, context.list);
         let mut first_error = None;
         for (view, on_screen) in views.iter().map(|view| (view, false)).chain([(&screen, true)]) {
-            for canvas in &settings.canvases {
+            for canvas in settings.canvases.all() {
                 for command in canvas.commands.iter().filter(|it| it.on_screen == on_screen) {
                     let result = context.list.with_material(command.material, |list| {
                         CanvasInView {

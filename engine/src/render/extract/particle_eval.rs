@@ -158,8 +158,10 @@ impl ParticleEval {
                 },
             )
         });
-        *out = from_fn(|part| {
-            from_fn(|axis| f32x8::from_array(placements.map(|placement| placement[part][axis])))
+        *out = from_fn(|component| {
+            from_fn(|axis| {
+                f32x8::from_array(placements.map(|placement| placement[component][axis]))
+            })
         });
     }
 }
@@ -197,7 +199,7 @@ fn integrate_drag(age: f32x8, drag: f32) -> [f32x8; 3] {
     let left = (-lost.fast_min(f32x8::splat(40.0))).exp();
     let travel = (1.0 - left) * drag.recip();
     let closed = [left, travel, (age - travel) * drag.recip()];
-    from_fn(|part| early.select(series[part], closed[part]))
+    from_fn(|component| early.select(series[component], closed[component]))
 }
 
 #[inline]
@@ -247,12 +249,14 @@ struct LifeGradient<const N: usize> {
 }
 
 impl<const N: usize> LifeGradient<N> {
-    fn new<T: Copy>(stops: &[T], parts: impl Fn(T) -> [f32; N]) -> Self {
+    fn new<T: Copy>(stops: &[T], components: impl Fn(T) -> [f32; N]) -> Self {
         let delta = |&[from, to]: &[T; 2]| {
-            from_fn(|part| f32x8::splat(parts(to)[part] - parts(from)[part]))
+            from_fn(|component| {
+                f32x8::splat(components(to)[component] - components(from)[component])
+            })
         };
         Self {
-            first: parts(stops[0]).map(f32x8::splat),
+            first: components(stops[0]).map(f32x8::splat),
             deltas: stops.array_windows().map(delta).collect(),
         }
     }
@@ -263,7 +267,7 @@ impl<const N: usize> LifeGradient<N> {
         self.deltas.iter().fold(self.first, |sum, delta| {
             let ramp = along.fast_max(f32x8::ZERO).fast_min(f32x8::ONE);
             along -= f32x8::ONE;
-            from_fn(|part| sum[part] + ramp * delta[part])
+            from_fn(|component| sum[component] + ramp * delta[component])
         })
     }
 }

@@ -80,7 +80,7 @@ pub(super) struct SpriteCache {
     watched: Vec<u64>,
     /// Scratch space for sorting the changes by slot.
     moved: SlotSet,
-    restyled: SlotSet,
+    appearance_changed: SlotSet,
     changed_slots: Vec<u32>,
 }
 
@@ -133,20 +133,21 @@ impl SpriteCache {
         };
 
         self.moved.set_capacity(world.slot_count());
-        self.restyled.set_capacity(world.slot_count());
+        self.appearance_changed.set_capacity(world.slot_count());
         for change in changes {
             let (word, bit) = word_and_bit(change.slot());
             if self.watched[word] & bit != 0 {
                 self.all_at_rest = false;
                 match change.kind() {
                     ChangeKind::Position => self.moved.insert(change.slot()),
-                    ChangeKind::Appearance => self.restyled.insert(change.slot()),
+                    ChangeKind::Appearance => self.appearance_changed.insert(change.slot()),
                 }
             }
         }
-        for (changed, reread) in
-            [(&mut self.moved, Reread::Position), (&mut self.restyled, Reread::Everything)]
-        {
+        for (changed, reread) in [
+            (&mut self.moved, Reread::Position),
+            (&mut self.appearance_changed, Reread::Everything),
+        ] {
             self.changed_slots.clear();
             changed.drain_into(&mut self.changed_slots);
             mark(&mut self.sprites, &self.changed_slots, reread);
@@ -157,7 +158,7 @@ impl SpriteCache {
     /// Merges the cached sprites with `slots`, which are in ascending order, reading what is new or
     /// out of date. Returns whether anything differs.
     fn refresh(&mut self, world: &World, assets: &RenderAssets, slots: &[u32], alpha: f32) -> bool {
-        puffin::profile_scope!("gather");
+        puffin::profile_scope!("extract sprites");
         let previous = take(&mut self.sprites);
         let (mut sprites, mut remaining) = (take(&mut self.spare_sprites), &previous[..]);
         sprites.clear();

@@ -68,3 +68,28 @@ pub(crate) fn check_clip_end(game: &mut GameManager, object: ObjectId, due: f64)
 pub(super) fn clip_pivot(game: &GameManager, id: ObjectId) -> Option<Vec2> {
     game.assets.render.sheets.clip_data(game.animation(id)?.clip)?.pivot
 }
+
+pub(crate) fn set_animation_speed(game: &mut GameManager, id: ObjectId, speed: f32) {
+    if !(0.0..=1e3).contains(&speed) {
+        game.sim.scene.world.warn_rejected(
+            id,
+            format_args!("the animation speed {speed}: it must be from 0 to 1,000"),
+        );
+    } else if game.sim.scene.world.set_clip_speed(id, speed) {
+        schedule_clip_end(game, id);
+    }
+}
+
+/// Seeks both a clip and animated tiles.
+pub(crate) fn seek_animation(game: &mut GameManager, id: ObjectId, seconds: f32) {
+    if !(0.0..=1e9).contains(&seconds) {
+        game.sim.scene.world.warn_rejected(
+            id,
+            format_args!("to seek to {seconds} seconds: it must be from 0 to 1e9"),
+        );
+    } else if let Some(slot) = game.sim.scene.world.slot_of(id) {
+        game.sim.scene.world.seek_clip(slot, seconds.into());
+        game.sim.scene.world.seek_tile_animations(slot, seconds.into());
+        schedule_clip_end(game, id);
+    }
+}

@@ -3,14 +3,18 @@
 mod animation;
 mod description;
 mod for_each;
+mod particles;
 mod reload;
 mod spawn;
 mod sprites;
 
 pub use animation::AnimationEnded;
-pub(crate) use animation::{check_clip_end, schedule_clip_end, start_clip};
+pub(crate) use animation::{
+    check_clip_end, schedule_clip_end, seek_animation, set_animation_speed, start_clip,
+};
 pub use description::Object;
 pub(crate) use for_each::for_each;
-pub(crate) use reload::{refresh_objects, refresh_scenes};
+pub(crate) use particles::spawn_burst;
+pub(crate) use reload::{refresh_objects, reload};
 pub(crate) use spawn::spawn;
 pub(crate) use sprites::{edit_sprite, set_sprite};

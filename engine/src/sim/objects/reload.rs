@@ -1,28 +1,27 @@
 //! Bringing objects up to date after assets were reloaded.
 
+use std::path::Path;
+
 use rustc_hash::FxHashMap;
 
 use super::animation::clip_pivot;
 use super::sprites::try_set_sprite;
 use crate::api::GameManager;
 use crate::assets::Clip;
-use crate::assets::server::Map;
+use crate::assets::server::ReloadChanges;
 use crate::base::error::Result;
 use crate::base::math::Vec2;
 use crate::draw::SpriteFlags;
 use crate::sim::{in_every_scene, respawn_maps, schedule_clip_end};
 
-/// Refreshes the objects of every scene, and spawns `maps` again where they are in use. `pivots` are the
-/// clips' pivots from before the reload. It goes on after an error, and returns the first.
-pub(crate) fn refresh_scenes(
-    game: &mut GameManager,
-    pivots: &FxHashMap<Clip, Vec2>,
-    maps: &[Map],
-) -> Result {
-    let mut first_error = None;
+/// Reloads a file, refreshes the objects of every scene, and spawns again the maps that changed. It goes on after
+/// an error, and returns the first.
+pub(crate) fn reload(game: &mut GameManager, path: &Path) -> Result {
+    let (pivots, mut changes) = (game.assets.render.sheets.clip_pivots(), ReloadChanges::default());
+    let mut first_error = game.assets.reload(path, &mut changes).err();
     in_every_scene(game, |game| {
-        refresh_objects(game, pivots);
-        first_error = first_error.take().or(respawn_maps(game, maps).err());
+        refresh_objects(game, &pivots);
+        first_error = first_error.take().or(respawn_maps(game, &changes.maps).err());
     });
     first_error.map_or(Ok(()), Err)
 }

@@ -2,7 +2,7 @@
 
 pub(super) mod bodies;
 pub(super) mod collider;
-pub(super) mod colliders;
+pub(super) mod collider_commands;
 pub(super) mod crowd;
 mod proxies;
 pub(super) mod shapes;

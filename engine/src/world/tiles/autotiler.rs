@@ -55,17 +55,21 @@ impl<T: Copy + PartialEq> Autotiler<T> {
 
     /// Adds a tile in all four of its turns, and mirrored too if that gives other corners.
     pub fn turning(self, tile: impl Into<Tile>, corners: [T; 4]) -> Self {
-        let turns = |tile: Tile, corners: [T; 4]| {
+        let rotations = |tile: Tile, corners: [T; 4]| {
             [0, 1, 2, 3].map(|turn| {
                 (tile.turn(turn as i32), std::array::from_fn(|i| corners[(i + 4 - turn) % 4]))
             })
         };
         let (tile, [a, b, c, d]) = (tile.into(), corners);
-        let own = turns(tile, corners);
-        let mirrored = turns(tile.flip_x(), [b, a, d, c]);
-        let new =
-            mirrored.into_iter().filter(|(_, corners)| own.iter().all(|(_, own)| own != corners));
-        own.into_iter().chain(new).fold(self, |rules, (tile, corners)| rules.tile(tile, corners))
+        let unmirrored = rotations(tile, corners);
+        let mirrored = rotations(tile.flip_x(), [b, a, d, c]);
+        let new = mirrored
+            .into_iter()
+            .filter(|(_, corners)| unmirrored.iter().all(|(_, other)| other != corners));
+        unmirrored
+            .into_iter()
+            .chain(new)
+            .fold(self, |rules, (tile, corners)| rules.tile(tile, corners))
     }
 
     /// Leaves the cells that have these corners empty.
@@ -75,11 +79,12 @@ impl<T: Copy + PartialEq> Autotiler<T> {
 
     /// The tile for one cell.
     pub fn pick(&self, cell: IVec2, corners: [T; 4]) -> Option<Tile> {
-        let matching =
-            |own: &[T; 4]| own.iter().zip(&corners).filter(|(own, wanted)| own == wanted).count();
-        let exact = self.rules.iter().find(|(own, _)| *own == corners);
+        let matching = |rule: &[T; 4]| {
+            rule.iter().zip(&corners).filter(|(rule, wanted)| rule == wanted).count()
+        };
+        let exact = self.rules.iter().find(|(rule, _)| *rule == corners);
         let (_, tiles) =
-            exact.or_else(|| self.rules.iter().min_by_key(|(own, _)| Reverse(matching(own))))?;
+            exact.or_else(|| self.rules.iter().min_by_key(|(rule, _)| Reverse(matching(rule))))?;
         let mut hasher = StableHasher::default();
         hasher.write_vec2(cell.as_vec2());
         tiles[(hasher.finish() % tiles.len() as u64) as usize]
@@ -103,7 +108,7 @@ impl<T: Copy + PartialEq> Autotiler<T> {
     }
 
     fn add_rule(mut self, tile: Option<Tile>, corners: [T; 4]) -> Self {
-        match self.rules.iter_mut().find(|(own, _)| *own == corners) {
+        match self.rules.iter_mut().find(|(rule, _)| *rule == corners) {
             Some((_, tiles)) => tiles.push(tile),
             None => self.rules.push((corners, vec![tile])),
         }

@@ -3,7 +3,7 @@
 use super::camera_state::CameraState;
 use crate::base::collections::get_or_grow;
 use crate::base::math::{Color, Vec2, snap_to_pixel};
-use crate::draw::{Camera, Canvas, CompactSprite, Effect};
+use crate::draw::{Camera, Canvases, CompactSprite, Effect};
 use crate::world::core::flags::ObjectFlags;
 use crate::world::{ViewportId, World};
 
@@ -24,8 +24,7 @@ pub(crate) struct RenderSettings {
     /// The layers that lighting does not affect, sorted.
     pub(crate) unlit: Vec<i16>,
     pub(crate) effects: Vec<Effect>,
-    /// What was drawn in `Game::update`, in the rest of the step, and in `Game::draw`.
-    pub(crate) canvases: [Canvas; 3],
+    pub(crate) canvases: Canvases,
 }
 
 impl Default for RenderSettings {

@@ -130,10 +130,10 @@ impl World {
 
     /// Returns whether that changed anything.
     pub(crate) fn set_clip_speed(&mut self, id: ObjectId, speed: f32) -> bool {
-        let Some(playback) = self
-            .slot_of(id)
-            .and_then(|slot| self.animations.get_mut(slot, &mut self.changes))
-            .filter(|playback| playback.speed != speed)
+        // Games set the same speed in every step, which must not fill the change log.
+        let differs = self.clip_playback(id).is_some_and(|playback| playback.speed != speed);
+        let Some(playback) =
+            differs.then(|| self.animations.get_mut(id.slot(), &mut self.changes)).flatten()
         else {
             return false;
         };

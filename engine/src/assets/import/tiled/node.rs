@@ -121,7 +121,7 @@ impl<'a> TiledNode<'a> {
 
     /// The text of the first child with this tag or key.
     pub(super) fn child_text(&self, name: &str) -> Option<&'a str> {
-        self.children.iter().find(|(own, _)| own == name).map(|&(_, text)| text)
+        self.children.iter().find(|(other, _)| other == name).map(|&(_, text)| text)
     }
 
     pub(super) fn child(&self, name: &str) -> Result<Option<Self>, FileError> {

@@ -8,7 +8,7 @@ use crate::draw::{Effect, Emitter, Light, MaterialInstance};
 use crate::world::ObjectId;
 
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct SavedVisuals {
+pub(crate) struct StoredAttachments {
     ambient: Option<Color>,
     unlit: Vec<i16>,
     effects: Vec<Effect>,
@@ -17,7 +17,7 @@ pub(crate) struct SavedVisuals {
     materials: Vec<(ObjectId, MaterialInstance)>,
 }
 
-impl SavedVisuals {
+impl StoredAttachments {
     pub(crate) fn capture(game: &GameManager, ids: impl Iterator<Item = ObjectId>) -> Self {
         let (unlit, effects) =
             (game.sim.scene.world.render_settings.unlit.clone(), game.effects().to_vec());

@@ -1,4 +1,4 @@
-//! Objects, their poses, families and components.
+//! Objects, their transforms, hierarchy and components.
 
 use super::{Arguments, Call, NestedCaller, physics, visuals};
 use crate::prelude::*;

@@ -165,8 +165,8 @@ impl Arguments {
     }
 
     /// One of the assets, which may have been unloaded.
-    pub(super) fn of<T: Clone>(&mut self, shelf: impl Fn(&TestAssets) -> &[T]) -> T {
+    pub(super) fn of<T: Clone>(&mut self, list: impl Fn(&TestAssets) -> &[T]) -> T {
         let assets = Arc::clone(&self.assets);
-        self.pick(shelf(&assets))
+        self.pick(list(&assets))
     }
 }

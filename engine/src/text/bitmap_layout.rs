@@ -1,6 +1,6 @@
 //! Laying out text in a bitmap font, from left to right.
 
-use super::layout::{Glyph, GlyphSource, LineBuffer};
+use super::glyphs::{Glyph, GlyphSource, LineBuffer};
 use crate::assets::BitmapFont;
 use crate::base::math::Vec2;
 

@@ -4,7 +4,7 @@
 //! So each character and each pair is shaped once, and numbers are built from those glyphs and that
 //! kerning. A frame of 1,000 changing numbers takes over five times as long without this.
 
-use super::layout::{Glyph, LineBuffer, TextLayout};
+use super::glyphs::{Glyph, LineBuffer, TextLayout};
 
 const CHARACTERS: &[u8] = b"0123456789+-.,%!";
 

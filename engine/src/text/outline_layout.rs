@@ -2,7 +2,7 @@
 
 use cosmic_text::{Attrs, AttrsList, Family, FontSystem, Hinting, ShapeLine, Shaping, Wrap};
 
-use super::layout::{Glyph, GlyphSource, LineBuffer};
+use super::glyphs::{Glyph, GlyphSource, LineBuffer};
 use crate::assets::OutlineFont;
 use crate::base::math::vec2;
 

@@ -1,5 +1,5 @@
 //! Calls the public API at random, with stale ids and extreme numbers, while the validators watch. It lives in
-//! the crate for their sake alone.
+//! the crate because those are private.
 //!
 //! `MONKEY_GAMES=500` plays a million calls, and `MONKEY_FIRST=N` starts at the game that failed.
 
