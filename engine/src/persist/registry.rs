@@ -23,6 +23,7 @@ pub(super) type StoredBehaviours = Vec<(ObjectId, String, bool, Blob)>;
 pub(super) type StoredState = BTreeMap<String, Blob>;
 
 type FileResult<T = ()> = Result<T, FileError>;
+type BoxedBehaviour = Box<dyn Behaviour>;
 
 #[derive(Clone)]
 struct ComponentCodec {
@@ -34,7 +35,7 @@ struct ComponentCodec {
 struct BehaviourCodec {
     /// It gives `None` for a behaviour of another type.
     write: fn(&dyn Any) -> Option<FileResult<Blob>>,
-    read: fn(&[u8], Migrator<'_>) -> FileResult<Box<dyn Behaviour>>,
+    read: fn(&[u8], Migrator<'_>) -> FileResult<BoxedBehaviour>,
 }
 
 #[derive(Clone)]

@@ -20,12 +20,12 @@ impl Quadtree {
     /// Adds the keys whose rectangles touch the finite `area`, and a few that are only near it.
     /// Returns how many rectangles it tested. It does not branch on the entries, so it is faster
     /// than [`Self::query`] over a large area.
-    #[cfg(feature = "app")]
+    #[cfg(any(test, feature = "app"))]
     pub(crate) fn query_coarse(&self, lane: Lane, area: Rect, keys: &mut Vec<u32>) -> usize {
         self.query_coarse_below(lane, self.pool.root, area, keys)
     }
 
-    #[cfg(feature = "app")]
+    #[cfg(any(test, feature = "app"))]
     fn query_coarse_below(&self, lane: Lane, node: u32, area: Rect, keys: &mut Vec<u32>) -> usize {
         let entries = &self.lanes[lane as usize];
         let bucket = entries.bucket(node);

@@ -73,7 +73,7 @@ impl SaveFormat {
         self
     }
 
-    /// The same for the game's [state](GameManager::state).
+    /// The same for the game's [state](crate::GameManager::state).
     pub fn state<T: Component + Serialize + DeserializeOwned>(mut self, name: &str) -> Self {
         self.types.add_state::<T>(name);
         self
