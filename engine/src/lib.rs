@@ -49,7 +49,7 @@ pub use public_modules::{cameras, debug, flow, graphics, maps, math, objects, sa
 #[cfg(feature = "app")]
 #[doc(hidden)]
 pub use self::app::*;
-#[doc(hidden)]
+#[doc(hidden, no_inline)]
 pub use self::{
     ai::*, assets::*, audio::*, cameras::*, debug::*, flow::*, graphics::*, input::*, maps::*,
     math::*, objects::*, physics::*, saves::*, ui::*, worlds::*,
@@ -70,19 +70,35 @@ macro_rules! profile_scope {
 /// What most games use: `use quadrille::prelude::*;`.
 pub mod prelude {
     #[cfg(feature = "app")]
-    #[doc(no_inline)]
-    pub use crate::App;
+    pub use crate::app::App;
     #[doc(no_inline)]
     pub use crate::{
-        Activator, Align, Animation, AnimationEnded, AssetSource, Autotiler, Behaviour, Blend,
-        Body, Bus, Camera, Canvas, Circle, Clip, Collider, Color, Command, Controls, Cue, Curve,
-        Ease, Effect, Emitter, Error, Filter, Follow, Font, Frame, Game, GameManager, Grade, Grid,
-        Heard, Hearing, IVec2, Image, InSight, Input, Joint, Key, Layers, Level, Light, Map,
-        MapObject, Material, Motion, MouseButton, Mover, NineSlice, Noise, Object, ObjectId, Old,
-        PadButton, PathQuery, Placement, Rect, RenderTarget, Repeat, Resolution, Result, Rng,
-        Sampling, SaveFormat, SavePlace, Search, Seat, Shape, Sheet, Sight, SightEvent, Skin,
-        Snapshot, Sound, Spawner, Sprite, Status, Stick, Stream, Task, Text, Texture, Tile,
-        Tilemap, Tileset, Tiling, Transaction, Transform, Tree, Tween, TweenEnded, Vec2, Viewport,
-        ViewportId, Voice, angle_of, direction, embed_assets, ivec2, profile_scope, vec2,
+        Error, GameManager, Result,
+        ai::{Heard, Hearing, InSight, PathQuery, Search, Sight, SightEvent, Status, Task, Tree},
+        assets::{
+            Animation, AssetSource, Clip, Font, Grid, Image, Material, Sheet, Sound, Texture,
+        },
+        audio::{Bus, Cue, Voice},
+        cameras::{Camera, Follow, Resolution, Viewport, ViewportId},
+        embed_assets,
+        flow::{Command, Game, Transaction, Tween, TweenEnded},
+        graphics::{
+            Align, AnimationEnded, Blend, Canvas, Effect, Emitter, Frame, Grade, Light, NineSlice,
+            RenderTarget, Sampling, Sprite, Text,
+        },
+        input::{Controls, Input, Key, MouseButton, PadButton, Seat, Stick},
+        maps::{
+            Autotiler, Level, Map, MapObject, Placement, Shape, Tile, Tilemap, Tileset, Tiling,
+        },
+        math::{
+            Circle, Color, Curve, Ease, IVec2, Noise, Rect, Repeat, Rng, Transform, Vec2, angle_of,
+            direction, ivec2, vec2,
+        },
+        objects::{Behaviour, Object, ObjectId},
+        physics::{Body, Collider, Filter, Joint, Layers, Motion, Mover},
+        profile_scope,
+        saves::{Old, SaveFormat, SavePlace, Snapshot},
+        ui::Skin,
+        worlds::{Activator, Spawner, Stream},
     };
 }
