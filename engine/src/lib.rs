@@ -70,6 +70,7 @@ macro_rules! profile_scope {
 /// What most games use: `use quadrille::prelude::*;`.
 pub mod prelude {
     #[cfg(feature = "app")]
+    #[doc(no_inline)]
     pub use crate::app::App;
     #[doc(no_inline)]
     pub use crate::{
