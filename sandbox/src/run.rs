@@ -145,7 +145,7 @@ pub(crate) fn app(program: Program, shared: &SharedArgs, gpu: Gpu, headless: boo
     let app = App::new(format!("Quadrille {program}"))
         .size(shared.size.x, shared.size.y)
         .seed(shared.seed);
-    app.graphics(gpu.into()).headless(headless).read_flags(false)
+    app.graphics(gpu.into()).headless(headless).devtools(true).read_flags(false)
 }
 
 /// A window or a replay has an end of its own.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 #[cfg(feature = "audio")]
 use super::AudioOutput;
-use super::replay_flags::ReplayMode;
+use super::command_line::{EngineFlags, ReplayMode};
 use super::runner::{Autoplay, GameSetup, Runner};
 use super::screen::Screen;
 use super::window;
@@ -38,6 +38,8 @@ pub(super) struct AppOptions {
     pub(super) replay_mode: Option<ReplayMode>,
     reads_flags: bool,
     pub(super) save_place: Option<SavePlace>,
+    #[cfg(feature = "devtools")]
+    pub(super) devtools_keys: bool,
     #[cfg(feature = "devtools")]
     pub(super) profile: Option<PathBuf>,
     #[cfg(feature = "devtools")]
@@ -84,6 +86,8 @@ impl App {
             replay_mode: None,
             reads_flags: true,
             save_place: None,
+            #[cfg(feature = "devtools")]
+            devtools_keys: cfg!(debug_assertions),
             #[cfg(feature = "devtools")]
             profile: None,
             #[cfg(feature = "devtools")]
@@ -169,8 +173,8 @@ impl App {
         Self(AppOptions { replay_mode: Some(ReplayMode::Replay(path.into())), ..self.0 })
     }
 
-    /// Chooses whether the app looks for `--record` and `--replay` on the command line, which it
-    /// does by default. It leaves all other arguments to the game.
+    /// Chooses whether the app looks for `--record`, `--replay` and `--devtools` on the command line,
+    /// which it does by default. It leaves all other arguments to the game.
     pub fn read_flags(self, reads_flags: bool) -> Self {
         Self(AppOptions { reads_flags, ..self.0 })
     }
@@ -184,6 +188,14 @@ impl App {
     /// Makes every frame advance the game by `time`, whatever the clock says.
     pub fn frame_time(self, time: Duration) -> Self {
         Self(AppOptions { frame_time: Some(time), ..self.0 })
+    }
+
+    /// Chooses whether F1 to F10 open the devtools, or reach the game as other keys do. By default they open the
+    /// tools only in a debug build, so that players do not get them. `--devtools` on the command line also
+    /// turns them on.
+    #[cfg(feature = "devtools")]
+    pub fn devtools(self, on: bool) -> Self {
+        Self(AppOptions { devtools_keys: on, ..self.0 })
     }
 
     /// Writes every frame's profile to a file that `puffin_viewer` opens.
@@ -223,8 +235,12 @@ impl App {
         mut observe: impl FnMut(&FrameStats),
     ) -> Result<Runner> {
         if self.0.reads_flags {
-            self.0.replay_mode =
-                ReplayMode::from_arguments(std::env::args_os().skip(1))?.or(self.0.replay_mode);
+            let flags = EngineFlags::from_arguments(std::env::args_os().skip(1))?;
+            self.0.replay_mode = flags.replay_mode.or(self.0.replay_mode);
+            #[cfg(feature = "devtools")]
+            if flags.devtools {
+                self.0.devtools_keys = true;
+            }
         }
         if !self.0.headless && self.0.graphics != Graphics::Null {
             return window::run(self.0, init_logger_and_box(setup), &mut observe);

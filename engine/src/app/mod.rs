@@ -7,9 +7,9 @@ mod allocation_tests;
 #[cfg(feature = "audio")]
 mod audio_player;
 mod builder;
+mod command_line;
 #[cfg(test)]
 mod failure_tests;
-mod replay_flags;
 mod runner;
 mod screen;
 mod timestep;

@@ -37,6 +37,8 @@ const MARGIN: f32 = 10.0;
 pub(crate) struct Devtools {
     window: Arc<Window>,
     gui: Option<EguiBackend>,
+    /// Whether the function keys open the tools. If not, only the game's code does.
+    has_keys: bool,
     any_open: bool,
     title: String,
     panel: Option<GamePanel>,
@@ -66,10 +68,16 @@ impl Drop for ProfilerWindow {
 }
 
 impl Devtools {
-    pub(crate) fn new(title: &str, panel: Option<GamePanel>, window: Arc<Window>) -> Self {
+    pub(crate) fn new(
+        title: &str,
+        has_keys: bool,
+        panel: Option<GamePanel>,
+        window: Arc<Window>,
+    ) -> Self {
         Self {
             window,
             gui: None,
+            has_keys,
             any_open: false,
             title: title.to_owned(),
             panel,
@@ -84,9 +92,15 @@ impl Devtools {
         &mut self,
         event: &WindowEvent,
         game: &mut GameManager,
+        rewind: &mut Rewind,
         cursor: Vec2,
     ) -> bool {
+        // An open rewind window names its keys, so they work whoever opened it.
+        if (self.has_keys || game.settings().show_rewind) && rewind.handle_event(event, game) {
+            return true;
+        }
         if let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event
+            && self.has_keys
             && let Some(view) =
                 DEBUG_VIEW_KEYS.iter().position(|&key| event.physical_key == PhysicalKey::Code(key))
         {

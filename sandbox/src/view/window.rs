@@ -33,7 +33,7 @@ struct Viewer {
 }
 
 pub(super) fn show(args: ViewArgs) -> Result {
-    App::new(format!("{} - Quadrille", args.file.display())).run(move |game| {
+    App::new(format!("{} - Quadrille", args.file.display())).devtools(true).run(move |game| {
         game.set_hot_reload(true);
         let mut viewer = Viewer {
             args,

@@ -52,10 +52,12 @@ impl Game for Puppet {
 fn main() -> Result {
     let mut arguments = std::env::args().skip(1);
     let part = arguments.next().unwrap_or_default();
-    App::new("Quadrille's puppet").read_flags(false).run(move |game| {
+    let app = App::new("Quadrille's puppet").read_flags(part == "release");
+    let app = if part == "release" { app.devtools(false) } else { app };
+    app.run(move |game| {
         game.set_background(Color::GREEN);
         game.edit_settings(|settings| settings.show_tweaks = part == "tweak");
-        game.preload(arguments);
+        game.preload(arguments.filter(|_| part == "load"));
         Ok(Puppet { part, pace: 1.0, is_lit: false })
     })
 }

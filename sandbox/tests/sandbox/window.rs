@@ -244,3 +244,20 @@ fn what_is_clicked_and_typed_in_a_tool_window_never_reaches_the_game() {
         "{heard}"
     );
 }
+
+#[test]
+fn the_function_keys_are_the_games_unless_the_tools_are_asked_for() {
+    let desk = puppet("release");
+    for key in ["F1", "F10"] {
+        let heard = format!("pressed Key({key})");
+        desk.insist("the game to get the key", &format!("key {key} sleep 0.3"), || {
+            said(&desk).contains(&heard)
+        });
+    }
+    assert_eq!(desk.screen()[(1215, 100)].0, [0, 255, 0]);
+
+    let desk = puppet("release --devtools");
+    desk.xdotool("key F1");
+    wait_until("the statistics", || desk.screen()[(1215, 100)].0 != [0, 255, 0]);
+    assert!(!said(&desk).contains("F1"), "{}", said(&desk));
+}

@@ -14,7 +14,7 @@ pub(super) use self::frame::lend_for_rendering;
 #[cfg(feature = "audio")]
 use super::audio_player::AudioPlayer;
 use super::builder::AppOptions;
-use super::replay_flags::ReplayMode;
+use super::command_line::ReplayMode;
 use super::screen::Screen;
 use super::timestep::FixedTimestep;
 use crate::api::GameManager;

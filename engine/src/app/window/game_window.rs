@@ -58,7 +58,12 @@ impl GameWindow {
         let mut runner = Runner::new(options, screen, setup)?;
         Ok(Self {
             #[cfg(feature = "devtools")]
-            devtools: Devtools::new(&options.title, options.panel.take(), Arc::clone(&window)),
+            devtools: Devtools::new(
+                &options.title,
+                options.devtools_keys,
+                options.panel.take(),
+                Arc::clone(&window),
+            ),
             #[cfg(feature = "gamepad")]
             gamepads: Gamepads::open(&mut runner.input),
             display: Display::default(),
@@ -74,8 +79,12 @@ impl GameWindow {
     pub(super) fn handle_input(&mut self, event: &WindowEvent) {
         self.visibility.handle_event(event);
         #[cfg(feature = "devtools")]
-        let taken = self.runner.rewind.handle_event(event, &mut self.runner.game)
-            || self.devtools.handle_event(event, &mut self.runner.game, self.runner.input.cursor());
+        let taken = self.devtools.handle_event(
+            event,
+            &mut self.runner.game,
+            &mut self.runner.rewind,
+            self.runner.input.cursor(),
+        );
         #[cfg(not(feature = "devtools"))]
         let taken = false;
         let pull_back = if self.runner.game.settings().pull_back { PULL_BACK } else { 1.0 };
