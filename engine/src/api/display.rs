@@ -29,4 +29,33 @@ impl GameManager {
     pub fn set_cursor_visible(&mut self, visible: bool) {
         self.host.display.hide_cursor = !visible;
     }
+
+    /// Chooses whether the game is asked before its window closes. If it is, the close button only makes
+    /// [`Input::close_requested`](crate::Input::close_requested) true for one step, and the game calls
+    /// [`Self::quit`] once the player has agreed. Every scene that can be on top must then look for that.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// fn level(game: &mut GameManager) -> Result {
+    ///     game.set_confirm_close(true);
+    ///     if game.input().close_requested() {
+    ///         game.push_overlay(|_| Ok(really_quit));
+    ///     }
+    ///     Ok(())
+    /// }
+    ///
+    /// fn really_quit(game: &mut GameManager) -> Result {
+    ///     // A second try at closing is taken as a yes.
+    ///     game.set_confirm_close(false);
+    ///     match game.ui().menu(vec2(640.0, 360.0), &["Go on playing", "Quit"]) {
+    ///         Some(0) => game.pop_scene(),
+    ///         Some(_) => game.quit(),
+    ///         None => {}
+    ///     }
+    ///     Ok(())
+    /// }
+    /// ```
+    pub fn set_confirm_close(&mut self, confirm: bool) {
+        self.host.display.confirm_close = confirm;
+    }
 }

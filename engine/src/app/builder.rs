@@ -5,18 +5,18 @@ use std::time::Duration;
 
 #[cfg(feature = "audio")]
 use super::AudioOutput;
+use super::closing::{CloseHook, run_close_hook};
 use super::command_line::{EngineFlags, ReplayMode};
 use super::runner::{Autoplay, GameSetup, Runner};
 use super::screen::Screen;
 use super::window;
 use crate::api::GameManager;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::macros::opaque_debug;
 use crate::base::math::{UVec2, uvec2};
 #[cfg(feature = "devtools")]
 use crate::devtools::{GamePanel, Panel};
-use crate::host::FrameStats;
-use crate::host::Settings;
+use crate::host::{FrameStats, Settings};
 use crate::input::Input;
 use crate::platform::SavePlace;
 use crate::render::gpu::Graphics;
@@ -37,6 +37,7 @@ pub(super) struct AppOptions {
     pub(super) autoplay: Autoplay,
     pub(super) replay_mode: Option<ReplayMode>,
     reads_flags: bool,
+    pub(super) on_close: Option<CloseHook>,
     pub(super) save_place: Option<SavePlace>,
     #[cfg(feature = "devtools")]
     pub(super) devtools_keys: bool,
@@ -85,6 +86,7 @@ impl App {
             autoplay: Autoplay::default(),
             replay_mode: None,
             reads_flags: true,
+            on_close: None,
             save_place: None,
             #[cfg(feature = "devtools")]
             devtools_keys: cfg!(debug_assertions),
@@ -185,6 +187,25 @@ impl App {
         Self(AppOptions { save_place: Some(place), ..self.0 })
     }
 
+    /// Calls `close` once as the game ends, between steps, so that it can save. That is when the window is
+    /// closed, the game quits, the system quits it, or it fails with an error, which `close` is then given.
+    /// It is not called if the set-up fails, or after a panic on any thread.
+    ///
+    /// ```no_run
+    /// # use quadrille::prelude::*;
+    /// App::new("Deep Mine").on_close(|game, _failure| game.save_world("autosave")).run(|game| {
+    ///     game.load_world("autosave")?;
+    ///     Ok(|_: &mut GameManager| Ok(()))
+    /// })?;
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn on_close(
+        self,
+        close: impl FnOnce(&mut GameManager, Option<&Error>) -> Result + 'static,
+    ) -> Self {
+        Self(AppOptions { on_close: Some(Box::new(close)), ..self.0 })
+    }
+
     /// Makes every frame advance the game by `time`, whatever the clock says.
     pub fn frame_time(self, time: Duration) -> Self {
         Self(AppOptions { frame_time: Some(time), ..self.0 })
@@ -246,15 +267,20 @@ impl App {
             return window::run(self.0, init_logger_and_box(setup), &mut observe);
         }
         let (frames, frame_time) = (self.0.frames.unwrap_or(u64::MAX), self.0.frame_time);
+        let on_close = self.0.on_close.take();
         let mut runner = self.start(setup)?;
-        for _ in 0..frames {
-            runner.frame(frame_time, &mut |_, _| {})?;
-            observe(&runner.stats());
-            if runner.game.is_quitting() {
-                break;
+        let mut run = || {
+            for _ in 0..frames {
+                runner.frame(frame_time, &mut |_, _| {})?;
+                observe(&runner.stats());
+                if runner.game.is_quitting() {
+                    break;
+                }
             }
-        }
-        runner.drain()?;
+            runner.drain()
+        };
+        let outcome = run();
+        run_close_hook(on_close, &mut runner.game, outcome)?;
         Ok(runner)
     }
 

@@ -7,6 +7,7 @@ mod allocation_tests;
 #[cfg(feature = "audio")]
 mod audio_player;
 mod builder;
+mod closing;
 mod command_line;
 #[cfg(test)]
 mod failure_tests;

@@ -4,4 +4,6 @@
 pub(crate) struct Display {
     pub(crate) fullscreen: bool,
     pub(crate) hide_cursor: bool,
+    /// Whether an attempt to close the window is passed to the game, and not obeyed.
+    pub(crate) confirm_close: bool,
 }

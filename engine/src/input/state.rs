@@ -8,6 +8,8 @@ use super::stored::StoredInput;
 use super::{Button, Gamepad, Key, PadButton, Seat};
 use crate::base::math::{Vec2, is_in_range, vec_in_range, vec2};
 
+pub(super) const UNFOCUSED: u128 = 1;
+
 /// The keyboard, the mouse, the gamepads and the screen's size, as one step sees them. Asked about
 /// a [`PadButton`], it answers for all gamepads together.
 ///
@@ -34,6 +36,9 @@ pub struct Input {
     pub(super) cursor_motion: Vec2,
     pub(super) wheel: f32,
     pub(super) screen_size: Vec2,
+    /// Its one button, [`UNFOCUSED`], is down while the window lacks the focus.
+    pub(super) window: ButtonSet,
+    pub(super) close_requested: bool,
 }
 
 impl Default for Input {
@@ -41,9 +46,11 @@ impl Default for Input {
     fn default() -> Self {
         let screen_size = vec2(1280.0, 720.0);
         let (cursor, cursor_motion) = (screen_size / 2.0, Vec2::ZERO);
-        let (switches, repeats, typed, pads) = Default::default();
+        let (buttons, repeats, typed, pads, window, close_requested) = Default::default();
         Self {
-            buttons: switches,
+            window,
+            close_requested,
+            buttons,
             repeats,
             typed,
             pads,
@@ -135,6 +142,28 @@ impl Input {
         self.screen_size
     }
 
+    /// Whether the window has the keyboard's focus.
+    pub fn has_focus(&self) -> bool {
+        !self.window.status(UNFOCUSED).down
+    }
+
+    /// Whether the window lost the focus since the last step: the moment to pause. A game that was hidden
+    /// meanwhile hears of it in its first step back.
+    pub fn focus_lost(&self) -> bool {
+        self.window.status(UNFOCUSED).pressed
+    }
+
+    /// Whether the window got the focus back since the last step.
+    pub fn focus_gained(&self) -> bool {
+        self.window.status(UNFOCUSED).released
+    }
+
+    /// Whether the player tried to close the window since the last step. Only a game that has called
+    /// [`set_confirm_close`](crate::GameManager::set_confirm_close) is asked.
+    pub fn close_requested(&self) -> bool {
+        self.close_requested
+    }
+
     pub(super) fn status(&self, button: Button, seat: Option<Seat>) -> ButtonState {
         match button {
             Button::Key(key) => self.buttons.status(key.bit()),
@@ -192,6 +221,21 @@ impl Input {
         self.pads.iter_mut().for_each(Gamepad::release_all);
     }
 
+    /// Gives the window the focus, or takes it away, which also lets every button go.
+    pub fn set_focus(&mut self, focused: bool) {
+        if focused {
+            self.window.release(UNFOCUSED);
+        } else {
+            self.window.press(UNFOCUSED);
+            self.release_all();
+        }
+    }
+
+    /// Asks to close the window.
+    pub fn request_close(&mut self) {
+        self.close_requested = true;
+    }
+
     /// Repeats a key that is down.
     pub fn repeat(&mut self, key: Key) {
         self.repeats |= key.bit() & self.buttons.down;
@@ -239,7 +283,9 @@ impl Input {
     pub fn next_step(&mut self) {
         (self.repeats, self.cursor_motion, self.wheel) = (0, Vec2::ZERO, 0.0);
         self.typed.clear();
+        self.close_requested = false;
         self.buttons.next_step();
+        self.window.next_step();
         self.pads.iter_mut().for_each(|pad| pad.buttons.next_step());
     }
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::button_set::ButtonSet;
 use super::gamepad::CONNECTED;
+use super::state::UNFOCUSED;
 use super::{Button, Gamepad, Input, PadButton, Seat};
 use crate::base::math::Vec2;
 
@@ -23,6 +24,10 @@ pub(super) struct StoredInput {
     motion: Vec2,
     wheel: f32,
     screen: Vec2,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unfocused: Option<StoredButtonFlags>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    close: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -77,6 +82,8 @@ impl From<Input> for StoredInput {
             motion: input.cursor_motion,
             wheel: input.wheel,
             screen: input.screen_size,
+            unfocused: Some(input.window.flags(UNFOCUSED)).filter(|&flags| flags != 0),
+            close: input.close_requested,
         }
     }
 }
@@ -103,6 +110,8 @@ impl From<StoredInput> for Input {
         input.cursor_motion = finite(stored.motion);
         input.scroll(stored.wheel);
         input.set_screen_size(stored.screen);
+        input.window.set_flags(UNFOCUSED, stored.unfocused.unwrap_or(0));
+        input.close_requested = stored.close;
         input
     }
 }

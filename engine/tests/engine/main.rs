@@ -6,6 +6,8 @@ mod animation;
 #[cfg(feature = "audio")]
 mod audio;
 mod cameras;
+#[cfg(feature = "app")]
+mod closing;
 mod commands;
 #[cfg(feature = "app")]
 mod drawing;

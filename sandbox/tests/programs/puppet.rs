@@ -30,6 +30,17 @@ impl Game for Puppet {
             "error" if self.is_lit => return Err(Error::game("the bomb went off")),
             _ => {}
         }
+        let input = game.input();
+        for (happened, what) in [
+            (input.focus_lost(), "focus lost"),
+            (input.focus_gained(), "focus gained"),
+            (input.close_requested(), "asked to close"),
+        ] {
+            if happened {
+                eprintln!("{what}");
+            }
+        }
+        game.set_confirm_close(self.part == "confirm" && !self.is_lit);
         game.loading()?;
         let pace = game.tweak("pace", 1.0, 0.0..=9.0);
         if std::mem::replace(&mut self.pace, pace) != pace {
@@ -54,6 +65,10 @@ fn main() -> Result {
     let part = arguments.next().unwrap_or_default();
     let app = App::new("Quadrille's puppet").read_flags(part == "release");
     let app = if part == "release" { app.devtools(false) } else { app };
+    let app = app.on_close(|game, failure| {
+        eprintln!("closing: snapshot {}, failure {failure:?}", game.snapshot().is_ok());
+        Ok(())
+    });
     app.run(move |game| {
         game.set_background(Color::GREEN);
         game.edit_settings(|settings| settings.show_tweaks = part == "tweak");

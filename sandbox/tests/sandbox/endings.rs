@@ -49,3 +49,29 @@ fn closing_the_window_while_files_load_ends_it_and_says_so() {
     assert_eq!(desk.exit_code(), Some(0), "{}", said(&desk));
     assert!(said(&desk).contains("files still to load"), "{}", said(&desk));
 }
+
+#[test]
+fn a_game_is_asked_before_closing_for_as_long_as_it_wants_and_hears_of_the_end_once() {
+    let mut desk = puppet("confirm");
+    desk.close();
+    wait_until("the question", || said(&desk).contains("asked to close"));
+    desk.insist("the game to go on", "key space sleep 0.3", || said(&desk).contains("Space"));
+    assert!(!said(&desk).contains("closing"), "{}", said(&desk));
+    desk.close();
+    assert_eq!(desk.exit_code(), Some(0), "{}", said(&desk));
+    assert_eq!(
+        said(&desk).matches("closing: snapshot true, failure None").count(),
+        1,
+        "{}",
+        said(&desk)
+    );
+}
+
+#[test]
+fn a_game_that_fails_in_a_window_can_still_save() {
+    let mut desk = puppet("error");
+    desk.xdotool("key space");
+    assert_eq!(desk.exit_code(), Some(1));
+    let closing = "closing: snapshot true, failure Some(the bomb went off)";
+    assert_eq!(said(&desk).matches(closing).count(), 1, "{}", said(&desk));
+}

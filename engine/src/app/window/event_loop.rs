@@ -12,6 +12,7 @@ use super::frame_pacing::FramePacer;
 use super::game_window::{GameWindow, refresh_period};
 use super::open_error::event_loop_error;
 use crate::app::builder::AppOptions;
+use crate::app::closing::run_close_hook;
 use crate::app::runner::{GameSetup, Runner};
 use crate::assets::{MAX_TEXTURE_SIDE, check_size};
 use crate::base::error::{Error, Result};
@@ -31,10 +32,13 @@ pub(in crate::app) fn run(
     let mut handler =
         WindowHandler { options, setup: Some(setup), observe, game_window: None, failure: None };
     let ran = event_loop.run_app(&mut handler);
+    if let Err(cause) = ran {
+        handler.failure.get_or_insert(Error::Gpu(format!("the display failed: {cause}")));
+    }
+    handler.close_game();
     if let Some(failure) = handler.failure {
         return Err(failure);
     }
-    ran.map_err(|cause| Error::Gpu(format!("the display failed: {cause}")))?;
     let game_window = handler
         .game_window
         .ok_or_else(|| Error::NoDisplay("the system never let it open".into()))?;
@@ -61,6 +65,9 @@ impl WindowHandler<'_> {
         game_window.handle_input(event);
         let mut done = false;
         match *event {
+            WindowEvent::CloseRequested if game_window.runner.game.host.display.confirm_close => {
+                game_window.ask_to_close()
+            }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => done = true,
             WindowEvent::Resized(size) => game_window.runner.resize(size.width, size.height)?,
             WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
@@ -87,6 +94,16 @@ impl WindowHandler<'_> {
             game_window.runner.drain()?;
         }
         Ok(())
+    }
+
+    /// Runs the game's close hook, unless that has been done.
+    fn close_game(&mut self) {
+        if let Some(game_window) = &mut self.game_window {
+            let outcome = self.failure.take().map_or(Ok(()), Err);
+            self.failure =
+                run_close_hook(self.options.on_close.take(), &mut game_window.runner.game, outcome)
+                    .err();
+        }
     }
 
     fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result) {
@@ -116,6 +133,11 @@ impl ApplicationHandler for WindowHandler<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let handled = self.handle_event(event_loop, &event);
         self.stop_on_error(event_loop, handled);
+    }
+
+    /// When macOS quits an app, as for Cmd+Q, the process ends after this and `run_app` never returns.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.close_game();
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {

@@ -96,6 +96,15 @@ impl GameWindow {
         );
     }
 
+    /// Passes a request to close to the game. A hidden game runs no steps, so its window is brought back.
+    pub(super) fn ask_to_close(&mut self) {
+        self.runner.input.request_close();
+        if self.is_hidden() {
+            self.window.set_minimized(false);
+            self.window.focus_window();
+        }
+    }
+
     fn apply_display_settings(&mut self) {
         let (before, now) = (self.display, self.runner.game.host.display);
         if now.fullscreen != before.fullscreen {

@@ -55,7 +55,7 @@ pub(super) fn apply_window_event(
             MouseScrollDelta::LineDelta(_, notches) => notches,
             MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / map.scale / PIXELS_PER_NOTCH,
         }),
-        WindowEvent::Focused(false) => input.release_all(),
+        WindowEvent::Focused(focused) => input.set_focus(focused),
         _ => {}
     }
 }
