@@ -7,6 +7,7 @@ mod button_set;
 mod controls;
 mod gamepad;
 mod keys;
+mod skipped;
 mod state;
 mod stored;
 
@@ -15,4 +16,5 @@ pub use gamepad::{Gamepad, PadButton, Seat, Stick};
 #[cfg(feature = "app")]
 pub(crate) use keys::with_keys;
 pub use keys::{Button, Key, MouseButton};
+pub(crate) use skipped::SkippedInput;
 pub use state::Input;

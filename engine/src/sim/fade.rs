@@ -3,6 +3,7 @@
 use crate::api::GameManager;
 use crate::base::error::InvalidValue;
 use crate::base::math::Color;
+use crate::input::{Input, SkippedInput};
 
 #[derive(Clone, Default)]
 pub(crate) struct ScreenFade {
@@ -11,6 +12,8 @@ pub(crate) struct ScreenFade {
     opacity: [f32; 2],
     /// What each step adds to that. It is negative while the screen clears.
     rate: f32,
+    /// It is set while the game stands still.
+    skipped: Option<SkippedInput>,
 }
 
 impl ScreenFade {
@@ -34,13 +37,20 @@ impl ScreenFade {
         color.with_alpha(f32::from(color.a) / 255.0 * (before + (now - before) * alpha))
     }
 
-    /// Advances by one step. Returns whether the game must stand still in it.
-    pub(crate) fn step(&mut self) -> bool {
+    /// Advances by one step. Returns whether the game must stand still in it. When the game goes on,
+    /// `input` gains the presses and releases that it has missed.
+    pub(crate) fn step(&mut self, input: &mut Input) -> bool {
         if self.opacity[1] == 1.0 {
             self.rate = -self.rate.abs();
         }
         // Slightly more, so that the steps come out whole.
         self.opacity = [self.opacity[1], (self.opacity[1] + self.rate * 1.0001).clamp(0.0, 1.0)];
-        self.rate > 0.0
+        let stands_still = self.rate > 0.0;
+        if stands_still {
+            self.skipped.get_or_insert_with(|| SkippedInput::begin(input)).skip(input);
+        } else if let Some(skipped) = self.skipped.take() {
+            skipped.catch_up(input);
+        }
+        stands_still
     }
 }

@@ -9,7 +9,7 @@ use crate::base::error::Result;
 
 /// Runs one step with the input that has been set. `first` is the rules of the first scene.
 pub(crate) fn step(game: &mut GameManager, first: &mut (impl Game + ?Sized)) -> Result {
-    if game.sim.fade.step() {
+    if game.sim.fade.step(&mut game.sim.input) {
         game.sim.steps += 1;
         game.sim.scene.world.begin_step();
         update_audio(game);

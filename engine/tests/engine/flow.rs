@@ -1,5 +1,6 @@
 //! Scenes, pause, time scale and events.
 
+use quadrille::Button;
 use quadrille::prelude::*;
 
 use crate::support::{assert_within, idle, run};
@@ -198,4 +199,57 @@ fn a_reset_ends_every_scene_unless_its_set_up_fails() {
     game.pop_scene();
     steps(&mut game, 1);
     assert!(game.is_quitting());
+}
+
+#[test]
+fn presses_and_releases_stay_paired_across_fades() {
+    let buttons: [Button; 3] =
+        [Key::Space.into(), MouseButton::Left.into(), PadButton::South.into()];
+    let (mut game, mut input, mut rng) = (GameManager::new(), Input::default(), Rng::new(7));
+    // What the rules have been told: each button's presses less its releases, and the same for the focus.
+    let (mut balances, mut unfocused, mut steps_seen) = ([0; 3], 0, 0);
+    for _ in 0..3000 {
+        for button in buttons.repeat(2) {
+            if rng.chance(0.1) {
+                input.set_held(button, rng.chance(0.5));
+            }
+        }
+        if rng.chance(0.03) {
+            input.set_focus(rng.chance(0.5));
+        }
+        let mut rules = |game: &mut GameManager| {
+            let (seen, mut afterwards) = (game.input(), game.input().clone());
+            afterwards.next_step();
+            for (balance, button) in balances.iter_mut().zip(buttons) {
+                *balance += i32::from(seen.pressed(button)) - i32::from(seen.released(button));
+                assert_eq!(*balance, i32::from(afterwards.held(button)), "{button:?}");
+            }
+            unfocused += i32::from(seen.focus_lost()) - i32::from(seen.focus_gained());
+            assert_eq!(unfocused, i32::from(!seen.has_focus()));
+            steps_seen += 1;
+            if !game.is_fading() && game.rng().chance(0.3) {
+                game.fade_through(Color::BLACK, 0.1);
+            }
+            Ok(())
+        };
+        game.step_with(&mut rules, &input).unwrap();
+        input.next_step();
+    }
+    assert!((1000..2500).contains(&steps_seen), "{steps_seen}");
+}
+
+#[test]
+fn a_request_to_close_waits_out_a_fade() {
+    let (mut game, mut input, mut requests) = (GameManager::new(), Input::default(), 0);
+    game.fade_through(Color::BLACK, 0.5);
+    input.request_close();
+    for _ in 0..90 {
+        let mut rules = |game: &mut GameManager| {
+            requests += u32::from(game.input().close_requested());
+            Ok(())
+        };
+        game.step_with(&mut rules, &input).unwrap();
+        input.next_step();
+    }
+    assert_eq!(requests, 1);
 }
