@@ -8,14 +8,14 @@ use super::collision::{
     Broadphase, ColliderPairs, ContactEvent, ContactEvents, ContactResponse, ContactSet,
 };
 use super::crowd::CrowdSolver;
-use super::dynamics::{BodySet, IslandBuilder, JointSet};
+use super::dynamics::{BodySet, IslandBuilder, JointSet, SustainedForces};
 use super::solver::Solver;
 use crate::base::cloning::clone_in_place;
 use crate::base::hash::StableHasher;
 use crate::base::macros::opaque_debug;
 use crate::base::math::{Vec2, vec2};
 use crate::quadtree::PairSearch;
-use crate::world::{ColliderId, World};
+use crate::world::{ColliderId, ObjectId, World};
 
 /// Moves the bodies and finds their contacts, through the same quadtree that culls the sprites.
 ///
@@ -26,6 +26,7 @@ pub struct PhysicsManager {
     pub(crate) precision: u32,
     pub(super) bodies: BodySet,
     pub(super) joints: JointSet,
+    pub(super) sustained_forces: SustainedForces,
     pub(super) contacts: ContactSet,
     pub(super) events: ContactEvents,
     pub(super) solver: Solver,
@@ -45,8 +46,8 @@ pub struct PhysicsManager {
 opaque_debug!(PhysicsManager);
 
 clone_in_place!(PhysicsManager {
-    gravity, precision, bodies, joints, contacts, events, solver, crowd, collider_pairs, pair_count,
-    steps
+    gravity, precision, bodies, joints, sustained_forces, contacts, events, solver, crowd,
+    collider_pairs, pair_count, steps
 } scratch {
     islands, pair_search, pairs, fast_bodies, time_spent
 });
@@ -58,6 +59,7 @@ impl PhysicsManager {
             precision: 1,
             bodies: BodySet::default(),
             joints: JointSet::default(),
+            sustained_forces: SustainedForces::default(),
             contacts: ContactSet::default(),
             events: ContactEvents::default(),
             solver: Solver::default(),
@@ -96,6 +98,16 @@ impl PhysicsManager {
 
     pub(crate) fn events(&self) -> &[ContactEvent] {
         &self.events.list
+    }
+
+    /// The events of the `steps` steps before those of [`Self::events`].
+    pub(crate) fn earlier_events(&self, steps: u32) -> impl Iterator<Item = &ContactEvent> {
+        self.events.backlog.last(steps)
+    }
+
+    /// The objects whose bodies are awake. Call [`Self::sync_dirty_bodies`] first.
+    pub(crate) fn awake_bodies(&self) -> impl Iterator<Item = ObjectId> {
+        self.bodies.awake.iter().map(|&slot| self.bodies.records[slot].id)
     }
 
     /// Visits every pair of colliders of different objects whose bounds touch.

@@ -3,7 +3,9 @@
 use web_time::Instant;
 
 use super::character::carry_riders;
-use super::collision::{Broadphase, ContactResponse, is_fast, time_of_impact};
+use super::collision::{
+    Broadphase, ContactResponse, is_fast, report_crossed_sensors, time_of_impact,
+};
 use super::dynamics::{BodyRecord, SLEEP_THRESHOLD};
 use super::manager::PhysicsManager;
 use super::solver::{SolvedBody, StepContext};
@@ -17,11 +19,12 @@ const ISLAND_INTERVAL: u64 = 8;
 impl PhysicsManager {
     /// Advances the scene by `dt` seconds.
     pub(crate) fn step(&mut self, world: &mut World, broadphase: Broadphase, dt: f32) {
-        self.events.list.clear();
+        self.events.backlog.push_step(&mut self.events.list, world.backlog_steps());
         if dt == 0.0 {
             return;
         }
         self.sync_dirty_bodies(world);
+        self.sustained_forces.apply(world, &mut self.bodies, dt);
         let any_bodies = !self.bodies.records.slots().is_empty();
         if !any_bodies
             && world.shapes.sensor_count + world.shapes.crowd.count == 0
@@ -47,6 +50,7 @@ impl PhysicsManager {
             precision: self.precision,
         });
         self.contacts.report_begin_events(world, &mut self.events);
+        report_crossed_sensors(world, &self.bodies, &mut self.events);
         self.events.merge_by_collider();
         world.shapes.clear_dirty();
         self.finalize_bodies(world, dt);

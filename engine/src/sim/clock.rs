@@ -2,6 +2,7 @@
 
 use crate::api::GameManager;
 use crate::base::error::InvalidValue;
+use crate::world::Turn;
 
 const STEP_SECONDS: f64 = 1.0 / GameManager::STEPS_PER_SECOND as f64;
 
@@ -18,6 +19,8 @@ pub(crate) struct SceneClock {
     pub(crate) step_dt: f32,
     /// The same, but longer during the update of an object that has skipped some steps.
     pub(crate) dt: f32,
+    /// The turn of the update that is running.
+    pub(crate) turn: Turn,
 }
 
 impl Default for SceneClock {
@@ -29,6 +32,7 @@ impl Default for SceneClock {
             running: true,
             step_dt: STEP_SECONDS as f32,
             dt: STEP_SECONDS as f32,
+            turn: Turn::default(),
         }
     }
 }
@@ -38,7 +42,7 @@ impl SceneClock {
     pub(crate) fn tick(&mut self) -> f64 {
         let steps = if self.paused { 0.0 } else { f64::from(self.scale) };
         (self.running, self.step_dt) = (!self.paused, (steps * STEP_SECONDS) as f32);
-        self.dt = self.step_dt;
+        (self.dt, self.turn) = (self.step_dt, Turn::default());
         self.elapsed += steps;
         self.seconds()
     }

@@ -29,7 +29,7 @@ pub(crate) fn step_without_rules(game: &mut GameManager) {
     finish_step(game);
 }
 
-/// Advances the clock, delivers events, and decides which sleepy objects update.
+/// Advances the clock, decides which sleepy objects update, and delivers events.
 fn begin_step(game: &mut GameManager) {
     let Simulation { scene, events, input, steps, .. } = &mut game.sim;
     *steps += 1;
@@ -37,11 +37,13 @@ fn begin_step(game: &mut GameManager) {
     scene.world.render_settings.canvases.update.clear();
     scene.ui_focus.begin_step(input);
     scene.world.time = scene.clock.tick();
-    events.deliver();
+    events.deliver(0);
     if scene.clock.running {
         scene.world.render_settings.canvases.simulation.clear();
-        scene.events.deliver();
-        scene.world.update_activity(scene.clock.dt);
+        let all_due = || events.any_delivered() || input.any_pressed().is_some();
+        scene.world.update_activity(scene.clock.dt, all_due);
+        scene.events.deliver(scene.world.backlog_steps());
+        Streams::support_woken(game);
     }
 }
 

@@ -5,9 +5,9 @@ use std::thread::{self, ThreadId};
 use std::time::Duration;
 
 use quadrille::prelude::*;
-use quadrille::{Chunk, ChunkEvent, StreamId};
+use quadrille::{Activity, Chunk, ChunkEvent, StreamId};
 
-use crate::support::run;
+use crate::support::{assert_within, run};
 
 #[derive(Clone)]
 struct Wolf;
@@ -158,6 +158,210 @@ fn a_saved_world_is_taken_up_by_its_stream_and_its_spawner() {
         ),
         before
     );
+}
+
+/// A row of chunks 100 pixels wide, with ground whose top is at 80, and a hero who wakes far more than is streamed.
+fn with_ground(cap: usize, extra: Option<Object>) -> (GameManager, ObjectId, StreamId) {
+    let (mut game, hero) = with_hero();
+    game.set_activator(hero, Activator::new(100.0, 600.0));
+    let ground = Object::at(vec2(50.0, 90.0)).collider(Collider::rect(vec2(100.0, 20.0)));
+    let chunk = extra.into_iter().fold(Object::new().child(ground), Object::child);
+    let row = Stream::new(Vec2::splat(100.0), move |_| chunk.clone()).cap(cap);
+    let stream = game.add_stream(row.within(Rect::new(-1e9, 0.0, 2e9, 100.0))).unwrap();
+    (game, hero, stream)
+}
+
+fn loot(x: f32) -> Object {
+    Object::at(vec2(x, 72.0)).collider(Collider::rect(Vec2::splat(16.0))).body(Body::dynamic())
+}
+
+/// Walks right, as a mover under gravity.
+#[derive(Clone)]
+struct Walk {
+    speed: f32,
+    fall: f32,
+}
+
+impl Behaviour for Walk {
+    fn update(&mut self, me: ObjectId, game: &mut GameManager) {
+        let velocity = vec2(self.speed, self.fall + 980.0 * game.dt());
+        self.fall = game.move_and_slide(me, velocity).velocity.y;
+    }
+}
+
+fn walker(speed: f32) -> Object {
+    Object::at(vec2(50.0, 71.9))
+        .collider(Collider::rect(Vec2::splat(16.0)).layers(Layers::only(1)).mask(Layers::DEFAULT))
+        .behaviour(Walk { speed, fall: 0.0 })
+}
+
+#[test]
+fn nothing_falls_when_the_hero_leaves_and_comes_back_whatever_the_cap() {
+    for (cap, stride) in [(128, 5.0), (6, 5.0), (3, 5.0), (128, 750.0), (3, 750.0)] {
+        let (mut game, hero, stream) = with_ground(cap, None);
+        let objects =
+            [loot(0.0), loot(130.0).sleepy(), loot(-400.0), walker(0.0), walker(0.0).sleepy()];
+        let ids = objects.map(|object| game.spawn(object));
+        let starts = ids.map(|id| game.position(id).unwrap());
+        for way in [stride, -stride] {
+            for _ in 0..(1500.0 / stride) as u32 {
+                game.translate(hero, Vec2::X * way);
+                run(&mut game, if stride > 5.0 { 60 } else { 1 });
+                assert!(game.chunk_count(stream) <= cap);
+                for (id, start) in ids.into_iter().zip(starts) {
+                    assert!(game.position(id).unwrap().abs_diff_eq(start, 0.5), "{cap} {start}");
+                }
+            }
+            if cap == 128 {
+                assert_eq!(game.activity(ids[0]), Some(Activity::Always));
+            }
+        }
+        assert_eq!(
+            [0, 4].map(|which| game.activity(ids[which]).unwrap()),
+            [Activity::Always, Activity::Near]
+        );
+    }
+}
+
+#[test]
+fn sleepy_loot_keeps_its_ground_with_the_default_reach() {
+    let mut game = GameManager::new();
+    let hero = game.spawn(Object::new().activator(Activator::new(400.0, 800.0)));
+    let ground = Object::at(vec2(128.0, 108.0)).collider(Collider::rect(vec2(256.0, 16.0)));
+    let row = Stream::new(Vec2::splat(256.0), move |_| Object::new().child(ground.clone()));
+    let stream = game.add_stream(row.within(Rect::new(-1e6, 0.0, 2e6, 256.0))).unwrap();
+    let id = game.spawn(loot(0.0).position(vec2(200.0, 92.0)).sleepy());
+    for (way, is_back) in [(2.0, false), (-2.0, true)] {
+        for _ in 0..900 {
+            game.translate(hero, Vec2::X * way);
+            game.step();
+        }
+        assert_eq!(game.chunk(stream, IVec2::ZERO).is_some(), is_back);
+    }
+    assert!(game.position(id).unwrap().abs_diff_eq(vec2(200.0, 92.0), 0.5));
+}
+
+#[test]
+fn ground_is_made_under_what_walks_beyond_the_reach_and_dropped_behind_it() {
+    let (mut game, _, stream) = with_ground(128, None);
+    let [always, sleepy] = [walker(120.0), walker(120.0).sleepy()].map(|object| game.spawn(object));
+    run(&mut game, 1000);
+    assert!(game.position(always).unwrap().abs_diff_eq(vec2(2050.0, 71.9), 0.5));
+    assert!(game.position(sleepy).unwrap().abs_diff_eq(vec2(610.0, 71.9), 16.0));
+    assert!(game.chunk_count(stream) <= 8);
+    game.destroy(always);
+    run(&mut game, 1);
+    assert!(game.chunk_count(stream) <= 6);
+}
+
+#[test]
+fn what_a_chunk_brought_waits_at_the_edge_of_the_world_and_does_not_spread_it() {
+    let (mut game, hero, stream) = with_ground(128, Some(walker(60.0).with(Wolf)));
+    run(&mut game, 600);
+    let (wolves, chunks) = (game.ids::<Wolf>(), game.chunk_count(stream));
+    assert_eq!((wolves.len(), chunks), (6, 6));
+    for &wolf in &wolves {
+        assert!(game.position(wolf).unwrap().abs_diff_eq(vec2(289.0, 71.9), 1.5));
+        assert_eq!(game.activity(wolf), Some(Activity::Dormant));
+    }
+    game.teleport(wolves[0], vec2(0.0, 71.9));
+    assert_eq!(game.activity(wolves[0]), Some(Activity::Always));
+    game.translate(hero, Vec2::X * 300.0);
+    run(&mut game, 60);
+    assert!(wolves[1..].iter().all(|&wolf| game.position(wolf).unwrap().x > 320.0));
+}
+
+#[test]
+fn a_body_that_waits_for_its_ground_is_saved_as_it_was() {
+    let (mut game, hero, _) = with_ground(3, None);
+    let id = game.spawn(loot(50.0));
+    run(&mut game, 60);
+    game.teleport(hero, Vec2::X * 5000.0);
+    run(&mut game, 5);
+    game.save_world("slot").unwrap();
+    game.load_world("slot").unwrap();
+    run(&mut game, 60);
+    assert_eq!(game.activity(id), Some(Activity::Dormant));
+    game.teleport(hero, Vec2::ZERO);
+    run(&mut game, 60);
+    assert_eq!(game.activity(id), Some(Activity::Always));
+    assert_within(game.position(id).unwrap().y, 72.0, 0.5);
+}
+
+/// Only the chunk at the origin has anything: two wolves on one spot in a pack, and a sign beyond its edge.
+fn with_den() -> (GameManager, ObjectId, StreamId, ObjectId) {
+    let (mut game, hero) = with_hero();
+    game.set_save_format(SaveFormat::default().component::<u8>("wolf"));
+    let den = |chunk: Chunk| {
+        let wolf = |number: u8| Object::at(Vec2::ONE).with(number).child(Object::at(Vec2::X * 5.0));
+        let pack = Object::at(Vec2::splat(20.0)).child(wolf(1)).child(wolf(2));
+        let den = Object::new().child(pack).child(Object::at(Vec2::X * 120.0).with(Wolf));
+        if chunk.cell == IVec2::ZERO { den } else { Object::new() }
+    };
+    let stream = game.add_stream(Stream::new(Vec2::splat(100.0), den)).unwrap();
+    let second = game.ids::<u8>()[1];
+    (game, hero, stream, second)
+}
+
+fn wolf_numbers(game: &GameManager) -> Vec<u8> {
+    game.ids::<u8>().into_iter().map(|id| *game.get(id).unwrap()).collect()
+}
+
+fn stroll(game: &mut GameManager, ids: &[ObjectId], way: f32) {
+    for _ in 0..200 {
+        ids.iter().for_each(|&id| game.translate(id, Vec2::X * way));
+        game.step();
+    }
+}
+
+#[test]
+fn what_has_walked_out_of_its_chunk_outlives_it_and_is_not_made_twice() {
+    for reloads in [false, true] {
+        let (mut game, hero, stream, wolf) = with_den();
+        for _ in 0..3 {
+            stroll(&mut game, &[hero, wolf], 4.0);
+            assert_eq!(game.chunk(stream, IVec2::ZERO), None);
+            assert_eq!((wolf_numbers(&game), game.count::<Wolf>()), (vec![2], 0));
+            assert_eq!(game.local_transform(wolf).unwrap().position, vec2(801.0, 1.0));
+            assert_eq!(game.children(wolf).len(), 1);
+            if reloads {
+                game.save_world("slot").unwrap();
+                game.load_world("slot").unwrap();
+            }
+            stroll(&mut game, &[hero, wolf], -4.0);
+            assert_eq!((wolf_numbers(&game), game.count::<Wolf>()), (vec![2, 1], 1));
+        }
+        game.remove_stream(stream);
+        assert_eq!(game.object_count(), 1);
+    }
+}
+
+#[test]
+fn a_stray_that_is_left_behind_destroyed_or_taken_leaves_nothing_over() {
+    for fate in 0..3 {
+        let (mut game, hero, stream, wolf) = with_den();
+        stroll(&mut game, &[hero, wolf], 4.0);
+        match fate {
+            0 => {}
+            1 => game.destroy(wolf),
+            _ => game.set_parent(wolf, None).unwrap(),
+        }
+        stroll(&mut game, &[hero], 4.0);
+        let kept = if fate == 2 { 2 } else { 0 };
+        assert_eq!(game.object_count(), 1 + game.chunk_count(stream) + kept);
+        stroll(&mut game, &[hero], -8.0);
+        assert!(wolf_numbers(&game).ends_with(&[1, 2]));
+    }
+}
+
+#[test]
+fn a_chunk_whose_own_object_walks_with_the_hero_is_kept() {
+    let (mut game, hero, stream, _) = with_den();
+    let chunk = game.chunk(stream, IVec2::ZERO).unwrap();
+    stroll(&mut game, &[hero, chunk], 4.0);
+    assert!(game.is_alive(chunk));
+    stroll(&mut game, &[hero], 4.0);
+    assert!(!game.is_alive(chunk));
 }
 
 #[test]

@@ -30,12 +30,15 @@ impl GameManager {
         self.sim.events.send(event);
     }
 
-    /// The events of type `E` that the last step sent, in that order. Reading them once in every step
-    /// sees each one once.
+    /// The events of type `E` that the last step sent, in that order. In the update of an object that is
+    /// [far](crate::Activity::Far), they are all those since its last. Reading them once in every update sees each
+    /// one once.
     pub fn events<E: Component>(&self) -> List<E> {
-        let own = self.sim.scene.events.delivered().filter(|_| self.sim.scene.clock.running);
-        List::from_ordered(
-            [own, self.sim.events.delivered()].map(Option::unwrap_or_default).concat(),
-        )
+        let (scene, mut list) = (&self.sim.scene, Vec::new());
+        if scene.clock.running {
+            scene.events.read(scene.clock.turn.skipped_steps, &mut list);
+        }
+        self.sim.events.read(0, &mut list);
+        List::from_ordered(list)
     }
 }

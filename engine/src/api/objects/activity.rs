@@ -1,5 +1,7 @@
 //! Sleepy objects, and the activators that keep them going.
 
+use std::mem::replace;
+
 use crate::api::GameManager;
 use crate::sim::Scene;
 use crate::world::{Activator, Activity, ObjectId};
@@ -49,14 +51,15 @@ impl GameManager {
         self.sim.scene.world.awake_sleepy_count()
     }
 
-    /// If the object updates in this step, runs `update` with [`Self::dt`] as the time since it last did.
+    /// If the object updates in this step, runs `update` with the time and the events since it last did. Returns
+    /// whether it did.
     #[inline]
-    pub(crate) fn with_turn(&mut self, id: ObjectId, update: impl FnOnce(&mut Self)) {
+    pub(crate) fn with_turn(&mut self, id: ObjectId, update: impl FnOnce(&mut Self)) -> bool {
         let Scene { world, clock, .. } = &mut self.sim.scene;
-        if let Some(dt) = world.update_dt(id, clock.step_dt) {
-            let outer = std::mem::replace(&mut clock.dt, dt);
-            update(self);
-            self.sim.scene.clock.dt = outer;
-        }
+        let Some((dt, turn)) = world.turn(id, clock.step_dt) else { return false };
+        let outer = (replace(&mut clock.dt, dt), replace(&mut clock.turn, turn));
+        update(self);
+        (self.sim.scene.clock.dt, self.sim.scene.clock.turn) = outer;
+        true
     }
 }

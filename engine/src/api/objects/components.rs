@@ -56,6 +56,8 @@ impl GameManager {
 
     /// Visits each enabled object that has a `T`, with the whole game to change. Objects that get one meanwhile
     /// are left out, and so are sleepy ones whose turn it is not. The order is the one that is quickest to read, and is the same in every run.
+    /// A [far](crate::Activity::Far) object's visit has the time and the events since its last, so call this in every step.
+    /// For something that happens once, loop over [`Self::ids`].
     ///
     /// `visit` works on a clone, which replaces the object's `T` afterwards if it still has one. So change that
     /// object's `T` through the clone alone: a change through [`Self::get_mut`] is overwritten.

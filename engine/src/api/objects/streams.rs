@@ -17,7 +17,7 @@ impl GameManager {
         Streams::add(self, stream)
     }
 
-    /// Ends a stream, and drops its chunks.
+    /// Ends a stream, and drops its chunks and all that has walked out of them.
     pub fn remove_stream(&mut self, id: StreamId) {
         Streams::remove(self, id);
     }

@@ -3,6 +3,7 @@
 use crate::api::GameManager;
 use crate::base::math::Vec2;
 use crate::physics::{Body, BodyForce, PhysicsManager};
+use crate::sim::Scene;
 use crate::world::ObjectId;
 
 /// Rigid bodies. Setting a body's position or rotation puts it there and wakes it; it does not
@@ -77,7 +78,8 @@ impl GameManager {
         self.push(id, BodyForce { linear: impulse, point: Some(point), ..BodyForce::default() });
     }
 
-    /// Pushes the body for one step, with an acceleration of `force` over its mass.
+    /// Pushes the body for [`Self::dt`] seconds, with an acceleration of `force` over its mass. That is one step,
+    /// or in the update of a [far](crate::Activity::Far) object, all the steps that the update stands for.
     pub fn apply_force(&mut self, id: ObjectId, force: Vec2) {
         self.push(id, BodyForce { linear: force, continuous: true, ..BodyForce::default() });
     }
@@ -95,7 +97,7 @@ impl GameManager {
         );
     }
 
-    /// Turns the body clockwise for one step.
+    /// Turns the body clockwise for [`Self::dt`] seconds.
     pub fn apply_torque(&mut self, id: ObjectId, torque: f32) {
         self.push(id, BodyForce { angular: torque, continuous: true, ..BodyForce::default() });
     }
@@ -111,9 +113,16 @@ impl GameManager {
     }
 
     fn push(&mut self, id: ObjectId, push: BodyForce) {
+        let Scene { world, physics, clock, .. } = &mut self.sim.scene;
         // A force does nothing in a step that takes no time, and must not be saved up.
-        if !push.continuous || self.dt() > 0.0 {
-            self.sim.scene.physics.apply_force(&mut self.sim.scene.world, id, push);
+        if push.continuous && clock.dt == 0.0 {
+            return;
+        }
+        match clock.turn.sleeper.filter(|_| push.continuous) {
+            Some(source) => {
+                physics.sustain_force(world, id, push, source, clock.dt / clock.step_dt)
+            }
+            None => _ = physics.apply_force(world, id, push),
         }
     }
 }

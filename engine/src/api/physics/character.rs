@@ -4,22 +4,18 @@ use crate::api::GameManager;
 use crate::base::math::Vec2;
 use crate::physics;
 use crate::physics::{Motion, Mover};
+use crate::sim::{Scene, Streams};
 use crate::world::ObjectId;
 
 /// The character mover.
 impl GameManager {
-    /// Moves the object for one step at `velocity`, at once, sliding along what its colliders meet.
+    /// Moves the object for [`Self::dt`] seconds at `velocity`, at once, sliding along what its colliders meet.
     /// It walks slopes and steps, rides what it stands on, and pushes dynamic bodies. Gravity is the
     /// game's to add. See [`Mover`].
     pub fn move_and_slide(&mut self, id: ObjectId, velocity: Vec2) -> Motion {
-        let dt = self.dt();
-        physics::move_and_slide(
-            &mut self.sim.scene.world,
-            &mut self.sim.scene.physics,
-            id,
-            velocity,
-            dt,
-        )
+        Streams::support_new_mover(self, id);
+        let Scene { world, physics, clock, .. } = &mut self.sim.scene;
+        physics::move_and_slide(world, physics, id, velocity, clock.dt, clock.turn)
     }
 
     /// Lets a mover fall through the one-way platform that it stands on.

@@ -2,6 +2,7 @@
 
 use crate::api::GameManager;
 use crate::physics::ContactEvent;
+use crate::sim::Scene;
 use crate::world::{Collider, ColliderId, List, ObjectId};
 
 /// Colliders and their contacts.
@@ -27,7 +28,8 @@ impl GameManager {
     }
 
     /// The contacts that began or ended when physics last ran, sorted by their colliders. Reading
-    /// them once in every step, in an update or a late update, sees each one once.
+    /// them once in every update, or in every late update, sees each one once: an object that is
+    /// [far](crate::Activity::Far) gets those of each step since its last, step by step.
     ///
     /// ```
     /// # use quadrille::prelude::*;
@@ -43,7 +45,7 @@ impl GameManager {
     /// assert!(!game.is_alive(coin));
     /// ```
     pub fn contact_events(&self) -> List<ContactEvent> {
-        List::from_ordered(self.pending_contact_events().to_vec())
+        List::from_ordered(self.pending_contact_events().copied().collect())
     }
 
     /// The events that `id` has a part in, each with its own collider as `a`.
@@ -53,13 +55,16 @@ impl GameManager {
     /// It reads through all of the step's events. With many objects, read those once instead.
     pub fn contact_events_of(&self, id: ObjectId) -> List<ContactEvent> {
         List::from_ordered(
-            self.pending_contact_events().iter().filter_map(|event| event.for_object(id)).collect(),
+            self.pending_contact_events().filter_map(|event| event.for_object(id)).collect(),
         )
     }
 
     /// They wait out a pause, as the game's own events do.
-    fn pending_contact_events(&self) -> &[ContactEvent] {
-        if self.sim.scene.clock.running { self.sim.scene.physics.events() } else { &[] }
+    fn pending_contact_events(&self) -> impl Iterator<Item = &ContactEvent> {
+        let Scene { physics, clock, .. } = &self.sim.scene;
+        let (skipped, last) =
+            if clock.running { (clock.turn.skipped_steps, physics.events()) } else { (0, &[][..]) };
+        physics.earlier_events(skipped).chain(last)
     }
 
     /// The broadphase's pairs: every two colliders of different objects whose bounds touch, whatever

@@ -6,18 +6,56 @@ use crate::base::math::{Vec2, vec_in_range, vec2};
 use crate::physics::PhysicsManager;
 use crate::physics::dynamics::{BodyForce, BodySet, MassData};
 use crate::physics::query::Hit;
-use crate::world::{OUT_OF_RANGE, ObjectId, World};
+use crate::world::{OUT_OF_RANGE, ObjectId, Turn, World};
 
 /// The time, in seconds, in which a mover brings the mass that its strength allows up to its own
 /// speed.
 const STRENGTH_TIME: f32 = 1.0 / 60.0;
 
+/// A move that stands for several steps is made in parts of about this many pixels, or one for each step if
+/// those are longer, so that it climbs every stair and falls into every pit.
+const PART_LENGTH: f32 = 4.0;
+const MAX_PARTS: u32 = 256;
+
+/// Moves a character for the `dt` seconds of one update.
 pub(crate) fn move_and_slide(
+    world: &mut World,
+    physics: &mut PhysicsManager,
+    id: ObjectId,
+    mut velocity: Vec2,
+    dt: f32,
+    turn: Turn,
+) -> Motion {
+    let mut parts = 1;
+    if turn.skipped_steps > 0 {
+        let top_down = world.component::<Mover>(id).is_some_and(|mover| mover.top_down);
+        let length = if top_down { velocity.length() } else { velocity.x.abs() } * dt;
+        let most = turn.skipped_steps.saturating_add(1).min(MAX_PARTS);
+        parts = ((length / PART_LENGTH).ceil() as u32).clamp(1, most);
+    }
+    let mut motion = Motion::default();
+    for _ in 0..parts {
+        let part = move_once(world, physics, id, velocity, dt / parts as f32, turn);
+        if part.on_ceiling() {
+            velocity.y = 0.0;
+        }
+        motion = Motion {
+            wall: part.wall.or(motion.wall),
+            ceiling: part.ceiling.or(motion.ceiling),
+            crushed_by: part.crushed_by.or(motion.crushed_by),
+            ..part
+        };
+    }
+    motion
+}
+
+fn move_once(
     world: &mut World,
     physics: &mut PhysicsManager,
     id: ObjectId,
     velocity: Vec2,
     dt: f32,
+    turn: Turn,
 ) -> Motion {
     let mut mover = world.component::<Mover>(id).cloned().unwrap_or_default();
     if !vec_in_range(velocity) {
@@ -29,7 +67,7 @@ pub(crate) fn move_and_slide(
                 "to move: a mover's slope must be under 89 degrees, and no setting negative"
             ),
         );
-    } else if world.is_enabled(id) {
+    } else if world.is_enabled(id) && !world.is_stranded(id) {
         physics.sync_dirty_bodies(world);
         follow_ground(world, &physics.bodies, id, &mut mover);
         let drops = std::mem::take(&mut mover.wants_drop) && mover.ground_contact.is_some();
@@ -59,6 +97,8 @@ pub(crate) fn move_and_slide(
         if let Some(wall) = motion.wall
             && push_body(world, physics, id, wall, velocity, &mover, dt)
         {
+            // The body gives way step by step, and the mover has to follow it so.
+            turn.sleeper.into_iter().for_each(|sleeper| world.hasten(sleeper));
             motion.velocity =
                 if mover.top_down { velocity } else { motion.velocity.with_x(velocity.x) };
         }

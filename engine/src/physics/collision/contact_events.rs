@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::cloning::clone_in_place;
 use crate::base::math::{IVec2, Manifold, Vec2};
-use crate::world::{ColliderId, ObjectId, ShapeRole, World};
+use crate::world::{Backlog, ColliderId, ObjectId, ShapeRole, World};
 
 /// Two colliders began or stopped touching. One of them is a sensor, or belongs to a dynamic body.
 ///
@@ -50,11 +50,12 @@ impl ContactEvent {
 pub(in crate::physics) struct ContactEvents {
     /// The events of the last step.
     pub(in crate::physics) list: Vec<ContactEvent>,
+    pub(in crate::physics) backlog: Backlog<ContactEvent>,
     /// For each pair of touching colliders, how many pairs of their shapes touch.
     touching: FxHashMap<(ColliderId, ColliderId), u32>,
 }
 
-clone_in_place!(ContactEvents { list, touching });
+clone_in_place!(ContactEvents { list, backlog, touching });
 
 impl ContactEvents {
     /// Records that two shapes began or stopped touching.

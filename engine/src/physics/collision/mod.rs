@@ -5,6 +5,7 @@ mod collider_pairs;
 mod contact_events;
 mod contacts;
 mod continuous;
+mod crossed_sensors;
 mod ghost_contacts;
 mod narrowphase;
 
@@ -14,5 +15,6 @@ pub use contact_events::ContactEvent;
 pub(super) use contact_events::ContactEvents;
 pub(super) use contacts::{Contact, ContactResponse, ContactSet};
 pub(super) use continuous::{is_fast, time_of_impact};
+pub(super) use crossed_sensors::report_crossed_sensors;
 pub(super) use ghost_contacts::{SurfaceContact, mark_ghost_contacts};
 pub(super) use narrowphase::should_collide;

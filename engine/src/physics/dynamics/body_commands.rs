@@ -66,7 +66,7 @@ impl PhysicsManager {
     }
 
     /// Updates the bodies whose objects the game has moved, reshaped, disabled or destroyed.
-    pub(in crate::physics) fn sync_dirty_bodies(&mut self, world: &mut World) {
+    pub(crate) fn sync_dirty_bodies(&mut self, world: &mut World) {
         while let Some(id) = world.pop_dirty_body() {
             let slot = id.slot();
             if self.bodies.records.get(slot).is_none_or(|record| record.id != id) {

@@ -32,19 +32,42 @@ impl PhysicsManager {
         }
     }
 
-    /// Applies a force or an impulse to a dynamic body. A zero one does not wake the body.
-    pub(crate) fn apply_force(&mut self, world: &mut World, id: ObjectId, force: BodyForce) {
+    /// Applies a force for the update of the sleepy object `source`, which is `steps` times as long as this step.
+    pub(crate) fn sustain_force(
+        &mut self,
+        world: &mut World,
+        id: ObjectId,
+        force: BodyForce,
+        source: ObjectId,
+        steps: f32,
+    ) {
+        let whole =
+            BodyForce { linear: force.linear * steps, angular: force.angular * steps, ..force };
+        if let Some(torque) = self.apply_force(world, id, whole) {
+            self.sustained_forces.note(id, source, force.linear.extend(torque / steps));
+        }
+    }
+
+    /// Applies a force or an impulse to a dynamic body. A zero one does not wake the body. If it has an effect,
+    /// this returns its angular part about the centre of mass.
+    pub(crate) fn apply_force(
+        &mut self,
+        world: &mut World,
+        id: ObjectId,
+        force: BodyForce,
+    ) -> Option<f32> {
         if !(vec_in_range(force.linear)
             && is_in_range(force.angular)
             && force.point.is_none_or(vec_in_range))
         {
-            return world.warn_rejected(id, format_args!("a force or an impulse: {OUT_OF_RANGE}"));
+            world.warn_rejected(id, format_args!("a force or an impulse: {OUT_OF_RANGE}"));
+            return None;
         }
         let dynamic = self.bodies.get(world, id).is_some_and(|record| record.is_dynamic());
         // A force would add up for as long as the body is dormant.
         let applies = if force.continuous { world.is_active(id) } else { world.is_enabled(id) };
         if !dynamic || !applies || force.linear == Vec2::ZERO && force.angular == 0.0 {
-            return;
+            return None;
         }
         self.wake(world, id);
         let record = &mut self.bodies.records[id.slot()];
@@ -62,10 +85,12 @@ impl PhysicsManager {
                 id,
                 format_args!("a force or an impulse, as too great for its mass"),
             );
+            return None;
         } else if force.continuous {
             (record.force, record.torque) = (record.force + force.linear, record.torque + angular);
         } else {
             (record.body.velocity, record.body.spin) = (velocity, spin);
         }
+        Some(angular)
     }
 }

@@ -38,6 +38,9 @@ pub(crate) struct TweenState {
     elapsed: f64,
     #[serde(rename = "share")]
     fraction: f32,
+    /// The seconds that it has run while its object, being far, was not updated.
+    #[serde(skip)]
+    skipped_time: f64,
 }
 
 /// With its serial number and its object.
@@ -62,6 +65,7 @@ impl Tweens {
             backwards: false,
             elapsed: 0.0,
             fraction: 0.0,
+            skipped_time: 0.0,
         };
         self.add(id, state, world);
         Ok(())
@@ -88,7 +92,7 @@ impl Tweens {
         for index in 0..game.sim.scene.tweens.0.running.len() {
             let UpdateEntry { owner: object, serial, flag: live, .. } =
                 game.sim.scene.tweens.0.running[index];
-            game.with_turn(object, |game| {
+            let updated = game.with_turn(object, |game| {
                 let Some(mut state) =
                     game.sim.scene.tweens.0.running[index].value.take_if(|_| live)
                 else {
@@ -101,6 +105,12 @@ impl Tweens {
                     game.send(TweenEnded { object, tween: TweenId(serial, object) });
                 }
             });
+            if !updated
+                && game.sim.scene.world.is_active(object)
+                && let Some(state) = &mut game.sim.scene.tweens.0.running[index].value
+            {
+                state.skipped_time += f64::from(game.sim.scene.clock.step_dt);
+            }
         }
     }
 
@@ -144,9 +154,12 @@ impl TweenState {
             && (!backwards || *segment >= tween.repeat_from)
     }
 
-    /// Advances by one step. Returns whether the tween has ended.
+    /// Advances by one step and those that it skipped, which are fewer than its object's if it began since. Returns whether the tween has ended.
     fn advance(&mut self, id: ObjectId, game: &mut GameManager) -> bool {
-        self.elapsed += f64::from(game.dt());
+        let dt = f64::from(game.sim.scene.clock.step_dt);
+        if dt > 0.0 {
+            self.elapsed += dt + std::mem::take(&mut self.skipped_time);
+        }
         loop {
             let TweenSegment { seconds, ease, .. } = self.tween.segments[self.segment];
             let done = self.elapsed + TIME_EPSILON >= f64::from(seconds);

@@ -60,6 +60,8 @@ impl World {
                 self.add_pieces(id, collider, pieces);
             }
             self.on_colliders_changed(slot, old_lane);
+            // A stream finds what it has stranded by its colliders.
+            self.release_stranded(slot);
         }
     }
 

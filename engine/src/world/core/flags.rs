@@ -30,7 +30,8 @@ bitflags! {
         const AWAKE = 1 << 11;
         /// It is in `World::dirty_bodies`.
         const BODY_DIRTY = 1 << 12;
-        /// It is sleepy and out of every activator's range. This is the top bit of `UPDATE_STATE`.
+        /// It is sleepy and out of every activator's range, or stranded. This is the top bit of
+        /// `UPDATE_STATE`.
         const DORMANT = 1 << 15;
 
         /// A field: see `Slot::update_state`.

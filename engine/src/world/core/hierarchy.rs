@@ -157,11 +157,7 @@ impl World {
 
     /// Calls `visit` for each descendant, parents before their children. `visit` may free the slot.
     /// There is no recursion, so a chain of any length is safe.
-    pub(in crate::world) fn for_each_descendant(
-        &mut self,
-        slot: u32,
-        mut visit: impl FnMut(&mut Self, u32),
-    ) {
+    pub(crate) fn for_each_descendant(&mut self, slot: u32, mut visit: impl FnMut(&mut Self, u32)) {
         let mut stack = std::mem::take(&mut self.descendant_stack);
         stack.extend(self.child_slots(slot));
         while let Some(next) = stack.pop() {

@@ -23,6 +23,11 @@ impl World {
         })
     }
 
+    /// How far the object in a living slot has gone in the present step. A teleport does not count.
+    pub(crate) fn motion_in_step(&self, slot: u32) -> Vec2 {
+        self.slots[slot].position - self.slots[slot].position_at_start(self.step)
+    }
+
     #[inline]
     pub(crate) fn axes(&self, slot: u32) -> Axes {
         self.orientations
@@ -131,7 +136,7 @@ impl World {
         let flags = object.flags;
         self.slots.move_to(slot, position, self.step, &mut self.changes);
         if flags.contains(ObjectFlags::DORMANT) {
-            self.index_dormant(slot);
+            self.on_dormant_moved(slot);
         }
         if flags.lane().is_some() && !self.fat_bounds[slot as usize].contains(position) {
             self.reindex_moved(slot);

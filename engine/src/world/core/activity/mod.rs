@@ -1,9 +1,16 @@
 //! Which objects are active: enabled, and either not sleepy or in range of an activator.
 
-use std::collections::VecDeque;
-use std::mem::{replace, take};
+mod backlog;
+mod stranding;
+mod turns;
 
+use std::collections::VecDeque;
+use std::mem::take;
+
+pub(crate) use backlog::Backlog;
 use serde::{Deserialize, Serialize};
+pub(crate) use turns::Turn;
+use turns::UpdateSchedule;
 
 use super::flags::ObjectFlags;
 use super::slots::Slot;
@@ -13,8 +20,6 @@ use crate::base::math::{Circle, Rect, Vec2, is_in_range};
 use crate::quadtree::Lane;
 use crate::world::{ObjectId, World};
 
-/// The most objects that go dormant in one step.
-const MAX_DEACTIVATIONS_PER_STEP: usize = 256;
 const DEFAULT_INTERVAL: u32 = 8;
 
 /// Keeps the [sleepy](crate::Object::sleepy) objects around it awake. Distances are measured
@@ -53,9 +58,11 @@ pub enum Activity {
     Always,
     /// In every step, since an activator is near.
     Near,
-    /// Now and then, with a longer `dt`. Its body still moves in every step.
+    /// Now and then, with a longer `dt` and the events of all the steps since its last update. Its body
+    /// still moves in every step.
     Far,
-    /// Never. It is still drawn and found, and its body stands as a wall until it wakes.
+    /// Never. It is still drawn and found, and its body stands as a wall until it wakes. It is out of every
+    /// activator's range, or waits for a [`Stream`](crate::Stream) to bring its ground.
     Dormant,
     /// Never, and it is not drawn or found either: it has been disabled.
     Disabled,
@@ -74,23 +81,16 @@ pub(super) enum UpdateState {
     Dormant = 4,
 }
 
-/// When a sleepy object that is awake gets its updates.
-#[derive(Clone, Copy)]
-struct UpdateSchedule {
-    /// The seconds that it has skipped since its last update.
-    skipped_time: f32,
-    /// An offset in steps, which spreads the far objects' updates evenly.
-    phase: u32,
-    /// Whether it is out of every activator's range.
-    out_of_range: bool,
-    /// Whether it is in the deactivation queue.
-    queued: bool,
-}
-
 #[derive(Default)]
 pub(in crate::world) struct Activation {
     activators: SparseSet<Activator>,
     awake: SparseSet<UpdateSchedule>,
+    /// The objects that are dormant for want of ground, and whether each is sleepy.
+    stranded: SparseSet<bool>,
+    /// The seconds that the last scheduled step stood for.
+    last_dt: f32,
+    /// See [`World::backlog_steps`].
+    backlog_steps: u32,
     wake_count: u32,
     deactivation_queue: VecDeque<ObjectId>,
     /// The objects that became active, or were destroyed while inactive: in the last step, and in
@@ -99,7 +99,11 @@ pub(in crate::world) struct Activation {
     to_wake: Vec<ObjectId>,
 }
 
-clone_in_place!(Activation { activators, awake, wake_count, deactivation_queue, woken } scratch { to_wake });
+clone_in_place!(Activation {
+    activators, awake, stranded, last_dt, backlog_steps, wake_count, deactivation_queue, woken
+} scratch {
+    to_wake
+});
 
 impl World {
     #[inline]
@@ -111,22 +115,11 @@ impl World {
         let object = self.slots.get(id)?;
         Some(match object.update_state() {
             _ if object.flags.contains(ObjectFlags::DISABLED) => Activity::Disabled,
-            UpdateState::Always => Activity::Always,
-            UpdateState::Near => Activity::Near,
-            UpdateState::FarDue | UpdateState::FarWaiting => Activity::Far,
             UpdateState::Dormant => Activity::Dormant,
+            _ if !self.is_sleepy(id) => Activity::Always,
+            UpdateState::FarDue | UpdateState::FarWaiting => Activity::Far,
+            _ => Activity::Near,
         })
-    }
-
-    /// The time that has passed for the object, if it is due in this step of `dt` seconds.
-    #[inline]
-    pub(crate) fn update_dt(&self, id: ObjectId, dt: f32) -> Option<f32> {
-        match self.slots.get(id).filter(|object| object.is_active())?.update_state() {
-            UpdateState::Always => Some(dt),
-            _ if dt == 0.0 => Some(0.0),
-            UpdateState::FarWaiting => None,
-            _ => Some(dt + self.activation.awake[id.slot()].skipped_time),
-        }
     }
 
     /// The objects that update lists may have put aside as inactive, and must check again. Each
@@ -136,7 +129,8 @@ impl World {
     }
 
     pub(crate) fn awake_sleepy_count(&self) -> usize {
-        self.activation.awake.slots().len()
+        let awake = &self.activation.awake;
+        awake.slots().iter().filter(|&&slot| !awake[slot].ending).count()
     }
 
     pub(crate) fn activator(&self, id: ObjectId) -> Option<Activator> {
@@ -164,30 +158,43 @@ impl World {
                 self.activation.activators.insert(slot, activator);
                 self.index_activator(slot);
                 self.wake_reached();
+                self.release_stranded(slot);
             }
             None => self.remove_activator(slot),
         }
     }
 
     pub(crate) fn is_sleepy(&self, id: ObjectId) -> bool {
-        self.slots.get(id).is_some_and(|object| object.update_state() != UpdateState::Always)
+        self.slots.get(id).is_some_and(|object| match object.update_state() {
+            UpdateState::Always => false,
+            UpdateState::Dormant => self.activation.stranded.get(id.slot()) != Some(&false),
+            _ => !self.activation.awake[id.slot()].ending,
+        })
     }
 
     pub(crate) fn set_sleepy(&mut self, id: ObjectId, sleepy: bool) {
-        if let Some(slot) = self.slot_of(id).filter(|_| self.is_sleepy(id) != sleepy) {
-            self.set_update_state(
-                slot,
-                if sleepy { self.initial_update_state(slot) } else { UpdateState::Always },
-            );
+        let Some(slot) = self.slot_of(id).filter(|_| self.is_sleepy(id) != sleepy) else { return };
+        let is_waiting = self.slots[slot].update_state() == UpdateState::FarWaiting;
+        if let Some(is_sleepy) = self.activation.stranded.get_mut(slot) {
+            *is_sleepy = sleepy;
+        } else if let Some(schedule) = self.activation.awake.get_mut(slot)
+            && (is_waiting || schedule.is_behind())
+        {
+            schedule.ending = !sleepy;
+        } else {
+            self.reset_update_state(slot, sleepy);
         }
     }
 
     /// Wakes the objects that activators reach, decides which are updated in this step, and makes
-    /// some of those that are out of range dormant.
-    pub(crate) fn update_activity(&mut self, dt: f32) {
+    /// some of those that are out of range dormant. `all_due` says whether the step brings something
+    /// that no backlog keeps, so that no far object may skip it.
+    pub(crate) fn update_activity(&mut self, dt: f32, all_due: impl FnOnce() -> bool) {
         self.activation.woken.swap(0, 1);
         self.activation.woken[1].clear();
-        if self.activation.activators.slots().is_empty() && self.awake_sleepy_count() == 0 {
+        self.activation.backlog_steps = 0;
+        let any_awake = |world: &Self| !world.activation.awake.slots().is_empty();
+        if self.activation.activators.slots().is_empty() && !any_awake(self) {
             return;
         }
         puffin::profile_scope!("activity");
@@ -195,28 +202,17 @@ impl World {
             self.index_activator(self.activation.activators.slots()[index]);
         }
         self.wake_reached();
-        self.activation.awake.defragment();
-        for index in 0..self.awake_sleepy_count() {
-            self.schedule_update(self.activation.awake.slots()[index], dt);
-        }
-        for _ in 0..MAX_DEACTIVATIONS_PER_STEP {
-            let Some(id) = self.activation.deactivation_queue.pop_front() else { return };
-            if let Some(schedule) =
-                self.slot_of(id).and_then(|slot| self.activation.awake.get_mut(slot))
-                && replace(&mut schedule.queued, false)
-                && schedule.out_of_range
-            {
-                self.set_update_state(id.slot(), UpdateState::Dormant);
-            }
-        }
+        self.schedule_updates(dt, any_awake(self) && all_due());
+        self.deactivate_some();
     }
 
     /// Call this after an object has been enabled or disabled.
     pub(in crate::world) fn on_enabled_changed(&mut self, slot: u32) {
-        if self.slots[slot].update_state() == UpdateState::Always {
-            return self.on_active_changed(slot);
+        if self.slots[slot].update_state() != UpdateState::Always {
+            let sleepy = self.slots[slot].id.is_some_and(|id| self.is_sleepy(id));
+            self.activation.stranded.remove(slot);
+            self.reset_update_state(slot, sleepy);
         }
-        self.set_update_state(slot, self.initial_update_state(slot));
         self.on_active_changed(slot);
     }
 
@@ -227,15 +223,19 @@ impl World {
         self.remove_activator(slot);
         if object.update_state() != UpdateState::Always {
             self.activation.awake.remove(slot);
+            self.activation.stranded.remove(slot);
             self.index.remove(Lane::Dormant, slot);
         }
     }
 
     /// Gives a dormant object the entry by which activators find it, or removes the entry of any
-    /// other.
+    /// other. A stranded one has none.
     pub(in crate::world) fn index_dormant(&mut self, slot: u32) {
         let Slot { position, flags, .. } = self.slots[slot];
-        if flags.contains(ObjectFlags::DORMANT) && !flags.contains(ObjectFlags::DISABLED) {
+        if flags.contains(ObjectFlags::DORMANT)
+            && !flags.contains(ObjectFlags::DISABLED)
+            && self.activation.stranded.get(slot).is_none()
+        {
             self.index.put(Lane::Dormant, slot, Rect { min: position, max: position });
         } else {
             self.index.remove(Lane::Dormant, slot);
@@ -304,27 +304,9 @@ impl World {
         }
     }
 
-    fn schedule_update(&mut self, slot: u32, dt: f32) {
-        let interval = self.update_interval(slot);
-        let (object, schedule) = (self.slots[slot], &mut self.activation.awake[slot]);
-        if object.update_state() != UpdateState::FarWaiting {
-            schedule.skipped_time = 0.0;
-        }
-        let state = match interval.unwrap_or(DEFAULT_INTERVAL) {
-            0 => UpdateState::Near,
-            steps if self.step.wrapping_add(schedule.phase).is_multiple_of(steps) => {
-                UpdateState::FarDue
-            }
-            _ => UpdateState::FarWaiting,
-        };
-        self.slots.set_update_state(slot, state);
-        if state == UpdateState::FarWaiting {
-            schedule.skipped_time += dt;
-        }
-        schedule.out_of_range = interval.is_none();
-        if schedule.out_of_range && !replace(&mut schedule.queued, true) {
-            self.activation.deactivation_queue.extend(object.id);
-        }
+    fn reset_update_state(&mut self, slot: u32, sleepy: bool) {
+        let state = if sleepy { self.initial_update_state(slot) } else { UpdateState::Always };
+        self.set_update_state(slot, state);
     }
 
     fn set_update_state(&mut self, slot: u32, state: UpdateState) {
@@ -332,15 +314,7 @@ impl World {
         self.slots.set_update_state(slot, state);
         if state == UpdateState::Near {
             self.activation.wake_count = self.activation.wake_count.wrapping_add(1);
-            self.activation.awake.insert(
-                slot,
-                UpdateSchedule {
-                    skipped_time: 0.0,
-                    phase: self.activation.wake_count,
-                    out_of_range: false,
-                    queued: false,
-                },
-            );
+            self.activation.awake.insert(slot, UpdateSchedule::new(self.activation.wake_count));
         } else {
             self.activation.awake.remove(slot);
         }

@@ -1,0 +1,190 @@
+//! Keeping the ground under bodies and movers.
+//!
+//! Most of them keep the chunks that they are over. One that cannot, or is refused for the cap, is stranded: it is
+//! dormant until the chunk comes. A step looks only at awake bodies and active movers. A body that sleeps is found
+//! through the quadtree, when its chunk is about to be dropped.
+
+use std::collections::BTreeSet;
+use std::iter::successors;
+
+use super::description::ChunkCell;
+use super::{ChunkOf, StreamState};
+use crate::api::GameManager;
+use crate::base::math::{Rect, Vec2};
+use crate::physics::{BodyKind, Mover};
+use crate::quadtree::Lane;
+use crate::sim::Scene;
+use crate::world::{ObjectId, ShapeRole, World};
+
+/// How far around its colliders an object needs ground, in pixels.
+const GROUND_MARGIN: f32 = 4.0;
+/// The same for a sleepy object, which can go several steps' way at once.
+const SLEEPY_GROUND_MARGIN: f32 = 32.0;
+/// A chunk is made when a body is this many steps from it.
+const LEAD_STEPS: f32 = 2.0;
+/// An object that is over more cells than this does not count as standing on any.
+const MAX_CELLS_UNDER_ONE: i64 = 1024;
+
+impl StreamState {
+    /// Notes how far a chunk's ground reaches. `family` is all its objects.
+    pub(super) fn measure_ground(
+        &mut self,
+        game: &GameManager,
+        cell: ChunkCell,
+        family: &[ObjectId],
+    ) {
+        let own = self.stream.chunk(cell).bounds;
+        let is_fixed = |&&id: &&ObjectId| {
+            game.is_alive(id)
+                && game.get::<Mover>(id).is_none()
+                && game.body(id).is_none_or(|body| body.kind != BodyKind::Dynamic)
+        };
+        let ground = family
+            .iter()
+            .filter(is_fixed)
+            .filter_map(|&id| solid_bounds(&game.sim.scene.world, id));
+        if let Some(ground) = ground.reduce(|all, one| all.union(one)) {
+            let beyond = (own.min - ground.min).max(ground.max - own.max).max_element();
+            let known = self.overhang.unwrap_or(0.0);
+            self.overhang = Some(beyond.min(self.stream.size.max_element()).max(known));
+        }
+    }
+
+    /// Those of `objects` that need a chunk which has not been spawned.
+    pub(super) fn unsupported(
+        &self,
+        game: &GameManager,
+        objects: impl Iterator<Item = ObjectId>,
+    ) -> Vec<ObjectId> {
+        objects.filter(|&id| !self.has_all(self.cells_under(game, id, 0.0))).collect()
+    }
+
+    /// The awake bodies and active movers that need, or are about to need, a chunk which has not been spawned.
+    pub(super) fn unsupported_in_motion(&self, game: &mut GameManager) -> Vec<ObjectId> {
+        if self.overhang.is_none() {
+            return Vec::new();
+        }
+        sync_bodies(game);
+        in_motion(game)
+            .filter(|&id| !self.has_all(self.cells_under(game, id, LEAD_STEPS)))
+            .collect()
+    }
+
+    /// The cells that awake bodies and active movers keep.
+    pub(super) fn cells_under_motion(&self, game: &mut GameManager) -> BTreeSet<ChunkCell> {
+        let mut cells = BTreeSet::new();
+        if self.overhang.is_some() {
+            sync_bodies(game);
+            for id in in_motion(game).filter(|&id| keeps_ground(game, id)) {
+                cells.extend(self.cells_under(game, id, LEAD_STEPS));
+            }
+        }
+        cells
+    }
+
+    /// The oldest object that keeps this cell. Its body may be asleep.
+    pub(super) fn keeper_of(&self, game: &GameManager, cell: ChunkCell) -> Option<ObjectId> {
+        self.standing_on(game, cell).find(|&id| keeps_ground(game, id))
+    }
+
+    /// Strands all that needs a cell whose chunk has been dropped.
+    pub(super) fn strand_over(&self, game: &mut GameManager, cell: ChunkCell) {
+        let standing: Vec<_> = self.standing_on(game, cell).collect();
+        standing.into_iter().for_each(|id| game.sim.scene.world.strand(id));
+    }
+
+    /// Releases what is stranded over a cell whose chunk has been spawned, unless it needs another too.
+    pub(super) fn release_over(&self, game: &mut GameManager, cell: ChunkCell) {
+        if !game.sim.scene.world.has_stranded() {
+            return;
+        }
+        for id in self.objects_around(&game.sim.scene.world, cell) {
+            if self.footprint(game, id, 0.0).is_none_or(|area| self.has_all(self.cells_in(area))) {
+                game.sim.scene.world.release_stranded(id.slot());
+            }
+        }
+    }
+
+    fn has_all(&self, mut cells: impl Iterator<Item = ChunkCell>) -> bool {
+        cells.all(|cell| self.spawned.contains_key(&cell))
+    }
+
+    fn standing_on(&self, game: &GameManager, cell: ChunkCell) -> impl Iterator<Item = ObjectId> {
+        let around = self.objects_around(&game.sim.scene.world, cell).into_iter();
+        around.filter(move |&id| self.cells_under(game, id, 0.0).any(|under| under == cell))
+    }
+
+    /// The objects whose colliders may be over a cell, oldest first.
+    fn objects_around(&self, world: &World, cell: ChunkCell) -> Vec<ObjectId> {
+        let Some(overhang) = self.overhang else { return Vec::new() };
+        let area = self.stream.chunk(cell).bounds.expanded(overhang + SLEEPY_GROUND_MARGIN + 1.0);
+        let mut found = Vec::new();
+        for lane in Lane::COLLIDERS {
+            world.index.candidates(lane, area, |key| found.push(world.shapes.id(key).object));
+        }
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    /// The cells whose chunks an object needs now, and in the next `steps`.
+    fn cells_under(
+        &self,
+        game: &GameManager,
+        id: ObjectId,
+        steps: f32,
+    ) -> impl Iterator<Item = ChunkCell> {
+        let footprint = game.sim.scene.world.is_active(id).then(|| self.footprint(game, id, steps));
+        footprint.flatten().into_iter().flat_map(|area| self.cells_in(area))
+    }
+
+    /// Where an object needs ground while it is active. A mover does, and so does a dynamic body, unless it is
+    /// weightless and not sleepy: such a one may fly on for ever.
+    fn footprint(&self, game: &GameManager, id: ObjectId, steps: f32) -> Option<Rect> {
+        let (overhang, world) = (self.overhang?, &game.sim.scene.world);
+        let sleepy = world.is_sleepy(id);
+        let velocity = match game.body(id).filter(|body| body.kind == BodyKind::Dynamic) {
+            Some(body) if sleepy || game.gravity() * body.gravity_scale != Vec2::ZERO => {
+                body.velocity
+            }
+            _ => game.get::<Mover>(id).map(|_| Vec2::ZERO)?,
+        };
+        let margin = overhang + if sleepy { SLEEPY_GROUND_MARGIN } else { GROUND_MARGIN };
+        let path = Rect::from_corners(Vec2::ZERO, velocity * steps * game.sim.scene.clock.step_dt);
+        Some(solid_bounds(world, id)?.swept(path).expanded(margin))
+    }
+
+    fn cells_in(&self, area: Rect) -> impl Iterator<Item = ChunkCell> {
+        let [[left, top], [right, bottom]] = [area.min, area.max].map(|at| self.stream.cell_at(at));
+        let span = |from: i32, to: i32| i64::from(to) - i64::from(from) + 1;
+        let count = span(left, right).saturating_mul(span(top, bottom));
+        let rows = (top..=bottom).take_while(move |_| count <= MAX_CELLS_UNDER_ONE);
+        rows.flat_map(move |y| (left..=right).map(move |x| [x, y]))
+            .filter(|&cell| self.stream.covers(cell))
+    }
+}
+
+/// Whether chunks are kept and made for this object. They are not for one that came with a chunk and is not
+/// sleepy: the chunks made for it would bring more like it, without end.
+pub(super) fn keeps_ground(game: &GameManager, id: ObjectId) -> bool {
+    let mut lineage = successors(Some(id), |&id| game.parent(id));
+    game.sim.scene.world.is_sleepy(id) || lineage.all(|id| game.get::<ChunkOf>(id).is_none())
+}
+
+fn sync_bodies(game: &mut GameManager) {
+    let Scene { world, physics, .. } = &mut game.sim.scene;
+    physics.sync_dirty_bodies(world);
+}
+
+fn in_motion(game: &GameManager) -> impl Iterator<Item = ObjectId> {
+    let Scene { world, physics, .. } = &game.sim.scene;
+    physics.awake_bodies().chain(world.each_active_with::<Mover>())
+}
+
+/// The bounds of a living object's colliders, without its sensors.
+fn solid_bounds(world: &World, id: ObjectId) -> Option<Rect> {
+    let solid = |&key: &u32| world.shapes.shape(key).def.role != ShapeRole::Sensor;
+    let bounds =
+        world.shapes.keys_of(id.slot()).filter(solid).map(|key| world.world_shape(key).bounds());
+    bounds.reduce(|all, one| all.union(one))
+}
