@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::file::{Blob, encode};
+use super::file::{Blob, encode_checked};
 use super::migration::Migrator;
 use crate::api::GameManager;
 use crate::base::error::FileError;
@@ -94,8 +94,8 @@ impl TypeRegistry {
         let codec = ComponentCodec {
             write: |game| {
                 let ids = game.sim.scene.world.each_with::<C>();
-                ids.filter_map(|id| Some(encode(game.get::<C>(id)?).map(|blob| (id, blob))))
-                    .collect()
+                let values = ids.filter_map(|id| Some((id, game.get::<C>(id)?)));
+                values.map(|(id, value)| Ok((id, encode_checked::<T>(value)?))).collect()
             },
             read: |game, id, bytes, migrator| {
                 migrator.read::<T>(bytes).map(|value| game.insert(id, C::from(value)))
@@ -109,7 +109,7 @@ impl TypeRegistry {
         name: &str,
     ) {
         let codec = BehaviourCodec {
-            write: |behaviour| behaviour.downcast_ref::<B>().map(encode),
+            write: |behaviour| behaviour.downcast_ref::<B>().map(encode_checked::<B>),
             read: |bytes, migrator| Ok(Box::new(migrator.read::<B>(bytes)?)),
         };
         self.behaviours.0.push((name.to_owned(), TypeId::of::<B>(), codec));
@@ -117,7 +117,7 @@ impl TypeRegistry {
 
     pub(super) fn add_state<T: Component + Serialize + DeserializeOwned>(&mut self, name: &str) {
         let codec = StateCodec {
-            write: |game| game.state::<T>().map(encode),
+            write: |game| game.state::<T>().map(encode_checked::<T>),
             read: |game, bytes, migrator| {
                 migrator.read::<T>(bytes).map(|value| game.set_state(value))
             },

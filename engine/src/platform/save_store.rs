@@ -81,7 +81,7 @@ impl SaveStore {
         }
     }
 
-    /// No file is replaced until all of them are on the disk. It needs the lock.
+    /// No file is replaced until all of them are on the disk, and then they are replaced in order. It needs the lock.
     pub(crate) fn write(&mut self, new: &[(String, &[u8])]) -> Result<(), FileError> {
         match self {
             Self::Folder(folder) => replace_atomically(folder, new).inspect_err(|_| {

@@ -7,6 +7,7 @@ use quadrille::ErrorKind;
 use quadrille::prelude::*;
 use tempfile::tempdir;
 
+use crate::saves::files::{fixture, sealed, with_format_version};
 use crate::support::idle;
 
 const STEPS: u32 = 40;
@@ -94,6 +95,43 @@ fn a_replay_of_format_1_still_plays() {
     assert_eq!(seen, record(&folder.path().join("run"), rules).1);
 }
 
+#[test]
+fn a_replay_of_format_2_still_plays() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("run");
+    let (_, seen) = record(&path, rules);
+    assert_eq!(replay(&fixture("format-2.replay", &path), rules).unwrap().1, seen);
+}
+
+#[test]
+fn a_divergence_under_other_rules_says_that_the_engine_has_changed() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("run");
+    record(&path, rules);
+    let error = replay(&path, idle).unwrap_err();
+    assert!(error.to_string().contains("step 1: the game's code or files differ"), "{error}");
+    let Error::Diverged { recorded_rules, engine_rules: present, .. } = error else { panic!() };
+    assert_eq!(recorded_rules, present);
+
+    let mut body = fs::read(&path).unwrap().split_off(28);
+    let place = body.windows(5).position(|key| key == b"rules").unwrap() + 5;
+    body[place] += 1;
+    fs::write(&path, sealed(b"QDRLPLAY", 2, &body)).unwrap();
+    let format_1 = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-1.replay");
+    let asking = |game: &mut GameManager| game.ask_outside(|| ());
+    for (path, recorded) in [(path, present + 1), (format_1, 1)] {
+        replay(&path, rules).unwrap();
+        let cause = format!(
+            "the engine has changed: it was recorded under version {recorded} of the simulation rules, \
+             and this engine has version {present}"
+        );
+        for error in [replay(&path, idle).unwrap_err(), replay(&path, asking).unwrap_err()] {
+            assert!(error.to_string().contains(&cause), "{error}");
+            assert_eq!(error.kind(), ErrorKind::Diverged);
+        }
+    }
+}
+
 fn diverged(replayed: Result<(u64, Vec<Input>)>) -> std::ops::RangeInclusive<u64> {
     match replayed {
         Err(Error::Diverged { steps, .. }) => steps,
@@ -178,8 +216,11 @@ fn a_file_that_is_no_good_is_refused_with_its_cause_and_left_alone() {
     let cut = (0..good.len()).step_by(7).map(|length| (good[..length].to_vec(), "truncated"));
     let others = [
         (changed(100), "checksum"),
-        (changed(8), "newer engine: its format version is 3"),
-        (changed(19), "limit of 1 GiB"),
+        (changed(8), "checksum"),
+        (with_format_version(&good, 3), "newer engine: its format version is 3"),
+        (changed(19), "checksum"),
+        // It could be anything, and a recording would keep no copy of it.
+        ([&[0; 512], &good[..]].concat(), "its header has been overwritten"),
         (b"\x89PNG\r\n".to_vec(), "not a Quadrille replay"),
         (include_bytes!("../data/format-1.save").to_vec(), "it is a save"),
     ];

@@ -55,6 +55,7 @@ impl GameManager {
     ///
     /// If the game has begun, or the file is truncated, damaged, not a replay, another game's, or from a newer
     /// engine. A step that goes another way than it did returns [`Error::Diverged`](crate::Error::Diverged), which ends the replay.
+    /// That error says so if the recording was made under other simulation rules than this engine's.
     pub fn replay(&mut self, path: impl AsRef<Path>, name: &str) -> Result {
         start_replay(self, path.as_ref(), name)
     }
@@ -74,7 +75,7 @@ impl GameManager {
     ///
     /// # Errors
     ///
-    /// If the answer cannot be recorded, or a replay has none at this point.
+    /// If the answer cannot be recorded or would not be read back, or a replay has none at this point.
     pub fn ask_outside<T: Serialize + DeserializeOwned>(
         &mut self,
         ask: impl FnOnce() -> T,

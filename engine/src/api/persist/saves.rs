@@ -39,8 +39,9 @@ impl GameManager {
     ///
     /// # Errors
     ///
-    /// If the disk is full or read-only, the name is no good, the value cannot be serialised, or the file in
-    /// its place is not this game's or is from a newer version. What was saved before is then as it was.
+    /// If the disk is full or read-only, the name is no good, or the file in its place is not this game's or is
+    /// from a newer version. Also if the value cannot be serialised, nests more than 256 deep, or has two fields
+    /// of one name. What was saved before is then as it was.
     pub fn save(&mut self, name: &str, value: &(impl Serialize + ?Sized)) -> Result {
         persist::save_data(self, name, value)
     }
@@ -61,7 +62,8 @@ impl GameManager {
     ///
     /// # Errors
     ///
-    /// As for [`Self::save`], in a behaviour, or if it shows something that needs [`Self::name_asset`].
+    /// As for [`Self::save`], in a behaviour, if it shows something that needs [`Self::name_asset`], or if one of
+    /// the game's types cannot deserialise what it serialises.
     pub fn save_world(&mut self, name: &str) -> Result {
         persist::save_world(self, name)
     }
@@ -89,6 +91,7 @@ impl GameManager {
     }
 
     /// Puts a save's previous good copy in its place: for one that is damaged, or to take back the last saving.
+    /// A damaged file is set aside, and the good copy stays as the previous one too.
     ///
     /// # Errors
     ///

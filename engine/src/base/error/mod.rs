@@ -45,10 +45,7 @@ pub enum Error {
         kind: ErrorKind,
     },
     /// A replay went another way than its recording did.
-    #[error(
-        "the replay {path:?} diverged {}: the game's code or files differ, or it is not deterministic",
-        at(steps)
-    )]
+    #[error("the replay {path:?} diverged {}: {}", at(steps), why_diverged(*recorded_rules, *engine_rules))]
     #[non_exhaustive]
     Diverged {
         /// The file.
@@ -56,6 +53,10 @@ pub enum Error {
         /// The first step to differ is among these, counted from 1; 0 is the set-up. It is one step,
         /// unless the world was too large to hash in each.
         steps: RangeInclusive<u64>,
+        /// The version of the simulation rules in the engine that recorded it.
+        recorded_rules: u32,
+        /// The version of this engine's rules. If the two differ, the engine's change is the likely cause.
+        engine_rules: u32,
     },
     /// A call was refused, and changed nothing.
     #[error("{0}")]
@@ -143,6 +144,16 @@ fn at(steps: &RangeInclusive<u64>) -> String {
         (first, last) if first == last => format!("at step {first}"),
         (first, last) => format!("at one of the steps {first} to {last}"),
     }
+}
+
+fn why_diverged(recorded_rules: u32, engine_rules: u32) -> String {
+    if recorded_rules == engine_rules {
+        return "the game's code or files differ, or it is not deterministic".into();
+    }
+    format!(
+        "the engine has changed: it was recorded under version {recorded_rules} of the simulation rules, and \
+         this engine has version {engine_rules}; play it in the build that recorded it, or record it again"
+    )
 }
 
 /// The index of the first of `names` that is `wanted`. The error begins with `prefix`, and lists some that there are.

@@ -7,8 +7,8 @@ use std::path::Path;
 use flate2::Crc;
 use serde::Serialize;
 
-use super::envelope::HEADER_BYTES;
-use super::{MAX_BODY_BYTES, REPLAY, check_replaceable, encode_onto};
+use super::envelope::{HEADER_BYTES, PREFIX_BYTES};
+use super::{MAX_BODY_BYTES, REPLAY, encode_onto};
 use crate::base::error::FileError;
 
 pub(crate) struct AppendLog {
@@ -24,12 +24,12 @@ impl AppendLog {
     pub(crate) fn create(path: &Path, first: &impl Serialize) -> Result<Self, FileError> {
         let mut file =
             File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-        let mut header = Vec::new();
+        let mut prefix = Vec::new();
         // This fails on a pipe, where reading would wait.
         file.rewind()?;
-        (&file).take(HEADER_BYTES as u64).read_to_end(&mut header)?;
-        REPLAY.parse_header(&header).map(drop).or_else(check_replaceable)?;
-        if !header.is_empty() {
+        (&file).take(PREFIX_BYTES as u64).read_to_end(&mut prefix)?;
+        REPLAY.check_disposable(&prefix)?;
+        if !prefix.is_empty() {
             file = File::create(path)?;
         }
         let mut log = Self { file, length: 0, checksum: Crc::new(), scratch: Vec::new() };

@@ -1,19 +1,33 @@
 //! A replay's records, as they are written or played.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::{FileError, Result};
+use crate::base::error::{Error, FileError, Result};
 use crate::input::Input;
 use crate::persist::file::{AppendLog, Blob, REPLAY, damaged, decode_next};
 
+/// The version of the engine's simulation rules. Raise it in each release in which the same game, seed and input
+/// can give another state hash, and say so in `docs/formats.md`. A replay records it, so that one which diverges
+/// can say that the engine has changed.
+pub(super) const SIMULATION_RULES: u32 = 2;
+
 #[derive(Serialize, Deserialize)]
 pub(crate) struct ReplayStart {
+    /// It comes first, since a replay that has lost its envelope is known by it.
     pub(crate) game: String,
+    /// The [`SIMULATION_RULES`] of the engine that recorded it.
+    #[serde(default = "rules_of_format_1")]
+    pub(crate) rules: u32,
     pub(crate) seed: u64,
     /// What the set-up saw.
     pub(crate) input: Input,
+}
+
+fn rules_of_format_1() -> u32 {
+    1
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,6 +61,8 @@ impl ReplayWriter {
 
 pub(crate) struct ReplayReader {
     pub(crate) path: PathBuf,
+    /// The [`SIMULATION_RULES`] of the engine that recorded it.
+    rules: u32,
     body: Vec<u8>,
     /// Where the record after `next` begins.
     offset: usize,
@@ -58,9 +74,22 @@ impl ReplayReader {
         let bytes =
             REPLAY.read(path).map_err(|cause| FileError::from(cause).into_load_error(path))?;
         let mut body = REPLAY.open(&bytes).map_err(|cause| cause.into_load_error(path))?;
-        let start = decode_next(&mut body).map_err(|cause| damaged(cause).into_load_error(path))?;
-        let mut reader = Self { path: path.to_owned(), body: body.to_vec(), offset: 0, next: None };
+        let start: ReplayStart =
+            decode_next(&mut body).map_err(|cause| damaged(cause).into_load_error(path))?;
+        let mut reader = Self {
+            path: path.to_owned(),
+            rules: start.rules,
+            body: body.to_vec(),
+            offset: 0,
+            next: None,
+        };
         reader.next_record().map(|_| (reader, start))
+    }
+
+    /// The error for a run that first differs from this replay in one of `steps`.
+    pub(crate) fn diverged(&self, steps: RangeInclusive<u64>) -> Error {
+        let (recorded_rules, engine_rules) = (self.rules, SIMULATION_RULES);
+        Error::Diverged { path: self.path.clone(), steps, recorded_rules, engine_rules }
     }
 
     pub(crate) fn next_record(&mut self) -> Result<Option<ReplayRecord>> {

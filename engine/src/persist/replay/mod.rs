@@ -5,7 +5,7 @@ mod file;
 use std::mem::{replace, take};
 use std::path::Path;
 
-use file::{ReplayReader, ReplayRecord, ReplayStart, ReplayWriter};
+use file::{ReplayReader, ReplayRecord, ReplayStart, ReplayWriter, SIMULATION_RULES};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -14,7 +14,7 @@ use crate::assets::Progress;
 use crate::base::error::{Error, ErrorKind, FileError, Result};
 use crate::base::math::Rng;
 use crate::input::Input;
-use crate::persist::file::{decode, encode};
+use crate::persist::file::{decode, encode_checked};
 
 /// A recording hashes no more objects than this in a step, on average.
 const HASHED_PER_STEP: u64 = 16_384;
@@ -59,6 +59,7 @@ pub(crate) fn start_recording(game: &mut GameManager, path: &Path, name: &str) -
     check_not_started(game, "record")?;
     let start = ReplayStart {
         game: name.to_owned(),
+        rules: SIMULATION_RULES,
         seed: game.sim.rng.state,
         input: game.sim.input.clone(),
     };
@@ -68,7 +69,7 @@ pub(crate) fn start_recording(game: &mut GameManager, path: &Path, name: &str) -
 
 pub(crate) fn start_replay(game: &mut GameManager, path: &Path, name: &str) -> Result {
     check_not_started(game, "replay")?;
-    let (reader, ReplayStart { game: recorded_name, seed, input }) = ReplayReader::open(path)?;
+    let (reader, ReplayStart { game: recorded_name, seed, input, .. }) = ReplayReader::open(path)?;
     if recorded_name != name {
         let cause = format!("it is a replay of {recorded_name:?}, not of {name:?}");
         return Err(FileError::new(ErrorKind::OtherGame, cause).into_load_error(reader.path));
@@ -94,18 +95,17 @@ pub(crate) fn ask_outside<T: Serialize + DeserializeOwned>(
         ReplayPhase::Recording(writer) => {
             let answer = ask(game);
             let unrecordable = |cause| Error::Invalid(format!("cannot record an answer: {cause}"));
-            let blob = encode(&answer).map_err(unrecordable);
+            let blob = encode_checked::<T>(&answer).map_err(unrecordable);
             blob.and_then(|blob| writer.write(&ReplayRecord::Answer(blob))).map(|()| answer)
         }
         // A recording that a crash cut off may lack its last answers.
         ReplayPhase::Playing(reader) if reader.next.is_some() => {
             reader.next_record().and_then(|record| match record {
                 Some(ReplayRecord::Answer(blob)) if let Ok(answer) = decode(&blob) => Ok(answer),
-                _ => Err(diverged(
-                    &reader.path,
-                    (game.host.replay.last_hashed + 1).min(game.host.replay.steps),
-                    game.host.replay.steps,
-                )),
+                _ => {
+                    let ReplayState { steps, last_hashed, .. } = game.host.replay;
+                    Err(reader.diverged((last_hashed + 1).min(steps)..=steps))
+                }
             })
         }
         _ => Ok(ask(game)),
@@ -156,7 +156,7 @@ fn before_step(game: &mut GameManager) -> Result {
                     Some(ReplayRecord::Tweaks(tuned)) => replay.tweaks = tuned,
                     Some(ReplayRecord::Step(changed)) => break changed,
                     None => break None,
-                    Some(_) => return Err(diverged(&reader.path, replay.steps, replay.steps)),
+                    Some(_) => return Err(reader.diverged(replay.steps..=replay.steps)),
                 }
             };
             game.sim.input.clone_from(changed.as_deref().unwrap_or(&replay.input));
@@ -184,15 +184,12 @@ fn after_step(game: &mut GameManager) -> Result {
         (ReplayPhase::Recording(writer), Some(hash)) => writer.write(&ReplayRecord::Hash(hash))?,
         (ReplayPhase::Playing(reader), Some(hash)) => match reader.next_record()? {
             Some(ReplayRecord::Hash(recorded)) if recorded == hash => {}
-            _ => return Err(diverged(&reader.path, last_hashed + 1, steps)),
+            _ => return Err(reader.diverged(last_hashed + 1..=steps)),
         },
-        (
-            ReplayPhase::Playing(ReplayReader {
-                path, next: Some(ReplayRecord::Answer(_)), ..
-            }),
-            None,
-        ) => {
-            return Err(diverged(path, (last_hashed + 1).min(steps), steps));
+        (ReplayPhase::Playing(reader), None)
+            if matches!(reader.next, Some(ReplayRecord::Answer(_))) =>
+        {
+            return Err(reader.diverged((last_hashed + 1).min(steps)..=steps));
         }
         _ => return Ok(()),
     }
@@ -217,14 +214,15 @@ fn check_not_started(game: &GameManager, verb: &str) -> Result {
     Err(Error::Invalid(format!("cannot {verb} the game: {why}")))
 }
 
-fn diverged(path: &Path, first: u64, last: u64) -> Error {
-    Error::Diverged { path: path.to_owned(), steps: first..=last }
-}
-
 /// The failure of a recording or a replay goes both to the call that met it and to the step.
 fn copy_of(error: &Error) -> Error {
     match error {
-        Error::Diverged { path, steps } => diverged(path, *steps.start(), *steps.end()),
+        Error::Diverged { path, steps, recorded_rules, engine_rules } => Error::Diverged {
+            path: path.clone(),
+            steps: steps.clone(),
+            recorded_rules: *recorded_rules,
+            engine_rules: *engine_rules,
+        },
         Error::Load { path, cause, kind } => FileError::new(*kind, cause).into_load_error(path),
         Error::Write { path, cause, kind } => FileError::new(*kind, cause).into_write_error(path),
         other => Error::Invalid(other.to_string()),

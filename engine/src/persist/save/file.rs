@@ -1,6 +1,8 @@
 //! One save's bytes, and the rules by which it takes another's place.
 
+use std::fs::File;
 use std::io::{Read, Write};
+use std::path::Path;
 
 use flate2::Compression;
 use flate2::read::DeflateDecoder;
@@ -11,7 +13,8 @@ use super::SaveFormat;
 use crate::assets::server::AssetPath;
 use crate::base::error::{ErrorKind, FileError};
 use crate::persist::file::{
-    MAX_BODY_BYTES, SAVE, check_replaceable, damaged, decode_next, encode_onto, too_large,
+    MAX_BODY_BYTES, SAVE, damaged, decode_next, encode_onto, header_overwritten, in_the_way,
+    too_large,
 };
 use crate::platform::SaveStore;
 
@@ -26,6 +29,7 @@ pub(crate) enum SaveContent {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SaveHeader {
+    /// It comes first, since a save that has lost its envelope is known by it.
     pub(crate) game: String,
     pub(crate) version: u32,
     #[serde(rename = "holds")]
@@ -87,16 +91,45 @@ pub(crate) fn backup_name(name: &str) -> String {
     file_name(name) + ".bak"
 }
 
-fn damaged_name(name: &str) -> String {
-    file_name(name) + ".damaged"
+/// The name of a save's damaged copies, which are counted from 1.
+fn damaged_name(name: &str, number: u64) -> String {
+    match number {
+        1 => format!("{}.damaged", file_name(name)),
+        _ => format!("{}.damaged.{number}", file_name(name)),
+    }
 }
 
-/// The bytes of a save or of one of its copies, or `None` if there is no such file.
-pub(crate) fn read(store: &SaveStore, file: &str) -> Result<Option<Vec<u8>>, FileError> {
+/// The bytes of a save, or `None` if there is none. Of a file with a bad header, it may give only the first few.
+pub(crate) fn read(
+    store: &SaveStore,
+    name: &str,
+    format: &SaveFormat,
+) -> Result<Option<Vec<u8>>, FileError> {
+    match read_file(store, &file_name(name))? {
+        // The previous copy shows that this game wrote a save here, so the noise is what is left of that.
+        Some(bytes)
+            if SAVE.is_unrecognisable(&bytes) && read_backup(store, name, format).is_ok() =>
+        {
+            Err(header_overwritten())
+        }
+        bytes => Ok(bytes),
+    }
+}
+
+fn read_file(store: &SaveStore, file: &str) -> Result<Option<Vec<u8>>, FileError> {
     store.read(file, |path| SAVE.read(path))
 }
 
-/// What was there becomes the backup if it is good, and is set aside if it is damaged.
+/// The previous copy of a save, if this game can load it.
+fn read_backup(store: &SaveStore, name: &str, format: &SaveFormat) -> Result<Vec<u8>, FileError> {
+    let backup = read_file(store, &backup_name(name))?
+        .ok_or_else(|| FileError::not_found("it has no previous copy"))?;
+    SaveHeader::open(&backup, format)
+        .map_err(|cause| cause.context("its previous copy is no good"))?;
+    Ok(backup)
+}
+
+/// What was there becomes the backup if it is good, and is set aside if it is damaged. Any other file stays.
 pub(crate) fn replace(
     store: &mut SaveStore,
     name: &str,
@@ -104,13 +137,42 @@ pub(crate) fn replace(
     format: &SaveFormat,
 ) -> Result<(), FileError> {
     let _lock = store.lock()?;
-    let old = read(store, &file_name(name))?;
-    let kept = old.as_deref().map(|old| match SaveHeader::open(old, format) {
-        Ok(_) => Ok((backup_name(name), old)),
-        Err(error) => check_replaceable(error).map(|()| (damaged_name(name), old)),
-    });
-    let files: Vec<_> = [(file_name(name), new)].into_iter().chain(kept.transpose()?).collect();
-    store.write(&files)
+    let new = (file_name(name), new);
+    let check = |old: Vec<u8>| {
+        SaveHeader::open(&old, format).map_err(in_the_way)?;
+        Ok(old)
+    };
+    match read(store, name, format).and_then(|old| old.map(check).transpose()) {
+        Ok(None) => store.write(&[new]),
+        Ok(Some(old)) => store.write(&[new, (backup_name(name), &old)]),
+        Err(error) if error.kind == ErrorKind::Damaged => {
+            // The copy is in its place before the file is replaced.
+            let (aside, old) = (unused_damaged_name(store, name)?, read_whole(store, &new.0)?);
+            store.write(&[(aside, &old), new])
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// A damaged copy may be all that is left of a newer save or of another program's file, so none is overwritten.
+fn unused_damaged_name(store: &SaveStore, name: &str) -> Result<String, FileError> {
+    let mut number = 1;
+    while read_file(store, &damaged_name(name, number))?.is_some() {
+        number += 1;
+    }
+    Ok(damaged_name(name, number))
+}
+
+/// All of a file, whatever its header says.
+fn read_whole(store: &SaveStore, file: &str) -> Result<Vec<u8>, FileError> {
+    // It leaves room for a header.
+    const LIMIT: u64 = MAX_BODY_BYTES + 1024;
+    let read = |path: &Path| {
+        let mut bytes = Vec::new();
+        File::open(path)?.take(LIMIT).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let bytes = store.read(file, read)?.unwrap_or_default();
+    if (bytes.len() as u64) < LIMIT { Ok(bytes) } else { Err(in_the_way(too_large())) }
 }
 
 pub(crate) fn revert(
@@ -118,16 +180,17 @@ pub(crate) fn revert(
     name: &str,
     format: &SaveFormat,
 ) -> Result<(), FileError> {
-    let backup =
-        read(store, &backup_name(name))?.ok_or(FileError::not_found("it has no previous copy"))?;
-    SaveHeader::open(&backup, format)
-        .map_err(|cause| cause.context("its previous copy is no good"))?;
+    let backup = read_backup(store, name, format)?;
     replace(store, name, &backup, format)
 }
 
 pub(crate) fn delete(store: &mut SaveStore, name: &str) -> Result<(), FileError> {
     let _lock = store.lock()?;
-    [damaged_name(name), backup_name(name), file_name(name)]
-        .iter()
-        .try_for_each(|file| store.remove(file))
+    let mut files = store.files()?;
+    files.retain(|file| {
+        let number = file.rsplit('.').next().and_then(|last| last.parse().ok());
+        number.is_some_and(|number| *file == damaged_name(name, number))
+    });
+    files.extend([damaged_name(name, 1), backup_name(name), file_name(name)]);
+    files.iter().try_for_each(|file| store.remove(file))
 }

@@ -118,8 +118,8 @@ fn read_save<T>(
 ) -> Result<Option<T>> {
     puffin::profile_scope!("load save");
     validate_save_name(name).map_err(|cause| FileError::invalid(cause).into_load_error(name))?;
-    let file = file::file_name(name);
-    let bytes = with_store(game, |store, _| Ok(file::read(store, &file)?.map(Blob::from)))?;
+    let bytes =
+        with_store(game, |store, format| Ok(file::read(store, name, format)?.map(Blob::from)))?;
     let open = |bytes: Blob| {
         let (header, deflated) = SaveHeader::open(&bytes, &game.host.save_format)?;
         if header.content != wanted {
@@ -135,7 +135,7 @@ fn read_save<T>(
         UntypedHandle::deserialize_with(handles, || read(game, header.version, &value))
     };
     let value = bytes.and_then(|bytes| bytes.map(open).transpose());
-    value.map_err(|cause| cause.into_load_error(game.host.save_store.path(&file)))
+    value.map_err(|cause| cause.into_load_error(game.host.save_store.path(&file::file_name(name))))
 }
 
 /// Runs `act` on the save store. A recording keeps its result, and a replay gives that again and keeps off the

@@ -8,11 +8,9 @@ use crate::base::error::{ErrorKind, FileError};
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
 pub(super) enum RecordedError {
-    WithKind {
-        kind: ErrorKind,
-        message: String,
-    },
-    /// The form in the replays of version 0.1.0.
+    /// The form in replays of format 2.
+    WithKind { kind: ErrorKind, message: String },
+    /// The form in replays of format 1.
     MessageOnly(String),
 }
 
@@ -34,11 +32,12 @@ impl From<RecordedError> for FileError {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::persist::file::{decode, encode};
+    use crate::persist::file::decode;
 
     #[test]
     fn an_error_that_was_recorded_as_text_alone_still_reads() {
-        let answer = encode(&Err::<(), _>("the disk is full")).unwrap();
+        let mut answer = Vec::new();
+        ciborium::into_writer(&Err::<(), _>("the disk is full"), &mut answer).unwrap();
         let error = decode::<Result<(), RecordedError>>(&answer).unwrap().unwrap_err();
         assert_eq!(FileError::from(error), FileError::new(ErrorKind::Other, "the disk is full"));
     }

@@ -8,6 +8,7 @@ use quadrille::prelude::*;
 use serde::{Deserialize, Serialize};
 use tempfile::tempdir;
 
+use super::files::{fixture, with_format_version};
 use super::{assert_refused, game_in};
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -30,7 +31,7 @@ fn options(game: &mut GameManager) -> Options {
 }
 
 #[test]
-fn data_comes_back_in_another_run_and_so_does_format_1() {
+fn data_comes_back_in_another_run_and_so_does_each_format() {
     let folder = tempdir().unwrap();
     let mut game = game_in(&folder.path().join("not/there"));
     assert_eq!((game.load_save::<u8>("options").unwrap(), game.saves().unwrap().len()), (None, 0));
@@ -40,10 +41,12 @@ fn data_comes_back_in_another_run_and_so_does_format_1() {
         .for_each(|name| game.save(name, &saved).unwrap());
     fs::write(folder.path().join("not/there/old.save"), include_bytes!("../../data/format-1.save"))
         .unwrap();
+    let kept = fixture("format-2.save", &folder.path().join("not/there/options.save"));
+    fs::copy(kept, folder.path().join("not/there/kept.save")).unwrap();
 
     let mut game = game_in(&folder.path().join("not/there"));
     game.load_texture("slime.png").unwrap();
-    assert_eq!(game.saves().unwrap()[..], ["old", "options", "slot 1.é"]);
+    assert_eq!(game.saves().unwrap()[..], ["kept", "old", "options", "slot 1.é"]);
     for name in game.saves().unwrap() {
         assert_eq!(game.load_save(&name).unwrap(), Some(options(&mut game)));
         game.delete_save(&name).unwrap();
@@ -91,9 +94,9 @@ fn a_file_that_is_no_good_is_refused_with_its_cause_and_left_alone() {
     let good = fs::read(&path).unwrap();
     let changed = |at: usize| [&good[..at], &[good[at] ^ 2], &good[at + 1..]].concat();
     let cut = (0..good.len()).map(|length| (good[..length].to_vec(), "truncated"));
-    let damaged = (20..good.len()).map(|at| (changed(at), "checksum"));
+    let damaged = (8..good.len()).map(|at| (changed(at), "checksum"));
     let foreign = [
-        (changed(8), "newer engine: its format version is 3"),
+        (with_format_version(&good, 3), "newer engine: its format version is 3"),
         (b"{ \"level\": 3 }".to_vec(), "not a Quadrille save"),
         (include_bytes!("../../data/format-1.replay").to_vec(), "it is a replay"),
     ];
@@ -177,8 +180,9 @@ fn a_game_can_match_on_why_a_save_failed() {
     for (bytes, kind) in [
         (good[..30].to_vec(), ErrorKind::Damaged),
         (changed(good.len() - 1), ErrorKind::Damaged),
-        (changed(8), ErrorKind::NewerVersion),
-        (changed(19), ErrorKind::TooLarge),
+        (changed(8), ErrorKind::Damaged),
+        (changed(19), ErrorKind::Damaged),
+        (with_format_version(&good, 3), ErrorKind::NewerVersion),
         (b"{}".to_vec(), ErrorKind::Mismatch),
     ] {
         fs::write(&path, bytes).unwrap();

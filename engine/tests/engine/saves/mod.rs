@@ -3,6 +3,9 @@
 mod data;
 #[cfg(target_os = "linux")]
 mod failures;
+pub(crate) mod files;
+mod headers;
+mod values;
 mod worlds;
 
 use std::path::Path;

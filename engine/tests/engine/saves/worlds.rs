@@ -8,6 +8,7 @@ use quadrille::prelude::*;
 use serde::{Deserialize, Serialize};
 use tempfile::tempdir;
 
+use super::files::{fixture, sealed};
 use super::{assert_refused, game_in};
 use crate::support::{FOUR_COLORS, idle, run, warnings};
 
@@ -165,14 +166,16 @@ fn describe(game: &GameManager) -> String {
 }
 
 #[test]
-fn a_world_goes_on_in_another_run_as_it_would_have_and_so_does_format_1() {
+fn a_world_goes_on_in_another_run_as_it_would_have_and_so_does_each_format() {
     let folder = tempdir().unwrap();
     fs::write(folder.path().join("old.save"), include_bytes!("../../data/format-1-world.save"))
         .unwrap();
-    for name in ["new", "old"] {
+    for name in ["new", "old", "kept"] {
         let (mut first, mut second) = (game_in(folder.path()), game_in(folder.path()));
         furnish(&mut first);
         first.save_world("new").unwrap();
+        let kept = fixture("format-2-world.save", &folder.path().join("new.save"));
+        fs::copy(kept, folder.path().join("kept.save")).unwrap();
         second.load_texture("coin.png").unwrap();
         prepare(&mut second);
         (0..3).for_each(|_| _ = second.spawn(Object::new().with(Score(0)).body(Body::dynamic())));
@@ -298,12 +301,8 @@ fn edited(save: &[u8], edit: impl FnOnce(&mut Value) -> Option<()>) -> Option<Ve
         (bytes.len() as u64).into();
     let mut deflater = flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::none());
     ciborium::into_writer(&label, deflater.get_mut()).unwrap();
-    let (body, mut sum) =
-        (deflater.write_all(&bytes).and_then(|()| deflater.finish()).unwrap(), flate2::Crc::new());
-    sum.update(&body);
-    Some(
-        [&save[..12], &(body.len() as u64).to_le_bytes(), &sum.sum().to_le_bytes(), &body].concat(),
-    )
+    deflater.write_all(&bytes).unwrap();
+    Some(sealed(&save[..8], 1, &deflater.finish().unwrap()))
 }
 
 #[test]
