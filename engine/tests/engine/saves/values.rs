@@ -454,3 +454,19 @@ fn every_kind_of_value_in_a_file_of_format_2_loads() {
     fs::copy(kept, folder.path().join("kept.save")).unwrap();
     assert_eq!(game.load_save("kept").unwrap(), Some(whole));
 }
+
+#[test]
+fn the_cbor_tags_that_format_1_held_still_load() {
+    use ciborium::tag::{Accepted, Captured, Required};
+    let (folder, mut bytes) = (tempdir().unwrap(), Vec::new());
+    let tagged = (
+        Required::<u32, 1>(5),
+        Accepted::<String, 32>("a".into()),
+        [Captured(Some(7), 1_u8), Captured(None, 2)],
+        ciborium::Value::Tag(99, Box::new(true.into())),
+    );
+    ciborium::into_writer(&tagged, &mut bytes).unwrap();
+    fs::write(folder.path().join("slot.save"), sealed_as_format_1(&bytes)).unwrap();
+    let mut game = game_in(folder.path());
+    assert_eq!(game.load_save("slot").unwrap().as_ref(), Some(&tagged));
+}

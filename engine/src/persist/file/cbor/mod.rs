@@ -3,6 +3,7 @@
 //! The mapping from serde is the engine's own, and `docs/formats.md` specifies it. That of the CBOR crates
 //! writes `None`, `()` and `Some(None)` alike, and writes values that it then refuses to read.
 
+mod format_1_tags;
 mod nesting;
 mod reader;
 mod writer;

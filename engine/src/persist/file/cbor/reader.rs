@@ -4,6 +4,7 @@ use ciborium_ll::{Decoder, Header, simple, tag};
 use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeSeed, Error, Expected, Unexpected, Visitor};
 
+use super::format_1_tags::{TAG_ENUM, TaggedValue};
 use super::nesting::Nesting;
 use super::{F32_PREFIX, FORMAT_2_TAG, SOME_TAG};
 use crate::base::error::FileError;
@@ -110,6 +111,14 @@ impl<'de> CborReader<'de> {
         let value = read(self);
         self.nesting = outer;
         value
+    }
+
+    fn read_format_1_tag<V: Visitor<'de>>(&mut self, visitor: V) -> Decoded<V::Value> {
+        let mut tag = None;
+        if let (Header::Tag(number), rest) = self.peek()? {
+            (tag, self.bytes) = (Some(number), rest);
+        }
+        self.read_wrapped(|reader| visitor.visit_enum(TaggedValue { reader, tag }))
     }
 
     /// Has `read` take the items of an array or a map, and fails if it leaves any.
@@ -222,6 +231,7 @@ impl<'de> de::Deserializer<'de> for &mut CborReader<'de> {
             Header::Text(_) => self.deserialize_str(visitor),
             Header::Array(_) => self.deserialize_seq(visitor),
             Header::Map(_) => self.deserialize_map(visitor),
+            Header::Tag(_) if !self.is_format_2 => self.read_format_1_tag(visitor),
             Header::Simple(_) | Header::Tag(_) | Header::Break => Err(malformed()),
         }
     }
@@ -334,10 +344,13 @@ impl<'de> de::Deserializer<'de> for &mut CborReader<'de> {
 
     fn deserialize_enum<V: Visitor<'de>>(
         self,
-        _: &'static str,
+        name: &'static str,
         _: &'static [&'static str],
         visitor: V,
     ) -> Decoded<V::Value> {
+        if name == TAG_ENUM && !self.is_format_2 {
+            return self.read_format_1_tag(visitor);
+        }
         match self.take_header()? {
             Header::Text(length) => {
                 visitor.visit_enum(BorrowedStrDeserializer::new(self.take_text(length)?))
