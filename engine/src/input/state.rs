@@ -164,6 +164,17 @@ impl Input {
         self.close_requested
     }
 
+    /// Whether there is anything that only this step sees, other than the cursor's motion.
+    pub(crate) fn has_events(&self) -> bool {
+        let mut sets =
+            self.pads.iter().map(|pad| &pad.buttons).chain([&self.buttons, &self.window]);
+        sets.any(|set| set.pressed | set.released != 0)
+            || self.repeats != 0
+            || !self.typed.is_empty()
+            || self.wheel != 0.0
+            || self.close_requested
+    }
+
     pub(super) fn status(&self, button: Button, seat: Option<Seat>) -> ButtonState {
         match button {
             Button::Key(key) => self.buttons.status(key.bit()),

@@ -40,7 +40,7 @@ fn begin_step(game: &mut GameManager) {
     events.deliver(0);
     if scene.clock.running {
         scene.world.render_settings.canvases.simulation.clear();
-        let all_due = || events.any_delivered() || input.any_pressed().is_some();
+        let all_due = || events.any_delivered() || input.has_events();
         scene.world.update_activity(scene.clock.dt, all_due);
         scene.events.deliver(scene.world.backlog_steps());
         Streams::support_woken(game);

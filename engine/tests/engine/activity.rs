@@ -475,3 +475,34 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_far_object_misses_no_release_text_or_turn_of_the_wheel() {
+    #[derive(Clone, Default)]
+    struct Listener([usize; 3]);
+
+    impl Behaviour for Listener {
+        fn update(&mut self, _: ObjectId, game: &mut GameManager) {
+            let input = game.input();
+            let seen = [input.released(Key::A), !input.typed().is_empty(), input.wheel() != 0.0];
+            (0..3).for_each(|kind| self.0[kind] += usize::from(seen[kind]));
+        }
+    }
+
+    let (mut game, mut input) = (GameManager::new(), Input::default());
+    game.spawn(Object::new().activator(Activator::new(400.0, 800.0)));
+    let far = game.spawn(Object::at(vec2(600.0, 0.0)).sleepy().behaviour(Listener::default()));
+    for step in 0..200 {
+        match step % 20 {
+            2 => input.press(Key::A),
+            5 => input.release(Key::A),
+            10 => input.type_text("a"),
+            15 => input.scroll(1.0),
+            _ => {}
+        }
+        game.step_with(&mut |_: &mut GameManager| Ok(()), &input).unwrap();
+        input.next_step();
+    }
+    assert_eq!(game.activity(far), Some(Activity::Far));
+    assert_eq!(game.behaviour::<Listener>(far).unwrap().0, [10; 3]);
+}
