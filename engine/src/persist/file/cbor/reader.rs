@@ -32,7 +32,25 @@ impl<'de> CborReader<'de> {
     }
 
     /// The next header, and what follows it.
+    #[inline(always)]
     fn peek(&self) -> Decoded<(Header, &'de [u8])> {
+        // Most headers are one byte, with a length under 24. The general decoder is much slower for those.
+        match *self.bytes {
+            [byte @ 0x00..0x18, ref rest @ ..] => Ok((Header::Positive(byte.into()), rest)),
+            [byte @ 0x60..0x78, ref rest @ ..] => {
+                Ok((Header::Text(Some(usize::from(byte - 0x60))), rest))
+            }
+            [byte @ 0x80..0x98, ref rest @ ..] => {
+                Ok((Header::Array(Some(usize::from(byte - 0x80))), rest))
+            }
+            [byte @ 0xa0..0xb8, ref rest @ ..] => {
+                Ok((Header::Map(Some(usize::from(byte - 0xa0))), rest))
+            }
+            _ => self.peek_any(),
+        }
+    }
+
+    fn peek_any(&self) -> Decoded<(Header, &'de [u8])> {
         let mut decoder = Decoder::from(self.bytes);
         match decoder.pull() {
             Ok(header) => Ok((header, &self.bytes[decoder.offset()..])),
@@ -41,6 +59,7 @@ impl<'de> CborReader<'de> {
         }
     }
 
+    #[inline]
     fn take_if(&mut self, wanted: Header) -> Decoded<bool> {
         let (header, rest) = self.peek()?;
         if header == wanted {
@@ -50,6 +69,7 @@ impl<'de> CborReader<'de> {
     }
 
     /// The header of a value that is not an option. It may have been one when it was written.
+    #[inline]
     fn take_header(&mut self) -> Decoded<Header> {
         loop {
             let (header, rest) = self.peek()?;
@@ -61,14 +81,17 @@ impl<'de> CborReader<'de> {
     }
 
     /// Neither format writes a string in pieces, so it always has a length.
+    #[inline]
     fn take_bytes(&mut self, length: Option<usize>) -> Decoded<&'de [u8]> {
         self.bytes.split_off(..length.ok_or_else(malformed)?).ok_or_else(cut_short)
     }
 
+    #[inline]
     fn take_text(&mut self, length: Option<usize>) -> Decoded<&'de str> {
         str::from_utf8(self.take_bytes(length)?).map_err(|_| malformed())
     }
 
+    #[inline]
     fn text(&mut self, expected: &dyn Expected) -> Decoded<&'de str> {
         match self.take_header()? {
             Header::Text(length) => self.take_text(length),
@@ -148,6 +171,7 @@ struct CborItems<'r, 'de> {
 
 impl CborItems<'_, '_> {
     /// Whether there is another.
+    #[inline]
     fn advance(&mut self) -> Decoded<bool> {
         match self.left {
             Some(0) => return Ok(false),

@@ -27,10 +27,18 @@ impl<'a> CborWriter<'a> {
         writer
     }
 
+    #[inline]
     fn push(&mut self, header: Header) {
-        with_bytes_of(header, |bytes| self.bytes.extend_from_slice(bytes));
+        // Most headers are one byte, with a length under 24. The general encoder is much slower for those.
+        match header {
+            Header::Text(Some(length @ ..24)) => self.bytes.push(0x60 + length as u8),
+            Header::Array(Some(length @ ..24)) => self.bytes.push(0x80 + length as u8),
+            Header::Map(Some(length @ ..24)) => self.bytes.push(0xa0 + length as u8),
+            _ => with_bytes_of(header, |bytes| self.bytes.extend_from_slice(bytes)),
+        }
     }
 
+    #[inline]
     fn write(&mut self, header: Header, contents: &[u8]) -> Written {
         self.push(header);
         self.bytes.extend_from_slice(contents);
@@ -50,6 +58,7 @@ impl<'a> CborWriter<'a> {
         }
     }
 
+    #[inline]
     fn write_text(&mut self, text: &str) -> Written {
         self.write(Header::Text(Some(text.len())), text.as_bytes())
     }
@@ -71,6 +80,7 @@ impl<'a> CborWriter<'a> {
     }
 
     /// Begins an array or a map, by itself or as the contents of a variant.
+    #[inline]
     fn open<'w>(
         &'w mut self,
         variant: Option<&str>,
