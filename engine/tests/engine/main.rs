@@ -11,6 +11,7 @@ mod closing;
 mod commands;
 #[cfg(feature = "app")]
 mod drawing;
+mod far_updates;
 mod files;
 mod flow;
 mod fonts;
