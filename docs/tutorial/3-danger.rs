@@ -12,7 +12,8 @@ fn play(game: &mut GameManager) -> Result<impl Game + Clone + use<>> {
     let sheet = game.load_grid("coin.png", Grid::new(8, 8))?;
     let spin = game.add_clip(sheet, "spin", Animation::new(0..4).fps(8.0))?;
     spawn_coin(game, spin);
-    Ok(Round { hero, spin, chime, score: 0 })
+    game.set_state(Score(0));
+    Ok(Round { hero, spin, chime })
 }
 
 fn set_stage(game: &mut GameManager) {
@@ -44,18 +45,21 @@ struct Round {
     hero: ObjectId,
     spin: Clip,
     chime: Sound,
-    score: u32,
 }
+
+#[derive(Clone)]
+struct Score(u32);
 
 impl Game for Round {
     fn update(&mut self, game: &mut GameManager) -> Result {
+        let mut score = game.state::<Score>().map_or(0, |score| score.0);
         game.for_each(Hero::update);
         game.for_each(Enemy::update);
         for other in game.touching(self.hero) {
             if game.get::<Coin>(other).is_some() {
                 game.destroy(other);
                 game.play(self.chime);
-                self.score += 1;
+                score += 1;
                 spawn_coin(game, self.spin);
                 spawn_enemy(game)?;
             } else {
@@ -63,8 +67,9 @@ impl Game for Round {
                 break;
             }
         }
-        let score = Text::new(format!("Coins: {}", self.score)).size(10.0);
-        game.canvas().screen().text(vec2(6.0, 4.0), score);
+        game.set_state(Score(score));
+        let label = Text::new(format!("Coins: {score}")).size(10.0);
+        game.canvas().screen().text(vec2(6.0, 4.0), label);
         Ok(())
     }
 }

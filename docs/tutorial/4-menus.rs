@@ -14,7 +14,8 @@ fn play(game: &mut GameManager) -> Result<impl Game + Clone + use<>> {
     let sheet = game.load_grid("coin.png", Grid::new(8, 8))?;
     let spin = game.add_clip(sheet, "spin", Animation::new(0..4).fps(8.0))?;
     spawn_coin(game, spin);
-    Ok(Round { hero, spin, chime, score: 0 })
+    game.set_state(Score(0));
+    Ok(Round { hero, spin, chime })
 }
 
 fn set_stage(game: &mut GameManager) {
@@ -46,11 +47,14 @@ struct Round {
     hero: ObjectId,
     spin: Clip,
     chime: Sound,
-    score: u32,
 }
+
+#[derive(Clone)]
+struct Score(u32);
 
 impl Game for Round {
     fn update(&mut self, game: &mut GameManager) -> Result {
+        let mut score = game.state::<Score>().map_or(0, |score| score.0);
         game.for_each(Hero::update);
         game.for_each(Enemy::update);
         let mut caught = false;
@@ -58,16 +62,17 @@ impl Game for Round {
             if game.get::<Coin>(other).is_some() {
                 game.destroy(other);
                 game.play(self.chime);
-                self.score += 1;
+                score += 1;
                 spawn_coin(game, self.spin);
                 spawn_enemy(game)?;
             } else {
                 caught = true;
             }
         }
-        let score = Text::new(format!("Coins: {} of {GOAL}", self.score)).size(10.0);
-        game.canvas().screen().text(vec2(6.0, 4.0), score);
-        if self.score == GOAL {
+        game.set_state(Score(score));
+        let label = Text::new(format!("Coins: {score} of {GOAL}")).size(10.0);
+        game.canvas().screen().text(vec2(6.0, 4.0), label);
+        if score == GOAL {
             game.replace_scene(|game| menu(game, "You win!"));
         } else if caught {
             game.replace_scene(|game| menu(game, "Caught!"));

@@ -42,7 +42,7 @@ mod monkey_test;
 mod public_modules;
 
 pub use api::GameManager;
-pub use base::error::{Error, ErrorKind, Result};
+pub use base::error::{Error, ErrorKind, IntoResult, Result};
 pub use public_modules::{cameras, debug, flow, graphics, maps, math, objects, saves, worlds};
 
 // Every name of a chapter is also at the root.
@@ -89,7 +89,8 @@ pub mod prelude {
         },
         input::{Controls, Input, Key, MouseButton, PadButton, Seat, Stick},
         maps::{
-            Autotiler, Level, Map, MapObject, Placement, Shape, Tile, Tilemap, Tileset, Tiling,
+            Autotiler, Level, LevelUpdated, Map, MapObject, Placement, Shape, Tile, Tilemap,
+            Tileset, Tiling,
         },
         math::{
             Circle, Color, Curve, Ease, IVec2, Noise, Rect, Repeat, Rng, Transform, Vec2, angle_of,

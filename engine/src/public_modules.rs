@@ -52,7 +52,7 @@ pub mod maps {
     pub use crate::assets::kinds::Map;
     pub use crate::assets::maps::{MapInfo, ObjectRef, Properties, Shape, TextBox, Value};
     pub use crate::assets::tiles::{Stagger, Tile, Tiling};
-    pub use crate::sim::{LayerKind, Level, MapLayer, MapObject, Placement};
+    pub use crate::sim::{LayerKind, Level, LevelUpdated, MapLayer, MapObject, Placement};
     pub use crate::world::{Autotiler, TileInfo, Tilemap, Tileset};
 }
 
@@ -63,8 +63,8 @@ pub mod flow {
     //! game whole or not at all.
 
     pub use crate::sim::{
-        Command, CommandFailed, CommandId, Game, Independent, TimerId, Transaction, Tween,
-        TweenEnded, TweenId,
+        Command, CommandFailed, CommandId, Game, Independent, SceneFailed, TimerId, Transaction,
+        Tween, TweenEnded, TweenId,
     };
 }
 

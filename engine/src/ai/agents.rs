@@ -1,7 +1,9 @@
 //! The state of one scene's agents, and the order in which they run.
 
+use std::sync::Arc;
+
 use super::AiStats;
-use super::behaviour_tree::TreeSchedule;
+use super::behaviour_tree::{SetUpTrees, Ticket, TreeSchedule};
 use super::pathfinding::Paths;
 use super::searches::Searches;
 use super::sight::SightSchedule;
@@ -10,10 +12,14 @@ use crate::api::GameManager;
 /// A schedule is `None`, and costs nothing, until the scene first uses it.
 #[derive(Clone, Default)]
 pub(crate) struct Agents {
-    pub(super) sight: Option<SightSchedule>,
+    pub(crate) sight: Option<SightSchedule>,
     pub(crate) searches: Searches,
     pub(crate) paths: Paths,
-    pub(super) trees: Option<TreeSchedule>,
+    pub(crate) trees: Option<TreeSchedule>,
+    /// It changes only in the set-up, so snapshots share it.
+    pub(crate) set_up_trees: Arc<SetUpTrees>,
+    /// The job whose start, or the answer to whose request, is running.
+    pub(crate) running_job: Option<Ticket>,
 }
 
 impl Agents {
@@ -25,17 +31,8 @@ impl Agents {
         TreeSchedule::run(game);
     }
 
-    pub(super) fn trees_mut(&mut self) -> &mut TreeSchedule {
+    pub(crate) fn trees_mut(&mut self) -> &mut TreeSchedule {
         self.trees.get_or_insert_default()
-    }
-
-    /// Drops all that refers to objects, since a saved world has taken their place. The budgets stay.
-    pub(crate) fn forget_objects(&mut self) {
-        let Self { sight, searches, paths, trees } = self;
-        *sight = sight.as_ref().map(|_| SightSchedule::default());
-        searches.waiting.clear();
-        paths.waiting.clear();
-        *trees = None;
     }
 
     pub(crate) fn stats(&self) -> AiStats {

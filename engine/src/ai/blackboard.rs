@@ -32,14 +32,22 @@ pub(crate) type FactTypes = SmallVec<[TypeId; 4]>;
 
 /// An agent's facts, as a tree's condition reads them. The tree wakes when one that was read changes.
 pub struct Board<'a> {
-    pub(crate) game: &'a GameManager,
-    pub(crate) me: ObjectId,
-    pub(crate) reads: RefCell<FactTypes>,
+    game: &'a GameManager,
+    me: ObjectId,
+    reads: RefCell<FactTypes>,
 }
 
 opaque_debug!(Board<'_>);
 
-impl Board<'_> {
+impl<'a> Board<'a> {
+    pub(super) fn new(game: &'a GameManager, me: ObjectId) -> Self {
+        Self { game, me, reads: RefCell::default() }
+    }
+
+    pub(super) fn into_reads(self) -> FactTypes {
+        self.reads.into_inner()
+    }
+
     /// The fact of type `T`.
     pub fn get<T: Fact>(&self) -> Option<&T> {
         self.reads.borrow_mut().push(TypeId::of::<T>());

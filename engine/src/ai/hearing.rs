@@ -35,7 +35,7 @@ impl Hearing {
 }
 
 /// The event of an object hearing a noise. The last one is also a fact of that object's, until the game removes it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Heard {
     /// The one that heard it.

@@ -1,13 +1,16 @@
 //! Shortest paths over a grid of cells, by A*. They share a budget of work in each step.
 
+use std::any::type_name_of_val;
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, VecDeque};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::request_queue::{AnswerFn, RequestQueue};
+use super::Agents;
+use super::request_queue::{Question, RequestQueue};
 use crate::api::GameManager;
 use crate::assets::Tiling;
 use crate::base::error::{Error, Result};
@@ -21,7 +24,7 @@ const MAX_CELLS: u32 = 1 << 22;
 type CostFn = Arc<dyn Fn(IVec2, &GameManager) -> Option<f32> + Send + Sync>;
 
 #[derive(Clone, Copy)]
-enum PathGrid {
+pub(super) enum PathGrid {
     Tilemap(ObjectId),
     Grid(Tiling),
 }
@@ -43,13 +46,15 @@ enum PathGrid {
 #[derive(Clone)]
 #[must_use]
 pub struct PathQuery {
-    grid: PathGrid,
-    ends: [Vec2; 2],
-    walls: Filter,
-    radius: Option<f32>,
-    diagonals: bool,
-    toll: Option<CostFn>,
-    limit: u32,
+    pub(super) grid: PathGrid,
+    pub(super) ends: [Vec2; 2],
+    pub(super) walls: Filter,
+    pub(super) radius: Option<f32>,
+    pub(super) diagonals: bool,
+    /// With the name of its type.
+    pub(super) toll: Option<(CostFn, &'static str)>,
+    pub(super) limit: u32,
+    pub(super) is_transient: bool,
 }
 
 opaque_debug!(PathQuery);
@@ -81,16 +86,24 @@ impl PathQuery {
     }
 
     /// Multiplies the length of each step into a cell by what `toll` says, from 1 to 1e6. `None` closes the cell.
+    /// It is a closure, so no world can be saved while the path waits, unless that is [transient](Self::transient).
     pub fn toll(
         self,
         toll: impl Fn(IVec2, &GameManager) -> Option<f32> + Send + Sync + 'static,
     ) -> Self {
-        Self { toll: Some(Arc::new(toll)), ..self }
+        let name = type_name_of_val(&toll);
+        Self { toll: Some((Arc::new(toll), name)), ..self }
     }
 
     /// Sets how many cells it goes through before it gives up, up to 4,194,304. The default is 16,384.
     pub fn limit(self, cells: u32) -> Self {
         Self { limit: cells.min(MAX_CELLS), ..self }
+    }
+
+    /// Has saved worlds leave it out while it waits. After a load it is never answered, and the tree's leaf or job
+    /// that asked for it fails.
+    pub fn transient(self) -> Self {
+        Self { is_transient: true, ..self }
     }
 
     fn new(grid: PathGrid, ends: [Vec2; 2]) -> Self {
@@ -102,51 +115,69 @@ impl PathQuery {
             diagonals: true,
             toll: None,
             limit: 16_384,
+            is_transient: false,
         }
     }
 }
 
 /// A handle to a path that the scene has asked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PathId(pub(crate) u64);
 
+/// The event that answers [`GameManager::request_path`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PathFound {
+    /// What the request returned.
+    pub id: PathId,
+    /// The middles of its cells after the first, or `None` if there is no way within the limit.
+    pub path: Option<List<Vec2>>,
+}
+
+/// The fact that [`Tree::find_path`](crate::Tree::find_path) sets: the middles of the path's cells after the first.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Route(pub VecDeque<Vec2>);
+
 #[derive(Clone, Copy)]
-struct PathNode {
+pub(super) struct PathNode {
     /// The cell's cost multiplier, or `None` if it is blocked.
-    toll: Option<f32>,
+    pub(super) toll: Option<f32>,
     /// The cheapest way to it so far, and the cell before it on that.
-    cost: f32,
-    from: IVec2,
-    visited: bool,
+    pub(super) cost: f32,
+    pub(super) from: IVec2,
+    pub(super) visited: bool,
 }
 
 /// An A* search that is under way.
 #[derive(Clone)]
 pub(crate) struct PathSearch {
-    query: PathQuery,
-    answer: Box<dyn AnswerFn<Option<List<Vec2>>>>,
-    tiling: Tiling,
-    transform: Transform,
+    pub(super) query: PathQuery,
+    pub(super) tiling: Tiling,
+    pub(super) transform: Transform,
     /// From a cell's middle to its neighbours', round in order.
-    neighbour_offsets: SmallVec<[Vec2; 6]>,
-    ends: [IVec2; 2],
-    nodes: FxHashMap<IVec2, PathNode>,
+    pub(super) neighbour_offsets: SmallVec<[Vec2; 6]>,
+    pub(super) ends: [IVec2; 2],
+    pub(super) nodes: FxHashMap<IVec2, PathNode>,
     /// Ordered by the estimated total cost, then by the remaining cost. The bits of such floats sort as they do.
-    open: BinaryHeap<Reverse<(u32, u32, [i32; 2])>>,
+    pub(super) open: BinaryHeap<Reverse<(u32, u32, [i32; 2])>>,
+}
+
+fn invalid(why: &str) -> Error {
+    Error::Invalid(format!("cannot look for a path: {why}"))
 }
 
 impl PathSearch {
-    pub(crate) fn new(
-        query: PathQuery,
-        answer: Box<dyn AnswerFn<Option<List<Vec2>>>>,
-        game: &GameManager,
-    ) -> Result<Self> {
-        let invalid = |why| Error::Invalid(format!("cannot look for a path: {why}"));
+    pub(crate) fn new(query: PathQuery, game: &GameManager) -> Result<Self> {
         let (tiling, transform) = match query.grid {
             PathGrid::Tilemap(id) => game.tilemap(id).map(|map| map.tiling).zip(game.transform(id)),
             PathGrid::Grid(tiling) => Some((tiling, Transform::default())),
         }
         .ok_or_else(|| invalid("its object has no tilemap"))?;
+        Self::over(query, tiling, transform)
+    }
+
+    /// A search of the cells that `tiling` and `transform` give, whatever the query's grid.
+    pub(super) fn over(query: PathQuery, tiling: Tiling, transform: Transform) -> Result<Self> {
         let is_valid = tiling.is_valid()
             && query.radius.is_none_or(|radius| is_in_range(radius) && radius >= 0.0);
         let [Some(from), Some(to)] = query
@@ -159,7 +190,7 @@ impl PathSearch {
         let edges = corners.iter().zip(corners.iter().cycle().skip(1)).filter(|(a, b)| a != b);
         let neighbour_offsets = edges.map(|(a, b)| a + b).collect();
         let (ends, (nodes, open)) = ([from, to].map(|end| tiling.cell_at(end)), Default::default());
-        Ok(Self { query, answer, tiling, transform, neighbour_offsets, ends, nodes, open })
+        Ok(Self { query, tiling, transform, neighbour_offsets, ends, nodes, open })
     }
 
     /// Expands one cell. Returns the result once the search has one.
@@ -217,7 +248,7 @@ impl PathSearch {
             let usual = 0.3 * (self.tiling.cell_size() * self.transform.scale).abs().min_element();
             let toll = toll
                 .as_ref()
-                .map_or(Some(1.0), |toll| toll(cell, game))
+                .map_or(Some(1.0), |(toll, _)| toll(cell, game))
                 .filter(|toll| !toll.is_nan());
             let toll = toll
                 .filter(|_| game.is_clear(Circle::new(center, radius.unwrap_or(usual)), *walls));
@@ -245,13 +276,46 @@ impl PathSearch {
         self.tiling.bounds(cell).center()
     }
 
+    /// No way is longer than the cells that were met, though the links of an edited save may go round in a circle.
     fn path_to(&self, goal: IVec2) -> List<Vec2> {
         let back = std::iter::successors(Some(goal), |cell| Some(self.nodes[cell].from))
-            .take_while(|&cell| cell != self.ends[0]);
+            .take_while(|&cell| cell != self.ends[0])
+            .take(self.nodes.len());
         let mut points: Vec<_> =
             back.map(|cell| self.transform.to_world(self.center_of(cell))).collect();
         points.reverse();
         List::from_ordered(points)
+    }
+}
+
+impl Question for PathSearch {
+    type Answer = Option<List<Vec2>>;
+    const NOUN: &'static str = "the waiting path";
+    const CURE: &'static str = "ask with request_path or Tree::find_path and with no toll, or mark it with PathQuery::transient";
+
+    fn queue(agents: &mut Agents) -> &mut Paths {
+        &mut agents.paths
+    }
+
+    fn closure_name(&self) -> Option<&'static str> {
+        self.query.toll.as_ref().map(|&(_, name)| name)
+    }
+
+    fn is_transient(&self) -> bool {
+        self.query.is_transient
+    }
+
+    fn send_event(game: &mut GameManager, number: u64, path: Self::Answer) {
+        game.send(PathFound { id: PathId(number), path });
+    }
+
+    fn set_fact(game: &mut GameManager, agent: ObjectId, path: Option<Self::Answer>) -> bool {
+        let Some(path) = path.flatten() else {
+            game.remove_fact::<Route>(agent);
+            return false;
+        };
+        game.set_fact(agent, Route(path.into_iter().collect()));
+        true
     }
 }
 
@@ -270,14 +334,15 @@ impl Paths {
             return;
         }
         puffin::profile_scope!("paths");
-        let (mut spent, budget) = (0, game.sim.scene.agents.paths.budget);
-        while let Some((number, mut search)) = game.sim.scene.agents.paths.waiting.pop_front() {
+        let (mut spent, budget) = (0, u64::from(game.sim.scene.agents.paths.budget));
+        while let Some(mut request) = Self::pop(game) {
+            let search = &mut request.question;
             let found = (spent..budget).inspect(|_| spent += 1).find_map(|_| search.advance(game));
             let Some(path) = found else {
-                game.sim.scene.agents.paths.waiting.push_front((number, search));
+                game.sim.scene.agents.paths.waiting.push_front(request);
                 break;
             };
-            search.answer.call(game, path);
+            request.answer(game, path);
         }
         game.sim.scene.agents.paths.spent = spent;
     }

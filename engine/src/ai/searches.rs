@@ -1,9 +1,13 @@
 //! Searches for the best place or object, which share a budget of work in each step.
 
+use std::any::type_name_of_val;
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use super::request_queue::{AnswerFn, RequestQueue};
+use serde::{Deserialize, Serialize};
+
+use super::Agents;
+use super::request_queue::{Question, RequestQueue};
 use crate::api::GameManager;
 use crate::base::error::{Error, Result};
 use crate::base::macros::opaque_debug;
@@ -14,7 +18,7 @@ use crate::world::{List, ObjectId};
 const MAX_SPOTS: f32 = 65_536.0;
 
 /// One of the places that a [`Search`] looks at.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Spot {
     /// In the world.
@@ -26,17 +30,35 @@ pub struct Spot {
 }
 
 #[derive(Clone)]
-enum SpotSource {
+pub(super) enum SpotSource {
     Grid(Rect, f32),
     Ring(Circle, u32),
     Objects(Area, Filter),
 }
 
-type SpotFilter = Arc<dyn Fn(Spot, &GameManager) -> bool + Send + Sync>;
-type Scorer = Arc<dyn Fn(&mut [Spot], &GameManager) + Send + Sync>;
+type FilterFn = Arc<dyn Fn(Spot, &GameManager) -> bool + Send + Sync>;
+type ScoreFn = Arc<dyn Fn(&mut [Spot], &GameManager) + Send + Sync>;
+
+#[derive(Clone)]
+pub(super) enum SpotFilter {
+    Clear(f32, Filter),
+    HiddenFrom(Vec2, Filter),
+    SeenFrom(Vec2, Filter),
+    /// With its cost for each spot.
+    Custom(u32, FilterFn),
+}
+
+#[derive(Clone)]
+pub(super) enum Scorer {
+    Near(Vec2, f32),
+    /// With its cost for each spot.
+    Custom(u32, ScoreFn),
+}
 
 /// A question such as "where is the best place to hide?": spots, filters that they must pass, and scorers
 /// that rank those that do. Costs are in units of the budget, of which arithmetic takes 1 and a ray 8.
+///
+/// A saved world holds a search that waits, unless that has a closure: see [`Self::transient`].
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -54,10 +76,13 @@ type Scorer = Arc<dyn Fn(&mut [Spot], &GameManager) + Send + Sync>;
 #[derive(Clone)]
 #[must_use]
 pub struct Search {
-    source: SpotSource,
+    pub(super) source: SpotSource,
     /// The cheapest first.
-    filters: Vec<(u32, SpotFilter)>,
-    scorers: Vec<(u32, Scorer)>,
+    pub(super) filters: Vec<SpotFilter>,
+    pub(super) scorers: Vec<Scorer>,
+    /// That of the last custom filter or scorer.
+    pub(super) closure_name: Option<&'static str>,
+    pub(super) is_transient: bool,
 }
 
 opaque_debug!(Search);
@@ -80,7 +105,13 @@ impl Search {
     }
 
     fn new(source: SpotSource) -> Self {
-        Self { source, filters: Vec::new(), scorers: Vec::new() }
+        Self {
+            source,
+            filters: Vec::new(),
+            scorers: Vec::new(),
+            closure_name: None,
+            is_transient: false,
+        }
     }
 }
 
@@ -95,26 +126,23 @@ impl Search {
         cost: u32,
         test: impl Fn(Spot, &GameManager) -> bool + Send + Sync + 'static,
     ) -> Self {
-        self.filters
-            .insert(self.filters.partition_point(|other| other.0 <= cost), (cost, Arc::new(test)));
-        self
+        self.closure_name = Some(type_name_of_val(&test));
+        self.with_filter(SpotFilter::Custom(cost, Arc::new(test)))
     }
 
     /// Keeps those that have no collider within `radius`.
     pub fn clear(self, radius: f32, filter: Filter) -> Self {
-        self.filter(Self::RAY, move |spot, game| {
-            game.is_clear(Circle::new(spot.position, radius), filter)
-        })
+        self.with_filter(SpotFilter::Clear(radius, filter))
     }
 
     /// Keeps those that have a collider between them and a point.
     pub fn hidden_from(self, point: Vec2, filter: Filter) -> Self {
-        self.filter(Self::RAY, move |spot, game| is_hidden(spot, point, filter, game))
+        self.with_filter(SpotFilter::HiddenFrom(point, filter))
     }
 
     /// Keeps those that have none.
     pub fn seen_from(self, point: Vec2, filter: Filter) -> Self {
-        self.filter(Self::RAY, move |spot, game| !is_hidden(spot, point, filter, game))
+        self.with_filter(SpotFilter::SeenFrom(point, filter))
     }
 
     /// Adds to each spot's score, which costs `cost` for each.
@@ -123,7 +151,11 @@ impl Search {
         cost: u32,
         score: impl Fn(Spot, &GameManager) -> f32 + Send + Sync + 'static,
     ) -> Self {
-        self.score_with(cost, |_| (), move |(), spot, game| score(spot, game))
+        let closure_name = Some(type_name_of_val(&score));
+        Self {
+            closure_name,
+            ..self.score_with(cost, |_| (), move |(), spot, game| score(spot, game))
+        }
     }
 
     /// The same with what `set_up` returns, which runs once when the search does: to list the enemies, say.
@@ -133,17 +165,31 @@ impl Search {
         set_up: impl Fn(&GameManager) -> S + Send + Sync + 'static,
         score: impl Fn(&S, Spot, &GameManager) -> f32 + Send + Sync + 'static,
     ) -> Self {
+        self.closure_name = Some(type_name_of_val(&score));
         let scorer = move |spots: &mut [Spot], game: &GameManager| {
             let shared = set_up(game);
             spots.iter_mut().for_each(|spot| spot.score += score(&shared, *spot, game));
         };
-        self.scorers.push((cost, Arc::new(scorer)));
+        self.scorers.push(Scorer::Custom(cost, Arc::new(scorer)));
         self
     }
 
     /// Takes `weight` off the score for each pixel from a point. A negative weight prefers what is far.
-    pub fn near(self, point: Vec2, weight: f32) -> Self {
-        self.score(1, move |spot, _| -weight * spot.position.distance(point))
+    pub fn near(mut self, point: Vec2, weight: f32) -> Self {
+        self.scorers.push(Scorer::Near(point, weight));
+        self
+    }
+
+    /// Has saved worlds leave it out while it waits, as they must if it has a closure from [`Self::filter`] or
+    /// [`Self::score`]. After a load it is never answered, and the tree's leaf or job that asked for it fails.
+    pub fn transient(self) -> Self {
+        Self { is_transient: true, ..self }
+    }
+
+    fn with_filter(mut self, filter: SpotFilter) -> Self {
+        let place = self.filters.partition_point(|other| other.cost() <= filter.cost());
+        self.filters.insert(place, filter);
+        self
     }
 
     pub(crate) fn validate(&self) -> Result {
@@ -157,28 +203,65 @@ impl Search {
 
     /// The most that it can cost with so many spots.
     fn max_cost(&self, spots: usize) -> u64 {
-        let costs = self
-            .filters
-            .iter()
-            .map(|filter| filter.0)
-            .chain(self.scorers.iter().map(|scorer| scorer.0));
+        let costs =
+            self.filters.iter().map(SpotFilter::cost).chain(self.scorers.iter().map(Scorer::cost));
         1 + spots as u64 * (1 + costs.map(u64::from).sum::<u64>())
     }
 
     /// Leaves the spots that pass, best first, and returns what that cost.
     fn run(&self, spots: &mut Vec<Spot>, game: &GameManager) -> u64 {
         let mut work = 1 + spots.len() as u64;
-        for (cost, test) in &self.filters {
-            work += spots.len() as u64 * u64::from(*cost);
-            spots.retain(|&spot| test(spot, game));
+        for filter in &self.filters {
+            work += spots.len() as u64 * u64::from(filter.cost());
+            spots.retain(|&spot| filter.passes(spot, game));
         }
-        for (cost, scorer) in &self.scorers {
-            work += spots.len() as u64 * u64::from(*cost);
-            scorer(spots, game);
+        for scorer in &self.scorers {
+            work += spots.len() as u64 * u64::from(scorer.cost());
+            scorer.add_to(spots, game);
         }
         spots.retain(|spot| !spot.score.is_nan());
         spots.sort_by(|a, b| b.score.total_cmp(&a.score));
         work
+    }
+}
+
+impl SpotFilter {
+    fn cost(&self) -> u32 {
+        match *self {
+            Self::Clear(..) | Self::HiddenFrom(..) | Self::SeenFrom(..) => Search::RAY,
+            Self::Custom(cost, _) => cost,
+        }
+    }
+
+    fn passes(&self, spot: Spot, game: &GameManager) -> bool {
+        match *self {
+            Self::Clear(radius, filter) => {
+                game.is_clear(Circle::new(spot.position, radius), filter)
+            }
+            Self::HiddenFrom(point, filter) => is_hidden(spot, point, filter, game),
+            Self::SeenFrom(point, filter) => !is_hidden(spot, point, filter, game),
+            Self::Custom(_, ref test) => test(spot, game),
+        }
+    }
+}
+
+impl Scorer {
+    fn cost(&self) -> u32 {
+        match *self {
+            Self::Near(..) => 1,
+            Self::Custom(cost, _) => cost,
+        }
+    }
+
+    fn add_to(&self, spots: &mut [Spot], game: &GameManager) {
+        match *self {
+            Self::Near(point, weight) => {
+                spots
+                    .iter_mut()
+                    .for_each(|spot| spot.score -= weight * spot.position.distance(point));
+            }
+            Self::Custom(_, ref score) => score(spots, game),
+        }
     }
 }
 
@@ -234,16 +317,56 @@ fn grid_size(area: Rect, spacing: f32) -> Vec2 {
 }
 
 /// A handle to a search of the scene that asked for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SearchId(pub(crate) u64);
 
-#[derive(Clone)]
-pub(crate) struct SearchRequest {
-    pub(crate) search: Search,
-    pub(crate) answer: Box<dyn AnswerFn<List<Spot>>>,
+/// The event that answers [`GameManager::request_search`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SearchDone {
+    /// What the request returned.
+    pub id: SearchId,
+    /// The spots that passed, best first.
+    pub spots: List<Spot>,
 }
 
-pub(crate) type Searches = RequestQueue<SearchRequest>;
+/// The fact that [`Tree::search`](crate::Tree::search) sets: the spot with the highest score.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BestSpot(pub Spot);
+
+impl Question for Search {
+    type Answer = List<Spot>;
+    const NOUN: &'static str = "the waiting search";
+    const CURE: &'static str = "ask with request_search or Tree::search and with built-in filters and scorers, or \
+                                mark it with Search::transient";
+
+    fn queue(agents: &mut Agents) -> &mut Searches {
+        &mut agents.searches
+    }
+
+    fn closure_name(&self) -> Option<&'static str> {
+        self.closure_name
+    }
+
+    fn is_transient(&self) -> bool {
+        self.is_transient
+    }
+
+    fn send_event(game: &mut GameManager, number: u64, spots: List<Spot>) {
+        game.send(SearchDone { id: SearchId(number), spots });
+    }
+
+    fn set_fact(game: &mut GameManager, agent: ObjectId, spots: Option<List<Spot>>) -> bool {
+        let Some(best) = spots.and_then(|spots| spots.first().copied()) else {
+            game.remove_fact::<BestSpot>(agent);
+            return false;
+        };
+        game.set_fact(agent, BestSpot(best));
+        true
+    }
+}
+
+pub(crate) type Searches = RequestQueue<Search>;
 
 impl Default for Searches {
     fn default() -> Self {
@@ -259,15 +382,15 @@ impl Searches {
             return;
         }
         puffin::profile_scope!("searches");
-        let (mut spent, budget) = (0, game.sim.scene.agents.searches.budget);
-        while let Some((number, request)) = game.sim.scene.agents.searches.waiting.pop_front() {
-            let mut spots = request.search.source.spots(game);
-            if spent > 0 && spent + request.search.max_cost(spots.len()) > budget {
-                game.sim.scene.agents.searches.waiting.push_front((number, request));
+        let (mut spent, budget) = (0, u64::from(game.sim.scene.agents.searches.budget));
+        while let Some(request) = Self::pop(game) {
+            let mut spots = request.question.source.spots(game);
+            if spent > 0 && spent + request.question.max_cost(spots.len()) > budget {
+                game.sim.scene.agents.searches.waiting.push_front(request);
                 break;
             }
-            spent += request.search.run(&mut spots, game);
-            request.answer.call(game, List::from_ordered(spots));
+            spent += request.question.run(&mut spots, game);
+            request.answer(game, List::from_ordered(spots));
         }
         game.sim.scene.agents.searches.spent = spent;
     }

@@ -63,7 +63,7 @@ impl Sight {
         looks_per_second: f32,
     }
 
-    fn is_valid(&self) -> bool {
+    pub(super) fn is_valid(&self) -> bool {
         [self.range, self.cone, self.facing.abs()]
             .iter()
             .all(|&number| is_in_range(number) && number >= 0.0)
@@ -76,7 +76,7 @@ impl Sight {
 }
 
 /// The event of an object coming into another's sight, or leaving it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SightEvent {
     /// The one that looks.
@@ -90,7 +90,7 @@ pub struct SightEvent {
 }
 
 /// The fact that an object has while it sees any other: the nearest at first, and then that one until it is lost.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct InSight(pub ObjectId);
 
 /// Oldest first, each with its position.
@@ -101,7 +101,7 @@ type SeenTargets = SmallVec<[(ObjectId, Vec2); 4]>;
 pub(crate) struct SightState {
     pub(crate) sight: Sight,
     /// The step of its next look. One that is past means that it is not in the schedule.
-    due: u64,
+    pub(super) due: u64,
     pub(crate) seen: SeenTargets,
 }
 
@@ -109,16 +109,16 @@ pub(crate) struct SightState {
 pub(crate) struct SightSchedule {
     /// Who looks in each of the steps to come. An entry counts only if it matches
     /// its object's [`SightState::due`].
-    due: VecDeque<Vec<ObjectId>>,
-    steps: u64,
+    pub(super) due: VecDeque<Vec<ObjectId>>,
+    pub(super) steps: u64,
     /// Counts up with each group of new observers, to spread the groups evenly over the steps.
-    phase: u64,
+    pub(super) phase: u64,
     /// How many observers share the present phase.
-    in_group: usize,
+    pub(super) in_group: usize,
     pub(crate) looks: u32,
     pub(crate) rays: u32,
-    query: VisibilityQuery,
-    spare: Vec<ObjectId>,
+    pub(super) query: VisibilityQuery,
+    pub(super) spare: Vec<ObjectId>,
 }
 
 impl SightSchedule {

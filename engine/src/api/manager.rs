@@ -6,8 +6,10 @@ use crate::base::macros::opaque_debug;
 use crate::base::math::Rng;
 use crate::host::Host;
 use crate::input::Input;
-use crate::persist::step_with_replay;
-use crate::sim::{Game, Scratch, Simulation, step, step_without_rules};
+use crate::persist::{make_requested_saves, step_with_replay};
+use crate::sim::{
+    Game, RulesType, Scratch, Simulation, set_up_first_scene, step, step_without_rules,
+};
 
 /// Owns a game's objects, state and assets, and the one quadtree over its world.
 ///
@@ -45,10 +47,38 @@ impl GameManager {
         }
     }
 
+    /// Runs `set_up` as the set-up of the first scene, as `App` does, and returns the rules for [`Self::step_with`].
+    /// A saved world can then hold the timers, tweens and trees that it starts.
+    ///
+    /// # Errors
+    ///
+    /// Whatever `set_up` returns, or if the game has already been set up or stepped.
+    pub fn set_up<G: Game + 'static>(
+        &mut self,
+        set_up: impl FnOnce(&mut Self) -> Result<G>,
+    ) -> Result<G> {
+        set_up_first_scene(self, RulesType::of::<G>(), set_up)
+    }
+
     /// Runs one step with no new input and no [`Game`], a scene's included. Scenes do not change, and no replay
-    /// hears of it.
+    /// hears of it. An error of a behaviour, a timer or a tree is logged, and waits for a step that can return it.
     pub fn step(&mut self) {
-        step_without_rules(self);
+        let had_failed = self.scratch.failure.is_some();
+        if let Err(error) = self.try_step() {
+            if !had_failed {
+                log::error!("{error}");
+            }
+            self.scratch.failure = Some(error);
+        }
+    }
+
+    /// The same, with its error.
+    ///
+    /// # Errors
+    ///
+    /// The first that the game's code has returned or [reported](Self::fail).
+    pub fn try_step(&mut self) -> Result {
+        step_without_rules(self).map(|()| make_requested_saves(self))
     }
 
     /// Runs the step that `App` runs: changes of scene, input, events and activity, [`Game::update`], timers,
@@ -57,11 +87,14 @@ impl GameManager {
     ///
     /// # Errors
     ///
-    /// Whatever [`Game::update`] or a new scene's set-up returns, or what is wrong with a recording or a replay.
+    /// The first that [`Game::update`], a new scene's set-up, a behaviour, a timer or a tree returns, or what is wrong
+    /// with a recording or a replay.
     pub fn step_with(&mut self, game: &mut (impl Game + ?Sized), input: &Input) -> Result {
         puffin::profile_scope!("step");
         self.sim.set_input(input);
-        step_with_replay(self, |manager| step(manager, game))
+        step_with_replay(self, |manager| {
+            step(manager, game).map(|()| make_requested_saves(manager))
+        })
     }
 
     /// How many steps have begun, the present one included.

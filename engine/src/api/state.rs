@@ -1,10 +1,8 @@
 //! Values that belong to the whole game.
 
 use super::GameManager;
+use crate::persist::TypeRole;
 use crate::world::Component;
-
-/// The slot under which game state is kept.
-const STATE: u32 = 0;
 
 /// Game state.
 impl GameManager {
@@ -22,22 +20,28 @@ impl GameManager {
     /// }
     /// assert_eq!(game.state::<Score>().map(|score| score.0), Some(10));
     /// ```
-    pub fn set_state(&mut self, state: impl Component) {
-        self.sim.state.insert(STATE, state);
+    pub fn set_state<T: Component>(&mut self, state: T) {
+        if !self.scratch.setting_up {
+            self.warn_if_unnamed::<T>(TypeRole::State);
+        }
+        self.sim.state.set(state, self.scratch.setting_up);
     }
 
     /// The game's value of type `T`, once it has been set.
     pub fn state<T: Component>(&self) -> Option<&T> {
-        self.sim.state.get(STATE)
+        self.sim.state.get()
     }
 
     /// The game's value of type `T` to change, once it has been set.
     pub fn state_mut<T: Component>(&mut self) -> Option<&mut T> {
-        self.sim.state.get_mut(STATE)
+        if self.state::<T>().is_some() {
+            self.warn_if_unnamed::<T>(TypeRole::State);
+        }
+        self.sim.state.get_mut()
     }
 
     /// Takes the game's value of type `T` away.
     pub fn remove_state<T: Component>(&mut self) -> Option<T> {
-        self.sim.state.remove(STATE)
+        self.sim.state.remove()
     }
 }

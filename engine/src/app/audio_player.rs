@@ -156,12 +156,12 @@ fn start_playback(
     voice: AudibleVoice,
     sounds: &Sounds,
 ) -> Option<PlaybackHandle> {
-    let recording =
-        sounds.get(voice.sound).filter(|recording| voice.position < recording.seconds)?;
-    match &recording.samples.decoded {
+    let recording = sounds.get(voice.sound).filter(|recording| voice.position < recording.seconds);
+    let samples = recording?.samples.as_ref()?;
+    match &samples.decoded {
         Some(frames) => {
             let data = StaticSoundData {
-                sample_rate: recording.samples.rate,
+                sample_rate: samples.rate,
                 frames: frames.clone(),
                 settings: Default::default(),
                 slice: None,
@@ -169,10 +169,7 @@ fn start_playback(
             track.play(with_settings!(data, voice)).ok().map(PlaybackHandle::Decoded)
         }
         None => track
-            .play(with_settings!(
-                StreamingSoundData::from_decoder(recording.samples.stream().ok()?),
-                voice
-            ))
+            .play(with_settings!(StreamingSoundData::from_decoder(samples.stream().ok()?), voice))
             .ok()
             .map(PlaybackHandle::Streamed),
     }

@@ -23,6 +23,8 @@ use crate::render::gpu::Graphics;
 use crate::sim::Game;
 
 pub(super) struct AppOptions {
+    /// What the saves and the replays know the game by.
+    pub(super) name: String,
     pub(super) title: String,
     pub(super) size: UVec2,
     pub(super) vsync: bool,
@@ -70,9 +72,14 @@ opaque_debug!(App);
 
 impl App {
     /// An app with a 1280x720 window, vsync and the seed 1.
-    pub fn new(title: impl Into<String>) -> Self {
+    ///
+    /// `name` names the folder of the player's saves and the game's replays, so it must stay the same from one
+    /// version to the next. It is also the window's title, unless [`Self::title`] gives another.
+    pub fn new(name: impl Into<String>) -> Self {
+        let name = name.into();
         Self(AppOptions {
-            title: title.into(),
+            title: name.clone(),
+            name,
             size: uvec2(1280, 720),
             vsync: true,
             seed: 1,
@@ -95,6 +102,11 @@ impl App {
             #[cfg(feature = "devtools")]
             panel: None,
         })
+    }
+
+    /// Sets the window's title. It can change freely, since saves and replays go by the app's [name](Self::new).
+    pub fn title(self, title: impl Into<String>) -> Self {
+        Self(AppOptions { title: title.into(), ..self.0 })
     }
 
     /// Sets the window's size in logical pixels, or the offscreen picture's in real ones.
@@ -164,8 +176,8 @@ impl App {
         self
     }
 
-    /// Records the run, as `--record FILE` does: see [`GameManager::record`]. The title names the
-    /// game.
+    /// Records the run, as `--record FILE` does: see [`GameManager::record`]. The app's name is
+    /// stored in it.
     pub fn record(self, path: impl Into<PathBuf>) -> Self {
         Self(AppOptions { replay_mode: Some(ReplayMode::Record(path.into())), ..self.0 })
     }
@@ -181,8 +193,8 @@ impl App {
         Self(AppOptions { reads_flags, ..self.0 })
     }
 
-    /// Chooses where saves are kept. The default is the [data folder](SavePlace::DataFolder) named
-    /// by the title.
+    /// Chooses where saves are kept. The default is the [data folder](SavePlace::DataFolder) that has
+    /// the app's name.
     pub fn save_place(self, place: SavePlace) -> Self {
         Self(AppOptions { save_place: Some(place), ..self.0 })
     }
@@ -305,5 +317,5 @@ fn init_logger_and_box<G: Game + 'static>(
 ) -> GameSetup {
     _ = env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("quadrille=warn"))
         .try_init();
-    Box::new(|game| Ok(Box::new(setup(game)?)))
+    Box::new(|game| Ok(Box::new(game.set_up(setup)?)))
 }

@@ -24,6 +24,8 @@ struct SavedHandles {
     /// `None` for an asset that had been unloaded.
     handles: Vec<Option<UntypedHandle>>,
     indices: FxHashMap<UntypedHandle, usize>,
+    /// Whether values are only being hashed.
+    is_hashing: bool,
 }
 
 thread_local! {
@@ -39,6 +41,19 @@ impl UntypedHandle {
         (result, saved.handles.into_iter().flatten().collect())
     }
 
+    /// How many different handles the save that is being written has had so far.
+    pub(crate) fn serialized_count() -> usize {
+        SAVED_HANDLES.with_borrow(|saved| saved.as_ref().map_or(0, |saved| saved.handles.len()))
+    }
+
+    /// Runs `hash`, in which every handle is serialised as 0. Their numbers depend on the order in which files were loaded.
+    pub(crate) fn serialize_as_zero(hash: impl FnOnce()) {
+        let outer = SAVED_HANDLES
+            .replace(Some(SavedHandles { is_hashing: true, ..SavedHandles::default() }));
+        hash();
+        SAVED_HANDLES.set(outer);
+    }
+
     /// Runs `read`, in which each handle that is deserialised is looked up in `handles`.
     pub(crate) fn deserialize_with<R>(handles: Vec<Option<Self>>, read: impl FnOnce() -> R) -> R {
         let outer =
@@ -50,7 +65,10 @@ impl UntypedHandle {
 
     /// Its index in the save's list, to which it is added if it is new.
     pub(super) fn to_save_index(self, type_name: &str) -> Result<usize, FileError> {
-        with_saved_handles(type_name, |SavedHandles { handles, indices }| {
+        with_saved_handles(type_name, |SavedHandles { handles, indices, is_hashing }| {
+            if *is_hashing {
+                return Ok(0);
+            }
             Ok(*indices.entry(self).or_insert_with(|| {
                 handles.push(Some(self));
                 handles.len() - 1

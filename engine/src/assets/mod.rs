@@ -8,6 +8,7 @@
 // `materials` hold the handle types, the tables behind them and their decoders. `import` reads the files of editors
 // and packers into the plain data of `maps` and `tiles`.
 
+mod fingerprint;
 mod fonts;
 mod handles;
 mod import;
@@ -20,6 +21,7 @@ mod sounds;
 mod textures;
 pub(crate) mod tiles;
 
+pub(crate) use fingerprint::hash_bytes;
 pub use fonts::Font;
 pub(crate) use fonts::{BitmapFont, FontFace, Fonts, OutlineFont};
 pub(crate) use handles::UntypedHandle;

@@ -9,12 +9,12 @@ use crate::base::error::InvalidValue;
 use crate::base::macros::setters;
 
 /// A handle to one playing of a sound. Once that has ended, calls with it do nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Voice(pub(crate) u64);
 
 /// A group of sounds with one volume. Every bus goes through [`Bus::MASTER`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Bus(u16);
+pub struct Bus(pub(super) u16);
 
 impl Bus {
     /// Everything.
@@ -40,7 +40,7 @@ impl Bus {
 /// game.stop_voice(voice, 0.5);
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Cue {
     /// What to play.

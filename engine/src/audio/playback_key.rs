@@ -6,7 +6,7 @@ use crate::assets::Sound;
 
 /// Names a voice by when it began and with what. A step that is simulated again gives its sounds the same
 /// keys, even if it goes another way and its handles differ.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct PlaybackKey {
     step: u64,
     sound: u32,
@@ -14,7 +14,8 @@ pub(crate) struct PlaybackKey {
     count: u32,
 }
 
-/// Gives out the keys. It is part of the simulation, so a step that runs again gets the same ones.
+/// Gives out the keys. It is part of the simulation, so a step that runs again gets the same ones. A
+/// save leaves it out: after a load it goes on counting, so that no new voice has the key of one that was played.
 #[derive(Clone, Default)]
 pub(crate) struct PlaybackKeys {
     steps: u64,

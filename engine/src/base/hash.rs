@@ -4,10 +4,13 @@ use super::math::Vec2;
 use super::math::rng::mix64;
 
 /// Folds words into a 64-bit fingerprint. Their order matters.
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct StableHasher(u64);
 
 impl StableHasher {
+    /// The default one is left as it is by the word 1, which a game's own values often begin with.
+    pub(crate) const SEEDED: Self = Self(0x9e37_79b9_7f4a_7c15);
+
     pub(crate) fn write_u64(&mut self, word: u64) {
         self.0 = mix64(self.0.wrapping_add(1) ^ word);
     }

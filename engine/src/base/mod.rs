@@ -1,6 +1,7 @@
 //! What every floor uses. Nothing here knows of games.
 
 pub(crate) mod cloning;
+pub(crate) mod closure_origin;
 pub(crate) mod collections;
 pub(crate) mod error;
 pub(crate) mod hash;
@@ -9,3 +10,4 @@ pub(crate) mod macros;
 pub(crate) mod math;
 #[cfg(test)]
 pub(crate) mod testing;
+pub(crate) mod type_info;

@@ -140,6 +140,15 @@ impl Rewind {
         {
             self.request = Some(RewindRequest::Seek(index));
         }
+        let first = game.sim.scenes().next().filter(|scene| scene.id == 0);
+        if let Some(rules) =
+            first.and_then(|scene| scene.set_up.rules).filter(|rules| rules.has_fields)
+        {
+            ui.weak(format!(
+                "The fields of {} do not go back. Keep what changes in game state.",
+                rules.name
+            ));
+        }
         if is_recording_or_replaying(game) {
             ui.weak("A recording or a replay goes on from where it had got to.");
         }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Blend, MaterialInstance, NineSlice, Sprite, Text};
 use crate::assets::Material;
 use crate::base::macros::opaque_debug;
@@ -30,8 +32,7 @@ pub struct Canvas {
 
 opaque_debug!(Canvas);
 
-#[derive(Clone)]
-#[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct DrawCommand {
     pub(crate) on_screen: bool,
     pub(crate) layer: i16,
@@ -41,8 +42,8 @@ pub(crate) struct DrawCommand {
     pub(crate) primitive: Primitive,
 }
 
-#[derive(Clone)]
-#[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Primitive {
     Sprite(Transform, Sprite),
     Text(Transform, Text),

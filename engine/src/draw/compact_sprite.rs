@@ -103,6 +103,30 @@ impl CompactSprite {
         })
     }
 
+    /// Like [`Self::new`], for a saved sprite that had `size`. It keeps that size, even if its texture now has
+    /// another or is gone.
+    pub(crate) fn with_saved_size(
+        sprite: &Sprite,
+        size: Option<Vec2>,
+        textures: &Textures,
+    ) -> Result<Self, InvalidValue> {
+        let sized = Sprite { size: size.or(sprite.size), ..*sprite };
+        Self::new(sprite, textures)
+            .and_then(|now| match size {
+                Some(size) if size != now.size() => Self::new(&sized, textures),
+                _ => Ok(now),
+            })
+            .or_else(|_| Self::new(&Sprite { frame: None, ..sized }, textures))
+            .or_else(|_| {
+                let plain = Sprite { texture: Texture::WHITE, frame: None, ..sized };
+                Ok(Self { texture: sprite.texture, ..Self::new(&plain, textures)? })
+            })
+    }
+
+    pub(crate) fn size(&self) -> Vec2 {
+        self.size.abs()
+    }
+
     /// Stands for a text whose ink lies within `bounds`, which must have an area.
     pub(crate) fn from_text(text: &Text, bounds: Rect) -> Self {
         let (size, flags) = (bounds.size(), SpriteFlags::VISIBLE | SpriteFlags::TEXT);

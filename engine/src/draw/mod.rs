@@ -16,7 +16,6 @@ mod text;
 pub use camera::Camera;
 pub(crate) use canvas::Canvases;
 pub use canvas::{Canvas, Pen};
-#[cfg(feature = "app")]
 pub(crate) use canvas::{DrawCommand, Primitive};
 pub(crate) use compact_sprite::{CompactSprite, SpriteFlags};
 #[cfg(feature = "app")]

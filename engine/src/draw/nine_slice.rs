@@ -1,6 +1,8 @@
 //! Pictures that stretch without their corners doing so.
 
 #[cfg(feature = "app")]
+use serde::{Deserialize, Serialize};
+
 use super::Frame;
 use super::Sprite;
 #[cfg(feature = "app")]
@@ -15,7 +17,7 @@ use crate::base::math::{UVec2, uvec2};
 /// # let (mut game, window) = (GameManager::new(), Texture::WHITE);
 /// game.canvas().screen().nine_slice(Rect::new(8.0, 8.0, 200.0, 60.0), NineSlice::new(window, 4).scale(2.0));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct NineSlice {
     pub(crate) sprite: Sprite,

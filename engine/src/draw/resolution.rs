@@ -1,5 +1,7 @@
 //! Fitting the game's screen into a window.
 
+use serde::{Deserialize, Deserializer, Serialize};
+
 #[cfg(feature = "app")]
 use crate::base::math::Rect;
 use crate::base::math::{UVec2, Vec2, uvec2};
@@ -14,11 +16,16 @@ use crate::base::math::{UVec2, Vec2, uvec2};
 /// game.set_resolution(Resolution::new(320, 180));
 /// assert_eq!(game.camera_bounds().size(), vec2(320.0, 180.0));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[must_use]
 pub struct Resolution {
+    #[serde(deserialize_with = "at_least_one_pixel")]
     size: UVec2,
     integer_scale: bool,
+}
+
+fn at_least_one_pixel<'de, D: Deserializer<'de>>(deserializer: D) -> Result<UVec2, D::Error> {
+    Ok(UVec2::deserialize(deserializer)?.max(UVec2::ONE))
 }
 
 impl Resolution {

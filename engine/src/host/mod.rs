@@ -13,7 +13,7 @@ use tweaks::Tweaks;
 #[cfg(feature = "watch")]
 use crate::assets::server::FileWatcher;
 use crate::audio::MixerState;
-use crate::persist::{ReplayState, SaveFormat};
+use crate::persist::{ReplayState, SaveFormat, SaveHistory};
 use crate::platform::SaveStore;
 
 /// Restoring a snapshot or loading a save never changes any of this.
@@ -25,6 +25,7 @@ pub(crate) struct Host {
     pub(crate) mixer: MixerState,
     pub(crate) save_store: SaveStore,
     pub(crate) save_format: SaveFormat,
+    pub(crate) saves: SaveHistory,
     pub(crate) replay: ReplayState,
     #[cfg(feature = "watch")]
     pub(crate) watcher: Option<FileWatcher>,

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::assets::TestAssets;
+use super::{ALL_CALLS, Call};
 use crate::prelude::*;
 
 const EXTREMES: [f32; 16] = [
@@ -32,6 +33,10 @@ pub(super) struct Arguments {
     /// How often a number is extreme.
     extreme_chance: f32,
     pub(super) assets: Arc<TestAssets>,
+    /// The groups of calls that are made.
+    pub(super) groups: &'static [&'static [Call]],
+    /// Whether calls may make assets, which another manager would lack.
+    pub(super) adds_assets: bool,
     /// The living and the dead.
     ids: Vec<ObjectId>,
     /// Other handles, of every type.
@@ -42,7 +47,15 @@ impl Arguments {
     pub(super) fn new(seed: u64, game: &mut GameManager) -> Self {
         let (assets, ids) = (Arc::new(TestAssets::new(game)), vec![game.spawn(Object::new())]);
         let extreme_chance = [0.01, 0.05, 0.25][seed as usize % 3];
-        Self { rng: Rng::new(seed), extreme_chance, assets, ids, kept: Vec::new() }
+        Self {
+            rng: Rng::new(seed),
+            extreme_chance,
+            assets,
+            groups: ALL_CALLS,
+            adds_assets: true,
+            ids,
+            kept: Vec::new(),
+        }
     }
 
     pub(super) fn reseeded(&self, seed: u64) -> Self {

@@ -6,9 +6,11 @@
 mod agents;
 mod arguments;
 mod assets;
+mod edited_saves;
 mod flow;
 mod objects;
 mod physics;
+mod twins;
 mod visuals;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -23,14 +25,16 @@ const CALLS_IN_A_GAME: u32 = 2000;
 
 type Call = fn(&mut GameManager, &mut Arguments);
 
+const ALL_CALLS: &[&[Call]] =
+    &[objects::CALLS, physics::CALLS, visuals::CALLS, agents::CALLS, flow::CALLS];
+
 fn any_call(game: &mut GameManager, args: &mut Arguments) {
-    let all = [objects::CALLS, physics::CALLS, visuals::CALLS, agents::CALLS, flow::CALLS];
     // Or the world would stay nearly empty.
     let call = if args.chance(0.12) {
         objects::spawn
     } else {
         {
-            let calls = args.pick(&all);
+            let calls = args.pick(args.groups);
             args.pick(calls)
         }
     };
@@ -146,21 +150,21 @@ fn play(seed: u64) -> (usize, u64) {
     (most, runner.game().state_hash())
 }
 
+/// Plays the games that the environment asks for, or else the `usual` number, and fails if any does.
+fn play_games(usual: u64, mut play: impl FnMut(u64)) {
+    let number = |name, usual| std::env::var(name).map_or(usual, |text| text.parse().unwrap());
+    let (first, games) = (number("MONKEY_FIRST", 0), number("MONKEY_GAMES", usual));
+    let failed: Vec<_> = (first..first + games)
+        .filter(|&seed| catch_unwind(AssertUnwindSafe(|| play(seed))).is_err())
+        .inspect(|seed| eprintln!("That was game {seed}."))
+        .collect();
+    assert_eq!(failed, [0; 0]);
+}
+
 #[test]
 fn no_calls_in_any_order_panic_or_break_a_rule() {
-    let number = |name, usual| std::env::var(name).map_or(usual, |text| text.parse().unwrap());
-    let (first, games) = (number("MONKEY_FIRST", 0), number("MONKEY_GAMES", 40));
-    let (mut crowd, mut failed) = (0, Vec::new());
-    for seed in first..first + games {
-        match catch_unwind(AssertUnwindSafe(|| play(seed))) {
-            Ok((most, _)) => crowd = crowd.max(most),
-            Err(_) => {
-                eprintln!("That was game {seed}.");
-                failed.push(seed);
-            }
-        }
-    }
-    assert_eq!(failed, [0; 0]);
+    let mut crowd = 0;
+    play_games(40, |seed| crowd = crowd.max(play(seed).0));
     assert!(crowd > 50, "no world had more than {crowd} objects");
 }
 

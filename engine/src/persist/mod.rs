@@ -10,11 +10,18 @@ mod snapshot;
 
 pub(crate) use hash::state_hash;
 pub use migration::Old;
+pub(crate) use registry::TypeRole;
 pub(crate) use replay::{
     ReplayState, ask_outside, poll_preloads, start_recording, start_replay, step_with_replay,
 };
 pub use save::SaveFormat;
 pub(crate) use save::{
-    delete_save, list_saves, load_data, load_world, revert_save, save_data, save_world,
+    SaveHistory, delete_save, list_saves, load_data, load_world, make_requested_saves,
+    request_save, revert_save, save_data, save_world, set_save_format, warn_of_unstorable,
 };
 pub use snapshot::Snapshot;
+#[cfg(all(test, feature = "app"))]
+pub(crate) use {
+    file::{decode, encode},
+    save::objects::StoredObjects,
+};

@@ -27,7 +27,7 @@ impl Snapshot {
 
     pub(crate) fn take(game: &GameManager) -> Result<Self> {
         puffin::profile_scope!("snapshot");
-        check_not_in_use(game, "take")?;
+        check_can_take(game)?;
         let texture_revision = game.assets.render.textures.revision;
         Ok(Self(Arc::new(SnapshotData { sim: game.sim.clone(), texture_revision })))
     }
@@ -38,7 +38,7 @@ impl Snapshot {
             return Self::take(game).map(|taken| *self = taken);
         };
         puffin::profile_scope!("snapshot");
-        check_not_in_use(game, "take")?;
+        check_can_take(game)?;
         data.sim.clone_from(&game.sim);
         data.texture_revision = game.assets.render.textures.revision;
         Ok(())
@@ -58,6 +58,8 @@ impl Snapshot {
             }
         };
         game.sim.clone_from(sim);
+        game.sim.scene.world.visits.end_loop(0);
+        game.scratch.timeline += 1;
         game.sim.scene.rules = live_rules.or(game.sim.scene.rules.take());
 
         if *texture_revision != game.assets.render.textures.revision {
@@ -69,11 +71,25 @@ impl Snapshot {
     }
 }
 
+/// A loop may have changed its copy of a component, which the snapshot would lack.
+fn check_can_take(game: &GameManager) -> Result {
+    match game.sim.scene.world.visits.innermost() {
+        Some(component) => Err(Error::Invalid(format!(
+            "cannot take a snapshot while for_each is visiting `{component}`; do it before or after the loop"
+        ))),
+        None => check_not_in_use(game, "take"),
+    }
+}
+
 /// Fails while a part of the simulation is out of it, being run.
 fn check_not_in_use(game: &GameManager, verb: &str) -> Result {
     let place = match () {
-        () if game.scratch.simulating => "a behaviour, a timer or a tween",
-        () if game.scratch.setting_up => "a scene's set-up",
+        () if game.scratch.stage.is_simulating() => "a behaviour, a timer or a tween",
+        () if game.scratch.setting_up
+            && (game.sim.scene.id != 0 || game.scratch.load_in_set_up.is_some()) =>
+        {
+            "a scene's set-up"
+        }
         () if game.scratch.draw_alpha.is_some() => "Game::draw",
         () => return Ok(()),
     };

@@ -192,6 +192,34 @@ impl CrowdSolver {
         self.previous.clear();
     }
 
+    /// The key, smoothed push and centre of each member of the last pass.
+    pub(super) fn last_pushes(&self) -> Vec<(u32, Vec2, Vec2)> {
+        let Self {
+            previous,
+            pass,
+            // These are filled afresh in each step.
+            key_set: _,
+            keys: _,
+            members: _,
+            wall_pairs: _,
+            wall_contacts: _,
+            moves: _,
+        } = self;
+        let current = (0..).zip(previous).filter(|(_, previous)| previous.pass == (*pass).max(1));
+        current.map(|(key, previous)| (key, previous.push, previous.center)).collect()
+    }
+
+    /// Gives a new solver another's [`Self::last_pushes`]. Returns `None` if they are faulty.
+    pub(super) fn resume(&mut self, world: &World, pushes: Vec<(u32, Vec2, Vec2)>) -> Option<()> {
+        self.pass = 1;
+        for (key, push, center) in pushes {
+            (push.is_finite() && center.is_finite()).then_some(())?;
+            self.previous.resize(world.shapes.key_count() as usize, PreviousPush::default());
+            *self.previous.get_mut(key as usize)? = PreviousPush { push, center, pass: self.pass };
+        }
+        Some(())
+    }
+
     fn find_wall_contacts(&mut self, world: &World) {
         self.wall_contacts.clear();
         self.wall_pairs.sort_unstable();

@@ -11,7 +11,6 @@ use super::crowd::CrowdSolver;
 use super::dynamics::{BodySet, IslandBuilder, JointSet, SustainedForces};
 use super::solver::Solver;
 use crate::base::cloning::clone_in_place;
-use crate::base::hash::StableHasher;
 use crate::base::macros::opaque_debug;
 use crate::base::math::{Vec2, vec2};
 use crate::quadtree::PairSearch;
@@ -32,7 +31,7 @@ pub struct PhysicsManager {
     pub(super) solver: Solver,
     pub(super) islands: IslandBuilder,
     pub(super) crowd: CrowdSolver,
-    collider_pairs: ColliderPairs,
+    pub(super) collider_pairs: ColliderPairs,
     pub(super) pair_search: PairSearch,
     pub(super) pairs: Vec<[u32; 2]>,
     pub(super) pair_count: usize,
@@ -91,9 +90,13 @@ impl PhysicsManager {
         self.contacts.active.len()
     }
 
-    /// Continues joint ids after those of `other`, so that no id is valid in both.
-    pub(crate) fn continue_ids_from(&mut self, other: &Self) {
-        self.joints.last_serial = self.joints.last_serial.max(other.joints.last_serial);
+    pub(crate) fn last_joint_serial(&self) -> u64 {
+        self.joints.last_serial
+    }
+
+    /// Continues the joint ids of another scene, so that no id is valid in both.
+    pub(crate) fn continue_joint_serials_from(&mut self, last_serial: u64) {
+        self.joints.last_serial = self.joints.last_serial.max(last_serial);
     }
 
     pub(crate) fn events(&self) -> &[ContactEvent] {
@@ -142,9 +145,5 @@ impl PhysicsManager {
                 .debug_contacts
                 .extend(manifold.points().iter().map(|at| [at.point, manifold.normal]));
         }
-    }
-
-    pub(crate) fn hash_into(&self, world: &World, hasher: &mut StableHasher) {
-        self.bodies.hash_into(world, hasher);
     }
 }

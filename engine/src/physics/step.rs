@@ -25,10 +25,12 @@ impl PhysicsManager {
         }
         self.sync_dirty_bodies(world);
         self.sustained_forces.apply(world, &mut self.bodies, dt);
+        let just_loaded = !self.events.unconfirmed.is_empty();
         let any_bodies = !self.bodies.records.slots().is_empty();
         if !any_bodies
             && world.shapes.sensor_count + world.shapes.crowd.count == 0
             && self.contacts.is_empty()
+            && !just_loaded
         {
             world.shapes.clear_dirty();
             self.crowd.clear();
@@ -66,9 +68,22 @@ impl PhysicsManager {
                 touching.map(|contact| contact.solver_indices).chain(self.solver.joint_links()),
             );
         }
+        if just_loaded {
+            self.wake_parted(world);
+        }
         self.crowd.separate(world);
         carry_riders(world, &self.bodies);
         self.time_spent += start.elapsed().saturating_sub(world.index.update_time - index_time);
+    }
+
+    /// Wakes the bodies whose contacts have ended in this step, since they may have slept on them.
+    fn wake_parted(&mut self, world: &mut World) {
+        let ends = self.events.list.iter().filter(|event| !event.began && !event.sensor);
+        for id in ends.flat_map(|event| [event.a.object, event.b.object]) {
+            if self.is_asleep(world, id) {
+                self.bodies.wake(world, id.slot());
+            }
+        }
     }
 
     /// Runs the broadphase and the narrowphase. It repeats while that wakes an island, whose own

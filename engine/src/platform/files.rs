@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::{env, fs};
+use std::{env, fs, io};
 
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
@@ -89,10 +89,7 @@ impl AssetSource {
                     .ok_or_else(|| FileError::not_found("it is not among the embedded files"))
             }
             FileSource::Folders(folders, _) => {
-                let file = self.locate(path).ok_or_else(|| match path.is_absolute() {
-                    true => FileError::not_found("there is no such file"),
-                    false => FileError::not_found(format!("there is no such file in {folders:?}")),
-                });
+                let file = self.locate(path).ok_or_else(|| why_not_found(folders, path));
                 file.and_then(|file| read_file(&file)).map(Cow::Owned)
             }
         };
@@ -177,6 +174,19 @@ impl DirectoryCache {
             );
         }
         cache[&folder].get(name).cloned()
+    }
+}
+
+/// A file that cannot be looked for may well be there, so that failure is not reported as its absence.
+fn why_not_found(folders: &[PathBuf], path: &Path) -> FileError {
+    use io::ErrorKind::{InvalidFilename, InvalidInput, NotADirectory};
+    let mut failures = folders.iter().filter_map(|folder| folder.join(path).try_exists().err());
+    match failures
+        .find(|error| ![NotADirectory, InvalidFilename, InvalidInput].contains(&error.kind()))
+    {
+        Some(error) => error.into(),
+        None if path.is_absolute() => FileError::not_found("there is no such file"),
+        None => FileError::not_found(format!("there is no such file in {folders:?}")),
     }
 }
 

@@ -123,3 +123,12 @@ impl Quadtree {
         }
     }
 }
+
+impl Quadtree {
+    /// A key's rectangle.
+    pub(crate) fn entry(&self, lane: Lane, key: u32) -> Option<Rect> {
+        let entries = &self.lanes[lane as usize];
+        let (block, i) = entries.locate(key)?.block_and_index();
+        Some(entries.blocks[block].get(i))
+    }
+}

@@ -54,12 +54,4 @@ impl Quadtree {
         });
         1 + depths.max().unwrap()
     }
-
-    /// A key's rectangle.
-    #[cfg(feature = "app")]
-    pub(crate) fn entry(&self, lane: Lane, key: u32) -> Option<Rect> {
-        let entries = &self.lanes[lane as usize];
-        let (block, i) = entries.locate(key)?.block_and_index();
-        Some(entries.blocks[block].get(i))
-    }
 }

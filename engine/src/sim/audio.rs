@@ -1,19 +1,43 @@
 //! The simulation's side of sound: starting voices, and working out after each step what can be heard.
 
+use serde::{Deserialize, Serialize};
+
 use super::Simulation;
 use crate::api::GameManager;
 use crate::assets::Sound;
 use crate::audio::{Bus, Cue, PlaybackKeys, SoundSource, Voice, Voices};
 use crate::base::error::InvalidValue;
+use crate::base::hash::StableHasher;
 
-/// The sound that all scenes share.
-#[derive(Clone, Default)]
+/// The sound that all scenes share. The names of the fields are stored in saves.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct SharedAudio {
     /// The voices that have no position.
     voices: Voices,
     /// What `play_music` last started.
     music: Option<(Sound, Voice)>,
+    #[serde(skip)]
     keys: PlaybackKeys,
+}
+
+impl SharedAudio {
+    pub(crate) fn hash_into(&self, hasher: &mut StableHasher) {
+        // The keys matter only to the output.
+        let Self { voices, music, keys: _ } = self;
+        voices.hash_into(hasher);
+        music.iter().for_each(|(_, voice)| hasher.write_u64(voice.0));
+    }
+}
+
+/// Has the voices of a simulation that was just loaded take over from those of the `abandoned` one. The output
+/// then goes on with each that it was playing at the same place, stops the rest, and starts the new ones.
+pub(crate) fn resume_audio(game: &mut GameManager, abandoned: &SharedAudio) {
+    let Simulation { scene, stack, audio, .. } = &mut game.sim;
+    audio.keys.clone_from(&abandoned.keys);
+    let placed = stack.covered.iter_mut().chain([scene]).map(|scene| &mut scene.voices);
+    for voices in placed.chain([&mut audio.voices]) {
+        voices.resume(&mut audio.keys, &game.host.mixer.audible, &game.assets.sounds);
+    }
 }
 
 impl Simulation {

@@ -5,6 +5,8 @@ use std::any::Any;
 use super::update_list::{UpdateEntry, UpdateList};
 use crate::api::GameManager;
 use crate::base::cloning::{AnyClone, clone_in_place};
+use crate::base::error::Result;
+use crate::base::type_info::TypeInfo;
 use crate::world::{ObjectId, World};
 
 /// Code that runs for one object in every step. It must also be `Clone`.
@@ -13,18 +15,59 @@ use crate::world::{ObjectId, World};
 /// runs in the next step. While one runs it is out of storage, so it is `self` and
 /// [`GameManager::behaviour`] does not find it. It may do anything to the game, its own object's
 /// destruction included.
+///
+/// Each method has a `try_` form. Implement that in its place to return an error, which becomes the step's.
 pub trait Behaviour: Any + AnyClone + Send + Sync {
     /// Runs once, just before the first [`Self::update`].
     fn start(&mut self, _me: ObjectId, _game: &mut GameManager) {}
 
     /// Runs in every step, after [`Game::update`](super::Game::update).
-    fn update(&mut self, me: ObjectId, game: &mut GameManager);
+    fn update(&mut self, _me: ObjectId, _game: &mut GameManager) {}
 
     /// Runs in every step, after physics: the place for a camera that follows.
     fn late_update(&mut self, _me: ObjectId, _game: &mut GameManager) {}
+
+    /// [`Self::start`], for code that can fail.
+    ///
+    /// # Errors
+    ///
+    /// The step returns the first, once it has ended.
+    fn try_start(&mut self, me: ObjectId, game: &mut GameManager) -> Result {
+        self.start(me, game);
+        Ok(())
+    }
+
+    /// [`Self::update`], for code that can fail.
+    ///
+    /// # Errors
+    ///
+    /// The step returns the first, once it has ended.
+    fn try_update(&mut self, me: ObjectId, game: &mut GameManager) -> Result {
+        self.update(me, game);
+        Ok(())
+    }
+
+    /// [`Self::late_update`], for code that can fail.
+    ///
+    /// # Errors
+    ///
+    /// The step returns the first, once it has ended.
+    fn try_late_update(&mut self, me: ObjectId, game: &mut GameManager) -> Result {
+        self.late_update(me, game);
+        Ok(())
+    }
+
+    #[doc(hidden)]
+    fn __type_name(&self) -> &'static str {
+        std::any::type_name::<Self>()
+    }
 }
 
 dyn_clone::clone_trait_object!(Behaviour);
+
+pub(crate) fn type_of_behaviour(behaviour: &dyn Behaviour) -> TypeInfo {
+    TypeInfo { id: (behaviour as &dyn Any).type_id(), name: behaviour.__type_name() }
+}
 
 /// An entry's flag says whether it has started.
 #[derive(Default)]
@@ -50,9 +93,14 @@ impl Behaviours {
         );
     }
 
-    /// Each with its owner and whether it has started, in the order in which they run. One that is running is `None`.
-    pub(crate) fn all(&self) -> impl Iterator<Item = (ObjectId, Option<&dyn Behaviour>, bool)> {
-        self.list.all().into_iter().map(|entry| (entry.owner, entry.value.as_deref(), entry.flag))
+    /// Those of living objects, each with its owner and whether it has started, in the order in which they run.
+    pub(crate) fn all(
+        &self,
+        world: &World,
+    ) -> impl Iterator<Item = (ObjectId, &dyn Behaviour, bool)> {
+        let alive =
+            self.list.all().into_iter().filter(|entry| world.slot_of(entry.owner).is_some());
+        alive.filter_map(|entry| Some((entry.owner, entry.value.as_deref()?, entry.flag)))
     }
 
     pub(crate) fn get<B: Behaviour>(&self, owner: ObjectId) -> Option<&B> {
@@ -72,24 +120,22 @@ impl Behaviours {
         game.sim.scene.behaviours.list.refresh(&game.sim.scene.world, |_| true);
         Self::run(game, true, |behaviour, me, started, game| {
             if !started {
-                behaviour.start(me, game);
+                behaviour.try_start(me, game)?;
             }
-            if started || game.is_enabled(me) {
-                behaviour.update(me, game);
-            }
+            if started || game.is_enabled(me) { behaviour.try_update(me, game) } else { Ok(()) }
         });
     }
 
     pub(crate) fn late_update(game: &mut GameManager) {
         puffin::profile_scope!("late update");
-        Self::run(game, false, |behaviour, me, _, game| behaviour.late_update(me, game));
+        Self::run(game, false, |behaviour, me, _, game| behaviour.try_late_update(me, game));
     }
 
     /// Calls the behaviours of each object whose turn it is: only those that have started, unless `starting`.
     fn run(
         game: &mut GameManager,
         starting: bool,
-        call: impl Fn(&mut dyn Behaviour, ObjectId, bool, &mut GameManager),
+        call: impl Fn(&mut dyn Behaviour, ObjectId, bool, &mut GameManager) -> Result,
     ) {
         for index in 0..game.sim.scene.behaviours.list.running.len() {
             let Some(&UpdateEntry { owner, flag: started, .. }) =
@@ -103,7 +149,8 @@ impl Behaviours {
                     return;
                 };
                 entry.flag = true;
-                call(behaviour.as_mut(), owner, started, game);
+                let result = call(behaviour.as_mut(), owner, started, game);
+                game.report(result);
                 if let Some(entry) = game
                     .sim
                     .scene

@@ -1,16 +1,23 @@
 //! A scene's clock.
 
+use serde::{Deserialize, Serialize};
+
 use crate::api::GameManager;
 use crate::base::error::InvalidValue;
 use crate::world::Turn;
 
 const STEP_SECONDS: f64 = 1.0 / GameManager::STEPS_PER_SECOND as f64;
 
+/// It is 2,000 years. Up to here a timer's shortest period still adds to its time.
+const MAX_STEPS: u64 = 1 << 42;
+
 /// The scale and the pause take effect when a step begins, so that all of a step agrees on them.
 #[derive(Clone)]
 pub(crate) struct SceneClock {
     /// In steps, so that at the usual scale it is a whole number.
     pub(crate) elapsed: f64,
+    /// The steps in which the scene has been on top, whatever the scale and the pause.
+    pub(crate) real_steps: u64,
     pub(crate) scale: f32,
     pub(crate) paused: bool,
     /// Whether the present step began unpaused.
@@ -27,6 +34,7 @@ impl Default for SceneClock {
     fn default() -> Self {
         Self {
             elapsed: 0.0,
+            real_steps: 0,
             scale: 1.0,
             paused: false,
             running: true,
@@ -43,7 +51,7 @@ impl SceneClock {
         let steps = if self.paused { 0.0 } else { f64::from(self.scale) };
         (self.running, self.step_dt) = (!self.paused, (steps * STEP_SECONDS) as f32);
         (self.dt, self.turn) = (self.step_dt, Turn::default());
-        self.elapsed += steps;
+        (self.elapsed, self.real_steps) = (self.elapsed + steps, self.real_steps + 1);
         self.seconds()
     }
 
@@ -56,4 +64,39 @@ impl SceneClock {
     pub(crate) fn seconds(&self) -> f64 {
         self.elapsed * STEP_SECONDS
     }
+
+    pub(crate) fn real_seconds(&self) -> f64 {
+        self.real_steps as f64 * STEP_SECONDS
+    }
+
+    /// Makes what is left of the present step be as in a pause.
+    pub(crate) fn hold(&mut self) {
+        (self.running, self.dt, self.step_dt) = (false, 0.0, 0.0);
+    }
+
+    pub(crate) fn to_stored(&self) -> StoredClock {
+        // The last two belong to one object's update, in which nothing can be saved.
+        let Self { elapsed, real_steps, scale, paused, running, step_dt, dt: _, turn: _ } = *self;
+        StoredClock { elapsed, real_steps, scale, paused, running, step_dt }
+    }
+
+    pub(crate) fn from_stored(stored: StoredClock) -> Option<Self> {
+        let StoredClock { elapsed, real_steps, scale, paused, running, step_dt } = stored;
+        let is_valid = (0.0..MAX_STEPS as f64).contains(&elapsed)
+            && real_steps < MAX_STEPS
+            && (0.0..=1.0).contains(&step_dt);
+        let mut clock =
+            Self { elapsed, real_steps, paused, running, step_dt, dt: step_dt, ..Self::default() };
+        (is_valid && clock.set_scale(scale).is_ok()).then_some(clock)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredClock {
+    elapsed: f64,
+    real_steps: u64,
+    scale: f32,
+    paused: bool,
+    running: bool,
+    step_dt: f32,
 }

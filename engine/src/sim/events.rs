@@ -4,19 +4,57 @@ use std::any::{Any, TypeId};
 
 use dyn_clone::DynClone;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
+use crate::base::type_info::TypeInfo;
 use crate::world::{Backlog, Component};
 
-#[derive(Clone)]
-struct EventQueue<E> {
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct EventQueue<E> {
     backlog: Backlog<E>,
+    /// What the present step reads, and what the next one will.
     delivered: Vec<E>,
-    sent: Vec<E>,
+    pub(crate) sent: Vec<E>,
+}
+
+impl<E> EventQueue<E> {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.backlog.is_empty() && self.delivered.is_empty() && self.sent.is_empty()
+    }
+
+    pub(crate) fn try_map<T, X>(
+        &self,
+        map: impl Fn(&E) -> Result<T, X>,
+    ) -> Result<EventQueue<T>, X> {
+        let map_all = |events: &[E]| events.iter().map(&map).collect::<Result<_, X>>();
+        let (delivered, sent) = (map_all(&self.delivered)?, map_all(&self.sent)?);
+        Ok(EventQueue { backlog: self.backlog.try_map(&map)?, delivered, sent })
+    }
+}
+
+/// An event that waits in a timer.
+pub(crate) trait AnyEvent: Any + DynClone + Send + Sync {
+    fn send_copy(&self, events: &mut Events);
+    fn event_type(&self) -> TypeInfo;
+}
+
+dyn_clone::clone_trait_object!(AnyEvent);
+
+impl<E: Component> AnyEvent for E {
+    fn send_copy(&self, events: &mut Events) {
+        events.send(self.clone());
+    }
+
+    fn event_type(&self) -> TypeInfo {
+        TypeInfo::of::<E>()
+    }
 }
 
 trait AnyEventQueue: Any + DynClone + Send + Sync {
     fn deliver(&mut self, backlog_steps: u32);
     fn any_delivered(&self) -> bool;
+    /// See [`Events::waiting_types`].
+    fn type_if_waiting(&self, count_delivered: bool) -> Option<TypeInfo>;
 }
 
 dyn_clone::clone_trait_object!(AnyEventQueue);
@@ -29,6 +67,11 @@ impl<E: Component> AnyEventQueue for EventQueue<E> {
 
     fn any_delivered(&self) -> bool {
         !self.delivered.is_empty()
+    }
+
+    fn type_if_waiting(&self, count_delivered: bool) -> Option<TypeInfo> {
+        let is_done = self.sent.is_empty() && self.backlog.is_empty();
+        (!is_done || count_delivered && self.any_delivered()).then(TypeInfo::of::<E>)
     }
 }
 
@@ -56,10 +99,22 @@ impl Events {
         }
     }
 
+    pub(crate) fn queue<E: Component>(&self) -> Option<&EventQueue<E>> {
+        (self.0.get(&TypeId::of::<E>())?.as_ref() as &dyn Any).downcast_ref()
+    }
+
+    pub(crate) fn set_queue<E: Component>(&mut self, queue: EventQueue<E>) {
+        self.0.insert(TypeId::of::<E>(), Box::new(queue));
+    }
+
+    /// The types of the events that are yet to be read. Those of the present step count only if asked for.
+    pub(crate) fn waiting_types(&self, count_delivered: bool) -> impl Iterator<Item = TypeInfo> {
+        self.0.values().filter_map(move |queue| queue.type_if_waiting(count_delivered))
+    }
+
     /// Appends to `list` the events of the present step, after those of the `skipped_steps` before it.
     pub(crate) fn read<E: Component>(&self, skipped_steps: u32, list: &mut Vec<E>) {
-        let queue = self.0.get(&TypeId::of::<E>()).map(|queue| queue.as_ref() as &dyn Any);
-        if let Some(queue) = queue.and_then(<dyn Any>::downcast_ref::<EventQueue<E>>) {
+        if let Some(queue) = self.queue::<E>() {
             list.extend(queue.backlog.last(skipped_steps).cloned());
             list.extend_from_slice(&queue.delivered);
         }

@@ -1,11 +1,13 @@
 //! Fading out and in around a change of scene.
 
+use serde::{Deserialize, Serialize};
+
 use crate::api::GameManager;
 use crate::base::error::InvalidValue;
 use crate::base::math::Color;
 use crate::input::{Input, SkippedInput};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct ScreenFade {
     color: Color,
     /// How much of the screen it hides: as the step began, and now.
@@ -28,6 +30,16 @@ impl ScreenFade {
 
     pub(crate) fn is_active(&self) -> bool {
         self.opacity[1] > 0.0 || self.rate > 0.0
+    }
+
+    pub(crate) fn is_clearing(&self) -> bool {
+        self.is_active() && self.rate < 0.0
+    }
+
+    /// Whether it is one that ends.
+    pub(crate) fn is_valid(&self) -> bool {
+        self.opacity.iter().all(|opacity| (0.0..=1.0).contains(opacity))
+            && (!self.is_active() || (1e-4..=1.0).contains(&self.rate.abs()))
     }
 
     /// What lies over the screen, `alpha` of the way through the last step.

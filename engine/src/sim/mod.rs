@@ -9,48 +9,54 @@ mod fade;
 mod game;
 mod maps;
 mod objects;
-mod scene;
-mod scene_stack;
+mod scenes;
 mod scratch;
 mod simulation;
 mod spawners;
+mod state;
 mod step;
 mod streams;
 mod timers;
 mod tweens;
 mod update_list;
 
-pub(crate) use audio::{SharedAudio, play_music, start_voice};
+pub(crate) use audio::{SharedAudio, play_music, resume_audio, start_voice};
 pub use behaviours::Behaviour;
-pub(crate) use behaviours::Behaviours;
-use clock::SceneClock;
+pub(crate) use behaviours::{Behaviours, type_of_behaviour};
+pub(crate) use clock::{SceneClock, StoredClock};
 use commands::CommandQueue;
 pub use commands::{Command, CommandFailed, CommandId, Independent, Transaction};
-use events::Events;
-use fade::ScreenFade;
+pub(crate) use events::{AnyEvent, EventQueue, Events};
+pub(crate) use fade::ScreenFade;
 pub use game::Game;
-pub use maps::{LayerKind, Level, MapLayer, MapObject, Placement};
-pub(crate) use maps::{respawn_maps, spawn_map};
+pub use maps::{LayerKind, Level, LevelUpdated, MapLayer, MapObject, Placement};
+pub(crate) use maps::{SpawnedMap, level_of, respawn_maps, spawn_map, update_changed_maps};
 pub use objects::{AnimationEnded, Object};
 pub(crate) use objects::{
     check_clip_end, edit_sprite, for_each, refresh_objects, reload, schedule_clip_end,
     seek_animation, set_animation_speed, set_sprite, spawn, spawn_burst, start_clip,
 };
-pub(crate) use scene::Scene;
+pub use scenes::SceneFailed;
 #[cfg(feature = "app")]
-pub(crate) use scene_stack::draw_rules;
-pub(crate) use scene_stack::{
-    SceneChange, SceneStack, in_every_scene, swap_top_scene, under_overlays,
+pub(crate) use scenes::draw_rules;
+pub(crate) use scenes::{
+    Counters, LoadInSetUp, MAX_SCENES, Rules, RulesType, Scene, SceneChange, SceneRequest,
+    SceneSetup, SceneStack, SceneTemplate, StackOperation, StoredSources, WaitingSources,
+    in_every_scene, match_by_name, set_up_again, set_up_first_scene, swap_top_scene,
 };
 pub(crate) use scratch::Scratch;
 pub(crate) use simulation::Simulation;
-pub(crate) use spawners::{SpawnedBy, Spawners};
+pub(crate) use spawners::{SpawnedBy, SpawnerProgress, Spawners};
 pub use spawners::{Spawner, SpawnerId};
-pub(crate) use step::{step, step_without_rules};
+use state::GameState;
+pub(crate) use step::{StepStage, UnfinishedStep, step, step_without_rules};
 pub use streams::{Chunk, ChunkEvent, Stream, StreamId};
-pub(crate) use streams::{ChunkOf, Streams};
+pub(crate) use streams::{ChunkOf, StoredStream, Streams};
 pub use timers::TimerId;
-pub(crate) use timers::{TimerAction, Timers, destroy_after, start_timer};
+pub(crate) use timers::{
+    GameTimer, MIN_TIMER_PERIOD, SavedSetUpTimers, SetUpTimer, TimeBase, TimerAction, TimerEffect,
+    TimerOrigin, Timers, destroy_after, start_timer,
+};
 pub use tweens::description::Tween;
-pub(crate) use tweens::{StoredTween, Tweens};
+pub(crate) use tweens::{CustomTween, NamedTweens, StoredTween, StoredTweens, Tweens};
 pub use tweens::{TweenEnded, TweenId};

@@ -1,5 +1,7 @@
 //! What a step needs only while it runs.
 
+use super::{LoadInSetUp, StepStage};
+use crate::base::error::Error;
 use crate::base::math::Vec2;
 use crate::world::ObjectId;
 
@@ -10,10 +12,22 @@ pub(crate) struct Scratch {
     /// Lists for `for_each`, which may run within itself.
     pub(super) id_lists: Vec<Vec<ObjectId>>,
     pub(super) listener_positions: Vec<Vec2>,
-    /// Whether the part of a step that a pause stops is running.
-    pub(crate) simulating: bool,
-    /// Whether a scene's set-up is running, and so one scene is out of the stack.
+    pub(crate) stage: StepStage,
+    /// It counts the loads and restores. A loop that sees it change stops, since its game has been abandoned.
+    pub(crate) timeline: u64,
+    /// Whether the rules that are running have loaded a world that is between two steps. Their step then ends with them.
+    pub(crate) is_step_abandoned: bool,
+    /// Whether their scene has ended with that.
+    pub(crate) have_rules_ended: bool,
+    /// Whether a scene's set-up is running.
     pub(crate) setting_up: bool,
+    /// Whether that is only to make a saved scene's closures again.
+    pub(crate) setting_up_again: bool,
+    pub(crate) load_in_set_up: Option<LoadInSetUp>,
+    /// Whether `GameManager::transient` is running.
+    pub(crate) transient: bool,
+    /// The first error that the game's code has reported, until a step returns it.
+    pub(crate) failure: Option<Error>,
     /// While `Game::draw` runs: how far through the last step the frame is.
     pub(crate) draw_alpha: Option<f32>,
 }

@@ -1,24 +1,23 @@
 //! All the state that decides how a game goes on.
 
-use super::{CommandQueue, Events, Scene, SceneStack, ScreenFade, SharedAudio};
+use super::{CommandQueue, Events, GameState, Scene, SceneStack, ScreenFade, SharedAudio};
 use crate::base::cloning::clone_in_place;
 use crate::base::math::Rng;
 use crate::draw::Resolution;
 use crate::input::Input;
 use crate::render::Culling;
 use crate::ui::Skin;
-use crate::world::{Components, World};
+use crate::world::World;
 
 /// The game as it stands. With the same assets and input, two equal simulations stay equal, and a snapshot is
 /// a clone of one. What belongs to the player or the machine is in `Host` instead.
 ///
-/// A new field here does not compile until `persist/hash.rs` and `persist/save/scene.rs` say what they do with it.
+/// A new field here does not compile until `persist/hash/` and `persist/save/world/stored.rs` say what they do with it.
 pub(crate) struct Simulation {
     /// The scene on top, which is the only one that runs.
     pub(crate) scene: Scene,
     pub(crate) stack: SceneStack,
-    /// The game's own state, kept as the components of one imaginary object.
-    pub(crate) state: Components,
+    pub(crate) state: GameState,
     /// The events that reach the next step whichever scene is then on top.
     pub(crate) events: Events,
     pub(crate) commands: CommandQueue,
@@ -56,7 +55,7 @@ impl Simulation {
         Self {
             scene: Scene::new(0, false),
             stack: SceneStack::default(),
-            state: Components::default(),
+            state: GameState::default(),
             events: Events::default(),
             commands: CommandQueue::default(),
             audio: SharedAudio::default(),
@@ -67,6 +66,35 @@ impl Simulation {
             rng: Rng::new(seed),
             steps: 0,
             handles: 0,
+        }
+    }
+
+    /// A copy of all that the scenes share, with one empty scene.
+    pub(crate) fn without_scenes(&self) -> Self {
+        let SceneStack { covered: _, requests, ended_first, last_scene_id } = &self.stack;
+        Self {
+            scene: Scene::new(0, false),
+            stack: SceneStack {
+                covered: Vec::new(),
+                requests: requests.clone(),
+                ended_first: ended_first.clone(),
+                last_scene_id: *last_scene_id,
+            },
+            state: self.state.clone(),
+            events: self.events.clone(),
+            commands: self.commands.clone(),
+            audio: self.audio.clone(),
+            fade: self.fade.clone(),
+            input: self.input.clone(),
+            rng: self.rng.clone(),
+            ..*self
+        }
+    }
+
+    /// Puts `scenes` in the place of those that there are, from the bottom, unless there are none.
+    pub(crate) fn set_scenes(&mut self, mut scenes: Vec<Scene>) {
+        if let Some(top) = scenes.pop() {
+            (self.scene, self.stack.covered) = (top, scenes);
         }
     }
 
@@ -99,7 +127,7 @@ impl Simulation {
     }
 
     /// Every scene, from the bottom.
-    pub(crate) fn scenes(&self) -> impl Iterator<Item = &Scene> {
+    pub(crate) fn scenes(&self) -> impl DoubleEndedIterator<Item = &Scene> + Clone {
         self.stack.covered.iter().chain([&self.scene])
     }
 

@@ -1,36 +1,110 @@
 //! The order of a step.
 
+use std::mem::{swap, take};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
 use super::audio::update_audio;
-use super::scene_stack::apply_scene_changes;
-use super::{Behaviours, CommandQueue, Game, Scene, Simulation, Spawners, Streams, Timers, Tweens};
+use super::scenes::apply_scene_changes;
+use super::{
+    Behaviours, CommandQueue, Game, Scene, Scratch, Simulation, Spawners, Streams, Timers, Tweens,
+};
 use crate::ai::Agents;
 use crate::api::GameManager;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
+use crate::input::Input;
+
+/// The part of a step that is running.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum StepStage {
+    /// None is. Scenes are set up here.
+    #[default]
+    Between,
+    Rules,
+    Timers,
+    /// All from the tweens to the cameras.
+    #[serde(skip)]
+    Objects,
+    Commands,
+}
+
+impl StepStage {
+    /// Whether it is in the part of a step that a pause stops.
+    pub(crate) fn is_simulating(self) -> bool {
+        matches!(self, Self::Timers | Self::Objects)
+    }
+}
+
+/// What is left of the step in which a world was saved.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct UnfinishedStep {
+    pub(crate) stage: StepStage,
+    pub(crate) input: Input,
+}
+
+impl UnfinishedStep {
+    /// Runs it in the scene on top, with the input that it had.
+    pub(crate) fn finish(mut self, game: &mut GameManager) {
+        let Scratch { stage, transient, setting_up, .. } = &mut game.scratch;
+        let outer = (take(stage), take(transient), take(setting_up));
+        swap(&mut game.sim.input, &mut self.input);
+        match self.stage {
+            StepStage::Commands => end_step(game),
+            _ => finish_step(game),
+        }
+        game.sim.input = self.input;
+        (game.scratch.stage, game.scratch.transient, game.scratch.setting_up) = outer;
+    }
+}
 
 /// Runs one step with the input that has been set. `first` is the rules of the first scene.
 pub(crate) fn step(game: &mut GameManager, first: &mut (impl Game + ?Sized)) -> Result {
-    if game.sim.fade.step(&mut game.sim.input) {
-        game.sim.steps += 1;
-        game.sim.scene.world.begin_step();
-        update_audio(game);
-        return Ok(());
-    }
-    apply_scene_changes(game)?;
-    begin_step(game);
-    update_rules(game, first)?;
-    finish_step(game);
-    Ok(())
+    as_step(game, |game| {
+        if game.sim.fade.step(&mut game.sim.input) {
+            game.sim.steps += 1;
+            game.sim.scene.world.begin_step();
+            update_audio(game);
+            return Ok(());
+        }
+        apply_scene_changes(game)?;
+        begin_step(game);
+        let updated = update_rules(game, first);
+        if !take(&mut game.scratch.is_step_abandoned) && updated.is_ok() {
+            finish_step(game);
+        }
+        updated
+    })
 }
 
 /// Runs one step with no new input, no rules and no change of scene.
-pub(crate) fn step_without_rules(game: &mut GameManager) {
-    game.sim.input.next_step();
-    begin_step(game);
-    finish_step(game);
+pub(crate) fn step_without_rules(game: &mut GameManager) -> Result {
+    as_step(game, |game| {
+        game.sim.input.next_step();
+        begin_step(game);
+        finish_step(game);
+        Ok(())
+    })
+}
+
+/// Returns the first error of the step that `run` runs. A step may run within another.
+fn as_step(game: &mut GameManager, run: impl FnOnce(&mut GameManager) -> Result) -> Result {
+    let outer = game.scratch.stage;
+    let result = run(game);
+    game.scratch.stage = outer;
+    game.report(result);
+    game.scratch.failure.take().map_or(Ok(()), Err)
 }
 
 /// Advances the clock, decides which sleepy objects update, and delivers events.
 fn begin_step(game: &mut GameManager) {
+    if game.sim.scene.is_new() {
+        Arc::make_mut(&mut game.sim.scene.set_up).is_closed = true;
+        if let Err(cause) = game.sim.scene.check_taken_up() {
+            game.fail(Error::Invalid(format!("cannot go on with the loaded world: {cause}")));
+        }
+    }
     let Simulation { scene, events, input, steps, .. } = &mut game.sim;
     *steps += 1;
     scene.world.begin_step();
@@ -49,29 +123,47 @@ fn begin_step(game: &mut GameManager) {
 
 fn update_rules(game: &mut GameManager, first: &mut (impl Game + ?Sized)) -> Result {
     puffin::profile_scope!("update");
-    let Some(mut rules) = game.sim.scene.rules.take() else { return first.update(game) };
-    let (id, updated) = (game.sim.scene.id, rules.update(game));
-    // They may have restored a snapshot, which has rules of its own or another scene on top.
-    if game.sim.scene.id == id {
-        game.sim.scene.rules.get_or_insert(rules);
+    if game.scratch.stage == StepStage::Between {
+        game.scratch.stage = StepStage::Rules;
+    }
+    let (id, mut rules) = (game.sim.scene.id, game.sim.scene.rules.take());
+    let updated = match &mut rules {
+        Some(rules) => rules.update(game),
+        None => first.update(game),
+    };
+    game.scratch.have_rules_ended = false;
+    // They may have restored a snapshot or loaded a world, which has rules of its own or other scenes.
+    let Simulation { scene, stack, .. } = &mut game.sim;
+    if let Some(own) = [scene].into_iter().chain(&mut stack.covered).find(|scene| scene.id == id) {
+        own.rules = own.rules.take().or(rules);
     }
     updated
 }
 
 fn finish_step(game: &mut GameManager) {
+    let outer = game.scratch.stage;
+    // In a step within a step, the outer one may have a part of the game out.
+    let at_most = |stage| if outer.is_simulating() { StepStage::Objects } else { stage };
+    game.scratch.stage = at_most(StepStage::Timers);
+    Timers::run(game);
     if game.sim.scene.clock.running {
-        game.scratch.simulating = true;
+        game.scratch.stage = StepStage::Objects;
         simulate(game);
-        game.scratch.simulating = false;
     }
+    game.scratch.stage = at_most(StepStage::Commands);
     CommandQueue::run(game);
+    if !take(&mut game.scratch.is_step_abandoned) {
+        end_step(game);
+    }
+}
+
+fn end_step(game: &mut GameManager) {
     update_audio(game);
     game.sim.scene.world.index.flush();
 }
 
-/// The part of a step that a pause stops.
+/// With the timers, this is the part of a step that a pause stops.
 fn simulate(game: &mut GameManager) {
-    Timers::run(game);
     Tweens::run(game);
     Streams::run(game);
     Spawners::run(game);

@@ -4,10 +4,9 @@
 //! the last step had the same label at that index, so the press that opens a menu never also
 //! activates it.
 
-use std::hash::{Hash, Hasher};
+use serde::{Deserialize, Serialize};
 
-use rustc_hash::FxHasher;
-
+use crate::base::hash::StableHasher;
 use crate::base::math::{Rect, Vec2};
 use crate::input::{Button, Input, Key, MouseButton, PadButton};
 
@@ -24,7 +23,8 @@ const REPEAT_AFTER: u32 = 24;
 const REPEAT_EVERY: u32 = 6;
 
 /// The input that a widget accepts.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum WidgetInput {
     All,
     /// As `All`, but left and right change its value and do not move the focus.
@@ -34,7 +34,7 @@ pub(super) enum WidgetInput {
     Covered,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Widget {
     area: Rect,
     accepts: WidgetInput,
@@ -60,7 +60,8 @@ pub(super) struct WidgetResponse {
     pub(super) key_step: f32,
 }
 
-#[derive(Clone, Default)]
+/// The names of the fields, and those of its widgets, are stored in saves.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct UiFocus {
     /// The widgets of the last step, and those of this step so far.
     previous: Vec<Widget>,
@@ -131,11 +132,11 @@ impl UiFocus {
         input: &Input,
     ) -> WidgetResponse {
         let (index, inside, mut hasher) =
-            (self.current.len(), area.contains(input.cursor()), FxHasher::default());
+            (self.current.len(), area.contains(input.cursor()), StableHasher::default());
         label
             .chars()
             .filter(|letter| !letter.is_ascii_digit())
-            .for_each(|letter| letter.hash(&mut hasher));
+            .for_each(|letter| hasher.write_u64(letter.into()));
         let widget = Widget { area, accepts, label_hash: hasher.finish() };
         self.current.push(widget);
         self.covers_cursor[1] |= inside;
@@ -166,7 +167,8 @@ impl UiFocus {
         };
         let (pressed, held) =
             (find(|input, button| input.pressed(button)), find(|input, button| input.held(button)));
-        self.held_for = pressed.map(|_| 0).or(held.and(self.held_for).map(|steps| steps + 1));
+        self.held_for =
+            pressed.map(|_| 0).or(held.and(self.held_for).map(|steps| steps.wrapping_add(1)));
         let repeats = self
             .held_for
             .is_some_and(|steps| steps >= REPEAT_AFTER && steps.is_multiple_of(REPEAT_EVERY));

@@ -1,12 +1,14 @@
 //! How the widgets look.
 
+use serde::{Deserialize, Serialize};
+
 use crate::assets::Font;
 use crate::base::macros::setters;
 use crate::base::math::{Color, Rect, Vec2, vec2};
 use crate::draw::{NineSlice, Pen};
 
 /// What fills a widget's rectangle. A [`Color`] and a [`NineSlice`] convert to one.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Backing {
     /// One colour. [`Self::rounded`] makes one.
@@ -54,7 +56,7 @@ impl From<NineSlice> for Backing {
 /// # let (mut game, wood) = (GameManager::new(), Texture::WHITE);
 /// game.set_skin(Skin::default().button(NineSlice::new(wood, 3)).focused(Color::RED).row(vec2(90.0, 16.0)));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Skin {
     /// The labels' font.

@@ -15,6 +15,7 @@ use self::core::changes::tracked::{TrackedSet, TrackedVec};
 pub(crate) use self::core::changes::{ChangeKind, reading::ChangeCursor};
 pub use self::core::components::Component;
 pub(crate) use self::core::components::Components;
+use self::core::components::visits::ComponentVisits;
 use self::core::hierarchy::HierarchyNode;
 pub use self::core::id::ObjectId;
 pub use self::core::list::{List, ListIter};
@@ -27,6 +28,7 @@ pub(crate) use self::core::warnings::{OUT_OF_RANGE, Warnings};
 pub use collision::collider::{Collider, ColliderId};
 pub(crate) use collision::collider::{ShapeDef, ShapeRole};
 pub(crate) use collision::crowd::CrowdMember;
+pub(crate) use collision::resume::ShapesResume;
 pub(crate) use collision::shapes::CONTACT_MARGIN;
 use collision::shapes::Shapes;
 use tiles::Tilemaps;
@@ -40,9 +42,9 @@ pub use view::viewport::{Viewport, ViewportId};
 pub use visual::animation::AnimationState;
 pub(crate) use visual::animation::ClipPlayback;
 use visual::attachments::Attachments;
-pub(crate) use visual::particles::EmitterState;
 #[cfg(feature = "app")]
 pub(crate) use visual::particles::{EmissionRun, TrailSegment};
+pub(crate) use visual::particles::{EmitterState, StoredParticles};
 pub(crate) use visual::text::TextObject;
 
 use crate::base::cloning::clone_in_place;
@@ -79,6 +81,7 @@ pub(crate) struct World {
     activation: Activation,
     pub(crate) shapes: Shapes,
     pub(crate) components: Components,
+    pub(crate) visits: ComponentVisits,
     pub(crate) render_settings: RenderSettings,
 
     pub(crate) index: SpatialIndex,
@@ -101,5 +104,5 @@ clone_in_place!(World {
     hierarchy, tiles, attachments, activation, shapes, components, render_settings, index,
     fat_bounds, overextended, dirty_bodies, debug_contacts, warnings
 } scratch {
-    descendant_stack
+    descendant_stack, visits
 });

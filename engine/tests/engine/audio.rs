@@ -368,6 +368,41 @@ fn simulating_again_plays_no_sound_twice() {
 }
 
 #[test]
+fn a_load_plays_from_the_saved_place_and_does_not_interrupt_what_is_there_already() {
+    let [(mut studio, tone), (mut unsaved, same_tone)] = [(); 2].map(|()| Studio::with_tone());
+    studio.game().set_save_place(SavePlace::Memory);
+    studio.game().play_music(tone, 0.0);
+    unsaved.game().play_music(same_tone, 0.0);
+    assert_eq!(studio.take(0, 7).0, unsaved.take(0, 7).0);
+    studio.game().save_world("slot").unwrap();
+    assert!(studio.game().load_world("slot").unwrap());
+    assert_eq!(studio.take(0, 30).0, unsaved.take(0, 30).0);
+
+    studio.game().play(tone);
+    studio.take(0, 3);
+    assert!(studio.game().load_world("slot").unwrap());
+    studio.take(3, 15).assert(0.5, 600.0);
+}
+
+#[test]
+fn a_sound_that_has_been_played_is_heard_again_after_each_load() {
+    let (mut studio, tone) = Studio::with_tone();
+    studio.game().set_save_place(SavePlace::Memory);
+    studio.game().save_world("before").unwrap();
+    studio.game().play(tone);
+    studio.take(0, 30);
+    studio.game().save_world("during").unwrap();
+    for _ in 0..2 {
+        assert_eq!(studio.take(60, 5).amplitudes(), [0.0; 2]);
+        assert!(studio.game().load_world("during").unwrap());
+        studio.take(3, 15).assert(0.5, 1200.0);
+        assert!(studio.game().load_world("before").unwrap());
+        studio.game().play(tone);
+        studio.take(3, 15).assert(0.5, 600.0);
+    }
+}
+
+#[test]
 fn the_players_volume_and_voice_limit_outlast_a_restore() {
     let (mut studio, tone) = Studio::with_tone();
     crate::support::run(studio.game(), 5);

@@ -15,6 +15,7 @@ mod far_updates;
 mod files;
 mod flow;
 mod fonts;
+mod hashes;
 mod hierarchy;
 mod images;
 mod input;
@@ -27,6 +28,7 @@ mod saves;
 mod snapshots;
 #[cfg(all(target_os = "linux", feature = "app"))]
 mod soak;
+mod step_errors;
 mod streaming;
 mod structure;
 #[cfg(target_os = "linux")]

@@ -109,7 +109,12 @@ fn a_divergence_under_other_rules_says_that_the_engine_has_changed() {
     let path = folder.path().join("run");
     record(&path, rules);
     let error = replay(&path, idle).unwrap_err();
-    assert!(error.to_string().contains("step 1: the game's code or files differ"), "{error}");
+    assert!(
+        error.to_string().contains(
+            "step 1, in the random numbers and the objects: the game's code or files differ"
+        ),
+        "{error}"
+    );
     let Error::Diverged { recorded_rules, engine_rules: present, .. } = error else { panic!() };
     assert_eq!(recorded_rules, present);
 

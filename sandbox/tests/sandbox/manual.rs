@@ -95,7 +95,12 @@ steps! {
             seen.dedup();
             seen.len() == 5
         });
-        assert_eq!(runner.game().object_count(), 2);
+        let (past, score) = (runner.game().snapshot().unwrap(), |game: &GameManager| game.state::<Score>().unwrap().0);
+        assert_eq!((runner.game().object_count(), score(runner.game())), (2, 4));
+        super::run_until(&mut runner, |game| score(game) == 5);
+        runner.game_mut().restore(&past).unwrap();
+        runner.step().unwrap();
+        assert_eq!(score(runner.game()), 4);
     }
 
     danger: "3-danger.rs", play,

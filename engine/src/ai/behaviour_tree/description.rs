@@ -1,55 +1,23 @@
 //! A behaviour tree, as a game describes it.
 
-use std::sync::Arc;
+use std::any::{type_name, type_name_of_val};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::ai::{Board, Ticket};
+use super::task::{FallibleTask, IntoStatus, Status, Task, TaskData};
+use crate::ai::{Board, PathQuery, Search, Ticket};
 use crate::api::GameManager;
-use crate::base::cloning::AnyClone;
-use crate::base::error::InvalidValue;
+use crate::base::error::{IntoResult, InvalidValue, Result};
+use crate::base::hash::StableHasher;
 use crate::base::macros::opaque_debug;
 use crate::world::ObjectId;
 
 const MAX_NODES: usize = 4096;
 const MAX_DEPTH: usize = 64;
 
-/// How a node or a task stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Status {
-    /// It goes on.
-    Running,
-    /// It has ended well.
-    Success,
-    /// It has ended badly, or could not begin.
-    Failure,
-}
-
-impl From<bool> for Status {
-    fn from(success: bool) -> Self {
-        if success { Self::Success } else { Self::Failure }
-    }
-}
-
-/// What an agent does over several steps, such as walking. Each run works on a clone of it. Any
-/// `FnMut(ObjectId, &mut GameManager) -> Status` is one.
-pub trait Task: AnyClone + Send + Sync + 'static {
-    /// Runs in each of the agent's steps, until it returns something other than [`Status::Running`].
-    fn update(&mut self, me: ObjectId, game: &mut GameManager) -> Status;
-
-    /// Runs if the tree turns from it before that, though not if the agent is destroyed.
-    fn cancel(&mut self, _me: ObjectId, _game: &mut GameManager) {}
-}
-
-dyn_clone::clone_trait_object!(Task);
-
-impl<F: FnMut(ObjectId, &mut GameManager) -> Status + Clone + Send + Sync + 'static> Task for F {
-    fn update(&mut self, me: ObjectId, game: &mut GameManager) -> Status {
-        self(me, game)
-    }
-}
-
 pub(crate) type PolledCondition = Arc<dyn Fn(ObjectId, &GameManager) -> bool + Send + Sync>;
-type ActFn = Arc<dyn Fn(ObjectId, &mut GameManager) + Send + Sync>;
-type JobFn = Arc<dyn Fn(ObjectId, &mut GameManager, Ticket) + Send + Sync>;
+type ActFn = Arc<dyn Fn(ObjectId, &mut GameManager) -> Result + Send + Sync>;
+type JobFn = Arc<dyn Fn(ObjectId, &mut GameManager, Ticket) -> Result + Send + Sync>;
+type AskFn<Q> = Arc<dyn Fn(ObjectId, &mut GameManager) -> Option<Q> + Send + Sync>;
 
 #[derive(Clone)]
 pub(crate) enum Condition {
@@ -71,8 +39,57 @@ pub(crate) enum NodeKind {
     Cooldown(f32),
     Wait(f32),
     Act(ActFn),
-    Task(Box<dyn Task>),
+    Task(Box<dyn Task>, TaskData),
     Job(JobFn),
+    FindPath(AskFn<PathQuery>),
+    Search(AskFn<Search>),
+}
+
+impl NodeKind {
+    /// What it adds to a tree's shape. Saves hold shapes, so these numbers never change.
+    fn tag(&self) -> u64 {
+        match self {
+            Self::Sequence => 1,
+            Self::Select => 2,
+            Self::Parallel => 3,
+            Self::Race => 4,
+            Self::When(Condition::Watched(_)) => 5,
+            Self::When(Condition::Polled(_)) => 6,
+            Self::Invert => 7,
+            Self::Optional => 8,
+            Self::Repeat => 9,
+            Self::Timeout(_) => 10,
+            Self::Cooldown(_) => 11,
+            Self::Wait(seconds) if seconds.is_finite() => 12,
+            Self::Wait(_) => 13,
+            Self::Act(_) => 14,
+            Self::Task(_, TaskData::None | TaskData::Opaque) => 15,
+            Self::Task(_, TaskData::Saved(_)) => 16,
+            Self::Job(_) => 17,
+            Self::FindPath(_) => 18,
+            Self::Search(_) => 19,
+        }
+    }
+}
+
+/// The name that a `SaveFormat` last gave a tree. All clones of the tree share it, even those made before that.
+#[derive(Default)]
+pub(crate) struct SavedName(Mutex<Option<Arc<str>>>);
+
+impl SavedName {
+    pub(crate) fn get(&self) -> Option<Arc<str>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub(crate) fn set(&self, name: &str) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(name.into());
+    }
+}
+
+impl Clone for SavedName {
+    fn clone(&self) -> Self {
+        Self(Mutex::new(self.get()))
+    }
 }
 
 #[derive(Clone)]
@@ -83,10 +100,21 @@ pub(crate) struct NodeDef {
     /// Itself and all below it, which are numbered in that order.
     pub(crate) size: usize,
     depth: usize,
+    /// A fingerprint of the kinds of these nodes and of how they nest. Their times and names are no part of it.
+    pub(crate) shape: u64,
+    /// The type of one of the closures or tasks in it, by which a message can say where it is written.
+    pub(crate) closure_name: Option<&'static str>,
+    /// The type of the first task in it whose data cannot be saved.
+    pub(crate) opaque_task: Option<&'static str>,
+    pub(crate) saved_name: SavedName,
+    pub(crate) is_transient: bool,
 }
 
 /// What an agent does. It sleeps, and costs nothing, until a fact that it read changes, a wait ends or a
 /// task finishes. Any number of agents share one, and cloning it copies nothing.
+///
+/// A saved world holds each agent's progress, if its tree was given to an object in the scene's set-up or is
+/// [named](crate::SaveFormat::tree). An error that a leaf returns makes that leaf fail, and the step returns it.
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -140,19 +168,86 @@ impl Tree {
 /// Leaves.
 impl Tree {
     /// Does something at once, and succeeds.
-    pub fn act(act: impl Fn(ObjectId, &mut GameManager) + Send + Sync + 'static) -> Self {
-        Self::new(NodeKind::Act(Arc::new(act)), "act", [])
+    pub fn act<R: IntoResult>(
+        act: impl Fn(ObjectId, &mut GameManager) -> R + Send + Sync + 'static,
+    ) -> Self {
+        let name = type_name_of_val(&act);
+        let act = Arc::new(move |me, game: &mut GameManager| act(me, game).into_result());
+        Self::new(NodeKind::Act(act), "act", []).holding(name)
     }
 
-    /// Runs a task in every step. The rest of the tree sleeps meanwhile.
-    pub fn task(task: impl Task) -> Self {
-        Self::new(NodeKind::Task(Box::new(task)), "task", [])
+    /// Runs a task in every step. The rest of the tree sleeps meanwhile. If the task has any data, as a closure that
+    /// captures something does, no world can be saved with this tree: use [`Self::stateless_task`] or
+    /// [`Self::saved_task`].
+    pub fn task<T: Task>(task: T) -> Self {
+        Self::task_with::<T>(Box::new(task), TaskData::of::<T>())
     }
 
-    /// Calls `start`, and sleeps until [`GameManager::finish_job`] is given the ticket: for a path or a search.
-    /// If asking for that fails, finish the job at once, or it sleeps for good.
-    pub fn job(start: impl Fn(ObjectId, &mut GameManager, Ticket) + Send + Sync + 'static) -> Self {
-        Self::new(NodeKind::Job(Arc::new(start)), "job", [])
+    /// As [`Self::task`], for a closure that can meet an error.
+    pub fn try_task<F>(task: F) -> Self
+    where
+        F: FnMut(ObjectId, &mut GameManager) -> Result<Status> + Clone + Send + Sync + 'static,
+    {
+        Self::task_with::<F>(Box::new(FallibleTask(task)), TaskData::of::<F>())
+    }
+
+    /// As [`Self::task`], for a closure that does not change what it captures, so that a save needs nothing of it.
+    /// It returns a [`Status`], or a `Result` of one.
+    pub fn stateless_task<R: IntoStatus, F>(task: F) -> Self
+    where
+        F: Fn(ObjectId, &mut GameManager) -> R + Send + Sync + 'static,
+    {
+        let task = Arc::new(task);
+        let shared = FallibleTask(move |me, game: &mut GameManager| task(me, game).into_status());
+        Self::task_with::<F>(Box::new(shared), TaskData::None)
+    }
+
+    /// Calls `start`, and sleeps until [`GameManager::finish_job`] is given the ticket. It fails if `start` returns an
+    /// error, or the answer to a path or a search that `start` asked for does.
+    pub fn job<R: IntoResult>(
+        start: impl Fn(ObjectId, &mut GameManager, Ticket) -> R + Send + Sync + 'static,
+    ) -> Self {
+        let name = type_name_of_val(&start);
+        let start = move |me, game: &mut GameManager, ticket| start(me, game, ticket).into_result();
+        Self::new(NodeKind::Job(Arc::new(start)), "job", []).holding(name)
+    }
+
+    /// Asks for the path that `ask` describes, and sleeps until it is found. Then it sets the fact
+    /// [`Route`](crate::Route), and succeeds. If there is no way, or `ask` returns `None`, it removes that fact and
+    /// fails. The request is cancelled if the tree turns away, and one that is invalid is the step's error.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// # use quadrille::Route;
+    /// let (tiling, home) = (Tiling::rectangular(vec2(16.0, 16.0)), vec2(72.0, 8.0));
+    /// let plan = Tree::find_path(move |me, game| Some(PathQuery::on_grid(tiling, game.position(me)?, home)));
+    /// let follow = Tree::stateless_task(|me, game| {
+    ///     let Some(Route(mut points)) = game.remove_fact(me) else { return Status::Failure };
+    ///     let Some(next) = points.pop_front() else { return Status::Success };
+    ///     game.set_position(me, next);
+    ///     game.set_fact(me, Route(points));
+    ///     Status::Running
+    /// });
+    ///
+    /// let mut game = GameManager::new();
+    /// let sheep = game.spawn(Object::at(vec2(8.0, 8.0)).tree(Tree::sequence([plan, follow])));
+    /// (0..6).for_each(|_| game.step());
+    /// assert_eq!(game.position(sheep), Some(home));
+    /// ```
+    pub fn find_path(
+        ask: impl Fn(ObjectId, &mut GameManager) -> Option<PathQuery> + Send + Sync + 'static,
+    ) -> Self {
+        let name = type_name_of_val(&ask);
+        Self::new(NodeKind::FindPath(Arc::new(ask)), "find path", []).holding(name)
+    }
+
+    /// As [`Self::find_path`], for a search. It sets the fact [`BestSpot`](crate::BestSpot), or if no spot passes,
+    /// removes that and fails.
+    pub fn search(
+        ask: impl Fn(ObjectId, &mut GameManager) -> Option<Search> + Send + Sync + 'static,
+    ) -> Self {
+        let name = type_name_of_val(&ask);
+        Self::new(NodeKind::Search(Arc::new(ask)), "search", []).holding(name)
     }
 
     /// Succeeds after so many seconds.
@@ -172,7 +267,8 @@ impl Tree {
 
     /// Succeeds once the condition holds.
     pub fn until(condition: impl Fn(&Board<'_>) -> bool + Send + Sync + 'static) -> Self {
-        Self::idle().when(move |board| !condition(board)).optional().named("until")
+        let name = type_name_of_val(&condition);
+        Self::idle().when(move |board| !condition(board)).optional().named("until").holding(name)
     }
 }
 
@@ -180,7 +276,9 @@ impl Tree {
 impl Tree {
     /// Runs it only while a condition on the blackboard holds, and fails otherwise.
     pub fn when(self, condition: impl Fn(&Board<'_>) -> bool + Send + Sync + 'static) -> Self {
+        let name = type_name_of_val(&condition);
         Self::new(NodeKind::When(Condition::Watched(Arc::new(condition))), "when", [self])
+            .holding(name)
     }
 
     /// The same for a condition on anything in the game, which has to be asked in every step.
@@ -188,7 +286,9 @@ impl Tree {
         self,
         condition: impl Fn(ObjectId, &GameManager) -> bool + Send + Sync + 'static,
     ) -> Self {
+        let name = type_name_of_val(&condition);
         Self::new(NodeKind::When(Condition::Polled(Arc::new(condition))), "when polled", [self])
+            .holding(name)
     }
 
     /// Swaps its success and its failure.
@@ -223,11 +323,50 @@ impl Tree {
         self
     }
 
+    /// Has saved worlds leave it out, so that its agents have no tree after a load. Only the tree that an object is
+    /// given counts, so call this last.
+    pub fn transient(mut self) -> Self {
+        Arc::make_mut(&mut self.0).is_transient = true;
+        self
+    }
+
+    /// A leaf for a task that the game wrote as a `T`.
+    pub(crate) fn task_with<T>(task: Box<dyn Task>, data: TaskData) -> Self {
+        let opaque_task = matches!(data, TaskData::Opaque).then(type_name::<T>);
+        let mut leaf = Self::new(NodeKind::Task(task, data), "task", []).holding(type_name::<T>());
+        Arc::make_mut(&mut leaf.0).opaque_task = opaque_task;
+        leaf
+    }
+
+    fn holding(mut self, closure_name: &'static str) -> Self {
+        Arc::make_mut(&mut self.0).closure_name = Some(closure_name);
+        self
+    }
+
     fn new(kind: NodeKind, name: &str, children: impl IntoIterator<Item = Self>) -> Self {
         let children: Vec<_> = children.into_iter().collect();
         let size = children.iter().fold(1, |size: usize, child| size.saturating_add(child.0.size));
         let depth = 1 + children.iter().map(|child| child.0.depth).max().unwrap_or(0);
-        Self(Arc::new(NodeDef { kind, name: name.into(), children, size, depth }))
+        let mut shape = StableHasher::default();
+        shape.write_u64(kind.tag());
+        children.iter().for_each(|child| shape.write_u64(child.0.shape));
+        Self(Arc::new(NodeDef {
+            kind,
+            name: name.into(),
+            size,
+            depth,
+            shape: shape.finish(),
+            closure_name: children.iter().find_map(|child| child.0.closure_name),
+            opaque_task: children.iter().find_map(|child| child.0.opaque_task),
+            saved_name: SavedName::default(),
+            is_transient: false,
+            children,
+        }))
+    }
+
+    /// It is the same for all its clones, and differs from that of any other tree that exists.
+    pub(crate) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
     }
 
     pub(crate) fn validate(&self) -> Result<(), InvalidValue> {
@@ -237,6 +376,15 @@ impl Tree {
 }
 
 impl NodeDef {
+    /// The node whose number is `index`, if this one's is 0.
+    pub(super) fn descendant(&self, index: usize) -> Option<&Self> {
+        if index == 0 {
+            return Some(self);
+        }
+        let (child, at) = self.children(0).find(|(child, at)| index < at + child.size)?;
+        child.descendant(index - at)
+    }
+
     /// Each with its number, if this node's is `at`.
     pub(crate) fn children(&self, at: usize) -> impl Iterator<Item = (&Self, usize)> + Clone {
         self.children.iter().scan(at + 1, |next, Tree(child)| {

@@ -1,12 +1,15 @@
 //! One evaluation of an agent's tree, from the root.
 
-use std::cell::RefCell;
 use std::mem::replace;
 
-use super::TreeAgent;
+use smallvec::SmallVec;
+
 use super::description::{Condition, NodeDef, NodeKind, PolledCondition};
-use crate::ai::{Board, Status, Task};
+use super::{Ticket, TreeAgent, within_job};
+use crate::ai::request_queue::{Question, Reply, RequestQueue};
+use crate::ai::{Board, PathSearch, Status, Task, Tree};
 use crate::api::GameManager;
+use crate::base::error::{Error, Result};
 use crate::base::math::TIME_EPSILON;
 use crate::world::ObjectId;
 
@@ -15,7 +18,7 @@ use crate::world::ObjectId;
 pub(crate) struct NodeState {
     pub(crate) running: bool,
     /// For a select's child: whether its guard was open when it was last tested.
-    open: bool,
+    pub(super) open: bool,
     pub(crate) memory: NodeMemory,
 }
 
@@ -40,10 +43,18 @@ pub(crate) struct TreeState {
     pub(crate) nodes: Vec<NodeState>,
     /// The nodes whose tasks are to be updated.
     pub(crate) tasks: Vec<usize>,
+    /// The conditions on the blackboard that were asked, each as its node and its result.
+    pub(crate) conditions: SmallVec<[(u16, bool); 4]>,
     /// The polled conditions, each with its node and its last result.
     pub(crate) polls: Vec<(usize, PolledCondition, bool)>,
     /// The time of the next evaluation, if nothing else calls for one.
     pub(crate) wake_at: Option<f64>,
+}
+
+impl TreeState {
+    pub(super) fn new(tree: &Tree) -> Self {
+        Self { nodes: vec![NodeState::default(); tree.0.size], ..Self::default() }
+    }
 }
 
 pub(crate) struct TreeEvaluation<'a> {
@@ -71,8 +82,19 @@ impl TreeEvaluation<'_> {
         }
         node.children(index).for_each(|(child, index)| self.abort(child, index));
         match (std::mem::take(&mut self.state.nodes[index].memory), &node.kind) {
-            (NodeMemory::Task(mut task), _) => task.cancel(self.me, self.game),
-            (NodeMemory::Ticket(ticket), _) => TreeAgent::drop_ticket(self.game, self.me, ticket),
+            (NodeMemory::Task(mut task), _) => {
+                // If it starts again in this evaluation, it must not be listed twice.
+                self.state.tasks.retain(|&other| other != index);
+                task.cancel(self.me, self.game);
+            }
+            (NodeMemory::Ticket(ticket), kind) => {
+                TreeAgent::drop_ticket(self.game, self.me, ticket);
+                match kind {
+                    NodeKind::FindPath(_) => self.game.sim.scene.agents.paths.cancel(ticket),
+                    NodeKind::Search(_) => self.game.sim.scene.agents.searches.cancel(ticket),
+                    _ => {}
+                }
+            }
             (_, &NodeKind::Cooldown(seconds)) => self.start_timer(index, seconds),
             _ => {}
         }
@@ -117,25 +139,65 @@ impl TreeEvaluation<'_> {
                 Status::Running
             }
             NodeKind::Wait(_) => Status::Success,
-            NodeKind::Act(ref act) => {
-                act(self.me, self.game);
-                Status::Success
-            }
-            NodeKind::Task(ref task) => self.task(index, entering.then(|| task.clone())),
-            NodeKind::Job(ref start) => {
-                if entering {
-                    let ticket = TreeAgent::new_ticket(self.game, self.me);
-                    self.state.nodes[index].memory = NodeMemory::Ticket(ticket.number);
-                    start(self.me, self.game, ticket);
-                }
-                match self.state.nodes[index].memory {
-                    NodeMemory::Ticket(ticket) => {
-                        TreeAgent::take_job_status(self.game, self.me, ticket)
+            NodeKind::Act(ref act) => match act(self.me, self.game) {
+                Ok(()) => Status::Success,
+                Err(error) => self.fail(error),
+            },
+            NodeKind::Task(ref task, _) => self.task(index, entering.then(|| task.clone())),
+            NodeKind::Job(ref start) if entering => {
+                let (me, number) = (self.me, self.game.sim.new_handle());
+                let ticket = self.await_ticket(index, number);
+                match within_job(self.game, Some(ticket), |game| start(me, game, ticket)) {
+                    Ok(()) => self.job_status(index),
+                    Err(error) => {
+                        TreeAgent::drop_ticket(self.game, me, number);
+                        self.fail(error)
                     }
-                    _ => Status::Failure,
                 }
+            }
+            NodeKind::FindPath(ref ask) if entering => {
+                let query = ask(self.me, self.game);
+                self.request(index, query.map(|query| PathSearch::new(query, self.game)))
+            }
+            NodeKind::Search(ref ask) if entering => {
+                let search = ask(self.me, self.game);
+                self.request(index, search.map(|search| search.validate().map(|()| search)))
+            }
+            NodeKind::Job(_) | NodeKind::FindPath(_) | NodeKind::Search(_) => {
+                self.job_status(index)
             }
         }
+    }
+
+    fn fail(&mut self, error: Error) -> Status {
+        self.game.fail(error);
+        Status::Failure
+    }
+
+    fn await_ticket(&mut self, index: usize, number: u64) -> Ticket {
+        self.state.nodes[index].memory = NodeMemory::Ticket(number);
+        TreeAgent::new_ticket(self.game, self.me, number)
+    }
+
+    fn job_status(&mut self, index: usize) -> Status {
+        match self.state.nodes[index].memory {
+            NodeMemory::Ticket(ticket) => TreeAgent::take_job_status(self.game, self.me, ticket),
+            _ => Status::Failure,
+        }
+    }
+
+    /// Starts a leaf that asks for a path or a search. Its ticket has the number of its request.
+    fn request<Q: Question>(&mut self, index: usize, question: Option<Result<Q>>) -> Status {
+        match question {
+            Some(Ok(question)) => {
+                let number = RequestQueue::ask(self.game, question, Reply::Leaf(self.me));
+                self.await_ticket(index, number);
+                return self.job_status(index);
+            }
+            Some(Err(error)) => self.game.fail(error),
+            None => {}
+        }
+        Q::set_fact(self.game, self.me, None).into()
     }
 
     fn visit_child(&mut self, (node, index): (&NodeDef, usize)) -> Status {
@@ -259,9 +321,12 @@ impl TreeEvaluation<'_> {
     fn holds(&mut self, condition: &Condition, index: usize) -> bool {
         match condition {
             Condition::Watched(condition) => {
-                let board = Board { game: self.game, me: self.me, reads: RefCell::default() };
-                let (holds, reads) = (condition(&board), board.reads.into_inner());
+                let board = Board::new(self.game, self.me);
+                let (holds, reads) = (condition(&board), board.into_reads());
                 TreeAgent::watch(self.game, self.me, &reads);
+                if self.state.conditions.last() != Some(&(index as u16, holds)) {
+                    self.state.conditions.push((index as u16, holds));
+                }
                 holds
             }
             Condition::Polled(poll) => {

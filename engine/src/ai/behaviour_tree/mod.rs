@@ -2,25 +2,33 @@
 
 pub(super) mod description;
 mod evaluate;
+pub(super) mod progress;
+mod set_up_trees;
+pub(super) mod task;
 pub(super) mod trace;
 
 use std::any::TypeId;
 use std::collections::BTreeSet;
 use std::mem::{replace, take};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use evaluate::{NodeMemory, NodeState, TreeEvaluation, TreeState};
+pub(super) use set_up_trees::SetUpTrees;
 use trace::TreeTrace;
 
 use super::blackboard::FactTypes;
-use super::{Status, Tree};
+use super::{Status, Task, Tree};
 use crate::api::GameManager;
+use crate::base::closure_origin::ClosureOrigin;
 use crate::base::math::TIME_EPSILON;
 use crate::world::ObjectId;
 
 /// Stands for one run of a [`Tree::job`]. It goes stale when the tree turns from that.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Ticket {
-    agent: ObjectId,
+    pub(super) agent: ObjectId,
     pub(crate) number: u64,
 }
 
@@ -29,7 +37,9 @@ pub struct Ticket {
 pub(crate) struct TreeAgent {
     pub(crate) tree: Tree,
     /// It tells this tree from one that takes its place while it runs.
-    number: u64,
+    pub(crate) number: u64,
+    /// Whether saves and the hash leave it out.
+    pub(crate) is_transient: bool,
     /// `None` while the tree is being updated.
     pub(crate) state: Option<TreeState>,
     /// The facts that the last evaluation read.
@@ -79,6 +89,19 @@ impl TreeSchedule {
 }
 
 impl TreeAgent {
+    fn new(tree: Tree, number: u64, state: TreeState) -> Self {
+        Self {
+            tree,
+            number,
+            is_transient: false,
+            state: Some(state),
+            watched: FactTypes::new(),
+            tickets: Vec::new(),
+            stale: true,
+            queued: false,
+        }
+    }
+
     /// Wakes the tree if its last evaluation read this type of fact.
     pub(crate) fn on_fact_changed(game: &mut GameManager, id: ObjectId, fact: TypeId) {
         if game.get::<Self>(id).is_some_and(|agent| agent.watched.contains(&fact)) {
@@ -91,8 +114,7 @@ impl TreeAgent {
         facts.iter().for_each(|fact| watched.extend((!watched.contains(fact)).then_some(*fact)));
     }
 
-    pub(crate) fn new_ticket(game: &mut GameManager, agent: ObjectId) -> Ticket {
-        let number = game.sim.new_handle();
+    pub(crate) fn new_ticket(game: &mut GameManager, agent: ObjectId, number: u64) -> Ticket {
         game.get_mut::<Self>(agent)
             .into_iter()
             .for_each(|own| own.tickets.push((number, Status::Running)));
@@ -140,7 +162,8 @@ impl TreeAgent {
             if let NodeState { running: true, memory, .. } = &mut state.nodes[at]
                 && let NodeMemory::Task(task) = memory
                 && game.get_mut(me).filter(is_own).is_some()
-                && let status @ (Status::Success | Status::Failure) = task.update(me, game)
+                && let status @ (Status::Success | Status::Failure) =
+                    update_task(game, me, &mut **task)
             {
                 (*memory, ended) = (NodeMemory::Ended(status), true);
             }
@@ -156,12 +179,20 @@ impl TreeAgent {
     }
 }
 
+fn update_task(game: &mut GameManager, me: ObjectId, task: &mut dyn Task) -> Status {
+    task.try_update(me, game).unwrap_or_else(|error| {
+        game.fail(error);
+        Status::Failure
+    })
+}
+
 fn evaluate(game: &mut GameManager, me: ObjectId, tree: &Tree, state: &mut TreeState) {
     if let Some(agent) = game.get_mut::<TreeAgent>(me) {
         agent.stale = false;
         agent.watched.clear();
     }
     state.tasks.clear();
+    state.conditions.clear();
     state.polls.clear();
     let (previous, traced) = (state.wake_at.take(), game.get::<TreeTrace>(me).is_some());
     TreeEvaluation { me, game, state, traced }.visit(&tree.0, 0);
@@ -185,13 +216,13 @@ pub(crate) fn set_tree(game: &mut GameManager, id: ObjectId, tree: Tree) {
         return game.sim.scene.world.warn_rejected(id, format_args!("a tree: {invalid}"));
     }
     remove_tree(game, id);
-    let state =
-        Some(TreeState { nodes: vec![NodeState::default(); tree.0.size], ..TreeState::default() });
-    let (number, watched, tickets) = (game.sim.new_handle(), FactTypes::new(), Vec::new());
-    game.insert(
-        id,
-        TreeAgent { tree, number, state, watched, tickets, stale: true, queued: false },
-    );
+    let origin = if tree.0.is_transient { ClosureOrigin::Transient } else { game.closure_origin() };
+    if origin == ClosureOrigin::SetUp {
+        Arc::make_mut(&mut game.sim.scene.agents.set_up_trees).add(&tree);
+    }
+    let (number, state) = (game.sim.new_handle(), TreeState::new(&tree));
+    let is_transient = origin == ClosureOrigin::Transient;
+    game.insert(id, TreeAgent { is_transient, ..TreeAgent::new(tree, number, state) });
     game.get_mut::<TreeTrace>(id).into_iter().for_each(|trace| *trace = TreeTrace::default());
     // From now on the scene runs its trees, even if this one has yet to wake.
     game.sim.scene.agents.trees_mut();
@@ -203,6 +234,22 @@ pub(crate) fn remove_tree(game: &mut GameManager, id: ObjectId) {
     if let Some(TreeAgent { tree, state: Some(state), .. }) = game.remove(id) {
         stop(game, id, &tree, state);
     }
+}
+
+pub(super) fn is_transient(game: &GameManager, id: ObjectId) -> bool {
+    game.get::<TreeAgent>(id).is_some_and(|agent| agent.is_transient)
+}
+
+/// Runs `act`, and has the paths and searches that it asks for belong to `job`.
+pub(super) fn within_job<R>(
+    game: &mut GameManager,
+    job: Option<Ticket>,
+    act: impl FnOnce(&mut GameManager) -> R,
+) -> R {
+    let outer = replace(&mut game.sim.scene.agents.running_job, job);
+    let result = act(game);
+    game.sim.scene.agents.running_job = outer;
+    result
 }
 
 pub(crate) fn finish_job(game: &mut GameManager, ticket: Ticket, success: bool) {

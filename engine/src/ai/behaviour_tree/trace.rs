@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::TreeAgent;
 use super::description::NodeDef;
 use crate::ai::Status;
@@ -9,7 +11,7 @@ use crate::api::GameManager;
 use crate::world::{List, ObjectId};
 
 /// The component of an agent that is traced. By node, it has [`TreeNode::changed`] and [`TreeNode::status`].
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct TreeTrace(Vec<Option<(u64, Option<Status>)>>);
 
 /// One node of an agent's tree.

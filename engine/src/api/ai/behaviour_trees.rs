@@ -1,10 +1,11 @@
 //! Giving objects behaviour trees, and tracing them.
 
 use crate::ai::{
-    Status, Ticket, Tree, TreeNode, TreeTrace, finish_job, job_status, remove_tree, set_tree,
-    tree_nodes,
+    Status, Ticket, Tree, TreeAgent, TreeNode, TreeTrace, finish_job, job_status, remove_tree,
+    set_tree, tree_nodes,
 };
 use crate::api::GameManager;
+use crate::persist::SaveFormat;
 use crate::sim::Object;
 use crate::world::{List, ObjectId};
 
@@ -14,6 +15,12 @@ impl GameManager {
     /// read changes; use [`Tree::repeat`] to have it go on.
     pub fn set_tree(&mut self, id: ObjectId, tree: Tree) {
         set_tree(self, id, tree);
+        self.warn_if_unstorable(|game| {
+            game.host
+                .save_format
+                .trees
+                .unstorable(game.get::<TreeAgent>(id)?, &game.sim.scene.agents)
+        });
     }
 
     /// Takes the object's tree away, and cuts its running tasks short.
@@ -36,6 +43,19 @@ impl Object {
     /// Sets the behaviour tree.
     pub fn tree(self, tree: Tree) -> Self {
         self.on_spawn(move |id, game| game.set_tree(id, tree.clone()))
+    }
+}
+
+impl SaveFormat {
+    /// Names a tree and all its clones, so that worlds can be saved with the agents that have it. A tree that the
+    /// scene's set-up gives to an object needs no name. A tree with several names is read under any, and written
+    /// under the last.
+    ///
+    /// If the tree has another shape when a world is loaded, its agents start it afresh. If its name is
+    /// [retired](Self::retired), they have no tree.
+    pub fn tree(mut self, name: &str, tree: &Tree) -> Self {
+        self.trees.add(name, tree);
+        self
     }
 }
 

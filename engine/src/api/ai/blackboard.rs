@@ -37,7 +37,7 @@ impl Object {
 impl SaveFormat {
     /// Has worlds saved with their facts of type `T`, as [`Self::component`] does for components.
     pub fn fact<T: Fact + Serialize + DeserializeOwned>(mut self, name: &str) -> Self {
-        self.types.add_component::<T, FactComponent<T>>(name);
+        self.types.add_component::<T, FactComponent<T>>(name, true);
         self
     }
 }

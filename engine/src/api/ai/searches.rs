@@ -1,8 +1,8 @@
 //! Asking for searches.
 
-use crate::ai::{Search, SearchId, SearchRequest, Spot};
+use crate::ai::{Reply, Search, SearchId, Searches, Spot};
 use crate::api::GameManager;
-use crate::base::error::Result;
+use crate::base::error::{IntoResult, Result};
 use crate::world::List;
 
 /// Searches.
@@ -10,22 +10,30 @@ impl GameManager {
     /// Asks for a search. `answer` gets the spots that pass, best first, in this step or a later one. Searches
     /// run oldest first, as many in a step as the budget covers, and at least one.
     ///
+    /// `answer` may return an error, which the step then returns. It is a closure, so no world can be saved while
+    /// the search waits, unless that is [transient](Search::transient). [`Self::request_search`] has no such limit.
+    ///
     /// # Errors
     ///
     /// If its numbers are not finite, or it has more than 65,536 points.
-    pub fn search(
+    pub fn search<R: IntoResult>(
         &mut self,
         search: Search,
-        answer: impl FnOnce(&mut Self, List<Spot>) + Clone + Send + Sync + 'static,
+        answer: impl FnOnce(&mut Self, List<Spot>) -> R + Clone + Send + Sync + 'static,
     ) -> Result<SearchId> {
         search.validate()?;
-        let id = SearchId(self.sim.new_handle());
-        self.sim
-            .scene
-            .agents
-            .searches
-            .push(id.0, SearchRequest { search, answer: Box::new(answer) });
-        Ok(id)
+        Ok(SearchId(Searches::ask(self, search, Reply::Call(Box::new(answer)))))
+    }
+
+    /// As [`Self::search`], but the answer is the event [`SearchDone`](crate::SearchDone). A saved world holds the
+    /// request.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::search`].
+    pub fn request_search(&mut self, search: Search) -> Result<SearchId> {
+        search.validate()?;
+        Ok(SearchId(Searches::ask(self, search, Reply::Event)))
     }
 
     /// Drops a search that is yet to be answered.
@@ -35,6 +43,6 @@ impl GameManager {
 
     /// Sets the work that the scene's searches may do in a step. It starts at 10,000, which is about a thousand rays.
     pub fn set_search_budget(&mut self, work: u32) {
-        self.sim.scene.agents.searches.budget = work.into();
+        self.sim.scene.agents.searches.budget = work;
     }
 }

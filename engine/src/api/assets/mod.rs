@@ -4,6 +4,7 @@ mod fonts;
 mod loading;
 mod maps;
 mod materials;
+mod renames;
 mod sheets;
 mod sounds;
 mod textures;

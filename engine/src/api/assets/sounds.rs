@@ -6,8 +6,8 @@ use crate::api::GameManager;
 use crate::assets::Sound;
 use crate::base::error::Result;
 
-/// Sound files. Without the `audio` feature they are read but not decoded, and every sound has a length
-/// of 0.
+/// Sound files. Without the `audio` feature they are checked and measured in the same way, so they have the same
+/// lengths and errors, but their samples are not kept.
 impl GameManager {
     /// Loads and decodes a WAV, Ogg Vorbis or MP3 file, in mono or stereo. The same path loads once.
     ///

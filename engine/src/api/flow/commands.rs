@@ -56,7 +56,7 @@ impl GameManager {
     /// Starting the threads takes some tens of microseconds, in each step that has more than one.
     pub fn submit(&mut self, command: impl Independent) -> CommandId {
         let id = CommandId(self.sim.new_handle());
-        self.sim.commands.push(id, command);
+        self.sim.commands.push(id, command, self.scratch.transient);
         id
     }
 }

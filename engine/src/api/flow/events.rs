@@ -1,6 +1,7 @@
 //! The game's own typed events.
 
 use crate::api::GameManager;
+use crate::persist::TypeRole;
 use crate::world::{Component, List};
 
 /// Events. Any value that could be a component can be one.
@@ -20,13 +21,15 @@ impl GameManager {
     /// game.step();
     /// assert!(game.events::<Scored>().is_empty());
     /// ```
-    pub fn send(&mut self, event: impl Component) {
+    pub fn send<E: Component>(&mut self, event: E) {
+        self.warn_if_unnamed::<E>(TypeRole::Event);
         self.sim.scene.events.send(event);
     }
 
     /// Sends an event to the very next step, whichever scene is then on top and even if that is paused.
     /// It is how a menu that pops itself hands back its choice.
-    pub fn send_to_next_scene(&mut self, event: impl Component) {
+    pub fn send_to_next_scene<E: Component>(&mut self, event: E) {
+        self.warn_if_unnamed::<E>(TypeRole::Event);
         self.sim.events.send(event);
     }
 
@@ -38,7 +41,9 @@ impl GameManager {
         if scene.clock.running {
             scene.events.read(scene.clock.turn.skipped_steps, &mut list);
         }
-        self.sim.events.read(0, &mut list);
+        if !self.scratch.is_step_abandoned {
+            self.sim.events.read(0, &mut list);
+        }
         List::from_ordered(list)
     }
 }

@@ -1,6 +1,7 @@
 //! Time, scenes, events and commands.
 
 mod commands;
+mod errors;
 mod events;
 mod scenes;
 mod time;

@@ -3,15 +3,15 @@
 use crate::api::GameManager;
 use crate::base::error::Result;
 use crate::base::math::Color;
-use crate::sim::{Game, SceneChange};
+use crate::sim::{Game, SceneChange, SceneRequest, SceneSetup, StackOperation};
 
 /// Scenes. Each has its own objects, physics, cameras, time, timers, events and sounds with a place.
 /// Assets, game state, the [`rng`](Self::rng), the screen and other sounds are shared. Only the scene
 /// on top runs, and ids from another one are stale in it.
 ///
 /// A scene is set up as a game is, by a closure that returns its rules. Changes are made in the order
-/// in which they were asked for, when the next step begins. If a set-up fails, that step returns its
-/// error and the scenes are as before.
+/// in which they were asked for, when the next step begins. If a set-up fails, the game is as before, and that step
+/// returns its error. To go on instead, use [`Self::try_push_scene`] or the like.
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -38,7 +38,7 @@ impl GameManager {
         &mut self,
         set_up: impl FnOnce(&mut Self) -> Result<G> + Clone + Send + Sync + 'static,
     ) {
-        self.sim.stack.request(SceneChange::Push { set_up: Box::new(set_up), overlay: false });
+        self.begin_scene(StackOperation::Push, Box::new(set_up), false);
     }
 
     /// The same, with the present one still seen behind it. Its background starts clear.
@@ -46,7 +46,7 @@ impl GameManager {
         &mut self,
         set_up: impl FnOnce(&mut Self) -> Result<G> + Clone + Send + Sync + 'static,
     ) {
-        self.sim.stack.request(SceneChange::Push { set_up: Box::new(set_up), overlay: true });
+        self.begin_scene(StackOperation::Overlay, Box::new(set_up), false);
     }
 
     /// Ends the scene on top, and puts a new one in its place. An overlay is replaced by an overlay.
@@ -54,7 +54,7 @@ impl GameManager {
         &mut self,
         set_up: impl FnOnce(&mut Self) -> Result<G> + Clone + Send + Sync + 'static,
     ) {
-        self.sim.stack.request(SceneChange::Replace(Box::new(set_up)));
+        self.begin_scene(StackOperation::Replace, Box::new(set_up), false);
     }
 
     /// Ends every scene, and starts a new one: to restart a level from its pause menu, or go back to the title.
@@ -62,17 +62,85 @@ impl GameManager {
         &mut self,
         set_up: impl FnOnce(&mut Self) -> Result<G> + Clone + Send + Sync + 'static,
     ) {
-        self.sim.stack.request(SceneChange::Reset(Box::new(set_up)));
+        self.begin_scene(StackOperation::Reset, Box::new(set_up), false);
     }
 
     /// Ends the scene on top, and goes on with the one below. With none below, the game quits.
     pub fn pop_scene(&mut self) {
-        self.sim.stack.request(SceneChange::Pop);
+        // A load has already ended the scene that asks.
+        if !self.scratch.have_rules_ended {
+            self.request_scene_change(SceneChange::Pop);
+        }
     }
 
     /// How many scenes there are, the one on top included. The limit is 64.
     pub fn scene_count(&self) -> usize {
         self.sim.stack.len()
+    }
+
+    fn begin_scene(
+        &mut self,
+        operation: StackOperation,
+        set_up: Box<dyn SceneSetup>,
+        may_fail: bool,
+    ) {
+        self.request_scene_change(SceneChange::Begin { operation, set_up, may_fail });
+    }
+
+    fn request_scene_change(&mut self, change: SceneChange) {
+        let request = SceneRequest { change, is_transient: self.scratch.transient };
+        self.warn_if_unstorable(|game| game.host.save_format.unstorable_rules_of(&request));
+        self.sim.stack.requests.push(request);
+    }
+}
+
+/// Scenes whose set-up may fail. If it does, the game goes on as it was, and the scene on top gets a
+/// [`SceneFailed`](crate::SceneFailed) event.
+///
+/// ```
+/// # use quadrille::{SceneFailed, prelude::*};
+/// # fn level(_: &mut GameManager) -> Result { Ok(()) }
+/// fn title(game: &mut GameManager) -> Result {
+///     if game.ui().menu(vec2(640.0, 360.0), &["Continue"]).is_some() {
+///         game.try_replace_scene(|game| game.load_world("slot").map(|_| level));
+///     }
+///     for failed in game.events::<SceneFailed>() {
+///         game.spawn(Object::new().text(failed.error.to_string()).lifetime(5.0));
+///     }
+///     Ok(())
+/// }
+/// ```
+impl GameManager {
+    /// As [`Self::push_scene`].
+    pub fn try_push_scene<G: Game + Clone + Send + Sync + 'static>(
+        &mut self,
+        set_up: impl FnOnce(&mut Self) -> Result<G> + Clone + Send + Sync + 'static,
+    ) {
+        self.begin_scene(StackOperation::Push, Box::new(set_up), true);
+    }
+
+    /// As [`Self::push_overlay`].
+    pub fn try_push_overlay<G: Game + Clone + Send + Sync + 'static>(
+        &mut self,
+        set_up: impl FnOnce(&mut Self) -> Result<G> + Clone + Send + Sync + 'static,
+    ) {
+        self.begin_scene(StackOperation::Overlay, Box::new(set_up), true);
+    }
+
+    /// As [`Self::replace_scene`].
+    pub fn try_replace_scene<G: Game + Clone + Send + Sync + 'static>(
+        &mut self,
+        set_up: impl FnOnce(&mut Self) -> Result<G> + Clone + Send + Sync + 'static,
+    ) {
+        self.begin_scene(StackOperation::Replace, Box::new(set_up), true);
+    }
+
+    /// As [`Self::reset_scenes`].
+    pub fn try_reset_scenes<G: Game + Clone + Send + Sync + 'static>(
+        &mut self,
+        set_up: impl FnOnce(&mut Self) -> Result<G> + Clone + Send + Sync + 'static,
+    ) {
+        self.begin_scene(StackOperation::Reset, Box::new(set_up), true);
     }
 }
 

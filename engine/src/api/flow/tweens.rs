@@ -1,19 +1,14 @@
 //! Starting and stopping tweens.
 
 use crate::api::GameManager;
-use crate::sim::{Scene, Tween, TweenId};
+use crate::sim::{Tween, TweenId, Tweens};
 use crate::world::ObjectId;
 
 /// Tweens. One waits while its object is disabled or dormant, and ends with it.
 impl GameManager {
     /// Starts a tween on an object. [`TweenEnded`](crate::TweenEnded) tells of its end.
     pub fn tween(&mut self, object: ObjectId, tween: Tween) -> TweenId {
-        let id = TweenId(self.sim.new_handle(), object);
-        let Scene { world, tweens, .. } = &mut self.sim.scene;
-        if let Err(invalid) = tweens.start(id, tween, world) {
-            world.warn_rejected(object, format_args!("a tween: {invalid}"));
-        }
-        id
+        Tweens::start(self, object, tween)
     }
 
     /// Stops a tween where it is, with no event.

@@ -58,8 +58,11 @@ impl GameManager {
         let Scene { world, clock, .. } = &mut self.sim.scene;
         let Some((dt, turn)) = world.turn(id, clock.step_dt) else { return false };
         let outer = (replace(&mut clock.dt, dt), replace(&mut clock.turn, turn));
+        let timeline = self.scratch.timeline;
         update(self);
-        (self.sim.scene.clock.dt, self.sim.scene.clock.turn) = outer;
+        if self.scratch.timeline == timeline {
+            (self.sim.scene.clock.dt, self.sim.scene.clock.turn) = outer;
+        }
         true
     }
 }

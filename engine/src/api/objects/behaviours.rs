@@ -1,14 +1,22 @@
 //! Objects' behaviours.
 
 use crate::api::GameManager;
-use crate::sim::Behaviour;
+use crate::persist::TypeRole;
+use crate::sim::{Behaviour, type_of_behaviour};
 use crate::world::ObjectId;
 
 /// Behaviours.
 impl GameManager {
     /// Gives the object another behaviour.
     pub fn add_behaviour(&mut self, id: ObjectId, behaviour: impl Behaviour) {
-        self.sim.scene.behaviours.add(id, Box::new(behaviour), false, &self.sim.scene.world);
+        self.add_boxed_behaviour(id, Box::new(behaviour));
+    }
+
+    pub(crate) fn add_boxed_behaviour(&mut self, id: ObjectId, behaviour: Box<dyn Behaviour>) {
+        self.warn_if_unstorable(|game| {
+            game.host.save_format.types.unnamed(TypeRole::Behaviour, type_of_behaviour(&*behaviour))
+        });
+        self.sim.scene.behaviours.add(id, behaviour, false, &self.sim.scene.world);
     }
 
     /// The object's first behaviour of type `B`, unless that is the one running.

@@ -1,6 +1,7 @@
 //! The game's own data on its objects.
 
 use crate::api::GameManager;
+use crate::persist::TypeRole;
 use crate::sim::for_each;
 use crate::world::{Component, List, ObjectId};
 
@@ -29,7 +30,9 @@ impl GameManager {
     }
 
     /// Gives the object a component, in place of any other of its type.
-    pub fn insert(&mut self, id: ObjectId, component: impl Component) {
+    #[inline]
+    pub fn insert<T: Component>(&mut self, id: ObjectId, component: T) {
+        self.warn_if_unnamed::<T>(TypeRole::Component);
         self.sim.scene.world.insert_component(id, component);
     }
 
@@ -60,7 +63,8 @@ impl GameManager {
     /// For something that happens once, loop over [`Self::ids`].
     ///
     /// `visit` works on a clone, which replaces the object's `T` afterwards if it still has one. So change that
-    /// object's `T` through the clone alone: a change through [`Self::get_mut`] is overwritten.
+    /// object's `T` through the clone alone. If [`Self::get_mut`], [`Self::insert`], a command or another loop over `T`
+    /// reaches it meanwhile, the clone is dropped and the step [fails](Self::fail). A load or a restore ends the loop.
     ///
     /// ```
     /// # use quadrille::prelude::*;

@@ -2,7 +2,8 @@
 
 use crate::api::GameManager;
 use crate::base::error::Result;
-use crate::sim::{Level, Placement, spawn_map};
+use crate::sim::{Level, Placement, level_of, spawn_map};
+use crate::world::ObjectId;
 
 /// Maps.
 ///
@@ -25,10 +26,23 @@ impl GameManager {
     /// When its file is reloaded, layers keep their ids and are set up afresh, as are objects with neither
     /// name nor class. The rest are the game's once they have been made, and are left alone.
     ///
+    /// When a world is loaded that was saved before the file changed, the level is brought up to date too, and
+    /// keeps all that the game had changed in it. Either way, [`LevelUpdated`](crate::maps::LevelUpdated) is sent.
+    ///
     /// # Errors
     ///
     /// If the map was unloaded, or the placement names a layer or a tile that it lacks. Nothing is made then.
     pub fn spawn_map(&mut self, placement: impl Into<Placement>) -> Result<Level> {
         spawn_map(self, placement.into())
+    }
+
+    /// The level that has this [root](Level::root), as its file now describes it: for after a load or a reload. The
+    /// ids of what the game has destroyed are stale.
+    ///
+    /// # Errors
+    ///
+    /// If the object is not a level's root, or as for [`Self::spawn_map`].
+    pub fn level(&self, root: ObjectId) -> Result<Level> {
+        level_of(self, root)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::api::GameManager;
 use crate::base::error::{Error, Result};
-use crate::sim::{Spawner, SpawnerId};
+use crate::sim::{Spawner, SpawnerId, Spawners};
 
 /// Spawners.
 impl GameManager {
@@ -15,9 +15,7 @@ impl GameManager {
         spawner
             .validate()
             .map_err(|invalid| Error::Invalid(format!("cannot add a spawner: {invalid}")))?;
-        let id = SpawnerId(self.sim.new_handle());
-        self.sim.scene.spawners.add(id, spawner);
-        Ok(id)
+        Ok(Spawners::add(self, spawner))
     }
 
     /// Ends a spawner. Its objects stay.

@@ -3,3 +3,4 @@
 mod replays;
 mod saves;
 mod snapshots;
+mod transient;

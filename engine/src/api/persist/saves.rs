@@ -32,7 +32,7 @@ impl GameManager {
 
     /// Sets the game's name and version, its migrations, and the types that a saved world holds.
     pub fn set_save_format(&mut self, format: SaveFormat) {
-        self.host.save_format = format;
+        persist::set_save_format(self, format);
     }
 
     /// Saves any serde value. Handles to assets in it are stored by their paths.
@@ -50,33 +50,53 @@ impl GameManager {
     ///
     /// # Errors
     ///
-    /// If it is truncated, damaged, not this game's, from a newer version, or not a `T`, or an asset fails to
-    /// load. The file is left as it is: see [`Self::revert_save`].
+    /// If it is truncated, damaged, not this game's, from a newer version, or not a `T`, or an asset's file is damaged or
+    /// cannot be read. The file is left as it is: see [`Self::revert_save`].
     pub fn load_save<T: DeserializeOwned + 'static>(&mut self, name: &str) -> Result<Option<T>> {
         persist::load_data(self, name)
     }
 
-    /// Saves the scene on top, or the one under the overlays: its objects with all that the engine gives them,
-    /// its joints, cameras and time, the [`rng`](Self::rng), and the components, behaviours and state that the
-    /// [`SaveFormat`] names. Other types, closures, events and sounds are left out.
+    /// Saves the whole game: every scene with all that runs in it, the [`rng`](Self::rng), what is playing, and the
+    /// values of the types that the [`SaveFormat`] names. Loaded, it goes on exactly as it would have. An overlay that the
+    /// format does not name is taken for a menu, and left out.
+    ///
+    /// Call it between steps, in a timer, or last in [`Game::update`](crate::Game::update): the code after the call is no
+    /// part of the save. Anywhere else, use [`Self::save_world_after_step`].
     ///
     /// # Errors
     ///
-    /// As for [`Self::save`], in a behaviour, if it shows something that needs [`Self::name_asset`], or if one of
-    /// the game's types cannot deserialise what it serialises.
+    /// As for [`Self::save`], and if the game has anything that a save cannot hold and that is not
+    /// [transient](Self::transient): a type that the format does not name, a closure that no set-up makes again, or an
+    /// asset that needs [`Self::name_asset`]. The error names each, with its cure. Also while a part of the game is in use:
+    /// in a behaviour, a tween, a tree, [`Self::for_each`], or rules whose own fields are saved.
     pub fn save_world(&mut self, name: &str) -> Result {
         persist::save_world(self, name)
     }
 
-    /// Puts a saved world in the place of that scene's, and returns whether there was one. The scene keeps its
-    /// rules and its timers. Bodies start awake, and contacts begin afresh.
+    /// Has [`Self::save_world`] run once the present step has ended, or between steps, the next one. It can be called
+    /// from anywhere. A failure is logged, and [`Self::take_save_result`] gives it.
+    pub fn save_world_after_step(&mut self, name: &str) {
+        persist::request_save(self, name);
+    }
+
+    /// The result of the oldest save of [`Self::save_world_after_step`] that has been made and not yet been asked about.
+    /// It keeps the last 16.
+    pub fn take_save_result(&mut self) -> Option<Result> {
+        self.host.saves.results.pop_front()
+    }
+
+    /// Puts a saved game in the place of this one, and returns whether there was one. Nothing of this one is left
+    /// but the menus on top, and state whose type is transient.
+    ///
+    /// A scene that [`SaveFormat::scene`] names is set up again. Any other takes its rules and its set-up's closures from
+    /// a scene that is there, so load it in that scene or in its set-up.
     ///
     /// Ids mean what they meant when it was saved, so those in components and state still hold. Drop any other.
     ///
     /// # Errors
     ///
-    /// As for [`Self::load_save`], in a behaviour, a timer or a tween, or if it holds a name that the
-    /// [`SaveFormat`] lacks. The game is then as it was.
+    /// As for [`Self::load_save`], in a behaviour, a timer or a tween, if it holds a name that the [`SaveFormat`] lacks,
+    /// or if one of its scenes cannot be made again. The game is then as it was.
     pub fn load_world(&mut self, name: &str) -> Result<bool> {
         persist::load_world(self, name)
     }

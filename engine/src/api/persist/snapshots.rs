@@ -31,7 +31,7 @@ impl GameManager {
     ///
     /// # Errors
     ///
-    /// In a behaviour, a timer, a tween, a later scene's set-up, or `Game::draw`: part of the game is then in use.
+    /// In a behaviour, a timer, a tween, [`Self::for_each`], a later scene's set-up, or `Game::draw`: part of the game is then in use.
     ///
     /// # Performance
     ///
@@ -59,7 +59,7 @@ impl GameManager {
     ///
     /// # Errors
     ///
-    /// As for [`Self::snapshot`], or if a scene's rules took it and that scene has ended.
+    /// As for [`Self::snapshot`], though it may be in `for_each`, or if a scene's rules took it and that scene has ended.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result {
         snapshot.restore(self)
     }
@@ -67,13 +67,15 @@ impl GameManager {
 
 /// The state hash.
 impl GameManager {
-    /// A fingerprint of what the engine simulates: which objects exist, their transforms, velocities and tiles, and
-    /// the [`Rng`](crate::Rng). Scenery is left out. Two runs that went the same way have the same one, on any platform.
+    /// A fingerprint of the game. It covers every scene's objects, physics, timers, tweens, agents and sounds,
+    /// the [`Rng`](crate::Rng), and the values of all the types that the [`SaveFormat`](crate::SaveFormat) names. It
+    /// leaves out how things look, scenery, and what is transient. Two runs that went the same way have the same one,
+    /// on any platform.
     ///
     /// # Performance
     ///
-    /// It reads every object.
+    /// It reads every object, and every value of those types.
     pub fn state_hash(&self) -> u64 {
-        state_hash(&self.sim)
+        state_hash(self)
     }
 }

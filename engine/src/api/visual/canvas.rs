@@ -9,12 +9,18 @@ impl GameManager {
     /// The step's canvas. What is drawn on it is shown until the next step; what behaviours, timers
     /// and tweens drew stays through a pause.
     pub fn canvas(&mut self) -> &mut Canvas {
-        self.sim.scene.world.render_settings.canvases.of_step(self.scratch.simulating)
+        self.sim.scene.world.render_settings.canvases.of_step(self.scratch.stage.is_simulating())
     }
 
     /// Buttons, bars and menus, on the step's canvas.
     pub fn ui(&mut self) -> Ui<'_> {
-        let canvas = self.sim.scene.world.render_settings.canvases.of_step(self.scratch.simulating);
+        let canvas = self
+            .sim
+            .scene
+            .world
+            .render_settings
+            .canvases
+            .of_step(self.scratch.stage.is_simulating());
         Ui {
             input: &self.sim.input,
             canvas,

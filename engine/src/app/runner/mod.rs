@@ -104,11 +104,11 @@ impl Runner {
         game.sim.set_input(&input);
         game.edit_settings(|settings| *settings = options.settings);
         game.set_save_place(
-            options.save_place.take().unwrap_or(SavePlace::DataFolder(options.title.clone())),
+            options.save_place.take().unwrap_or(SavePlace::DataFolder(options.name.clone())),
         );
         match &options.replay_mode {
-            Some(ReplayMode::Record(path)) => game.record(path, &options.title)?,
-            Some(ReplayMode::Replay(path)) => game.replay(path, &options.title)?,
+            Some(ReplayMode::Record(path)) => game.record(path, &options.name)?,
+            Some(ReplayMode::Replay(path)) => game.replay(path, &options.name)?,
             None => {}
         }
         #[cfg(feature = "watch")]

@@ -6,7 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::limits::{MAX_REFERENCED_BYTES, MAX_REFERENCED_FILES};
 use super::{ImageFile, ImageSource};
+use crate::assets::fingerprint::hash_text;
 use crate::base::error::FileError;
+use crate::base::hash::StableHasher;
 use crate::platform::AssetSource;
 use crate::platform::files::decode_text;
 
@@ -17,13 +19,23 @@ pub(super) struct ImportContext<'a> {
     pub(super) images: Vec<ImageSource>,
     image_indices: FxHashMap<ImageFile, usize>,
     pub(super) dependencies: Vec<PathBuf>,
+    /// It has taken in all the text that was read.
+    pub(super) text_hasher: StableHasher,
     referenced_bytes: usize,
 }
 
 impl<'a> ImportContext<'a> {
     pub(super) fn new(source: &'a AssetSource, max_side: u32) -> Self {
-        let (images, image_indices, dependencies) = Default::default();
-        Self { source, max_side, images, image_indices, dependencies, referenced_bytes: 0 }
+        let (images, image_indices, dependencies, text_hasher) = Default::default();
+        Self {
+            source,
+            max_side,
+            images,
+            image_indices,
+            dependencies,
+            text_hasher,
+            referenced_bytes: 0,
+        }
     }
 
     /// Reads another text file with `read`, and names it in any error.
@@ -43,7 +55,9 @@ impl<'a> ImportContext<'a> {
                 "the files that it refers to pass the limit of {MAX_REFERENCED_FILES} or {mib} MiB"
             )));
         }
-        read(&decode_text(&bytes), self).map_err(|cause| cause.into_load_error(path).into())
+        let text = decode_text(&bytes);
+        hash_text(&text, &mut self.text_hasher);
+        read(&text, self).map_err(|cause| cause.into_load_error(path).into())
     }
 
     /// Returns the image's index in `images`. A file that is named twice is listed once.

@@ -17,6 +17,7 @@ pub(crate) use image_file::{ImageFile, ImageSource};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::fingerprint::hash_text;
 use super::{MapFile, SheetFile};
 use crate::base::error::{Error, FileError};
 use crate::platform::AssetSource;
@@ -34,6 +35,8 @@ pub(crate) struct ImportedFile {
     pub(crate) images: Vec<ImageSource>,
     /// The other files that it was read from, except images. A change to any of them reloads it.
     pub(crate) dependencies: Vec<PathBuf>,
+    /// Of its text and theirs.
+    pub(crate) fingerprint: u64,
 }
 
 impl ImportedFile {
@@ -49,7 +52,8 @@ impl ImportedFile {
             true => ImportedContent::Sheet(aseprite::read(&bytes, &mut context)?),
             false => import_text(&decode_text(&bytes), path, &mut context)?,
         };
-        Ok(Self { content, images: context.images, dependencies: context.dependencies })
+        let ImportContext { images, dependencies, text_hasher, .. } = context;
+        Ok(Self { content, images, dependencies, fingerprint: text_hasher.finish() })
     }
 }
 
@@ -73,6 +77,7 @@ fn import_text(
         layers: Option<IgnoredAny>,
     }
 
+    hash_text(text, &mut context.text_hasher);
     match text.trim_start().chars().next() {
         None => Err(FileError::damaged("the file is empty")),
         Some('<') => tiled::read(text, path, context).map(ImportedContent::Maps),

@@ -28,9 +28,9 @@ pub(super) struct LoadedDocument {
     pub(super) maps: Vec<Map>,
     /// It holds a reference to each.
     pub(super) images: Vec<Texture>,
-    /// The frames and clips of its maps' animated tile objects.
+    /// The frames and clips of its maps' animated tile objects. A clip has its tileset's name, and its tile's id there.
     pub(super) tile_frames: Vec<Texture>,
-    pub(super) tile_clips: Vec<Clip>,
+    pub(super) tile_clips: Vec<(Clip, (String, u32))>,
     /// The other files that it was read from, except for images.
     dependencies: Vec<PathBuf>,
 }
@@ -92,7 +92,7 @@ impl AssetKind for DocumentKind {
             new.images.extend(released.extract_if(.., |image| !retained.contains(image)));
         }
         new.tile_frames.extend(&old.tile_frames);
-        new.tile_clips.extend(&old.tile_clips);
+        new.tile_clips.extend_from_slice(&old.tile_clips);
         released.into_iter().for_each(|image| assets.render.textures.release(image));
         changes.maps.extend(&new.maps);
         Ok(Arc::new(new))
@@ -133,7 +133,7 @@ impl AssetKind for DocumentKind {
         match path {
             AssetPath::ImageIn { file, index } => {
                 let image = assets.load_document(file.as_ref())?.images.get(*index).copied();
-                Ok(Some(image.ok_or_else(|| no_longer_has(file, "an image"))?.into()))
+                Ok(Some(image.ok_or_else(|| no_longer_has("an image"))?.into()))
             }
             AssetPath::Map { .. } | AssetPath::ClipIn { .. } => map::resolve(assets, path),
             _ => sheet::resolve(assets, path),
@@ -151,7 +151,7 @@ impl LoadedDocument {
     /// Adds a file's content to the game, reusing the handles of its `old` version. If that fails, nothing
     /// has changed.
     fn new(assets: &mut Assets, file: ImportedFile, old: &Self) -> Result<Self, FileError> {
-        let ImportedFile { content, images, dependencies } = file;
+        let ImportedFile { content, images, dependencies, fingerprint } = file;
         let images = assets.retain_images(images)?;
         let mut new = Self { images, dependencies, ..Self::default() };
         let inserted = match content {
@@ -159,7 +159,7 @@ impl LoadedDocument {
                 sheet::insert(assets, file, old.sheet, &mut new)
             }
             ImportedContent::Maps(file) if old.sheet.is_none() => {
-                map::insert(assets, file, &old.maps, &mut new)
+                map::insert(assets, file, fingerprint, &old.maps, &mut new)
             }
             _ => Err(FileError::mismatch("it is now another kind of file")),
         };
@@ -180,13 +180,15 @@ impl LoadedDocument {
         let (maps, render) =
             (&mut assets.server.cache_mut::<DocumentKind>().storage, &mut assets.render);
         self.maps.iter().for_each(|&map| maps.remove(map));
-        self.tile_clips.iter().for_each(|&clip| _ = render.sheets.set_clip_data(Some(clip), None));
+        self.tile_clips
+            .iter()
+            .for_each(|&(clip, _)| _ = render.sheets.set_clip_data(Some(clip), None));
         self.tile_frames.iter().for_each(|&frame| render.textures.remove_subtexture(frame));
         self.images.iter().for_each(|&image| render.textures.release(image));
     }
 }
 
 /// The error of a save that refers to something which has since been removed from a document.
-pub(super) fn no_longer_has(file: &str, what: &str) -> Error {
-    FileError::not_found(format!("it no longer has {what}")).into_load_error(file)
+pub(super) fn no_longer_has(what: &str) -> Error {
+    Error::Invalid(format!("there is no longer {what}"))
 }

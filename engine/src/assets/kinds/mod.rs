@@ -4,7 +4,8 @@
 //!
 //! 1. In a new file here, define its handle and implement [`AssetKind`](super::server::AssetKind).
 //!    `font.rs` is a short example, and `material.rs` is one that reloads.
-//! 2. In this file, add it to [`KINDS`], [`Asset`] and [`AssetPath`].
+//! 2. In this file, add it to [`KINDS`], [`Asset`] and [`AssetPath`]. Give it an outline and a stand-in in
+//!    `server/`, for the saves that outlive its file.
 //! 3. Add its methods to `GameManager` in `api/assets/`, and export the handle from `assets/mod.rs`.
 
 mod document;
@@ -17,12 +18,13 @@ mod texture;
 
 use serde::{Deserialize, Serialize};
 
-use super::server::{ErasedKind, PortablePath};
+use super::server::{AssetOutline, ErasedKind, PortablePath, Rename};
 use super::{Animation, Font, Grid, Material, PackedRect, Sheet, Sound, Texture, UntypedHandle};
 use crate::base::math::Color;
 pub use map::Map;
 pub(crate) use map::{
-    LayerPrefab, MapPrefab, ObjectPrefab, collider_from_shape, is_solid, with_properties,
+    LayerPrefab, MapPrefab, ObjectPrefab, TileNumbering, collider_from_shape, is_solid,
+    with_properties,
 };
 pub(super) use texture::TextureKind;
 
@@ -84,6 +86,8 @@ pub(crate) enum AssetPath {
     /// An asset that the game named with `name_asset`.
     Named(String),
     White,
+    /// The image that the stand-ins for missing textures show.
+    Checks,
     /// An image file, and its colour key.
     Image {
         file: PortablePath,
@@ -117,10 +121,13 @@ pub(crate) enum AssetPath {
         name: String,
         animation: Animation,
     },
-    /// The clip of an animated tile object in a map.
+    /// The clip of an animated tile object in a map. The tile takes precedence, because a patch reorders the clips.
     ClipIn {
         file: PortablePath,
         index: usize,
+        /// The name of its tileset, and its id there.
+        #[serde(default)]
+        tile: Option<(String, u32)>,
     },
     Sound {
         file: PortablePath,
@@ -134,5 +141,13 @@ pub(crate) enum AssetPath {
         file: PortablePath,
         world: String,
         name: String,
+    },
+    /// An entry of a save's list, with what is needed to open it after a patch.
+    Described {
+        origin: Box<AssetPath>,
+        outline: Option<AssetOutline>,
+        /// The renames of this path that the game had already made, which the save must not follow.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        past_renames: Vec<Rename>,
     },
 }

@@ -5,8 +5,7 @@ mod wgsl;
 
 use std::sync::Arc;
 
-use crate::base::error::{FileError, InvalidValue, Result};
-use crate::base::math::is_in_range;
+use crate::base::error::{FileError, Result};
 use crate::platform::files::decode_text;
 
 /// The draw hash has nine bits for an instance's material.
@@ -62,6 +61,8 @@ impl MaterialSource {
 pub(crate) struct MaterialData {
     /// The text of a [`MaterialSource`].
     pub(crate) source: Arc<str>,
+    /// They are zero among the assets. A frame's copy has those that the simulation gives it.
+    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
     pub(crate) params: [f32; 16],
 }
 
@@ -88,18 +89,9 @@ impl Materials {
         }
     }
 
-    pub(crate) fn set_params(
-        &mut self,
-        material: Material,
-        params: &[f32],
-    ) -> Result<(), InvalidValue> {
-        if params.len() > 16 || !params.iter().copied().all(is_in_range) {
-            return Err(InvalidValue("it takes up to 16 finite numbers"));
-        }
-        if let Some(data) = self.get_mut(material) {
-            data.params = std::array::from_fn(|index| params.get(index).copied().unwrap_or(0.0));
-        }
-        Ok(())
+    /// Every material that the game has loaded.
+    pub(crate) fn handles(&self) -> impl Iterator<Item = Material> {
+        (Material::FIRST_CUSTOM as u32..).map(Material).take(self.entries.len())
     }
 
     fn get_mut(&mut self, material: Material) -> Option<&mut MaterialData> {

@@ -3,9 +3,13 @@
 
 mod kind;
 mod load;
+mod outlines;
 mod preload;
 mod reload;
+mod renames;
 mod save_paths;
+mod saved_assets;
+mod stand_ins;
 #[cfg(feature = "watch")]
 mod watcher;
 
@@ -18,7 +22,8 @@ use rustc_hash::FxHashMap;
 use super::kinds::KINDS;
 pub(crate) use super::kinds::{Asset, Map};
 pub(crate) use super::kinds::{
-    AssetPath, LayerPrefab, MapPrefab, ObjectPrefab, collider_from_shape, is_solid, with_properties,
+    AssetPath, LayerPrefab, MapPrefab, ObjectPrefab, TileNumbering, collider_from_shape, is_solid,
+    with_properties,
 };
 use super::{Sounds, Textures, UntypedHandle};
 use crate::base::jobs::JobPool;
@@ -26,13 +31,17 @@ use crate::platform::AssetSource;
 use crate::render::RenderAssets;
 pub(super) use kind::{AssetKey, AssetKind, DecodeContext, ErasedKind};
 use load::AssetCache;
+pub(super) use outlines::AssetOutline;
 use preload::PreloadQueue;
 pub use preload::Progress;
 pub(crate) use reload::ReloadChanges;
 pub use reload::Reloaded;
+pub(crate) use renames::AssetRenames;
+pub(super) use renames::Rename;
 pub(super) use save_paths::{
     PathIndex, PortablePath, missing_base_asset, portable_path, unnamed_asset,
 };
+use stand_ins::StandIns;
 #[cfg(feature = "watch")]
 pub(crate) use watcher::FileWatcher;
 
@@ -62,6 +71,7 @@ pub(crate) struct AssetServer {
     preloads: PreloadQueue,
     /// The names that the game has given to assets, by which saves refer to them.
     names: BTreeMap<String, UntypedHandle>,
+    stand_ins: StandIns,
     /// Grows whenever the set of loaded files may have changed.
     revision: u64,
 }
@@ -76,6 +86,7 @@ impl AssetServer {
             caches: KINDS.iter().map(|kind| ((kind.type_id)(), (kind.new_cache)())).collect(),
             preloads: PreloadQueue::default(),
             names: BTreeMap::new(),
+            stand_ins: StandIns::default(),
             revision: 0,
         }
     }

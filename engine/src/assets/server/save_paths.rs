@@ -68,6 +68,7 @@ impl Assets {
     fn path_index(&self) -> PathIndex {
         let mut index = PathIndex::default();
         KINDS.iter().rev().for_each(|kind| (kind.index_paths)(self, &mut index));
+        self.index_stand_ins(&mut index);
         for (name, &handle) in &self.server.names {
             index.insert(handle, AssetPath::Named(name.clone()));
         }
@@ -81,13 +82,19 @@ impl Assets {
 /// From paths to handles.
 impl Assets {
     /// Finds or loads the asset at a path. It is `None` if the asset had been unloaded when it was saved.
-    pub(crate) fn resolve(&mut self, path: &AssetPath) -> Result<Option<UntypedHandle>> {
+    pub(super) fn resolve(&mut self, path: &AssetPath) -> Result<Option<UntypedHandle>> {
         Ok(Some(match path {
             AssetPath::Unloaded => return Ok(None),
             AssetPath::Named(name) => *self.server.names.get(name).ok_or_else(|| {
-                Error::Invalid(format!("no asset has been named {name:?} with name_asset"))
+                Error::Invalid(format!(
+                    "no asset has been named {name:?}; call name_asset before the save is loaded"
+                ))
             })?,
             AssetPath::White => Texture::WHITE.into(),
+            AssetPath::Checks => {
+                self.checks().map_err(|cause| Error::Invalid(cause.message))?.into()
+            }
+            AssetPath::Described { origin, .. } => return self.resolve(origin),
             AssetPath::DefaultFont => Font::DEFAULT.into(),
             AssetPath::BoldFont => Font::BOLD.into(),
             _ => {

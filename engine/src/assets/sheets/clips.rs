@@ -8,6 +8,8 @@ use crate::base::math::{Repeat, TIME_EPSILON, Vec2};
 
 /// The most frames in a sheet or a clip.
 pub(crate) const MAX_FRAMES: usize = 65_536;
+/// How long a frame can last.
+const FRAME_SECONDS: std::ops::RangeInclusive<f64> = 1e-4..=1e6;
 
 /// A handle to an animation of a sheet's frames, which objects can play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,6 +68,12 @@ impl Animation {
     pub fn repeats(&self) -> Repeat {
         self.repeat
     }
+
+    /// The same with other numbers for its frames.
+    pub(crate) fn renumbered(mut self, renumber: impl Fn(u32) -> u32) -> Self {
+        self.frames.iter_mut().for_each(|(frame, _)| *frame = renumber(*frame));
+        self
+    }
 }
 
 /// One frame of a clip.
@@ -104,7 +112,7 @@ impl ClipData {
         let clip_frames = frames.iter().chain(frames.iter().rev().skip(1).take(reversed)).map(
             |&(frame, seconds)| {
                 let texture = texture_of(frame)?;
-                if !(1e-4..=1e6).contains(&seconds) {
+                if !FRAME_SECONDS.contains(&seconds) {
                     return Err(FileError::invalid(format!(
                         "a frame lasts {seconds} seconds, and must last from 0.0001 to 1e6"
                     )));
@@ -115,6 +123,17 @@ impl ClipData {
         );
         let clip_frames = clip_frames.collect::<Result<_, FileError>>()?;
         Ok(Self { frames: clip_frames, duration, loops: *repeat != Repeat::Once, pivot: None })
+    }
+
+    /// An animation that plays as it does. A ping-pong becomes a loop that includes its way back.
+    pub(crate) fn to_animation(&self) -> Animation {
+        let mut start = 0.0;
+        let frames = self.frames.iter().map(|&ClipFrame { frame, end_time, .. }| {
+            let seconds = end_time - std::mem::replace(&mut start, end_time);
+            (frame, seconds.clamp(*FRAME_SECONDS.start(), *FRAME_SECONDS.end()))
+        });
+        let repeat = if self.loops { Repeat::Loop } else { Repeat::Once };
+        Animation { frames: frames.collect(), repeat }
     }
 
     pub(crate) fn has_frames(&self) -> bool {

@@ -154,6 +154,17 @@ impl Sheets {
         sheet
     }
 
+    /// Adds a sheet of frames and clips that exist already. `clips` are those of `info`.
+    pub(super) fn add_from_parts(
+        &mut self,
+        frames: Vec<Texture>,
+        info: SheetInfo,
+        clips: Vec<Clip>,
+    ) -> Sheet {
+        self.sheets.push(SheetData { frames, info, clips, ..SheetData::default() });
+        Sheet(self.sheets.len() as u32 - 1)
+    }
+
     pub(crate) fn remove(&mut self, textures: &mut Textures, sheet: Sheet) {
         let Some(data) = self.sheets.get_mut(sheet.0 as usize).map(take) else { return };
         let subtextures = data.frames.into_iter().chain(data.padded.into_values());

@@ -7,7 +7,9 @@ use std::io::Cursor;
 use std::panic::catch_unwind;
 use std::sync::Arc;
 
+#[cfg(feature = "audio")]
 use kira::Frame;
+#[cfg(feature = "audio")]
 use kira::sound::streaming::Decoder;
 use symphonia::core::codecs::CodecParameters;
 use symphonia::core::codecs::audio::AudioDecoder;
@@ -22,15 +24,31 @@ use crate::base::error::FileError;
 /// The most frames that are decoded ahead of time: 256 MiB, or about twelve minutes.
 const MAX_DECODED_FRAMES: usize = 1 << 25;
 /// A seek starts decoding this many frames early, because a packet depends on those before it.
+#[cfg(feature = "audio")]
 const SEEK_PREROLL: usize = 16_384;
 
 const UNKNOWN_FORMAT: &str = "it is not a WAV, Ogg Vorbis or MP3 file, or is damaged or cut short";
+
+/// Without an output, frames are only counted, and take no memory.
+#[cfg(not(feature = "audio"))]
+pub(crate) struct CountedFrame;
+
+#[cfg(not(feature = "audio"))]
+impl CountedFrame {
+    fn new(_left: f32, _right: f32) -> Self {
+        Self
+    }
+}
+
+#[cfg(not(feature = "audio"))]
+use CountedFrame as Frame;
 
 pub(crate) struct Samples {
     pub(crate) rate: u32,
     frames: usize,
     bytes: Arc<[u8]>,
     /// `None` for a sound that is streamed.
+    #[cfg_attr(not(feature = "audio"), expect(dead_code, reason = "only the output reads it"))]
     pub(crate) decoded: Option<Arc<[Frame]>>,
 }
 
@@ -80,6 +98,7 @@ impl Samples {
     }
 }
 
+#[cfg_attr(not(feature = "audio"), expect(dead_code, reason = "only the output seeks"))]
 pub(crate) struct AudioStream {
     bytes: Arc<[u8]>,
     reader: Box<dyn FormatReader>,
@@ -199,6 +218,7 @@ impl AudioStream {
     }
 }
 
+#[cfg(feature = "audio")]
 impl Decoder for AudioStream {
     type Error = FileError;
 

@@ -1,12 +1,10 @@
 //! Sound handles, and the table behind them.
 
-#[cfg(feature = "audio")]
 mod decoder;
 
 use std::path::PathBuf;
 
 use crate::base::error::FileError;
-#[cfg(feature = "audio")]
 use decoder::Samples;
 
 /// A handle to a sound effect or a piece of music. It belongs to the game that loaded it.
@@ -21,8 +19,9 @@ pub(crate) struct SoundData {
     /// Whether it is decoded only as it plays.
     pub(crate) streamed: bool,
     pub(crate) seconds: f64,
+    /// A stand-in has none.
     #[cfg(feature = "audio")]
-    pub(crate) samples: Samples,
+    pub(crate) samples: Option<Samples>,
 }
 
 /// The loaded sounds, indexed by handle. Handles are never reused.
@@ -50,14 +49,29 @@ impl Sounds {
 }
 
 impl SoundData {
-    #[cfg(feature = "audio")]
+    /// A build that cannot play it decodes it all the same, so that every build finds the same length or error.
     pub(super) fn new(bytes: &[u8], path: PathBuf, streamed: bool) -> Result<Self, FileError> {
         let samples = Samples::new(bytes.into(), streamed)?;
-        Ok(Self { path, streamed, seconds: samples.seconds(), samples })
+        Ok(Self {
+            path,
+            streamed,
+            seconds: samples.seconds(),
+            #[cfg(feature = "audio")]
+            samples: Some(samples),
+        })
     }
 
-    #[cfg(not(feature = "audio"))]
-    pub(super) fn new(_: &[u8], path: PathBuf, streamed: bool) -> Result<Self, FileError> {
-        Ok(Self { path, streamed, seconds: 0.0 })
+    /// A stand-in for a sound that is gone.
+    pub(super) fn silent(seconds: f64, streamed: bool) -> Result<Self, FileError> {
+        if !(1e-9..1e12).contains(&seconds) {
+            return Err(FileError::damaged("the length of one of its sounds is out of range"));
+        }
+        Ok(Self {
+            path: PathBuf::new(),
+            streamed,
+            seconds,
+            #[cfg(feature = "audio")]
+            samples: None,
+        })
     }
 }

@@ -151,6 +151,15 @@ impl TileGrid {
         })
     }
 
+    /// Every cell that differs from the same cell of `old`, with what it now holds.
+    pub(crate) fn changes_since(&self, old: &Self) -> impl Iterator<Item = (IVec2, Option<Tile>)> {
+        // A stack that was replaced by its own lowest tile has changed too.
+        let raw = |grid: &Self, cell| grid.chunk(chunk_of(cell))?.tiles[index_in_chunk(cell)];
+        let set = self.iter().filter(move |&(cell, _)| raw(self, cell) != raw(old, cell));
+        let cleared = old.iter().filter(|&(cell, _)| self.get(cell).is_none());
+        set.map(|(cell, tile)| (cell, Some(tile))).chain(cleared.map(|(cell, _)| (cell, None)))
+    }
+
     /// The least and the greatest column and row that have a tile.
     pub(crate) fn bounds(&self) -> Option<[IVec2; 2]> {
         self.iter()

@@ -10,7 +10,7 @@ pub(crate) use pair_sort::sort_pairs;
 #[cfg(feature = "app")]
 pub(crate) use radix_sort::RadixSorter;
 pub(crate) use slot_set::SlotSet;
-pub(crate) use sparse_set::SparseSet;
+pub(crate) use sparse_set::{SetOrder, SparseSet};
 
 /// The indices of the set bits, lowest first.
 #[inline]

@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use serde::{Deserialize, Serialize};
+
 use super::get_or_grow;
 use crate::base::cloning::clone_in_place;
 
@@ -20,6 +22,13 @@ pub(crate) struct SparseSet<T> {
 }
 
 clone_in_place!(SparseSet<T> { rows, slots, values, inactive_count, unsorted_count });
+
+/// How a set stands besides the order of its slots. A save holds it, since loops follow that order.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SetOrder {
+    inactive: usize,
+    unsorted: usize,
+}
 
 impl<T> Default for SparseSet<T> {
     fn default() -> Self {
@@ -96,9 +105,13 @@ impl<T> SparseSet<T> {
         }
         self.unsorted_count = 0;
         self.slots[self.inactive_count..].sort_unstable();
-        // `rows` still says where each slot's value is, so the permutation is applied cycle by
-        // cycle.
-        for first in self.inactive_count..self.slots.len() {
+        self.move_values_to_slots(self.inactive_count);
+    }
+
+    /// Makes the values follow `slots`, which have been permuted from the row `start` on. `rows` still says where
+    /// each slot's value is, so the permutation is applied cycle by cycle.
+    fn move_values_to_slots(&mut self, start: usize) {
+        for first in start..self.slots.len() {
             let mut row = first;
             loop {
                 let from = std::mem::replace(&mut self.rows[self.slots[row] as usize], row as u32)
@@ -110,6 +123,30 @@ impl<T> SparseSet<T> {
                 row = from;
             }
         }
+    }
+
+    pub(crate) fn order(&self) -> SetOrder {
+        SetOrder { inactive: self.inactive_count, unsorted: self.unsorted_count }
+    }
+
+    /// Puts the values in the order of `slots`, which with `order` is as another set gave it. Unless that set had
+    /// the same slots, and the same of them inactive, it changes nothing and returns false.
+    pub(crate) fn reorder(&mut self, slots: &[u32], order: SetOrder) -> bool {
+        let sorted = |slots: &[u32]| {
+            let mut slots = slots.to_vec();
+            slots.sort_unstable();
+            slots
+        };
+        let is_same = slots.split_at_checked(order.inactive).is_some_and(|(inactive, active)| {
+            sorted(inactive) == sorted(&self.slots[..self.inactive_count])
+                && sorted(active) == sorted(self.active_slots())
+        });
+        if is_same {
+            self.slots.copy_from_slice(slots);
+            self.move_values_to_slots(0);
+            self.unsorted_count = order.unsorted.min(u32::MAX as usize);
+        }
+        is_same
     }
 
     /// The slots that have a value, in no set order.

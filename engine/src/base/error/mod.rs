@@ -1,16 +1,21 @@
 //! The engine's one error type, and the causes that it is made from.
 
 mod file_error;
+mod into_result;
 mod invalid_value;
 mod kind;
+pub(crate) mod stored;
+mod unstorable;
 
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 pub(crate) use file_error::FileError;
+pub use into_result::IntoResult;
 pub(crate) use invalid_value::InvalidValue;
 pub use kind::ErrorKind;
+pub(crate) use unstorable::Unstorable;
 
 /// A result whose error is the engine's [`Error`].
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
@@ -45,7 +50,7 @@ pub enum Error {
         kind: ErrorKind,
     },
     /// A replay went another way than its recording did.
-    #[error("the replay {path:?} diverged {}: {}", at(steps), why_diverged(*recorded_rules, *engine_rules))]
+    #[error("the replay {path:?} diverged {}{}: {}", at(steps), in_parts(parts), why_diverged(*recorded_rules, *engine_rules))]
     #[non_exhaustive]
     Diverged {
         /// The file.
@@ -53,6 +58,9 @@ pub enum Error {
         /// The first step to differ is among these, counted from 1; 0 is the set-up. It is one step,
         /// unless the world was too large to hash in each.
         steps: RangeInclusive<u64>,
+        /// The parts of the game that differ, such as `physics` or `component "health"`. It is empty if the game
+        /// asked for something else from outside than it did, and for a replay of format 1.
+        parts: Vec<String>,
         /// The version of the simulation rules in the engine that recorded it.
         recorded_rules: u32,
         /// The version of this engine's rules. If the two differ, the engine's change is the likely cause.
@@ -70,6 +78,15 @@ pub enum Error {
     /// The render-prepare thread could not start, or panicked with this message.
     #[error("the render-prepare thread failed: {0}")]
     PrepareThread(String),
+    /// An error that was in an event when the world was saved, and has been loaded with it.
+    #[error("{message}")]
+    #[non_exhaustive]
+    Saved {
+        /// Its kind.
+        kind: ErrorKind,
+        /// Its text.
+        message: String,
+    },
     /// The game's own error. See [`Error::game`].
     #[error(transparent)]
     Game(Box<dyn std::error::Error + Send + Sync>),
@@ -90,7 +107,7 @@ impl Error {
     /// ```
     pub fn kind(&self) -> ErrorKind {
         match self {
-            Self::Load { kind, .. } | Self::Write { kind, .. } => *kind,
+            Self::Load { kind, .. } | Self::Write { kind, .. } | Self::Saved { kind, .. } => *kind,
             Self::Diverged { .. } => ErrorKind::Diverged,
             Self::Invalid(_) => ErrorKind::Invalid,
             Self::NoDisplay(_) => ErrorKind::NoDisplay,
@@ -144,6 +161,10 @@ fn at(steps: &RangeInclusive<u64>) -> String {
         (first, last) if first == last => format!("at step {first}"),
         (first, last) => format!("at one of the steps {first} to {last}"),
     }
+}
+
+fn in_parts(parts: &[String]) -> String {
+    if parts.is_empty() { String::new() } else { format!(", in {}", parts.join(" and ")) }
 }
 
 fn why_diverged(recorded_rules: u32, engine_rules: u32) -> String {

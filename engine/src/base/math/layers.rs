@@ -18,6 +18,10 @@ use serde::{Deserialize, Serialize};
 pub struct Layers(u32);
 
 impl Layers {
+    pub(crate) fn to_bits(self) -> u32 {
+        self.0
+    }
+
     /// No layer.
     pub const NONE: Self = Self(0);
     /// Layer 0, in which colliders start.

@@ -88,6 +88,11 @@ impl Envelope {
         }
     }
 
+    /// Whether a file that opens is of format 1.
+    pub(crate) fn is_format_1(&self, bytes: &[u8]) -> bool {
+        self.parse_header(bytes).is_ok_and(|body| body.start == FIELD_BYTES)
+    }
+
     /// Whether nothing in a file's first bytes shows whose it is.
     pub(crate) fn is_unrecognisable(&self, bytes: &[u8]) -> bool {
         matches!(self.origin(bytes), FileOrigin::Unknown)

@@ -39,8 +39,10 @@ pub(crate) enum ReplayRecord {
     Step(Option<Box<Input>>),
     /// What the game learnt from outside.
     Answer(Blob),
-    /// The state hash as the step ended.
+    /// In format 1, the hash of that format as the step ended.
     Hash(u64),
+    /// The state hash as the step ended, and a short hash of each part of the game that has changed since the last such record.
+    Hashes(u64, Vec<(String, u16)>),
 }
 
 pub(crate) struct ReplayWriter {
@@ -87,9 +89,9 @@ impl ReplayReader {
     }
 
     /// The error for a run that first differs from this replay in one of `steps`.
-    pub(crate) fn diverged(&self, steps: RangeInclusive<u64>) -> Error {
+    pub(crate) fn diverged(&self, steps: RangeInclusive<u64>, parts: Vec<String>) -> Error {
         let (recorded_rules, engine_rules) = (self.rules, SIMULATION_RULES);
-        Error::Diverged { path: self.path.clone(), steps, recorded_rules, engine_rules }
+        Error::Diverged { path: self.path.clone(), steps, parts, recorded_rules, engine_rules }
     }
 
     pub(crate) fn next_record(&mut self) -> Result<Option<ReplayRecord>> {

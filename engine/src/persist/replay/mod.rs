@@ -2,6 +2,8 @@
 
 mod file;
 
+use std::collections::BTreeMap;
+use std::fmt::Write;
 use std::mem::{replace, take};
 use std::path::Path;
 
@@ -15,6 +17,7 @@ use crate::base::error::{Error, ErrorKind, FileError, Result};
 use crate::base::math::Rng;
 use crate::input::Input;
 use crate::persist::file::{decode, encode_checked};
+use crate::persist::hash::{hash_as_format_1, hash_parts};
 
 /// A recording hashes no more objects than this in a step, on average.
 const HASHED_PER_STEP: u64 = 16_384;
@@ -38,6 +41,8 @@ pub(crate) struct ReplayState {
     steps: u64,
     /// The last step whose hash was written or matched.
     last_hashed: u64,
+    /// The short hash of each part of the game, as the file has it.
+    part_hashes: BTreeMap<String, u16>,
     /// The last step's input, with only what is still held down.
     input: Input,
     tweaks: Vec<(String, f32)>,
@@ -104,7 +109,7 @@ pub(crate) fn ask_outside<T: Serialize + DeserializeOwned>(
                 Some(ReplayRecord::Answer(blob)) if let Ok(answer) = decode(&blob) => Ok(answer),
                 _ => {
                     let ReplayState { steps, last_hashed, .. } = game.host.replay;
-                    Err(reader.diverged((last_hashed + 1).min(steps)..=steps))
+                    Err(reader.diverged((last_hashed + 1).min(steps)..=steps, Vec::new()))
                 }
             })
         }
@@ -156,7 +161,7 @@ fn before_step(game: &mut GameManager) -> Result {
                     Some(ReplayRecord::Tweaks(tuned)) => replay.tweaks = tuned,
                     Some(ReplayRecord::Step(changed)) => break changed,
                     None => break None,
-                    Some(_) => return Err(reader.diverged(replay.steps..=replay.steps)),
+                    Some(_) => return Err(reader.diverged(replay.steps..=replay.steps, Vec::new())),
                 }
             };
             game.sim.input.clone_from(changed.as_deref().unwrap_or(&replay.input));
@@ -175,26 +180,65 @@ fn after_step(game: &mut GameManager) -> Result {
     puffin::profile_scope!("replay");
     game.host.replay.failure.take().map_or(Ok(()), Err)?;
     let ReplayState { steps, last_hashed, .. } = game.host.replay;
-    let due = match &game.host.replay.phase {
-        ReplayPhase::Playing(reader) => matches!(reader.next, Some(ReplayRecord::Hash(_))),
-        _ => (steps - last_hashed) * HASHED_PER_STEP >= game.sim.scene.world.hashing_cost(),
-    };
-    let hash = due.then(|| game.state_hash());
-    match (&mut game.host.replay.phase, hash) {
-        (ReplayPhase::Recording(writer), Some(hash)) => writer.write(&ReplayRecord::Hash(hash))?,
-        (ReplayPhase::Playing(reader), Some(hash)) => match reader.next_record()? {
-            Some(ReplayRecord::Hash(recorded)) if recorded == hash => {}
-            _ => return Err(reader.diverged(last_hashed + 1..=steps)),
+    let cost: u64 = game.sim.scenes().map(|scene| scene.world.hashing_cost()).sum();
+    let next = match &mut game.host.replay.phase {
+        ReplayPhase::Recording(_) if (steps - last_hashed) * HASHED_PER_STEP >= cost => None,
+        ReplayPhase::Playing(reader) => match reader.next {
+            Some(ReplayRecord::Hash(_) | ReplayRecord::Hashes(..)) => reader.next_record()?,
+            Some(ReplayRecord::Answer(_)) => {
+                return Err(reader.diverged((last_hashed + 1).min(steps)..=steps, Vec::new()));
+            }
+            _ => return Ok(()),
         },
-        (ReplayPhase::Playing(reader), None)
-            if matches!(reader.next, Some(ReplayRecord::Answer(_))) =>
-        {
-            return Err(reader.diverged((last_hashed + 1).min(steps)..=steps));
-        }
         _ => return Ok(()),
+    };
+    let mut known = take(&mut game.host.replay.part_hashes);
+    let (expected, (hash, parts)) = match next {
+        Some(ReplayRecord::Hash(recorded)) => {
+            (Some(recorded), (hash_as_format_1(&game.sim), Vec::new()))
+        }
+        Some(ReplayRecord::Hashes(recorded, changed)) => {
+            known.extend(changed);
+            (Some(recorded), hash_and_changes(game, &known))
+        }
+        _ => (None, hash_and_changes(game, &known)),
+    };
+    match &mut game.host.replay.phase {
+        ReplayPhase::Recording(writer) => {
+            known.extend(parts.iter().cloned());
+            writer.write(&ReplayRecord::Hashes(hash, parts))?;
+        }
+        ReplayPhase::Playing(reader) if expected != Some(hash) => {
+            return Err(reader.diverged(
+                last_hashed + 1..=steps,
+                parts.into_iter().map(|(name, _)| name).collect(),
+            ));
+        }
+        _ => {}
     }
+    game.host.replay.part_hashes = known;
     game.host.replay.last_hashed = steps;
     Ok(())
+}
+
+/// The state hash, and the parts whose short hashes are not the `known` ones. A part that is not known holds nothing.
+fn hash_and_changes(
+    game: &GameManager,
+    known: &BTreeMap<String, u16>,
+) -> (u64, Vec<(String, u16)>) {
+    let (mut name, mut changes, mut unseen) = (String::new(), Vec::new(), Vec::from_iter(known));
+    let hash = hash_parts(game, |part, hash| {
+        name.clear();
+        _ = write!(name, "{part}");
+        unseen.retain(|(own, _)| **own != name);
+        if known.get(&name).copied().unwrap_or(0) != hash as u16 {
+            changes.push((name.clone(), hash as u16));
+        }
+    });
+    changes.extend(
+        unseen.into_iter().filter(|(_, hash)| **hash != 0).map(|(name, _)| (name.clone(), 0)),
+    );
+    (hash, changes)
 }
 
 /// Quits once a replay has no more records.
@@ -217,9 +261,10 @@ fn check_not_started(game: &GameManager, verb: &str) -> Result {
 /// The failure of a recording or a replay goes both to the call that met it and to the step.
 fn copy_of(error: &Error) -> Error {
     match error {
-        Error::Diverged { path, steps, recorded_rules, engine_rules } => Error::Diverged {
+        Error::Diverged { path, steps, parts, recorded_rules, engine_rules } => Error::Diverged {
             path: path.clone(),
             steps: steps.clone(),
+            parts: parts.clone(),
             recorded_rules: *recorded_rules,
             engine_rules: *engine_rules,
         },

@@ -1,12 +1,17 @@
-//! A scene's lights, emitters, materials and effects, as a save holds them.
+//! A scene's lights, emitters, materials, effects and canvases, as a save holds them.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::api::GameManager;
-use crate::base::math::Color;
-use crate::draw::{Effect, Emitter, Light, MaterialInstance};
-use crate::world::ObjectId;
+use crate::assets::{Material, UntypedHandle};
+use crate::base::error::FileError;
+use crate::base::math::{Color, Vec2};
+use crate::draw::{Canvas, DrawCommand, Effect, Emitter, Light, MaterialInstance, Primitive};
+use crate::persist::file::encode;
+use crate::world::{ObjectId, StoredParticles};
 
+/// Format 1 has none of the fields with a default.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct StoredAttachments {
     ambient: Option<Color>,
@@ -15,34 +20,112 @@ pub(crate) struct StoredAttachments {
     lights: Vec<(ObjectId, Light)>,
     emitters: Vec<(ObjectId, Emitter)>,
     materials: Vec<(ObjectId, MaterialInstance)>,
+    /// An emitter that is not listed starts afresh.
+    #[serde(default)]
+    particles: Vec<(ObjectId, StoredParticles)>,
+    /// Those of every material that was loaded. Any other keeps what it has.
+    #[serde(default)]
+    material_params: Vec<(Material, [f32; 16])>,
+    /// What `Game::update` drew in the last step, and what the rest of that step drew. A scene that is paused
+    /// or covered goes on showing them.
+    #[serde(default)]
+    canvases: [StoredCanvas; 2],
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct StoredCanvas {
+    commands: Vec<DrawCommand>,
+    points: Vec<Vec2>,
 }
 
 impl StoredAttachments {
-    pub(crate) fn capture(game: &GameManager, ids: impl Iterator<Item = ObjectId>) -> Self {
-        let (unlit, effects) =
-            (game.sim.scene.world.render_settings.unlit.clone(), game.effects().to_vec());
-        let mut saved = Self { ambient: Some(game.ambient()), unlit, effects, ..Self::default() };
+    pub(super) fn capture(game: &GameManager, ids: impl Iterator<Item = ObjectId>) -> Self {
+        let world = &game.sim.scene.world;
+        let (canvases, materials) =
+            (&world.render_settings.canvases, game.assets.render.materials.handles());
+        let mut saved = Self {
+            ambient: Some(game.ambient()),
+            unlit: world.render_settings.unlit.clone(),
+            effects: game.effects().to_vec(),
+            material_params: materials
+                .map(|material| (material, world.material_params(material)))
+                .collect(),
+            canvases: [&canvases.update, &canvases.simulation]
+                .map(|canvas| StoredCanvas::capture(canvas, game)),
+            ..Self::default()
+        };
         for id in ids {
             saved.lights.extend(game.light(id).map(|light| (id, light)));
-            // It goes on at its rate, with other particles.
+            saved.emitters.extend(game.emitter(id).map(|emitter| (id, emitter)));
             saved
-                .emitters
-                .extend(game.emitter(id).map(|emitter| (id, emitter.burst(0).prewarmed(true))));
-            saved
-                .materials
-                .extend(game.sim.scene.world.material(id.slot()).map(|material| (id, material)));
+                .particles
+                .extend(world.emitter_state(id.slot()).map(|state| (id, state.particles())));
+            saved.materials.extend(world.material(id.slot()).map(|material| (id, material)));
         }
         saved
     }
 
-    pub(crate) fn restore(self, game: &mut GameManager) {
-        game.set_ambient(self.ambient.unwrap_or(Color::WHITE));
-        game.set_effects(&self.effects);
-        self.unlit.into_iter().for_each(|layer| game.set_unlit(layer, true));
-        self.lights.into_iter().for_each(|(id, light)| game.set_light(id, light));
-        self.emitters.into_iter().for_each(|(id, emitter)| game.set_emitter(id, emitter));
-        self.materials
+    pub(super) fn restore(self, game: &mut GameManager) -> Result<(), FileError> {
+        let Self {
+            ambient,
+            unlit,
+            effects,
+            lights,
+            emitters,
+            materials,
+            particles,
+            material_params,
+            canvases,
+        } = self;
+        game.set_ambient(ambient.unwrap_or(Color::WHITE));
+        let world = &mut game.sim.scene.world;
+        world.set_effects(&effects);
+        unlit.into_iter().for_each(|layer| world.set_unlit(layer, true));
+        lights.into_iter().for_each(|(id, light)| world.set_light(id, Some(light)));
+        emitters.into_iter().for_each(|(id, emitter)| world.set_emitter(id, Some(emitter)));
+        materials.into_iter().for_each(|(id, material)| world.set_material(id, Some(material)));
+        material_params
             .into_iter()
-            .for_each(|(id, material)| game.sim.scene.world.set_material(id, Some(material)));
+            .for_each(|(material, params)| world.set_material_params(material, &params));
+        for (id, particles) in particles {
+            if !world.resume_particles(id, particles) {
+                return Err(FileError::damaged(format_args!("the particles of {id} are faulty")));
+            }
+        }
+        let [update, simulation] = canvases.map(StoredCanvas::restore);
+        let canvases = &mut world.render_settings.canvases;
+        (canvases.update, canvases.simulation) = (update?, simulation?);
+        Ok(())
+    }
+}
+
+impl StoredCanvas {
+    /// The next step that runs draws it all again, so a command whose asset has no name is left out, and does
+    /// not fail the save.
+    fn capture(Canvas { commands, points }: &Canvas, game: &GameManager) -> Self {
+        let (_, handles) = UntypedHandle::collect_serialized(|| encode(commands));
+        let mut commands = commands.clone();
+        if game.assets.asset_paths(&handles).is_err() {
+            let unnamed: FxHashSet<_> = handles
+                .into_iter()
+                .filter(|&handle| game.assets.asset_paths(&[handle]).is_err())
+                .collect();
+            commands.retain(|command| {
+                let (_, used) = UntypedHandle::collect_serialized(|| encode(command));
+                !used.iter().any(|handle| unnamed.contains(handle))
+            });
+        }
+        Self { commands, points: points.clone() }
+    }
+
+    fn restore(self) -> Result<Canvas, FileError> {
+        let Self { commands, points } = self;
+        let is_whole = commands.iter().all(|command| match &command.primitive {
+            Primitive::Polygon(corners, _) => points.get(corners.clone()).is_some(),
+            _ => true,
+        });
+        is_whole
+            .then_some(Canvas { commands, points })
+            .ok_or_else(|| FileError::damaged("a polygon on its canvas lacks its corners"))
     }
 }

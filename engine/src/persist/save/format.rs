@@ -3,16 +3,31 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::base::error::Result;
+use super::agents::NamedTrees;
+use super::named_scenes::NamedScenes;
+use crate::ai::{
+    BestSpot, Heard, Hearing, InSight, PathFound, Route, SearchDone, SightEvent, SightState,
+    TreeAgent, TreeTrace,
+};
+use crate::api::GameManager;
+use crate::assets::server::AssetRenames;
+use crate::base::error::{FileError, IntoResult, Result};
 use crate::base::macros::opaque_debug;
 use crate::persist::migration::{Migrations, Migrator, Old};
 use crate::persist::registry::TypeRegistry;
 use crate::physics::Mover;
-use crate::sim::{Behaviour, ChunkOf, SpawnedBy};
-use crate::world::Component;
+use crate::sim::{
+    AnimationEnded, Behaviour, ChunkEvent, ChunkOf, CommandFailed, Game, LevelUpdated, NamedTweens,
+    SceneFailed, SpawnedBy, SpawnedMap, TweenEnded,
+};
+use crate::world::{Component, ObjectId};
 
-/// The version of a game's saves, and the types that a saved world holds. Their names are written to
-/// the file, so they must stay while the types are moved and renamed. [`Mover`] is always among them.
+/// The names of the engine's own types begin with this.
+pub(super) const ENGINE_PREFIX: &str = "quadrille.";
+
+/// The version of a game's saves, and the types and the code that a saved world holds. Their names are written to
+/// the file, so they must stay while the types are moved and renamed. The engine's own types are always among them, and
+/// the [state hash](GameManager::state_hash) covers them all.
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -33,7 +48,13 @@ pub struct SaveFormat {
     pub(crate) game: String,
     pub(crate) version: u32,
     pub(crate) types: TypeRegistry,
+    pub(super) scenes: NamedScenes,
+    pub(crate) trees: NamedTrees,
+    pub(crate) tweens: NamedTweens,
+    pub(crate) asset_renames: AssetRenames,
     migrations: Migrations,
+    /// How many of the names and marks in `types` are the engine's.
+    engine_types: usize,
 }
 
 opaque_debug!(SaveFormat);
@@ -48,11 +69,44 @@ impl Default for SaveFormat {
 impl SaveFormat {
     /// Version 1 of the game called `name`. Saves that carry another name are refused.
     pub fn new(name: impl Into<String>) -> Self {
-        let (types, migrations) = Default::default();
-        Self { game: name.into(), version: 1, types, migrations }
+        let (types, scenes, trees, tweens, asset_renames, migrations) = Default::default();
+        let bare = Self {
+            game: name.into(),
+            version: 1,
+            types,
+            scenes,
+            trees,
+            tweens,
+            asset_renames,
+            migrations,
+            engine_types: 0,
+        };
+        let mut format = bare
             .component::<Mover>("quadrille.mover")
-            .component::<ChunkOf>("quadrille.chunk")
             .component::<SpawnedBy>("quadrille.spawned")
+            .component::<Hearing>("quadrille.hearing")
+            .fact::<Heard>("quadrille.heard")
+            .fact::<InSight>("quadrille.in_sight")
+            .fact::<Route>("quadrille.route")
+            .fact::<BestSpot>("quadrille.best_spot")
+            .event::<TweenEnded>("quadrille.tween_ended")
+            .event::<AnimationEnded>("quadrille.animation_ended")
+            .event::<ChunkEvent>("quadrille.chunk")
+            .event::<LevelUpdated>("quadrille.level_updated")
+            .event::<CommandFailed>("quadrille.command_failed")
+            .event::<SceneFailed>("quadrille.scene_failed")
+            .event::<Heard>("quadrille.heard")
+            .event::<SightEvent>("quadrille.sight_event")
+            .event::<PathFound>("quadrille.path_found")
+            .event::<SearchDone>("quadrille.search_done")
+            // A scene's agents store these themselves.
+            .transient::<TreeAgent>()
+            .transient::<TreeTrace>()
+            .transient::<SightState>();
+        // These are large records of what was spawned, and the hash has the objects themselves.
+        format.types.add_component::<ChunkOf, ChunkOf>("quadrille.chunk", false);
+        format.types.add_component::<SpawnedMap, SpawnedMap>("quadrille.map", false);
+        Self { engine_types: format.types.len(), ..format }
     }
 
     /// Sets the game's own version of its saves. Those of a later one are refused, and never overwritten.
@@ -63,7 +117,7 @@ impl SaveFormat {
     /// Has worlds saved with their components of type `T`. A type with several names is read under any, and
     /// written under the last.
     pub fn component<T: Component + Serialize + DeserializeOwned>(mut self, name: &str) -> Self {
-        self.types.add_component::<T, T>(name);
+        self.types.add_component::<T, T>(name, true);
         self
     }
 
@@ -76,6 +130,65 @@ impl SaveFormat {
     /// The same for the game's [state](crate::GameManager::state).
     pub fn state<T: Component + Serialize + DeserializeOwned>(mut self, name: &str) -> Self {
         self.types.add_state::<T>(name);
+        self
+    }
+
+    /// The same for [events](GameManager::send), those that wait in timers included.
+    pub fn event<E: Component + Serialize + DeserializeOwned>(mut self, name: &str) -> Self {
+        self.types.add_event::<E>(name);
+        self
+    }
+
+    /// The same for the rules of a scene other than the first. Such rules save with
+    /// [`GameManager::save_world_after_step`], since they cannot be read while they run.
+    pub fn rules<G>(mut self, name: &str) -> Self
+    where
+        G: Game + Component + Serialize + DeserializeOwned,
+    {
+        self.types.add_rules::<G>(name);
+        self
+    }
+
+    /// Names a scene's set-up, so that a save which holds that scene can be loaded from anywhere. It must be the very
+    /// function that is given to `push_scene` or the like, and take what varies from the game's state.
+    ///
+    /// A load runs it again for the rules and the closures that it makes, with the random numbers and the ids that it
+    /// first had, and with the saved state. The saved objects then take the place of its own. Meanwhile
+    /// [`GameManager::load_world`] finds nothing, and saving does nothing.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// fn level(game: &mut GameManager) -> Result<impl Game + Clone + use<>> {
+    ///     let hero = game.spawn(Object::new());
+    ///     game.every(1.0, move |game| game.rotate(hero, 1.0));
+    ///     Ok(move |game: &mut GameManager| Ok(game.translate(hero, game.input().arrows())))
+    /// }
+    ///
+    /// let format = SaveFormat::new("Deep Mine").scene("level", level);
+    /// ```
+    pub fn scene<G: Game + Component>(
+        mut self,
+        name: &str,
+        set_up: impl FnOnce(&mut GameManager) -> Result<G> + Component,
+    ) -> Self {
+        self.scenes.add(name, Box::new(set_up));
+        self
+    }
+
+    /// Names the function of a [`Tween::registered`](crate::Tween::registered).
+    pub fn tween<R: IntoResult>(
+        mut self,
+        name: &str,
+        apply: impl Fn(ObjectId, &mut GameManager, f32) -> R + Send + Sync + 'static,
+    ) -> Self {
+        self.tweens.add(name, apply);
+        self
+    }
+
+    /// Lets worlds be saved without the values of type `T`. After a load there are no such components, facts, behaviours
+    /// or events. State of that type stays as it is, and rules of it are as their set-up makes them.
+    pub fn transient<T: 'static>(mut self) -> Self {
+        self.types.mark_transient::<T>();
         self
     }
 
@@ -93,6 +206,17 @@ impl SaveFormat {
     ) -> Self {
         self.migrations.add(migrate);
         self
+    }
+
+    /// Whether it says anything that only a saved world needs.
+    pub(super) fn describes_worlds(&self) -> bool {
+        self.types.len() > self.engine_types
+            || !(self.scenes.is_empty() && self.trees.is_empty() && self.tweens.is_empty())
+    }
+
+    /// Fails if a name is ambiguous.
+    pub(super) fn check(&self) -> Result<(), FileError> {
+        self.types.check_names().and(self.scenes.check()).and(self.trees.check_names())
     }
 
     /// Reads the values of a save that the game's version `saved_version` wrote.

@@ -1,62 +1,87 @@
 //! Saving and loading a game's own data, and whole worlds.
 
+mod agents;
 mod attachments;
 mod file;
 mod format;
+mod history;
+mod named_scenes;
+pub(crate) mod objects;
 mod recorded_error;
-mod scene;
+mod world;
+
+use std::any::{type_name, type_name_of_val};
+use std::path::PathBuf;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub(super) use agents::StoredAgents;
 use file::{SaveContent, SaveHeader};
+use format::ENGINE_PREFIX;
 pub use format::SaveFormat;
+pub(crate) use history::SaveHistory;
 use recorded_error::RecordedError;
-use scene::StoredScene;
+pub(crate) use world::{
+    load_world, make_requested_saves, request_save, save_world, set_save_format, warn_of_unstorable,
+};
 
 use crate::api::GameManager;
 use crate::assets::UntypedHandle;
 use crate::base::error::{FileError, Result};
 use crate::persist::ask_outside;
-use crate::persist::file::{Blob, damaged, decode, encode};
+use crate::persist::file::{Blob, SAVE, check_readable, encode};
+use crate::persist::migration::Migrator;
 use crate::platform::{SavePlace, SaveStore, validate_save_name};
-use crate::sim::under_overlays;
 use crate::world::List;
+
+/// A whole save that this game can read.
+struct OpenSave {
+    path: PathBuf,
+    header: SaveHeader,
+    is_format_1: bool,
+    /// Inflated, and still encoded.
+    value: Vec<u8>,
+}
+
+impl OpenSave {
+    /// Loads up to `count` of its assets, and runs `read`, in which handles to those can be decoded.
+    fn with_assets<T>(
+        &self,
+        game: &mut GameManager,
+        count: usize,
+        read: impl FnOnce(&mut GameManager, &SaveFormat, Migrator<'_>) -> Result<T, FileError>,
+    ) -> Result<T, FileError> {
+        let (format, assets) = (game.host.save_format.clone(), &self.header.assets);
+        let handles = game
+            .assets
+            .resolve_saved_assets(&assets[..count.min(assets.len())], &format.asset_renames)?;
+        UntypedHandle::deserialize_with(handles, || {
+            read(game, &format, format.migrator(self.header.version))
+        })
+    }
+}
 
 pub(crate) fn save_data(
     game: &mut GameManager,
     name: &str,
     value: &(impl Serialize + ?Sized),
 ) -> Result {
-    write_save(game, name, SaveContent::Data, |_| encode(value))
+    write_save(game, name, SaveContent::Data, |game| {
+        let (blob, check) =
+            (encode(value)?, game.host.saves.data_checks.get(type_name_of_val(value)));
+        check.map_or(Ok(()), |check| check(&blob)).map(|()| blob)
+    })
 }
 
 pub(crate) fn load_data<T: DeserializeOwned + 'static>(
     game: &mut GameManager,
     name: &str,
 ) -> Result<Option<T>> {
-    read_save(game, name, SaveContent::Data, |game, version, bytes| {
-        game.host.save_format.migrator(version).read(bytes)
+    game.host.saves.data_checks.insert(type_name::<T>(), check_readable::<T>);
+    read_save(game, name, SaveContent::Data, |game, save| {
+        save.with_assets(game, usize::MAX, |_, _, migrator| migrator.read(&save.value))
     })
-}
-
-pub(crate) fn save_world(game: &mut GameManager, name: &str) -> Result {
-    write_save(game, name, SaveContent::World, |game| {
-        under_overlays(game, |game| encode(&StoredScene::capture(game)?))
-    })
-}
-
-pub(crate) fn load_world(game: &mut GameManager, name: &str) -> Result<bool> {
-    let restore = |game: &mut GameManager, version, bytes: &[u8]| {
-        if game.scratch.simulating {
-            return Err(FileError::invalid(
-                "a behaviour, a timer or a tween is running; load in Game::update",
-            ));
-        }
-        let scene: StoredScene = decode(bytes).map_err(damaged)?;
-        under_overlays(game, |game| scene.restore(game, version))
-    };
-    Ok(read_save(game, name, SaveContent::World, restore)?.is_some())
 }
 
 pub(crate) fn list_saves(game: &mut GameManager) -> Result<List<String>> {
@@ -85,7 +110,7 @@ fn write_save(
     puffin::profile_scope!("save");
     let (value, handles) = UntypedHandle::collect_serialized(|| value(game));
     let sealed = value.and_then(|value| {
-        let assets = game.assets.asset_paths(&handles)?;
+        let assets = game.assets.saved_assets(&handles, &game.host.save_format.asset_renames)?;
         let SaveFormat { game, version, .. } = &game.host.save_format;
         SaveHeader {
             game: game.clone(),
@@ -105,21 +130,24 @@ fn change_save(
     change: impl FnOnce(&mut SaveStore, &SaveFormat) -> Result<(), FileError>,
 ) -> Result {
     validate_save_name(name).map_err(|cause| FileError::invalid(cause).into_write_error(name))?;
+    if game.scratch.setting_up_again {
+        return Ok(());
+    }
     with_store(game, change)?
         .map_err(|cause| cause.into_write_error(game.host.save_store.path(&file::file_name(name))))
 }
 
-/// `read` gets the version of the game that saved it, and the encoded value.
 fn read_save<T>(
     game: &mut GameManager,
     name: &str,
     wanted: SaveContent,
-    read: impl FnOnce(&mut GameManager, u32, &[u8]) -> Result<T, FileError>,
+    read: impl FnOnce(&mut GameManager, OpenSave) -> Result<T, FileError>,
 ) -> Result<Option<T>> {
     puffin::profile_scope!("load save");
     validate_save_name(name).map_err(|cause| FileError::invalid(cause).into_load_error(name))?;
     let bytes =
         with_store(game, |store, format| Ok(file::read(store, name, format)?.map(Blob::from)))?;
+    let path = game.host.save_store.path(&file::file_name(name));
     let open = |bytes: Blob| {
         let (header, deflated) = SaveHeader::open(&bytes, &game.host.save_format)?;
         if header.content != wanted {
@@ -128,14 +156,11 @@ fn read_save<T>(
                 SaveContent::Data => "it holds no world; use load_save",
             }));
         }
-        let value = header.inflate(deflated)?;
-        let handles = header.assets.iter().map(|path| game.assets.resolve(path));
-        let handles = handles.collect::<Result<_>>()?;
-
-        UntypedHandle::deserialize_with(handles, || read(game, header.version, &value))
+        let (value, is_format_1) = (header.inflate(deflated)?, SAVE.is_format_1(&bytes));
+        read(game, OpenSave { path: path.clone(), header, is_format_1, value })
     };
     let value = bytes.and_then(|bytes| bytes.map(open).transpose());
-    value.map_err(|cause| cause.into_load_error(game.host.save_store.path(&file::file_name(name))))
+    value.map_err(|cause| cause.into_load_error(path))
 }
 
 /// Runs `act` on the save store. A recording keeps its result, and a replay gives that again and keeps off the

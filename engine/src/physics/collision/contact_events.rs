@@ -3,6 +3,7 @@
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::base::cloning::clone_in_place;
 use crate::base::math::{IVec2, Manifold, Vec2};
@@ -12,7 +13,7 @@ use crate::world::{Backlog, ColliderId, ObjectId, ShapeRole, World};
 ///
 /// Every begin event is followed by exactly one end event, even when an object is destroyed or
 /// disabled, so the ids in an end event may be stale.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ContactEvent {
     /// The older object's collider, unless [`Self::for_object`] chose another.
@@ -41,35 +42,17 @@ impl ContactEvent {
         [*self, self.flipped()].into_iter().find(|event| event.a.object == object)
     }
 
-    fn flipped(&self) -> Self {
-        Self { a: self.b, b: self.a, normal: -self.normal, ..*self }
-    }
-}
-
-#[derive(Default)]
-pub(in crate::physics) struct ContactEvents {
-    /// The events of the last step.
-    pub(in crate::physics) list: Vec<ContactEvent>,
-    pub(in crate::physics) backlog: Backlog<ContactEvent>,
-    /// For each pair of touching colliders, how many pairs of their shapes touch.
-    touching: FxHashMap<(ColliderId, ColliderId), u32>,
-}
-
-clone_in_place!(ContactEvents { list, backlog, touching });
-
-impl ContactEvents {
-    /// Records that two shapes began or stopped touching.
-    pub(in crate::physics) fn push(
-        &mut self,
+    /// The event of two shapes that began or stopped touching.
+    pub(in crate::physics) fn of_shapes(
         world: &World,
         keys: [u32; 2],
         manifold: &Manifold,
         began: bool,
         impulse: f32,
-    ) {
+    ) -> Self {
         let [a, b] = keys.map(|key| world.shapes.id(key));
         let sensor = keys.iter().any(|&key| world.shapes.shape(key).def.role == ShapeRole::Sensor);
-        let event = ContactEvent {
+        let event = Self {
             a,
             b,
             began,
@@ -81,12 +64,50 @@ impl ContactEvents {
                 world.cell_of_shape(tiles, || world.world_shape(other).position)
             }),
         };
-        self.list.push(if a < b { event } else { event.flipped() });
+        if a < b { event } else { event.flipped() }
+    }
+
+    fn flipped(&self) -> Self {
+        Self { a: self.b, b: self.a, normal: -self.normal, ..*self }
+    }
+}
+
+#[derive(Default)]
+pub(in crate::physics) struct ContactEvents {
+    /// The events of the last step.
+    pub(in crate::physics) list: Vec<ContactEvent>,
+    pub(in crate::physics) backlog: Backlog<ContactEvent>,
+    /// For each pair of touching colliders, how many pairs of their shapes touch.
+    pub(in crate::physics) touching: FxHashMap<(ColliderId, ColliderId), u32>,
+    /// The end events of the pairs that touched in a save whose contacts were not loaded. The next step finds
+    /// the contacts again, and reports these for the pairs that have none.
+    pub(in crate::physics) unconfirmed: Vec<ContactEvent>,
+}
+
+clone_in_place!(ContactEvents { list, backlog, touching, unconfirmed });
+
+impl ContactEvents {
+    /// Records that two shapes began or stopped touching.
+    pub(in crate::physics) fn push(
+        &mut self,
+        world: &World,
+        keys: [u32; 2],
+        manifold: &Manifold,
+        began: bool,
+        impulse: f32,
+    ) {
+        self.list.push(ContactEvent::of_shapes(world, keys, manifold, began, impulse));
+    }
+
+    /// Counts one more reason why two colliders touch, with no event.
+    pub(in crate::physics) fn count_touch(&mut self, a: ColliderId, b: ColliderId) {
+        *self.touching.entry((a.min(b), a.max(b))).or_default() += 1;
     }
 
     /// Merges the events of shapes into sorted events of colliders. Begin events are counted first,
     /// so that sliding from one shape of a collider to the next gives no event.
     pub(in crate::physics) fn merge_by_collider(&mut self) {
+        self.list.append(&mut self.unconfirmed);
         // The hardest hit represents its collider. A stable sort would allocate.
         let tie_break = |event: &ContactEvent| {
             [event.point, event.normal].map(|vector| vector.to_array().map(f32::to_bits))

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::{Deserialize, Serialize};
+
 use super::contact_events::ContactEvents;
 use super::ghost_contacts::{PARALLEL_COSINE, SurfaceContact, mark_ghost_contacts};
 use super::narrowphase::{
@@ -16,7 +18,8 @@ use crate::quadtree::Lane;
 use crate::world::{ShapeRole, World};
 
 /// How the solver treats a contact.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(in crate::physics) enum ContactResponse {
     Solve,
     /// Not solved, because one shape is a sensor.
@@ -55,14 +58,14 @@ pub(in crate::physics) struct ContactSet {
     pub(in crate::physics) active: Vec<Contact>,
     /// Contacts between two resting shapes. They cost nothing until one of the shapes is marked
     /// dirty.
-    sleeping: BTreeMap<[u32; 2], Contact>,
+    pub(super) sleeping: BTreeMap<[u32; 2], Contact>,
     /// The keys of `sleeping`, swapped, so that a contact can be found by its second shape.
-    sleeping_reversed: BTreeSet<[u32; 2]>,
+    pub(super) sleeping_reversed: BTreeSet<[u32; 2]>,
     /// The slots of the bodies that the last update wants woken.
     pub(in crate::physics) to_wake: Vec<u32>,
-    previous: Vec<Contact>,
-    sort_scratch: Vec<[u32; 2]>,
-    surfaces: Vec<SurfaceContact<(u32, u32)>>,
+    pub(super) previous: Vec<Contact>,
+    pub(super) sort_scratch: Vec<[u32; 2]>,
+    pub(super) surfaces: Vec<SurfaceContact<(u32, u32)>>,
 }
 
 clone_in_place!(ContactSet {

@@ -8,6 +8,7 @@ mod continuous;
 mod crossed_sensors;
 mod ghost_contacts;
 mod narrowphase;
+mod resume;
 
 pub use broadphase::Broadphase;
 pub(super) use collider_pairs::ColliderPairs;
@@ -18,3 +19,4 @@ pub(super) use continuous::{is_fast, time_of_impact};
 pub(super) use crossed_sensors::report_crossed_sensors;
 pub(super) use ghost_contacts::{SurfaceContact, mark_ghost_contacts};
 pub(super) use narrowphase::should_collide;
+pub(super) use resume::ContactsResume;

@@ -5,8 +5,7 @@ use super::joint::JointId;
 use super::mass::MassData;
 use crate::base::cloning::clone_in_place;
 use crate::base::collections::{SparseSet, get_or_grow};
-use crate::base::hash::StableHasher;
-use crate::base::math::{Vec2, vec2};
+use crate::base::math::Vec2;
 use crate::world::{ObjectId, World};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,8 +74,8 @@ pub(in crate::physics) struct BodySet {
     /// The slots that the solver visits.
     pub(in crate::physics) awake: Vec<u32>,
     /// The slots in each sleeping island. An island wakes as a whole.
-    islands: Vec<Vec<u32>>,
-    free_islands: Vec<u32>,
+    pub(super) islands: Vec<Vec<u32>>,
+    pub(super) free_islands: Vec<u32>,
 }
 
 clone_in_place!(BodySet { records, awake, islands, free_islands });
@@ -158,13 +157,12 @@ impl BodySet {
         }
     }
 
-    pub(in crate::physics) fn hash_into(&self, world: &World, hasher: &mut StableHasher) {
-        for record in
-            self.records.slots().iter().filter_map(|&slot| self.get(world, self.records[slot].id))
-        {
-            hasher.write_vec2(record.body.velocity);
-            hasher.write_vec2(vec2(record.body.spin, 0.0));
-        }
+    /// The slots in each sleeping island, with the islands in an order that depends only on those.
+    pub(in crate::physics) fn sorted_islands(&self) -> Vec<Vec<u32>> {
+        let mut islands: Vec<_> =
+            self.islands.iter().filter(|slots| !slots.is_empty()).cloned().collect();
+        islands.sort_unstable();
+        islands
     }
 
     fn add_to_awake(&mut self, world: &mut World, slot: u32) {

@@ -10,7 +10,7 @@ use crate::base::math::Vec2;
 use crate::world::{ObjectId, World};
 
 /// A joint's impulses in the last sub-step, for warm starting the next.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(in crate::physics) struct JointImpulses {
     /// The impulse at the anchors. A distance joint uses only x, for the impulse along its axis.
     pub(in crate::physics) linear: Vec2,
@@ -29,6 +29,16 @@ pub(in crate::physics) struct JointRecord {
     pub(in crate::physics) reference_angle: f32,
     #[serde(skip)]
     pub(in crate::physics) impulses: JointImpulses,
+}
+
+impl JointRecord {
+    /// Only a joint from a damaged save can fail this.
+    pub(in crate::physics) fn is_valid(&self, id: JointId) -> bool {
+        self.objects[0] != self.objects[1]
+            && self.joint.validate().is_ok()
+            && self.reference_angle.is_finite()
+            && id.collide_connected() == self.joint.collide_connected
+    }
 }
 
 #[derive(Clone, Default)]

@@ -1,5 +1,7 @@
 //! Computing a body's mass and inertia from its shapes.
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::math::{Convex, Vec2};
 use crate::world::{ShapeRole, World};
 
@@ -7,7 +9,7 @@ use crate::world::{ShapeRole, World};
 const UNIT_AREA: f32 = 16.0 * 16.0;
 
 /// A body's mass properties, computed from its solid shapes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(in crate::physics) struct MassData {
     pub(in crate::physics) mass: f32,
     /// The moment of inertia about the centre of mass. It is 0 for a body with no solid area.

@@ -9,6 +9,7 @@ mod joint;
 mod joint_commands;
 mod joint_set;
 mod mass;
+mod resume;
 mod sustained_forces;
 
 pub use body::{Body, BodyKind};
@@ -19,4 +20,5 @@ pub(super) use joint::{DistanceMode, JointKind};
 pub use joint::{Joint, JointId};
 pub(super) use joint_set::{JointImpulses, JointRecord, JointSet};
 pub(super) use mass::MassData;
+pub(super) use resume::BodiesResume;
 pub(super) use sustained_forces::SustainedForces;

@@ -5,13 +5,14 @@
 //! two updates in a row have applied goes on acting between updates, and the next update gives only the rest.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::body_set::BodySet;
 use crate::base::cloning::clone_in_place;
 use crate::world::{ObjectId, World};
 
 /// What one object applies to one body. The vectors hold a force's x and y, and a torque.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct SustainedForce {
     body: ObjectId,
     source: ObjectId,
@@ -27,7 +28,8 @@ struct SustainedForce {
     advanced: Vec3,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(transparent)]
 pub(in crate::physics) struct SustainedForces {
     list: Vec<SustainedForce>,
 }

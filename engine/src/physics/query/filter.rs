@@ -1,10 +1,12 @@
 //! Choosing which colliders a query sees.
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::math::Layers;
 use crate::world::{ObjectId, ShapeRole, World};
 
 /// Which colliders a query sees. The default is all but sensors.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[must_use]
 pub struct Filter {
     layers: Layers,

@@ -7,6 +7,7 @@ mod overlap;
 mod visibility;
 
 pub use area::Area;
+pub(crate) use area::StoredArea;
 pub use cast::Hit;
 pub(super) use cast::first_hit;
 pub(crate) use cast::{cast, cast_all};

@@ -40,7 +40,7 @@ pub(super) struct Solver {
     contacts: ContactSolver,
     joints: JointSolver,
     /// The length of the sub-step that the stored impulses are for.
-    last_h: f32,
+    pub(super) last_h: f32,
 }
 
 clone_in_place!(Solver { last_h } scratch { states, velocity_updates, contacts, joints });

@@ -100,6 +100,11 @@ impl Extractor {
         self.uncached = list;
         self.has_standalone_textures = assets.textures.has_standalone();
         packet.materials.clone_from(&assets.materials.entries);
+        if let Some(front) = worlds.last() {
+            for (data, material) in packet.materials.iter_mut().zip(assets.materials.handles()) {
+                data.params = front.material_params(material);
+            }
+        }
         packet.uploads.append(&mut assets.textures.uploads);
         changed || self.has_particles_or_overlay() || self.uncached != self.previous_uncached
     }

@@ -5,6 +5,8 @@ mod transaction;
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 pub(crate) use queue::CommandQueue;
 pub use transaction::Transaction;
 
@@ -55,15 +57,16 @@ where
 }
 
 /// Names a command that was submitted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct CommandId(pub(crate) u64);
 
 /// The event of a submitted command failing, and so changing nothing. It reaches the next step, in any scene.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CommandFailed {
     /// What [`GameManager::submit`] returned.
     pub command: CommandId,
     /// Why.
+    #[serde(with = "crate::base::error::stored")]
     pub error: Arc<Error>,
 }

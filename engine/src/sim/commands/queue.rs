@@ -14,24 +14,42 @@ type BoxedWork = Arc<dyn Fn(&GameManager) -> Result<BoxedCommand> + Send + Sync>
 
 /// What has been submitted in this step, in order.
 #[derive(Clone, Default)]
-pub(crate) struct CommandQueue(Vec<(CommandId, BoxedWork)>);
+pub(crate) struct CommandQueue {
+    waiting: Vec<(CommandId, BoxedWork)>,
+    /// The last one that is not transient, and the name of its type, until it has begun to run.
+    last_kept: Option<(CommandId, &'static str)>,
+}
 
 impl CommandQueue {
-    pub(crate) fn push(&mut self, id: CommandId, command: impl Independent) {
+    /// The type of a command that a save would lose.
+    pub(crate) fn unfinished(&self) -> Option<&'static str> {
+        self.last_kept.map(|(_, name)| name)
+    }
+
+    pub(crate) fn push(&mut self, id: CommandId, command: impl Independent, is_transient: bool) {
+        if !is_transient {
+            self.last_kept = Some((id, std::any::type_name_of_val(&command)));
+        }
         let work = move |game: &GameManager| -> Result<BoxedCommand> {
             let change = command.work_out(game)?;
             Ok(Box::new(|game| change.run(game)))
         };
-        self.0.push((id, Arc::new(work)));
+        self.waiting.push((id, Arc::new(work)));
     }
 
     pub(crate) fn run(game: &mut GameManager) {
-        if game.sim.commands.0.is_empty() {
+        if game.sim.commands.waiting.is_empty() {
             return;
         }
         puffin::profile_scope!("commands");
         let queue = std::mem::take(&mut game.sim.commands);
-        for (&(command, _), change) in queue.0.iter().zip(queue.work_out(game)) {
+        let timeline = game.scratch.timeline;
+        game.sim.commands.last_kept = queue.last_kept;
+        for (&(command, _), change) in queue.waiting.iter().zip(queue.work_out(game)) {
+            if game.scratch.timeline != timeline {
+                return;
+            }
+            game.sim.commands.last_kept.take_if(|(last, _)| *last == command);
             if let Err(error) = change.and_then(|change| game.execute(change)) {
                 game.send_to_next_scene(CommandFailed { command, error: Arc::new(error) });
             }
@@ -45,7 +63,7 @@ impl CommandQueue {
         let work = |chunk: &[(CommandId, BoxedWork)]| -> Vec<_> {
             chunk.iter().map(|(_, work)| work(game)).collect()
         };
-        let mut chunks = self.0.chunks(self.0.len().div_ceil(*CORES));
+        let mut chunks = self.waiting.chunks(self.waiting.len().div_ceil(*CORES));
         let own = chunks.next().unwrap_or_default();
         thread::scope(|scope| {
             let start =

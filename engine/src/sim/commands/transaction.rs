@@ -45,7 +45,13 @@ impl<'a> Transaction<'a> {
         let mut this = Self { game, undo, afterwards, to_destroy };
         let result = commands.into_iter().try_for_each(|command| command.run(&mut this));
         if result.is_ok() {
-            this.afterwards.into_iter().for_each(|action| action(this.game));
+            // What follows a load belongs to the game that was abandoned.
+            let timeline = this.game.scratch.timeline;
+            for action in this.afterwards {
+                if this.game.scratch.timeline == timeline {
+                    action(this.game);
+                }
+            }
         } else {
             this.undo.into_iter().rev().for_each(|action| action(this.game));
             this.game.sim.rng = rng;
@@ -132,6 +138,7 @@ impl<'a> Transaction<'a> {
     }
 
     /// Does anything at all once the group has succeeded, in order: a sound, a save or a change of scene.
+    /// Nothing is done after a load or a restore.
     pub fn afterwards(&mut self, action: impl FnOnce(&mut GameManager) + 'static) {
         self.afterwards.push(Box::new(action));
     }

@@ -1,13 +1,39 @@
-//! Applies a [`Placement`] to one layer of a map, and to its objects.
+//! Applies a [`Placement`] to the layers of a map, and to their objects.
 
-use super::{LayerKind, MapLayer, MapObject, Placement};
-use crate::assets::server::{LayerPrefab, ObjectPrefab, is_solid, with_properties};
+use super::record::SceneryLook;
+use super::{LayerKind, Level, MapLayer, MapObject, Placement};
+use crate::assets::server::{LayerPrefab, MapPrefab, ObjectPrefab, is_solid, with_properties};
 use crate::assets::{Font, LayerContent, LayerData, MapVisual, Shape, TextBox};
 use crate::base::error::{Error, Result};
-use crate::base::math::{Color, Vec2, direction};
+use crate::base::math::{Color, Rect, Vec2, direction};
 use crate::draw::{Align, Blend, Text};
 use crate::sim::Object;
 use crate::world::{Collider, ObjectId, Tilemap};
+
+/// How each of a map's layers is set up.
+pub(super) struct MapSetup<'a> {
+    /// In the world.
+    bounds: Rect,
+    pub(super) layers: Vec<LayerSetup<'a>>,
+}
+
+impl<'a> MapSetup<'a> {
+    pub(super) fn new(prefab: &'a MapPrefab, placement: &Placement) -> Result<Self> {
+        let numbered = prefab.layers.iter().zip(placement.sprite_layers(&prefab.layers)?);
+        let layers = numbered.map(|(layer, number)| LayerSetup::new(layer, number, placement));
+        let bounds = prefab.info.bounds.translated(placement.position);
+        Ok(Self { bounds, layers: layers.collect::<Result<_>>()? })
+    }
+
+    pub(super) fn layer_names(&self) -> Vec<&'a str> {
+        self.layers.iter().map(|layer| layer.prefab.data.name.as_str()).collect()
+    }
+
+    /// A level to which no layer has been added yet.
+    pub(super) fn empty_level(&self, root: ObjectId) -> Level {
+        Level { root, bounds: self.bounds, layers: Vec::new(), objects: Vec::new() }
+    }
+}
 
 /// How one layer is drawn, and whether it collides.
 pub(super) struct LayerSetup<'a> {
@@ -21,11 +47,7 @@ pub(super) struct LayerSetup<'a> {
 }
 
 impl<'a> LayerSetup<'a> {
-    pub(super) fn new(
-        prefab: &'a LayerPrefab,
-        sprite_layer: i16,
-        placement: &Placement,
-    ) -> Result<Self> {
+    fn new(prefab: &'a LayerPrefab, sprite_layer: i16, placement: &Placement) -> Result<Self> {
         let LayerData { name, properties, parallax, .. } = &prefab.data;
         let solid = match () {
             () if !placement.colliders => Some(false),
@@ -78,7 +100,24 @@ impl<'a> LayerSetup<'a> {
         if self.prefab.data.additive { Blend::Additive } else { Blend::Alpha }
     }
 
-    pub(super) fn map_layer(&self, id: ObjectId) -> MapLayer {
+    /// Lists the layer and its objects in `level`, and returns those objects.
+    pub(super) fn add_to<'level>(
+        &self,
+        level: &'level mut Level,
+        id: ObjectId,
+        placement: &Placement,
+    ) -> &'level mut [MapObject] {
+        let (first, index) = (level.objects.len(), level.layers.len());
+        let origin = placement.position + self.prefab.data.offset;
+        let objects = self.prefab.objects.iter();
+        level
+            .objects
+            .extend(objects.map(|prefab| self.map_object(prefab, index, origin, placement)));
+        level.layers.push(self.map_layer(id));
+        &mut level.objects[first..]
+    }
+
+    fn map_layer(&self, id: ObjectId) -> MapLayer {
         let LayerData { name, class, groups, properties, visible, content, .. } =
             self.prefab.data.clone();
         let kind = match content {
@@ -99,7 +138,7 @@ impl<'a> LayerSetup<'a> {
         }
     }
 
-    pub(super) fn map_object(
+    fn map_object(
         &self,
         prefab: &ObjectPrefab,
         layer: usize,
@@ -166,6 +205,31 @@ impl<'a> LayerSetup<'a> {
         colliders.fold(drawn, |built, collider| {
             Some(built.unwrap_or_else(|| placed.clone()).collider(collider))
         })
+    }
+
+    /// It takes in all that [`Self::object_to_spawn`] reads, but for the sprite layer.
+    pub(super) fn scenery_look(
+        &self,
+        layer: ObjectId,
+        prefab: &ObjectPrefab,
+        object: &MapObject,
+    ) -> SceneryLook {
+        let (kind, text) = match &object.shape {
+            Shape::Point | Shape::Polygon(_) => ("polygon", None),
+            Shape::Rect(_) => ("rect", None),
+            Shape::Ellipse(_) => ("ellipse", None),
+            Shape::Capsule(_) => ("capsule", None),
+            Shape::Polyline(_) => ("polyline", None),
+            Shape::Text(TextBox { area: _, string, size, color, bold, wrap, anchor }) => {
+                let alpha = self.tint(prefab.data.transparency).a;
+                ("text", Some((string, size, color, alpha, bold, wrap, anchor)))
+            }
+        };
+        let place = (prefab.data.position, object.rotation, object.visible);
+        let shape = (kind, object.shape.points(), text);
+        let properties = (&self.prefab.data.properties, &object.properties);
+        let rest = (place, shape, properties, self.solid, &prefab.colliders);
+        SceneryLook::new(layer, object.sprite, object.clip, rest)
     }
 
     fn text(&self, text: &TextBox, transparency: f32) -> Text {

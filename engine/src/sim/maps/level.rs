@@ -1,5 +1,7 @@
 //! A spawned map's layers and objects, as the game sees them.
 
+use serde::{Deserialize, Serialize};
+
 use crate::assets::server::{collider_from_shape, with_properties};
 use crate::assets::{Clip, ObjectRef, Properties, Shape};
 use crate::base::error::{Result, find_named};
@@ -54,6 +56,17 @@ impl Level {
     pub fn find(&self, id: &ObjectRef) -> Option<&MapObject> {
         self.objects.iter().find(|object| object.id == *id)
     }
+}
+
+/// The event of a level being brought up to date with its file: when that is reloaded, or when a world is loaded that
+/// was saved before the file changed. [`GameManager::level`](crate::GameManager::level) gives the level as it now is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LevelUpdated {
+    /// The level's [root](Level::root).
+    pub root: ObjectId,
+    /// The objects that the file has gained, for [`Level::find`].
+    pub added: Vec<ObjectRef>,
 }
 
 /// What a [`MapLayer`] holds.

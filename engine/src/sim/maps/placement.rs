@@ -1,6 +1,10 @@
 //! How a map is to be spawned.
 
-use crate::assets::server::{LayerPrefab, Map};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::assets::server::{Assets, LayerPrefab, Map, MapPrefab};
 use crate::base::error::{Error, Result, find_named};
 use crate::base::math::{Vec2, vec_in_range};
 use crate::world::Collider;
@@ -20,7 +24,7 @@ use crate::world::Collider;
 /// )?;
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[must_use]
 pub struct Placement {
     pub(super) map: Map,
@@ -28,6 +32,8 @@ pub struct Placement {
     pub(super) parallax: bool,
     pub(super) background: bool,
     pub(super) colliders: bool,
+    pub(super) follows_patches: bool,
+    #[serde(rename = "layers")]
     sprite_layer_overrides: Vec<(String, i16)>,
     pub(super) solid: Vec<String>,
     pub(super) unspawned: Vec<String>,
@@ -44,6 +50,7 @@ impl Placement {
             parallax: true,
             background: true,
             colliders: true,
+            follows_patches: true,
             sprite_layer_overrides,
             solid,
             unspawned,
@@ -105,6 +112,20 @@ impl Placement {
     /// Chooses whether anything gets a collider.
     pub fn colliders(self, colliders: bool) -> Self {
         Self { colliders, ..self }
+    }
+
+    /// Chooses whether loading a saved world brings the level up to date if its file has changed, which it does by
+    /// default. See [`GameManager::spawn_map`](crate::GameManager::spawn_map).
+    pub fn follow_patches(self, follows_patches: bool) -> Self {
+        Self { follows_patches, ..self }
+    }
+
+    pub(super) fn prefab(&self, assets: &Assets) -> Result<Arc<MapPrefab>> {
+        assets.server.map_prefab(self.map).cloned().ok_or_else(|| {
+            Error::Invalid(
+                "the map was unloaded, its file is gone, or it belongs to another game".into(),
+            )
+        })
     }
 
     /// Checks its position and the layer names that it was given, and returns each layer's sprite

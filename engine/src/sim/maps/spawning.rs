@@ -1,175 +1,291 @@
-//! Spawns a map's prefab as objects, for the first time or after a reload.
+//! Spawns a map's prefab as objects, for the first time or after its file has changed.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
+use std::sync::Arc;
 
-use super::layer_setup::LayerSetup;
-use super::{Level, MapObject, Placement};
+use super::layer_setup::{LayerSetup, MapSetup};
+use super::record::{
+    LayerRecord, Made, MapRecord, SceneryLook, SpawnedMap, UnmatchedObjects, merged,
+};
+use super::tilemap_record::TilemapRecord;
+use super::{Level, MapObject};
 use crate::api::GameManager;
 use crate::assets::server::MapPrefab;
 use crate::assets::{LayerContent, ObjectRef};
-use crate::base::error::{Error, Result};
-use crate::base::math::{Transform, Vec2};
+use crate::base::error::Result;
+use crate::base::math::{Color, Transform, Vec2};
 use crate::sim::Object;
 use crate::world::ObjectId;
 
-/// The component on a level's root. It has what a reload needs to update the level.
-#[derive(Clone)]
-pub(super) struct SpawnedMap {
-    pub(super) placement: Placement,
-    layers: Vec<(String, ObjectId)>,
-    /// The parallax that it gave each of its sprite layers.
-    parallax: BTreeMap<i16, Vec2>,
-    /// The spawned objects that have a name or a class. A reload leaves them alone.
-    game_owned: BTreeSet<ObjectRef>,
-    /// The objects that a reload destroys and spawns again.
-    scenery: Vec<ObjectId>,
+/// What becomes of the changes that the game has made to a level's layers and scenery.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum GameChanges {
+    Dropped,
+    Kept,
 }
 
-impl SpawnedMap {
-    pub(super) fn new(placement: Placement) -> Self {
-        let (layers, parallax, game_owned, scenery) = Default::default();
-        Self { placement, layers, parallax, game_owned, scenery }
-    }
-}
-
-/// Changes nothing if it fails.
+/// Makes the level under `root` agree with its map, and returns it with the objects that are new since `old`. It
+/// changes nothing if it fails.
 pub(super) fn build_map(
     game: &mut GameManager,
     root: ObjectId,
-    mut spawned: SpawnedMap,
-) -> Result<Level> {
-    let placement = spawned.placement.clone();
-    let prefab = game.assets.server.map_prefab(placement.map).cloned();
-    let prefab =
-        prefab.ok_or(Error::Invalid("the map was unloaded, or belongs to another game".into()))?;
-    let sprite_layers = placement.sprite_layers(&prefab.layers)?;
-    let setups = prefab
-        .layers
-        .iter()
-        .zip(&sprite_layers)
-        .map(|(prefab, &sprite_layer)| LayerSetup::new(prefab, sprite_layer, &placement));
-    let setups = setups.collect::<Result<Vec<_>>>()?;
-
-    take(&mut spawned.scenery).into_iter().for_each(|id| game.destroy(id));
+    old: &MapRecord,
+    changes: GameChanges,
+) -> Result<(Level, Vec<ObjectRef>)> {
+    let placement = &old.placement;
+    let prefab = placement.prefab(&game.assets)?;
+    let mut setup = MapSetup::new(&prefab, placement)?;
+    let before = old.match_layers(&setup.layer_names());
+    let mut builder = MapBuilder {
+        game,
+        root,
+        old,
+        keeps_changes: changes == GameChanges::Kept,
+        unmatched: UnmatchedObjects::new(old),
+        new: MapRecord { fingerprint: prefab.fingerprint, ..MapRecord::new(placement.clone()) },
+        added: Vec::new(),
+    };
+    // Layers may take each other's sprite layers, so all are read before any is set.
+    let layers = setup.layers.iter().zip(&before);
+    let parallax: Vec<_> = layers.map(|(layer, &before)| builder.parallax(layer, before)).collect();
     if placement.background {
-        let behind = sprite_layers.iter().min().map_or(-1, |lowest| lowest.saturating_sub(1));
-        spawned.scenery = spawn_map_backdrop(game, root, &prefab, behind);
+        let lowest = setup.layers.iter().map(|layer| layer.sprite_layer).min();
+        builder.backdrop(&prefab, lowest.map_or(-1, |lowest| lowest.saturating_sub(1)));
     }
-    let (mut old, game_owned) = (take(&mut spawned.layers), spawned.game_owned.clone());
-    spawned.parallax = setups.iter().map(|setup| (setup.sprite_layer, setup.parallax)).collect();
-    warn_of_parallax_conflict(game, root, &spawned);
-    let bounds = prefab.info.bounds.translated(placement.position);
-    let mut level = Level { root, bounds, layers: Vec::new(), objects: Vec::new() };
-    for mut setup in setups {
-        let kept = old.extract_if(.., |(name, _)| *name == setup.prefab.data.name).next();
-        let id = kept.map_or_else(|| game.spawn_child(root, Object::new()), |(_, id)| id);
-        set_up_map_layer(game, id, &mut setup, &mut spawned);
-        let first = level.objects.len();
-        let origin = placement.position + setup.prefab.data.offset;
-        level.objects.extend(
-            setup
-                .prefab
-                .objects
-                .iter()
-                .map(|prefab| setup.map_object(prefab, level.layers.len(), origin, &placement)),
-        );
-        spawn_map_objects(game, id, &setup, &mut level.objects[first..], &game_owned, &mut spawned);
-        level.layers.push(setup.map_layer(id));
+    warn_of_parallax_conflict(builder.game, root, &setup);
+    let mut level = setup.empty_level(root);
+    for ((layer, before), parallax) in setup.layers.iter_mut().zip(before).zip(parallax) {
+        builder.game.set_parallax(layer.sprite_layer, parallax);
+        let id = builder.layer(layer, before);
+        builder.objects(id, layer, layer.add_to(&mut level, id, placement));
     }
-    for (_, removed) in old {
-        game.children(removed).into_iter().for_each(|child| _ = game.set_parent(child, root));
-        game.destroy(removed);
-    }
-    spawned.layers = level.layers.iter().map(|layer| (layer.name.clone(), layer.id)).collect();
-    game.insert(root, spawned);
-    Ok(level)
+    Ok((level, builder.finish()))
 }
 
-fn warn_of_parallax_conflict(game: &mut GameManager, root: ObjectId, spawned: &SpawnedMap) {
-    let changes = |(layer, parallax): &(&i16, &Vec2)| {
-        game.sim.scene.world.render_settings.parallax_factor(**layer) != **parallax
+struct MapBuilder<'a> {
+    game: &'a mut GameManager,
+    root: ObjectId,
+    old: &'a MapRecord,
+    keeps_changes: bool,
+    unmatched: UnmatchedObjects<'a>,
+    new: MapRecord,
+    added: Vec<ObjectRef>,
+}
+
+/// An object as the file now has it.
+struct Wanted {
+    object: Object,
+    sprite_layer: i16,
+    scenery: Option<SceneryLook>,
+}
+
+impl MapBuilder<'_> {
+    fn parallax(&self, setup: &LayerSetup<'_>, before: Option<&LayerRecord>) -> Vec2 {
+        before.filter(|_| self.keeps_changes).map_or(setup.parallax, |before| {
+            let settings = &self.game.sim.scene.world.render_settings;
+            merged(before.parallax, settings.parallax_factor(before.sprite_layer), setup.parallax)
+        })
+    }
+
+    fn backdrop(&mut self, prefab: &MapPrefab, sprite_layer: i16) {
+        match prefab.info.background.filter(|_| prefab.backdrop.is_empty()) {
+            Some(color) => self.background(color),
+            None if prefab.backdrop.is_empty() => {}
+            None => self.game.set_parallax(sprite_layer, Vec2::ONE),
+        }
+        for index in 0..prefab.backdrop.len().max(self.old.backdrop.len()) {
+            let wanted = prefab.backdrop.get(index).map(|&sprite| Wanted {
+                object: Object::new().sprite(sprite.layer(sprite_layer)),
+                sprite_layer,
+                scenery: Some(SceneryLook::new(self.root, Some(sprite), None, ())),
+            });
+            let made = self.object(self.root, self.old.backdrop.get(index).copied(), wanted);
+            self.new.backdrop.extend(made);
+        }
+    }
+
+    fn background(&mut self, color: Color) {
+        let present = self.game.sim.scene.world.render_settings.background;
+        let given = self.old.background.filter(|_| self.keeps_changes);
+        self.game.set_background(given.map_or(color, |given| merged(given, present, color)));
+        self.new.background = Some(color);
+    }
+
+    fn layer(&mut self, setup: &mut LayerSetup<'_>, before: Option<&LayerRecord>) -> ObjectId {
+        let (data, placement) = (&setup.prefab.data, &self.old.placement);
+        let id = match before {
+            Some(before) => before.object,
+            None => self.game.spawn_child(self.root, Object::new()),
+        };
+        // The engine's parallax shifts nothing when the camera is at the world's origin.
+        let position =
+            data.offset - (1.0 - setup.parallax) * (placement.position + data.parallax_origin);
+        let scale = Vec2::splat(if placement.parallax { data.parallax_scale } else { 1.0 });
+        let transform = Transform { position, rotation: 0.0, scale };
+        let stays = before.filter(|_| self.keeps_changes).is_some_and(|before| {
+            transform == before.transform || self.game.local_transform(id) != Some(before.transform)
+        });
+        if !stays {
+            self.game.set_local_transform(id, transform);
+            self.game.sim.scene.world.reset_interpolation(id);
+        }
+        let tilemaps = self.tilemaps(id, setup, before.map_or(&[], |before| &before.tilemaps));
+        self.new.layers.push(LayerRecord {
+            name: setup.prefab.data.name.clone(),
+            object: id,
+            sprite_layer: setup.sprite_layer,
+            parallax: setup.parallax,
+            transform,
+            tilemaps,
+        });
+        id
+    }
+
+    /// The first goes on the layer's object, and any other on a child.
+    fn tilemaps(
+        &mut self,
+        layer: ObjectId,
+        setup: &mut LayerSetup<'_>,
+        before: &[TilemapRecord],
+    ) -> Vec<TilemapRecord> {
+        let mut records = Vec::new();
+        for (mut map, numbering) in
+            take(&mut setup.tilemaps).into_iter().zip(&setup.prefab.numbering)
+        {
+            let before = before.get(records.len());
+            let kept =
+                before.filter(|before| self.keeps_changes || self.game.is_alive(before.object));
+            let id = match kept {
+                _ if records.is_empty() => layer,
+                Some(kept) => kept.object,
+                None => self.game.spawn_child(layer, Object::new()),
+            };
+            records.push(TilemapRecord::new(id, &map, numbering));
+            if let Some(before) = before.filter(|_| self.keeps_changes) {
+                let Some(present) = self.game.tilemap(id) else { continue };
+                before.carry_over(present, &mut map, numbering);
+            }
+            self.game.set_tilemap(id, map);
+        }
+        for gone in before.iter().skip(records.len()) {
+            match gone.object == layer {
+                true => self.game.remove_tilemap(layer),
+                false => self.remove_scenery(gone.object),
+            }
+        }
+        records
+    }
+
+    /// Spawns them in their drawing order, since the order of creation breaks ties between sprites.
+    fn objects(&mut self, layer: ObjectId, setup: &LayerSetup<'_>, objects: &mut [MapObject]) {
+        let first = self.new.objects.len();
+        for MapObject { id, .. } in &*objects {
+            let before = self.unmatched.take(id);
+            self.added.extend(before.is_none().then(|| id.clone()));
+            self.new.objects.push((id.clone(), before.flatten()));
+        }
+        let mut order: Vec<_> = setup.prefab.objects.iter().zip(objects).zip(first..).collect();
+        if matches!(setup.prefab.data.content, LayerContent::Objects { by_y: true, .. }) {
+            order.sort_by(|((a, _), _), ((b, _), _)| a.data.depth.total_cmp(&b.data.depth));
+        }
+        let spawns = !self.old.placement.unspawned.contains(&setup.prefab.data.name);
+        for ((prefab, object), index) in order {
+            let is_scenery = object.name.is_empty() && object.class.is_empty();
+            let wanted = spawns.then(|| setup.object_to_spawn(prefab, object)).flatten();
+            let wanted = wanted.map(|wanted| Wanted {
+                object: wanted,
+                sprite_layer: setup.sprite_layer,
+                scenery: is_scenery.then(|| setup.scenery_look(layer, prefab, object)),
+            });
+            let made = self.object(layer, self.new.objects[index].1, wanted);
+            (self.new.objects[index].1, object.spawned) = (made, made.map(|made| made.object));
+        }
+    }
+
+    /// Keeps, replaces, removes or spawns one object.
+    fn object(
+        &mut self,
+        parent: ObjectId,
+        before: Option<Made>,
+        wanted: Option<Wanted>,
+    ) -> Option<Made> {
+        if let Some(before) = before {
+            let is_same = wanted.as_ref().is_some_and(|wanted| wanted.scenery == before.scenery);
+            let is_kept = self.keeps_changes && (is_same || !self.game.is_alive(before.object));
+            if is_kept || before.scenery.is_none() {
+                let moved = wanted.filter(|_| self.keeps_changes);
+                return Some(
+                    moved.map_or(before, |to| self.move_to_layer(before, to.sprite_layer)),
+                );
+            }
+            self.remove_scenery(before.object);
+        }
+        wanted.map(|Wanted { object, sprite_layer, scenery }| Made {
+            object: self.game.spawn_child(parent, object),
+            sprite_layer,
+            scenery,
+        })
+    }
+
+    /// Has an object follow its layer, whose sprite layer changes when the file gains or loses another.
+    fn move_to_layer(&mut self, made: Made, sprite_layer: i16) -> Made {
+        if made.sprite_layer != sprite_layer {
+            let follow = |own: &mut i16| *own = merged(made.sprite_layer, *own, sprite_layer);
+            self.game.edit_sprite(made.object, |sprite| follow(&mut sprite.layer));
+            self.game.edit_text(made.object, |text| follow(&mut text.layer));
+        }
+        Made { sprite_layer, ..made }
+    }
+
+    fn remove_scenery(&mut self, id: ObjectId) {
+        match self.keeps_changes {
+            true => self.destroy_alone(id),
+            false => self.game.destroy(id),
+        }
+    }
+
+    /// Its children are the game's, and go to the root.
+    fn destroy_alone(&mut self, id: ObjectId) {
+        for child in self.game.children(id) {
+            _ = self.game.set_parent(child, self.root);
+        }
+        self.game.destroy(id);
+    }
+
+    /// Removes what the file no longer has, and returns the objects that it has gained.
+    fn finish(mut self) -> Vec<ObjectRef> {
+        for (id, made) in take(&mut self.unmatched).rest() {
+            match made {
+                Some(Made { object, scenery: Some(_), .. }) => self.remove_scenery(object),
+                // It is remembered, so that the game is not given it twice if it comes back.
+                _ => self.new.objects.push((id.clone(), made)),
+            }
+        }
+        for gone in &self.old.layers {
+            if !self.new.layers.iter().any(|layer| layer.object == gone.object) {
+                gone.tilemaps.iter().skip(1).for_each(|map| self.remove_scenery(map.object));
+                self.destroy_alone(gone.object);
+            }
+        }
+        self.game.insert(self.root, SpawnedMap(Arc::new(self.new)));
+        self.added
+    }
+}
+
+fn warn_of_parallax_conflict(game: &mut GameManager, root: ObjectId, setup: &MapSetup<'_>) {
+    let changes = |layer: &&LayerSetup<'_>| {
+        game.sim.scene.world.render_settings.parallax_factor(layer.sprite_layer) != layer.parallax
     };
-    let is_used = |layer| {
-        let mut others = game
-            .ids::<SpawnedMap>()
-            .into_iter()
-            .filter(|&id| id != root)
-            .filter_map(|id| game.get::<SpawnedMap>(id));
-        others.any(|other| other.parallax.contains_key(layer))
+    let is_used = |sprite_layer: &i16| {
+        let others = game.ids::<SpawnedMap>().into_iter().filter(|&id| id != root);
+        let mut layers =
+            others.filter_map(|id| game.get::<SpawnedMap>(id)).flat_map(|map| &map.0.layers);
+        layers.any(|layer| layer.sprite_layer == *sprite_layer)
     };
-    if let Some((layer, _)) =
-        spawned.parallax.iter().filter(changes).find(|(layer, _)| is_used(layer))
-    {
+    let changed = setup.layers.iter().filter(changes).map(|layer| layer.sprite_layer);
+    if let Some(layer) = changed.filter(is_used).min() {
         game.sim.scene.world.warn_once(format_args!(
             "two maps give layer {layer} different parallax; part them with Placement::layer"
         ));
-    }
-}
-
-fn spawn_map_backdrop(
-    game: &mut GameManager,
-    root: ObjectId,
-    prefab: &MapPrefab,
-    layer: i16,
-) -> Vec<ObjectId> {
-    match prefab.info.background.filter(|_| prefab.backdrop.is_empty()) {
-        Some(color) => game.set_background(color),
-        None if prefab.backdrop.is_empty() => {}
-        None => game.set_parallax(layer, Vec2::ONE),
-    }
-    prefab
-        .backdrop
-        .iter()
-        .map(|sprite| game.spawn_child(root, Object::new().sprite(sprite.layer(layer))))
-        .collect()
-}
-
-fn set_up_map_layer(
-    game: &mut GameManager,
-    id: ObjectId,
-    setup: &mut LayerSetup<'_>,
-    spawned: &mut SpawnedMap,
-) {
-    let (data, placement) = (&setup.prefab.data, &spawned.placement);
-    game.set_parallax(setup.sprite_layer, setup.parallax);
-    // The engine's parallax shifts nothing when the camera is at the world's origin.
-    let position =
-        data.offset - (1.0 - setup.parallax) * (placement.position + data.parallax_origin);
-    let scale = Vec2::splat(if placement.parallax { data.parallax_scale } else { 1.0 });
-    game.set_local_transform(id, Transform { position, rotation: 0.0, scale });
-    game.sim.scene.world.reset_interpolation(id);
-    let mut tilemaps = take(&mut setup.tilemaps).into_iter();
-    game.sim.scene.world.set_tilemap(id, tilemaps.next());
-    spawned
-        .scenery
-        .extend(tilemaps.map(|tilemap| game.spawn_child(id, Object::new().tilemap(tilemap))));
-}
-
-/// Spawns them in their drawing order, since the order of creation breaks ties between sprites.
-fn spawn_map_objects(
-    game: &mut GameManager,
-    layer: ObjectId,
-    setup: &LayerSetup<'_>,
-    objects: &mut [MapObject],
-    game_owned: &BTreeSet<ObjectRef>,
-    spawned: &mut SpawnedMap,
-) {
-    if spawned.placement.unspawned.contains(&setup.prefab.data.name) {
-        return;
-    }
-    let mut order: Vec<_> = setup.prefab.objects.iter().zip(objects).collect();
-    if matches!(setup.prefab.data.content, LayerContent::Objects { by_y: true, .. }) {
-        order.sort_by(|a, b| a.0.data.depth.total_cmp(&b.0.data.depth));
-    }
-    for (prefab, object) in order {
-        let is_scenery = object.name.is_empty() && object.class.is_empty();
-        if let Some(made) =
-            setup.object_to_spawn(prefab, object).filter(|_| !game_owned.contains(&object.id))
-        {
-            object.spawned = Some(game.spawn_child(layer, made));
-            spawned.scenery.extend(object.spawned.filter(|_| is_scenery));
-            spawned.game_owned.extend((!is_scenery).then(|| object.id.clone()));
-        }
     }
 }

@@ -1,5 +1,7 @@
 //! Starting an object's clip, and telling the game when it ends. The world works out its frame from the time.
 
+use serde::{Deserialize, Serialize};
+
 use crate::api::GameManager;
 use crate::assets::Clip;
 use crate::base::error::InvalidValue;
@@ -9,7 +11,7 @@ use crate::sim::TimerAction;
 use crate::world::ObjectId;
 
 /// The event of a clip that plays once reaching its end, in view or not. A clip that repeats has none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct AnimationEnded {
     /// The object that played it.

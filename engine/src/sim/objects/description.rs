@@ -11,7 +11,7 @@ use crate::base::math::{Color, Transform, Vec2};
 use crate::draw::{Sprite, Text};
 use crate::physics::Body;
 use crate::sim::{Behaviour, Tween};
-use crate::world::{Activator, Collider, Component, ObjectId, Tilemap, World};
+use crate::world::{Activator, Collider, Component, ObjectId, Tilemap};
 
 /// Everything that a new object starts with. It is its own prefab: clone it to spawn it again.
 ///
@@ -202,13 +202,13 @@ impl Object {
 
 /// A component that remembers its own type.
 pub(crate) trait AnyComponent: DynClone + Send + Sync {
-    fn insert_into(self: Box<Self>, id: ObjectId, world: &mut World);
+    fn insert_into(self: Box<Self>, id: ObjectId, game: &mut GameManager);
 }
 
 dyn_clone::clone_trait_object!(AnyComponent);
 
 impl<T: Component> AnyComponent for T {
-    fn insert_into(self: Box<Self>, id: ObjectId, world: &mut World) {
-        world.insert_component(id, *self);
+    fn insert_into(self: Box<Self>, id: ObjectId, game: &mut GameManager) {
+        game.insert(id, *self);
     }
 }

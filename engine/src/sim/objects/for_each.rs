@@ -1,7 +1,10 @@
 //! The pass over all objects that have one type of component.
 
+use std::any::type_name;
+
 use crate::api::GameManager;
 use crate::base::collections::PREFETCH_BATCH;
+use crate::base::error::Error;
 use crate::world::{Component, ObjectId};
 
 /// Visits the active objects that have a `T`. Each gets a clone of its `T`, so that `visit` can have the whole game.
@@ -15,14 +18,16 @@ pub(crate) fn for_each<T: Component>(
     ids.extend(game.sim.scene.world.each_active_with::<T>());
     // A loop in a far object's update runs only now and then, so it has that object's turn for all that it visits.
     let shares_turn = game.sim.scene.clock.turn.skipped_steps > 0 && game.sim.scene.clock.running;
-    for batch in ids.chunks(PREFETCH_BATCH) {
+    let (depth, timeline) = (game.sim.scene.world.visits.begin_loop::<T>(), game.scratch.timeline);
+    'all: for batch in ids.chunks(PREFETCH_BATCH) {
         game.sim.scene.world.prefetch_for_move(batch.iter().map(|id| id.slot()));
         for &id in batch {
             let mut update = |game: &mut GameManager| {
                 let Some(mut value) = game.get::<T>(id).cloned() else { return };
+                game.sim.scene.world.visits.begin(depth, id);
                 visit(&mut value, id, game);
-                if let Some(kept) = game.get_mut(id) {
-                    *kept = value;
+                if game.scratch.timeline == timeline {
+                    write_back(game, depth, id, value);
                 }
             };
             if !shares_turn {
@@ -30,7 +35,29 @@ pub(crate) fn for_each<T: Component>(
             } else if game.sim.scene.world.is_active(id) {
                 update(game);
             }
+            if game.scratch.timeline != timeline {
+                break 'all;
+            }
         }
     }
+    game.sim.scene.world.visits.end_loop(depth);
     game.scratch.id_lists.push(ids);
+}
+
+#[inline]
+fn write_back<T: Component>(game: &mut GameManager, depth: usize, id: ObjectId, value: T) {
+    let is_written = game.sim.scene.world.visits.end(depth);
+    match game.get_mut::<T>(id) {
+        Some(_) if is_written => report_clash(game, id, type_name::<T>()),
+        Some(kept) => *kept = value,
+        None => {}
+    }
+}
+
+#[cold]
+fn report_clash(game: &mut GameManager, id: ObjectId, component: &str) {
+    game.fail(Error::Invalid(format!(
+        "the `{component}` of {id} was reached in two ways at once: as the value that for_each was visiting, and by \
+         get_mut, insert, a command or another for_each. Change it through the visited value alone, or loop over `ids`"
+    )));
 }

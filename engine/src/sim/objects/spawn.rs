@@ -33,10 +33,10 @@ pub(crate) fn spawn(
         game.set_body(id, body);
     }
     for component in object.components {
-        component.insert_into(id, &mut game.sim.scene.world);
+        component.insert_into(id, game);
     }
     for behaviour in object.behaviours {
-        game.sim.scene.behaviours.add(id, behaviour, false, &game.sim.scene.world);
+        game.add_boxed_behaviour(id, behaviour);
     }
     apply_extras(game, id, object.extras);
     for child in object.children {

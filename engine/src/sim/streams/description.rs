@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::base::error::Unstorable;
 use crate::base::macros::opaque_debug;
 use crate::base::math::{IVec2, Rect, Rng, Vec2, hash_cell, is_in_range, ivec2};
 use crate::sim::Object;
@@ -49,6 +50,8 @@ impl Chunk {
 #[must_use]
 pub struct Stream {
     pub(super) generate: Arc<dyn Fn(Chunk) -> Object + Send + Sync>,
+    /// That of `generate`'s type.
+    pub(super) name: &'static str,
     pub(super) size: Vec2,
     pub(super) reach: f32,
     pub(super) cap: usize,
@@ -66,6 +69,7 @@ impl Stream {
         generate: impl Fn(Chunk) -> Object + Send + Sync + 'static,
     ) -> Self {
         Self {
+            name: std::any::type_name_of_val(&generate),
             generate: Arc::new(generate),
             size: chunk_size,
             reach: chunk_size.max_element() * 2.0,
@@ -88,6 +92,12 @@ impl Stream {
     /// Makes only the chunks whose middles are in `area`: one row of them, say.
     pub fn within(self, area: Rect) -> Self {
         Self { within: Some(area), ..self }
+    }
+
+    /// Why no save can hold it, if it is added in play.
+    pub(super) fn unstorable(&self) -> Unstorable {
+        let cure = "add it in the scene's set-up, or within `transient`";
+        Unstorable { noun: "the stream", name: self.name, cure }
     }
 
     pub(super) fn is_valid(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod description;
 mod ground;
+mod stored;
 mod strays;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -11,11 +12,14 @@ use std::sync::Arc;
 pub use description::{Chunk, Stream};
 use description::{ChunkCell, MAX_CHUNKS};
 use serde::{Deserialize, Serialize};
+pub(crate) use stored::StoredStream;
 use strays::{ChunkMember, StrayOrigin};
 
-use super::Object;
+use super::{Object, Scene, WaitingSources};
 use crate::api::GameManager;
+use crate::base::collections::get_or_grow;
 use crate::base::error::{Error, Result};
+use crate::base::hash::StableHasher;
 use crate::base::jobs::Job;
 use crate::base::math::{IVec2, Vec2};
 use crate::physics::Mover;
@@ -28,11 +32,11 @@ const GENERATION_STEPS: u64 = 15;
 const REPLAN_FRACTION: f32 = 1.0 / 8.0;
 
 /// A handle to a stream of the scene that added it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct StreamId(u64);
 
 /// The event of a chunk being spawned or dropped: the moment to give it back what the player changed in it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ChunkEvent {
     /// Its stream.
@@ -70,7 +74,7 @@ struct StreamState {
     /// The chunks that have yet to be requested. The nearest is last.
     missing: Vec<ChunkCell>,
     /// Where the activators were when the plan was made, in units of [`REPLAN_FRACTION`] of a chunk. It is
-    /// `None` until the chunks of a saved world have been looked for.
+    /// `None` before the first plan.
     planned_at: Option<Vec<Vec2>>,
     steps: u64,
     /// The parents of the objects that have outlived their chunks.
@@ -79,11 +83,15 @@ struct StreamState {
     watched: Vec<ObjectId>,
     /// How far the chunks' solid colliders reach beyond their cells. It is `None` while no chunk has had one.
     overhang: Option<f32>,
+    is_transient: bool,
 }
 
-/// One that has been removed leaves a gap, so that the others keep their numbers.
 #[derive(Clone, Default)]
-pub(crate) struct Streams(Vec<Option<StreamState>>);
+pub(crate) struct Streams {
+    /// One that has been removed leaves a gap, so that the others keep their numbers.
+    list: Vec<Option<StreamState>>,
+    waiting: WaitingSources<StoredStream>,
+}
 
 impl Streams {
     /// Starts a stream, and spawns its nearest chunks.
@@ -93,30 +101,46 @@ impl Streams {
                 "cannot add a stream: its chunks must be at least a pixel across, its reach finite, and its cap at most {MAX_CHUNKS}"
             )));
         }
-        let (id, number) = (StreamId(game.sim.new_handle()), game.sim.scene.streams.0.len());
-        let (spawned, pending, missing, planned_at, steps, strays, watched, overhang) =
-            Default::default();
-        let mut state = StreamState {
-            id,
-            number,
-            stream,
-            spawned,
-            pending,
-            missing,
-            planned_at,
-            steps,
-            strays,
-            watched,
-            overhang,
-        };
-        state.step(game);
-        game.sim.scene.streams.0.push(Some(state));
+        let by_set_up = game.scratch.setting_up || game.sim.scene.is_new();
+        let Scene { set_up, streams, .. } = &game.sim.scene;
+        let number = if by_set_up { set_up.streams.len() } else { streams.list.len() };
+        let saved = Self::take_up(game, number, &stream);
+        let state = saved
+            .map_err(|cause| Error::Invalid(format!("cannot add a stream: {cause}")))?
+            .unwrap_or_else(|| {
+                let mut state =
+                    StreamState::new(StreamId(game.sim.new_handle()), number, stream.clone());
+                state.is_transient = game.scratch.transient && !by_set_up;
+                state.step(game);
+                Some(state)
+            });
+        // No stream has the handle 0.
+        let id = state.as_ref().map_or(StreamId(0), |state| state.id);
+        game.sim.scene.streams.put(number, state);
+        if by_set_up {
+            Arc::make_mut(&mut game.sim.scene.set_up).streams.push(Some((id, stream)));
+        } else if !game.scratch.transient {
+            game.warn_if_unstorable(|_| Some(stream.unstorable()));
+        }
         Ok(id)
+    }
+
+    fn put(&mut self, number: usize, state: Option<StreamState>) {
+        *get_or_grow(&mut self.list, number, None) = state;
+    }
+
+    /// Takes in which chunks there are and will be.
+    pub(crate) fn hash_into(&self, hasher: &mut StableHasher) {
+        for state in self.list.iter().flatten().filter(|state| !state.is_transient) {
+            let due = state.pending.iter().map(|(_, due, _)| due.saturating_sub(state.steps));
+            let counts = [state.spawned.len(), state.missing.len()].map(|count| count as u64);
+            counts.into_iter().chain(due).for_each(|word| hasher.write_u64(word));
+        }
     }
 
     /// Ends a stream, and drops its chunks and its strays.
     pub(crate) fn remove(game: &mut GameManager, id: StreamId) {
-        let mut all = game.sim.scene.streams.0.iter_mut();
+        let mut all = game.sim.scene.streams.list.iter_mut();
         if let Some(mut state) = all.find_map(|state| state.take_if(|state| state.id == id)) {
             for (cell, object) in take(&mut state.spawned) {
                 state.drop_chunk(game, cell, object);
@@ -136,7 +160,7 @@ impl Streams {
     }
 
     fn get(&self, id: StreamId) -> Option<&StreamState> {
-        self.0.iter().flatten().find(|state| state.id == id)
+        self.list.iter().flatten().find(|state| state.id == id)
     }
 
     pub(crate) fn run(game: &mut GameManager) {
@@ -151,7 +175,7 @@ impl Streams {
     /// Brings the ground under an object that is about to move as a character, if it was not known to be one.
     #[inline]
     pub(crate) fn support_new_mover(game: &mut GameManager, id: ObjectId) {
-        if !game.sim.scene.streams.0.is_empty() && game.get::<Mover>(id).is_none() {
+        if !game.sim.scene.streams.list.is_empty() && game.get::<Mover>(id).is_none() {
             game.insert(id, Mover::default());
             Self::support(game, |state, game| state.unsupported(game, [id].into_iter()));
         }
@@ -166,22 +190,36 @@ impl Streams {
     }
 
     fn for_each(game: &mut GameManager, visit: impl Fn(&mut StreamState, &mut GameManager)) {
-        if game.sim.scene.streams.0.is_empty() {
+        if game.sim.scene.streams.list.is_empty() {
             return;
         }
         puffin::profile_scope!("streams");
         let mut all = take(&mut game.sim.scene.streams);
-        all.0.iter_mut().flatten().for_each(|state| visit(state, game));
+        all.list.iter_mut().flatten().for_each(|state| visit(state, game));
         game.sim.scene.streams = all;
-    }
-
-    /// Drops what it knows of objects, since a saved world has taken their place.
-    pub(crate) fn forget_objects(&mut self) {
-        self.0.iter_mut().flatten().for_each(|state| state.planned_at = None);
     }
 }
 
 impl StreamState {
+    fn new(id: StreamId, number: usize, stream: Stream) -> Self {
+        let (spawned, pending, missing, planned_at, steps, strays, watched, overhang) =
+            Default::default();
+        Self {
+            id,
+            number,
+            stream,
+            spawned,
+            pending,
+            missing,
+            planned_at,
+            steps,
+            strays,
+            watched,
+            overhang,
+            is_transient: false,
+        }
+    }
+
     fn step(&mut self, game: &mut GameManager) {
         self.steps += 1;
         if self.planned_at.is_none() {
@@ -204,7 +242,7 @@ impl StreamState {
         }
     }
 
-    /// Takes up the chunks and the strays of a saved world.
+    /// Takes up the chunks and the strays of a saved world that lacks this stream: one of format 1, or a transient one.
     fn find_objects(&mut self, game: &mut GameManager) {
         (self.spawned, self.pending, self.missing, self.strays, self.overhang) = Default::default();
         for id in game.ids::<ChunkOf>() {

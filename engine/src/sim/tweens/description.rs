@@ -1,22 +1,13 @@
 //! A tween, as a game describes it.
 
-use dyn_clone::DynClone;
 use serde::{Deserialize, Serialize};
 
+use super::CustomTween;
 use crate::api::GameManager;
-use crate::base::error::InvalidValue;
+use crate::base::error::{IntoResult, InvalidValue, Unstorable};
 use crate::base::macros::opaque_debug;
 use crate::base::math::{Color, Ease, Repeat, Vec2};
 use crate::world::ObjectId;
-
-pub(crate) trait CustomTween:
-    FnMut(ObjectId, &mut GameManager, f32) + DynClone + Send + Sync
-{
-}
-
-impl<F: FnMut(ObjectId, &mut GameManager, f32) + Clone + Send + Sync> CustomTween for F {}
-
-dyn_clone::clone_trait_object!(CustomTween);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum TweenTarget {
@@ -28,8 +19,12 @@ pub(crate) enum TweenTarget {
     TintTo(Color),
     FadeTo(f32),
     Wait,
+    /// The function that the `SaveFormat` has under this name.
+    Registered(String),
+    /// It stands for a custom one in a save, by its index among those of the set-up.
+    SetUp(usize),
     #[serde(skip)]
-    Custom(Box<dyn CustomTween>),
+    Custom(CustomTween),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -60,6 +55,8 @@ pub struct Tween {
     pub(crate) repeat: Repeat,
     /// The first segment that repeats.
     pub(crate) repeat_from: usize,
+    #[serde(rename = "transient", default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_transient: bool,
 }
 
 opaque_debug!(Tween);
@@ -106,12 +103,26 @@ impl Tween {
         Self::new(TweenTarget::Wait, seconds)
     }
 
-    /// Calls `apply` in every step with the eased fraction, which ends at exactly 1.
-    pub fn custom(
+    /// Calls `apply` in every step with the eased fraction, which ends at exactly 1. It may return an error.
+    ///
+    /// A world that has one can be saved only if the scene's set-up started it. See [`Self::registered`].
+    pub fn custom<R: IntoResult>(
         seconds: f32,
-        apply: impl FnMut(ObjectId, &mut GameManager, f32) + Clone + Send + Sync + 'static,
+        apply: impl FnMut(ObjectId, &mut GameManager, f32) -> R + Clone + Send + Sync + 'static,
     ) -> Self {
-        Self::new(TweenTarget::Custom(Box::new(apply)), seconds)
+        let custom = CustomTween { function: Box::new(apply), set_up_index: None };
+        Self::new(TweenTarget::Custom(custom), seconds)
+    }
+
+    /// As [`Self::custom`], with the function that [`SaveFormat::tween`](crate::SaveFormat::tween) has given this
+    /// name. It can always be saved. If there is no such function, the step fails.
+    pub fn registered(name: &str, seconds: f32) -> Self {
+        Self::new(TweenTarget::Registered(name.into()), seconds)
+    }
+
+    /// Has saves leave it out.
+    pub fn transient(self) -> Self {
+        Self { is_transient: true, ..self }
     }
 
     /// Eases its last change. The default is an even pace.
@@ -125,6 +136,7 @@ impl Tween {
         if next.repeat != Repeat::Once {
             (self.repeat, self.repeat_from) = (next.repeat, self.segments.len() + next.repeat_from);
         }
+        self.is_transient |= next.is_transient;
         self.segments.extend(next.segments);
         self
     }
@@ -139,7 +151,22 @@ impl Tween {
             segments: vec![TweenSegment { target, seconds, ease: Ease::Linear }],
             repeat: Repeat::Once,
             repeat_from: 0,
+            is_transient: false,
         }
+    }
+
+    pub(super) fn targets_mut(&mut self) -> impl Iterator<Item = &mut TweenTarget> {
+        self.segments.iter_mut().map(|segment| &mut segment.target)
+    }
+
+    pub(super) fn unstorable(&self) -> Option<Unstorable> {
+        self.segments.iter().find_map(|segment| match &segment.target {
+            TweenTarget::Custom(CustomTween { function, set_up_index: None }) if !self.is_transient => {
+                let cure = "use Tween::registered, start it in the scene's set-up, or mark it with Tween::transient";
+                Some(Unstorable { noun: "the custom tween", name: function.name(), cure })
+            }
+            _ => None,
+        })
     }
 
     pub(crate) fn validate(&self) -> Result<(), InvalidValue> {

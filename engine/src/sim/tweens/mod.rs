@@ -1,23 +1,32 @@
 //! The tweens that are running.
 
+mod custom;
 pub(crate) mod description;
+mod stored;
 
+use std::sync::Arc;
+
+pub(crate) use custom::{CustomTween, NamedTweens};
 use description::{TweenSegment, TweenTarget};
 use serde::{Deserialize, Serialize};
+pub(crate) use stored::{StoredTween, StoredTweens};
 
-use super::Tween;
 use super::update_list::{UpdateEntry, UpdateList};
+use super::{Scene, Tween};
 use crate::api::GameManager;
-use crate::base::error::InvalidValue;
+use crate::base::error::Error;
 use crate::base::math::{Color, Repeat, TIME_EPSILON, Transform, lerp_exact};
 use crate::world::{ObjectId, World};
+
+/// In seconds. A saved tween that has skipped more than this is damaged.
+const MAX_SKIPPED_TIME: f64 = 1e5;
 
 /// A handle to a running tween of the scene that started it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct TweenId(pub(crate) u64, pub(crate) ObjectId);
 
 /// The event of a tween that plays once reaching its end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TweenEnded {
     /// The object that it changed.
@@ -39,25 +48,30 @@ pub(crate) struct TweenState {
     #[serde(rename = "share")]
     fraction: f32,
     /// The seconds that it has run while its object, being far, was not updated.
-    #[serde(skip)]
+    #[serde(default)]
     skipped_time: f64,
 }
-
-/// With its serial number and its object.
-pub(crate) type StoredTween = (u64, ObjectId, TweenState);
 
 /// An entry's flag says whether it is still to run.
 #[derive(Clone, Default)]
 pub(crate) struct Tweens(UpdateList<TweenState>);
 
 impl Tweens {
-    pub(crate) fn start(
-        &mut self,
-        id: TweenId,
-        tween: Tween,
-        world: &World,
-    ) -> Result<(), InvalidValue> {
-        tween.validate()?;
+    pub(crate) fn start(game: &mut GameManager, object: ObjectId, mut tween: Tween) -> TweenId {
+        let id = TweenId(game.sim.new_handle(), object);
+        if let Err(invalid) = tween.validate() {
+            game.sim.scene.world.warn_rejected(object, format_args!("a tween: {invalid}"));
+            return id;
+        }
+        tween.is_transient |= game.scratch.transient;
+        for target in tween.targets_mut().filter(|_| game.scratch.setting_up) {
+            if let TweenTarget::Custom(custom) = target {
+                let made = &mut Arc::make_mut(&mut game.sim.scene.set_up).tweens;
+                custom.set_up_index = Some(made.len());
+                made.push(custom.clone());
+            }
+        }
+        game.warn_if_unstorable(|_| tween.unstorable());
         let state = TweenState {
             tween,
             starts: Vec::new(),
@@ -67,8 +81,9 @@ impl Tweens {
             fraction: 0.0,
             skipped_time: 0.0,
         };
-        self.add(id, state, world);
-        Ok(())
+        let Scene { tweens, world, .. } = &mut game.sim.scene;
+        tweens.add(id, state, world);
+        id
     }
 
     pub(crate) fn cancel(&mut self, TweenId(serial, owner): TweenId) {
@@ -114,31 +129,6 @@ impl Tweens {
         }
     }
 
-    /// Those that hold no closure.
-    pub(crate) fn to_stored(&self) -> Vec<StoredTween> {
-        let is_plain = |state: &TweenState| {
-            !state
-                .tween
-                .segments
-                .iter()
-                .any(|segment| matches!(segment.target, TweenTarget::Custom(_)))
-        };
-        let live = self.0.all().into_iter().filter(|entry| entry.flag);
-        live.filter_map(|entry| {
-            Some((entry.serial, entry.owner, entry.value.clone().filter(is_plain)?))
-        })
-        .collect()
-    }
-
-    /// `None` if any is invalid.
-    pub(crate) fn from_stored(stored: Vec<StoredTween>, world: &World) -> Option<Self> {
-        let mut tweens = Self::default();
-        for (serial, owner, state) in stored {
-            tweens.add(TweenId(serial, owner), Some(state).filter(TweenState::is_valid)?, world);
-        }
-        Some(tweens)
-    }
-
     fn add(&mut self, TweenId(serial, owner): TweenId, state: TweenState, world: &World) {
         self.0.add(UpdateEntry { owner, serial, value: Some(state), flag: true }, world);
     }
@@ -150,6 +140,7 @@ impl TweenState {
         let within = |segment: &TweenSegment| (-1.0..=f64::from(segment.seconds)).contains(elapsed);
         tween.validate().is_ok()
             && tween.segments.get(*segment).is_some_and(within)
+            && (0.0..=MAX_SKIPPED_TIME).contains(&self.skipped_time)
             && starts.len() >= *segment
             && (!backwards || *segment >= tween.repeat_from)
     }
@@ -209,8 +200,20 @@ impl TweenState {
             TweenTarget::FadeTo(alpha) => {
                 tint.a = from_tint.lerp(from_tint.with_alpha(*alpha), fraction).a
             }
-            TweenTarget::Wait => return,
-            TweenTarget::Custom(apply) => return apply(id, game, fraction),
+            TweenTarget::Wait | TweenTarget::SetUp(_) => return,
+            TweenTarget::Custom(custom) => {
+                let applied = custom.function.apply(id, game, fraction);
+                return game.report(applied);
+            }
+            TweenTarget::Registered(name) => {
+                let applied = match game.host.save_format.tweens.get(name).cloned() {
+                    Some(apply) => apply(id, game, fraction),
+                    None => Err(Error::Invalid(format!(
+                        "no tween is registered as {name:?}; add it with SaveFormat::tween"
+                    ))),
+                };
+                return game.report(applied);
+            }
         }
         match sprite.filter(|sprite| sprite.tint != tint) {
             Some(mut sprite) => {

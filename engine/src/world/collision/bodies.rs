@@ -52,6 +52,16 @@ impl World {
         Some(id)
     }
 
+    /// The objects that [`Self::pop_dirty_body`] has yet to give.
+    pub(crate) fn dirty_bodies(&self) -> &[ObjectId] {
+        &self.dirty_bodies
+    }
+
+    /// Makes physics look at an object's body again, as if the game had moved it.
+    pub(crate) fn disturb_body(&mut self, id: ObjectId) {
+        self.slot_of(id).into_iter().for_each(|slot| self.mark_body_dirty(slot));
+    }
+
     /// How far an object went in its last move, if that was in this step or the one before.
     #[inline]
     pub(crate) fn recent_motion(&self, slot: u32) -> Option<Vec2> {

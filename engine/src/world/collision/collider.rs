@@ -118,11 +118,13 @@ impl Collider {
         Self { pieces: if self.is_cell() { cell().pieces } else { self.pieces.clone() }, ..*self }
     }
 
-    /// Whether the two share their geometry and have equal settings.
-    pub(in crate::world) fn is_clone_of(&self, other: &Self) -> bool {
-        let shape =
-            |collider: &Self| collider.pieces.as_ref().map(Arc::as_ptr).map_err(|reason| *reason);
-        (shape(self), self.offset, self.def) == (shape(other), other.offset, other.def)
+    /// Whether the two have equal geometry and settings.
+    pub(in crate::world) fn is_same_as(&self, other: &Self) -> bool {
+        let same_pieces = match (&self.pieces, &other.pieces) {
+            (Ok(own), Ok(other)) => Arc::ptr_eq(own, other) || own == other,
+            (own, other) => own == other,
+        };
+        same_pieces && (self.offset, self.def) == (other.offset, other.def)
     }
 
     pub(in crate::world) fn from_pieces(pieces: Vec<OffsetConvex>, def: ShapeDef) -> Self {

@@ -5,4 +5,5 @@ pub(super) mod collider;
 pub(super) mod collider_commands;
 pub(super) mod crowd;
 mod proxies;
+pub(super) mod resume;
 pub(super) mod shapes;

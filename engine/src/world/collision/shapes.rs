@@ -31,7 +31,7 @@ pub(crate) struct ColliderShape {
 /// Shapes are most of a collider's bytes and slow to clone, so snapshots share them until one
 /// changes.
 #[derive(Clone)]
-struct SharedShapes(Arc<Vec<ColliderShape>>);
+pub(super) struct SharedShapes(pub(super) Arc<Vec<ColliderShape>>);
 
 impl Default for SharedShapes {
     fn default() -> Self {
@@ -42,8 +42,8 @@ impl Default for SharedShapes {
 
 /// The key of an object's newest shape, and the index of its next collider.
 #[derive(Clone, Copy)]
-struct ShapeListHead {
-    first: u32,
+pub(super) struct ShapeListHead {
+    pub(super) first: u32,
     next_collider_index: u32,
 }
 
@@ -54,20 +54,20 @@ impl ShapeListHead {
 #[derive(Default)]
 pub(crate) struct Shapes {
     pub(super) proxies: Vec<ShapeProxy>,
-    ids: Vec<ColliderId>,
-    shapes: SharedShapes,
+    pub(super) ids: Vec<ColliderId>,
+    pub(super) shapes: SharedShapes,
     /// For each shape, the key of the oldest shape of the same collider.
-    primary_keys: Vec<u32>,
+    pub(super) primary_keys: Vec<u32>,
     /// The backward links of each object's list, so that one of a tilemap's many shapes can be
     /// removed in constant time.
-    previous: Vec<u32>,
+    pub(super) previous: Vec<u32>,
     /// By slot.
-    heads: Vec<ShapeListHead>,
-    free: Vec<u32>,
+    pub(super) heads: Vec<ShapeListHead>,
+    pub(super) free: Vec<u32>,
     /// Keys removed since physics last ran. They keep their ids until it has ended their contacts.
-    pending_free: Vec<u32>,
+    pub(super) pending_free: Vec<u32>,
     /// Keys that were added, removed or woken since physics last ran.
-    dirty: Vec<u32>,
+    pub(super) dirty: Vec<u32>,
     /// How many shapes are sensors. Physics runs for sensors and crowds even in a scene with no
     /// bodies.
     pub(crate) sensor_count: usize,
@@ -167,6 +167,10 @@ impl Shapes {
         self.head_mut(slot).next_collider_index = index;
     }
 
+    pub(in crate::world) fn set_collider_index(&mut self, key: u32, index: u32) {
+        self.ids[key as usize].index = index;
+    }
+
     /// Allocates the index for an object's next collider.
     pub(in crate::world) fn take_collider_index(&mut self, slot: u32) -> u32 {
         let head = self.head_mut(slot);
@@ -178,7 +182,7 @@ impl Shapes {
         &mut Arc::make_mut(&mut self.shapes.0)[key as usize]
     }
 
-    fn head_mut(&mut self, slot: u32) -> &mut ShapeListHead {
+    pub(super) fn head_mut(&mut self, slot: u32) -> &mut ShapeListHead {
         get_or_grow(&mut self.heads, slot as usize, ShapeListHead::EMPTY)
     }
 

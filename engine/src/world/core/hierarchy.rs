@@ -208,7 +208,8 @@ impl World {
         self.hierarchy.get(slot)?.parent
     }
 
-    fn child_slots(&self, slot: u32) -> impl Iterator<Item = u32> {
+    /// The child that was linked last comes first.
+    pub(super) fn child_slots(&self, slot: u32) -> impl Iterator<Item = u32> {
         let first = self.hierarchy.get(slot).and_then(|node| node.first_child);
         std::iter::successors(first, |&child| self.hierarchy[child].next_sibling)
     }

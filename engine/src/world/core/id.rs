@@ -9,6 +9,9 @@ const SLOT_BITS: u32 = 25;
 /// The most objects alive at once: 33,554,432.
 pub(in crate::world) const MAX_OBJECTS: usize = 1 << SLOT_BITS;
 
+/// Every serial number is below this.
+pub(in crate::world) const SERIAL_LIMIT: u64 = 1 << (u64::BITS - SLOT_BITS);
+
 /// A handle to an object. Once the object is destroyed, reads through it give `None` and writes do
 /// nothing; it never comes to mean another object. Ids are given out again only after going back to
 /// a snapshot or a save.

@@ -34,14 +34,7 @@ impl World {
         self.set_flag(slot, self.render_settings.flags_for(sprite.as_ref()), true);
         self.write_sprite(slot, sprite.unwrap_or(CompactSprite::NONE));
         if transform.rotation != 0.0 || transform.scale != Vec2::ONE {
-            self.set_flag(slot, ObjectFlags::ORIENTATION, true);
-            self.orientations.insert(
-                slot,
-                transform.rotation,
-                transform.scale,
-                self.step,
-                &mut self.changes,
-            );
+            self.give_orientation(slot, transform);
         }
         if let Some(parent) = parent {
             let inherited = self.slots[parent].flags & ObjectFlags::DISABLED;
@@ -58,6 +51,13 @@ impl World {
         Some(id)
     }
 
+    /// Gives an object the rotation and scale of `transform`, as if it had always had them.
+    pub(super) fn give_orientation(&mut self, slot: u32, transform: Transform) {
+        let Transform { rotation, scale, .. } = transform;
+        self.set_flag(slot, ObjectFlags::ORIENTATION, true);
+        self.orientations.insert(slot, rotation, scale, self.step, &mut self.changes);
+    }
+
     /// Destroys an object and its descendants.
     pub(crate) fn destroy(&mut self, id: ObjectId) {
         let Some(slot) = self.slot_of(id) else { return };
@@ -68,9 +68,9 @@ impl World {
         self.free_slot(slot);
     }
 
-    /// Continues the serial numbers of `other`, so that no id is valid in both worlds.
-    pub(crate) fn continue_serials_from(&mut self, other: &Self) {
-        self.slots.last_serial = self.slots.last_serial.max(other.slots.last_serial);
+    /// Continues the serial numbers of another world, so that no id is valid in both.
+    pub(crate) fn continue_serials_from(&mut self, last_serial: u64) {
+        self.slots.last_serial = self.slots.last_serial.max(last_serial);
     }
 
     pub(crate) fn clear(&mut self) {
@@ -140,7 +140,6 @@ impl World {
     }
 
     /// The serial number of the newest object.
-    #[cfg(feature = "app")]
     pub(crate) fn last_serial(&self) -> u64 {
         self.slots.last_serial
     }

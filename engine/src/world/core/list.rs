@@ -2,12 +2,15 @@
 
 use std::ops::Deref;
 
+use serde::{Deserialize, Serialize};
+
 use crate::world::ObjectId;
 
 /// A query's results, in the order in which their objects were made unless the query names another.
 ///
 /// It is owned, so the game can be changed freely while looping over it. It reads as a slice.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct List<T = ObjectId>(Vec<T>);
 
 impl<T> List<T> {

@@ -2,13 +2,15 @@
 
 use std::ops::Deref;
 
+use serde::{Deserialize, Serialize};
+
 use super::changes::{ChangeKind, ChangeLog, is_at_rest};
 use crate::base::cloning::clone_in_place;
 use crate::base::collections::SparseSet;
 use crate::base::math::{Vec2, direction, lerp_exact};
 
 /// A rotation and a scale, ready to apply.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Axes {
     /// The rotation as a unit vector, so that drawing needs no trigonometry.
     pub(crate) facing: Vec2,
@@ -104,6 +106,12 @@ impl Orientations {
         let current = Axes { facing: direction(rotation), scale };
         *old =
             Orientation { rotation, current, previous: old.axes_at_start(step), changed_at: step };
+    }
+
+    /// Makes an orientation of a world that has never been drawn have changed in this step, from `previous`.
+    pub(super) fn restore_previous(&mut self, slot: u32, previous: Axes, step: u32) {
+        let orientation = &mut self.values[slot];
+        (orientation.previous, orientation.changed_at) = (previous, step);
     }
 
     /// This needs no record: it affects only an orientation that has changed in this step.

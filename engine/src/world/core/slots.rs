@@ -165,6 +165,31 @@ impl Slots {
         self.free = (0..self.slot_count()).filter(|&slot| self[slot].id.is_none()).collect();
     }
 
+    /// The free slots, in the order in which they will be used.
+    pub(super) fn free_list(&self) -> Vec<u32> {
+        self.free.iter().copied().collect()
+    }
+
+    /// Call this instead of [`Self::rebuild_free_list`], with every slot below the count that has no object.
+    pub(super) fn set_free_list(&mut self, free: Vec<u32>, slot_count: usize) {
+        self.slots.resize(slot_count, Slot::VACANT);
+        self.free = free.into();
+    }
+
+    /// Sets when an object of a world that has never been drawn last moved, and from where.
+    pub(super) fn restore_motion(&mut self, slot: u32, moved_at: u32, from: Vec2) {
+        let object = &mut self.slots[slot as usize];
+        (object.moved_at, object.previous) = (moved_at, from);
+    }
+
+    /// Sets where the last object of a slot was destroyed, unless the slot has been used again.
+    pub(in crate::world) fn restore_last_position(&mut self, slot: u32, position: Vec2) {
+        let object = &mut self.slots[slot as usize];
+        if object.id.is_none() {
+            object.position = position;
+        }
+    }
+
     #[inline(always)]
     pub(super) fn move_to(&mut self, slot: u32, position: Vec2, step: u32, log: &mut ChangeLog) {
         let object = &mut self.slots[slot as usize];

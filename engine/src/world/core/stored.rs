@@ -4,6 +4,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::flags::ObjectFlags;
+use super::id::SERIAL_LIMIT;
+use super::progress::WorldProgress;
 use crate::assets::Textures;
 use crate::base::error::FileError;
 use crate::base::math::{Color, Transform, Vec2};
@@ -26,6 +28,9 @@ pub(crate) struct StoredWorld {
     parallax: Vec<(i16, Vec2)>,
     /// The main one first.
     viewports: Vec<(ViewportId, Viewport)>,
+    /// Format 1 has none.
+    #[serde(default)]
+    progress: Option<WorldProgress>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -64,12 +69,45 @@ impl StoredWorld {
 
 impl World {
     pub(crate) fn to_stored(&self) -> StoredWorld {
+        let Self {
+            // These are stored with each object, or are worked out from that.
+            slots: _,
+            orientations: _,
+            hierarchy: _,
+            tiles: _,
+            render_settings: _,
+            // These are in the progress.
+            step: _,
+            previous_time: _,
+            activation: _,
+            // The colliders are stored with each object, and the rest of these is for physics to resume from.
+            shapes: _,
+            dirty_bodies: _,
+            // These are stored beside the world, since restoring them takes the assets or the game's types.
+            time: _,
+            sprites: _,
+            animations: _,
+            texts: _,
+            materials: _,
+            attachments: _,
+            components: _,
+            // No result depends on these.
+            changes: _,
+            index: _,
+            fat_bounds: _,
+            overextended: _,
+            debug_contacts: _,
+            warnings: _,
+            descendant_stack: _,
+            visits: _,
+        } = self;
         let mut objects: Vec<_> = self.slots.ids().map(|id| self.stored_object(id)).collect();
         objects.sort_unstable_by_key(|object| object.id);
         StoredWorld {
             last_serial: self.slots.last_serial,
             tiles: StoredTilemaps::capture(self, objects.iter().map(|object| object.id)),
             objects,
+            progress: Some(self.stored_progress()),
             background: self.render_settings.background,
             pixel_snap: self.render_settings.pixel_snap,
             y_sorted: self.render_settings.y_sorted_layers(),
@@ -116,12 +154,19 @@ impl World {
         textures: &Textures,
     ) -> Result<(), FileError> {
         self.restore_render_settings(&stored)?;
-        let last_serial = std::mem::take(&mut self.slots.last_serial).max(stored.last_serial);
-        stored.objects.iter().try_for_each(|object| self.restore_object(object))?;
+        let StoredWorld { last_serial, objects, tiles, progress, .. } = stored;
+        if last_serial >= SERIAL_LIMIT {
+            return Err(FileError::damaged("its count of objects is out of range"));
+        }
+        match &progress {
+            Some(progress) => progress.begin(self, objects.iter().map(|object| object.id))?,
+            None => self.begin_step(),
+        }
+        self.slots.last_serial = 0;
+        objects.iter().try_for_each(|object| self.restore_object(object))?;
         self.slots.last_serial = self.slots.last_serial.max(last_serial);
         self.slots.rebuild_free_list();
-        for StoredObject { id, parent, sleepy, .. } in stored.objects {
-            self.set_sleepy(id, sleepy);
+        for &StoredObject { id, parent, .. } in &objects {
             let Some((parent, local)) = parent else { continue };
             match self.slot_of(parent) {
                 Some(parent_slot)
@@ -136,7 +181,12 @@ impl World {
                 }
             }
         }
-        stored.tiles.restore(self, textures)
+        let sleepy = objects.iter().filter(|object| object.sleepy).map(|object| object.id);
+        match progress {
+            Some(progress) => progress.finish(self, &sleepy.collect::<Vec<_>>())?,
+            None => sleepy.for_each(|id| self.set_sleepy(id, true)),
+        }
+        tiles.restore(self, textures)
     }
 
     fn restore_object(&mut self, object: &StoredObject) -> Result<(), FileError> {
@@ -147,6 +197,10 @@ impl World {
             return Err(FileError::damaged(format!("{id} is out of order, or in another's slot")));
         }
         self.spawn(None, object.transform, None, &[]);
+        // Spawning takes a rotation of -0.0 for none.
+        if object.transform.rotation.to_bits() == (-0_f32).to_bits() {
+            self.give_orientation(slot, object.transform);
+        }
         for (index, collider) in &object.colliders {
             self.shapes.set_next_collider_index(slot, *index);
             self.add_collider(id, collider);

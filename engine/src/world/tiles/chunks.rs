@@ -41,7 +41,24 @@ pub(in crate::world) struct Tilemaps {
     pub(super) shape_cells: SparseSet<[IVec2; 2]>,
 }
 
+impl TilemapState {
+    /// Its shapes in the order in which setting the tilemap afresh makes them: each with its first cell, which
+    /// of that tile's shapes it is, and its key.
+    pub(super) fn shapes(&self) -> impl Iterator<Item = (IVec2, u32, u32)> {
+        self.map.cells.chunks().flat_map(|(at, _)| {
+            let shapes =
+                self.chunks.get(&at.to_array()).into_iter().flat_map(|chunk| &chunk.shapes);
+            shapes.map(move |(merged, key)| (merged.cells(at)[0], merged.shape, *key))
+        })
+    }
+}
+
 impl World {
+    /// The keys of a tilemap's shapes, in the order in which setting it afresh makes them.
+    pub(in crate::world) fn tile_shape_keys(&self, slot: u32) -> impl Iterator<Item = u32> {
+        self.tiles.by_slot.get(slot).into_iter().flat_map(TilemapState::shapes).map(|(.., key)| key)
+    }
+
     #[inline]
     pub(crate) fn tilemap(&self, slot: u32) -> Option<&Tilemap> {
         self.tiles.by_slot.get(slot).map(|state| &state.map)

@@ -38,7 +38,8 @@ pub(super) struct MergedShape {
     pub(super) first_cell: u16,
     size: [u8; 2],
     set: u32,
-    shape: u32,
+    /// Which of its tile's shapes it is.
+    pub(super) shape: u32,
 }
 
 impl MergedShape {
@@ -56,6 +57,8 @@ pub(super) struct TileShapeCache {
     sets: Vec<TileShapeSet>,
     by_tile: FxHashMap<Tile, Option<u32>>,
     boxes: Vec<(Rect, ShapeDef, u32)>,
+    /// The tile that each of `boxes` was first found in.
+    pub(super) box_tiles: Vec<Tile>,
 }
 
 impl TileShapeCache {
@@ -117,10 +120,11 @@ impl TileShapeCache {
         (piece, shape)
     }
 
-    fn set_of(&mut self, map: &Tilemap, tile: Option<Tile>) -> Option<u32> {
+    pub(super) fn set_of(&mut self, map: &Tilemap, tile: Option<Tile>) -> Option<u32> {
         let tile = tile?.with_stacked(false);
         self.by_tile.get(&tile).copied().unwrap_or_else(|| {
             let set = self.add_set(map, tile_shapes(map, tile));
+            self.box_tiles.resize(self.boxes.len(), tile);
             self.by_tile.insert(tile, set);
             set
         })

@@ -1,14 +1,15 @@
 //! Tilemaps as a save holds them, with each shared tileset stored once.
 
+use std::mem::take;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{TileDef, Tilemap, Tileset};
-use crate::assets::{Textures, TileGrid, Tiling};
+use super::{TileDef, TileSprite, Tilemap, Tileset};
+use crate::assets::{Textures, Tile, TileGrid, Tiling};
 use crate::base::error::FileError;
-use crate::base::math::Color;
+use crate::base::math::{Color, IVec2};
 use crate::draw::{Blend, Sampling};
 use crate::world::{Collider, ObjectId, World};
 
@@ -35,12 +36,22 @@ macro_rules! stored_tilemap {
         struct StoredTilemap {
             object: ObjectId,
             tileset: usize,
+            /// The tiles whose boxes merge with equal ones, in the order in which they were first used.
+            #[serde(default)]
+            merging: Vec<Tile>,
+            /// For each shape: its first cell, which of that tile's shapes it is, and its collider's index.
+            #[serde(default)]
+            colliders: Vec<(IVec2, u32, u32)>,
             $($field: $type,)*
         }
 
         impl StoredTilemap {
-            fn new(object: ObjectId, tileset: usize, map: Tilemap) -> Self {
-                Self { object, tileset, $($field: map.$field,)* }
+            fn new(object: ObjectId, tileset: usize, world: &World) -> Self {
+                let state = &world.tiles.by_slot[object.slot()];
+                let Tilemap { tileset: _, $($field,)* } = state.map.clone();
+                let merging = state.shape_cache.box_tiles.clone();
+                let index = |(cell, shape, key)| (cell, shape, world.shapes.id(key).index);
+                Self { object, tileset, merging, colliders: state.shapes().map(index).collect(), $($field,)* }
             }
 
             fn into_tilemap(self, tileset: Tileset) -> Tilemap {
@@ -79,7 +90,7 @@ impl StoredTilemaps {
                 });
                 stored.tilesets.len() - 1
             });
-            stored.tilemaps.push(StoredTilemap::new(id, index, map.clone()));
+            stored.tilemaps.push(StoredTilemap::new(id, index, world));
         }
         stored
     }
@@ -94,24 +105,64 @@ impl StoredTilemaps {
                 "a tile's numbers are out of range, or its animation is empty",
             ));
         }
-        let restore = |StoredTileset { tiles, sources, whole_textures }| Tileset {
-            whole_textures,
-            ..Tileset::new(tiles, sources)
+        let restore = |StoredTileset { mut tiles, sources, whole_textures }| {
+            if whole_textures {
+                // An image that has changed is stretched to the size that its tile had.
+                for sprite in tiles.iter_mut().filter_map(|def| def.sprite.as_mut()) {
+                    let now = TileSprite::from_texture(sprite.texture, textures);
+                    sprite.frame = now.map_or(sprite.frame, |now| now.frame);
+                }
+            }
+            Tileset { whole_textures, ..Tileset::new(tiles, sources) }
         };
         let tilesets: Vec<_> = self.tilesets.into_iter().map(restore).collect();
-        for stored in self.tilemaps {
+        for mut stored in self.tilemaps {
             let (id, tileset) = (
                 stored.object,
                 tilesets
                     .get(stored.tileset)
                     .ok_or_else(|| FileError::damaged("a tilemap has no tileset"))?,
             );
+            let (merging, colliders) = (take(&mut stored.merging), take(&mut stored.colliders));
             let map = stored.into_tilemap(tileset.clone());
             if let Err(error) = map.validate() {
                 return Err(FileError::damaged(format!("the tilemap of {id}: {error}")));
             }
-            world.set_tilemap(id, Some(map.with_current_sizes(textures).unwrap_or(map)));
+            if world.slot_of(id).is_none_or(|slot| world.tilemap(slot).is_some()) {
+                return Err(FileError::damaged(format!("{id} cannot have a tilemap")));
+            }
+            world.restore_tilemap(id, map, &merging, &colliders);
         }
         Ok(())
+    }
+}
+
+impl World {
+    fn restore_tilemap(
+        &mut self,
+        id: ObjectId,
+        map: Tilemap,
+        merging: &[Tile],
+        colliders: &[(IVec2, u32, u32)],
+    ) {
+        let (slot, mut empty) = (id.slot(), Tilemap { cells: TileGrid::default(), ..map.clone() });
+        empty.cells.max_stack_offset = map.cells.max_stack_offset;
+        self.set_tilemap(id, Some(empty));
+        let cache = &mut self.tiles.by_slot[slot].shape_cache;
+        merging.iter().for_each(|&tile| _ = cache.set_of(&map, Some(tile)));
+        let next_index = self.shapes.next_collider_index(slot);
+        self.set_tilemap(id, Some(map));
+
+        // The colliders keep their indices, unless the tiles merge otherwise than they did.
+        let shapes = || self.tiles.by_slot[slot].shapes();
+        if shapes()
+            .map(|(cell, shape, _)| (cell, shape))
+            .eq(colliders.iter().map(|&(cell, shape, _)| (cell, shape)))
+        {
+            for ((.., key), &(.., index)) in shapes().zip(colliders) {
+                self.shapes.set_collider_index(key, index);
+            }
+            self.shapes.set_next_collider_index(slot, next_index);
+        }
     }
 }

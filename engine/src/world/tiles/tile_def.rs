@@ -86,6 +86,15 @@ pub(crate) struct TileDef {
 }
 
 impl TileDef {
+    pub(super) fn has_same_geometry(&self, other: &Self) -> bool {
+        let place = |def: &Self| def.sprite.map(|sprite| (sprite.center, sprite.diagonal_shift));
+        let colliders = [self, other]
+            .map(|def| def.details.as_ref().map_or(&[][..], |details| &details.colliders));
+        place(self) == place(other)
+            && colliders[0].len() == colliders[1].len()
+            && colliders[0].iter().zip(colliders[1]).all(|(own, other)| own.is_same_as(other))
+    }
+
     /// Only a tile from a damaged save can fail this.
     pub(super) fn is_valid(&self) -> bool {
         let sprite = |sprite: TileSprite| {

@@ -169,11 +169,11 @@ impl Tilemap {
     /// Whether the same tile in the same cell has the same place and shapes in both.
     pub(super) fn has_same_geometry(&self, other: &Self) -> bool {
         let same_solid = match (&self.solid, &other.solid) {
-            (Some(own), Some(other)) => own.is_clone_of(other),
+            (Some(own), Some(other)) => own.is_same_as(other),
             (own, other) => own.is_none() && other.is_none(),
         };
         let rest = |map: &Self| (map.tiling, map.collides, map.repeat, map.cells.max_stack_offset);
-        same_solid && self.tileset.ptr_eq(&other.tileset) && rest(self) == rest(other)
+        same_solid && self.tileset.has_same_geometry(&other.tileset) && rest(self) == rest(other)
     }
 }
 

@@ -122,8 +122,16 @@ impl Tileset {
         self.tiles.get(index as usize)?.details.as_deref()
     }
 
-    pub(super) fn ptr_eq(&self, other: &Self) -> bool {
+    /// Whether the tiles of both have the same places and colliders. It goes by value, since a tileset that
+    /// was loaded from a save shares no memory with the game's own.
+    pub(super) fn has_same_geometry(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.tiles, &other.tiles)
+            || (self.bounds, self.tiles.len()) == (other.bounds, other.tiles.len())
+                && self
+                    .tiles
+                    .iter()
+                    .zip(other.tiles.iter())
+                    .all(|(own, other)| own.has_same_geometry(other))
     }
 
     fn edit(

@@ -1,5 +1,7 @@
 //! A scene's viewports from step to step: following, shaking and cutting.
 
+use serde::{Deserialize, Serialize};
+
 use super::follow::dejittered_center;
 use super::viewport::MAX_VIEWPORTS;
 use crate::base::error::{Error, InvalidValue, Result};
@@ -28,7 +30,74 @@ pub(crate) struct CameraState {
     cut: bool,
 }
 
+/// What a save holds of a camera besides its viewport.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(in crate::world) struct StoredCameraMotion {
+    previous: Camera,
+    snap_offset: Vec2,
+    shake_offset: Vec2,
+    previous_target: Vec2,
+    shake_amplitude: f32,
+    shake_decay: f32,
+    cut: bool,
+}
+
 impl CameraState {
+    pub(in crate::world) fn motion(&self) -> StoredCameraMotion {
+        let Self {
+            // These are stored as the game describes them.
+            id: _,
+            viewport: _,
+            previous,
+            snap_offset,
+            shake_offset,
+            previous_target,
+            shake_amplitude,
+            shake_decay,
+            cut,
+        } = *self;
+        StoredCameraMotion {
+            previous,
+            snap_offset,
+            shake_offset,
+            previous_target,
+            shake_amplitude,
+            shake_decay,
+            cut,
+        }
+    }
+
+    /// A motion that no camera can have leaves this one at rest.
+    pub(in crate::world) fn resume(&mut self, motion: StoredCameraMotion) {
+        let StoredCameraMotion {
+            previous,
+            snap_offset,
+            shake_offset,
+            previous_target,
+            shake_amplitude,
+            shake_decay,
+            cut,
+        } = motion;
+        // A shake can take the drawn centre beyond the range of positions.
+        let points = [previous.center, snap_offset, shake_offset, previous_target];
+        if points.iter().all(|point| point.abs().cmple(Vec2::splat(1e19)).all())
+            && previous.center(Vec2::ZERO).is_valid()
+            && is_in_range(shake_amplitude)
+            && shake_decay >= 0.0
+        {
+            *self = Self {
+                previous,
+                snap_offset,
+                shake_offset,
+                previous_target,
+                shake_amplitude,
+                shake_decay,
+                cut,
+                ..*self
+            };
+        }
+    }
+
     pub(in crate::world) fn new(id: ViewportId, viewport: Viewport) -> Self {
         Self {
             id,
@@ -115,7 +184,7 @@ impl RenderSettings {
             .for_each(|state| (state.previous, state.cut) = (state.offset_camera(), false));
     }
 
-    fn cameras_mut(&mut self) -> impl Iterator<Item = &mut CameraState> {
+    pub(in crate::world) fn cameras_mut(&mut self) -> impl Iterator<Item = &mut CameraState> {
         [&mut self.main_camera].into_iter().chain(&mut self.other_cameras)
     }
 }

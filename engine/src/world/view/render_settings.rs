@@ -1,7 +1,8 @@
 //! The settings that apply to drawing a whole world: cameras, layers, lighting and effects.
 
 use super::camera_state::CameraState;
-use crate::base::collections::get_or_grow;
+use crate::assets::Material;
+use crate::base::collections::{get_or_grow, set_bits};
 use crate::base::math::{Color, Vec2, snap_to_pixel};
 use crate::draw::{Camera, Canvases, CompactSprite, Effect};
 use crate::world::core::flags::ObjectFlags;
@@ -24,6 +25,8 @@ pub(crate) struct RenderSettings {
     /// The layers that lighting does not affect, sorted.
     pub(crate) unlit: Vec<i16>,
     pub(crate) effects: Vec<Effect>,
+    /// Sorted by material. Those of the scene on top count, and it hands them on to the next.
+    pub(in crate::world) material_params: Vec<(Material, [f32; 16])>,
     pub(crate) canvases: Canvases,
 }
 
@@ -38,6 +41,7 @@ impl Default for RenderSettings {
             ambient: Color::WHITE,
             unlit: Vec::new(),
             effects: Vec::new(),
+            material_params: Vec::new(),
             y_sorted,
             parallax,
             canvases,
@@ -59,7 +63,9 @@ impl RenderSettings {
     }
 
     pub(in crate::world) fn y_sorted_layers(&self) -> Vec<i16> {
-        (i16::MIN..=i16::MAX).filter(|&layer| self.is_y_sorted(layer)).collect()
+        let words = self.y_sorted.iter().enumerate();
+        let bits = words.flat_map(|(index, &word)| set_bits(word).map(move |bit| index * 64 + bit));
+        bits.map(|bit| (bit as u16).cast_signed()).collect()
     }
 
     /// The nearest whole pixel if pixel snapping is on, and otherwise `point` itself.

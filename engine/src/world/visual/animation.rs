@@ -19,7 +19,7 @@ pub(crate) struct ClipPlayback {
     #[serde(rename = "reported")]
     end_reported: bool,
     /// The time for which the latest check for its end was scheduled.
-    #[serde(skip)]
+    #[serde(default, rename = "check_at")]
     end_check_at: f64,
 }
 
@@ -148,7 +148,7 @@ impl World {
 
     /// The world's time at which the object's clip will end, unless it loops, is paused or has
     /// ended.
-    fn clip_end(&self, id: ObjectId, sheets: &Sheets) -> Option<f64> {
+    pub(crate) fn clip_end(&self, id: ObjectId, sheets: &Sheets) -> Option<f64> {
         let playback = self
             .animations
             .get(self.slot_of(id)?)

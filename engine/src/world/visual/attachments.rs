@@ -8,7 +8,7 @@ use crate::base::math::Rect;
 use crate::draw::{Emitter, Light};
 use crate::quadtree::Lane;
 use crate::world::core::flags::ObjectFlags;
-use crate::world::{EmitterState, ObjectId, World};
+use crate::world::{EmitterState, ObjectId, StoredParticles, World};
 
 /// By slot, which is also a light's and an emitter's key in the index.
 #[derive(Clone, Default)]
@@ -88,6 +88,16 @@ impl World {
             None => _ = self.attachments.emitters.remove(slot),
         }
         self.on_attachments_changed(slot);
+    }
+
+    /// Gives an object's emitter the particles that it was saved with. Returns false if they are faulty.
+    pub(crate) fn resume_particles(&mut self, id: ObjectId, particles: StoredParticles) -> bool {
+        let state = self.slot_of(id).and_then(|slot| self.attachments.emitters.get_mut(slot));
+        let resumed = state.is_some_and(|state| state.resume(particles));
+        if resumed {
+            self.reindex(id.slot());
+        }
+        resumed
     }
 
     /// Changes an emitter's rate, if that is given, and makes `burst` particles at once.

@@ -3,17 +3,18 @@
 
 use std::collections::VecDeque;
 
-use crate::base::math::{Rect, Vec2, hash_cell};
+use serde::{Deserialize, Serialize};
+
+use crate::base::math::{Rect, Vec2, hash_cell, vec_in_range};
 use crate::draw::Emitter;
 
 /// Particles that are born `interval` seconds apart, which for a burst is 0.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct EmissionRun {
     pub(crate) start: f64,
     pub(crate) interval: f64,
     /// `u64::MAX` while the run is still emitting.
     pub(crate) count: u64,
-    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
     pub(crate) seed: u64,
 }
 
@@ -24,13 +25,12 @@ impl EmissionRun {
 }
 
 /// One step in which the emitter moved or rotated.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct TrailSegment {
     /// When the move began and ended. They are equal for a teleport.
     pub(crate) times: [f64; 2],
     pub(crate) positions: [Vec2; 2],
     /// The emitter's direction until the move ended.
-    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
     pub(crate) facing: Vec2,
     step: u32,
 }
@@ -47,7 +47,55 @@ pub(crate) struct EmitterState {
     seed: u64,
 }
 
+/// What a save holds of an emitter's particles.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredParticles {
+    runs: Vec<EmissionRun>,
+    trail: VecDeque<TrailSegment>,
+    placement: [Vec2; 2],
+    seed: u64,
+}
+
 impl EmitterState {
+    pub(crate) fn particles(&self) -> StoredParticles {
+        // The emitter is stored as the game describes it, with this rate.
+        let Self { emitter: _, rate: _, runs, trail, placement, seed } = self;
+        StoredParticles {
+            runs: runs.clone(),
+            trail: trail.clone(),
+            placement: *placement,
+            seed: *seed,
+        }
+    }
+
+    /// Returns false, and changes nothing, if this emitter cannot have made those particles.
+    pub(in crate::world) fn resume(&mut self, particles: StoredParticles) -> bool {
+        let StoredParticles { runs, trail, placement, seed } = particles;
+        let def = &self.emitter.0;
+        let is_possible = |run: &EmissionRun| {
+            let (rate, burst) = match run.interval {
+                0.0 => (0.0, run.count.try_into().unwrap_or(u32::MAX)),
+                // The margin allows for rounding.
+                interval => ((0.99 / interval) as f32, 0),
+            };
+            (-2.0 * f64::from(def.life.end)..f64::MAX).contains(&run.start)
+                && (0.0..f64::MAX).contains(&run.interval)
+                && def.validate_count(rate, burst).is_ok()
+        };
+        let is_in_range = |segment: &TrailSegment| {
+            let [from, to] = segment.positions;
+            segment.times.iter().all(|time| time.is_finite())
+                && [from, to, segment.facing].into_iter().all(vec_in_range)
+        };
+        let is_valid = runs.iter().all(is_possible)
+            && trail.iter().all(is_in_range)
+            && placement.into_iter().all(vec_in_range);
+        if is_valid {
+            (self.runs, self.trail, self.placement, self.seed) = (runs, trail, placement, seed);
+        }
+        is_valid
+    }
+
     /// Particles have random numbers of their own, which come from `seed`.
     pub(in crate::world) fn new(emitter: Emitter, placement: [Vec2; 2], seed: u64) -> Self {
         Self { emitter, runs: Vec::new(), trail: VecDeque::new(), placement, rate: 0.0, seed }

@@ -5,7 +5,7 @@ use quadrille::{Board, Ticket};
 
 use crate::support::warnings;
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, PartialEq)]
 struct Fear(u8);
 
 #[derive(Clone, PartialEq)]
@@ -102,6 +102,12 @@ fn each_kind_of_node_does_what_it_says() {
 }
 
 #[test]
+fn a_task_that_is_cut_short_and_started_again_runs_once_in_a_step() {
+    let tree = Tree::parallel([chant('a', 9), flop('b', 2)]).repeat();
+    assert_eq!(Agent::new(tree).run(4).0, "ab.ab!.ab.ab!.");
+}
+
+#[test]
 fn a_tree_wakes_only_for_a_change_to_what_it_read() {
     let eat = chant('e', 99).when(|board| board.is(Hunger(9)));
     let mut agent = Agent::new(Tree::select([chant('f', 99).when(afraid), eat, Tree::idle()]));
@@ -188,10 +194,6 @@ fn a_dormant_agent_hears_of_a_change_when_it_wakes_and_a_snapshot_holds_it_all()
         agent.0.restore(&snapshot).unwrap();
         assert_eq!(agent.run(4).0, "a..b..");
     }
-    agent.0.set_save_place(SavePlace::Memory);
-    agent.0.set_save_format(SaveFormat::new("Test").fact::<Fear>("fear"));
-    agent.0.save_world("slot").and_then(|()| agent.0.load_world("slot")).unwrap();
-    assert_eq!(agent.0.fact(agent.1), Some(&Fear(9)));
 }
 
 #[test]

@@ -189,15 +189,3 @@ fn a_game_can_match_on_why_a_save_failed() {
         assert_eq!(loading(game_of("Test", 2)), kind);
     }
 }
-
-#[test]
-fn a_save_whose_image_is_gone_fails_as_that_image_does() {
-    let folder = tempdir().unwrap();
-    let mut game = game_in(folder.path());
-    let saved = options(&mut game);
-    game.save("options", &saved).unwrap();
-
-    let mut game = game_in(folder.path());
-    game.set_asset_source(AssetSource::embedded(&[]));
-    assert_eq!(game.load_save::<Options>("options").unwrap_err().kind(), ErrorKind::NotFound);
-}

@@ -5,6 +5,11 @@ mod data;
 mod failures;
 pub(crate) mod files;
 mod headers;
+mod losses;
+mod patches;
+mod resuming;
+mod scenes;
+mod sounds;
 mod values;
 mod worlds;
 

@@ -366,6 +366,20 @@ fn a_name_that_is_used_twice_is_refused() {
 }
 
 #[test]
+fn data_that_would_not_load_is_refused() {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Bag {
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        items: Vec<u32>,
+    }
+    let mut game = game_in_memory();
+    assert_eq!(game.load_save::<Bag>("slot").unwrap(), None);
+    game.save("slot", &Bag { items: vec![1] }).unwrap();
+    assert_refused(game.save("slot", &Bag { items: Vec::new() }), "missing field `items`");
+    assert_eq!(game.load_save("slot").unwrap(), Some(Bag { items: vec![1] }));
+}
+
+#[test]
 fn a_world_or_an_answer_that_would_not_load_is_refused() {
     /// Serde cannot read this.
     #[derive(Clone, Serialize, Deserialize)]
@@ -380,6 +394,7 @@ fn a_world_or_an_answer_that_would_not_load_is_refused() {
     game.save_world("slot").unwrap();
     game.set_state(Purse::Gold { coins: 1 });
     assert_refused(game.save_world("slot"), "Purse cannot read what it writes");
+    game.remove_state::<Purse>();
     game.insert(id, chain(257));
     assert_refused(
         game.save_world("slot"),

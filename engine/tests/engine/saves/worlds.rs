@@ -219,19 +219,23 @@ fn a_world_that_is_loaded_or_restored_is_drawn_as_it_was() {
 fn a_pause_menu_saves_and_loads_the_scene_under_it_whose_timers_go_on() {
     let folder = tempdir().unwrap();
     let mut game = game_in(folder.path());
+    _ = game.set_up(|game| {
+        game.every(1.0, |game| _ = game.spawn(Object::new()));
+        Ok(idle)
+    });
     let mut steps = |count, act: &dyn Fn(&mut GameManager)| {
         act(&mut game);
         (0..count).for_each(|_| game.step_with(&mut idle, &Input::default()).unwrap());
         game.object_count()
     };
     let pause = |game: &mut GameManager| game.push_overlay(|_| Ok(idle));
-    assert_eq!(steps(70, &|game| _ = game.every(1.0, |game| _ = game.spawn(Object::new()))), 1);
+    assert_eq!(steps(70, &|_| ()), 1);
     steps(1, &pause);
     steps(0, &|game| game.save_world("slot").unwrap());
     assert_eq!(steps(140, &GameManager::pop_scene), 3);
     steps(1, &pause);
     assert_eq!(steps(0, &|game| assert!(game.load_world("slot").unwrap())), 0);
-    assert_eq!([steps(29, &GameManager::pop_scene), steps(1, &|_| ())], [1, 2]);
+    assert_eq!([steps(49, &GameManager::pop_scene), steps(1, &|_| ())], [1, 2]);
 }
 
 #[test]
@@ -255,10 +259,10 @@ fn a_world_that_cannot_be_loaded_changes_nothing() {
     ] {
         game.set_save_format(format);
         assert_refused(game.load_world("slot"), cause);
+        game.set_save_format(self::format());
         assert_eq!(describe(&game), before);
     }
     assert_refused(game.load_save::<u8>("slot"), "use load_world");
-    assert_refused(game_in(folder.path()).load_world("slot"), "named \"painted\"");
     assert!(!game.load_world("none").unwrap());
 
     game.set_save_format(

@@ -13,9 +13,11 @@ use crate::assets::server::{AssetServer, Assets, PathIndex};
 use crate::assets::{MapFile, MapInfo, UntypedHandle, storable_handle};
 use crate::base::collections::get_or_grow;
 use crate::base::error::{FileError, Result, find_named};
+use crate::base::hash::StableHasher;
 pub(crate) use colliders::{collider_from_shape, is_solid, with_properties};
 use prefab::PrefabBuilder;
 pub(crate) use prefab::{LayerPrefab, MapPrefab, ObjectPrefab};
+pub(crate) use tileset_import::TileNumbering;
 
 /// A handle to a Tiled map or an LDtk level, which can be spawned any number of times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,6 +71,13 @@ impl Assets {
         Some(&self.server.map_prefab(map)?.info)
     }
 
+    /// A new handle that is stale from the start.
+    pub(in crate::assets) fn add_stale_map(&mut self) -> Map {
+        let MapTable(maps) = &mut self.server.cache_mut::<DocumentKind>().storage;
+        maps.push(None);
+        Map(maps.len() as u32 - 1)
+    }
+
     /// The index of the first of `maps` that has this world and name.
     fn find_map(&self, maps: &[Map], world: &str, name: &str) -> Option<usize> {
         let is_wanted = |info: &MapInfo| info.world == world && info.name == name;
@@ -81,12 +90,22 @@ impl Assets {
 pub(super) fn insert(
     assets: &mut Assets,
     file: MapFile,
+    fingerprint: u64,
     old: &[Map],
     document: &mut LoadedDocument,
 ) -> Result<(), FileError> {
+    // The tiles are cut to the sizes of the images.
+    let mut hasher = StableHasher::default();
+    hasher.write_u64(fingerprint);
+    for &image in &document.images {
+        hasher.write_vec2(assets.render.textures.size(image).as_vec2());
+    }
     let mut builder = PrefabBuilder::new(file.tileset_groups, &mut assets.render, document)?;
-    let prefabs: Vec<_> =
-        file.maps.into_iter().map(|map| builder.map(map)).collect::<Result<_, _>>()?;
+    let prefabs: Vec<_> = file
+        .maps
+        .into_iter()
+        .map(|map| builder.map(map, hasher.finish()))
+        .collect::<Result<_, _>>()?;
     let mut unmatched = old.to_vec();
     for prefab in prefabs {
         let index = assets.find_map(&unmatched, &prefab.info.world, &prefab.info.name);
@@ -105,8 +124,9 @@ pub(super) fn index_paths(
     document: &LoadedDocument,
     paths: &mut PathIndex,
 ) {
-    for (index, &clip) in document.tile_clips.iter().enumerate() {
-        paths.insert(clip, AssetPath::ClipIn { file: file.to_owned(), index });
+    for (index, (clip, tile)) in document.tile_clips.iter().enumerate() {
+        let (file, tile) = (file.to_owned(), Some(tile.clone()));
+        paths.insert(*clip, AssetPath::ClipIn { file, index, tile });
     }
     for &map in &document.maps {
         if let Some(MapInfo { world, name, .. }) = assets.map_info(map) {
@@ -121,12 +141,23 @@ pub(super) fn resolve(assets: &mut Assets, path: &AssetPath) -> Result<Option<Un
     Ok(Some(match path {
         AssetPath::Map { file, world, name } => {
             let maps = assets.load_maps(file.as_ref())?;
-            let index = assets.find_map(&maps, world, name);
-            maps[index.ok_or_else(|| no_longer_has(file, &format!("the level {name:?}")))?].into()
+            // A Tiled map has its file's name, so renaming the file renames it too.
+            let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
+            let is_tiled = !file.to_lowercase().ends_with(".ldtk") && maps.len() == 1;
+            let renamed = || assets.find_map(&maps, world, &stem).filter(|_| is_tiled);
+            let index = assets.find_map(&maps, world, name).or_else(renamed);
+            maps[index.ok_or_else(|| no_longer_has(&format!("a level {name:?}")))?].into()
         }
-        AssetPath::ClipIn { file, index } => {
-            let clip = assets.load_document(file.as_ref())?.tile_clips.get(*index).copied();
-            clip.ok_or_else(|| no_longer_has(file, "an animated tile"))?.into()
+        AssetPath::ClipIn { file, index, tile } => {
+            let document = assets.load_document(file.as_ref())?;
+            let mut candidates = document
+                .tile_clips
+                .get(*index)
+                .into_iter()
+                .chain(document.tile_clips.iter().filter(|_| tile.is_some()));
+            let clip = candidates.find(|(_, own)| tile.as_ref().is_none_or(|tile| tile == own));
+            let clip = clip.map(|&(clip, _)| clip);
+            clip.ok_or_else(|| no_longer_has("an animated tile"))?.into()
         }
         _ => return Ok(None),
     }))

@@ -4,7 +4,9 @@ use std::mem::take;
 
 use rustc_hash::FxHashMap;
 
-use super::tileset_import::{ImportedTileset, TilesetImporter, fit_scale, tile_colliders};
+use super::tileset_import::{
+    ImportedTileset, TileNumbering, TilesetImporter, fit_scale, tile_colliders,
+};
 use crate::assets::kinds::document::LoadedDocument;
 use crate::assets::{
     Animation, Clip, ClipData, LayerContent, LayerData, MapData, MapInfo, MapObjectData, MapVisual,
@@ -19,6 +21,8 @@ use crate::world::{Collider, Tilemap, Tileset};
 /// The template from which a map is spawned.
 pub(crate) struct MapPrefab {
     pub(crate) info: MapInfo,
+    /// Of all the text that its file was read from, and the sizes of its images.
+    pub(crate) fingerprint: u64,
     /// The background sprites, each drawn at the map's origin.
     pub(crate) backdrop: Vec<Sprite>,
     pub(crate) layers: Vec<LayerPrefab>,
@@ -31,6 +35,8 @@ pub(crate) struct LayerPrefab {
     /// The layer's tilemap. An IntGrid layer with auto-layer rules has a second one for the tiles that
     /// they place.
     pub(crate) tilemaps: Vec<Tilemap>,
+    /// For each of the tilemaps.
+    pub(crate) numbering: Vec<TileNumbering>,
     pub(crate) objects: Vec<ObjectPrefab>,
 }
 
@@ -67,6 +73,7 @@ impl<'a> PrefabBuilder<'a> {
     pub(super) fn map(
         &mut self,
         MapData { info, backdrop, layers }: MapData,
+        fingerprint: u64,
     ) -> Result<MapPrefab, FileError> {
         // Only LDtk levels have a backdrop. Their file holds several, so its errors name the level.
         let level =
@@ -78,6 +85,7 @@ impl<'a> PrefabBuilder<'a> {
         let layers = layers.collect::<Result<_, _>>()?;
         Ok(MapPrefab {
             info,
+            fingerprint,
             layers,
             backdrop: backdrop.into_iter().filter_map(|visual| self.sprite(visual)).collect(),
         })
@@ -98,11 +106,9 @@ impl<'a> PrefabBuilder<'a> {
             LayerContent::Image { image: Some(image), repeat } => {
                 let texture = self.document.images[*image];
                 let size = self.render.textures.size(texture).as_vec2();
-                tilemaps.push(Tilemap::repeating(
-                    Tileset::from_textures(&[texture], &self.render.textures),
-                    size,
-                    *repeat,
-                ));
+                let tileset = Tileset::from_textures(&[texture], &self.render.textures);
+                let numbering = TileNumbering { tilesets: Vec::new(), count: 1 };
+                tilemaps.push((Tilemap::repeating(tileset, size, *repeat), numbering));
             }
             LayerContent::Image { .. } => {}
             LayerContent::Objects { objects, .. } => {
@@ -115,7 +121,8 @@ impl<'a> PrefabBuilder<'a> {
                 }
             }
         }
-        Ok(LayerPrefab { data, tilemaps, objects: object_prefabs })
+        let (tilemaps, numbering) = tilemaps.into_iter().unzip();
+        Ok(LayerPrefab { data, tilemaps, numbering, objects: object_prefabs })
     }
 
     /// Takes a layer's cells. A `visible` layer must have a sprite for each of its tiles.
@@ -125,7 +132,7 @@ impl<'a> PrefabBuilder<'a> {
         group: usize,
         cells: &mut TileGrid,
         visible: bool,
-    ) -> Result<Tilemap, FileError> {
+    ) -> Result<(Tilemap, TileNumbering), FileError> {
         let mut map = Tilemap::new(self.tilesets[group].tileset.clone(), tiling).visible(visible);
         map.cells = take(cells);
         let is_missing = |tile: &Tile| visible && map.tileset.sprite(tile.index()).is_none();
@@ -135,7 +142,7 @@ impl<'a> PrefabBuilder<'a> {
             Some((cell, tile)) => {
                 Err(self.missing_tile(group, tile).context(format_args!("cell {cell}")))
             }
-            None => Ok(map),
+            None => Ok((map, self.tilesets[group].numbering.clone())),
         }
     }
 
@@ -235,7 +242,8 @@ impl<'a> PrefabBuilder<'a> {
             Ok(frame)
         })?;
         let clip = self.render.sheets.set_clip_data(None, Some(clip_data));
-        self.document.tile_clips.push(clip);
+        let tileset = source.map(|source| source.name.clone()).unwrap_or_default();
+        self.document.tile_clips.push((clip, (tileset, index - first)));
         self.clips.insert((group, index), clip);
         Ok(Some(clip))
     }

@@ -1,5 +1,7 @@
 //! Converting an editor's tilesets into the engine's, once the sizes of their images are known.
 
+use serde::{Deserialize, Serialize};
+
 use super::colliders::{collider_from_shape, is_solid, with_properties};
 use crate::assets::{
     Animation, ClipData, MAX_TILES, Texture, Textures, TileData, TilesetData, Value,
@@ -13,7 +15,31 @@ use crate::world::{Collider, TileDef, TileDetails, TileInfo, TileSprite, Tileset
 /// them.
 pub(super) struct ImportedTileset {
     pub(super) tileset: Tileset,
+    pub(super) numbering: TileNumbering,
     sources: Vec<TilesetData>,
+}
+
+/// How the tiles of a group are numbered. The names of the fields are stored in saves.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct TileNumbering {
+    /// The name of each of the editor's tilesets, and the index of its first tile.
+    pub(super) tilesets: Vec<(String, u32)>,
+    pub(crate) count: u32,
+}
+
+impl TileNumbering {
+    /// The index in `new` of the tile that has `index` here. One whose tileset is gone keeps its index.
+    pub(crate) fn renumber(&self, index: u32, new: &Self) -> u32 {
+        let renumbered = || {
+            let at = self.tilesets.iter().rposition(|&(_, first)| first <= index)?;
+            let (name, first) = &self.tilesets[at];
+            let namesakes = self.tilesets[..at].iter().filter(|(other, _)| other == name).count();
+            let (_, new_first) =
+                new.tilesets.iter().filter(|(other, _)| other == name).nth(namesakes)?;
+            new_first.checked_add(index - first)
+        };
+        renumbered().unwrap_or(index)
+    }
 }
 
 /// Imports the tileset groups of one file.
@@ -46,9 +72,10 @@ impl TilesetImporter<'_> {
             defs.extend(source_defs);
         }
         self.tile_count += sources.last().map_or(0, |source| source.first_index.into());
-        let names =
+        let names: Vec<_> =
             sources.iter().map(|source| (source.name.clone(), source.first_index)).collect();
-        Ok(ImportedTileset { tileset: Tileset::new(defs, names), sources })
+        let numbering = TileNumbering { tilesets: names.clone(), count: defs.len() as u32 };
+        Ok(ImportedTileset { tileset: Tileset::new(defs, names), numbering, sources })
     }
 
     fn tile_defs(&mut self, source: &TilesetData) -> Result<Vec<TileDef>, FileError> {

@@ -1,5 +1,7 @@
 //! Contact manifolds: the points at which two convex shapes touch.
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::math::Vec2;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,7 +16,8 @@ pub(crate) struct ManifoldPoint {
 }
 
 /// One or two points, and the normal from the first shape to the second.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(from = "StoredManifold", into = "StoredManifold")]
 pub(crate) struct Manifold {
     pub(crate) normal: Vec2,
     /// A single point is stored twice.
@@ -51,5 +54,23 @@ impl Manifold {
     /// The points on the first shape's own surface.
     pub(crate) fn surface_points(&self) -> [Vec2; 2] {
         self.points.map(|at| at.point - self.normal * at.separation * 0.5)
+    }
+}
+
+/// The normal, and each point with its separation and feature.
+type StoredManifold = (Vec2, (Vec2, f32, u32), Option<(Vec2, f32, u32)>);
+
+impl From<Manifold> for StoredManifold {
+    fn from(Manifold { normal, points, has_two_points }: Manifold) -> Self {
+        let [first, second] = points.map(|at| (at.point, at.separation, at.feature_id));
+        (normal, first, has_two_points.then_some(second))
+    }
+}
+
+impl From<StoredManifold> for Manifold {
+    fn from((normal, first, second): StoredManifold) -> Self {
+        let point =
+            |(point, separation, feature_id)| ManifoldPoint { point, separation, feature_id };
+        Self::new(normal, point(first), second.map(point))
     }
 }

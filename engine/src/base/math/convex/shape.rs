@@ -1,9 +1,11 @@
 //! Convex shapes in local space.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use parry2d::shape::{Ball, Capsule, ConvexPolygon, Cuboid, Segment, Shape};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::decompose::{centered_polygon, signed_area};
 use super::stored::StoredOffsetConvex;
@@ -16,8 +18,32 @@ pub(crate) enum Convex {
     Circle(Ball),
     Box(Cuboid),
     Capsule(Capsule),
-    Polygon(Arc<ConvexPolygon>),
+    Polygon(Arc<PolygonShape>),
     Segment(Segment),
+}
+
+/// A convex polygon without its nearly straight corners.
+#[derive(Debug)]
+pub(crate) struct PolygonShape {
+    outline: ConvexPolygon,
+    /// The corners that it was made from, if any were dropped. Its normals come from these, so only they
+    /// make the same shape again.
+    all_corners: Option<Vec<Vec2>>,
+}
+
+impl PolygonShape {
+    pub(super) fn given_corners(&self) -> &[Vec2] {
+        self.all_corners.as_deref().unwrap_or(self.outline.points())
+    }
+}
+
+impl Deref for PolygonShape {
+    type Target = ConvexPolygon;
+
+    #[inline]
+    fn deref(&self) -> &ConvexPolygon {
+        &self.outline
+    }
 }
 
 /// A shape's area, its centroid, and its moment of inertia about the centroid at a density of 1.
@@ -50,7 +76,10 @@ impl Convex {
         if signed_area(&corners) < 0.0 {
             corners.reverse();
         }
-        ConvexPolygon::from_convex_polyline(corners).map(|polygon| Self::Polygon(Arc::new(polygon)))
+        let given = SmallVec::<[Vec2; 16]>::from_slice(&corners);
+        let outline = ConvexPolygon::from_convex_polyline(corners)?;
+        let all_corners = (outline.points().len() < given.len()).then(|| given.into_vec());
+        Some(Self::Polygon(Arc::new(PolygonShape { outline, all_corners })))
     }
 
     /// The shape scaled by `scale`. A radius takes the larger factor, and a polygon that becomes
@@ -119,7 +148,7 @@ impl Convex {
             Self::Circle(shape) => shape,
             Self::Box(shape) => shape,
             Self::Capsule(shape) => shape,
-            Self::Polygon(shape) => shape.as_ref(),
+            Self::Polygon(shape) => &shape.outline,
             Self::Segment(shape) => shape,
         }
     }

@@ -9,13 +9,13 @@ use crate::base::math::Vec2;
 /// No valid shape has a larger extent, or a larger offset from its object, in pixels.
 const MAX_EXTENT: f32 = 4e7;
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub(super) struct StoredOffsetConvex {
     center: Vec2,
     shape: StoredConvex,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum StoredConvex {
     Box {
@@ -29,6 +29,13 @@ enum StoredConvex {
     Polygon(Vec<Vec2>),
 }
 
+/// Two shapes are equal if they are stored alike.
+impl PartialEq for OffsetConvex {
+    fn eq(&self, other: &Self) -> bool {
+        StoredOffsetConvex::from(self.clone()) == StoredOffsetConvex::from(other.clone())
+    }
+}
+
 impl From<OffsetConvex> for StoredOffsetConvex {
     fn from(OffsetConvex { shape, center }: OffsetConvex) -> Self {
         let shape = match shape {
@@ -38,7 +45,7 @@ impl From<OffsetConvex> for StoredOffsetConvex {
                 StoredConvex::Capsule { end: capsule.segment.b, radius: capsule.radius }
             }
             Convex::Segment(segment) => StoredConvex::Capsule { end: segment.b, radius: 0.0 },
-            Convex::Polygon(polygon) => StoredConvex::Polygon(polygon.points().to_vec()),
+            Convex::Polygon(polygon) => StoredConvex::Polygon(polygon.given_corners().to_vec()),
         };
         Self { center, shape }
     }

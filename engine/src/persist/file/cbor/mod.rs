@@ -40,8 +40,12 @@ pub(crate) fn encode_checked<T: DeserializeOwned>(
     value: &impl Serialize,
 ) -> Result<Blob, FileError> {
     let blob = encode(value)?;
-    match decode::<T>(&blob) {
-        Ok(_) => Ok(blob),
+    check_readable::<T>(&blob).map(|()| blob)
+}
+
+pub(crate) fn check_readable<T: DeserializeOwned>(bytes: &[u8]) -> Result<(), FileError> {
+    match decode::<T>(bytes) {
+        Ok(_) => Ok(()),
         Err(cause) => Err(FileError::invalid(format!(
             "a {} cannot read what it writes: {cause}",
             type_name::<T>()

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
 use crate::base::cloning::clone_in_place;
 
 /// One list serves all far objects: each reads as many steps back as it has skipped.
@@ -36,7 +38,36 @@ impl<T> Backlog<T> {
         self.events.range(self.start_of_last(steps)..).map(|(_, event)| event)
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.events.is_empty()
+    }
+
+    pub(crate) fn try_map<U, E>(&self, map: impl Fn(&T) -> Result<U, E>) -> Result<Backlog<U>, E> {
+        let events = self.events.iter().map(|(step, event)| Ok((*step, map(event)?)));
+        Ok(Backlog { events: events.collect::<Result<_, E>>()?, steps: self.steps })
+    }
+
     fn start_of_last(&self, steps: u32) -> usize {
         self.events.partition_point(|&(step, _)| step + u64::from(steps) <= self.steps)
+    }
+}
+
+/// It is stored as a list, oldest first, of each event after its age: 0 for an event of the last step that was
+/// pushed. So two backlogs that behave alike are stored alike.
+impl<T: Serialize> Serialize for Backlog<T> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(self.events.iter().map(|(step, event)| (self.steps - step, event)))
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Backlog<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let aged = Vec::<(u32, T)>::deserialize(from)?;
+        if !aged.is_sorted_by(|older, newer| older.0 >= newer.0) {
+            return Err(de::Error::custom("the events of past steps are out of order"));
+        }
+        let steps = aged.first().map_or(0, |&(age, _)| u64::from(age));
+        let events = aged.into_iter().map(|(age, event)| (steps - u64::from(age), event));
+        Ok(Self { events: events.collect(), steps })
     }
 }

@@ -1,6 +1,7 @@
 //! Which objects are active: enabled, and either not sleepy or in range of an activator.
 
 mod backlog;
+mod stored;
 mod stranding;
 mod turns;
 
@@ -9,6 +10,7 @@ use std::mem::take;
 
 pub(crate) use backlog::Backlog;
 use serde::{Deserialize, Serialize};
+pub(super) use stored::StoredActivity;
 pub(crate) use turns::Turn;
 use turns::UpdateSchedule;
 

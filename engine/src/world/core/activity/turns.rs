@@ -2,8 +2,10 @@
 
 use std::mem::{replace, take};
 
+use serde::{Deserialize, Serialize};
+
 use super::{DEFAULT_INTERVAL, UpdateState};
-use crate::base::math::Vec2;
+use crate::base::math::{MAX_MAGNITUDE, Vec2};
 use crate::world::{ObjectId, World};
 
 /// The most objects that go dormant in one step.
@@ -20,7 +22,7 @@ pub(crate) struct Turn {
 }
 
 /// When a sleepy object that is awake gets its updates.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct UpdateSchedule {
     /// The steps and the seconds between its last update and the present step.
     skipped_steps: u32,
@@ -34,12 +36,17 @@ pub(super) struct UpdateSchedule {
     /// Whether it is in the deactivation queue.
     queued: bool,
     /// Whether it is no longer sleepy, and keeps this schedule only to make up what it skipped.
+    #[serde(skip)]
     pub(super) ending: bool,
 }
 
 impl UpdateSchedule {
     pub(super) fn new(phase: u32) -> Self {
         Self { phase, ..Self::default() }
+    }
+
+    pub(super) fn is_valid(&self) -> bool {
+        (0.0..=MAX_MAGNITUDE).contains(&self.skipped_time)
     }
 
     pub(super) fn is_behind(&self) -> bool {

@@ -100,7 +100,10 @@ impl World {
     /// Chooses whether sprites are kept in the tree or in a flat list.
     pub(crate) fn keep_sprites_in_tree(&mut self, in_tree: bool) {
         if self.index.has_sprites_in_tree() != in_tree {
+            // What the activators reach until the next step must not depend on the culling.
+            let reaches = self.activator_reaches();
             self.rebuild_index(in_tree);
+            self.set_activator_reaches(&reaches);
         }
     }
 

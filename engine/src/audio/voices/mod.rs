@@ -1,12 +1,17 @@
 //! The sounds that are playing, whether they can be heard or not.
 
+mod stored;
+
 use std::collections::{BTreeMap, VecDeque};
+
+use serde::{Deserialize, Serialize};
 
 use super::distance_falloff::gain_and_pan;
 use super::ramp::VolumeRamp;
 use super::{AudibleVoice, Bus, Cue, MixerState, PlaybackKey, Voice};
 use crate::base::math::{TIME_EPSILON, Vec2};
 use crate::world::{ObjectId, World};
+use stored::StoredVoices;
 
 /// How many of the voices that are out of range are looked at in a step, taking turns.
 const FAR_PER_STEP: usize = 256;
@@ -14,8 +19,10 @@ const FAR_PER_STEP: usize = 256;
 const TAIL: f64 = 0.25;
 /// Amplitudes below this are not mixed. It is -60 dB.
 const INAUDIBLE: f32 = 1e-3;
-/// Where a sound comes from.
-#[derive(Clone, Copy, PartialEq)]
+
+/// Where a sound comes from. The names of the variants are stored in saves.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum SoundSource {
     Global,
     Point(Vec2),
@@ -68,8 +75,10 @@ impl VoiceState {
     }
 }
 
-/// A set of voices with a clock of its own, which stands still while they are not stepped.
-#[derive(Clone, Default)]
+/// A set of voices with a clock of its own, which stands still while they are not stepped. Those that come
+/// from a save need [`Self::resume`].
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(into = "StoredVoices", try_from = "StoredVoices")]
 pub(crate) struct Voices {
     all: BTreeMap<Voice, VoiceState>,
     /// Those looked at in every step, and those that were out of range when they last were.

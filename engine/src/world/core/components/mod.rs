@@ -1,5 +1,7 @@
 //! A game's own data: values on objects, and one value of each type for the whole game.
 
+pub(in crate::world) mod visits;
+
 use std::any::{Any, TypeId};
 
 use dyn_clone::DynClone;
@@ -7,7 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::flags::ObjectFlags;
 use super::slots::Slot;
-use crate::base::collections::SparseSet;
+use crate::base::collections::{SetOrder, SparseSet};
+use crate::base::type_info::TypeInfo;
 use crate::world::{ObjectId, World};
 
 /// Any value that can be kept on an object or as game state. There is nothing to derive or register.
@@ -20,9 +23,10 @@ trait ComponentColumn: Any + DynClone + Send + Sync {
     fn set_inactive(&mut self, slot: u32, inactive: bool);
     /// Becomes a clone of a column of the same type.
     fn clone_from_column(&mut self, source: &dyn ComponentColumn);
-    /// Its type's name, if it has a value for the slot.
+    fn value_type(&self) -> TypeInfo;
+    fn is_empty(&self) -> bool;
     #[cfg(feature = "devtools")]
-    fn type_name_at(&self, slot: u32) -> Option<&'static str>;
+    fn has(&self, slot: u32) -> bool;
 }
 
 dyn_clone::clone_trait_object!(ComponentColumn);
@@ -40,9 +44,17 @@ impl<T: Component> ComponentColumn for SparseSet<T> {
         (source as &dyn Any).downcast_ref().into_iter().for_each(|source| self.clone_from(source));
     }
 
+    fn value_type(&self) -> TypeInfo {
+        TypeInfo::of::<T>()
+    }
+
+    fn is_empty(&self) -> bool {
+        self.slots().is_empty()
+    }
+
     #[cfg(feature = "devtools")]
-    fn type_name_at(&self, slot: u32) -> Option<&'static str> {
-        self.get(slot).map(|_| std::any::type_name::<T>())
+    fn has(&self, slot: u32) -> bool {
+        self.get(slot).is_some()
     }
 }
 
@@ -92,7 +104,39 @@ impl Components {
     /// The type names of an object's components, in no particular order.
     #[cfg(feature = "devtools")]
     pub(crate) fn type_names(&self, slot: u32) -> impl Iterator<Item = &'static str> {
-        self.0.values().filter_map(move |column| column.type_name_at(slot))
+        self.0
+            .values()
+            .filter(move |column| column.has(slot))
+            .map(|column| column.value_type().name)
+    }
+
+    /// The types of which there is any value, in no particular order.
+    pub(crate) fn types(&self) -> impl Iterator<Item = TypeInfo> {
+        self.0.values().filter(|column| !column.is_empty()).map(|column| column.value_type())
+    }
+
+    pub(crate) fn has_any(&self, of: TypeId) -> bool {
+        self.0.get(&of).is_some_and(|column| !column.is_empty())
+    }
+
+    /// Takes the values of one type from `source`, in place of its own.
+    pub(crate) fn move_column_from(&mut self, source: &mut Self, of: TypeId) {
+        self.0.remove(&of);
+        self.0.extend(source.0.remove_entry(&of));
+    }
+
+    /// How the values of a type stand, besides the order of [`World::each_with`].
+    pub(crate) fn order<T: Component>(&self) -> SetOrder {
+        self.column::<T>().map(SparseSet::order).unwrap_or_default()
+    }
+
+    /// See [`SparseSet::reorder`].
+    pub(crate) fn reorder<T: Component>(&mut self, slots: &[u32], order: SetOrder) {
+        let column =
+            self.0.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(SparseSet::<T>::default()));
+        downcast_column::<T>(column)
+            .into_iter()
+            .for_each(|column| _ = column.reorder(slots, order));
     }
 
     pub(in crate::world) fn remove_all(&mut self, slot: u32) {
@@ -143,6 +187,7 @@ impl World {
 
     #[inline]
     pub(crate) fn component_mut<T: Component>(&mut self, id: ObjectId) -> Option<&mut T> {
+        self.visits.note_write::<T>(id);
         self.components.get_mut(self.slot_of(id)?)
     }
 
@@ -151,11 +196,14 @@ impl World {
         a: ObjectId,
         b: ObjectId,
     ) -> Option<(&mut A, &mut B)> {
+        self.visits.note_write::<A>(a);
+        self.visits.note_write::<B>(b);
         self.components.get_two_mut(self.slot_of(a)?, self.slot_of(b)?)
     }
 
     pub(crate) fn insert_component<T: Component>(&mut self, id: ObjectId, value: T) {
         let Some(is_active) = self.slots.get(id).map(Slot::is_active) else { return };
+        self.visits.note_write::<T>(id);
         self.set_flag(id.slot(), ObjectFlags::COMPONENTS, true);
         self.components.insert(id.slot(), value);
         if !is_active && let Some(column) = self.components.column_mut::<T>() {

@@ -1,0 +1,167 @@
+//! The state hash: a fingerprint of the simulation, by which replays and tests see that two runs agree.
+
+mod values;
+
+use std::fmt;
+
+pub(super) use values::hash_value;
+
+use super::TypeRole;
+use super::save::StoredAgents;
+use crate::api::GameManager;
+use crate::assets::UntypedHandle;
+use crate::base::hash::StableHasher;
+use crate::sim::{Scene, Simulation, TimerAction, TimerEffect, TimerOrigin};
+
+/// A part of the game that is hashed by itself, so that a replay can say which differs.
+#[derive(Clone, Copy)]
+pub(super) enum HashPart<'a> {
+    Engine(&'static str),
+    /// The values of one of the types that the save format names.
+    Named(TypeRole, &'a str),
+}
+
+impl fmt::Display for HashPart<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Engine(name) => f.write_str(name),
+            Self::Named(role, name) => write!(f, "{} {name:?}", role.noun()),
+        }
+    }
+}
+
+pub(crate) fn state_hash(game: &GameManager) -> u64 {
+    hash_parts(game, |_, _| {})
+}
+
+/// Visits each part with its hash, which is 0 if it holds nothing, and returns the state hash.
+///
+/// The patterns name every field, so that a new one has to be hashed here or left out with a reason. Replays
+/// store these hashes, so a change to what is hashed needs a new version of their format.
+pub(super) fn hash_parts(game: &GameManager, mut visit: impl FnMut(HashPart<'_>, u64)) -> u64 {
+    let Simulation {
+        rng,
+        audio,
+        // `scenes` has these.
+        scene: _,
+        stack: _,
+        // The registry hashes the types that it names.
+        state: _,
+        events: _,
+        // They hold only closures, and what those do shows by the end of the step.
+        commands: _,
+        // These matter only through what the game does with them.
+        input: _,
+        resolution: _,
+        fade: _,
+        skin: _,
+        steps: _,
+        // Transient things take handles too.
+        handles: _,
+    } = &game.sim;
+    // It is a sum, so the order in which types were named does not count, and nor does one that has no values.
+    let mut total = 0_u64;
+    let mut add = |part: HashPart<'_>, hash: &dyn Fn(&mut StableHasher)| {
+        let mut hasher = StableHasher::SEEDED;
+        hash(&mut hasher);
+        let is_empty = hasher == StableHasher::SEEDED;
+        visit(part, if is_empty { 0 } else { hasher.finish() });
+        if !is_empty {
+            match part {
+                HashPart::Engine(name) => hash_value(name, &mut hasher),
+                HashPart::Named(role, name) => hash_value(&(role as u8, name), &mut hasher),
+            }
+            total = total.wrapping_add(hasher.finish());
+        }
+    };
+    UntypedHandle::serialize_as_zero(|| {
+        add(HashPart::Engine("the random numbers"), &|hasher| hasher.write_u64(rng.state));
+        add(HashPart::Engine("the sounds"), &|hasher| {
+            audio.hash_into(hasher);
+            game.sim.scenes().for_each(|scene| scene.voices.hash_into(hasher));
+        });
+        for (name, hash) in SCENE_PARTS {
+            add(HashPart::Engine(name), &|hasher| {
+                game.sim.scenes().for_each(|scene| hash(game, scene, hasher))
+            });
+        }
+        game.host
+            .save_format
+            .types
+            .hash_each(&game.sim, |role, name, hash| add(HashPart::Named(role, name), hash));
+    });
+    total
+}
+
+type HashScenePart = fn(&GameManager, &Scene, &mut StableHasher);
+
+const SCENE_PARTS: [(&str, HashScenePart); 7] = [
+    ("the scenes", |_, scene, hasher| hash_scene(scene, hasher)),
+    ("the objects", |_, scene, hasher| scene.world.hash_into(hasher)),
+    ("physics", |_, scene, hasher| scene.physics.hash_into(&scene.world, hasher)),
+    ("the timers", hash_timers),
+    ("the tweens", |_, scene, hasher| scene.tweens.hash_into(&scene.world, hasher)),
+    ("the agents", |_, scene, hasher| StoredAgents::hash(scene, hasher)),
+    ("the streams and spawners", |_, scene, hasher| {
+        scene.streams.hash_into(hasher);
+        scene.spawners.hash_into(hasher);
+    }),
+];
+
+fn hash_scene(scene: &Scene, hasher: &mut StableHasher) {
+    let Scene {
+        clock,
+        is_overlay,
+        // Each of these is a part of its own.
+        world: _,
+        physics: _,
+        timers: _,
+        tweens: _,
+        agents: _,
+        streams: _,
+        spawners: _,
+        voices: _,
+        // The registry hashes the types that it names.
+        behaviours: _,
+        events: _,
+        rules: _,
+        // These matter only through what the game does with them.
+        ui_focus: _,
+        listeners: _,
+        // These say how the scene is saved, and may differ after a load.
+        set_up: _,
+        id: _,
+        is_transient: _,
+    } = scene;
+    // The time shows in what moves. So a world that has come to rest keeps its hash.
+    hash_value(&(is_overlay, clock.scale, clock.paused), hasher);
+}
+
+fn hash_timers(game: &GameManager, scene: &Scene, hasher: &mut StableHasher) {
+    for (time, action) in scene.timers.all() {
+        match action {
+            TimerAction::Destroy(id)
+                if scene.world.slot_of(*id).is_some() && !scene.world.is_scenery(*id) =>
+            {
+                hash_value(&(time, id.serial()), hasher);
+            }
+            TimerAction::Run(timer) if timer.origin != TimerOrigin::Transient => {
+                hash_value(&(time, timer.every, timer.base), hasher);
+                if let TimerEffect::Send(event) = &timer.effect {
+                    game.host.save_format.types.hash_event(&**event, hasher);
+                }
+            }
+            // A clip is a part of how an object looks.
+            _ => {}
+        }
+    }
+}
+
+/// The hash that replays of format 1 hold: the top scene's objects and velocities, and the random numbers.
+pub(super) fn hash_as_format_1(sim: &Simulation) -> u64 {
+    let mut hasher = StableHasher::default();
+    sim.scene.world.hash_as_format_1(&mut hasher);
+    sim.scene.physics.hash_as_format_1(&sim.scene.world, &mut hasher);
+    hasher.write_u64(sim.rng.state);
+    hasher.finish()
+}

@@ -1,0 +1,492 @@
+//! Saves that are loaded after the game's files have changed.
+
+use std::fs;
+
+use quadrille::ErrorKind;
+use quadrille::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::files::{Folder, png, samples};
+use crate::support::{run, warnings};
+
+fn format() -> SaveFormat {
+    SaveFormat::new("Test")
+}
+
+/// A new run of the game whose files and saves are in `folder`.
+fn start(folder: &Folder, format: SaveFormat) -> GameManager {
+    let mut game = folder.game();
+    game.set_save_place(SavePlace::Folder(folder.path().join("saves")));
+    game.set_save_format(format);
+    game
+}
+
+/// A new run that has loaded the world, and the warnings that it gave.
+fn load(folder: &Folder, format: SaveFormat) -> (GameManager, Vec<String>) {
+    let mut game = start(folder, format);
+    let said = warnings(|| assert!(game.load_world("slot").unwrap()));
+    (game, said)
+}
+
+fn rename(folder: &Folder, old: &str, new: &str) {
+    fs::rename(folder.path().join(old), folder.path().join(new)).unwrap();
+}
+
+fn red(width: u32, height: u32) -> Vec<u8> {
+    png(width, height, |_, _| Color::RED)
+}
+
+/// One asset of each kind.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Kit {
+    image: Texture,
+    grid: Sheet,
+    cell: Texture,
+    hop: Clip,
+    pack: Sheet,
+    frame: Texture,
+    grow: Clip,
+    fonts: [Font; 1],
+    sound: Sound,
+    material: Material,
+    map: Map,
+}
+
+impl Kit {
+    fn files() -> Folder {
+        let folder = samples::all();
+        folder
+            .put("art/hero.png", red(24, 10))
+            .put("art/glow.wgsl", "fn material(in: Surface) -> vec4f { return in.tint; }");
+        folder.put("art/pixel.fnt", include_bytes!("../../../assets/pixel.fnt"));
+        folder.put("art/pixel.png", include_bytes!("../../../assets/pixel.png"));
+        folder.put("art/zap.wav", include_bytes!("../../../assets/zap.wav"));
+        folder
+    }
+
+    fn load(game: &mut GameManager, art: &str) -> Self {
+        let path = |file: &str| format!("{art}/{file}");
+        let grid = game.load_grid(path("hero.png"), Grid::new(8, 10)).unwrap();
+        let pack = game.load_sheet(path("pack.json")).unwrap();
+        let hop = Animation::new(0..3).fps(7.0).repeat(Repeat::Once);
+        Self {
+            image: game.load_texture(path("hero.png")).unwrap(),
+            grid,
+            cell: game.frames(grid)[2],
+            hop: game.add_clip(grid, "hop", hop).unwrap(),
+            pack,
+            frame: game.frames(pack)[1],
+            grow: game.clip(pack, "grow").unwrap(),
+            fonts: [game.load_font(path("pixel.fnt")).unwrap()],
+            sound: game.load_sound(path("zap.wav")).unwrap(),
+            material: game.load_material(path("glow.wgsl")).unwrap(),
+            map: game.load_map("world.ldtk").or_else(|_| game.load_map("maps/cave.tmx")).unwrap(),
+        }
+    }
+
+    fn measure(&self, game: &GameManager) -> impl PartialEq + std::fmt::Debug + use<> {
+        let sizes = [self.image, self.cell, self.frame].map(|texture| game.texture_size(texture));
+        let counts = [self.grid, self.pack].map(|sheet| game.frames(sheet).len());
+        let members = [
+            game.frames(self.grid)[2] == self.cell,
+            game.frames(self.pack)[1] == self.frame,
+            game.clip(self.grid, "hop").ok() == Some(self.hop),
+            game.clip(self.pack, "grow").ok() == Some(self.grow),
+        ];
+        (sizes, counts, members, game.sound_length(self.sound))
+    }
+}
+
+#[test]
+fn every_kind_of_asset_has_a_stand_in_and_is_itself_again_once_its_file_is_back() {
+    let folder = Kit::files();
+    let mut game = start(&folder, format());
+    let kit = Kit::load(&mut game, "art");
+    game.save("kit", &kit).unwrap();
+
+    rename(&folder, "art", "away");
+    let mut patched = start(&folder, format());
+    let mut loads = Vec::new();
+    let said = warnings(|| {
+        loads.extend([(); 2].map(|()| patched.load_save::<Kit>("kit").unwrap().unwrap()))
+    });
+    assert_eq!(said.len(), 6, "one for each file: {said:#?}");
+    assert!(said[0].contains("art/hero.png") && said[0].contains("renamed_asset"), "{said:?}");
+    assert_eq!(loads[0], loads[1]);
+    assert_eq!(loads[0].measure(&patched), kit.measure(&game));
+    assert!(patched.spawn_map(loads[0].map).unwrap_err().to_string().contains("its file is gone"));
+    patched.save("kit", &loads[0]).unwrap();
+
+    rename(&folder, "away", "art");
+    let mut mended = start(&folder, format());
+    let loaded = mended.load_save::<Kit>("kit").unwrap().unwrap();
+    assert_eq!(loaded, Kit::load(&mut mended, "art"));
+}
+
+#[test]
+fn objects_whose_files_are_gone_play_on_as_they_would_have() {
+    let folder = Kit::files();
+    let mut game = start(&folder, format());
+    let kit = Kit::load(&mut game, "art");
+    let map = game.load_map("maps/cave.tmx").unwrap();
+    let ground = game.spawn_map(map).unwrap().layer("Ground").unwrap();
+    let ids = [
+        Object::new().sprite(kit.image).material(kit.material, [1.0; 4]),
+        Object::new().sprite(Sprite::new(kit.image).frame(Frame::new(16, 2, 8, 8))),
+        Object::new().animation(kit.hop),
+        Object::new().animation(kit.grow),
+    ]
+    .map(|object| game.spawn(object));
+    let label = game.spawn(Object::new().text(Text::new("Hi").font(kit.fonts[0])));
+    run(&mut game, 5);
+    game.save_world("slot").unwrap();
+
+    rename(&folder, "art", "away");
+    let (mut patched, _) = load(&folder, format());
+    assert_eq!(patched.text(label).unwrap().string, "Hi");
+    let describe = |game: &GameManager| {
+        let looks = ids.map(|id| {
+            let sprite = game.sprite(id).unwrap();
+            let state = game.animation(id).map(|state| (state.frame, state.finished));
+            (game.texture_size(sprite.texture), sprite.frame, sprite.pivot, state)
+        });
+        let tiles: Vec<_> = game.tilemap(ground).unwrap().tiles().collect();
+        let hit = game.raycast(vec2(1.0, -9.0), vec2(1.0, 99.0), Filter::SOLID).unwrap().point;
+        (looks, tiles, hit, game.events::<AnimationEnded>().len(), game.state_hash())
+    };
+    for _ in 0..40 {
+        assert_eq!(describe(&patched), describe(&game));
+        [&mut game, &mut patched].into_iter().for_each(GameManager::step);
+    }
+    patched.stop_animation(ids[2]);
+    patched.save_world("slot").unwrap();
+
+    rename(&folder, "away", "art");
+    let (mut mended, said) = load(&folder, format());
+    let kit = Kit::load(&mut mended, "art");
+    assert_eq!(said, [""; 0]);
+    assert_eq!(
+        [0, 2].map(|index| mended.sprite(ids[index]).unwrap().texture),
+        [kit.image, kit.cell]
+    );
+}
+
+#[test]
+fn a_frame_a_clip_or_a_name_that_is_gone_has_a_stand_in_too() {
+    let folder = Kit::files();
+    let mut game = start(&folder, format());
+    let kit = Kit::load(&mut game, "art");
+    let painted = game.add_texture(Image::from_fn(3, 5, |_, _| Color::RED)).unwrap();
+    game.name_asset("painted", painted);
+    game.save("kit", &([kit.cell, kit.frame, painted], kit.hop)).unwrap();
+
+    folder.put("art/hero.png", red(8, 10)).edit("art/pack.json", "turned", "upright");
+    let mut patched = start(&folder, format());
+    let mut textures = [Texture::WHITE; 3];
+    let said = warnings(|| (textures, _) = patched.load_save::<(_, Clip)>("kit").unwrap().unwrap());
+    let sizes = [vec2(8.0, 10.0), vec2(6.0, 8.0), vec2(3.0, 5.0)].map(Some);
+    assert_eq!(textures.map(|texture| patched.texture_size(texture)), sizes);
+    assert!(
+        said.len() == 4 && said[1].contains("pack.json") && said[2].contains("name_asset"),
+        "{said:#?}"
+    );
+
+    let mut patched = start(&folder, format().renamed_asset("painted", "drawn"));
+    let drawn = patched.add_texture(Image::from_fn(1, 1, |_, _| Color::RED)).unwrap();
+    patched.name_asset("drawn", drawn);
+    assert_eq!(patched.load_save::<([Texture; 3], Clip)>("kit").unwrap().unwrap().0[2], drawn);
+}
+
+#[test]
+fn a_file_that_is_damaged_or_cannot_be_read_still_fails_the_load() {
+    let folder = Kit::files();
+    let mut game = start(&folder, format());
+    let kit = Kit::load(&mut game, "art");
+    game.save("kit", &kit).unwrap();
+    let failure = || start(&folder, format()).load_save::<Kit>("kit").unwrap_err().kind();
+
+    folder.put("art/hero.png", &red(24, 10)[..40]);
+    assert_eq!(failure(), ErrorKind::Damaged);
+    #[cfg(unix)]
+    {
+        // The system cannot tell what is in a folder that is a link to itself.
+        rename(&folder, "art", "away");
+        std::os::unix::fs::symlink("art", folder.path().join("art")).unwrap();
+        assert_eq!(failure(), ErrorKind::Io);
+    }
+}
+
+#[test]
+fn renames_of_files_and_folders_are_followed_in_order() {
+    let folder = Kit::files();
+    fs::remove_file(folder.path().join("world.ldtk")).unwrap();
+    let mut game = start(&folder, format());
+    let kit = Kit::load(&mut game, "art");
+    game.save("kit", &kit).unwrap();
+
+    rename(&folder, "art", "pictures");
+    rename(&folder, "maps/cave.tmx", "maps/grotto.tmx");
+    for file in ["maps/grotto.tmx", "maps/lamp.tx"] {
+        folder.edit(file, "../art/", "../pictures/");
+    }
+    let renames = format()
+        .renamed_asset("ar", "nowhere")
+        .renamed_asset("art/", "images")
+        .renamed_asset("./images", "pictures")
+        .renamed_asset("maps/cave.tmx", "maps/grotto.tmx");
+    let mut patched = start(&folder, renames);
+    let mut loaded = None;
+    assert_eq!(warnings(|| loaded = patched.load_save::<Kit>("kit").unwrap()), [""; 0]);
+    let map = patched.load_map("maps/grotto.tmx").unwrap();
+    folder.put("maps/cave.tmx", folder.read("maps/grotto.tmx"));
+    assert_eq!(loaded, Some(Kit { map, ..Kit::load(&mut patched, "pictures") }));
+}
+
+#[test]
+fn an_old_name_can_be_used_again_after_a_rename() {
+    let folder = Folder::empty();
+    let save = |name: &str, format| {
+        let mut game = start(&folder, format);
+        let texture = game.load_texture("hero.png").unwrap();
+        game.save(name, &texture).unwrap();
+    };
+    let renames = || format().renamed_asset("hero.png", "villain.png");
+    folder.put("hero.png", red(1, 1));
+    save("old", format());
+    folder.put("villain.png", red(1, 1)).put("hero.png", red(2, 2));
+    save("new", renames());
+
+    let mut game = start(&folder, renames());
+    let loaded = ["old", "new"].map(|name| game.load_save::<Texture>(name).unwrap());
+    assert_eq!(loaded, ["villain.png", "hero.png"].map(|file| game.load_texture(file).ok()));
+}
+
+#[test]
+fn a_world_of_format_1_opens_with_all_its_files_gone() {
+    let folder = Folder::empty();
+    folder.put("saves/slot.save", include_bytes!("../../data/format-1-world.save"));
+    let start = || {
+        let mut game = start(&folder, format().retired("pet").retired("spin").retired("score"));
+        let painted = game.add_texture(Image::from_fn(4, 1, |_, _| Color::RED)).unwrap();
+        game.name_asset("painted", painted);
+        game
+    };
+    let (mut whole, mut bare) = (start(), start());
+    whole.set_asset_source(embed_assets!("$CARGO_MANIFEST_DIR/assets"));
+    assert!(whole.load_world("slot").unwrap());
+    let said = warnings(|| assert!(bare.load_world("slot").unwrap()));
+    assert!(!said.is_empty() && said.iter().all(|said| said.contains("stand-in")), "{said:#?}");
+    for _ in 0..40 {
+        assert_eq!(bare.state_hash(), whole.state_hash());
+        [&mut whole, &mut bare].into_iter().for_each(GameManager::step);
+    }
+}
+
+const MAP: &str = r#"<map orientation="orthogonal" width="4" height="1" tilewidth="4" tileheight="4">
+<tileset firstgid="1" name="rocks" tilewidth="4" tileheight="4"><image source="rocks.png"/></tileset>
+<layer name="Ground" width="4" height="1"><data encoding="csv">1,1,1,0</data></layer>
+<objectgroup name="Things">
+<object id="1" gid="1" x="0" y="20"/>
+<object id="2" gid="1" x="10" y="20"/>
+<object id="3" gid="1" x="20" y="20"/>
+<object id="4" gid="1" x="30" y="20"/>
+<object id="5" gid="2" type="Coin" x="40" y="20"/>
+<object id="6" gid="2" type="Coin" x="50" y="20"/>
+</objectgroup>
+</map>"#;
+
+/// Spawns the map, lets `play` change it, and saves.
+fn saved_level(
+    place: fn(Placement) -> Placement,
+    play: impl FnOnce(&mut GameManager, &Level),
+) -> (Folder, GameManager, Level) {
+    let folder = Folder::empty();
+    folder.put("rocks.png", red(8, 8)).put("a.tmx", MAP);
+    let mut game = start(&folder, format());
+    let map = game.load_map("a.tmx").unwrap();
+    let level = game.spawn_map(place(Placement::new(map).solid("Ground"))).unwrap();
+    play(&mut game, &level);
+    game.save_world("slot").unwrap();
+    (folder, game, level)
+}
+
+fn ground(game: &GameManager, level: &Level) -> [Option<u32>; 4] {
+    [0, 1, 2, 3].map(|x| game.tile(level.layers[0].id, ivec2(x, 0)).map(Tile::index))
+}
+
+fn spawned(level: &Level) -> Vec<ObjectId> {
+    level.objects.iter().filter_map(|object| object.spawned).collect()
+}
+
+#[test]
+fn a_level_whose_file_is_the_same_loads_untouched_and_still_reloads() {
+    let (folder, mut game, level) = saved_level(
+        |same| same,
+        |game, level| {
+            game.set_tile(level.layers[0].id, ivec2(0, 0), None);
+        },
+    );
+    folder.edit("a.tmx", "\n", "\r\n");
+    let (mut loaded, said) = load(&folder, format());
+    [&mut game, &mut loaded].into_iter().for_each(GameManager::step);
+    assert_eq!((loaded.state_hash(), said.len()), (game.state_hash(), 0));
+    assert!(loaded.events::<LevelUpdated>().is_empty());
+    assert_eq!(spawned(&loaded.level(level.root).unwrap()), spawned(&level));
+    assert!(loaded.level(level.layers[0].id).is_err());
+
+    folder.edit("a.tmx", "1,1,1,0", "2,2,2,2");
+    loaded.reload("a.tmx").unwrap();
+    loaded.step();
+    assert_eq!((ground(&loaded, &level), loaded.events::<LevelUpdated>().len()), ([Some(1); 4], 1));
+}
+
+#[test]
+fn a_corrected_level_reaches_an_old_save_and_keeps_the_games_cells() {
+    let (folder, _, level) = saved_level(
+        |same| same,
+        |game, level| {
+            let layer = level.layers[0].id;
+            game.set_tiles(layer, [(ivec2(0, 0), None), (ivec2(1, 0), Some(Tile::new(3)))]);
+            game.edit_tilemap(layer, |map| map.tint = Color::BLUE);
+        },
+    );
+    folder.edit("a.tmx", "1,1,1,0", "2,2,0,2").edit(
+        "a.tmx",
+        r#""Ground""#,
+        r#""Ground" visible="0""#,
+    );
+    let (mut game, said) = load(&folder, format());
+    assert_eq!((ground(&game, &level), said.len()), ([None, Some(3), None, Some(1)], 0));
+    let map = game.tilemap(level.layers[0].id).unwrap();
+    assert_eq!((map.tint, map.visible), (Color::BLUE, false));
+    let is_solid = |x| !game.overlapping(vec2(x, 2.0), Filter::SOLID).is_empty();
+    assert_eq!([2.0, 6.0, 10.0, 14.0].map(is_solid), [false, true, false, true]);
+
+    // They are still the game's after another save and another patch.
+    game.save_world("slot").unwrap();
+    folder.edit("a.tmx", "2,2,0,2", "3,3,3,3");
+    assert_eq!(ground(&load(&folder, format()).0, &level), [None, Some(3), Some(2), Some(2)]);
+}
+
+#[test]
+fn the_games_tiles_and_their_colliders_follow_a_tileset_that_is_renumbered() {
+    let (folder, _, level) = saved_level(
+        |same| same,
+        |game, level| {
+            game.edit_tilemap(level.layers[0].id, |map| {
+                map.set(ivec2(3, 0), Tile::new(2).flip_x());
+                map.tileset = map.tileset.clone().collider([2], Collider::circle(20.0));
+            });
+        },
+    );
+    let sand = r#"<tileset firstgid="1" name="sand" tilewidth="4" tileheight="4"><image source="sand.png"/></tileset>"#;
+    folder.put("sand.png", red(4, 4)).edit("a.tmx", "1,1,1,0", "1,2,2,0");
+    folder.edit("a.tmx", r#"<tileset firstgid="1""#, &format!(r#"{sand}<tileset firstgid="2""#));
+    let (game, _) = load(&folder, format());
+    assert_eq!(ground(&game, &level), [0, 1, 1, 3].map(Some));
+    assert_eq!(game.tile(level.layers[0].id, ivec2(3, 0)), Some(Tile::new(3).flip_x()));
+    assert_eq!(game.overlapping(vec2(30.0, 2.0), Filter::SOLID), [level.layers[0].id]);
+}
+
+#[test]
+fn a_patch_changes_only_its_own_objects_and_tells_the_game_of_new_ones() {
+    let (folder, _, level) = saved_level(
+        |same| same,
+        |game, level| {
+            let ids = spawned(level);
+            game.set_position(ids[0], vec2(-5.0, -5.0));
+            [ids[1], ids[4]].into_iter().for_each(|id| game.destroy(id));
+        },
+    );
+    for (old, new) in [
+        (r#"x="10""#, r#"x="11""#),
+        (r#"x="20""#, r#"x="21""#),
+        (r#"<object id="4" gid="1" x="30" y="20"/>"#, ""),
+        (
+            "</objectgroup>",
+            r#"<object id="7" gid="2" type="Coin"/><object id="8" type="Exit"/></objectgroup><objectgroup name="Top"/>"#,
+        ),
+    ] {
+        folder.edit("a.tmx", old, new);
+    }
+    let (mut game, _) = load(&folder, format());
+    game.step();
+    let (updates, old) = (game.events::<LevelUpdated>(), spawned(&level));
+    let now = game.level(updates[0].root).unwrap();
+    let added: Vec<_> = updates[0].added.iter().map(|id| now.find(id).unwrap()).collect();
+    let added: Vec<_> = added.iter().map(|new| (&*new.class, new.spawned.is_some())).collect();
+    assert_eq!((updates.len(), added), (1, vec![("Coin", true), ("Exit", false)]));
+
+    let alive: Vec<_> = old.iter().map(|&id| game.is_alive(id)).collect();
+    assert_eq!(alive, [true, false, false, false, false, true]);
+    let xs: Vec<_> = spawned(&now).iter().map(|&id| game.position(id).map(|at| at.x)).collect();
+    assert_eq!(xs, [Some(-5.0), None, Some(21.0), None, Some(50.0), Some(0.0)]);
+    assert_eq!(
+        [0, 5].map(|index| game.sprite(old[index]).unwrap().layer),
+        [now.layers[1].sprite_layer; 2]
+    );
+    assert_eq!(game.object_count(), 1 + 3 + 4);
+}
+
+#[test]
+fn an_animated_tile_object_keeps_its_clip_when_a_patch_adds_another_before_it() {
+    let tiles = [0, 1].map(|id| {
+        format!(
+            r#"<tile id="{id}"><animation><frame tileid="{id}" duration="99"/></animation></tile>"#
+        )
+    });
+    let folder = Folder::empty();
+    folder.put("rocks.png", red(8, 8)).put("a.tmx", MAP.replace(r#"gid="1" x"#, "x"));
+    folder.edit("a.tmx", "</tileset>", &(tiles.concat() + "</tileset>"));
+    let mut game = start(&folder, format());
+    let level = game.load_map("a.tmx").and_then(|map| game.spawn_map(map)).unwrap();
+    game.save_world("slot").unwrap();
+
+    folder.edit("a.tmx", r#"<object id="1""#, r#"<object id="1" gid="1""#);
+    let (game, _) = load(&folder, format());
+    assert_eq!(game.animation(spawned(&level)[0]).unwrap().frame, 1);
+}
+
+#[test]
+fn a_level_stays_as_it_was_saved_if_it_asks_to_or_its_placement_no_longer_fits() {
+    let saved = [Some(0), Some(0), Some(0), None];
+    let (folder, _, level) = saved_level(|placement| placement.follow_patches(false), |_, _| {});
+    folder.edit("a.tmx", "1,1,1,0", "2,2,2,2");
+    assert_eq!(ground(&load(&folder, format()).0, &level), saved);
+
+    let (folder, _, level) = saved_level(|same| same, |_, _| {});
+    folder.edit("a.tmx", "1,1,1,0", "2,2,2,2").edit("a.tmx", "Ground", "Floor");
+    let (game, said) = load(&folder, format());
+    assert_eq!(ground(&game, &level), saved);
+    assert!(said.len() == 1 && said[0].contains(r#"no layer "Ground""#), "{said:?}");
+}
+
+#[test]
+fn a_skin_is_saved_unless_it_has_a_texture_with_no_name() {
+    let folder = Folder::empty();
+    folder.put("wood.png", red(9, 9));
+    let mut game = start(&folder, format());
+    let wood = game.load_texture("wood.png").unwrap();
+    game.set_skin(Skin::default().button(NineSlice::new(wood, 3)));
+    game.save_world("slot").unwrap();
+    let (mut loaded, _) = load(&folder, format());
+    let wood = loaded.load_texture("wood.png").unwrap();
+    assert_eq!(loaded.skin().button, NineSlice::new(wood, 3).into());
+
+    let painted = game.add_texture(Image::from_fn(9, 9, |_, _| Color::RED)).unwrap();
+    game.set_skin(Skin::default().button(NineSlice::new(painted, 3)));
+    game.save_world("slot").unwrap();
+}
+
+#[cfg(feature = "app")]
+#[test]
+fn a_game_with_a_new_title_still_knows_its_replays() {
+    let folder = Folder::empty();
+    let path = folder.path().join("run.replay");
+    crate::support::listen_for_warnings();
+    let app = |name| App::new(name).graphics(quadrille::Graphics::Null).read_flags(false).frames(2);
+    let play = |app: App| app.run(|_| Ok(crate::support::idle)).map_err(|error| error.kind());
+    assert_eq!(play(app("Mine").record(&path)), Ok(()));
+    assert_eq!(play(app("Mine").title("Deep Mine").replay(&path)), Ok(()));
+    assert_eq!(play(app("Deep Mine").title("Mine").replay(&path)), Err(ErrorKind::OtherGame));
+}
