@@ -28,6 +28,8 @@ pub(crate) struct SceneClock {
     pub(crate) dt: f32,
     /// The turn of the update that is running.
     pub(crate) turn: Turn,
+    /// What `running` and `step_dt` were before [`Self::hold`].
+    pub(crate) held: Option<(bool, f32)>,
 }
 
 impl Default for SceneClock {
@@ -41,6 +43,7 @@ impl Default for SceneClock {
             step_dt: STEP_SECONDS as f32,
             dt: STEP_SECONDS as f32,
             turn: Turn::default(),
+            held: None,
         }
     }
 }
@@ -50,7 +53,7 @@ impl SceneClock {
     pub(crate) fn tick(&mut self) -> f64 {
         let steps = if self.paused { 0.0 } else { f64::from(self.scale) };
         (self.running, self.step_dt) = (!self.paused, (steps * STEP_SECONDS) as f32);
-        (self.dt, self.turn) = (self.step_dt, Turn::default());
+        (self.dt, self.turn, self.held) = (self.step_dt, Turn::default(), None);
         (self.elapsed, self.real_steps) = (self.elapsed + steps, self.real_steps + 1);
         self.seconds()
     }
@@ -71,12 +74,22 @@ impl SceneClock {
 
     /// Makes what is left of the present step be as in a pause.
     pub(crate) fn hold(&mut self) {
+        self.held.get_or_insert((self.running, self.step_dt));
         (self.running, self.dt, self.step_dt) = (false, 0.0, 0.0);
+    }
+
+    /// Undoes [`Self::hold`], once that step has ended.
+    pub(crate) fn release(&mut self) {
+        if let Some((running, step_dt)) = self.held.take() {
+            (self.running, self.dt, self.step_dt) = (running, step_dt, step_dt);
+        }
     }
 
     pub(crate) fn to_stored(&self) -> StoredClock {
         // The last two belong to one object's update, in which nothing can be saved.
-        let Self { elapsed, real_steps, scale, paused, running, step_dt, dt: _, turn: _ } = *self;
+        let Self { elapsed, real_steps, scale, paused, running, step_dt, held, dt: _, turn: _ } =
+            *self;
+        let (running, step_dt) = held.unwrap_or((running, step_dt));
         StoredClock { elapsed, real_steps, scale, paused, running, step_dt }
     }
 

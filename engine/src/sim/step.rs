@@ -71,7 +71,7 @@ pub(crate) fn step(game: &mut GameManager, first: &mut (impl Game + ?Sized)) -> 
         apply_scene_changes(game)?;
         begin_step(game);
         let updated = update_rules(game, first);
-        if !take(&mut game.scratch.is_step_abandoned) && updated.is_ok() {
+        if !end_if_abandoned(game) && updated.is_ok() {
             finish_step(game);
         }
         updated
@@ -152,9 +152,15 @@ fn finish_step(game: &mut GameManager) {
     }
     game.scratch.stage = at_most(StepStage::Commands);
     CommandQueue::run(game);
-    if !take(&mut game.scratch.is_step_abandoned) {
+    if !end_if_abandoned(game) {
         end_step(game);
     }
+}
+
+/// Returns whether a load has abandoned the step. The loaded game is then left as it was saved.
+fn end_if_abandoned(game: &mut GameManager) -> bool {
+    game.sim.scene.clock.release();
+    take(&mut game.scratch.is_step_abandoned)
 }
 
 fn end_step(game: &mut GameManager) {
