@@ -36,6 +36,11 @@ impl ScreenFade {
         self.is_active() && self.rate < 0.0
     }
 
+    /// How far it has got, and how fast it goes.
+    pub(crate) fn progress(&self) -> ([f32; 2], f32) {
+        (self.opacity, self.rate)
+    }
+
     /// Whether it is one that ends.
     pub(crate) fn is_valid(&self) -> bool {
         self.opacity.iter().all(|opacity| (0.0..=1.0).contains(opacity))

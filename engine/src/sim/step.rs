@@ -62,13 +62,18 @@ impl UnfinishedStep {
 /// Runs one step with the input that has been set. `first` is the rules of the first scene.
 pub(crate) fn step(game: &mut GameManager, first: &mut (impl Game + ?Sized)) -> Result {
     as_step(game, |game| {
-        if game.sim.fade.step(&mut game.sim.input) {
-            game.sim.steps += 1;
-            game.sim.scene.world.begin_step();
-            update_audio(game);
+        if step_fade(game) {
             return Ok(());
         }
+        let (timeline, fade) = (game.scratch.timeline, game.sim.fade.progress());
         apply_scene_changes(game)?;
+        // If a set-up has loaded a game, this is that game's next step, and begins with its fade and its changes.
+        if game.scratch.timeline != timeline {
+            if game.sim.fade.progress() != fade && step_fade(game) {
+                return Ok(());
+            }
+            apply_scene_changes(game)?;
+        }
         begin_step(game);
         let updated = update_rules(game, first);
         if !end_if_abandoned(game) && updated.is_ok() {
@@ -76,6 +81,17 @@ pub(crate) fn step(game: &mut GameManager, first: &mut (impl Game + ?Sized)) -> 
         }
         updated
     })
+}
+
+/// Advances the fade. If the game stands still for it, this runs the rest of the step and returns true.
+fn step_fade(game: &mut GameManager) -> bool {
+    let stands_still = game.sim.fade.step(&mut game.sim.input);
+    if stands_still {
+        game.sim.steps += 1;
+        game.sim.scene.world.begin_step();
+        update_audio(game);
+    }
+    stands_still
 }
 
 /// Runs one step with no new input, no rules and no change of scene.
