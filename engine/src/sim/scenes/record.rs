@@ -86,6 +86,11 @@ pub(crate) struct SetUpRecord {
 }
 
 impl SetUpRecord {
+    /// The name of the set-up's type.
+    pub(crate) fn set_up_type(&self) -> Option<&'static str> {
+        self.set_up.as_ref().map(|set_up| set_up.name()).or(self.first_set_up)
+    }
+
     /// Whether it is of the whole set-up of a saved scene. A closure that it lacks has then been removed from the game.
     pub(crate) fn is_whole(&self) -> bool {
         self.rules.is_some() && !self.is_partial

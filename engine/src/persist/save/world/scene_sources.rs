@@ -70,7 +70,7 @@ impl SourceChooser<'_> {
         let Some(scene) = self.live[top] else { return };
         let name = self.game.host.save_format.name_of_scene(scene);
         let is_like = |label: &SceneLabel| {
-            name.is_some() && label.name.as_deref() == name || has_same_rules(label, scene)
+            name.is_some() && label.name.as_deref() == name || is_alike(self.game, label, scene)
         };
         let unnamed_main = Some(self.main)
             .filter(|&main| self.labels[main].name.is_none() && !self.labels[main].has_rules);
@@ -106,7 +106,7 @@ impl SourceChooser<'_> {
             let like = self
                 .live
                 .iter()
-                .rposition(|scene| scene.is_some_and(|scene| has_same_rules(label, scene)));
+                .rposition(|scene| scene.is_some_and(|scene| is_alike(self.game, label, scene)));
             if let (None, Some(like)) = (&self.sources[index], like) {
                 self.sources[index] = Some(self.take_live(like, label));
             }
@@ -146,6 +146,9 @@ impl SourceChooser<'_> {
     }
 }
 
-fn has_same_rules(label: &SceneLabel, scene: &Scene) -> bool {
+/// A set-up that has a name makes a scene of its own kind, so it never stands for another that only shares its rules.
+fn is_alike(game: &GameManager, label: &SceneLabel, scene: &Scene) -> bool {
     scene.set_up.rules.is_some_and(|rules| Some(rules.name) == label.rules_type.as_deref())
+        && (game.host.save_format.name_of_scene(scene).is_none()
+            || scene.set_up.set_up_type() == label.set_up_type.as_deref())
 }

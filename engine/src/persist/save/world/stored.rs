@@ -36,6 +36,8 @@ pub(super) struct SceneLabel {
     pub(super) name: Option<String>,
     /// The name of its rules' type, by which a scene that is there is known for the same. It may change with any build.
     pub(super) rules_type: Option<String>,
+    /// The same for its set-up, since several may return rules of one type.
+    pub(super) set_up_type: Option<String>,
     pub(super) has_rules: bool,
     pub(super) is_first: bool,
     pub(super) is_overlay: bool,
@@ -117,6 +119,7 @@ impl SceneLabel {
         Self {
             name: format.name_of_scene(scene).map(str::to_owned),
             rules_type: scene.set_up.rules.map(|rules| rules.name.to_owned()),
+            set_up_type: scene.set_up.set_up_type().map(str::to_owned),
             has_rules: false,
             is_first: scene.id == 0,
             is_overlay: scene.is_overlay,
