@@ -44,13 +44,13 @@ struct Loader<'a> {
 
 pub(super) fn load(game: &mut GameManager, save: OpenSave) -> Result<(), FileError> {
     let only_scene = save.is_format_1.then(|| live_main_scene(game));
-    let (outline, sources) = match only_scene {
+    let (outline, (sources, run_again_from)) = match only_scene {
         Some(index) => {
             let is_overlay = game.sim.scenes().nth(index).is_some_and(|scene| scene.is_overlay);
             let scenes = vec![SceneLabel { is_overlay, ..SceneLabel::default() }];
             (
                 StoredOutline { scenes, state_assets: 0, game: Default::default() },
-                vec![SceneSource::Live(index)],
+                (vec![SceneSource::Live(index)], None),
             )
         }
         None => {
@@ -74,7 +74,8 @@ pub(super) fn load(game: &mut GameManager, save: OpenSave) -> Result<(), FileErr
         .build(game, sources);
     game.scratch.stage = stage;
     match built {
-        Ok(remainder) => {
+        Ok(mut remainder) => {
+            remainder.saved_start = remainder.saved_start.or(run_again_from);
             take_over(game, before, menus, remainder, save);
             Ok(())
         }

@@ -3,7 +3,7 @@
 use super::stored::SceneLabel;
 use crate::api::GameManager;
 use crate::base::error::FileError;
-use crate::sim::{Scene, SceneSetup};
+use crate::sim::{Counters, Scene, SceneSetup};
 
 #[derive(Clone)]
 pub(super) enum SceneSource {
@@ -33,13 +33,14 @@ struct SourceChooser<'a> {
     sources: Vec<Option<SceneSource>>,
     /// The index of the saved scene that was being played.
     main: usize,
+    run_again_from: Option<Counters>,
 }
 
-/// One source for each label.
+/// One source for each label, and where the set-up that is loading must start from if it has to run again.
 pub(super) fn choose_sources(
     game: &GameManager,
     labels: &[SceneLabel],
-) -> Result<Vec<SceneSource>, FileError> {
+) -> Result<(Vec<SceneSource>, Option<Counters>), FileError> {
     let format = &game.host.save_format;
     let opaque = |needs_objects: bool| {
         labels.iter().rposition(|own| !own.is_overlay && own.has_objects >= needs_objects)
@@ -54,13 +55,15 @@ pub(super) fn choose_sources(
             .collect(),
         sources: vec![None; labels.len()],
         main: opaque(true).or(opaque(false)).unwrap_or(0),
+        run_again_from: None,
     };
     if game.scratch.setting_up {
         chooser.choose_for_set_up();
     }
     chooser.choose_by_name()?;
     chooser.choose_by_rules();
-    (0..labels.len()).map(|index| chooser.choose_last(index)).collect()
+    let sources = (0..labels.len()).map(|index| chooser.choose_last(index));
+    Ok((sources.collect::<Result<_, _>>()?, chooser.run_again_from))
 }
 
 impl SourceChooser<'_> {
@@ -75,7 +78,13 @@ impl SourceChooser<'_> {
         let unnamed_main = Some(self.main)
             .filter(|&main| self.labels[main].name.is_none() && !self.labels[main].has_rules);
         if let Some(index) = self.labels.iter().rposition(is_like).or(unnamed_main) {
-            self.sources[index] = Some(SceneSource::Live(top));
+            // From another start it may have made other tweens and trees than the saved ones. It will be run again,
+            // and until then the saved scene is set up by its name.
+            let (label, start) = (&self.labels[index], scene.set_up.start);
+            let has_made_anything = Counters::of(&self.game.sim) != start;
+            let can_wait = scene.id != 0 && label.name.is_some() && has_made_anything;
+            self.run_again_from = label.start.filter(|&saved| can_wait && saved != start);
+            self.sources[index] = self.run_again_from.is_none().then_some(SceneSource::Live(top));
         }
         self.live[top] = None;
     }
