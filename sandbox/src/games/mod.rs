@@ -6,6 +6,8 @@ mod menus;
 mod platformer;
 #[cfg(test)]
 mod testing;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 
@@ -58,7 +60,7 @@ impl Title {
         match self {
             Self::Platformer => app.run_observed(platformer::title, observe),
             Self::Horde => app.run_observed(horde::title, observe),
-            Self::Heist => app.run_observed(heist::title, observe),
+            Self::Heist => app.on_close(heist::save_on_close).run_observed(heist::title, observe),
         }
     }
 }

@@ -64,11 +64,12 @@ pub(super) struct Art {
 }
 
 impl Art {
+    /// Also makes it the game's state. A save needs nothing of it, since every scene's set-up calls this.
     pub(super) fn load(game: &mut GameManager) -> Result<Self> {
         let menus = Menus::load(game, super::LINKS)?;
         let sheet = game.load_sheet("heist/sprites.json")?;
         let (clip, frame) = (|name| game.clip(sheet, name), |name| game.frame(sheet, name));
-        Ok(Self {
+        let art = Self {
             menus,
             thief: Gait { idle: clip("thief idle")?, walk: clip("thief walk")? },
             guard: Gait { idle: clip("guard idle")?, walk: clip("guard walk")? },
@@ -90,6 +91,12 @@ impl Art {
             bang: game.load_sound("horde/blast.ogg")?,
             hurt: game.load_sound("horde/hurt.ogg")?,
             tune: game.load_music("heist/tune.ogg")?,
-        })
+        };
+        game.set_state(art);
+        Ok(art)
+    }
+
+    pub(super) fn of(game: &GameManager) -> Self {
+        *game.state().expect("the scene's set-up has loaded the art")
     }
 }

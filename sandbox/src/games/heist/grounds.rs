@@ -2,6 +2,7 @@
 
 use quadrille::Chunk;
 use quadrille::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::art::{Art, CONES, FLAME, GRASS, LYING, MARKS, MOONLIGHT, PAVING, STANDING, glow};
 use super::guards;
@@ -14,6 +15,9 @@ const SIDE: i32 = 16;
 pub(super) const COURT: f32 = CELL * SIDE as f32;
 /// The middle of the first court, where the thief comes in.
 pub(super) const START: Vec2 = Vec2::splat(COURT / 2.0 + CELL / 2.0);
+
+/// The name of [`waver`] in the save format.
+pub(super) const WAVER: &str = "waver";
 
 /// What stands in each quarter of a court, which leaves a cross and a ring free: a wall, a hedge, a crate, a
 /// brazier, and the place of a jewel.
@@ -28,22 +32,21 @@ const BEDS: [[&str; 5]; 7] = [
 ];
 
 /// The component of a jewel, which is known by its court.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct Jewel(pub(super) IVec2);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Hatch;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Grounds {
     seed: u64,
-    art: Art,
 }
 
 impl Grounds {
     /// Starts to stream an estate around the scene's activators.
     pub(super) fn open(game: &mut GameManager, art: Art) -> Result<Self> {
-        let grounds = Self { seed: game.rng().bits(), art };
+        let grounds = Self { seed: game.rng().bits() };
         game.play_music(art.tune, 0.5);
         game.set_y_sorted(STANDING, true);
         game.set_ambient(MOONLIGHT);
@@ -52,9 +55,8 @@ impl Grounds {
         game.spawn(Object::new().tilemap(game.backdrop(art.paving, true, true).layer(PAVING)));
         let lawn = Tilemap::new(game.tileset(art.lawns), TILING).layer(GRASS);
         let blocks = Tilemap::new(game.tileset(art.blocks), TILING).solid(Collider::cell());
-        let guard = guards::prefab(art);
         let generate = move |chunk| {
-            grounds.lawn(chunk, lawn.clone(), grounds.court(chunk, blocks.clone(), &guard))
+            grounds.lawn(chunk, lawn.clone(), grounds.court(chunk, blocks.clone(), &art))
         };
         game.add_stream(Stream::new(Vec2::splat(COURT), generate).reach(440.0).cap(36))?;
         Ok(grounds)
@@ -78,7 +80,7 @@ impl Grounds {
         court.child(Object::new().tilemap(lawn))
     }
 
-    fn court(&self, chunk: Chunk, mut blocks: Tilemap, guard: &Object) -> Object {
+    fn court(&self, chunk: Chunk, mut blocks: Tilemap, art: &Art) -> Object {
         let (mut rng, mut court, is_first) =
             (chunk.rng(self.seed), Object::new(), chunk.cell == IVec2::ZERO);
         // Its top and left sides, each with a gate in the middle.
@@ -100,9 +102,9 @@ impl Grounds {
                     let cell = corner + 2 + way.rotate(ivec2(x, y));
                     let thing = Object::at(TILING.bounds(cell).center());
                     match letter {
-                        'b' => court = court.child(self.brazier(thing, cell)),
+                        'b' => court = court.child(brazier(art, thing, cell)),
                         'j' if quarter == treasury => {
-                            court = court.child(self.plinth(thing, chunk.cell))
+                            court = court.child(plinth(art, thing, chunk.cell))
                         }
                         _ => {
                             blocks.set(cell, "#hc".find(letter).map(|tile| Tile::new(tile as u32)))
@@ -112,8 +114,7 @@ impl Grounds {
             }
         }
         if chunk.cell % 2 == IVec2::ZERO {
-            court =
-                court.child(Object::at(START).animation(self.art.hatch).layer(LYING).with(Hatch));
+            court = court.child(Object::at(START).animation(art.hatch).layer(LYING).with(Hatch));
         }
         let posts = [ivec2(8, 3), ivec2(13, 8)].into_iter().take(if is_first {
             0
@@ -121,39 +122,41 @@ impl Grounds {
             1 + usize::from(treasury < 4)
         });
         posts.fold(court.tilemap(blocks), |court, post| {
-            court.child(guard.clone().position(TILING.bounds(post).center()))
+            court.child(guards::prefab(art).position(TILING.bounds(post).center()))
         })
     }
+}
 
-    fn brazier(&self, brazier: Object, cell: IVec2) -> Object {
-        // Each has a pace of its own.
-        let flicker = 0.1 + ((cell.x + 3 * cell.y) % 10) as f32 / 100.0;
-        let embers = Emitter::new()
-            .rate(5.0)
-            .prewarmed(true)
-            .area(vec2(5.0, 0.0))
-            .speed(0.0..8.0)
-            .gravity(Vec2::Y * -22.0);
-        let embers = embers.life(0.5..1.3).sizes([1.0]).colors([GOLD, FLAME, RED]).layer(MARKS);
-        let waver = Tween::custom(flicker, |id, game, share| {
-            game.edit_light(id, |light| light.intensity = 1.7 + 0.2 * share)
-        });
-        let fire = brazier
-            .animation(self.art.brazier)
-            .light(glow(110.0, FLAME))
-            .tween(waver.repeat(Repeat::PingPong));
-        fire.child(Object::at(Vec2::Y * -11.0).emitter(embers)).sleepy()
-    }
+fn brazier(art: &Art, brazier: Object, cell: IVec2) -> Object {
+    // Each has a pace of its own.
+    let flicker = 0.1 + ((cell.x + 3 * cell.y) % 10) as f32 / 100.0;
+    let embers = Emitter::new()
+        .rate(5.0)
+        .prewarmed(true)
+        .area(vec2(5.0, 0.0))
+        .speed(0.0..8.0)
+        .gravity(Vec2::Y * -22.0);
+    let embers = embers.life(0.5..1.3).sizes([1.0]).colors([GOLD, FLAME, RED]).layer(MARKS);
+    let fire = brazier
+        .animation(art.brazier)
+        .light(glow(110.0, FLAME))
+        .tween(Tween::registered(WAVER, flicker).repeat(Repeat::PingPong));
+    fire.child(Object::at(Vec2::Y * -11.0).emitter(embers)).sleepy()
+}
 
-    fn plinth(&self, plinth: Object, court: IVec2) -> Object {
-        let bob = Tween::move_by(vec2(0.0, -2.0), 0.8)
-            .ease(Ease::InOut(Curve::Sine))
-            .repeat(Repeat::PingPong);
-        let jewel = Object::at(vec2(0.0, -9.0))
-            .animation(self.art.jewel)
-            .light(glow(40.0, Color::hex(0xf08bab)))
-            .tween(bob)
-            .sleepy();
-        plinth.sprite(self.art.plinth).child(jewel.layer(MARKS).with(Jewel(court)))
-    }
+/// The tween that makes a fire flicker.
+pub(super) fn waver(id: ObjectId, game: &mut GameManager, share: f32) {
+    game.edit_light(id, |light| light.intensity = 1.7 + 0.2 * share);
+}
+
+fn plinth(art: &Art, plinth: Object, court: IVec2) -> Object {
+    let bob = Tween::move_by(vec2(0.0, -2.0), 0.8)
+        .ease(Ease::InOut(Curve::Sine))
+        .repeat(Repeat::PingPong);
+    let jewel = Object::at(vec2(0.0, -9.0))
+        .animation(art.jewel)
+        .light(glow(40.0, Color::hex(0xf08bab)))
+        .tween(bob)
+        .sleepy();
+    plinth.sprite(art.plinth).child(jewel.layer(MARKS).with(Jewel(court)))
 }

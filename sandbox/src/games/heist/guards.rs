@@ -1,9 +1,11 @@
 //! The guards' minds: they take cover, give chase, search and patrol, in that order.
 
 use std::f32::consts::{PI, TAU};
+use std::sync::LazyLock;
 
-use quadrille::Ticket;
 use quadrille::prelude::*;
+use quadrille::{BestSpot, Route};
+use serde::{Deserialize, Serialize};
 
 use super::art::{Art, GUARDS, MARKS, THIEF, WALLS, glow};
 use super::grounds::{COURT, TILING};
@@ -18,34 +20,33 @@ const TURN: f32 = 5.0;
 const SIGHT: Sight = Sight::new(76.0, THIEF);
 const CONE: f32 = 1.3;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Guard;
 
 /// The event of a guard laying hands on the thief.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Caught;
 
-/// Facts: where a bang was, where the thief may be, where to go, and the way there, from its end.
-#[derive(Clone, Copy, PartialEq)]
+/// Facts: where a bang was, and where the thief may be.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct Scared(pub(super) Vec2);
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct Lead(pub(super) Vec2);
 
-#[derive(Clone, Copy, PartialEq)]
-struct Goal(Vec2);
-
-#[derive(Clone, PartialEq)]
-struct Route(Vec<Vec2>);
-
-pub(super) fn prefab(art: Art) -> Object {
-    let mind = Tree::select([
-        take_cover(art).when(|board| board.has::<Scared>()).named("take cover"),
-        chase(art).when(|board| board.has::<InSight>()).named("chase"),
-        prick_up_ears(art).when(|board| board.has::<Heard>()).named("hear"),
-        search(art).when(|board| board.has::<Lead>()).named("search"),
-        patrol(art).named("patrol"),
+/// All guards share it, and the save format names it.
+pub(super) static MIND: LazyLock<Tree> = LazyLock::new(|| {
+    let choice = Tree::select([
+        take_cover().when(|board| board.has::<Scared>()).named("take cover"),
+        chase().when(|board| board.has::<InSight>()).named("chase"),
+        prick_up_ears().when(|board| board.has::<Heard>()).named("hear"),
+        search().when(|board| board.has::<Lead>()).named("search"),
+        patrol().named("patrol"),
     ]);
+    choice.repeat()
+});
+
+pub(super) fn prefab(art: &Art) -> Object {
     Object::new()
         .animation(art.guard.idle)
         .collider(Collider::circle(5.0).layers(GUARDS).mask(Layers::DEFAULT))
@@ -54,13 +55,13 @@ pub(super) fn prefab(art: Art) -> Object {
         .with(Guard)
         .sight(SIGHT.cone(CONE))
         .light(glow(SIGHT.range * 1.5, GOLD).cone(CONE * 1.15).intensity(1.8))
-        .tree(mind.repeat())
+        .tree(MIND.clone())
         .sleepy()
 }
 
-fn take_cover(art: Art) -> Tree {
-    let cover = pick(|me, at, game| {
-        let &Scared(bang) = game.fact(me)?;
+fn take_cover() -> Tree {
+    let cover = Tree::search(|me, game| {
+        let (at, &Scared(bang)) = (game.position(me)?, game.fact(me)?);
         let spots = Search::grid(
             Rect::from_center_size(TILING.bounds(TILING.cell_at(at)).center(), Vec2::splat(128.0)),
             16.0,
@@ -68,14 +69,14 @@ fn take_cover(art: Art) -> Tree {
         Some(spots.clear(6.0, WALLS).hidden_from(bang, WALLS).near(at, 1.0).near(bang, -0.6))
     });
     Tree::sequence([
-        Tree::sequence([cover, go(art, CHASE + 10.0)]).timeout(3.0).optional(),
-        Tree::act(move |me, game| game.animate(me, art.cower)),
+        Tree::sequence([cover, go(best_spot, CHASE + 10.0)]).timeout(3.0).optional(),
+        Tree::act(|me, game| game.animate(me, Art::of(game).cower)),
         Tree::wait(2.5),
         Tree::act(|me, game| _ = game.remove_fact::<Scared>(me)),
     ])
 }
 
-fn chase(art: Art) -> Tree {
+fn chase() -> Tree {
     let note_lead = |me, game: &mut GameManager| {
         let thief = game.position(game.fact::<InSight>(me)?.0)?;
         game.set_fact(me, Lead(thief));
@@ -83,6 +84,7 @@ fn chase(art: Art) -> Tree {
         Some(thief)
     };
     let raise_alarm = move |me, game: &mut GameManager| {
+        let art = Art::of(game);
         exclaim(me, game, art.menus.text("!").color(RED));
         game.animate(me, art.guard.idle);
         game.play_on(art.whistle, me);
@@ -90,18 +92,18 @@ fn chase(art: Art) -> Tree {
     };
     let run = move |me, game: &mut GameManager| {
         let Some(thief) = note_lead(me, game) else { return Status::Failure };
-        if walk(art, me, game, thief, CHASE) < 9.0 {
+        if walk(me, game, thief, CHASE) < 9.0 {
             game.send(Caught);
         }
         Status::Running
     };
-    Tree::sequence([Tree::act(raise_alarm), Tree::wait(0.35), Tree::task(run)])
+    Tree::sequence([Tree::act(raise_alarm), Tree::wait(0.35), Tree::stateless_task(run)])
 }
 
-fn prick_up_ears(art: Art) -> Tree {
-    Tree::act(move |me, game| {
+fn prick_up_ears() -> Tree {
+    Tree::act(|me, game| {
         if game.fact::<Lead>(me).is_none() {
-            exclaim(me, game, art.menus.text("?").color(GOLD));
+            exclaim(me, game, Art::of(game).menus.text("?").color(GOLD));
         }
         game.remove_fact::<Heard>(me)
             .into_iter()
@@ -109,28 +111,21 @@ fn prick_up_ears(art: Art) -> Tree {
     })
 }
 
-fn search(art: Art) -> Tree {
-    let take_up_lead = Tree::act(|me, game| {
-        game.fact(me).copied().into_iter().for_each(|Lead(at)| game.set_fact(me, Goal(at)))
+fn search() -> Tree {
+    let hiding_place = Tree::search(|me, game| {
+        let at = game.position(me)?;
+        Some(Search::ring(at, 48.0, 16).clear(6.0, WALLS).hidden_from(at, WALLS))
     });
-    let hiding_place =
-        pick(|_, at, _| Some(Search::ring(at, 48.0, 16).clear(6.0, WALLS).hidden_from(at, WALLS)));
-    let steps = [
-        take_up_lead,
-        go(art, HURRY),
-        look_around(art),
-        hiding_place,
-        go(art, HURRY),
-        look_around(art),
-    ];
+    let steps = [go(lead, HURRY), look_around(), hiding_place, go(best_spot, HURRY), look_around()];
     Tree::sequence([
         Tree::sequence(steps).optional(),
         Tree::act(|me, game| _ = game.remove_fact::<Lead>(me)),
     ])
 }
 
-fn patrol(art: Art) -> Tree {
-    let post = pick(|_, at, game| {
+fn patrol() -> Tree {
+    let post = Tree::search(|me, game| {
+        let at = game.position(me)?;
         let (middle, fancy) = (((at / COURT).floor() + 0.5) * COURT, game.rng().direction());
         Some(
             Search::ring(middle, game.rng().range(20.0..110.0), 12)
@@ -138,85 +133,66 @@ fn patrol(art: Art) -> Tree {
                 .near(middle + fancy * 200.0, 1.0),
         )
     });
-    Tree::sequence([Tree::sequence([post, go(art, STROLL)]).optional(), look_around(art)])
+    Tree::sequence([Tree::sequence([post, go(best_spot, STROLL)]).optional(), look_around()])
 }
 
-/// Makes the best spot of a search its goal.
-fn pick(
-    search: impl Fn(ObjectId, Vec2, &mut GameManager) -> Option<Search> + Send + Sync + 'static,
-) -> Tree {
-    let ask = move |me, game: &mut GameManager, ticket| {
-        let search = search(me, game.position(me)?, game)?;
-        game.search(search, move |game, spots| {
-            answer(me, game, ticket, spots.first().map(|spot| Goal(spot.position)))
-        })
-        .ok()
-    };
-    job(ask).named("pick a spot")
+fn best_spot(me: ObjectId, game: &GameManager) -> Option<Vec2> {
+    game.fact(me).map(|BestSpot(spot)| spot.position)
 }
 
-fn go(art: Art, speed: f32) -> Tree {
-    let ask = |me, game: &mut GameManager, ticket| {
-        let query = PathQuery::on_grid(TILING, game.position(me)?, game.fact::<Goal>(me)?.0)
-            .walls(WALLS)
-            .limit(400);
-        let route = |path: quadrille::List<Vec2>| Route(path.iter().rev().copied().collect());
-        game.find_path(query, move |game, path| answer(me, game, ticket, path.map(route))).ok()
-    };
-    let follow = move |me, game: &mut GameManager| {
-        let Some(&next) = game.fact(me).and_then(|route: &Route| route.0.last()) else {
+fn lead(me: ObjectId, game: &GameManager) -> Option<Vec2> {
+    game.fact(me).map(|&Lead(at)| at)
+}
+
+/// Finds a way to `goal`, and follows it.
+fn go(goal: fn(ObjectId, &GameManager) -> Option<Vec2>, speed: f32) -> Tree {
+    let plan = Tree::find_path(move |me, game| {
+        Some(
+            PathQuery::on_grid(TILING, game.position(me)?, goal(me, game)?).walls(WALLS).limit(400),
+        )
+    });
+    let follow = Tree::stateless_task(move |me, game| {
+        let Some(&next) = game.fact(me).and_then(|Route(points)| points.front()) else {
             return Status::Success;
         };
-        if walk(art, me, game, next, speed) < 2.0
-            && let Some(mut route) = game.remove_fact::<Route>(me)
+        if walk(me, game, next, speed) < 2.0
+            && let Some(Route(mut points)) = game.remove_fact(me)
         {
-            route.0.pop();
-            game.set_fact(me, route);
+            points.pop_front();
+            game.set_fact(me, Route(points));
         }
         Status::Running
-    };
-    Tree::sequence([job(ask).named("find a path"), Tree::task(follow).timeout(15.0)]).named("go")
+    });
+    Tree::sequence([plan, follow.timeout(15.0)]).named("go")
 }
 
-/// It fails if `ask` cannot even ask.
-fn job<T>(
-    ask: impl Fn(ObjectId, &mut GameManager, Ticket) -> Option<T> + Send + Sync + 'static,
-) -> Tree {
-    Tree::job(move |me, game, ticket| {
-        if ask(me, game, ticket).is_none() {
-            game.finish_job(ticket, false);
-        }
-    })
+fn look_around() -> Tree {
+    Tree::saved_task(Sweep { spent: 0.0 }).named("look around")
 }
 
-fn answer(
-    me: ObjectId,
-    game: &mut GameManager,
-    ticket: Ticket,
-    fact: Option<impl quadrille::Fact>,
-) {
-    let found = fact.filter(|_| game.is_awaited(ticket)).map(|fact| game.set_fact(me, fact));
-    game.finish_job(ticket, found.is_some());
+/// A look to one side and then to the other. It has data of its own, so it is a type that saves can hold.
+#[derive(Clone, Serialize, Deserialize)]
+struct Sweep {
+    /// In seconds.
+    spent: f32,
 }
 
-fn look_around(art: Art) -> Tree {
-    let mut spent = 0.0;
-    let sweep = move |me, game: &mut GameManager| {
-        let swing = direction(spent * TAU / 2.4).x * 2.6 * game.dt();
-        art.guard.show(me, game, Vec2::ZERO);
+impl Task for Sweep {
+    fn update(&mut self, me: ObjectId, game: &mut GameManager) -> Status {
+        let swing = direction(self.spent * TAU / 2.4).x * 2.6 * game.dt();
+        Art::of(game).guard.show(me, game, Vec2::ZERO);
         turn(me, game, |_| swing);
-        spent += game.dt();
-        if spent < 2.4 { Status::Running } else { Status::Success }
-    };
-    Tree::task(sweep).named("look around")
+        self.spent += game.dt();
+        if self.spent < 2.4 { Status::Running } else { Status::Success }
+    }
 }
 
 /// Returns how far it still has to go.
-fn walk(art: Art, me: ObjectId, game: &mut GameManager, to: Vec2, speed: f32) -> f32 {
+fn walk(me: ObjectId, game: &mut GameManager, to: Vec2, speed: f32) -> f32 {
     let (way, dt) = (to - game.position(me).unwrap_or(to), game.dt());
     let velocity = (way / dt.max(1e-3)).clamp_length_max(speed);
     game.move_and_slide(me, velocity);
-    art.guard.show(me, game, velocity);
+    Art::of(game).guard.show(me, game, velocity);
     turn(me, game, |facing| {
         ((angle_of(way) - facing + PI).rem_euclid(TAU) - PI).clamp(-TURN * dt, TURN * dt)
     });

@@ -4,45 +4,79 @@ mod art;
 mod bot;
 mod grounds;
 mod guards;
+mod saves;
 #[cfg(test)]
 mod tests;
 mod thief;
 
 use quadrille::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::menus::{Links, Outcome, SCREEN};
+use super::menus::{self, Links, Outcome, SCREEN};
 use crate::palette::{GOLD, INK};
 use art::{Art, GUARDS, WALLS};
 pub(super) use bot::bot;
-use grounds::{Grounds, START};
-use thief::{ACTIVATOR, JEWELS, Ripple, Thief};
+use grounds::{Grounds, Hatch, Jewel, START};
+use guards::{Caught, Guard, Lead, Scared};
+pub(super) use saves::save_on_close;
+use saves::{Load, Underway};
+use thief::{ACTIVATOR, Bang, JEWELS, Ripple, Thief};
 
 const LINKS: Links = Links {
     title: |game| game.reset_scenes(title),
     start: |game| game.reset_scenes(Job::new),
     restart: |game| game.reset_scenes(Job::new),
+    saves: Some(saves::LINKS),
 };
+
+fn save_format() -> SaveFormat {
+    menus::save_format("Light Fingers")
+        .scene("title", title)
+        .scene("job", Job::new)
+        .state::<Underway>("underway")
+        .component::<Thief>("thief")
+        .component::<Ripple>("ripple")
+        .component::<Guard>("guard")
+        .component::<Reserve>("reserve")
+        .component::<Jewel>("jewel")
+        .component::<Hatch>("hatch")
+        .fact::<Scared>("scared")
+        .fact::<Lead>("lead")
+        .event::<Caught>("caught")
+        .event::<Bang>("bang")
+        .tree("guard", &guards::MIND)
+        .tween(grounds::WAVER, grounds::waver)
+        .tween(thief::DIE_DOWN, thief::die_down)
+        .transient::<Load>()
+}
 
 /// The view walks east for ever.
 pub(super) fn title(game: &mut GameManager) -> Result<impl Game + Clone + use<>> {
+    game.set_save_format(save_format());
+    game.set_state(Underway(false));
     let art = Art::load(game)?;
     let eye = game.spawn(Object::at(START + vec2(200.0, 0.0)).activator(ACTIVATOR));
     Grounds::open(game, art)?;
     game.follow(Follow::new(eye));
+    let saved = saves::exist(game);
     Ok(move |game: &mut GameManager| {
+        if saves::load_if_asked(game) {
+            return Ok(());
+        }
         game.translate(eye, Vec2::X * 30.0 * game.dt());
         game.canvas().screen().rect(Rect::from_corners(Vec2::ZERO, SCREEN), INK.with_alpha(0.35));
         let help = "Arrows: run    Shift: creep    Space: firecracker";
-        art.menus.title(game, ["Light Fingers", "Steal six jewels, and slip away", help], false);
+        if art.menus.title(game, ["Light Fingers", "Steal six jewels, and slip away", help], saved)
+        {
+            Load::Newest.ask(game);
+        }
         Ok(())
     })
 }
 
+/// It has no fields, so the game can be saved while it runs.
 #[derive(Clone)]
-struct Job {
-    art: Art,
-    thief: ObjectId,
-}
+struct Job;
 
 impl Job {
     fn new(game: &mut GameManager) -> Result<Self> {
@@ -50,18 +84,20 @@ impl Job {
         let thief = Thief::spawn(game, art)?;
         game.follow(Follow::new(thief).smoothing(0.15));
         // Each jewel that goes missing brings out one more guard.
-        let guard = guards::prefab(art).with(Reserve);
+        let guard = guards::prefab(&art).with(Reserve);
         let reserves = Spawner::new(200.0..260.0, move |at, game| {
             let wanted = game.count::<Reserve>() < game.get::<Thief>(thief)?.jewels.len();
             (wanted && game.is_clear(Circle::new(at, 8.0), WALLS))
                 .then(|| guard.clone().position(at))
         });
         game.add_spawner(reserves.every(1.5).cap(JEWELS).density(1, 100.0))?;
-        Ok(Self { art, thief })
+        game.set_state(Underway(true));
+        Ok(Self)
     }
 
     fn draw_hud(&self, game: &mut GameManager, thief: &Thief) {
-        let (Art { menus, icons: [heart, jewel, cracker], .. }, skin) = (self.art, game.skin());
+        let (Art { menus, icons: [heart, jewel, cracker], .. }, skin) =
+            (Art::of(game), game.skin());
         let (readiness, age) = (thief.readiness(game), game.time());
         let mut pen = game.canvas().screen();
         pen.rect(Rect::new(0.0, 0.0, SCREEN.x, 16.0), INK.with_alpha(0.8));
@@ -86,30 +122,29 @@ impl Job {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Reserve;
 
 impl Game for Job {
     fn update(&mut self, game: &mut GameManager) -> Result {
+        if saves::load_if_asked(game) {
+            return Ok(());
+        }
         game.for_each(Thief::update);
-        let Some(thief) = game.get::<Thief>(self.thief).cloned() else { return Ok(()) };
+        let Some((me, thief)) = game.find::<Thief>().map(|(me, thief)| (me, thief.clone())) else {
+            return Ok(());
+        };
         self.draw_hud(game, &thief);
-        let (menus, seconds) = (self.art.menus, game.time() as u32);
+        let (menus, seconds) = (Art::of(game).menus, game.time() as u32);
         if thief.lives == 0 {
-            menus.end(
-                game,
-                Outcome::Lost,
-                "Caught!",
-                format!("Jewels taken: {}", thief.jewels.len()),
-            );
+            saves::finish_job(game, Outcome::Lost);
+            let score = format!("Jewels taken: {}", thief.jewels.len());
+            menus.end(game, Outcome::Lost, "Caught!", score);
         } else if thief.escaped {
-            game.set_enabled(self.thief, false);
-            menus.end(
-                game,
-                Outcome::Won,
-                "Clean away!",
-                format!("It took {}:{:02}", seconds / 60, seconds % 60),
-            );
+            game.set_enabled(me, false);
+            saves::finish_job(game, Outcome::Won);
+            let score = format!("It took {}:{:02}", seconds / 60, seconds % 60);
+            menus.end(game, Outcome::Won, "Clean away!", score);
         } else {
             menus.offer_pause(game);
         }
@@ -122,8 +157,8 @@ impl Game for Job {
             game.overlapping(game.camera_bounds().expanded(80.0), Filter::SOLID.layers(GUARDS));
         in_view.into_iter().for_each(|guard| _ = guards::draw_cone(guard, game, canvas));
         game.ids::<Ripple>().into_iter().for_each(|ripple| _ = Ripple::draw(ripple, game, canvas));
-        if let Some((thief, at)) =
-            game.get::<Thief>(self.thief).zip(game.drawn_position(self.thief))
+        if let Some((me, thief)) = game.find::<Thief>()
+            && let Some(at) = game.drawn_position(me)
             && let Some(way) =
                 thief.goal(game, at).map(|goal| goal - at).filter(|way| way.length() > 56.0)
         {

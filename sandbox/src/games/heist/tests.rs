@@ -21,8 +21,8 @@ fn doing(game: &GameManager, guard: ObjectId) -> String {
 /// A guard in the first court, who looks east.
 fn with_guard(offset: f32) -> (Table, ObjectId) {
     let mut table = Table::start(title);
-    let art = Art::load(&mut table.game).unwrap();
-    let guard = table.game.spawn(guards::prefab(art).position(START + Vec2::X * offset));
+    let art = Art::of(&table.game);
+    let guard = table.game.spawn(guards::prefab(&art).position(START + Vec2::X * offset));
     let sight = table.game.sight(guard).unwrap().looks_per_second(60.0);
     table.game.remove_sight(guard);
     table.game.set_sight(guard, sight);

@@ -1,6 +1,7 @@
 //! The player: he runs or creeps, takes jewels, and drops firecrackers.
 
 use quadrille::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::art::{Art, CONES, GUARDS, MARKS, THIEF, glow};
 use super::grounds::{Grounds, Hatch, Jewel, START};
@@ -19,12 +20,14 @@ const RELOAD: f32 = 6.0;
 const FRIGHT: f32 = 64.0;
 const SAFE_AFTER_CAUGHT: f32 = 3.0;
 
+/// The name of [`die_down`] in the save format.
+pub(super) const DIE_DOWN: &str = "die down";
+
 /// Courts are made, and guards are awake, around it.
 pub(super) const ACTIVATOR: Activator = Activator::new(280.0, 380.0);
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Thief {
-    art: Art,
     grounds: Grounds,
     pub(super) lives: u32,
     pub(super) jewels: Vec<Jewel>,
@@ -35,8 +38,12 @@ pub(super) struct Thief {
     safe_until: f32,
 }
 
+/// The event of a firecracker's fuse running out, and where.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Bang(Vec2);
+
 /// A ring that spreads as far as a noise carries.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Ripple {
     radius: f32,
     born: f32,
@@ -56,16 +63,7 @@ impl Thief {
         let (jewels, escaped, next_step, next_cracker, safe_until) = Default::default();
         game.insert(
             me,
-            Self {
-                art,
-                grounds,
-                lives: LIVES,
-                jewels,
-                escaped,
-                next_step,
-                next_cracker,
-                safe_until,
-            },
+            Self { grounds, lives: LIVES, jewels, escaped, next_step, next_cracker, safe_until },
         );
         Ok(me)
     }
@@ -90,39 +88,41 @@ impl Thief {
 
     pub(super) fn update(&mut self, me: ObjectId, game: &mut GameManager) {
         let Some(at) = game.position(me) else { return };
-        let (input, now) = (game.input(), game.time());
+        let (art, input, now) = (Art::of(game), game.input(), game.time());
         let creeping = input.held(Key::LeftShift)
             || input.held(Key::RightShift)
             || input.held(PadButton::East);
         let drops = input.pressed(Key::Space) || input.pressed(PadButton::South);
         let velocity = (input.arrows() * RUN).clamp_length_max(if creeping { CREEP } else { RUN });
         game.move_and_slide(me, velocity);
-        self.art.thief.show(me, game, velocity);
+        art.thief.show(me, game, velocity);
         game.set_animation_speed(me, (velocity.length() / RUN).max(0.5));
         if velocity.length() > CREEP + 1.0 && now >= self.next_step && !self.grounds.is_grass(at) {
             self.next_step = now + STRIDE;
-            game.play(self.art.step);
+            game.play(art.step);
             Ripple::spread(game, at, FOOTSTEPS);
         }
         if drops && now >= self.next_cracker {
             self.next_cracker = now + RELOAD;
-            let art = self.art;
             game.spawn(Object::at(at).animation(art.cracker).lifetime(FUSE));
-            game.after(FUSE, move |game| bang(game, art, at));
+            game.send_after(FUSE, Bang(at));
+        }
+        for Bang(place) in game.events() {
+            bang(game, &art, place);
         }
         if !game.events::<Caught>().is_empty() && now >= self.safe_until {
-            (self.lives, self.safe_until) = (self.lives - 1, now + SAFE_AFTER_CAUGHT);
+            (self.lives, self.safe_until) = (self.lives.saturating_sub(1), now + SAFE_AFTER_CAUGHT);
             game.tween(
                 me,
                 Tween::tint_to(RED, 0.0).then(Tween::tint_to(Color::WHITE, SAFE_AFTER_CAUGHT)),
             );
-            game.play(self.art.hurt);
-            bang(game, self.art, at);
+            game.play(art.hurt);
+            bang(game, &art, at);
         }
-        self.gather(game, at);
+        self.gather(game, &art, at);
     }
 
-    fn gather(&mut self, game: &mut GameManager, at: Vec2) {
+    fn gather(&mut self, game: &mut GameManager, art: &Art, at: Vec2) {
         // A court that comes back has its jewel again, if only for a step.
         for id in game.ids::<Jewel>() {
             let (Some(&jewel), Some(its)) = (game.get::<Jewel>(id), game.position(id)) else {
@@ -133,11 +133,11 @@ impl Thief {
             } else if (its + Vec2::Y * 9.0).distance(at) < 11.0 && !self.has_enough() {
                 self.jewels.push(jewel);
                 game.destroy(id);
-                game.play(self.art.chime);
+                game.play(art.chime);
                 let rise = Tween::move_by(vec2(0.0, -18.0), 0.5).ease(Ease::Out(Curve::Cubic));
                 game.spawn(
                     Object::at(its)
-                        .animation(self.art.jewel)
+                        .animation(art.jewel)
                         .layer(MARKS)
                         .tween(rise)
                         .tween(Tween::fade_to(0.0, 0.5))
@@ -146,25 +146,28 @@ impl Thief {
             }
         }
         for id in game.ids::<Hatch>().into_iter().filter(|_| self.jewels.len() >= JEWELS) {
-            game.animate(id, self.art.open_hatch);
+            game.animate(id, art.open_hatch);
             self.escaped |= game.position(id).is_some_and(|hatch| hatch.distance(at) < 8.0);
         }
     }
 }
 
 /// Guards who are near dive for cover, and those further off come to look.
-fn bang(game: &mut GameManager, art: Art, at: Vec2) {
+fn bang(game: &mut GameManager, art: &Art, at: Vec2) {
     for guard in game.overlapping(Circle::new(at, FRIGHT), Filter::SOLID.layers(GUARDS)) {
         game.set_fact(guard, Scared(at));
     }
     Ripple::spread(game, at, 170.0);
     game.spawn(Object::at(at - Vec2::Y * 4.0).animation(art.smoke).layer(MARKS).lifetime(0.45));
-    let dying = Tween::custom(0.4, |id, game, share| {
-        game.edit_light(id, |light| light.intensity = 4.0 * (1.0 - share))
-    });
+    let dying = Tween::registered(DIE_DOWN, 0.4);
     game.spawn(Object::at(at).light(glow(150.0, PAPER)).tween(dying).lifetime(0.4));
     game.play_at(art.bang, at);
     game.shake(2.0, 0.25);
+}
+
+/// The tween that puts out the flash of a bang.
+pub(super) fn die_down(id: ObjectId, game: &mut GameManager, share: f32) {
+    game.edit_light(id, |light| light.intensity = 4.0 * (1.0 - share));
 }
 
 impl Ripple {

@@ -41,6 +41,7 @@ pub(super) struct Art {
 }
 
 impl Art {
+    /// Also makes it the game's state. A save needs nothing of it, since every scene's set-up calls this.
     pub(super) fn load(game: &mut GameManager) -> Result<Self> {
         let menus = Menus::load(game, super::LINKS)?;
         let sheet = game.load_sheet("horde/sprites.json")?;
@@ -49,7 +50,7 @@ impl Art {
         for (clip, breed) in breeds.iter_mut().zip(&BREEDS) {
             *clip = game.clip(sheet, breed.clip)?;
         }
-        Ok(Self {
+        let art = Self {
             menus,
             sheet,
             breeds,
@@ -73,6 +74,12 @@ impl Art {
             boom: game.load_sound("horde/blast.ogg")?,
             fanfare: game.load_sound("horde/level.ogg")?,
             tune: game.load_music("horde/tune.ogg")?,
-        })
+        };
+        game.set_state(art);
+        Ok(art)
+    }
+
+    pub(super) fn of(game: &GameManager) -> Self {
+        *game.state().expect("the scene's set-up has loaded the art")
     }
 }

@@ -28,7 +28,8 @@ pub(in crate::games) fn bot(game: &GameManager, input: &mut Input) {
 /// Goes down to the upgrade that it likes best. In any other menu, it takes the first choice.
 fn work_menu(game: &GameManager, input: &mut Input) {
     use Upgrade::*;
-    let Some(Offer(cards)) = game.state().filter(|_| game.scene_count() > 1 && !is_decided(game))
+    let Some(Offer { hand: cards, .. }) =
+        game.state().filter(|_| game.scene_count() > 1 && !is_decided(game))
     else {
         return tap_through(game, input);
     };

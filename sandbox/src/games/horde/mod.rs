@@ -10,14 +10,16 @@ mod upgrades;
 mod witch;
 
 use quadrille::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::menus::{Links, Outcome, SCREEN};
+use super::menus::{self, Links, Outcome, SCREEN};
 use crate::palette::{GOLD, INK, RED};
 use art::{Art, STANDING, WITCH};
 pub(super) use bot::bot;
-use monsters::{Monster, Slain};
+use monsters::{END_FLASH, Monster, Number, Slain};
 use spells::Spell;
-use witch::Witch;
+use upgrades::{Offer, Upgrade};
+use witch::{Pickup, Witch};
 
 /// In seconds.
 const NIGHT: f32 = 180.0;
@@ -28,13 +30,33 @@ const LINKS: Links = Links {
     title: |game| game.reset_scenes(title),
     start: |game| game.reset_scenes(Night::new),
     restart: |game| game.reset_scenes(Night::new),
+    saves: None,
 };
 
+fn save_format() -> SaveFormat {
+    menus::save_format("Until Dawn")
+        .scene("title", title)
+        .scene("night", Night::new)
+        .scene("offer", upgrades::menu)
+        .rules::<Night>("night")
+        .state::<LargestHorde>("largest horde")
+        .state::<Offer>("offer")
+        .component::<Witch>("witch")
+        .component::<Monster>("monster")
+        .component::<Spell>("spell")
+        .component::<Pickup>("pickup")
+        .component::<Number>("number")
+        .event::<Slain>("slain")
+        .event::<Upgrade>("upgrade")
+        .tween(END_FLASH, |id, game, _| game.remove_material(id))
+}
+
 /// The most monsters that there have been at once.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct LargestHorde(pub(super) usize);
 
 pub(super) fn title(game: &mut GameManager) -> Result<impl Game + Clone + use<>> {
+    game.set_save_format(save_format());
     let art = Art::load(game)?;
     plant_clearing(game, &art);
     game.set_state(LargestHorde(0));
@@ -77,9 +99,8 @@ fn plant_clearing(game: &mut GameManager, art: &Art) {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Night {
-    art: Art,
     witch: ObjectId,
     slain: usize,
     largest: usize,
@@ -89,13 +110,13 @@ impl Night {
     fn new(game: &mut GameManager) -> Result<Self> {
         let art = Art::load(game)?;
         plant_clearing(game, &art);
-        let witch = Witch::spawn(game, art);
+        let witch = Witch::spawn(game, &art);
         game.follow(Follow::new(witch).smoothing(0.1));
-        Ok(Self { art, witch, slain: 0, largest: 0 })
+        Ok(Self { witch, slain: 0, largest: 0 })
     }
 
-    fn draw_hud(&self, game: &mut GameManager, witch: &Witch) {
-        let (menus, left) = (self.art.menus, (NIGHT - game.time()).ceil() as u32);
+    fn draw_hud(&self, game: &mut GameManager, art: &Art, witch: &Witch) {
+        let (menus, left) = (art.menus, (NIGHT - game.time()).ceil() as u32);
         let (skin, dawn) = (game.skin(), (1.0 - (NIGHT - game.time()) / 15.0).max(0.0));
         let glow = Color::hex(0xf08945).with_alpha(0.12 * dawn);
         game.canvas()
@@ -111,7 +132,7 @@ impl Night {
         menus.banner(game, 14.0, 2.0, &format!("{}:{:02}", left / 60, left % 60));
         let counts = format!("Slain {}\nHorde {}", self.slain, game.count::<Monster>());
         let mut pen = game.canvas().screen();
-        pen.sprite(vec2(8.0, 10.0), self.art.heart);
+        pen.sprite(vec2(8.0, 10.0), art.heart);
         pen.text(vec2(4.0, 15.0), menus.text(format!("Level {}", witch.level)));
         pen.text(vec2(SCREEN.x - 4.0, 4.0), menus.text(counts).align(Align::Right));
     }
@@ -119,15 +140,16 @@ impl Night {
 
 impl Game for Night {
     fn update(&mut self, game: &mut GameManager) -> Result {
-        game.for_each(Witch::update);
+        let art = Art::of(game);
+        game.for_each(|witch: &mut Witch, id, game| witch.update(id, game, &art));
         let (Some(at), Some(witch)) =
             (game.position(self.witch), game.get::<Witch>(self.witch).cloned())
         else {
             return Ok(());
         };
-        monsters::reinforce(game, &self.art, at);
+        monsters::reinforce(game, &art, at);
         monsters::chase(game, at);
-        game.for_each(|spell: &mut Spell, id, game| spell.update(id, game, &self.art));
+        game.for_each(|spell: &mut Spell, id, game| spell.update(id, game, &art));
         self.slain += game.events::<Slain>().len();
         self.largest = self.largest.max(game.count::<Monster>());
         game.set_state(LargestHorde(self.largest));
@@ -135,16 +157,16 @@ impl Game for Night {
         // The view widens as the horde grows.
         let widened = Ease::InOut(Curve::Sine).apply((game.time() - 50.0) / 20.0);
         game.set_camera(game.camera().zoom(0.75 - 0.25 * widened));
-        self.draw_hud(game, &witch);
+        self.draw_hud(game, &art, &witch);
 
         let (menus, score) =
-            (self.art.menus, || format!("Level {}, and {} slain", witch.level, self.slain));
+            (art.menus, || format!("Level {}, and {} slain", witch.level, self.slain));
         if witch.health <= 0.0 {
             menus.end(game, Outcome::Lost, "Overrun", score());
         } else if game.time() >= NIGHT {
             menus.end(game, Outcome::Won, "The sun is up!", score());
         } else if witch.progress() >= 1.0 {
-            upgrades::offer(game, &self.art, witch.ranks)?;
+            upgrades::offer(game, &art, witch.ranks);
         } else {
             menus.offer_pause(game);
         }

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use quadrille::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::NIGHT;
 use super::art::{Art, FLYING, LYING, NUMBERS};
@@ -27,6 +28,9 @@ static SPARKS: LazyLock<Emitter> = LazyLock::new(|| {
     flight.sizes([2.0, 1.5]).colors([PAPER, GOLD, RED]).layer(FLYING)
 });
 
+/// The name of the tween that takes the flash of a blow off a monster.
+pub(super) const END_FLASH: &str = "end flash";
+
 const LAYER: Layers = Layers::only(1);
 pub(super) const MONSTERS: Filter = Filter::SOLID.layers(LAYER);
 
@@ -50,15 +54,16 @@ pub(super) const BREEDS: [Breed; 6] = [
     Breed { clip: "pink slime",  from: 120.0, share: 1.0,  health: 40.0,  speed: 28.0, radius: 5.0 },
 ];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Monster {
     health: f32,
     speed: f32,
     dazed_until: f32,
 }
 
-#[derive(Clone, Copy)]
-struct Number;
+/// The component of a damage number.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Number;
 
 /// Brings the horde up to the size that it should have by now, from out of sight.
 pub(super) fn reinforce(game: &mut GameManager, art: &Art, witch: Vec2) {
@@ -127,10 +132,7 @@ pub(super) fn strike(game: &mut GameManager, art: &Art, area: Circle, damage: f3
         } else {
             game.translate(id, (at - area.center).normalize_or_zero() * 3.0);
             game.set_material(id, art.flash, [now + 0.05, 0.15, 0.0, 0.0]);
-            game.tween(
-                id,
-                Tween::wait(0.2).then(Tween::custom(0.0, |id, game, _| game.remove_material(id))),
-            );
+            game.tween(id, Tween::wait(0.2).then(Tween::registered(END_FLASH, 0.0)));
         }
     }
     if hit > 0 && game.steps().is_multiple_of(3) {
@@ -141,7 +143,7 @@ pub(super) fn strike(game: &mut GameManager, art: &Art, area: Circle, damage: f3
 }
 
 /// Sent for each monster that dies.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Slain;
 
 fn slay(game: &mut GameManager, art: &Art, id: ObjectId, at: Vec2) {

@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use quadrille::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::art::{Art, FLYING};
 use super::monsters::{MONSTERS, strike};
@@ -15,7 +16,7 @@ const NOVA_TIME: f32 = 0.45;
 const ORBIT: f32 = 38.0;
 const FROST: Color = Color::hex(0xc6f3ec);
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Wand {
     /// In seconds: of the bolts, the nova and the meteors.
     charges: [f32; 3],
@@ -74,7 +75,7 @@ impl Wand {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 enum Kind {
     /// It ends once it has hit so many.
     Bolt {
@@ -87,7 +88,7 @@ enum Kind {
     Blast,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Spell {
     kind: Kind,
     damage: f32,

@@ -2,6 +2,7 @@ use quadrille::prelude::*;
 
 use super::monsters::Monster;
 use super::title;
+use super::upgrades::Offer;
 use super::witch::{Pickup, Witch};
 use crate::games::menus::{Outcome, tap_through};
 use crate::games::testing::Table;
@@ -48,4 +49,23 @@ fn spells_cast_themselves_and_leave_numbers_and_gems() {
     let mut near =
         table.game.objects_in_bounds(table.game.camera_bounds().expanded(200.0)).into_iter();
     assert!(near.any(|id| table.game.text(id).is_some_and(|text| text.string == "11")));
+}
+
+#[test]
+fn an_offer_and_its_answer_outlast_a_save_at_every_step() {
+    let mut table = Table::start(title);
+    for _ in 0..6 {
+        table.game.spawn(Object::at(vec2(20.0, 0.0)).with(Pickup::Gem));
+    }
+    table.run_until(30, |game| game.state::<Offer>().is_some());
+    let second = table.game.state::<Offer>().unwrap().hand[1];
+    let (down, south) = (Some(PadButton::Down), Some(PadButton::South));
+    for button in [None, None, down, None, south, None, None] {
+        table.reload();
+        table.input.release_all();
+        button.into_iter().for_each(|button| table.input.press(button));
+        table.run(1);
+    }
+    let witch = witch(&table.game);
+    assert_eq!((witch.level, witch.ranks.of(second)), (2, 1));
 }

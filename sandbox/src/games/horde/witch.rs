@@ -1,6 +1,7 @@
 //! The player: she walks, is bitten, and gathers what the slain leave.
 
 use quadrille::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::CLEARING;
 use super::art::{Art, WITCH};
@@ -17,15 +18,14 @@ const SAFE_AFTER_BITE: f32 = 0.5;
 const BITE: f32 = 0.08;
 const HEART: f32 = 0.15;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) enum Pickup {
     Gem,
     Heart,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Witch {
-    art: Art,
     wand: Wand,
     pub(super) ranks: Ranks,
     pub(super) level: u32,
@@ -36,9 +36,9 @@ pub(super) struct Witch {
 }
 
 impl Witch {
-    pub(super) fn spawn(game: &mut GameManager, art: Art) -> ObjectId {
+    pub(super) fn spawn(game: &mut GameManager, art: &Art) -> ObjectId {
         let (wand, ranks) = Default::default();
-        let witch = Self { art, wand, ranks, level: 1, gems: 0, health: 1.0, safe_until: 0.0 };
+        let witch = Self { wand, ranks, level: 1, gems: 0, health: 1.0, safe_until: 0.0 };
         game.spawn(
             Object::new()
                 .animation(art.idle)
@@ -57,7 +57,7 @@ impl Witch {
         self.gems as f32 / self.gems_needed() as f32
     }
 
-    pub(super) fn update(&mut self, me: ObjectId, game: &mut GameManager) {
+    pub(super) fn update(&mut self, me: ObjectId, game: &mut GameManager, art: &Art) {
         for upgrade in game.events::<Upgrade>() {
             self.gems = self.gems.saturating_sub(self.gems_needed());
             self.level += 1;
@@ -68,7 +68,7 @@ impl Witch {
         let (way, boots) = (game.input().arrows(), self.ranks.of(Upgrade::Boots) as f32);
         let at = (from + way * (SPEED + 10.0 * boots) * game.dt()).clamp_length_max(CLEARING);
         game.set_position(me, at);
-        game.animate(me, if way == Vec2::ZERO { self.art.idle } else { self.art.walk });
+        game.animate(me, if way == Vec2::ZERO { art.idle } else { art.walk });
         if way.x != 0.0 {
             game.edit_sprite(me, |sprite| sprite.flip_x = way.x < 0.0);
         }
@@ -79,13 +79,13 @@ impl Witch {
                 Tween::tint_to(RED, 0.0).then(Tween::tint_to(Color::WHITE, SAFE_AFTER_BITE)),
             );
             game.shake(2.0, 0.2);
-            game.play(self.art.hurt);
+            game.play(art.hurt);
         }
-        self.gather(game, at, 36.0 + 22.0 * boots);
-        self.wand.update(game, &self.art, me, self.ranks);
+        self.gather(game, art, at, 36.0 + 22.0 * boots);
+        self.wand.update(game, art, me, self.ranks);
     }
 
-    fn gather(&mut self, game: &mut GameManager, at: Vec2, reach: f32) {
+    fn gather(&mut self, game: &mut GameManager, art: &Art, at: Vec2, reach: f32) {
         let before = self.gems;
         game.for_each(|pickup: &mut Pickup, id, game| {
             let Some(its) = game.position(id).filter(|its| its.distance(at) < reach) else {
@@ -101,7 +101,7 @@ impl Witch {
             }
         });
         if self.gems > before {
-            game.play(Cue::new(self.art.ping).pitch(0.7 + 0.6 * self.progress().min(1.0)));
+            game.play(Cue::new(art.ping).pitch(0.7 + 0.6 * self.progress().min(1.0)));
         }
     }
 

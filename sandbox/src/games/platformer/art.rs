@@ -29,10 +29,11 @@ pub(super) struct Art {
 }
 
 impl Art {
+    /// Also makes it the game's state. A save needs nothing of it, since every scene's set-up calls this.
     pub(super) fn load(game: &mut GameManager) -> Result<Self> {
         let menus = Menus::load(game, super::LINKS)?;
         let sheet = game.load_sheet("platformer/sprites.json")?;
-        Ok(Self {
+        let art = Self {
             menus,
             idle: game.clip(sheet, "idle")?,
             run: game.clip(sheet, "run")?,
@@ -53,6 +54,12 @@ impl Art {
             chime: game.load_sound("showcase/chime.wav")?,
             checkpoint: game.load_sound("platformer/checkpoint.ogg")?,
             tune: game.load_music("platformer/tune.ogg")?,
-        })
+        };
+        game.set_state(art);
+        Ok(art)
+    }
+
+    pub(super) fn of(game: &GameManager) -> Self {
+        *game.state().expect("the scene's set-up has loaded the art")
     }
 }

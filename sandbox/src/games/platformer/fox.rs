@@ -3,6 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use quadrille::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::art::Art;
 use super::things::{FOX_LAYER, Thing, is_spikes};
@@ -24,27 +25,26 @@ const COYOTE_TIME: f32 = 0.1;
 /// A jump pressed this long before landing is made on landing.
 const JUMP_BUFFER: f32 = 0.12;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 struct Jump;
 
 /// What the fox tells its stage.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) enum News {
     Coin,
     Died,
     Arrived,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 enum State {
     Playing,
     Dying,
     Cheering,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Fox {
-    art: Art,
     controls: Controls<Jump>,
     state: State,
     pub(super) motion: Motion,
@@ -59,11 +59,10 @@ pub(super) struct Fox {
 }
 
 impl Fox {
-    pub(super) fn spawn(game: &mut GameManager, art: Art, level: &Level) -> Result<ObjectId> {
-        let start = level.object("Start")?.position;
+    pub(super) fn spawn(game: &mut GameManager, level: &Level) -> Result<ObjectId> {
+        let (art, start) = (Art::of(game), level.object("Start")?.position);
         let controls = Controls::new().action(Jump, PadButton::South).action(Jump, Key::Space);
         let fox = Self {
-            art,
             controls: controls.action(Jump, Key::Z).action(Jump, Key::Up).action(Jump, Key::W),
             state: State::Playing,
             motion: Motion::default(),
@@ -81,7 +80,7 @@ impl Fox {
     pub(super) fn respawn(&mut self, me: ObjectId, game: &mut GameManager) {
         (self.state, self.motion, self.wants_jump) = (State::Playing, Motion::default(), 0.0);
         game.teleport(me, self.checkpoint);
-        burst(game, self.art.puff, self.checkpoint - vec2(0.0, 8.0));
+        burst(game, Art::of(game).puff, self.checkpoint - vec2(0.0, 8.0));
     }
 
     pub(super) fn update(&mut self, me: ObjectId, game: &mut GameManager) {
@@ -111,7 +110,7 @@ impl Fox {
     }
 
     fn steer(&mut self, me: ObjectId, at: Vec2, game: &mut GameManager) {
-        let (input, dt, before) = (game.input(), game.dt(), self.motion);
+        let (art, input, dt, before) = (Art::of(game), game.input(), game.dt(), self.motion);
         // Each axis counts alone, so that holding up to jump does not slow the run.
         let arrows = (input.arrows() * 1.5).clamp(Vec2::NEG_ONE, Vec2::ONE);
         let (pressed, held) = (self.controls.pressed(input, Jump), self.controls.held(input, Jump));
@@ -130,7 +129,7 @@ impl Fox {
         if self.can_jump > 0.0 && self.wants_jump > 0.0 {
             (velocity.y, self.can_jump, self.wants_jump, self.jumping) =
                 (-JUMP_SPEED, 0.0, 0.0, true);
-            game.play(self.art.jump);
+            game.play(art.jump);
             game.emit(me, 6);
         } else if arrows.y > arrows.x.abs().max(0.7) {
             game.drop_through(me);
@@ -139,16 +138,16 @@ impl Fox {
 
         if self.motion.on_floor() && before.velocity.y > 200.0 {
             game.emit(me, 10);
-            burst(game, self.art.dust, at);
+            burst(game, art.dust, at);
             squash(game, me);
         }
         let running = self.motion.on_floor() && self.motion.velocity.x.abs() > RUN_SPEED / 2.0;
         game.set_emitter_rate(me, if running { 20.0 } else { 0.0 });
         let clip = match self.motion.on_floor() {
-            true if arrows.x == 0.0 => self.art.idle,
-            true => self.art.run,
-            false if velocity.y < 0.0 => self.art.rise,
-            false => self.art.fall,
+            true if arrows.x == 0.0 => art.idle,
+            true => art.run,
+            false if velocity.y < 0.0 => art.rise,
+            false => art.fall,
         };
         game.animate(me, clip);
         if arrows.x != 0.0 {
@@ -158,7 +157,7 @@ impl Fox {
 
     fn touch(&mut self, me: ObjectId, other: ObjectId, game: &mut GameManager) {
         let (Some(at), Some(its)) = (game.position(me), game.position(other)) else { return };
-        let (art, middle) = (self.art, its - vec2(0.0, 8.0));
+        let (art, middle) = (Art::of(game), its - vec2(0.0, 8.0));
         let falling = self.motion.velocity.y > 0.0;
         match game.get(other).filter(|_| self.state == State::Playing).cloned() {
             Some(Thing::Coin) => {
@@ -194,7 +193,7 @@ impl Fox {
                     other,
                     Tween::move_by(vec2(0.0, -24.0), 0.6).ease(Ease::Out(Curve::Back)),
                 );
-                game.after(1.5, |game| game.send(News::Arrived));
+                game.send_after(1.5, News::Arrived);
             }
             _ => {}
         }
@@ -206,11 +205,12 @@ impl Fox {
     }
 
     fn die(&mut self, me: ObjectId, game: &mut GameManager) {
+        let art = Art::of(game);
         (self.state, self.motion.velocity) = (State::Dying, vec2(0.0, -260.0));
-        game.animate(me, self.art.flinch);
-        game.play(self.art.hurt);
+        game.animate(me, art.flinch);
+        game.play(art.hurt);
         game.shake(3.0, 0.3);
-        game.after(1.0, |game| game.send(News::Died));
+        game.send_after(1.0, News::Died);
     }
 }
 

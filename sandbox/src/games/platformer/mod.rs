@@ -9,12 +9,14 @@ mod tests;
 mod things;
 
 use quadrille::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::menus::{Links, Outcome, SCREEN, fade_to};
+use super::menus::{self, Links, Outcome, SCREEN, fade_to};
 use art::Art;
 pub(super) use bot::bot;
 use fox::{Fox, News};
 use progress::{Journey, Progress};
+use things::{Home, Thing, Walker};
 
 const LEVELS: [&str; 3] = ["platformer/meadow.tmx", "platformer/cave.tmx", "platformer/dusk.tmx"];
 const LIVES: u32 = 5;
@@ -22,13 +24,32 @@ const COINS_PER_LIFE: u32 = 25;
 
 const LINKS: Links = Links {
     title: |game| game.reset_scenes(title),
-    start: |game| game.reset_scenes(|game| Stage::new(game, Journey::START)),
-    restart: |game| {
-        game.reset_scenes(|game| Stage::new(game, *game.state().unwrap_or(&Journey::START)))
-    },
+    start: |game| set_out(game, Journey::START),
+    restart: |game| game.reset_scenes(Stage::new),
+    saves: None,
 };
 
+fn save_format() -> SaveFormat {
+    menus::save_format("Fox Trot")
+        .scene("title", title)
+        .scene("stage", Stage::new)
+        .rules::<Stage>("stage")
+        .state::<Journey>("journey")
+        .component::<Fox>("fox")
+        .component::<Thing>("thing")
+        .component::<Walker>("walker")
+        .component::<Home>("home")
+        .event::<News>("news")
+}
+
+/// A scene that saves can hold is set up by a plain function, so the journey reaches it as the game's state.
+fn set_out(game: &mut GameManager, journey: Journey) {
+    game.set_state(journey);
+    game.reset_scenes(Stage::new);
+}
+
 pub(super) fn title(game: &mut GameManager) -> Result<impl Game + Clone + use<>> {
+    game.set_save_format(save_format());
     let art = Art::load(game)?;
     let map = game.load_map(LEVELS[0])?;
     let level = things::spawn_level(game, map)?;
@@ -49,44 +70,42 @@ pub(super) fn title(game: &mut GameManager) -> Result<impl Game + Clone + use<>>
         if art.menus.title(game, ["Fox Trot", &about, help], saved.is_some())
             && let Some(journey) = saved
         {
-            fade_to(game, |game| game.reset_scenes(move |game| Stage::new(game, journey)));
+            fade_to(game, |game| set_out(game, journey));
         }
         Ok(())
     })
 }
 
 /// One level, being played.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Stage {
-    art: Art,
     journey: Journey,
     name: String,
 }
 
 impl Stage {
-    fn new(game: &mut GameManager, journey: Journey) -> Result<Self> {
-        let art = Art::load(game)?;
+    fn new(game: &mut GameManager) -> Result<Self> {
+        let (art, journey) = (Art::load(game)?, *game.state().unwrap_or(&Journey::START));
         let map = game.load_map(LEVELS[journey.level])?;
         let name = game.map_info(map).and_then(|info| info.properties.text("title"));
         let name = format!("{}. {}", journey.level + 1, name.unwrap_or_default());
         let level = things::spawn_level(game, map)?;
-        let fox = Fox::spawn(game, art, &level)?;
+        let fox = Fox::spawn(game, &level)?;
         let follow = Follow::new(fox).offset(vec2(24.0, -16.0)).dead_zone(vec2(16.0, 32.0));
         game.follow(follow.smoothing(0.12).bounds(level.bounds));
         game.play_music(art.tune, 0.5);
-        game.set_state(journey);
-        Ok(Self { art, journey, name })
+        Ok(Self { journey, name })
     }
 
     fn take_in(&mut self, news: News, game: &mut GameManager) {
-        let (menus, journey) = (self.art.menus, &mut self.journey);
+        let (Art { menus, checkpoint, .. }, journey) = (Art::of(game), &mut self.journey);
         let score = |journey: &Journey| format!("Coins found: {}", journey.coins);
         match news {
             News::Coin => {
                 journey.coins += 1;
                 if journey.coins.is_multiple_of(COINS_PER_LIFE) {
                     journey.lives += 1;
-                    game.play(Cue::new(self.art.checkpoint).pitch(1.5));
+                    game.play(Cue::new(checkpoint).pitch(1.5));
                 }
             }
             News::Died => {
@@ -103,13 +122,13 @@ impl Stage {
             News::Arrived => {
                 let next = Journey { level: journey.level + 1, ..*journey };
                 Progress::note_level(game, next);
-                fade_to(game, |game| game.replace_scene(move |game| Self::new(game, next)));
+                fade_to(game, |game| set_out(game, next));
             }
         }
     }
 
     fn draw_hud(&self, game: &mut GameManager) {
-        let (Art { menus, heart, coin, .. }, age) = (self.art, game.time());
+        let Art { menus, heart, coin, .. } = Art::of(game);
         let mut pen = game.canvas().screen();
         for life in 0..self.journey.lives {
             pen.sprite(vec2(10.0 + 10.0 * life as f32, 10.0), heart);
@@ -117,9 +136,6 @@ impl Stage {
         pen.sprite(vec2(SCREEN.x - 28.0, 10.0), coin);
         pen.text(vec2(SCREEN.x - 21.0, 4.0), menus.text(format!("{:02}", self.journey.coins)));
         menus.banner(game, 9.0, 1.0, &self.name);
-        if age < 4.0 && Progress::is_unsaved(game) {
-            menus.banner(game, 170.0, 1.0, "The game could not be saved");
-        }
     }
 }
 
@@ -128,11 +144,11 @@ impl Game for Stage {
         for news in game.events::<News>() {
             self.take_in(news, game);
         }
-        game.for_each(things::Walker::update);
-        game.for_each(things::Home::update);
+        game.for_each(Walker::update);
+        game.for_each(Home::update);
         game.for_each(Fox::update);
         self.draw_hud(game);
-        self.art.menus.offer_pause(game);
+        Art::of(game).menus.offer_pause(game);
         Ok(())
     }
 }

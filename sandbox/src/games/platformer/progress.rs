@@ -4,6 +4,7 @@ use quadrille::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{LEVELS, LIVES};
+use crate::games::menus::notify;
 use crate::output::remark;
 
 const NAME: &str = "progress";
@@ -26,43 +27,32 @@ pub(super) struct Progress {
     pub(super) journey: Option<Journey>,
     /// Of the journeys that got home.
     pub(super) most_coins: Option<u32>,
-    #[serde(skip)]
-    unsaved: bool,
 }
 
 impl Progress {
-    /// Also makes it the game's state. It is `None` if the save cannot be read.
+    /// It is `None` if the save cannot be read.
     pub(super) fn load(game: &mut GameManager) -> Option<Self> {
-        game.set_save_format(SaveFormat::new("Fox Trot"));
         let loaded = game
             .load_save::<Self>(NAME)
             .inspect_err(|error| remark(&format!("warning: {error}\n")));
         let mut progress = loaded.ok()?.unwrap_or_default();
         progress.journey.take_if(|journey| journey.level >= LEVELS.len() || journey.lives == 0);
-        game.set_state(progress);
         Some(progress)
     }
 
     pub(super) fn note_level(game: &mut GameManager, journey: Journey) {
-        Self { journey: Some(journey), ..Self::of(game) }.save(game);
+        Self { journey: Some(journey), ..Self::load(game).unwrap_or_default() }.save(game);
     }
 
     pub(super) fn note_homecoming(game: &mut GameManager, coins: u32) {
-        Self { most_coins: Self::of(game).most_coins.max(Some(coins)), ..Self::default() }
-            .save(game);
-    }
-
-    pub(super) fn is_unsaved(game: &GameManager) -> bool {
-        Self::of(game).unsaved
-    }
-
-    fn of(game: &GameManager) -> Self {
-        game.state().copied().unwrap_or_default()
+        let before = Self::load(game).unwrap_or_default();
+        Self { journey: None, most_coins: before.most_coins.max(Some(coins)) }.save(game);
     }
 
     fn save(self, game: &mut GameManager) {
-        let saved =
-            game.save(NAME, &self).inspect_err(|error| remark(&format!("warning: {error}\n")));
-        game.set_state(Self { unsaved: saved.is_err(), ..self });
+        if let Err(error) = game.save(NAME, &self) {
+            remark(&format!("warning: {error}\n"));
+            notify(game, "The game could not be saved");
+        }
     }
 }

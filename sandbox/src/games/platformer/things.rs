@@ -1,6 +1,7 @@
 //! A level from Tiled, and what its objects become. Each stands on its position.
 
 use quadrille::prelude::*;
+use serde::{Deserialize, Serialize};
 
 /// Pixels a second.
 const WALKER_SPEED: f32 = 24.0;
@@ -11,7 +12,7 @@ pub(super) const FOX_LAYER: Layers = Layers::only(1);
 pub(super) const TERRAIN: Filter = Filter::SOLID.layers(Layers::DEFAULT);
 
 /// What an object is to the fox.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Thing {
     Coin,
     Enemy,
@@ -73,7 +74,7 @@ pub(super) fn is_spikes(game: &GameManager, ground: ObjectId, cell: Option<IVec2
 }
 
 /// Where a crate comes back to after falling out of the level, which may have no way on without it.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Home(Vec2);
 
 impl Home {
@@ -86,7 +87,7 @@ impl Home {
 }
 
 /// Goes to and fro, and turns at walls and edges.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Walker {
     way: f32,
 }
