@@ -48,7 +48,7 @@ pub(crate) use scratch::Scratch;
 pub(crate) use simulation::Simulation;
 pub(crate) use spawners::{SpawnedBy, SpawnerProgress, Spawners};
 pub use spawners::{Spawner, SpawnerId};
-use state::GameState;
+pub(crate) use state::GameState;
 pub(crate) use step::{StepStage, UnfinishedStep, step, step_without_rules};
 pub use streams::{Chunk, ChunkEvent, Stream, StreamId};
 pub(crate) use streams::{ChunkOf, StoredStream, Streams};

@@ -22,8 +22,10 @@ fn value(number: u8) -> Value {
     Value((0..20).map(|key| (key, number)).collect())
 }
 
-/// Each makes one part of a game depend on a number.
-const PARTS: [(&str, fn(&mut GameManager, u8)); 10] = [
+/// Makes one part of a game depend on a number.
+type Change = fn(&mut GameManager, u8);
+
+const PARTS: [(&str, Change); 10] = [
     ("component \"v\"", |game, n| _ = game.spawn(Object::new().with(value(n)))),
     ("behaviour \"v\"", |game, n| _ = game.spawn(Object::new().behaviour(value(n)))),
     ("state \"v\"", |game, n| game.set_state(value(n))),
@@ -51,7 +53,10 @@ fn play(
         SaveFormat::new("Test").component::<Value>("v").behaviour::<Value>("v").state::<Value>("v");
     game.set_save_format(format.event::<Value>("v").rules::<Value>("v"));
     start(&mut game)?;
-    let mut rules = |game: &mut GameManager| Ok(change(game));
+    let mut rules = |game: &mut GameManager| {
+        change(game);
+        Ok(())
+    };
     (0..3).try_for_each(|_| game.step_with(&mut rules, &Input::default()))?;
     Ok(game.state_hash())
 }

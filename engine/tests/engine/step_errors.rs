@@ -57,7 +57,13 @@ fn a_write_to_the_visited_component_by_another_way_fails_the_step_and_mints_noth
         |id, game| game.get_mut::<Gold>(id).unwrap().0 -= 1,
         |id, game| game.insert(id, Gold(9)),
         |id, game| game.get_two_mut::<Gold, u8>(id, id).unwrap().0.0 -= 1,
-        |id, game| game.execute(|game: &mut Transaction<'_>| Ok(game.insert(id, Gold(9)))).unwrap(),
+        |id, game| {
+            game.execute(|game: &mut Transaction<'_>| {
+                game.insert(id, Gold(9));
+                Ok(())
+            })
+            .unwrap()
+        },
         |_, game| game.for_each(|gold: &mut Gold, _, _| gold.0 -= 1),
     ];
     for pay in payments {

@@ -168,7 +168,7 @@ impl TypeRegistry {
             visit(TypeRole::Behaviour, name, &|hasher| *hasher = hash.clone());
         }
         for (name, codec) in self.states.newest() {
-            visit(TypeRole::State, name, &|hasher| (codec.hash)(sim, hasher));
+            visit(TypeRole::State, name, &|hasher| (codec.hash)(&sim.state, hasher));
         }
         for (name, codec) in self.events.newest() {
             let all = || sim.scenes().map(|scene| &scene.events).chain([&sim.events]);

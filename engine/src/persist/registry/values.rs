@@ -11,7 +11,7 @@ use crate::base::hash::StableHasher;
 use crate::persist::file::{Blob, encode_checked};
 use crate::persist::hash::hash_value;
 use crate::persist::migration::Migrator;
-use crate::sim::{Behaviour, Rules, Scene, Simulation};
+use crate::sim::{Behaviour, GameState, Rules, Scene, Simulation};
 use crate::world::{Component, ObjectId};
 
 /// A value with the name of its type.
@@ -56,10 +56,10 @@ impl<B: ?Sized> BoxedCodec<B> {
 #[derive(Clone)]
 pub(super) struct StateCodec {
     /// It gives `None` if the game has no state of this type.
-    write: fn(&Simulation) -> Option<FileResult<Blob>>,
-    read: fn(&mut Simulation, &[u8], Migrator<'_>) -> FileResult,
-    remove: fn(&mut Simulation),
-    pub(super) hash: fn(&Simulation, &mut StableHasher),
+    write: fn(&GameState) -> Option<FileResult<Blob>>,
+    read: fn(&mut GameState, &[u8], Migrator<'_>) -> FileResult,
+    remove: fn(&mut GameState),
+    pub(super) hash: fn(&GameState, &mut StableHasher),
 }
 
 /// Behaviours.
@@ -171,21 +171,21 @@ impl TypeRegistry {
         name: &str,
     ) {
         let codec = StateCodec {
-            write: |sim| sim.state.get::<T>().map(encode_checked::<T>),
-            read: |sim, bytes, migrator| {
-                migrator.read::<T>(bytes).map(|value| sim.state.set(value, true))
+            write: |state| state.get::<T>().map(encode_checked::<T>),
+            read: |state, bytes, migrator| {
+                migrator.read::<T>(bytes).map(|value| state.set(value, true))
             },
-            remove: |sim| _ = sim.state.remove::<T>(),
-            hash: |sim, hasher| {
-                sim.state.get::<T>().into_iter().for_each(|value| hash_value(value, hasher))
+            remove: |state| _ = state.remove::<T>(),
+            hash: |state, hasher| {
+                state.get::<T>().into_iter().for_each(|value| hash_value(value, hasher))
             },
         };
         self.states.add::<T>(name, codec);
     }
 
-    pub(in crate::persist) fn write_state(&self, sim: &Simulation) -> FileResult<StoredState> {
+    pub(in crate::persist) fn write_state(&self, state: &GameState) -> FileResult<StoredState> {
         let write = |(name, codec): (&str, &StateCodec)| {
-            Some((codec.write)(sim)?.map(|blob| (name.to_owned(), blob)).map_err(in_type(name)))
+            Some((codec.write)(state)?.map(|blob| (name.to_owned(), blob)).map_err(in_type(name)))
         };
         self.states.newest().filter_map(write).collect()
     }
@@ -193,14 +193,14 @@ impl TypeRegistry {
     /// A named type that the save lacks is removed from the game.
     pub(in crate::persist) fn read_state(
         &self,
-        sim: &mut Simulation,
+        state: &mut GameState,
         stored: &StoredState,
         migrator: Migrator<'_>,
     ) -> FileResult {
-        self.states.newest().for_each(|(_, codec)| (codec.remove)(sim));
+        self.states.newest().for_each(|(_, codec)| (codec.remove)(state));
         for (name, bytes) in stored {
             if let Some(codec) = self.find(&self.states, TypeRole::State, name)? {
-                (codec.read)(sim, bytes, migrator).map_err(in_type(name))?;
+                (codec.read)(state, bytes, migrator).map_err(in_type(name))?;
             }
         }
         Ok(())

@@ -152,8 +152,8 @@ impl SaveFormat {
     /// Names a scene's set-up, so that a save which holds that scene can be loaded from anywhere. It must be the very
     /// function that is given to `push_scene` or the like, and take what varies from the game's state.
     ///
-    /// A load runs it again for the rules and the closures that it makes, with the random numbers and the ids that it
-    /// first had, and with the saved state. The saved objects then take the place of its own. Meanwhile
+    /// A load runs it again for the rules and the closures that it makes, with the random numbers, the ids and the
+    /// named state that it first had. The saved objects then take the place of its own. Meanwhile
     /// [`GameManager::load_world`] finds nothing, and saving does nothing.
     ///
     /// ```
@@ -186,7 +186,7 @@ impl SaveFormat {
     }
 
     /// Lets worlds be saved without the values of type `T`. After a load there are no such components, facts, behaviours
-    /// or events. State of that type stays as it is, and rules of it are as their set-up makes them.
+    /// or events. State of that type stays as it is unless a set-up sets it, and rules of it are as their set-up makes them.
     pub fn transient<T: 'static>(mut self) -> Self {
         self.types.mark_transient::<T>();
         self

@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::{Scene, SceneSetup};
 use crate::ai::Agents;
 use crate::base::math::Rng;
-use crate::sim::{CustomTween, SetUpTimer, Simulation, Spawner, SpawnerId, Stream, StreamId};
+use crate::sim::{
+    CustomTween, GameState, SetUpTimer, Simulation, Spawner, SpawnerId, Stream, StreamId,
+};
 
 /// All that decides which random numbers and ids come next. A set-up that starts from the same makes the same.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -77,6 +79,8 @@ pub(crate) struct SetUpRecord {
     /// For a first scene that had no set-up: whether it has run a step.
     pub(crate) is_closed: bool,
     pub(crate) start: Counters,
+    /// The game's state as the set-up found it.
+    pub(crate) start_state: GameState,
     /// These are all in the order in which they were made.
     pub(crate) timers: Vec<SetUpTimer>,
     pub(crate) tweens: Vec<CustomTween>,

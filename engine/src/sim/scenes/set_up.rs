@@ -97,7 +97,7 @@ fn run<T>(
 ) -> Result<(T, Option<LoadInSetUp>)> {
     let start = Counters::of(&game.sim);
     let record = Arc::make_mut(&mut game.sim.scene.set_up);
-    (record.rules, record.start) = (Some(rules), start);
+    (record.rules, record.start, record.start_state) = (Some(rules), start, game.sim.state.clone());
 
     let scratch = &mut game.scratch;
     let flags = (replace(&mut scratch.setting_up, true), replace(&mut scratch.transient, false));

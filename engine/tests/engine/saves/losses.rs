@@ -134,7 +134,10 @@ fn no_timer_event_command_or_loop_of_the_abandoned_run_survives_a_load() {
     game.send(Coins(9));
     game.send_to_next_scene(Coins(9));
     game.submit(move |_: &GameManager| {
-        Ok(move |game: &mut Transaction<'_>| Ok(game.destroy(ids[1])))
+        Ok(move |game: &mut Transaction<'_>| {
+            game.destroy(ids[1]);
+            Ok(())
+        })
     });
     game.pop_scene();
     let mut visits = 0;

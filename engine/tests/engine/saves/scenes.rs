@@ -256,6 +256,28 @@ fn named_rules_keep_their_fields_and_an_overlay_that_has_them_is_saved() {
 }
 
 #[test]
+fn a_set_up_that_is_run_again_finds_the_state_that_it_first_did() {
+    fn bank(game: &mut GameManager) -> Result<impl Game + Clone + use<>> {
+        let rate = game.state().map_or(0, |gold: &Gold| gold.0);
+        game.every(0.1, move |game| game.state_mut::<Gold>().unwrap().0 += rate);
+        Ok(idle)
+    }
+    let (folder, format) = (tempdir().unwrap(), format().scene("bank", bank));
+    let mut first = started(folder.path(), format.clone());
+    first.set_state(Gold(3));
+    for _ in 0..2 {
+        first.push_scene(bank);
+        steps(&mut first, 20);
+    }
+    first.save_world("slot").unwrap();
+    let mut second = started(folder.path(), format);
+    second.load_world("slot").unwrap();
+    assert_go_on_alike(&mut first, &mut second);
+    [&mut first, &mut second].into_iter().for_each(GameManager::pop_scene);
+    assert_go_on_alike(&mut first, &mut second);
+}
+
+#[test]
 fn a_change_of_scene_behind_a_fade_is_saved() {
     let (folder, format) = (tempdir().unwrap(), format().scene("level", level));
     let mut first = started(folder.path(), format.clone());

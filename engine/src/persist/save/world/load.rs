@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::format_1::Format1World;
 use super::scene_sources::{SceneSource, choose_sources, live_main_scene};
-use super::stored::{SceneLabel, StoredGame, StoredGameState, StoredOutline, StoredShared};
+use super::stored::{SceneLabel, StoredGame, StoredOutline, StoredShared};
 use crate::ai::Agents;
 use crate::api::GameManager;
 use crate::base::error::FileError;
@@ -102,12 +102,6 @@ impl Loader<'_> {
         if self.only_scene.is_none() {
             game.sim.state.revert(|of| game.host.save_format.types.is_unknown_state(of));
         }
-        if sources.iter().any(|source| matches!(source, SceneSource::SetUp(_))) {
-            self.save.with_assets(game, self.outline.state_assets, |game, format, migrator| {
-                let StoredGameState { state } = decode(&self.outline.game).map_err(damaged)?;
-                format.types.read_state(&mut game.sim, &state, migrator)
-            })?;
-        }
         let empty_scenes = self
             .outline
             .scenes
@@ -138,6 +132,13 @@ impl Loader<'_> {
         let of_scene = |scene: &Scene| (scene.id, scene.rules.clone(), SceneTemplate::of(scene));
         let (mut id, rules, SceneTemplate { mut record, agents }) = match source {
             SceneSource::SetUp(set_up) => {
+                self.save.with_assets(
+                    game,
+                    self.outline.state_assets,
+                    |game, format, migrator| {
+                        format.types.read_state(&mut game.sim.state, &label.start_state, migrator)
+                    },
+                )?;
                 let made =
                     set_up_again(game, &*set_up, label.start.unwrap_or_default(), label.is_overlay);
                 of_scene(&made.map_err(|error| {
@@ -205,7 +206,7 @@ impl Loader<'_> {
         }
         game.sim.set_scenes(filled);
         Counters { handles: game.sim.handles, ..counters }.apply(&mut game.sim);
-        format.types.read_state(&mut game.sim, &state, migrator)?;
+        format.types.read_state(&mut game.sim.state, &state, migrator)?;
         (game.sim.commands, game.sim.events, game.sim.stack.requests) = Default::default();
         if let Some(mut shared) = shared {
             if is_top_dropped {

@@ -23,7 +23,7 @@ use crate::ui::Skin;
 pub(super) struct StoredOutline {
     /// From the bottom.
     pub(super) scenes: Vec<SceneLabel>,
-    /// How many of the save's first assets the game's state refers to.
+    /// How many of the save's first assets the labels refer to.
     pub(super) state_assets: usize,
     /// A [`StoredGame`].
     pub(super) game: Blob,
@@ -44,6 +44,8 @@ pub(super) struct SceneLabel {
     pub(super) has_objects: bool,
     /// `None` in format 1.
     pub(super) start: Option<Counters>,
+    /// The game's state as its set-up found it.
+    pub(super) start_state: StoredState,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -75,32 +77,26 @@ pub(super) struct StoredShared {
     pub(super) skin: Option<Skin>,
 }
 
-/// The part of a [`StoredGame`] that set-ups can read.
-#[derive(Deserialize)]
-pub(super) struct StoredGameState {
-    pub(super) state: StoredState,
-}
-
 impl StoredOutline {
     /// The game must have nothing that is unstorable.
     pub(super) fn capture(game: &mut GameManager) -> Result<Self, FileError> {
-        // It is written first, so that its assets are the first.
-        let state = game.host.save_format.types.write_state(&game.sim)?;
+        // They are written first, so that their assets are the first.
+        let format = &game.host.save_format;
+        let saved = game.sim.scenes().enumerate().filter(|(_, scene)| !format.is_menu(scene));
+        let labels = saved.map(|(index, scene)| Ok((index, SceneLabel::of(scene, format)?)));
+        let (indices, mut labels): (Vec<_>, Vec<_>) = labels.collect::<Result<_, FileError>>()?;
         let state_assets = UntypedHandle::serialized_count();
-        let (mut labels, mut scenes) = (Vec::new(), Vec::new());
-        for index in 0..game.sim.stack.len() {
+
+        let (state, mut scenes) = (format.types.write_state(&game.sim.state)?, Vec::new());
+        for (index, label) in indices.into_iter().zip(&mut labels) {
             let swap_with_top = |Simulation { scene, stack, .. }: &mut Simulation| {
                 stack.covered.get_mut(index).into_iter().for_each(|below| swap(scene, below));
             };
             swap_with_top(&mut game.sim);
-            let stored = (!game.host.save_format.is_menu(&game.sim.scene))
-                .then(|| StoredScene::capture(game));
-            let label = SceneLabel::of(&game.sim.scene, &game.host.save_format);
+            let stored = StoredScene::capture(game);
             swap_with_top(&mut game.sim);
-            if let Some(scene) = stored.transpose()? {
-                labels.push(SceneLabel { has_rules: scene.rules.is_some(), ..label });
-                scenes.push(scene);
-            }
+            label.has_rules = stored.as_ref().is_ok_and(|scene| scene.rules.is_some());
+            scenes.push(stored?);
         }
         if scenes.is_empty() {
             return Err(FileError::invalid("every scene is a menu or is transient"));
@@ -115,8 +111,8 @@ impl StoredOutline {
 }
 
 impl SceneLabel {
-    fn of(scene: &Scene, format: &SaveFormat) -> Self {
-        Self {
+    fn of(scene: &Scene, format: &SaveFormat) -> Result<Self, FileError> {
+        Ok(Self {
             name: format.name_of_scene(scene).map(str::to_owned),
             rules_type: scene.set_up.rules.map(|rules| rules.name.to_owned()),
             set_up_type: scene.set_up.set_up_type().map(str::to_owned),
@@ -125,7 +121,8 @@ impl SceneLabel {
             is_overlay: scene.is_overlay,
             has_objects: scene.world.object_count() > 0,
             start: Some(scene.set_up.start),
-        }
+            start_state: format.types.write_state(&scene.set_up.start_state)?,
+        })
     }
 }
 
