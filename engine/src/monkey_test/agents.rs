@@ -1,47 +1,108 @@
 //! Trees, senses, searches, paths, spawners and streams.
 
+use serde::{Deserialize, Serialize};
+
+use super::nested::call_rarely;
 use super::objects::any_object;
 use super::physics::{any_area, any_filter};
 use super::visuals::any_tiling;
-use super::{Arguments, Call, NestedCaller};
+use super::{Arguments, Call, MEANT, NestedCaller};
+use crate::Ticket;
 use crate::prelude::*;
 
-#[derive(Clone, PartialEq)]
-struct Alarm(bool);
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Alarm(bool);
 
-fn any_tree(d: &mut Arguments, depth: u32) -> Tree {
-    let children =
-        |d: &mut Arguments| -> Vec<_> { (0..d.below(4)).map(|_| any_tree(d, depth + 1)).collect() };
-    let tree = match d.below(if depth < 3 { 10 } else { 6 }) {
-        0 | 1 => {
-            let caller = NestedCaller::new(d);
-            Tree::act(move |_, game| caller.call_rarely(game))
-        }
-        2 => Tree::wait(d.number(0.3)),
+/// The event on which the rules finish a job.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct JobDone(pub(super) Ticket);
+
+const LEAF_KINDS: u32 = 12;
+const GROUP_KINDS: u32 = 4;
+const DECORATOR_KINDS: u32 = 7;
+
+fn leaf(d: &mut Arguments, kind: u32) -> Tree {
+    match kind {
+        0 => Tree::act(call_rarely),
+        1 => Tree::wait(d.number(0.3)),
+        2 => Tree::idle(),
         3 => Tree::until(|board| board.is(Alarm(true))),
-        4 => Tree::job(|_, game, ticket| {
-            _ = game.after(0.05, move |game| game.finish_job(ticket, true))
+        4 => Tree::check(|board| board.has::<Heard>()),
+        5 => Tree::job(|_, game, ticket| _ = game.send_after(0.05, JobDone(ticket))),
+        6 => Tree::stateless_task(|me, game| {
+            game.translate(me, Vec2::X * game.dt());
+            Status::Running
         }),
-        5 => {
-            let mut caller = NestedCaller::new(d);
-            Tree::task(move |_, game: &mut GameManager| {
-                caller.call(game);
-                Status::Running
-            })
-        }
-        6 => Tree::sequence(children(d)),
-        7 => Tree::select(children(d)),
-        8 => Tree::parallel(children(d)),
-        _ => Tree::race(children(d)),
-    };
-    match d.below(9) {
-        0 => tree.when(|board| board.has::<InSight>() || board.is(Alarm(false))),
-        1 => tree.invert(),
-        2 | 3 => tree.repeat(),
-        4 => tree.timeout(d.number(0.5)),
-        5 => tree.cooldown(d.number(0.5)),
+        7 => Tree::try_task(|_, game| match game.rng().below(200) {
+            0 => Err(Error::game(MEANT)),
+            1..40 => Ok(Status::Success),
+            _ => Ok(Status::Running),
+        }),
+        8 => Tree::find_path(|me, game| {
+            let from = game.position(me).filter(|at| at.length() < 1e4)?;
+            Some(
+                PathQuery::on_grid(Tiling::rectangular(vec2(16.0, 16.0)), from, Vec2::ZERO)
+                    .limit(40),
+            )
+        }),
+        9 => Tree::search(|me, game| {
+            let around = game.position(me).filter(|at| at.length() < 1e4)?;
+            Some(Search::ring(around, 30.0, 5).clear(4.0, Filter::SOLID).near(Vec2::ZERO, 1.0))
+        }),
+        10 if !d.kit.style.is_saveable => Tree::task(NestedCaller::new(d)),
+        _ => Tree::saved_task(NestedCaller::new(d)),
+    }
+}
+
+fn group(kind: u32, children: Vec<Tree>) -> Tree {
+    match kind {
+        0 => Tree::sequence(children),
+        1 => Tree::select(children),
+        2 => Tree::parallel(children),
+        _ => Tree::race(children),
+    }
+}
+
+/// A kind that is out of range leaves the tree as it is.
+fn decorate(tree: Tree, d: &mut Arguments, kind: u32) -> Tree {
+    match kind {
+        0 => tree.when(|board| board.has::<InSight>() || !board.is(Alarm(false))),
+        1 => tree.when_polled(|_, game| game.steps() % 32 < 24),
+        2 => tree.invert(),
+        3 => tree.optional(),
+        4 => tree.repeat(),
+        5 => tree.timeout(d.number(0.5)),
+        6 => tree.cooldown(d.number(0.5)),
         _ => tree,
     }
+}
+
+pub(super) fn any_tree(d: &mut Arguments, depth: u32) -> Tree {
+    let tree = if depth < 3 && d.chance(0.4) {
+        group(d.below(GROUP_KINDS), (0..d.below(4)).map(|_| any_tree(d, depth + 1)).collect())
+    } else {
+        let kind = d.below(LEAF_KINDS);
+        leaf(d, kind)
+    };
+    let kind = d.below(DECORATOR_KINDS + 3);
+    let tree = decorate(tree, d, kind);
+    if depth == 0 && d.flag() { tree.repeat() } else { tree }
+}
+
+/// Between them, they have every kind of node.
+pub(super) fn trees_to_name(d: &mut Arguments) -> Vec<Tree> {
+    let tree = |kind| {
+        let children = vec![leaf(d, kind), any_tree(d, 1)];
+        let decorator = (kind + d.kit.style.seed as u32 % 8) % DECORATOR_KINDS;
+        decorate(group(kind % GROUP_KINDS, children), d, decorator).repeat()
+    };
+    (0..LEAF_KINDS).map(tree).collect()
+}
+
+fn set_tree(game: &mut GameManager, d: &mut Arguments) {
+    let named = d.kit.trees.clone();
+    let tree = if d.kit.style.is_saveable || d.flag() { d.pick(&named) } else { any_tree(d, 0) };
+    game.set_tree(d.id(), tree);
 }
 
 fn search(game: &mut GameManager, d: &mut Arguments) {
@@ -52,7 +113,10 @@ fn search(game: &mut GameManager, d: &mut Arguments) {
     };
     let search = search.clear(d.number(9.0), any_filter(d)).hidden_from(d.point(), any_filter(d));
     let (search, mut caller) = (search.near(d.point(), d.number(2.0)), NestedCaller::new(d));
-    let id = game.search(search, move |game, _| caller.call(game));
+    let id = match d.kit.style.is_saveable || d.flag() {
+        true => game.request_search(search),
+        false => game.search(search, move |game, _| caller.call(game)),
+    };
     d.keep(id.ok());
 }
 
@@ -62,15 +126,20 @@ fn find_path(game: &mut GameManager, d: &mut Arguments) {
         false => PathQuery::on_tilemap(d.id(), d.point(), d.point()),
     };
     let (toll, mut caller) = (d.number(3.0), NestedCaller::new(d));
-    let query = query.radius(d.number(6.0)).diagonals(d.flag()).toll(move |_, _| Some(toll));
-    let id = game.find_path(query.limit(d.below(200)), move |game, _| caller.call(game));
+    let query = query.radius(d.number(6.0)).diagonals(d.flag()).limit(d.below(200));
+    let id = match d.kit.style.is_saveable || d.flag() {
+        true => game.request_path(query),
+        false => {
+            game.find_path(query.toll(move |_, _| Some(toll)), move |game, _| caller.call(game))
+        }
+    };
     d.keep(id.ok());
 }
 
-fn add_spawner(game: &mut GameManager, d: &mut Arguments) {
-    let (object, caller) = (any_object(d), NestedCaller::new(d));
+pub(super) fn add_spawner(game: &mut GameManager, d: &mut Arguments) {
+    let (object, id) = (any_object(d), d.id());
     let spawner = Spawner::new(d.range(200.0), move |at, game| {
-        caller.call_rarely(game);
+        call_rarely(id, game);
         Some(object.clone().position(at))
     });
     let spawner = spawner
@@ -81,7 +150,7 @@ fn add_spawner(game: &mut GameManager, d: &mut Arguments) {
     d.keep(id.ok());
 }
 
-fn add_stream(game: &mut GameManager, d: &mut Arguments) {
+pub(super) fn add_stream(game: &mut GameManager, d: &mut Arguments) {
     let object = any_object(d);
     let stream = Stream::new(d.size(200.0), move |_| object.clone())
         .reach(d.number(90.0))
@@ -94,12 +163,12 @@ pub(super) const CALLS: &[Call] = &[
     search,
     find_path,
     |g, d| {
-        if d.chance(0.2) {
+        if d.chance(0.2) && !d.kit.style.is_saveable {
             add_spawner(g, d)
         }
     },
     |g, d| {
-        if d.chance(0.2) {
+        if d.chance(0.2) && !d.kit.style.is_saveable {
             add_stream(g, d)
         }
     },
@@ -113,10 +182,12 @@ pub(super) const CALLS: &[Call] = &[
     |g, d| d.with(|id, _| g.cancel_search(id)),
     |g, d| d.with(|id, _| g.cancel_path(id)),
     |g, d| {
-        g.set_search_budget(d.count(900));
-        g.set_path_budget(d.count(900))
+        // A small budget leaves requests waiting, and half done.
+        let usual = d.pick(&[9, 900]);
+        g.set_search_budget(d.count(usual));
+        g.set_path_budget(d.count(usual))
     },
-    |g, d| g.set_tree(d.id(), any_tree(d, 0)),
+    set_tree,
     |g, d| g.remove_tree(d.id()),
     |g, d| {
         g.set_traced(d.id(), d.flag());

@@ -1,12 +1,14 @@
 //! Arguments at random: mostly sensible, so that things meet, and at times extreme.
 
-use std::any::Any;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use serde::{Deserialize, Serialize};
 
 use super::assets::TestAssets;
-use super::{ALL_CALLS, Call};
+use super::kit::Kit;
 use crate::prelude::*;
+use crate::{ColliderId, JointId, PathId, SearchId, SpawnerId, StreamId, TimerId, TweenId};
 
 const EXTREMES: [f32; 16] = [
     0.0,
@@ -27,80 +29,127 @@ const EXTREMES: [f32; 16] = [
     f32::NAN,
 ];
 
-#[derive(Clone)]
-pub(super) struct Arguments {
-    rng: Rng,
-    /// How often a number is extreme.
-    extreme_chance: f32,
-    pub(super) assets: Arc<TestAssets>,
-    /// The groups of calls that are made.
-    pub(super) groups: &'static [&'static [Call]],
-    /// Whether calls may make assets, which another manager would lack.
-    pub(super) adds_assets: bool,
-    /// The living and the dead.
-    ids: Vec<ObjectId>,
-    /// Other handles, of every type.
-    kept: Vec<Arc<dyn Any + Send + Sync>>,
+macro_rules! handles {
+    ($($name:ident),*) => {
+        /// A handle of any type but `ObjectId`.
+        #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+        pub(super) enum AnyHandle {
+            $($name($name)),*
+        }
+
+        $(impl Handle for $name {
+            fn wrap(self) -> AnyHandle {
+                AnyHandle::$name(self)
+            }
+
+            fn find_in(any: AnyHandle) -> Option<Self> {
+                if let AnyHandle::$name(own) = any { Some(own) } else { None }
+            }
+        })*
+    };
 }
 
-impl Arguments {
-    pub(super) fn new(seed: u64, game: &mut GameManager) -> Self {
-        let (assets, ids) = (Arc::new(TestAssets::new(game)), vec![game.spawn(Object::new())]);
-        let extreme_chance = [0.01, 0.05, 0.25][seed as usize % 3];
-        Self {
-            rng: Rng::new(seed),
-            extreme_chance,
-            assets,
-            groups: ALL_CALLS,
-            adds_assets: true,
-            ids,
-            kept: Vec::new(),
-        }
+pub(super) trait Handle: Copy {
+    fn wrap(self) -> AnyHandle;
+    fn find_in(any: AnyHandle) -> Option<Self>;
+}
+
+handles!(
+    ColliderId, JointId, PathId, SearchId, SpawnerId, StreamId, TimerId, TweenId, ViewportId, Voice
+);
+
+/// How many ids, and how many other handles, a nested caller is told of. Each is hashed after every call.
+const FORK_SIZE: usize = 4;
+
+/// The part of the arguments that is plain data.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Memory {
+    pub(super) rng: Rng,
+    /// The living and the dead.
+    ids: Vec<ObjectId>,
+    kept: Vec<AnyHandle>,
+}
+
+impl Memory {
+    pub(super) fn new(seed: u64, id: ObjectId) -> Self {
+        Self { rng: Rng::new(seed), ids: vec![id], kept: Vec::new() }
     }
 
-    pub(super) fn reseeded(&self, seed: u64) -> Self {
-        Self { rng: Rng::new(seed), ..self.clone() }
+    /// It knows the id that a game's first object gets.
+    pub(super) fn from_seed(seed: u64) -> Self {
+        static FIRST: LazyLock<ObjectId> =
+            LazyLock::new(|| GameManager::new().spawn(Object::new()));
+        Self::new(seed, *FIRST)
     }
 
-    pub(super) fn fork(&mut self) -> Self {
-        let seed = self.rng.bits();
-        self.reseeded(seed)
+    /// Only one from an edited save can be.
+    pub(super) fn is_empty(&self) -> bool {
+        self.ids.is_empty()
     }
 
     pub(super) fn note(&mut self, id: ObjectId) {
         self.ids.push(id);
     }
 
-    /// Mostly a recent one.
-    pub(super) fn id(&mut self) -> ObjectId {
-        let span = self.pick(&[2, 8, 8, 40, u32::MAX]).min(self.ids.len() as u32);
-        let back = self.below(span) as usize;
-        self.ids[self.ids.len() - 1 - back]
+    pub(super) fn learn(&mut self, other: &Self) {
+        self.ids.extend(&other.ids);
+        self.kept.extend(&other.kept);
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Arguments {
+    pub(super) memory: Memory,
+    pub(super) kit: Kit,
+}
+
+impl Arguments {
+    pub(super) fn new(memory: Memory, game: &GameManager) -> Self {
+        Self { memory, kit: Kit::of(game).clone() }
     }
 
-    pub(super) fn keep(&mut self, handle: Option<impl Any + Send + Sync>) {
-        self.kept.extend(handle.map(|handle| Arc::new(handle) as _));
+    /// Other random numbers, some of the ids, and the latest handles.
+    pub(super) fn fork(&mut self) -> Memory {
+        let ids = (0..FORK_SIZE).map(|_| self.id()).collect();
+        let Memory { rng, kept, .. } = &mut self.memory;
+        let kept = kept[kept.len().saturating_sub(FORK_SIZE)..].into();
+        Memory { rng: Rng::new(rng.bits()), ids, kept }
+    }
+
+    pub(super) fn note(&mut self, id: ObjectId) {
+        self.memory.note(id);
+    }
+
+    /// Mostly a recent one.
+    pub(super) fn id(&mut self) -> ObjectId {
+        let count = self.memory.ids.len();
+        let span = self.pick(&[2, 8, 8, 40, u32::MAX]).min(count as u32);
+        let back = self.below(span) as usize;
+        self.memory.ids[count - 1 - back]
+    }
+
+    pub(super) fn keep(&mut self, handle: Option<impl Handle>) {
+        self.memory.kept.extend(handle.map(Handle::wrap));
     }
 
     /// Calls `act` with one of the handles of its type that were kept, if there is any.
-    pub(super) fn with<T: Any + Copy, R>(&mut self, act: impl FnOnce(T, &mut Self) -> R) {
-        let all: Vec<T> =
-            self.kept.iter().filter_map(|kept| kept.downcast_ref().copied()).collect();
+    pub(super) fn with<T: Handle, R>(&mut self, act: impl FnOnce(T, &mut Self) -> R) {
+        let all: Vec<T> = self.memory.kept.iter().copied().filter_map(T::find_in).collect();
         if !all.is_empty() {
             act(self.pick(&all), self);
         }
     }
 
     pub(super) fn pick<T: Clone>(&mut self, items: &[T]) -> T {
-        self.rng.pick(items).unwrap().clone()
+        self.memory.rng.pick(items).unwrap().clone()
     }
 
     pub(super) fn below(&mut self, bound: u32) -> u32 {
-        self.rng.below(bound)
+        self.memory.rng.below(bound)
     }
 
     pub(super) fn chance(&mut self, probability: f32) -> bool {
-        self.rng.chance(probability)
+        self.memory.rng.chance(probability)
     }
 
     pub(super) fn flag(&mut self) -> bool {
@@ -109,14 +158,14 @@ impl Arguments {
 
     /// From 0 to `usual`, or extreme either way.
     pub(super) fn number(&mut self, usual: f32) -> f32 {
-        match self.chance(self.extreme_chance) {
+        match self.chance(self.kit.style.extreme_chance()) {
             true => self.pick(&EXTREMES) * self.pick(&[1.0, 1.0, -1.0]),
-            false => self.rng.range(0.0..usual),
+            false => self.memory.rng.range(0.0..usual),
         }
     }
 
     pub(super) fn count(&mut self, usual: u32) -> u32 {
-        match self.chance(self.extreme_chance) {
+        match self.chance(self.kit.style.extreme_chance()) {
             true => self.pick(&[0, 1, 1 << 24, 1 << 31, u32::MAX]),
             false => self.below(usual),
         }
@@ -124,7 +173,7 @@ impl Arguments {
 
     pub(super) fn range(&mut self, usual: f32) -> Range<f32> {
         let [a, b] = [self.number(usual), self.number(usual)];
-        if a > b && !self.chance(self.extreme_chance) { b..a } else { a..b }
+        if a > b && !self.chance(self.kit.style.extreme_chance()) { b..a } else { a..b }
     }
 
     pub(super) fn size(&mut self, usual: f32) -> Vec2 {
@@ -179,7 +228,7 @@ impl Arguments {
 
     /// One of the assets, which may have been unloaded.
     pub(super) fn of<T: Clone>(&mut self, list: impl Fn(&TestAssets) -> &[T]) -> T {
-        let assets = Arc::clone(&self.assets);
+        let assets = Arc::clone(&self.kit.assets);
         self.pick(list(&assets))
     }
 }

@@ -1,8 +1,11 @@
 //! Time, scenes, input, sound, files and saves.
 
+use super::arguments::Memory;
 use super::assets::FILES;
+use super::errands::without_errand;
 use super::objects::any_object;
-use super::{Arguments, Call, NestedCaller};
+use super::scenes::{Tally, change_scene, tally};
+use super::{Arguments, Call, MEANT, NestedCaller};
 use crate::prelude::*;
 
 pub(super) fn touch(input: &mut Input, d: &mut Arguments) {
@@ -17,7 +20,7 @@ pub(super) fn touch(input: &mut Input, d: &mut Arguments) {
 
 fn any_tween(d: &mut Arguments) -> Tween {
     let seconds = d.number(0.5);
-    let tween = match d.below(8) {
+    let tween = match d.below(10) {
         0 => Tween::move_to(d.point(), seconds),
         1 => Tween::move_by(d.point(), seconds),
         2 => Tween::rotate_by(d.number(7.0), seconds),
@@ -25,10 +28,11 @@ fn any_tween(d: &mut Arguments) -> Tween {
         4 => Tween::tint_to(d.color(), seconds),
         5 => Tween::fade_to(d.number(1.0), seconds),
         6 => Tween::wait(seconds).then(any_tween(d)),
-        _ => {
+        7 if !d.kit.style.is_saveable => {
             let mut caller = NestedCaller::new(d);
             Tween::custom(seconds, move |_, game, _| caller.call(game))
         }
+        _ => Tween::registered(d.pick(&["call", "turn"]), seconds),
     };
     let tween =
         tween.ease(d.pick(&[Ease::Linear, Ease::Out(Curve::Back), Ease::InOut(Curve::Sine)]));
@@ -43,17 +47,35 @@ fn any_cue(d: &mut Arguments) -> Cue {
     cue.looping(d.chance(0.2)).fade_in(d.number(1.0)).range(d.number(400.0))
 }
 
-fn change_scene(game: &mut GameManager, d: &mut Arguments) {
-    let caller = NestedCaller::new(d);
-    let set_up = move |_: &mut GameManager| Ok(caller);
-    match d.below(60) {
-        0 => game.push_scene(set_up),
-        1 => game.push_overlay(set_up),
-        2 => game.replace_scene(set_up),
-        3 => game.reset_scenes(set_up),
-        4 | 5 => game.fade_through(d.color(), d.number(0.05).min(0.1)),
-        6..30 if game.scene_count() > 1 => game.pop_scene(),
-        _ => {}
+fn start_timer(game: &mut GameManager, d: &mut Arguments) {
+    let (seconds, mut caller) = (d.number(0.5), NestedCaller::new(d));
+    let id = match d.below(if d.kit.style.is_saveable { 7 } else { 11 }) {
+        0 | 1 => game.send_after(seconds, caller),
+        2 => game.send_every(seconds.max(0.005), caller),
+        3 | 4 => game.send_after_real_time(seconds, caller),
+        5 => game.send_every_real_time(seconds, d.flag()),
+        // It does nothing, so a game that has lost it goes the same way.
+        6 => game.transient(|game| game.after(seconds, |_| {})),
+        7 | 8 => game.after(seconds, move |game| caller.call(game)),
+        _ => game.every(seconds, move |game| caller.call(game)),
+    };
+    d.keep(Some(id));
+}
+
+/// A set-up that is run again for a load has to make the same again, so it must not depend on the rest of the game.
+fn is_in_saved_set_up(game: &GameManager, d: &Arguments) -> bool {
+    d.kit.style.is_saveable && game.scratch.setting_up
+}
+
+fn submit(game: &mut GameManager, d: &mut Arguments) {
+    let (id, position, fails) = (d.id(), d.point(), d.flag());
+    if d.chance(0.3) {
+        game.submit(move |_: &GameManager| {
+            Ok(move |edit: &mut Transaction<'_>| {
+                edit.set_position(id, position);
+                if fails { Err(Error::game(MEANT)) } else { Ok(()) }
+            })
+        });
     }
 }
 
@@ -65,17 +87,19 @@ fn transact(game: &mut GameManager, d: &mut Arguments) {
         edit.set_position(d.id(), d.point());
         edit.insert(d.id(), 7_u8);
         edit.destroy(d.id());
-        if fails { Err(Error::game("no")) } else { Ok(()) }
+        if fails { Err(Error::game(MEANT)) } else { Ok(()) }
     });
     assert!(done.is_err() == fails && (!fails || game.object_count() == count));
 }
 
 fn use_files(game: &mut GameManager, d: &mut Arguments) {
-    match d.below(40) {
+    let choice = if d.kit.style.changes_assets { d.below(40) } else { 3 + d.below(11) };
+    match choice {
         0 => game.unload(d.of(|assets| &assets.textures)),
         1 => game.unload(d.of(|assets| &assets.sheets)),
         2 if d.flag() => game.unload(d.of(|assets| &assets.sounds)),
         2 => game.unload(d.of(|assets| &assets.maps)),
+        3..8 if !d.kit.style.reloads_files => {}
         3..8 => _ = game.reload(d.pick(&FILES)),
         8..12 => {
             game.preload([d.pick(&FILES)]);
@@ -105,35 +129,43 @@ fn use_files(game: &mut GameManager, d: &mut Arguments) {
 
 /// Whatever could be saved must load.
 fn save_and_load(game: &mut GameManager, d: &mut Arguments) {
-    if d.chance(0.2)
-        && game.save_world("world").is_ok()
-        && let Err(error) = game.load_world("world")
-    {
-        assert!(error.to_string().contains("is running"), "{error}");
+    if !d.chance(0.2) || is_in_saved_set_up(game, d) || game.save_world("world").is_err() {
+        return;
     }
+    // Within a step, a load may run the rest of it.
+    without_errand(game, |game| {
+        if let Err(error) = game.load_world("world") {
+            assert!(error.to_string().contains("is running"), "{error}");
+        }
+    });
 }
 
 pub(super) const CALLS: &[Call] = &[
     change_scene,
+    change_scene,
+    start_timer,
+    start_timer,
+    submit,
     transact,
     use_files,
     |g, d| {
-        if d.chance(0.3) {
-            g.step()
+        if d.chance(0.3) && !is_in_saved_set_up(g, d) {
+            without_errand(g, GameManager::step)
         }
+    },
+    |g, d| {
+        if d.chance(0.1) && !g.scratch.setting_up {
+            g.fail(Error::game(MEANT))
+        }
+    },
+    |g, d| match d.below(8) {
+        0 => _ = g.remove_state::<Tally>(),
+        1 => tally(g, 1),
+        _ if g.scratch.setting_up => {}
+        _ => g.state::<Memory>().into_iter().for_each(|memory| d.memory.learn(memory)),
     },
     |g, d| g.set_paused(d.chance(0.1)),
     |g, d| g.set_time_scale(d.number(3.0)),
-    |g, d| {
-        let mut caller = NestedCaller::new(d);
-        let id = g.after(d.number(0.5), move |game| caller.call(game));
-        d.keep(Some(id))
-    },
-    |g, d| {
-        let mut caller = NestedCaller::new(d);
-        let id = g.every(d.number(0.5), move |game| caller.call(game));
-        d.keep(Some(id))
-    },
     |g, d| {
         d.with(|id, _| {
             g.cancel_timer(id);
@@ -153,6 +185,7 @@ pub(super) const CALLS: &[Call] = &[
     |g, d| g.cancel_tweens(d.id()),
     |g, d| {
         g.send(d.flag());
+        g.send(NestedCaller::new(d));
         g.send_to_next_scene(d.id());
         _ = (g.events::<bool>(), g.events::<ObjectId>())
     },

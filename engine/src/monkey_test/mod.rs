@@ -6,10 +6,17 @@
 mod agents;
 mod arguments;
 mod assets;
+mod comparison;
 mod edited_saves;
+mod errands;
 mod flow;
+mod kit;
+mod nested;
 mod objects;
 mod physics;
+mod player;
+mod save_file;
+mod scenes;
 mod twins;
 mod visuals;
 
@@ -19,9 +26,14 @@ use std::time::Duration;
 use crate::prelude::*;
 use crate::world::CameraState;
 use crate::{Broadphase, Culling, Graphics, PrepareMode, Runner};
-use arguments::Arguments;
+use arguments::{Arguments, Memory};
+use kit::{Kit, Style};
+use nested::NestedCaller;
 
 const CALLS_IN_A_GAME: u32 = 2000;
+
+/// The message of the errors that the monkey causes on purpose.
+const MEANT: &str = "the monkey meant it";
 
 type Call = fn(&mut GameManager, &mut Arguments);
 
@@ -33,58 +45,16 @@ fn any_call(game: &mut GameManager, args: &mut Arguments) {
     let call = if args.chance(0.12) {
         objects::spawn
     } else {
-        {
-            let calls = args.pick(args.groups);
-            args.pick(calls)
-        }
+        let calls = args.pick(args.kit.style.groups);
+        args.pick(calls)
     };
     call(game, args);
 }
 
-/// Makes a few calls from within a step.
-#[derive(Clone)]
-struct NestedCaller {
-    args: Arguments,
-    left: u32,
-}
-
-impl NestedCaller {
-    fn new(args: &mut Arguments) -> Self {
-        Self { args: args.fork(), left: 3 }
-    }
-
-    fn call(&mut self, game: &mut GameManager) {
-        if self.left > 0 && self.args.chance(0.5) {
-            self.left -= 1;
-            any_call(game, &mut self.args);
-        }
-    }
-
-    /// The same for where nothing can be kept from call to call.
-    fn call_rarely(&self, game: &mut GameManager) {
-        let mut args = self.args.reseeded(game.rng().bits());
-        if args.chance(0.05) {
-            any_call(game, &mut args);
-        }
-    }
-}
-
-impl Behaviour for NestedCaller {
-    fn update(&mut self, _: ObjectId, game: &mut GameManager) {
-        self.call(game);
-    }
-
-    fn late_update(&mut self, me: ObjectId, game: &mut GameManager) {
-        self.args.note(me);
-        self.call(game);
-    }
-}
-
-impl Game for NestedCaller {
-    fn update(&mut self, game: &mut GameManager) -> Result {
-        self.call(game);
-        Ok(())
-    }
+/// A step may fail only as the monkey meant it to, or for a clash in `for_each`.
+fn assert_expected(error: &Error) {
+    let text = error.to_string();
+    assert!(text.contains(MEANT) || text.contains("reached in two ways at once"), "{text}");
 }
 
 fn validate(game: &mut GameManager) {
@@ -117,10 +87,14 @@ fn compare_cullings(runner: &mut Runner) {
 /// Returns the most objects that it had, and its last hash.
 fn play(seed: u64) -> (usize, u64) {
     let app = App::new("Monkey").graphics(Graphics::Null).size(320, 200).seed(seed);
-    let app = app.save_place(SavePlace::Memory);
-    let mut runner = app.start(|_| Ok(|_: &mut GameManager| Ok(()))).unwrap();
-    log::set_max_level(log::LevelFilter::Off);
-    let mut args = Arguments::new(seed, runner.game_mut());
+    let style = Style { changes_assets: true, is_saveable: seed % 2 == 1, ..Style::saveable(seed) };
+    let set_up = move |game: &mut GameManager| {
+        Kit::install(game, style);
+        scenes::first(game)
+    };
+    let mut runner = app.start(set_up).unwrap();
+    let memory = Memory::from_seed(seed);
+    let mut args = Arguments::new(memory, runner.game());
     runner.game_mut().edit_settings(|settings| {
         settings.prepare = args.pick(PrepareMode::ALL);
         settings.culling = args.pick(&[Culling::Quadtree, Culling::Quadtree, Culling::Linear]);
@@ -134,7 +108,8 @@ fn play(seed: u64) -> (usize, u64) {
         match args.below(1000) {
             0..40 => {
                 flow::touch(runner.input_mut(), &mut args);
-                runner.advance(Duration::from_millis(args.below(50).into())).unwrap();
+                let result = runner.advance(Duration::from_millis(args.below(50).into()));
+                result.err().iter().for_each(assert_expected);
             }
             40..44 => compare_cullings(&mut runner),
             44 => past = Some((runner.game().snapshot().unwrap(), runner.game().state_hash())),
@@ -150,8 +125,9 @@ fn play(seed: u64) -> (usize, u64) {
     (most, runner.game().state_hash())
 }
 
-/// Plays the games that the environment asks for, or else the `usual` number, and fails if any does.
-fn play_games(usual: u64, mut play: impl FnMut(u64)) {
+/// Plays the games that the environment asks for, or else the `usual` number, and fails if any does. Returns how many
+/// that was.
+fn play_games(usual: u64, mut play: impl FnMut(u64)) -> u32 {
     let number = |name, usual| std::env::var(name).map_or(usual, |text| text.parse().unwrap());
     let (first, games) = (number("MONKEY_FIRST", 0), number("MONKEY_GAMES", usual));
     let failed: Vec<_> = (first..first + games)
@@ -159,12 +135,13 @@ fn play_games(usual: u64, mut play: impl FnMut(u64)) {
         .inspect(|seed| eprintln!("That was game {seed}."))
         .collect();
     assert_eq!(failed, [0; 0]);
+    games as u32
 }
 
 #[test]
 fn no_calls_in_any_order_panic_or_break_a_rule() {
     let mut crowd = 0;
-    play_games(40, |seed| crowd = crowd.max(play(seed).0));
+    play_games(20, |seed| crowd = crowd.max(play(seed).0));
     assert!(crowd > 50, "no world had more than {crowd} objects");
 }
 

@@ -1,10 +1,12 @@
 //! Objects, their transforms, hierarchy and components.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Arguments, Call, NestedCaller, physics, visuals};
 use crate::prelude::*;
 
-#[derive(Clone)]
-struct Mark(u32);
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Mark(u32);
 
 pub(super) fn any_object(d: &mut Arguments) -> Object {
     let mut object = Object::at(d.point());
@@ -91,7 +93,15 @@ pub(super) const CALLS: &[Call] = &[
     |g, _| assert!(g.ids::<Mark>().iter().all(|&id| g.get::<Mark>(id).is_some())),
     |g, d| {
         let mut caller = NestedCaller::new(d);
-        g.for_each(|_: &mut Mark, _, game| caller.call(game))
+        g.for_each(|mark: &mut Mark, _, game| {
+            mark.0 = mark.0.wrapping_add(1);
+            caller.call(game)
+        })
+    },
+    |g, d| {
+        // This clashes if the object has a mark.
+        let id = d.id();
+        g.for_each(|_: &mut Mark, _, game| _ = game.get_mut::<Mark>(id))
     },
     |g, d| g.add_behaviour(d.id(), NestedCaller::new(d)),
     |g, d| g.set_sleepy(d.id(), d.flag()),

@@ -107,7 +107,7 @@ fn add_viewport(game: &mut GameManager, d: &mut Arguments) {
     let mut viewport =
         Viewport::new(area).camera(any_camera(d)).sprite_layers(d.layer()..=d.layer());
     if d.chance(0.3)
-        && d.adds_assets
+        && d.kit.style.changes_assets
         && let Ok(target) = game.add_render_target(d.count(40), d.count(40))
     {
         viewport = viewport.target(target);

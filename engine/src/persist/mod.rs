@@ -20,8 +20,3 @@ pub(crate) use save::{
     request_save, revert_save, save_data, save_world, set_save_format, warn_of_unstorable,
 };
 pub use snapshot::Snapshot;
-#[cfg(all(test, feature = "app"))]
-pub(crate) use {
-    file::{decode, encode},
-    save::objects::StoredObjects,
-};

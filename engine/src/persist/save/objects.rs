@@ -168,11 +168,3 @@ impl StoredVisual {
         }
     }
 }
-
-#[cfg(all(test, feature = "app"))]
-impl StoredObjects {
-    /// The same objects as an engine with another layout sees them.
-    pub(crate) fn without_resume(self) -> Self {
-        Self { resume: ResumeLayouts::default(), ..self }
-    }
-}

@@ -44,12 +44,15 @@ struct StoredAgent {
 }
 
 impl StoredTrees {
-    /// It is `None` if the scene on top has never had a tree or a trace.
+    /// It is `None` if the scene on top has nothing of these.
     pub(super) fn capture(game: &GameManager) -> Result<Option<Self>, FileError> {
         let (Scene { agents, world, .. }, named) = (&game.sim.scene, &game.host.save_format.trees);
         named.check_names()?;
         let traced = game.ids::<TreeTrace>();
-        if agents.trees.is_none() && traced.is_empty() {
+        if saved_agents(world).next().is_none()
+            && traced.is_empty()
+            && agents.stats().evaluations == 0
+        {
             return Ok(None);
         }
         let trace = |id| Some((id, game.get::<TreeTrace>(id)?.clone()));

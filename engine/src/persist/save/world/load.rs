@@ -190,11 +190,12 @@ impl Loader<'_> {
         let (mut remainder, is_top_dropped) =
             (LoadRemainder::default(), matches!(empty_scenes.last(), Some(None)));
         game.sim.handles = counters.handles;
-        for (stored, (scene, made)) in scenes
-            .into_iter()
-            .zip(empty_scenes)
-            .filter_map(|(stored, empty)| Some((stored, empty?)))
+        for ((stored, empty), label) in
+            scenes.into_iter().zip(empty_scenes).zip(&self.outline.scenes)
         {
+            let Some((mut scene, made)) = empty else { continue };
+            let start_state = &mut Arc::make_mut(&mut scene.set_up).start_state;
+            format.types.read_state(start_state, &label.start_state, migrator)?;
             game.sim.scene = scene;
             game.sim.scene.world.take_material_params_from(&self.before.scene.world);
             let timers = stored.restore(game, &made, &format.types, migrator)?;
