@@ -108,6 +108,16 @@ impl PhysicsManager {
         self.events.backlog.last(steps)
     }
 
+    /// The events that an object missed while it was dormant, if it has just woken.
+    pub(crate) fn missed_events(&self, id: ObjectId) -> &[ContactEvent] {
+        self.events.missed.of(id)
+    }
+
+    /// Call this as a step begins, once it is known which objects have woken.
+    pub(crate) fn deliver_missed_events(&mut self, world: &mut World) {
+        self.events.missed.deliver(world);
+    }
+
     /// The objects whose bodies are awake. Call [`Self::sync_dirty_bodies`] first.
     pub(crate) fn awake_bodies(&self) -> impl Iterator<Item = ObjectId> {
         self.bodies.awake.iter().map(|&slot| self.bodies.records[slot].id)

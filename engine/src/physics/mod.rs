@@ -22,6 +22,7 @@ mod validate;
 
 pub(crate) use character::move_and_slide;
 pub use character::{Motion, Mover};
+pub(crate) use collision::Terrain;
 pub use collision::{Broadphase, ContactEvent};
 pub(crate) use dynamics::BodyForce;
 pub use dynamics::{Body, BodyKind, Joint, JointId};

@@ -19,6 +19,7 @@ const ISLAND_INTERVAL: u64 = 8;
 impl PhysicsManager {
     /// Advances the scene by `dt` seconds.
     pub(crate) fn step(&mut self, world: &mut World, broadphase: Broadphase, dt: f32) {
+        self.events.missed.keep(world, &self.events.list);
         self.events.backlog.push_step(&mut self.events.list, world.backlog_steps());
         if dt == 0.0 {
             return;
@@ -33,6 +34,7 @@ impl PhysicsManager {
             && !just_loaded
         {
             world.shapes.clear_dirty();
+            world.mark_strides_swept();
             self.crowd.clear();
             return carry_riders(world, &self.bodies);
         }
@@ -53,7 +55,9 @@ impl PhysicsManager {
         });
         self.contacts.report_begin_events(world, &mut self.events);
         report_crossed_sensors(world, &self.bodies, &mut self.events);
+        world.mark_strides_swept();
         self.events.merge_by_collider();
+        self.events.missed.notify(world, &self.events.list);
         world.shapes.clear_dirty();
         self.finalize_bodies(world, dt);
         if self.steps.is_multiple_of(ISLAND_INTERVAL) {

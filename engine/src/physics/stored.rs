@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::collision::MissedContacts;
 use super::dynamics::{Body, JointId, JointRecord, SleepState};
 use super::{ContactEvent, PhysicsManager, PhysicsResume};
 use crate::base::error::{FileError, Result};
@@ -38,6 +39,9 @@ pub(crate) struct StoredPhysics {
     /// Those that far objects have yet to read.
     #[serde(default)]
     earlier_events: Backlog<ContactEvent>,
+    /// Those that dormant objects have yet to read.
+    #[serde(default)]
+    missed_events: MissedContacts,
 }
 
 impl PhysicsManager {
@@ -68,6 +72,7 @@ impl PhysicsManager {
             touching: self.contacts.end_events(world, &self.events),
             events: self.events.list.clone(),
             earlier_events: self.events.backlog.clone(),
+            missed_events: self.events.missed.clone(),
         }
     }
 
@@ -91,6 +96,7 @@ impl PhysicsManager {
             touching,
             events,
             earlier_events,
+            missed_events,
         } = stored;
         resume.iter().try_for_each(|resume| resume.order_shapes(world))?;
         self.set_gravity(world, gravity);
@@ -105,6 +111,7 @@ impl PhysicsManager {
             }
         }
         (self.events.list, self.events.backlog) = (events, earlier_events);
+        self.events.missed = missed_events;
         if let Some(resume) = resume {
             return resume.restore(world, self);
         }

@@ -33,8 +33,9 @@ pub use maps::{LayerKind, Level, LevelUpdated, MapLayer, MapObject, Placement};
 pub(crate) use maps::{SpawnedMap, level_of, respawn_maps, spawn_map, update_changed_maps};
 pub use objects::{AnimationEnded, Object};
 pub(crate) use objects::{
-    check_clip_end, edit_sprite, for_each, refresh_objects, reload, schedule_clip_end,
-    seek_animation, set_animation_speed, set_sprite, spawn, spawn_burst, start_clip,
+    Visits, check_clip_end, check_woken_clips, edit_sprite, for_each, refresh_objects, reload,
+    schedule_clip_end, seek_animation, set_animation_speed, set_sprite, spawn, spawn_burst,
+    start_clip,
 };
 pub use scenes::SceneFailed;
 #[cfg(feature = "app")]

@@ -9,6 +9,7 @@ use super::audio::update_audio;
 use super::scenes::apply_scene_changes;
 use super::{
     Behaviours, CommandQueue, Game, Scene, Scratch, Simulation, Spawners, Streams, Timers, Tweens,
+    check_woken_clips,
 };
 use crate::ai::Agents;
 use crate::api::GameManager;
@@ -130,10 +131,13 @@ fn begin_step(game: &mut GameManager) {
     events.deliver(0);
     if scene.clock.running {
         scene.world.render_settings.canvases.simulation.clear();
+        Timers::hasten_expiring(scene);
         let all_due = || events.any_delivered() || input.has_events();
         scene.world.update_activity(scene.clock.dt, all_due);
         scene.events.deliver(scene.world.backlog_steps());
         Streams::support_woken(game);
+        game.sim.scene.physics.deliver_missed_events(&mut game.sim.scene.world);
+        check_woken_clips(game);
     }
 }
 
@@ -197,7 +201,9 @@ fn simulate(game: &mut GameManager) {
     physics.step(world, settings.broadphase, dt);
     physics.write_debug_contacts(world, settings.show_colliders);
 
+    game.sim.scene.clock.turn.is_late = true;
     Behaviours::late_update(game);
+    game.sim.scene.clock.turn.is_late = false;
     let unscaled_dt = (GameManager::STEPS_PER_SECOND as f32).recip();
     game.sim.scene.world.step_cameras(game.sim.input.screen_size(), dt, unscaled_dt);
 }

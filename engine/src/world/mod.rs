@@ -8,7 +8,7 @@ mod visual;
 
 use self::core::activity::Activation;
 pub use self::core::activity::{Activator, Activity};
-pub(crate) use self::core::activity::{Backlog, Turn};
+pub(crate) use self::core::activity::{Backlog, Stride, Turn};
 use self::core::changes::ChangeLog;
 use self::core::changes::tracked::{TrackedSet, TrackedVec};
 #[cfg(feature = "app")]

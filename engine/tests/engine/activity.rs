@@ -30,7 +30,7 @@ pub(crate) fn with_hero() -> (GameManager, ObjectId) {
 
 fn play(game: &mut GameManager, steps: u32) {
     let mut rules = |game: &mut GameManager| {
-        game.for_each(<Clock as Behaviour>::update);
+        game.for_each_due(<Clock as Behaviour>::update);
         Ok(())
     };
     (0..steps).for_each(|_| game.step_with(&mut rules, &Input::default()).unwrap());

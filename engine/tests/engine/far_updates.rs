@@ -28,7 +28,7 @@ impl Diary {
     }
 }
 
-/// A diary for each kind of update: a behaviour's, a late one, `for_each`, a tween's and a tree's.
+/// A diary for each kind of update: a behaviour's, a late one, `for_each_due`, a tween's and a tree's.
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Diaries([Diary; 5]);
 
@@ -67,7 +67,7 @@ fn diarist() -> Object {
 
 fn step_diarists(game: &mut GameManager, input: &Input) {
     let mut rules = |game: &mut GameManager| {
-        game.for_each(|_: &mut Diarist, me, game| write_diary(2, me, game));
+        game.for_each_due(|_: &mut Diarist, me, game| write_diary(2, me, game));
         Ok(())
     };
     game.step_with(&mut rules, input).unwrap();

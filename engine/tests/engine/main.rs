@@ -9,6 +9,7 @@ mod cameras;
 #[cfg(feature = "app")]
 mod closing;
 mod commands;
+mod distance;
 #[cfg(feature = "app")]
 mod drawing;
 mod far_updates;

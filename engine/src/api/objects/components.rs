@@ -2,7 +2,7 @@
 
 use crate::api::GameManager;
 use crate::persist::TypeRole;
-use crate::sim::for_each;
+use crate::sim::{Visits, for_each};
 use crate::world::{Component, List, ObjectId};
 
 /// Components.
@@ -58,9 +58,8 @@ impl GameManager {
     }
 
     /// Visits each enabled object that has a `T`, with the whole game to change. Objects that get one meanwhile
-    /// are left out, and so are sleepy ones whose turn it is not. The order is the one that is quickest to read, and is the same in every run.
-    /// A [far](crate::Activity::Far) object's visit has the time and the events since its last, so call this in every step.
-    /// For something that happens once, loop over [`Self::ids`].
+    /// are left out, and so are [dormant](crate::Activity::Dormant) ones. The order is the one that is quickest to read, and is the same in every run.
+    /// Far objects are visited as near ones are. [`Self::for_each_due`] visits them less often.
     ///
     /// `visit` works on a clone, which replaces the object's `T` afterwards if it still has one. So change that
     /// object's `T` through the clone alone. If [`Self::get_mut`], [`Self::insert`], a command or another loop over `T`
@@ -80,6 +79,13 @@ impl GameManager {
     /// assert_eq!(game.position(drop), Some(vec2(0.0, 2.0)));
     /// ```
     pub fn for_each<T: Component>(&mut self, visit: impl FnMut(&mut T, ObjectId, &mut Self)) {
-        for_each(self, visit);
+        for_each(self, Visits::Active, visit);
+    }
+
+    /// [`Self::for_each`] for a loop that the rules run in every step, at less cost. It visits a
+    /// [far](crate::Activity::Far) object only in that object's turn, with the time and the events since its last.
+    /// Anywhere but in the rules, as in a timer or an object's update, it is the same as `for_each`.
+    pub fn for_each_due<T: Component>(&mut self, visit: impl FnMut(&mut T, ObjectId, &mut Self)) {
+        for_each(self, Visits::Due, visit);
     }
 }

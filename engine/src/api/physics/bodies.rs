@@ -119,9 +119,13 @@ impl GameManager {
             return;
         }
         match clock.turn.sleeper.filter(|_| push.continuous) {
-            Some(source) => {
-                physics.sustain_force(world, id, push, source, clock.dt / clock.step_dt)
-            }
+            Some(source) => physics.sustain_force(
+                world,
+                id,
+                push,
+                (source, clock.turn.is_late),
+                clock.dt / clock.step_dt,
+            ),
             None => _ = physics.apply_force(world, id, push),
         }
     }

@@ -13,9 +13,9 @@ impl GameManager {
     /// It walks slopes and steps, rides what it stands on, and pushes dynamic bodies. Gravity is the
     /// game's to add. See [`Mover`].
     pub fn move_and_slide(&mut self, id: ObjectId, velocity: Vec2) -> Motion {
-        Streams::support_new_mover(self, id);
+        let supported = Streams::support_move(self, id, velocity * self.sim.scene.clock.dt);
         let Scene { world, physics, clock, .. } = &mut self.sim.scene;
-        physics::move_and_slide(world, physics, id, velocity, clock.dt, clock.turn)
+        physics::move_and_slide(world, physics, id, velocity, clock.dt * supported, clock.turn)
     }
 
     /// Lets a mover fall through the one-way platform that it stands on.

@@ -29,7 +29,8 @@ impl GameManager {
 
     /// The contacts that began or ended when physics last ran, sorted by their colliders. Reading
     /// them once in every update, or in every late update, sees each one once: an object that is
-    /// [far](crate::Activity::Far) gets those of each step since its last, step by step.
+    /// [far](crate::Activity::Far) gets those of each step since its last, step by step. The first update of one that was
+    /// dormant also gets those of its own contacts that began or ended meanwhile.
     ///
     /// ```
     /// # use quadrille::prelude::*;
@@ -60,11 +61,13 @@ impl GameManager {
     }
 
     /// They wait out a pause, as the game's own events do.
-    fn pending_contact_events(&self) -> impl Iterator<Item = &ContactEvent> {
+    pub(super) fn pending_contact_events(&self) -> impl Iterator<Item = &ContactEvent> {
         let Scene { physics, clock, .. } = &self.sim.scene;
         let (skipped, last) =
             if clock.running { (clock.turn.skipped_steps, physics.events()) } else { (0, &[][..]) };
-        physics.earlier_events(skipped).chain(last)
+        let reader = clock.turn.object.filter(|_| clock.running);
+        let missed = reader.map_or(&[][..], |id| physics.missed_events(id));
+        missed.iter().chain(physics.earlier_events(skipped)).chain(last)
     }
 
     /// The broadphase's pairs: every two colliders of different objects whose bounds touch, whatever

@@ -4,6 +4,7 @@ use crate::api::GameManager;
 use crate::base::math::Vec2;
 use crate::physics;
 use crate::physics::{Area, Filter, Hit};
+use crate::sim::Scene;
 use crate::world::{ColliderId, List, ObjectId, with_sorted_ids};
 
 /// Queries among colliders. They test the real shapes, and of equal answers give the oldest.
@@ -26,9 +27,18 @@ impl GameManager {
 
     /// The other objects whose colliders touch those of `id` now, sensors included, where their layers and
     /// masks let them meet. It needs no body, and no step to have run.
+    ///
+    /// In a [far](crate::Activity::Far) update, it also has what the object has just crossed, and the sensor contacts that
+    /// began in the steps that it skipped.
     pub fn touching(&self, id: ObjectId) -> List {
-        let mut found = Vec::new();
-        physics::touching(&self.sim.scene.world, id, |other| found.push(other));
+        let Scene { world, physics, clock, .. } = &self.sim.scene;
+        let (mut found, stride) = (Vec::new(), world.latest_stride(id, clock.turn));
+        physics::touching(world, physics, id, stride, |other| found.push(other));
+        if clock.turn.skipped_steps > 0 && world.is_enabled(id) {
+            let begun = self.pending_contact_events().filter(|event| event.began && event.sensor);
+            let others = begun.filter_map(|event| Some(event.for_object(id)?.b.object));
+            found.extend(others.filter(|&other| world.is_enabled(other)));
+        }
         List::sorted(found)
     }
 

@@ -16,6 +16,7 @@ use crate::base::macros::opaque_debug;
 use crate::persist::migration::{Migrations, Migrator, Old};
 use crate::persist::registry::TypeRegistry;
 use crate::physics::Mover;
+use crate::physics::Terrain;
 use crate::sim::{
     AnimationEnded, Behaviour, ChunkEvent, ChunkOf, CommandFailed, Game, LevelUpdated, NamedTweens,
     SceneFailed, SpawnedBy, SpawnedMap, TweenEnded,
@@ -105,6 +106,7 @@ impl SaveFormat {
             .transient::<SightState>();
         // These are large records of what was spawned, and the hash has the objects themselves.
         format.types.add_component::<ChunkOf, ChunkOf>("quadrille.chunk", false);
+        format.types.add_component::<Terrain, Terrain>("quadrille.terrain", false);
         format.types.add_component::<SpawnedMap, SpawnedMap>("quadrille.map", false);
         Self { engine_types: format.types.len(), ..format }
     }

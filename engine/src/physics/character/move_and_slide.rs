@@ -22,22 +22,56 @@ pub(crate) fn move_and_slide(
     world: &mut World,
     physics: &mut PhysicsManager,
     id: ObjectId,
-    mut velocity: Vec2,
+    velocity: Vec2,
     dt: f32,
     turn: Turn,
 ) -> Motion {
-    let mut parts = 1;
-    if turn.skipped_steps > 0 {
-        let top_down = world.component::<Mover>(id).is_some_and(|mover| mover.top_down);
-        let length = if top_down { velocity.length() } else { velocity.x.abs() } * dt;
-        let most = turn.skipped_steps.saturating_add(1).min(MAX_PARTS);
-        parts = ((length / PART_LENGTH).ceil() as u32).clamp(1, most);
+    let state = |mover: &Mover| (mover.top_down, mover.ground_contact.is_some());
+    let (top_down, had_ground) = world.component(id).map(state).unwrap_or_else(|| {
+        world.insert_component(id, Mover::default());
+        (false, false)
+    });
+    let motion = if turn.steps <= 1 {
+        move_once(world, physics, id, velocity, dt, turn)
+    } else if had_ground && velocity.y < 0.0 {
+        // The velocity of a jump holds for one step, after which the game adds gravity. So the jump begins in this one.
+        move_once(world, physics, id, velocity, dt / turn.steps as f32, turn)
+    } else {
+        let is_gravity = (velocity.y - physics.gravity().y * dt).abs() <= 1e-3 * velocity.y;
+        let from_rest = !top_down && velocity.y > 0.0 && (had_ground || is_gravity);
+        move_in_parts(world, physics, id, velocity, from_rest, dt, turn)
+    };
+    // In the air its velocity changes in every step, and on landing it may jump again at once.
+    if !(top_down || had_ground && motion.on_floor()) {
+        turn.sleeper.into_iter().for_each(|sleeper| world.hasten(sleeper));
     }
+    motion
+}
+
+/// Makes a move that stands for several steps. If it is `from_rest`, then `velocity.y` is what gravity has added in all
+/// of them, so each step adds its share, and the floor takes that away.
+fn move_in_parts(
+    world: &mut World,
+    physics: &mut PhysicsManager,
+    id: ObjectId,
+    velocity: Vec2,
+    from_rest: bool,
+    dt: f32,
+    turn: Turn,
+) -> Motion {
+    let length = if from_rest { velocity.x.abs() } else { velocity.length() } * dt;
+    let parts = ((length / PART_LENGTH).ceil() as u32).clamp(1, turn.steps.min(MAX_PARTS));
+    let (mut fall, gain) = if from_rest { (0.0, velocity.y) } else { (velocity.y, 0.0) };
+    let (gain_in_part, gain_in_step) = (gain / parts as f32, gain / turn.steps as f32);
     let mut motion = Motion::default();
     for _ in 0..parts {
-        let part = move_once(world, physics, id, velocity, dt / parts as f32, turn);
-        if part.on_ceiling() {
-            velocity.y = 0.0;
+        let mean = velocity.with_y(fall + (gain_in_step + gain_in_part) / 2.0);
+        let mut part = move_once(world, physics, id, mean, dt / parts as f32, turn);
+        if part.on_ceiling() || from_rest && part.on_floor() {
+            fall = 0.0;
+        } else if from_rest && part.velocity.y == mean.y {
+            fall += gain_in_part;
+            part.velocity.y = fall;
         }
         motion = Motion {
             wall: part.wall.or(motion.wall),

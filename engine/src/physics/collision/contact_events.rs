@@ -5,6 +5,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::missed_contacts::MissedContacts;
 use crate::base::cloning::clone_in_place;
 use crate::base::math::{IVec2, Manifold, Vec2};
 use crate::world::{Backlog, ColliderId, ObjectId, ShapeRole, World};
@@ -77,6 +78,7 @@ pub(in crate::physics) struct ContactEvents {
     /// The events of the last step.
     pub(in crate::physics) list: Vec<ContactEvent>,
     pub(in crate::physics) backlog: Backlog<ContactEvent>,
+    pub(in crate::physics) missed: MissedContacts,
     /// For each pair of touching colliders, how many pairs of their shapes touch.
     pub(in crate::physics) touching: FxHashMap<(ColliderId, ColliderId), u32>,
     /// The end events of the pairs that touched in a save whose contacts were not loaded. The next step finds
@@ -84,7 +86,7 @@ pub(in crate::physics) struct ContactEvents {
     pub(in crate::physics) unconfirmed: Vec<ContactEvent>,
 }
 
-clone_in_place!(ContactEvents { list, backlog, touching, unconfirmed });
+clone_in_place!(ContactEvents { list, backlog, missed, touching, unconfirmed });
 
 impl ContactEvents {
     /// Records that two shapes began or stopped touching.

@@ -174,7 +174,7 @@ impl ContactSet {
             a.def.role == ShapeRole::Sensor || b.def.role == ShapeRole::Sensor,
             [a.is_dynamic(), b.is_dynamic()],
         );
-        if !(sensor || dynamic[0] || dynamic[1]) || !pair_should_collide(world, &a, &b) {
+        if !(sensor || dynamic[0] || dynamic[1]) || !pair_should_collide(world, bodies, &a, &b) {
             return None;
         }
         let (shape_a, shape_b) = (world.world_shape(a.key), world.world_shape(b.key));

@@ -7,7 +7,9 @@ mod contacts;
 mod continuous;
 mod crossed_sensors;
 mod ghost_contacts;
+mod missed_contacts;
 mod narrowphase;
+mod relatives;
 mod resume;
 
 pub use broadphase::Broadphase;
@@ -18,5 +20,8 @@ pub(super) use contacts::{Contact, ContactResponse, ContactSet};
 pub(super) use continuous::{is_fast, time_of_impact};
 pub(super) use crossed_sensors::report_crossed_sensors;
 pub(super) use ghost_contacts::{SurfaceContact, mark_ghost_contacts};
+pub(super) use missed_contacts::MissedContacts;
 pub(super) use narrowphase::should_collide;
+pub(crate) use relatives::Terrain;
+pub(super) use relatives::are_parts_of_one;
 pub(super) use resume::ContactsResume;

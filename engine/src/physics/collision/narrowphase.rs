@@ -1,6 +1,7 @@
 //! The narrowphase: whether two shapes may collide, and where they touch.
 
 use super::contacts::{Contact, ContactResponse};
+use super::relatives::are_parts_of_one;
 use crate::base::math::{Manifold, Vec2, WorldConvex};
 use crate::physics::dynamics::{BodyRecord, BodySet, SleepState};
 use crate::world::{CONTACT_MARGIN, ShapeDef, ShapeRole, World};
@@ -43,15 +44,25 @@ impl<'a> PairShape<'a> {
 }
 
 /// The collision filter. Two shapes may collide if each is in the other's mask, and their objects
-/// are not the same, not an ancestor and its descendant, and not connected by a joint that disables
+/// are not the same, not parts of one thing, and not connected by a joint that disables
 /// collision.
 #[inline]
 pub(in crate::physics) fn should_collide(world: &World, bodies: &BodySet, a: u32, b: u32) -> bool {
-    pair_should_collide(world, &PairShape::of(world, bodies, a), &PairShape::of(world, bodies, b))
+    pair_should_collide(
+        world,
+        bodies,
+        &PairShape::of(world, bodies, a),
+        &PairShape::of(world, bodies, b),
+    )
 }
 
 #[inline(always)]
-pub(super) fn pair_should_collide(world: &World, a: &PairShape<'_>, b: &PairShape<'_>) -> bool {
+pub(super) fn pair_should_collide(
+    world: &World,
+    bodies: &BodySet,
+    a: &PairShape<'_>,
+    b: &PairShape<'_>,
+) -> bool {
     let joined = || {
         a.record.zip(b.record).is_some_and(|(a, b)| {
             a.joints.iter().any(|joint| !joint.collide_connected() && b.joints.contains(joint))
@@ -59,7 +70,7 @@ pub(super) fn pair_should_collide(world: &World, a: &PairShape<'_>, b: &PairShap
     };
     a.slot != b.slot
         && a.def.masks_match(b.def)
-        && !world.is_ancestor_or_descendant(a.slot, b.slot)
+        && !are_parts_of_one(world, bodies, [a.key, b.key], [a.slot, b.slot])
         && !joined()
 }
 

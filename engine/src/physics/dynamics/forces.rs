@@ -32,19 +32,20 @@ impl PhysicsManager {
         }
     }
 
-    /// Applies a force for the update of the sleepy object `source`, which is `steps` times as long as this step.
+    /// Applies a force for the update of the sleepy object `source`, which is `steps` times as long as this step
+    /// and comes after physics if `is_late`.
     pub(crate) fn sustain_force(
         &mut self,
         world: &mut World,
         id: ObjectId,
         force: BodyForce,
-        source: ObjectId,
+        (source, is_late): (ObjectId, bool),
         steps: f32,
     ) {
         let whole =
             BodyForce { linear: force.linear * steps, angular: force.angular * steps, ..force };
         if let Some(torque) = self.apply_force(world, id, whole) {
-            self.sustained_forces.note(id, source, force.linear.extend(torque / steps));
+            self.sustained_forces.note(id, source, is_late, force.linear.extend(torque / steps));
         }
     }
 

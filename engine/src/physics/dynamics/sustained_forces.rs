@@ -16,6 +16,12 @@ use crate::world::{ObjectId, World};
 struct SustainedForce {
     body: ObjectId,
     source: ObjectId,
+    /// Whether it comes from the source's late update, and so acts in the step after the source's turn.
+    #[serde(default)]
+    is_late: bool,
+    /// Whether it was the source's turn when physics last ran.
+    #[serde(default)]
+    was_due: bool,
     /// Its place in the list when it was noted, so that sums have one order.
     order: usize,
     /// What the source has applied since physics last ran, if anything.
@@ -38,11 +44,13 @@ clone_in_place!(SustainedForces { list });
 
 impl SustainedForces {
     /// Notes a force that the update of `source` has applied, as it would be for one step.
-    pub(super) fn note(&mut self, body: ObjectId, source: ObjectId, force: Vec3) {
+    pub(super) fn note(&mut self, body: ObjectId, source: ObjectId, is_late: bool, force: Vec3) {
         let (order, applied, zero) = (self.list.len(), Some(force), Vec3::ZERO);
         self.list.push(SustainedForce {
             body,
             source,
+            is_late,
+            was_due: false,
             order,
             applied,
             last: zero,
@@ -53,9 +61,9 @@ impl SustainedForces {
 
     /// Adds to the bodies' forces for a step of `dt` seconds.
     pub(in crate::physics) fn apply(&mut self, world: &mut World, bodies: &mut BodySet, dt: f32) {
-        self.list.sort_unstable_by_key(|force| (force.body, force.source, force.order));
+        self.list.sort_unstable_by_key(|force| (force.key(), force.order));
         self.list.dedup_by(|later, first| {
-            let is_same = (later.body, later.source) == (first.body, first.source);
+            let is_same = later.key() == first.key();
             if is_same {
                 first.applied =
                     Some(first.applied.unwrap_or_default() + later.applied.unwrap_or_default());
@@ -67,12 +75,19 @@ impl SustainedForces {
 }
 
 impl SustainedForce {
+    fn key(&self) -> (ObjectId, ObjectId, bool) {
+        (self.body, self.source, self.is_late)
+    }
+
     /// Returns `None` once the force has ended.
     fn apply(&mut self, world: &mut World, bodies: &mut BodySet, dt: f32) -> Option<()> {
         let is_active = world.is_active(self.body) && world.is_active(self.source);
         let record = bodies.get(world, self.body).filter(|body| is_active && body.is_dynamic())?;
         self.order = 0;
-        let extra = if self.applied.is_none() && world.turn(self.source, dt).is_none() {
+        let is_due = world.turn(self.source, dt).is_some();
+        let was_due = std::mem::replace(&mut self.was_due, is_due);
+        let has_updated = if self.is_late { was_due } else { is_due };
+        let extra = if self.applied.is_none() && !has_updated {
             self.advanced += self.held * dt;
             self.held
         } else {

@@ -3,9 +3,11 @@
 use super::area::Area;
 use super::cast::Hit;
 use super::filter::Filter;
-use crate::base::math::{Circle, MAX_MAGNITUDE, Vec2, vec_in_range};
+use crate::base::math::{Circle, MAX_MAGNITUDE, Rect, Vec2, WorldConvex, vec_in_range};
+use crate::physics::collision::are_parts_of_one;
+use crate::physics::{Mover, PhysicsManager};
 use crate::quadtree::Lane;
-use crate::world::{ColliderId, ObjectId, World};
+use crate::world::{ColliderId, ObjectId, ShapeRole, Stride, World};
 
 /// Visits the collider of each shape that touches `area`, in no set order.
 pub(crate) fn overlapping(
@@ -27,18 +29,37 @@ pub(crate) fn overlapping(
 }
 
 /// Visits the object of each shape that touches one of `id`'s and passes its masks, in no set
-/// order.
-pub(crate) fn touching(world: &World, id: ObjectId, mut visit: impl FnMut(ObjectId)) {
+/// order. The places along `stride`, which ends where the object is, count too.
+pub(crate) fn touching(
+    world: &World,
+    physics: &PhysicsManager,
+    id: ObjectId,
+    stride: Option<Stride>,
+    mut visit: impl FnMut(ObjectId),
+) {
     let Some(slot) = world.slot_of(id).filter(|_| world.is_enabled(id)) else { return };
+    let back = stride.map_or(Vec2::ZERO, |stride| -stride.translation);
+    let is_sensor = |key| world.shapes.shape(key).def.role == ShapeRole::Sensor;
     for own in world.shapes.keys_of(slot) {
         let (shape, def) = (world.world_shape(own), &world.shapes.shape(own).def);
+        let was_crossed = |key| {
+            // A mover goes around what is solid, and not along the straight line.
+            stride.is_some_and(|stride| {
+                (is_sensor(own) || is_sensor(key) || world.component::<Mover>(id).is_none())
+                    && stride.remainders().any(|remainder| {
+                        let position = shape.position + back * remainder;
+                        world.world_shape(key).touches(&WorldConvex { position, ..shape })
+                    })
+            })
+        };
+        let area = shape.bounds().swept(Rect::from_corners(back, Vec2::ZERO));
         for lane in Lane::COLLIDERS {
-            world.index.candidates(lane, shape.bounds(), |key| {
+            world.index.candidates(lane, area, |key| {
                 let other = world.shapes.id(key).object;
                 if other != id
                     && def.masks_match(&world.shapes.shape(key).def)
-                    && !world.is_ancestor_or_descendant(slot, other.slot())
-                    && world.world_shape(key).touches(&shape)
+                    && !are_parts_of_one(world, &physics.bodies, [own, key], [slot, other.slot()])
+                    && (world.world_shape(key).touches(&shape) || was_crossed(key))
                 {
                     visit(other);
                 }

@@ -11,6 +11,7 @@ use crate::sim::TimerAction;
 use crate::world::ObjectId;
 
 /// The event of a clip that plays once reaching its end, in view or not. A clip that repeats has none.
+/// That of a [dormant](crate::Activity::Dormant) object is sent when the object wakes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct AnimationEnded {
@@ -55,15 +56,44 @@ pub(crate) fn schedule_clip_end(game: &mut GameManager, id: ObjectId) {
     }
 }
 
-/// Runs at `due`, when the object's clip was to end. It may have changed since.
+/// Runs at `due`, when the object's clip was to end. It may have changed since. The end of a dormant object's clip
+/// waits for [`check_woken_clips`].
 pub(crate) fn check_clip_end(game: &mut GameManager, object: ObjectId, due: f64) {
-    match game.sim.scene.world.take_clip_end(object, &game.assets.render.sheets) {
-        Some(clip) => game.send(AnimationEnded { object, clip }),
-        None if game.sim.scene.world.is_clip_end_scheduled(object, due) => {
-            schedule_clip_end(game, object)
-        }
-        None => {}
+    let world = &game.sim.scene.world;
+    if world.is_dormant(object)
+        && world.animation(object, &game.assets.render.sheets).is_some_and(|state| state.finished)
+    {
+        return;
     }
+    if !report_clip_end(game, object) && game.sim.scene.world.is_clip_end_scheduled(object, due) {
+        schedule_clip_end(game, object);
+    }
+}
+
+/// Reports the clips that ended while their objects were dormant.
+pub(crate) fn check_woken_clips(game: &mut GameManager) {
+    if game.sim.scene.world.woken().next().is_none() {
+        return;
+    }
+    let mut woken = game.scratch.id_lists.pop().unwrap_or_default();
+    woken.clear();
+    woken.extend(game.sim.scene.world.woken());
+    for &object in &woken {
+        if !game.sim.scene.world.is_dormant(object) {
+            report_clip_end(game, object);
+        }
+    }
+    game.scratch.id_lists.push(woken);
+}
+
+/// Returns whether the object's clip has ended since this was last called.
+fn report_clip_end(game: &mut GameManager, object: ObjectId) -> bool {
+    let ended = game.sim.scene.world.take_clip_end(object, &game.assets.render.sheets);
+    if let Some(clip) = ended {
+        game.send(AnimationEnded { object, clip });
+        game.sim.scene.world.notify(object);
+    }
+    ended.is_some()
 }
 
 /// The pivot that the object's clip has from its file.

@@ -5,19 +5,33 @@ use std::any::type_name;
 use crate::api::GameManager;
 use crate::base::collections::PREFETCH_BATCH;
 use crate::base::error::Error;
+use crate::sim::StepStage;
 use crate::world::{Component, ObjectId};
+
+/// Which objects a loop visits. To pass over a far object is right only if the same loop runs again in that object's turn,
+/// which only the game can know.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Visits {
+    /// All that are active, with the caller's time and events.
+    Active,
+    /// Those whose turn it is, each with its own.
+    Due,
+}
 
 /// Visits the active objects that have a `T`. Each gets a clone of its `T`, so that `visit` can have the whole game.
 pub(crate) fn for_each<T: Component>(
     game: &mut GameManager,
+    visits: Visits,
     mut visit: impl FnMut(&mut T, ObjectId, &mut GameManager),
 ) {
     game.sim.scene.world.sort_components::<T>();
     let mut ids = game.scratch.id_lists.pop().unwrap_or_default();
     ids.clear();
     ids.extend(game.sim.scene.world.each_active_with::<T>());
-    // A loop in a far object's update runs only now and then, so it has that object's turn for all that it visits.
-    let shares_turn = game.sim.scene.clock.turn.skipped_steps > 0 && game.sim.scene.clock.running;
+    // Only the rules are sure to run in every step.
+    let outer = game.sim.scene.clock.turn;
+    let takes_turns =
+        visits == Visits::Due && game.scratch.stage == StepStage::Rules && outer.sleeper.is_none();
     let (depth, timeline) = (game.sim.scene.world.visits.begin_loop::<T>(), game.scratch.timeline);
     'all: for batch in ids.chunks(PREFETCH_BATCH) {
         game.sim.scene.world.prefetch_for_move(batch.iter().map(|id| id.slot()));
@@ -30,15 +44,19 @@ pub(crate) fn for_each<T: Component>(
                     write_back(game, depth, id, value);
                 }
             };
-            if !shares_turn {
+            if takes_turns {
                 game.with_turn(id, update);
             } else if game.sim.scene.world.is_active(id) {
+                game.sim.scene.clock.turn.object = Some(id);
                 update(game);
             }
             if game.scratch.timeline != timeline {
                 break 'all;
             }
         }
+    }
+    if game.scratch.timeline == timeline {
+        game.sim.scene.clock.turn.object = outer.object;
     }
     game.sim.scene.world.visits.end_loop(depth);
     game.scratch.id_lists.push(ids);

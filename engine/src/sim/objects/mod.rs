@@ -10,10 +10,11 @@ mod sprites;
 
 pub use animation::AnimationEnded;
 pub(crate) use animation::{
-    check_clip_end, schedule_clip_end, seek_animation, set_animation_speed, start_clip,
+    check_clip_end, check_woken_clips, schedule_clip_end, seek_animation, set_animation_speed,
+    start_clip,
 };
 pub use description::Object;
-pub(crate) use for_each::for_each;
+pub(crate) use for_each::{Visits, for_each};
 pub(crate) use particles::spawn_burst;
 pub(crate) use reload::{refresh_objects, reload};
 pub(crate) use spawn::spawn;

@@ -10,8 +10,8 @@ use std::iter::successors;
 use super::description::ChunkCell;
 use super::{ChunkOf, StreamState};
 use crate::api::GameManager;
-use crate::base::math::{Rect, Vec2};
-use crate::physics::{BodyKind, Mover};
+use crate::base::math::{Rect, Vec2, vec_in_range};
+use crate::physics::{Body, BodyKind, Mover};
 use crate::quadtree::Lane;
 use crate::sim::Scene;
 use crate::world::{ObjectId, ShapeRole, World};
@@ -22,6 +22,10 @@ const GROUND_MARGIN: f32 = 4.0;
 const SLEEPY_GROUND_MARGIN: f32 = 32.0;
 /// A chunk is made when a body is this many steps from it.
 const LEAD_STEPS: f32 = 2.0;
+/// A move ends this many pixels short of a missing chunk. That is within [`GROUND_MARGIN`], so the mover is then stranded.
+const MOVE_MARGIN: f32 = 1.0;
+/// A body needs ground for no more than this many pixels ahead.
+const MAX_LEAD: f32 = 512.0;
 /// An object that is over more cells than this does not count as standing on any.
 const MAX_CELLS_UNDER_ONE: i64 = 1024;
 
@@ -50,13 +54,43 @@ impl StreamState {
         }
     }
 
-    /// Those of `objects` that need a chunk which has not been spawned.
+    /// Those of `objects` that need a chunk which has not been spawned, now or in the present step.
     pub(super) fn unsupported(
         &self,
         game: &GameManager,
         objects: impl Iterator<Item = ObjectId>,
     ) -> Vec<ObjectId> {
-        objects.filter(|&id| !self.has_all(self.cells_under(game, id, 0.0))).collect()
+        objects.filter(|&id| !self.has_all(self.cells_under(game, id, 1.0))).collect()
+    }
+
+    /// How much of the `way` a mover can go before it comes to a chunk which has not been spawned.
+    pub(super) fn supported_fraction(&self, game: &GameManager, id: ObjectId, way: Vec2) -> f32 {
+        let is_supported = |fraction| self.has_all(self.cells_along(game, id, way * fraction));
+        if is_supported(1.0) {
+            return 1.0;
+        }
+        let (mut supported, mut unsupported) = (0.0, 1.0);
+        while (unsupported - supported) * way.length().min(1e5) > MOVE_MARGIN {
+            let middle = (supported + unsupported) / 2.0;
+            *if is_supported(middle) { &mut supported } else { &mut unsupported } = middle;
+        }
+        supported
+    }
+
+    /// The cells whose chunks an active mover needs to go this way.
+    pub(super) fn cells_along(
+        &self,
+        game: &GameManager,
+        id: ObjectId,
+        way: Vec2,
+    ) -> impl Iterator<Item = ChunkCell> {
+        let world = &game.sim.scene.world;
+        let overhang = self.overhang.filter(|_| world.is_active(id) && vec_in_range(way));
+        let area = overhang.and_then(|overhang| {
+            let path = Rect::from_corners(Vec2::ZERO, way);
+            Some(solid_bounds(world, id)?.swept(path).expanded(overhang + MOVE_MARGIN))
+        });
+        area.into_iter().flat_map(|area| self.cells_in(area))
     }
 
     /// The awake bodies and active movers that need, or are about to need, a chunk which has not been spawned.
@@ -98,8 +132,12 @@ impl StreamState {
         if !game.sim.scene.world.has_stranded() {
             return;
         }
-        for id in self.objects_around(&game.sim.scene.world, cell) {
-            if self.footprint(game, id, 0.0).is_none_or(|area| self.has_all(self.cells_in(area))) {
+        for id in self.objects_around(&game.sim.scene.world, cell, MAX_LEAD) {
+            if game.sim.scene.world.is_stranded(id)
+                && self
+                    .footprint(game, id, 1.0)
+                    .is_none_or(|area| self.has_all(self.cells_in(area)))
+            {
                 game.sim.scene.world.release_stranded(id.slot());
             }
         }
@@ -110,14 +148,15 @@ impl StreamState {
     }
 
     fn standing_on(&self, game: &GameManager, cell: ChunkCell) -> impl Iterator<Item = ObjectId> {
-        let around = self.objects_around(&game.sim.scene.world, cell).into_iter();
+        let around = self.objects_around(&game.sim.scene.world, cell, 0.0).into_iter();
         around.filter(move |&id| self.cells_under(game, id, 0.0).any(|under| under == cell))
     }
 
-    /// The objects whose colliders may be over a cell, oldest first.
-    fn objects_around(&self, world: &World, cell: ChunkCell) -> Vec<ObjectId> {
+    /// The objects whose colliders may be over a cell, or within `lead` pixels of that, oldest first.
+    fn objects_around(&self, world: &World, cell: ChunkCell, lead: f32) -> Vec<ObjectId> {
         let Some(overhang) = self.overhang else { return Vec::new() };
-        let area = self.stream.chunk(cell).bounds.expanded(overhang + SLEEPY_GROUND_MARGIN + 1.0);
+        let area =
+            self.stream.chunk(cell).bounds.expanded(overhang + SLEEPY_GROUND_MARGIN + lead + 1.0);
         let mut found = Vec::new();
         for lane in Lane::COLLIDERS {
             world.index.candidates(lane, area, |key| found.push(world.shapes.id(key).object));
@@ -138,19 +177,17 @@ impl StreamState {
         footprint.flatten().into_iter().flat_map(|area| self.cells_in(area))
     }
 
-    /// Where an object needs ground while it is active. A mover does, and so does a dynamic body, unless it is
-    /// weightless and not sleepy: such a one may fly on for ever.
+    /// Where an object needs ground while it is active. A mover does, and so does a dynamic body.
     fn footprint(&self, game: &GameManager, id: ObjectId, steps: f32) -> Option<Rect> {
         let (overhang, world) = (self.overhang?, &game.sim.scene.world);
         let sleepy = world.is_sleepy(id);
         let velocity = match game.body(id).filter(|body| body.kind == BodyKind::Dynamic) {
-            Some(body) if sleepy || game.gravity() * body.gravity_scale != Vec2::ZERO => {
-                body.velocity
-            }
-            _ => game.get::<Mover>(id).map(|_| Vec2::ZERO)?,
+            Some(body) => body.velocity,
+            None => game.get::<Mover>(id).map(|_| Vec2::ZERO)?,
         };
         let margin = overhang + if sleepy { SLEEPY_GROUND_MARGIN } else { GROUND_MARGIN };
-        let path = Rect::from_corners(Vec2::ZERO, velocity * steps * game.sim.scene.clock.step_dt);
+        let way = velocity * steps * game.sim.scene.clock.step_dt;
+        let path = Rect::from_corners(Vec2::ZERO, way.clamp_length_max(MAX_LEAD));
         Some(solid_bounds(world, id)?.swept(path).expanded(margin))
     }
 
@@ -164,11 +201,16 @@ impl StreamState {
     }
 }
 
-/// Whether chunks are kept and made for this object. They are not for one that came with a chunk and is not
-/// sleepy: the chunks made for it would bring more like it, without end.
+/// Whether chunks are kept and made for this object. Unless it is sleepy, they are not for one that came with a chunk,
+/// since those made for it would bring more like it, nor for a weightless body, which may fly on for ever.
 pub(super) fn keeps_ground(game: &GameManager, id: ObjectId) -> bool {
     let mut lineage = successors(Some(id), |&id| game.parent(id));
-    game.sim.scene.world.is_sleepy(id) || lineage.all(|id| game.get::<ChunkOf>(id).is_none())
+    let is_weightless = |body: Body| {
+        body.kind == BodyKind::Dynamic && game.gravity() * body.gravity_scale == Vec2::ZERO
+    };
+    game.sim.scene.world.is_sleepy(id)
+        || !game.body(id).is_some_and(is_weightless)
+            && lineage.all(|id| game.get::<ChunkOf>(id).is_none())
 }
 
 fn sync_bodies(game: &mut GameManager) {

@@ -22,7 +22,7 @@ use crate::base::error::{Error, Result};
 use crate::base::hash::StableHasher;
 use crate::base::jobs::Job;
 use crate::base::math::{IVec2, Vec2};
-use crate::physics::Mover;
+use crate::physics::{Mover, Terrain};
 use crate::world::{ObjectId, World};
 
 /// The steps between requesting a chunk and spawning it. The game waits for one that is late, so the
@@ -172,13 +172,34 @@ impl Streams {
         Self::support(game, |state, game| state.unsupported(game, game.sim.scene.world.woken()));
     }
 
-    /// Brings the ground under an object that is about to move as a character, if it was not known to be one.
+    /// Brings the ground along the way that an object is about to go as a character. Returns the fraction of the
+    /// way for which it has ground.
     #[inline]
-    pub(crate) fn support_new_mover(game: &mut GameManager, id: ObjectId) {
-        if !game.sim.scene.streams.list.is_empty() && game.get::<Mover>(id).is_none() {
+    pub(crate) fn support_move(game: &mut GameManager, id: ObjectId, way: Vec2) -> f32 {
+        if game.sim.scene.streams.list.is_empty() {
+            return 1.0;
+        }
+        if game.get::<Mover>(id).is_none() {
             game.insert(id, Mover::default());
             Self::support(game, |state, game| state.unsupported(game, [id].into_iter()));
         }
+        let supported = |game: &GameManager| {
+            let states = game.sim.scene.streams.list.iter().flatten();
+            states.map(|state| state.supported_fraction(game, id, way)).fold(1.0, f32::min)
+        };
+        let fraction = supported(game);
+        if fraction == 1.0 {
+            return fraction;
+        }
+        Self::for_each(game, |state, game| {
+            if state.supported_fraction(game, id, way) < 1.0 && ground::keeps_ground(game, id) {
+                let ahead: Vec<_> = state.cells_along(game, id, way).collect();
+                state.plan(game, &ahead);
+                state.update_chunks(game, false, &[]);
+            }
+        });
+        // An activator is never held up. The cap spares the chunks that are nearest to it.
+        if game.activator(id).is_some() { 1.0 } else { supported(game) }
     }
 
     fn support(game: &mut GameManager, find: impl Fn(&StreamState, &GameManager) -> Vec<ObjectId>) {
@@ -250,6 +271,7 @@ impl StreamState {
                 Some(ChunkOf { stray: Some(_), .. }) => self.strays.push(id),
                 Some(&ChunkOf { cell, .. }) => {
                     self.spawned.insert(cell, id);
+                    game.insert(id, Terrain);
                     let family = family(game, id);
                     self.measure_ground(game, cell, &family);
                 }
@@ -261,7 +283,7 @@ impl StreamState {
     /// Spawns the chunks that are due. Each of the `unsupported` objects gets its ground, or is stranded.
     fn update_chunks(&mut self, game: &mut GameManager, replan: bool, unsupported: &[ObjectId]) {
         if replan || unsupported.iter().any(|&id| ground::keeps_ground(game, id)) {
-            self.plan(game);
+            self.plan(game, &[]);
         }
         while let Some((cell, _, task)) =
             self.pending.pop_front_if(|(_, due, _)| *due <= self.steps)
@@ -277,8 +299,9 @@ impl StreamState {
         }
     }
 
-    /// Chooses the chunks that are to exist, drops the others, and asks for those that are missing.
-    fn plan(&mut self, game: &mut GameManager) {
+    /// Chooses the chunks that are to exist, drops the others, and asks for those that are missing. A mover is
+    /// about to cross the cells `ahead`.
+    fn plan(&mut self, game: &mut GameManager, ahead: &[ChunkCell]) {
         self.spawned.retain(|_, &mut id| game.is_alive(id));
         let begun: BTreeSet<_> = self
             .spawned
@@ -286,7 +309,8 @@ impl StreamState {
             .copied()
             .chain(self.pending.iter().map(|pending| pending.0))
             .collect();
-        let underfoot = self.cells_under_motion(game);
+        let mut underfoot = self.cells_under_motion(game);
+        underfoot.extend(ahead);
         let wanted = self.wanted(game, &begun, &underfoot);
         let distances: BTreeMap<_, _> = wanted.iter().copied().collect();
 
@@ -370,6 +394,7 @@ impl StreamState {
         let members = strays::list_members(game, &family[1..]);
         self.destroy_doubles(game, cell, &members);
         game.insert(object, ChunkOf { stream: self.number, cell, members, stray: None });
+        game.insert(object, Terrain);
         self.spawned.insert(cell, object);
         self.release_over(game, cell);
         game.send(ChunkEvent { stream: self.id, cell: cell.into(), object, added: true });

@@ -173,6 +173,20 @@ impl Timers {
         Self::run_due(game, TimeBase::Real);
     }
 
+    /// Makes each far object update in the last two steps of its lifetime: in one to make up its time, and in the
+    /// other to read the contacts that this brings.
+    pub(crate) fn hasten_expiring(Scene { timers, world, clock, .. }: &mut Scene) {
+        if !world.has_awake_sleepers() {
+            return;
+        }
+        let soon = (world.time + 2.0 * f64::from(clock.step_dt) + TIME_EPSILON).to_bits();
+        for (_, action) in timers.due[TimeBase::Game as usize].range(..=(soon, u64::MAX)) {
+            if let TimerAction::Destroy(id) = *action {
+                world.hasten(id);
+            }
+        }
+    }
+
     fn run_due(game: &mut GameManager, base: TimeBase) {
         let now = (base.now(&game.sim.scene) + TIME_EPSILON).to_bits();
         while let Some(first) = game.sim.scene.timers.due[base as usize]

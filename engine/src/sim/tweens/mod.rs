@@ -118,6 +118,7 @@ impl Tweens {
                 (entry.value, entry.flag) = (Some(state), entry.flag && !ended);
                 if ended {
                     game.send(TweenEnded { object, tween: TweenId(serial, object) });
+                    game.sim.scene.world.notify(object);
                 }
             });
             if !updated

@@ -174,7 +174,7 @@ impl World {
             && (self.descends_from(a, b) || self.descends_from(b, a))
     }
 
-    pub(in crate::world) fn is_self_or_ancestor(&self, slot: u32, other: u32) -> bool {
+    pub(crate) fn is_self_or_ancestor(&self, slot: u32, other: u32) -> bool {
         // Only an object with children can be an ancestor, which saves walking up a long chain.
         slot == other || self.child_slots(slot).next().is_some() && self.descends_from(other, slot)
     }

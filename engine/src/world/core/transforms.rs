@@ -23,11 +23,6 @@ impl World {
         })
     }
 
-    /// How far the object in a living slot has gone in the present step. A teleport does not count.
-    pub(crate) fn motion_in_step(&self, slot: u32) -> Vec2 {
-        self.slots[slot].position - self.slots[slot].position_at_start(self.step)
-    }
-
     #[inline]
     pub(crate) fn axes(&self, slot: u32) -> Axes {
         self.orientations

@@ -23,7 +23,7 @@ impl World {
         )
     }
 
-    pub(in crate::world) fn is_tile_shape(&self, key: u32) -> bool {
+    pub(crate) fn is_tile_shape(&self, key: u32) -> bool {
         self.tiles.shape_cells.get(key).is_some()
     }
 

@@ -3,6 +3,7 @@
 mod backlog;
 mod stored;
 mod stranding;
+mod strides;
 mod turns;
 
 use std::collections::VecDeque;
@@ -11,6 +12,8 @@ use std::mem::take;
 pub(crate) use backlog::Backlog;
 use serde::{Deserialize, Serialize};
 pub(super) use stored::StoredActivity;
+pub(crate) use strides::Stride;
+use strides::StrideStart;
 pub(crate) use turns::Turn;
 use turns::UpdateSchedule;
 
@@ -98,19 +101,32 @@ pub(in crate::world) struct Activation {
     /// The objects that became active, or were destroyed while inactive: in the last step, and in
     /// this one.
     woken: [Vec<ObjectId>; 2],
+    /// The latest stride of each object that has made one lately.
+    strides: SparseSet<Stride>,
     to_wake: Vec<ObjectId>,
+    stride_starts: Vec<StrideStart>,
 }
 
 clone_in_place!(Activation {
-    activators, awake, stranded, last_dt, backlog_steps, wake_count, deactivation_queue, woken
+    activators, awake, stranded, last_dt, backlog_steps, wake_count, deactivation_queue, woken,
+    strides
 } scratch {
-    to_wake
+    to_wake, stride_starts
 });
 
 impl World {
     #[inline]
     pub(crate) fn is_active(&self, id: ObjectId) -> bool {
         self.slots.get(id).is_some_and(Slot::is_active)
+    }
+
+    pub(crate) fn is_dormant(&self, id: ObjectId) -> bool {
+        let inactive = ObjectFlags::DORMANT | ObjectFlags::DISABLED;
+        self.slots.get(id).is_some_and(|object| object.flags & inactive == ObjectFlags::DORMANT)
+    }
+
+    pub(crate) fn has_awake_sleepers(&self) -> bool {
+        !self.activation.awake.slots().is_empty()
     }
 
     pub(crate) fn activity(&self, id: ObjectId) -> Option<Activity> {
@@ -194,9 +210,9 @@ impl World {
     pub(crate) fn update_activity(&mut self, dt: f32, all_due: impl FnOnce() -> bool) {
         self.activation.woken.swap(0, 1);
         self.activation.woken[1].clear();
+        self.age_strides();
         self.activation.backlog_steps = 0;
-        let any_awake = |world: &Self| !world.activation.awake.slots().is_empty();
-        if self.activation.activators.slots().is_empty() && !any_awake(self) {
+        if self.activation.activators.slots().is_empty() && !self.has_awake_sleepers() {
             return;
         }
         puffin::profile_scope!("activity");
@@ -204,7 +220,7 @@ impl World {
             self.index_activator(self.activation.activators.slots()[index]);
         }
         self.wake_reached();
-        self.schedule_updates(dt, any_awake(self) && all_due());
+        self.schedule_updates(dt, self.has_awake_sleepers() && all_due());
         self.deactivate_some();
     }
 
@@ -223,6 +239,9 @@ impl World {
         let object = self.slots[slot];
         self.activation.woken[1].extend(object.id.filter(|_| !object.is_active()));
         self.remove_activator(slot);
+        if !self.activation.strides.slots().is_empty() {
+            self.activation.strides.remove(slot);
+        }
         if object.update_state() != UpdateState::Always {
             self.activation.awake.remove(slot);
             self.activation.stranded.remove(slot);

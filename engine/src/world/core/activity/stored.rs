@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use super::turns::UpdateSchedule;
-use super::{Activation, UpdateState};
+use super::{Activation, Stride, UpdateState};
 use crate::base::collections::SetOrder;
 use crate::base::error::FileError;
 use crate::base::math::{MAX_MAGNITUDE, Rect};
@@ -26,6 +26,8 @@ pub(in crate::world) struct StoredActivity {
     wake_count: u32,
     deactivation_queue: VecDeque<ObjectId>,
     woken: [Vec<ObjectId>; 2],
+    #[serde(default)]
+    strides: Vec<(ObjectId, Stride)>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -65,8 +67,10 @@ impl World {
             wake_count,
             deactivation_queue,
             woken,
-            // It is scratch space.
+            strides,
+            // These are scratch space.
             to_wake: _,
+            stride_starts: _,
         } = &self.activation;
         let scheduled = |&slot: &u32| {
             let state = match self.slots[slot].update_state() {
@@ -76,6 +80,7 @@ impl World {
             };
             Some((self.id_in(slot)?, state, awake[slot]))
         };
+        let stride = |&slot: &u32| Some((self.id_in(slot)?, strides[slot]));
         StoredActivity {
             activators: self.activator_reaches(),
             awake: awake.slots().iter().filter_map(scheduled).collect(),
@@ -86,6 +91,7 @@ impl World {
             wake_count: *wake_count,
             deactivation_queue: deactivation_queue.clone(),
             woken: woken.clone(),
+            strides: strides.slots().iter().filter_map(stride).collect(),
         }
     }
 
@@ -105,6 +111,7 @@ impl World {
             wake_count,
             deactivation_queue,
             woken,
+            strides,
         } = stored;
         let faulty = || FileError::damaged("its record of which objects are active is faulty");
         let is_sleepy = |id| sleepy.binary_search(&id).is_ok();
@@ -134,6 +141,10 @@ impl World {
             let slot = unlisted_slot(self, id)?;
             self.activation.stranded.insert(slot, is_sleepy(id));
             self.slots.set_update_state(slot, UpdateState::Dormant);
+        }
+        for (id, stride) in strides {
+            let slot = self.slot_of(id).filter(|_| stride.is_valid()).ok_or_else(faulty)?;
+            self.activation.strides.insert(slot, stride);
         }
         for slot in sleepy.iter().map(|id| id.slot()) {
             if self.activation.awake.get(slot).is_none() {

@@ -5,7 +5,7 @@ use std::mem::{replace, take};
 use serde::{Deserialize, Serialize};
 
 use super::{DEFAULT_INTERVAL, UpdateState};
-use crate::base::math::{MAX_MAGNITUDE, Vec2};
+use crate::base::math::MAX_MAGNITUDE;
 use crate::world::{ObjectId, World};
 
 /// The most objects that go dormant in one step.
@@ -15,10 +15,16 @@ const MAX_DEACTIVATIONS_PER_STEP: usize = 256;
 /// in every step.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Turn {
+    /// The object that is being updated, or that a loop is visiting.
+    pub(crate) object: Option<ObjectId>,
     /// The object whose update it is, if that is sleepy.
     pub(crate) sleeper: Option<ObjectId>,
     /// The steps since its last update, not counting the present one.
     pub(crate) skipped_steps: u32,
+    /// How many steps' time it has, if that is more than one. An update in a step that takes no time leaves its time to the next.
+    pub(crate) steps: u32,
+    /// Whether it comes after the step's physics.
+    pub(crate) is_late: bool,
 }
 
 /// When a sleepy object that is awake gets its updates.
@@ -31,6 +37,11 @@ pub(super) struct UpdateSchedule {
     phase: u32,
     /// Whether it updates in the next step, whatever its phase.
     hastened: bool,
+    /// Whether it has an event of its own to read in the next step, and in the present one.
+    #[serde(default)]
+    notified: bool,
+    #[serde(default)]
+    has_news: bool,
     /// Whether it is out of every activator's range.
     out_of_range: bool,
     /// Whether it is in the deactivation queue.
@@ -61,13 +72,18 @@ impl World {
     pub(crate) fn turn(&self, id: ObjectId, dt: f32) -> Option<(f32, Turn)> {
         let state = self.slots.get(id).filter(|object| object.is_active())?.update_state();
         if state == UpdateState::Always {
-            return Some((dt, Turn::default()));
+            return Some((dt, Turn { object: Some(id), ..Turn::default() }));
         } else if state == UpdateState::FarWaiting && dt > 0.0 {
             return None;
         }
         let UpdateSchedule { skipped_steps, skipped_time, .. } = self.activation.awake[id.slot()];
         let seconds = if dt == 0.0 { 0.0 } else { dt + skipped_time };
-        Some((seconds, Turn { sleeper: Some(id), skipped_steps }))
+        let steps = match dt > 0.0 && skipped_time > 0.0 {
+            true => ((seconds / dt).round() as u32).max(skipped_steps.saturating_add(1)),
+            false => 0,
+        };
+        let own = Some(id);
+        Some((seconds, Turn { object: own, sleeper: own, skipped_steps, steps, is_late: false }))
     }
 
     /// The most steps that any object may have to look back over in its next update.
@@ -84,23 +100,21 @@ impl World {
         }
     }
 
-    /// Visits each object that has moved in an update that stands for several steps, and each of
-    /// its descendants, with its slot, how far it went, and how many steps that stands for.
-    pub(crate) fn for_each_stride(&mut self, mut visit: impl FnMut(&Self, u32, Vec2, u32)) {
-        for index in 0..self.activation.awake.slots().len() {
-            let slot = self.activation.awake.slots()[index];
-            let skipped = self.activation.awake[slot].skipped_steps;
-            if skipped == 0 || self.slots[slot].update_state() == UpdateState::FarWaiting {
-                continue;
-            }
-            let mut visit_if_moved = |world: &mut Self, slot| {
-                let stride = world.motion_in_step(slot);
-                if stride != Vec2::ZERO {
-                    visit(world, slot, stride, skipped.saturating_add(1));
-                }
-            };
-            visit_if_moved(self, slot);
-            self.for_each_descendant(slot, visit_if_moved);
+    /// Call this when an event of the object's own can be read in the next step. It then updates in that step, even if
+    /// it is far or about to go dormant.
+    pub(crate) fn notify(&mut self, id: ObjectId) {
+        if let Some(schedule) =
+            self.slot_of(id).and_then(|slot| self.activation.awake.get_mut(slot))
+        {
+            schedule.notified = true;
+        }
+    }
+
+    /// Makes a far object update in the step that is beginning.
+    pub(crate) fn make_due(&mut self, id: ObjectId) {
+        if self.slots.get(id).is_some_and(|object| object.update_state() == UpdateState::FarWaiting)
+        {
+            self.slots.set_update_state(id.slot(), UpdateState::FarDue);
         }
     }
 
@@ -135,7 +149,8 @@ impl World {
             }
         }
         let interval = if schedule.ending { Some(0) } else { interval };
-        let is_due = take(&mut schedule.hastened) || is_due;
+        schedule.has_news = take(&mut schedule.notified);
+        let is_due = take(&mut schedule.hastened) || schedule.has_news || is_due;
         let state = match interval.unwrap_or(DEFAULT_INTERVAL) {
             0 => UpdateState::Near,
             steps if is_due || self.step.wrapping_add(schedule.phase).is_multiple_of(steps) => {
@@ -152,8 +167,8 @@ impl World {
         }
     }
 
-    /// Makes some of the objects that are out of range dormant. One that has skipped steps gets a
-    /// last update first, so that it misses nothing of the time for which it was awake.
+    /// Makes some of the objects that are out of range dormant. One that has skipped steps, or has an
+    /// event of its own to read, gets a last update first.
     pub(super) fn deactivate_some(&mut self) {
         let mut behind = take(&mut self.activation.to_wake);
         for _ in 0..MAX_DEACTIVATIONS_PER_STEP {
@@ -162,18 +177,15 @@ impl World {
                 Some(schedule) if !(schedule.queued && schedule.out_of_range) => {
                     schedule.queued = false
                 }
-                Some(schedule) if schedule.is_behind() => behind.push(id),
+                Some(schedule) if schedule.is_behind() || schedule.has_news => behind.push(id),
                 Some(_) => self.set_update_state(id.slot(), UpdateState::Dormant),
                 None => {}
             }
         }
         behind.drain(..).rev().for_each(|id| self.activation.deactivation_queue.push_front(id));
         self.activation.to_wake = behind;
-        for &id in self.activation.deactivation_queue.iter().take(MAX_DEACTIVATIONS_PER_STEP) {
-            if self.slots.get(id).is_some_and(|next| next.update_state() == UpdateState::FarWaiting)
-            {
-                self.slots.set_update_state(id.slot(), UpdateState::FarDue);
-            }
+        for index in 0..self.activation.deactivation_queue.len().min(MAX_DEACTIVATIONS_PER_STEP) {
+            self.make_due(self.activation.deactivation_queue[index]);
         }
     }
 }
