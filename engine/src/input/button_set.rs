@@ -23,12 +23,6 @@ impl ButtonSet {
         (self.pressed, self.released) = (0, 0);
     }
 
-    /// What was down before this step's presses and releases.
-    pub(super) fn down_at_start(&self) -> u128 {
-        // A press alone or a release alone has changed a button, and both together have not.
-        self.down ^ self.pressed ^ self.released
-    }
-
     /// Makes the presses and releases those of a step that began with `seen_down`.
     pub(super) fn follow_on_from(&mut self, seen_down: u128) {
         // A button that is as it was, but was pressed in this step, has gone down and up, in either order.

@@ -3,18 +3,22 @@
 //! [`Input`] is the input of one step, as plain data that a test can make up. [`Controls`] binds a game's own actions
 //! to buttons.
 
+mod button_mask;
 mod button_set;
 mod controls;
 mod gamepad;
 mod keys;
+mod seen;
 mod skipped;
 mod state;
 mod stored;
 
+pub(crate) use button_mask::ButtonMask;
 pub use controls::Controls;
 pub use gamepad::{Gamepad, PadButton, Seat, Stick};
 #[cfg(feature = "app")]
 pub(crate) use keys::with_keys;
 pub use keys::{Button, Key, MouseButton};
+pub(crate) use seen::SeenInput;
 pub(crate) use skipped::SkippedInput;
 pub use state::Input;

@@ -14,17 +14,24 @@ pub(crate) struct ScreenFade {
     opacity: [f32; 2],
     /// What each step adds to that. It is negative while the screen clears.
     rate: f32,
-    /// It is set while the game stands still.
+    /// It is set from the start until the game goes on.
     skipped: Option<SkippedInput>,
 }
 
 impl ScreenFade {
-    pub(crate) fn start(&mut self, color: Color, seconds: f32) -> Result<(), InvalidValue> {
+    /// `input` is the last that the game has seen.
+    pub(crate) fn start(
+        &mut self,
+        color: Color,
+        seconds: f32,
+        input: &Input,
+    ) -> Result<(), InvalidValue> {
         if !(0.0..=60.0).contains(&seconds) {
             return Err(InvalidValue("it must take from 0 to 60 seconds"));
         }
         let steps = (seconds * GameManager::STEPS_PER_SECOND as f32).round().max(1.0);
         (self.color, self.rate) = (color, steps.recip());
+        self.skipped.get_or_insert_with(|| SkippedInput::begin(input));
         Ok(())
     }
 
@@ -64,7 +71,7 @@ impl ScreenFade {
         self.opacity = [self.opacity[1], (self.opacity[1] + self.rate * 1.0001).clamp(0.0, 1.0)];
         let stands_still = self.rate > 0.0;
         if stands_still {
-            self.skipped.get_or_insert_with(|| SkippedInput::begin(input)).skip(input);
+            self.skipped.iter_mut().for_each(|skipped| skipped.skip(input));
         } else if let Some(skipped) = self.skipped.take() {
             skipped.catch_up(input);
         }

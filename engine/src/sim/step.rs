@@ -14,7 +14,7 @@ use super::{
 use crate::ai::Agents;
 use crate::api::GameManager;
 use crate::base::error::{Error, Result};
-use crate::input::Input;
+use crate::input::{ButtonMask, Input};
 
 /// The part of a step that is running.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -66,6 +66,9 @@ pub(crate) fn step(game: &mut GameManager, first: &mut (impl Game + ?Sized)) -> 
         if step_fade(game) {
             return Ok(());
         }
+        if !game.sim.stack.requests.is_empty() {
+            game.sim.scene.seen_input.forget_load();
+        }
         let (timeline, fade) = (game.scratch.timeline, game.sim.fade.progress());
         apply_scene_changes(game)?;
         // If a set-up has loaded a game, this is that game's next step, and begins with its fade and its changes.
@@ -75,10 +78,17 @@ pub(crate) fn step(game: &mut GameManager, first: &mut (impl Game + ?Sized)) -> 
             }
             apply_scene_changes(game)?;
         }
+        let Simulation { scene, input, .. } = &mut game.sim;
+        scene.seen_input.catch_up(input, scene.clock.paused);
+        let (timeline, released) = (game.scratch.timeline, ButtonMask::let_go(input));
         begin_step(game);
         let updated = update_rules(game, first);
         if !end_if_abandoned(game) && updated.is_ok() {
             finish_step(game);
+        }
+        // A release that has led to a load or a restore would lead to another if it came again.
+        if game.scratch.timeline != timeline {
+            game.sim.scene.seen_input.note_released(released);
         }
         updated
     })
@@ -99,6 +109,7 @@ fn step_fade(game: &mut GameManager) -> bool {
 pub(crate) fn step_without_rules(game: &mut GameManager) -> Result {
     as_step(game, |game| {
         game.sim.input.next_step();
+        game.sim.scene.seen_input.skip_step();
         begin_step(game);
         finish_step(game);
         Ok(())
@@ -132,7 +143,11 @@ fn begin_step(game: &mut GameManager) {
     if scene.clock.running {
         scene.world.render_settings.canvases.simulation.clear();
         Timers::hasten_expiring(scene);
-        let all_due = || events.any_delivered() || input.has_events();
+        let all_due = || {
+            events.any_delivered()
+                || input.has_events()
+                || !scene.seen_input.late_releases().is_empty()
+        };
         scene.world.update_activity(scene.clock.dt, all_due);
         scene.events.deliver(scene.world.backlog_steps());
         Streams::support_woken(game);
@@ -165,11 +180,14 @@ fn finish_step(game: &mut GameManager) {
     // In a step within a step, the outer one may have a part of the game out.
     let at_most = |stage| if outer.is_simulating() { StepStage::Objects } else { stage };
     game.scratch.stage = at_most(StepStage::Timers);
+    let late_releases = game.sim.scene.seen_input.late_releases();
+    late_releases.set_released(&mut game.sim.input, true);
     Timers::run(game);
     if game.sim.scene.clock.running {
         game.scratch.stage = StepStage::Objects;
         simulate(game);
     }
+    late_releases.set_released(&mut game.sim.input, false);
     game.scratch.stage = at_most(StepStage::Commands);
     CommandQueue::run(game);
     if !end_if_abandoned(game) {

@@ -24,6 +24,7 @@ mod menus;
 mod objects;
 mod physics;
 mod queries;
+mod releases;
 mod replays;
 mod saves;
 mod snapshots;

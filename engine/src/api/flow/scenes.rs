@@ -157,7 +157,7 @@ impl GameManager {
     /// game.replace_scene(next_level);
     /// ```
     pub fn fade_through(&mut self, color: Color, seconds: f32) {
-        if let Err(invalid) = self.sim.fade.start(color, seconds) {
+        if let Err(invalid) = self.sim.fade.start(color, seconds, &self.sim.input) {
             self.sim.scene.world.warn_once(format_args!("refused a fade: {invalid}"));
         }
     }

@@ -127,6 +127,7 @@ fn hash_scene(scene: &Scene, hasher: &mut StableHasher) {
         rules: _,
         // These matter only through what the game does with them.
         ui_focus: _,
+        seen_input: _,
         listeners: _,
         // These say how the scene is saved, and may differ after a load.
         set_up: _,

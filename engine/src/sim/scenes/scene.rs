@@ -10,6 +10,7 @@ use crate::ai::Agents;
 use crate::audio::Voices;
 use crate::base::cloning::clone_in_place;
 use crate::base::error::FileError;
+use crate::input::SeenInput;
 use crate::physics::PhysicsManager;
 use crate::sim::{Behaviours, Events, Game, SceneClock, Spawners, Streams, Timers, Tweens};
 use crate::ui::UiFocus;
@@ -41,6 +42,7 @@ pub(crate) struct Scene {
     pub(crate) spawners: Spawners,
     pub(crate) agents: Agents,
     pub(crate) ui_focus: UiFocus,
+    pub(crate) seen_input: SeenInput,
     /// The voices that have a position in the world.
     pub(crate) voices: Voices,
     /// The objects from which those are heard.
@@ -68,6 +70,7 @@ clone_in_place!(Scene {
     spawners,
     agents,
     ui_focus,
+    seen_input,
     voices,
     listeners,
     rules,
@@ -91,6 +94,7 @@ impl Scene {
             spawners: Spawners::default(),
             agents: Agents::default(),
             ui_focus: UiFocus::default(),
+            seen_input: SeenInput::default(),
             voices: Voices::default(),
             listeners: Vec::new(),
             rules: None,

@@ -54,6 +54,7 @@ impl Format1World {
             spawners: Default::default(),
             agents: Default::default(),
             focus: Default::default(),
+            seen_input: Default::default(),
             voices: Default::default(),
             listeners: self.listeners,
         };

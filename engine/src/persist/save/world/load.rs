@@ -293,6 +293,9 @@ fn take_over(
     if !goes_on && (has_menus || !game.scratch.setting_up) {
         unfinished.take().into_iter().for_each(|step| step.finish(game));
     }
+    if !has_menus && !game.scratch.setting_up && !save.is_format_1 {
+        game.sim.scene.seen_input.note_load(&before.input);
+    }
     for menu in menus {
         let below = swap_top_scene(game, menu);
         game.sim.stack.covered.push(below);

@@ -9,6 +9,7 @@ use crate::ai::Agents;
 use crate::api::GameManager;
 use crate::audio::Voices;
 use crate::base::error::FileError;
+use crate::input::SeenInput;
 use crate::persist::migration::Migrator;
 use crate::persist::registry::{
     NamedBlob, StoredBehaviours, StoredComponents, StoredEvents, TypeRegistry,
@@ -36,6 +37,8 @@ pub(super) struct StoredScene {
     pub(super) spawners: StoredSources<SpawnerProgress>,
     pub(super) agents: StoredAgents,
     pub(super) focus: UiFocus,
+    #[serde(default)]
+    pub(super) seen_input: SeenInput,
     pub(super) voices: Voices,
     pub(super) listeners: Vec<ObjectId>,
 }
@@ -51,6 +54,7 @@ impl StoredScene {
             rules,
             events,
             ui_focus,
+            seen_input,
             voices,
             listeners,
             // Their stored forms take these apart.
@@ -81,6 +85,7 @@ impl StoredScene {
             spawners: Spawners::capture(scene),
             agents: StoredAgents::capture(game)?,
             focus: ui_focus.clone(),
+            seen_input: seen_input.clone(),
             voices: voices.clone(),
             listeners: listeners.clone(),
         })
@@ -107,6 +112,7 @@ impl StoredScene {
             spawners,
             agents,
             focus,
+            seen_input,
             voices,
             listeners,
         } = self;
@@ -115,6 +121,7 @@ impl StoredScene {
             .ok_or(FileError::damaged("its clock is out of range"))?;
         scene.world.time = scene.clock.seconds();
         (scene.ui_focus, scene.voices, scene.listeners) = (focus, voices, listeners);
+        scene.seen_input = seen_input;
         scene.events = types.read_events(&events, migrator)?;
         if let Some(rules) = rules.map_or(Ok(None), |rules| types.read_rules(&rules, migrator))? {
             Arc::make_mut(&mut scene.set_up).rules = Some(rules.rules_type());
