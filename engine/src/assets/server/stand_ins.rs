@@ -6,6 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::outlines::{AssetOutline, ClipOutline};
+use super::renames::AssetSourceName;
 use super::{Assets, PathIndex};
 use crate::assets::kinds::AssetPath;
 use crate::assets::{
@@ -31,6 +32,8 @@ pub(super) struct StandIns {
     guessed: FxHashSet<UntypedHandle>,
     /// By their origins and outlines as text, so that loading a save again makes no more of them.
     made: FxHashMap<String, UntypedHandle>,
+    /// For each image that has become too small for the frame of a saved sprite.
+    for_shrunk: FxHashMap<Texture, Texture>,
     checks: Option<Texture>,
     warnings: FxHashSet<String>,
 }
@@ -98,16 +101,43 @@ impl Assets {
         Ok(handle)
     }
 
-    /// If a saved sprite shows part of a stand-in whose size is a guess, this enlarges it to hold that part.
-    pub(crate) fn fit_stand_in_to(&mut self, sprite: &Sprite) {
-        if let Some(frame) = sprite.frame
-            && self.server.stand_ins.is_guessed(sprite.texture.into())
+    /// The texture that a saved sprite is to have. That is a stand-in if its own has shrunk and left its frame wholly
+    /// outside. A stand-in whose size is a guess is enlarged to hold the frame.
+    pub(crate) fn texture_for_saved(&mut self, sprite: &Sprite) -> Texture {
+        let mut texture = sprite.texture;
+        let Some(frame) = sprite.frame.filter(|_| self.is_loaded(texture.into())) else {
+            return texture;
+        };
+        let start = uvec2(frame.x, frame.y);
+        if start.cmpge(self.render.textures.size(texture)).any()
+            && !self.server.stand_ins.is_guessed(texture.into())
         {
-            let corner = uvec2(frame.x, frame.y).saturating_add(uvec2(frame.width, frame.height));
-            let size = self.render.textures.size(sprite.texture).max(corner);
-            // A frame that no texture could hold is refused when the sprite is set.
-            _ = self.checked_texture(size, Some(sprite.texture));
+            texture = self.stand_in_for_shrunk(texture).unwrap_or(texture);
         }
+        if self.server.stand_ins.is_guessed(texture.into()) {
+            let corner = start.saturating_add(uvec2(frame.width, frame.height));
+            // A frame that no texture could hold is dropped when the sprite is set.
+            _ = self.checked_texture(self.render.textures.size(texture).max(corner), Some(texture));
+        }
+        texture
+    }
+
+    fn stand_in_for_shrunk(&mut self, texture: Texture) -> Result<Texture, FileError> {
+        let made = self.server.stand_ins.for_shrunk.get(&texture).copied();
+        if let Some(made) = made.filter(|&made| self.is_loaded(made.into())) {
+            return Ok(made);
+        }
+        let (mut origin, size) =
+            (self.asset_paths(&[texture.into()])?.remove(0), self.render.textures.size(texture));
+        let made = self.stand_in_as(&origin, &AssetOutline::Texture { size }, true)?;
+        self.server.stand_ins.for_shrunk.insert(texture, made);
+        if let Some(AssetSourceName::File(name) | AssetSourceName::Name(name)) = origin.source_mut()
+        {
+            log::warn!(
+                "a saved sprite's frame now lies outside its image in {name:?}, and a stand-in takes its place"
+            );
+        }
+        Ok(made)
     }
 
     /// The image of magenta and black checks, which is made when it is first needed.

@@ -153,7 +153,7 @@ impl StoredVisual {
                 return game.set_text(id, text.font(font));
             }
         };
-        game.assets.fit_stand_in_to(&sprite);
+        let sprite = Sprite { texture: game.assets.texture_for_saved(&sprite), ..sprite };
         let world = &mut game.sim.scene.world;
         match (
             CompactSprite::with_saved_size(&sprite, size, &game.assets.render.textures),

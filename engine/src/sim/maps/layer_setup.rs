@@ -1,6 +1,6 @@
 //! Applies a [`Placement`] to the layers of a map, and to their objects.
 
-use super::record::SceneryLook;
+use super::record::Look;
 use super::{LayerKind, Level, MapLayer, MapObject, Placement};
 use crate::assets::server::{LayerPrefab, MapPrefab, ObjectPrefab, is_solid, with_properties};
 use crate::assets::{Font, LayerContent, LayerData, MapVisual, Shape, TextBox};
@@ -208,12 +208,7 @@ impl<'a> LayerSetup<'a> {
     }
 
     /// It takes in all that [`Self::object_to_spawn`] reads, but for the sprite layer.
-    pub(super) fn scenery_look(
-        &self,
-        layer: ObjectId,
-        prefab: &ObjectPrefab,
-        object: &MapObject,
-    ) -> SceneryLook {
+    pub(super) fn look(&self, layer: ObjectId, prefab: &ObjectPrefab, object: &MapObject) -> Look {
         let (kind, text) = match &object.shape {
             Shape::Point | Shape::Polygon(_) => ("polygon", None),
             Shape::Rect(_) => ("rect", None),
@@ -229,7 +224,7 @@ impl<'a> LayerSetup<'a> {
         let shape = (kind, object.shape.points(), text);
         let properties = (&self.prefab.data.properties, &object.properties);
         let rest = (place, shape, properties, self.solid, &prefab.colliders);
-        SceneryLook::new(layer, object.sprite, object.clip, rest)
+        Look::new(layer, object.sprite, object.clip, rest)
     }
 
     fn text(&self, text: &TextBox, transparency: f32) -> Text {

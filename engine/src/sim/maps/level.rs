@@ -67,6 +67,12 @@ pub struct LevelUpdated {
     pub root: ObjectId,
     /// The objects that the file has gained, for [`Level::find`].
     pub added: Vec<ObjectRef>,
+    /// The objects that the file has moved or changed in any other way, for [`Level::find`].
+    #[serde(default)]
+    pub changed: Vec<ObjectRef>,
+    /// The objects that the file has lost. The level no longer lists them.
+    #[serde(default)]
+    pub removed: Vec<ObjectRef>,
 }
 
 /// What a [`MapLayer`] holds.

@@ -1,5 +1,6 @@
 //! Spawning Tiled's maps and LDtk's levels, and keeping them up to date with their files.
 
+mod game_objects;
 mod layer_setup;
 mod level;
 mod placement;
@@ -67,8 +68,8 @@ fn update_level(
     record: &MapRecord,
     changes: GameChanges,
 ) -> Result {
-    let (_, added) = build_map(game, root, record, changes)?;
-    game.send(LevelUpdated { root, added });
+    let (_, update) = build_map(game, root, record, changes)?;
+    game.send(update);
     Ok(())
 }
 
@@ -83,7 +84,8 @@ pub(crate) fn level_of(game: &GameManager, root: ObjectId) -> Result<Level> {
     for (layer, made) in setup.layers.iter().zip(record.match_layers(&setup.layer_names())) {
         let id = made.map_or(ObjectId::NONE, |made| made.object);
         for object in layer.add_to(&mut level, id, &record.placement) {
-            object.spawned = unmatched.take(&object.id).flatten().map(|made| made.object);
+            object.spawned =
+                unmatched.take(&object.id).and_then(|record| Some(record.made?.object));
         }
     }
     Ok(level)

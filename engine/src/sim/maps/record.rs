@@ -28,7 +28,16 @@ pub(super) struct MapRecord {
     pub(super) backdrop: Vec<Made>,
     pub(super) layers: Vec<LayerRecord>,
     /// The file's objects in its order, and then those of the game's that it once had.
-    pub(super) objects: Vec<(ObjectRef, Option<Made>)>,
+    pub(super) objects: Vec<ObjectRecord>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct ObjectRecord {
+    pub(super) id: ObjectRef,
+    /// Of all that the game is told about it. It is `None` once the file has lost it.
+    #[serde(default)]
+    pub(super) listed: Option<Look>,
+    pub(super) made: Option<Made>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -48,12 +57,23 @@ pub(super) struct Made {
     pub(super) object: ObjectId,
     pub(super) sprite_layer: i16,
     /// It is `None` for an object with a name or a class, which is the game's once it has been made.
-    pub(super) scenery: Option<SceneryLook>,
+    pub(super) scenery: Option<Look>,
+    /// Where the file put one that is the game's.
+    #[serde(default)]
+    pub(super) place: Option<Place>,
 }
 
-/// Enough of a piece of scenery to tell whether the file has changed it.
+/// Where an object is within its parent.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) struct SceneryLook {
+pub(super) struct Place {
+    pub(super) parent: ObjectId,
+    pub(super) position: Vec2,
+    pub(super) rotation: f32,
+}
+
+/// Enough of an object to tell whether the file has changed it.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) struct Look {
     parent: ObjectId,
     texture: Option<Texture>,
     clip: Option<Clip>,
@@ -61,7 +81,7 @@ pub(super) struct SceneryLook {
     fingerprint: u64,
 }
 
-impl SceneryLook {
+impl Look {
     /// `rest` must hold no handle to an asset.
     pub(super) fn new(
         parent: ObjectId,
@@ -73,14 +93,23 @@ impl SceneryLook {
             sprite.map(|Sprite { frame, size, pivot, flip_x, flip_y, tint, blend, .. }| {
                 (frame, size, pivot, flip_x, flip_y, tint, blend)
             });
-        let mut text = Vec::new();
-        // Only an invalid collider fails, and what comes before it still tells most changes.
-        _ = serde_json::to_writer(&mut text, &(drawn, rest));
-        let mut hasher = StableHasher::default();
-        hash_bytes(&text, &mut hasher);
         let texture = sprite.map(|sprite| sprite.texture);
-        Self { parent, texture, clip, fingerprint: hasher.finish() }
+        Self { parent, texture, clip, fingerprint: fingerprint((drawn, rest)) }
     }
+
+    /// One that takes in `more` too, which must hold no handle to an asset.
+    pub(super) fn with(self, more: impl Serialize) -> Self {
+        Self { fingerprint: fingerprint((self.fingerprint, more)), ..self }
+    }
+}
+
+fn fingerprint(value: impl Serialize) -> u64 {
+    let mut text = Vec::new();
+    // Only an invalid collider fails, and what comes before it still tells most changes.
+    _ = serde_json::to_writer(&mut text, &value);
+    let mut hasher = StableHasher::default();
+    hash_bytes(&text, &mut hasher);
+    hasher.finish()
 }
 
 impl MapRecord {
@@ -107,22 +136,25 @@ impl MapRecord {
 
 /// The recorded objects that have not yet been matched with the file's. Those that share an id match in order.
 #[derive(Default)]
-pub(super) struct UnmatchedObjects<'a>(BTreeMap<&'a ObjectRef, VecDeque<Option<Made>>>);
+pub(super) struct UnmatchedObjects<'a>(BTreeMap<&'a ObjectRef, VecDeque<&'a ObjectRecord>>);
 
 impl<'a> UnmatchedObjects<'a> {
     pub(super) fn new(record: &'a MapRecord) -> Self {
         let mut by_id = BTreeMap::<_, VecDeque<_>>::new();
-        record.objects.iter().for_each(|(id, made)| by_id.entry(id).or_default().push_back(*made));
+        record
+            .objects
+            .iter()
+            .for_each(|object| by_id.entry(&object.id).or_default().push_back(object));
         Self(by_id)
     }
 
-    /// It is `None` for an object that is new, and `Some(None)` for one for which nothing was spawned.
-    pub(super) fn take(&mut self, id: &ObjectRef) -> Option<Option<Made>> {
+    /// It is `None` for an object that is new.
+    pub(super) fn take(&mut self, id: &ObjectRef) -> Option<&'a ObjectRecord> {
         self.0.get_mut(id)?.pop_front()
     }
 
-    pub(super) fn rest(self) -> impl Iterator<Item = (&'a ObjectRef, Option<Made>)> {
-        self.0.into_iter().flat_map(|(id, all)| all.into_iter().map(move |made| (id, made)))
+    pub(super) fn rest(self) -> impl Iterator<Item = &'a ObjectRecord> {
+        self.0.into_values().flatten()
     }
 }
 

@@ -3,15 +3,16 @@
 use std::mem::take;
 use std::sync::Arc;
 
+use super::game_objects::{follow_file, is_unmoved};
 use super::layer_setup::{LayerSetup, MapSetup};
 use super::record::{
-    LayerRecord, Made, MapRecord, SceneryLook, SpawnedMap, UnmatchedObjects, merged,
+    LayerRecord, Look, Made, MapRecord, ObjectRecord, Place, SpawnedMap, UnmatchedObjects, merged,
 };
 use super::tilemap_record::TilemapRecord;
-use super::{Level, MapObject};
+use super::{Level, LevelUpdated, MapObject};
 use crate::api::GameManager;
+use crate::assets::LayerContent;
 use crate::assets::server::MapPrefab;
-use crate::assets::{LayerContent, ObjectRef};
 use crate::base::error::Result;
 use crate::base::math::{Color, Transform, Vec2};
 use crate::sim::Object;
@@ -24,14 +25,14 @@ pub(super) enum GameChanges {
     Kept,
 }
 
-/// Makes the level under `root` agree with its map, and returns it with the objects that are new since `old`. It
+/// Makes the level under `root` agree with its map, and returns it with what has become of its objects since `old`. It
 /// changes nothing if it fails.
 pub(super) fn build_map(
     game: &mut GameManager,
     root: ObjectId,
     old: &MapRecord,
     changes: GameChanges,
-) -> Result<(Level, Vec<ObjectRef>)> {
+) -> Result<(Level, LevelUpdated)> {
     let placement = &old.placement;
     let prefab = placement.prefab(&game.assets)?;
     let mut setup = MapSetup::new(&prefab, placement)?;
@@ -43,7 +44,7 @@ pub(super) fn build_map(
         keeps_changes: changes == GameChanges::Kept,
         unmatched: UnmatchedObjects::new(old),
         new: MapRecord { fingerprint: prefab.fingerprint, ..MapRecord::new(placement.clone()) },
-        added: Vec::new(),
+        update: LevelUpdated { root, added: Vec::new(), changed: Vec::new(), removed: Vec::new() },
     };
     // Layers may take each other's sprite layers, so all are read before any is set.
     let layers = setup.layers.iter().zip(&before);
@@ -69,14 +70,22 @@ struct MapBuilder<'a> {
     keeps_changes: bool,
     unmatched: UnmatchedObjects<'a>,
     new: MapRecord,
-    added: Vec<ObjectRef>,
+    update: LevelUpdated,
 }
 
 /// An object as the file now has it.
 struct Wanted {
     object: Object,
     sprite_layer: i16,
-    scenery: Option<SceneryLook>,
+    scenery: Option<Look>,
+}
+
+impl Wanted {
+    /// Scenery needs none, since its look has it.
+    fn place(&self, parent: ObjectId) -> Option<Place> {
+        let Transform { position, rotation, .. } = self.object.transform;
+        self.scenery.is_none().then_some(Place { parent, position, rotation })
+    }
 }
 
 impl MapBuilder<'_> {
@@ -97,7 +106,7 @@ impl MapBuilder<'_> {
             let wanted = prefab.backdrop.get(index).map(|&sprite| Wanted {
                 object: Object::new().sprite(sprite.layer(sprite_layer)),
                 sprite_layer,
-                scenery: Some(SceneryLook::new(self.root, Some(sprite), None, ())),
+                scenery: Some(Look::new(self.root, Some(sprite), None, ())),
             });
             let made = self.object(self.root, self.old.backdrop.get(index).copied(), wanted);
             self.new.backdrop.extend(made);
@@ -179,10 +188,20 @@ impl MapBuilder<'_> {
     /// Spawns them in their drawing order, since the order of creation breaks ties between sprites.
     fn objects(&mut self, layer: ObjectId, setup: &LayerSetup<'_>, objects: &mut [MapObject]) {
         let first = self.new.objects.len();
-        for MapObject { id, .. } in &*objects {
-            let before = self.unmatched.take(id);
-            self.added.extend(before.is_none().then(|| id.clone()));
-            self.new.objects.push((id.clone(), before.flatten()));
+        let mut looks = Vec::with_capacity(objects.len());
+        for (prefab, object) in setup.prefab.objects.iter().zip(&*objects) {
+            let MapObject { id, name, class, tags, position, .. } = object;
+            let look = setup.look(layer, prefab, object);
+            let (before, listed) =
+                (self.unmatched.take(id), Some(look.with((name, class, tags, position))));
+            match before {
+                None => self.update.added.push(id.clone()),
+                Some(before) if before.listed != listed => self.update.changed.push(id.clone()),
+                Some(_) => {}
+            }
+            let made = before.and_then(|before| before.made);
+            self.new.objects.push(ObjectRecord { id: id.clone(), listed, made });
+            looks.push(look);
         }
         let mut order: Vec<_> = setup.prefab.objects.iter().zip(objects).zip(first..).collect();
         if matches!(setup.prefab.data.content, LayerContent::Objects { by_y: true, .. }) {
@@ -195,10 +214,10 @@ impl MapBuilder<'_> {
             let wanted = wanted.map(|wanted| Wanted {
                 object: wanted,
                 sprite_layer: setup.sprite_layer,
-                scenery: is_scenery.then(|| setup.scenery_look(layer, prefab, object)),
+                scenery: is_scenery.then_some(looks[index - first]),
             });
-            let made = self.object(layer, self.new.objects[index].1, wanted);
-            (self.new.objects[index].1, object.spawned) = (made, made.map(|made| made.object));
+            let made = self.object(layer, self.new.objects[index].made, wanted);
+            (self.new.objects[index].made, object.spawned) = (made, made.map(|made| made.object));
         }
     }
 
@@ -213,18 +232,24 @@ impl MapBuilder<'_> {
             let is_same = wanted.as_ref().is_some_and(|wanted| wanted.scenery == before.scenery);
             let is_kept = self.keeps_changes && (is_same || !self.game.is_alive(before.object));
             if is_kept || before.scenery.is_none() {
-                let moved = wanted.filter(|_| self.keeps_changes);
-                return Some(
-                    moved.map_or(before, |to| self.move_to_layer(before, to.sprite_layer)),
-                );
+                let Some(wanted) = wanted.filter(|_| self.keeps_changes) else {
+                    return Some(before);
+                };
+                let made = self.move_to_layer(before, wanted.sprite_layer);
+                let place = before.place.zip(wanted.place(parent));
+                place
+                    .into_iter()
+                    .for_each(|(old, new)| follow_file(self.game, made.object, old, new));
+                return Some(Made {
+                    place: place.map_or(before.place, |(_, new)| Some(new)),
+                    ..made
+                });
             }
             self.remove_scenery(before.object);
         }
-        wanted.map(|Wanted { object, sprite_layer, scenery }| Made {
-            object: self.game.spawn_child(parent, object),
-            sprite_layer,
-            scenery,
-        })
+        let place = wanted.as_ref()?.place(parent);
+        let Wanted { object, sprite_layer, scenery } = wanted?;
+        Some(Made { object: self.game.spawn_child(parent, object), sprite_layer, scenery, place })
     }
 
     /// Has an object follow its layer, whose sprite layer changes when the file gains or loses another.
@@ -252,13 +277,20 @@ impl MapBuilder<'_> {
         self.game.destroy(id);
     }
 
-    /// Removes what the file no longer has, and returns the objects that it has gained.
-    fn finish(mut self) -> Vec<ObjectRef> {
-        for (id, made) in take(&mut self.unmatched).rest() {
-            match made {
+    /// Removes what the file no longer has.
+    fn finish(mut self) -> LevelUpdated {
+        for gone in take(&mut self.unmatched).rest() {
+            let was_listed = gone.listed.is_some();
+            self.update.removed.extend(was_listed.then(|| gone.id.clone()));
+            match gone.made {
                 Some(Made { object, scenery: Some(_), .. }) => self.remove_scenery(object),
+                Some(Made { object, place: Some(place), .. })
+                    if was_listed && self.keeps_changes && is_unmoved(self.game, object, place) =>
+                {
+                    self.game.destroy(object);
+                }
                 // It is remembered, so that the game is not given it twice if it comes back.
-                _ => self.new.objects.push((id.clone(), made)),
+                _ => self.new.objects.push(ObjectRecord { listed: None, ..gone.clone() }),
             }
         }
         for gone in &self.old.layers {
@@ -268,7 +300,7 @@ impl MapBuilder<'_> {
             }
         }
         self.game.insert(self.root, SpawnedMap(Arc::new(self.new)));
-        self.added
+        self.update
     }
 }
 

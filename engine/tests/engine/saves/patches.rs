@@ -428,6 +428,150 @@ fn a_patch_changes_only_its_own_objects_and_tells_the_game_of_new_ones() {
     assert_eq!(game.object_count(), 1 + 3 + 4);
 }
 
+/// The x of each object that an update lists as added and as changed, and the ids of those that it lists as removed.
+fn update_of(game: &mut GameManager) -> (Vec<f32>, Vec<f32>, Vec<String>) {
+    game.step();
+    let updates = game.events::<LevelUpdated>();
+    let [update] = &updates[..] else { panic!("there is not one update") };
+    let level = game.level(update.root).unwrap();
+    let xs = |ids: &[_]| ids.iter().map(|id| level.find(id).unwrap().position.x).collect();
+    (
+        xs(&update.added),
+        xs(&update.changed),
+        update.removed.iter().map(|id| id.to_string()).collect(),
+    )
+}
+
+#[test]
+fn a_patch_moves_the_games_objects_unless_the_game_has() {
+    let (folder, _, level) = saved_level(
+        |same| same,
+        |game, level| {
+            let ids = spawned(level);
+            game.rotate(ids[4], 1.0);
+            game.set_position(ids[5], vec2(-5.0, 20.0));
+        },
+    );
+    let coins = [4, 5].map(|index| spawned(&level)[index]);
+    let xs = |game: &GameManager| coins.map(|id| game.position(id).unwrap().x);
+    folder.edit("a.tmx", r#"x="40""#, r#"x="44" rotation="90""#).edit(
+        "a.tmx",
+        r#"x="50""#,
+        r#"x="55""#,
+    );
+    let (mut game, _) = load(&folder, format());
+    assert_eq!((xs(&game), game.rotation(coins[0])), ([44.0, -5.0], Some(1.0)));
+    assert_eq!(update_of(&mut game), (vec![], vec![44.0, 55.0], vec![]));
+
+    // It follows the next patch too, even to another layer.
+    game.save_world("slot").unwrap();
+    folder.edit("a.tmx", r#"x="44""#, r#"x="46""#);
+    folder.edit(
+        "a.tmx",
+        r#"<object id="5""#,
+        r#"</objectgroup><objectgroup name="Top" offsetx="100"><object id="5""#,
+    );
+    let (game, _) = load(&folder, format());
+    assert_eq!(xs(&game), [146.0, -5.0]);
+    assert_eq!(game.parent(coins[0]), game.level(level.root).unwrap().layer("Top").ok());
+}
+
+#[test]
+fn a_patch_removes_the_games_objects_unless_the_game_has_moved_them() {
+    let (folder, _, level) =
+        saved_level(|same| same, |game, level| game.set_position(spawned(level)[5], Vec2::ZERO));
+    let coins = [4, 5].map(|index| spawned(&level)[index]);
+    let lines: Vec<_> = MAP.lines().filter(|line| !line.contains("Coin")).collect();
+    folder.put("a.tmx", lines.concat());
+    let (mut game, _) = load(&folder, format());
+    assert_eq!(coins.map(|id| game.is_alive(id)), [false, true]);
+    assert_eq!(update_of(&mut game), (vec![], vec![], vec!["5".into(), "6".into()]));
+
+    // The game is told only once, and is never given an object twice.
+    game.save_world("slot").unwrap();
+    folder.edit("a.tmx", "1,1,1,0", "1,1,1,1");
+    assert_eq!(update_of(&mut load(&folder, format()).0), Default::default());
+    folder.put("a.tmx", MAP);
+    let (mut game, _) = load(&folder, format());
+    assert_eq!(update_of(&mut game), (vec![40.0], vec![50.0], vec![]));
+    assert_eq!((game.object_count(), game.position(coins[1])), (1 + 2 + 6, Some(Vec2::ZERO)));
+}
+
+#[test]
+fn the_game_hears_of_any_change_to_an_object_that_it_spawns_itself() {
+    let coin = r#"<object id="5" gid="2" type="Coin" x="40" y="20"/>"#;
+    for new in [
+        coin.replace("Coin", "Gem"),
+        coin.replace(r#"gid="2""#, r#"gid="3""#),
+        coin.replace("/>", r#" name="Last"/>"#),
+        coin.replace("/>", r#" width="9" height="9"/>"#),
+        coin.replace(
+            "/>",
+            r#"><properties><property name="worth" value="2"/></properties></object>"#,
+        ),
+    ] {
+        let (folder, ..) = saved_level(|placement| placement.unspawned("Things"), |_, _| {});
+        folder.edit("a.tmx", coin, &new);
+        assert_eq!(
+            update_of(&mut load(&folder, format()).0),
+            (vec![], vec![40.0], vec![]),
+            "{new}"
+        );
+    }
+}
+
+#[test]
+fn a_patch_that_leaves_the_objects_alone_lists_none() {
+    for (file, old, new) in [("world.ldtk", "{", "{ "), ("maps/cave.tmx", "<map", "<map ")] {
+        let folder = samples::all();
+        let mut game = start(&folder, format());
+        let level = game.load_map(file).and_then(|map| game.spawn_map(map)).unwrap();
+        assert!(!level.objects.is_empty());
+        game.save_world("slot").unwrap();
+        folder.edit(file, old, new);
+        assert_eq!(update_of(&mut load(&folder, format()).0), Default::default(), "{file}");
+    }
+}
+
+#[test]
+fn a_sprite_outside_an_image_that_has_shrunk_has_a_stand_in_until_that_grows_again() {
+    let folder = Folder::empty();
+    folder.put("hero.png", red(32, 8));
+    let mut game = start(&folder, format());
+    let image = game.load_texture("hero.png").unwrap();
+    let frames = [0, 16, 24].map(|x| Frame::new(x, 0, 8, 8));
+    let ids = frames.map(|frame| game.spawn(Object::new().sprite(Sprite::new(image).frame(frame))));
+    game.save_world("slot").unwrap();
+
+    for (width, is_real, warning_count) in [(16, [true, false, false], 1), (32, [true; 3], 0)] {
+        folder.put("hero.png", red(width, 8));
+        let (mut game, said) = load(&folder, format());
+        let image = game.load_texture("hero.png").unwrap();
+        let sprites = ids.map(|id| game.sprite(id).unwrap());
+        assert_eq!(
+            sprites.map(|sprite| (sprite.frame, sprite.size)),
+            frames.map(|frame| (Some(frame), None))
+        );
+        assert_eq!(sprites.map(|sprite| sprite.texture == image), is_real);
+        assert!(
+            said.len() == warning_count && said.iter().all(|said| said.contains("hero.png")),
+            "{said:?}"
+        );
+        game.save_world("slot").unwrap();
+    }
+}
+
+#[test]
+fn a_tree_that_has_changed_its_shape_starts_afresh_with_one_warning() {
+    let (folder, tree) = (Folder::empty(), Tree::wait(1.0));
+    let mut game = start(&folder, format().tree("guard", &tree));
+    (0..3).for_each(|_| _ = game.spawn(Object::new().tree(tree.clone())));
+    game.save_world("slot").unwrap();
+    assert_eq!(load(&folder, format().tree("guard", &Tree::wait(2.0))).1, [""; 0]);
+    let (_, said) = load(&folder, format().tree("guard", &tree.optional()));
+    assert!(said.len() == 1 && said[0].contains(r#""guard" has changed its shape"#), "{said:?}");
+}
+
 #[test]
 fn an_animated_tile_object_keeps_its_clip_when_a_patch_adds_another_before_it() {
     let tiles = [0, 1].map(|id| {

@@ -306,9 +306,10 @@ fn an_object_keeps_its_size_when_its_image_has_changed() {
     let part =
         game.spawn(Object::new().sprite(Sprite::new(texture).frame(Frame::new(16, 16, 10, 12))));
     game.save_world("slot").unwrap();
-    for (side, sizes) in [(32, [None; 2]), (8, [Some(vec2(32.0, 32.0)), Some(vec2(10.0, 12.0))])] {
+    for (side, sizes) in [(32, [None; 2]), (8, [Some(vec2(32.0, 32.0)), None])] {
         let (mut patched, _) = with_image(side);
         patched.load_world("slot").unwrap();
         assert_eq!([whole, part].map(|id| patched.sprite(id).unwrap().size), sizes);
+        assert_eq!(patched.sprite(part).unwrap().frame, Some(Frame::new(16, 16, 10, 12)));
     }
 }

@@ -128,6 +128,14 @@ impl StoredTrees {
                         continue;
                     }
                 }
+            } else {
+                let name = match &saved.source {
+                    TreeSource::Name(name) => format!("the tree {name:?}"),
+                    TreeSource::SetUp(_) => "a tree of the scene's set-up".to_owned(),
+                };
+                game.sim.scene.world.warn_once(format_args!(
+                    "{name} has changed its shape since the save, so its agents start afresh"
+                ));
             }
             game.get_mut(id).into_iter().for_each(|trace| *trace = TreeTrace::default());
             StoredProgress::fresh().restore(game, id, (tree, number), read_task)?;
