@@ -20,6 +20,7 @@ mod hashes;
 mod hierarchy;
 mod images;
 mod input;
+mod limits;
 mod menus;
 mod objects;
 mod physics;

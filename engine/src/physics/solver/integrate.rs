@@ -1,13 +1,14 @@
 //! The solver's copy of the awake bodies, and integrating their velocities and positions.
 
 use std::f32::consts::FRAC_PI_4;
+use std::mem::replace;
 
 use wide::f32x4;
 
 use super::Solver;
 use crate::base::math::Vec2;
 use crate::physics::dynamics::BodySet;
-use crate::world::World;
+use crate::world::{ObjectId, World};
 
 /// The greatest speed along an axis, in pixels a second.
 const MAX_LINEAR_SPEED: f32 = 20_000.0;
@@ -44,6 +45,26 @@ pub(super) struct BodyStates {
     pub(super) velocities: Vec<f32x4>,
     /// How far each body has moved and rotated in this step.
     pub(super) deltas: Vec<f32x4>,
+    /// Whether a capped speed has had its warning, and a capped spin.
+    has_warned: [bool; 2],
+}
+
+impl BodyStates {
+    /// `speeds` and `max` have the lanes of a velocity. A locked rotation has a `max` of zero.
+    #[cold]
+    fn warn_of_cap(&mut self, id: ObjectId, speeds: f32x4, max: f32x4) {
+        let ([x, y, spin, _], max_spin) = (speeds.to_array(), max.to_array()[2]);
+        if x.max(y) > MAX_LINEAR_SPEED && !replace(&mut self.has_warned[0], true) {
+            log::warn!(
+                "{id}: its speed is capped at {MAX_LINEAR_SPEED} pixels a second along each axis, as any body's is"
+            );
+        }
+        if max_spin > 0.0 && spin > max_spin && !replace(&mut self.has_warned[1], true) {
+            log::warn!(
+                "{id}: its spin is capped at {max_spin:.0} radians a second, as that of any body of its shape is"
+            );
+        }
+    }
 }
 
 impl Solver {
@@ -78,7 +99,7 @@ impl Solver {
                 Vec2::splat(MAX_LINEAR_SPEED),
                 if body.lock_rotation { 0.0 } else { max_rotation / dt },
             );
-            self.velocity_updates.push(match record.is_dynamic() {
+            let update = match record.is_dynamic() {
                 true => VelocityUpdate {
                     damping: f32x4::ONE
                         / (lanes(Vec2::splat(body.damping), body.angular_damping) * h + 1.0),
@@ -89,7 +110,15 @@ impl Solver {
                     max,
                 },
                 false => VelocityUpdate { damping: f32x4::ONE, delta: f32x4::ZERO, max },
-            });
+            };
+            // The speeds that the first sub-step and the last one come to, if nothing is in the way.
+            let damped = lanes(body.velocity, body.spin) * update.damping;
+            let speeds =
+                (damped + update.delta).abs().fast_max((damped + update.delta * (dt / h)).abs());
+            if speeds.simd_gt(max).any() {
+                states.warn_of_cap(record.id, speeds, max);
+            }
+            self.velocity_updates.push(update);
         }
         states.deltas.clear();
         states.deltas.resize(states.bodies.len(), f32x4::ZERO);

@@ -21,6 +21,7 @@ const MAX_EDGES: usize = 256;
 pub(super) struct LightExtractor {
     slots: Vec<u32>,
     corners: Vec<Vec2>,
+    has_warned: bool,
 }
 
 impl LightExtractor {
@@ -44,11 +45,15 @@ impl LightExtractor {
             let reaches = position
                 .distance(position.clamp(view.pass.visible.min, view.pass.visible.max))
                 < light.radius;
-            if reaches
-                && light.intensity > 0.0
-                && light.cone > 0.0
-                && packet.lights.len() < MAX_LIGHTS
-            {
+            if reaches && light.intensity > 0.0 && light.cone > 0.0 {
+                if packet.lights.len() == MAX_LIGHTS {
+                    if !std::mem::replace(&mut self.has_warned, true) {
+                        log::warn!(
+                            "a frame has more than {MAX_LIGHTS} lights in view; the rest are left out"
+                        );
+                    }
+                    break;
+                }
                 let edges = self.add_shadow_edges(
                     world,
                     (slot, light),

@@ -1,7 +1,7 @@
 //! From emitters to instances. While the frame is sorted, one placeholder stands for each emitter.
 //! Its particles are computed afterwards, when the world has been given back, and take its place.
 
-use std::mem::swap;
+use std::mem::{replace, swap};
 use std::ops::Range;
 
 use super::ExtractContext;
@@ -38,6 +38,7 @@ pub(super) struct ParticleBatches {
     sorted: Vec<Instance>,
     sorted_indices: Vec<u16>,
     sorted_values: Vec<[f32; 4]>,
+    has_warned: bool,
 }
 
 impl ParticleBatches {
@@ -150,6 +151,11 @@ impl ParticleBatches {
                 frames.iter_mut().for_each(|frame| frame.inherit_flags(instance));
                 for run in self.runs[batch.runs.clone()].iter().filter(|_| !frames.is_empty()) {
                     let Range { start, end } = batch.eval.live_particles(run);
+                    if end > start + budget && !replace(&mut self.has_warned, true) {
+                        log::warn!(
+                            "a frame has more than {MAX_PARTICLES} particles; the rest are not drawn"
+                        );
+                    }
                     let end = end.min(start + budget);
                     budget -= end.saturating_sub(start);
                     batch.eval.add_particles(

@@ -27,6 +27,7 @@ pub(super) struct TileExtractor {
     /// The visible chunks: each one's slot, row and column.
     chunks: Vec<(u32, [i32; 2])>,
     overlapping: OverlappingTiles,
+    has_warned: bool,
 }
 
 impl TileExtractor {
@@ -44,6 +45,13 @@ impl TileExtractor {
             else {
                 continue;
             };
+            if !self.has_warned && tilemap.has_too_many_repeats(view) {
+                self.has_warned = true;
+                log::warn!(
+                    "a repeating picture has more than {} copies across the view; the outer ones are not drawn",
+                    tilemap.max_repeats()
+                );
+            }
             context.list.with_material(world.material(chunks[0].0), |list| {
                 tilemap.add_chunks(chunks, view, culling, &mut self.overlapping, list)
             });
@@ -198,16 +206,32 @@ impl<'a> TilemapInView<'a> {
         }
     }
 
+    fn max_repeats(&self) -> i32 {
+        MAX_REPEATS[usize::from(self.map.repeat == [true; 2])]
+    }
+
+    /// Those of the visible cells that get a copy of a repeating picture.
+    fn limit_repeats(&self, [first, last]: [IVec2; 2]) -> [IVec2; 2] {
+        let (middle, reach) = ((first + last) / 2, self.max_repeats() / 2);
+        [first.max(middle - reach), last.min(middle + reach)]
+    }
+
+    fn has_too_many_repeats(&self, view: &RenderView) -> bool {
+        let is_cut = |axis: usize| {
+            let visible = self.visible_cells(view.pass.visible);
+            self.limit_repeats(visible).map(|cell| cell[axis]) != visible.map(|cell| cell[axis])
+        };
+        (0..2).any(|axis| self.map.repeat[axis] && is_cut(axis))
+    }
+
     fn add_repeats(
         &self,
-        [first, last]: [IVec2; 2],
+        visible: [IVec2; 2],
         add: &mut impl FnMut(TileOrder, Option<(SortKey, Instance)>),
     ) {
         let Some(tile) = self.map.get(IVec2::ZERO) else { return };
-        let (along, middle) = (IVec2::from(self.map.repeat.map(i32::from)), (first + last) / 2);
-        let limit = MAX_REPEATS[usize::from(along == IVec2::ONE)];
-        let (first, last) =
-            (first.max(middle - limit / 2) * along, last.min(middle + limit / 2) * along);
+        let along = IVec2::from(self.map.repeat.map(i32::from));
+        let [first, last] = self.limit_repeats(visible).map(|cell| cell * along);
         for cell in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| ivec2(x, y))) {
             add((0, [cell.y, cell.x]), self.tile_instance(cell, tile, Vec2::ZERO, u8::MAX));
         }

@@ -100,7 +100,10 @@ impl World {
             );
             self.change_lane(slot, old_lane);
         }
-        let Some(map) = map else { return };
+        let Some(mut map) = map else { return };
+        if std::mem::take(&mut map.has_refused_tile) {
+            self.warn_of_refused_tile(id);
+        }
         let changed: Vec<_> = match self.tiles.by_slot.get_mut(slot) {
             Some(state) => {
                 let (old, new) = (std::mem::replace(&mut state.map, map).cells, &state.map.cells);
@@ -143,7 +146,18 @@ impl World {
                 changed.insert(at.to_array());
             }
         }
+        let has_refused_tile = std::mem::take(&mut map.has_refused_tile);
         changed.into_iter().for_each(|at| self.rebuild_chunk(id, at.into()));
+        if has_refused_tile {
+            self.warn_of_refused_tile(id);
+        }
+    }
+
+    fn warn_of_refused_tile(&mut self, id: ObjectId) {
+        self.warn_rejected(
+            id,
+            format_args!("a tile: its column and row must be within ±16,777,216"),
+        );
     }
 
     /// Moves the tilemap's animations to `seconds` from their start.

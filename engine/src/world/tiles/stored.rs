@@ -48,14 +48,14 @@ macro_rules! stored_tilemap {
         impl StoredTilemap {
             fn new(object: ObjectId, tileset: usize, world: &World) -> Self {
                 let state = &world.tiles.by_slot[object.slot()];
-                let Tilemap { tileset: _, $($field,)* } = state.map.clone();
+                let Tilemap { tileset: _, has_refused_tile: _, $($field,)* } = state.map.clone();
                 let merging = state.shape_cache.box_tiles.clone();
                 let index = |(cell, shape, key)| (cell, shape, world.shapes.id(key).index);
                 Self { object, tileset, merging, colliders: state.shapes().map(index).collect(), $($field,)* }
             }
 
             fn into_tilemap(self, tileset: Tileset) -> Tilemap {
-                Tilemap { tileset, $($field: self.$field,)* }
+                Tilemap { tileset, has_refused_tile: false, $($field: self.$field,)* }
             }
         }
     };

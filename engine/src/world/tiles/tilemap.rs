@@ -56,6 +56,8 @@ pub struct Tilemap {
     pub(crate) repeat: [bool; 2],
     /// The world's time at which its animations began.
     pub(crate) began: f64,
+    /// Whether it has been given a tile for a cell that is out of range, of which the world has yet to warn.
+    pub(super) has_refused_tile: bool,
 }
 
 impl Tilemap {
@@ -75,6 +77,7 @@ impl Tilemap {
             cells: TileGrid::default(),
             repeat: [false; 2],
             began: 0.0,
+            has_refused_tile: false,
         }
     }
 
@@ -94,7 +97,8 @@ impl Tilemap {
         self.cells.get(cell)
     }
 
-    /// Puts a tile in a cell, or with `None`, empties it. Columns and rows beyond ±16,777,216 stay empty.
+    /// Puts a tile in a cell, or with `None`, empties it. Columns and rows beyond ±16,777,216 stay empty,
+    /// with a warning once an object has the tilemap.
     pub fn set(&mut self, cell: IVec2, tile: impl Into<Option<Tile>>) {
         self.set_cell(cell, tile.into());
     }
@@ -106,9 +110,9 @@ impl Tilemap {
 
     /// Returns whether that changed anything.
     pub(super) fn set_cell(&mut self, cell: IVec2, tile: Option<Tile>) -> bool {
-        cell.min_element() >= -MAX_CELL
-            && cell.max_element() <= MAX_CELL
-            && self.cells.set(cell, tile)
+        let is_in_range = cell.min_element() >= -MAX_CELL && cell.max_element() <= MAX_CELL;
+        self.has_refused_tile |= !is_in_range && tile.is_some();
+        is_in_range && self.cells.set(cell, tile)
     }
 
     /// One image of `size`, repeated along the axes that `repeat` names.
