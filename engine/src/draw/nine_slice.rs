@@ -1,8 +1,8 @@
 //! Pictures that stretch without their corners doing so.
 
-#[cfg(feature = "app")]
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "app")]
 use super::Frame;
 use super::Sprite;
 #[cfg(feature = "app")]

@@ -60,6 +60,8 @@ fn stored_difference(own: &mut Player, twin: &mut Player) -> Option<String> {
         let mut game = field(field(&mut file, "value").unwrap(), "game").unwrap().clone();
         // When dead particles are forgotten depends on memory.
         remove_fields(&mut game, "particles");
+        // Until the next step, this also has what the player's hands were doing at the load.
+        remove_fields(&mut game, "seen_input");
         normalise(&mut game);
         game
     };

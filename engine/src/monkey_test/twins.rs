@@ -12,6 +12,7 @@ use super::{
     visuals,
 };
 use crate::prelude::*;
+use crate::sim::in_every_scene;
 use crate::{Broadphase, Culling};
 
 /// The only things that a saveable game makes and a save cannot hold. Each lasts until the next step.
@@ -82,6 +83,7 @@ impl Twins<'_> {
         twin.args = Arguments::new(own.args.memory.clone(), &twin.game);
         twin.input.clone_from(&own.input);
         twin.game.sim.input.clone_from(&own.game.sim.input);
+        twin.game.sim.scene.seen_input.forget_load();
         (own.errors, twin.errors, twin.game.scratch.failure) = Default::default();
     }
 
@@ -209,6 +211,9 @@ impl Twins<'_> {
             return assert!(self.twin.game.load_world(SLOT).unwrap());
         }
         self.count("loaded in the rules");
+        // A button that comes up in the step that loads would count as seen by the loaded game.
+        self.twin.input = Input::default();
+        in_every_scene(&mut self.twin.game, |game| game.sim.scene.seen_input = Default::default());
         let errand = Errand::LoadInRules(input.clone().into());
         // A set-up that fails ends its step before the rules.
         (0..20).find_map(|_| self.twin.step_on(errand.clone())).unwrap();
@@ -255,7 +260,9 @@ fn a_snapshot_in_another_manager_goes_on_exactly() {
 fn a_save_in_another_manager_goes_on_exactly() {
     let mut counts = Counts::new();
     let games = play_games(6, |seed| {
-        Twins::play(Style::saveable(seed), &mut counts, |twins| twins.copy_by_save());
+        // Reloading a map leaves objects with clips of its old version, which another manager has never had.
+        let style = Style { reloads_files: false, ..Style::saveable(seed) };
+        Twins::play(style, &mut counts, |twins| twins.copy_by_save());
     });
     println!("{counts:#?}");
     let refused = counts.remove("refused").unwrap_or(0);

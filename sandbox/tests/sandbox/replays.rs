@@ -61,7 +61,7 @@ fn a_replay_that_does_not_fit_fails_with_its_cause() {
     report(folder.path(), "swarm --sprites 10 --gpu null --frames 5 --record run");
     let before = fs::read(folder.path().join("run")).unwrap();
     for (line, code, cause) in [
-        ("swarm --sprites 11 --replay run", 1, "diverged at step 1:"),
+        ("swarm --sprites 11 --replay run", 1, "at step 1, in the random numbers and the objects:"),
         ("play horde --replay run", 1, "a replay of \"Quadrille swarm\""),
         ("play horde --replay lost", 1, "cannot load \"lost\""),
         ("play horde --replay run --record other", 2, "cannot be used with"),

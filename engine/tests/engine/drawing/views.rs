@@ -167,10 +167,10 @@ fn a_shake_moves_the_picture_by_its_strength_dies_away_and_leaves_the_game_alone
     let mut runner = stage(Graphics::Vulkan, 60, 60);
     runner.game_mut().spawn(Object::new().sprite(block(Color::RED, 1.0)));
     runner.game_mut().set_camera(Camera::default().zoom(4.0));
+    runner.game_mut().set_time_scale(0.0);
     let hash = runner.game().state_hash();
     runner.game_mut().shake(20.0, 10.0 / 60.0);
     runner.game_mut().shake(2.0, 9.0);
-    runner.game_mut().set_time_scale(0.0);
     for step in 0..12 {
         let off = place_of(&shot(&mut runner), Color::RED).center().distance(vec2(30.0, 30.0));
         assert_within(off, (20.0 - 2.0 * step as f32).max(0.0), 0.8);
