@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use quadrille::prelude::*;
-use quadrille::{Activity, ContactEvent, Graphics, PrepareMode, Runner};
+use quadrille::{Activity, ContactEvent};
 
 use super::game_in;
 
@@ -236,7 +236,10 @@ fn ids_go_on_from_the_save_and_not_from_the_abandoned_run() {
 }
 
 #[test]
+#[cfg(feature = "app")]
 fn the_picture_goes_on_as_it_was() {
+    use quadrille::{Graphics, PrepareMode, Runner};
+
     let folder = tempfile::tempdir().unwrap();
     let start = || {
         let app = App::new("Picture")
