@@ -1,7 +1,6 @@
 //! A loaded world's objects and physics go on exactly as the saved ones would have.
 
 use std::path::Path;
-use std::time::Duration;
 
 use quadrille::prelude::*;
 use quadrille::{Activity, ContactEvent};
@@ -251,7 +250,7 @@ fn the_picture_goes_on_as_it_was() {
         runner
     };
     let picture = |runner: &mut Runner| {
-        runner.advance(Duration::ZERO).and_then(|()| runner.drain()).unwrap();
+        runner.advance(std::time::Duration::ZERO).and_then(|()| runner.drain()).unwrap();
         runner.draw_hash()
     };
     let (mut runner, mut twin) = (start(), start());
