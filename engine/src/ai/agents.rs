@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::AiStats;
 use super::behaviour_tree::{SetUpTrees, Ticket, TreeSchedule};
-use super::pathfinding::Paths;
+use super::following::PathFollower;
+use super::paths::{PathPlanner, Paths};
 use super::searches::Searches;
 use super::sight::SightSchedule;
 use crate::api::GameManager;
@@ -15,6 +16,7 @@ pub(crate) struct Agents {
     pub(crate) sight: Option<SightSchedule>,
     pub(crate) searches: Searches,
     pub(crate) paths: Paths,
+    pub(crate) planner: PathPlanner,
     pub(crate) trees: Option<TreeSchedule>,
     /// It changes only in the set-up, so snapshots share it.
     pub(crate) set_up_trees: Arc<SetUpTrees>,
@@ -23,12 +25,13 @@ pub(crate) struct Agents {
 }
 
 impl Agents {
-    /// Trees come last, so that they act in the same step on what was seen and found.
+    /// Trees act in the same step on what was seen and found, and followers on what the trees decided.
     pub(crate) fn run(game: &mut GameManager) {
         SightSchedule::run(game);
         Searches::run(game);
-        Paths::run(game);
+        PathPlanner::run(game);
         TreeSchedule::run(game);
+        PathFollower::run(game);
     }
 
     pub(crate) fn trees_mut(&mut self) -> &mut TreeSchedule {

@@ -44,6 +44,10 @@ pub(crate) trait Question: Clone {
     fn closure_name(&self) -> Option<&'static str>;
     /// Whether the game has marked it as transient.
     fn is_transient(&self) -> bool;
+    /// The object that it is asked for, if it is one that follows paths.
+    fn follower(&self) -> Option<ObjectId> {
+        None
+    }
     fn send_event(game: &mut GameManager, number: u64, answer: Self::Answer);
     /// Puts the answer on a blackboard and returns true, or if nothing was found, removes the last answer.
     fn set_fact(game: &mut GameManager, agent: ObjectId, answer: Option<Self::Answer>) -> bool;
@@ -91,9 +95,13 @@ impl<Q: Question> WaitingRequest<Q> {
         }
     }
 
-    /// Whether saves and the hash leave it out. The closures of a destroyed agent's leaf will never run.
+    /// Whether saves and the hash leave it out. The closures of a destroyed agent's request will never run.
     pub(super) fn is_left_out(&self, world: &World) -> bool {
-        let is_orphan = matches!(self.reply, Reply::Leaf(agent) if world.slot_of(agent).is_none());
+        let agent = match self.reply {
+            Reply::Leaf(agent) => Some(agent),
+            Reply::Call(_) | Reply::Event => self.question.follower(),
+        };
+        let is_orphan = agent.is_some_and(|agent| world.slot_of(agent).is_none());
         self.is_transient || is_orphan && self.closure_name().is_some()
     }
 
@@ -141,9 +149,13 @@ impl<Q: Question> RequestQueue<Q> {
     }
 
     pub(crate) fn cancel(&mut self, number: u64) {
-        if let Ok(index) = self.waiting.binary_search_by_key(&number, |request| request.number) {
+        if let Some(index) = self.index_of(number) {
             self.waiting.remove(index);
         }
+    }
+
+    pub(super) fn index_of(&self, number: u64) -> Option<usize> {
+        self.waiting.binary_search_by_key(&number, |request| request.number).ok()
     }
 
     /// Takes the oldest request that anything waits for.
@@ -154,6 +166,10 @@ impl<Q: Question> RequestQueue<Q> {
                 return Some(request);
             }
         }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.waiting.is_empty()
     }
 
     /// The work of the last step, and how many requests wait.

@@ -17,7 +17,7 @@ pub(super) struct Alarm(bool);
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct JobDone(pub(super) Ticket);
 
-const LEAF_KINDS: u32 = 12;
+const LEAF_KINDS: u32 = 13;
 const GROUP_KINDS: u32 = 4;
 const DECORATOR_KINDS: u32 = 7;
 
@@ -49,7 +49,12 @@ fn leaf(d: &mut Arguments, kind: u32) -> Tree {
             let around = game.position(me).filter(|at| at.length() < 1e4)?;
             Some(Search::ring(around, 30.0, 5).clear(4.0, Filter::SOLID).near(Vec2::ZERO, 1.0))
         }),
-        10 if !d.kit.style.is_saveable => Tree::task(NestedCaller::new(d)),
+        10 => Tree::follow_path(200.0, |me, game| {
+            let from = game.position(me).filter(|at| at.length() < 1e4)?;
+            let tiling = Tiling::rectangular(vec2(16.0, 16.0));
+            Some(PathQuery::on_grid(tiling, from, game.rng().direction() * 60.0).limit(40))
+        }),
+        11 if !d.kit.style.is_saveable => Tree::task(NestedCaller::new(d)),
         _ => Tree::saved_task(NestedCaller::new(d)),
     }
 }
@@ -120,20 +125,46 @@ fn search(game: &mut GameManager, d: &mut Arguments) {
     d.keep(id.ok());
 }
 
-fn find_path(game: &mut GameManager, d: &mut Arguments) {
-    let query = match d.flag() {
-        true => PathQuery::on_grid(any_tiling(d), d.point(), d.point()),
-        false => PathQuery::on_tilemap(d.id(), d.point(), d.point()),
+fn any_path(d: &mut Arguments) -> PathQuery {
+    let mut query = match d.below(3) {
+        0 => PathQuery::on_grid(any_tiling(d), d.point(), d.point()),
+        1 => PathQuery::on_grid(Tiling::rectangular(vec2(8.0, 8.0)), d.point(), d.point()),
+        _ => PathQuery::on_tilemap(d.id(), d.point(), d.point()),
     };
-    let (toll, mut caller) = (d.number(3.0), NestedCaller::new(d));
-    let query = query.radius(d.number(6.0)).diagonals(d.flag()).limit(d.below(200));
-    let id = match d.kit.style.is_saveable || d.flag() {
-        true => game.request_path(query),
-        false => {
-            game.find_path(query.toll(move |_, _| Some(toll)), move |game, _| caller.call(game))
-        }
+    for _ in 0..d.below(5) {
+        query = match d.below(7) {
+            0 => query.radius(d.number(12.0)),
+            1 => query.diagonals(d.flag()),
+            2 => query.smooth(d.flag()),
+            3 => query.shortest(),
+            4 => query.or_nearest(),
+            5 => query.walls(any_filter(d)),
+            _ if d.kit.style.is_saveable => query,
+            _ => {
+                let toll = d.number(3.0);
+                query.toll(move |_, _| Some(toll))
+            }
+        };
+    }
+    query.limit(d.below(200))
+}
+
+fn find_path(game: &mut GameManager, d: &mut Arguments) {
+    let (query, mut caller) = (any_path(d), NestedCaller::new(d));
+    let id = match if d.kit.style.is_saveable { 0 } else { d.below(3) } {
+        0 => game.request_path(query),
+        1 => game.find_path(query, move |game, _| caller.call(game)),
+        _ => game.find_route(query, move |game, _| caller.call(game)),
     };
     d.keep(id.ok());
+}
+
+/// Several with one goal may share a field, and get in each other's way.
+fn follow_path(game: &mut GameManager, d: &mut Arguments) {
+    let query = any_path(d);
+    for _ in 0..d.pick(&[1, 1, 6]) {
+        _ = game.follow_path(d.id(), query.clone(), d.number(300.0));
+    }
 }
 
 pub(super) fn add_spawner(game: &mut GameManager, d: &mut Arguments) {
@@ -162,6 +193,11 @@ pub(super) fn add_stream(game: &mut GameManager, d: &mut Arguments) {
 pub(super) const CALLS: &[Call] = &[
     search,
     find_path,
+    follow_path,
+    |g, d| {
+        _ = (g.path_ahead(d.id()), g.path_velocity(d.id()));
+        g.stop_following(d.id())
+    },
     |g, d| {
         if d.chance(0.2) && !d.kit.style.is_saveable {
             add_spawner(g, d)

@@ -8,7 +8,7 @@ use super::errands::{Place, run_errand};
 use super::nested::{NestedCaller, call_rarely};
 use super::{MEANT, any_call, objects};
 use crate::prelude::*;
-use crate::{ChunkEvent, CommandFailed, PathFound, SceneFailed, SearchDone};
+use crate::{ChunkEvent, CommandFailed, PathEnded, PathFound, SceneFailed, SearchDone};
 
 /// A running sum of what the rules have read, so that a lost event or press shows in every later hash.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -20,7 +20,7 @@ pub(super) fn tally(game: &mut GameManager, number: u64) {
 }
 
 /// How many events of each type there are to read.
-pub(super) fn event_counts(game: &GameManager) -> [usize; 14] {
+pub(super) fn event_counts(game: &GameManager) -> [usize; 15] {
     [
         game.events::<NestedCaller>().len(),
         game.events::<bool>().len(),
@@ -34,6 +34,7 @@ pub(super) fn event_counts(game: &GameManager) -> [usize; 14] {
         game.events::<Heard>().len(),
         game.events::<SightEvent>().len(),
         game.events::<PathFound>().len(),
+        game.events::<PathEnded>().len(),
         game.events::<SearchDone>().len(),
         game.contact_events().len(),
     ]

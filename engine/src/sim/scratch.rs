@@ -10,7 +10,7 @@ use crate::world::ObjectId;
 #[derive(Default)]
 pub(crate) struct Scratch {
     /// Lists for `for_each`, which may run within itself.
-    pub(super) id_lists: Vec<Vec<ObjectId>>,
+    pub(crate) id_lists: Vec<Vec<ObjectId>>,
     pub(super) listener_positions: Vec<Vec2>,
     pub(crate) stage: StepStage,
     /// It counts the loads and restores. A loop that sees it change stops, since its game has been abandoned.

@@ -4,7 +4,7 @@ use std::any::{type_name, type_name_of_val};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::task::{FallibleTask, IntoStatus, Status, Task, TaskData};
-use crate::ai::{Board, PathQuery, Search, Ticket};
+use crate::ai::{Board, PathQuery, Search, Ticket, follow_path};
 use crate::api::GameManager;
 use crate::base::error::{IntoResult, InvalidValue, Result};
 use crate::base::hash::StableHasher;
@@ -213,7 +213,7 @@ impl Tree {
     }
 
     /// Asks for the path that `ask` describes, and sleeps until it is found. Then it sets the fact
-    /// [`Route`](crate::Route), and succeeds. If there is no way, or `ask` returns `None`, it removes that fact and
+    /// [`Route`](crate::Route), and succeeds. If it gets no path, or `ask` returns `None`, it removes that fact and
     /// fails. The request is cancelled if the tree turns away, and one that is invalid is the step's error.
     ///
     /// ```
@@ -239,6 +239,24 @@ impl Tree {
     ) -> Self {
         let name = type_name_of_val(&ask);
         Self::new(NodeKind::FindPath(Arc::new(ask)), "find path", []).holding(name)
+    }
+
+    /// Has the agent [follow](GameManager::follow_path) the path that `ask` describes, at `speed` pixels a second.
+    /// It succeeds when the agent arrives, and fails if it does not or `ask` returns `None`. The agent stops if the
+    /// tree turns away.
+    pub fn follow_path(
+        speed: f32,
+        ask: impl Fn(ObjectId, &mut GameManager) -> Option<PathQuery> + Send + Sync + 'static,
+    ) -> Self {
+        let name = type_name_of_val(&ask);
+        let start = move |me, game: &mut GameManager, ticket| match ask(me, game) {
+            Some(query) => follow_path(game, me, query, speed, Some(ticket)),
+            None => {
+                game.finish_job(ticket, false);
+                Ok(())
+            }
+        };
+        Self::job(start).named("follow path").holding(name)
     }
 
     /// As [`Self::find_path`], for a search. It sets the fact [`BestSpot`](crate::BestSpot), or if no spot passes,

@@ -6,8 +6,8 @@ use serde::de::DeserializeOwned;
 use super::agents::NamedTrees;
 use super::named_scenes::NamedScenes;
 use crate::ai::{
-    BestSpot, Heard, Hearing, InSight, PathFound, Route, SearchDone, SightEvent, SightState,
-    TreeAgent, TreeTrace,
+    BestSpot, Heard, Hearing, InSight, PathArrival, PathEnded, PathFollower, PathFound, Route,
+    SearchDone, SightEvent, SightState, TreeAgent, TreeTrace,
 };
 use crate::api::GameManager;
 use crate::assets::server::AssetRenames;
@@ -86,6 +86,7 @@ impl SaveFormat {
             .component::<Mover>("quadrille.mover")
             .component::<SpawnedBy>("quadrille.spawned")
             .component::<Hearing>("quadrille.hearing")
+            .component::<PathArrival>("quadrille.path_arrival")
             .fact::<Heard>("quadrille.heard")
             .fact::<InSight>("quadrille.in_sight")
             .fact::<Route>("quadrille.route")
@@ -99,10 +100,12 @@ impl SaveFormat {
             .event::<Heard>("quadrille.heard")
             .event::<SightEvent>("quadrille.sight_event")
             .event::<PathFound>("quadrille.path_found")
+            .event::<PathEnded>("quadrille.path_ended")
             .event::<SearchDone>("quadrille.search_done")
             // A scene's agents store these themselves.
             .transient::<TreeAgent>()
             .transient::<TreeTrace>()
+            .transient::<PathFollower>()
             .transient::<SightState>();
         // These are large records of what was spawned, and the hash has the objects themselves.
         format.types.add_component::<ChunkOf, ChunkOf>("quadrille.chunk", false);

@@ -33,6 +33,11 @@ impl Filter {
         Self { sensors: true, ..self }
     }
 
+    /// The layers that it sees, the object that it leaves out, and whether it sees sensors.
+    pub(crate) fn parts(self) -> (Layers, Option<ObjectId>, bool) {
+        (self.layers, self.except, self.sensors)
+    }
+
     #[inline]
     pub(super) fn accepts(&self, world: &World, key: u32) -> bool {
         let def = &world.shapes.shape(key).def;

@@ -30,7 +30,7 @@ fn a_request_is_answered_by_one_event() {
     let paths = game.events::<PathFound>().into_iter();
     let paths: Vec<_> =
         paths.map(|event| (event.id, event.path.map(|path| path.to_vec()))).collect();
-    assert_eq!(paths, [(found, Some(vec![vec2(3.0, 1.0), vec2(5.0, 1.0)])), (too_far, None)]);
+    assert_eq!(paths, [(found, Some(vec![vec2(5.0, 1.0)])), (too_far, None)]);
     let [done] = &game.events::<SearchDone>()[..] else { panic!() };
     let spots: Vec<_> = done.spots.iter().map(|spot| (spot.position.x, spot.score)).collect();
     assert_eq!((done.id, spots), (search, vec![(10.0, -2.0), (20.0, -8.0), (0.0, -12.0)]));
@@ -50,8 +50,10 @@ fn a_leaf_sets_its_fact_or_removes_it_and_fails() {
         let route = game.fact(id).map(|Route(points)| points.len());
         (game.remove_state::<bool>().unwrap(), best, route)
     };
-    let (path, search) =
-        (Tree::find_path(|_, _| Some(eastwards(2.0))), Tree::search(|_, _| Some(row())));
+    let (path, search) = (
+        Tree::find_path(|_, _| Some(eastwards(2.0).smooth(false))),
+        Tree::search(|_, _| Some(row())),
+    );
     assert_eq!(outcome(path.clone()), (true, None, Some(2)));
     assert_eq!(outcome(search), (true, Some(10.0), Some(2)));
     assert_eq!(
@@ -70,7 +72,8 @@ fn a_leaf_sets_its_fact_or_removes_it_and_fails() {
 fn a_leaf_that_no_longer_waits_costs_no_work() {
     let mut game = GameManager::new();
     game.set_path_budget(1);
-    let tree = Tree::find_path(|_, _| Some(eastwards(99.0))).when(|board| !board.has::<Bored>());
+    let tree = Tree::find_path(|_, _| Some(eastwards(99.0).smooth(false)))
+        .when(|board| !board.has::<Bored>());
     let [bored, doomed] = [(); 2].map(|()| game.spawn(Object::new().tree(tree.clone())));
     run(&mut game, 3);
     assert_eq!(game.ai_stats().paths_waiting, 2);

@@ -41,7 +41,7 @@ fn format() -> SaveFormat {
 }
 
 /// A game whose scene has been set up, and has run one step.
-fn started(
+pub(super) fn started(
     folder: &Path,
     format: SaveFormat,
     set_up: impl Fn(&mut GameManager) + Clone + Send + Sync + 'static,
@@ -106,7 +106,7 @@ fn guard_mind(speed: f32) -> Tree {
 
 /// Guards who see, hear, search and walk on budgets so small that requests always wait.
 fn yard(game: &mut GameManager) {
-    game.set_path_budget(3);
+    game.set_path_budget(40);
     game.set_search_budget(90);
     game.spawn(Object::at(vec2(40.0, 0.0)).collider(Collider::rect(vec2(16.0, 64.0))));
     game.spawn(Object::at(vec2(0.0, 50.0)).collider(Collider::circle(4.0).layers(THIEF)));
@@ -406,13 +406,16 @@ fn field<'a>(value: &'a mut Value, name: &str) -> Option<&'a mut Value> {
     }
 }
 
-#[test]
-fn agents_that_were_edited_badly_are_refused_or_run() {
-    let (folder, mut rng, mut outcomes) = (tempdir().unwrap(), Rng::new(1), [0; 2]);
-    let mut game = started(folder.path(), format(), yard);
-    (0..6).for_each(|step| _ = yard_step(&mut game, step));
+/// Saves the game, and loads and runs it with one part changed, for one of every `stride` parts. Returns how many of
+/// those saves were refused, and how many loaded.
+pub(super) fn edit_each_part_of_the_agents(
+    game: &mut GameManager,
+    folder: &Path,
+    stride: usize,
+) -> [u32; 2] {
+    let (mut rng, mut outcomes) = (Rng::new(1), [0; 2]);
     game.save_world("slot").unwrap();
-    let path = folder.path().join("slot.save");
+    let path = folder.join("slot.save");
     let (save, mut bytes) = (fs::read(&path).unwrap(), Vec::new());
     let mut body = &save[28..];
     let mut label: Value = ciborium::from_reader(&mut body).unwrap();
@@ -422,7 +425,7 @@ fn agents_that_were_edited_badly_are_refused_or_run() {
         ciborium::from_reader(&field(&mut outline, "game").unwrap().as_bytes().unwrap()[..])
             .unwrap();
 
-    for mut place in 0.. {
+    for mut place in (0..).step_by(stride) {
         let mut world = good.clone();
         let Some(part) = nth_part(field(&mut world, "agents").unwrap(), &mut place) else { break };
         *part = match part {
@@ -437,7 +440,10 @@ fn agents_that_were_edited_badly_are_refused_or_run() {
         ciborium::into_writer(&world, &mut bytes).unwrap();
         *field(&mut outline, "game").unwrap() = std::mem::take(&mut bytes).into();
         ciborium::into_writer(&outline, &mut bytes).unwrap();
+        // The label's assets have sizes too, so they are set aside.
+        let assets = std::mem::replace(field(&mut label, "assets").unwrap(), Value::Null);
         *field(&mut label, "size").unwrap() = (bytes.len() as u64).into();
+        *field(&mut label, "assets").unwrap() = assets;
         let mut deflater =
             flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::none());
         ciborium::into_writer(&label, deflater.get_mut()).unwrap();
@@ -446,8 +452,17 @@ fn agents_that_were_edited_badly_are_refused_or_run() {
         warnings(|| {
             let is_loaded = game.load_world("slot").is_ok();
             outcomes[usize::from(is_loaded)] += 1;
-            run(&mut game, if is_loaded { 12 } else { 0 });
+            run(game, if is_loaded { 12 } else { 0 });
         });
     }
+    outcomes
+}
+
+#[test]
+fn agents_that_were_edited_badly_are_refused_or_run() {
+    let folder = tempdir().unwrap();
+    let mut game = started(folder.path(), format(), yard);
+    (0..6).for_each(|step| _ = yard_step(&mut game, step));
+    let outcomes = edit_each_part_of_the_agents(&mut game, folder.path(), 1);
     assert!(outcomes.iter().all(|&count| count > 50), "{outcomes:?}");
 }

@@ -3,8 +3,8 @@
 use std::f32::consts::{PI, TAU};
 use std::sync::LazyLock;
 
+use quadrille::BestSpot;
 use quadrille::prelude::*;
-use quadrille::{BestSpot, Route};
 use serde::{Deserialize, Serialize};
 
 use super::art::{Art, GUARDS, MARKS, THIEF, WALLS, glow};
@@ -146,24 +146,16 @@ fn lead(me: ObjectId, game: &GameManager) -> Option<Vec2> {
 
 /// Finds a way to `goal`, and follows it.
 fn go(goal: fn(ObjectId, &GameManager) -> Option<Vec2>, speed: f32) -> Tree {
-    let plan = Tree::find_path(move |me, game| {
+    let follow = Tree::follow_path(speed, move |me, game| {
         Some(
             PathQuery::on_grid(TILING, game.position(me)?, goal(me, game)?).walls(WALLS).limit(400),
         )
     });
-    let follow = Tree::stateless_task(move |me, game| {
-        let Some(&next) = game.fact(me).and_then(|Route(points)| points.front()) else {
-            return Status::Success;
-        };
-        if walk(me, game, next, speed) < 2.0
-            && let Some(Route(mut points)) = game.remove_fact(me)
-        {
-            points.pop_front();
-            game.set_fact(me, Route(points));
-        }
+    let face_the_way = Tree::stateless_task(|me, game| {
+        face(me, game, game.path_velocity(me).unwrap_or_default());
         Status::Running
     });
-    Tree::sequence([plan, follow.timeout(15.0)]).named("go")
+    Tree::race([follow, face_the_way]).timeout(15.0).named("go")
 }
 
 fn look_around() -> Tree {
@@ -192,11 +184,17 @@ fn walk(me: ObjectId, game: &mut GameManager, to: Vec2, speed: f32) -> f32 {
     let (way, dt) = (to - game.position(me).unwrap_or(to), game.dt());
     let velocity = (way / dt.max(1e-3)).clamp_length_max(speed);
     game.move_and_slide(me, velocity);
-    Art::of(game).guard.show(me, game, velocity);
-    turn(me, game, |facing| {
-        ((angle_of(way) - facing + PI).rem_euclid(TAU) - PI).clamp(-TURN * dt, TURN * dt)
-    });
+    face(me, game, velocity);
     (way - velocity * dt).length()
+}
+
+/// Shows him walking at this velocity, and turns him towards it.
+fn face(me: ObjectId, game: &mut GameManager, velocity: Vec2) {
+    Art::of(game).guard.show(me, game, velocity);
+    let most = if velocity == Vec2::ZERO { 0.0 } else { TURN * game.dt() };
+    turn(me, game, |facing| {
+        ((angle_of(velocity) - facing + PI).rem_euclid(TAU) - PI).clamp(-most, most)
+    });
 }
 
 /// Turns his eyes and his torch by an angle, which may depend on the way that they face.

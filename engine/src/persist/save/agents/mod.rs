@@ -1,4 +1,4 @@
-//! A scene's agents, as a save holds them: their senses, their trees, and the paths and searches that wait.
+//! A scene's agents, as a save holds them: their senses, their trees, their paths and their searches.
 
 mod named_trees;
 mod tasks;
@@ -13,7 +13,8 @@ use tasks::TaskCodec;
 use trees::StoredTrees;
 
 use crate::ai::{
-    Agents, StoredPath, StoredRequests, StoredSearch, StoredSight, TreeAgent, hash_sight,
+    Agents, PathPlanner, StoredFollowers, StoredPath, StoredRequests, StoredSearch, StoredSight,
+    TreeAgent, hash_sight,
 };
 use crate::api::GameManager;
 use crate::base::error::{FileError, Unstorable};
@@ -28,6 +29,8 @@ pub(crate) struct StoredAgents {
     sight: Option<StoredSight>,
     searches: Option<StoredRequests<StoredSearch>>,
     paths: Option<StoredRequests<StoredPath>>,
+    planner: Option<PathPlanner>,
+    followers: Option<StoredFollowers>,
     trees: Option<StoredTrees>,
 }
 
@@ -38,6 +41,7 @@ impl StoredAgents {
         let Agents {
             searches,
             paths,
+            planner,
             // `StoredSight` and `StoredTrees` take these apart.
             sight: _,
             trees: _,
@@ -49,6 +53,8 @@ impl StoredAgents {
             sight: StoredSight::capture(agents, world),
             searches: Some(StoredRequests::capture(searches, world)?),
             paths: Some(StoredRequests::capture(paths, world)?),
+            planner: (!planner.is_idle()).then(|| planner.clone()),
+            followers: StoredFollowers::capture(world)?,
             trees: StoredTrees::capture(game)?,
         })
     }
@@ -61,7 +67,7 @@ impl StoredAgents {
         made: &Agents,
         migrator: Migrator<'_>,
     ) -> Result<(), FileError> {
-        let Self { sight, searches, paths, trees } = self;
+        let Self { sight, searches, paths, planner, followers, trees } = self;
         let mut agents = Agents { set_up_trees: made.set_up_trees.clone(), ..Agents::default() };
         (agents.searches.budget, agents.paths.budget) = (made.searches.budget, made.paths.budget);
         if let Some(searches) = searches {
@@ -71,7 +77,9 @@ impl StoredAgents {
             agents.paths = paths.restore()?;
             agents.paths.budget = agents.paths.budget.max(1);
         }
+        agents.planner = planner.unwrap_or_default().restore(&mut agents.paths)?;
         game.sim.scene.agents = agents;
+        followers.map_or(Ok(()), |followers| followers.restore(game))?;
         sight.map_or(Ok(()), |sight| sight.restore(game))?;
         trees.map_or(Ok(()), |trees| trees.restore(game, migrator))
     }
@@ -85,7 +93,8 @@ impl StoredAgents {
         let (Scene { agents, world, .. }, named) = (scene, &game.host.save_format.trees);
         let trees = saved_agents(world).filter_map(|(_, agent)| named.unstorable(agent, agents));
         let requests = agents.searches.unstorable(world).chain(agents.paths.unstorable(world));
-        found.extend(trees.chain(requests).collect::<BTreeSet<_>>());
+        let followers = StoredFollowers::unstorable(world);
+        found.extend(trees.chain(requests).chain(followers).collect::<BTreeSet<_>>());
     }
 
     /// Takes in the progress of a scene's agents, but for what is transient. A save and a load do not change it.
@@ -94,6 +103,8 @@ impl StoredAgents {
         hash_sight(agents, world, hasher);
         StoredRequests::<StoredSearch>::hash(&agents.searches, world, hasher);
         StoredRequests::<StoredPath>::hash(&agents.paths, world, hasher);
+        agents.planner.hash_into(&agents.paths, world, hasher);
+        StoredFollowers::hash(world, hasher);
         let hash_one = |(id, agent): (ObjectId, &TreeAgent)| {
             let mut own = StableHasher::SEEDED;
             own.write_u64(id.serial());

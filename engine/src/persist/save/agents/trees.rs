@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::named_trees::TreeSource;
 use super::saved_agents;
 use super::tasks::TaskCodec;
-use crate::ai::{StoredProgress, Tree, TreeTrace};
+use crate::ai::{StoredFollowers, StoredProgress, Tree, TreeTrace};
 use crate::api::GameManager;
 use crate::base::error::{ErrorKind, FileError};
 use crate::persist::migration::Migrator;
@@ -64,8 +64,8 @@ impl StoredTrees {
             // The schedule's queue and its times to wake follow from the agents.
             evaluations: agents.stats().evaluations,
         };
-        let lost: FxHashSet<_> =
-            agents.searches.lost_jobs().chain(agents.paths.lost_jobs()).collect();
+        let requests = agents.searches.lost_jobs().chain(agents.paths.lost_jobs());
+        let lost: FxHashSet<_> = requests.chain(StoredFollowers::lost_jobs(world)).collect();
         let (mut all, mut places) = (saved_agents(world).collect::<Vec<_>>(), FxHashMap::default());
         all.sort_unstable_by_key(|&(id, _)| id);
         for (id, agent) in all {

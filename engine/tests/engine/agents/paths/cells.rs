@@ -1,4 +1,4 @@
-//! Paths.
+//! Paths from cell to cell.
 
 use std::collections::BTreeMap;
 
@@ -6,9 +6,8 @@ use proptest::prelude::*;
 use quadrille::prelude::*;
 use quadrille::{List, Rng, Stagger};
 
-use crate::support::{four_colors, seeded};
-
-const CELL: Vec2 = vec2(16.0, 16.0);
+use super::{CELL, Rooms, length_of, maze};
+use crate::support::seeded;
 
 fn find(game: &mut GameManager, query: PathQuery) -> Option<Vec<Vec2>> {
     game.find_path(query, |game, path| game.set_state(path)).unwrap();
@@ -16,13 +15,6 @@ fn find(game: &mut GameManager, query: PathQuery) -> Option<Vec<Vec2>> {
         game.step();
     }
     game.remove_state::<Option<List<Vec2>>>().unwrap().map(|path| path.to_vec())
-}
-
-fn maze(game: &mut GameManager, tiling: Tiling, walls: impl Iterator<Item = IVec2>) -> ObjectId {
-    let sheet = four_colors(game);
-    let mut map = Tilemap::new(game.tileset(sheet), tiling).solid(Collider::cell());
-    map.extend(walls.map(|cell| (cell, Some(Tile::new(0)))));
-    game.spawn(Object::at(vec2(1000.0, -300.0)).tilemap(map))
 }
 
 proptest! {
@@ -81,32 +73,18 @@ fn every_tiling_is_walked_from_neighbour_to_neighbour() {
 }
 
 #[test]
-fn paths_come_in_order_within_the_budget_and_a_hopeless_one_ends() {
-    let mut game = GameManager::new();
-    game.set_state(Vec::<Option<usize>>::new());
-    game.set_path_budget(100);
-    let moat = |cell: IVec2, _: &GameManager| ((cell - 5).abs().max_element() != 1).then_some(1.0);
-    for goal in [250.0, 5.0, 0.0, -9.0] {
-        let query = PathQuery::on_grid(
-            Tiling::rectangular(CELL),
-            CELL * 0.5,
-            CELL * vec2(goal + 0.5, goal.clamp(0.0, 5.0) + 0.5),
-        );
-        let note = |game: &mut GameManager, path: Option<List<Vec2>>| {
-            game.state_mut::<Vec<_>>().unwrap().push(path.map(|path| path.len()))
-        };
-        game.find_path(query.toll(moat).limit(2000), note).unwrap();
-    }
-    while game.ai_stats().paths_waiting > 0 {
-        game.step();
-        assert!((1..=100).contains(&game.ai_stats().path_work));
-    }
-    assert_eq!(game.state(), Some(&vec![Some(250_usize), None, Some(0), Some(9)]));
-    let bare = game.spawn(Object::new());
-    for bad in [
-        PathQuery::on_tilemap(bare, CELL, CELL),
-        PathQuery::on_grid(Tiling::rectangular(CELL), Vec2::NAN, CELL),
-    ] {
-        assert!(game.find_path(bad, |_, _| ()).is_err());
-    }
+fn a_long_path_is_nearly_the_shortest() {
+    let (mut game, mut rng) = (GameManager::new(), Rng::new(1));
+    let rooms = Rooms::new(&mut game, 128, 11, &mut rng);
+    let ratios: Vec<_> = (0..60)
+        .map(|_| {
+            let (from, to) = (rooms.any_point(&game, &mut rng), rooms.any_point(&game, &mut rng));
+            let query = PathQuery::on_tilemap(rooms.map, from, to);
+            let [usual, shortest] = [query.clone(), query.shortest()]
+                .map(|query| length_of(from, &find(&mut game, query).unwrap()));
+            (usual + 1.0) / (shortest + 1.0)
+        })
+        .collect();
+    let mean = ratios.iter().sum::<f32>() / ratios.len() as f32;
+    assert!(mean < 1.04 && ratios.iter().all(|ratio| (0.999..1.25).contains(ratio)), "{ratios:?}");
 }
