@@ -55,19 +55,36 @@ pub(super) fn any_filter(d: &mut Arguments) -> Filter {
 }
 
 fn any_joint(d: &mut Arguments) -> Joint {
-    match d.below(6) {
+    let joint = match d.below(10) {
         0 => Joint::rod(d.point(), d.point()).colliding(),
         1 => Joint::rope(d.point(), d.point()).length(d.number(90.0)),
         2 => Joint::spring(d.point(), d.point(), d.number(9.0), d.number(1.0)),
-        3 => Joint::hinge(d.point()).limits(-d.number(3.0)..=d.number(3.0)),
-        4 => Joint::hinge(d.point()).motor(d.number(9.0), d.number(1e5)),
+        3 => Joint::weld(d.point()),
+        4 => Joint::slider(d.point(), d.point()),
+        5 => Joint::wheel(d.point(), d.point()),
+        6 => Joint::target(d.point()).max_force(d.number(1e5)),
         _ => Joint::hinge(d.point()),
+    };
+    any_setting(joint, d)
+}
+
+fn any_setting(joint: Joint, d: &mut Arguments) -> Joint {
+    match d.below(10) {
+        0 => joint.limits(-d.number(9.0)..=d.number(9.0)),
+        1 => joint.motor(d.number(9.0), d.number(1e5)),
+        2 => joint.stiffness(d.number(9.0), d.number(1.0)),
+        3 => joint.break_force(d.number(900.0)).break_torque(d.number(1e4)),
+        _ => joint,
     }
 }
 
 fn any_mover(d: &mut Arguments) -> Mover {
     let mover = Mover::default().max_slope(d.number(1.5)).step_height(d.number(9.0));
-    mover.floor_snap(d.number(9.0)).strength(d.number(900.0)).top_down(d.flag())
+    mover
+        .floor_snap(d.number(9.0))
+        .strength(d.number(900.0))
+        .weight(d.number(9.0))
+        .top_down(d.flag())
 }
 
 fn any_collider_id(game: &GameManager, d: &mut Arguments) -> Option<ColliderId> {
@@ -98,6 +115,10 @@ pub(super) const CALLS: &[Call] = &[
         d.keep(id.ok())
     },
     |g, d| d.with(|id, d| g.edit_joint(id, |_| any_joint(d))),
+    |g, d| d.with(|id, d| g.edit_joint(id, |joint| any_setting(joint, d))),
+    |g, d| assert!(g.joints_of(d.id()).iter().all(|&id| g.joint(id).is_some())),
+    |g, d| d.with(|id, d| g.edit_collider(id, |collider| collider.friction(d.number(1.0)))),
+    |g, d| d.with(|id, _| _ = (g.collider(id), g.collider_bounds(id), g.body_of(id.object))),
     |g, d| {
         d.with(|id, d| {
             if d.flag() {

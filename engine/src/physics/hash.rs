@@ -1,9 +1,10 @@
 //! The part of the state hash that physics gives.
 
-use super::dynamics::{BodyRecord, DistanceMode, JointKind, JointRecord, SleepState};
+use super::dynamics::{BodyRecord, SleepState};
+use super::joints::{DistanceMode, JointKind, JointRecord};
 use super::{Body, PhysicsManager};
 use crate::base::hash::StableHasher;
-use crate::base::math::vec2;
+use crate::base::math::{Vec2, vec2};
 use crate::world::{ObjectId, World};
 
 impl PhysicsManager {
@@ -80,25 +81,31 @@ fn hash_body(record: &BodyRecord, hasher: &mut StableHasher) {
 }
 
 fn hash_joint(record: &JointRecord, hasher: &mut StableHasher) {
-    let JointRecord { objects, joint, reference_angle, impulses: _ } = record;
-    let (kind, numbers) = match joint.kind {
-        JointKind::Distance { length, mode: DistanceMode::Rod } => (0, [length, 0.0, 0.0, 0.0]),
-        JointKind::Distance { length, mode: DistanceMode::Rope } => (1, [length, 0.0, 0.0, 0.0]),
-        JointKind::Distance { length, mode: DistanceMode::Spring { hertz, damping } } => {
-            (2, [length, hertz, damping, 0.0])
+    let JointRecord { objects, joint, reference_angle, last_angle, forces: _ } = record;
+    let (kind, size) = match joint.kind {
+        JointKind::Distance { length, mode } => {
+            (u64::from(mode == DistanceMode::Rope), Some(length))
         }
-        JointKind::Revolute { limits: None, speed, max_torque } => {
-            (3, [speed, max_torque, 0.0, 0.0])
-        }
-        JointKind::Revolute { limits: Some([low, high]), speed, max_torque } => {
-            (4, [speed, max_torque, low, high])
-        }
+        JointKind::Revolute { .. } => (2, None),
+        JointKind::Weld => (3, None),
+        JointKind::Slider { .. } => (4, None),
+        JointKind::Wheel { .. } => (5, None),
+        JointKind::Target { max_force } => (6, max_force),
     };
     hasher.write_u64(kind << 1 | u64::from(joint.collide_connected));
     objects.iter().for_each(|id| hasher.write_u64(id.serial()));
-    joint.anchors.into_iter().for_each(|anchor| hasher.write_vec2(anchor));
-    numbers
-        .into_iter()
-        .chain([*reference_angle])
-        .for_each(|number| hasher.write_u64(number.to_bits().into()));
+    let pairs = [
+        joint.travel_limits().map(Vec2::from),
+        joint.drive().map(Vec2::from),
+        joint.any_spring().map(|spring| vec2(spring.hertz, spring.damping)),
+    ];
+    let singles =
+        [size, joint.break_force, joint.break_torque].map(|number| number.map(Vec2::splat));
+    let always =
+        [joint.anchors[0], joint.anchors[1], joint.axis, vec2(*reference_angle, *last_angle)]
+            .map(Some);
+    for part in pairs.into_iter().chain(singles).chain(always) {
+        hasher.write_u64(part.is_some().into());
+        hasher.write_vec2(part.unwrap_or_default());
+    }
 }

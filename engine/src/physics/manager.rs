@@ -4,11 +4,14 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use super::character::{Riders, WallMoves};
 use super::collision::{
     Broadphase, ColliderPairs, ContactEvent, ContactEvents, ContactResponse, ContactSet,
 };
+use super::continuous::{BodySweeps, Leads};
 use super::crowd::CrowdSolver;
-use super::dynamics::{BodySet, IslandBuilder, JointSet, SustainedForces};
+use super::dynamics::{BodySet, IslandBuilder, SustainedForces};
+use super::joints::{JointBroken, JointSet};
 use super::solver::Solver;
 use crate::base::cloning::clone_in_place;
 use crate::base::macros::opaque_debug;
@@ -21,7 +24,7 @@ use crate::world::{ColliderId, ObjectId, World};
 /// A game controls it through the methods of [`GameManager`](crate::GameManager).
 pub struct PhysicsManager {
     pub(super) gravity: Vec2,
-    /// Multiplies the number of sub-steps.
+    /// The lowest level of any island.
     pub(crate) precision: u32,
     pub(super) bodies: BodySet,
     pub(super) joints: JointSet,
@@ -35,8 +38,12 @@ pub struct PhysicsManager {
     pub(super) pair_search: PairSearch,
     pub(super) pairs: Vec<[u32; 2]>,
     pub(super) pair_count: usize,
-    /// The indices, among the awake bodies, of those that need continuous collision in this step.
-    pub(super) fast_bodies: Vec<usize>,
+    pub(super) leads: Leads,
+    pub(super) sweeps: BodySweeps,
+    pub(super) wall_moves: WallMoves,
+    pub(super) riders: Riders,
+    /// The step that broke them sends these as events.
+    pub(super) broken_joints: Vec<JointBroken>,
     pub(super) steps: u64,
     /// Wall time spent in physics. It is only reported, and never affects the simulation.
     pub(crate) time_spent: Duration,
@@ -45,10 +52,11 @@ pub struct PhysicsManager {
 opaque_debug!(PhysicsManager);
 
 clone_in_place!(PhysicsManager {
-    gravity, precision, bodies, joints, sustained_forces, contacts, events, solver, crowd,
+    gravity, precision, bodies, joints, sustained_forces, contacts, events, crowd,
     collider_pairs, pair_count, steps
 } scratch {
-    islands, pair_search, pairs, fast_bodies, time_spent
+    solver, islands, pair_search, pairs, leads, sweeps, wall_moves, riders, broken_joints,
+    time_spent
 });
 
 impl PhysicsManager {
@@ -68,7 +76,11 @@ impl PhysicsManager {
             pair_search: PairSearch::default(),
             pairs: Vec::new(),
             pair_count: 0,
-            fast_bodies: Vec::new(),
+            leads: Leads::default(),
+            sweeps: BodySweeps::default(),
+            wall_moves: WallMoves::default(),
+            riders: Riders::default(),
+            broken_joints: Vec::new(),
             steps: 0,
             time_spent: Duration::ZERO,
         }
@@ -88,6 +100,11 @@ impl PhysicsManager {
     /// How many contacts the last step processed, not counting sleeping ones.
     pub fn contact_count(&self) -> usize {
         self.contacts.active.len()
+    }
+
+    /// The most sub-steps in a 60th of a second that the last step gave to any island. An easy scene has 4.
+    pub fn sub_steps(&self) -> u32 {
+        self.solver.most_sub_steps()
     }
 
     pub(crate) fn last_joint_serial(&self) -> u64 {
@@ -133,7 +150,7 @@ impl PhysicsManager {
         let start = Instant::now();
         let pairs = {
             puffin::profile_scope!("broadphase");
-            self.collider_pairs.find(world, broadphase)
+            self.collider_pairs.find(world, broadphase, !self.bodies.awake.is_empty())
         };
         self.time_spent += start.elapsed();
         self.pair_count = pairs.inspect(|&[a, b]| visit(a, b)).count();
@@ -143,14 +160,14 @@ impl PhysicsManager {
     /// them.
     pub(crate) fn write_debug_contacts(&self, world: &mut World, shown: bool) {
         world.debug_contacts.clear();
-        for manifold in self
+        for contact in self
             .contacts
             .active
             .iter()
             .take_while(|_| shown)
             .filter(|contact| contact.response == ContactResponse::Solve)
-            .map(|contact| &contact.manifold)
         {
+            let manifold = contact.manifold.translated(contact.origin);
             world
                 .debug_contacts
                 .extend(manifold.points().iter().map(|at| [at.point, manifold.normal]));

@@ -8,9 +8,11 @@
 
 mod character;
 mod collision;
+mod continuous;
 mod crowd;
 mod dynamics;
 mod hash;
+mod joints;
 mod manager;
 mod query;
 mod resume;
@@ -19,13 +21,15 @@ mod step;
 mod stored;
 #[cfg(all(test, feature = "app"))]
 mod validate;
+mod write_back;
 
 pub(crate) use character::move_and_slide;
 pub use character::{Motion, Mover};
 pub(crate) use collision::Terrain;
 pub use collision::{Broadphase, ContactEvent};
 pub(crate) use dynamics::BodyForce;
-pub use dynamics::{Body, BodyKind, Joint, JointId};
+pub use dynamics::{Body, BodyKind};
+pub use joints::{Joint, JointBroken, JointId, JointInfo};
 pub use manager::PhysicsManager;
 pub(crate) use query::StoredArea;
 pub use query::{Area, Filter, Hit};
@@ -34,7 +38,7 @@ pub(crate) use resume::PhysicsResume;
 pub(crate) use stored::StoredPhysics;
 
 pub use crate::base::math::Layers;
-pub use crate::world::{Collider, ColliderId};
+pub use crate::world::{Collider, ColliderId, ColliderSettings};
 
 /// An overlap or a gap of this many pixels counts as just touching.
 const LINEAR_SLOP: f32 = 0.1;

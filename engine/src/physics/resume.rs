@@ -23,7 +23,6 @@ pub(crate) struct PhysicsResume {
     contacts: ContactsResume,
     sustained_forces: SustainedForces,
     crowd: Vec<(u32, Vec2, Vec2)>,
-    sub_step: f32,
     steps: u64,
     pair_count: usize,
 }
@@ -41,7 +40,6 @@ impl PhysicsResume {
             sustained_forces,
             contacts,
             events,
-            solver,
             crowd,
             pair_count,
             steps,
@@ -53,7 +51,12 @@ impl PhysicsResume {
             collider_pairs: _,
             pair_search: _,
             pairs: _,
-            fast_bodies: _,
+            solver: _,
+            leads: _,
+            sweeps: _,
+            wall_moves: _,
+            riders: _,
+            broken_joints: _,
             time_spent: _,
         } = physics;
         Self {
@@ -62,7 +65,6 @@ impl PhysicsResume {
             contacts: ContactsResume::capture(contacts, events),
             sustained_forces: sustained_forces.clone(),
             crowd: crowd.last_pushes(),
-            sub_step: solver.last_h,
             steps: *steps,
             pair_count: *pair_count,
         }
@@ -84,8 +86,7 @@ impl PhysicsResume {
         world: &mut World,
         physics: &mut PhysicsManager,
     ) -> Result<(), FileError> {
-        let Self { shapes, bodies, contacts, sustained_forces, crowd, sub_step, steps, pair_count } =
-            self;
+        let Self { shapes, bodies, contacts, sustained_forces, crowd, steps, pair_count } = self;
         bodies
             .restore(world, shapes.dirty_bodies(), &mut physics.bodies, &mut physics.joints)
             .ok_or_else(|| faulty("bodies"))?;
@@ -94,10 +95,10 @@ impl PhysicsResume {
             .restore(world, &shapes.keys_in_use(), &mut physics.contacts, &mut physics.events)
             .ok_or_else(|| faulty("contacts"))?;
         physics.crowd.resume(world, crowd).ok_or_else(|| faulty("crowds"))?;
-        if steps > MAX_STEPS || !(0.0..=1.0).contains(&sub_step) {
+        if steps > MAX_STEPS {
             return Err(faulty("steps"));
         }
-        (physics.sustained_forces, physics.solver.last_h) = (sustained_forces, sub_step);
+        physics.sustained_forces = sustained_forces;
         (physics.steps, physics.pair_count) = (steps, pair_count);
         Ok(())
     }

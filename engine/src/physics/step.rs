@@ -1,19 +1,17 @@
-//! One physics step: collide, solve, move the bodies, sleep, and separate crowds.
+//! One physics step: collide, solve, sweep, move the bodies, sleep, and separate crowds.
 
 use web_time::Instant;
 
+use super::Mover;
 use super::character::carry_riders;
-use super::collision::{
-    Broadphase, ContactResponse, is_fast, report_crossed_sensors, time_of_impact,
-};
-use super::dynamics::{BodyRecord, SLEEP_THRESHOLD};
+use super::collision::{Broadphase, ContactResponse, OwnedShape};
+use super::continuous::{SolvedScene, report_crossed_sensors};
 use super::manager::PhysicsManager;
-use super::solver::{SolvedBody, StepContext};
-use crate::base::math::{Vec2, direction, is_in_range, vec_in_range, wrap_angle};
+use super::solver::StepContext;
 use crate::quadtree::Lane;
-use crate::world::{ShapeRole, World};
+use crate::world::World;
 
-/// The number of steps between searches for islands that can sleep.
+/// The number of steps between searches for islands that can sleep, and between looks at the loads of contacts.
 const ISLAND_INTERVAL: u64 = 8;
 
 impl PhysicsManager {
@@ -25,67 +23,99 @@ impl PhysicsManager {
             return;
         }
         self.sync_dirty_bodies(world);
+        self.wall_moves.push_movers(world, &self.bodies);
         self.sustained_forces.apply(world, &mut self.bodies, dt);
-        let just_loaded = !self.events.unconfirmed.is_empty();
-        let any_bodies = !self.bodies.records.slots().is_empty();
-        if !any_bodies
+        if self.bodies.records.slots().is_empty()
             && world.shapes.sensor_count + world.shapes.crowd.count == 0
             && self.contacts.is_empty()
-            && !just_loaded
+            && self.events.unconfirmed.is_empty()
         {
             world.shapes.clear_dirty();
-            world.mark_strides_swept();
             self.crowd.clear();
-            return carry_riders(world, &self.bodies);
+            return self.move_movers(world);
         }
         puffin::profile_scope!("physics");
         let (start, index_time) = (Instant::now(), world.index.update_time);
+        let just_loaded = self.events.unconfirmed.iter().any(|event| !event.sensor);
         self.steps += 1;
+        self.leads.extend(world, &mut self.bodies, dt);
         self.collide(world, broadphase, dt);
-        let (bodies, contacts, joints) =
-            (&self.bodies, &mut self.contacts.active[..], &mut self.joints);
-        self.solver.solve(StepContext {
-            world,
-            bodies,
-            contacts,
-            joints,
-            gravity: self.gravity,
-            dt,
-            precision: self.precision,
-        });
-        self.contacts.report_begin_events(world, &mut self.events);
-        report_crossed_sensors(world, &self.bodies, &mut self.events);
-        world.mark_strides_swept();
-        self.events.merge_by_collider();
-        self.events.missed.notify(world, &self.events.list);
+        self.solve(world, dt);
+        self.report_events(world);
+        self.leads.retract(world);
         world.shapes.clear_dirty();
-        self.finalize_bodies(world, dt);
+        self.write_bodies(world, dt);
+        self.break_joints(world);
         if self.steps.is_multiple_of(ISLAND_INTERVAL) {
             let touching = self
                 .contacts
                 .active
                 .iter()
                 .filter(|contact| contact.response == ContactResponse::Solve);
-            self.islands.sleep_resting_islands(
-                world,
-                &mut self.bodies,
-                touching.map(|contact| contact.solver_indices).chain(self.solver.joint_links()),
-            );
+            let links =
+                touching.map(|contact| contact.solver_indices).chain(self.solver.joint_links());
+            self.islands.sleep_resting_islands(world, &mut self.bodies, links);
         }
         if just_loaded {
             self.wake_parted(world);
         }
-        self.crowd.separate(world);
-        carry_riders(world, &self.bodies);
+        world.without_logging(|world| self.crowd.separate(world));
+        self.move_movers(world);
         self.time_spent += start.elapsed().saturating_sub(world.index.update_time - index_time);
+    }
+
+    /// Makes all that has moved so far not be swept.
+    pub(super) fn forget_moves(&self, world: &mut World) {
+        world.clear_moves(
+            !self.bodies.records.slots().is_empty() || world.count_with::<Mover>() > 0,
+        );
+    }
+
+    fn solve(&mut self, world: &mut World, dt: f32) {
+        self.riders.add_weights(world, &self.bodies, &mut self.contacts);
+        self.solver.solve(StepContext {
+            world,
+            bodies: &mut self.bodies,
+            contacts: &mut self.contacts.active,
+            guests: &self.contacts.guests,
+            joints: &self.joints,
+            gravity: self.gravity,
+            dt,
+            precision: self.precision as u8,
+            weighs_loads: self.steps % ISLAND_INTERVAL == ISLAND_INTERVAL / 2,
+        });
+        self.sweeps.run(world, &self.bodies, &self.solver, &self.contacts);
+        self.solver.store_joints(&mut self.joints, |index| {
+            self.sweeps.displacement(&self.solver, index).rotation
+        });
+    }
+
+    fn report_events(&mut self, world: &mut World) {
+        self.contacts.report_begin_events(world, &mut self.events);
+        let scene = SolvedScene { world, bodies: &self.bodies, solver: &self.solver };
+        report_crossed_sensors(scene, &self.sweeps, &mut self.contacts, &mut self.events);
+        self.events.merge_by_collider();
+        self.events.missed.notify(world, &self.events.list);
+    }
+
+    /// Pushes and carries the movers by this step's moves. That begins the next step's log.
+    fn move_movers(&mut self, world: &mut World) {
+        self.wall_moves.collect(world);
+        self.forget_moves(world);
+        world.mark_strides_swept();
+        self.wall_moves.push_collected(world, &self.bodies);
+        carry_riders(world, &self.bodies);
+        self.wall_moves.push_movers(world, &self.bodies);
     }
 
     /// Wakes the bodies whose contacts have ended in this step, since they may have slept on them.
     fn wake_parted(&mut self, world: &mut World) {
         let ends = self.events.list.iter().filter(|event| !event.began && !event.sensor);
         for id in ends.flat_map(|event| [event.a.object, event.b.object]) {
-            if self.is_asleep(world, id) {
-                self.bodies.wake(world, id.slot());
+            if let Some(owner) =
+                self.body_of(world, id).filter(|&owner| self.is_asleep(world, owner))
+            {
+                self.bodies.wake(world, owner.slot());
             }
         }
     }
@@ -93,18 +123,26 @@ impl PhysicsManager {
     /// Runs the broadphase and the narrowphase. It repeats while that wakes an island, whose own
     /// contacts are needed in the same step.
     fn collide(&mut self, world: &mut World, broadphase: Broadphase, dt: f32) {
+        self.update_pairs(world, broadphase);
+        self.crowd.stop_at_walls(world, &self.bodies, &mut self.leads);
         loop {
+            let awake = self.bodies.awake.len();
+            {
+                puffin::profile_scope!("narrowphase");
+                self.contacts.update(world, &self.bodies, &mut self.pairs, &mut self.events, dt);
+                self.contacts.to_wake.drain(..).for_each(|slot| _ = self.bodies.wake(world, slot));
+            }
+            if self.bodies.awake.len() == awake {
+                break;
+            }
             self.update_pairs(world, broadphase);
-            puffin::profile_scope!("narrowphase");
-            self.contacts.update(world, &self.bodies, &mut self.pairs, &mut self.events, dt);
-            let woken = self
-                .contacts
-                .to_wake
-                .drain(..)
-                .filter(|&slot| self.bodies.wake(world, slot))
-                .count();
-            if woken == 0 {
-                return self.contacts.skip_ghost_contacts();
+        }
+        self.contacts.review.finish(&mut self.contacts.active);
+        for wall in self.contacts.to_hasten.drain(..) {
+            let mut next = Some(wall);
+            while let Some(id) = next {
+                world.hasten(id);
+                next = world.parent(id);
             }
         }
     }
@@ -123,90 +161,12 @@ impl PhysicsManager {
             &mut self.pairs,
         );
         self.crowd.take_pairs(world, &self.bodies, &mut self.pairs);
-        let (shapes, bodies) = (&world.shapes, &self.bodies);
-        let is_sensor = |key| shapes.shape(key).def.role == ShapeRole::Sensor;
-        let dynamic = |key| {
-            bodies.records.get(shapes.id(key).object.slot()).is_some_and(BodyRecord::is_dynamic)
+        let makes_contacts = |key| {
+            let shape = OwnedShape::of(world, &self.bodies, key);
+            shape.is_sensor() || shape.is_dynamic()
         };
         self.pairs.retain(|&[a, b]| {
-            shapes.lane(a) == Some(Lane::Bodies)
-                || [a, b].into_iter().any(|key| is_sensor(key) || dynamic(key))
+            world.shapes.lane(a) == Some(Lane::Bodies) || makes_contacts(a) || makes_contacts(b)
         });
     }
-
-    /// Writes the solver's results to the world. Fast bodies move after the rest, and bullets last,
-    /// so that each is cast against final positions.
-    fn finalize_bodies(&mut self, world: &mut World, dt: f32) {
-        puffin::profile_scope!("move bodies");
-        for index in 0..self.bodies.awake.len() {
-            let (record, solved) = (
-                &mut self.bodies.records[self.bodies.awake[index]],
-                self.solver.solved_body(index),
-            );
-            (record.force, record.torque) = (Vec2::ZERO, 0.0);
-            let SolvedBody { center, translation, rotation, velocity, spin } = solved;
-            if !(vec_in_range(center + translation)
-                && vec_in_range(velocity)
-                && is_in_range(rotation)
-                && is_in_range(spin))
-            {
-                (record.body.velocity, record.body.spin) = (Vec2::ZERO, 0.0);
-                world.warn_rejected(record.id, format_args!("the motion that physics found for it, which is out of range; it was stopped"));
-                continue;
-            }
-            (record.body.velocity, record.body.spin) = (velocity, spin);
-
-            let is_below = |limit: f32, linear: Vec2, angular: f32| {
-                linear.length() + angular.abs() * record.mass.max_extent < limit
-            };
-            // Being pushed out of an overlap moves a body without giving it speed.
-            let slow = record.body.can_sleep
-                && is_below(SLEEP_THRESHOLD, velocity, spin)
-                && is_below(2.0 * SLEEP_THRESHOLD * dt, translation, rotation);
-            record.sleep_time = if slow { record.sleep_time + dt } else { 0.0 };
-            match is_fast(record, translation) {
-                true => self.fast_bodies.push(index),
-                false => write_transform(world, record, &solved, 1.0, dt),
-            }
-        }
-        let record = |index: usize| &self.bodies.records[self.bodies.awake[index]];
-        for bullets in [false, true] {
-            for &index in
-                self.fast_bodies.iter().filter(|&&index| record(index).body.bullet == bullets)
-            {
-                let solved = self.solver.solved_body(index);
-                let fraction =
-                    time_of_impact(world, &self.bodies, record(index), solved.translation);
-                write_transform(world, record(index), &solved, fraction, dt);
-            }
-        }
-        self.fast_bodies.clear();
-    }
-}
-
-/// Moves a body's object by `fraction` of the solved motion.
-#[inline(always)]
-fn write_transform(
-    world: &mut World,
-    record: &BodyRecord,
-    solved: &SolvedBody,
-    fraction: f32,
-    dt: f32,
-) {
-    let slot = record.id.slot();
-    let rotation = match (world.transform(slot).rotation, solved.rotation) {
-        (rotation, 0.0) => rotation,
-        (rotation, turn) => wrap_angle(rotation + turn * fraction),
-    };
-    let offset = if record.mass.local_center == Vec2::ZERO {
-        Vec2::ZERO
-    } else {
-        direction(rotation).rotate(record.mass.local_center)
-    };
-    world.set_body_transform(
-        slot,
-        solved.center + solved.translation * fraction - offset,
-        rotation,
-        record.speculative_motion(dt),
-    );
 }

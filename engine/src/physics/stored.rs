@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::collision::MissedContacts;
-use super::dynamics::{Body, JointId, JointRecord, SleepState};
+use super::dynamics::{Body, SleepState};
+use super::joints::{JointId, JointRecord};
 use super::{ContactEvent, PhysicsManager, PhysicsResume};
 use crate::base::error::{FileError, Result};
 use crate::base::math::Vec2;
@@ -102,6 +103,7 @@ impl PhysicsManager {
         self.set_gravity(world, gravity);
         self.precision = precision.clamp(1, 8);
         bodies.into_iter().for_each(|(id, body)| self.set_body(world, id, body));
+        self.sync_dirty_bodies(world);
         self.restore_joints(world, joints, joints_made)?;
         for (id, force, torque) in forces {
             if let Some(record) =
@@ -143,13 +145,12 @@ impl PhysicsManager {
         for (id, record) in joints {
             let [a, b] = record.objects;
             let joined = self.body(world, a).and(self.body(world, b)).is_some();
-            if !(joined && record.is_valid(id) && id.serial() > self.joints.last_serial) {
+            if !(joined && record.is_valid() && id.serial() > self.joints.last_serial) {
                 return Err(FileError::damaged(format_args!(
                     "the joint of {a} and {b} is faulty, or out of order"
                 )));
             }
-            self.joints.last_serial = id.serial() - 1;
-            self.joints.insert(world, &mut self.bodies, record);
+            self.joints.insert(world, &mut self.bodies, id, record);
         }
         self.joints.last_serial = self.joints.last_serial.max(made);
         match self.joints.last_serial {
@@ -164,7 +165,7 @@ impl PhysicsManager {
             let joints =
                 self.bodies.records.get(id.slot()).into_iter().flat_map(|record| &record.joints);
             joints
-                .flat_map(|joint| self.joints.records[joint].objects)
+                .flat_map(|edge| self.joints.records[&edge.id].objects)
                 .filter(move |&other| other != id)
                 .chain([id])
         })

@@ -21,11 +21,19 @@ impl PhysicsManager {
                 assert_eq!(awake[index as usize], record.id.slot());
             }
             assert!(
-                record.joints.iter().all(|id| self.joints.records[id].objects.contains(&record.id))
+                record
+                    .joints
+                    .iter()
+                    .all(|edge| self.joints.records[&edge.id].objects.contains(&record.id))
             );
         }
         for (id, joint) in &self.joints.records {
-            assert!(joint.objects.iter().all(|end| records[end.slot()].joints.contains(id)));
+            assert!(
+                joint
+                    .objects
+                    .iter()
+                    .all(|end| records[end.slot()].joints.iter().any(|edge| edge.id == *id))
+            );
         }
         for event in self.events() {
             assert!(event.point.is_finite() && event.normal.is_finite(), "{event:?}");

@@ -4,6 +4,7 @@ use super::{Lane, Quadtree};
 use crate::base::math::{Rect, Vec2};
 
 /// A rectangle that moves by `translation`. Hits beyond `max_fraction` of that are ignored.
+#[derive(Clone, Copy)]
 pub(crate) struct RectCast {
     pub(crate) rect: Rect,
     pub(crate) translation: Vec2,
@@ -15,7 +16,8 @@ impl RectCast {
         self.rect.union(self.rect.translated(self.translation * self.max_fraction))
     }
 
-    fn reaches(&self, target: Rect) -> bool {
+    #[inline]
+    pub(crate) fn reaches(&self, target: Rect) -> bool {
         if !self.bounds().touches(target) {
             return false;
         }

@@ -139,6 +139,7 @@ fn begin_step(game: &mut GameManager) {
     scene.world.render_settings.canvases.update.clear();
     scene.ui_focus.begin_step(input);
     scene.world.time = scene.clock.tick();
+    scene.world.set_time_stopped(!scene.clock.running || scene.clock.dt == 0.0);
     events.deliver(0);
     if scene.clock.running {
         scene.world.render_settings.canvases.simulation.clear();
@@ -215,8 +216,9 @@ fn simulate(game: &mut GameManager) {
     Behaviours::update(game);
 
     let (dt, settings) = (game.dt(), game.host.settings);
-    let Scene { world, physics, .. } = &mut game.sim.scene;
+    let Scene { world, physics, events, .. } = &mut game.sim.scene;
     physics.step(world, settings.broadphase, dt);
+    physics.take_broken_joints().for_each(|event| events.send(event));
     physics.write_debug_contacts(world, settings.show_colliders);
 
     game.sim.scene.clock.turn.is_late = true;

@@ -25,9 +25,11 @@ use self::core::spatial::index::SpatialIndex;
 pub(crate) use self::core::spatial::query::with_sorted_ids;
 pub(crate) use self::core::stored::StoredWorld;
 pub(crate) use self::core::warnings::{OUT_OF_RANGE, Warnings};
-pub use collision::collider::{Collider, ColliderId};
+pub use collision::collider::{Collider, ColliderId, ColliderSettings};
 pub(crate) use collision::collider::{ShapeDef, ShapeRole};
 pub(crate) use collision::crowd::CrowdMember;
+use collision::moves::MoveLog;
+pub(crate) use collision::proxies::Lead;
 pub(crate) use collision::resume::ShapesResume;
 pub(crate) use collision::shapes::CONTACT_MARGIN;
 use collision::shapes::Shapes;
@@ -92,6 +94,7 @@ pub(crate) struct World {
 
     /// Objects with bodies that the game has changed since physics last looked.
     dirty_bodies: Vec<ObjectId>,
+    moves: MoveLog,
     /// Contact points and their normals, for the debug overlay only.
     pub(crate) debug_contacts: Vec<[Vec2; 2]>,
     warnings: Warnings,
@@ -102,7 +105,7 @@ pub(crate) struct World {
 clone_in_place!(World {
     step, time, previous_time, slots, orientations, sprites, animations, texts, materials, changes,
     hierarchy, tiles, attachments, activation, shapes, components, render_settings, index,
-    fat_bounds, overextended, dirty_bodies, debug_contacts, warnings
+    fat_bounds, overextended, dirty_bodies, moves, debug_contacts, warnings
 } scratch {
     descendant_stack, visits
 });

@@ -289,12 +289,12 @@ fn an_arrow_reads_its_hit_before_it_is_destroyed_or_disabled() {
 }
 
 #[test]
-fn an_object_that_the_rules_put_elsewhere_touches_nothing_on_the_way() {
+fn an_object_that_the_rules_teleport_touches_nothing_on_the_way() {
     assert_notes(&[], |game, _| {
         game.spawn(gate(50.0));
         let id = game.spawn(pebble().behaviour(Act(false, note_contacts)));
         let mut rules = |game: &mut GameManager| {
-            game.set_position(id, Vec2::X * 100.0 * (game.steps() % 2) as f32);
+            game.teleport(id, Vec2::X * 100.0 * (game.steps() % 2) as f32);
             Ok(())
         };
         (0..40).for_each(|_| game.step_with(&mut rules, &Input::default()).unwrap());

@@ -67,6 +67,8 @@ pub(super) struct Neighbour {
     velocity: Vec2,
     /// Whether neither of the two is a crowd member, so that they cannot push past each other.
     is_solid: bool,
+    /// Its id, if it is a crowd member.
+    crowd_member: Option<ObjectId>,
     /// That of a follower, unless it has been passed on too often.
     rank: Option<RightOfWay>,
     /// Whether it stands on the goal and is what the follower is after.
@@ -76,10 +78,18 @@ pub(super) struct Neighbour {
 }
 
 impl Neighbour {
-    /// Whether it touches the follower, and stands at the goal or has arrived `within` that distance of it.
-    pub(super) fn holds_the_goal(&self, reach: f32, within: f32) -> bool {
-        self.from_goal.is_some_and(|distance| distance < within)
-            && self.offset.length() <= 1.5 * (reach + self.radius)
+    /// Whether it is next to the follower, and stands at the goal or has arrived nearer to it than the `left` that the follower has to go.
+    /// One that has `waited_long` finds no way round the others, and may be circling them.
+    pub(super) fn holds_the_goal(&self, reach: f32, left: f32, waited_long: bool) -> bool {
+        self.from_goal.is_some_and(|distance| waited_long || distance < left)
+            && self.offset.length() <= (reach + self.radius) * if waited_long { 3.0 } else { 1.5 }
+    }
+
+    /// If it is a crowd member that the follower would run into by this move: its id, and the part of the move that is towards it.
+    pub(super) fn shove(&self, way: Vec2, reach: f32) -> Option<(ObjectId, Vec2)> {
+        let (towards, distance) = self.offset.normalize_and_length();
+        let depth = (way.dot(towards) - (distance - reach - self.radius).max(0.0)).max(0.0);
+        Some((self.crowd_member?, towards * depth)).filter(|_| depth > 0.0)
     }
 
     pub(super) fn goes_before(&self, own: RightOfWay) -> bool {
@@ -153,13 +163,13 @@ pub(super) fn find_neighbours(
             && WallOutline::new(world, key).distance_to(goal) == 0.0;
         let velocity = follower.map_or(Vec2::ZERO, |other| other.state.velocity);
         let from_goal = (has_arrived || is_target).then_some(from_goal);
-        let is_solid =
-            !is_crowd && !is_target && world.shapes.shape(key).def.role != ShapeRole::Crowd;
+        let crowd_member = (world.shapes.shape(key).def.role == ShapeRole::Crowd).then_some(id);
+        let is_solid = !is_crowd && !is_target && crowd_member.is_none();
         let rank = follower
             .filter(|other| !other.state.points.is_empty())
             .map(|other| other.state.rank(id));
         let rank = rank.filter(|rank| rank.hops < MAX_HOPS);
-        Neighbour { offset, radius, velocity, is_solid, rank, is_target, from_goal }
+        Neighbour { offset, radius, velocity, is_solid, crowd_member, rank, is_target, from_goal }
     });
     neighbours.collect()
 }

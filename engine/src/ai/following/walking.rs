@@ -90,6 +90,11 @@ pub(super) fn update(game: &mut GameManager, id: ObjectId) -> Option<()> {
     let target = plan.target.unwrap_or(position);
     let velocity = ((target - position) / dt).clamp_length_max(state.speed);
     let velocity = if velocity.is_finite() { velocity } else { Vec2::ZERO };
+    // A crowd member is a wall to a body, and does not make way for it as it does for a mover.
+    if locomotion == Locomotion::Body && state.stalled >= PUSH_AFTER {
+        let shoves = neighbours.iter().filter_map(|other| other.shove(velocity * dt, reach));
+        shoves.for_each(|(member, way)| game.translate(member, way));
+    }
     game.get_mut::<PathFollower>(id)?.state = FollowState { ignored, velocity, ..state };
     match locomotion {
         Locomotion::Body => game.set_velocity(id, velocity),
@@ -202,10 +207,12 @@ impl Walker<'_> {
         if is_queueing {
             state.stalled = state.stalled.min(GIVE_UP_AFTER / 2.0);
         }
-        // At first only those that are nearer the goal count, since it may yet get round the others.
-        let within = if state.stalled > 2.0 * ASK_AGAIN_AFTER { f32::INFINITY } else { left };
+        let waited_long = state.stalled > 2.0 * ASK_AGAIN_AFTER;
         let is_at_the_end = left <= 1.5 * self.reach
-            || self.neighbours.iter().any(|other| other.holds_the_goal(self.reach, within));
+            || self
+                .neighbours
+                .iter()
+                .any(|other| other.holds_the_goal(self.reach, left, waited_long));
         if state.stalled >= SETTLE_AFTER && is_at_the_end {
             state.points.clear();
         } else if state.stalled >= GIVE_UP_AFTER {

@@ -6,7 +6,7 @@ use crate::physics::{Body, BodyForce, PhysicsManager};
 use crate::sim::Scene;
 use crate::world::ObjectId;
 
-/// Rigid bodies. Setting a body's position or rotation puts it there and wakes it; it does not
+/// Rigid bodies. Setting the position or rotation of a body that moves itself puts it there and wakes it; it does not
 /// sweep it there. Forces and impulses act on dynamic bodies only.
 impl GameManager {
     /// The physics manager, for its counts.
@@ -24,8 +24,8 @@ impl GameManager {
         self.sim.scene.physics.set_gravity(&mut self.sim.scene.world, gravity);
     }
 
-    /// Makes the solver do so many times the work, from 1 to 8, for contacts that are so much stiffer.
-    /// At 1, a tower of ten 16-pixel crates stands; at 2, one of fifteen.
+    /// Gives every island at least so many times the usual sub-steps, from 1 to 8, for contacts and joints that are so much
+    /// stiffer. An island that needs more takes them by itself.
     pub fn set_physics_precision(&mut self, precision: u32) {
         self.sim.scene.physics.precision = precision.clamp(1, 8);
     }
@@ -33,6 +33,11 @@ impl GameManager {
     /// The object's body, with its present velocity and spin.
     pub fn body(&self, id: ObjectId) -> Option<Body> {
         self.sim.scene.physics.body(&self.sim.scene.world, id)
+    }
+
+    /// The object whose body this one's colliders belong to: itself, or else its nearest ancestor that has a body.
+    pub fn body_of(&self, id: ObjectId) -> Option<ObjectId> {
+        self.sim.scene.physics.body_of(&self.sim.scene.world, id)
     }
 
     /// Gives the object a body, in place of any that it has.
@@ -48,7 +53,7 @@ impl GameManager {
         }
     }
 
-    /// Takes the object's body away, and its joints with it. Its colliders stay, as walls.
+    /// Takes the object's body away, and its joints with it. Its colliders stay, as parts of an ancestor's body or as walls.
     pub fn remove_body(&mut self, id: ObjectId) {
         self.sim.scene.physics.remove_body(&mut self.sim.scene.world, id);
     }

@@ -1,6 +1,7 @@
 //! Colliders and their contacts.
 
 use crate::api::GameManager;
+use crate::base::math::Rect;
 use crate::physics::ContactEvent;
 use crate::sim::Scene;
 use crate::world::{Collider, ColliderId, List, ObjectId};
@@ -15,6 +16,26 @@ impl GameManager {
     /// Puts `collider` in the place of another, under the same id.
     pub fn set_collider(&mut self, id: ColliderId, collider: Collider) {
         self.sim.scene.world.replace_collider(id, Some(&collider));
+    }
+
+    /// A copy of a collider. [`Collider::settings`] reads it.
+    pub fn collider(&self, id: ColliderId) -> Option<Collider> {
+        self.sim.scene.world.collider(id)
+    }
+
+    /// Changes a collider's settings: `game.edit_collider(floor, |c| c.friction(0.0))`. Its contacts go on, with no events.
+    pub fn edit_collider(&mut self, id: ColliderId, edit: impl FnOnce(Collider) -> Collider) {
+        if let Some(old) = self.collider(id) {
+            let new = edit(old.clone());
+            if !new.is_same_as(&old) {
+                self.set_collider(id, new);
+            }
+        }
+    }
+
+    /// The rectangle around a collider, in the world.
+    pub fn collider_bounds(&self, id: ColliderId) -> Option<Rect> {
+        self.sim.scene.world.collider_bounds(id)
     }
 
     /// Takes a collider away, which ends its contacts.

@@ -5,12 +5,14 @@ mod pair_sort;
 mod radix_sort;
 mod slot_set;
 mod sparse_set;
+mod union_find;
 
 pub(crate) use pair_sort::sort_pairs;
 #[cfg(feature = "app")]
 pub(crate) use radix_sort::RadixSorter;
 pub(crate) use slot_set::SlotSet;
 pub(crate) use sparse_set::{SetOrder, SparseSet};
+pub(crate) use union_find::UnionFind;
 
 /// The indices of the set bits, lowest first.
 #[inline]

@@ -97,6 +97,13 @@ impl<T> SparseSet<T> {
         Some(self.values.swap_remove(row))
     }
 
+    /// It takes time in proportion to the values that it has, and not to the highest slot.
+    pub(crate) fn clear(&mut self) {
+        self.slots.drain(..).for_each(|slot| self.rows[slot as usize] = ABSENT);
+        self.values.clear();
+        (self.inactive_count, self.unsorted_count) = (0, 0);
+    }
+
     /// Sorts the active values by slot once many are out of order, so that iterating over them also
     /// reads the other columns in order.
     pub(crate) fn defragment(&mut self) {

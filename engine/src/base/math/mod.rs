@@ -14,7 +14,8 @@ mod transform;
 pub use circle::Circle;
 pub use color::Color;
 pub(crate) use convex::{
-    CastHit, Convex, Manifold, OffsetConvex, WorldConvex, convex_decomposition, weld_points,
+    CastHit, Convex, Displacement, Impact, Manifold, OffsetConvex, SWEEP_TOLERANCE, SweptConvex,
+    WorldConvex, convex_decomposition, weld_points,
 };
 pub use ease::{Curve, Ease, Repeat};
 pub use glam::{IVec2, UVec2, Vec2, ivec2, uvec2, vec2};

@@ -15,8 +15,7 @@ use crate::base::error::{FileError, IntoResult, Result};
 use crate::base::macros::opaque_debug;
 use crate::persist::migration::{Migrations, Migrator, Old};
 use crate::persist::registry::TypeRegistry;
-use crate::physics::Mover;
-use crate::physics::Terrain;
+use crate::physics::{JointBroken, Mover, Terrain};
 use crate::sim::{
     AnimationEnded, Behaviour, ChunkEvent, ChunkOf, CommandFailed, Game, LevelUpdated, NamedTweens,
     SceneFailed, SpawnedBy, SpawnedMap, TweenEnded,
@@ -93,6 +92,7 @@ impl SaveFormat {
             .fact::<BestSpot>("quadrille.best_spot")
             .event::<TweenEnded>("quadrille.tween_ended")
             .event::<AnimationEnded>("quadrille.animation_ended")
+            .event::<JointBroken>("quadrille.joint_broken")
             .event::<ChunkEvent>("quadrille.chunk")
             .event::<LevelUpdated>("quadrille.level_updated")
             .event::<CommandFailed>("quadrille.command_failed")

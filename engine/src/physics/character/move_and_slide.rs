@@ -3,9 +3,9 @@
 use super::mover::{GroundContact, Motion, Mover};
 use super::sweep::{CharacterSweep, DROP_THROUGH_DEPTH};
 use crate::base::math::{Vec2, vec_in_range, vec2};
-use crate::physics::PhysicsManager;
 use crate::physics::dynamics::{BodyForce, BodySet, MassData};
 use crate::physics::query::Hit;
+use crate::physics::{BodyKind, PhysicsManager};
 use crate::world::{OUT_OF_RANGE, ObjectId, Turn, World};
 
 /// The time, in seconds, in which a mover brings the mass that its strength allows up to its own
@@ -26,11 +26,14 @@ pub(crate) fn move_and_slide(
     dt: f32,
     turn: Turn,
 ) -> Motion {
-    let state = |mover: &Mover| (mover.top_down, mover.ground_contact.is_some());
-    let (top_down, had_ground) = world.component(id).map(state).unwrap_or_else(|| {
+    physics.sync_dirty_bodies(world);
+    if world.component::<Mover>(id).is_none() {
         world.insert_component(id, Mover::default());
-        (false, false)
-    });
+    }
+    world.start_logging_moves();
+    physics.wall_moves.push_movers(world, &physics.bodies);
+    let state = |mover: &Mover| (mover.top_down, mover.ground_contact.is_some());
+    let (top_down, had_ground) = world.component(id).map(state).unwrap_or_default();
     let motion = if turn.steps <= 1 {
         move_once(world, physics, id, velocity, dt, turn)
     } else if had_ground && velocity.y < 0.0 {
@@ -41,6 +44,7 @@ pub(crate) fn move_and_slide(
         let from_rest = !top_down && velocity.y > 0.0 && (had_ground || is_gravity);
         move_in_parts(world, physics, id, velocity, from_rest, dt, turn)
     };
+    physics.wall_moves.push_movers(world, &physics.bodies);
     // In the air its velocity changes in every step, and on landing it may jump again at once.
     if !(top_down || had_ground && motion.on_floor()) {
         turn.sleeper.into_iter().for_each(|sleeper| world.hasten(sleeper));
@@ -128,6 +132,10 @@ fn move_once(
         };
         let position = sweep.position;
         world.set_position(id, position);
+        motion.crushed_by = motion.crushed_by.or(mover.crushed_by.take());
+        if motion.on_floor() && mover.ground_contact.is_none() {
+            mover.landing_speed = velocity.y;
+        }
         if let Some(wall) = motion.wall
             && push_body(world, physics, id, wall, velocity, &mover, dt)
         {
@@ -157,29 +165,23 @@ pub(in crate::physics) fn carry_riders(world: &mut World, bodies: &BodySet) {
             world.component::<Mover>(id).filter(|mover| mover.ground_contact.is_some()).cloned()
         {
             follow_ground(world, bodies, id, &mut mover);
+            mover.landing_speed = 0.0;
             world.insert_component(id, mover);
         }
     }
 }
 
 fn follow_ground(world: &mut World, bodies: &BodySet, id: ObjectId, mover: &mut Mover) {
-    let stands = |contact: &GroundContact| {
-        world.is_enabled(id)
-            && world.is_enabled(contact.ground)
-            && world.position(id) == Some(contact.position)
-    };
-    mover.ground_contact = mover.ground_contact.filter(stands);
+    mover.ground_contact = mover.footing(world, id);
     let Some(contact) = mover.ground_contact else { return };
-    let underfoot = world.transform(contact.ground.slot()).to_world(contact.local);
-    // A child already moves with its parent.
-    if underfoot != contact.world
-        && !world.is_ancestor_or_descendant(id.slot(), contact.ground.slot())
-    {
+    let slip = contact.slip(world, id);
+    if slip != Vec2::ZERO {
         let mut sweep = CharacterSweep::new(world, bodies, id, mover);
-        sweep.move_with_ground(underfoot - contact.world, contact.ground);
+        sweep.move_with_ground(slip, contact.ground);
         let position = sweep.position;
         world.set_position(id, position);
-        mover.ground_contact = Some(GroundContact { world: underfoot, position, ..contact });
+        mover.ground_contact =
+            Some(GroundContact { world: contact.underfoot(world), position, ..contact });
     }
 }
 
@@ -196,7 +198,7 @@ fn push_body(
 ) -> bool {
     let Some(record) = physics
         .bodies
-        .get(world, wall.collider.object)
+        .owner(world, wall.collider.object.slot())
         .filter(|record| record.is_dynamic() && mover.strength > 0.0)
     else {
         return false;
@@ -205,10 +207,10 @@ fn push_body(
     let speed_difference = (velocity - record.body.velocity).dot(push_direction).max(0.0);
     let linear = push_direction
         * speed_difference
-        * record
-            .mass
-            .mass
-            .min(MassData::compute(world, id.slot()).mass * mover.strength * dt / STRENGTH_TIME);
-    physics.apply_force(world, wall.collider.object, BodyForce { linear, ..BodyForce::default() });
+        * record.mass.mass.min(
+            MassData::compute(world, id.slot(), BodyKind::Static).mass * mover.strength * dt
+                / STRENGTH_TIME,
+        );
+    physics.apply_force(world, record.id, BodyForce { linear, ..BodyForce::default() });
     true
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::macros::setters;
 use crate::base::math::{Vec2, direction};
 use crate::physics::query::Hit;
-use crate::world::{ColliderId, ObjectId};
+use crate::world::{ColliderId, ObjectId, World};
 
 /// A character controller: the settings that
 /// [`GameManager::move_and_slide`](crate::GameManager::move_and_slide) uses. It is a component, and
@@ -39,6 +39,10 @@ pub struct Mover {
     /// walking speed shifts several times its own weight. At 0, dynamic bodies and crowd colliders
     /// block it like walls.
     pub strength: f32,
+    /// How hard it presses on a dynamic body that it stands on, as a multiple of the weight that its colliders would have as a
+    /// body. The default is 1.
+    #[serde(default = "default_weight")]
+    pub weight: f32,
     /// Makes everything a wall to slide along, for a game seen from above.
     pub top_down: bool,
     #[serde(rename = "footing")]
@@ -47,6 +51,16 @@ pub struct Mover {
     pub(super) wants_drop: bool,
     /// The one-way platform that it is falling through.
     pub(super) dropping: Option<GroundContact>,
+    /// How fast it was falling, if it has landed since physics last ran.
+    #[serde(default)]
+    pub(super) landing_speed: f32,
+    /// The wall that has pressed it against something since its last move.
+    #[serde(default)]
+    pub(super) crushed_by: Option<ColliderId>,
+}
+
+fn default_weight() -> f32 {
+    1.0
 }
 
 /// What a mover stands on.
@@ -61,6 +75,20 @@ pub(super) struct GroundContact {
     pub(super) position: Vec2,
 }
 
+impl GroundContact {
+    /// How far the ground has moved under the mover `id` without taking it along. A child already moves with its parent.
+    pub(super) fn slip(&self, world: &World, id: ObjectId) -> Vec2 {
+        match world.is_ancestor_or_descendant(id.slot(), self.ground.slot()) {
+            true => Vec2::ZERO,
+            false => self.underfoot(world) - self.world,
+        }
+    }
+
+    pub(super) fn underfoot(&self, world: &World) -> Vec2 {
+        world.transform(self.ground.slot()).to_world(self.local)
+    }
+}
+
 impl Default for Mover {
     fn default() -> Self {
         Self {
@@ -68,10 +96,13 @@ impl Default for Mover {
             step_height: 4.0,
             floor_snap: 4.0,
             strength: 1.0,
+            weight: default_weight(),
             top_down: false,
             ground_contact: None,
             wants_drop: false,
             dropping: None,
+            landing_speed: 0.0,
+            crushed_by: None,
         }
     }
 }
@@ -82,6 +113,7 @@ impl Mover {
         step_height: f32,
         floor_snap: f32,
         strength: f32,
+        weight: f32,
         top_down: bool,
     }
 
@@ -90,13 +122,27 @@ impl Mover {
         self.wants_drop = self.ground_contact.is_some();
     }
 
+    /// The object that it stands on.
+    pub(in crate::physics) fn ground(&self) -> Option<ObjectId> {
+        self.ground_contact.map(|contact| contact.ground)
+    }
+
+    /// What it stands on, unless the game has since put it elsewhere or taken that away. `id` is its object.
+    pub(super) fn footing(&self, world: &World, id: ObjectId) -> Option<GroundContact> {
+        self.ground_contact.filter(|contact| {
+            world.is_enabled(id)
+                && world.is_enabled(contact.ground)
+                && world.position(id) == Some(contact.position)
+        })
+    }
+
     pub(super) fn drops_through(&self, object: ObjectId) -> bool {
         self.dropping.is_some_and(|platform| platform.ground == object)
     }
 
     pub(super) fn is_valid(&self) -> bool {
         (0.0..1.55).contains(&self.max_slope)
-            && [self.step_height, self.floor_snap, self.strength]
+            && [self.step_height, self.floor_snap, self.strength, self.weight]
                 .iter()
                 .all(|value| (0.0..=1e6).contains(value))
     }
@@ -119,8 +165,8 @@ pub struct Motion {
     pub wall: Option<Hit>,
     /// What stopped it going up.
     pub ceiling: Option<Hit>,
-    /// The collider that has pressed it against something else, and overlaps it by half a pixel or
-    /// more.
+    /// The collider that has pressed it against something else, and has overlapped it by half a pixel or
+    /// more since its last move.
     pub crushed_by: Option<ColliderId>,
 }
 

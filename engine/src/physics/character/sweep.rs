@@ -17,7 +17,7 @@ const MIN_MOVE: f32 = 0.005;
 /// How far, in pixels, a mover is put into a one-way platform to fall through it.
 pub(super) const DROP_THROUGH_DEPTH: f32 = 1.0;
 /// An overlap of this many pixels that the mover cannot leave counts as a crush.
-const CRUSH_DEPTH: f32 = 0.5;
+pub(super) const CRUSH_DEPTH: f32 = 0.5;
 /// The most surfaces that one pass slides along.
 const MAX_SLIDES: usize = 4;
 
@@ -43,9 +43,12 @@ pub(super) struct CharacterSweep<'a> {
 #[derive(Clone, Copy, PartialEq)]
 enum SweepIgnore {
     Nothing,
-    Object(ObjectId),
+    /// The ground that carries it in a direction, and all that comes behind it.
+    Ground(ObjectId, Vec2),
     OneWays,
     Overlapped,
+    /// An object that pushes it in a direction, all that comes behind that, and the bodies that it can push in turn.
+    Pusher(ObjectId, Vec2),
 }
 
 impl<'a> CharacterSweep<'a> {
@@ -109,8 +112,29 @@ impl<'a> CharacterSweep<'a> {
 
     /// Moves with the platform `ground`, as far as other obstacles allow.
     pub(super) fn move_with_ground(&mut self, translation: Vec2, ground: ObjectId) {
-        self.ignored = SweepIgnore::Object(ground);
+        self.ignored = SweepIgnore::Ground(ground, translation);
         self.slide(translation, |_| {});
+    }
+
+    /// Gets `distance` further along the unit vector `normal` by the easiest way, ahead of `pusher`. Returns by how much it fell short.
+    pub(super) fn give_way(&mut self, pusher: ObjectId, normal: Vec2, distance: f32) -> f32 {
+        self.ignored = SweepIgnore::Pusher(pusher, normal);
+        let (goal, mut heading) = (self.position + normal * distance, normal);
+        if !self.mover.top_down && self.is_floor(normal.with_y(-normal.y.abs())) {
+            heading = Vec2::Y * normal.y.signum();
+        } else if !self.mover.top_down && normal.x.abs() > 0.5 {
+            self.move_horizontally(distance / normal.x, self.mover.ground_contact.is_some());
+        }
+        for _ in 0..MAX_SLIDES {
+            let (left, rate) = ((goal - self.position).dot(normal), heading.dot(normal));
+            // A wedge that is too flat presses the mover, and does not squeeze it out.
+            let blocked = (left > MIN_MOVE && rate > 0.25)
+                .then(|| self.advance(&mut (heading * left / rate)))
+                .flatten();
+            let Some(SweepHit { hit, .. }) = blocked else { break };
+            heading = normal.reject_from_normalized(hit.normal).normalize_or_zero();
+        }
+        (goal - self.position).dot(normal)
     }
 
     /// Moves slightly into the one-way platforms underfoot, which then no longer hold it.
@@ -339,7 +363,8 @@ impl<'a> CharacterSweep<'a> {
         fall: f32,
     ) -> Option<SurfaceContact<u32>> {
         let (role, slot) = (self.blocking_role(own, key)?, self.world.shapes.id(key).object.slot());
-        let manifold = self.world.world_shape(key).manifold(shape, SKIN * 0.75)?;
+        let surface = self.world.world_shape(key);
+        let manifold = surface.manifold(shape, SKIN * 0.75)?;
         let blocks = if role == ShapeRole::OneWay {
             // The platform blocks only a mover that was above it before the platform last moved.
             let rise = -self.world.recent_motion(slot).unwrap_or_default().y.min(0.0);
@@ -348,17 +373,17 @@ impl<'a> CharacterSweep<'a> {
             // Bodies and crowd members are pushed out of the mover instead, unless it stands on
             // them.
             let yields = role == ShapeRole::Crowd
-                || self.bodies.records.get(slot).is_some_and(BodyRecord::is_dynamic);
+                || self.bodies.owner(self.world, slot).is_some_and(BodyRecord::is_dynamic);
             !yields || self.is_floor(manifold.normal) && !self.mover.top_down
         };
-        blocks.then_some(SurfaceContact { manifold, is_ghost: false, tag: key })
+        blocks.then(|| SurfaceContact::new(&surface, manifold, 0.0, key))
     }
 
     /// The role of the shape `key`, if it can block the mover's shape `own`.
     fn blocking_role(&self, own: u32, key: u32) -> Option<ShapeRole> {
         let (role, object) =
             (self.world.shapes.shape(key).def.role, self.world.shapes.id(key).object);
-        let passed = self.ignored == SweepIgnore::Object(object)
+        let passed = self.is_passed_while_moved(key)
             || match role {
                 ShapeRole::Sensor => true,
                 ShapeRole::OneWay => {
@@ -370,8 +395,29 @@ impl<'a> CharacterSweep<'a> {
         (!passed && should_collide(self.world, self.bodies, own, key)).then_some(role)
     }
 
+    fn is_passed_while_moved(&self, key: u32) -> bool {
+        let object = self.world.shapes.id(key).object;
+        let came_from_behind = |direction: Vec2| {
+            self.world.recent_motion(object.slot()).is_some_and(|way| {
+                let nearest = self.world.world_shape(key).closest_point(self.start + way) - way;
+                way.dot(direction) > 0.0 && (nearest - self.start).dot(direction) < 0.0
+            })
+        };
+        let is_dynamic =
+            || self.bodies.owner(self.world, object.slot()).is_some_and(BodyRecord::is_dynamic);
+        match self.ignored {
+            SweepIgnore::Pusher(..) if is_dynamic() => {
+                self.mover.strength > 0.0 && self.mover.ground() != Some(object)
+            }
+            SweepIgnore::Pusher(cause, direction) | SweepIgnore::Ground(cause, direction) => {
+                object == cause || came_from_behind(direction)
+            }
+            _ => false,
+        }
+    }
+
     /// The mover's solid shapes, at its present position.
-    fn shapes(&self) -> impl Iterator<Item = (u32, WorldConvex<'a>)> {
+    pub(super) fn shapes(&self) -> impl Iterator<Item = (u32, WorldConvex<'a>)> {
         let (world, offset) = (self.world, self.position - self.start);
         let solid = world
             .shapes

@@ -3,7 +3,7 @@
 use super::broadphase::Broadphase;
 use crate::base::cloning::clone_in_place;
 use crate::base::collections::sort_pairs;
-use crate::quadtree::PairSearch;
+use crate::quadtree::{Lane, PairSearch};
 use crate::world::{ColliderId, World};
 
 #[derive(Default)]
@@ -25,11 +25,20 @@ impl ColliderPairs {
         &'a mut self,
         world: &'a mut World,
         broadphase: Broadphase,
+        has_awake_bodies: bool,
     ) -> impl Iterator<Item = [ColliderId; 2]> {
         self.update_resting(world, broadphase);
         self.keys.clone_from(&self.resting);
         broadphase.moving_pairs(world, &mut self.search, &mut self.keys);
-        let shapes = &world.shapes;
+        let (world, shapes) = (&*world, &world.shapes);
+        // An awake body's entry also covers where it is going.
+        let is_led = |key| shapes.lane(key) == Some(Lane::Bodies);
+        if has_awake_bodies {
+            self.keys.retain(|&[a, b]| {
+                !(is_led(a) || is_led(b))
+                    || world.present_bounds(a).touches(world.present_bounds(b))
+            });
+        }
         // A collider of several shapes can be found more than once.
         self.keys.iter_mut().flatten().for_each(|key| *key = shapes.primary_key(*key));
         sort_pairs(&mut self.keys, &mut self.sort_scratch, shapes.key_count());

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::missed_contacts::MissedContacts;
 use crate::base::cloning::clone_in_place;
 use crate::base::math::{IVec2, Manifold, Vec2};
-use crate::world::{Backlog, ColliderId, ObjectId, ShapeRole, World};
+use crate::world::{Backlog, ColliderId, ObjectId, World};
 
 /// Two colliders began or stopped touching. One of them is a sensor, or belongs to a dynamic body.
 ///
@@ -43,26 +43,27 @@ impl ContactEvent {
         [*self, self.flipped()].into_iter().find(|event| event.a.object == object)
     }
 
-    /// The event of two shapes that began or stopped touching.
+    /// The end event of two shapes. If it `is_swept`, the manifold is of where they meet in the course of a step, and not of where they are.
     pub(in crate::physics) fn of_shapes(
         world: &World,
         keys: [u32; 2],
         manifold: &Manifold,
-        began: bool,
-        impulse: f32,
+        is_swept: bool,
+        sensor: bool,
     ) -> Self {
         let [a, b] = keys.map(|key| world.shapes.id(key));
-        let sensor = keys.iter().any(|&key| world.shapes.shape(key).def.role == ShapeRole::Sensor);
         let event = Self {
             a,
             b,
-            began,
+            began: false,
             sensor,
             point: manifold.midpoint(),
             normal: manifold.normal,
-            impulse,
+            impulse: 0.0,
             cell: [keys, [keys[1], keys[0]]].into_iter().find_map(|[tiles, other]| {
-                world.cell_of_shape(tiles, || world.world_shape(other).position)
+                world.cell_of_shape(tiles, || {
+                    if is_swept { manifold.midpoint() } else { world.world_shape(other).position }
+                })
             }),
         };
         if a < b { event } else { event.flipped() }
@@ -81,24 +82,25 @@ pub(in crate::physics) struct ContactEvents {
     pub(in crate::physics) missed: MissedContacts,
     /// For each pair of touching colliders, how many pairs of their shapes touch.
     pub(in crate::physics) touching: FxHashMap<(ColliderId, ColliderId), u32>,
-    /// The end events of the pairs that touched in a save whose contacts were not loaded. The next step finds
-    /// the contacts again, and reports these for the pairs that have none.
+    /// The end events of the pairs that touch but have no contact: those that a sweep has found, and those of a save whose
+    /// contacts were not loaded. The next step reports these for the pairs that still have none.
     pub(in crate::physics) unconfirmed: Vec<ContactEvent>,
+    /// Those that this step's sweeps add to `unconfirmed`.
+    crossed: Vec<ContactEvent>,
 }
 
-clone_in_place!(ContactEvents { list, backlog, missed, touching, unconfirmed });
+clone_in_place!(ContactEvents { list, backlog, missed, touching, unconfirmed } scratch { crossed });
 
 impl ContactEvents {
-    /// Records that two shapes began or stopped touching.
-    pub(in crate::physics) fn push(
-        &mut self,
-        world: &World,
-        keys: [u32; 2],
-        manifold: &Manifold,
-        began: bool,
-        impulse: f32,
-    ) {
-        self.list.push(ContactEvent::of_shapes(world, keys, manifold, began, impulse));
+    /// Records that two shapes have touched in the course of this step. `end` is the event that ends that, at once if it `is_over`.
+    pub(in crate::physics) fn push_crossing(&mut self, end: ContactEvent, is_over: bool) {
+        self.list.push(ContactEvent { began: true, ..end });
+        if is_over { &mut self.list } else { &mut self.crossed }.push(end);
+    }
+
+    /// Whether the colliders touched when physics last ran.
+    pub(in crate::physics) fn were_touching(&self, a: ColliderId, b: ColliderId) -> bool {
+        self.touching.contains_key(&(a.min(b), a.max(b)))
     }
 
     /// Counts one more reason why two colliders touch, with no event.
@@ -110,6 +112,7 @@ impl ContactEvents {
     /// so that sliding from one shape of a collider to the next gives no event.
     pub(in crate::physics) fn merge_by_collider(&mut self) {
         self.list.append(&mut self.unconfirmed);
+        self.unconfirmed.append(&mut self.crossed);
         // The hardest hit represents its collider. A stable sort would allocate.
         let tie_break = |event: &ContactEvent| {
             [event.point, event.normal].map(|vector| vector.to_array().map(f32::to_bits))

@@ -1,92 +1,59 @@
-//! The narrowphase: whether two shapes may collide, and where they touch.
+//! The narrowphase: where two shapes touch, or will in this step.
 
 use super::contacts::{Contact, ContactResponse};
-use super::relatives::are_parts_of_one;
-use crate::base::math::{Manifold, Vec2, WorldConvex};
-use crate::physics::dynamics::{BodyRecord, BodySet, SleepState};
-use crate::world::{CONTACT_MARGIN, ShapeDef, ShapeRole, World};
+use super::owned_shape::OwnedShape;
+use crate::base::math::{Manifold, SweptConvex};
+use crate::physics::LINEAR_SLOP;
+use crate::world::{CONTACT_MARGIN, ShapeRole, World};
+
+/// Shapes that move no more than this many pixels relative to each other in a step are not swept.
+pub(super) const SLOW_REACH: f32 = 2.0 * CONTACT_MARGIN;
 
 /// A surface counts as the top of a one-way platform if its normal's y is at most this. Up is -y.
 pub(in crate::physics) const ONE_WAY_MAX_NORMAL_Y: f32 = -0.5;
 
-/// One shape of a candidate pair, with its body if it has one.
-pub(super) struct PairShape<'a> {
-    pub(super) key: u32,
-    pub(super) slot: u32,
-    pub(super) def: &'a ShapeDef,
-    pub(super) record: Option<&'a BodyRecord>,
-}
-
-impl<'a> PairShape<'a> {
-    #[inline]
-    pub(super) fn of(world: &'a World, bodies: &'a BodySet, key: u32) -> Self {
-        let slot = world.shapes.id(key).object.slot();
-        Self { key, slot, def: &world.shapes.shape(key).def, record: bodies.records.get(slot) }
-    }
-
-    #[inline]
-    pub(super) fn is_dynamic(&self) -> bool {
-        self.record.is_some_and(BodyRecord::is_dynamic)
-    }
-
-    #[inline]
-    pub(super) fn speculative_motion(&self, dt: f32) -> Vec2 {
-        self.record.map_or(Vec2::ZERO, |record| record.speculative_motion(dt))
-    }
-
-    #[inline]
-    pub(super) fn solver_index(&self) -> u32 {
-        match self.record.map(|record| record.state) {
-            Some(SleepState::Awake(index)) => index + 1,
-            _ => 0,
+/// The manifold of two solid shapes that are within the contact margin or will collide, and the fraction of their motions at which
+/// it is taken. `reach` is their relative reach. Plain bodies are dynamic, and have one shape each.
+#[inline(always)]
+pub(super) fn swept_manifold(
+    a: &SweptConvex<'_>,
+    b: &SweptConvex<'_>,
+    reach: f32,
+    are_plain_bodies: bool,
+) -> Option<(Manifold, f32)> {
+    let way = a.motion.translation - b.motion.translation;
+    let is_near = |manifold: &Manifold| {
+        let gap = manifold.separation() - CONTACT_MARGIN;
+        gap <= 0.0 || reach <= SLOW_REACH && gap < way.dot(manifold.normal)
+    };
+    let start = a.start.manifold(&b.start, CONTACT_MARGIN + reach);
+    match start.filter(is_near) {
+        Some(manifold) => Some((manifold, 0.0)),
+        None if reach <= SLOW_REACH => None,
+        // The solver treats a contact as an infinite plane, so only a sweep can rule out a near miss.
+        None => {
+            let Some(impact) = a.time_of_impact(b, 0.0) else {
+                // Two that fall just short of each other may yet be knocked together. Unless they are, their contact does nothing.
+                let falls_short = |manifold: &Manifold| {
+                    (LINEAR_SLOP..SLOW_REACH)
+                        .contains(&(manifold.separation() - way.dot(manifold.normal)))
+                };
+                return Some((
+                    start.filter(|manifold| are_plain_bodies && falls_short(manifold))?,
+                    0.0,
+                ));
+            };
+            let margin = CONTACT_MARGIN + a.turn_reach() + b.turn_reach();
+            Some((
+                a.at(impact.fraction).impact_manifold(
+                    &b.at(impact.fraction),
+                    impact.normal,
+                    margin,
+                ),
+                impact.fraction,
+            ))
         }
     }
-}
-
-/// The collision filter. Two shapes may collide if each is in the other's mask, and their objects
-/// are not the same, not parts of one thing, and not connected by a joint that disables
-/// collision.
-#[inline]
-pub(in crate::physics) fn should_collide(world: &World, bodies: &BodySet, a: u32, b: u32) -> bool {
-    pair_should_collide(
-        world,
-        bodies,
-        &PairShape::of(world, bodies, a),
-        &PairShape::of(world, bodies, b),
-    )
-}
-
-#[inline(always)]
-pub(super) fn pair_should_collide(
-    world: &World,
-    bodies: &BodySet,
-    a: &PairShape<'_>,
-    b: &PairShape<'_>,
-) -> bool {
-    let joined = || {
-        a.record.zip(b.record).is_some_and(|(a, b)| {
-            a.joints.iter().any(|joint| !joint.collide_connected() && b.joints.contains(joint))
-        })
-    };
-    a.slot != b.slot
-        && a.def.masks_match(b.def)
-        && !are_parts_of_one(world, bodies, [a.key, b.key], [a.slot, b.slot])
-        && !joined()
-}
-
-/// The manifold of two solid shapes that are within the contact margin, or will collide as `b`
-/// moves by `motion`.
-#[inline]
-pub(super) fn speculative_manifold(
-    a: &WorldConvex<'_>,
-    b: &WorldConvex<'_>,
-    motion: Vec2,
-) -> Option<Manifold> {
-    let manifold = a.manifold(b, CONTACT_MARGIN + motion.length())?;
-    let gap = manifold.separation() - CONTACT_MARGIN;
-    // The solver treats a contact as an infinite plane, so a cast rules out near misses.
-    (gap <= 0.0 || gap < -motion.dot(manifold.normal) && a.shape_cast(b, motion * 1.25).is_some())
-        .then_some(manifold)
 }
 
 /// Whether a body passes through a one-way platform. The platform holds it only if the contact
@@ -94,8 +61,8 @@ pub(super) fn speculative_manifold(
 #[inline]
 pub(super) fn passes_through_one_way(
     world: &World,
-    a: &PairShape<'_>,
-    b: &PairShape<'_>,
+    a: &OwnedShape<'_>,
+    b: &OwnedShape<'_>,
     manifold: &Manifold,
     previous: Option<&Contact>,
 ) -> bool {
@@ -117,7 +84,8 @@ pub(super) fn passes_through_one_way(
     }) {
         return previous.response == ContactResponse::PassThrough;
     }
-    let motion = |side: &PairShape<'_>| world.recent_motion(side.slot).unwrap_or_default();
+    let motion =
+        |side: &OwnedShape<'_>| world.recent_motion(side.object.slot()).unwrap_or_default();
     let approach = (motion(a) - motion(b)).dot(manifold.normal).max(0.0);
     normal.y > ONE_WAY_MAX_NORMAL_Y || manifold.separation() < -approach - CONTACT_MARGIN
 }

@@ -14,42 +14,39 @@ pub(in crate::physics) struct ContactsResume {
     unconfirmed: Vec<ContactEvent>,
 }
 
-/// The keys, the manifold, the impulses, the response, and whether the shapes touch.
+/// The keys, the origin, the fraction, the manifold, the forces, the load, the response, and whether the shapes touch.
 #[derive(Serialize, Deserialize)]
-struct StoredContact([u32; 2], Manifold, [Vec2; 2], ContactResponse, bool);
+struct StoredContact([u32; 2], Vec2, f32, Manifold, [Vec2; 2], f32, ContactResponse, bool);
 
 impl StoredContact {
     fn capture(contact: &Contact) -> Self {
         let Contact {
             keys,
+            origin,
+            fraction,
             manifold,
-            impulses,
+            forces,
+            load,
             response,
             touching,
             // Each step works these out before it reads them.
+            centers: _,
             total_impulse: _,
             solver_indices: _,
             dynamic: _,
             friction: _,
             restitution: _,
         } = *contact;
-        Self(keys, manifold, impulses, response, touching)
+        Self(keys, origin, fraction, manifold, forces, load, response, touching)
     }
 
     fn restore(&self) -> Contact {
-        let Self(keys, manifold, impulses, response, touching) = *self;
-        let (total_impulse, solver_indices, dynamic, friction, restitution) = Default::default();
+        let Self(keys, origin, fraction, manifold, forces, load, response, touching) = *self;
         Contact {
-            keys,
-            manifold,
-            impulses,
-            total_impulse,
-            solver_indices,
-            dynamic,
-            friction,
-            restitution,
-            response,
-            touching,
+            fraction,
+            forces,
+            load,
+            ..Contact::unsolved(keys, origin, manifold, response, touching)
         }
     }
 }
@@ -59,17 +56,19 @@ impl ContactsResume {
         let ContactSet {
             active,
             sleeping,
-            // It follows from `sleeping`.
-            sleeping_reversed: _,
             // These hold nothing between steps.
             to_wake: _,
+            to_hasten: _,
+            guests: _,
+            review: _,
+            near_sensors: _,
+            lone: _,
             previous: _,
             sort_scratch: _,
-            surfaces: _,
         } = contacts;
         Self {
             active: active.iter().map(StoredContact::capture).collect(),
-            sleeping: sleeping.values().map(StoredContact::capture).collect(),
+            sleeping: sleeping.by_keys.values().map(StoredContact::capture).collect(),
             unconfirmed: events.unconfirmed.clone(),
         }
     }
@@ -94,9 +93,11 @@ impl ContactsResume {
             }
         }
         contacts.active = active.iter().map(StoredContact::restore).collect();
-        contacts.sleeping = sleeping.iter().map(|stored| (stored.0, stored.restore())).collect();
-        contacts.sleeping_reversed = contacts.sleeping.keys().map(|&[a, b]| [b, a]).collect();
-        active.iter().all(|stored| !contacts.sleeping.contains_key(&stored.0)).then_some(())?;
+        sleeping.iter().for_each(|stored| contacts.sleeping.insert(stored.restore()));
+        active
+            .iter()
+            .all(|stored| !contacts.sleeping.by_keys.contains_key(&stored.0))
+            .then_some(())?;
         events.expect_contacts(unconfirmed)
     }
 }
@@ -108,12 +109,13 @@ impl ContactSet {
         world: &World,
         events: &ContactEvents,
     ) -> Vec<ContactEvent> {
-        let touching =
-            self.active.iter().chain(self.sleeping.values()).filter(|contact| contact.touching);
+        let touching = self
+            .active
+            .iter()
+            .chain(self.sleeping.by_keys.values())
+            .filter(|contact| contact.touching);
         let mut ends: Vec<_> = touching
-            .map(|contact| {
-                ContactEvent::of_shapes(world, contact.keys, &contact.manifold, false, 0.0)
-            })
+            .map(|contact| contact.event(world, false))
             .chain(events.unconfirmed.iter().copied())
             .collect();
         ends.sort_by_key(|event| (event.a, event.b));

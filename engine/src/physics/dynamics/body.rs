@@ -19,7 +19,7 @@ pub enum BodyKind {
 }
 
 /// A rigid body, which lets physics move an object. Its shape and mass come from the object's
-/// colliders.
+/// colliders, and from those of its descendants that have no nearer body.
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -48,8 +48,8 @@ pub struct Body {
     pub gravity_scale: f32,
     /// Keeps it from rotating.
     pub lock_rotation: bool,
-    /// Also keeps it from tunnelling through awake dynamic bodies. No body tunnels through walls,
-    /// whether it is a bullet or not.
+    /// When it hits a wall fast, it ends that step at the point of impact, and does not slide along the wall for the rest
+    /// of it. No body tunnels through anything, whether it is a bullet or not.
     pub bullet: bool,
     /// Whether it may sleep once it and all that it touches have come to rest. A sleeping body
     /// costs nothing.

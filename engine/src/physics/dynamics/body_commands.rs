@@ -12,6 +12,11 @@ impl PhysicsManager {
         self.bodies.get(world, id).map(|record| record.body)
     }
 
+    /// The object whose body the colliders of `id` belong to.
+    pub(crate) fn body_of(&self, world: &World, id: ObjectId) -> Option<ObjectId> {
+        self.bodies.owner(world, world.slot_of(id)?).map(|record| record.id)
+    }
+
     pub(crate) fn is_asleep(&self, world: &World, id: ObjectId) -> bool {
         self.bodies
             .get(world, id)
@@ -19,7 +24,9 @@ impl PhysicsManager {
     }
 
     pub(crate) fn mass(&self, world: &World, id: ObjectId) -> Option<f32> {
-        self.bodies.get(world, id).map(|_| MassData::compute(world, id.slot()).mass)
+        self.bodies
+            .get(world, id)
+            .map(|record| MassData::compute(world, id.slot(), record.body.kind).mass)
     }
 
     /// Gives an object a body, or changes the one that it has. An unchanged body is not woken.
@@ -43,6 +50,9 @@ impl PhysicsManager {
             None => self.bodies.insert(world, id, body),
         }
         self.bodies.records[slot].body = body;
+        if old.is_some_and(|old| old.kind != body.kind) {
+            self.bodies.records[slot].mass = MassData::compute(world, slot, body.kind);
+        }
         if old.is_none_or(|old| old.kind != body.kind) {
             world.set_has_body(slot, true);
         }
@@ -77,7 +87,9 @@ impl PhysicsManager {
                 self.destroy_body(world, slot);
                 continue;
             }
-            self.bodies.records[slot].mass = MassData::compute(world, slot);
+            let record = &mut self.bodies.records[slot];
+            record.mass = MassData::compute(world, slot, record.body.kind);
+            (record.remainder, record.motion) = (Vec2::ZERO, None);
             if world.is_active(id) {
                 self.bodies.wake(world, slot);
             } else {
@@ -90,7 +102,7 @@ impl PhysicsManager {
     /// Drops a body and its joints.
     fn destroy_body(&mut self, world: &mut World, slot: u32) {
         for joint in std::mem::take(&mut self.bodies.records[slot].joints) {
-            self.joints.remove(world, &mut self.bodies, joint);
+            self.joints.remove(world, &mut self.bodies, joint.id);
         }
         self.bodies.make_idle(world, slot);
         self.bodies.records.remove(slot);

@@ -1,12 +1,25 @@
 //! Every body's state, and which of them are awake.
 
+use std::f32::consts::FRAC_PI_4;
+
 use super::body::{Body, BodyKind};
-use super::joint::JointId;
 use super::mass::MassData;
+use super::sub_step_level::SubStepLevel;
 use crate::base::cloning::clone_in_place;
 use crate::base::collections::{SparseSet, get_or_grow};
-use crate::base::math::Vec2;
+use crate::base::math::{Displacement, Vec2};
+use crate::physics::joints::JointEdge;
 use crate::world::{ObjectId, World};
+
+/// The greatest speed along an axis, in pixels a second.
+pub(in crate::physics) const MAX_LINEAR_SPEED: f32 = 20_000.0;
+/// The greatest rotation of a loose body in a step, in radians. Contacts take a turn for a straight motion, which more
+/// would be too far from.
+const MAX_ROTATION: f32 = FRAC_PI_4;
+/// The limit for a circle, which has no corners.
+const MAX_CIRCLE_ROTATION: f32 = 3.0;
+/// The greatest spin of a body that has a joint, and so may be a wheel or a rotor, in radians a second.
+pub(in crate::physics) const MAX_JOINTED_SPIN: f32 = 1000.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::physics) enum SleepState {
@@ -30,7 +43,13 @@ pub(in crate::physics) struct BodyRecord {
     pub(in crate::physics) torque: f32,
     /// Seconds for which it has been slow enough to sleep.
     pub(in crate::physics) sleep_time: f32,
-    pub(in crate::physics) joints: Vec<JointId>,
+    /// The part of its position that the object's own is too coarse to hold.
+    pub(in crate::physics) remainder: Vec2,
+    /// Its [`Self::predicted_motion`], while its shapes' entries in the quadtree are known to cover that.
+    pub(in crate::physics) motion: Option<Displacement>,
+    pub(in crate::physics) level: SubStepLevel,
+    /// Oldest first.
+    pub(in crate::physics) joints: Vec<JointEdge>,
 }
 
 impl BodyRecord {
@@ -51,19 +70,49 @@ impl BodyRecord {
         }
     }
 
-    /// How far ahead to look for speculative contacts, so that the body stops at a surface instead
-    /// of inside it. This is one step's motion, capped at the body's thickness. Continuous
-    /// collision handles anything faster.
+    /// Its index among the awake bodies plus one, or 0 if it is not awake.
     #[inline]
-    pub(in crate::physics) fn speculative_motion(&self, dt: f32) -> Vec2 {
-        (self.body.velocity * dt).clamp_length_max(self.mass.min_extent)
+    pub(in crate::physics) fn solver_index(&self) -> u32 {
+        match self.state {
+            SleepState::Awake(index) => index + 1,
+            _ => 0,
+        }
     }
 
-    /// The centre of mass, in world space.
+    /// The most that it may turn in a step of `dt` seconds, in radians.
     #[inline]
-    pub(in crate::physics) fn world_center(&self, world: &World) -> Vec2 {
-        world.position(self.id).unwrap_or_default()
-            + world.axes(self.id.slot()).facing.rotate(self.mass.local_center)
+    pub(in crate::physics) fn max_turn(&self, dt: f32) -> f32 {
+        let loose = if self.mass.is_circle { MAX_CIRCLE_ROTATION } else { MAX_ROTATION };
+        match (self.body.lock_rotation, self.joints.is_empty()) {
+            (true, _) => 0.0,
+            (false, true) => loose,
+            (false, false) => loose.max(MAX_JOINTED_SPIN * dt),
+        }
+    }
+
+    /// How its centre of mass would move in a step at its present velocity.
+    #[inline]
+    pub(in crate::physics) fn predicted_motion(&self, dt: f32) -> Displacement {
+        let (max_speed, max_turn) = (Vec2::splat(MAX_LINEAR_SPEED), self.max_turn(dt));
+        Displacement {
+            translation: self.body.velocity.clamp(-max_speed, max_speed) * dt,
+            rotation: (self.body.spin * dt).min(max_turn).max(-max_turn),
+        }
+    }
+
+    /// The way from its object's position to its centre of mass.
+    #[inline]
+    pub(in crate::physics) fn center_offset(&self, world: &World) -> Vec2 {
+        match self.mass.local_center {
+            Vec2::ZERO => Vec2::ZERO,
+            center => world.axes(self.id.slot()).facing.rotate(center),
+        }
+    }
+
+    /// The centre of mass, measured from `origin`.
+    #[inline]
+    pub(in crate::physics) fn center_from(&self, world: &World, origin: Vec2) -> Vec2 {
+        world.position_in(self.id.slot()) - origin + self.remainder + self.center_offset(world)
     }
 }
 
@@ -87,9 +136,21 @@ impl BodySet {
         self.records.get(world.slot_of(id)?).filter(|record| record.id == id)
     }
 
+    /// The body that the colliders of a living object belong to.
+    #[inline]
+    pub(in crate::physics) fn owner(&self, world: &World, slot: u32) -> Option<&BodyRecord> {
+        self.records.get(world.owner_of(slot)?)
+    }
+
+    /// The awake body with this [`BodyRecord::solver_index`].
+    #[inline]
+    pub(in crate::physics) fn solved(&self, solver_index: u32) -> Option<&BodyRecord> {
+        self.awake.get(solver_index.wrapping_sub(1) as usize).map(|&slot| &self.records[slot])
+    }
+
     pub(in crate::physics) fn insert(&mut self, world: &World, id: ObjectId, body: Body) {
         let (mass, state, joints) =
-            (MassData::compute(world, id.slot()), SleepState::Idle, Vec::new());
+            (MassData::compute(world, id.slot(), body.kind), SleepState::Idle, Vec::new());
         self.records.insert(
             id.slot(),
             BodyRecord {
@@ -100,6 +161,9 @@ impl BodySet {
                 force: Vec2::ZERO,
                 torque: 0.0,
                 sleep_time: 0.0,
+                remainder: Vec2::ZERO,
+                motion: None,
+                level: SubStepLevel::LOWEST,
                 joints,
             },
         );
@@ -129,6 +193,7 @@ impl BodySet {
     /// Takes a body off the awake list, waking its island first if it sleeps.
     pub(in crate::physics) fn make_idle(&mut self, world: &mut World, slot: u32) {
         self.wake(world, slot);
+        self.records[slot].motion = None;
         if let SleepState::Awake(index) =
             std::mem::replace(&mut self.records[slot].state, SleepState::Idle)
         {

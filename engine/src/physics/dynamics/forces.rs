@@ -73,9 +73,7 @@ impl PhysicsManager {
         self.wake(world, id);
         let record = &mut self.bodies.records[id.slot()];
         let angular = force.angular
-            + force
-                .point
-                .map_or(0.0, |at| (at - record.world_center(world)).perp_dot(force.linear));
+            + force.point.map_or(0.0, |at| force.linear.perp_dot(record.center_from(world, at)));
         let (inverse_mass, inverse_inertia) = record.inverse_mass();
         let (velocity, spin) = (
             record.body.velocity + force.linear * inverse_mass,

@@ -1,6 +1,7 @@
 //! Sleeping: finding the islands of bodies that have come to rest.
 
 use super::body_set::BodySet;
+use crate::base::collections::UnionFind;
 use crate::world::World;
 
 /// A body may sleep while every point of it is slower than this many pixels a second.
@@ -11,8 +12,8 @@ const TIME_TO_SLEEP: f32 = 0.5;
 /// Groups the awake bodies that touch or are joined into islands. Static bodies belong to none.
 #[derive(Clone, Default)]
 pub(in crate::physics) struct IslandBuilder {
-    /// A union-find forest, by index among the awake bodies.
-    parents: Vec<u32>,
+    /// By index among the awake bodies.
+    sets: UnionFind,
     /// For each root, whether any body in its island is not ready to sleep.
     stays_awake: Vec<bool>,
     /// The root, index and slot of each body that is about to sleep.
@@ -36,21 +37,20 @@ impl IslandBuilder {
             return;
         }
         puffin::profile_scope!("islands");
-        self.parents.clear();
-        self.parents.extend(indices.clone());
+        self.sets.reset(indices.len());
         // A kinematic body is awake only while it moves, and then keeps its partners awake too.
-        for [a, b] in links.filter(|link| !link.contains(&0)) {
-            let (a, b) = (self.find_root(a - 1), self.find_root(b - 1));
-            self.parents[a.max(b) as usize] = a.min(b);
-        }
+        links
+            .map(|link| link.map(|solver_index| solver_index.wrapping_sub(1)))
+            .filter(|link| link.iter().all(|index| indices.contains(index)))
+            .for_each(|link| self.sets.join(link));
         self.stays_awake.clear();
-        self.stays_awake.resize(self.parents.len(), false);
+        self.stays_awake.resize(indices.len(), false);
         for index in indices.clone().filter(|&index| !ready(index)) {
-            let root = self.find_root(index);
+            let root = self.sets.root(index);
             self.stays_awake[root as usize] = true;
         }
         for index in indices {
-            let root = self.find_root(index);
+            let root = self.sets.root(index);
             if !self.stays_awake[root as usize] {
                 self.sleepers.push((root, index, bodies.awake[index as usize]));
             }
@@ -60,13 +60,5 @@ impl IslandBuilder {
             bodies.put_to_sleep(world, island.iter().map(|&(.., slot)| slot));
         }
         self.sleepers.clear();
-    }
-
-    fn find_root(&mut self, mut index: u32) -> u32 {
-        while self.parents[index as usize] != index {
-            self.parents[index as usize] = self.parents[self.parents[index as usize] as usize];
-            index = self.parents[index as usize];
-        }
-        index
     }
 }

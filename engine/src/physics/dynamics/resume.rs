@@ -4,10 +4,9 @@ use std::mem::take;
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Body, BodyRecord, BodySet, JointId, JointImpulses, JointRecord, JointSet, MassData, SleepState,
-};
-use crate::base::math::{MAX_MAGNITUDE, Vec2};
+use super::{Body, BodyRecord, BodySet, MassData, SleepState, SubStepLevel};
+use crate::base::math::{MAX_MAGNITUDE, Vec2, vec_in_range};
+use crate::physics::joints::{JointEdge, JointForces, JointId, JointRecord, JointSet};
 use crate::world::{ObjectId, World};
 
 /// The body of a destroyed object stays until physics next looks. It is stored, since the order in which it
@@ -24,20 +23,29 @@ pub(in crate::physics) struct BodiesResume {
     islands: Vec<Vec<u32>>,
     /// By slot, the masses that are not those of the bodies' present shapes.
     masses: Vec<(u32, MassData)>,
+    /// By slot, those that are not zero.
+    remainders: Vec<(u32, Vec2)>,
+    /// By slot, those that are not the lowest.
+    levels: Vec<(u32, SubStepLevel)>,
     /// For every joint, oldest first.
-    joint_impulses: Vec<JointImpulses>,
+    joint_forces: Vec<JointForces>,
 }
 
 impl BodiesResume {
     pub(in crate::physics) fn capture(world: &World, bodies: &BodySet, joints: &JointSet) -> Self {
         // The islands are stored without their numbers, on which nothing depends.
         let BodySet { records, awake, islands: _, free_islands: _ } = bodies;
-        let (mut destroyed, mut masses) = (Vec::new(), Vec::new());
+        let (mut destroyed, mut masses, mut remainders, mut levels) =
+            <(Vec<_>, Vec<_>, Vec<_>, Vec<_>)>::default();
         for (place, &slot) in records.slots().iter().enumerate() {
             let BodyRecord {
                 id,
                 body,
                 mass,
+                remainder,
+                level,
+                // Each step works this out again, to the same value.
+                motion: _,
                 // These follow from the lists. A body's time starts again when it wakes.
                 state: _,
                 sleep_time: _,
@@ -48,9 +56,11 @@ impl BodiesResume {
             } = records[slot];
             if world.slot_of(id).is_none() {
                 destroyed.push((place, id, body));
-            } else if mass != MassData::compute(world, slot) {
+            } else if mass != MassData::compute(world, slot, body.kind) {
                 masses.push((slot, mass));
             }
+            remainders.extend((remainder != Vec2::ZERO).then_some((slot, remainder)));
+            levels.extend((level != SubStepLevel::LOWEST).then_some((slot, level)));
         }
         let is_broken =
             |record: &JointRecord| record.objects.iter().any(|&id| world.slot_of(id).is_none());
@@ -61,7 +71,9 @@ impl BodiesResume {
             awake: awake.iter().map(|&slot| (slot, records[slot].sleep_time)).collect(),
             islands: bodies.sorted_islands(),
             masses,
-            joint_impulses: joints.records.values().map(|record| record.impulses).collect(),
+            remainders,
+            levels,
+            joint_forces: joints.records.values().map(|record| record.forces).collect(),
         }
     }
 
@@ -74,15 +86,31 @@ impl BodiesResume {
         bodies: &mut BodySet,
         joints: &mut JointSet,
     ) -> Option<()> {
-        let Self { destroyed, broken_joints, awake, islands, masses, joint_impulses } = self;
+        let Self {
+            destroyed,
+            broken_joints,
+            awake,
+            islands,
+            masses,
+            remainders,
+            levels,
+            joint_forces,
+        } = self;
         add_destroyed(world, dirty, bodies, destroyed)?;
         add_broken_joints(bodies, joints, broken_joints)?;
-        (joint_impulses.len() == joints.records.len()).then_some(())?;
+        (joint_forces.len() == joints.records.len()).then_some(())?;
         joints
             .records
             .values_mut()
-            .zip(joint_impulses)
-            .for_each(|(record, impulses)| record.impulses = impulses);
+            .zip(joint_forces)
+            .for_each(|(record, forces)| record.forces = forces);
+        for (slot, remainder) in remainders {
+            bodies.records.get_mut(slot)?.remainder =
+                vec_in_range(remainder).then_some(remainder)?;
+        }
+        for (slot, level) in levels {
+            bodies.records.get_mut(slot)?.level = level.is_valid().then_some(level)?;
+        }
         for (slot, mass) in masses {
             let is_valid = mass.mass > 0.0
                 && mass.local_center.abs().cmple(Vec2::splat(10.0 * MAX_MAGNITUDE)).all();
@@ -149,14 +177,14 @@ fn add_broken_joints(
     broken: Vec<(JointId, JointRecord)>,
 ) -> Option<()> {
     for (id, joint) in broken {
-        (joint.is_valid(id) && id.serial() <= joints.last_serial).then_some(())?;
-        for object in joint.objects {
+        (joint.is_valid() && id.serial() <= joints.last_serial).then_some(())?;
+        for (object, edge) in joint.edges(id) {
             let own = &mut bodies
                 .records
                 .get_mut(object.slot())
                 .filter(|record| record.id == object)?
                 .joints;
-            own.insert(own.binary_search(&id).err()?, id);
+            own.insert(own.binary_search_by_key(&id, |edge: &JointEdge| edge.id).err()?, edge);
         }
         joints.records.insert(id, joint).is_none().then_some(())?;
     }

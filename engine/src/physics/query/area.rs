@@ -86,7 +86,7 @@ impl From<&Area> for StoredArea {
             Convex::Polygon(_) => unreachable!("no area is made from a polygon"),
         });
         let center = convex.as_ref().map_or(Vec2::ZERO, |convex| convex.center);
-        Self { shape, center, facing: *facing }
+        Self { facing: if shape.is_some() { *facing } else { Vec2::X }, shape, center }
     }
 }
 

@@ -83,6 +83,9 @@ pub(in crate::physics) fn first_hit(
     let rounding = 0.01 + 1e-6 * (bounds.center().abs() + motion.abs()).max_element();
     let mut rect_cast =
         RectCast { rect: bounds.expanded(rounding), translation: motion, max_fraction: 1.0 };
+    // A long cast may round its way to a shape that it passes. Whether that is tested must not depend on the size of its entry.
+    let whole_cast = rect_cast;
+    let mut test = |key| whole_cast.reaches(world.present_bounds(key)).then(|| test(key))?;
     let mut best: Option<(u32, CastHit)> = None;
     let rank = |(key, hit): (u32, CastHit)| (hit.fraction, world.shapes.id(key), key);
     for &lane in lanes {

@@ -4,7 +4,7 @@ use super::area::Area;
 use super::cast::Hit;
 use super::filter::Filter;
 use crate::base::math::{Circle, MAX_MAGNITUDE, Rect, Vec2, WorldConvex, vec_in_range};
-use crate::physics::collision::are_parts_of_one;
+use crate::physics::collision::{OwnedShape, are_parts_of_one};
 use crate::physics::{Mover, PhysicsManager};
 use crate::quadtree::Lane;
 use crate::world::{ColliderId, ObjectId, ShapeRole, Stride, World};
@@ -40,6 +40,7 @@ pub(crate) fn touching(
     let Some(slot) = world.slot_of(id).filter(|_| world.is_enabled(id)) else { return };
     let back = stride.map_or(Vec2::ZERO, |stride| -stride.translation);
     let is_sensor = |key| world.shapes.shape(key).def.role == ShapeRole::Sensor;
+    let owned = |key| OwnedShape::of(world, &physics.bodies, key);
     for own in world.shapes.keys_of(slot) {
         let (shape, def) = (world.world_shape(own), &world.shapes.shape(own).def);
         let was_crossed = |key| {
@@ -58,7 +59,7 @@ pub(crate) fn touching(
                 let other = world.shapes.id(key).object;
                 if other != id
                     && def.masks_match(&world.shapes.shape(key).def)
-                    && !are_parts_of_one(world, &physics.bodies, [own, key], [slot, other.slot()])
+                    && !are_parts_of_one(world, &physics.bodies, &owned(own), &owned(key))
                     && (world.world_shape(key).touches(&shape) || was_crossed(key))
                 {
                     visit(other);

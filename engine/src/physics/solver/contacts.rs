@@ -4,31 +4,45 @@ use std::array::from_fn;
 
 use wide::f32x4;
 
+use super::body_states::BodyStates;
 use super::graph_coloring::ContactSolver;
-use super::integrate::BodyStates;
 use super::simd::{Vec2Wide, map_lanes, map_pair};
 use super::softness::Softness;
+use crate::physics::LINEAR_SLOP;
 use crate::physics::collision::Contact;
 
 /// The fastest that an overlap is pushed apart, in pixels a second.
 const MAX_PUSH_SPEED: f32 = 120.0;
+/// Above level 1, the push is also at most this many times the overlap in a second. A pile that has sunk at a lower level would jump
+/// when its springs stiffen.
+const MAX_STIFF_PUSH_RATE: f32 = 12.0;
 
-const RESTITUTION_ITERATIONS: u32 = 4;
 /// The extra iterations for a two-point contact whose speed changes by more than
 /// [`HARD_IMPACT_SPEED`] in one pass.
 const HARD_IMPACT_ITERATIONS: u32 = 4;
 /// In pixels a second.
 const HARD_IMPACT_SPEED: f32 = 20.0;
 
+/// The sub-step that an iteration belongs to.
+#[derive(Clone, Copy)]
+pub(super) struct ContactPass {
+    /// Its length, in seconds.
+    pub(super) h: f32,
+    /// Whether its level is above 1.
+    pub(super) is_stiff: bool,
+    /// Whether it ends the step.
+    pub(super) is_last: bool,
+}
+
 /// The velocities, or the position deltas, of both bodies of four contacts.
-struct BodyPairWide {
+pub(super) struct BodyPairWide {
     linear: [Vec2Wide; 2],
     angular: [f32x4; 2],
 }
 
 impl BodyPairWide {
     #[inline(always)]
-    fn gather(rows_by_body: &[f32x4], bodies: &[[u32; 4]; 2]) -> Self {
+    pub(super) fn gather(rows_by_body: &[f32x4], bodies: &[[u32; 4]; 2]) -> Self {
         let side = |[a, b, c, d]: [u32; 4]| {
             f32x4::transpose([
                 rows_by_body[a as usize],
@@ -42,7 +56,7 @@ impl BodyPairWide {
     }
 
     #[inline(always)]
-    fn scatter(&self, rows_by_body: &mut [f32x4], bodies: &[[u32; 4]; 2]) {
+    pub(super) fn scatter(&self, rows_by_body: &mut [f32x4], bodies: &[[u32; 4]; 2]) {
         for (side, bodies) in bodies.iter().enumerate() {
             let rows = f32x4::transpose([
                 self.linear[side].x,
@@ -59,14 +73,14 @@ impl BodyPairWide {
     /// The second body's velocity or delta at the contact point, relative to the first's, along
     /// `axis`.
     #[inline(always)]
-    fn relative_along(&self, axis: Vec2Wide, arms: &[f32x4; 2]) -> f32x4 {
+    pub(super) fn relative_along(&self, axis: Vec2Wide, arms: &[f32x4; 2]) -> f32x4 {
         (self.linear[1] - self.linear[0]).dot(axis)
             + (self.angular[1] * arms[1] - self.angular[0] * arms[0])
     }
 
     /// Applies `impulse` along `axis` to the second body, and its opposite to the first.
     #[inline(always)]
-    fn apply_impulse(
+    pub(super) fn apply_impulse(
         &mut self,
         batch: &ContactBatch,
         axis: Vec2Wide,
@@ -83,12 +97,12 @@ impl BodyPairWide {
 /// Four contacts with the same number of points.
 #[derive(Clone, Copy)]
 pub(super) struct ContactBatch {
-    bodies: [[u32; 4]; 2],
+    pub(super) bodies: [[u32; 4]; 2],
     inverse_mass: [f32x4; 2],
     inverse_inertia: [f32x4; 2],
-    normal: Vec2Wide,
+    pub(super) normal: Vec2Wide,
     friction: f32x4,
-    restitution: f32x4,
+    pub(super) restitution: f32x4,
     bias_rate: f32x4,
     impulse_scale: f32x4,
     pub(super) point_count: usize,
@@ -99,21 +113,25 @@ pub(super) struct ContactBatch {
 pub(super) struct ContactBatchPoint {
     /// For each body, the lever arms of a normal and of a tangent impulse. They are fixed for the
     /// step, which is exact for a circle however fast it rolls.
-    normal_arms: [f32x4; 2],
+    pub(super) normal_arms: [f32x4; 2],
     tangent_arms: [f32x4; 2],
-    normal_mass: f32x4,
+    pub(super) normal_mass: f32x4,
     tangent_mass: f32x4,
     /// The separation and the normal velocity at the start of the step.
-    base_separation: f32x4,
-    relative_velocity: f32x4,
+    pub(super) base_separation: f32x4,
+    pub(super) relative_velocity: f32x4,
     /// The separation after the last integration of positions.
-    separation: f32x4,
+    pub(super) separation: f32x4,
     pub(super) normal_impulse: f32x4,
     pub(super) tangent_impulse: f32x4,
     pub(super) total_impulse: f32x4,
 }
 
 impl ContactBatch {
+    pub(super) fn is_bouncy(&self) -> bool {
+        self.restitution.simd_gt(f32x4::ZERO).any()
+    }
+
     /// `softness` holds the spring between two dynamic bodies, and the one against an immovable
     /// body.
     #[inline]
@@ -153,18 +171,16 @@ impl ContactBatchPoint {
         contacts: [&Contact; 4],
         index: usize,
         states: &BodyStates,
+        h: f32,
+        dt: f32,
     ) -> Self {
         let at: [_; 4] = from_fn(|lane| &contacts[lane].manifold.points()[index]);
         let separation = map_lanes(at, |at| at.separation);
         let point =
             Vec2Wide { x: map_lanes(at, |at| at.point.x), y: map_lanes(at, |at| at.point.y) };
-        let center = |body: u32| states.bodies[body as usize].center;
-        let offsets = map_pair(batch.bodies, |side| {
-            point
-                - Vec2Wide {
-                    x: map_lanes(side, |body| center(body).x),
-                    y: map_lanes(side, |body| center(body).y),
-                }
+        let offsets = map_pair([0, 1], |side| {
+            let x = map_lanes(contacts, |contact| contact.centers[side].x);
+            point - Vec2Wide { x, y: map_lanes(contacts, |contact| contact.centers[side].y) }
         });
         let arms = |axis| map_pair(offsets, |offset| offset.cross(axis));
         let mass = |[a, b]: [f32x4; 2]| {
@@ -180,6 +196,11 @@ impl ContactBatchPoint {
         for (arm, side) in normal_arms.iter_mut().zip(batch.bodies) {
             *arm *= map_lanes(side, |body| states.bodies[body as usize].normal_arm_scale);
         }
+        let relative_velocity = BodyPairWide::gather(&states.velocities, &batch.bodies)
+            .relative_along(batch.normal, &normal_arms);
+        // A manifold from later in the step is taken back to the start.
+        let closed = relative_velocity * map_lanes(contacts, |contact| contact.fraction) * dt;
+        let separation = (separation - closed).fast_max(separation.fast_min(f32x4::ZERO));
         Self {
             normal_arms,
             tangent_arms,
@@ -187,21 +208,21 @@ impl ContactBatchPoint {
             tangent_mass: mass(tangent_arms),
             base_separation: separation,
             separation,
-            relative_velocity: BodyPairWide::gather(&states.velocities, &batch.bodies)
-                .relative_along(batch.normal, &normal_arms),
-            normal_impulse: map_lanes(contacts, |contact| contact.impulses[index].x),
-            tangent_impulse: map_lanes(contacts, |contact| contact.impulses[index].y),
+            relative_velocity,
+            normal_impulse: map_lanes(contacts, |contact| contact.forces[index].x) * h,
+            tangent_impulse: map_lanes(contacts, |contact| contact.forces[index].y) * h,
             total_impulse: f32x4::ZERO,
         }
     }
 
-    /// Solves the non-penetration constraint, and returns the impulse that it added.
+    /// Solves the non-penetration constraint in the lanes of the mask `lanes`, and returns the impulse that it added.
     #[inline(always)]
     fn solve_normal<const USE_BIAS: bool>(
         &mut self,
         batch: &ContactBatch,
         velocities: &mut BodyPairWide,
-        h: f32,
+        ContactPass { h, is_stiff, is_last }: ContactPass,
+        lanes: Option<f32x4>,
     ) -> f32x4 {
         let separation = self.separation;
         let speed = velocities.relative_along(batch.normal, &self.normal_arms);
@@ -211,12 +232,21 @@ impl ContactBatchPoint {
             let mass_scale = f32x4::ONE - batch.impulse_scale;
             let bias =
                 (mass_scale * batch.bias_rate * separation).fast_max(f32x4::splat(-MAX_PUSH_SPEED));
-            let soft = -self.normal_mass * (mass_scale * speed + bias)
-                - batch.impulse_scale * self.normal_impulse;
+            let mut push = -self.normal_mass * bias - batch.impulse_scale * self.normal_impulse;
+            if is_stiff {
+                push = push.fast_min(self.normal_mass * separation * -MAX_STIFF_PUSH_RATE);
+            }
+            let soft = push - self.normal_mass * mass_scale * speed;
             delta = separation.simd_gt(f32x4::ZERO).select(delta, soft);
         }
+        if !USE_BIAS && is_last {
+            // The next step has contacts of its own, and they may find that the two miss each other.
+            delta =
+                separation.simd_gt(f32x4::splat(LINEAR_SLOP)).select(-self.normal_impulse, delta);
+        }
         // A contact can push and never pull.
-        let impulse = (self.normal_impulse + delta).fast_max(f32x4::ZERO);
+        let impulse = (self.normal_impulse + lanes.map_or(delta, |lanes| delta & lanes))
+            .fast_max(f32x4::ZERO);
         let added = impulse - std::mem::replace(&mut self.normal_impulse, impulse);
         velocities.apply_impulse(batch, batch.normal, &self.normal_arms, added);
         added
@@ -245,10 +275,14 @@ impl ContactSolver {
         });
     }
 
-    /// One iteration for a sub-step of `h` seconds. With `USE_BIAS`, the spring pushes overlaps
+    /// One iteration. With `USE_BIAS`, the spring pushes overlaps
     /// apart. Without it, this is the relax pass, which updates the separations, only stops
     /// approaches, and applies friction.
-    pub(super) fn solve<const USE_BIAS: bool>(&mut self, states: &mut BodyStates, h: f32) {
+    pub(super) fn solve<const USE_BIAS: bool>(
+        &mut self,
+        states: &mut BodyStates,
+        pass: ContactPass,
+    ) {
         let deltas = &states.deltas;
         self.for_each_batch(&mut states.velocities, |batch, points, velocities| {
             if !USE_BIAS {
@@ -258,24 +292,23 @@ impl ContactSolver {
                         + deltas.relative_along(batch.normal, &point.normal_arms);
                 }
             }
-            let mut solve_point = |point: &mut ContactBatchPoint| {
-                point.solve_normal::<USE_BIAS>(batch, velocities, h)
+            let mut solve_point = |point: &mut ContactBatchPoint, lanes| {
+                point.solve_normal::<USE_BIAS>(batch, velocities, pass, lanes)
             };
             match points {
                 [first, second] => {
-                    let hard = solve_point(first)
+                    let hard = solve_point(first, None)
                         .abs()
-                        .simd_gt(first.normal_mass * HARD_IMPACT_SPEED)
-                        .any();
-                    solve_point(second);
+                        .simd_gt(first.normal_mass * HARD_IMPACT_SPEED);
+                    solve_point(second, None);
                     // Each point's impulse rotates the body into the other point, so a flat landing
                     // would leave it spinning unless the two converge.
-                    for _ in 0..if hard { HARD_IMPACT_ITERATIONS } else { 0 } {
-                        solve_point(first);
-                        solve_point(second);
+                    for _ in 0..if hard.any() { HARD_IMPACT_ITERATIONS } else { 0 } {
+                        solve_point(first, Some(hard));
+                        solve_point(second, Some(hard));
                     }
                 }
-                _ => points.iter_mut().for_each(|point| _ = solve_point(point)),
+                _ => points.iter_mut().for_each(|point| _ = solve_point(point, None)),
             }
             if USE_BIAS {
                 return;
@@ -291,31 +324,6 @@ impl ContactSolver {
                 velocities.apply_impulse(batch, tangent, &point.tangent_arms, added);
             }
         });
-    }
-
-    /// Applies restitution to the contacts that collided faster than `threshold`, in pixels a
-    /// second.
-    pub(super) fn apply_restitution(&mut self, states: &mut BodyStates, threshold: f32) {
-        if !self.batches.iter().any(|batch| batch.restitution.simd_gt(f32x4::ZERO).any()) {
-            return;
-        }
-        // Contacts that share a body must converge, or energy is lost and a flat landing spins.
-        for _ in 0..RESTITUTION_ITERATIONS {
-            self.for_each_batch(&mut states.velocities, |batch, points, velocities| {
-                for index in (0..points.len()).cycle().take(if points.len() == 1 { 1 } else { 6 }) {
-                    let point = &mut points[index];
-                    let bounces = batch.restitution.simd_gt(f32x4::ZERO)
-                        & point.relative_velocity.abs().simd_gt(f32x4::splat(threshold))
-                        & point.total_impulse.simd_gt(f32x4::ZERO);
-                    let speed_error = velocities.relative_along(batch.normal, &point.normal_arms)
-                        + batch.restitution * point.relative_velocity;
-                    let added =
-                        (-point.normal_mass * speed_error).fast_max(-point.total_impulse) & bounces;
-                    velocities.apply_impulse(batch, batch.normal, &point.normal_arms, added);
-                    point.total_impulse += added;
-                }
-            });
-        }
     }
 
     #[inline(always)]

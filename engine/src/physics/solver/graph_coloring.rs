@@ -3,8 +3,9 @@
 
 use wide::f32x4;
 
+use super::SubSteps;
+use super::body_states::BodyStates;
 use super::contacts::{ContactBatch, ContactBatchPoint};
-use super::integrate::BodyStates;
 use super::softness::Softness;
 use crate::base::math::Vec2;
 use crate::physics::collision::{Contact, ContactResponse};
@@ -16,34 +17,47 @@ const ONE_POINT_SPRINGS: [(f32, f32); 2] = [(40.0, 10.0), (60.0, 10.0)];
 /// to rest if they are stiffer.
 const TWO_POINT_SPRINGS: [(f32, f32); 2] = [(50.0, 2.0), (60.0, 10.0)];
 
+/// The weight of one step's force in a contact's load.
+const LOAD_SMOOTHING: f32 = 0.1;
+/// Marks a contact that has borne something.
+const FIRST_LOAD: f32 = 1e-9;
+
 /// No body has two contacts of one colour. A contact that finds no free colour overflows into a
 /// batch of its own.
 const COLOR_COUNT: usize = u32::BITS as usize;
 /// Marks an empty lane of a batch.
 const NO_CONTACT: u32 = u32::MAX;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct ContactSolver {
     pub(super) batches: Vec<ContactBatch>,
     /// The batches' points, in order: one or two each.
     pub(super) points: Vec<ContactBatchPoint>,
+    /// For each point, what restitution works with. It is empty if no contact bounces.
+    pub(super) bounces: Vec<f32x4>,
     /// For each batch, the index of the contact in each lane.
     contact_indices: Vec<[u32; 4]>,
     /// By solver index: a bit for each colour that the body's contacts use.
     body_colors: Vec<u32>,
+    /// The index of each batch that has a bounce, and that of its first point.
+    pub(super) bouncing: Vec<(usize, usize)>,
+    /// By solver index, the last iteration in which a bounce changed the body.
+    pub(super) last_bounced: Vec<u8>,
     /// Two lists of contacts for each colour, of one point and of two, and last the overflow.
     groups: Vec<Vec<u32>>,
 }
 
 impl ContactSolver {
+    /// Takes the contacts whose solver indices `is_in_level` accepts.
     pub(super) fn prepare(
         &mut self,
         contacts: &[Contact],
+        is_in_level: impl Fn([u32; 2]) -> bool,
         states: &BodyStates,
-        h: f32,
-        stiffness: f32,
+        SubSteps { level, h, .. }: SubSteps,
+        dt: f32,
     ) {
-        self.color_graph(contacts, states.bodies.len());
+        self.color_graph(contacts, is_in_level, states.bodies.len());
         self.contact_indices.clear();
         for (index, group) in self.groups.iter().enumerate() {
             let chunks = group.chunks(if index == 2 * COLOR_COUNT { 1 } else { 4 });
@@ -54,7 +68,7 @@ impl ContactSolver {
         self.batches.clear();
         self.points.clear();
         let softness = [ONE_POINT_SPRINGS, TWO_POINT_SPRINGS].map(|springs| {
-            springs.map(|(hertz, damping)| Softness::new(hertz * stiffness, damping, h))
+            springs.map(|(hertz, damping)| Softness::new(hertz * f32::from(level), damping, h))
         });
         for indices in &self.contact_indices {
             // An empty lane repeats the first contact with solver index 0, where it has no effect.
@@ -72,39 +86,55 @@ impl ContactSolver {
                 softness[lanes[0].manifold.points().len() - 1],
             );
             for point in 0..batch.point_count {
-                self.points.push(ContactBatchPoint::new(&batch, lanes, point, states));
+                self.points.push(ContactBatchPoint::new(&batch, lanes, point, states, h, dt));
             }
             self.batches.push(batch);
         }
     }
 
-    /// Copies the impulses back to the contacts, for warm starting and events.
-    pub(super) fn store_impulses(&self, contacts: &mut [Contact]) {
-        let mut points = self.points.iter();
+    /// Copies the results back to the contacts, for warm starting and events.
+    pub(super) fn store_forces(&self, contacts: &mut [Contact], h: f32, dt: f32) {
+        let (mut points, per_second, load_per_impulse) =
+            (self.points.iter(), h.recip(), LOAD_SMOOTHING / dt);
         for (batch, indices) in self.batches.iter().zip(&self.contact_indices) {
             for (index, point) in points.by_ref().take(batch.point_count).enumerate() {
-                let [normal, tangent, total] =
-                    [point.normal_impulse, point.tangent_impulse, point.total_impulse]
-                        .map(f32x4::to_array);
+                let [normal, tangent, total] = [
+                    point.normal_impulse * per_second,
+                    point.tangent_impulse * per_second,
+                    point.total_impulse,
+                ]
+                .map(f32x4::to_array);
                 for (lane, &contact_index) in indices.iter().enumerate() {
                     let Some(contact) = contacts.get_mut(contact_index as usize) else { break };
-                    contact.impulses[index] = Vec2::new(normal[lane], tangent[lane]);
+                    contact.forces[index] = Vec2::new(normal[lane], tangent[lane]);
                     contact.total_impulse += total[lane];
+                    if index + 1 == batch.point_count {
+                        let added = contact.total_impulse * load_per_impulse;
+                        // The blow with which a contact begins is no load.
+                        contact.load = if contact.load > 0.0 {
+                            contact.load * (1.0 - LOAD_SMOOTHING) + added
+                        } else {
+                            added.min(FIRST_LOAD)
+                        };
+                    }
                 }
             }
         }
     }
 
-    fn color_graph(&mut self, contacts: &[Contact], body_count: usize) {
+    fn color_graph(
+        &mut self,
+        contacts: &[Contact],
+        is_in_level: impl Fn([u32; 2]) -> bool,
+        body_count: usize,
+    ) {
         self.body_colors.clear();
         self.body_colors.resize(body_count, 0);
         self.groups.resize_with(2 * COLOR_COUNT + 1, Vec::new);
         self.groups.iter_mut().for_each(Vec::clear);
-        for (contact, index) in contacts
-            .iter()
-            .zip(0..)
-            .filter(|(contact, _)| contact.response == ContactResponse::Solve)
-        {
+        for (contact, index) in contacts.iter().zip(0..).filter(|(contact, _)| {
+            contact.response == ContactResponse::Solve && is_in_level(contact.solver_indices)
+        }) {
             // A contact never changes an immovable body, so any number in a batch may share one.
             let [a, b] = [0, 1].map(|side| {
                 if contact.dynamic[side] { contact.solver_indices[side] as usize } else { 0 }

@@ -3,102 +3,157 @@
 //! Contacts are found once a step. Each sub-step then integrates velocities, warm starts, solves
 //! with a soft spring that pushes overlaps apart, and integrates positions. Last it relaxes: it
 //! solves again without the spring, to remove the energy that the spring added.
+//!
+//! Each island has a level, which multiplies its sub-steps and its stiffness. The islands of one level are solved together.
 
+mod body_states;
 mod contacts;
 mod graph_coloring;
-mod integrate;
+mod joint_constraint;
+mod joint_rules;
+mod joint_system;
 mod joints;
+mod levels;
+mod loads;
+mod restitution;
 mod simd;
 mod softness;
 
-use crate::base::cloning::clone_in_place;
-use crate::base::math::{Vec2, vec2};
-use crate::physics::collision::Contact;
-use crate::physics::dynamics::{BodySet, JointImpulses, JointSet};
+use crate::base::math::{Displacement, Vec2};
+use crate::physics::collision::{Contact, ContactResponse, GuestBody};
+use crate::physics::dynamics::BodySet;
+use crate::physics::joints::{JointId, JointSet};
 use crate::world::World;
+use body_states::{BodyStates, LEGS, displacement_of};
+use contacts::ContactPass;
 use graph_coloring::ContactSolver;
-use integrate::{BodyStates, VelocityUpdate};
 use joints::JointSolver;
+use levels::IslandLevels;
+use loads::LoadGauge;
 
-/// The sub-steps in a step of up to [`BASE_STEP`] seconds. A longer step has more.
+/// The sub-steps of level 1 in a step of up to [`BASE_STEP`] seconds. A longer step has more.
 const SUB_STEPS: u32 = 4;
 const BASE_STEP: f32 = 1.0 / 60.0;
 
-/// The solver's result for one body.
-pub(super) struct SolvedBody {
-    pub(super) center: Vec2,
-    pub(super) translation: Vec2,
-    pub(super) rotation: f32,
-    pub(super) velocity: Vec2,
-    pub(super) spin: f32,
-}
-
+/// It holds nothing from one step to the next.
 #[derive(Default)]
 pub(super) struct Solver {
     states: BodyStates,
-    velocity_updates: Vec<VelocityUpdate>,
     contacts: ContactSolver,
     joints: JointSolver,
-    /// The length of the sub-step that the stored impulses are for.
-    pub(super) last_h: f32,
+    levels: IslandLevels,
+    loads: LoadGauge,
 }
-
-clone_in_place!(Solver { last_h } scratch { states, velocity_updates, contacts, joints });
 
 /// The inputs of one step.
 pub(super) struct StepContext<'a> {
     pub(super) world: &'a World,
-    pub(super) bodies: &'a BodySet,
+    pub(super) bodies: &'a mut BodySet,
     pub(super) contacts: &'a mut [Contact],
-    pub(super) joints: &'a mut JointSet,
+    pub(super) guests: &'a [GuestBody],
+    pub(super) joints: &'a JointSet,
     pub(super) gravity: Vec2,
     pub(super) dt: f32,
-    /// Multiplies the number of sub-steps, and with it how stiff contacts can be.
-    pub(super) precision: u32,
+    /// The lowest level of any island.
+    pub(super) precision: u8,
+    /// Whether to look at the loads that contacts bear, which change slowly.
+    pub(super) weighs_loads: bool,
+}
+
+/// The time that one level is solved in.
+#[derive(Clone, Copy)]
+struct SubSteps {
+    level: u8,
+    count: u32,
+    /// The length of one, in seconds.
+    h: f32,
+}
+
+impl SubSteps {
+    #[inline]
+    fn new(level: u8, dt: f32) -> Self {
+        let count = SUB_STEPS * u32::from(level) * (dt / BASE_STEP - 0.01).ceil().max(1.0) as u32;
+        Self { level, count, h: dt / count as f32 }
+    }
 }
 
 impl Solver {
-    pub(super) fn solve(
-        &mut self,
-        StepContext { world, bodies, contacts, joints, gravity, dt, precision }: StepContext<'_>,
-    ) {
+    pub(super) fn solve(&mut self, context: StepContext<'_>) {
         puffin::profile_scope!("solve");
-        let sub_steps = SUB_STEPS * precision * (dt / BASE_STEP - 0.01).ceil().max(1.0) as u32;
-        let h = dt / sub_steps as f32;
-        self.rescale_impulses(contacts, joints, h);
-        self.prepare_bodies(world, bodies, gravity, dt, h);
-        self.contacts.prepare(contacts, &self.states, h, precision as f32);
-        self.joints.prepare(world, bodies, joints, &self.states);
-        for _ in 0..sub_steps {
-            self.integrate_velocities();
-            self.joints.warm_start(&mut self.states);
-            self.contacts.warm_start(&mut self.states);
-            self.joints.solve(&mut self.states, h, true);
-            self.contacts.solve::<true>(&mut self.states, h);
-            self.integrate_positions(h);
-            self.joints.solve(&mut self.states, h, false);
-            self.contacts.solve::<false>(&mut self.states, h);
+        let StepContext {
+            world,
+            bodies,
+            contacts,
+            guests,
+            joints,
+            gravity,
+            dt,
+            precision,
+            weighs_loads,
+        } = context;
+        self.states.prepare(bodies, guests, gravity, dt);
+        self.joints.prepare(world, bodies, joints, &self.states, dt);
+
+        self.levels.begin(&self.states);
+        self.joints.require_levels(bodies, &self.states, gravity, dt, &mut self.levels);
+        loads::require_for_impacts(bodies, contacts, &self.states, &mut self.levels);
+        if weighs_loads {
+            self.loads.require_levels(
+                world,
+                bodies,
+                contacts,
+                &self.states,
+                gravity,
+                &mut self.levels,
+            );
         }
-        // A bounce slower than two steps of gravity would never die away.
-        self.contacts.apply_restitution(&mut self.states, 2.0 * gravity.length() * dt);
-        self.contacts.store_impulses(contacts);
-        self.joints.store_impulses(joints);
+        let solved = contacts.iter().filter(|contact| contact.response == ContactResponse::Solve);
+        let links = solved.map(|contact| contact.solver_indices).chain(self.joints.bodies());
+        self.levels.assign(bodies, &self.states, links, precision);
+
+        // The lowest comes last, and leaves what is immovable at its place.
+        for index in (0..self.levels.in_use().len()).rev() {
+            // A bounce slower than two steps of gravity would never die away.
+            self.solve_level(
+                contacts,
+                SubSteps::new(self.levels.in_use()[index], dt),
+                2.0 * gravity.length() * dt,
+                dt,
+            );
+        }
     }
 
-    /// The result for the awake body at `index`.
+    /// How far it moved the body with this solver index.
     #[inline]
-    pub(super) fn solved_body(&self, index: usize) -> SolvedBody {
-        let ([x, y, rotation, _], [vx, vy, spin, _]) = (
-            self.states.deltas[index + 1].to_array(),
-            self.states.velocities[index + 1].to_array(),
-        );
-        SolvedBody {
-            center: self.states.bodies[index + 1].center,
-            translation: vec2(x, y),
-            rotation,
-            velocity: vec2(vx, vy),
-            spin,
-        }
+    pub(super) fn displacement(&self, index: u32) -> Displacement {
+        displacement_of(self.states.deltas[index as usize])
+    }
+
+    /// The same after each of several equal parts of the step.
+    pub(super) fn legs(&self, index: u32) -> [Displacement; LEGS] {
+        std::array::from_fn(|leg| {
+            displacement_of(
+                self.states.waypoints.get(leg).unwrap_or(&self.states.deltas)[index as usize],
+            )
+        })
+    }
+
+    /// The motion in a second that it left the body with.
+    #[inline]
+    pub(super) fn velocity(&self, index: u32) -> Displacement {
+        displacement_of(self.states.velocities[index as usize])
+    }
+
+    /// Whether the body has gone as predicted, to within `pixels` along each axis, with no turn that changes its outline.
+    #[inline]
+    pub(super) fn has_kept_course(&self, index: u32, pixels: f32) -> bool {
+        self.states.has_kept_course(index, pixels)
+    }
+
+    /// Whether its results for the body are finite and in range.
+    #[inline]
+    pub(super) fn is_in_range(&self, index: u32) -> bool {
+        self.states.is_in_range(index)
     }
 
     /// The solver indices of the two bodies of each joint that was solved.
@@ -106,20 +161,53 @@ impl Solver {
         self.joints.bodies()
     }
 
-    /// Scales the warm-starting impulses when the time scale changes the length of a sub-step.
-    fn rescale_impulses(&mut self, contacts: &mut [Contact], joints: &mut JointSet, h: f32) {
-        let factor = h / std::mem::replace(&mut self.last_h, h);
-        if factor != 1.0 && factor.is_finite() {
-            contacts
-                .iter_mut()
-                .flat_map(|contact| &mut contact.impulses)
-                .for_each(|impulse| *impulse *= factor);
-            for JointImpulses { linear, motor, limits } in
-                joints.records.values_mut().map(|record| &mut record.impulses)
-            {
-                (*linear, *motor, *limits) =
-                    (*linear * factor, *motor * factor, limits.map(|limit| limit * factor));
+    pub(super) fn broken_joints(&self) -> impl Iterator<Item = JointId> {
+        self.joints.broken()
+    }
+
+    /// Writes the joints' forces and angles. `turn` gives how far the body with a solver index turns in the end.
+    pub(super) fn store_joints(&self, joints: &mut JointSet, turn: impl Fn(u32) -> f32) {
+        self.joints.store(joints, turn);
+    }
+
+    /// The most sub-steps in [`BASE_STEP`] that it gave to any island.
+    pub(super) fn most_sub_steps(&self) -> u32 {
+        SUB_STEPS * u32::from(self.levels.in_use().last().copied().unwrap_or(1))
+    }
+
+    fn solve_level(
+        &mut self,
+        contacts: &mut [Contact],
+        steps: SubSteps,
+        bounce_threshold: f32,
+        dt: f32,
+    ) {
+        let (SubSteps { level, count, h }, levels, states) =
+            (steps, &self.levels, &mut self.states);
+        let is_in_level = |link| levels.of_link(link) == level;
+        let solved = contacts.iter().filter(|contact| contact.response == ContactResponse::Solve);
+        let links = solved.map(|contact| contact.solver_indices).chain(self.joints.bodies());
+        states.begin_level(levels.members(level, links), h);
+        self.contacts.prepare(contacts, is_in_level, states, steps, dt);
+        self.joints.begin_level(is_in_level, steps);
+        for done in 1..=count {
+            let pass = ContactPass { h, is_stiff: level > 1, is_last: done == count };
+            states.integrate_velocities();
+            self.joints.warm_start(states);
+            self.contacts.warm_start(states);
+            if done == 1 {
+                self.contacts.measure_speed_gains(states);
+            }
+            self.joints.solve(states, true);
+            self.contacts.solve::<true>(states, pass);
+            states.integrate_positions(h);
+            self.joints.solve(states, false);
+            self.contacts.solve::<false>(states, pass);
+            if done < count && (done * LEGS as u32).is_multiple_of(count) {
+                states.record_waypoint((done * LEGS as u32 / count - 1) as usize);
             }
         }
+        self.contacts.apply_restitution(states, bounce_threshold, h);
+        self.contacts.store_forces(contacts, h, dt);
     }
 }

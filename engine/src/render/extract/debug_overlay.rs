@@ -89,7 +89,9 @@ fn draw_colliders(world: &World, area: Rect, alpha: f32, pen: &mut DebugLines<'_
             let radius = shape.for_each_vertex(|corner| corners.push(corner));
             let color = match lane {
                 _ if world.shapes.shape(key).def.role == ShapeRole::Sensor => SENSOR,
-                Lane::Resting if world.has_body(world.shapes.id(key).object.slot()) => ASLEEP,
+                Lane::Resting if world.owner_of(world.shapes.id(key).object.slot()).is_some() => {
+                    ASLEEP
+                }
                 Lane::Resting => RESTING,
                 _ => AWAKE,
             };

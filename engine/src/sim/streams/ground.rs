@@ -41,12 +41,9 @@ impl StreamState {
         let is_fixed = |&&id: &&ObjectId| {
             game.is_alive(id)
                 && game.get::<Mover>(id).is_none()
-                && game.body(id).is_none_or(|body| body.kind != BodyKind::Dynamic)
+                && !game.body_of(id).is_some_and(|owner| is_dynamic(game, owner))
         };
-        let ground = family
-            .iter()
-            .filter(is_fixed)
-            .filter_map(|&id| solid_bounds(&game.sim.scene.world, id));
+        let ground = family.iter().filter(is_fixed).filter_map(|&id| solid_bounds(game, id));
         if let Some(ground) = ground.reduce(|all, one| all.union(one)) {
             let beyond = (own.min - ground.min).max(ground.max - own.max).max_element();
             let known = self.overhang.unwrap_or(0.0);
@@ -88,7 +85,7 @@ impl StreamState {
         let overhang = self.overhang.filter(|_| world.is_active(id) && vec_in_range(way));
         let area = overhang.and_then(|overhang| {
             let path = Rect::from_corners(Vec2::ZERO, way);
-            Some(solid_bounds(world, id)?.swept(path).expanded(overhang + MOVE_MARGIN))
+            Some(solid_bounds(game, id)?.swept(path).expanded(overhang + MOVE_MARGIN))
         });
         area.into_iter().flat_map(|area| self.cells_in(area))
     }
@@ -159,7 +156,11 @@ impl StreamState {
             self.stream.chunk(cell).bounds.expanded(overhang + SLEEPY_GROUND_MARGIN + lead + 1.0);
         let mut found = Vec::new();
         for lane in Lane::COLLIDERS {
-            world.index.candidates(lane, area, |key| found.push(world.shapes.id(key).object));
+            world.index.candidates(lane, area, |key| {
+                let object = world.shapes.id(key).object;
+                found.push(object);
+                found.extend(world.owner_of(object.slot()).and_then(|owner| world.id_in(owner)));
+            });
         }
         found.sort_unstable();
         found.dedup();
@@ -188,7 +189,7 @@ impl StreamState {
         let margin = overhang + if sleepy { SLEEPY_GROUND_MARGIN } else { GROUND_MARGIN };
         let way = velocity * steps * game.sim.scene.clock.step_dt;
         let path = Rect::from_corners(Vec2::ZERO, way.clamp_length_max(MAX_LEAD));
-        Some(solid_bounds(world, id)?.swept(path).expanded(margin))
+        Some(solid_bounds(game, id)?.swept(path).expanded(margin))
     }
 
     fn cells_in(&self, area: Rect) -> impl Iterator<Item = ChunkCell> {
@@ -223,10 +224,22 @@ fn in_motion(game: &GameManager) -> impl Iterator<Item = ObjectId> {
     physics.awake_bodies().chain(world.each_active_with::<Mover>())
 }
 
-/// The bounds of a living object's colliders, without its sensors.
-fn solid_bounds(world: &World, id: ObjectId) -> Option<Rect> {
-    let solid = |&key: &u32| world.shapes.shape(key).def.role != ShapeRole::Sensor;
-    let bounds =
-        world.shapes.keys_of(id.slot()).filter(solid).map(|key| world.world_shape(key).bounds());
-    bounds.reduce(|all, one| all.union(one))
+/// The bounds of a living object's colliders, without its sensors. A dynamic body's include those of its parts.
+fn solid_bounds(game: &GameManager, id: ObjectId) -> Option<Rect> {
+    let (world, mut bounds) = (&game.sim.scene.world, None::<Rect>);
+    let add = |key| {
+        if world.shapes.shape(key).def.role != ShapeRole::Sensor {
+            let one = world.world_shape(key).bounds();
+            bounds = Some(bounds.map_or(one, |all| all.union(one)));
+        }
+    };
+    match is_dynamic(game, id) {
+        true => world.for_each_owned_shape(id.slot(), add),
+        false => world.shapes.keys_of(id.slot()).for_each(add),
+    }
+    bounds
+}
+
+fn is_dynamic(game: &GameManager, id: ObjectId) -> bool {
+    game.body(id).is_some_and(|body| body.kind == BodyKind::Dynamic)
 }

@@ -1,5 +1,6 @@
 //! What the world and the physics manager tell each other about objects that have bodies.
 
+use super::proxies::Lead;
 use crate::base::math::Vec2;
 use crate::world::core::flags::ObjectFlags;
 use crate::world::core::slots::Slot;
@@ -8,39 +9,63 @@ use crate::world::{ObjectId, World};
 impl World {
     /// Records whether a living object has a body, and makes physics look at its contacts again.
     pub(crate) fn set_has_body(&mut self, slot: u32, has_body: bool) {
+        self.start_logging_moves();
+        let old_owner = self.owner_of(slot);
         self.set_flag(slot, ObjectFlags::BODY, has_body);
-        self.set_flag(slot, ObjectFlags::AWAKE, false);
-        self.update_shape_lanes(slot, true);
+        self.for_each_part(slot, |world, part| {
+            world.set_flag(part, ObjectFlags::AWAKE, false);
+            world.update_shape_lanes(part, true);
+        });
+        self.update_owner(slot, old_owner);
     }
 
     /// Records whether a dynamic body is awake, which decides the lane of its shapes.
     pub(crate) fn set_awake(&mut self, slot: u32, awake: bool) {
-        self.set_flag(slot, ObjectFlags::AWAKE, awake);
-        self.update_shape_lanes(slot, awake);
+        self.for_each_part(slot, |world, part| {
+            world.set_flag(part, ObjectFlags::AWAKE, awake);
+            world.update_shape_lanes(part, awake);
+        });
     }
 
-    #[cfg(feature = "app")]
+    #[inline]
     pub(crate) fn has_body(&self, slot: u32) -> bool {
         self.slots[slot].flags.contains(ObjectFlags::BODY)
     }
 
     /// Applies a transform that physics computed, so the body is not marked dirty. It must be in
-    /// range. The shapes' entries are extended by `lead`, the motion expected next.
+    /// range. The shapes' entries are extended by `lead`. A descendant that `is_dynamic` is left to its own physics.
     #[inline(always)]
     pub(crate) fn set_body_transform(
         &mut self,
         slot: u32,
         position: Vec2,
         rotation: f32,
-        lead: Vec2,
+        lead: Lead,
+        is_dynamic: impl Fn(u32) -> bool,
     ) {
         let old = self.transform(slot);
         let changed = self.write_position(slot, position)
             | (rotation != old.rotation && self.write_orientation(slot, rotation, old.scale));
-        self.move_body_shapes(slot, position, lead);
         if changed && self.slots[slot].flags.contains(ObjectFlags::HIERARCHY) {
-            self.propagate_transform(slot, old);
+            self.propagate_body_transform(slot, old, is_dynamic);
         }
+        self.set_body_lead(slot, lead);
+    }
+
+    /// Extends the entries of all the shapes of the body in `slot`.
+    #[inline(always)]
+    pub(crate) fn set_body_lead(&mut self, slot: u32, lead: Lead) {
+        self.set_lead(slot, lead);
+        if self.slots[slot].flags.contains(ObjectFlags::HIERARCHY) {
+            self.set_descendants_lead(slot, lead);
+        }
+    }
+
+    fn set_descendants_lead(&mut self, slot: u32, lead: Lead) {
+        self.for_each_part(slot, |world, part| {
+            let pivot = lead.pivot + (world.slots[slot].position - world.slots[part].position);
+            world.set_lead(part, Lead { pivot, ..lead });
+        });
     }
 
     /// The next object with a body that the game has moved, reshaped, disabled or destroyed.

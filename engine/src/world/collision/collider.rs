@@ -17,8 +17,9 @@ type ColliderGeometry = Result<Arc<[OffsetConvex]>, InvalidValue>;
 
 /// A shape that moves, turns and scales with its object. An object may have several.
 ///
-/// On an object with no [`Body`](crate::Body) it is a wall that nothing can push, though the game
-/// may move it. A degenerate one is refused with a warning when it is given to an object.
+/// It belongs to the [`Body`](crate::Body) of its object, or else to that of the nearest ancestor that has
+/// one. With no body it is a wall that nothing can push, though the game may move it.
+/// A degenerate one is refused with a warning when it is given to an object.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[must_use]
 pub struct Collider {
@@ -28,6 +29,30 @@ pub struct Collider {
     pub(in crate::world) offset: Vec2,
     #[serde(rename = "traits")]
     pub(in crate::world) def: ShapeDef,
+}
+
+/// All of a [`Collider`] but its shape. Each field is described at the method that sets it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ColliderSettings {
+    /// See [`Collider::offset`].
+    pub offset: Vec2,
+    /// See [`Collider::layers`].
+    pub layers: Layers,
+    /// See [`Collider::mask`].
+    pub mask: Layers,
+    /// See [`Collider::friction`].
+    pub friction: f32,
+    /// See [`Collider::restitution`].
+    pub restitution: f32,
+    /// See [`Collider::density`].
+    pub density: f32,
+    /// See [`Collider::sensor`].
+    pub sensor: bool,
+    /// See [`Collider::one_way`].
+    pub one_way: bool,
+    /// See [`Collider::crowd`].
+    pub crowd: bool,
 }
 
 /// A collider's settings, which each of its shapes carries.
@@ -119,7 +144,7 @@ impl Collider {
     }
 
     /// Whether the two have equal geometry and settings.
-    pub(in crate::world) fn is_same_as(&self, other: &Self) -> bool {
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         let same_pieces = match (&self.pieces, &other.pieces) {
             (Ok(own), Ok(other)) => Arc::ptr_eq(own, other) || own == other,
             (own, other) => own == other,
@@ -146,7 +171,7 @@ impl Collider {
     }
 }
 
-/// Settings. Of `sensor`, `one_way` and `crowd`, the last one given replaces the others.
+/// Settings. Of `sensor`, `solid`, `one_way` and `crowd`, the last one given replaces the others.
 impl Collider {
     /// Moves the shape away from the object's position, in the object's own space.
     pub fn offset(self, offset: Vec2) -> Self {
@@ -187,6 +212,11 @@ impl Collider {
         self.with_role(ShapeRole::Sensor)
     }
 
+    /// Makes it block everything that it collides with, as it does by default.
+    pub fn solid(self) -> Self {
+        self.with_role(ShapeRole::Solid)
+    }
+
     /// Makes it solid only to what lands on it from above.
     pub fn one_way(self) -> Self {
         self.with_role(ShapeRole::OneWay)
@@ -197,6 +227,24 @@ impl Collider {
     /// need no body, and cost far less than bodies do.
     pub fn crowd(self) -> Self {
         self.with_role(ShapeRole::Crowd)
+    }
+
+    /// What the calls above have set.
+    pub fn settings(&self) -> ColliderSettings {
+        let ShapeDef { layers, mask, friction, restitution, density, role } = self.def;
+        let [sensor, one_way, crowd] =
+            [ShapeRole::Sensor, ShapeRole::OneWay, ShapeRole::Crowd].map(|one| role == one);
+        ColliderSettings {
+            offset: self.offset,
+            layers,
+            mask,
+            friction,
+            restitution,
+            density,
+            sensor,
+            one_way,
+            crowd,
+        }
     }
 
     /// The collider with `offset` added to its own.

@@ -1,6 +1,6 @@
 //! Giving objects colliders, and taking them away.
 
-use crate::base::math::OffsetConvex;
+use crate::base::math::{OffsetConvex, Rect};
 use crate::quadtree::Lane;
 use crate::world::core::flags::ObjectFlags;
 use crate::world::{Collider, ColliderId, List, ObjectId, World};
@@ -65,6 +65,30 @@ impl World {
         }
     }
 
+    pub(crate) fn collider(&self, id: ColliderId) -> Option<Collider> {
+        let mut keys: Vec<_> = self.keys_of_collider(id).collect();
+        keys.reverse();
+        (!keys.is_empty()).then(|| self.collider_of_shapes(&keys))
+    }
+
+    /// The bounds of a collider in the world.
+    pub(crate) fn collider_bounds(&self, id: ColliderId) -> Option<Rect> {
+        let bounds = self.keys_of_collider(id).map(|key| self.world_shape(key).bounds());
+        bounds.reduce(|all, one| all.union(one))
+    }
+
+    /// `keys` are those of all its shapes, oldest first.
+    pub(in crate::world) fn collider_of_shapes(&self, keys: &[u32]) -> Collider {
+        let pieces = keys.iter().map(|&key| self.shapes.shape(key).unscaled.clone()).collect();
+        let first = self.shapes.shape(keys[0]);
+        Collider::from_pieces(pieces, first.def).offset(first.offset)
+    }
+
+    fn keys_of_collider(&self, id: ColliderId) -> impl Iterator<Item = u32> {
+        let keys = self.slot_of(id.object).into_iter().flat_map(|slot| self.shapes.keys_of(slot));
+        keys.filter(move |&key| self.shapes.id(key) == id)
+    }
+
     pub(crate) fn colliders_of(&self, id: ObjectId) -> List<ColliderId> {
         let keys = self.slot_of(id).into_iter().flat_map(|slot| self.shapes.keys_of(slot));
         List::sorted(keys.map(|key| self.shapes.id(key)).collect())
@@ -83,17 +107,13 @@ impl World {
 
     fn add_pieces(&mut self, id: ColliderId, collider: &Collider, pieces: &[OffsetConvex]) {
         self.set_flag(id.object.slot(), ObjectFlags::COLLIDERS, true);
-        for OffsetConvex { shape, center } in pieces {
-            self.add_shape(
-                id,
-                OffsetConvex { shape: shape.clone(), center: center + collider.offset },
-                collider.def,
-            );
+        for piece in pieces {
+            self.add_shape(id, piece.clone(), collider.offset, collider.def);
         }
     }
 
     fn on_colliders_changed(&mut self, slot: u32, old_lane: Option<Lane>) {
-        self.mark_body_dirty(slot);
+        self.mark_owner_dirty(slot);
         if old_lane != self.slots[slot].flags.lane() {
             self.change_lane(slot, old_lane);
         }

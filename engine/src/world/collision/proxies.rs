@@ -2,7 +2,7 @@
 
 use super::shapes::{CONTACT_MARGIN, NONE};
 use crate::base::collections::prefetch;
-use crate::base::math::{OffsetConvex, Rect, Vec2};
+use crate::base::math::{Displacement, OffsetConvex, Rect, Vec2};
 use crate::quadtree::Lane;
 use crate::world::World;
 
@@ -10,13 +10,32 @@ use crate::world::World;
 /// one in this many of the moving shapes, so it can take twice as long.
 const REST_AFTER: u32 = 32;
 
+/// How an object moves in a step of physics. Its shapes' entries in the quadtree cover all of that.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Lead {
+    /// Where its pivot goes, relative to where that is now.
+    pub(crate) offsets: Rect,
+    /// The most that it turns either way, in radians.
+    pub(crate) turn: f32,
+    /// Relative to the object's position.
+    pub(crate) pivot: Vec2,
+}
+
+impl Lead {
+    #[inline]
+    pub(crate) fn of(motion: Displacement, pivot: Vec2) -> Self {
+        let offsets = Rect::from_corners(Vec2::ZERO, motion.translation);
+        Self { offsets, turn: motion.rotation.abs(), pivot }
+    }
+}
+
 /// A shape's broadphase data, which is all that moving the shape needs to touch.
 #[derive(Clone, Copy)]
 pub(super) struct ShapeProxy {
     /// The bounds, relative to the object's position.
     pub(super) local_bounds: Rect,
-    /// How far an awake body is expected to go in the next step.
-    pub(super) speculative_motion: Vec2,
+    /// The offsets by which its entry is swept. Only an awake body's shapes have any between steps.
+    pub(super) lead: Rect,
     /// The key of the object's next older shape.
     pub(super) next: u32,
     /// `None` once the shape is removed, and while its object is disabled.
@@ -28,14 +47,25 @@ pub(super) struct ShapeProxy {
 }
 
 impl ShapeProxy {
-    /// The area that an awake body's shape may reach in the next step, relative to the object's
-    /// position.
+    /// The bounds of its entry, relative to the object's position.
     #[inline]
-    fn speculative_bounds(&self) -> Rect {
-        self.local_bounds
-            .swept(Rect::from_corners(Vec2::ZERO, self.speculative_motion))
-            .expanded(CONTACT_MARGIN)
+    fn entry_bounds(&self, lane: Lane) -> Rect {
+        self.local_bounds.swept(self.lead).expanded(margin_in(lane))
     }
+
+    #[inline(always)]
+    fn offsets_for(&self, Lead { offsets, turn, pivot }: Lead) -> Rect {
+        if turn == 0.0 || self.is_centered_circle && pivot == Vec2::ZERO {
+            return offsets;
+        }
+        let Rect { min, max } = self.local_bounds;
+        offsets.expanded(turn.min(2.0) * (pivot - min).max(max - pivot).length())
+    }
+}
+
+#[inline]
+fn margin_in(lane: Lane) -> f32 {
+    if lane == Lane::Bodies { CONTACT_MARGIN } else { 0.0 }
 }
 
 impl World {
@@ -45,11 +75,14 @@ impl World {
         let proxy = &self.shapes.proxies[key as usize];
         let (lane, position) =
             (proxy.lane?, self.slots[self.shapes.id(key).object.slot()].position);
-        Some((
-            lane,
-            if lane == Lane::Bodies { proxy.speculative_bounds() } else { proxy.local_bounds }
-                .translated(position),
-        ))
+        Some((lane, proxy.entry_bounds(lane).translated(position)))
+    }
+
+    /// The bounds of [`Self::shape_bounds`] without the shape's lead.
+    pub(crate) fn present_bounds(&self, key: u32) -> Rect {
+        let proxy = &self.shapes.proxies[key as usize];
+        let position = self.slots[self.shapes.id(key).object.slot()].position;
+        proxy.local_bounds.expanded(proxy.lane.map_or(0.0, margin_in)).translated(position)
     }
 
     /// Brings what moving these objects will read into the cache.
@@ -79,21 +112,32 @@ impl World {
         );
     }
 
-    /// Like [`Self::move_shapes`], for an awake body that is expected to move by
-    /// `speculative_motion` next.
+    /// Whether a motion about its position takes one of an object's shapes further than a quarter of that shape's bounds.
+    #[inline]
+    pub(crate) fn outruns_bounds(&self, slot: u32, motion: Displacement) -> bool {
+        self.shapes.keys_of(slot).any(|key| {
+            let proxy = &self.shapes.proxies[key as usize];
+            let offsets = proxy.offsets_for(Lead::of(motion, Vec2::ZERO));
+            (offsets.size() * 4.0).cmpgt(proxy.local_bounds.size()).any()
+        })
+    }
+
+    /// Makes the entries of one object's shapes cover a motion.
     #[inline(always)]
-    pub(in crate::world) fn move_body_shapes(
-        &mut self,
-        slot: u32,
-        position: Vec2,
-        speculative_motion: Vec2,
-    ) {
+    pub(crate) fn set_lead(&mut self, slot: u32, lead: Lead) {
+        let position = self.slots[slot].position;
         self.for_each_shape(
             slot,
             #[inline(always)]
             |world, key| {
-                world.shapes.proxies[key as usize].speculative_motion = speculative_motion;
-                world.move_shape(key, position);
+                if world.shapes.lane(key) == Some(Lane::Resting) {
+                    world.wake_shape(key);
+                }
+                let proxy = &mut world.shapes.proxies[key as usize];
+                proxy.lead = proxy.offsets_for(lead);
+                if let Some(lane) = proxy.lane {
+                    world.index.put(lane, key, proxy.entry_bounds(lane).translated(position));
+                }
             },
         );
     }
@@ -105,9 +149,11 @@ impl World {
             Some(Lane::Moving) => {
                 self.index.put(Lane::Moving, key, proxy.local_bounds.translated(position))
             }
-            Some(Lane::Bodies) => {
-                self.index.put(Lane::Bodies, key, proxy.speculative_bounds().translated(position))
-            }
+            Some(Lane::Bodies) => self.index.put(
+                Lane::Bodies,
+                key,
+                proxy.entry_bounds(Lane::Bodies).translated(position),
+            ),
             Some(_) => self.wake_shape(key),
             None => {}
         }
@@ -166,7 +212,7 @@ impl World {
                 axes.scale.abs().clamp(Vec2::splat(1e-3), Vec2::splat(1e5)).copysign(axes.scale);
             shape.convex = OffsetConvex {
                 shape: shape.unscaled.shape.scaled(scale),
-                center: shape.unscaled.center * scale,
+                center: (shape.unscaled.center + shape.offset) * scale,
             };
         }
         self.shapes.proxies[key as usize].local_bounds =
@@ -183,8 +229,9 @@ impl World {
     pub(super) fn set_shape_lane(&mut self, key: u32, lane: Option<Lane>) {
         let shapes = &mut self.shapes;
         let old = std::mem::replace(&mut shapes.proxies[key as usize].lane, lane);
-        if let Some(old) = old.filter(|_| old != lane) {
-            self.index.remove(old, key);
+        if old != lane {
+            shapes.proxies[key as usize].lead = Rect::default();
+            old.into_iter().for_each(|old| self.index.remove(old, key));
         }
         if [old, lane].contains(&Some(Lane::Resting))
             && let Some(changes) = &mut shapes.resting_changes

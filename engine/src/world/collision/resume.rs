@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::collider::{ShapeDef, ShapeRole};
+use super::moves::StoredMoves;
 use super::proxies::ShapeProxy;
 use super::shapes::{ColliderShape, NONE, Shapes};
 use crate::base::collections::SparseSet;
@@ -26,8 +27,7 @@ pub(crate) struct ShapesResume {
     dirty: Vec<u32>,
     moving: Vec<u32>,
     rest_cursor: usize,
-    /// The speculative motion of each shape that has any.
-    leads: Vec<(u32, Vec2)>,
+    moves: StoredMoves,
     dirty_bodies: Vec<ObjectId>,
 }
 
@@ -45,7 +45,6 @@ impl ShapesResume {
     /// `ids` are those of all the objects, oldest first.
     pub(crate) fn capture(world: &World, ids: impl Iterator<Item = ObjectId>) -> Self {
         let Shapes {
-            proxies,
             free,
             pending_free,
             dirty,
@@ -59,7 +58,8 @@ impl ShapesResume {
             heads: _,
             sensor_count: _,
             crowd: _,
-            // No result depends on it.
+            // No result depends on these. A step sets the leads before it reads them.
+            proxies: _,
             resting_changes: _,
         } = &world.shapes;
         let (mut keys, mut of_tiles, mut tilemap_keys) = (Vec::new(), Vec::new(), Vec::new());
@@ -83,9 +83,8 @@ impl ShapesResume {
                 position: world.slots[collider.object.slot()].position,
             }
         };
-        let leads = keys.iter().map(|&key| (key, proxies[key as usize].speculative_motion));
         Self {
-            leads: leads.filter(|&(_, lead)| lead != Vec2::ZERO).collect(),
+            moves: StoredMoves::capture(world),
             keys,
             tilemap_keys,
             free: free.clone(),
@@ -118,7 +117,7 @@ impl ShapesResume {
         }
         let proxy = ShapeProxy {
             local_bounds: Rect::EMPTY,
-            speculative_motion: Vec2::ZERO,
+            lead: Rect::default(),
             next: NONE,
             lane: None,
             dirty: false,
@@ -157,18 +156,14 @@ impl ShapesResume {
             dirty,
             moving,
             rest_cursor,
-            leads,
+            moves,
             dirty_bodies,
         } = self;
         let mut is_alive = vec![false; self.key_count()];
         keys.iter().for_each(|&key| is_alive[key as usize] = true);
         let alive = |key: u32| is_alive.get(key as usize)?.then_some(key);
 
-        for &(key, lead) in leads {
-            world.shapes.proxies[alive(key)? as usize].speculative_motion =
-                vec_in_range(lead).then_some(lead)?;
-            world.index_shape(key);
-        }
+        moves.restore(world)?;
         world.shapes.moving = SparseSet::default();
         for &key in moving {
             (world.shapes.lane(alive(key)?)? == Lane::Resting).then_some(())?;
@@ -231,6 +226,7 @@ fn placeholder(center: Vec2, role: ShapeRole) -> ColliderShape {
     let convex = OffsetConvex { shape: Convex::circle(1.0), center };
     ColliderShape {
         unscaled: convex.clone(),
+        offset: Vec2::ZERO,
         convex,
         def: ShapeDef { role, ..Collider::cell().def },
     }

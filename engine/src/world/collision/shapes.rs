@@ -25,7 +25,9 @@ pub(crate) struct ColliderShape {
     /// The geometry at the object's scale.
     pub(crate) convex: OffsetConvex,
     pub(crate) def: ShapeDef,
+    /// The collider's own piece, and the collider's offset.
     pub(in crate::world) unscaled: OffsetConvex,
+    pub(in crate::world) offset: Vec2,
 }
 
 /// Shapes are most of a collider's bytes and slow to clone, so snapshots share them until one
@@ -222,16 +224,17 @@ impl World {
         &mut self,
         id: ColliderId,
         unscaled: OffsetConvex,
+        offset: Vec2,
         def: ShapeDef,
     ) -> u32 {
         let (slot, shapes) = (id.object.slot(), &mut self.shapes);
         let key = shapes.free.pop().unwrap_or(shapes.key_count());
         let next = std::mem::replace(&mut shapes.head_mut(slot).first, key);
         let is_centered_circle =
-            unscaled.center == Vec2::ZERO && matches!(unscaled.shape, Convex::Circle(_));
+            unscaled.center + offset == Vec2::ZERO && matches!(unscaled.shape, Convex::Circle(_));
         let proxy = ShapeProxy {
             local_bounds: Rect::EMPTY,
-            speculative_motion: Vec2::ZERO,
+            lead: Rect::default(),
             next,
             lane: None,
             dirty: false,
@@ -244,7 +247,7 @@ impl World {
         set_or_push(&mut shapes.ids, key, id);
         set_or_push(&mut shapes.previous, key, NONE);
         shapes.previous.get_mut(next as usize).into_iter().for_each(|previous| *previous = key);
-        let shape = ColliderShape { convex: unscaled.clone(), def, unscaled };
+        let shape = ColliderShape { convex: unscaled.clone(), def, unscaled, offset };
         set_or_push(Arc::make_mut(&mut shapes.shapes.0), key, shape);
         shapes.sensor_count += usize::from(def.role == ShapeRole::Sensor);
 

@@ -26,7 +26,7 @@ bitflags! {
         /// It is left out of the state hash.
         const SCENERY = 1 << 9;
         const BODY = 1 << 10;
-        /// Its body is dynamic and awake.
+        /// The body that its colliders belong to is dynamic and awake.
         const AWAKE = 1 << 11;
         /// It is in `World::dirty_bodies`.
         const BODY_DIRTY = 1 << 12;

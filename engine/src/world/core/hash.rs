@@ -66,7 +66,7 @@ impl World {
     fn hash_shape(&self, key: u32, hasher: &mut StableHasher) {
         let shape = self.shapes.shape(key);
         let ShapeDef { layers, mask, friction, restitution, density, role } = shape.def;
-        let bounds = shape.unscaled.at(Vec2::ZERO, Vec2::X).bounds();
+        let bounds = shape.unscaled.at(shape.offset, Vec2::X).bounds();
         hasher.write_u64(u64::from(self.shapes.id(key).index) << 8 | role as u64);
         hasher.write_u64(u64::from(layers.to_bits()) << 32 | u64::from(mask.to_bits()));
         let radius = shape.unscaled.shape.inner_radius();

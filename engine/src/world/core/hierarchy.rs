@@ -7,7 +7,7 @@
 use super::flags::ObjectFlags;
 use super::warnings::OUT_OF_RANGE;
 use crate::base::error::{Error, Result};
-use crate::base::math::{Transform, Vec2, clamp_to_range, vec_in_range};
+use crate::base::math::{Transform, Vec2, clamp_to_range, direction, vec_in_range};
 use crate::world::{List, ObjectId, World};
 
 /// An object's links in the hierarchy, as slots.
@@ -19,6 +19,8 @@ pub(in crate::world) struct HierarchyNode {
     next_sibling: Option<u32>,
     /// The transform relative to the parent, while there is one.
     local: Transform,
+    /// The nearest ancestor that has a body.
+    body_above: Option<u32>,
 }
 
 impl World {
@@ -51,6 +53,7 @@ impl World {
         let old_scale = self.axes(slot).scale;
         if self.update_from_parent(slot) {
             self.update_descendants(slot, old_scale);
+            self.on_part_moved(slot);
         }
     }
 
@@ -87,8 +90,15 @@ impl World {
         if let Some(next) = next_sibling {
             self.hierarchy[next].previous_sibling = Some(slot);
         }
-        self.hierarchy[slot] =
-            HierarchyNode { parent: Some(parent), next_sibling, local, ..self.hierarchy[slot] };
+        let (old_owner, body_above) = (self.owner_of(slot), self.owner_of(parent));
+        self.hierarchy[slot] = HierarchyNode {
+            parent: Some(parent),
+            next_sibling,
+            local,
+            body_above,
+            ..self.hierarchy[slot]
+        };
+        self.update_owner(slot, old_owner);
     }
 
     /// Detaches an object from its parent, if it has one.
@@ -96,6 +106,7 @@ impl World {
         let Some(parent) = self.parent_slot(slot) else { return };
         let HierarchyNode { first_child, previous_sibling, next_sibling, .. } =
             self.hierarchy[slot];
+        let old_owner = self.owner_of(slot);
         self.hierarchy[slot] = HierarchyNode { first_child, ..HierarchyNode::default() };
         match previous_sibling {
             Some(previous) => self.hierarchy[previous].next_sibling = next_sibling,
@@ -104,6 +115,7 @@ impl World {
         if let Some(next) = next_sibling {
             self.hierarchy[next].previous_sibling = previous_sibling;
         }
+        self.update_owner(slot, old_owner);
     }
 
     /// Updates an object's local transform and its descendants, after its world transform has
@@ -113,6 +125,35 @@ impl World {
     /// parent with zero scale, the local position and scale cannot be computed and stay as they
     /// were.
     pub(in crate::world) fn propagate_transform(&mut self, slot: u32, old: Transform) {
+        self.update_local(slot, old);
+        self.on_part_moved(slot);
+        self.update_descendants(slot, old.scale);
+    }
+
+    /// The same after physics has moved an object. The descendants that `stays` selects keep their places in the world.
+    pub(in crate::world) fn propagate_body_transform(
+        &mut self,
+        slot: u32,
+        old: Transform,
+        stays: impl Fn(u32) -> bool,
+    ) {
+        self.update_local(slot, old);
+        let mut stack = std::mem::take(&mut self.descendant_stack);
+        stack.extend(self.child_slots(slot));
+        while let Some(child) = stack.pop() {
+            if stays(child) {
+                let unknown =
+                    Transform { position: Vec2::NAN, rotation: f32::NAN, ..self.transform(child) };
+                self.update_local(child, unknown);
+            } else {
+                self.update_from_parent(child);
+                stack.extend(self.child_slots(child));
+            }
+        }
+        self.descendant_stack = stack;
+    }
+
+    fn update_local(&mut self, slot: u32, old: Transform) {
         let now = self.transform(slot);
         if let Some(parent) = self.parent_slot(slot).map(|parent| self.transform(parent)) {
             let local = &mut self.hierarchy[slot].local;
@@ -131,7 +172,6 @@ impl World {
                     .unwrap_or(local.scale);
             }
         }
-        self.update_descendants(slot, old.scale);
     }
 
     /// Makes a child be drawn as if it had had its present local transform all through the step.
@@ -167,6 +207,81 @@ impl World {
         self.descendant_stack = stack;
     }
 
+    /// The descendant of `root` that comes after `slot`, parents before their children. One that `enters` refuses is
+    /// left out, with its own descendants.
+    pub(in crate::world) fn next_descendant(
+        &self,
+        root: u32,
+        mut slot: u32,
+        enters: impl Fn(u32) -> bool,
+    ) -> Option<u32> {
+        let mut next = self.hierarchy[slot].first_child;
+        loop {
+            match next {
+                Some(child) if enters(child) => return Some(child),
+                Some(child) => next = self.hierarchy[child].next_sibling,
+                None if slot == root => return None,
+                None => {
+                    (next, slot) = (self.hierarchy[slot].next_sibling, self.hierarchy[slot].parent?)
+                }
+            }
+        }
+    }
+
+    /// The slot of an object's nearest ancestor that has a body.
+    #[inline]
+    pub(in crate::world) fn body_above(&self, slot: u32) -> Option<u32> {
+        self.hierarchy.get(slot)?.body_above
+    }
+
+    pub(in crate::world) fn set_body_above_children(&mut self, slot: u32, body: Option<u32>) {
+        let mut next = self.hierarchy.get(slot).and_then(|node| node.first_child);
+        while let Some(child) = next {
+            self.hierarchy[child].body_above = body;
+            next = self.hierarchy[child].next_sibling;
+        }
+    }
+
+    /// The way from an ancestor to an object, without the rounding of their positions in the world.
+    pub(in crate::world) fn offset_from_ancestor(&self, slot: u32, ancestor: u32) -> Vec2 {
+        self.locals_below(slot, ancestor)
+            .map(|(parent, local)| {
+                self.axes(parent).facing.rotate(local.position * self.axes(parent).scale)
+            })
+            .sum()
+    }
+
+    /// The position and rotation of an object in the space of an ancestor, at the ancestor's scale. Unlike their
+    /// transforms in the world, it does not change when the ancestor moves.
+    pub(crate) fn pose_in_ancestor(&self, slot: u32, ancestor: u32) -> (Vec2, f32) {
+        self.locals_below(slot, ancestor).fold(
+            (Vec2::ZERO, 0.0),
+            |(position, rotation), (parent, local)| {
+                let parent = self.transform(parent);
+                let turn = parent.handedness() * local.rotation;
+                (local.position * parent.scale + direction(turn).rotate(position), rotation + turn)
+            },
+        )
+    }
+
+    /// For an object and each of its ancestors below `ancestor`, the parent and the local transform.
+    fn locals_below(&self, slot: u32, ancestor: u32) -> impl Iterator<Item = (u32, Transform)> {
+        std::iter::successors(Some(slot), |&slot| self.parent_slot(slot))
+            .take_while(move |&slot| slot != ancestor)
+            .filter_map(|slot| Some((self.parent_slot(slot)?, self.hierarchy[slot].local)))
+    }
+
+    #[inline]
+    pub(crate) fn has_children(&self, slot: u32) -> bool {
+        self.hierarchy.get(slot).is_some_and(|node| node.first_child.is_some())
+    }
+
+    /// Whether it may have a parent or a child.
+    #[inline]
+    pub(crate) fn has_relatives(&self, slot: u32) -> bool {
+        self.slots[slot].flags.contains(ObjectFlags::HIERARCHY)
+    }
+
     /// Whether one of the two is the other's ancestor.
     #[inline]
     pub(crate) fn is_ancestor_or_descendant(&self, a: u32, b: u32) -> bool {
@@ -176,7 +291,7 @@ impl World {
 
     pub(crate) fn is_self_or_ancestor(&self, slot: u32, other: u32) -> bool {
         // Only an object with children can be an ancestor, which saves walking up a long chain.
-        slot == other || self.child_slots(slot).next().is_some() && self.descends_from(other, slot)
+        slot == other || self.has_children(slot) && self.descends_from(other, slot)
     }
 
     fn descends_from(&self, slot: u32, from: u32) -> bool {

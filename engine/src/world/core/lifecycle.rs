@@ -48,6 +48,14 @@ impl World {
             Some(_) => self.inherit_previous_transform(slot),
             None => self.reindex(slot),
         }
+        if !colliders.is_empty() {
+            if parent.is_some() {
+                self.mark_owner_dirty(slot);
+            }
+            if local.position == Vec2::ZERO && parent.is_none() {
+                self.mark_unplaced(slot);
+            }
+        }
         Some(id)
     }
 
@@ -94,6 +102,7 @@ impl World {
             self.remove_shapes(slot, |_| true);
         }
         self.shapes.reset_slot(slot);
+        self.forget_move(slot);
         self.mark_body_dirty(slot);
         if flags.contains(ObjectFlags::COMPONENTS) {
             self.components.remove_all(slot);
@@ -116,6 +125,10 @@ impl World {
                 world.change_lane(slot, flags.lane());
                 world.update_shape_lanes(slot, true);
                 world.on_enabled_changed(slot);
+                if flags.contains(ObjectFlags::COLLIDERS) {
+                    world.mark_owner_dirty(slot);
+                    world.mark_unplaced(slot);
+                }
             }
         };
         switch(self, slot);

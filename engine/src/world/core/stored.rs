@@ -83,6 +83,7 @@ impl World {
             // The colliders are stored with each object, and the rest of these is for physics to resume from.
             shapes: _,
             dirty_bodies: _,
+            moves: _,
             // These are stored beside the world, since restoring them takes the assets or the game's types.
             time: _,
             sprites: _,
@@ -125,15 +126,9 @@ impl World {
         let mut keys: Vec<_> =
             self.shapes.keys_of(slot).filter(|&key| !self.is_tile_shape(key)).collect();
         keys.reverse();
-        let colliders =
-            keys.chunk_by(|&a, &b| self.shapes.id(a) == self.shapes.id(b)).map(|keys| {
-                let pieces =
-                    keys.iter().map(|&key| self.shapes.shape(key).unscaled.clone()).collect();
-                (
-                    self.shapes.id(keys[0]).index,
-                    Collider::from_pieces(pieces, self.shapes.shape(keys[0]).def),
-                )
-            });
+        let colliders = keys
+            .chunk_by(|&a, &b| self.shapes.id(a) == self.shapes.id(b))
+            .map(|keys| (self.shapes.id(keys[0]).index, self.collider_of_shapes(keys)));
         StoredObject {
             id,
             transform: self.transform(slot),

@@ -12,6 +12,12 @@ impl World {
         self.slots.get(id).map(|object| object.position)
     }
 
+    /// The position of the object in a living slot.
+    #[inline]
+    pub(crate) fn position_in(&self, slot: u32) -> Vec2 {
+        self.slots[slot].position
+    }
+
     /// The world transform of the object in a living slot.
     #[inline]
     pub(crate) fn transform(&self, slot: u32) -> Transform {
@@ -56,11 +62,15 @@ impl World {
         if !vec_in_range(position) {
             return self.reject_position(id, position);
         }
-        if !self.write_position(id.slot(), position) {
+        if position == old {
             return;
         }
         if flags.contains(ObjectFlags::COLLIDERS) {
+            self.log_move(id.slot());
+            self.write_position(id.slot(), position);
             self.move_shapes(id.slot(), position);
+        } else {
+            self.write_position(id.slot(), position);
         }
         if flags.intersects(ObjectFlags::BODY | ObjectFlags::HIERARCHY) {
             self.propagate_move(id.slot(), old);
@@ -94,7 +104,7 @@ impl World {
     }
 
     /// Makes an object and its descendants be drawn where they are now, with no interpolation from
-    /// where they were.
+    /// where they were. Physics does not sweep them from there either.
     pub(crate) fn reset_interpolation(&mut self, id: ObjectId) {
         let Some(slot) = self.slot_of(id) else { return };
         let reset = |world: &mut Self, slot| {
@@ -108,11 +118,17 @@ impl World {
     pub(in crate::world) fn reset_slot_interpolation(&mut self, slot: u32) {
         self.slots.reset_interpolation(slot);
         self.orientations.reset_interpolation(slot);
+        self.forget_move(slot);
     }
 
     /// Writes one object's world transform, which must be in range, and leaves its parent and
     /// children alone. Returns whether it changed.
     pub(in crate::world) fn write_transform(&mut self, slot: u32, transform: Transform) -> bool {
+        if self.slots[slot].flags.contains(ObjectFlags::COLLIDERS)
+            && transform != self.transform(slot)
+        {
+            self.log_move(slot);
+        }
         let changed = self.write_position(slot, transform.position)
             | self.write_orientation(slot, transform.rotation, transform.scale);
         if changed {

@@ -51,6 +51,12 @@ impl World {
         assert!(self.transform(slot).is_in_range(), "{:?}", self.transform(slot));
         assert!(self.children(id).iter().all(|&child| self.parent(child) == Some(id)));
         assert!(self.parent(id).is_none_or(|parent| self.children(parent).contains(&id)));
+        let mut lineage =
+            std::iter::successors(Some(id), |&id| self.parent(id)).map(|id| id.slot());
+        let owner = lineage.find(|&slot| self.has_body(slot));
+        assert_eq!(self.owner_of(slot), owner);
+        let is_awake = |slot: u32| self.slots[slot].flags.contains(ObjectFlags::AWAKE);
+        assert_eq!(is_awake(slot), owner.is_some_and(is_awake));
         for key in self.shapes.keys_of(slot) {
             assert_eq!(self.shapes.id(key).object, id);
             assert_eq!(self.shapes.lane(key).is_none(), flags.contains(ObjectFlags::DISABLED));

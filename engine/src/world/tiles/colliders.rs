@@ -59,14 +59,15 @@ impl World {
             {
                 index = self.shapes.take_collider_index(slot);
             }
-            let key = self.add_shape(ColliderId { object, index }, piece, tile_shape.def);
+            let key =
+                self.add_shape(ColliderId { object, index }, piece, Vec2::ZERO, tile_shape.def);
             self.tiles.shape_cells.insert(key, merged.cells(at));
             shapes.push((merged, key));
         }
         if (kept, shapes.len()) != (before, before) {
             let has_shapes = self.shapes.keys_of(slot).next().is_some();
             self.set_flag(slot, ObjectFlags::COLLIDERS, has_shapes);
-            self.mark_body_dirty(slot);
+            self.mark_owner_dirty(slot);
         }
         self.tiles.by_slot[slot].shape_count = others + shapes.len();
         shapes.sort_unstable();

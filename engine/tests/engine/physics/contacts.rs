@@ -3,7 +3,7 @@
 use quadrille::ContactEvent;
 use quadrille::prelude::*;
 
-use super::{GRAVITY, assert_within, at, crate_at, floor, loose, run, tiles, wall, weightless};
+use super::{GRAVITY, assert_within, at, crate_at, floor, loose, run, tiles, wall};
 
 fn events_over(game: &mut GameManager, steps: u32) -> Vec<ContactEvent> {
     (0..steps).flat_map(|_| (game.step(), game.contact_events()).1).collect()
@@ -87,22 +87,6 @@ fn a_fast_ball_hits_a_thin_wall_and_the_sensor_behind_stays_silent() {
             "from {start}"
         );
         assert_eq!((events[0].a.object, events[0].began), (thin, true));
-    }
-}
-
-#[test]
-fn only_a_bullet_is_sure_to_hit_a_dynamic_body() {
-    for bullet in [true, false] {
-        let mut game = weightless();
-        let target =
-            loose(&mut game, vec2(250.0, 0.0), Collider::rect(vec2(4.0, 99.0)), Vec2::ZERO);
-        game.spawn(
-            Object::new()
-                .collider(Collider::circle(2.0))
-                .body(Body::dynamic().velocity(vec2(6000.0, 0.0)).bullet(bullet)),
-        );
-        run(&mut game, 10);
-        assert_eq!(game.velocity(target).unwrap().x > 100.0, bullet);
     }
 }
 

@@ -130,7 +130,13 @@ fn a_joint_that_makes_no_sense_is_refused_with_its_cause() {
         (b, rod.length(-1.0), "length"),
         (b, rod.motor(1.0, 1.0), "only a hinge"),
         (b, hinge.limits(1.0..=0.0), "limits"),
-        (b, hinge.motor(1.0, f32::NAN), "torque"),
+        (b, hinge.motor(1.0, f32::NAN), "strength"),
+        (b, hinge.limits(f32::INFINITY..=f32::INFINITY), "limits"),
+        (b, hinge.break_force(-1.0), "negative"),
+        (b, hinge.max_force(1.0), "only a target"),
+        (b, Joint::weld(Vec2::ZERO).length(1.0), "only a rod"),
+        (b, Joint::slider(Vec2::ZERO, Vec2::ZERO), "axis"),
+        (b, Joint::rope(Vec2::ZERO, Vec2::X).stiffness(1.0, 1.0), "a rope has no"),
         (b, Joint::spring(Vec2::ZERO, Vec2::X, 0.0, 1.0), "frequency"),
     ] {
         let error = game.add_joint(a, other, joint).unwrap_err().to_string();

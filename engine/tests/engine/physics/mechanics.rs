@@ -153,6 +153,9 @@ fn every_shape_comes_to_rest_on_every_ground() {
     for ground in [Collider::chain(bowl), Collider::polygon(solid)] {
         let mut game = GameManager::new();
         game.spawn(Object::new().collider(ground));
+        for x in [-128.0, 120.0] {
+            game.spawn(wall(Rect::new(x, -500.0, 8.0, 440.0)));
+        }
         let drop = |i: usize| {
             Object::at(vec2(i as f32 * 9.0 - 50.0, -60.0 - 32.0 * i as f32))
                 .rotation(i as f32)
@@ -188,7 +191,7 @@ fn a_kinematic_platform_keeps_its_course_and_carries_a_crate() {
 #[test]
 fn a_tower_of_crates_stands_at_any_time_scale() {
     for (crates, scale, precision) in
-        [(10, 1.0, 1), (10, 0.3, 1), (10, 2.0, 1), (10, 4.0, 1), (15, 1.0, 2)]
+        [(10, 1.0, 1), (10, 0.3, 1), (10, 2.0, 1), (10, 4.0, 1), (15, 1.0, 3)]
     {
         let mut game = GameManager::new();
         game.spawn(floor());

@@ -174,3 +174,16 @@ fn touching_goes_by_shapes_masks_and_family() {
     game.destroy(hero);
     assert_eq!(game.touching(hero), []);
 }
+
+#[test]
+fn a_polygon_keeps_its_nearly_straight_corners() {
+    for (count, radius) in [(100, 50.0), (300, 400.0), (1000, 5000.0)] {
+        let mut game = GameManager::new();
+        let corners =
+            (0..count).map(|i| direction(i as f32 * std::f32::consts::TAU / count as f32) * radius);
+        game.spawn(Object::new().collider(Collider::polygon(corners.clone())));
+        for corner in corners {
+            assert!(game.nearest(corner, 0.02, Filter::SOLID).is_some(), "{corner} of {count}");
+        }
+    }
+}

@@ -40,6 +40,21 @@ impl WorldConvex<'_> {
         }
     }
 
+    /// The manifold of two shapes that a sweep has brought together along `normal`. Where corners meet there may be
+    /// no common face, and it has one point.
+    pub(crate) fn impact_manifold(
+        &self,
+        other: &WorldConvex<'_>,
+        normal: Vec2,
+        margin: f32,
+    ) -> Manifold {
+        self.manifold(other, margin).unwrap_or_else(|| {
+            let point = self.closest_point(other.closest_point(self.closest_point(other.position)));
+            let separation = self.gap_along(other, normal);
+            Manifold::new(normal, ManifoldPoint { point, separation, feature_id: 0 }, None)
+        })
+    }
+
     fn general_manifold(&self, other: &WorldConvex<'_>, margin: f32) -> Option<Manifold> {
         let (own, others) = (self.clipped_near(other, margin), other.clipped_near(self, margin));
         self.or_clipped(&own).parry_manifold(&other.or_clipped(&others), margin)

@@ -45,17 +45,7 @@ pub(crate) fn convex_decomposition(corners: Vec<Vec2>) -> Result<Vec<OffsetConve
     if area < 0.0 {
         corners.reverse();
     }
-    let turn = |corners: &[Vec2], i: usize| {
-        let at = |offset: usize| corners[(i + offset) % corners.len()];
-        (at(0) - at(corners.len() - 1))
-            .normalize_or_zero()
-            .perp_dot((at(1) - at(0)).normalize_or_zero())
-    };
-    // A corner in the middle of a straight side would give a triangle with no area.
-    let corners: Vec<_> = (0..corners.len())
-        .filter(|&i| turn(&corners, i).abs() > 1e-5)
-        .map(|i| corners[i])
-        .collect();
+    let corners = without_straight_corners(&corners);
     if corners.len() < 3 {
         return Err(InvalidValue(FLAT));
     }
@@ -68,6 +58,22 @@ pub(crate) fn convex_decomposition(corners: Vec<Vec2>) -> Result<Vec<OffsetConve
     };
     let pieces: Vec<_> = outlines.into_iter().filter_map(centered_polygon).collect();
     if pieces.is_empty() { Err(InvalidValue(FLAT)) } else { Ok(pieces) }
+}
+
+/// A corner in the middle of a straight side would give a triangle with no area, and a face that is cut in two.
+pub(super) fn without_straight_corners(corners: &[Vec2]) -> Vec<Vec2> {
+    let is_repeated = |i: usize| corners[i] == corners[(i + 1) % corners.len()];
+    let corners: Vec<_> =
+        (0..corners.len()).filter(|&i| !is_repeated(i)).map(|i| corners[i]).collect();
+    (0..corners.len()).filter(|&i| turn(&corners, i).abs() > 1e-5).map(|i| corners[i]).collect()
+}
+
+/// The sine of the angle by which an outline turns at a corner.
+fn turn(corners: &[Vec2], index: usize) -> f32 {
+    let at = |offset: usize| corners[(index + offset) % corners.len()];
+    (at(0) - at(corners.len() - 1))
+        .normalize_or_zero()
+        .perp_dot((at(1) - at(0)).normalize_or_zero())
 }
 
 pub(super) fn centered_polygon(outline: Vec<Vec2>) -> Option<OffsetConvex> {

@@ -51,6 +51,22 @@ impl Manifold {
         Self { normal: -self.normal, ..*self }
     }
 
+    pub(crate) fn translated(&self, offset: Vec2) -> Self {
+        Self {
+            points: self.points.map(|at| ManifoldPoint { point: at.point + offset, ..at }),
+            ..*self
+        }
+    }
+
+    /// The same manifold, with the shapes just touching.
+    pub(crate) fn closed(&self) -> Self {
+        let close = |at: ManifoldPoint| ManifoldPoint {
+            separation: at.separation - self.separation(),
+            ..at
+        };
+        Self { points: self.points.map(close), ..*self }
+    }
+
     /// The points on the first shape's own surface.
     pub(crate) fn surface_points(&self) -> [Vec2; 2] {
         self.points.map(|at| at.point - self.normal * at.separation * 0.5)

@@ -1,13 +1,11 @@
 //! Convex shapes in local space.
 
-use std::ops::Deref;
 use std::sync::Arc;
 
 use parry2d::shape::{Ball, Capsule, ConvexPolygon, Cuboid, Segment, Shape};
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
-use super::decompose::{centered_polygon, signed_area};
+use super::decompose::{centered_polygon, signed_area, without_straight_corners};
 use super::stored::StoredOffsetConvex;
 use super::world_convex::WorldConvex;
 use crate::base::math::{Rect, Vec2};
@@ -18,32 +16,8 @@ pub(crate) enum Convex {
     Circle(Ball),
     Box(Cuboid),
     Capsule(Capsule),
-    Polygon(Arc<PolygonShape>),
+    Polygon(Arc<ConvexPolygon>),
     Segment(Segment),
-}
-
-/// A convex polygon without its nearly straight corners.
-#[derive(Debug)]
-pub(crate) struct PolygonShape {
-    outline: ConvexPolygon,
-    /// The corners that it was made from, if any were dropped. Its normals come from these, so only they
-    /// make the same shape again.
-    all_corners: Option<Vec<Vec2>>,
-}
-
-impl PolygonShape {
-    pub(super) fn given_corners(&self) -> &[Vec2] {
-        self.all_corners.as_deref().unwrap_or(self.outline.points())
-    }
-}
-
-impl Deref for PolygonShape {
-    type Target = ConvexPolygon;
-
-    #[inline]
-    fn deref(&self) -> &ConvexPolygon {
-        &self.outline
-    }
 }
 
 /// A shape's area, its centroid, and its moment of inertia about the centroid at a density of 1.
@@ -76,10 +50,10 @@ impl Convex {
         if signed_area(&corners) < 0.0 {
             corners.reverse();
         }
-        let given = SmallVec::<[Vec2; 16]>::from_slice(&corners);
-        let outline = ConvexPolygon::from_convex_polyline(corners)?;
-        let all_corners = (outline.points().len() < given.len()).then(|| given.into_vec());
-        Some(Self::Polygon(Arc::new(PolygonShape { outline, all_corners })))
+        // parry's own pruning drops any corner that turns by under 1.5 degrees, which moves a long side by many pixels.
+        let outline =
+            ConvexPolygon::from_convex_polyline_unmodified(without_straight_corners(&corners))?;
+        Some(Self::Polygon(Arc::new(outline)))
     }
 
     /// The shape scaled by `scale`. A radius takes the larger factor, and a polygon that becomes
@@ -103,15 +77,19 @@ impl Convex {
         }
     }
 
-    /// The shape with its outline moved inwards by about `depth`, which must be under
-    /// [`Self::inner_radius`].
-    pub(crate) fn shrunk(&self, depth: f32) -> Self {
+    /// The furthest that a vertex is from its origin. Only the vertices of a rounded shape move when it turns.
+    #[inline]
+    pub(crate) fn core_radius(&self) -> f32 {
         match self {
-            Self::Circle(ball) => Self::circle(ball.radius - depth),
-            Self::Box(cuboid) => Self::rect((cuboid.half_extents - depth) * 2.0),
-            Self::Capsule(capsule) => Self::capsule(capsule.segment.b, capsule.radius - depth),
-            Self::Polygon(_) => self.scaled(Vec2::splat(1.0 - depth / self.inner_radius())),
-            Self::Segment(_) => self.clone(),
+            Self::Circle(_) => 0.0,
+            Self::Box(cuboid) => cuboid.half_extents.length(),
+            Self::Capsule(Capsule { segment, .. }) | Self::Segment(segment) => segment.b.length(),
+            Self::Polygon(polygon) => polygon
+                .points()
+                .iter()
+                .map(|corner| corner.length_squared())
+                .fold(0.0, f32::max)
+                .sqrt(),
         }
     }
 
@@ -148,7 +126,7 @@ impl Convex {
             Self::Circle(shape) => shape,
             Self::Box(shape) => shape,
             Self::Capsule(shape) => shape,
-            Self::Polygon(shape) => &shape.outline,
+            Self::Polygon(shape) => &**shape,
             Self::Segment(shape) => shape,
         }
     }

@@ -45,7 +45,7 @@ impl From<OffsetConvex> for StoredOffsetConvex {
                 StoredConvex::Capsule { end: capsule.segment.b, radius: capsule.radius }
             }
             Convex::Segment(segment) => StoredConvex::Capsule { end: segment.b, radius: 0.0 },
-            Convex::Polygon(polygon) => StoredConvex::Polygon(polygon.given_corners().to_vec()),
+            Convex::Polygon(polygon) => StoredConvex::Polygon(polygon.points().to_vec()),
         };
         Self { center, shape }
     }

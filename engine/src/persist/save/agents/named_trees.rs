@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::ai::{Agents, Tree, TreeAgent};
 use crate::base::error::{FileError, Unstorable};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum TreeSource<Name = String> {
     Name(Name),

@@ -67,6 +67,7 @@ impl StoredTrees {
         let requests = agents.searches.lost_jobs().chain(agents.paths.lost_jobs());
         let lost: FxHashSet<_> = requests.chain(StoredFollowers::lost_jobs(world)).collect();
         let (mut all, mut places) = (saved_agents(world).collect::<Vec<_>>(), FxHashMap::default());
+        let mut places_by_source = FxHashMap::default();
         all.sort_unstable_by_key(|&(id, _)| id);
         for (id, agent) in all {
             let tree = match places.entry(agent.tree.address()) {
@@ -79,8 +80,14 @@ impl StoredTrees {
                             return Err(FileError::invalid(format!("it cannot hold {cause}")));
                         }
                     };
-                    stored.used.push(StoredTree { source, shape: agent.tree.0.shape });
-                    *new.insert(stored.used.len() - 1)
+                    // A snapshot from another manager brings its own copies of the named trees.
+                    let place = places_by_source
+                        .entry((source.clone(), agent.tree.0.shape))
+                        .or_insert_with(|| {
+                            stored.used.push(StoredTree { source, shape: agent.tree.0.shape });
+                            stored.used.len() - 1
+                        });
+                    *new.insert(*place)
                 }
             };
             let progress = StoredProgress::capture(

@@ -1,4 +1,4 @@
-//! Strides: the moves that far objects make in updates that stand for several steps. Sensors and `touching` test the
+//! Strides: the moves that far objects make in updates that stand for several steps. `touching` tests the
 //! places along a stride at which the skipped steps would have left the object.
 
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,7 @@ pub(crate) struct Stride {
     steps: u32,
     /// How many steps have begun since.
     age: u32,
-    /// Whether physics has looked for the sensors that it crossed.
+    /// Whether physics has swept it.
     is_swept: bool,
 }
 
@@ -88,14 +88,15 @@ impl World {
     }
 
     /// The stride of the object in a slot, if physics has yet to sweep it.
-    pub(crate) fn unswept_stride(&self, slot: u32) -> Option<Stride> {
+    #[inline]
+    fn unswept_stride(&self, slot: u32) -> Option<Stride> {
         self.activation.strides.get(slot).copied().filter(|stride| !stride.is_swept)
     }
 
-    /// Each with its object's slot.
-    pub(crate) fn unswept_strides(&self) -> impl Iterator<Item = (u32, Stride)> {
-        let slots = self.activation.strides.slots().iter();
-        slots.filter_map(|&slot| Some((slot, self.unswept_stride(slot)?)))
+    /// How many steps the move that an object has made since physics last ran stands for.
+    #[inline]
+    pub(crate) fn steps_of_move(&self, slot: u32) -> u32 {
+        self.unswept_stride(slot).map_or(1, |stride| stride.steps.max(1))
     }
 
     pub(crate) fn mark_strides_swept(&mut self) {

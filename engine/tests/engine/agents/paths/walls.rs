@@ -47,7 +47,7 @@ proptest! {
         (gaps, smooth, diagonals) in ([0.3_f32..60.0, 0.3_f32..60.0], any::<bool>(), any::<bool>()),
         radius in prop::option::of(0_f32..12.0),
     ) {
-        let (mut game, width) = (GameManager::new(), 12.0 / thinness.exp2());
+        let (mut game, width) = (GameManager::new(), 12.0 / libm::exp2f(thinness));
         game.spawn(Object::at(origin).rotation(angle).collider(fence(kind, width, length)));
         let from = origin - direction(angle) * (width / 2.0 + 0.5 + gaps[0]);
         let to = origin + direction(angle) * (width / 2.0 + gaps[1]);

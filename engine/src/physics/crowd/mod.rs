@@ -1,15 +1,18 @@
 //! Crowd separation: overlapping crowd colliders push each other apart, without bodies or the
 //! solver.
 
+mod walls;
+
 use wide::{f32x4, i32x4};
 
 use super::LINEAR_SLOP;
-use super::collision::{SurfaceContact, mark_ghost_contacts, should_collide};
+use super::collision::{SurfaceContact, should_collide};
 use super::dynamics::{BodyRecord, BodySet};
 use crate::base::cloning::clone_in_place;
 use crate::base::collections::{PREFETCH_BATCH, SlotSet, prefetch};
 use crate::base::math::{Rng, Vec2, vec2};
 use crate::world::{CrowdMember, ShapeRole, World};
+use walls::wall_correction;
 
 /// The fraction of their overlap by which each of two equal members moves in a step. More would
 /// overshoot when many neighbours push at once.
@@ -41,6 +44,13 @@ struct MemberPush {
     push: [i32; 2],
     /// The fraction of `motion` to undo. More than 1 counts as 1.
     brake: f32,
+}
+
+impl MemberPush {
+    #[inline]
+    fn set_motion(&mut self, motion: Vec2) {
+        (self.motion, self.inverse_motion_length) = (motion, motion.length().max(MIN_PUSH).recip());
+    }
 }
 
 /// A member's smoothed push and its position after the pass numbered `pass`.
@@ -102,9 +112,15 @@ impl CrowdSolver {
                 if previous.pass != self.pass.max(1) {
                     *previous = PreviousPush { center: member.center, ..PreviousPush::default() };
                 }
-                let motion = member.center - previous.center;
-                let inverse_motion_length = motion.length().max(MIN_PUSH).recip();
-                MemberPush { member, motion, inverse_motion_length, push: [0; 2], brake: 0.0 }
+                let mut own = MemberPush {
+                    member,
+                    motion: Vec2::ZERO,
+                    inverse_motion_length: 0.0,
+                    push: [0; 2],
+                    brake: 0.0,
+                };
+                own.set_motion(member.center - previous.center);
+                own
             });
         }
         let mut kept = 0;
@@ -124,7 +140,8 @@ impl CrowdSolver {
     #[inline]
     fn solve_pair(&mut self, world: &World, bodies: &BodySet, keys: [u32; 2]) -> bool {
         let is_free = |own: &MemberPush| {
-            !bodies.records.get(own.member.slot).is_some_and(BodyRecord::is_dynamic)
+            own.member.independent
+                || !bodies.owner(world, own.member.slot).is_some_and(BodyRecord::is_dynamic)
         };
         let allowed = || should_collide(world, bodies, keys[0], keys[1]);
         let is_wall = |key| world.shapes.shape(key).def.role == ShapeRole::Solid && allowed();
@@ -219,21 +236,6 @@ impl CrowdSolver {
         }
         Some(())
     }
-
-    fn find_wall_contacts(&mut self, world: &World) {
-        self.wall_contacts.clear();
-        self.wall_pairs.sort_unstable();
-        for tag @ [key, wall] in self.wall_pairs.drain(..) {
-            let manifold = world.world_shape(wall).manifold(&world.world_shape(key), 0.0);
-            let deep = manifold.filter(|manifold| -manifold.separation() > LINEAR_SLOP);
-            self.wall_contacts.extend(deep.map(|manifold| SurfaceContact {
-                manifold,
-                is_ghost: false,
-                tag,
-            }));
-        }
-        self.wall_contacts.chunk_by_mut(|a, b| a.tag[0] == b.tag[0]).for_each(mark_ghost_contacts);
-    }
 }
 
 /// Pushes two overlapping members apart, and brakes the one that is moving into the other.
@@ -263,14 +265,4 @@ fn push_apart(a: &mut MemberPush, b: &mut MemberPush, keys: [u32; 2]) {
         let brake = -one.motion.dot(away) * one.inverse_motion_length * brake_per_pixel;
         one.brake = if brake > one.brake { brake } else { one.brake };
     }
-}
-
-/// The offset that takes a member out of the walls. It uses the largest push in each direction
-/// along each axis, so that two tiles of one wall count once.
-fn wall_correction(walls: &[SurfaceContact<[u32; 2]>]) -> Vec2 {
-    let real = walls.iter().filter(|contact| !contact.is_ghost);
-    let pushes = real.map(|contact| contact.manifold.normal * -contact.manifold.separation());
-    let (min, max) =
-        pushes.fold((Vec2::ZERO, Vec2::ZERO), |(min, max), out| (min.min(out), max.max(out)));
-    min + max
 }

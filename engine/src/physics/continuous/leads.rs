@@ -1,0 +1,52 @@
+//! Making the shapes' entries in the quadtree cover their motion in a step.
+
+use crate::base::math::Vec2;
+use crate::physics::dynamics::BodySet;
+use crate::world::{CONTACT_MARGIN, Lead, World};
+
+#[derive(Default)]
+pub(in crate::physics) struct Leads {
+    /// The slots whose entries reach back to where the game moved them from.
+    trailing: Vec<u32>,
+}
+
+impl Leads {
+    /// Predicts the motion of each awake body, and extends the entries of all that is fast.
+    pub(in crate::physics) fn extend(&mut self, world: &mut World, bodies: &mut BodySet, dt: f32) {
+        for &slot in &bodies.awake {
+            let record = &mut bodies.records[slot];
+            let motion = record.predicted_motion(dt);
+            // A dynamic body got its lead as it was last moved. That holds unless the game has changed it or a part of it.
+            let is_stale =
+                record.motion.replace(motion) != Some(motion) || world.has_relatives(slot);
+            let is_slow =
+                || motion.rotation == 0.0 && motion.translation.length() <= CONTACT_MARGIN;
+            if is_stale && (record.is_dynamic() || !is_slow()) {
+                world.set_body_lead(slot, Lead::of(motion, record.center_offset(world)));
+            }
+        }
+        for index in 0..world.moved_slots().len() {
+            let slot = world.moved_slots()[index];
+            if world.logged_move(slot).is_some_and(|motion| world.outruns_bounds(slot, motion))
+                && bodies
+                    .owner(world, slot)
+                    .is_none_or(|record| !record.is_dynamic() && record.solver_index() == 0)
+            {
+                self.trail(world, slot);
+            }
+        }
+    }
+
+    /// Makes the entries of an object reach back to where the game moved it from.
+    pub(in crate::physics) fn trail(&mut self, world: &mut World, slot: u32) {
+        if let Some(motion) = world.logged_move(slot) {
+            world.set_lead(slot, Lead::of(motion * -1.0, Vec2::ZERO));
+            self.trailing.push(slot);
+        }
+    }
+
+    /// Undoes each [`Self::trail`]. The bodies get their next leads as they are moved.
+    pub(in crate::physics) fn retract(&mut self, world: &mut World) {
+        self.trailing.drain(..).for_each(|slot| world.set_lead(slot, Lead::default()));
+    }
+}
