@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::display::Smoothness;
 use crate::games::Verdict;
-use crate::scenes::{Answers, Measures};
+use crate::scenes::{Answers, Journeys, Measures};
 
 /// Times are in milliseconds and leave out the first tenth of the frames. Counts and hashes are the
 /// last frame's.
@@ -39,6 +39,8 @@ pub(crate) struct Report {
     verdict: Option<Verdict>,
     #[serde(flatten)]
     answers: Option<Answers>,
+    #[serde(flatten)]
+    journeys: Option<Journeys>,
     #[serde(flatten)]
     pub(crate) smoothness: Option<Smoothness>,
 }
@@ -139,6 +141,7 @@ impl Recorder {
             bodies: Measures::of(runner.game()),
             verdict: Verdict::of(runner.game()),
             answers: runner.game().state().copied(),
+            journeys: runner.game().state().copied(),
             smoothness: None,
         }
     }

@@ -129,6 +129,9 @@ pub(crate) struct Measures {
     top_dx_px: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     top_dy_px: Option<f32>,
+    /// The laps that the toybox's car has finished, or its best pinball score.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    toy_score: Option<u32>,
 }
 
 impl Measures {
@@ -143,6 +146,7 @@ impl Measures {
                 penetration_px: None,
                 top_dx_px: None,
                 top_dy_px: None,
+                toy_score: super::toybox::score(game),
             });
         };
         let positions: Vec<_> = bodies.iter().filter_map(|&(id, ..)| game.position(id)).collect();
@@ -157,6 +161,7 @@ impl Measures {
             penetration_px: drift.is_none().then(|| deepest_overlap(positions, walls)),
             top_dx_px: drift.map(|drift| drift.x),
             top_dy_px: drift.map(|drift| drift.y),
+            toy_score: None,
         })
     }
 }

@@ -8,6 +8,7 @@ mod lights;
 mod numbers;
 mod pairs;
 mod particles;
+mod paths;
 mod playground;
 mod showcase;
 mod sprites;
@@ -23,14 +24,19 @@ pub(crate) use agents::Answers;
 pub(crate) use bodies::Measures;
 use bodies::Setting;
 use pairs::Layout;
+pub(crate) use paths::Journeys;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Scene {
     /// Islands to roam and to fill with creatures
     #[default]
     Playground,
-    /// Crates, balls, joints and a character, to drag about with the mouse
+    /// Crates, balls, joints, a ragdoll and a character, to drag about with the mouse
     Toybox,
+    /// The toybox's car, on a course against the clock
+    ToyboxCar,
+    /// The toybox's pinball table
+    ToyboxPinball,
     /// Parallax, animation, text, shapes, menus, a minimap and sound
     Showcase,
     /// 200 drifting lights that cast shadows
@@ -69,6 +75,10 @@ pub(crate) enum Scene {
     Guards,
     /// 500 agents who all ask at once for a place to hide
     Searches,
+    /// 1,000 agents who each find a way through a map of rooms, and walk it
+    Paths,
+    /// The same, with one goal for all
+    PathsShared,
     /// The broadphase's pairs among 10,000 moving boxes
     #[value(name = "pairs-10k")]
     Pairs10k,
@@ -120,7 +130,7 @@ enum Plan {
     Pairs(pairs::Plan),
     Bodies(bodies::Plan),
     /// With this much scenery.
-    Toybox(u32),
+    Toybox(toybox::Room, u32),
     Showcase(u32),
     /// With so many of them.
     Lights(u32),
@@ -130,6 +140,7 @@ enum Plan {
     Hitch(sprites::Plan),
     Tiles(tiles::Plan),
     Agents(agents::Plan),
+    Paths(paths::Plan),
 }
 
 impl Scene {
@@ -188,9 +199,10 @@ impl Scene {
             Plan::Hitch(discs) => app.run_observed(move |game| hitch::build(game, discs), observe),
             Plan::Tiles(plan) => app.run_observed(move |game| plan.build(game), observe),
             Plan::Agents(plan) => app.run_observed(move |game| plan.build(game), observe),
-            Plan::Toybox(scenery) => app
+            Plan::Paths(plan) => app.run_observed(move |game| plan.build(game), observe),
+            Plan::Toybox(room, scenery) => app
                 .panel(toybox::panel)
-                .run_observed(move |game| toybox::build(game, scenery), observe),
+                .run_observed(move |game| toybox::build(game, room, scenery), observe),
             Plan::Pairs(plan) => app.run_observed(move |game| plan.build(game), observe),
         }
     }
@@ -219,6 +231,10 @@ impl Scene {
             Self::Trees => of_agents(agents::Kind::Trees(moving.unwrap_or(200)), 100_000),
             Self::Guards => of_agents(agents::Kind::Guards, 10_000),
             Self::Searches => of_agents(agents::Kind::Searches, 500),
+            Self::Paths | Self::PathsShared => Plan::Paths(paths::Plan {
+                agents: sprites.unwrap_or(1000),
+                share_goal: self == Self::PathsShared,
+            }),
             Self::Showcase => Plan::Showcase(sprites.unwrap_or(0)),
             Self::Lights => Plan::Lights(sprites.unwrap_or(200)),
             Self::Particles => Plan::Particles(sprites.unwrap_or(100_000)),
@@ -235,7 +251,9 @@ impl Scene {
             Self::Hitch => {
                 Plan::Hitch(sprites::Plan::swarm(sprites.unwrap_or(2000)).moving(moving))
             }
-            Self::Toybox => Plan::Toybox(sprites.unwrap_or(0)),
+            Self::Toybox => Plan::Toybox(toybox::Room::Playroom, sprites.unwrap_or(0)),
+            Self::ToyboxCar => Plan::Toybox(toybox::Room::Course, sprites.unwrap_or(0)),
+            Self::ToyboxPinball => Plan::Toybox(toybox::Room::Pinball, sprites.unwrap_or(0)),
             Self::Gas10k | Self::Gas10kNosleep | Self::Gas10kRollback => {
                 of_bodies(Setting::Gas, false)
             }

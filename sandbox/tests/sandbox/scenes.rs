@@ -194,6 +194,12 @@ fn neither_the_broadphase_nor_scenery_changes_how_bodies_move() {
 }
 
 #[test]
+fn the_toybox_car_finishes_its_course_and_its_pinball_scores() {
+    assert_eq!(on_null("toybox-car --frames 1200")["toy_score"], 1);
+    assert!(on_null("toybox-pinball --frames 1200")["toy_score"].as_u64().unwrap() > 300);
+}
+
+#[test]
 fn the_showcase_takes_three_draw_calls_and_is_the_same_in_every_mode() {
     let modes = [
         "--culling quadtree",
@@ -214,6 +220,17 @@ fn guards_see_the_same_through_the_tree_as_by_looking_through_everything() {
     let [tree, brute, blind] = ["--frames 60", "--frames 60 --broadphase brute", "--frames 1"]
         .map(|flags| on_null(&format!("guards --sprites 900 {flags}"))["state_hash"].take());
     assert!(tree == brute && tree != blind);
+}
+
+#[test]
+fn a_thousand_walkers_soon_have_their_paths() {
+    for (scene, seconds) in [("paths", 3.0), ("paths-shared", 1.0)] {
+        let report = on_null(&format!("{scene} --frames 120"));
+        assert!(
+            report["paths_answered_s"].as_f64().unwrap() < seconds && report["failed"] == 0,
+            "{report}"
+        );
+    }
 }
 
 #[test]

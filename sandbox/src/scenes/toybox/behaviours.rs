@@ -2,19 +2,22 @@
 
 use quadrille::prelude::*;
 
+use super::Room;
+
 const WALK: f32 = 110.0;
 const JUMP: f32 = 340.0;
 
-/// Walks, jumps and drops by the arrow keys.
+/// Walks, jumps and drops by the arrow keys, while the playroom is shown.
 #[derive(Clone, Default)]
 pub(super) struct Hero(Motion);
 
 impl Behaviour for Hero {
     fn update(&mut self, me: ObjectId, game: &mut GameManager) {
         let input = game.input();
-        let any = |keys: &[Key]| keys.iter().any(|&key| input.pressed(key));
+        let is_shown = game.state() == Some(&Room::Playroom);
+        let any = |keys: &[Key]| is_shown && keys.iter().any(|&key| input.pressed(key));
         let (way, jump, drop) = (
-            input.arrows().x.round(),
+            if is_shown { input.arrows().x.round() } else { 0.0 },
             any(&[Key::Up, Key::W, Key::Space]),
             any(&[Key::Down, Key::S]),
         );

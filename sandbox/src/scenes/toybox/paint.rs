@@ -3,6 +3,9 @@
 use quadrille::prelude::*;
 
 pub(super) const SKY: Color = Color::hex(0xa8dcf0);
+pub(super) const NIGHT: Color = Color::hex(0x1c1833);
+pub(super) const EARTH: Color = Color::hex(0x9a6b4a);
+pub(super) const SKIN: Color = Color::hex(0xf7c9a0);
 pub(super) const GRASS: Color = Color::hex(0x82c25a);
 pub(super) const STONE: Color = Color::hex(0x8791b0);
 pub(super) const WOOD: Color = Color::hex(0xd39a5c);

@@ -1,4 +1,4 @@
-//! What is in the toybox.
+//! What is in the playroom.
 
 use std::f32::consts::{PI, TAU};
 
@@ -8,23 +8,13 @@ use super::behaviours::{Cord, Hero, Lamp, Lift};
 use super::paint::{
     BLUE, GOLD, GRASS, PINK, RED, SHADE, STONE, WOOD, around, painted, polygon, slab,
 };
+use super::ragdoll::Ragdoll;
+use super::{Toys, toy};
 
-pub(super) const ROOM: Rect = Rect::new(0.0, 0.0, 640.0, 360.0);
+pub(super) const BOUNDS: Rect = Rect::new(0.0, 0.0, 640.0, 360.0);
 const FLOOR: f32 = 330.0;
 
-/// Marks a dynamic body.
-#[derive(Clone)]
-pub(super) struct Toy;
-
-/// One of each thing that can be dropped in.
-#[derive(Clone)]
-pub(super) struct Toys(pub(super) Vec<Object>);
-
-fn toy(object: Object) -> Object {
-    object.body(Body::dynamic().angular_damping(0.4)).with(Toy)
-}
-
-pub(super) fn build(game: &mut GameManager) -> Result<Toys> {
+pub(super) fn build(game: &mut GameManager, doll: &Ragdoll) -> Result<Toys> {
     ground(game)?;
     let star: Vec<_> = (0..10)
         .map(|i| direction(i as f32 * TAU / 10.0 - PI / 2.0) * if i % 2 == 0 { 14.0 } else { 6.5 })
@@ -51,7 +41,8 @@ pub(super) fn build(game: &mut GameManager) -> Result<Toys> {
             toy.clone().position(vec2(352.0 + 30.0 * index as f32, 110.0)).rotation(index as f32),
         );
     }
-    bridge(game, vec2(330.0, 170.0))?;
+    bridge(game, vec2(330.0, 170.0), 11)?;
+    doll.spawn(game, vec2(300.0, FLOOR - 4.0))?;
     machines(game, &toys[1])?;
 
     game.set_asset_source(crate::assets::embedded());
@@ -83,7 +74,7 @@ fn ground(game: &mut GameManager) -> Result {
         (0.0, 360.0),
     ];
     let hills = polygon(game, &hills.map(Vec2::from), GRASS)?;
-    let [top_left, top_right, bottom_right, bottom_left] = ROOM.corners();
+    let [top_left, top_right, bottom_right, bottom_left] = BOUNDS.corners();
     game.spawn(hills.collider(Collider::chain([bottom_left, top_left, top_right, bottom_right])));
 
     let size = vec2(56.0, 6.0);
@@ -110,24 +101,25 @@ fn ground(game: &mut GameManager) -> Result {
 }
 
 /// Planks on hinges, between two posts.
-fn bridge(game: &mut GameManager, from: Vec2) -> Result {
-    const PLANKS: u32 = 11;
+pub(super) fn bridge(game: &mut GameManager, from: Vec2, planks: u32) -> Result {
     const PITCH: Vec2 = vec2(20.0, 0.0);
 
     let post = slab(game, vec2(12.0, 22.0), STONE)?;
+    // Their tops are level with the planks.
+    let sunk = vec2(0.0, 8.0);
     let plank = toy(painted(
         game,
         Collider::capsule(vec2(21.0, 6.0)).density(3.0),
         around(vec2(21.0, 6.0)),
         WOOD,
     )?);
-    let mut last = game.spawn(post.clone().position(from - vec2(6.0, 0.0)));
-    for index in 0..=PLANKS {
+    let mut last = game.spawn(post.clone().position(from + sunk - vec2(6.0, 0.0)));
+    for index in 0..=planks {
         let hinge = from + PITCH * index as f32;
-        let next = if index < PLANKS {
+        let next = if index < planks {
             plank.clone().position(hinge + PITCH / 2.0)
         } else {
-            post.clone().position(hinge + vec2(6.0, 0.0))
+            post.clone().position(hinge + sunk + vec2(6.0, 0.0))
         };
         let next = game.spawn(next);
         game.add_joint(last, next, Joint::hinge(hinge))?;
