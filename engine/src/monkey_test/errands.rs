@@ -50,7 +50,11 @@ pub(super) fn run_errand(game: &mut GameManager, place: Place) {
             game.sim.input = *input;
             load(game)
         }
-        (Errand::LoadInSetUp, Place::SetUp) => load(game),
+        (Errand::LoadInSetUp, Place::SetUp) => {
+            // A call that was refused before would fail the set-up, and so undo the load.
+            game.scratch.failure = None;
+            load(game)
+        }
         // The rules of any other scene are in no snapshot that they take.
         (Errand::SnapshotInRules, Place::Rules) if game.sim.scene.id == 0 => {
             ErrandDone::Snapshot(game.snapshot().unwrap())

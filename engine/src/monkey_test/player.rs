@@ -28,8 +28,7 @@ impl Player {
     }
 
     pub(super) fn set_up(&mut self) {
-        // A load in it goes on with the saved step, in which a call may be refused.
-        self.game.set_up(scenes::first).err().iter().for_each(assert_expected);
+        self.game.set_up(scenes::first).unwrap();
     }
 
     /// Makes a call, and at times runs steps: now and then enough for bodies to fall asleep.
