@@ -6,7 +6,7 @@ use crate::ai::following::{PathArrival, PathFollower};
 use crate::base::hash::StableHasher;
 use crate::base::math::{Layers, Rect, Vec2, WorldConvex};
 use crate::physics::Filter;
-use crate::quadtree::{Lane, RectCast};
+use crate::quadtree::Lane;
 use crate::world::{ObjectId, ShapeRole, World};
 
 /// The least that a leg keeps from a wall, in pixels, so that rounding cannot make it touch.
@@ -232,17 +232,12 @@ impl<'a> Walls<'a> {
         radius: f32,
         test: impl Fn(&WallOutline) -> bool,
     ) -> bool {
-        let rounding = 0.01 + 1e-6 * from.abs().max(to.abs()).max_element();
-        let rect = Rect { min: from, max: from }.expanded(radius + rounding);
-        let mut cast = RectCast { rect, translation: to - from, max_fraction: 1.0 };
-        Lane::COLLIDERS.into_iter().any(|lane| {
-            let mut found = false;
-            self.world.index.tree().cast(lane, &mut cast, &mut |key| {
-                found = found || self.has(key) && test(&WallOutline::new(self.world, key));
-                if found { 0.0 } else { 1.0 }
-            });
-            found
-        })
+        let (bounds, mut found) = (Rect { min: from, max: from }.expanded(radius), false);
+        self.world.cast_bounds(&Lane::COLLIDERS, bounds, to - from, |key| {
+            found = found || self.has(key) && test(&WallOutline::new(self.world, key));
+            if found { 0.0 } else { 1.0 }
+        });
+        found
     }
 
     /// The characters and props whose colliders hold `point`, oldest first. `is_there` says whether such an object

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::area::Area;
 use super::filter::Filter;
 use crate::base::math::{CastHit, IVec2, Rect, Vec2, vec_in_range};
-use crate::quadtree::{Lane, RectCast};
+use crate::quadtree::Lane;
 use crate::world::{ColliderId, List, World};
 
 /// Where a query hit a collider.
@@ -80,23 +80,15 @@ pub(in crate::physics) fn first_hit(
     motion: Vec2,
     mut test: impl FnMut(u32) -> Option<CastHit>,
 ) -> Option<(u32, CastHit)> {
-    let rounding = 0.01 + 1e-6 * (bounds.center().abs() + motion.abs()).max_element();
-    let mut rect_cast =
-        RectCast { rect: bounds.expanded(rounding), translation: motion, max_fraction: 1.0 };
-    // A long cast may round its way to a shape that it passes. Whether that is tested must not depend on the size of its entry.
-    let whole_cast = rect_cast;
-    let mut test = |key| whole_cast.reaches(world.present_bounds(key)).then(|| test(key))?;
     let mut best: Option<(u32, CastHit)> = None;
     let rank = |(key, hit): (u32, CastHit)| (hit.fraction, world.shapes.id(key), key);
-    for &lane in lanes {
-        world.index.tree().cast(lane, &mut rect_cast, &mut |key| {
-            if let Some(found) = test(key).map(|hit| (key, hit))
-                && best.is_none_or(|best| rank(found) < rank(best))
-            {
-                best = Some(found);
-            }
-            best.map_or(1.0, |(_, hit)| hit.fraction)
-        });
-    }
+    world.cast_bounds(lanes, bounds, motion, |key| {
+        if let Some(found) = test(key).map(|hit| (key, hit))
+            && best.is_none_or(|best| rank(found) < rank(best))
+        {
+            best = Some(found);
+        }
+        best.map_or(1.0, |(_, hit)| hit.fraction)
+    });
     best
 }

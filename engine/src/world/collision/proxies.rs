@@ -3,7 +3,7 @@
 use super::shapes::{CONTACT_MARGIN, NONE};
 use crate::base::collections::prefetch;
 use crate::base::math::{Displacement, OffsetConvex, Rect, Vec2};
-use crate::quadtree::Lane;
+use crate::quadtree::{Lane, RectCast};
 use crate::world::World;
 
 /// A shape that has not moved for this many steps goes to the resting lane. Each step checks only
@@ -83,6 +83,30 @@ impl World {
         let proxy = &self.shapes.proxies[key as usize];
         let position = self.slots[self.shapes.id(key).object.slot()].position;
         proxy.local_bounds.expanded(proxy.lane.map_or(0.0, margin_in)).translated(position)
+    }
+
+    /// Visits the shapes in `lanes` whose bounds `bounds` crosses as it moves by `motion`, nearer cells first. `visit` returns
+    /// the fraction of the motion beyond which nothing more is wanted.
+    pub(crate) fn cast_bounds(
+        &self,
+        lanes: &[Lane],
+        bounds: Rect,
+        motion: Vec2,
+        mut visit: impl FnMut(u32) -> f32,
+    ) {
+        let rounding = 0.01 + 1e-6 * (bounds.center().abs() + motion.abs()).max_element();
+        let whole =
+            RectCast { rect: bounds.expanded(rounding), translation: motion, max_fraction: 1.0 };
+        let (mut rest, mut max_fraction) = (whole, 1.0);
+        for &lane in lanes {
+            self.index.tree().cast(lane, &mut rest, &mut |key| {
+                // A long cast may round its way to a shape that it passes. Whether that is visited must not depend on its lead.
+                if whole.reaches(self.present_bounds(key)) {
+                    max_fraction = visit(key);
+                }
+                max_fraction
+            });
+        }
     }
 
     /// Brings what moving these objects will read into the cache.

@@ -3,7 +3,7 @@
 use quadrille::Area;
 use quadrille::prelude::*;
 
-use super::{assert_within, wall};
+use super::{any_scale, assert_within, each_seed, loose, wall, weightless};
 
 #[test]
 fn a_ray_and_a_cast_give_the_point_normal_and_distance() {
@@ -145,6 +145,42 @@ fn queries_among_circles_match_plain_geometry() {
         hits += usize::from(found.is_some());
     }
     assert!(hits > 150);
+}
+
+#[test]
+fn a_cast_from_afar_hits_a_small_circle_only_if_it_crosses_it() {
+    each_seed(300, |rng| {
+        let mut game = GameManager::new();
+        game.spawn(Object::new().collider(Collider::circle(4.0)));
+        let (heading, length) = (rng.direction(), any_scale(rng, 100.0, 1e6));
+        for radius in [0.0, 3.0] {
+            for (aside, is_hit) in [(0.0, true), (3.5 + radius, true), (4.5 + radius, false)] {
+                let from = Circle::new(heading.perp() * aside - heading * length, radius);
+                let hit = game.shape_cast(from, heading * 2.0 * length, Filter::SOLID);
+                assert_eq!(hit.is_some(), is_hit, "{aside} aside, from {length}");
+                if let Some(hit) = hit.filter(|_| aside == 0.0) {
+                    assert_within(hit.distance, length - 4.0 - radius, 0.05 + length * 1e-6);
+                }
+            }
+        }
+    });
+}
+
+#[test]
+fn a_cast_of_any_length_is_the_same_at_a_fast_body_as_at_a_still_one() {
+    each_seed(100, |rng| {
+        let (mut moving, mut still) = (weightless(), weightless());
+        let ball = loose(&mut moving, Vec2::ZERO, Collider::circle(4.0), rng.direction() * 2e4);
+        moving.step();
+        let at = moving.position(ball).unwrap();
+        loose(&mut still, at, Collider::circle(4.0), Vec2::ZERO);
+        for _ in 0..20 {
+            let way = rng.direction() * any_scale(rng, 1e3, 1e11);
+            let from = at + rng.direction() * any_scale(rng, 1.0, 400.0) - way;
+            let cast = |game: &GameManager| game.raycast(from, from + way * 2.0, Filter::SOLID);
+            assert_eq!(cast(&moving), cast(&still));
+        }
+    });
 }
 
 #[test]

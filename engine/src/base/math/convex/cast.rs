@@ -7,6 +7,9 @@ use super::shape::Convex;
 use super::world_convex::WorldConvex;
 use crate::base::math::Vec2;
 
+/// A cast from further than this many pixels is first moved up to the shape. From afar, rounding would swamp a small one.
+const FAR: f32 = 256.0;
+
 /// Where a moving shape first hits another.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CastHit {
@@ -26,18 +29,20 @@ impl WorldConvex<'_> {
     }
 
     fn parry_shape_cast(&self, moving: &WorldConvex<'_>, motion: Vec2) -> Option<CastHit> {
-        let (pose, along) = (self.relative_pose(moving), self.vector_to_local(motion));
+        let (mut pose, along) = (self.relative_pose(moving), self.vector_to_local(motion));
+        let skipped = fraction_out_of_reach([self.shape, moving.shape], pose.translation, along);
+        pose.translation += along * skipped;
         let (fraction, point, normal) = match moving.shape {
             Convex::Circle(Ball { radius: 0.0 }) => {
                 let hit = self.shape.as_parry().cast_local_ray_and_get_normal(
                     &Ray::new(pose.translation, along),
-                    1.0,
+                    1.0 - skipped,
                     true,
                 )?;
                 (hit.time_of_impact, pose.translation + along * hit.time_of_impact, hit.normal)
             }
             shape => {
-                let options = ShapeCastOptions::with_max_time_of_impact(1.0);
+                let options = ShapeCastOptions::with_max_time_of_impact(1.0 - skipped);
                 let hit = DefaultQueryDispatcher
                     .cast_shapes(&pose, along, self.shape.as_parry(), shape.as_parry(), options)
                     .ok()??;
@@ -60,7 +65,23 @@ impl WorldConvex<'_> {
             }
             _ => normal,
         };
+        let fraction = (skipped + fraction).min(1.0);
         Some(CastHit { fraction, point: self.point_to_world(point), normal })
             .filter(|hit| hit.point.is_finite())
     }
+}
+
+/// A fraction of `motion` before which two shapes cannot touch, if the one that moves starts `offset` from the other.
+#[inline]
+fn fraction_out_of_reach(shapes: [&Convex; 2], offset: Vec2, motion: Vec2) -> f32 {
+    if offset.length_squared() <= FAR * FAR {
+        return 0.0;
+    }
+    let reach = |shape: &Convex| {
+        let circle = shape.as_parry().compute_local_bounding_sphere();
+        circle.center.length() + circle.radius
+    };
+    let margin = reach(shapes[0]) + reach(shapes[1]) + 1.0 + 1e-6 * offset.length();
+    let way = -offset.dot(motion.normalize_or_zero()) - margin;
+    if way > 0.0 { (way / motion.length()).min(1.0) } else { 0.0 }
 }
