@@ -271,6 +271,39 @@ fn a_tree_of_the_set_up_or_with_a_name_can_be_given_out_in_play() {
     assert!(game.save_world("slot").unwrap_err().to_string().contains("two trees"));
 }
 
+#[test]
+fn copies_of_a_named_tree_from_two_managers_are_saved_as_one() {
+    let folders = [(); 2].map(|()| tempdir().unwrap());
+    let [(mut first, own), (mut second, other)] = folders.each_ref().map(|folder| {
+        let tree = step_right(1.0);
+        (started(folder.path(), format().tree("walker", &tree), |_| {}), tree)
+    });
+    actor(&mut first, &own);
+    second.restore(&first.snapshot().unwrap()).unwrap();
+    actor(&mut first, &own);
+    actor(&mut second, &other);
+    let saved = |game: &mut GameManager, folder: &TempDir| {
+        game.save_world("slot").unwrap();
+        fs::read(folder.path().join("slot.save")).unwrap()
+    };
+    assert!(saved(&mut first, &folders[0]) == saved(&mut second, &folders[1]));
+}
+
+#[test]
+fn a_search_of_an_area_that_was_turned_by_no_number_is_saved_and_finds_nothing() {
+    let folder = tempdir().unwrap();
+    let mut game = started(folder.path(), format(), yard);
+    let area = Area::from(square(Vec2::ZERO, 999.0)).rotated(f32::NAN);
+    game.request_search(Search::objects(area, Filter::SOLID)).unwrap();
+    game.save_world("slot").unwrap();
+    let mut loaded = started(folder.path(), format(), yard);
+    loaded.load_world("slot").unwrap();
+    for step in 0..20 {
+        assert_eq!(loaded.state_hash(), game.state_hash());
+        assert_eq!(yard_step(&mut loaded, step), yard_step(&mut game, step));
+    }
+}
+
 fn far() -> PathQuery {
     PathQuery::on_grid(TILING, Vec2::ZERO, Vec2::X * 999.0)
 }

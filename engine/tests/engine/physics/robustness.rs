@@ -225,3 +225,19 @@ fn a_body_that_falls_for_100_000_steps_is_still_found_and_in_no_ones_way() {
     assert_eq!(game.overlapping(vec2(0.0, -8.0), Filter::SOLID), [resting]);
     assert_eq!(game.physics().pair_count(), 0);
 }
+
+#[test]
+fn a_body_that_flies_at_the_edge_of_the_world_stays_within_it() {
+    for (side, start) in [(1.0, 1e12), (-1.0, 1e12), (1.0, 1e12 - 65_536.0)] {
+        let mut game = weightless();
+        let (from, velocity) = (Vec2::splat(side * start), Vec2::splat(side * 2e4));
+        let body = loose(&mut game, from, Collider::circle(4.0).offset(Vec2::X * 9.0), velocity);
+        game.edit_body(body, |body| body.spin = 5.0);
+        warnings(|| {
+            for _ in 0..600 {
+                game.step();
+                assert!(at(&game, body).abs().max_element() <= 1e12);
+            }
+        });
+    }
+}

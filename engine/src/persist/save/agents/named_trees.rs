@@ -5,11 +5,20 @@ use serde::{Deserialize, Serialize};
 use crate::ai::{Agents, Tree, TreeAgent};
 use crate::base::error::{FileError, Unstorable};
 
-#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum TreeSource<Name = String> {
     Name(Name),
     SetUp(usize),
+}
+
+impl TreeSource<&str> {
+    pub(super) fn into_owned(self) -> TreeSource {
+        match self {
+            Self::Name(name) => TreeSource::Name(name.to_owned()),
+            Self::SetUp(number) => TreeSource::SetUp(number),
+        }
+    }
 }
 
 /// The trees that a `SaveFormat` names, in that order. One tree may have several names.

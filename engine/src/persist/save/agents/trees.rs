@@ -1,7 +1,6 @@
 //! A scene's behaviour trees, as a save holds them.
 
 use std::any::Any;
-use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -67,29 +66,17 @@ impl StoredTrees {
         let requests = agents.searches.lost_jobs().chain(agents.paths.lost_jobs());
         let lost: FxHashSet<_> = requests.chain(StoredFollowers::lost_jobs(world)).collect();
         let (mut all, mut places) = (saved_agents(world).collect::<Vec<_>>(), FxHashMap::default());
-        let mut places_by_source = FxHashMap::default();
         all.sort_unstable_by_key(|&(id, _)| id);
         for (id, agent) in all {
-            let tree = match places.entry(agent.tree.address()) {
-                Entry::Occupied(known) => *known.get(),
-                Entry::Vacant(new) => {
-                    let source = match named.source_of(&agent.tree, agents) {
-                        Ok(TreeSource::Name(name)) => TreeSource::Name(name.to_owned()),
-                        Ok(TreeSource::SetUp(number)) => TreeSource::SetUp(number),
-                        Err(cause) => {
-                            return Err(FileError::invalid(format!("it cannot hold {cause}")));
-                        }
-                    };
-                    // A snapshot from another manager brings its own copies of the named trees.
-                    let place = places_by_source
-                        .entry((source.clone(), agent.tree.0.shape))
-                        .or_insert_with(|| {
-                            stored.used.push(StoredTree { source, shape: agent.tree.0.shape });
-                            stored.used.len() - 1
-                        });
-                    *new.insert(*place)
-                }
-            };
+            let source = named
+                .source_of(&agent.tree, agents)
+                .map_err(|cause| FileError::invalid(format!("it cannot hold {cause}")))?;
+            // A snapshot from another manager brings its own copies of the named trees, so an address would not do as the key.
+            let shape = agent.tree.0.shape;
+            let tree = *places.entry((source, shape)).or_insert_with(|| {
+                stored.used.push(StoredTree { source: source.into_owned(), shape });
+                stored.used.len() - 1
+            });
             let progress = StoredProgress::capture(
                 id,
                 agent,
