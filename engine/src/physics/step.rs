@@ -5,7 +5,7 @@ use web_time::Instant;
 use super::Mover;
 use super::character::carry_riders;
 use super::collision::{Broadphase, ContactResponse, OwnedShape};
-use super::continuous::{SolvedScene, report_crossed_sensors};
+use super::continuous::{Leads, SolvedScene, report_crossed_sensors};
 use super::manager::PhysicsManager;
 use super::solver::StepContext;
 use crate::quadtree::Lane;
@@ -38,7 +38,7 @@ impl PhysicsManager {
         let (start, index_time) = (Instant::now(), world.index.update_time);
         let just_loaded = self.events.unconfirmed.iter().any(|event| !event.sensor);
         self.steps += 1;
-        self.leads.extend(world, &mut self.bodies, dt);
+        self.predict(world, dt);
         self.collide(world, broadphase, dt);
         self.solve(world, dt);
         self.report_events(world);
@@ -69,6 +69,21 @@ impl PhysicsManager {
         world.clear_moves(
             !self.bodies.records.slots().is_empty() || world.count_with::<Mover>() > 0,
         );
+    }
+
+    /// Makes the shapes' entries cover their motion in this step, and gathers what the narrowphase and the solver read of each body.
+    /// It is one pass, since the records of a large scene do not stay in the cache.
+    fn predict(&mut self, world: &mut World, dt: f32) {
+        puffin::profile_scope!("predict");
+        self.contacts.lone.clear(world);
+        self.solver.clear();
+        for &slot in &self.bodies.awake {
+            let record = &mut self.bodies.records[slot];
+            Leads::predict(world, record, dt);
+            self.contacts.lone.add(world, record);
+            self.solver.add_body(record, self.gravity, dt);
+        }
+        self.leads.trail_moved(world, &self.bodies);
     }
 
     fn solve(&mut self, world: &mut World, dt: f32) {
@@ -135,6 +150,10 @@ impl PhysicsManager {
             if self.bodies.awake.len() == awake {
                 break;
             }
+            for woken in self.bodies.awake[awake..].iter().map(|&slot| &self.bodies.records[slot]) {
+                self.contacts.lone.add(world, woken);
+                self.solver.add_body(woken, self.gravity, dt);
+            }
             self.update_pairs(world, broadphase);
         }
         self.contacts.review.finish(&mut self.contacts.active);
@@ -152,7 +171,7 @@ impl PhysicsManager {
     fn update_pairs(&mut self, world: &World, broadphase: Broadphase) {
         puffin::profile_scope!("broadphase");
         self.pairs.clear();
-        broadphase.moving_pairs(world, &mut self.pair_search, &mut self.pairs);
+        let of_bodies = broadphase.moving_pairs(world, &mut self.pair_search, &mut self.pairs);
         self.pair_count = self.pairs.len();
         broadphase.resting_pairs_of(
             world,
@@ -165,8 +184,11 @@ impl PhysicsManager {
             let shape = OwnedShape::of(world, &self.bodies, key);
             shape.is_sensor() || shape.is_dynamic()
         };
-        self.pairs.retain(|&[a, b]| {
-            world.shapes.lane(a) == Some(Lane::Bodies) || makes_contacts(a) || makes_contacts(b)
-        });
+        // The crowd's pairs have been taken from anywhere in the list.
+        let unchecked = if world.shapes.crowd.count == 0 { of_bodies } else { 0 };
+        let is_idle = |&mut [a, b]: &mut [u32; 2]| {
+            !(world.shapes.lane(a) == Some(Lane::Bodies) || makes_contacts(a) || makes_contacts(b))
+        };
+        self.pairs.extract_if(unchecked.., is_idle).for_each(drop);
     }
 }

@@ -125,6 +125,11 @@ impl Quadtree {
 }
 
 impl Quadtree {
+    /// How many entries a lane has.
+    pub(crate) fn len(&self, lane: Lane) -> u32 {
+        self.lanes[lane as usize].bucket(self.pool.root).total
+    }
+
     /// A key's rectangle.
     pub(crate) fn entry(&self, lane: Lane, key: u32) -> Option<Rect> {
         let entries = &self.lanes[lane as usize];

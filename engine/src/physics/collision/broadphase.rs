@@ -22,29 +22,27 @@ impl Broadphase {
     /// Every mode.
     pub const ALL: &[Self] = &[Self::Quadtree, Self::Brute];
 
-    /// Adds the pairs of shape keys whose bounds touch and that are not both resting, in no set
-    /// order.
+    /// Adds the pairs of shape keys whose bounds touch and that are not both resting, in no set order. Returns the place in the
+    /// list before which each pair that it added has a shape of an awake body.
     pub(in crate::physics) fn moving_pairs(
         self,
         world: &World,
         search: &mut PairSearch,
         pairs: &mut Vec<[u32; 2]>,
-    ) {
-        match self {
-            Self::Quadtree => {
-                let tree = world.index.tree();
-                tree.pairs_within(Lane::Bodies, search, pairs);
-                tree.pairs_within(Lane::Moving, search, pairs);
-                for (a, b) in [
-                    (Lane::Bodies, Lane::Moving),
-                    (Lane::Bodies, Lane::Resting),
-                    (Lane::Moving, Lane::Resting),
-                ] {
-                    tree.pairs_between(a, b, |a, b| pairs.push([a, b]));
-                }
-            }
-            Self::Brute => brute_force_pairs(world, false, |a, b| pairs.push([a, b])),
+    ) -> usize {
+        if self == Self::Brute {
+            brute_force_pairs(world, false, |a, b| pairs.push([a, b]));
+            return 0;
         }
+        let tree = world.index.tree();
+        tree.pairs_within(Lane::Bodies, search, pairs);
+        for other in [Lane::Moving, Lane::Resting] {
+            tree.pairs_between(Lane::Bodies, other, |a, b| pairs.push([a, b]));
+        }
+        let of_bodies = pairs.len();
+        tree.pairs_within(Lane::Moving, search, pairs);
+        tree.pairs_between(Lane::Moving, Lane::Resting, |a, b| pairs.push([a, b]));
+        of_bodies
     }
 
     /// Visits the keys of the shapes whose bounds touch a finite `area`, in no set order.

@@ -10,7 +10,7 @@ use super::narrowphase::{passes_through_one_way, swept_manifold};
 use super::owned_shape::OwnedShape;
 use super::sleeping_contacts::SleepingContacts;
 use crate::base::cloning::clone_in_place;
-use crate::base::collections::sort_pairs;
+use crate::base::collections::{prefetch, sort_pairs};
 use crate::base::math::{Convex, Displacement, Manifold, SweptConvex, Vec2};
 use crate::physics::LINEAR_SLOP;
 use crate::physics::dynamics::{BodySet, SLEEP_THRESHOLD};
@@ -154,15 +154,17 @@ pub(in crate::physics) struct ContactSet {
     pub(in crate::physics) review: ContactReview,
     /// The pairs with a sensor that do not touch now, and may in the course of the step.
     pub(in crate::physics) near_sensors: Vec<[u32; 2]>,
-    pub(super) lone: LoneShapes,
+    pub(in crate::physics) lone: LoneShapes,
     pub(super) previous: Vec<Contact>,
+    /// The contacts whose events are about to be reported.
+    pub(super) changed: Vec<Contact>,
     pub(in crate::physics) sort_scratch: Vec<[u32; 2]>,
 }
 
 clone_in_place!(ContactSet {
     active, sleeping
 } scratch {
-    to_wake, to_hasten, guests, review, near_sensors, lone, previous, sort_scratch
+    to_wake, to_hasten, guests, review, near_sensors, lone, previous, changed, sort_scratch
 });
 
 impl ContactSet {
@@ -184,7 +186,6 @@ impl ContactSet {
         self.guests.clear();
         self.review.clear();
         self.near_sensors.clear();
-        self.lone.gather(world, bodies);
         sort_pairs(pairs, &mut self.sort_scratch, world.shapes.key_count());
         let mut old_contacts = std::mem::take(&mut self.previous);
         std::mem::swap(&mut old_contacts, &mut self.active);
@@ -193,7 +194,7 @@ impl ContactSet {
             while let [first, after @ ..] = rest
                 && pair_key(first.keys) < pair_key(keys)
             {
-                self.sleep_or_destroy(world, first, events);
+                self.sleep_or_destroy(world, first);
                 rest = after;
             }
             let previous = rest.first().filter(|first| first.keys == keys);
@@ -227,10 +228,11 @@ impl ContactSet {
             if found.is_none()
                 && let Some(previous) = previous
             {
-                self.destroy(world, previous, events);
+                self.destroy(world, previous);
             }
         }
-        rest.iter().for_each(|lost| self.sleep_or_destroy(world, lost, events));
+        rest.iter().for_each(|lost| self.sleep_or_destroy(world, lost));
+        self.report_changed(world, false, events);
         old_contacts.clear();
         self.previous = old_contacts;
     }
@@ -250,9 +252,16 @@ impl ContactSet {
                 || contact.fraction == 0.0 && contact.manifold.separation() <= LINEAR_SLOP
             {
                 contact.touching = true;
-                events.list.push(contact.event(world, true));
+                self.changed.push(*contact);
             }
         }
+        self.report_changed(world, true, events);
+    }
+
+    fn report_changed(&mut self, world: &World, began: bool, events: &mut ContactEvents) {
+        let keys = self.changed.iter().flat_map(|contact| contact.keys);
+        prefetch(keys.map(|key| world.shapes.id(key).index));
+        events.list.extend(self.changed.drain(..).map(|contact| contact.event(world, began)));
     }
 
     /// Adds the contact between two shapes, or returns `None` if they have none.
@@ -381,16 +390,16 @@ impl ContactSet {
     }
 
     /// Handles a contact that the broadphase no longer lists. It sleeps if both shapes are at rest.
-    fn sleep_or_destroy(&mut self, world: &World, contact: &Contact, events: &mut ContactEvents) {
+    fn sleep_or_destroy(&mut self, world: &World, contact: &Contact) {
         match contact.keys.into_iter().all(|key| world.shapes.is_unchanged(key)) {
             true => self.sleeping.insert(*contact),
-            false => self.destroy(world, contact, events),
+            false => self.destroy(world, contact),
         }
     }
 
-    fn destroy(&mut self, world: &World, contact: &Contact, events: &mut ContactEvents) {
+    fn destroy(&mut self, world: &World, contact: &Contact) {
         if contact.touching {
-            events.list.push(contact.event(world, false));
+            self.changed.push(*contact);
         }
         // A body that slept on this contact may have lost its support.
         if contact.response != ContactResponse::Sensor {

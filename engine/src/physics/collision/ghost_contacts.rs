@@ -40,10 +40,12 @@ impl<T> SurfaceContact<T> {
         tag: T,
     ) -> Self {
         let face = piece.nearest_face_normal(manifold.normal).unwrap_or_default();
-        let (flatness, point) = (face.dot(manifold.normal), manifold.surface_points()[0]);
-        let ends = (flatness > PARALLEL_COSINE).then(|| face_ends(piece, face));
-        let corners = ends.into_iter().flatten().map(|end| end - point).collect();
-        Self { manifold, flatness, corners, fraction, is_ghost: false, tag }
+        let mut contact = Self::without_corners(face, manifold, fraction, tag);
+        if contact.is_face() {
+            let point = manifold.surface_points()[0];
+            contact.corners.extend(face_ends(piece, face).map(|end| end - point));
+        }
+        contact
     }
 
     /// A contact with a piece of a dynamic body. It is a ghost only if the whole piece is hidden, since bodies that have
@@ -54,9 +56,16 @@ impl<T> SurfaceContact<T> {
         fraction: f32,
         tag: T,
     ) -> Self {
-        let mut corners = SmallVec::new();
-        piece.for_each_vertex(|corner| corners.push(corner - manifold.surface_points()[0]));
-        Self { corners, ..Self::new(piece, manifold, fraction, tag) }
+        let face = piece.nearest_face_normal(manifold.normal).unwrap_or_default();
+        let mut contact = Self::without_corners(face, manifold, fraction, tag);
+        let point = manifold.surface_points()[0];
+        piece.for_each_vertex(|corner| contact.corners.push(corner - point));
+        contact
+    }
+
+    fn without_corners(face: Vec2, manifold: Manifold, fraction: f32, tag: T) -> Self {
+        let flatness = face.dot(manifold.normal);
+        Self { manifold, flatness, corners: SmallVec::new(), fraction, is_ghost: false, tag }
     }
 
     fn is_face(&self) -> bool {

@@ -4,7 +4,7 @@
 //! half as long again.
 
 use crate::base::math::{Convex, Displacement, SweptConvex, Vec2};
-use crate::physics::dynamics::{BodyRecord, BodySet};
+use crate::physics::dynamics::BodyRecord;
 use crate::world::{ShapeDef, ShapeRole, World};
 
 /// The one solid shape of an awake dynamic body whose object has no relatives and no joints.
@@ -49,7 +49,7 @@ impl LoneShape {
 }
 
 #[derive(Default)]
-pub(super) struct LoneShapes {
+pub(in crate::physics) struct LoneShapes {
     shapes: Vec<LoneShape>,
     poses: Vec<LonePose>,
     /// By key: a place in `shapes`, which is stale unless the shape there has that key.
@@ -57,11 +57,10 @@ pub(super) struct LoneShapes {
 }
 
 impl LoneShapes {
-    pub(super) fn gather(&mut self, world: &World, bodies: &BodySet) {
+    pub(in crate::physics) fn clear(&mut self, world: &World) {
         self.shapes.clear();
         self.poses.clear();
         self.places.resize(world.shapes.key_count() as usize, 0);
-        bodies.awake.iter().for_each(|&slot| _ = self.add(world, &bodies.records[slot]));
     }
 
     /// The two shapes, if both are lone.
@@ -93,14 +92,15 @@ impl LoneShapes {
         (SweptConvex { start, pivot: position + pose.pivot, motion }, pose.turn_reach)
     }
 
+    /// Adds the shape of an awake body, if it is lone.
     #[inline(always)]
-    fn add(&mut self, world: &World, record: &BodyRecord) -> Option<()> {
+    pub(in crate::physics) fn add(&mut self, world: &World, record: &BodyRecord) -> Option<()> {
         let (slot, mass) = (record.id.slot(), &record.mass);
         let is_lone = record.is_dynamic()
             && !mass.is_compound
             && record.joints.is_empty()
             && !world.has_relatives(slot);
-        let key = is_lone.then(|| world.shapes.keys_of(slot).next())??;
+        let key = is_lone.then(|| world.shapes.newest_key(slot))??;
         let shape =
             Some(world.shapes.shape(key)).filter(|shape| shape.def.role == ShapeRole::Solid)?;
         let motion = record.motion.unwrap_or_default();

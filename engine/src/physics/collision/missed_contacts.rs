@@ -23,6 +23,9 @@ clone_in_place!(MissedContacts { events, dormant, readers });
 impl MissedContacts {
     /// Tells the objects of a step's new events. One that is far then reads them in the next step, as a near one does.
     pub(in crate::physics) fn notify(&mut self, world: &mut World, events: &[ContactEvent]) {
+        if !world.has_sleepers() && self.events.is_empty() {
+            return;
+        }
         for id in events.iter().flat_map(|event| [event.a.object, event.b.object]) {
             if world.is_dormant(id) || !world.is_active(id) && self.events.contains_key(&id) {
                 self.dormant.push(id);

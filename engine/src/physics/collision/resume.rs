@@ -64,6 +64,7 @@ impl ContactsResume {
             near_sensors: _,
             lone: _,
             previous: _,
+            changed: _,
             sort_scratch: _,
         } = contacts;
         Self {

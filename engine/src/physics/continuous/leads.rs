@@ -1,7 +1,7 @@
 //! Making the shapes' entries in the quadtree cover their motion in a step.
 
 use crate::base::math::Vec2;
-use crate::physics::dynamics::BodySet;
+use crate::physics::dynamics::{BodyRecord, BodySet};
 use crate::world::{CONTACT_MARGIN, Lead, World};
 
 #[derive(Default)]
@@ -11,20 +11,20 @@ pub(in crate::physics) struct Leads {
 }
 
 impl Leads {
-    /// Predicts the motion of each awake body, and extends the entries of all that is fast.
-    pub(in crate::physics) fn extend(&mut self, world: &mut World, bodies: &mut BodySet, dt: f32) {
-        for &slot in &bodies.awake {
-            let record = &mut bodies.records[slot];
-            let motion = record.predicted_motion(dt);
-            // A dynamic body got its lead as it was last moved. That holds unless the game has changed it or a part of it.
-            let is_stale =
-                record.motion.replace(motion) != Some(motion) || world.has_relatives(slot);
-            let is_slow =
-                || motion.rotation == 0.0 && motion.translation.length() <= CONTACT_MARGIN;
-            if is_stale && (record.is_dynamic() || !is_slow()) {
-                world.set_body_lead(slot, Lead::of(motion, record.center_offset(world)));
-            }
+    /// Predicts the motion of an awake body, and extends its entries if they do not cover that.
+    #[inline(always)]
+    pub(in crate::physics) fn predict(world: &mut World, record: &mut BodyRecord, dt: f32) {
+        let (slot, motion) = (record.id.slot(), record.predicted_motion(dt));
+        // A dynamic body got its lead as it was last moved. That holds unless the game has changed it or a part of it.
+        let is_stale = record.motion.replace(motion) != Some(motion) || world.has_relatives(slot);
+        let is_slow = || motion.rotation == 0.0 && motion.translation.length() <= CONTACT_MARGIN;
+        if is_stale && (record.is_dynamic() || !is_slow()) {
+            world.set_body_lead(slot, Lead::of(motion, record.center_offset(world)));
         }
+    }
+
+    /// Extends the entries of all that the game has moved fast.
+    pub(in crate::physics) fn trail_moved(&mut self, world: &mut World, bodies: &BodySet) {
         for index in 0..world.moved_slots().len() {
             let slot = world.moved_slots()[index];
             if world.logged_move(slot).is_some_and(|motion| world.outruns_bounds(slot, motion))

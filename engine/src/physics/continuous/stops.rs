@@ -9,7 +9,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use super::shape_path::{ShapePath, SolvedScene};
 use super::trajectory::Trajectory;
-use crate::base::collections::SparseSet;
+use crate::base::collections::{SparseSet, prefetch};
 use crate::base::math::{Displacement, SWEEP_TOLERANCE, Vec2};
 use crate::physics::collision::{ContactSet, ONE_WAY_MAX_NORMAL_Y, OwnedShape};
 use crate::physics::dynamics::{BodyRecord, BodySet};
@@ -61,6 +61,8 @@ pub(in crate::physics) struct BodySweeps {
     queue: BinaryHeap<Reverse<(u32, u32)>>,
     /// The solver indices that are being stopped together.
     group: Vec<u32>,
+    /// Those of the bodies that have not gone quite as predicted.
+    off_course: Vec<u32>,
 }
 
 impl BodySweeps {
@@ -77,12 +79,22 @@ impl BodySweeps {
         let is_sweepable = |&index: &u32| {
             bodies.solved(index).is_some_and(BodyRecord::is_dynamic) && solver.is_in_range(index)
         };
-        let strayed = (1..).zip(&bodies.awake).filter(|&(index, &slot)| {
-            !solver.has_kept_course(index, TARGET_PENETRATION * FRAC_1_SQRT_2)
-                && has_strayed(&bodies.records[slot], solver, index)
-        });
-        for index in strayed
-            .map(|(index, _)| index)
+        let off_course = (1..=bodies.awake.len() as u32)
+            .filter(|&index| !solver.has_kept_course(index, TARGET_PENETRATION * FRAC_1_SQRT_2));
+        self.off_course.extend(off_course);
+        let records = self.off_course.iter().filter_map(|&index| bodies.solved(index));
+        prefetch(
+            records.map(|record| {
+                record.mass.min_extent.to_bits() ^ u32::from(record.motion.is_some())
+            }),
+        );
+        let strays = |&index: &u32| {
+            bodies.solved(index).is_some_and(|record| has_strayed(record, solver, index))
+        };
+        for index in self
+            .off_course
+            .drain(..)
+            .filter(strays)
             .chain(contacts.review.at_risk.iter().copied())
             .filter(is_sweepable)
         {

@@ -7,7 +7,7 @@ use wide::f32x4;
 
 use crate::base::math::{Displacement, MAX_MAGNITUDE, Vec2, vec2};
 use crate::physics::collision::GuestBody;
-use crate::physics::dynamics::{BodySet, MAX_LINEAR_SPEED};
+use crate::physics::dynamics::{BodyRecord, MAX_LINEAR_SPEED};
 use crate::world::ObjectId;
 
 /// A body's path through a step is recorded as this many straight legs.
@@ -71,53 +71,46 @@ pub(super) fn displacement_of(lanes: f32x4) -> Displacement {
 }
 
 impl BodyStates {
-    pub(super) fn prepare(
-        &mut self,
-        bodies: &BodySet,
-        guests: &[GuestBody],
-        gravity: Vec2,
-        dt: f32,
-    ) {
+    /// Leaves only index 0.
+    pub(super) fn clear(&mut self) {
         self.bodies.clear();
         self.velocities.clear();
         self.updates.clear();
         self.has_accelerations = false;
-        let steps_per_second = dt.recip();
         self.push(SolverBody::default(), f32x4::ZERO, VelocityUpdate::NONE);
-        for record in bodies.awake.iter().map(|&slot| &bodies.records[slot]) {
-            let (body, (inverse_mass, inverse_inertia)) = (&record.body, record.inverse_mass());
-            let (velocity, max) = (
-                lanes(body.velocity, body.spin),
-                lanes(Vec2::splat(MAX_LINEAR_SPEED), record.max_turn(dt) * steps_per_second),
-            );
-            let (update, level, is_round) = match record.is_dynamic() {
-                true => {
-                    let delta = lanes(
-                        gravity * body.gravity_scale + record.force * inverse_mass,
-                        record.torque * inverse_inertia,
-                    );
-                    let damping = lanes(Vec2::splat(body.damping), body.angular_damping);
-                    (
-                        VelocityUpdate { damping, delta, max },
-                        record.level.get(),
-                        record.mass.is_circle,
-                    )
-                }
-                false => (VelocityUpdate::NONE, 0, false),
-            };
-            // The speeds that it starts with and comes to, if nothing is in the way.
-            let speeds = velocity.abs().fast_max((velocity + update.delta * dt).abs());
-            if speeds.simd_gt(max).any() {
-                self.warn_of_cap(record.id, speeds, max);
+    }
+
+    /// Adds the next awake body.
+    #[inline(always)]
+    pub(super) fn add(&mut self, record: &BodyRecord, gravity: Vec2, dt: f32) {
+        let (body, (inverse_mass, inverse_inertia)) = (&record.body, record.inverse_mass());
+        let (velocity, max) = (
+            lanes(body.velocity, body.spin),
+            lanes(Vec2::splat(MAX_LINEAR_SPEED), record.max_turn(dt) * dt.recip()),
+        );
+        let (update, level, is_round) = match record.is_dynamic() {
+            true => {
+                let delta = lanes(
+                    gravity * body.gravity_scale + record.force * inverse_mass,
+                    record.torque * inverse_inertia,
+                );
+                let damping = lanes(Vec2::splat(body.damping), body.angular_damping);
+                (VelocityUpdate { damping, delta, max }, record.level.get(), record.mass.is_circle)
             }
-            let solver_body = SolverBody {
-                inverse_mass,
-                inverse_inertia,
-                normal_arm_scale: f32::from(!is_round),
-                level,
-            };
-            self.push(solver_body, velocity.fast_min(max).fast_max(-max), update);
+            false => (VelocityUpdate::NONE, 0, false),
+        };
+        // The speeds that it starts with and comes to, if nothing is in the way.
+        let speeds = velocity.abs().fast_max((velocity + update.delta * dt).abs());
+        if speeds.simd_gt(max).any() {
+            self.warn_of_cap(record.id, speeds, max);
         }
+        let normal_arm_scale = f32::from(!is_round);
+        let solver_body = SolverBody { inverse_mass, inverse_inertia, normal_arm_scale, level };
+        self.push(solver_body, velocity.fast_min(max).fast_max(-max), update);
+    }
+
+    /// Call this once all the awake bodies have been added.
+    pub(super) fn finish(&mut self, guests: &[GuestBody], gravity: Vec2, dt: f32) {
         for &GuestBody { velocity, inverse_mass } in guests {
             let falls = inverse_mass > 0.0;
             let falling = VelocityUpdate {
@@ -179,19 +172,21 @@ impl BodyStates {
         }
     }
 
-    pub(super) fn integrate_positions(&mut self, h: f32) {
+    /// If the sub-step ends a leg, it records that leg's waypoint too.
+    pub(super) fn integrate_positions(&mut self, h: f32, ended_leg: Option<usize>) {
         for run in &self.members {
-            for (delta, &velocity) in
-                self.deltas[run.clone()].iter_mut().zip(&self.velocities[run.clone()])
-            {
+            let moves = self.deltas[run.clone()].iter_mut().zip(&self.velocities[run.clone()]);
+            let moved = moves.map(|(delta, &velocity)| {
                 *delta += velocity * h;
+                *delta
+            });
+            match ended_leg {
+                Some(leg) => {
+                    let waypoints = self.waypoints[leg][run.clone()].iter_mut();
+                    waypoints.zip(moved).for_each(|(waypoint, delta)| *waypoint = delta);
+                }
+                None => moved.for_each(drop),
             }
-        }
-    }
-
-    pub(super) fn record_waypoint(&mut self, leg: usize) {
-        for run in &self.members {
-            self.waypoints[leg][run.clone()].copy_from_slice(&self.deltas[run.clone()]);
         }
     }
 
@@ -214,7 +209,7 @@ impl BodyStates {
             .all()
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, body: SolverBody, velocity: f32x4, update: VelocityUpdate) {
         self.has_accelerations |= update.delta.simd_ne(f32x4::ZERO).any();
         self.bodies.push(body);

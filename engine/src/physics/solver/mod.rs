@@ -21,7 +21,7 @@ mod softness;
 
 use crate::base::math::{Displacement, Vec2};
 use crate::physics::collision::{Contact, ContactResponse, GuestBody};
-use crate::physics::dynamics::BodySet;
+use crate::physics::dynamics::{BodyRecord, BodySet};
 use crate::physics::joints::{JointId, JointSet};
 use crate::world::World;
 use body_states::{BodyStates, LEGS, displacement_of};
@@ -78,6 +78,17 @@ impl SubSteps {
 }
 
 impl Solver {
+    /// Begins a step with no bodies.
+    pub(super) fn clear(&mut self) {
+        self.states.clear();
+    }
+
+    /// Call this for each awake body, in order.
+    #[inline(always)]
+    pub(super) fn add_body(&mut self, record: &BodyRecord, gravity: Vec2, dt: f32) {
+        self.states.add(record, gravity, dt);
+    }
+
     pub(super) fn solve(&mut self, context: StepContext<'_>) {
         puffin::profile_scope!("solve");
         let StepContext {
@@ -91,7 +102,7 @@ impl Solver {
             precision,
             weighs_loads,
         } = context;
-        self.states.prepare(bodies, guests, gravity, dt);
+        self.states.finish(guests, gravity, dt);
         self.joints.prepare(world, bodies, joints, &self.states, dt);
 
         self.levels.begin(&self.states);
@@ -200,12 +211,13 @@ impl Solver {
             }
             self.joints.solve(states, true);
             self.contacts.solve::<true>(states, pass);
-            states.integrate_positions(h);
+            let ends_leg = done < count && (done * LEGS as u32).is_multiple_of(count);
+            states.integrate_positions(
+                h,
+                ends_leg.then(|| (done * LEGS as u32 / count - 1) as usize),
+            );
             self.joints.solve(states, false);
             self.contacts.solve::<false>(states, pass);
-            if done < count && (done * LEGS as u32).is_multiple_of(count) {
-                states.record_waypoint((done * LEGS as u32 / count - 1) as usize);
-            }
         }
         self.contacts.apply_restitution(states, bounce_threshold, h);
         self.contacts.store_forces(contacts, h, dt);

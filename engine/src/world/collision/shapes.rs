@@ -139,6 +139,12 @@ impl Shapes {
         self.proxies.len() as u32
     }
 
+    /// The first of [`Self::keys_of`].
+    #[inline]
+    pub(crate) fn newest_key(&self, slot: u32) -> Option<u32> {
+        Some(self.first_key(slot)).filter(|&key| key != NONE)
+    }
+
     pub(crate) fn keys_of(&self, slot: u32) -> impl Iterator<Item = u32> {
         let key = |key: u32| (key != NONE).then_some(key);
         std::iter::successors(key(self.first_key(slot)), move |&before| {

@@ -51,6 +51,20 @@ impl BoxFace {
     fn height_at(&self, offset: f32) -> f32 {
         self.height + (offset - self.offset) * self.slope
     }
+
+    /// The point at `offset` between this face and one that is `far` along the normal. Both are measured from `origin`.
+    #[inline(always)]
+    fn point_against(
+        &self,
+        far: &Self,
+        offset: f32,
+        (origin, normal): (Vec2, Vec2),
+        feature_id: u32,
+    ) -> ManifoldPoint {
+        let (low, high) = (self.height_at(offset), far.height_at(offset));
+        let point = origin + normal.rotate(Vec2::new((low + high) * 0.5, offset));
+        ManifoldPoint { point, separation: high - low, feature_id }
+    }
 }
 
 /// Each box comes with its half size. The normal points from `a` to `b`.
@@ -88,15 +102,10 @@ pub(super) fn collide_boxes(
     if gaps[best ^ 1] >= 0.0 || from > to {
         return BoxCollision::Corners;
     }
-    let point = |offset: f32, feature_id| {
-        let (low, high) = (near.height_at(offset), far.height_at(offset));
-        ManifoldPoint {
-            point: a.position + normal.rotate(Vec2::new((low + high) * 0.5, offset)),
-            separation: high - low,
-            feature_id,
-        }
-    };
-    let (first, second) = (point(from, 0), point(to, 1));
+    let (first, second) = (
+        near.point_against(&far, from, (a.position, normal), 0),
+        near.point_against(&far, to, (a.position, normal), 1),
+    );
     match (first.separation <= margin, second.separation <= margin) {
         (true, both) => BoxCollision::Face(Manifold::new(normal, first, both.then_some(second))),
         (false, true) => BoxCollision::Face(Manifold::new(normal, second, None)),

@@ -22,18 +22,27 @@ pub(crate) struct Manifold {
     pub(crate) normal: Vec2,
     /// A single point is stored twice.
     points: [ManifoldPoint; 2],
-    has_two_points: bool,
+    count: PointCount,
+}
+
+/// It is a whole word, since a copy of a manifold stalls on a byte that has just been written.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u32)]
+enum PointCount {
+    One = 1,
+    Two = 2,
 }
 
 impl Manifold {
     #[inline]
     pub(super) fn new(normal: Vec2, first: ManifoldPoint, second: Option<ManifoldPoint>) -> Self {
-        Self { normal, points: [first, second.unwrap_or(first)], has_two_points: second.is_some() }
+        let count = if second.is_some() { PointCount::Two } else { PointCount::One };
+        Self { normal, points: [first, second.unwrap_or(first)], count }
     }
 
     #[inline]
     pub(crate) fn points(&self) -> &[ManifoldPoint] {
-        &self.points[..1 + usize::from(self.has_two_points)]
+        &self.points[..self.count as usize]
     }
 
     /// The least separation.
@@ -77,9 +86,9 @@ impl Manifold {
 type StoredManifold = (Vec2, (Vec2, f32, u32), Option<(Vec2, f32, u32)>);
 
 impl From<Manifold> for StoredManifold {
-    fn from(Manifold { normal, points, has_two_points }: Manifold) -> Self {
+    fn from(Manifold { normal, points, count }: Manifold) -> Self {
         let [first, second] = points.map(|at| (at.point, at.separation, at.feature_id));
-        (normal, first, has_two_points.then_some(second))
+        (normal, first, (count == PointCount::Two).then_some(second))
     }
 }
 

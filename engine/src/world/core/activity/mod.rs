@@ -125,6 +125,11 @@ impl World {
         self.slots.get(id).is_some_and(|object| object.flags & inactive == ObjectFlags::DORMANT)
     }
 
+    /// Whether any enabled object is sleepy or stranded.
+    pub(crate) fn has_sleepers(&self) -> bool {
+        self.has_awake_sleepers() || self.has_stranded() || self.index.tree().len(Lane::Dormant) > 0
+    }
+
     pub(crate) fn has_awake_sleepers(&self) -> bool {
         !self.activation.awake.slots().is_empty()
     }
