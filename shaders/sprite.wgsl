@@ -102,3 +102,27 @@ fn q_plain_vertex(@builtin(vertex_index) index: u32, instance: QInstance) -> QFr
 fn q_plain_fragment(in: QFragment) -> @location(0) vec4f {
     return q_color(in);
 }
+
+// For a batch in which every quad shows the nearest texels of the atlas.
+struct QLean {
+    @builtin(position) clip: vec4f,
+    // In texels from the frame's corner, with the tie broken.
+    @location(0) texel: vec2f,
+    // The frame's first texel, and the way from there to its last.
+    @location(1) @interpolate(flat, either) frame: vec4i,
+    @location(2) @interpolate(flat, either) tint: vec4f,
+    @location(3) @interpolate(flat, either) page: u32,
+}
+
+@vertex
+fn q_lean_vertex(@builtin(vertex_index) index: u32, instance: QInstance) -> QLean {
+    let plain = q_quad_vertex(index, instance);
+    let frame = vec4i(instance.frame) - vec4i(0, 0, 1, 1);
+    return QLean(plain.clip, plain.texel + Q_TIE_BREAK, frame, plain.tint, instance.source.y);
+}
+
+@fragment
+fn q_lean_fragment(in: QLean) -> @location(0) vec4f {
+    let texel = in.frame.xy + max(min(vec2i(in.texel), in.frame.zw), vec2i(0));
+    return in.tint * textureLoad(q_atlas, texel, in.page, 0);
+}

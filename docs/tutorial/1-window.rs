@@ -10,7 +10,7 @@ fn play(game: &mut GameManager) -> Result<impl Game + Clone + use<>> {
     set_stage(game);
     spawn_hero(game)?;
     Ok(|game: &mut GameManager| {
-        game.for_each(Hero::update);
+        game.query::<&Hero>(Hero::update);
         Ok(())
     })
 }
@@ -32,9 +32,8 @@ fn spawn_hero(game: &mut GameManager) -> Result<ObjectId> {
 }
 
 impl Hero {
-    fn update(&mut self, me: ObjectId, game: &mut GameManager) {
-        let Some(at) = game.position(me) else { return };
-        let next = at + game.input().arrows() * 90.0 * game.dt();
-        game.set_position(me, next.clamp(Vec2::splat(8.0), SCREEN - 8.0));
+    fn update(&self, me: &mut ObjectMut, game: &GameManager) {
+        let next = me.position() + game.input().arrows() * 90.0 * game.dt();
+        me.set_position(next.clamp(Vec2::splat(8.0), SCREEN - 8.0));
     }
 }

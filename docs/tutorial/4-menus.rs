@@ -35,10 +35,9 @@ fn spawn_hero(game: &mut GameManager) -> Result<ObjectId> {
 }
 
 impl Hero {
-    fn update(&mut self, me: ObjectId, game: &mut GameManager) {
-        let Some(at) = game.position(me) else { return };
-        let next = at + game.input().arrows() * 90.0 * game.dt();
-        game.set_position(me, next.clamp(Vec2::splat(8.0), SCREEN - 8.0));
+    fn update(&self, me: &mut ObjectMut, game: &GameManager) {
+        let next = me.position() + game.input().arrows() * 90.0 * game.dt();
+        me.set_position(next.clamp(Vec2::splat(8.0), SCREEN - 8.0));
     }
 }
 
@@ -55,11 +54,11 @@ struct Score(u32);
 impl Game for Round {
     fn update(&mut self, game: &mut GameManager) -> Result {
         let mut score = game.state::<Score>().map_or(0, |score| score.0);
-        game.for_each(Hero::update);
-        game.for_each(Enemy::update);
+        game.query::<&Hero>(Hero::update);
+        game.query::<&mut Enemy>(Enemy::update);
         let mut caught = false;
         for other in game.touching(self.hero) {
-            if game.get::<Coin>(other).is_some() {
+            if game.has::<Coin>(other) {
                 game.destroy(other);
                 game.play(self.chime);
                 score += 1;
@@ -107,8 +106,8 @@ fn spawn_enemy(game: &mut GameManager) -> Result {
 }
 
 impl Enemy {
-    fn update(&mut self, me: ObjectId, game: &mut GameManager) {
-        let Some(at) = game.position(me) else { return };
+    fn update(&mut self, me: &mut ObjectMut, game: &GameManager) {
+        let at = me.position();
         for axis in 0..2 {
             if at[axis] < 8.0 {
                 self.velocity[axis] = self.velocity[axis].abs();
@@ -116,7 +115,7 @@ impl Enemy {
                 self.velocity[axis] = -self.velocity[axis].abs();
             }
         }
-        game.translate(me, self.velocity * game.dt());
+        me.translate(self.velocity * game.dt());
     }
 }
 

@@ -96,7 +96,7 @@ pub mod prelude {
             Circle, Color, Curve, Ease, IVec2, Noise, Rect, Repeat, Rng, Transform, Vec2, angle_of,
             direction, ivec2, vec2,
         },
-        objects::{Behaviour, Object, ObjectId},
+        objects::{Behaviour, Object, ObjectId, ObjectMut},
         physics::{Body, Collider, Filter, Joint, Layers, Motion, Mover},
         profile_scope,
         saves::{Old, SaveFormat, SavePlace, Snapshot},

@@ -17,7 +17,7 @@ pub mod objects {
     //! Describe an [`Object`], and [spawn](crate::GameManager::spawn) it to get its [`ObjectId`]. Any value can be a
     //! [`Component`], and a [`Behaviour`] runs for its object in every step.
 
-    pub use crate::sim::{Behaviour, Object};
+    pub use crate::sim::{Behaviour, Object, ObjectMut, Query};
     pub use crate::world::{Component, List, ListIter, ObjectId};
 }
 
@@ -63,8 +63,8 @@ pub mod flow {
     //! game whole or not at all.
 
     pub use crate::sim::{
-        Command, CommandFailed, CommandId, Game, Independent, SceneFailed, TimerId, Transaction,
-        Tween, TweenEnded, TweenId,
+        Command, CommandFailed, CommandId, Game, Independent, ObjectEvent, SceneFailed, TimerId,
+        Transaction, Tween, TweenEnded, TweenId,
     };
 }
 

@@ -53,6 +53,9 @@ pub(crate) struct SceneArgs {
     /// How many of the objects move
     #[arg(long, value_name = "N", value_parser = count(), allow_negative_numbers = true)]
     pub(crate) moving: Option<u32>,
+    /// In a sprite scene, keep each velocity as a component, and move the sprites by a query
+    #[arg(long)]
+    pub(crate) components: bool,
 }
 
 #[derive(Args)]
@@ -122,6 +125,9 @@ pub(crate) struct SharedArgs {
     /// Where physics gets its pairs
     #[arg(long, default_value_t, value_parser = one_of(Broadphase::ALL))]
     pub(crate) broadphase: Broadphase,
+    /// The threads that share a frame's work [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=256), allow_negative_numbers = true)]
+    pub(crate) workers: Option<u32>,
     /// The seed of the random numbers
     #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
     pub(crate) seed: u64,
@@ -158,6 +164,17 @@ pub(crate) struct CompareArgs {
     pub(crate) out: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) shared: SharedArgs,
+}
+
+impl CompareArgs {
+    pub(crate) fn scene_at(&self, sprites: u32) -> SceneArgs {
+        SceneArgs {
+            scene: self.scene,
+            sprites: Some(sprites),
+            moving: self.moving,
+            components: false,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -271,14 +288,13 @@ impl Cli {
                 }
             }
             Some(Command::Load(_)) => Ok(()),
-            Some(Command::Compare(args)) => args
-                .sprites
-                .iter()
-                .try_for_each(|&sprites| args.scene.check(Some(sprites), args.moving)),
+            Some(Command::Compare(args)) => {
+                args.sprites.iter().try_for_each(|&sprites| args.scene_at(sprites).check())
+            }
             Some(Command::Play(args)) => args.run.check(),
             None => {
                 self.run.check()?;
-                self.scene.scene.check(self.scene.sprites, self.scene.moving)
+                self.scene.check()
             }
         }
     }

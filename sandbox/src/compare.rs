@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use quadrille::{Culling, Error, Result};
 use serde::Serialize;
 
-use crate::cli::{CompareArgs, SceneArgs};
+use crate::cli::CompareArgs;
 use crate::report::{Recorder, Report};
 use crate::run::Program;
 use crate::{chart, output, run};
@@ -76,12 +76,12 @@ fn measure(args: &CompareArgs) -> Result<Comparison> {
 }
 
 fn run_once(args: &CompareArgs, sprites: u32, culling: Culling) -> Result<Report> {
-    let scene = SceneArgs { scene: args.scene, sprites: Some(sprites), moving: args.moving };
+    let scene = args.scene_at(sprites);
     let app = run::app(Program::Scene(scene), &args.shared, args.gpu, true)
         .frames(args.shared.frames.unwrap_or(run::HEADLESS_FRAMES).into())
         .settings(run::settings(&args.shared, culling));
     let mut recorder = Recorder::start();
-    let runner = args.scene.run(app, Some(sprites), args.moving, |stats| recorder.record(stats))?;
+    let runner = scene.run(app, |stats| recorder.record(stats))?;
     Ok(recorder.finish(args.scene, &runner))
 }
 

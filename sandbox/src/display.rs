@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use quadrille::PrepareMode;
+use quadrille::{FrameStats, PrepareMode};
 use serde::Serialize;
 
 /// What the report says of it, leaving out the first tenth of the frames.
@@ -15,12 +15,13 @@ pub(crate) struct Smoothness {
     pub(crate) latency_ms: f64,
 }
 
-/// Times count from the first frame's end. The display shows one waiting picture at each refresh.
+/// Times count from the first frame's end. The display shows one waiting picture at each refresh. As in a window, a frame
+/// begins once the display has room for its picture.
 pub(crate) struct Display {
     period: Duration,
     mode: PrepareMode,
     origin: Option<Instant>,
-    /// When each step began whose picture is still being prepared.
+    /// When each frame began that has not been drawn, the one that is running included.
     steps: VecDeque<Duration>,
     /// For each picture, the number of the refresh that shows it, and when its step began.
     shown: Vec<(u32, Duration)>,
@@ -37,25 +38,22 @@ impl Display {
         }
     }
 
-    /// Takes a frame that has just ended, and sleeps while the display has no room for it.
-    pub(crate) fn present(&mut self) {
+    /// Takes a frame that has just ended, and sleeps while the display has no room for the next.
+    pub(crate) fn present(&mut self, stats: &FrameStats) {
         let now = self.origin.get_or_insert_with(Instant::now).elapsed();
-        std::thread::sleep(self.queue(now) - now);
+        std::thread::sleep(self.queue(now, stats.frames_behind as usize) - now);
     }
 
-    /// Returns when the next frame can begin.
-    fn queue(&mut self, now: Duration) -> Duration {
-        let mut room = now;
-        if self.steps.len() > self.mode.frames_behind()
-            && let Some(began) = self.steps.pop_front()
-        {
-            if let Some(&(refresh, _)) = self.shown.iter().nth_back(self.mode.frames_queued() - 1) {
-                room = room.max(self.period * refresh);
-            }
-            let passed = (room.as_nanos() / self.period.as_nanos()) as u32;
+    /// Queues the newest picture that is not among the `frames_behind`. Returns when the next frame can begin.
+    fn queue(&mut self, now: Duration, frames_behind: usize) -> Duration {
+        let drawn = self.steps.len().saturating_sub(frames_behind);
+        if let Some(began) = self.steps.drain(..drawn).next_back() {
+            let passed = (now.as_nanos() / self.period.as_nanos()) as u32;
             self.shown
                 .push((self.shown.last().map_or(passed, |last| last.0.max(passed)) + 1, began));
         }
+        let oldest_queued = self.shown.iter().nth_back(self.mode.frames_queued() - 1);
+        let room = oldest_queued.map_or(now, |&(refresh, _)| now.max(self.period * refresh));
         self.steps.push_back(room);
         room
     }
@@ -76,19 +74,21 @@ mod tests {
     use super::*;
 
     /// At 100 Hz, with frames of 1 ms but for one.
-    fn with_stall(mode: PrepareMode, stall_ms: u64) -> Smoothness {
+    fn with_stall((mode, frames_behind): (PrepareMode, usize), stall_ms: u64) -> Smoothness {
         let mut display = Display::new(100, mode);
         (0..200).fold(Duration::ZERO, |start, frame| {
-            display.queue(start + Duration::from_millis(if frame == 100 { stall_ms } else { 1 }))
+            let time = Duration::from_millis(if frame == 100 { stall_ms } else { 1 });
+            display.queue(start + time, frames_behind)
         });
         display.smoothness()
     }
 
     #[test]
     fn each_queued_frame_absorbs_one_refresh_and_costs_one() {
-        let modes = [PrepareMode::Inline, PrepareMode::Threaded, PrepareMode::Buffered];
-        assert_eq!(modes.map(|mode| with_stall(mode, 1).latency_ms.round()), [30.0, 40.0, 50.0]);
-        for (stall, missed) in [(25, [0, 0, 0]), (35, [1, 1, 0]), (55, [3, 3, 2])] {
+        let modes =
+            [(PrepareMode::Threaded, 0), (PrepareMode::Threaded, 1), (PrepareMode::Buffered, 1)];
+        assert_eq!(modes.map(|mode| with_stall(mode, 1).latency_ms.round()), [20.0, 30.0, 40.0]);
+        for (stall, missed) in [(15, [0, 0, 0]), (25, [1, 1, 0]), (55, [4, 4, 3])] {
             assert_eq!(modes.map(|mode| with_stall(mode, stall).missed_refreshes), missed);
         }
     }

@@ -10,7 +10,7 @@ use crate::display::Smoothness;
 use crate::games::Verdict;
 use crate::scenes::{Answers, Journeys, Measures};
 
-/// Times are in milliseconds and leave out the first tenth of the frames. Counts and hashes are the
+/// Times are in milliseconds and leave out the first tenth of the frames, and the thinking of a bot. Counts and hashes are the
 /// last frame's.
 #[derive(Serialize)]
 pub(crate) struct Report {
@@ -117,9 +117,9 @@ impl Recorder {
             frames: self.frames.len(),
             adapter: runner.adapter(),
             setup_ms: ms(self.setup),
-            frame_ms: spread(|stats| stats.frame),
+            frame_ms: spread(|stats| stats.frame.saturating_sub(stats.bot)),
             step_ms: spread(|stats| stats.step),
-            cpu_ms_per_frame: ms(cpu),
+            cpu_ms_per_frame: (ms(cpu) - mean(|stats| stats.bot)).max(0.0),
             stage_ms: Stages {
                 update: mean(|stats| stats.update),
                 tree: mean(|stats| stats.tree),

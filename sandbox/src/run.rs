@@ -100,15 +100,14 @@ fn run(program: Program, args: &RunArgs, headless: bool, screenshot: Option<Path
     let mut recorder =
         (headless || args.report.is_some() || args.shared.frames.is_some()).then(Recorder::start);
     let refresh = args.refresh.or(program.refresh()).filter(|_| headless);
+    app = app.refresh_rate(refresh.unwrap_or_default());
     let mut display = refresh.map(|hertz| Display::new(hertz, args.shared.prepare));
     let observe = |stats: &_| {
         recorder.iter_mut().for_each(|recorder| recorder.record(stats));
-        display.iter_mut().for_each(Display::present);
+        display.iter_mut().for_each(|display| display.present(stats));
     };
     let mut runner = match program {
-        Program::Scene(SceneArgs { scene, sprites, moving }) => {
-            scene.run(app, sprites, moving, observe)?
-        }
+        Program::Scene(scene) => scene.run(app, observe)?,
         Program::Game(PlayArgs { game: title, autoplay, saves, .. }) => {
             if *autoplay {
                 app = title.with_bot(app).save_place(SavePlace::Memory);
@@ -138,6 +137,7 @@ pub(crate) fn settings(shared: &SharedArgs, culling: Culling) -> Settings {
     let mut settings = Settings::default();
     (settings.culling, settings.prepare, settings.broadphase) =
         (culling, shared.prepare, shared.broadphase);
+    settings.workers = shared.workers.unwrap_or_default();
     settings
 }
 

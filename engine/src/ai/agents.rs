@@ -9,9 +9,10 @@ use super::paths::{PathPlanner, Paths};
 use super::searches::Searches;
 use super::sight::SightSchedule;
 use crate::api::GameManager;
+use crate::base::cloning::clone_in_place;
 
 /// A schedule is `None`, and costs nothing, until the scene first uses it.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Agents {
     pub(crate) sight: Option<SightSchedule>,
     pub(crate) searches: Searches,
@@ -23,6 +24,8 @@ pub(crate) struct Agents {
     /// The job whose start, or the answer to whose request, is running.
     pub(crate) running_job: Option<Ticket>,
 }
+
+clone_in_place!(Agents { sight, searches, paths, planner, trees, set_up_trees, running_job });
 
 impl Agents {
     /// Trees act in the same step on what was seen and found, and followers on what the trees decided.

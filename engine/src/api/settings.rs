@@ -1,8 +1,10 @@
 //! Modes, debug views and tweaks.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::GameManager;
+use crate::base::pool::WorkerPool;
 use crate::host::Settings;
 
 /// Settings.
@@ -14,7 +16,12 @@ impl GameManager {
 
     /// Changes modes and debug views. A change to or from [`Culling::Quadtree`](crate::Culling::Quadtree) rebuilds the index.
     pub fn edit_settings(&mut self, edit: impl FnOnce(&mut Settings)) {
+        let workers = self.host.settings.workers;
         edit(&mut self.host.settings);
+        if self.host.settings.workers != workers {
+            self.host.pool = Arc::new(WorkerPool::new(self.host.settings.workers));
+            self.assets.server.jobs.set_max_threads(self.host.pool.workers());
+        }
         self.sim.set_culling(self.host.settings.culling);
     }
 }

@@ -9,6 +9,9 @@ use crate::render::{FramePipeline, FrameRequest, FrameSource, PrepareMode};
 struct OrbitCenter(Vec2);
 
 #[derive(Clone)]
+struct Heat(f32);
+
+#[derive(Clone)]
 struct LapEvent;
 
 /// Everything repeats, so that no buffer has to grow late.
@@ -20,7 +23,9 @@ fn busy_game(game: &mut GameManager) -> impl Game + use<> {
     for n in 0..600 {
         let home = vec2((n % 30) as f32, (n / 30) as f32) * 9.0 - vec2(400.0, 300.0);
         let walker = Object::at(home).animation(clip).collider(Collider::circle(5.0).crowd());
-        game.spawn(walker.with(OrbitCenter(home)).child(Object::new().sprite(texture)));
+        game.spawn(
+            walker.with(OrbitCenter(home)).with(Heat(0.0)).child(Object::new().sprite(texture)),
+        );
     }
     let tileset = game.tileset(sheet).collider([0], Collider::cell());
     let mut floor = Tilemap::new(tileset, Tiling::rectangular(Vec2::splat(8.0)));
@@ -51,6 +56,8 @@ fn busy_game(game: &mut GameManager) -> impl Game + use<> {
             game.set_position(id, orbit.0 + way * 30.0);
             game.for_each_in_bounds(Rect::from_center_size(orbit.0, Vec2::ONE), |_| {});
         });
+        game.query::<&mut OrbitCenter>(|_, me, _| me.translate(way));
+        game.query::<(&mut Heat, &OrbitCenter)>(|(heat, _), me, _| heat.0 = me.rng().unit());
         game.for_each_collider_pair(|_, _| {});
         game.move_and_slide(hero, vec2(way.x * 200.0, 60.0));
         game.set_position(sweeper, vec2(way.x * 150.0 - 270.0, -220.0));
@@ -75,7 +82,7 @@ fn steady_frames_allocate_nothing() {
             let request =
                 FrameRequest { number: game.steps(), alpha: 0.5, fit, ..FrameRequest::default() };
             lend_for_rendering(&mut game, &mut source, |source| {
-                pipeline.run_frame(source, request, mode, |_, _| Ok(())).unwrap()
+                pipeline.run_frame(source, request, (mode, true), |_, _| Ok(())).unwrap()
             });
         };
         (0..600).for_each(|_| frame());

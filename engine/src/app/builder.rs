@@ -28,6 +28,7 @@ pub(super) struct AppOptions {
     pub(super) title: String,
     pub(super) size: UVec2,
     pub(super) vsync: bool,
+    pub(super) refresh_period: Duration,
     pub(super) seed: u64,
     pub(super) graphics: Graphics,
     pub(super) settings: Settings,
@@ -82,6 +83,7 @@ impl App {
             name,
             size: uvec2(1280, 720),
             vsync: true,
+            refresh_period: Duration::ZERO,
             seed: 1,
             graphics: Graphics::Auto,
             settings: Settings::default(),
@@ -117,6 +119,13 @@ impl App {
     /// Chooses whether frames wait for the display.
     pub fn vsync(self, vsync: bool) -> Self {
         Self(AppOptions { vsync, ..self.0 })
+    }
+
+    /// For a run with no window that its caller paces: prepares the frames as for a display of this many hertz. At 0, the
+    /// default, they are prepared for the most frames a second. A window asks its own display.
+    pub fn refresh_rate(self, hertz: u32) -> Self {
+        let refresh_period = Duration::from_secs(1).checked_div(hertz).unwrap_or_default();
+        Self(AppOptions { refresh_period, ..self.0 })
     }
 
     /// Seeds the game's random numbers.

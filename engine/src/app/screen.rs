@@ -87,6 +87,19 @@ impl Screen {
         ScreenFit::new(resolution, self.size, self.scale_factor)
     }
 
+    /// Waits until the window has room for another frame.
+    pub(super) fn wait_for_display(&mut self, settings: Settings) -> Result {
+        let (ScreenTarget::Window(surface), false) = (&mut self.target, self.zero_sized) else {
+            return Ok(());
+        };
+        puffin::profile_scope!("wait for the display");
+        let (start, gpu) = (Instant::now(), &self.renderer.gpu);
+        let queued = settings.prepare.frames_queued() as u32;
+        let waited = gpu.guard(|| surface.wait_for_image(gpu, self.size, queued));
+        self.renderer.stats.wait += start.elapsed();
+        gpu.check().and(waited)
+    }
+
     /// Uploads a packet's images and, unless it is to be skipped, draws and presents it.
     pub(super) fn present(
         &mut self,
@@ -105,22 +118,19 @@ impl Screen {
         settings: Settings,
         overlay: DrawOverlay<'_>,
     ) -> Result {
+        self.renderer.upload_images(packet);
+        if fate == PacketUse::UploadOnly || self.zero_sized {
+            return Ok(());
+        }
+        self.wait_for_display(settings)?;
         let renderer = &mut self.renderer;
-        renderer.upload_images(packet);
-        let surface = match &mut self.target {
-            _ if fate == PacketUse::UploadOnly || self.zero_sized => return Ok(()),
+        let image = match &mut self.target {
             ScreenTarget::Texture(texture) => {
                 return renderer.draw(packet, &texture.view, !settings.skip_drawing);
             }
-            ScreenTarget::Window(surface) => surface,
+            ScreenTarget::Window(surface) => surface.take_image(),
         };
-        let start = Instant::now();
-        let image = {
-            puffin::profile_scope!("wait for the display");
-            surface.acquire(&renderer.gpu, self.size, settings.prepare.frames_queued() as u32)
-        };
-        renderer.stats.wait += start.elapsed();
-        let Some(image) = renderer.gpu.check().and(image)? else { return Ok(()) };
+        let Some(image) = image else { return Ok(()) };
         let view = image.texture.create_view(&Default::default());
         renderer.draw(packet, &view, !settings.skip_drawing)?;
         let start = Instant::now();

@@ -1,13 +1,13 @@
 //! Cloning into memory that is already there, which a derived `Clone` never does. It is what makes
-//! a snapshot cost one copy and no allocation. And cloning what is boxed.
+//! a snapshot copy only the pages of its columns that have changed. And cloning what is boxed.
 
 use dyn_clone::DynClone;
 
 /// Implements `Clone` field by field. `scratch` fields hold nothing from one use to the next, so a
 /// clone starts without them, and what is cloned into keeps its own. Leaving a field out is an error.
 macro_rules! clone_in_place {
-    ($type:ident $(<$item:ident>)? { $($field:ident),* } $(scratch { $($scratch:ident),* })?) => {
-        impl $(<$item: Clone>)? Clone for $type $(<$item>)? {
+    ($type:ident $(<$($item:ident),+>)? { $($field:ident),* } $(scratch { $($scratch:ident),* })?) => {
+        impl $(<$($item: Clone),+>)? Clone for $type $(<$($item),+>)? {
             fn clone(&self) -> Self {
                 Self { $($field: self.$field.clone(),)* $($($scratch: Default::default(),)*)? }
             }

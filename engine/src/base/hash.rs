@@ -11,6 +11,22 @@ impl StableHasher {
     /// The default one is left as it is by the word 1, which a game's own values often begin with.
     pub(crate) const SEEDED: Self = Self(0x9e37_79b9_7f4a_7c15);
 
+    /// The fingerprint of what `write` writes.
+    #[inline]
+    pub(crate) fn hash_of(write: impl FnOnce(&mut Self)) -> u64 {
+        let mut hasher = Self::SEEDED;
+        write(&mut hasher);
+        hasher.finish()
+    }
+
+    /// Writes a wrapping sum of fingerprints, unless it is of none.
+    pub(crate) fn write_sum(&mut self, sum: u64) {
+        if sum != 0 {
+            self.write_u64(sum);
+        }
+    }
+
+    #[inline]
     pub(crate) fn write_u64(&mut self, word: u64) {
         self.0 = mix64(self.0.wrapping_add(1) ^ word);
     }

@@ -1,11 +1,19 @@
-//! A pool of worker threads, for decoding assets and generating chunks.
+//! Background work, such as decoding assets and generating chunks.
+//!
+//! It has threads of its own, since they run at a lower priority than a frame's, and a system may not let a thread raise that again.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, LazyLock, Mutex, Weak};
 use std::thread;
 
+use thread_priority::{ThreadPriority, set_current_thread_priority};
+
 use crate::base::error::FileError;
+use crate::base::pool::lock;
+
+/// The priority of the threads, from 0 to 99. On Linux it is a niceness of 9.
+const BACKGROUND_PRIORITY: u8 = 25;
 
 type JobOutput<T> = Mutex<Option<Result<T, FileError>>>;
 type LazyJob<T> = LazyLock<JobOutput<T>, Box<dyn FnOnce() -> JobOutput<T> + Send>>;
@@ -80,6 +88,10 @@ pub(crate) struct JobPool {
 }
 
 impl JobPool {
+    pub(crate) fn set_max_threads(&mut self, count: usize) {
+        self.max_threads = Some(count);
+    }
+
     /// Queues a job, at the front if it is `urgent`. If a thread cannot be started, the job runs on
     /// this one.
     pub(crate) fn submit<T: Send + 'static>(&mut self, job: &Job<T>, urgent: bool) {
@@ -104,6 +116,10 @@ impl JobPool {
 }
 
 fn run_worker(queue: &Mutex<JobQueue>) {
+    // A system that refuses only makes loading compete with the frames.
+    if let Ok(priority) = BACKGROUND_PRIORITY.try_into() {
+        _ = set_current_thread_priority(ThreadPriority::Crossplatform(priority));
+    }
     let next = || {
         let mut queue = lock(queue);
         let runnable = queue.jobs.pop_front();
@@ -116,6 +132,20 @@ fn run_worker(queue: &Mutex<JobQueue>) {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    fn niceness() -> i32 {
+        let stat = std::fs::read_to_string("/proc/thread-self/stat").unwrap();
+        stat.rsplit(") ").next().and_then(|rest| rest.split(' ').nth(16)).unwrap().parse().unwrap()
+    }
+
+    #[test]
+    fn background_work_gives_way_to_the_frame() {
+        let (before, (sender, receiver)) = (niceness(), std::sync::mpsc::channel());
+        let job = Job::new(move || Ok(sender.send(niceness())));
+        JobPool::default().submit(&job, false);
+        assert!(receiver.recv().unwrap() >= 9 && niceness() == before);
+    }
 }

@@ -8,6 +8,7 @@ pub(crate) mod hash;
 pub(crate) mod jobs;
 pub(crate) mod macros;
 pub(crate) mod math;
+pub(crate) mod pool;
 #[cfg(test)]
 pub(crate) mod testing;
 pub(crate) mod type_info;

@@ -28,8 +28,12 @@ pub struct FrameStats {
     pub draw: Duration,
     /// The game thread's waits for the prepare thread, the GPU and the display.
     pub wait: Duration,
+    /// The thinking of a [bot](crate::App::bot), which is in no other stage.
+    pub bot: Duration,
     /// Steps run in this frame.
     pub steps: u32,
+    /// The frames that have been stepped and not yet drawn, as this one ends.
+    pub frames_behind: u32,
     /// Objects alive.
     pub objects: usize,
     /// Instances drawn: sprites, glyphs and shapes.

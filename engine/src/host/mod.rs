@@ -5,6 +5,8 @@ mod frame_stats;
 mod settings;
 mod tweaks;
 
+use std::sync::Arc;
+
 pub(crate) use display::Display;
 pub use frame_stats::FrameStats;
 pub use settings::Settings;
@@ -13,7 +15,8 @@ use tweaks::Tweaks;
 #[cfg(feature = "watch")]
 use crate::assets::server::FileWatcher;
 use crate::audio::MixerState;
-use crate::persist::{ReplayState, SaveFormat, SaveHistory};
+use crate::base::pool::WorkerPool;
+use crate::persist::{ReplayState, SaveFormat, SaveHistory, SnapshotSpares};
 use crate::platform::SaveStore;
 
 /// Restoring a snapshot or loading a save never changes any of this.
@@ -27,6 +30,8 @@ pub(crate) struct Host {
     pub(crate) save_format: SaveFormat,
     pub(crate) saves: SaveHistory,
     pub(crate) replay: ReplayState,
+    pub(crate) snapshot_spares: SnapshotSpares,
+    pub(crate) pool: Arc<WorkerPool>,
     #[cfg(feature = "watch")]
     pub(crate) watcher: Option<FileWatcher>,
     pub(crate) quitting: bool,

@@ -13,6 +13,9 @@ pub struct Settings {
     pub prepare: PrepareMode,
     /// Where physics gets its pairs.
     pub broadphase: Broadphase,
+    /// The threads that share the work of a frame, up to 256, and as many again that load in the background. At 0, the default,
+    /// there is one for each core.
+    pub workers: u32,
     /// Shows frame times and counts in a window (F1).
     pub show_stats: bool,
     /// Shows the flame graph in a window (F2).

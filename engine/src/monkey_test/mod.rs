@@ -60,6 +60,9 @@ fn assert_expected(error: &Error) {
 fn validate(game: &mut GameManager) {
     game.sim.scene.world.validate();
     game.sim.scene.physics.validate();
+    let from_pages = game.state_hash();
+    game.sim.scene.world.forget_hashes();
+    assert_eq!(from_pages, game.state_hash(), "a change has not marked its page");
 }
 
 /// What reaches the screen must not depend on the culling, wherever positions still tell pixels apart.

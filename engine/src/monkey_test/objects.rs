@@ -103,6 +103,28 @@ pub(super) const CALLS: &[Call] = &[
         let id = d.id();
         g.for_each(|_: &mut Mark, _, game| _ = game.get_mut::<Mark>(id))
     },
+    |g, d| {
+        let (way, transform, mut caller) = (d.point() / 20.0, d.transform(), NestedCaller::new(d));
+        let choice = d.below(1000);
+        g.query::<&mut Mark>(|mark, me, _| {
+            mark.0 = mark.0.wrapping_add(1);
+            match me.rng().below(40) {
+                0 => me.destroy(),
+                1 => me.set_transform(transform),
+                2 if choice < 300 => {
+                    let mut caller = caller.clone();
+                    me.later(move |_, game| caller.call(game));
+                }
+                _ => me.translate(way),
+            }
+            caller.memory.note(me.id());
+        })
+    },
+    |g, _| {
+        g.par_query::<(&mut Mark, &Mover)>(|(mark, _), me, game| {
+            mark.0 ^= game.contact_events_of(me.id()).len() as u32
+        })
+    },
     |g, d| g.add_behaviour(d.id(), NestedCaller::new(d)),
     |g, d| g.set_sleepy(d.id(), d.flag()),
     |g, d| {

@@ -20,3 +20,4 @@ pub(crate) use save::{
     request_save, revert_save, save_data, save_world, set_save_format, warn_of_unstorable,
 };
 pub use snapshot::Snapshot;
+pub(crate) use snapshot::SnapshotSpares;

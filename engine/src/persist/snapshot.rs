@@ -1,11 +1,14 @@
 //! Copying the simulation, and going back to a copy.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use crate::api::GameManager;
 use crate::base::error::{Error, Result};
 use crate::base::macros::opaque_debug;
 use crate::sim::{Simulation, in_every_scene, refresh_objects};
+
+/// The most dropped snapshots whose memory waits for new ones.
+const MAX_SPARES: usize = 16;
 
 /// A game as it was at one moment. [`GameManager::snapshot`] takes one. Cloning it copies nothing.
 #[derive(Clone)]
@@ -14,40 +17,81 @@ pub struct Snapshot(Arc<SnapshotData>);
 opaque_debug!(Snapshot);
 
 struct SnapshotData {
-    sim: Simulation,
+    /// It is `None` only while this is dropped.
+    sim: Option<Box<Simulation>>,
     /// It tells whether textures have been reloaded since, and so the sizes in the sprites are out of date.
     texture_revision: u64,
+    spares: Arc<SpareSimulations>,
+}
+
+/// The copies that dropped snapshots held. Bringing one up to date costs only what has changed since.
+#[derive(Default)]
+struct SpareSimulations(Mutex<Vec<Box<Simulation>>>);
+
+/// A manager's way to its spare copies. Its snapshots own those, so they go with the last of them.
+#[derive(Default)]
+pub(crate) struct SnapshotSpares(Mutex<Weak<SpareSimulations>>);
+
+impl SnapshotSpares {
+    fn get(&self) -> Arc<SpareSimulations> {
+        let mut link = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let spares = link.upgrade().unwrap_or_default();
+        *link = Arc::downgrade(&spares);
+        spares
+    }
+}
+
+impl SnapshotData {
+    fn copy(&mut self, game: &GameManager) {
+        puffin::profile_scope!("snapshot");
+        match &mut self.sim {
+            Some(sim) => (**sim).clone_from(&game.sim),
+            none => *none = Some(Box::new(game.sim.clone())),
+        }
+        self.texture_revision = game.assets.render.textures.revision;
+    }
+
+    fn sim(&self) -> &Simulation {
+        self.sim.as_deref().expect("only `drop` takes it")
+    }
+}
+
+impl Drop for SnapshotData {
+    fn drop(&mut self) {
+        let mut spares = self.spares.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if spares.len() < MAX_SPARES {
+            spares.extend(self.sim.take());
+        }
+    }
 }
 
 impl Snapshot {
     /// What [`GameManager::steps`] was.
     pub fn steps(&self) -> u64 {
-        self.0.sim.steps
+        self.0.sim().steps
     }
 
     pub(crate) fn take(game: &GameManager) -> Result<Self> {
-        puffin::profile_scope!("snapshot");
         check_can_take(game)?;
-        let texture_revision = game.assets.render.textures.revision;
-        Ok(Self(Arc::new(SnapshotData { sim: game.sim.clone(), texture_revision })))
+        let spares = game.host.snapshot_spares.get();
+        let sim = spares.0.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let mut data = SnapshotData { sim, texture_revision: 0, spares };
+        data.copy(game);
+        Ok(Self(Arc::new(data)))
     }
 
     /// Takes a snapshot into this one's memory, unless a clone shares that.
     pub(crate) fn retake(&mut self, game: &GameManager) -> Result {
-        let Some(data) = Arc::get_mut(&mut self.0) else {
-            return Self::take(game).map(|taken| *self = taken);
-        };
-        puffin::profile_scope!("snapshot");
-        check_can_take(game)?;
-        data.sim.clone_from(&game.sim);
-        data.texture_revision = game.assets.render.textures.revision;
-        Ok(())
+        match Arc::get_mut(&mut self.0) {
+            Some(data) => check_can_take(game).map(|()| data.copy(game)),
+            None => Self::take(game).map(|taken| *self = taken),
+        }
     }
 
     pub(crate) fn restore(&self, game: &mut GameManager) -> Result {
         puffin::profile_scope!("restore");
         check_not_in_use(game, "restore")?;
-        let SnapshotData { sim, texture_revision } = &*self.0;
+        let (sim, texture_revision) = (self.0.sim(), self.0.texture_revision);
         // Rules that took a snapshot were out of their scene meanwhile, so they go on as they now are.
         let live_rules = match game.sim.scenes().find(|scene| scene.id == sim.scene.id) {
             _ if !sim.scene.lacks_rules() => None,
@@ -62,7 +106,7 @@ impl Snapshot {
         game.scratch.timeline += 1;
         game.sim.scene.rules = live_rules.or(game.sim.scene.rules.take());
 
-        if *texture_revision != game.assets.render.textures.revision {
+        if texture_revision != game.assets.render.textures.revision {
             let pivots = game.assets.render.sheets.clip_pivots();
             in_every_scene(game, |game| refresh_objects(game, &pivots));
         }
@@ -75,7 +119,7 @@ impl Snapshot {
 fn check_can_take(game: &GameManager) -> Result {
     match game.sim.scene.world.visits.innermost() {
         Some(component) => Err(Error::Invalid(format!(
-            "cannot take a snapshot while for_each is visiting `{component}`; do it before or after the loop"
+            "cannot take a snapshot while a loop is visiting `{component}`; do it before or after the loop"
         ))),
         None => check_not_in_use(game, "take"),
     }

@@ -3,9 +3,10 @@
 use super::dynamics::{BodyRecord, SleepState};
 use super::joints::{DistanceMode, JointKind, JointRecord};
 use super::{Body, PhysicsManager};
+use crate::base::collections::Version;
 use crate::base::hash::StableHasher;
 use crate::base::math::{Vec2, vec2};
-use crate::world::{ObjectId, World};
+use crate::world::{HashKey, World};
 
 impl PhysicsManager {
     /// Hashes gravity, the bodies and whether they sleep, the joints, and which colliders touch. Whatever
@@ -13,24 +14,39 @@ impl PhysicsManager {
     pub(crate) fn hash_into(&self, world: &World, hasher: &mut StableHasher) {
         hasher.write_vec2(self.gravity);
         hasher.write_u64(self.precision.into());
-        let bodies = self.living_bodies(world).filter(|record| !world.is_scenery(record.id));
-        hasher.write_u64(unordered_hash(bodies, hash_body));
+        let columns = [self.bodies.records.by_slot()];
+        hasher.write_u64(world.sum_over_objects(
+            HashKey::Bodies,
+            &columns,
+            Version::default(),
+            |id| {
+                let record = self.bodies.get(world, id);
+                record.map_or(0, |record| StableHasher::hash_of(|hasher| hash_body(record, hasher)))
+            },
+        ));
+        hasher.write_u64(self.sum_of_joints(world));
+        hasher.write_u64(self.events.touching.sum(world));
+    }
 
-        let counts = |objects: [ObjectId; 2]| !objects.into_iter().any(|id| world.is_scenery(id));
-        let joints = self
-            .joints
-            .records
-            .iter()
-            .filter(|&(&id, record)| self.has_joint(world, id) && counts(record.objects));
-        hasher.write_u64(unordered_hash(joints.map(|(_, record)| record), hash_joint));
-
-        let touching = self.events.touching.keys().filter(|(a, b)| counts([a.object, b.object]));
-        hasher.write_u64(unordered_hash(touching, |&(a, b), hasher| {
-            for collider in [a, b] {
-                hasher.write_u64(collider.object.serial());
-                hasher.write_u64(collider.index.into());
-            }
-        }));
+    fn sum_of_joints(&self, world: &World) -> u64 {
+        if self.joints.records().is_empty() {
+            return 0;
+        }
+        // A joint is gone with its second object, though nothing has been told so until the next step.
+        let has_lost_joints = world.dirty_bodies().iter().any(|&id| {
+            let record = self.bodies.records.get(id.slot());
+            world.slot_of(id).is_none() && record.is_some_and(|record| !record.joints.is_empty())
+        });
+        let context = if has_lost_joints { Version::unique() } else { Version::default() };
+        world.sum_over_objects(HashKey::Joints, &[self.joints.by_slot()], context, |id| {
+            let edges = self.bodies.get(world, id).into_iter().flat_map(|record| &record.joints);
+            let records = edges.map(|edge| &self.joints.records()[&edge.id]).filter(|record| {
+                let [first, second] = record.objects;
+                first == id && world.slot_of(second).is_some() && !world.is_scenery(second)
+            });
+            let hashes = records.map(|record| StableHasher::hash_of(|own| hash_joint(record, own)));
+            hashes.fold(0, u64::wrapping_add)
+        })
     }
 
     /// What replays of format 1 hold: the bodies' velocities.
@@ -49,14 +65,6 @@ impl PhysicsManager {
             .map(|&slot| &records[slot])
             .filter(|record| world.slot_of(record.id).is_some())
     }
-}
-
-fn unordered_hash<T>(items: impl Iterator<Item = T>, hash: impl Fn(T, &mut StableHasher)) -> u64 {
-    items.fold(0, |sum, item| {
-        let mut hasher = StableHasher::default();
-        hash(item, &mut hasher);
-        sum.wrapping_add(hasher.finish())
-    })
 }
 
 fn hash_body(record: &BodyRecord, hasher: &mut StableHasher) {

@@ -87,7 +87,7 @@ impl PhysicsManager {
     }
 
     /// How many pairs the broadphase found when it last ran. A step leaves out pairs in which both
-    /// colliders rest.
+    /// colliders rest, and those that their masks keep apart.
     pub fn pair_count(&self) -> usize {
         self.pair_count
     }
@@ -123,6 +123,16 @@ impl PhysicsManager {
     /// The events of the `steps` steps before those of [`Self::events`].
     pub(crate) fn earlier_events(&self, steps: u32) -> impl Iterator<Item = &ContactEvent> {
         self.events.backlog.last(steps)
+    }
+
+    /// One object's among [`Self::earlier_events`] and [`Self::events`].
+    pub(crate) fn events_of(
+        &self,
+        id: ObjectId,
+        steps: u32,
+    ) -> impl Iterator<Item = &ContactEvent> {
+        let ContactEvents { list, backlog, index, .. } = &self.events;
+        index.events_of(id, (backlog, steps), list, |event| [event.a.object, event.b.object])
     }
 
     /// The events that an object missed while it was dormant, if it has just woken.

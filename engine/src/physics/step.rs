@@ -18,6 +18,7 @@ impl PhysicsManager {
     /// Advances the scene by `dt` seconds.
     pub(crate) fn step(&mut self, world: &mut World, broadphase: Broadphase, dt: f32) {
         self.events.missed.keep(world, &self.events.list);
+        self.events.index.clear();
         self.events.backlog.push_step(&mut self.events.list, world.backlog_steps());
         if dt == 0.0 {
             return;
@@ -171,7 +172,12 @@ impl PhysicsManager {
     fn update_pairs(&mut self, world: &World, broadphase: Broadphase) {
         puffin::profile_scope!("broadphase");
         self.pairs.clear();
-        let of_bodies = broadphase.moving_pairs(world, &mut self.pair_search, &mut self.pairs);
+        let of_bodies = broadphase.moving_pairs(
+            world,
+            world.shapes.filters(),
+            &mut self.pair_search,
+            &mut self.pairs,
+        );
         self.pair_count = self.pairs.len();
         broadphase.resting_pairs_of(
             world,

@@ -48,7 +48,7 @@ pub(crate) struct StoredPhysics {
 impl PhysicsManager {
     pub(crate) fn stored(&self, world: &World) -> StoredPhysics {
         let is_alive = |id: &ObjectId| world.slot_of(*id).is_some();
-        let joints = self.joints.records.iter().filter(|&(&id, _)| self.has_joint(world, id));
+        let joints = self.joints.records().iter().filter(|&(&id, _)| self.has_joint(world, id));
         let forced = self
             .living_bodies(world)
             .filter(|record| record.force != Vec2::ZERO || record.torque != 0.0);
@@ -113,6 +113,7 @@ impl PhysicsManager {
             }
         }
         (self.events.list, self.events.backlog) = (events, earlier_events);
+        self.events.index.clear();
         self.events.missed = missed_events;
         if let Some(resume) = resume {
             return resume.restore(world, self);
@@ -165,7 +166,7 @@ impl PhysicsManager {
             let joints =
                 self.bodies.records.get(id.slot()).into_iter().flat_map(|record| &record.joints);
             joints
-                .flat_map(|edge| self.joints.records[&edge.id].objects)
+                .flat_map(|edge| self.joints.records()[&edge.id].objects)
                 .filter(move |&other| other != id)
                 .chain([id])
         })

@@ -24,10 +24,10 @@ impl PhysicsManager {
                 record
                     .joints
                     .iter()
-                    .all(|edge| self.joints.records[&edge.id].objects.contains(&record.id))
+                    .all(|edge| self.joints.records()[&edge.id].objects.contains(&record.id))
             );
         }
-        for (id, joint) in &self.joints.records {
+        for (id, joint) in self.joints.records().iter() {
             assert!(
                 joint
                     .objects

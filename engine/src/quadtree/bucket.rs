@@ -5,7 +5,7 @@ use std::mem::take;
 use super::NONE;
 use super::block::{BLOCK_LEN, RectBlock, RectProbe, SimdRect};
 use crate::base::cloning::clone_in_place;
-use crate::base::collections::{get_or_grow, prefetch, set_bits};
+use crate::base::collections::{Column, prefetch, set_bits};
 use crate::base::math::Rect;
 
 /// Blocks that are tested together.
@@ -57,14 +57,14 @@ impl EntryLocation {
 #[derive(Default)]
 pub(super) struct LaneBuckets {
     /// By node. It ends after the last node that this lane has used.
-    buckets: Vec<Bucket>,
+    buckets: Column<Bucket>,
     /// By key.
-    locations: Vec<EntryLocation>,
-    pub(super) blocks: Vec<RectBlock>,
+    locations: Column<EntryLocation>,
+    pub(super) blocks: Column<RectBlock>,
     /// Parallel to `blocks`: each rectangle's key, and the next block of the chain.
-    pub(super) keys: Vec<[u32; BLOCK_LEN]>,
-    next: Vec<u32>,
-    free: Vec<u32>,
+    pub(super) keys: Column<[u32; BLOCK_LEN]>,
+    next: Column<u32>,
+    free: Column<u32>,
 }
 
 clone_in_place!(LaneBuckets { buckets, locations, blocks, keys, next, free });
@@ -77,7 +77,7 @@ impl LaneBuckets {
 
     #[inline]
     pub(super) fn bucket_mut(&mut self, node: u32) -> &mut Bucket {
-        get_or_grow(&mut self.buckets, node as usize, Bucket::EMPTY)
+        self.buckets.get_or_grow(node as usize, Bucket::EMPTY)
     }
 
     #[inline]
@@ -216,7 +216,7 @@ impl LaneBuckets {
         let (block, i) = location.block_and_index();
         self.blocks[block].set(i, rect);
         self.keys[block][i] = key;
-        *get_or_grow(&mut self.locations, key as usize, EntryLocation::ABSENT) = location;
+        *self.locations.get_or_grow(key as usize, EntryLocation::ABSENT) = location;
     }
 
     fn new_block(&mut self, next: u32) -> u32 {

@@ -1,20 +1,24 @@
 //! A flat list of rectangles: the brute-force baseline that the tree is compared with.
 
 use super::block::{BLOCK_LEN, RectBlock, RectProbe};
-use crate::base::collections::{get_or_grow, set_bits};
+use crate::base::cloning::clone_in_place;
+use crate::base::collections::{Column, set_bits};
 use crate::base::math::Rect;
 
 /// Rectangles packed by key. A change is one store, and a query reads them all.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct FlatRects {
-    blocks: Vec<RectBlock>,
+    blocks: Column<RectBlock>,
 }
+
+clone_in_place!(FlatRects { blocks });
 
 impl FlatRects {
     /// Sets a key's rectangle. [`Rect::EMPTY`] removes it.
     #[inline]
     pub(crate) fn put(&mut self, key: u32, rect: Rect) {
-        get_or_grow(&mut self.blocks, key as usize / BLOCK_LEN, RectBlock::EMPTY)
+        self.blocks
+            .get_or_grow(key as usize / BLOCK_LEN, RectBlock::EMPTY)
             .set(key as usize % BLOCK_LEN, rect);
     }
 

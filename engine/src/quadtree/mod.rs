@@ -26,7 +26,7 @@ use bucket::LaneBuckets;
 pub(crate) use cast::RectCast;
 pub(crate) use flat_rects::FlatRects;
 use nodes::NodePool;
-pub(crate) use pairs_within::PairSearch;
+pub(crate) use pairs_within::{PairFilter, PairSearch};
 
 /// The index that stands for no node or no block.
 const NONE: u32 = u32::MAX;

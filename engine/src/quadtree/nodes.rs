@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::NONE;
 use crate::base::cloning::clone_in_place;
+use crate::base::collections::Column;
 use crate::base::math::{Rect, Vec2, vec2};
 
 /// Half the width of the first root, in pixels.
@@ -67,10 +68,10 @@ impl QuadtreeNode {
 #[derive(Default)]
 pub(super) struct NodePool {
     /// Empty until the first entry arrives.
-    pub(super) nodes: Vec<QuadtreeNode>,
+    pub(super) nodes: Column<QuadtreeNode>,
     pub(super) root: u32,
     /// The first node of each unused group of four.
-    free: Vec<u32>,
+    free: Column<u32>,
 }
 
 clone_in_place!(NodePool { nodes, root, free });
@@ -112,7 +113,7 @@ impl NodePool {
             first_child,
         };
         self.root = self.allocate([root; 4]) + (3 - quadrant);
-        self.nodes[first_child as usize..][..4].copy_from_slice(&root.make_children(self.root));
+        self.write_group(first_child, root.make_children(self.root));
         self.nodes[old_index as usize] = QuadtreeNode { parent: self.root, ..old };
     }
 
@@ -134,9 +135,13 @@ impl NodePool {
         self.nodes.len() - 4 * self.free.len()
     }
 
+    fn write_group(&mut self, first: u32, group: [QuadtreeNode; 4]) {
+        (first as usize..).zip(group).for_each(|(index, node)| self.nodes[index] = node);
+    }
+
     fn allocate(&mut self, group: [QuadtreeNode; 4]) -> u32 {
         if let Some(first) = self.free.pop() {
-            self.nodes[first as usize..][..4].copy_from_slice(&group);
+            self.write_group(first, group);
             return first;
         }
         self.nodes.extend(group);

@@ -14,7 +14,28 @@ use super::nodes::NodePool;
 use super::strip_index::{KeyedRect, StripIndex};
 use super::{Lane, Quadtree};
 use crate::base::collections::prefetch;
-use crate::base::math::{Vec2, vec2};
+use crate::base::math::{Layers, Rect, Vec2, vec2};
+
+/// The most entries that a [`StripIndex`] takes at once.
+const MAX_RUN_LEN: usize = RUN_BLOCKS * BLOCK_LEN;
+
+/// Two entries make a pair only if each is in a layer of the other's mask.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct PairFilter {
+    layers: u32,
+    mask: u32,
+}
+
+impl PairFilter {
+    pub(crate) fn new(layers: Layers, mask: Layers) -> Self {
+        Self { layers: layers.to_bits(), mask: mask.to_bits() }
+    }
+
+    #[inline]
+    pub(crate) fn admits(self, other: Self) -> bool {
+        (self.layers & other.mask != 0) & (other.layers & self.mask != 0)
+    }
+}
 
 /// Buffers that are kept from one search to the next.
 #[derive(Clone, Default)]
@@ -25,21 +46,28 @@ pub(crate) struct PairSearch {
 }
 
 impl Quadtree {
-    /// Adds, once each and in no set order, every two keys of `lane` whose rectangles touch.
+    /// Adds, once each and in no set order, every two keys of `lane` whose rectangles touch, and whose `filters` admit
+    /// each other if there are any. Entries that those keep apart are not even tested.
     pub(crate) fn pairs_within(
         &self,
         lane: Lane,
+        filters: Option<&[PairFilter]>,
         search: &mut PairSearch,
         pairs: &mut Vec<[u32; 2]>,
     ) {
         let (pool, entries) = (&self.pool, &self.lanes[lane as usize]);
-        PairTraversal { pool, entries, search, pairs }.visit(pool.root, 0..0, Vec2::INFINITY);
+        PairTraversal { pool, entries, filters, search, pairs }.visit(
+            pool.root,
+            0..0,
+            Vec2::INFINITY,
+        );
     }
 }
 
 struct PairTraversal<'a> {
     pool: &'a NodePool,
     entries: &'a LaneBuckets,
+    filters: Option<&'a [PairFilter]>,
     search: &'a mut PairSearch,
     pairs: &'a mut Vec<[u32; 2]>,
 }
@@ -88,20 +116,52 @@ impl PairTraversal<'_> {
         for block in self.entries.chain(bucket) {
             let (rects, keys) = (&self.entries.blocks[block].0, &self.entries.keys[block]);
             for (i, item) in items[top..top + BLOCK_LEN].iter_mut().enumerate() {
-                *item = KeyedRect { rect: rects[i], key: keys[i] };
+                (item.rect, item.key) = (rects[i], keys[i]);
             }
             (top, len) = (top + len, BLOCK_LEN);
-            if top == end || top - paired > (RUN_BLOCKS - 1) * BLOCK_LEN {
+            if self.filters.is_none() && (top == end || top - paired > MAX_RUN_LEN - BLOCK_LEN) {
                 strip_index.pairs(
                     bucket.bounds,
                     &items[foreign.start..top],
-                    top - paired,
+                    (top - paired, true),
                     self.pairs,
                 );
                 paired = top;
             }
         }
+        if let Some(filters) = self.filters {
+            items[foreign.end..end]
+                .iter_mut()
+                .for_each(|item| item.filter = filters[item.key as usize]);
+            self.pair_by_filter(bucket.bounds, foreign, end);
+        }
         end
+    }
+
+    /// Pairs the items between `foreign` and `end`. Those that have one filter are taken together, with the earlier items that
+    /// it admits.
+    fn pair_by_filter(&mut self, bounds: Rect, foreign: Range<usize>, end: usize) {
+        self.search.items[foreign.end..end].sort_unstable_by_key(|item| item.filter);
+        let mut start = foreign.end;
+        while start < end {
+            let filter = self.search.items[start].filter;
+            let stop =
+                start + self.search.items[start..end].partition_point(|item| item.filter == filter);
+            let mut top =
+                self.copy_if(foreign.start..start, end, |item| filter.admits(item.filter));
+            let mutual = filter.admits(filter);
+            if mutual || top > end {
+                self.make_room(top + stop - start);
+                let PairSearch { items, strip_index } = self.search;
+                for first in (start..stop).step_by(MAX_RUN_LEN) {
+                    let len = MAX_RUN_LEN.min(stop - first);
+                    items.copy_within(first..first + len, top);
+                    strip_index.pairs(bounds, &items[end..top + len], (len, mutual), self.pairs);
+                    top += if mutual { len } else { 0 };
+                }
+            }
+            start = stop;
+        }
     }
 
     /// Copies the wanted items of `from` to the indices from `to` on, without branching. Returns

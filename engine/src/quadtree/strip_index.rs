@@ -7,6 +7,7 @@
 
 use wide::{f32x4, u64x4};
 
+use super::PairFilter;
 use super::block::SimdRect;
 use crate::base::collections::set_bits;
 use crate::base::math::{Rect, Vec2};
@@ -20,6 +21,8 @@ const BRANCHLESS_ROUNDS: usize = 2;
 pub(super) struct KeyedRect {
     pub(super) rect: SimdRect,
     pub(super) key: u32,
+    /// It is filled in only by a search that heeds it.
+    pub(super) filter: PairFilter,
 }
 
 #[derive(Clone, Default)]
@@ -33,12 +36,12 @@ pub(super) struct StripIndex {
 
 impl StripIndex {
     /// Adds the touching pairs among `items` that include one of the last `own` items. Those must
-    /// be at most 64, and lie within `bounds`.
+    /// be at most 64, and lie within `bounds`. Two of those make a pair only if they are `mutual`.
     pub(super) fn pairs(
         &mut self,
         bounds: Rect,
         items: &[KeyedRect],
-        own: usize,
+        (own, mutual): (usize, bool),
         pairs: &mut Vec<[u32; 2]>,
     ) {
         let foreign_count = items.len() - own;
@@ -47,7 +50,8 @@ impl StripIndex {
             self.found.resize(BRANCHLESS_ROUNDS * items.len() + 64, [0; 2]);
         }
         self.assign_strips(bounds, items);
-        let mut remaining = self.find_candidates(foreign_count);
+        let mut remaining =
+            self.find_candidates(foreign_count, if mutual { items.len() } else { foreign_count });
         let (own, candidates, found) =
             (&items[foreign_count..], &mut self.candidates[..], &mut self.found[..]);
         // Each round tests one candidate of every item, and advances counts instead of branching.
@@ -90,10 +94,10 @@ impl StripIndex {
         }));
     }
 
-    /// Lists the items that may touch a later item, not counting the first `foreign_count` as
+    /// Lists those of the first `len` items that may touch a later item, not counting the first `foreign_count` as
     /// targets. Returns how many it listed.
     #[inline]
-    fn find_candidates(&mut self, foreign_count: usize) -> usize {
+    fn find_candidates(&mut self, foreign_count: usize, len: usize) -> usize {
         // Ends are indexed from the far side, so that one prefix OR builds all four kinds of mask.
         let (begun, not_ended) =
             (|strip: i32| strip as usize % STRIPS, |strip: i32| !strip as usize % STRIPS);
@@ -111,7 +115,7 @@ impl StripIndex {
             *words = so_far.to_array();
         }
         let (mut count, mut later, candidates) = (0, u64::MAX, &mut self.candidates[..]);
-        for (index, &[remaining, top, right, bottom]) in self.strips.iter().enumerate() {
+        for (index, &[remaining, top, right, bottom]) in self.strips[..len].iter().enumerate() {
             later <<= u32::from(index >= foreign_count);
             let mask = table[begun(right)][0]
                 & table[begun(bottom)][1]

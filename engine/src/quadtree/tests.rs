@@ -132,7 +132,7 @@ proptest! {
         a.iter().for_each(|(&key, &rect)| flat.put(key, rect));
         let (mut within, mut between, mut brute) = (Vec::new(), Vec::new(), Vec::new());
         let mut found = Vec::new();
-        tree.pairs_within(A, &mut Default::default(), &mut found);
+        tree.pairs_within(A, None, &mut Default::default(), &mut found);
         within.extend(found.into_iter().map(|[a, b]| (a.min(b), a.max(b))));
         tree.pairs_between(A, B, |a, b| between.push((a, b)));
         flat.pairs(|a, b| brute.push((a, b)));

@@ -118,6 +118,14 @@ impl Instance {
         self.flags |= InstanceFlags::HAS_MATERIAL;
     }
 
+    /// Whether it only shows the nearest texels of the atlas, for which a much shorter shader will do.
+    #[inline]
+    pub(super) fn is_lean(&self) -> bool {
+        !self
+            .flags
+            .intersects(InstanceFlags::LINEAR | InstanceFlags::STANDALONE | InstanceFlags::ROUNDED)
+    }
+
     /// The index of its texture, if that is outside the atlas.
     #[inline]
     pub(super) fn standalone_texture(&self) -> Option<u16> {

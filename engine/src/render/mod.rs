@@ -22,6 +22,8 @@ pub(crate) mod gpu;
 #[cfg(feature = "app")]
 mod instance;
 #[cfg(feature = "app")]
+mod overlap;
+#[cfg(feature = "app")]
 mod packet;
 #[cfg(feature = "app")]
 mod pipeline;
@@ -40,6 +42,7 @@ pub use modes::{Culling, PrepareMode};
 pub(crate) use {
     extract::DebugOverlay,
     instance::Instance,
+    overlap::OverlapChoice,
     packet::{
         DrawBatch, FramePacket, LightInstance, PassLighting, PassTarget, PassView, PrepareStats,
         ViewPass,

@@ -35,13 +35,14 @@ impl fmt::Display for Culling {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PrepareMode {
-    /// On its own thread, while the game goes on. The picture is one frame behind.
+    /// On its own thread. While a frame has time to spare before the display's refresh, it waits for that and shows the step
+    /// that it has just run. Otherwise the game goes on meanwhile, and the picture is one frame behind.
     #[default]
     Threaded,
-    /// Like `Threaded`, with one more frame queued for the display. That absorbs a longer hitch,
-    /// and adds a frame of latency.
+    /// On its own thread and always one frame behind, with one more frame queued for the display. That absorbs a longer hitch,
+    /// and adds two frames of latency.
     Buffered,
-    /// On the game thread, with the least latency.
+    /// On the game thread.
     Inline,
 }
 
@@ -49,7 +50,7 @@ impl PrepareMode {
     /// Every mode.
     pub const ALL: &[Self] = &[Self::Threaded, Self::Buffered, Self::Inline];
 
-    /// How many frames after its step a picture is drawn.
+    /// The most frames after its step that a picture is drawn.
     pub fn frames_behind(self) -> usize {
         usize::from(self != Self::Inline)
     }

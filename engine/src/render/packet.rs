@@ -19,6 +19,8 @@ pub(crate) struct DrawBatch {
     pub(crate) standalone_texture: Option<u16>,
     /// See `Material::gpu_index`. It is 0 for none.
     pub(crate) material: u16,
+    /// Whether each of its instances [is lean](Instance::is_lean).
+    pub(crate) is_lean: bool,
     /// An index into [`FramePacket::passes`].
     pub(crate) view: usize,
 }
@@ -128,6 +130,8 @@ pub(crate) struct FramePacket {
     pub(crate) material_values: Vec<[f32; 4]>,
     /// Likewise each instance's material, or 0. Only batching reads these.
     pub(super) material_indices: Vec<u16>,
+    /// For each of the first instances, where it was in the drawing order before batching regrouped any.
+    pub(super) regrouped_from: Vec<u32>,
     /// The frame in which the instances and batches were built. They are reused until something
     /// changes.
     pub(crate) built_in_frame: u64,
@@ -159,15 +163,20 @@ impl FramePacket {
 
     /// A fingerprint of the sprites that reach the screen, in order.
     pub(crate) fn draw_hash(&self) -> u64 {
-        let mut hasher = StableHasher::default();
+        let mut drawn = Vec::new();
         for batch in &self.batches {
             let visible = self.passes[batch.view].view.visible;
-            let indices = batch.instances.clone().map(|index| index as usize);
-            for index in indices.filter(|&index| index < self.sprite_count) {
-                if self.instances[index].quad.bounds().touches(visible) {
-                    self.instances[index].hash_into(batch.material, &mut hasher);
+            for index in batch.instances.clone().filter(|&index| index < self.sprite_count as u32) {
+                if self.instances[index as usize].quad.bounds().touches(visible) {
+                    let place = self.regrouped_from.get(index as usize).copied().unwrap_or(index);
+                    drawn.push((place, index, batch.material));
                 }
             }
+        }
+        drawn.sort_unstable();
+        let mut hasher = StableHasher::default();
+        for (_, index, material) in drawn {
+            self.instances[index as usize].hash_into(material, &mut hasher);
         }
         hasher.finish()
     }
@@ -178,6 +187,7 @@ impl FramePacket {
             std::mem::swap(&mut self.instances, &mut previous.instances);
             std::mem::swap(&mut self.batches, &mut previous.batches);
             std::mem::swap(&mut self.material_values, &mut previous.material_values);
+            std::mem::swap(&mut self.regrouped_from, &mut previous.regrouped_from);
             self.sprite_count = previous.sprite_count;
         }
     }

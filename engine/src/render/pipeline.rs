@@ -34,12 +34,12 @@ pub(crate) struct FramePipeline {
 
 impl FramePipeline {
     /// Prepares a frame from `source`, and passes `consume` the packets that are due, oldest first.
-    /// With a thread those are earlier frames, which are consumed while it reads the world.
+    /// If it `overlaps`, those are earlier frames, which are consumed while the thread reads the world.
     pub(crate) fn run_frame(
         &mut self,
         source: &mut FrameSource,
         request: FrameRequest,
-        mode: PrepareMode,
+        (mode, overlaps): (PrepareMode, bool),
         mut consume: impl FnMut(&mut FramePacket, PacketUse) -> Result,
     ) -> Result {
         if mode == PrepareMode::Inline {
@@ -52,7 +52,7 @@ impl FramePipeline {
         let packet = self.spare_packets.pop().unwrap_or_default();
         self.thread()?.submit(PrepareJob { source: std::mem::take(source), request, packet })?;
         self.in_flight += 1;
-        let consumed = self.collect(mode.frames_behind(), consume);
+        let consumed = self.collect(overlaps.into(), consume);
         puffin::profile_scope!("wait for the world");
         let returned = self.wait(PrepareThread::take_source).map(|returned| *source = returned);
         consumed.and(returned)

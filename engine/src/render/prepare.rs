@@ -2,7 +2,7 @@
 
 use web_time::Instant;
 
-use super::batch::batch;
+use super::batch::Batcher;
 use super::cull::Culler;
 use super::draw_list::DrawList;
 use super::extract::Extractor;
@@ -50,6 +50,7 @@ pub(super) struct Preparer {
     extractor: Extractor,
     draw_list: DrawList,
     sorter: DrawSorter,
+    batcher: Batcher,
     /// The last frame that differed from the one before it.
     built_in_frame: u64,
 }
@@ -79,7 +80,7 @@ impl Preparer {
             self.extractor.fill_draw_list(culled, list, packet);
             self.sorter.sort(list, packet);
             self.extractor.add_particles_and_overlay(&mut list.counts, packet);
-            batch(&list.counts, self.extractor.has_standalone_textures(), packet);
+            self.batcher.batch(&list.counts, self.extractor.has_standalone_textures(), packet);
             self.built_in_frame = request.number;
         }
 

@@ -1,13 +1,14 @@
 //! Code that belongs to an object, and the list that runs it.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 
 use super::update_list::{UpdateEntry, UpdateList};
 use crate::api::GameManager;
 use crate::base::cloning::{AnyClone, clone_in_place};
 use crate::base::error::Result;
+use crate::base::hash::StableHasher;
 use crate::base::type_info::TypeInfo;
-use crate::world::{ObjectId, World};
+use crate::world::{HashKey, ObjectId, World};
 
 /// Code that runs for one object in every step. It must also be `Clone`.
 ///
@@ -101,6 +102,24 @@ impl Behaviours {
         let alive =
             self.list.all().into_iter().filter(|entry| world.slot_of(entry.owner).is_some());
         alive.filter_map(|entry| Some((entry.owner, entry.value.as_deref()?, entry.flag)))
+    }
+
+    /// The sum of the fingerprints of those of one type.
+    pub(crate) fn sum_of_type(
+        &self,
+        world: &World,
+        of: TypeId,
+        write: impl Fn(&dyn Any, &mut StableHasher),
+    ) -> u64 {
+        self.list.sum(world, HashKey::Behaviour(of), |entry| {
+            let behaviour = entry.value.as_deref()? as &dyn Any;
+            (behaviour.type_id() == of).then(|| {
+                StableHasher::hash_of(|hasher| {
+                    hasher.write_u64(entry.owner.serial());
+                    write(behaviour, hasher);
+                })
+            })
+        })
     }
 
     pub(crate) fn get<B: Behaviour>(&self, owner: ObjectId) -> Option<&B> {

@@ -6,8 +6,9 @@ use dyn_clone::DynClone;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::ObjectEvent;
 use crate::base::type_info::TypeInfo;
-use crate::world::{Backlog, Component};
+use crate::world::{Backlog, Component, EventIndex, ObjectId};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct EventQueue<E> {
@@ -15,6 +16,8 @@ pub(crate) struct EventQueue<E> {
     /// What the present step reads, and what the next one will.
     delivered: Vec<E>,
     pub(crate) sent: Vec<E>,
+    #[serde(skip)]
+    index: EventIndex,
 }
 
 impl<E> EventQueue<E> {
@@ -28,7 +31,8 @@ impl<E> EventQueue<E> {
     ) -> Result<EventQueue<T>, X> {
         let map_all = |events: &[E]| events.iter().map(&map).collect::<Result<_, X>>();
         let (delivered, sent) = (map_all(&self.delivered)?, map_all(&self.sent)?);
-        Ok(EventQueue { backlog: self.backlog.try_map(&map)?, delivered, sent })
+        let (backlog, index) = (self.backlog.try_map(&map)?, EventIndex::default());
+        Ok(EventQueue { backlog, delivered, sent, index })
     }
 }
 
@@ -61,6 +65,7 @@ dyn_clone::clone_trait_object!(AnyEventQueue);
 
 impl<E: Component> AnyEventQueue for EventQueue<E> {
     fn deliver(&mut self, backlog_steps: u32) {
+        self.index.clear();
         self.backlog.push_step(&mut self.delivered, backlog_steps);
         std::mem::swap(&mut self.delivered, &mut self.sent);
     }
@@ -91,8 +96,8 @@ impl Events {
 
     pub(crate) fn send<E: Component>(&mut self, event: E) {
         let queue = self.0.entry(TypeId::of::<E>()).or_insert_with(|| {
-            let (backlog, delivered, sent) = Default::default();
-            Box::new(EventQueue::<E> { backlog, delivered, sent })
+            let (backlog, delivered, sent, index) = Default::default();
+            Box::new(EventQueue::<E> { backlog, delivered, sent, index })
         });
         if let Some(queue) = (queue.as_mut() as &mut dyn Any).downcast_mut::<EventQueue<E>>() {
             queue.sent.push(event);
@@ -110,6 +115,20 @@ impl Events {
     /// The types of the events that are yet to be read. Those of the present step count only if asked for.
     pub(crate) fn waiting_types(&self, count_delivered: bool) -> impl Iterator<Item = TypeInfo> {
         self.0.values().filter_map(move |queue| queue.type_if_waiting(count_delivered))
+    }
+
+    /// [`Self::read`], for those of one object.
+    pub(crate) fn read_of<E: ObjectEvent>(
+        &self,
+        id: ObjectId,
+        skipped_steps: u32,
+        list: &mut Vec<E>,
+    ) {
+        if let Some(EventQueue { backlog, delivered, index, .. }) = self.queue::<E>() {
+            list.extend(
+                index.events_of(id, (backlog, skipped_steps), delivered, E::objects).cloned(),
+            );
+        }
     }
 
     /// Appends to `list` the events of the present step, after those of the `skipped_steps` before it.

@@ -8,7 +8,9 @@ mod events;
 mod fade;
 mod game;
 mod maps;
+mod object_event;
 mod objects;
+mod query;
 mod scenes;
 mod scratch;
 mod simulation;
@@ -31,12 +33,15 @@ pub(crate) use fade::ScreenFade;
 pub use game::Game;
 pub use maps::{LayerKind, Level, LevelUpdated, MapLayer, MapObject, Placement};
 pub(crate) use maps::{SpawnedMap, level_of, respawn_maps, spawn_map, update_changed_maps};
+pub use object_event::ObjectEvent;
 pub use objects::{AnimationEnded, Object};
 pub(crate) use objects::{
     Visits, check_clip_end, check_woken_clips, edit_sprite, for_each, refresh_objects, reload,
     schedule_clip_end, seek_animation, set_animation_speed, set_sprite, spawn, spawn_burst,
     start_clip,
 };
+pub use query::{ObjectMut, Query};
+pub(crate) use query::{QueryScratch, par_query, query};
 pub use scenes::SceneFailed;
 #[cfg(feature = "app")]
 pub(crate) use scenes::draw_rules;

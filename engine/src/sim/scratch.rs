@@ -1,6 +1,6 @@
 //! What a step needs only while it runs.
 
-use super::{LoadInSetUp, StepStage};
+use super::{LoadInSetUp, QueryScratch, StepStage};
 use crate::base::error::Error;
 use crate::base::math::Vec2;
 use crate::world::ObjectId;
@@ -11,6 +11,7 @@ use crate::world::ObjectId;
 pub(crate) struct Scratch {
     /// Lists for `for_each`, which may run within itself.
     pub(crate) id_lists: Vec<Vec<ObjectId>>,
+    pub(super) query: QueryScratch,
     pub(super) listener_positions: Vec<Vec2>,
     pub(crate) stage: StepStage,
     /// It counts the loads and restores. A loop that sees it change stops, since its game has been abandoned.

@@ -8,7 +8,7 @@ use crate::assets::Texture;
 use crate::base::math::{Color, Rect, Vec2, vec2};
 
 /// How far ink may reach outside a text's box, in ems: accents, italics and the shadow.
-const OVERHANG: f32 = 0.5;
+pub(super) const OVERHANG: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum GlyphSource {

@@ -3,6 +3,7 @@
 mod bitmap_layout;
 mod cache;
 mod glyphs;
+mod lazy_typesetter;
 mod number_layout;
 mod outline_layout;
 mod typesetter;
@@ -10,4 +11,5 @@ mod typesetter;
 #[cfg(feature = "app")]
 pub(crate) use glyphs::GlyphSource;
 pub(crate) use glyphs::TypesetText;
+pub(crate) use lazy_typesetter::LazyTypesetter;
 pub(crate) use typesetter::Typesetter;

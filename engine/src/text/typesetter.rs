@@ -6,31 +6,43 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::cache::{LayoutCache, LayoutKey};
-use super::glyphs::{LineBuffer, TextLayout, TypesetText};
+use super::glyphs::{LineBuffer, OVERHANG, TextLayout, TypesetText};
 use super::number_layout::NumberGlyphs;
 use super::outline_layout::LINE_HEIGHT;
 use super::{bitmap_layout, outline_layout};
 use crate::assets::{Font, FontFace, Fonts};
 use crate::base::error::InvalidValue;
-use crate::base::math::{Vec2, is_in_range, vec2};
+use crate::base::math::{Rect, Vec2, is_in_range, vec2};
 use crate::draw::Text;
 
 const MAX_TEXT_BYTES: usize = 1 << 20;
 /// The fraction of the wrapping width by which a line may exceed it, so that a text still fits the
 /// width that it was measured to have.
 const WRAP_TOLERANCE: f32 = 1e-5;
+/// Kerning and joined forms are taken to make a line no more than this many times as wide as its characters are by themselves.
+const MAX_WIDENING: f32 = 1.5;
 
 pub(crate) struct Typesetter {
     pub(crate) fonts: Fonts,
     cache: LayoutCache,
     numbers: FxHashMap<Font, NumberGlyphs>,
+    /// See [`Fonts::advance`].
+    advances: FxHashMap<(Font, char), Option<f32>>,
     lines: LineBuffer,
+}
+
+/// What decides the size and the place of a text, once it is known to be valid.
+struct TextMetrics {
+    /// Pixels per em.
+    em: f32,
+    pivot: Vec2,
+    bitmap_line_height: Option<f32>,
 }
 
 impl Typesetter {
     pub(crate) fn new() -> Self {
-        let (cache, numbers, lines) = Default::default();
-        Self { fonts: Fonts::new(), cache, numbers, lines }
+        let (cache, numbers, advances, lines) = Default::default();
+        Self { fonts: Fonts::new(), cache, numbers, advances, lines }
     }
 
     /// Forgets every layout, since a new font may have glyphs that they lacked.
@@ -38,8 +50,33 @@ impl Typesetter {
         (self.cache, self.numbers) = Default::default();
     }
 
-    /// Validates `text`, and lays it out or takes its layout from the cache.
-    pub(crate) fn typeset(&mut self, text: &Text) -> Result<TypesetText, InvalidValue> {
+    /// Validates `text`, and gives a rectangle around its ink without shaping it. It is `None` unless the text is unwrapped, and in
+    /// an outline font that has all its characters. No font that is loaded later can change the layout of such a text.
+    pub(crate) fn estimate_bounds(&mut self, text: &Text) -> Result<Option<Rect>, InvalidValue> {
+        let TextMetrics { em, pivot, bitmap_line_height } = self.metrics(text)?;
+        if text.wrap.is_some() || bitmap_line_height.is_some() {
+            return Ok(None);
+        }
+        let (mut widest, mut lines) = (0.0_f32, 0.0);
+        for paragraph in paragraphs(&text.string) {
+            let advance = |character: char| {
+                let known = self.advances.entry((text.font, character));
+                known
+                    .or_insert_with(|| self.fonts.advance(text.font, character))
+                    .filter(|_| character != '\t')
+            };
+            let Some(width) = paragraph.chars().map(advance).sum::<Option<f32>>() else {
+                return Ok(None);
+            };
+            (widest, lines) = (widest.max(width), lines + 1.0);
+        }
+        let height = LINE_HEIGHT * (1.0 + (lines - 1.0) * text.line_spacing);
+        let size = vec2(widest * MAX_WIDENING + 1.0, height) * em;
+        let largest = Rect::from_corners(-pivot * size, (1.0 - pivot) * size);
+        Ok(Some(largest.union(Rect::default()).expanded(em * (OVERHANG + 0.01))))
+    }
+
+    fn metrics(&self, text: &Text) -> Result<TextMetrics, InvalidValue> {
         let face = self
             .fonts
             .faces
@@ -67,6 +104,12 @@ impl Typesetter {
                 "its pivot is beyond ±1,000, its depth is not finite, or its wrapping width is negative",
             ));
         }
+        Ok(TextMetrics { em, pivot, bitmap_line_height })
+    }
+
+    /// Validates `text`, and lays it out or takes its layout from the cache.
+    pub(crate) fn typeset(&mut self, text: &Text) -> Result<TypesetText, InvalidValue> {
+        let TextMetrics { em, pivot, bitmap_line_height } = self.metrics(text)?;
         let unit = em / bitmap_line_height.unwrap_or(1.0);
         let wrap = text
             .wrap
@@ -183,6 +226,26 @@ mod tests {
                     );
                 }
             }
+        }
+    }
+
+    #[test]
+    fn an_estimate_encloses_the_ink_and_shapes_nothing() {
+        let mut typesetter = Typesetter::new();
+        let strings =
+            ["", "iiii", "WAVE  ", "Эльф 12/100", "لا إله ههههه", "שלום\nworld\n", "e\u{301}ffi"];
+        let texts = strings.into_iter().flat_map(|string| {
+            [Vec2::ZERO, vec2(0.5, 1.0), vec2(-3.0, 2.0)]
+                .map(|pivot| Text::new(string).pivot(pivot).line_spacing(1.7))
+        });
+        let estimates: Vec<_> =
+            texts.map(|text| (typesetter.estimate_bounds(&text).unwrap().unwrap(), text)).collect();
+        assert_eq!(typesetter.cache.bytes(), 0);
+        for (estimate, text) in estimates {
+            assert!(estimate.encloses(typesetter.typeset(&text).unwrap().ink_bounds()), "{text:?}");
+        }
+        for text in [Text::new("字"), Text::new("a\tb"), Text::new("a b").wrap(9.0)] {
+            assert_eq!(typesetter.estimate_bounds(&text).unwrap(), None);
         }
     }
 

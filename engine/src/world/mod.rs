@@ -8,7 +8,7 @@ mod visual;
 
 use self::core::activity::Activation;
 pub use self::core::activity::{Activator, Activity};
-pub(crate) use self::core::activity::{Backlog, Stride, Turn};
+pub(crate) use self::core::activity::{Backlog, EventIndex, Stride, Turn};
 use self::core::changes::ChangeLog;
 use self::core::changes::tracked::{TrackedSet, TrackedVec};
 #[cfg(feature = "app")]
@@ -16,6 +16,8 @@ pub(crate) use self::core::changes::{ChangeKind, reading::ChangeCursor};
 pub use self::core::components::Component;
 pub(crate) use self::core::components::Components;
 use self::core::components::visits::ComponentVisits;
+use self::core::hash::HashCache;
+pub(crate) use self::core::hash::HashKey;
 use self::core::hierarchy::HierarchyNode;
 pub use self::core::id::ObjectId;
 pub use self::core::list::{List, ListIter};
@@ -39,6 +41,7 @@ pub(crate) use tiles::{TileDef, TileDetails, TileSprite};
 #[cfg(feature = "app")]
 pub(crate) use view::camera_state::CameraState;
 pub use view::follow::Follow;
+pub(crate) use view::picking::PickAssets;
 pub(crate) use view::render_settings::RenderSettings;
 pub use view::viewport::{Viewport, ViewportId};
 pub use visual::animation::AnimationState;
@@ -50,7 +53,7 @@ pub(crate) use visual::particles::{EmitterState, StoredParticles};
 pub(crate) use visual::text::TextObject;
 
 use crate::base::cloning::clone_in_place;
-use crate::base::collections::SparseSet;
+use crate::base::collections::{Column, SparseSet, Version};
 use crate::base::math::{Rect, Vec2};
 use crate::draw::{CompactSprite, MaterialInstance};
 
@@ -88,7 +91,7 @@ pub(crate) struct World {
 
     pub(crate) index: SpatialIndex,
     /// By slot: the positions that an object can take without its entry in the index changing.
-    fat_bounds: Vec<Rect>,
+    fat_bounds: Column<Rect>,
     /// Objects that teleported in this step, whose entries must shrink again in the next.
     overextended: Vec<ObjectId>,
 
@@ -100,12 +103,15 @@ pub(crate) struct World {
     warnings: Warnings,
     /// Scratch space for walking the hierarchy.
     descendant_stack: Vec<u32>,
+    /// It changes when scenery that has a collider is destroyed.
+    scenery_version: Version,
+    hash_cache: HashCache,
 }
 
 clone_in_place!(World {
     step, time, previous_time, slots, orientations, sprites, animations, texts, materials, changes,
     hierarchy, tiles, attachments, activation, shapes, components, render_settings, index,
-    fat_bounds, overextended, dirty_bodies, moves, debug_contacts, warnings
+    fat_bounds, overextended, dirty_bodies, moves, debug_contacts, warnings, scenery_version
 } scratch {
-    descendant_stack, visits
+    descendant_stack, visits, hash_cache
 });

@@ -9,6 +9,7 @@ mod cameras;
 #[cfg(feature = "app")]
 mod closing;
 mod commands;
+mod costs;
 mod distance;
 #[cfg(feature = "app")]
 mod drawing;
@@ -21,6 +22,7 @@ mod hierarchy;
 mod images;
 mod input;
 mod limits;
+mod loops;
 mod menus;
 mod objects;
 mod physics;

@@ -17,6 +17,7 @@ mod toybox;
 
 use std::fmt;
 
+use crate::cli::SceneArgs;
 use clap::ValueEnum;
 use quadrille::{App, FrameStats, Result, Runner};
 
@@ -146,40 +147,45 @@ enum Plan {
 impl Scene {
     /// Whether it has colliders and no sprites of its own.
     pub(crate) fn needs_overlay(self) -> bool {
-        matches!(self.plan(None, None), Plan::Pairs(_) | Plan::Bodies(_))
+        matches!(
+            SceneArgs { scene: self, sprites: None, moving: None, components: false }.plan(),
+            Plan::Pairs(_) | Plan::Bodies(_)
+        )
     }
+}
 
-    /// Refuses more movers than there are objects.
-    pub(crate) fn check(self, sprites: Option<u32>, moving: Option<u32>) -> Result<(), String> {
-        let objects = match self.plan(sprites, moving) {
-            Plan::Playground(plan) => plan.sprites,
+impl SceneArgs {
+    /// Refuses more movers than there are objects, and flags that the scene has no use for.
+    pub(crate) fn check(self) -> Result<(), String> {
+        let Self { scene, moving, components, .. } = self;
+        let objects = match self.plan() {
             Plan::Sprites(plan) | Plan::Hitch(plan) => plan.sprites,
+            _ if components => {
+                return Err(format!(
+                    "--components does not apply to {scene}, which is no sprite scene"
+                ));
+            }
+            Plan::Playground(plan) => plan.sprites,
             Plan::Pairs(plan) => plan.boxes,
             Plan::Numbers(plan) => plan.numbers,
             Plan::Agents(agents::Plan { kind: agents::Kind::Trees(_), agents }) => agents,
             _ if moving.is_some() => {
                 return Err(format!(
-                    "--moving does not apply to {self}, which decides for itself what moves"
+                    "--moving does not apply to {scene}, which decides for itself what moves"
                 ));
             }
             _ => 0,
         };
         match moving {
             Some(moving) if moving > objects => {
-                Err(format!("--moving {moving} is more than the {objects} objects of {self}"))
+                Err(format!("--moving {moving} is more than the {objects} objects of {scene}"))
             }
             _ => Ok(()),
         }
     }
 
-    pub(crate) fn run(
-        self,
-        app: App,
-        sprites: Option<u32>,
-        moving: Option<u32>,
-        observe: impl FnMut(&FrameStats),
-    ) -> Result<Runner> {
-        match self.plan(sprites, moving) {
+    pub(crate) fn run(self, app: App, observe: impl FnMut(&FrameStats)) -> Result<Runner> {
+        match self.plan() {
             Plan::Playground(plan) => {
                 app.panel(playground::panel).run_observed(move |game| plan.build(game), observe)
             }
@@ -207,9 +213,10 @@ impl Scene {
         }
     }
 
-    fn plan(self, sprites: Option<u32>, moving: Option<u32>) -> Plan {
+    fn plan(self) -> Plan {
+        let SceneArgs { scene, sprites, moving, components } = self;
         let of_sprites = |make: fn(u32) -> sprites::Plan, count| {
-            Plan::Sprites(make(sprites.unwrap_or(count)).moving(moving))
+            Plan::Sprites(make(sprites.unwrap_or(count)).moving(moving, components))
         };
         let of_pairs = |boxes, side, layout| {
             Plan::Pairs(pairs::Plan {
@@ -221,58 +228,60 @@ impl Scene {
             })
         };
         let of_bodies = |setting, sleep| {
-            let rolls_back = matches!(self, Self::Gas10kRollback | Self::Pile5kRollback);
+            let rolls_back = matches!(scene, Scene::Gas10kRollback | Scene::Pile5kRollback);
             Plan::Bodies(bodies::Plan { setting, sleep, rolls_back, scenery: sprites.unwrap_or(0) })
         };
         let of_agents =
             |kind, count| Plan::Agents(agents::Plan { kind, agents: sprites.unwrap_or(count) });
-        match self {
-            Self::Sleepers => of_agents(agents::Kind::Sleepers, 1_000_000),
-            Self::Trees => of_agents(agents::Kind::Trees(moving.unwrap_or(200)), 100_000),
-            Self::Guards => of_agents(agents::Kind::Guards, 10_000),
-            Self::Searches => of_agents(agents::Kind::Searches, 500),
-            Self::Paths | Self::PathsShared => Plan::Paths(paths::Plan {
+        match scene {
+            Scene::Sleepers => of_agents(agents::Kind::Sleepers, 1_000_000),
+            Scene::Trees => of_agents(agents::Kind::Trees(moving.unwrap_or(200)), 100_000),
+            Scene::Guards => of_agents(agents::Kind::Guards, 10_000),
+            Scene::Searches => of_agents(agents::Kind::Searches, 500),
+            Scene::Paths | Scene::PathsShared => Plan::Paths(paths::Plan {
                 agents: sprites.unwrap_or(1000),
-                share_goal: self == Self::PathsShared,
+                share_goal: scene == Scene::PathsShared,
             }),
-            Self::Showcase => Plan::Showcase(sprites.unwrap_or(0)),
-            Self::Lights => Plan::Lights(sprites.unwrap_or(200)),
-            Self::Particles => Plan::Particles(sprites.unwrap_or(100_000)),
-            Self::Numbers => {
+            Scene::Showcase => Plan::Showcase(sprites.unwrap_or(0)),
+            Scene::Lights => Plan::Lights(sprites.unwrap_or(200)),
+            Scene::Particles => Plan::Particles(sprites.unwrap_or(100_000)),
+            Scene::Numbers => {
                 let numbers = sprites.unwrap_or(1000);
                 Plan::Numbers(numbers::Plan { numbers, changing: moving.unwrap_or(numbers) })
             }
-            Self::Tiles => Plan::Tiles(tiles::Plan { side: 4096, scenery: sprites.unwrap_or(0) }),
-            Self::Tiles256 => Plan::Tiles(tiles::Plan { side: 256, scenery: sprites.unwrap_or(0) }),
-            Self::Flock | Self::FlockApart => Plan::Flock(flock::Plan {
-                birds: sprites.unwrap_or(10_000),
-                interleaved: self == Self::Flock,
-            }),
-            Self::Hitch => {
-                Plan::Hitch(sprites::Plan::swarm(sprites.unwrap_or(2000)).moving(moving))
+            Scene::Tiles => Plan::Tiles(tiles::Plan { side: 4096, scenery: sprites.unwrap_or(0) }),
+            Scene::Tiles256 => {
+                Plan::Tiles(tiles::Plan { side: 256, scenery: sprites.unwrap_or(0) })
             }
-            Self::Toybox => Plan::Toybox(toybox::Room::Playroom, sprites.unwrap_or(0)),
-            Self::ToyboxCar => Plan::Toybox(toybox::Room::Course, sprites.unwrap_or(0)),
-            Self::ToyboxPinball => Plan::Toybox(toybox::Room::Pinball, sprites.unwrap_or(0)),
-            Self::Gas10k | Self::Gas10kNosleep | Self::Gas10kRollback => {
+            Scene::Flock | Scene::FlockApart => Plan::Flock(flock::Plan {
+                birds: sprites.unwrap_or(10_000),
+                interleaved: scene == Scene::Flock,
+            }),
+            Scene::Hitch => Plan::Hitch(
+                sprites::Plan::swarm(sprites.unwrap_or(2000)).moving(moving, components),
+            ),
+            Scene::Toybox => Plan::Toybox(toybox::Room::Playroom, sprites.unwrap_or(0)),
+            Scene::ToyboxCar => Plan::Toybox(toybox::Room::Course, sprites.unwrap_or(0)),
+            Scene::ToyboxPinball => Plan::Toybox(toybox::Room::Pinball, sprites.unwrap_or(0)),
+            Scene::Gas10k | Scene::Gas10kNosleep | Scene::Gas10kRollback => {
                 of_bodies(Setting::Gas, false)
             }
-            Self::Pile5k => of_bodies(Setting::Pile, true),
-            Self::Pile5kNosleep | Self::Pile5kRollback => of_bodies(Setting::Pile, false),
-            Self::Pyramid20 => of_bodies(Setting::Pyramid, true),
-            Self::Pyramid20Nosleep => of_bodies(Setting::Pyramid, false),
-            Self::Playground => Plan::Playground(playground::Plan::new(sprites, moving)),
-            Self::Swarm => of_sprites(sprites::Plan::swarm, 100_000),
-            Self::Mixed => of_sprites(sprites::Plan::mixed, 50_000),
-            Self::Field => of_sprites(sprites::Plan::field, 1_000_000),
-            Self::Field100k => of_sprites(sprites::Plan::field, 100_000),
-            Self::Churn => of_sprites(sprites::Plan::churn, 20_000),
-            Self::Pairs10k => of_pairs(10_000, 2530.0, Layout::Uniform),
-            Self::Pairs10kClustered => of_pairs(10_000, 2530.0, Layout::Clustered),
-            Self::Pairs10kMixed => of_pairs(10_000, 2530.0, Layout::Mixed),
-            Self::Pairs100k => of_pairs(100_000, 8000.0, Layout::Uniform),
-            Self::Pairs100kClustered => of_pairs(100_000, 8000.0, Layout::Clustered),
-            Self::Pairs100kMixed => of_pairs(100_000, 8000.0, Layout::Mixed),
+            Scene::Pile5k => of_bodies(Setting::Pile, true),
+            Scene::Pile5kNosleep | Scene::Pile5kRollback => of_bodies(Setting::Pile, false),
+            Scene::Pyramid20 => of_bodies(Setting::Pyramid, true),
+            Scene::Pyramid20Nosleep => of_bodies(Setting::Pyramid, false),
+            Scene::Playground => Plan::Playground(playground::Plan::new(sprites, moving)),
+            Scene::Swarm => of_sprites(sprites::Plan::swarm, 100_000),
+            Scene::Mixed => of_sprites(sprites::Plan::mixed, 50_000),
+            Scene::Field => of_sprites(sprites::Plan::field, 1_000_000),
+            Scene::Field100k => of_sprites(sprites::Plan::field, 100_000),
+            Scene::Churn => of_sprites(sprites::Plan::churn, 20_000),
+            Scene::Pairs10k => of_pairs(10_000, 2530.0, Layout::Uniform),
+            Scene::Pairs10kClustered => of_pairs(10_000, 2530.0, Layout::Clustered),
+            Scene::Pairs10kMixed => of_pairs(10_000, 2530.0, Layout::Mixed),
+            Scene::Pairs100k => of_pairs(100_000, 8000.0, Layout::Uniform),
+            Scene::Pairs100kClustered => of_pairs(100_000, 8000.0, Layout::Clustered),
+            Scene::Pairs100kMixed => of_pairs(100_000, 8000.0, Layout::Mixed),
         }
     }
 }

@@ -16,6 +16,8 @@ pub(super) struct Plan {
     pub(super) sprites: u32,
     /// The oldest this many move.
     moving: u32,
+    /// Whether each velocity is a component, and not in a list of the scene's own.
+    components: bool,
     textures: u32,
     y_sort: bool,
     /// The oldest this many are replaced in every step.
@@ -30,6 +32,7 @@ impl Plan {
         Self {
             sprites,
             moving: sprites,
+            components: false,
             textures: 1,
             y_sort: false,
             churn: 0,
@@ -58,8 +61,8 @@ impl Plan {
         Self { moving: sprites / 100, pan: 4.0, world, ..Self::swarm(sprites) }
     }
 
-    pub(super) fn moving(self, moving: Option<u32>) -> Self {
-        Self { moving: moving.unwrap_or(self.moving), ..self }
+    pub(super) fn moving(self, moving: Option<u32>, components: bool) -> Self {
+        Self { moving: moving.unwrap_or(self.moving), components, ..self }
     }
 
     pub(super) fn build(self, game: &mut GameManager) -> Result<Discs> {
@@ -67,8 +70,8 @@ impl Plan {
             (0..self.textures).map(|index| game.add_texture(disc(index))).collect::<Result<_>>()?;
         let mut discs = Discs { plan: self, textures, tracked: VecDeque::new() };
         for index in 0..self.sprites {
-            let disc = discs.spawn(game);
-            if index < self.moving || self.churn > 0 {
+            let disc = discs.spawn(game, index < self.moving);
+            if index < self.moving && !self.components || self.churn > 0 {
                 discs.tracked.push_back(disc);
             }
         }
@@ -90,6 +93,9 @@ struct Disc {
     velocity: Vec2,
 }
 
+#[derive(Clone)]
+struct Velocity(Vec2);
+
 pub(super) struct Discs {
     plan: Plan,
     textures: Vec<Texture>,
@@ -98,36 +104,61 @@ pub(super) struct Discs {
 }
 
 impl Discs {
-    fn spawn(&self, game: &mut GameManager) -> Disc {
+    fn spawn(&self, game: &mut GameManager, moves: bool) -> Disc {
         let rng = game.rng();
         let position = rng.point_in(Rect::from_corners(Vec2::ZERO, self.plan.world));
         let velocity = (vec2(rng.unit(), rng.unit()) * 2.0 - 1.0) * MAX_SPEED;
         let texture = self.textures[rng.below(self.plan.textures) as usize];
-        Disc { id: game.spawn(Object::at(position).sprite(texture)), velocity }
+        let disc = Object::at(position).sprite(texture);
+        let id = match self.plan.components && moves {
+            true => game.spawn(disc.with(Velocity(velocity))),
+            false => game.spawn(disc),
+        };
+        Disc { id, velocity }
     }
 }
 
 impl Game for Discs {
     fn update(&mut self, game: &mut GameManager) -> Result {
-        let (world, dt) = (self.plan.world, game.dt());
-        for Disc { id, velocity } in self.tracked.iter_mut().take(self.plan.moving as usize) {
-            let Some(position) = game.position(*id) else { continue };
-            let mut next = position + *velocity * dt;
-            reflect(&mut next.x, &mut velocity.x, world.x);
-            reflect(&mut next.y, &mut velocity.y, world.y);
-            game.set_position(*id, next);
+        let (Plan { world, moving, churn, components, .. }, dt) = (self.plan, game.dt());
+        if components {
+            game.query::<&mut Velocity>(|Velocity(velocity), me, _| {
+                me.set_position(bounce(me.position(), velocity, dt, world));
+            });
+        } else {
+            for Disc { id, velocity } in self.tracked.iter_mut().take(moving as usize) {
+                let Some(position) = game.position(*id) else { continue };
+                game.set_position(*id, bounce(position, velocity, dt, world));
+            }
         }
-        for oldest in self.tracked.drain(..self.plan.churn as usize) {
+        for oldest in self.tracked.drain(..churn as usize) {
             game.destroy(oldest.id);
         }
-        for _ in 0..self.plan.churn {
-            self.tracked.push_back(self.spawn(game));
+        // Those that are now among the oldest begin to move.
+        if components && churn > 0 {
+            let oldest = self.tracked.iter().take(moving as usize);
+            for disc in oldest.skip(moving.saturating_sub(churn) as usize) {
+                game.insert(disc.id, Velocity(disc.velocity));
+            }
+        }
+        for _ in 0..churn {
+            self.tracked.push_back(self.spawn(game, self.tracked.len() < moving as usize));
         }
         game.set_camera(self.plan.camera(game.steps()));
         Ok(())
     }
 }
 
+/// Where a disc is after `dt`.
+#[inline]
+fn bounce(position: Vec2, velocity: &mut Vec2, dt: f32, world: Vec2) -> Vec2 {
+    let mut next = position + *velocity * dt;
+    reflect(&mut next.x, &mut velocity.x, world.x);
+    reflect(&mut next.y, &mut velocity.y, world.y);
+    next
+}
+
+#[inline]
 fn reflect(position: &mut f32, velocity: &mut f32, extent: f32) {
     if *position < 0.0 {
         (*position, *velocity) = (-*position, -*velocity);

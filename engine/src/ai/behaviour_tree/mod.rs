@@ -8,7 +8,6 @@ pub(super) mod task;
 pub(super) mod trace;
 
 use std::any::TypeId;
-use std::collections::BTreeSet;
 use std::mem::{replace, take};
 use std::sync::Arc;
 
@@ -21,7 +20,9 @@ use trace::TreeTrace;
 use super::blackboard::FactTypes;
 use super::{Status, Task, Tree};
 use crate::api::GameManager;
+use crate::base::cloning::clone_in_place;
 use crate::base::closure_origin::ClosureOrigin;
+use crate::base::collections::PagedMap;
 use crate::base::math::TIME_EPSILON;
 use crate::world::ObjectId;
 
@@ -50,14 +51,16 @@ pub(crate) struct TreeAgent {
     queued: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct TreeSchedule {
     queue: Vec<ObjectId>,
     spare: Vec<ObjectId>,
     /// When sleeping agents must wake, as the bits of the time, which sort as it does.
-    wake_times: BTreeSet<(u64, ObjectId)>,
+    wake_times: PagedMap<(u64, ObjectId), ()>,
     pub(crate) evaluations: u32,
 }
+
+clone_in_place!(TreeSchedule { queue, wake_times, evaluations } scratch { spare });
 
 impl TreeSchedule {
     pub(crate) fn run(game: &mut GameManager) {
@@ -69,8 +72,8 @@ impl TreeSchedule {
         due.extend(game.sim.scene.world.woken());
         due.drain(..).for_each(|id| TreeAgent::enqueue(game, id, false));
         let now = (game.sim.scene.world.time + TIME_EPSILON).to_bits();
-        while let Some(&(time, id)) =
-            game.sim.scene.agents.trees_mut().wake_times.first().filter(|wake| wake.0 <= now)
+        while let Some((&(time, id), ())) =
+            game.sim.scene.agents.trees_mut().wake_times.first().filter(|(wake, ())| wake.0 <= now)
         {
             game.sim.scene.agents.trees_mut().wake_times.remove(&(time, id));
             TreeAgent::enqueue(game, id, true);
@@ -199,7 +202,7 @@ fn evaluate(game: &mut GameManager, me: ObjectId, tree: &Tree, state: &mut TreeS
     let trees = game.sim.scene.agents.trees_mut();
     trees.evaluations += 1;
     previous.into_iter().for_each(|time| _ = trees.wake_times.remove(&(time.to_bits(), me)));
-    trees.wake_times.extend(state.wake_at.map(|time| (time.to_bits(), me)));
+    trees.wake_times.extend(state.wake_at.map(|time| ((time.to_bits(), me), ())));
 }
 
 fn stop(game: &mut GameManager, me: ObjectId, tree: &Tree, mut state: TreeState) {

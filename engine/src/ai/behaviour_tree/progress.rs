@@ -59,18 +59,14 @@ fn is_false(flag: &bool) -> bool {
 }
 
 impl NodeState {
-    /// The part of its memory that can still matter. A time that has passed is as good as none, and a node that has
-    /// ended needs only the time of its cooldown.
-    fn live_memory(&self, now: f64) -> &NodeMemory {
-        let is_live = match self.memory {
-            NodeMemory::Until(end) => end > now,
-            _ => self.running,
-        };
+    /// The part of its memory that can still matter. A node that has ended needs only the time of its cooldown.
+    fn live_memory(&self) -> &NodeMemory {
+        let is_live = self.running || matches!(self.memory, NodeMemory::Until(_));
         if is_live { &self.memory } else { &NodeMemory::Nothing }
     }
 
-    fn matters(&self, now: f64) -> bool {
-        self.running || self.open || !matches!(self.live_memory(now), NodeMemory::Nothing)
+    fn matters(&self) -> bool {
+        self.running || self.open || !matches!(self.live_memory(), NodeMemory::Nothing)
     }
 }
 
@@ -92,7 +88,6 @@ impl StoredProgress {
     pub(crate) fn capture(
         id: ObjectId,
         agent: &TreeAgent,
-        now: f64,
         is_lost: impl Fn(Ticket) -> bool,
         write_task: impl Fn(&dyn Any, &dyn Task) -> Result<ByteBuf, FileError>,
     ) -> Result<Self, FileError> {
@@ -126,9 +121,9 @@ impl StoredProgress {
                 (*status, stored.awake) = (Status::Failure, true);
             }
         }
-        for (index, state) in nodes.iter().enumerate().filter(|(_, node)| node.matters(now)) {
+        for (index, state) in nodes.iter().enumerate().filter(|(_, node)| node.matters()) {
             let NodeState { running, open, memory: _ } = *state;
-            let memory = match state.live_memory(now) {
+            let memory = match state.live_memory() {
                 // The update in which a task ends also reads its status.
                 NodeMemory::Nothing | NodeMemory::Ended(_) => None,
                 &NodeMemory::Child(position) => Some(StoredMemory::Child(position)),
@@ -198,7 +193,12 @@ impl StoredProgress {
         let agent = TreeAgent { tickets, stale, ..TreeAgent::new(tree.clone(), number, state) };
         game.insert(id, agent);
         TreeAgent::watch(game, id, &watched);
-        game.sim.scene.agents.trees_mut().wake_times.extend(wake_at.map(|at| (at.to_bits(), id)));
+        game.sim
+            .scene
+            .agents
+            .trees_mut()
+            .wake_times
+            .extend(wake_at.map(|at| ((at.to_bits(), id), ())));
         TreeAgent::enqueue(game, id, false);
         Ok(())
     }
@@ -209,7 +209,6 @@ impl TreeAgent {
     /// leaves something transient out, and they show in the nodes at the agent's next turn.
     pub(crate) fn hash_into(
         &self,
-        now: f64,
         hasher: &mut StableHasher,
         hash_task: impl Fn(&dyn Any, &dyn Task, &mut StableHasher),
     ) {
@@ -223,11 +222,11 @@ impl TreeAgent {
         for (index, held) in asked.chain(polls.iter().map(|&(index, _, held)| (index, held))) {
             hasher.write_u64((index as u64) << 1 | u64::from(held));
         }
-        for (index, node) in nodes.iter().enumerate().filter(|(_, node)| node.matters(now)) {
+        for (index, node) in nodes.iter().enumerate().filter(|(_, node)| node.matters()) {
             hasher.write_u64(
                 (index as u64) << 2 | u64::from(node.running) << 1 | u64::from(node.open),
             );
-            match node.live_memory(now) {
+            match node.live_memory() {
                 NodeMemory::Nothing | NodeMemory::Ended(_) => {}
                 &NodeMemory::Child(position) => hasher.write_u64(position as u64),
                 NodeMemory::Until(end) => hasher.write_u64(end.to_bits()),

@@ -65,15 +65,10 @@ impl StoredFollowers {
     }
 
     pub(crate) fn hash(world: &World, hasher: &mut StableHasher) {
-        let hash_one = |(id, PathFollower { query, state }): (ObjectId, &PathFollower)| {
-            let mut own = StableHasher::SEEDED;
-            own.write_u64(id.serial());
+        hasher.write_sum(world.sum_over_components(|PathFollower { query, state }, own| {
             own.write_vec2(query.options.to);
-            state.hash_into(&mut own);
-            own.finish()
-        };
-        // A sum does not depend on the order of the column, which a load does not keep.
-        let all = saved_followers(world).map(hash_one).reduce(u64::wrapping_add);
-        all.into_iter().for_each(|sum| hasher.write_u64(sum));
+            state.hash_into(own);
+            !query.is_transient
+        }));
     }
 }

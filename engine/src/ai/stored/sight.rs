@@ -34,10 +34,6 @@ struct StoredObserver {
     seen: Vec<(ObjectId, Vec2)>,
 }
 
-fn observers(world: &World) -> impl Iterator<Item = (ObjectId, &SightState)> {
-    world.each_with::<SightState>().filter_map(|id| Some((id, world.component(id)?)))
-}
-
 impl StoredSight {
     /// It is `None` if the scene has never had an observer.
     pub(crate) fn capture(agents: &Agents, world: &World) -> Option<Self> {
@@ -83,11 +79,9 @@ impl StoredSight {
 
 pub(crate) fn hash_sight(agents: &Agents, world: &World, hasher: &mut StableHasher) {
     let Some(schedule) = &agents.sight else { return };
-    let hash_one = |(id, SightState { sight, due, seen }): (ObjectId, &SightState)| {
+    let all = world.sum_over_components(|SightState { sight, due, seen }, own| {
         // The layers show in what is seen.
         let Sight { range, cone, facing, looks_per_second, layers: _, blocked_by: _ } = *sight;
-        let mut own = StableHasher::default();
-        own.write_u64(id.serial());
         own.write_u64(*due);
         own.write_vec2(Vec2::new(range, cone));
         own.write_vec2(Vec2::new(facing, looks_per_second));
@@ -95,10 +89,8 @@ pub(crate) fn hash_sight(agents: &Agents, world: &World, hasher: &mut StableHash
             own.write_u64(target.serial());
             own.write_vec2(position);
         }
-        own.finish()
-    };
-    // A sum does not depend on the order of the column, which a load does not keep.
-    let all = observers(world).map(hash_one).fold(0, u64::wrapping_add);
+        true
+    });
     for word in [all, schedule.steps, schedule.phase, schedule.in_group as u64] {
         hasher.write_u64(word);
     }

@@ -2,7 +2,8 @@
 
 use crate::api::GameManager;
 use crate::persist::TypeRole;
-use crate::world::{Component, List};
+use crate::sim::{Events, ObjectEvent};
+use crate::world::{Component, List, ObjectId};
 
 /// Events. Any value that could be a component can be one.
 impl GameManager {
@@ -37,12 +38,39 @@ impl GameManager {
     /// [far](crate::Activity::Far), they are all those since its last. Reading them once in every update sees each
     /// one once.
     pub fn events<E: Component>(&self) -> List<E> {
+        self.read_events(Events::read)
+    }
+
+    /// Those of [`Self::events`] that concern one object. It costs only what it returns, so every object can ask in every step.
+    ///
+    /// ```
+    /// # use quadrille::{ObjectEvent, prelude::*};
+    /// #[derive(Clone)]
+    /// struct Hurt { victim: ObjectId, damage: u32 }
+    ///
+    /// impl ObjectEvent for Hurt {
+    ///     fn objects(&self) -> impl IntoIterator<Item = ObjectId> {
+    ///         [self.victim]
+    ///     }
+    /// }
+    ///
+    /// let mut game = GameManager::new();
+    /// let [elf, orc] = [(); 2].map(|()| game.spawn(Object::new()));
+    /// game.send(Hurt { victim: orc, damage: 3 });
+    /// game.step();
+    /// assert!(game.events_of::<Hurt>(elf).is_empty() && game.events_of::<Hurt>(orc)[0].damage == 3);
+    /// ```
+    pub fn events_of<E: ObjectEvent>(&self, id: ObjectId) -> List<E> {
+        self.read_events(|events, skipped_steps, list| events.read_of(id, skipped_steps, list))
+    }
+
+    fn read_events<E>(&self, read: impl Fn(&Events, u32, &mut Vec<E>)) -> List<E> {
         let (scene, mut list) = (&self.sim.scene, Vec::new());
         if scene.clock.running {
-            scene.events.read(scene.clock.turn.skipped_steps, &mut list);
+            read(&scene.events, scene.clock.turn.skipped_steps, &mut list);
         }
         if !self.scratch.is_step_abandoned {
-            self.sim.events.read(0, &mut list);
+            read(&self.sim.events, 0, &mut list);
         }
         List::from_ordered(list)
     }

@@ -2,7 +2,7 @@
 
 use crate::api::GameManager;
 use crate::persist::TypeRole;
-use crate::sim::{Visits, for_each};
+use crate::sim::{ObjectMut, Query, Visits, for_each, par_query, query};
 use crate::world::{Component, List, ObjectId};
 
 /// Components.
@@ -11,6 +11,12 @@ impl GameManager {
     #[inline]
     pub fn get<T: Component>(&self, id: ObjectId) -> Option<&T> {
         self.sim.scene.world.component(id)
+    }
+
+    /// Whether the object has a component of type `T`.
+    #[inline]
+    pub fn has<T: Component>(&self, id: ObjectId) -> bool {
+        self.sim.scene.world.has_component::<T>(id)
     }
 
     /// The object's component of type `T`, to change.
@@ -55,6 +61,45 @@ impl GameManager {
     /// How many objects have a component of type `T`, enabled or not. It takes no time.
     pub fn count<T: Component>(&self) -> usize {
         self.sim.scene.world.count_with::<T>()
+    }
+
+    /// Visits each enabled object that has the components of `Q`, and borrows those in place: the fastest loop there is.
+    /// [Dormant](crate::Activity::Dormant) objects are left out. The order is the one that is quickest to read, and is the
+    /// same in every run.
+    ///
+    /// The game stands still meanwhile, so every visit reads it as it was before the first. What a visit does through its
+    /// [`ObjectMut`] is done when the last has ended. A type that is borrowed as `&mut` cannot also be read through the
+    /// game: that gives `None`, and the step [fails](Self::fail). For code that needs the whole game at once, such as
+    /// [`Self::move_and_slide`], there is [`Self::for_each`].
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// #[derive(Clone)]
+    /// struct Velocity(Vec2);
+    /// #[derive(Clone)]
+    /// struct Weight(f32);
+    ///
+    /// let mut game = GameManager::new();
+    /// let drop = game.spawn(Object::new().with(Velocity(Vec2::ZERO)).with(Weight(2.0)));
+    /// game.query::<(&mut Velocity, &Weight)>(|(velocity, weight), me, _game| {
+    ///     velocity.0.y += weight.0;
+    ///     me.translate(velocity.0);
+    /// });
+    /// assert_eq!(game.position(drop), Some(vec2(0.0, 2.0)));
+    /// ```
+    #[inline]
+    pub fn query<Q: Query>(&mut self, visit: impl FnMut(Q::Item<'_>, &mut ObjectMut<'_>, &Self)) {
+        query::<Q>(self, visit);
+    }
+
+    /// [`Self::query`] on every core, with the same result. It gains where there are thousands of objects, and each visit has
+    /// real work to do, such as a search of its surroundings.
+    #[inline]
+    pub fn par_query<Q: Query>(
+        &mut self,
+        visit: impl Fn(Q::Item<'_>, &mut ObjectMut<'_>, &Self) + Sync,
+    ) {
+        par_query::<Q>(self, visit);
     }
 
     /// Visits each enabled object that has a `T`, with the whole game to change. Objects that get one meanwhile

@@ -61,12 +61,16 @@ impl GameManager {
     /// Every object whose sprite or collider touches `area`, or whose position does if it has
     /// neither or has a tilemap; once each, oldest first.
     pub fn objects_in_bounds(&self, area: Rect) -> List {
-        self.sim.scene.world.with_objects_in(area, |found| List::from_ordered(found.to_vec()))
+        self.sim.scene.world.with_objects_in(area, &self.assets.render.typesetter, |found| {
+            List::from_ordered(found.to_vec())
+        })
     }
 
     /// Visits what [`Self::objects_in_bounds`] would return, without allocating.
     pub fn for_each_in_bounds(&self, area: Rect, visit: impl FnMut(ObjectId)) {
-        self.sim.scene.world.with_objects_in(area, |found| found.iter().copied().for_each(visit));
+        self.sim.scene.world.with_objects_in(area, &self.assets.render.typesetter, |found| {
+            found.iter().copied().for_each(visit)
+        });
     }
 
     /// Builds the quadtree afresh from the objects. No result depends on it, since the tree is

@@ -35,12 +35,13 @@ impl GameManager {
     ///
     /// # Performance
     ///
-    /// It copies every object. Tiles and colliders' shapes are shared until they change.
+    /// A snapshot that needs new memory copies every object. While any of this manager's snapshots is alive, new ones take over
+    /// the memory of those that have been dropped, and copy only what has changed since those were taken.
     pub fn snapshot(&self) -> Result<Snapshot> {
         Snapshot::take(self)
     }
 
-    /// The same, in the place of an earlier snapshot, whose memory it uses again.
+    /// The same, in the place of an earlier snapshot, of which it replaces only what has changed.
     ///
     /// # Errors
     ///
@@ -49,7 +50,7 @@ impl GameManager {
         snapshot.retake(self)
     }
 
-    /// Puts the game back as it was. No sound that has been heard is played again.
+    /// Puts the game back as it was, at the cost of what has changed since. No sound that has been heard is played again.
     ///
     /// An id from before the snapshot means what it meant then, even if its object has been destroyed since.
     /// One from after it must be dropped: ids are given out again in the same order, so it will come to
@@ -74,7 +75,7 @@ impl GameManager {
     ///
     /// # Performance
     ///
-    /// It reads every object, and every value of those types.
+    /// The first reads every object. Later ones read only the objects that have changed, and their neighbours in memory.
     pub fn state_hash(&self) -> u64 {
         state_hash(self)
     }

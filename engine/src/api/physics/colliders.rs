@@ -67,28 +67,27 @@ impl GameManager {
     /// assert!(!game.is_alive(coin));
     /// ```
     pub fn contact_events(&self) -> List<ContactEvent> {
-        List::from_ordered(self.pending_contact_events().copied().collect())
-    }
-
-    /// The events that `id` has a part in, each with its own collider as `a`.
-    ///
-    /// # Performance
-    ///
-    /// It reads through all of the step's events. With many objects, read those once instead.
-    pub fn contact_events_of(&self, id: ObjectId) -> List<ContactEvent> {
-        List::from_ordered(
-            self.pending_contact_events().filter_map(|event| event.for_object(id)).collect(),
-        )
-    }
-
-    /// They wait out a pause, as the game's own events do.
-    pub(super) fn pending_contact_events(&self) -> impl Iterator<Item = &ContactEvent> {
         let Scene { physics, clock, .. } = &self.sim.scene;
-        let (skipped, last) =
-            if clock.running { (clock.turn.skipped_steps, physics.events()) } else { (0, &[][..]) };
-        let reader = clock.turn.object.filter(|_| clock.running);
-        let missed = reader.map_or(&[][..], |id| physics.missed_events(id));
-        missed.iter().chain(physics.earlier_events(skipped)).chain(last)
+        let missed = clock.turn.object.map_or(&[][..], |id| physics.missed_events(id));
+        let earlier = physics.earlier_events(clock.turn.skipped_steps);
+        // They wait out a pause, as the game's own events do.
+        let events =
+            missed.iter().chain(earlier).chain(physics.events()).take_while(|_| clock.running);
+        List::from_ordered(events.copied().collect())
+    }
+
+    /// The events that `id` has a part in, each with its own collider as `a`. It costs only what it returns, so every object can
+    /// ask in every step. In a [query](Self::query), it also has those that the object missed while it was dormant.
+    pub fn contact_events_of(&self, id: ObjectId) -> List<ContactEvent> {
+        List::from_ordered(self.own_contact_events(id).collect())
+    }
+
+    pub(super) fn own_contact_events(&self, id: ObjectId) -> impl Iterator<Item = ContactEvent> {
+        let Scene { world, physics, clock, .. } = &self.sim.scene;
+        let reader = if world.visits.is_in_query() { Some(id) } else { clock.turn.object };
+        let missed = reader.map_or(&[][..], |reader| physics.missed_events(reader));
+        let events = missed.iter().chain(physics.events_of(id, clock.turn.skipped_steps));
+        events.take_while(|_| clock.running).filter_map(move |event| event.for_object(id))
     }
 
     /// The broadphase's pairs: every two colliders of different objects whose bounds touch, whatever

@@ -35,8 +35,8 @@ impl GameManager {
         let (mut found, stride) = (Vec::new(), world.latest_stride(id, clock.turn));
         physics::touching(world, physics, id, stride, |other| found.push(other));
         if clock.turn.skipped_steps > 0 && world.is_enabled(id) {
-            let begun = self.pending_contact_events().filter(|event| event.began && event.sensor);
-            let others = begun.filter_map(|event| Some(event.for_object(id)?.b.object));
+            let begun = self.own_contact_events(id).filter(|event| event.began && event.sensor);
+            let others = begun.map(|event| event.b.object);
             found.extend(others.filter(|&other| world.is_enabled(other)));
         }
         List::sorted(found)

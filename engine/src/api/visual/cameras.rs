@@ -3,7 +3,8 @@
 use crate::api::GameManager;
 use crate::base::math::{Rect, Vec2};
 use crate::draw::Camera;
-use crate::world::{Follow, ObjectId, Viewport, ViewportId};
+use crate::render::RenderAssets;
+use crate::world::{Follow, ObjectId, PickAssets, Viewport, ViewportId};
 
 /// The camera of the main viewport. What depends on the screen's size takes it from the step's
 /// [`Input`](crate::Input). Within [`Game::draw`](crate::Game::draw), points and bounds are those of the
@@ -61,12 +62,12 @@ impl GameManager {
     /// assert_eq!(game.pick(game.input().cursor()), Some(card));
     /// ```
     pub fn pick(&self, point: Vec2) -> Option<ObjectId> {
+        let RenderAssets { textures, sheets, typesetter, .. } = &self.assets.render;
         self.sim.scene.world.pick(
             point,
             self.sim.input.screen_size(),
             self.scratch.draw_alpha.unwrap_or(1.0),
-            &self.assets.render.textures,
-            &self.assets.render.sheets,
+            PickAssets { textures, sheets, typesetter },
         )
     }
 

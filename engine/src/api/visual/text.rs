@@ -24,14 +24,13 @@ impl GameManager {
 
     /// Gives the object a text, in place of any text or sprite that it has. It moves, turns, sorts and is
     /// culled as a sprite is.
+    ///
+    /// # Performance
+    ///
+    /// Setting the text that it already has does nothing. A text that does not wrap, and whose own font has all its characters,
+    /// is not shaped until it comes into view.
     pub fn set_text(&mut self, id: ObjectId, text: impl Into<Text>) {
-        let text = text.into();
-        match self.assets.render.typesetter.get().typeset(&text) {
-            Ok(typeset) => self.sim.scene.world.set_text(id, text, typeset),
-            Err(invalid) => {
-                self.sim.scene.world.warn_rejected(id, format_args!("a text: {invalid}"))
-            }
-        }
+        self.sim.scene.world.set_text(id, text.into(), self.assets.render.typesetter.get());
     }
 
     /// Changes the object's text, if it has one: `game.edit_text(id, |t| t.string = score.to_string())`.

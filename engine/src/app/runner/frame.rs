@@ -11,7 +11,7 @@ use crate::app::screen::DrawOverlay;
 use crate::app::timestep::FrameSteps;
 use crate::base::error::{Error, Result};
 use crate::host::FrameStats;
-use crate::render::{DebugOverlay, FrameRequest, FrameSource};
+use crate::render::{DebugOverlay, FrameRequest, FrameSource, PrepareMode};
 use crate::sim::draw_rules;
 
 impl Runner {
@@ -59,11 +59,13 @@ impl Runner {
     }
 
     fn simulate(&mut self, due: u32) -> Result {
-        let (start, mut steps) = (Instant::now(), 0);
+        let (start, mut steps, mut thinking) = (Instant::now(), 0, Duration::ZERO);
         while steps < due && !self.game.is_quitting() {
             self.update_screen_fit();
             if let Some(bot) = &mut self.autoplay.bot {
+                let start = Instant::now();
                 bot(&self.game, &mut self.input);
+                thinking += start.elapsed();
             }
             self.game.step_with(self.rules.as_mut(), &self.input)?;
             #[cfg(feature = "devtools")]
@@ -79,7 +81,7 @@ impl Runner {
         // Applies what was changed between frames, in case no step ran.
         self.game.sim.scene.world.index.flush();
         let (step, tree, physics) = (
-            start.elapsed(),
+            start.elapsed() - thinking,
             take(&mut self.game.sim.scene.world.index.update_time),
             take(&mut self.game.sim.scene.physics.time_spent),
         );
@@ -88,6 +90,7 @@ impl Runner {
             update: step.saturating_sub(tree + physics),
             tree,
             physics,
+            bot: thinking,
             steps,
             objects: self.game.object_count(),
             pairs: self.game.sim.scene.physics.pair_count(),
@@ -121,17 +124,27 @@ impl Runner {
             overlay,
             fade: self.game.sim.fade.color_at(alpha),
         };
+        let overlaps =
+            settings.prepare == PrepareMode::Buffered || self.overlap.overlaps(self.refresh_period);
         let result = lend_for_rendering(&mut self.game, &mut self.source, |source| {
-            self.pipeline.run_frame(source, request, settings.prepare, |packet, packet_use| {
-                self.stats.cull += packet.stats.cull;
-                self.stats.prepare += packet.stats.prepare;
-                self.screen.present(packet, packet_use, settings, draw_overlay)
-            })
+            self.pipeline.run_frame(
+                source,
+                request,
+                (settings.prepare, overlaps),
+                |packet, packet_use| {
+                    self.stats.cull += packet.stats.cull;
+                    self.stats.prepare += packet.stats.prepare;
+                    self.screen.present(packet, packet_use, settings, draw_overlay)
+                },
+            )
         });
         self.update_draw_counts();
         let drawn = take(&mut self.screen.renderer.stats);
         (self.stats.upload, self.stats.draw) = (drawn.upload, drawn.draw);
         self.stats.wait = drawn.wait + take(&mut self.pipeline.waited);
+        self.stats.frames_behind = self.pipeline.frames_in_flight() as u32;
+        let FrameStats { step, cull, prepare, upload, draw, .. } = self.stats;
+        self.overlap.record(step + cull + prepare + upload + draw, self.refresh_period);
         result
     }
 

@@ -29,7 +29,7 @@ use crate::host::FrameStats;
 use crate::input::Input;
 use crate::platform::SavePlace;
 use crate::render::gpu::Offscreen;
-use crate::render::{FramePipeline, FrameSource};
+use crate::render::{FramePipeline, FrameSource, OverlapChoice};
 use crate::sim::Game;
 use crate::world::ObjectId;
 
@@ -75,7 +75,10 @@ pub struct Runner {
     audio_player: AudioPlayer,
     /// Empty between frames.
     source: FrameSource,
-    clock: FixedTimestep,
+    pub(super) clock: FixedTimestep,
+    /// The time between the refreshes of the display that paces the frames, or zero if none does.
+    pub(super) refresh_period: Duration,
+    overlap: OverlapChoice,
     /// How many frames have been started.
     pub(super) frames: u64,
     pipeline: FramePipeline,
@@ -132,6 +135,8 @@ impl Runner {
             autoplay: take(&mut options.autoplay),
             input,
             clock: FixedTimestep::default(),
+            refresh_period: options.refresh_period,
+            overlap: OverlapChoice::default(),
             frames: 0,
             pipeline: FramePipeline::default(),
             stats: FrameStats::default(),

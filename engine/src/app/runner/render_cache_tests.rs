@@ -24,7 +24,7 @@ impl TestRenderer {
         let request =
             FrameRequest { number: self.frames, alpha, fit, culling, ..Default::default() };
         lend_for_rendering(game, &mut FrameSource::default(), |source| {
-            self.pipeline.run_frame(source, request, mode, |_, _| Ok(())).unwrap()
+            self.pipeline.run_frame(source, request, (mode, true), |_, _| Ok(())).unwrap()
         });
         self.pipeline.collect(0, |_, _| Ok(())).unwrap();
         &self.pipeline.latest

@@ -141,7 +141,9 @@ impl ApplicationHandler for WindowHandler<'_> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(game_window) = &mut self.game_window else { return };
+        let Some(game_window) = self.game_window.as_mut().filter(|_| !event_loop.exiting()) else {
+            return;
+        };
         let (now, due) =
             (Instant::now(), game_window.last_frame_start + game_window.pacer.min_frame_time());
         // A run of a fixed number of frames must end, even if it is hidden.
@@ -152,7 +154,10 @@ impl ApplicationHandler for WindowHandler<'_> {
             event_loop.set_control_flow(ControlFlow::WaitUntil(due));
         } else {
             event_loop.set_control_flow(ControlFlow::Wait);
+            // The events that arrive during this wait are handled before the redraw.
+            let waited = game_window.wait_for_display();
             game_window.window.request_redraw();
+            self.stop_on_error(event_loop, waited);
         }
     }
 }

@@ -7,7 +7,7 @@ const REPAY_DIVISOR: u32 = 256;
 
 pub(super) struct FramePacer {
     /// From one refresh to the next. It is zero without vsync.
-    refresh_period: Duration,
+    pub(super) refresh_period: Duration,
     /// Time that has passed but has not yet been given to a frame.
     debt: Duration,
 }

@@ -116,6 +116,11 @@ impl GameWindow {
         self.display = now;
     }
 
+    /// Call this before the input for the next frame is read, so that the input does not wait with it.
+    pub(super) fn wait_for_display(&mut self) -> Result {
+        self.runner.screen.wait_for_display(self.runner.game.settings())
+    }
+
     pub(super) fn frame(&mut self, options: &AppOptions) -> Result {
         self.apply_display_settings();
         #[cfg(feature = "gamepad")]
@@ -126,6 +131,8 @@ impl GameWindow {
         let measured = now - std::mem::replace(&mut self.last_frame_start, now);
         let queued = self.runner.game.settings().prepare.frames_queued();
         let measured = self.pacer.smooth(measured, queued as u32);
+        let measured = self.runner.clock.keep_in_step(measured);
+        self.runner.refresh_period = self.pacer.refresh_period;
         let elapsed = options.frame_time.or(options.frames.is_none().then_some(measured));
         #[cfg(feature = "devtools")]
         {

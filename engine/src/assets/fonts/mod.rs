@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use cosmic_text::FontSystem;
 use cosmic_text::fontdb::{Database, FaceInfo, ID, Language, Source, Stretch, Style, Weight};
+use cosmic_text::skrifa::instance::{LocationRef, Size};
 use cosmic_text::skrifa::raw::TableProvider;
 use cosmic_text::skrifa::raw::tables::cmap::CmapSubtable;
-use cosmic_text::skrifa::{FontRef, MetadataProvider};
+use cosmic_text::skrifa::{FontRef, GlyphId, MetadataProvider};
 
 use crate::base::error::{FileError, Result};
 pub(crate) use bitmap::BitmapFont;
@@ -37,6 +38,7 @@ pub(crate) struct OutlineFont {
     pub(crate) family: String,
     /// How far the baseline lies below the middle of a line, in ems.
     pub(crate) baseline: f32,
+    id: ID,
 }
 
 /// The table of fonts, indexed by handle. The system's fonts are never used, so text measures the same
@@ -69,6 +71,19 @@ impl Fonts {
         font.0 as usize
     }
 
+    /// How wide a character is by itself, in ems, if this is an outline font that has it.
+    pub(crate) fn advance(&self, font: Font, character: char) -> Option<f32> {
+        let FontFace::Outline(face) = self.faces.get(Self::index(font))? else { return None };
+        self.system.db().with_face_data(face.id, |bytes, index| {
+            let font = FontRef::from_index(bytes, index).ok()?;
+            let glyph = font.charmap().map(character).filter(|&glyph| glyph != GlyphId::NOTDEF)?;
+            let units = font
+                .glyph_metrics(Size::unscaled(), LocationRef::default())
+                .advance_width(glyph)?;
+            Some(units / f32::from(font.head().ok()?.units_per_em()))
+        })?
+    }
+
     /// Each face is registered as the regular face of a family of its own. For a missing glyph, the
     /// shaper then falls back on the others in the order in which they were added.
     pub(super) fn add_outline_font(
@@ -94,7 +109,7 @@ impl Fonts {
         };
         let metrics = font.metrics();
         let baseline = (metrics.ascent + metrics.descent) / 2.0 / f32::from(metrics.units_per_em);
-        Ok(self.add(FontFace::Outline(OutlineFont { family, baseline })))
+        Ok(self.add(FontFace::Outline(OutlineFont { family, baseline, id })))
     }
 }
 

@@ -83,10 +83,12 @@ mod tests {
 
     #[test]
     fn every_built_in_shader_is_valid_for_webgl2() {
-        for source in [quadrille_shaders::SPRITE, quadrille_shaders::LIGHT] {
+        for (source, entry_points) in
+            [(quadrille_shaders::SPRITE, 4), (quadrille_shaders::LIGHT, 2)]
+        {
             assert_eq!(
                 validate(source, source.len()).map(|module| module.entry_points.len()),
-                Ok(2)
+                Ok(entry_points)
             );
         }
         assert_eq!(quadrille_shaders::MATERIALS.map(validate_material), [const { Ok(()) }; 5]);

@@ -1,7 +1,5 @@
 //! A sparse grid of tiles, in copy-on-write chunks.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -9,7 +7,9 @@ use serde_bytes::ByteBuf;
 
 use super::Tile;
 use super::tile::StoredTile;
+use crate::base::collections::PagedMap;
 use crate::base::error::InvalidValue;
+use crate::base::hash::StableHasher;
 use crate::base::math::{IVec2, Vec2, ivec2, vec_in_range};
 
 /// Cells along a chunk's side. At four bytes a cell, a chunk is one page of memory.
@@ -54,12 +54,26 @@ fn index_in_chunk(cell: IVec2) -> usize {
     (cell.y.rem_euclid(CHUNK_SIDE) * CHUNK_SIDE + cell.x.rem_euclid(CHUNK_SIDE)) as usize
 }
 
+/// It is 0 for an empty cell.
+#[inline]
+fn hash_cell(cell: IVec2, tile: Option<Tile>) -> u64 {
+    tile.map_or(0, |tile| {
+        let mut hasher = StableHasher::SEEDED;
+        hasher
+            .write_u64(u64::from(cell.x.cast_unsigned()) << 32 | u64::from(cell.y.cast_unsigned()));
+        hasher.write_u64(tile.with_stacked(false).bits().into());
+        hasher.finish()
+    })
+}
+
 /// Only chunks that hold a tile exist.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(into = "Vec<StoredTileChunk>", try_from = "Vec<StoredTileChunk>")]
 pub(crate) struct TileGrid {
     /// By row and column.
-    chunks: BTreeMap<[i32; 2], Arc<TileChunk>>,
+    chunks: PagedMap<[i32; 2], Arc<TileChunk>>,
+    /// The wrapping sum of [`hash_cell`] over all cells.
+    hash: u64,
     /// The furthest that any stacked tile is offset from its cell, in pixels.
     #[serde(rename = "stray")]
     pub(crate) max_stack_offset: f32,
@@ -73,19 +87,20 @@ impl TileGrid {
     /// Returns whether that changed anything. The cell must be within [`MAX_CELL`].
     pub(crate) fn set(&mut self, cell: IVec2, tile: Option<Tile>) -> bool {
         let (at, index) = (chunk_of(cell), index_in_chunk(cell));
-        let mut entry = match self.chunks.entry([at.y, at.x]) {
-            Entry::Occupied(entry) if entry.get().tiles[index] != tile => entry,
-            Entry::Vacant(entry) if tile.is_some() => entry.insert_entry(TileChunk::empty()),
-            _ => return false,
-        };
-        let chunk = Arc::make_mut(entry.get_mut());
-        let old = std::mem::replace(&mut chunk.tiles[index], tile);
+        let old = self.chunk(at).and_then(|chunk| chunk.tiles[index]);
+        if old == tile {
+            return false;
+        }
+        self.hash =
+            self.hash.wrapping_sub(hash_cell(cell, old)).wrapping_add(hash_cell(cell, tile));
+        let chunk = self.chunk_mut(at);
+        chunk.tiles[index] = tile;
         chunk.tile_count = chunk.tile_count + u16::from(tile.is_some()) - u16::from(old.is_some());
         if old.is_some_and(Tile::is_stacked) {
             chunk.stacked.retain(|stacked_tile| stacked_tile.cell != cell);
         }
         if chunk.tile_count == 0 {
-            entry.remove();
+            self.chunks.remove(&[at.y, at.x]);
         }
         true
     }
@@ -96,11 +111,18 @@ impl TileGrid {
             let room = (CHUNK_SIDE - first.x.rem_euclid(CHUNK_SIDE)) as usize;
             let (run, rest) = row.split_at(room.min(row.len()));
             if run.iter().any(Option::is_some) {
+                let mut hash = self.hash;
                 let TileChunk { tiles, tile_count, .. } = self.chunk_mut(chunk_of(first));
-                for (old, new) in tiles[index_in_chunk(first)..].iter_mut().zip(run) {
+                let cells = (first.x..).map(|x| ivec2(x, first.y));
+                for ((old, new), cell) in
+                    tiles[index_in_chunk(first)..].iter_mut().zip(run).zip(cells)
+                {
                     *tile_count += u16::from(old.is_none() && new.is_some());
+                    hash = hash.wrapping_sub(hash_cell(cell, *old));
                     *old = new.or(*old);
+                    hash = hash.wrapping_add(hash_cell(cell, *old));
                 }
+                self.hash = hash;
             }
             (first.x, row) = (first.x + room as i32, rest);
         }
@@ -109,6 +131,10 @@ impl TileGrid {
     /// Adds a tile on top of those in its cell. [`Self::get`] still returns the lowest.
     pub(crate) fn stack(&mut self, stacked_tile: StackedTile) {
         self.max_stack_offset = self.max_stack_offset.max(stacked_tile.offset.abs().max_element());
+        if self.get(stacked_tile.cell).is_none() {
+            self.hash =
+                self.hash.wrapping_add(hash_cell(stacked_tile.cell, Some(stacked_tile.tile)));
+        }
         let (chunk, index) =
             (self.chunk_mut(chunk_of(stacked_tile.cell)), index_in_chunk(stacked_tile.cell));
         match chunk.tiles[index] {
@@ -128,6 +154,11 @@ impl TileGrid {
         chunk.tiles[index] =
             Some(chunk.tiles[index].unwrap_or(stacked_tile.tile).with_stacked(true));
         chunk.stacked.push(stacked_tile);
+    }
+
+    /// A fingerprint of all that [`Self::iter`] gives. It takes no time.
+    pub(crate) fn hash(&self) -> u64 {
+        self.hash
     }
 
     pub(crate) fn chunk(&self, at: IVec2) -> Option<&Arc<TileChunk>> {
@@ -168,7 +199,7 @@ impl TileGrid {
     }
 
     fn chunk_mut(&mut self, at: IVec2) -> &mut TileChunk {
-        Arc::make_mut(self.chunks.entry([at.y, at.x]).or_insert_with(TileChunk::empty))
+        Arc::make_mut(self.chunks.get_or_insert_with([at.y, at.x], TileChunk::empty))
     }
 }
 
@@ -227,6 +258,8 @@ impl TryFrom<Vec<StoredTileChunk>> for TileGrid {
                     .then(|| ([at.y, at.x], Arc::new(TileChunk { tiles, stacked, tile_count }))),
             );
         }
+        let hashes = cells.iter().map(|(cell, tile)| hash_cell(cell, Some(tile)));
+        cells.hash = hashes.fold(0, u64::wrapping_add);
         Ok(cells)
     }
 }

@@ -1,5 +1,9 @@
 //! Sets, sorts and helpers for columns that are indexed by slot.
 
+mod column;
+mod page_sums;
+mod page_versions;
+mod paged_map;
 mod pair_sort;
 #[cfg(feature = "app")]
 mod radix_sort;
@@ -7,11 +11,15 @@ mod slot_set;
 mod sparse_set;
 mod union_find;
 
+pub(crate) use column::{Column, Versioned};
+pub(crate) use page_sums::PageSums;
+pub(crate) use page_versions::Version;
+pub(crate) use paged_map::PagedMap;
 pub(crate) use pair_sort::sort_pairs;
 #[cfg(feature = "app")]
 pub(crate) use radix_sort::RadixSorter;
 pub(crate) use slot_set::SlotSet;
-pub(crate) use sparse_set::{SetOrder, SparseSet};
+pub(crate) use sparse_set::{LentValues, SetOrder, SparseSet};
 pub(crate) use union_find::UnionFind;
 
 /// The indices of the set bits, lowest first.

@@ -64,6 +64,14 @@ impl RadixSorter {
         }
     }
 
+    /// [`Self::apply`] for a part of a list, at the cost of one more copy.
+    pub(crate) fn apply_in_place<T: Copy>(&self, part: &mut [T], scratch: &mut Vec<T>) {
+        if let Some(order) = self.order() {
+            part.clone_into(scratch);
+            part.iter_mut().zip(order).for_each(|(item, i)| *item = scratch[i]);
+        }
+    }
+
     /// The indices in sorted order, or `None` if the list is in that order as it stands.
     fn order(&self) -> Option<impl Iterator<Item = usize>> {
         (!self.items.is_empty()).then(|| self.items.iter().map(|item| item.index as usize))

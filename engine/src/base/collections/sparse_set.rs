@@ -1,20 +1,20 @@
 //! A sparse set: a column of values that only some slots have.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
 use serde::{Deserialize, Serialize};
 
-use super::get_or_grow;
+use super::{Column, Versioned};
 use crate::base::cloning::clone_in_place;
 
 const ABSENT: u32 = u32::MAX;
 
 /// Values by slot, packed together. A slot without one costs four bytes at most.
 pub(crate) struct SparseSet<T> {
-    /// By slot: the index in `slots` and `values`.
-    rows: Vec<u32>,
-    slots: Vec<u32>,
-    values: Vec<T>,
+    /// By slot: the index in `slots` and `values`. A change to a value marks its slot here too.
+    rows: Column<u32>,
+    slots: Column<u32>,
+    values: Column<T>,
     /// How many rows at the front are inactive.
     inactive_count: usize,
     /// How many values have been put out of order since the last [`Self::defragment`].
@@ -30,12 +30,26 @@ pub(crate) struct SetOrder {
     unsorted: usize,
 }
 
+/// See [`SparseSet::lend`].
+pub(crate) struct LentValues<T> {
+    values: Column<T>,
+    rows: Range<usize>,
+    /// The rows that were swapped to bring those together, in order.
+    swaps: Vec<[usize; 2]>,
+}
+
+impl<T> LentValues<T> {
+    pub(crate) fn as_mut_slice(&mut self) -> &mut [T] {
+        self.values.range_mut(self.rows.clone())
+    }
+}
+
 impl<T> Default for SparseSet<T> {
     fn default() -> Self {
         Self {
-            rows: Vec::new(),
-            slots: Vec::new(),
-            values: Vec::new(),
+            rows: Column::default(),
+            slots: Column::default(),
+            values: Column::default(),
             inactive_count: 0,
             unsorted_count: 0,
         }
@@ -50,14 +64,14 @@ impl<T> SparseSet<T> {
 
     #[inline]
     pub(crate) fn get_mut(&mut self, slot: u32) -> Option<&mut T> {
-        let row = self.row(slot);
+        let row = self.row_to_change(slot);
         self.values.get_mut(row)
     }
 
     /// Both values, if the slots differ and each has one.
     pub(crate) fn get_two_mut(&mut self, a: u32, b: u32) -> Option<[&mut T; 2]> {
-        let rows = [self.row(a), self.row(b)];
-        self.values.get_disjoint_mut(rows).ok()
+        let rows = [self.row_to_change(a), self.row_to_change(b)];
+        self.values.get_two_mut(rows)
     }
 
     pub(crate) fn insert(&mut self, slot: u32, value: T) {
@@ -65,7 +79,7 @@ impl<T> SparseSet<T> {
             *old = value;
             return;
         }
-        *get_or_grow(&mut self.rows, slot as usize, ABSENT) = self.values.len() as u32;
+        *self.rows.get_or_grow(slot as usize, ABSENT) = self.values.len() as u32;
         self.unsorted_count += usize::from(self.slots.last().is_some_and(|&last| last > slot));
         self.slots.push(slot);
         self.values.push(value);
@@ -77,9 +91,7 @@ impl<T> SparseSet<T> {
         if row < self.slots.len() && (row < self.inactive_count) != inactive {
             let boundary = if inactive { self.inactive_count } else { self.inactive_count - 1 };
             self.inactive_count = boundary + usize::from(inactive);
-            self.rows.swap(slot as usize, self.slots[boundary] as usize);
-            self.slots.swap(row, boundary);
-            self.values.swap(row, boundary);
+            self.swap_rows(row, boundary);
             self.unsorted_count += 1;
         }
     }
@@ -99,7 +111,8 @@ impl<T> SparseSet<T> {
 
     /// It takes time in proportion to the values that it has, and not to the highest slot.
     pub(crate) fn clear(&mut self) {
-        self.slots.drain(..).for_each(|slot| self.rows[slot as usize] = ABSENT);
+        self.slots.iter().for_each(|&slot| self.rows[slot as usize] = ABSENT);
+        self.slots.clear();
         self.values.clear();
         (self.inactive_count, self.unsorted_count) = (0, 0);
     }
@@ -111,7 +124,7 @@ impl<T> SparseSet<T> {
             return;
         }
         self.unsorted_count = 0;
-        self.slots[self.inactive_count..].sort_unstable();
+        self.slots.range_mut(self.inactive_count..self.values.len()).sort_unstable();
         self.move_values_to_slots(self.inactive_count);
     }
 
@@ -149,7 +162,7 @@ impl<T> SparseSet<T> {
                 && sorted(active) == sorted(self.active_slots())
         });
         if is_same {
-            self.slots.copy_from_slice(slots);
+            self.slots.range_mut(0..slots.len()).copy_from_slice(slots);
             self.move_values_to_slots(0);
             self.unsorted_count = order.unsorted.min(u32::MAX as usize);
         }
@@ -161,9 +174,67 @@ impl<T> SparseSet<T> {
         &self.slots
     }
 
+    /// In the order of [`Self::slots`].
+    pub(crate) fn values(&self) -> &[T] {
+        &self.values
+    }
+
     /// The slots that have a value and are not inactive.
     pub(crate) fn active_slots(&self) -> &[u32] {
         &self.slots[self.inactive_count..]
+    }
+
+    /// Its page of slots changes with each slot's value.
+    pub(crate) fn by_slot(&self) -> &dyn Versioned {
+        &self.rows
+    }
+
+    /// Takes the values out, so that some can be changed while the set's owner is read. Until they are given back, [`Self::get`]
+    /// finds none. They are those of `slots`, which must be active and differ, in that order, or else of all the active slots.
+    pub(crate) fn lend(
+        &mut self,
+        slots: Option<&[u32]>,
+        mut swaps: Vec<[usize; 2]>,
+    ) -> LentValues<T> {
+        let start = self.inactive_count;
+        for (row, &slot) in (start..).zip(slots.unwrap_or_default()) {
+            if self.slots[row] != slot {
+                swaps.push([row, self.row(slot)]);
+                self.swap_rows(row, self.row(slot));
+            }
+        }
+        let rows = start..slots.map_or(self.slots.len(), |slots| start + slots.len());
+        LentValues { values: std::mem::take(&mut self.values), rows, swaps }
+    }
+
+    /// Returns the list that [`Self::lend`] was given, emptied.
+    pub(crate) fn give_back(&mut self, lent: LentValues<T>) -> Vec<[usize; 2]> {
+        let LentValues { values, rows, mut swaps } = lent;
+        self.values = values;
+        self.rows.mark_all(self.slots[rows].iter().map(|&slot| slot as usize));
+        swaps.drain(..).rev().for_each(|[a, b]| self.swap_rows(a, b));
+        swaps
+    }
+
+    /// It is true of a slot whose value is lent, too.
+    #[inline]
+    pub(crate) fn contains(&self, slot: u32) -> bool {
+        self.row(slot) != ABSENT as usize
+    }
+
+    fn swap_rows(&mut self, a: usize, b: usize) {
+        self.rows.swap(self.slots[a] as usize, self.slots[b] as usize);
+        self.slots.swap(a, b);
+        self.values.swap(a, b);
+    }
+
+    #[inline]
+    fn row_to_change(&mut self, slot: u32) -> usize {
+        let row = self.row(slot);
+        if row != ABSENT as usize {
+            self.rows.mark(slot as usize);
+        }
+        row
     }
 
     #[inline]
@@ -184,7 +255,7 @@ impl<T> Index<u32> for SparseSet<T> {
 impl<T> IndexMut<u32> for SparseSet<T> {
     #[inline]
     fn index_mut(&mut self, slot: u32) -> &mut T {
-        let row = self.row(slot);
+        let row = self.row_to_change(slot);
         &mut self.values[row]
     }
 }

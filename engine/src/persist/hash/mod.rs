@@ -11,7 +11,7 @@ use super::save::StoredAgents;
 use crate::api::GameManager;
 use crate::assets::UntypedHandle;
 use crate::base::hash::StableHasher;
-use crate::sim::{Scene, Simulation, TimerAction, TimerEffect, TimerOrigin};
+use crate::sim::{Scene, Simulation, TimerEffect, TimerOrigin};
 
 /// A part of the game that is hashed by itself, so that a replay can say which differs.
 #[derive(Clone, Copy)]
@@ -139,21 +139,13 @@ fn hash_scene(scene: &Scene, hasher: &mut StableHasher) {
 }
 
 fn hash_timers(game: &GameManager, scene: &Scene, hasher: &mut StableHasher) {
-    for (time, action) in scene.timers.all() {
-        match action {
-            TimerAction::Destroy(id)
-                if scene.world.slot_of(*id).is_some() && !scene.world.is_scenery(*id) =>
-            {
-                hash_value(&(time, id.serial()), hasher);
-            }
-            TimerAction::Run(timer) if timer.origin != TimerOrigin::Transient => {
-                hash_value(&(time, timer.every, timer.base), hasher);
-                if let TimerEffect::Send(event) = &timer.effect {
-                    game.host.save_format.types.hash_event(&**event, hasher);
-                }
-            }
-            // A clip is a part of how an object looks.
-            _ => {}
+    // The end of a clip is left out, as a part of how an object looks.
+    hasher.write_sum(scene.timers.sum_of_lifetimes(&scene.world));
+    let timers = scene.timers.of_game();
+    for (time, timer) in timers.filter(|(_, timer)| timer.origin != TimerOrigin::Transient) {
+        hash_value(&(time, timer.every, timer.base), hasher);
+        if let TimerEffect::Send(event) = &timer.effect {
+            game.host.save_format.types.hash_event(&**event, hasher);
         }
     }
 }

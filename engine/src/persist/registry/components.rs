@@ -59,16 +59,11 @@ impl TypeRegistry {
                 world.components.reorder::<C>(&slots, *order);
                 Ok(())
             },
-            // It is a sum, so that scenery, which takes places in the column, does not count through the order.
             hash: |world, hasher| {
-                let hash_one = |(id, value): (ObjectId, &C)| {
-                    let mut own = StableHasher::SEEDED;
-                    hash_value(&(id.serial(), value), &mut own);
-                    own.finish()
-                };
-                let hashes =
-                    each::<C>(world).filter(|&(id, _)| !world.is_scenery(id)).map(hash_one);
-                hashes.reduce(u64::wrapping_add).into_iter().for_each(|sum| hasher.write_u64(sum));
+                hasher.write_sum(world.sum_over_components(|value: &C, hasher| {
+                    hash_value(value, hasher);
+                    true
+                }));
             },
             is_hashed,
         };

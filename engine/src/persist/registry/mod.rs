@@ -163,9 +163,10 @@ impl TypeRegistry {
                 sim.scenes().for_each(|scene| (codec.hash)(&scene.world, hasher))
             });
         }
-        let behaviours = self.hash_behaviours(sim);
-        for ((name, _), hash) in self.behaviours.newest().zip(behaviours) {
-            visit(TypeRole::Behaviour, name, &|hasher| *hasher = hash.clone());
+        for (of, name, codec) in self.behaviours.newest_with_types() {
+            visit(TypeRole::Behaviour, name, &|hasher| {
+                sim.scenes().for_each(|scene| Self::hash_behaviours(scene, of, codec, hasher))
+            });
         }
         for (name, codec) in self.states.newest() {
             visit(TypeRole::State, name, &|hasher| (codec.hash)(&sim.state, hasher));

@@ -39,6 +39,10 @@ impl<C> NamedCodecs<C> {
         self.0.iter().filter(|own| own.is_newest).map(|own| (own.name.as_str(), &own.codec))
     }
 
+    pub(super) fn newest_with_types(&self) -> impl Iterator<Item = (TypeId, &str, &C)> {
+        self.0.iter().filter(|own| own.is_newest).map(|own| (own.of, own.name.as_str(), &own.codec))
+    }
+
     pub(super) fn of_type(&self, of: TypeId) -> Option<(&str, &C)> {
         self.0.iter().rfind(|own| own.of == of).map(|own| (own.name.as_str(), &own.codec))
     }

@@ -11,7 +11,7 @@ use crate::base::hash::StableHasher;
 use crate::persist::file::{Blob, encode_checked};
 use crate::persist::hash::hash_value;
 use crate::persist::migration::Migrator;
-use crate::sim::{Behaviour, GameState, Rules, Scene, Simulation};
+use crate::sim::{Behaviour, GameState, Rules, Scene};
 use crate::world::{Component, ObjectId};
 
 /// A value with the name of its type.
@@ -110,27 +110,15 @@ impl TypeRegistry {
         Ok(())
     }
 
-    /// One hash for each type, in the order of the names.
-    pub(super) fn hash_behaviours(&self, sim: &Simulation) -> Vec<StableHasher> {
-        let mut hashers: Vec<_> = self.behaviours.newest().map(|_| StableHasher::SEEDED).collect();
-        for Scene { behaviours, world, .. } in sim.scenes().filter(|_| self.behaviours.len() > 0) {
-            for (id, behaviour, _) in
-                behaviours.all(world).filter(|&(id, ..)| !world.is_scenery(id))
-            {
-                let Some((name, codec)) =
-                    self.behaviours.of_type((behaviour as &dyn Any).type_id())
-                else {
-                    continue;
-                };
-                let own =
-                    self.behaviours.newest().zip(&mut hashers).find(|((own, _), _)| *own == name);
-                if let Some((_, hasher)) = own {
-                    hasher.write_u64(id.serial());
-                    (codec.hash)(behaviour, hasher);
-                }
-            }
-        }
-        hashers
+    pub(super) fn hash_behaviours(
+        scene: &Scene,
+        of: TypeId,
+        codec: &BoxedCodec<dyn Behaviour>,
+        hasher: &mut StableHasher,
+    ) {
+        let write =
+            |behaviour: &dyn Any, hasher: &mut StableHasher| (codec.hash)(behaviour, hasher);
+        hasher.write_sum(scene.behaviours.sum_of_type(&scene.world, of, write));
     }
 }
 

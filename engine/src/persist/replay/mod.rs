@@ -180,7 +180,7 @@ fn after_step(game: &mut GameManager) -> Result {
     puffin::profile_scope!("replay");
     game.host.replay.failure.take().map_or(Ok(()), Err)?;
     let ReplayState { steps, last_hashed, .. } = game.host.replay;
-    let cost: u64 = game.sim.scenes().map(|scene| scene.world.hashing_cost()).sum();
+    let cost: u64 = game.sim.scenes().map(|scene| u64::from(scene.world.slot_count())).sum();
     let next = match &mut game.host.replay.phase {
         ReplayPhase::Recording(_) if (steps - last_hashed) * HASHED_PER_STEP >= cost => None,
         ReplayPhase::Playing(reader) => match reader.next {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::base::math::Rect;
-use crate::quadtree::{FlatRects, Lane, PairSearch};
+use crate::quadtree::{FlatRects, Lane, PairFilter, PairSearch};
 use crate::world::World;
 
 /// How physics finds candidate pairs, and how sight finds what is in range. Both modes give the
@@ -22,26 +22,33 @@ impl Broadphase {
     /// Every mode.
     pub const ALL: &[Self] = &[Self::Quadtree, Self::Brute];
 
-    /// Adds the pairs of shape keys whose bounds touch and that are not both resting, in no set order. Returns the place in the
-    /// list before which each pair that it added has a shape of an awake body.
+    /// Adds the pairs of shape keys whose bounds touch and that are not both resting, in no set order. With `filters`, it leaves
+    /// out those that do not admit each other. Returns the place in the list before which each pair that it added has a shape
+    /// of an awake body.
     pub(in crate::physics) fn moving_pairs(
         self,
         world: &World,
+        filters: Option<&[PairFilter]>,
         search: &mut PairSearch,
         pairs: &mut Vec<[u32; 2]>,
     ) -> usize {
+        let add = |pairs: &mut Vec<_>, a: u32, b: u32| {
+            if filters.is_none_or(|filters| filters[a as usize].admits(filters[b as usize])) {
+                pairs.push([a, b]);
+            }
+        };
         if self == Self::Brute {
-            brute_force_pairs(world, false, |a, b| pairs.push([a, b]));
+            brute_force_pairs(world, false, |a, b| add(pairs, a, b));
             return 0;
         }
         let tree = world.index.tree();
-        tree.pairs_within(Lane::Bodies, search, pairs);
+        tree.pairs_within(Lane::Bodies, filters, search, pairs);
         for other in [Lane::Moving, Lane::Resting] {
-            tree.pairs_between(Lane::Bodies, other, |a, b| pairs.push([a, b]));
+            tree.pairs_between(Lane::Bodies, other, |a, b| add(pairs, a, b));
         }
         let of_bodies = pairs.len();
-        tree.pairs_within(Lane::Moving, search, pairs);
-        tree.pairs_between(Lane::Moving, Lane::Resting, |a, b| pairs.push([a, b]));
+        tree.pairs_within(Lane::Moving, filters, search, pairs);
+        tree.pairs_between(Lane::Moving, Lane::Resting, |a, b| add(pairs, a, b));
         of_bodies
     }
 
@@ -74,7 +81,7 @@ impl Broadphase {
         pairs: &mut Vec<[u32; 2]>,
     ) {
         match self {
-            Self::Quadtree => world.index.tree().pairs_within(Lane::Resting, search, pairs),
+            Self::Quadtree => world.index.tree().pairs_within(Lane::Resting, None, search, pairs),
             Self::Brute => brute_force_pairs(world, true, |a, b| pairs.push([a, b])),
         }
     }

@@ -29,7 +29,7 @@ impl ColliderPairs {
     ) -> impl Iterator<Item = [ColliderId; 2]> {
         self.update_resting(world, broadphase);
         self.keys.clone_from(&self.resting);
-        broadphase.moving_pairs(world, &mut self.search, &mut self.keys);
+        broadphase.moving_pairs(world, None, &mut self.search, &mut self.keys);
         let (world, shapes) = (&*world, &world.shapes);
         // An awake body's entry also covers where it is going.
         let is_led = |key| shapes.lane(key) == Some(Lane::Bodies);

@@ -1,14 +1,13 @@
 //! Events for contacts that begin and end.
 
-use std::collections::hash_map::Entry;
-
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::missed_contacts::MissedContacts;
+use super::touching_pairs::TouchingPairs;
 use crate::base::cloning::clone_in_place;
+use crate::base::collections::prefetch;
 use crate::base::math::{IVec2, Manifold, Vec2};
-use crate::world::{Backlog, ColliderId, ObjectId, World};
+use crate::world::{Backlog, ColliderId, EventIndex, ObjectId, World};
 
 /// Two colliders began or stopped touching. One of them is a sensor, or belongs to a dynamic body.
 ///
@@ -79,9 +78,10 @@ pub(in crate::physics) struct ContactEvents {
     /// The events of the last step.
     pub(in crate::physics) list: Vec<ContactEvent>,
     pub(in crate::physics) backlog: Backlog<ContactEvent>,
+    /// Of those two.
+    pub(in crate::physics) index: EventIndex,
     pub(in crate::physics) missed: MissedContacts,
-    /// For each pair of touching colliders, how many pairs of their shapes touch.
-    pub(in crate::physics) touching: FxHashMap<(ColliderId, ColliderId), u32>,
+    pub(in crate::physics) touching: TouchingPairs,
     /// The end events of the pairs that touch but have no contact: those that a sweep has found, and those of a save whose
     /// contacts were not loaded. The next step reports these for the pairs that still have none.
     pub(in crate::physics) unconfirmed: Vec<ContactEvent>,
@@ -89,23 +89,13 @@ pub(in crate::physics) struct ContactEvents {
     crossed: Vec<ContactEvent>,
 }
 
-clone_in_place!(ContactEvents { list, backlog, missed, touching, unconfirmed } scratch { crossed });
+clone_in_place!(ContactEvents { list, backlog, index, missed, touching, unconfirmed } scratch { crossed });
 
 impl ContactEvents {
     /// Records that two shapes have touched in the course of this step. `end` is the event that ends that, at once if it `is_over`.
     pub(in crate::physics) fn push_crossing(&mut self, end: ContactEvent, is_over: bool) {
         self.list.push(ContactEvent { began: true, ..end });
         if is_over { &mut self.list } else { &mut self.crossed }.push(end);
-    }
-
-    /// Whether the colliders touched when physics last ran.
-    pub(in crate::physics) fn were_touching(&self, a: ColliderId, b: ColliderId) -> bool {
-        self.touching.contains_key(&(a.min(b), a.max(b)))
-    }
-
-    /// Counts one more reason why two colliders touch, with no event.
-    pub(in crate::physics) fn count_touch(&mut self, a: ColliderId, b: ColliderId) {
-        *self.touching.entry((a.min(b), a.max(b))).or_default() += 1;
     }
 
     /// Merges the events of shapes into sorted events of colliders. Begin events are counted first,
@@ -122,13 +112,10 @@ impl ContactEvents {
             order
                 .then_with(|| y.impulse.total_cmp(&x.impulse).then(tie_break(x).cmp(&tie_break(y))))
         });
-        self.list.retain(|event| match self.touching.entry((event.a, event.b)) {
-            Entry::Vacant(none) => *none.insert(1) == 1,
-            Entry::Occupied(last) if !event.began && *last.get() == 1 => last.remove() == 1,
-            Entry::Occupied(mut some) => {
-                *some.get_mut() = if event.began { some.get() + 1 } else { some.get() - 1 };
-                false
-            }
+        prefetch(self.list.iter().map(|event| self.touching.prefetch_word(event.b)));
+        self.list.retain(|&ContactEvent { a, b, began, .. }| match began {
+            true => self.touching.add(a, b),
+            false => self.touching.remove(a, b),
         });
     }
 }

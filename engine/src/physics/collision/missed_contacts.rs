@@ -1,17 +1,16 @@
 //! The contacts that began or ended while an object was dormant, which it reads when it wakes.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::contact_events::ContactEvent;
 use crate::base::cloning::clone_in_place;
+use crate::base::collections::PagedMap;
 use crate::world::{ObjectId, World};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(in crate::physics) struct MissedContacts {
     /// For each object, oldest first. A begin and an end of one pair cancel, so it has at most one for each pair.
-    events: BTreeMap<ObjectId, Vec<ContactEvent>>,
+    events: PagedMap<ObjectId, Vec<ContactEvent>>,
     /// The objects of the last step's events that were dormant then, sorted.
     dormant: Vec<ObjectId>,
     /// The objects that read theirs in the present step, sorted.
@@ -79,7 +78,7 @@ impl MissedContacts {
     }
 
     fn add(&mut self, id: ObjectId, event: &ContactEvent) {
-        let list = self.events.entry(id).or_default();
+        let list = self.events.get_or_insert_with(id, Vec::new);
         match list.iter().position(|kept| (kept.a, kept.b) == (event.a, event.b)) {
             Some(opposite) => _ = list.remove(opposite),
             None => list.push(*event),

@@ -13,6 +13,7 @@ mod owned_shape;
 mod relatives;
 mod resume;
 mod sleeping_contacts;
+mod touching_pairs;
 
 pub use broadphase::Broadphase;
 pub(super) use collider_pairs::ColliderPairs;

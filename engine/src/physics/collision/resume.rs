@@ -89,7 +89,7 @@ impl ContactsResume {
             for &StoredContact([a, b], .., touching) in list {
                 (a < b && *in_use.get(b as usize)? && in_use[a as usize]).then_some(())?;
                 if touching {
-                    events.count_touch(world.shapes.id(a), world.shapes.id(b));
+                    events.touching.add(world.shapes.id(a), world.shapes.id(b));
                 }
             }
         }
@@ -131,7 +131,7 @@ impl ContactEvents {
     pub(in crate::physics) fn expect_contacts(&mut self, ends: Vec<ContactEvent>) -> Option<()> {
         for event in &ends {
             (!event.began && event.a < event.b).then_some(())?;
-            self.count_touch(event.a, event.b);
+            self.touching.add(event.a, event.b);
         }
         self.unconfirmed = ends;
         Some(())

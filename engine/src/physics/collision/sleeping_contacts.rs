@@ -1,29 +1,35 @@
 //! Contacts between two resting shapes. They cost nothing until one of the shapes is marked dirty.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::contacts::Contact;
+use crate::base::cloning::clone_in_place;
+use crate::base::collections::PagedMap;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct SleepingContacts {
-    pub(super) by_keys: BTreeMap<[u32; 2], Contact>,
+    pub(super) by_keys: PagedMap<[u32; 2], Contact>,
     /// The same keys, swapped, so that a contact can be found by its second shape.
-    reversed: BTreeSet<[u32; 2]>,
+    reversed: PagedMap<[u32; 2], ()>,
 }
+
+clone_in_place!(SleepingContacts { by_keys, reversed });
 
 impl SleepingContacts {
     pub(super) fn insert(&mut self, contact: Contact) {
         let [a, b] = contact.keys;
         self.by_keys.insert([a, b], contact);
-        self.reversed.insert([b, a]);
+        self.reversed.insert([b, a], ());
     }
 
     /// Takes out one of the contacts of a shape.
     pub(super) fn pop(&mut self, key: u32) -> Option<Contact> {
-        let of_key = [key, 0]..=[key, u32::MAX];
-        let first = self.by_keys.range(of_key.clone()).next().map(|(&keys, _)| keys);
-        let [a, b] = first.or_else(|| self.reversed.range(of_key).next().map(|&[b, a]| [a, b]))?;
+        let [a, b] = first_of(&self.by_keys, key)
+            .or_else(|| first_of(&self.reversed, key).map(|[b, a]| [a, b]))?;
         self.reversed.remove(&[b, a]);
         self.by_keys.remove(&[a, b])
     }
+}
+
+/// The first pair that begins with `key`.
+fn first_of<V: Clone>(map: &PagedMap<[u32; 2], V>, key: u32) -> Option<[u32; 2]> {
+    map.iter_from(&[key, 0]).next().map(|(&keys, _)| keys).filter(|keys| keys[0] == key)
 }

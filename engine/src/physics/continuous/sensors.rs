@@ -39,7 +39,7 @@ pub(in crate::physics) fn report_crossed_sensors(
     pairs.dedup();
     for keys in pairs.drain(..) {
         let were_touching =
-            || events.were_touching(world.shapes.id(keys[0]), world.shapes.id(keys[1]));
+            || events.touching.contains(world.shapes.id(keys[0]), world.shapes.id(keys[1]));
         if let Some((end, is_over)) = crossing(scene, sweeps, keys, were_touching) {
             events.push_crossing(end, is_over);
         }

@@ -9,7 +9,7 @@ use super::LINEAR_SLOP;
 use super::collision::{SurfaceContact, should_collide};
 use super::dynamics::{BodyRecord, BodySet};
 use crate::base::cloning::clone_in_place;
-use crate::base::collections::{PREFETCH_BATCH, SlotSet, prefetch};
+use crate::base::collections::{Column, PREFETCH_BATCH, SlotSet, prefetch};
 use crate::base::math::{Rng, Vec2, vec2};
 use crate::world::{CrowdMember, ShapeRole, World};
 use walls::wall_correction;
@@ -69,7 +69,7 @@ pub(super) struct CrowdSolver {
     keys: Vec<u32>,
     /// By key. Only the entries for `keys` are current.
     members: Vec<Option<MemberPush>>,
-    previous: Vec<PreviousPush>,
+    previous: Column<PreviousPush>,
     /// The keys of a member and of a solid shape near it.
     wall_pairs: Vec<[u32; 2]>,
     wall_contacts: Vec<SurfaceContact<[u32; 2]>>,
@@ -222,7 +222,8 @@ impl CrowdSolver {
             wall_contacts: _,
             moves: _,
         } = self;
-        let current = (0..).zip(previous).filter(|(_, previous)| previous.pass == (*pass).max(1));
+        let current =
+            (0..).zip(previous.iter()).filter(|(_, previous)| previous.pass == (*pass).max(1));
         current.map(|(key, previous)| (key, previous.push, previous.center)).collect()
     }
 

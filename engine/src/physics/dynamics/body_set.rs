@@ -6,7 +6,7 @@ use super::body::{Body, BodyKind};
 use super::mass::MassData;
 use super::sub_step_level::SubStepLevel;
 use crate::base::cloning::clone_in_place;
-use crate::base::collections::{SparseSet, get_or_grow};
+use crate::base::collections::{Column, SparseSet};
 use crate::base::math::{Displacement, Vec2};
 use crate::physics::joints::JointEdge;
 use crate::world::{ObjectId, World};
@@ -123,8 +123,8 @@ pub(in crate::physics) struct BodySet {
     /// The slots that the solver visits.
     pub(in crate::physics) awake: Vec<u32>,
     /// The slots in each sleeping island. An island wakes as a whole.
-    pub(super) islands: Vec<Vec<u32>>,
-    pub(super) free_islands: Vec<u32>,
+    pub(super) islands: Column<Vec<u32>>,
+    pub(super) free_islands: Column<u32>,
 }
 
 clone_in_place!(BodySet { records, awake, islands, free_islands });
@@ -211,7 +211,7 @@ impl BodySet {
         slots: impl Iterator<Item = u32>,
     ) {
         let island = self.free_islands.pop().unwrap_or(self.islands.len() as u32);
-        get_or_grow(&mut self.islands, island as usize, Vec::new());
+        self.islands.get_or_grow(island as usize, Vec::new());
         for slot in slots {
             self.make_idle(world, slot);
             let record = &mut self.records[slot];

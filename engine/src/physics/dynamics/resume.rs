@@ -64,7 +64,7 @@ impl BodiesResume {
         }
         let is_broken =
             |record: &JointRecord| record.objects.iter().any(|&id| world.slot_of(id).is_none());
-        let broken = joints.records.iter().filter(|(_, record)| is_broken(record));
+        let broken = joints.records().iter().filter(|(_, record)| is_broken(record));
         Self {
             destroyed,
             broken_joints: broken.map(|(&id, record)| (id, record.clone())).collect(),
@@ -73,7 +73,7 @@ impl BodiesResume {
             masses,
             remainders,
             levels,
-            joint_forces: joints.records.values().map(|record| record.forces).collect(),
+            joint_forces: joints.records().values().map(|record| record.forces).collect(),
         }
     }
 
@@ -98,12 +98,11 @@ impl BodiesResume {
         } = self;
         add_destroyed(world, dirty, bodies, destroyed)?;
         add_broken_joints(bodies, joints, broken_joints)?;
-        (joint_forces.len() == joints.records.len()).then_some(())?;
-        joints
-            .records
-            .values_mut()
-            .zip(joint_forces)
-            .for_each(|(record, forces)| record.forces = forces);
+        let ids: Vec<_> = joints.records().iter().map(|(&id, _)| id).collect();
+        (joint_forces.len() == ids.len()).then_some(())?;
+        for (id, forces) in ids.into_iter().zip(joint_forces) {
+            joints.get_mut(id)?.forces = forces;
+        }
         for (slot, remainder) in remainders {
             bodies.records.get_mut(slot)?.remainder =
                 vec_in_range(remainder).then_some(remainder)?;
@@ -132,7 +131,7 @@ impl BodiesResume {
                 record.state = record.is_dynamic().then_some(SleepState::Asleep(index))?;
             }
         }
-        bodies.islands = islands;
+        bodies.islands = islands.into();
         for record in bodies.records.slots().iter().map(|&slot| &bodies.records[slot]) {
             if let Some(slot) = world.slot_of(record.id) {
                 world.set_awake(
@@ -186,7 +185,7 @@ fn add_broken_joints(
                 .joints;
             own.insert(own.binary_search_by_key(&id, |edge: &JointEdge| edge.id).err()?, edge);
         }
-        joints.records.insert(id, joint).is_none().then_some(())?;
+        (!joints.records().contains_key(&id)).then(|| joints.add_record(id, joint))?;
     }
     Some(())
 }

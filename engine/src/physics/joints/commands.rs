@@ -65,13 +65,13 @@ impl PhysicsManager {
     }
 
     pub(crate) fn has_joint(&self, world: &World, id: JointId) -> bool {
-        self.joints.records.get(&id).is_some_and(|record| {
+        self.joints.records().get(&id).is_some_and(|record| {
             record.objects.iter().all(|&object| world.slot_of(object).is_some())
         })
     }
 
     pub(crate) fn joint(&self, world: &World, id: JointId) -> Option<JointInfo> {
-        self.has_joint(world, id).then(|| JointInfo::of(world, &self.joints.records[&id]))
+        self.has_joint(world, id).then(|| JointInfo::of(world, &self.joints.records()[&id]))
     }
 
     pub(crate) fn joints_of(&self, world: &World, id: ObjectId) -> List<JointId> {
@@ -89,7 +89,7 @@ impl PhysicsManager {
         edit: impl FnOnce(Joint) -> Joint,
     ) {
         self.sync_dirty_bodies(world);
-        let Some(record) = self.joints.records.get_mut(&id) else { return };
+        let Some(record) = self.joints.get_mut(id) else { return };
         let (old, [a, b]) = (record.joint, record.objects);
         let mut joint = edit(old);
         if let Err(reason) = joint.validate() {
@@ -129,7 +129,7 @@ impl PhysicsManager {
     pub(in crate::physics) fn break_joints(&mut self, world: &mut World) {
         for joint in self.solver.broken_joints() {
             let JointInfo { objects, anchors: [a, b], .. } =
-                JointInfo::of(world, &self.joints.records[&joint]);
+                JointInfo::of(world, &self.joints.records()[&joint]);
             self.broken_joints.push(JointBroken { joint, objects, point: a.midpoint(b) });
             self.joints.remove(world, &mut self.bodies, joint);
         }

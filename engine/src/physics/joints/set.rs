@@ -1,11 +1,11 @@
 //! The joints of a scene.
 
-use std::collections::BTreeMap;
-
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::description::{Joint, JointId};
+use crate::base::cloning::clone_in_place;
+use crate::base::collections::{Column, PagedMap, Versioned};
 use crate::base::math::{Vec2, is_in_range, wrap_angle};
 use crate::physics::dynamics::BodySet;
 use crate::world::{ObjectId, World};
@@ -79,13 +79,33 @@ impl JointRecord {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(in crate::physics) struct JointSet {
-    pub(in crate::physics) records: BTreeMap<JointId, JointRecord>,
+    records: PagedMap<JointId, JointRecord>,
+    /// A change to a joint marks the slot of its first object.
+    by_slot: Column<()>,
     pub(in crate::physics) last_serial: u64,
 }
 
+clone_in_place!(JointSet { records, by_slot, last_serial });
+
 impl JointSet {
+    #[inline]
+    pub(in crate::physics) fn records(&self) -> &PagedMap<JointId, JointRecord> {
+        &self.records
+    }
+
+    pub(in crate::physics) fn get_mut(&mut self, id: JointId) -> Option<&mut JointRecord> {
+        let record = self.records.get_mut(&id)?;
+        self.by_slot.mark(record.objects[0].slot() as usize);
+        Some(record)
+    }
+
+    /// Its page of slots changes with the joints of which those are the first objects.
+    pub(in crate::physics) fn by_slot(&self) -> &dyn Versioned {
+        &self.by_slot
+    }
+
     /// Adds a joint between two objects that have bodies. Its id must be newer than all others.
     pub(in crate::physics) fn insert(
         &mut self,
@@ -99,6 +119,12 @@ impl JointSet {
             bodies.records[object.slot()].joints.push(edge);
             bodies.wake(world, object.slot());
         }
+        self.add_record(id, record);
+    }
+
+    /// The bodies must list its edges.
+    pub(in crate::physics) fn add_record(&mut self, id: JointId, record: JointRecord) {
+        self.by_slot.get_or_grow(record.objects[0].slot() as usize, ());
         self.records.insert(id, record);
     }
 
@@ -109,6 +135,7 @@ impl JointSet {
         id: JointId,
     ) {
         for object in self.records.remove(&id).into_iter().flat_map(|record| record.objects) {
+            self.by_slot.mark(object.slot() as usize);
             if let Some(record) = bodies.records.get_mut(object.slot()) {
                 record.joints.retain(|edge| edge.id != id);
             }

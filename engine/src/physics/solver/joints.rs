@@ -48,7 +48,7 @@ impl JointSolver {
     ) {
         self.constraints.clear();
         self.last_forces.clear();
-        if joints.records.is_empty() {
+        if joints.records().is_empty() {
             return;
         }
         self.weigh_assemblies(bodies, states);
@@ -59,7 +59,7 @@ impl JointSolver {
                 .iter()
                 .filter(|edge| bodies.records[edge.other].solver_index() < index)
             {
-                let record = &joints.records[&edge.id];
+                let record = &joints.records()[&edge.id];
                 if record.objects.iter().all(|&object| world.is_enabled(object)) {
                     let ends = record.objects.map(|object| &bodies.records[object.slot()]);
                     let rules = JointRules::of(&record.joint, record.world_axis(world), || {
@@ -183,12 +183,12 @@ impl JointSolver {
     pub(super) fn store(&self, joints: &mut JointSet, turn: impl Fn(u32) -> f32) {
         for constraint in &self.constraints {
             let JointFrame { bodies: [a, b], angle, .. } = constraint.frame;
-            joints.records.entry(constraint.id).and_modify(|record| {
+            if let Some(record) = joints.get_mut(constraint.id) {
                 record.forces = constraint.forces();
                 record.last_angle = Some(angle + (turn(b) - turn(a)))
                     .filter(|&angle| is_in_range(angle))
                     .unwrap_or_default();
-            });
+            }
         }
     }
 
@@ -222,7 +222,7 @@ impl JointSolver {
             matches!(record.joint.kind, JointKind::Wheel { .. }) && record.objects[0] == first.id
         };
         let wheels = || {
-            first.joints.iter().filter(|edge| is_wheel(&joints.records[&edge.id])).count().max(1)
+            first.joints.iter().filter(|edge| is_wheel(&joints.records()[&edge.id])).count().max(1)
         };
         JointMasses {
             on_wheel: if first.is_dynamic() { first.mass.mass / wheels() as f32 } else { 0.0 },

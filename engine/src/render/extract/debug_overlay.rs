@@ -62,7 +62,8 @@ pub(super) fn extract(
         }
     }
     if let Some(slot) = selected.and_then(|id| world.slot_of(id)) {
-        draw_selection(world, slot, main, alpha, &mut pen);
+        let ink = world.text_outline(slot, &context.assets.typesetter);
+        draw_selection(world, (slot, ink), main, alpha, &mut pen);
     }
     if pull_back {
         pen.outline(&main.outline.corners(), CAMERA);
@@ -116,7 +117,7 @@ fn draw_colliders(world: &World, area: Rect, alpha: f32, pen: &mut DebugLines<'_
 /// Outlines an object's sprite, and marks its position.
 fn draw_selection(
     world: &World,
-    slot: u32,
+    (slot, ink): (u32, Option<Quad>),
     view: &RenderView,
     alpha: f32,
     pen: &mut DebugLines<'_>,
@@ -124,7 +125,8 @@ fn draw_selection(
     let mut offset = Vec2::ZERO;
     if let Some(drawn) = world.drawn_sprite(slot, alpha) {
         offset = world.render_settings.parallax_offset(drawn.sprite.layer, &view.pass.camera);
-        pen.outline(&drawn.quad().translated(offset).corners(), CAMERA);
+        let outline = ink.unwrap_or(drawn.outline).translated(drawn.position + offset);
+        pen.outline(&outline.corners(), CAMERA);
     }
     let position = world.drawn_transform(slot, alpha).position + offset;
     pen.circle(Circle::new(position, pen.width * 2.0), CAMERA);

@@ -79,9 +79,10 @@ fn add_uncached(slot: u32, key: SortKey, views: &[RenderView], context: &mut Ext
         let offset = settings.parallax_offset(key.layer(), &view.pass.camera);
         list.with_material(world.material(slot), |list| {
             if let Some(text) = world.text_object(slot) {
+                let Some(typeset) = text.typeset(&assets.typesetter) else { return };
                 let transform = world.drawn_transform(slot, request.alpha);
                 let axes = unit_quad(transform, settings.pixel_snap).translated(offset);
-                let (typeset, color) = (&text.typeset, drawn.sprite.tint);
+                let color = drawn.sprite.tint;
                 GlyphQuads { typeset, axes, color, flags: SpriteFlags::empty(), key }
                     .add(view, assets, list);
             } else {

@@ -1,4 +1,4 @@
-//! The pipelines that draw sprites: a plain one, and one for each material, which also applies
+//! The pipelines that draw sprites: a lean and a plain one, and one for each material, which also applies
 //! lighting.
 
 use std::sync::Arc;
@@ -36,6 +36,8 @@ pub(super) struct MaterialPipeline {
 }
 
 pub(super) struct SpritePipelines {
+    /// For a batch that is lean and not lit.
+    pub(super) lean: wgpu::RenderPipeline,
     pub(super) plain: wgpu::RenderPipeline,
     /// By material.
     materials: Vec<Option<MaterialPipeline>>,
@@ -44,14 +46,18 @@ pub(super) struct SpritePipelines {
 
 impl SpritePipelines {
     pub(super) fn new(gpu: &Gpu, layouts: &BindGroupLayouts, format: wgpu::TextureFormat) -> Self {
-        let plain = gpu.create_pipeline(PipelineDesc {
-            source: quadrille_shaders::SPRITE,
-            entry_points: ["q_plain_vertex", "q_plain_fragment"],
-            groups: &[&layouts.view, &layouts.texture],
-            buffers: &VERTEX_LAYOUTS[..1],
-            format,
+        let entry_points =
+            [["q_lean_vertex", "q_lean_fragment"], ["q_plain_vertex", "q_plain_fragment"]];
+        let [lean, plain] = entry_points.map(|entry_points| {
+            gpu.create_pipeline(PipelineDesc {
+                source: quadrille_shaders::SPRITE,
+                entry_points,
+                groups: &[&layouts.view, &layouts.texture],
+                buffers: &VERTEX_LAYOUTS[..1],
+                format,
+            })
         });
-        Self { plain, materials: Vec::new(), format }
+        Self { lean, plain, materials: Vec::new(), format }
     }
 
     /// Compiles a game's materials when they are loaded, and the engine's own when they are first

@@ -7,6 +7,8 @@ use crate::base::error::{Error, Result};
 use crate::base::math::UVec2;
 
 pub(crate) struct Surface {
+    /// The image for the next frame, if that has been waited for. It must be dropped before its swap chain.
+    next: Option<wgpu::SurfaceTexture>,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     /// Whether the swap chain was made from `config` as it stands, and is still good.
@@ -41,29 +43,36 @@ impl Surface {
             alpha_mode: wgpu::CompositeAlphaMode::Auto,
             view_formats: Vec::new(),
         };
-        Ok(Self { surface, config, configured: false })
+        Ok(Self { next: None, surface, config, configured: false })
     }
 
     pub(crate) fn format(&self) -> TextureFormat {
         self.config.format
     }
 
-    /// The next image to draw to, of `size`, or `None` if this frame must be skipped. The display
-    /// keeps up to `queued` frames waiting.
-    pub(crate) fn acquire(
-        &mut self,
-        gpu: &Gpu,
-        size: UVec2,
-        queued: u32,
-    ) -> Result<Option<wgpu::SurfaceTexture>> {
+    /// Waits until the display has an image of `size` free, or the frame must be skipped. The display keeps up to `queued`
+    /// frames waiting.
+    pub(crate) fn wait_for_image(&mut self, gpu: &Gpu, size: UVec2, queued: u32) -> Result {
         let size = size.min(UVec2::splat(gpu.max_side()));
         let config = &mut self.config;
         self.configured &= (config.width, config.height, config.desired_maximum_frame_latency)
             == (size.x, size.y, queued);
+        if self.configured && self.next.is_some() {
+            return Ok(());
+        }
+        self.next = None;
         (config.width, config.height, config.desired_maximum_frame_latency) =
             (size.x, size.y, queued);
         let configure = || self.surface.configure(&gpu.device, config);
-        acquire_or_recover(&mut self.configured, configure, || self.surface.get_current_texture())
+        self.next = acquire_or_recover(&mut self.configured, configure, || {
+            self.surface.get_current_texture()
+        })?;
+        Ok(())
+    }
+
+    /// The image that has been waited for.
+    pub(crate) fn take_image(&mut self) -> Option<wgpu::SurfaceTexture> {
+        self.next.take()
     }
 }
 

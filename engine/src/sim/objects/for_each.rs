@@ -76,6 +76,6 @@ fn write_back<T: Component>(game: &mut GameManager, depth: usize, id: ObjectId, 
 fn report_clash(game: &mut GameManager, id: ObjectId, component: &str) {
     game.fail(Error::Invalid(format!(
         "the `{component}` of {id} was reached in two ways at once: as the value that for_each was visiting, and by \
-         get_mut, insert, a command or another for_each. Change it through the visited value alone, or loop over `ids`"
+         get_mut, insert, a command or another loop. Change it through the visited value alone, or loop over `ids`"
     )));
 }

@@ -3,7 +3,6 @@
 mod set_up;
 
 use std::any::type_name;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use dyn_clone::DynClone;
@@ -13,9 +12,12 @@ pub(crate) use set_up::{SavedSetUpTimers, SetUpTimer};
 
 use super::{AnyEvent, Scene, Simulation, check_clip_end};
 use crate::api::GameManager;
+use crate::base::cloning::clone_in_place;
+use crate::base::collections::{PagedMap, SparseSet, Version};
 use crate::base::error::{IntoResult, Unstorable};
+use crate::base::hash::StableHasher;
 use crate::base::math::TIME_EPSILON;
-use crate::world::ObjectId;
+use crate::world::{HashKey, ObjectId, World};
 
 /// The shortest time in which a timer repeats, in seconds.
 pub(crate) const MIN_TIMER_PERIOD: f32 = 1e-3;
@@ -125,25 +127,40 @@ pub(crate) enum TimerAction {
 type TimerKey = (u64, u64);
 
 /// A timer costs nothing until it is due.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Timers {
     /// By [`TimeBase`].
-    due: [BTreeMap<TimerKey, TimerAction>; 2],
+    due: [PagedMap<TimerKey, TimerAction>; 2],
     last_serial: u64,
     /// The key under which each of the game's own timers last waited.
-    keys: BTreeMap<TimerId, TimerKey>,
+    keys: PagedMap<TimerId, TimerKey>,
+    /// By slot, the end of an object's life that comes first. That of a destroyed object goes when the slot's next has one.
+    lifetimes: SparseSet<(ObjectId, TimerKey)>,
     /// The repeating timer whose closure is running, and when it is next due. That closure may save the world.
     running: Option<(f64, TimerAction)>,
 }
+
+clone_in_place!(Timers { due, last_serial, keys, lifetimes, running });
 
 impl Timers {
     pub(crate) fn schedule(&mut self, time: f64, action: TimerAction) {
         self.last_serial += 1;
         let (key, mut base) = ((time.to_bits(), self.last_serial), TimeBase::Game);
-        if let TimerAction::Run(timer) = &action {
-            self.cancel(timer.id);
-            self.keys.insert(timer.id, key);
-            base = timer.base;
+        match action {
+            TimerAction::Run(ref timer) => {
+                self.cancel(timer.id);
+                self.keys.insert(timer.id, key);
+                base = timer.base;
+            }
+            TimerAction::Destroy(id) => {
+                match self.lifetimes.get(id.slot()) {
+                    Some(&(owner, end)) if owner == id && end < key => return,
+                    Some((_, end)) => _ = self.due[base as usize].remove(end),
+                    None => {}
+                }
+                self.lifetimes.insert(id.slot(), (id, key));
+            }
+            TimerAction::CheckClipEnd(_) => {}
         }
         self.due[base as usize].insert(key, action);
     }
@@ -160,10 +177,39 @@ impl Timers {
 
     /// Each with its time. Those that are due together come in the order in which they will run.
     pub(crate) fn all(&self) -> impl Iterator<Item = (f64, &TimerAction)> {
-        let is_live = |(_, action): &&(f64, TimerAction)| matches!(action, TimerAction::Run(timer) if self.contains(timer.id));
-        let waiting =
-            self.due.iter().flatten().map(|(key, action)| (f64::from_bits(key.0), action));
-        waiting.chain(self.running.iter().filter(is_live).map(|(time, action)| (*time, action)))
+        let waiting = self.due.iter().flat_map(PagedMap::iter);
+        waiting.map(|(key, action)| (f64::from_bits(key.0), action)).chain(self.live_running())
+    }
+
+    /// The game's own among [`Self::all`].
+    pub(crate) fn of_game(&self) -> impl Iterator<Item = (f64, &GameTimer)> {
+        let find = |key| (0..2).find_map(|base| Some((base, key, self.due[base].get(key)?)));
+        let mut waiting: Vec<_> = self.keys.values().filter_map(find).collect();
+        waiting.sort_unstable_by_key(|&(base, key, _)| (base, key));
+        let waiting = waiting.into_iter().map(|(_, key, action)| (f64::from_bits(key.0), action));
+        waiting.chain(self.live_running()).filter_map(|(time, action)| match action {
+            TimerAction::Run(timer) => Some((time, timer)),
+            _ => None,
+        })
+    }
+
+    /// The sum of the fingerprints of the objects' lifetimes.
+    pub(crate) fn sum_of_lifetimes(&self, world: &World) -> u64 {
+        let columns = [self.lifetimes.by_slot()];
+        world.sum_over_objects(HashKey::Lifetimes, &columns, Version::default(), |id| {
+            match self.lifetimes.get(id.slot()) {
+                Some(&(owner, (time, _))) if owner == id => StableHasher::hash_of(|hasher| {
+                    [id.serial(), time].into_iter().for_each(|word| hasher.write_u64(word));
+                }),
+                _ => 0,
+            }
+        })
+    }
+
+    fn live_running(&self) -> Option<(f64, &TimerAction)> {
+        let (time, action) = self.running.as_ref()?;
+        matches!(action, TimerAction::Run(timer) if self.contains(timer.id))
+            .then_some((*time, action))
     }
 
     pub(crate) fn run(game: &mut GameManager) {
@@ -180,7 +226,8 @@ impl Timers {
             return;
         }
         let soon = (world.time + 2.0 * f64::from(clock.step_dt) + TIME_EPSILON).to_bits();
-        for (_, action) in timers.due[TimeBase::Game as usize].range(..=(soon, u64::MAX)) {
+        let due = timers.due[TimeBase::Game as usize].iter();
+        for (_, action) in due.take_while(|(key, _)| key.0 <= soon) {
             if let TimerAction::Destroy(id) = *action {
                 world.hasten(id);
             }
@@ -189,11 +236,10 @@ impl Timers {
 
     fn run_due(game: &mut GameManager, base: TimeBase) {
         let now = (base.now(&game.sim.scene) + TIME_EPSILON).to_bits();
-        while let Some(first) = game.sim.scene.timers.due[base as usize]
-            .first_entry()
-            .filter(|first| first.key().0 <= now)
+        while let due = &mut game.sim.scene.timers.due[base as usize]
+            && let Some((&key, _)) = due.first().filter(|(key, _)| key.0 <= now)
+            && let Some(action) = due.remove(&key)
         {
-            let (key, action) = first.remove_entry();
             match action {
                 TimerAction::Destroy(id) => game.destroy(id),
                 TimerAction::CheckClipEnd(id) => check_clip_end(game, id, f64::from_bits(key.0)),
@@ -261,6 +307,7 @@ pub(crate) fn start_timer(
 pub(crate) fn destroy_after(game: &mut GameManager, id: ObjectId, seconds: f32) {
     let Scene { world, timers, .. } = &mut game.sim.scene;
     match due_time(world.time, seconds) {
+        Some(_) if world.slot_of(id).is_none() => {}
         Some(time) => timers.schedule(time, TimerAction::Destroy(id)),
         None => world.warn_rejected(id, format_args!("the lifetime {seconds}: it must be finite")),
     }

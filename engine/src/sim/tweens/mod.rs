@@ -14,6 +14,7 @@ pub(crate) use stored::{StoredTween, StoredTweens};
 use super::update_list::{UpdateEntry, UpdateList};
 use super::{Scene, Tween};
 use crate::api::GameManager;
+use crate::base::cloning::clone_in_place;
 use crate::base::error::Error;
 use crate::base::math::{Color, Repeat, TIME_EPSILON, Transform, lerp_exact};
 use crate::world::{ObjectId, World};
@@ -53,8 +54,12 @@ pub(crate) struct TweenState {
 }
 
 /// An entry's flag says whether it is still to run.
-#[derive(Clone, Default)]
-pub(crate) struct Tweens(UpdateList<TweenState>);
+#[derive(Default)]
+pub(crate) struct Tweens {
+    list: UpdateList<TweenState>,
+}
+
+clone_in_place!(Tweens { list });
 
 impl Tweens {
     pub(crate) fn start(game: &mut GameManager, object: ObjectId, mut tween: Tween) -> TweenId {
@@ -87,34 +92,34 @@ impl Tweens {
     }
 
     pub(crate) fn cancel(&mut self, TweenId(serial, owner): TweenId) {
-        self.0.of_owner_mut(owner).for_each(|entry| entry.flag &= entry.serial != serial);
+        self.list.of_owner_mut(owner).for_each(|entry| entry.flag &= entry.serial != serial);
     }
 
     pub(crate) fn cancel_all_of(&mut self, owner: ObjectId) {
-        self.0.of_owner_mut(owner).for_each(|entry| entry.flag = false);
+        self.list.of_owner_mut(owner).for_each(|entry| entry.flag = false);
     }
 
     pub(crate) fn is_running(&self, TweenId(serial, owner): TweenId) -> bool {
-        self.0.of_owner(owner).any(|entry| entry.flag && entry.serial == serial)
+        self.list.of_owner(owner).any(|entry| entry.flag && entry.serial == serial)
     }
 
     pub(crate) fn run(game: &mut GameManager) {
-        game.sim.scene.tweens.0.refresh(&game.sim.scene.world, |entry| entry.flag);
-        if game.sim.scene.tweens.0.running.is_empty() {
+        game.sim.scene.tweens.list.refresh(&game.sim.scene.world, |entry| entry.flag);
+        if game.sim.scene.tweens.list.running.is_empty() {
             return;
         }
         puffin::profile_scope!("tweens");
-        for index in 0..game.sim.scene.tweens.0.running.len() {
+        for index in 0..game.sim.scene.tweens.list.running.len() {
             let UpdateEntry { owner: object, serial, flag: live, .. } =
-                game.sim.scene.tweens.0.running[index];
+                game.sim.scene.tweens.list.running[index];
             let updated = game.with_turn(object, |game| {
                 let Some(mut state) =
-                    game.sim.scene.tweens.0.running[index].value.take_if(|_| live)
+                    game.sim.scene.tweens.list.running[index].value.take_if(|_| live)
                 else {
                     return;
                 };
                 let ended = state.advance(object, game);
-                let entry = &mut game.sim.scene.tweens.0.running[index];
+                let entry = &mut game.sim.scene.tweens.list.running[index];
                 (entry.value, entry.flag) = (Some(state), entry.flag && !ended);
                 if ended {
                     game.send(TweenEnded { object, tween: TweenId(serial, object) });
@@ -123,7 +128,7 @@ impl Tweens {
             });
             if !updated
                 && game.sim.scene.world.is_active(object)
-                && let Some(state) = &mut game.sim.scene.tweens.0.running[index].value
+                && let Some(state) = &mut game.sim.scene.tweens.list.running[index].value
             {
                 state.skipped_time += f64::from(game.sim.scene.clock.step_dt);
             }
@@ -131,7 +136,7 @@ impl Tweens {
     }
 
     fn add(&mut self, TweenId(serial, owner): TweenId, state: TweenState, world: &World) {
-        self.0.add(UpdateEntry { owner, serial, value: Some(state), flag: true }, world);
+        self.list.add(UpdateEntry { owner, serial, value: Some(state), flag: true }, world);
     }
 }
 

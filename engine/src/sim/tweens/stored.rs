@@ -10,7 +10,7 @@ use crate::api::GameManager;
 use crate::base::error::{FileError, Unstorable};
 use crate::base::hash::StableHasher;
 use crate::sim::{Scene, match_by_name};
-use crate::world::{ObjectId, World};
+use crate::world::{HashKey, ObjectId, World};
 
 /// With its serial number and its object.
 pub(crate) type StoredTween = (u64, ObjectId, TweenState);
@@ -26,7 +26,7 @@ impl Tweens {
     /// Those that are still to run and are not transient, in order.
     fn kept(&self, world: &World) -> impl Iterator<Item = (u64, ObjectId, &TweenState)> {
         let live = self
-            .0
+            .list
             .all()
             .into_iter()
             .filter(|entry| entry.flag && world.slot_of(entry.owner).is_some());
@@ -41,14 +41,17 @@ impl Tweens {
 
     /// Takes in how far each has got. What it has done shows in the world.
     pub(crate) fn hash_into(&self, world: &World, hasher: &mut StableHasher) {
-        for (_, owner, state) in self.kept(world).filter(|&(_, owner, _)| !world.is_scenery(owner))
-        {
+        hasher.write_sum(self.list.sum(world, HashKey::Tweens, |entry| {
+            let state =
+                entry.value.as_ref().filter(|state| entry.flag && !state.tween.is_transient)?;
             let place = (state.segment as u64) << 1 | u64::from(state.backwards);
             let seconds = state.tween.segments[state.segment].seconds.to_bits().into();
-            let words =
-                [owner.serial(), place, seconds, (state.elapsed + state.skipped_time).to_bits()];
-            words.into_iter().for_each(|word| hasher.write_u64(word));
-        }
+            let elapsed = (state.elapsed + state.skipped_time).to_bits();
+            let words = [entry.owner.serial(), place, seconds, elapsed];
+            Some(StableHasher::hash_of(|own| {
+                words.into_iter().for_each(|word| own.write_u64(word))
+            }))
+        }));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::collider::ShapeRole;
 use crate::base::cloning::clone_in_place;
-use crate::base::collections::get_or_grow;
+use crate::base::collections::Column;
 use crate::base::math::{Layers, Vec2};
 use crate::world::World;
 use crate::world::core::flags::ObjectFlags;
@@ -21,7 +21,7 @@ struct CrowdCircle {
 /// The crowd shapes, by shape key.
 #[derive(Default)]
 pub(crate) struct CrowdCircles {
-    circles: Vec<Option<CrowdCircle>>,
+    circles: Column<Option<CrowdCircle>>,
     pub(crate) count: usize,
 }
 
@@ -61,7 +61,7 @@ impl World {
             };
             let crowd = &mut self.shapes.crowd;
             crowd.count += usize::from(
-                get_or_grow(&mut crowd.circles, key as usize, None).replace(circle).is_none(),
+                crowd.circles.get_or_grow(key as usize, None).replace(circle).is_none(),
             );
         }
     }

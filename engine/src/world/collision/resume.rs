@@ -2,7 +2,6 @@
 //! solved in the order of their shapes' keys, and a shape's lane decides which contacts sleep.
 
 use std::mem::replace;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +11,7 @@ use super::proxies::ShapeProxy;
 use super::shapes::{ColliderShape, NONE, Shapes};
 use crate::base::collections::SparseSet;
 use crate::base::math::{Convex, OffsetConvex, Rect, Vec2, vec_in_range};
-use crate::quadtree::Lane;
+use crate::quadtree::{Lane, PairFilter};
 use crate::world::core::flags::ObjectFlags;
 use crate::world::{Collider, ColliderId, ObjectId, World};
 
@@ -53,6 +52,8 @@ impl ShapesResume {
             // These follow from the colliders and their keys.
             ids: _,
             shapes: _,
+            filters: _,
+            masked_count: _,
             primary_keys: _,
             previous: _,
             heads: _,
@@ -87,7 +88,7 @@ impl ShapesResume {
             moves: StoredMoves::capture(world),
             keys,
             tilemap_keys,
-            free: free.clone(),
+            free: free.to_vec(),
             removed: pending_free.iter().map(removed).collect(),
             dirty: dirty.clone(),
             moving: moving.slots().to_vec(),
@@ -124,11 +125,13 @@ impl ShapesResume {
             is_centered_circle: false,
         };
         let shapes = &mut world.shapes;
-        shapes.proxies = vec![proxy; count];
-        shapes.ids = vec![ColliderId { object: ObjectId::NONE, index: 0 }; count];
-        shapes.shapes.0 = Arc::new(vec![placeholder(Vec2::ZERO, ShapeRole::Solid); count]);
-        (shapes.primary_keys, shapes.previous) = (vec![NONE; count], vec![NONE; count]);
-        shapes.free = self.keys.iter().rev().copied().collect();
+        shapes.proxies = vec![proxy; count].into();
+        shapes.ids = vec![ColliderId { object: ObjectId::NONE, index: 0 }; count].into();
+        shapes.shapes = vec![placeholder(Vec2::ZERO, ShapeRole::Solid); count].into();
+        shapes.filters = vec![PairFilter::default(); count].into();
+        (shapes.primary_keys, shapes.previous) =
+            (vec![NONE; count].into(), vec![NONE; count].into());
+        shapes.free = self.keys.iter().rev().copied().collect::<Vec<_>>().into();
         Some(())
     }
 
@@ -172,7 +175,7 @@ impl ShapesResume {
         world.shapes.rest_cursor = *rest_cursor;
 
         world.shapes.clear_dirty();
-        world.shapes.free.clone_from(free);
+        world.shapes.free = free.clone().into();
         for &key in dirty {
             world.shapes.mark_dirty((key < world.shapes.key_count()).then_some(key)?);
         }

@@ -1,15 +1,13 @@
 //! The convex shapes of all colliders. A shape's key indexes these columns and names it in the
 //! quadtree.
 
-use std::sync::{Arc, LazyLock};
-
 use super::collider::{ShapeDef, ShapeRole};
 use super::crowd::CrowdCircles;
 use super::proxies::ShapeProxy;
 use crate::base::cloning::clone_in_place;
-use crate::base::collections::{SparseSet, get_or_grow, prefetch};
-use crate::base::math::{Convex, OffsetConvex, Rect, Vec2, WorldConvex};
-use crate::quadtree::Lane;
+use crate::base::collections::{Column, SparseSet, Versioned, prefetch};
+use crate::base::math::{Convex, Layers, OffsetConvex, Rect, Vec2, WorldConvex};
+use crate::quadtree::{Lane, PairFilter};
 use crate::world::{ColliderId, World};
 
 /// The key that ends an object's list of shapes.
@@ -30,18 +28,6 @@ pub(crate) struct ColliderShape {
     pub(in crate::world) offset: Vec2,
 }
 
-/// Shapes are most of a collider's bytes and slow to clone, so snapshots share them until one
-/// changes.
-#[derive(Clone)]
-pub(super) struct SharedShapes(pub(super) Arc<Vec<ColliderShape>>);
-
-impl Default for SharedShapes {
-    fn default() -> Self {
-        static EMPTY: LazyLock<Arc<Vec<ColliderShape>>> = LazyLock::new(Arc::default);
-        Self(Arc::clone(&EMPTY))
-    }
-}
-
 /// The key of an object's newest shape, and the index of its next collider.
 #[derive(Clone, Copy)]
 pub(super) struct ShapeListHead {
@@ -55,17 +41,20 @@ impl ShapeListHead {
 
 #[derive(Default)]
 pub(crate) struct Shapes {
-    pub(super) proxies: Vec<ShapeProxy>,
-    pub(super) ids: Vec<ColliderId>,
-    pub(super) shapes: SharedShapes,
+    pub(super) proxies: Column<ShapeProxy>,
+    pub(super) ids: Column<ColliderId>,
+    pub(super) shapes: Column<ColliderShape>,
+    /// A compact copy of the shapes' layers and masks, and how many of the masks leave out a layer.
+    pub(super) filters: Column<PairFilter>,
+    pub(super) masked_count: usize,
     /// For each shape, the key of the oldest shape of the same collider.
-    pub(super) primary_keys: Vec<u32>,
+    pub(super) primary_keys: Column<u32>,
     /// The backward links of each object's list, so that one of a tilemap's many shapes can be
     /// removed in constant time.
-    pub(super) previous: Vec<u32>,
-    /// By slot.
-    pub(super) heads: Vec<ShapeListHead>,
-    pub(super) free: Vec<u32>,
+    pub(super) previous: Column<u32>,
+    /// By slot. A change to one of an object's shapes marks its slot here too.
+    pub(super) heads: Column<ShapeListHead>,
+    pub(super) free: Column<u32>,
     /// Keys removed since physics last ran. They keep their ids until it has ended their contacts.
     pub(super) pending_free: Vec<u32>,
     /// Keys that were added, removed or woken since physics last ran.
@@ -88,6 +77,8 @@ clone_in_place!(Shapes {
     proxies,
     ids,
     shapes,
+    filters,
+    masked_count,
     primary_keys,
     previous,
     heads,
@@ -115,7 +106,7 @@ impl Shapes {
 
     #[inline]
     pub(crate) fn shape(&self, key: u32) -> &ColliderShape {
-        &self.shapes.0[key as usize]
+        &self.shapes[key as usize]
     }
 
     #[inline]
@@ -128,6 +119,11 @@ impl Shapes {
     pub(crate) fn is_unchanged(&self, key: u32) -> bool {
         let proxy = &self.proxies[key as usize];
         proxy.lane == Some(Lane::Resting) && !proxy.dirty
+    }
+
+    /// By key, unless every mask has every layer.
+    pub(crate) fn filters(&self) -> Option<&[PairFilter]> {
+        (self.masked_count > 0).then_some(&self.filters)
     }
 
     pub(crate) fn dirty(&self) -> &[u32] {
@@ -157,7 +153,7 @@ impl Shapes {
         for key in self.dirty.drain(..) {
             self.proxies[key as usize].dirty = false;
         }
-        self.free.append(&mut self.pending_free);
+        self.free.extend(self.pending_free.drain(..));
     }
 
     /// Resets the slot of an object that has no shapes left, for the next object to use.
@@ -177,6 +173,7 @@ impl Shapes {
 
     pub(in crate::world) fn set_collider_index(&mut self, key: u32, index: u32) {
         self.ids[key as usize].index = index;
+        self.mark_owner(key);
     }
 
     /// Allocates the index for an object's next collider.
@@ -187,11 +184,21 @@ impl Shapes {
     }
 
     pub(super) fn shape_mut(&mut self, key: u32) -> &mut ColliderShape {
-        &mut Arc::make_mut(&mut self.shapes.0)[key as usize]
+        self.mark_owner(key);
+        &mut self.shapes[key as usize]
+    }
+
+    /// Its page of slots changes with the shapes of each of those objects.
+    pub(in crate::world) fn by_slot(&self) -> &dyn Versioned {
+        &self.heads
+    }
+
+    fn mark_owner(&mut self, key: u32) {
+        self.heads.mark(self.id(key).object.slot() as usize);
     }
 
     pub(super) fn head_mut(&mut self, slot: u32) -> &mut ShapeListHead {
-        get_or_grow(&mut self.heads, slot as usize, ShapeListHead::EMPTY)
+        self.heads.get_or_grow(slot as usize, ShapeListHead::EMPTY)
     }
 
     #[inline]
@@ -254,7 +261,9 @@ impl World {
         set_or_push(&mut shapes.previous, key, NONE);
         shapes.previous.get_mut(next as usize).into_iter().for_each(|previous| *previous = key);
         let shape = ColliderShape { convex: unscaled.clone(), def, unscaled, offset };
-        set_or_push(Arc::make_mut(&mut shapes.shapes.0), key, shape);
+        set_or_push(&mut shapes.shapes, key, shape);
+        set_or_push(&mut shapes.filters, key, PairFilter::new(def.layers, def.mask));
+        shapes.masked_count += usize::from(def.mask != Layers::ALL);
         shapes.sensor_count += usize::from(def.role == ShapeRole::Sensor);
 
         self.refit_shape(key, true);
@@ -293,8 +302,10 @@ impl World {
             shapes.primary_keys[younger as usize] = previous;
             younger = shapes.previous[younger as usize];
         }
+        shapes.masked_count -= usize::from(shapes.shape(key).def.mask != Layers::ALL);
         shapes.sensor_count -= usize::from(shapes.shape(key).def.role == ShapeRole::Sensor);
         shapes.crowd.remove(key);
+        shapes.mark_owner(key);
         shapes.mark_dirty(key);
         shapes.pending_free.push(key);
     }
@@ -320,7 +331,7 @@ impl World {
     }
 }
 
-fn set_or_push<T>(items: &mut Vec<T>, key: u32, item: T) {
+fn set_or_push<T>(items: &mut Column<T>, key: u32, item: T) {
     match items.get_mut(key as usize) {
         Some(old) => *old = item,
         None => items.push(item),

@@ -289,6 +289,11 @@ impl World {
             && (self.descends_from(a, b) || self.descends_from(b, a))
     }
 
+    /// How many ancestors it has.
+    pub(crate) fn depth(&self, slot: u32) -> usize {
+        std::iter::successors(self.parent_slot(slot), |&slot| self.parent_slot(slot)).count()
+    }
+
     pub(crate) fn is_self_or_ancestor(&self, slot: u32, other: u32) -> bool {
         // Only an object with children can be an ancestor, which saves walking up a long chain.
         slot == other || self.has_children(slot) && self.descends_from(other, slot)

@@ -3,7 +3,7 @@
 use super::flags::ObjectFlags;
 use super::id::MAX_OBJECTS;
 use super::warnings::OUT_OF_RANGE;
-use crate::base::collections::get_or_grow;
+use crate::base::collections::Version;
 use crate::base::math::{Rect, Transform, Vec2};
 use crate::draw::CompactSprite;
 use crate::world::{Collider, ObjectId, World};
@@ -30,7 +30,7 @@ impl World {
             return None;
         };
         let slot = id.slot();
-        get_or_grow(&mut self.fat_bounds, slot as usize, Rect::EMPTY);
+        self.fat_bounds.get_or_grow(slot as usize, Rect::EMPTY);
         self.set_flag(slot, self.render_settings.flags_for(sprite.as_ref()), true);
         self.write_sprite(slot, sprite.unwrap_or(CompactSprite::NONE));
         if transform.rotation != 0.0 || transform.scale != Vec2::ONE {
@@ -100,6 +100,9 @@ impl World {
         self.materials.remove(slot, &mut self.changes);
         if flags.contains(ObjectFlags::COLLIDERS) {
             self.remove_shapes(slot, |_| true);
+        }
+        if flags.contains(ObjectFlags::SCENERY) && self.shapes.next_collider_index(slot) > 0 {
+            self.scenery_version = Version::unique();
         }
         self.shapes.reset_slot(slot);
         self.forget_move(slot);

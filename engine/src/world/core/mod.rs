@@ -4,7 +4,7 @@ pub(super) mod activity;
 pub(super) mod changes;
 pub(super) mod components;
 pub(super) mod flags;
-mod hash;
+pub(super) mod hash;
 pub(super) mod hierarchy;
 pub(super) mod id;
 mod lifecycle;

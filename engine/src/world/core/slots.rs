@@ -8,7 +8,7 @@ use super::changes::{ChangeKind, ChangeLog, is_at_rest};
 use super::flags::ObjectFlags;
 use super::id::{MAX_OBJECTS, ObjectId};
 use crate::base::cloning::clone_in_place;
-use crate::base::collections::get_or_grow;
+use crate::base::collections::{Column, Versioned};
 use crate::base::math::{Rect, Vec2, lerp_exact};
 use crate::world::World;
 
@@ -93,14 +93,16 @@ impl Slot {
 /// Every object's [`Slot`]. It never hands out `&mut Slot`, so no change can bypass the log.
 #[derive(Default)]
 pub(in crate::world) struct Slots {
-    slots: Vec<Slot>,
+    slots: Column<Slot>,
+    /// A slot is marked here only when an object comes or goes, or becomes scenery.
+    identities: Column<()>,
     /// Reused oldest first, so that objects made together stay together in memory.
     free: VecDeque<u32>,
     /// The serial number of the newest object.
     pub(super) last_serial: u64,
 }
 
-clone_in_place!(Slots { slots, free, last_serial });
+clone_in_place!(Slots { slots, identities, free, last_serial });
 
 impl Slots {
     #[inline]
@@ -137,7 +139,8 @@ impl Slots {
         self.last_serial += 1;
         let id = Some(ObjectId::new(self.last_serial, slot as u32));
         let object = Slot { id, position, previous: position, moved_at: step, ..Slot::VACANT };
-        *get_or_grow(&mut self.slots, slot, object) = object;
+        *self.slots.get_or_grow(slot, object) = object;
+        self.mark_identity(slot as u32);
         log.record(slot as u32, ChangeKind::Appearance);
         id
     }
@@ -146,13 +149,29 @@ impl Slots {
         let object = &mut self.slots[slot as usize];
         (object.id, object.flags) = (None, Slot::VACANT.flags);
         self.free.push_back(slot);
+        self.mark_identity(slot);
         log.record(slot, ChangeKind::Appearance);
+    }
+
+    #[inline]
+    pub(super) fn mark_identity(&mut self, slot: u32) {
+        self.identities.get_or_grow(slot as usize, ());
+    }
+
+    /// Its pages change with which objects they hold.
+    pub(super) fn identities(&self) -> &dyn Versioned {
+        &self.identities
+    }
+
+    /// Its pages change with their objects' positions and flags.
+    pub(super) fn by_slot(&self) -> &dyn Versioned {
+        &self.slots
     }
 
     /// Makes the next insertion give `id`. Returns false if its slot is taken or a later id has
     /// been given. Call [`Self::rebuild_free_list`] after the last such insertion.
     pub(super) fn reserve(&mut self, id: ObjectId) -> bool {
-        let is_free = get_or_grow(&mut self.slots, id.slot() as usize, Slot::VACANT).id.is_none();
+        let is_free = self.slots.get_or_grow(id.slot() as usize, Slot::VACANT).id.is_none();
         let reserved = is_free && id.serial() > self.last_serial;
         if reserved {
             self.last_serial = id.serial() - 1;

@@ -101,6 +101,8 @@ impl World {
             warnings: _,
             descendant_stack: _,
             visits: _,
+            scenery_version: _,
+            hash_cache: _,
         } = self;
         let mut objects: Vec<_> = self.slots.ids().map(|id| self.stored_object(id)).collect();
         objects.sort_unstable_by_key(|object| object.id);

@@ -1,14 +1,14 @@
 //! The world's tilemaps: setting them and their cells, and keeping their chunks in the spatial
 //! index.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Tilemap;
 use super::shape_merging::{MergedShape, TileShapeCache};
 use crate::assets::{Tile, chunk_of};
-use crate::base::collections::{SparseSet, get_or_grow};
-use crate::base::hash::StableHasher;
+use crate::base::cloning::clone_in_place;
+use crate::base::collections::{Column, PagedMap, SparseSet, Versioned};
 use crate::base::math::{IVec2, Quad, Rect};
 use crate::quadtree::Lane;
 use crate::world::core::flags::ObjectFlags;
@@ -19,7 +19,7 @@ pub(super) struct TilemapState {
     pub(super) map: Tilemap,
     pub(super) shape_cache: TileShapeCache,
     /// By column and row.
-    chunks: BTreeMap<[i32; 2], ChunkState>,
+    chunks: PagedMap<[i32; 2], ChunkState>,
     pub(super) shape_count: usize,
 }
 
@@ -31,14 +31,23 @@ struct ChunkState {
     shapes: Vec<(MergedShape, u32)>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(in crate::world) struct Tilemaps {
     pub(super) by_slot: SparseSet<TilemapState>,
     /// By a chunk's key: its object's slot, and its column and row.
-    chunks: Vec<(u32, IVec2)>,
-    free_keys: Vec<u32>,
+    chunks: Column<(u32, IVec2)>,
+    free_keys: Column<u32>,
     /// By a collision shape's key: the first and last of the cells that it covers.
     pub(super) shape_cells: SparseSet<[IVec2; 2]>,
+}
+
+clone_in_place!(Tilemaps { by_slot, chunks, free_keys, shape_cells });
+
+impl Tilemaps {
+    /// Its page of slots changes with the tiles of each of those objects.
+    pub(in crate::world) fn by_slot(&self) -> &dyn Versioned {
+        self.by_slot.by_slot()
+    }
 }
 
 impl TilemapState {
@@ -67,10 +76,6 @@ impl World {
     #[cfg(feature = "app")]
     pub(crate) fn has_tilemaps(&self) -> bool {
         !self.tiles.by_slot.slots().is_empty()
-    }
-
-    pub(in crate::world) fn tile_chunk_count(&self) -> usize {
-        self.tiles.chunks.len() - self.tiles.free_keys.len()
     }
 
     /// The slot, and the column and row, of the chunk that has a key in the index.
@@ -169,11 +174,10 @@ impl World {
 
     /// Takes a tilemap's chunks and shapes out of the world, and drops it.
     pub(in crate::world) fn remove_tilemap(&mut self, slot: u32) {
-        for chunk in
-            self.tiles.by_slot.remove(slot).into_iter().flat_map(|state| state.chunks.into_values())
-        {
+        let Some(state) = self.tiles.by_slot.remove(slot) else { return };
+        for chunk in state.chunks.values() {
             self.unindex_chunk(chunk.key);
-            chunk.shapes.into_iter().for_each(|(_, key)| self.remove_tile_shape(key));
+            chunk.shapes.iter().for_each(|&(_, key)| self.remove_tile_shape(key));
         }
     }
 
@@ -185,13 +189,6 @@ impl World {
                 Some(bounds) => self.index.put(Lane::Tiles, key, bounds),
                 None => self.index.remove(Lane::Tiles, key),
             }
-        }
-    }
-
-    pub(in crate::world) fn hash_tiles(&self, slot: u32, hasher: &mut StableHasher) {
-        for (cell, tile) in self.tilemap(slot).into_iter().flat_map(Tilemap::tiles) {
-            hasher.write_vec2(cell.as_vec2());
-            hasher.write_u64(tile.bits().into());
         }
     }
 
@@ -226,7 +223,7 @@ impl World {
         let wanted = wanted.map_or_else(Vec::new, |cells| shape_cache.merge_chunk(map, cells));
         let ChunkState { key, shapes } = chunk_states.remove(&at.to_array()).unwrap_or_else(|| {
             let key = free_keys.pop().unwrap_or(chunks.len() as u32);
-            *get_or_grow(chunks, key as usize, (slot, at)) = (slot, at);
+            *chunks.get_or_grow(key as usize, (slot, at)) = (slot, at);
             ChunkState { key, shapes: Vec::new() }
         });
         let shapes = self.update_chunk_shapes(id, at, shapes, wanted);

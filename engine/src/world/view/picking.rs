@@ -3,7 +3,16 @@
 use crate::assets::{Sheets, Textures};
 use crate::base::math::{Rect, Vec2, uvec2, vec_in_range};
 use crate::quadtree::Lane;
+use crate::text::LazyTypesetter;
 use crate::world::{ObjectId, Viewport, World};
+
+/// What tells whether a sprite or a text covers a point.
+#[derive(Clone, Copy)]
+pub(crate) struct PickAssets<'a> {
+    pub(crate) textures: &'a Textures,
+    pub(crate) sheets: &'a Sheets,
+    pub(crate) typesetter: &'a LazyTypesetter,
+}
 
 impl World {
     pub(crate) fn pick(
@@ -11,8 +20,7 @@ impl World {
         point: Vec2,
         screen_size: Vec2,
         alpha: f32,
-        textures: &Textures,
-        sheets: &Sheets,
+        assets: PickAssets<'_>,
     ) -> Option<ObjectId> {
         let viewports = self
             .render_settings
@@ -25,7 +33,7 @@ impl World {
         {
             let at = Some(viewport.screen_to_world(point, screen_size))
                 .filter(|&at| vec_in_range(at))?;
-            let found = self.pick_in(&viewport, at, alpha, textures, sheets);
+            let found = self.pick_in(&viewport, at, alpha, assets);
             if found.is_some()
                 || viewport.background.unwrap_or(self.render_settings.background).a == u8::MAX
             {
@@ -40,13 +48,12 @@ impl World {
         viewport: &Viewport,
         at: Vec2,
         alpha: f32,
-        textures: &Textures,
-        sheets: &Sheets,
+        assets: PickAssets<'_>,
     ) -> Option<ObjectId> {
         let around = |point: Vec2| Rect::from_center_size(point, Vec2::splat(2.0));
         let mut best = None;
         let mut consider = |slot| {
-            let order = self.draw_order_at(slot, at, viewport, alpha, textures, sheets);
+            let order = self.draw_order_at(slot, at, viewport, alpha, assets);
             if order > best {
                 best = order;
             }
@@ -70,8 +77,7 @@ impl World {
         point: Vec2,
         viewport: &Viewport,
         alpha: f32,
-        textures: &Textures,
-        sheets: &Sheets,
+        assets: PickAssets<'_>,
     ) -> Option<(i16, f32, ObjectId)> {
         let drawn = self
             .drawn_sprite(slot, alpha)
@@ -82,11 +88,15 @@ impl World {
             .uv_of(point - self.render_settings.parallax_offset(sprite.layer, &viewport.camera));
         let inside = uv.cmpge(Vec2::ZERO).all() && uv.cmplt(Vec2::ONE).all();
         let covers = || match self.text_object(slot) {
-            Some(text) => text.typeset.area().contains(sprite.quad().point_at(uv)),
+            Some(text) => text
+                .typeset(assets.typesetter)
+                .is_some_and(|typeset| typeset.area().contains(sprite.quad().point_at(uv))),
             None => {
                 let [x, y, width, height] = sprite.frame.map(u32::from);
                 let texel = uvec2(x, y) + (uv * uvec2(width, height).as_vec2()).as_uvec2();
-                textures.is_texel_visible(self.current_texture(slot, sprite, sheets), texel)
+                assets
+                    .textures
+                    .is_texel_visible(self.current_texture(slot, sprite, assets.sheets), texel)
             }
         };
         let depth = if self.render_settings.is_y_sorted(sprite.layer) {

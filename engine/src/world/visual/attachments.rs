@@ -1,6 +1,7 @@
 //! Objects' lights and emitters. Rendering reads them afresh in every frame, so their changes are
 //! not logged.
 
+use crate::base::cloning::clone_in_place;
 use crate::base::collections::SparseSet;
 #[cfg(feature = "app")]
 use crate::base::math::Color;
@@ -11,11 +12,13 @@ use crate::world::core::flags::ObjectFlags;
 use crate::world::{EmitterState, ObjectId, StoredParticles, World};
 
 /// By slot, which is also a light's and an emitter's key in the index.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(in crate::world) struct Attachments {
     lights: SparseSet<Light>,
     emitters: SparseSet<EmitterState>,
 }
+
+clone_in_place!(Attachments { lights, emitters });
 
 impl Attachments {
     pub(in crate::world) fn any_on(&self, slot: u32) -> bool {

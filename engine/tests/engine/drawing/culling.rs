@@ -198,6 +198,22 @@ fn each_prepare_mode_has_its_stated_latency_and_loses_no_image() {
 }
 
 #[test]
+fn with_time_to_spare_before_a_refresh_a_frame_shows_the_step_that_it_has_run() {
+    for (hertz, behind) in [(1, 0), (u32::MAX / 8, 1)] {
+        let app = App::new("Test").graphics(Graphics::Null).refresh_rate(hertz);
+        let mut runner = app.start(|_| Ok(crate::support::idle)).unwrap();
+        for _ in 0..10 {
+            runner.game_mut().spawn(Object::new().sprite(Texture::WHITE));
+            runner.step().unwrap();
+        }
+        assert_eq!(
+            (runner.stats().frames_behind, runner.stats().visible),
+            (behind, 10 - behind as usize)
+        );
+    }
+}
+
+#[test]
 fn a_still_picture_is_neither_culled_nor_uploaded_again() {
     for &prepare in PrepareMode::ALL {
         let mut runner = stage(Graphics::Vulkan, 64, 64);

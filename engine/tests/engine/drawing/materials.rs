@@ -6,7 +6,7 @@ use quadrille::prelude::*;
 use tempfile::tempdir;
 
 use super::{DRIVERS, assert_near, assert_shades, at, count, paint, painted, shader, shot, stage};
-use crate::support::{FOUR_COLORS, block, four_colors};
+use crate::support::{FOUR_COLORS, block, four_colors, square};
 
 const VALUES: &str = "fn material(in: Surface) -> vec4f { return in.values * in.color.a; }";
 
@@ -80,6 +80,33 @@ fn each_sprite_has_its_own_values_and_only_another_material_breaks_the_batch() {
         runner.game_mut().remove_material(ids[2]);
         assert_eq!(row(shot(&mut runner)), [Color::GREEN, Color::BLUE, Color::RED, Color::BLUE]);
         assert_eq!(runner.stats().draw_calls, 2);
+    }
+}
+
+#[test]
+fn interleaved_materials_take_few_draw_calls_and_keep_their_order() {
+    let draw = |count, side, has_materials: bool| {
+        let (mut runner, mut rng) = (stage(DRIVERS[0], side, side), Rng::new(1));
+        let game = runner.game_mut();
+        let twin = format!("{VALUES} // The same again.").leak();
+        let materials = [VALUES, twin].map(|wgsl| shader(game, wgsl).unwrap());
+        for material in materials.into_iter().cycle().take(count) {
+            let (at, shade) =
+                (rng.point_in(square(Vec2::ZERO, side as f32 * 1.1)), rng.below(256) as u8);
+            let color = Color::rgb(shade, 255 - shade, 0);
+            let id = game.spawn(Object::at(at).rotation(rng.unit()).sprite(block(color, 9.0)));
+            if has_materials && shade % 8 > 0 {
+                game.edit_sprite(id, |sprite| sprite.tint = Color::BLUE);
+                let [red, green] = [color.r, color.g].map(|channel| f32::from(channel) / 255.0);
+                game.set_material(id, material, [red, green, 0.0, 1.0]);
+            }
+        }
+        (shot(&mut runner), runner.stats().draw_calls)
+    };
+    for (count, side) in [(300, 32), (10_000, 960)] {
+        let [(plain, one), (shaded, calls)] = [false, true].map(|has| draw(count, side, has));
+        assert!(plain == shaded);
+        assert!(one == 1 && (2..100).contains(&calls), "{calls}");
     }
 }
 

@@ -101,10 +101,8 @@ pub(super) fn spawn(game: &mut GameManager, art: &Art, at: Vec2, time: f32) {
 pub(super) fn chase(game: &mut GameManager, witch: Vec2) {
     profile_scope!("chase");
     let dt = game.dt();
-    game.for_each(|monster: &mut Monster, id, game| {
-        if let Some(at) = game.position(id) {
-            game.set_position(id, at.move_towards(witch, monster.speed * dt));
-        }
+    game.query::<&Monster>(|monster, me, _| {
+        me.set_position(me.position().move_towards(witch, monster.speed * dt));
     });
 }
 

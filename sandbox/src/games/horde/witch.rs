@@ -87,13 +87,13 @@ impl Witch {
 
     fn gather(&mut self, game: &mut GameManager, art: &Art, at: Vec2, reach: f32) {
         let before = self.gems;
-        game.for_each(|pickup: &mut Pickup, id, game| {
-            let Some(its) = game.position(id).filter(|its| its.distance(at) < reach) else {
-                return;
-            };
-            game.set_position(id, its.move_towards(at, PULL_SPEED * game.dt()));
-            if its.distance(at) < 8.0 {
-                game.destroy(id);
+        game.query::<&Pickup>(|pickup, it, game| {
+            let distance = it.position().distance(at);
+            if distance < reach {
+                it.set_position(it.position().move_towards(at, PULL_SPEED * game.dt()));
+            }
+            if distance < 8.0 {
+                it.destroy();
                 match pickup {
                     Pickup::Gem => self.gems += 1,
                     Pickup::Heart => self.heal(HEART),

@@ -144,8 +144,8 @@ impl Game for Stage {
         for news in game.events::<News>() {
             self.take_in(news, game);
         }
-        game.for_each(Walker::update);
-        game.for_each(Home::update);
+        game.query::<&mut Walker>(Walker::update);
+        game.query::<&Home>(Home::update);
         game.for_each(Fox::update);
         self.draw_hud(game);
         Art::of(game).menus.offer_pause(game);

@@ -78,10 +78,13 @@ pub(super) fn is_spikes(game: &GameManager, ground: ObjectId, cell: Option<IVec2
 pub(super) struct Home(Vec2);
 
 impl Home {
-    pub(super) fn update(&mut self, me: ObjectId, game: &mut GameManager) {
-        if game.position(me).is_some_and(|at| at.y > self.0.y + 400.0) {
-            game.teleport(me, self.0 - Vec2::Y * 200.0);
-            game.set_velocity(me, Vec2::ZERO);
+    pub(super) fn update(&self, me: &mut ObjectMut, _: &GameManager) {
+        if me.position().y > self.0.y + 400.0 {
+            let above = self.0 - Vec2::Y * 200.0;
+            me.later(move |id, game| {
+                game.teleport(id, above);
+                game.set_velocity(id, Vec2::ZERO);
+            });
         }
     }
 }
@@ -93,12 +96,11 @@ pub(super) struct Walker {
 }
 
 impl Walker {
-    pub(super) fn update(&mut self, me: ObjectId, game: &mut GameManager) {
-        let Some(at) = game.position(me) else { return };
-        let solid = |offset| !game.overlapping(at + offset, TERRAIN).is_empty();
+    pub(super) fn update(&mut self, me: &mut ObjectMut, game: &GameManager) {
+        let solid = |offset| !game.is_clear(me.position() + offset, TERRAIN);
         if solid(vec2(self.way * 7.0, -3.0)) || !solid(vec2(self.way * 7.0, 1.0)) {
             self.way = -self.way;
         }
-        game.translate(me, Vec2::X * self.way * WALKER_SPEED * game.dt());
+        me.translate(Vec2::X * self.way * WALKER_SPEED * game.dt());
     }
 }

@@ -105,16 +105,10 @@ impl StoredAgents {
         StoredRequests::<StoredPath>::hash(&agents.paths, world, hasher);
         agents.planner.hash_into(&agents.paths, world, hasher);
         StoredFollowers::hash(world, hasher);
-        let hash_one = |(id, agent): (ObjectId, &TreeAgent)| {
-            let mut own = StableHasher::SEEDED;
-            own.write_u64(id.serial());
-            agent.hash_into(world.time, &mut own, |codec, task, own| {
-                (TaskCodec::of(codec).hash)(task, own)
-            });
-            own.finish()
-        };
-        // A sum does not depend on the order of the column, which a load does not keep.
-        hasher.write_u64(saved_agents(world).map(hash_one).fold(0, u64::wrapping_add));
+        hasher.write_u64(world.sum_over_components(|agent: &TreeAgent, own| {
+            agent.hash_into(own, |codec, task, own| (TaskCodec::of(codec).hash)(task, own));
+            !agent.is_transient
+        }));
     }
 }
 

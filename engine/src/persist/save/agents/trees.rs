@@ -80,7 +80,6 @@ impl StoredTrees {
             let progress = StoredProgress::capture(
                 id,
                 agent,
-                world.time,
                 |ticket| lost.contains(&ticket),
                 |codec, task| (TaskCodec::of(codec).write)(task),
             )?;

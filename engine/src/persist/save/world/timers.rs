@@ -84,6 +84,7 @@ impl StoredTimers {
         for (time, stored) in self.due {
             let action = match stored {
                 _ if !time.is_finite() => return Err(faulty()),
+                StoredAction::Destroy(id) if scene.world.slot_of(id).is_none() => continue,
                 StoredAction::Destroy(id) => TimerAction::Destroy(id),
                 StoredAction::ClipEnd(id) => TimerAction::CheckClipEnd(id),
                 StoredAction::Timer { id, every, base, origin, event } => {

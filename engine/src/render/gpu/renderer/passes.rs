@@ -94,6 +94,7 @@ impl Renderer {
                         &[],
                     );
                 }
+                None if batch.is_lean => pass.set_pipeline(&self.pipelines.lean),
                 None => pass.set_pipeline(&self.pipelines.plain),
             }
             // A render target cannot be sampled while it is drawn to, so it appears transparent in

@@ -47,7 +47,15 @@ impl<T> Backlog<T> {
         Ok(Backlog { events: events.collect::<Result<_, E>>()?, steps: self.steps })
     }
 
-    fn start_of_last(&self, steps: u32) -> usize {
+    pub(super) fn len(&self) -> usize {
+        self.events.len()
+    }
+
+    pub(super) fn get(&self, place: usize) -> Option<&T> {
+        self.events.get(place).map(|(_, event)| event)
+    }
+
+    pub(super) fn start_of_last(&self, steps: u32) -> usize {
         self.events.partition_point(|&(step, _)| step + u64::from(steps) <= self.steps)
     }
 }

@@ -1,6 +1,7 @@
 //! Which objects are active: enabled, and either not sleepy or in range of an activator.
 
 mod backlog;
+mod event_index;
 mod stored;
 mod stranding;
 mod strides;
@@ -10,6 +11,7 @@ use std::collections::VecDeque;
 use std::mem::take;
 
 pub(crate) use backlog::Backlog;
+pub(crate) use event_index::EventIndex;
 use serde::{Deserialize, Serialize};
 pub(super) use stored::StoredActivity;
 pub(crate) use strides::Stride;
@@ -20,7 +22,7 @@ use turns::UpdateSchedule;
 use super::flags::ObjectFlags;
 use super::slots::Slot;
 use crate::base::cloning::clone_in_place;
-use crate::base::collections::SparseSet;
+use crate::base::collections::{SparseSet, Versioned};
 use crate::base::math::{Circle, Rect, Vec2, is_in_range};
 use crate::quadtree::Lane;
 use crate::world::{ObjectId, World};
@@ -113,6 +115,13 @@ clone_in_place!(Activation {
 } scratch {
     to_wake, stride_starts
 });
+
+impl Activation {
+    /// Between them, their pages of slots change with all that decides an object's activity but its flags.
+    pub(in crate::world) fn by_slot(&self) -> [&dyn Versioned; 3] {
+        [self.activators.by_slot(), self.awake.by_slot(), self.stranded.by_slot()]
+    }
+}
 
 impl World {
     #[inline]

@@ -7,11 +7,11 @@ use std::ops::Deref;
 
 use super::{ChangeKind, ChangeLog};
 use crate::base::cloning::clone_in_place;
-use crate::base::collections::{SparseSet, get_or_grow};
+use crate::base::collections::{Column, SparseSet};
 
 /// A value for every slot.
 pub(in crate::world) struct TrackedVec<T> {
-    values: Vec<T>,
+    values: Column<T>,
 }
 
 clone_in_place!(TrackedVec<T> { values });
@@ -28,13 +28,13 @@ impl<T: Copy> TrackedVec<T> {
         log: &mut ChangeLog,
     ) -> T {
         log.record(slot, ChangeKind::Appearance);
-        std::mem::replace(get_or_grow(&mut self.values, slot as usize, vacant), value)
+        std::mem::replace(self.values.get_or_grow(slot as usize, vacant), value)
     }
 }
 
 impl<T> Default for TrackedVec<T> {
     fn default() -> Self {
-        Self { values: Vec::new() }
+        Self { values: Column::default() }
     }
 }
 

@@ -162,12 +162,12 @@ impl Components {
     }
 
     #[inline]
-    fn column<T: Component>(&self) -> Option<&SparseSet<T>> {
+    pub(crate) fn column<T: Component>(&self) -> Option<&SparseSet<T>> {
         (self.0.get(&TypeId::of::<T>())?.as_ref() as &dyn Any).downcast_ref()
     }
 
     #[inline]
-    fn column_mut<T: Component>(&mut self) -> Option<&mut SparseSet<T>> {
+    pub(crate) fn column_mut<T: Component>(&mut self) -> Option<&mut SparseSet<T>> {
         downcast_column(self.0.get_mut(&TypeId::of::<T>())?)
     }
 }
@@ -182,7 +182,27 @@ fn downcast_column<T: Component>(
 impl World {
     #[inline]
     pub(crate) fn component<T: Component>(&self, id: ObjectId) -> Option<&T> {
-        self.components.get(self.slot_of(id)?)
+        self.component_in(self.components.column()?, self.slot_of(id)?)
+    }
+
+    /// A value that a query has borrowed cannot be read, and that query then fails.
+    #[inline]
+    pub(in crate::world) fn component_in<'a, T: Component>(
+        &self,
+        column: &'a SparseSet<T>,
+        slot: u32,
+    ) -> Option<&'a T> {
+        let value = column.get(slot);
+        if value.is_none() && column.contains(slot) {
+            self.visits.note_read_of_lent::<T>();
+        }
+        value
+    }
+
+    #[inline]
+    pub(crate) fn has_component<T: Component>(&self, id: ObjectId) -> bool {
+        let column = self.components.column::<T>();
+        column.zip(self.slot_of(id)).is_some_and(|(column, slot)| column.contains(slot))
     }
 
     #[inline]

@@ -2,8 +2,9 @@
 
 use std::cell::Cell;
 
-use crate::base::math::{Rect, Vec2};
+use crate::base::math::{Quad, Rect, Vec2};
 use crate::quadtree::Lane;
+use crate::text::LazyTypesetter;
 use crate::world::{ObjectId, World};
 
 thread_local! {
@@ -29,7 +30,12 @@ pub(crate) fn with_sorted_ids<R>(
 impl World {
     /// Calls `read` with the objects whose sprite or collider touches `area`, oldest first. An
     /// object with neither counts by its position.
-    pub(crate) fn with_objects_in<R>(&self, area: Rect, read: impl FnOnce(&[ObjectId]) -> R) -> R {
+    pub(crate) fn with_objects_in<R>(
+        &self,
+        area: Rect,
+        typesetter: &LazyTypesetter,
+        read: impl FnOnce(&[ObjectId]) -> R,
+    ) -> R {
         // An area that is inside out or has a NaN contains nothing.
         if !area.min.cmple(area.max).all() {
             return read(&[]);
@@ -39,6 +45,7 @@ impl World {
             |found| {
                 self.collect_objects_in(
                     Rect { min: finite(area.min), max: finite(area.max) },
+                    typesetter,
                     found,
                 )
             },
@@ -46,13 +53,20 @@ impl World {
         )
     }
 
-    fn collect_objects_in(&self, area: Rect, found: &mut Vec<ObjectId>) {
+    fn collect_objects_in(
+        &self,
+        area: Rect,
+        typesetter: &LazyTypesetter,
+        found: &mut Vec<ObjectId>,
+    ) {
         for lane in [Lane::Sprites, Lane::Parallax, Lane::Bare] {
             self.index.candidates(lane, area, |slot| {
                 let object = &self.slots[slot];
+                let touches = |outline: Quad| outline.translated(object.position).touches(area);
                 if object.may_reach(area)
                     && object.flags.lane() == Some(lane)
-                    && self.outline(slot).translated(object.position).touches(area)
+                    && touches(self.outline(slot))
+                    && self.text_outline(slot, typesetter).is_none_or(touches)
                 {
                     found.extend(object.id);
                 }

@@ -1,0 +1,221 @@
+//! The threads that help with the work of a frame.
+//!
+//! The thread that has work does it itself, and helpers join in if they are free. It never waits for one to wake, so work that is
+//! over in microseconds can be shared, and a busy machine costs only the help.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use web_time::Instant;
+
+/// The most threads that a pool may have.
+pub(crate) const MAX_WORKERS: u32 = 256;
+/// How long a helper looks for more work before it sleeps. The parts of a step come this close together.
+const PATIENCE: Duration = Duration::from_micros(150);
+
+type SharedWork<'a> = &'a (dyn Fn() + Sync);
+
+#[derive(Default)]
+struct WorkOffer {
+    work: Option<SharedWork<'static>>,
+    sleepers: usize,
+    is_closed: bool,
+    panic: Option<Box<dyn Any + Send>>,
+}
+
+#[derive(Default)]
+struct PoolState {
+    offer: Mutex<WorkOffer>,
+    offered: Condvar,
+    /// It changes only under the lock of `offer`.
+    offer_count: AtomicUsize,
+    /// The helpers that are running the work. It goes up only under that lock, and while there is work.
+    helping: AtomicUsize,
+    /// Whether a thread is sharing its work. Any other then does its own alone.
+    is_in_use: AtomicBool,
+}
+
+/// Its threads start with the first work that is worth sharing, and end when it is dropped.
+pub(crate) struct WorkerPool {
+    /// The caller counts as one. At 0 there is one for each core.
+    wanted: u32,
+    /// It is `None` if there are no helpers.
+    state: OnceLock<Option<Arc<PoolState>>>,
+}
+
+impl Default for WorkerPool {
+    fn default() -> Self {
+        Self::new(0)
+    }
+}
+
+impl WorkerPool {
+    pub(crate) fn new(workers: u32) -> Self {
+        Self { wanted: workers.min(MAX_WORKERS), state: OnceLock::new() }
+    }
+
+    /// How many threads work at once, the caller's included.
+    pub(crate) fn workers(&self) -> usize {
+        match self.wanted {
+            0 => thread::available_parallelism().map_or(1, usize::from),
+            wanted => wanted as usize,
+        }
+    }
+
+    /// Runs `work` on each item, on any of the threads and in no set order. The caller takes them from the front and the helpers
+    /// from the back, so that each tends to get the same ones from step to step, which its cache still has.
+    pub(crate) fn for_each<I>(&self, items: I, work: impl Fn(I::Item) + Sync)
+    where
+        I: DoubleEndedIterator + Send,
+    {
+        let is_single = items.size_hint().1.is_some_and(|most| most <= 1);
+        let state =
+            (!is_single).then(|| self.state.get_or_init(|| self.start()).as_ref()).flatten();
+        let Some(state) = state.filter(|state| !state.is_in_use.swap(true, Ordering::Acquire))
+        else {
+            return items.for_each(work);
+        };
+        let items = Mutex::new(items);
+        state.share(&|| std::iter::from_fn(|| lock(&items).next_back()).for_each(&work), || {
+            std::iter::from_fn(|| lock(&items).next()).for_each(&work);
+        });
+    }
+
+    /// A thread that cannot be started is done without.
+    fn start(&self) -> Option<Arc<PoolState>> {
+        let state = Arc::new(PoolState::default());
+        let start_one = |_: &usize| {
+            let state = Arc::clone(&state);
+            thread::Builder::new().name("worker".into()).spawn(move || state.help()).is_ok()
+        };
+        ((1..self.workers()).take_while(start_one).count() > 0).then_some(state)
+    }
+}
+
+impl Drop for WorkerPool {
+    fn drop(&mut self) {
+        if let Some(Some(state)) = self.state.get() {
+            lock(&state.offer).is_closed = true;
+            state.offered.notify_all();
+        }
+    }
+}
+
+impl PoolState {
+    /// Offers `help` to the helpers while `own` runs. The caller must have set `is_in_use`.
+    #[expect(unsafe_code, reason = "see the comment on it")]
+    fn share(&self, help: SharedWork<'_>, own: impl FnOnce()) {
+        // A scope of the standard library or of rayon would need no `unsafe`, but it waits for every helper to have woken.
+        // SAFETY: A helper gets the reference only from `offer.work`, and counts itself in `helping` under the same lock. Below,
+        // whether or not `own` panics, the offer is withdrawn and `helping` comes to 0 before this returns. So no helper
+        // uses the reference once its real lifetime has ended.
+        let help = unsafe { std::mem::transmute::<SharedWork<'_>, SharedWork<'static>>(help) };
+        let mut offer = lock(&self.offer);
+        offer.work = Some(help);
+        self.offer_count.fetch_add(1, Ordering::Relaxed);
+        let has_sleepers = offer.sleepers > 0;
+        drop(offer);
+        if has_sleepers {
+            self.offered.notify_all();
+        }
+
+        let outcome = catch_unwind(AssertUnwindSafe(own));
+        lock(&self.offer).work = None;
+        let mut backoff = Backoff::default();
+        while self.helping.load(Ordering::Acquire) > 0 {
+            backoff.wait();
+        }
+        let helpers_panic = lock(&self.offer).panic.take();
+        self.is_in_use.store(false, Ordering::Release);
+        if let Some(panic) = outcome.err().or(helpers_panic) {
+            resume_unwind(panic);
+        }
+    }
+
+    fn help(&self) {
+        let mut seen = 0;
+        loop {
+            let is_new = |seen| self.offer_count.load(Ordering::Relaxed) != seen;
+            let (start, mut backoff) = (Instant::now(), Backoff::default());
+            while !is_new(seen) && start.elapsed() < PATIENCE {
+                backoff.wait();
+            }
+            let mut offer = lock(&self.offer);
+            offer.sleepers += 1;
+            offer = self
+                .offered
+                .wait_while(offer, |offer| !(is_new(seen) || offer.is_closed))
+                .unwrap_or_else(PoisonError::into_inner);
+            offer.sleepers -= 1;
+            if offer.is_closed {
+                return;
+            }
+            seen = self.offer_count.load(Ordering::Relaxed);
+            let Some(work) = offer.work else { continue };
+            self.helping.fetch_add(1, Ordering::Relaxed);
+            drop(offer);
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(work)) {
+                lock(&self.offer).panic.get_or_insert(panic);
+            }
+            self.helping.fetch_sub(1, Ordering::Release);
+        }
+    }
+}
+
+/// Spins at first, and then lets other threads run: the one that is waited for may need this core.
+#[derive(Default)]
+struct Backoff(u32);
+
+impl Backoff {
+    const SPINS: u32 = 64;
+
+    #[inline]
+    fn wait(&mut self) {
+        self.0 += u32::from(self.0 < Self::SPINS);
+        if self.0 < Self::SPINS { std::hint::spin_loop() } else { thread::yield_now() }
+    }
+}
+
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    use super::*;
+
+    #[test]
+    fn every_item_is_worked_on_once_whatever_the_count_of_threads() {
+        for workers in [1, 2, 16] {
+            let (pool, mut counts) = (WorkerPool::new(workers), vec![0; 1000]);
+            for _ in 0..200 {
+                pool.for_each(counts.chunks_mut(7), |chunk| {
+                    pool.for_each(chunk.iter_mut(), |count| *count += 1);
+                });
+            }
+            assert_eq!(counts, [200; 1000]);
+        }
+    }
+
+    #[test]
+    fn a_panic_on_either_thread_reaches_the_caller_and_leaves_the_pool_working() {
+        let pool = WorkerPool::new(2);
+        for failing in [0, 1, 0, 1] {
+            let both = Barrier::new(2);
+            let run = || {
+                pool.for_each(0..2, |item| {
+                    both.wait();
+                    assert!(item != failing, "as planned");
+                });
+            };
+            let panic = catch_unwind(AssertUnwindSafe(run)).unwrap_err();
+            assert_eq!(panic.downcast_ref(), Some(&"as planned"));
+        }
+    }
+}

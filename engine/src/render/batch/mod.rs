@@ -1,0 +1,97 @@
+//! The last stage: cutting the sorted instances into draw calls.
+
+mod regroup;
+
+use std::ops::Range;
+
+use regroup::Regrouper;
+
+use super::{DrawBatch, FramePacket, Instance};
+
+/// A pass that would take more draw calls than this has its instances regrouped.
+const MAX_BATCHES_IN_ORDER: usize = 16;
+
+/// What a draw call binds besides the atlas. An instance that needs neither fits any.
+#[derive(Clone, Copy, Default)]
+struct Bindings {
+    standalone_texture: Option<u16>,
+    material: u16,
+}
+
+impl Bindings {
+    #[inline]
+    fn of(packet: &FramePacket, index: u32) -> Self {
+        let standalone_texture = packet.instances[index as usize].standalone_texture();
+        let material = packet.material_indices.get(index as usize).copied().unwrap_or(0);
+        Self { standalone_texture, material }
+    }
+
+    /// Takes in what `other` needs, unless one draw call cannot bind both. Returns whether it did.
+    #[inline]
+    fn join(&mut self, other: Self) -> bool {
+        let textures = self.standalone_texture.zip(other.standalone_texture);
+        let fits = textures.is_none_or(|(own, other)| own == other)
+            && (self.material == other.material || self.material.min(other.material) == 0);
+        if fits {
+            self.standalone_texture = self.standalone_texture.or(other.standalone_texture);
+            self.material = self.material.max(other.material);
+        }
+        fits
+    }
+}
+
+/// Buffers that are kept from frame to frame.
+#[derive(Default)]
+pub(super) struct Batcher {
+    regrouper: Regrouper,
+}
+
+impl Batcher {
+    /// Starts a batch for each pass, and wherever an instance needs another standalone texture or
+    /// material than the batch has. `counts` says how many instances each pass has.
+    pub(super) fn batch(
+        &mut self,
+        counts: &[u32],
+        has_standalone_textures: bool,
+        packet: &mut FramePacket,
+    ) {
+        puffin::profile_scope!("batch");
+        let may_split = has_standalone_textures || !packet.material_indices.is_empty();
+        packet.batches.clear();
+        packet.regrouped_from.clear();
+        let mut end = 0;
+        for (view, &count) in counts.iter().enumerate().filter(|&(_, &count)| count > 0) {
+            let (instances, first_batch) = (end..end + count, packet.batches.len());
+            end += count;
+            if !may_split {
+                push_batch(packet, view, instances, Bindings::default());
+                continue;
+            }
+            split(packet, view, instances.clone());
+            if packet.batches.len() - first_batch > MAX_BATCHES_IN_ORDER {
+                packet.batches.truncate(first_batch);
+                self.regrouper.regroup(packet, view, instances.clone());
+                split(packet, view, instances);
+            }
+        }
+    }
+}
+
+fn split(packet: &mut FramePacket, view: usize, instances: Range<u32>) {
+    let (mut start, mut bindings) = (instances.start, Bindings::default());
+    for index in instances.clone() {
+        let needed = Bindings::of(packet, index);
+        if !bindings.join(needed) {
+            push_batch(packet, view, start..index, bindings);
+            (start, bindings) = (index, needed);
+        }
+    }
+    push_batch(packet, view, start..instances.end, bindings);
+}
+
+fn push_batch(packet: &mut FramePacket, view: usize, instances: Range<u32>, bindings: Bindings) {
+    let Bindings { standalone_texture, material } = bindings;
+    let own = &packet.instances[instances.start as usize..instances.end as usize];
+    let is_lean = own.iter().all(Instance::is_lean);
+    packet.batches.push(DrawBatch { instances, standalone_texture, material, is_lean, view });
+}

@@ -1,0 +1,29 @@
+//! The typesetter, as a game holds it.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::{TypesetText, Typesetter};
+use crate::base::error::InvalidValue;
+use crate::draw::Text;
+
+/// A typesetter that is created on first use. It is behind a mutex because measuring a text updates its
+/// caches, and a game measures through `&self`.
+#[derive(Default)]
+pub(crate) struct LazyTypesetter(Mutex<Option<Box<Typesetter>>>);
+
+impl LazyTypesetter {
+    pub(crate) fn get(&mut self) -> &mut Typesetter {
+        self.0
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get_or_insert_with(|| Box::new(Typesetter::new()))
+    }
+
+    pub(crate) fn layout(&self, text: &Text) -> Result<TypesetText, InvalidValue> {
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get_or_insert_with(|| Box::new(Typesetter::new()))
+            .typeset(text)
+    }
+}
