@@ -161,9 +161,12 @@ fn move_once(
 pub(in crate::physics) fn carry_riders(world: &mut World, bodies: &BodySet) {
     for index in 0.. {
         let Some(id) = world.nth_active_with::<Mover>(index) else { return };
-        if let Some(mut mover) =
-            world.component::<Mover>(id).filter(|mover| mover.ground_contact.is_some()).cloned()
-        {
+        // One that stands still is left as it is, so that snapshots and hashes pass over it.
+        let is_stirred = |mover: &&Mover| match mover.footing(world, id) {
+            Some(contact) => mover.landing_speed != 0.0 || contact.slip(world, id) != Vec2::ZERO,
+            None => mover.ground_contact.is_some(),
+        };
+        if let Some(mut mover) = world.component::<Mover>(id).filter(is_stirred).cloned() {
             follow_ground(world, bodies, id, &mut mover);
             mover.landing_speed = 0.0;
             world.insert_component(id, mover);
