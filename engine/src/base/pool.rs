@@ -4,6 +4,7 @@
 //! over in microseconds can be shared, and a busy machine costs only the help.
 
 use std::any::Any;
+use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -14,6 +15,8 @@ use web_time::Instant;
 
 /// The most threads that a pool may have.
 pub(crate) const MAX_WORKERS: u32 = 256;
+/// More runs even out the threads' shares, and each costs a lock.
+const RUNS_PER_WORKER: usize = 4;
 /// How long a helper looks for more work before it sleeps. The parts of a step come this close together.
 const PATIENCE: Duration = Duration::from_micros(150);
 
@@ -40,34 +43,42 @@ struct PoolState {
 }
 
 /// Its threads start with the first work that is worth sharing, and end when it is dropped.
+#[derive(Default)]
 pub(crate) struct WorkerPool {
-    /// The caller counts as one. At 0 there is one for each core.
-    wanted: u32,
+    /// The caller counts as one. If it is not set, there is one for each core.
+    workers: OnceLock<usize>,
     /// It is `None` if there are no helpers.
     state: OnceLock<Option<Arc<PoolState>>>,
 }
 
-impl Default for WorkerPool {
-    fn default() -> Self {
-        Self::new(0)
-    }
-}
-
 impl WorkerPool {
+    /// At 0 it has one thread for each core, as the default has.
     pub(crate) fn new(workers: u32) -> Self {
-        Self { wanted: workers.min(MAX_WORKERS), state: OnceLock::new() }
+        let workers = NonZero::new(workers.min(MAX_WORKERS) as usize);
+        Self {
+            workers: workers.map(|count| count.get().into()).unwrap_or_default(),
+            state: OnceLock::new(),
+        }
     }
 
     /// How many threads work at once, the caller's included.
     pub(crate) fn workers(&self) -> usize {
-        match self.wanted {
-            0 => thread::available_parallelism().map_or(1, usize::from),
-            wanted => wanted as usize,
+        *self.workers.get_or_init(|| thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    /// How many of `len` items a thread should take at a time, if fewer than `least` are not worth handing over. It is all of
+    /// them if they are not worth sharing. It depends on the count of threads, so no result may depend on it.
+    #[inline]
+    pub(crate) fn run_len(&self, len: usize, least: usize) -> usize {
+        match len >= 2 * least && self.workers() > 1 {
+            true => len.div_ceil((len / least).min(RUNS_PER_WORKER * self.workers())),
+            false => len.max(1),
         }
     }
 
     /// Runs `work` on each item, on any of the threads and in no set order. The caller takes them from the front and the helpers
     /// from the back, so that each tends to get the same ones from step to step, which its cache still has.
+    #[inline]
     pub(crate) fn for_each<I>(&self, items: I, work: impl Fn(I::Item) + Sync)
     where
         I: DoubleEndedIterator + Send,
@@ -83,6 +94,21 @@ impl WorkerPool {
         state.share(&|| std::iter::from_fn(|| lock(&items).next_back()).for_each(&work), || {
             std::iter::from_fn(|| lock(&items).next()).for_each(&work);
         });
+    }
+
+    /// Runs both, `other` on a helper if it `is_worth_sharing` and one is free.
+    #[inline]
+    pub(crate) fn join(
+        &self,
+        is_worth_sharing: bool,
+        mut own: impl FnMut() + Send,
+        mut other: impl FnMut() + Send,
+    ) {
+        let both: [&mut (dyn FnMut() + Send); 2] = [&mut own, &mut other];
+        match is_worth_sharing {
+            true => self.for_each(both.into_iter(), |work| work()),
+            false => both.into_iter().for_each(|work| work()),
+        }
     }
 
     /// A thread that cannot be started is done without.

@@ -16,6 +16,7 @@ use super::solver::Solver;
 use crate::base::cloning::clone_in_place;
 use crate::base::macros::opaque_debug;
 use crate::base::math::{Vec2, vec2};
+use crate::base::pool::WorkerPool;
 use crate::quadtree::PairSearch;
 use crate::world::{ColliderId, ObjectId, World};
 
@@ -155,12 +156,13 @@ impl PhysicsManager {
         &mut self,
         world: &mut World,
         broadphase: Broadphase,
+        pool: &WorkerPool,
         mut visit: impl FnMut(ColliderId, ColliderId),
     ) {
         let start = Instant::now();
         let pairs = {
             puffin::profile_scope!("broadphase");
-            self.collider_pairs.find(world, broadphase, !self.bodies.awake.is_empty())
+            self.collider_pairs.find(world, broadphase, pool, !self.bodies.awake.is_empty())
         };
         self.time_spent += start.elapsed();
         self.pair_count = pairs.inspect(|&[a, b]| visit(a, b)).count();

@@ -1,22 +1,35 @@
 //! One physics step: collide, solve, sweep, move the bodies, sleep, and separate crowds.
 
+use std::mem::take;
+
 use web_time::Instant;
 
 use super::Mover;
 use super::character::carry_riders;
-use super::collision::{Broadphase, ContactResponse, OwnedShape};
+use super::collision::{Broadphase, ContactResponse, ContactSet, OwnedShape};
 use super::continuous::{Leads, SolvedScene, report_crossed_sensors};
+use super::dynamics::BodySet;
 use super::manager::PhysicsManager;
 use super::solver::StepContext;
+use crate::base::pool::WorkerPool;
 use crate::quadtree::Lane;
 use crate::world::World;
 
 /// The number of steps between searches for islands that can sleep, and between looks at the loads of contacts.
 const ISLAND_INTERVAL: u64 = 8;
+/// With fewer awake bodies, or events, a part of the step is not worth handing to another thread.
+const MIN_SHARED_BODIES: usize = 1024;
+const MIN_SHARED_EVENTS: usize = 256;
 
 impl PhysicsManager {
     /// Advances the scene by `dt` seconds.
-    pub(crate) fn step(&mut self, world: &mut World, broadphase: Broadphase, dt: f32) {
+    pub(crate) fn step(
+        &mut self,
+        world: &mut World,
+        broadphase: Broadphase,
+        pool: &WorkerPool,
+        dt: f32,
+    ) {
         self.events.missed.keep(world, &self.events.list);
         self.events.index.clear();
         self.events.backlog.push_step(&mut self.events.list, world.backlog_steps());
@@ -40,12 +53,16 @@ impl PhysicsManager {
         let just_loaded = self.events.unconfirmed.iter().any(|event| !event.sensor);
         self.steps += 1;
         self.predict(world, dt);
-        self.collide(world, broadphase, dt);
-        self.solve(world, dt);
-        self.report_events(world);
+        self.collide(world, broadphase, pool, dt);
+        self.solve(world, pool, dt);
+        self.find_events(world);
         self.leads.retract(world);
         world.shapes.clear_dirty();
-        self.write_bodies(world, dt);
+        let mut events = take(&mut self.events);
+        let is_shared = events.list.len() >= MIN_SHARED_EVENTS;
+        pool.join(is_shared, || self.write_bodies(world, dt), || events.merge_by_collider());
+        self.events = events;
+        self.events.missed.notify(world, &self.events.list);
         self.break_joints(world);
         if self.steps.is_multiple_of(ISLAND_INTERVAL) {
             let touching = self
@@ -72,29 +89,24 @@ impl PhysicsManager {
         );
     }
 
-    /// Makes the shapes' entries cover their motion in this step, and gathers what the narrowphase and the solver read of each body.
-    /// It is one pass, since the records of a large scene do not stay in the cache.
+    /// Makes the shapes' entries cover their motion in this step.
     fn predict(&mut self, world: &mut World, dt: f32) {
         puffin::profile_scope!("predict");
-        self.contacts.lone.clear(world);
-        self.solver.clear();
         for &slot in &self.bodies.awake {
-            let record = &mut self.bodies.records[slot];
-            Leads::predict(world, record, dt);
-            self.contacts.lone.add(world, record);
-            self.solver.add_body(record, self.gravity, dt);
+            Leads::predict(world, &mut self.bodies.records[slot], dt);
         }
         self.leads.trail_moved(world, &self.bodies);
     }
 
-    fn solve(&mut self, world: &mut World, dt: f32) {
+    fn solve(&mut self, world: &mut World, pool: &WorkerPool, dt: f32) {
         self.riders.add_weights(world, &self.bodies, &mut self.contacts);
         self.solver.solve(StepContext {
             world,
             bodies: &mut self.bodies,
             contacts: &mut self.contacts.active,
-            guests: &self.contacts.guests,
+            guests: &self.contacts.found.guests,
             joints: &self.joints,
+            pool,
             gravity: self.gravity,
             dt,
             precision: self.precision as u8,
@@ -106,12 +118,10 @@ impl PhysicsManager {
         });
     }
 
-    fn report_events(&mut self, world: &mut World) {
+    fn find_events(&mut self, world: &mut World) {
         self.contacts.report_begin_events(world, &mut self.events);
         let scene = SolvedScene { world, bodies: &self.bodies, solver: &self.solver };
         report_crossed_sensors(scene, &self.sweeps, &mut self.contacts, &mut self.events);
-        self.events.merge_by_collider();
-        self.events.missed.notify(world, &self.events.list);
     }
 
     /// Pushes and carries the movers by this step's moves. That begins the next step's log.
@@ -138,27 +148,34 @@ impl PhysicsManager {
 
     /// Runs the broadphase and the narrowphase. It repeats while that wakes an island, whose own
     /// contacts are needed in the same step.
-    fn collide(&mut self, world: &mut World, broadphase: Broadphase, dt: f32) {
-        self.update_pairs(world, broadphase);
+    fn collide(&mut self, world: &mut World, broadphase: Broadphase, pool: &WorkerPool, dt: f32) {
+        self.contacts.lone.clear(world);
+        self.solver.clear();
+        self.gather_and_pair(world, 0, broadphase, pool, dt);
         self.crowd.stop_at_walls(world, &self.bodies, &mut self.leads);
         loop {
             let awake = self.bodies.awake.len();
             {
                 puffin::profile_scope!("narrowphase");
-                self.contacts.update(world, &self.bodies, &mut self.pairs, &mut self.events, dt);
-                self.contacts.to_wake.drain(..).for_each(|slot| _ = self.bodies.wake(world, slot));
+                self.contacts.update(
+                    (world, &self.bodies, pool),
+                    &self.pairs,
+                    &mut self.events,
+                    dt,
+                );
+                self.contacts
+                    .found
+                    .to_wake
+                    .drain(..)
+                    .for_each(|slot| _ = self.bodies.wake(world, slot));
             }
             if self.bodies.awake.len() == awake {
                 break;
             }
-            for woken in self.bodies.awake[awake..].iter().map(|&slot| &self.bodies.records[slot]) {
-                self.contacts.lone.add(world, woken);
-                self.solver.add_body(woken, self.gravity, dt);
-            }
-            self.update_pairs(world, broadphase);
+            self.gather_and_pair(world, awake, broadphase, pool, dt);
         }
-        self.contacts.review.finish(&mut self.contacts.active);
-        for wall in self.contacts.to_hasten.drain(..) {
+        self.contacts.found.review.finish(&mut self.contacts.active);
+        for wall in self.contacts.found.to_hasten.drain(..) {
             let mut next = Some(wall);
             while let Some(id) = next {
                 world.hasten(id);
@@ -167,34 +184,56 @@ impl PhysicsManager {
         }
     }
 
-    /// Finds the candidate pairs, passes crowd pairs to the crowd solver, and keeps those that
-    /// involve a dynamic body or a sensor.
-    fn update_pairs(&mut self, world: &World, broadphase: Broadphase) {
-        puffin::profile_scope!("broadphase");
-        self.pairs.clear();
-        let of_bodies = broadphase.moving_pairs(
-            world,
-            world.shapes.filters(),
-            &mut self.pair_search,
-            &mut self.pairs,
-        );
-        self.pair_count = self.pairs.len();
-        broadphase.resting_pairs_of(
-            world,
-            world.shapes.dirty(),
-            |key| !world.shapes.is_unchanged(key),
-            &mut self.pairs,
-        );
-        self.crowd.take_pairs(world, &self.bodies, &mut self.pairs);
-        let makes_contacts = |key| {
-            let shape = OwnedShape::of(world, &self.bodies, key);
-            shape.is_sensor() || shape.is_dynamic()
+    /// Gathers what the narrowphase and the solver read of each awake body from `first` on, and meanwhile finds the pairs.
+    fn gather_and_pair(
+        &mut self,
+        world: &World,
+        first: usize,
+        broadphase: Broadphase,
+        pool: &WorkerPool,
+        dt: f32,
+    ) {
+        let Self {
+            bodies, contacts, solver, pairs, pair_search, pair_count, crowd, gravity, ..
+        } = self;
+        let (bodies, ContactSet { lone, sorter, .. }) = (&*bodies, contacts);
+        let gather = || {
+            puffin::profile_scope!("gather");
+            for record in bodies.awake[first..].iter().map(|&slot| &bodies.records[slot]) {
+                lone.add(world, record);
+                solver.add_body(record, *gravity, dt);
+            }
         };
-        // The crowd's pairs have been taken from anywhere in the list.
-        let unchecked = if world.shapes.crowd.count == 0 { of_bodies } else { 0 };
-        let is_idle = |&mut [a, b]: &mut [u32; 2]| {
-            !(world.shapes.lane(a) == Some(Lane::Bodies) || makes_contacts(a) || makes_contacts(b))
+        let find_pairs = || {
+            puffin::profile_scope!("broadphase");
+            pairs.clear();
+            let of_bodies =
+                broadphase.moving_pairs(world, world.shapes.filters(), (pair_search, pool), pairs);
+            *pair_count = pairs.len();
+            let is_changed = |key| !world.shapes.is_unchanged(key);
+            broadphase.resting_pairs_of(world, world.shapes.dirty(), is_changed, pairs);
+            crowd.take_pairs(world, bodies, pairs);
+            // The crowd's pairs have been taken from anywhere in the list.
+            drop_idle_pairs(
+                world,
+                bodies,
+                pairs,
+                if world.shapes.crowd.count == 0 { of_bodies } else { 0 },
+            );
+            sorter.sort_shared(pairs, world.shapes.key_count(), pool);
         };
-        self.pairs.extract_if(unchecked.., is_idle).for_each(drop);
+        pool.join(bodies.awake.len() - first >= MIN_SHARED_BODIES, gather, find_pairs);
     }
+}
+
+/// Of the pairs from `first` on, keeps those that involve a dynamic body or a sensor.
+fn drop_idle_pairs(world: &World, bodies: &BodySet, pairs: &mut Vec<[u32; 2]>, first: usize) {
+    let makes_contacts = |key| {
+        let shape = OwnedShape::of(world, bodies, key);
+        shape.is_sensor() || shape.is_dynamic()
+    };
+    let is_idle = |&mut [a, b]: &mut [u32; 2]| {
+        !(world.shapes.lane(a) == Some(Lane::Bodies) || makes_contacts(a) || makes_contacts(b))
+    };
+    pairs.extract_if(first.., is_idle).for_each(drop);
 }

@@ -125,14 +125,14 @@ proptest! {
     }
 
     #[test]
-    fn pairs_are_those_of_all_against_all(edits in edits()) {
+    fn pairs_are_those_of_all_against_all(edits in edits(), workers in 1..4_u32) {
         let (tree, model) = apply(&edits);
         let (a, b) = (&model[A as usize], &model[B as usize]);
         let mut flat = FlatRects::default();
         a.iter().for_each(|(&key, &rect)| flat.put(key, rect));
         let (mut within, mut between, mut brute) = (Vec::new(), Vec::new(), Vec::new());
         let mut found = Vec::new();
-        tree.pairs_within(A, None, &mut Default::default(), &mut found);
+        tree.pairs_within(A, None, &mut Default::default(), &crate::base::pool::WorkerPool::new(workers), &mut found);
         within.extend(found.into_iter().map(|[a, b]| (a.min(b), a.max(b))));
         tree.pairs_between(A, B, |a, b| between.push((a, b)));
         flat.pairs(|a, b| brute.push((a, b)));

@@ -217,7 +217,7 @@ fn simulate(game: &mut GameManager) {
 
     let (dt, settings) = (game.dt(), game.host.settings);
     let Scene { world, physics, events, .. } = &mut game.sim.scene;
-    physics.step(world, settings.broadphase, dt);
+    physics.step(world, settings.broadphase, &game.host.pool, dt);
     physics.take_broken_joints().for_each(|event| events.send(event));
     physics.write_debug_contacts(world, settings.show_colliders);
 

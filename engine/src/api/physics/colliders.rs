@@ -107,6 +107,11 @@ impl GameManager {
     /// but their order is the same in every run and under either broadphase.
     pub fn for_each_collider_pair(&mut self, visit: impl FnMut(ColliderId, ColliderId)) {
         let broadphase = self.settings().broadphase;
-        self.sim.scene.physics.visit_pairs(&mut self.sim.scene.world, broadphase, visit);
+        self.sim.scene.physics.visit_pairs(
+            &mut self.sim.scene.world,
+            broadphase,
+            &self.host.pool,
+            visit,
+        );
     }
 }

@@ -15,7 +15,7 @@ pub(crate) use column::{Column, Versioned};
 pub(crate) use page_sums::PageSums;
 pub(crate) use page_versions::Version;
 pub(crate) use paged_map::PagedMap;
-pub(crate) use pair_sort::sort_pairs;
+pub(crate) use pair_sort::PairSorter;
 #[cfg(feature = "app")]
 pub(crate) use radix_sort::RadixSorter;
 pub(crate) use slot_set::SlotSet;

@@ -81,8 +81,11 @@ impl Riders {
                 let mass =
                     MassData::compute(world, id.slot(), BodyKind::Static).mass * mover.weight;
                 let velocity = Displacement::along(underfoot + Vec2::Y * landing);
-                contacts.guests.push(GuestBody { velocity, inverse_mass: mass.max(1e-12).recip() });
-                (bodies.awake.len() + contacts.guests.len()) as u32
+                contacts
+                    .found
+                    .guests
+                    .push(GuestBody { velocity, inverse_mass: mass.max(1e-12).recip() });
+                (bodies.awake.len() + contacts.found.guests.len()) as u32
             });
             (contact.dynamic[side], contact.friction, contact.restitution) = (true, GRIP, 0.0);
             contact.manifold = contact.manifold.closed();

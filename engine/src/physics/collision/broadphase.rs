@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::base::math::Rect;
+use crate::base::pool::WorkerPool;
 use crate::quadtree::{FlatRects, Lane, PairFilter, PairSearch};
 use crate::world::World;
 
@@ -29,7 +30,7 @@ impl Broadphase {
         self,
         world: &World,
         filters: Option<&[PairFilter]>,
-        search: &mut PairSearch,
+        (search, pool): (&mut PairSearch, &WorkerPool),
         pairs: &mut Vec<[u32; 2]>,
     ) -> usize {
         let add = |pairs: &mut Vec<_>, a: u32, b: u32| {
@@ -42,12 +43,12 @@ impl Broadphase {
             return 0;
         }
         let tree = world.index.tree();
-        tree.pairs_within(Lane::Bodies, filters, search, pairs);
+        tree.pairs_within(Lane::Bodies, filters, search, pool, pairs);
         for other in [Lane::Moving, Lane::Resting] {
             tree.pairs_between(Lane::Bodies, other, |a, b| add(pairs, a, b));
         }
         let of_bodies = pairs.len();
-        tree.pairs_within(Lane::Moving, filters, search, pairs);
+        tree.pairs_within(Lane::Moving, filters, search, pool, pairs);
         tree.pairs_between(Lane::Moving, Lane::Resting, |a, b| add(pairs, a, b));
         of_bodies
     }
@@ -77,11 +78,13 @@ impl Broadphase {
     pub(in crate::physics) fn resting_pairs(
         self,
         world: &World,
-        search: &mut PairSearch,
+        (search, pool): (&mut PairSearch, &WorkerPool),
         pairs: &mut Vec<[u32; 2]>,
     ) {
         match self {
-            Self::Quadtree => world.index.tree().pairs_within(Lane::Resting, None, search, pairs),
+            Self::Quadtree => {
+                world.index.tree().pairs_within(Lane::Resting, None, search, pool, pairs)
+            }
             Self::Brute => brute_force_pairs(world, true, |a, b| pairs.push([a, b])),
         }
     }

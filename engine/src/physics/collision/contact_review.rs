@@ -48,6 +48,18 @@ impl ContactReview {
         self.hard_hits.clear();
     }
 
+    /// Takes over the notes of contacts that follow so many `earlier` ones. Neither may have been finished.
+    pub(super) fn append(&mut self, next: &mut Self, earlier: u32) {
+        next.surfaces.iter_mut().for_each(|surface| surface.tag.2 += earlier);
+        next.deflections.iter_mut().for_each(|hit| hit.contact += earlier);
+        self.surfaces.append(&mut next.surfaces);
+        self.deflections.append(&mut next.deflections);
+        self.late.extend(next.late.drain(..).map(|index| index + earlier));
+        self.at_risk.append(&mut next.at_risk);
+        self.hard_hits
+            .extend(next.hard_hits.drain(..).map(|(index, side)| (index + earlier, side)));
+    }
+
     /// Takes note of the contact at `index`, which is to be solved. `reach` is the relative reach of the sweeps.
     #[inline(always)]
     pub(super) fn note(

@@ -1,21 +1,24 @@
 //! Contacts, which persist from step to step for warm starting and events.
 
+use std::mem::swap;
+
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::contact_events::{ContactEvent, ContactEvents};
-use super::contact_review::ContactReview;
-use super::ghost_contacts::face_normal;
-use super::lone_shapes::{LoneShape, LoneShapes};
-use super::narrowphase::{passes_through_one_way, swept_manifold};
-use super::owned_shape::OwnedShape;
+use super::found_contacts::FoundContacts;
+use super::lone_shapes::LoneShapes;
 use super::sleeping_contacts::SleepingContacts;
 use crate::base::cloning::clone_in_place;
-use crate::base::collections::{prefetch, sort_pairs};
-use crate::base::math::{Convex, Displacement, Manifold, SweptConvex, Vec2};
+use crate::base::collections::{PairSorter, prefetch};
+use crate::base::math::{Displacement, Manifold, SweptConvex, Vec2};
+use crate::base::pool::WorkerPool;
 use crate::physics::LINEAR_SLOP;
-use crate::physics::dynamics::{BodySet, SLEEP_THRESHOLD};
-use crate::quadtree::Lane;
-use crate::world::{ObjectId, ShapeDef, World};
+use crate::physics::dynamics::BodySet;
+use crate::world::{ShapeDef, World};
+
+/// Fewer pairs are not worth handing to another thread.
+const MIN_SHARED_PAIRS: usize = 512;
 
 /// How the solver treats a contact.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -88,7 +91,7 @@ impl Contact {
 
     /// A contact to be solved between two dynamic bodies, whose solver indices are yet to be filled in.
     #[inline(always)]
-    fn of_sweeps(
+    pub(super) fn of_sweeps(
         keys: [u32; 2],
         origin: Vec2,
         (manifold, fraction): (Manifold, f32),
@@ -146,25 +149,20 @@ pub(in crate::physics) struct ContactSet {
     /// Sorted by keys, so that the order does not depend on the broadphase.
     pub(in crate::physics) active: Vec<Contact>,
     pub(super) sleeping: SleepingContacts,
-    /// The slots of the bodies that the last update wants woken.
-    pub(in crate::physics) to_wake: Vec<u32>,
-    /// The far objects whose moves have met a body, and so should be made step by step.
-    pub(in crate::physics) to_hasten: Vec<ObjectId>,
-    pub(in crate::physics) guests: Vec<GuestBody>,
-    pub(in crate::physics) review: ContactReview,
-    /// The pairs with a sensor that do not touch now, and may in the course of the step.
-    pub(in crate::physics) near_sensors: Vec<[u32; 2]>,
+    /// What else the last update found.
+    pub(in crate::physics) found: FoundContacts,
+    /// One for each run of pairs, if threads share them.
+    pub(super) runs: Vec<FoundContacts>,
     pub(in crate::physics) lone: LoneShapes,
-    pub(super) previous: Vec<Contact>,
-    /// The contacts whose events are about to be reported.
-    pub(super) changed: Vec<Contact>,
-    pub(in crate::physics) sort_scratch: Vec<[u32; 2]>,
+    /// The contacts that are about to be reported as begun.
+    pub(super) begun: Vec<Contact>,
+    pub(in crate::physics) sorter: PairSorter,
 }
 
 clone_in_place!(ContactSet {
     active, sleeping
 } scratch {
-    to_wake, to_hasten, guests, review, near_sensors, lone, previous, changed, sort_scratch
+    found, runs, lone, begun, sorter
 });
 
 impl ContactSet {
@@ -172,69 +170,61 @@ impl ContactSet {
         self.active.is_empty() && self.sleeping.by_keys.is_empty()
     }
 
-    /// Creates, updates and destroys contacts to match `pairs`, and fills `to_wake`. Call it again
-    /// after waking any of those bodies.
+    /// Creates, updates and destroys contacts to match the sorted `pairs`, and fills `found`. Call it again
+    /// after waking any of the bodies that that names.
     pub(in crate::physics) fn update(
         &mut self,
-        world: &World,
-        bodies: &BodySet,
-        pairs: &mut Vec<[u32; 2]>,
+        (world, bodies, pool): (&World, &BodySet, &WorkerPool),
+        pairs: &[[u32; 2]],
         events: &mut ContactEvents,
         dt: f32,
     ) {
         self.wake_sleeping(world);
-        self.guests.clear();
-        self.review.clear();
-        self.near_sensors.clear();
-        sort_pairs(pairs, &mut self.sort_scratch, world.shapes.key_count());
-        let mut old_contacts = std::mem::take(&mut self.previous);
-        std::mem::swap(&mut old_contacts, &mut self.active);
-        let mut rest = &old_contacts[..];
-        for &keys in pairs.iter() {
-            while let [first, after @ ..] = rest
-                && pair_key(first.keys) < pair_key(keys)
-            {
-                self.sleep_or_destroy(world, first);
-                rest = after;
-            }
-            let previous = rest.first().filter(|first| first.keys == keys);
-            rest = &rest[usize::from(previous.is_some())..];
-            let found = match self.lone.pair(keys) {
-                Some([a, b]) if !a.def.masks_match(&b.def) => None,
-                Some(lone @ [a, b]) if a.is_centered_circle() && b.is_centered_circle() => {
-                    let circles = [Convex::circle(a.inner_radius), Convex::circle(b.inner_radius)];
-                    let sweeps = [
-                        &a.circle_sweep(&circles[0], a.position),
-                        &b.circle_sweep(&circles[1], a.position),
-                    ];
-                    collide_lone(
-                        &mut self.active,
-                        &mut self.review,
-                        (keys, lone),
-                        (sweeps, 0.0),
-                        previous,
-                    )
+        self.found.clear();
+        let (scene, run_len) =
+            ((world, bodies, &self.lone), pool.run_len(pairs.len(), MIN_SHARED_PAIRS));
+        if run_len >= pairs.len() {
+            self.found.search(scene, pairs, &self.active, dt);
+            swap(&mut self.active, &mut self.found.contacts);
+        } else {
+            let run_count = pairs.len().div_ceil(run_len);
+            self.runs.resize_with(self.runs.len().max(run_count), FoundContacts::default);
+            let start_of = |run: usize| match pairs.get(run * run_len) {
+                _ if run == 0 => 0,
+                Some(&first) => {
+                    self.active.partition_point(|old| pair_order(old.keys) < pair_order(first))
                 }
-                Some(lone @ [a, b]) => {
-                    let (first, second) = (
-                        self.lone.sweep(world, a, a.position),
-                        self.lone.sweep(world, b, a.position),
-                    );
-                    let sweeps = ([&first.0, &second.0], first.1 + second.1);
-                    collide_lone(&mut self.active, &mut self.review, (keys, lone), sweeps, previous)
-                }
-                None => self.collide(world, bodies, keys, previous, dt),
+                None => self.active.len(),
             };
-            if found.is_none()
-                && let Some(previous) = previous
-            {
-                self.destroy(world, previous);
-            }
+            pool.for_each(
+                pairs.chunks(run_len).zip(&mut self.runs).enumerate(),
+                |(run, (pairs, found))| {
+                    found.clear();
+                    found.search(scene, pairs, &self.active[start_of(run)..start_of(run + 1)], dt);
+                },
+            );
+            self.merge_runs(run_count, bodies.awake.len(), pool);
         }
-        rest.iter().for_each(|lost| self.sleep_or_destroy(world, lost));
-        self.report_changed(world, false, events);
-        old_contacts.clear();
-        self.previous = old_contacts;
+        self.found.to_sleep.drain(..).for_each(|contact| self.sleeping.insert(contact));
+        report(world, &mut self.found.ended, false, events);
+    }
+
+    /// Makes `active` and `found` what one search of all the pairs would have.
+    fn merge_runs(&mut self, run_count: usize, awake: usize, pool: &WorkerPool) {
+        let (runs, mut count) = (&mut self.runs[..run_count], 0);
+        for run in &mut *runs {
+            self.found.append(run, count, awake);
+            count += run.contacts.len();
+        }
+        match runs.iter().find_map(|run| run.contacts.first()) {
+            Some(&filler) => self.active.resize(count, filler),
+            None => self.active.clear(),
+        }
+        let mut rest = &mut self.active[..];
+        let parts =
+            runs.iter().filter_map(|run| Some((rest.split_off_mut(..run.contacts.len())?, run)));
+        let parts: SmallVec<[_; 64]> = parts.collect();
+        pool.for_each(parts.into_iter(), |(part, run)| part.copy_from_slice(&run.contacts));
     }
 
     /// Reports the contacts that began, now that the solver has found their impulses.
@@ -252,165 +242,10 @@ impl ContactSet {
                 || contact.fraction == 0.0 && contact.manifold.separation() <= LINEAR_SLOP
             {
                 contact.touching = true;
-                self.changed.push(*contact);
+                self.begun.push(*contact);
             }
         }
-        self.report_changed(world, true, events);
-    }
-
-    fn report_changed(&mut self, world: &World, began: bool, events: &mut ContactEvents) {
-        let keys = self.changed.iter().flat_map(|contact| contact.keys);
-        prefetch(keys.map(|key| world.shapes.id(key).index));
-        events.list.extend(self.changed.drain(..).map(|contact| contact.event(world, began)));
-    }
-
-    /// Adds the contact between two shapes, or returns `None` if they have none.
-    #[inline]
-    fn collide(
-        &mut self,
-        world: &World,
-        bodies: &BodySet,
-        keys: [u32; 2],
-        previous: Option<&Contact>,
-        dt: f32,
-    ) -> Option<()> {
-        let (a, b) =
-            (OwnedShape::of(world, bodies, keys[0]), OwnedShape::of(world, bodies, keys[1]));
-        let (sensor, dynamic) = (a.is_sensor() || b.is_sensor(), [a.is_dynamic(), b.is_dynamic()]);
-        if !(sensor || dynamic[0] || dynamic[1]) || !a.may_collide(world, bodies, &b) {
-            return None;
-        }
-        let origin = world.position_in(if dynamic[0] { a.root() } else { b.root() });
-        if sensor {
-            return self.sense(world, [&a, &b], origin, previous);
-        }
-        let moves = if dynamic == [true; 2] {
-            [None; 2]
-        } else {
-            [&a, &b].map(|shape| wall_move(world, shape))
-        };
-        let sweeps = [&a.sweep(world, origin, moves[0]), &b.sweep(world, origin, moves[1])];
-        let reach = sweeps[0].relative_reach(sweeps[1]);
-        let (mut manifold, fraction) =
-            swept_manifold(sweeps[0], sweeps[1], reach, !a.has_joins() && !b.has_joins())?;
-        if dynamic[0] != dynamic[1] {
-            // A box that slides on tiles tilts very slightly. Using the tile's face normal instead
-            // of the box's keeps each seam from braking it.
-            let surface = sweeps[usize::from(dynamic[0])].at(fraction);
-            manifold.normal =
-                face_normal(&surface, manifold.normal, fraction > 0.0).unwrap_or(manifold.normal);
-        }
-        let mut solver_indices = [a.solver_index(), b.solver_index()];
-        let response = if passes_through_one_way(world, &a, &b, &manifold, previous) {
-            ContactResponse::PassThrough
-        } else if dynamic == [true; 2] && !solver_indices.contains(&0) {
-            ContactResponse::Solve
-        } else {
-            self.request_wake(world, &a, &b, dt);
-            self.request_wake(world, &b, &a, dt);
-            for (side, shape) in [(0, &a), (1, &b)] {
-                if let Some(motion) = moves[side] {
-                    self.guests
-                        .push(GuestBody { velocity: motion * dt.recip(), inverse_mass: 0.0 });
-                    solver_indices[side] = (bodies.awake.len() + self.guests.len()) as u32;
-                    self.to_hasten.push(shape.object);
-                }
-            }
-            match (0..2).any(|side| dynamic[side] && solver_indices[side] != 0) {
-                true => ContactResponse::Solve,
-                false => ContactResponse::Skip,
-            }
-        };
-        let contact = Contact {
-            solver_indices,
-            dynamic,
-            response,
-            ..Contact::of_sweeps(
-                keys,
-                origin,
-                (manifold, fraction),
-                sweeps,
-                [a.def, b.def],
-                previous,
-            )
-        };
-        if response == ContactResponse::Solve {
-            self.review.note(world, (self.active.len() as u32, &contact), [&a, &b], sweeps, reach);
-        }
-        self.active.push(contact);
-        Some(())
-    }
-
-    /// [`Self::collide`], for two shapes of which one is a sensor.
-    fn sense(
-        &mut self,
-        world: &World,
-        [a, b]: [&OwnedShape<'_>; 2],
-        origin: Vec2,
-        previous: Option<&Contact>,
-    ) -> Option<()> {
-        let keys = [a.key, b.key];
-        let Some(manifold) = a.present(world, origin).manifold(&b.present(world, origin), 0.0)
-        else {
-            self.near_sensors.push(keys);
-            return None;
-        };
-        let touching = previous.is_some_and(|previous| previous.touching);
-        self.active.push(Contact::unsolved(
-            keys,
-            origin,
-            manifold,
-            ContactResponse::Sensor,
-            touching,
-        ));
-        Some(())
-    }
-
-    /// Queues `shape`'s dynamic body to wake if `other` is an awake dynamic body, or anything else that moves.
-    fn request_wake(
-        &mut self,
-        world: &World,
-        shape: &OwnedShape<'_>,
-        other: &OwnedShape<'_>,
-        dt: f32,
-    ) {
-        // A mover goes with the body that it stands on, and must not keep that awake by doing so.
-        let counts =
-            |way: Vec2| way.length() > 2.0 * SLEEP_THRESHOLD * dt || !other.is_walker(world);
-        let disturbs = || match other.is_dynamic() {
-            true => other.solver_index() != 0 && shape.solver_index() == 0,
-            false => {
-                other.solver_index() != 0
-                    || world.recent_motion(other.object.slot()).is_some_and(counts)
-            }
-        };
-        if shape.is_dynamic() && disturbs() {
-            self.to_wake.push(shape.root());
-        }
-    }
-
-    /// Handles a contact that the broadphase no longer lists. It sleeps if both shapes are at rest.
-    fn sleep_or_destroy(&mut self, world: &World, contact: &Contact) {
-        match contact.keys.into_iter().all(|key| world.shapes.is_unchanged(key)) {
-            true => self.sleeping.insert(*contact),
-            false => self.destroy(world, contact),
-        }
-    }
-
-    fn destroy(&mut self, world: &World, contact: &Contact) {
-        if contact.touching {
-            self.changed.push(*contact);
-        }
-        // A body that slept on this contact may have lost its support.
-        if contact.response != ContactResponse::Sensor {
-            let resting = contact
-                .keys
-                .into_iter()
-                .filter(|&key| world.shapes.lane(key) == Some(Lane::Resting));
-            self.to_wake.extend(
-                resting.filter_map(|key| world.owner_of(world.shapes.id(key).object.slot())),
-            );
-        }
+        report(world, &mut self.begun, true, events);
     }
 
     /// Makes the sleeping contacts of dirty shapes active again.
@@ -420,42 +255,20 @@ impl ContactSet {
             self.active.extend(std::iter::from_fn(|| self.sleeping.pop(key)));
         }
         if self.active.len() > count {
-            self.active.sort_unstable_by_key(|contact| pair_key(contact.keys));
+            self.active.sort_unstable_by_key(|contact| pair_order(contact.keys));
         }
     }
 }
 
-/// [`ContactSet::collide`], for two lone shapes. Their sweeps are measured from the first one's position.
-#[inline(always)]
-fn collide_lone(
-    active: &mut Vec<Contact>,
-    review: &mut ContactReview,
-    (keys, [a, b]): ([u32; 2], [&LoneShape; 2]),
-    (sweeps, turn_reach): ([&SweptConvex<'_>; 2], f32),
-    previous: Option<&Contact>,
-) -> Option<()> {
-    let (origin, reach) = (
-        a.position,
-        sweeps[0].motion.translation.distance(sweeps[1].motion.translation) + turn_reach,
-    );
-    let touch = swept_manifold(sweeps[0], sweeps[1], reach, true)?;
-    let solver_indices = [a.solver_index, b.solver_index];
-    active.push(Contact {
-        solver_indices,
-        ..Contact::of_sweeps(keys, origin, touch, sweeps, [&a.def, &b.def], previous)
-    });
-    review.note_lone((active.len() as u32 - 1, active.last()?), [a, b], sweeps, reach);
-    Some(())
-}
-
-/// One step's share of the move that the game has made of a wall.
-fn wall_move(world: &World, shape: &OwnedShape<'_>) -> Option<Displacement> {
-    let motion = shape.game_move(world).filter(|_| !shape.is_walker(world))?;
-    Some(motion * (world.steps_of_move(shape.object.slot()) as f32).recip())
+/// Empties `contacts` into the events that begin or end them.
+fn report(world: &World, contacts: &mut Vec<Contact>, began: bool, events: &mut ContactEvents) {
+    let keys = contacts.iter().flat_map(|contact| contact.keys);
+    prefetch(keys.map(|key| world.shapes.id(key).index));
+    events.list.extend(contacts.drain(..).map(|contact| contact.event(world, began)));
 }
 
 #[inline]
-fn pair_key([a, b]: [u32; 2]) -> u64 {
+pub(super) fn pair_order([a, b]: [u32; 2]) -> u64 {
     u64::from(a) << 32 | u64::from(b)
 }
 

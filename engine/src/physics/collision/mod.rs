@@ -5,6 +5,7 @@ mod collider_pairs;
 mod contact_events;
 mod contact_review;
 mod contacts;
+mod found_contacts;
 mod ghost_contacts;
 mod lone_shapes;
 mod missed_contacts;

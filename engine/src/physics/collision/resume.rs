@@ -57,15 +57,11 @@ impl ContactsResume {
             active,
             sleeping,
             // These hold nothing between steps.
-            to_wake: _,
-            to_hasten: _,
-            guests: _,
-            review: _,
-            near_sensors: _,
+            found: _,
+            runs: _,
             lone: _,
-            previous: _,
-            changed: _,
-            sort_scratch: _,
+            begun: _,
+            sorter: _,
         } = contacts;
         Self {
             active: active.iter().map(StoredContact::capture).collect(),

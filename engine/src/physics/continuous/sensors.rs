@@ -2,7 +2,6 @@
 
 use super::shape_path::SolvedScene;
 use super::stops::BodySweeps;
-use crate::base::collections::sort_pairs;
 use crate::base::math::{Impact, SWEEP_TOLERANCE};
 use crate::physics::collision::{ContactEvent, ContactEvents, ContactSet};
 use crate::world::CONTACT_MARGIN;
@@ -18,7 +17,7 @@ pub(in crate::physics) fn report_crossed_sensors(
     contacts: &mut ContactSet,
     events: &mut ContactEvents,
 ) {
-    let (world, pairs) = (scene.world, &mut contacts.near_sensors);
+    let (world, pairs) = (scene.world, &mut contacts.found.near_sensors);
     if world.shapes.sensor_count == 0 {
         return;
     }
@@ -35,7 +34,7 @@ pub(in crate::physics) fn report_crossed_sensors(
             });
         });
     }
-    sort_pairs(pairs, &mut contacts.sort_scratch, world.shapes.key_count());
+    contacts.sorter.sort(pairs, world.shapes.key_count());
     pairs.dedup();
     for keys in pairs.drain(..) {
         let were_touching =

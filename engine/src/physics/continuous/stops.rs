@@ -95,7 +95,7 @@ impl BodySweeps {
             .off_course
             .drain(..)
             .filter(strays)
-            .chain(contacts.review.at_risk.iter().copied())
+            .chain(contacts.found.review.at_risk.iter().copied())
             .filter(is_sweepable)
         {
             self.swept.insert(index, SweptBody::new(Trajectory::through(&solver.legs(index))));
@@ -182,7 +182,7 @@ impl BodySweeps {
 
     /// The solver lets a body slide along what it hits for the rest of the step. A bullet, or what bounces, stays where it hit.
     fn stop_at_hard_hits(&mut self, bodies: &BodySet, contacts: &ContactSet) {
-        for &(contact, side) in &contacts.review.hard_hits {
+        for &(contact, side) in &contacts.found.review.hard_hits {
             let contact = &contacts.active[contact as usize];
             let (index, is_still) =
                 (contact.solver_indices[side], contact.solver_indices[1 - side] == 0);

@@ -6,12 +6,15 @@ use std::ops::Range;
 use wide::f32x4;
 
 use crate::base::math::{Displacement, MAX_MAGNITUDE, Vec2, vec2};
+use crate::base::pool::WorkerPool;
 use crate::physics::collision::GuestBody;
 use crate::physics::dynamics::{BodyRecord, MAX_LINEAR_SPEED};
 use crate::world::ObjectId;
 
 /// A body's path through a step is recorded as this many straight legs.
 pub(super) const LEGS: usize = 4;
+/// Fewer bodies are not worth handing to another thread.
+const MIN_SHARED_BODIES: usize = 1024;
 
 /// The properties of a body that are constant during a step.
 #[derive(Clone, Copy, Default)]
@@ -22,6 +25,13 @@ pub(super) struct SolverBody {
     pub(super) normal_arm_scale: f32,
     /// The level that it asks for, or 0 if it is immovable.
     pub(super) level: u8,
+}
+
+impl SolverBody {
+    #[inline(always)]
+    pub(super) fn is_movable(&self) -> bool {
+        self.level > 0
+    }
 }
 
 /// The damping, acceleration and speed limit that each sub-step applies before any constraint. A dynamic body's are for a
@@ -160,33 +170,44 @@ impl BodyStates {
         }
     }
 
-    pub(super) fn integrate_velocities(&mut self) {
+    pub(super) fn integrate_velocities(&mut self, pool: &WorkerPool) {
         for run in &self.members {
-            for (velocity, update) in
-                self.velocities[run.clone()].iter_mut().zip(&self.updates[run.clone()])
-            {
-                *velocity = (*velocity * update.damping + update.delta)
-                    .fast_min(update.max)
-                    .fast_max(-update.max);
-            }
+            let len = pool.run_len(run.len(), MIN_SHARED_BODIES);
+            let parts = self.velocities[run.clone()]
+                .chunks_mut(len)
+                .zip(self.updates[run.clone()].chunks(len));
+            pool.for_each(parts, |(velocities, updates)| {
+                for (velocity, update) in velocities.iter_mut().zip(updates) {
+                    *velocity = (*velocity * update.damping + update.delta)
+                        .fast_min(update.max)
+                        .fast_max(-update.max);
+                }
+            });
         }
     }
 
     /// If the sub-step ends a leg, it records that leg's waypoint too.
-    pub(super) fn integrate_positions(&mut self, h: f32, ended_leg: Option<usize>) {
+    pub(super) fn integrate_positions(
+        &mut self,
+        h: f32,
+        ended_leg: Option<usize>,
+        pool: &WorkerPool,
+    ) {
         for run in &self.members {
-            let moves = self.deltas[run.clone()].iter_mut().zip(&self.velocities[run.clone()]);
-            let moved = moves.map(|(delta, &velocity)| {
-                *delta += velocity * h;
-                *delta
-            });
-            match ended_leg {
-                Some(leg) => {
-                    let waypoints = self.waypoints[leg][run.clone()].iter_mut();
-                    waypoints.zip(moved).for_each(|(waypoint, delta)| *waypoint = delta);
+            let len = pool.run_len(run.len(), MIN_SHARED_BODIES);
+            let moves = self.deltas[run.clone()]
+                .chunks_mut(len)
+                .zip(self.velocities[run.clone()].chunks(len));
+            let waypoints = self.waypoints[ended_leg.unwrap_or(0)][run.clone()].chunks_mut(len);
+            pool.for_each(moves.zip(waypoints), |((deltas, velocities), waypoints)| {
+                deltas
+                    .iter_mut()
+                    .zip(velocities)
+                    .for_each(|(delta, &velocity)| *delta += velocity * h);
+                if ended_leg.is_some() {
+                    waypoints.copy_from_slice(deltas);
                 }
-                None => moved.for_each(drop),
-            }
+            });
         }
     }
 

@@ -8,6 +8,7 @@ use super::body_states::BodyStates;
 use super::graph_coloring::ContactSolver;
 use super::simd::{Vec2Wide, map_lanes, map_pair};
 use super::softness::Softness;
+use crate::base::pool::WorkerPool;
 use crate::physics::LINEAR_SLOP;
 use crate::physics::collision::Contact;
 
@@ -43,29 +44,27 @@ pub(super) struct BodyPairWide {
 impl BodyPairWide {
     #[inline(always)]
     pub(super) fn gather(rows_by_body: &[f32x4], bodies: &[[u32; 4]; 2]) -> Self {
-        let side = |[a, b, c, d]: [u32; 4]| {
-            f32x4::transpose([
-                rows_by_body[a as usize],
-                rows_by_body[b as usize],
-                rows_by_body[c as usize],
-                rows_by_body[d as usize],
-            ])
-        };
+        Self::gather_with(bodies, |body| rows_by_body[body as usize])
+    }
+
+    #[inline(always)]
+    pub(super) fn gather_with(bodies: &[[u32; 4]; 2], row: impl Fn(u32) -> f32x4) -> Self {
+        let side = |[a, b, c, d]: [u32; 4]| f32x4::transpose([row(a), row(b), row(c), row(d)]);
         let ([ax, ay, a, _], [bx, by, b, _]) = (side(bodies[0]), side(bodies[1]));
         Self { linear: [Vec2Wide { x: ax, y: ay }, Vec2Wide { x: bx, y: by }], angular: [a, b] }
     }
 
+    /// Passes `write` the row of each of the batch's movable bodies.
     #[inline(always)]
-    pub(super) fn scatter(&self, rows_by_body: &mut [f32x4], bodies: &[[u32; 4]; 2]) {
-        for (side, bodies) in bodies.iter().enumerate() {
-            let rows = f32x4::transpose([
-                self.linear[side].x,
-                self.linear[side].y,
-                self.angular[side],
-                f32x4::ZERO,
-            ]);
-            for (&body, row) in bodies.iter().zip(rows) {
-                rows_by_body[body as usize] = row;
+    pub(super) fn scatter(&self, batch: &ContactBatch, mut write: impl FnMut(u32, f32x4)) {
+        for (side, bodies) in batch.bodies.iter().enumerate() {
+            let Vec2Wide { x, y } = self.linear[side];
+            let rows = bodies.iter().zip(f32x4::transpose([x, y, self.angular[side], f32x4::ZERO]));
+            if batch.movable[side] == [true; 4] {
+                rows.for_each(|(&body, row)| write(body, row));
+            } else {
+                let movable = rows.zip(batch.movable[side]).filter(|&(_, movable)| movable);
+                movable.for_each(|((&body, row), _)| write(body, row));
             }
         }
     }
@@ -95,9 +94,10 @@ impl BodyPairWide {
 }
 
 /// Four contacts with the same number of points.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct ContactBatch {
     pub(super) bodies: [[u32; 4]; 2],
+    movable: [[bool; 4]; 2],
     inverse_mass: [f32x4; 2],
     inverse_inertia: [f32x4; 2],
     pub(super) normal: Vec2Wide,
@@ -109,7 +109,7 @@ pub(super) struct ContactBatch {
 }
 
 /// One point of each of a batch's contacts.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct ContactBatchPoint {
     /// For each body, the lever arms of a normal and of a tangent impulse. They are fixed for the
     /// step, which is exact for a circle however fast it rolls.
@@ -145,6 +145,7 @@ impl ContactBatch {
         let solver_body = |body: u32| &states.bodies[body as usize];
         Self {
             bodies,
+            movable: map_pair(bodies, |side| from_fn(|lane| solver_body(side[lane]).is_movable())),
             inverse_mass: map_pair(bodies, |side| {
                 map_lanes(side, |body| solver_body(body).inverse_mass)
             }),
@@ -254,8 +255,8 @@ impl ContactBatchPoint {
 }
 
 impl ContactSolver {
-    pub(super) fn warm_start(&mut self, states: &mut BodyStates) {
-        self.for_each_batch(&mut states.velocities, |batch, points, velocities| {
+    pub(super) fn warm_start(&mut self, states: &mut BodyStates, pool: &WorkerPool) {
+        self.for_each_batch(&mut states.velocities, pool, |batch, points, velocities| {
             let (mut normal_sum, mut tangent_sum, mut torques) =
                 (f32x4::ZERO, f32x4::ZERO, [f32x4::ZERO; 2]);
             for point in points {
@@ -282,9 +283,10 @@ impl ContactSolver {
         &mut self,
         states: &mut BodyStates,
         pass: ContactPass,
+        pool: &WorkerPool,
     ) {
         let deltas = &states.deltas;
-        self.for_each_batch(&mut states.velocities, |batch, points, velocities| {
+        self.for_each_batch(&mut states.velocities, pool, |batch, points, velocities| {
             if !USE_BIAS {
                 let deltas = BodyPairWide::gather(deltas, &batch.bodies);
                 for point in points.iter_mut() {
@@ -324,21 +326,5 @@ impl ContactSolver {
                 velocities.apply_impulse(batch, tangent, &point.tangent_arms, added);
             }
         });
-    }
-
-    #[inline(always)]
-    fn for_each_batch(
-        &mut self,
-        rows_by_body: &mut [f32x4],
-        work: impl Fn(&ContactBatch, &mut [ContactBatchPoint], &mut BodyPairWide),
-    ) {
-        let mut rest = &mut self.points[..];
-        for batch in &self.batches {
-            let points;
-            (points, rest) = rest.split_at_mut(batch.point_count);
-            let mut velocities = BodyPairWide::gather(rows_by_body, &batch.bodies);
-            work(batch, points, &mut velocities);
-            velocities.scatter(rows_by_body, &batch.bodies);
-        }
     }
 }

@@ -16,10 +16,12 @@ mod joints;
 mod levels;
 mod loads;
 mod restitution;
+mod shared_velocities;
 mod simd;
 mod softness;
 
 use crate::base::math::{Displacement, Vec2};
+use crate::base::pool::WorkerPool;
 use crate::physics::collision::{Contact, ContactResponse, GuestBody};
 use crate::physics::dynamics::{BodyRecord, BodySet};
 use crate::physics::joints::{JointId, JointSet};
@@ -52,6 +54,7 @@ pub(super) struct StepContext<'a> {
     pub(super) contacts: &'a mut [Contact],
     pub(super) guests: &'a [GuestBody],
     pub(super) joints: &'a JointSet,
+    pub(super) pool: &'a WorkerPool,
     pub(super) gravity: Vec2,
     pub(super) dt: f32,
     /// The lowest level of any island.
@@ -97,6 +100,7 @@ impl Solver {
             contacts,
             guests,
             joints,
+            pool,
             gravity,
             dt,
             precision,
@@ -127,6 +131,7 @@ impl Solver {
             // A bounce slower than two steps of gravity would never die away.
             self.solve_level(
                 contacts,
+                pool,
                 SubSteps::new(self.levels.in_use()[index], dt),
                 2.0 * gravity.length() * dt,
                 dt,
@@ -189,6 +194,7 @@ impl Solver {
     fn solve_level(
         &mut self,
         contacts: &mut [Contact],
+        pool: &WorkerPool,
         steps: SubSteps,
         bounce_threshold: f32,
         dt: f32,
@@ -199,27 +205,25 @@ impl Solver {
         let solved = contacts.iter().filter(|contact| contact.response == ContactResponse::Solve);
         let links = solved.map(|contact| contact.solver_indices).chain(self.joints.bodies());
         states.begin_level(levels.members(level, links), h);
-        self.contacts.prepare(contacts, is_in_level, states, steps, dt);
+        self.contacts.prepare(contacts, is_in_level, states, steps, dt, pool);
         self.joints.begin_level(is_in_level, steps);
         for done in 1..=count {
             let pass = ContactPass { h, is_stiff: level > 1, is_last: done == count };
-            states.integrate_velocities();
+            states.integrate_velocities(pool);
             self.joints.warm_start(states);
-            self.contacts.warm_start(states);
+            self.contacts.warm_start(states, pool);
             if done == 1 {
                 self.contacts.measure_speed_gains(states);
             }
             self.joints.solve(states, true);
-            self.contacts.solve::<true>(states, pass);
+            self.contacts.solve::<true>(states, pass, pool);
             let ends_leg = done < count && (done * LEGS as u32).is_multiple_of(count);
-            states.integrate_positions(
-                h,
-                ends_leg.then(|| (done * LEGS as u32 / count - 1) as usize),
-            );
+            let ended_leg = ends_leg.then(|| (done * LEGS as u32 / count - 1) as usize);
+            states.integrate_positions(h, ended_leg, pool);
             self.joints.solve(states, false);
-            self.contacts.solve::<false>(states, pass);
+            self.contacts.solve::<false>(states, pass, pool);
         }
         self.contacts.apply_restitution(states, bounce_threshold, h);
-        self.contacts.store_forces(contacts, h, dt);
+        self.contacts.store_forces(contacts, h, dt, pool);
     }
 }

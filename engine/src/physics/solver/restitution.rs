@@ -97,7 +97,7 @@ impl ContactSolver {
             }
             if off_lanes != 0 {
                 any_off = true;
-                velocities.scatter(&mut states.velocities, &batch.bodies);
+                velocities.scatter(batch, |body, row| states.velocities[body as usize] = row);
                 for lane in (0..4).filter(|lane| off_lanes >> lane & 1 == 1) {
                     batch
                         .bodies

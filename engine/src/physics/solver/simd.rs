@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, Sub};
 use wide::f32x4;
 
 /// Four vectors, one in each SIMD lane.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Vec2Wide {
     pub(super) x: f32x4,
     pub(super) y: f32x4,

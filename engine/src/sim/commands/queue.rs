@@ -1,9 +1,6 @@
 //! Submitted commands, which are worked out in parallel and then run in order.
 
-use std::num::NonZero;
-use std::panic::resume_unwind;
-use std::sync::{Arc, LazyLock};
-use std::thread;
+use std::sync::Arc;
 
 use super::{Command, CommandFailed, CommandId, Independent, Transaction};
 use crate::api::GameManager;
@@ -56,27 +53,15 @@ impl CommandQueue {
         }
     }
 
-    /// Each core takes an equal chunk. A chunk whose thread cannot start is worked out on this one.
     fn work_out(&self, game: &GameManager) -> Vec<Result<BoxedCommand>> {
-        static CORES: LazyLock<usize> =
-            LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
-        let work = |chunk: &[(CommandId, BoxedWork)]| -> Vec<_> {
-            chunk.iter().map(|(_, work)| work(game)).collect()
-        };
-        let mut chunks = self.waiting.chunks(self.waiting.len().div_ceil(*CORES));
-        let own = chunks.next().unwrap_or_default();
-        thread::scope(|scope| {
-            let start =
-                |chunk| (chunk, thread::Builder::new().spawn_scoped(scope, move || work(chunk)));
-            let others: Vec<_> = chunks.map(start).collect();
-            let mut changes = work(own);
-            for (chunk, thread) in others {
-                changes.extend(match thread {
-                    Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
-                    Err(_) => work(chunk),
-                });
+        let (pool, len) = (&game.host.pool, self.waiting.len());
+        let mut changes: Vec<_> = (0..len).map(|_| None).collect();
+        let run = pool.run_len(len, 1);
+        pool.for_each(self.waiting.chunks(run).zip(changes.chunks_mut(run)), |(works, changes)| {
+            for ((_, work), change) in works.iter().zip(changes) {
+                *change = Some(work(game));
             }
-            changes
-        })
+        });
+        changes.into_iter().flatten().collect()
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use quadrille::prelude::*;
 use quadrille::{BodyKind, Broadphase};
 
-use super::{assert_within, at, crate_at, floor, loose, run, weightless};
+use super::{any_scale, assert_within, at, crate_at, floor, loose, run, weightless};
 use crate::support::warnings;
 
 #[test]
@@ -240,4 +240,36 @@ fn a_body_that_flies_at_the_edge_of_the_world_stays_within_it() {
             }
         });
     }
+}
+
+#[test]
+fn a_large_scene_of_every_kind_of_contact_goes_the_same_way_with_any_count_of_workers() {
+    let hashes = |workers| {
+        let (mut game, mut rng) = (GameManager::new(), Rng::new(1));
+        game.edit_settings(|settings| settings.workers = workers);
+        super::tiles(&mut game);
+        let paddles: Vec<_> = (0..8)
+            .map(|n| game.spawn(super::wall(Rect::new(n as f32 * 200.0, -40.0, 30.0, 30.0))))
+            .collect();
+        for n in 0..2500 {
+            let at = vec2((n % 125) as f32 * 12.5, (n / 125) as f32 * -11.5 - 6.0);
+            let shape = match rng.below(40) {
+                0 => Collider::circle(9.0).sensor(),
+                1..20 => Collider::circle(6.5),
+                _ => Collider::rect(Vec2::splat(12.0)),
+            };
+            loose(&mut game, at, shape, rng.direction() * any_scale(&mut rng, 1.0, 600.0));
+        }
+        // It has more contacts than there are colours.
+        loose(&mut game, vec2(700.0, -240.0), Collider::rect(vec2(900.0, 20.0)), Vec2::ZERO);
+        let step = |_| {
+            paddles.iter().for_each(|&paddle| game.translate(paddle, Vec2::X * 3.0));
+            game.step();
+            assert!(game.physics().contact_count() > 2000);
+            (game.state_hash(), game.contact_events())
+        };
+        (0..12).map(step).collect::<Vec<_>>()
+    };
+    let alone = hashes(1);
+    assert!(hashes(2) == alone && hashes(16) == alone);
 }
