@@ -85,6 +85,24 @@ impl LaneBuckets {
         self.locations.get(key as usize).copied().filter(|location| location.node != NONE)
     }
 
+    /// One more than the highest key that it has held.
+    #[cfg(any(test, feature = "app"))]
+    pub(super) fn key_count(&self) -> usize {
+        self.locations.len()
+    }
+
+    /// Adds all its keys, in ascending order.
+    #[cfg(any(test, feature = "app"))]
+    pub(super) fn list_keys(&self, keys: &mut Vec<u32>) {
+        let mut end = keys.len();
+        keys.resize(end + self.key_count(), 0);
+        for (location, key) in self.locations.iter().zip(0..) {
+            keys[end] = key;
+            end += usize::from(location.node != NONE);
+        }
+        keys.truncate(end);
+    }
+
     /// The indices of a bucket's blocks.
     #[inline]
     pub(super) fn chain(&self, bucket: &Bucket) -> impl Iterator<Item = usize> + Clone {

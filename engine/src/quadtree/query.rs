@@ -17,12 +17,33 @@ impl Quadtree {
         }
     }
 
-    /// Adds the keys whose rectangles touch the finite `area`, and a few that are only near it.
+    /// Adds the keys whose rectangles touch the finite `area`, and some that do not.
     /// Returns how many rectangles it tested. It does not branch on the entries, so it is faster
     /// than [`Self::query`] over a large area.
     #[cfg(any(test, feature = "app"))]
     pub(crate) fn query_coarse(&self, lane: Lane, area: Rect, keys: &mut Vec<u32>) -> usize {
+        // Most of a lane is quicker to list whole, and then comes in order.
+        let entries = &self.lanes[lane as usize];
+        let (inside, total) =
+            (self.count_inside(lane, self.pool.root, area), entries.bucket(self.pool.root).total);
+        if inside > total - total / 4 && inside as usize > entries.key_count() / 4 {
+            entries.list_keys(keys);
+            return 0;
+        }
         self.query_coarse_below(lane, self.pool.root, area, keys)
+    }
+
+    /// How many entries of a subtree are in cells that lie wholly within `area`.
+    #[cfg(any(test, feature = "app"))]
+    fn count_inside(&self, lane: Lane, node: u32, area: Rect) -> u32 {
+        let (bucket, cell) = (self.lanes[lane as usize].bucket(node), self.pool.node(node).cell());
+        match (area.encloses(cell), area.touches(cell)) {
+            (true, _) => bucket.total,
+            (_, true) => {
+                self.children(lane, node).map(|child| self.count_inside(lane, child, area)).sum()
+            }
+            _ => 0,
+        }
     }
 
     #[cfg(any(test, feature = "app"))]

@@ -16,6 +16,8 @@ pub(super) struct DrawList {
     /// How many instances each pass has.
     pub(super) counts: Vec<u32>,
     pub(super) materials: Vec<MaterialRun>,
+    /// Unless this is set, every instance is [lean](Instance::is_lean).
+    pub(super) has_plain: bool,
 }
 
 /// Consecutive instances of a list that share a material and its values.
@@ -33,6 +35,7 @@ impl DrawList {
         self.instances.clear();
         self.counts.clear();
         self.materials.clear();
+        self.has_plain = false;
     }
 
     /// Adds an instance to a view, unless it lies outside that.
@@ -41,6 +44,7 @@ impl DrawList {
         if instance.quad.bounds().touches(view.cull_bounds) {
             self.keys.push(key.in_pass(view.pass_index));
             self.instances.push(instance);
+            self.has_plain |= !instance.is_lean();
             self.counts[view.pass_index] += 1;
         }
     }
@@ -69,6 +73,7 @@ impl DrawList {
     /// Adds all of a list that has the same passes.
     pub(super) fn append(&mut self, other: &Self) {
         let first = self.instances.len();
+        self.has_plain |= other.has_plain;
         self.keys.extend(&other.keys);
         self.instances.extend(&other.instances);
         self.counts.iter_mut().zip(&other.counts).for_each(|(count, more)| *count += more);

@@ -79,8 +79,8 @@ impl Preparer {
             let list = &mut self.draw_list;
             self.extractor.fill_draw_list(culled, list, packet);
             self.sorter.sort(list, packet);
-            self.extractor.add_particles_and_overlay(&mut list.counts, packet);
-            self.batcher.batch(&list.counts, self.extractor.has_standalone_textures(), packet);
+            self.extractor.add_particles_and_overlay(list, packet);
+            self.batcher.batch(list, self.extractor.has_standalone_textures(), packet);
             self.built_in_frame = request.number;
         }
 

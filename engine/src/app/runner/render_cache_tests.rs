@@ -46,6 +46,8 @@ impl Editor {
         let sheet = game.add_sheet(strip, Grid::new(8, 8)).unwrap();
         let clip = game.add_clip(sheet, "all", Animation::new(0..4).fps(30.0)).unwrap();
         let objects = [(); 6].map(|()| game.spawn(Object::new().sprite(strip)));
+        game.set_ambient(Color::BLACK);
+        game.spawn(Object::at(vec2(30.0, 20.0)).light(Light::new(120.0)));
         let (textures, snapshot) = ([strip, Texture::WHITE], game.snapshot().unwrap());
         Self { rng: Rng::new(seed), objects, textures, clip, snapshot }
     }
@@ -61,7 +63,7 @@ impl Editor {
         // About half of these points are in view.
         let point = (vec2(self.rng.unit(), self.rng.unit()) - 0.5) * 280.0;
         let sprite = Sprite::new(self.textures[self.below(2)]).layer(layer);
-        match self.below(27) {
+        match self.below(33) {
             0..3 => {
                 self.objects[index] = {
                     game.destroy(id);
@@ -96,6 +98,13 @@ impl Editor {
                 Ok(|_: &mut GameManager| Ok(()))
             }),
             25 => game.edit_settings(|settings| settings.culling = Culling::ALL[layer as usize]),
+            26..29 => _ = game.add_collider(id, Collider::rect(point.abs() / 9.0 + 1.0)),
+            29 => {
+                game.colliders(id).into_iter().for_each(|collider| game.remove_collider(collider))
+            }
+            30 if on => game.set_light(id, Light::new(t * 99.0 + 1.0)),
+            30 => game.remove_light(id),
+            31 => game.set_body(id, Body::dynamic().gravity_scale(0.0)),
             // More changes than the log holds, after one that matters.
             _ => {
                 game.set_sprite(id, sprite);
@@ -125,9 +134,41 @@ proptest! {
             prop_assert_eq!(&warm.instances, &cold.instances, "frame {}", frame);
             prop_assert_eq!(&warm.batches, &cold.batches);
             prop_assert_eq!(&warm.material_values, &cold.material_values);
+            prop_assert_eq!(shadow_edges(warm), shadow_edges(cold), "frame {}", frame);
             prop_assert_eq!(warm.draw_hash(), cold.draw_hash());
         }
     }
+}
+
+/// The edges of each light, in an order that owes nothing to the tree.
+fn shadow_edges(packet: &FramePacket) -> Vec<Vec<[u32; 4]>> {
+    let of_light = |[first, end]: [u32; 2]| {
+        let mut edges =
+            bytemuck::cast_slice(&packet.shadow_edges[first as usize..end as usize]).to_vec();
+        edges.sort_unstable();
+        edges
+    };
+    packet.lights.iter().map(|light| of_light(light.edges)).collect()
+}
+
+#[test]
+fn still_lights_among_still_walls_look_for_no_edges() {
+    let (mut game, mut renderer) = (GameManager::new(), TestRenderer::default());
+    game.set_ambient(Color::BLACK);
+    game.spawn(Object::new().light(Light::new(80.0)));
+    let wall = |x, y| Object::at(vec2(x, y)).collider(Collider::rect(Vec2::splat(2.0)));
+    (0..400_u16).for_each(|at| {
+        _ = game.spawn(wall(f32::from(at % 20) * 3.0 + 5.0, f32::from(at / 20) * 3.0))
+    });
+    let mut frame_after_adding = |x| {
+        game.spawn(wall(x, 0.0));
+        game.step();
+        let packet = renderer.prepare(&mut game, 0.5, PrepareMode::Inline);
+        assert_eq!(packet.shadow_edges.len(), 256);
+        packet.stats.entries_tested > 10
+    };
+    let places = [900.0, 900.0, 900.0, -9.0, 900.0];
+    assert_eq!(places.map(&mut frame_after_adding), [true, true, false, true, false]);
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use regroup::Regrouper;
 
+use super::draw_list::DrawList;
 use super::{DrawBatch, FramePacket, Instance};
 
 /// A pass that would take more draw calls than this has its instances regrouped.
@@ -48,10 +49,10 @@ pub(super) struct Batcher {
 
 impl Batcher {
     /// Starts a batch for each pass, and wherever an instance needs another standalone texture or
-    /// material than the batch has. `counts` says how many instances each pass has.
+    /// material than the batch has. `list` is what the packet's instances were sorted from.
     pub(super) fn batch(
         &mut self,
-        counts: &[u32],
+        list: &DrawList,
         has_standalone_textures: bool,
         packet: &mut FramePacket,
     ) {
@@ -60,7 +61,7 @@ impl Batcher {
         packet.batches.clear();
         packet.regrouped_from.clear();
         let mut end = 0;
-        for (view, &count) in counts.iter().enumerate().filter(|&(_, &count)| count > 0) {
+        for (view, &count) in list.counts.iter().enumerate().filter(|&(_, &count)| count > 0) {
             let (instances, first_batch) = (end..end + count, packet.batches.len());
             end += count;
             if !may_split {
@@ -73,6 +74,11 @@ impl Batcher {
                 self.regrouper.regroup(packet, view, instances.clone());
                 split(packet, view, instances);
             }
+        }
+        for batch in &mut packet.batches {
+            let Range { start, end } = batch.instances;
+            let own = &packet.instances[start as usize..end as usize];
+            batch.is_lean = !list.has_plain || own.iter().all(Instance::is_lean);
         }
     }
 }
@@ -91,7 +97,11 @@ fn split(packet: &mut FramePacket, view: usize, instances: Range<u32>) {
 
 fn push_batch(packet: &mut FramePacket, view: usize, instances: Range<u32>, bindings: Bindings) {
     let Bindings { standalone_texture, material } = bindings;
-    let own = &packet.instances[instances.start as usize..instances.end as usize];
-    let is_lean = own.iter().all(Instance::is_lean);
-    packet.batches.push(DrawBatch { instances, standalone_texture, material, is_lean, view });
+    packet.batches.push(DrawBatch {
+        instances,
+        standalone_texture,
+        material,
+        is_lean: false,
+        view,
+    });
 }

@@ -3,28 +3,32 @@
 use std::f32::consts::TAU;
 
 use super::ExtractContext;
-use crate::base::math::{Circle, Layers, UVec2, Vec2, WorldConvex, direction};
+use super::shadow_edges::{ShadowEdges, ShadowSource};
+use crate::base::math::{Circle, UVec2, Vec2, direction};
 use crate::draw::Light;
 use crate::quadtree::Lane;
 use crate::render::draw_list::DrawList;
 use crate::render::view::RenderView;
 use crate::render::{LightInstance, PassLighting};
-use crate::world::{ShapeRole, World};
+use crate::world::World;
 
 /// The most lights in a frame. Those in the lowest slots are kept.
 const MAX_LIGHTS: usize = 4096;
-/// The most shadow edges for one light. The nearest are kept.
-const MAX_EDGES: usize = 256;
 
-/// Buffers that are kept from frame to frame.
+/// The lights of one scene.
 #[derive(Default)]
 pub(super) struct LightExtractor {
     slots: Vec<u32>,
-    corners: Vec<Vec2>,
+    shadows: ShadowEdges,
     has_warned: bool,
 }
 
 impl LightExtractor {
+    /// Call it once in each frame, before the views are extracted.
+    pub(super) fn begin_frame(&mut self, world: &World) {
+        self.shadows.drop_outdated(world);
+    }
+
     /// Adds the lights of one view to the packet, if the view is lit.
     pub(super) fn extract(&mut self, view: &RenderView, context: &mut ExtractContext<'_>) {
         if !view.lit {
@@ -54,13 +58,15 @@ impl LightExtractor {
                     }
                     break;
                 }
-                let edges = self.add_shadow_edges(
-                    world,
-                    (slot, light),
-                    position,
-                    alpha,
-                    &mut packet.shadow_edges,
-                );
+                let source = ShadowSource {
+                    slot,
+                    reach: Circle::new(position, light.radius),
+                    blocked_by: light.blocked_by,
+                };
+                let first = packet.shadow_edges.len() as u32;
+                packet.stats.entries_tested +=
+                    self.shadows.add(world, source, alpha, &mut packet.shadow_edges);
+                let edges = [first, packet.shadow_edges.len() as u32];
                 let facing = direction(transform.rotation)
                     .rotate(direction(light.facing) * transform.scale.signum());
                 packet.lights.push(light_instance(light, position, facing, edges));
@@ -74,75 +80,6 @@ impl LightExtractor {
         let lights = first..packet.lights.len() as u32;
         packet.passes[view.pass_index].lighting =
             Some(PassLighting { ambient: world.render_settings.ambient, lights, size });
-    }
-
-    fn add_shadow_edges(
-        &mut self,
-        world: &World,
-        (slot, light): (u32, &Light),
-        at: Vec2,
-        alpha: f32,
-        edges: &mut Vec<[Vec2; 2]>,
-    ) -> [u32; 2] {
-        let first = edges.len();
-        for lane in Lane::COLLIDERS.into_iter().filter(|_| light.blocked_by != Layers::NONE) {
-            world.index.candidates(lane, Circle::new(at, light.radius).bounds(), |key| {
-                let (def, owner) =
-                    (&world.shapes.shape(key).def, world.shapes.id(key).object.slot());
-                if def.layers.intersects(light.blocked_by)
-                    && def.role != ShapeRole::Sensor
-                    && owner != slot
-                {
-                    self.for_each_facing_edge(&world.interpolated_shape(key, alpha), at, |edge| {
-                        edges.extend((distance_from_origin(edge) < light.radius).then_some(edge));
-                    });
-                }
-            });
-        }
-        if edges.len() > first + MAX_EDGES {
-            edges[first..].sort_unstable_by_key(|&edge| {
-                (distance_from_origin(edge).to_bits(), bytemuck::cast::<_, [u32; 4]>(edge))
-            });
-            edges.truncate(first + MAX_EDGES);
-        }
-        [first as u32, edges.len() as u32]
-    }
-
-    /// Visits the edges of a shape that face a light, relative to the light. A round corner counts
-    /// as the line between its two tangent points. A shape that contains the light has no such
-    /// edges.
-    fn for_each_facing_edge(
-        &mut self,
-        shape: &WorldConvex<'_>,
-        light: Vec2,
-        mut visit: impl FnMut([Vec2; 2]),
-    ) {
-        self.corners.clear();
-        let (radius, center) = (
-            shape.for_each_vertex(|corner| self.corners.push(corner - light)),
-            shape.position - light,
-        );
-        let ends = [self.corners[0], self.corners[self.corners.len() - 1]];
-        if radius > 0.0 && distance_from_origin(ends) <= radius {
-            return;
-        }
-        for &corner in self.corners.iter().filter(|_| radius > 0.0) {
-            let sine = radius / corner.length();
-            let (foot, side) =
-                (corner * (1.0 - sine * sine), corner.perp() * sine * (1.0 - sine * sine).sqrt());
-            visit([foot - side, foot + side]);
-        }
-        match self.corners[..] {
-            [_] => {}
-            [a, b] => visit([a, b]),
-            _ => {
-                let sides = self.corners.iter().zip(self.corners.iter().cycle().skip(1));
-                let faces = |&(a, b): &(&Vec2, &Vec2)| {
-                    (b - a).perp_dot(-a) * (b - a).perp_dot(center - a) < 0.0
-                };
-                sides.filter(faces).for_each(|(&a, &b)| visit([a, b]));
-            }
-        }
     }
 }
 
@@ -172,10 +109,4 @@ fn light_instance(light: &Light, position: Vec2, facing: Vec2, edges: [u32; 2]) 
         depth: light.penetration.max(1e-3),
         edges,
     }
-}
-
-/// The distance from the origin to a line segment.
-fn distance_from_origin([a, b]: [Vec2; 2]) -> f32 {
-    let t = (-a).dot(b - a) / (b - a).length_squared().max(f32::MIN_POSITIVE);
-    a.lerp(b, t.clamp(0.0, 1.0)).length()
 }

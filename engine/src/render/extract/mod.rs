@@ -10,6 +10,7 @@ mod effects;
 mod lights;
 mod particle_eval;
 mod particles;
+mod shadow_edges;
 mod sprite_cache;
 mod sprites;
 mod text;
@@ -49,11 +50,11 @@ impl ExtractContext<'_> {
 /// An extractor for each kind of thing that is drawn, and what they made of the last frame.
 #[derive(Default)]
 pub(super) struct Extractor {
-    /// One for each scene.
+    /// One of each for each scene.
     sprites: Vec<SpriteExtractor>,
+    lights: Vec<LightExtractor>,
     tiles: TileExtractor,
     particles: ParticleBatches,
-    lights: LightExtractor,
     canvas: CanvasExtractor,
     overlay: Vec<Instance>,
     /// Everything but the cached sprites. It is made anew in each frame, and compared with the last.
@@ -80,6 +81,7 @@ impl Extractor {
         let mut changed =
             skipped_frames || self.sprites.len() != worlds.len() || self.has_particles_or_overlay();
         self.sprites.resize_with(worlds.len(), SpriteExtractor::default);
+        self.lights.resize_with(worlds.len(), LightExtractor::default);
         self.particles.clear();
         self.overlay.clear();
         assets.glyphs.next_frame();
@@ -119,10 +121,11 @@ impl Extractor {
         scene.number_passes(context.packet.passes.len());
         scene.views.iter().for_each(|view| background::begin_view(view, context));
         let sprites_changed = self.sprites[index].extract(scene, context);
+        self.lights[index].begin_frame(context.world);
         for view in &scene.views {
             self.tiles.extract(view, context);
             self.particles.extract(view, context);
-            self.lights.extract(view, context);
+            self.lights[index].extract(view, context);
         }
         effects::extract(context);
         self.canvas.extract(&scene.views, context);
@@ -150,12 +153,14 @@ impl Extractor {
         });
     }
 
-    /// Adds the instances that need no sorting to a sorted packet, and to the passes' `counts`.
+    /// Adds the instances that need no sorting to a sorted packet, and to the list's counts.
     pub(super) fn add_particles_and_overlay(
         &mut self,
-        counts: &mut [u32],
+        list: &mut DrawList,
         packet: &mut FramePacket,
     ) {
+        list.has_plain |= self.has_particles_or_overlay();
+        let counts = &mut list.counts;
         if !self.particles.is_empty() {
             self.particles.expand(counts, packet);
         }

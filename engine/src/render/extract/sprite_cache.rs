@@ -71,6 +71,8 @@ pub(super) struct SpriteCache {
     appearances: Vec<CachedAppearance>,
     free_appearances: Vec<u32>,
     uncached: Vec<(u32, SortKey)>,
+    /// Whether any sprite has not been lean since the cache was last emptied.
+    pub(super) has_had_plain: bool,
     /// Whether every slot that passed culling is cached, with nothing to read again.
     all_at_rest: bool,
 
@@ -128,6 +130,7 @@ impl SpriteCache {
             self.appearances.clear();
             self.free_appearances.clear();
             self.watched.fill(0);
+            self.has_had_plain = false;
             self.all_at_rest = false;
             return true;
         };
@@ -219,6 +222,7 @@ impl SpriteCache {
         }
         let region = assets.textures.region(world.current_texture(slot, sprite, &assets.sheets))?;
         let instance = Instance::from_sprite(sprite, region, drawn.outline);
+        self.has_had_plain |= !instance.is_lean();
 
         let appearance = self.free_appearances.pop().unwrap_or(self.appearances.len() as u32);
         let cached = CachedAppearance { instance, key, y_sorted };

@@ -41,6 +41,7 @@ impl SpriteExtractor {
 
     /// Adds each cached sprite once for each view that it is in. This needs no world.
     pub(super) fn add_cached(&self, scene: &CulledScene, list: &mut DrawList) {
+        list.has_plain |= self.cache.has_had_plain;
         for view in &scene.views {
             // The compiler keeps the lengths of local vectors in registers.
             let (mut keys, mut instances) = (take(&mut list.keys), take(&mut list.instances));
@@ -77,6 +78,10 @@ fn add_uncached(slot: u32, key: SortKey, views: &[RenderView], context: &mut Ext
     let Some(drawn) = world.drawn_sprite(slot, request.alpha) else { return };
     for view in views.iter().filter(|view| view.viewport.shows_layer(key.layer())) {
         let offset = settings.parallax_offset(key.layer(), &view.pass.camera);
+        // Culling lets some through that are out of view, and text is costly to shape.
+        if !drawn.quad().translated(offset).bounds().expanded(2.0).touches(view.cull_bounds) {
+            continue;
+        }
         list.with_material(world.material(slot), |list| {
             if let Some(text) = world.text_object(slot) {
                 let Some(typeset) = text.typeset(&assets.typesetter) else { return };

@@ -5,6 +5,7 @@ use crate::base::collections::prefetch;
 use crate::base::math::{Displacement, OffsetConvex, Rect, Vec2};
 use crate::quadtree::{Lane, RectCast};
 use crate::world::World;
+use crate::world::core::changes::ChangeKind;
 
 /// A shape that has not moved for this many steps goes to the resting lane. Each step checks only
 /// one in this many of the moving shapes, so it can take twice as long.
@@ -257,10 +258,9 @@ impl World {
             shapes.proxies[key as usize].lead = Rect::default();
             old.into_iter().for_each(|old| self.index.remove(old, key));
         }
-        if [old, lane].contains(&Some(Lane::Resting))
-            && let Some(changes) = &mut shapes.resting_changes
-        {
-            changes.push(key);
+        if [old, lane].contains(&Some(Lane::Resting)) {
+            shapes.resting_log.record(key, ChangeKind::Appearance);
+            shapes.resting_changes.iter_mut().for_each(|changes| changes.push(key));
             shapes.resting_changes.take_if(|changes| changes.len() > 64 + shapes.proxies.len() / 8);
         }
         match lane {

@@ -49,6 +49,7 @@ impl ShapesResume {
             dirty,
             moving,
             rest_cursor,
+            resting_log: _,
             // These follow from the colliders and their keys.
             ids: _,
             shapes: _,

@@ -8,6 +8,7 @@ use crate::base::cloning::clone_in_place;
 use crate::base::collections::{Column, SparseSet, Versioned, prefetch};
 use crate::base::math::{Convex, Layers, OffsetConvex, Rect, Vec2, WorldConvex};
 use crate::quadtree::{Lane, PairFilter};
+use crate::world::core::changes::ChangeLog;
 use crate::world::{ColliderId, World};
 
 /// The key that ends an object's list of shapes.
@@ -67,6 +68,8 @@ pub(crate) struct Shapes {
     /// is `None` while there is no such cache, and once so many have changed that a rebuild is
     /// cheaper.
     pub(crate) resting_changes: Option<Vec<u32>>,
+    /// The same keys, for drawing to read. A resting shape changes in no other way.
+    pub(crate) resting_log: ChangeLog,
     /// The keys in the moving lane.
     pub(super) moving: SparseSet<()>,
     /// Where in `moving` the search for still shapes continues.
@@ -88,6 +91,7 @@ clone_in_place!(Shapes {
     sensor_count,
     crowd,
     resting_changes,
+    resting_log,
     moving,
     rest_cursor
 });
@@ -254,6 +258,7 @@ impl World {
             is_centered_circle,
         };
         set_or_push(&mut shapes.proxies, key, proxy);
+        shapes.resting_log.reserve_for(0);
         let primary =
             if shapes.ids.get(next as usize) == Some(&id) { shapes.primary_key(next) } else { key };
         set_or_push(&mut shapes.primary_keys, key, primary);

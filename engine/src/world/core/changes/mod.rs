@@ -58,7 +58,7 @@ pub(crate) struct ChangeLog {
 
 impl ChangeLog {
     #[inline]
-    pub(super) fn record(&mut self, slot: u32, kind: ChangeKind) {
+    pub(in crate::world) fn record(&mut self, slot: u32, kind: ChangeKind) {
         let index = self.written as usize & self.ring.len().wrapping_sub(1);
         if let Some(entry) = self.ring.get_mut(index) {
             *entry = ObjectChange::new(slot, kind);
@@ -75,7 +75,7 @@ impl ChangeLog {
 
     /// Grows to one entry for every two slots. A reader that falls further behind than that loses
     /// little by reading everything again.
-    pub(super) fn reserve_for(&mut self, slot_count: u32) {
+    pub(in crate::world) fn reserve_for(&mut self, slot_count: u32) {
         let capacity = (slot_count as usize / 2).max(MIN_CAPACITY).next_power_of_two();
         if self.ring.len() < capacity {
             self.ring.resize(capacity, ObjectChange(0));
