@@ -93,36 +93,40 @@ fn q_color(in: QFragment) -> vec4f {
     return in.tint * q_texture_at(in, in.texel);
 }
 
-@vertex
-fn q_plain_vertex(@builtin(vertex_index) index: u32, instance: QInstance) -> QFragment {
-    return q_quad_vertex(index, instance);
-}
-
-@fragment
-fn q_plain_fragment(in: QFragment) -> @location(0) vec4f {
-    return q_color(in);
-}
-
-// For a batch in which every quad shows the nearest texels of the atlas.
-struct QLean {
+// A `QFragment` with nothing declared flat. Mesa then draws an upright quad as one rectangle, which is
+// half as fast again. Whole numbers are rounded on arrival, in case interpolation has disturbed them.
+struct QPlain {
     @builtin(position) clip: vec4f,
-    // In texels from the frame's corner, with the tie broken.
-    @location(0) texel: vec2f,
-    // The frame's first texel, and the way from there to its last.
-    @location(1) @interpolate(flat, either) frame: vec4i,
-    @location(2) @interpolate(flat, either) tint: vec4f,
-    @location(3) @interpolate(flat, either) page: u32,
+    // The texel, and then the source.
+    @location(0) place: vec4f,
+    @location(1) frame: vec4f,
+    @location(2) tint: vec4f,
 }
 
 @vertex
-fn q_lean_vertex(@builtin(vertex_index) index: u32, instance: QInstance) -> QLean {
-    let plain = q_quad_vertex(index, instance);
-    let frame = vec4i(instance.frame) - vec4i(0, 0, 1, 1);
-    return QLean(plain.clip, plain.texel + Q_TIE_BREAK, frame, plain.tint, instance.source.y);
+fn q_plain_vertex(@builtin(vertex_index) index: u32, instance: QInstance) -> QPlain {
+    let quad = q_quad_vertex(index, instance);
+    return QPlain(quad.clip, vec4f(quad.texel, vec2f(quad.source) + 0.5), quad.frame, quad.tint);
 }
 
 @fragment
-fn q_lean_fragment(in: QLean) -> @location(0) vec4f {
-    let texel = in.frame.xy + max(min(vec2i(in.texel), in.frame.zw), vec2i(0));
-    return in.tint * textureLoad(q_atlas, texel, in.page, 0);
+fn q_plain_fragment(in: QPlain) -> @location(0) vec4f {
+    let source = vec2u(vec2i(in.place.zw));
+    let frame = select(round(in.frame), in.frame, (source.x & Q_ROUNDED) != 0u);
+    return q_color(QFragment(in.clip, in.place.xy, frame, in.tint, source));
+}
+
+// For a batch in which every quad shows the nearest texels of the atlas. Its frame is the middle of
+// the first texel, and the way from the frame's corner to the middle of the last.
+@vertex
+fn q_lean_vertex(@builtin(vertex_index) index: u32, instance: QInstance) -> QPlain {
+    let quad = q_quad_vertex(index, instance);
+    let place = vec4f(quad.texel + Q_TIE_BREAK, vec2f(quad.source) + 0.5);
+    return QPlain(quad.clip, place, quad.frame + vec4f(0.5, 0.5, -0.5, -0.5), quad.tint);
+}
+
+@fragment
+fn q_lean_fragment(in: QPlain) -> @location(0) vec4f {
+    let within = max(min(in.place.xy, in.frame.zw), vec2f(0.0));
+    return in.tint * textureLoad(q_atlas, vec2i(in.frame.xy) + vec2i(within), i32(in.place.w), 0);
 }

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use wgpu::Backends;
 
+use super::software_driver::keep_freed_memory;
 use crate::assets::MAX_TEXTURE_SIDE;
 use crate::base::error::{Error, Result};
 use crate::base::math::UVec2;
@@ -100,7 +101,11 @@ impl Gpu {
         device.set_device_lost_callback(move |_, why| {
             _ = on_loss.set(format!("the graphics device was lost: {why}"))
         });
-        Ok(Self { device, queue, adapter, failure })
+        let gpu = Self { device, queue, adapter, failure };
+        if gpu.has_pixels() && gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu {
+            keep_freed_memory();
+        }
+        Ok(gpu)
     }
 
     /// The device's name and interface.

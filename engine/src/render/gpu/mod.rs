@@ -6,6 +6,7 @@ mod light_maps;
 mod offscreen;
 mod quad_pipeline;
 mod renderer;
+mod software_driver;
 mod sprite_pipelines;
 mod staging;
 mod surface;
