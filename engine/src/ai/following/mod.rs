@@ -29,6 +29,8 @@ const SAME_GOAL_FRACTION: f32 = 0.25;
 const NEW_GOAL_SECONDS: f32 = 0.25;
 /// A new path to the same goal is a detour if it is longer by this many times the follower's reach.
 const DETOUR_REACHES: f32 = 8.0;
+/// One that has arrived still counts so after others have pushed it this many times its reach further from the goal.
+const JOSTLE_REACHES: f32 = 8.0;
 
 /// The event of an object coming to the end of [`GameManager::follow_path`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,9 +42,20 @@ pub struct PathEnded {
     pub outcome: PathOutcome,
 }
 
-/// The component of an object that has arrived at this goal. Others with the same goal stop when they get to it.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) struct PathArrival(pub(super) Vec2);
+/// The component of an object that has arrived at a goal. Others with the same goal stop when they get to it.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct PathArrival {
+    goal: Vec2,
+    /// Further from the goal than this, it has left.
+    range: f32,
+}
+
+impl PathArrival {
+    /// Whether its object, which is at `position`, is still among those at `goal`.
+    pub(super) fn is_at(&self, goal: Vec2, position: Vec2) -> bool {
+        self.goal == goal && position.distance(goal) <= self.range
+    }
+}
 
 /// The component of an object that follows a path.
 #[derive(Clone)]
@@ -261,7 +274,10 @@ fn stop(game: &mut GameManager, id: ObjectId, has_arrived: bool) {
     state.job.into_iter().for_each(|job| finish_job(game, job, has_arrived));
     walking::halt(game, id);
     if has_arrived {
-        game.insert(id, PathArrival(query.options.to));
+        let (goal, world) = (query.options.to, &game.sim.scene.world);
+        let jostling = JOSTLE_REACHES * reach_of(world, id).unwrap_or(0.0);
+        let range = world.position_in(id.slot()).distance(goal) + jostling;
+        game.insert(id, PathArrival { goal, range });
     }
 }
 

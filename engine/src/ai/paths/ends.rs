@@ -1,8 +1,10 @@
 //! Joining the ends of a path, which may be anywhere, to the middles of cells.
 
+use std::f32::consts::FRAC_PI_4;
+
 use super::cache::{ChunkView, PathContext};
-use super::walls::{MIN_CLEARANCE, Walls};
-use crate::base::math::{IVec2, Rect, Vec2, ivec2, vec2};
+use super::walls::{MIN_CLEARANCE, WallOutline, Walls};
+use crate::base::math::{IVec2, Rect, Vec2, direction, ivec2, vec2};
 
 /// How many columns and rows away the cell may be, not counting those that the radius takes up, and at most.
 const NEAR_REACH: i32 = 2;
@@ -31,7 +33,8 @@ pub(super) fn cells_near_end(
 ) -> Vec<IVec2> {
     let grid = context.grid;
     let (own, extra) = (grid.cell_at(point), grid.cells_along(context.radius).min(99) as i32);
-    // Each attempt has its reach, its radius, and whether a wall that holds the point is left by its nearest side.
+    // Each attempt has its reach, its radius, and whether a wall that holds the point is left by its own nearest side. At a
+    // join that side leads into the next wall, so the last attempt goes by the nearest side of all of them together.
     let attempts = [
         (NEAR_REACH, context.radius, true),
         (FAR_REACH, MIN_CLEARANCE.min(context.radius), true),
@@ -43,18 +46,28 @@ pub(super) fn cells_near_end(
         let mut near = walls.within(area.expanded(radius));
         let count = near.len();
         context.work.own += 4 + count as u64;
-        let holding = near.extract_if(.., |wall| wall.distance_to(point) == 0.0);
-        let ways_out: Vec<_> = holding.map(|wall| wall.way_out(point)).collect();
+        let holding: Vec<_> = near.extract_if(.., |wall| wall.distance_to(point) == 0.0).collect();
+        let ways_out: Vec<_> = holding.iter().map(|wall| wall.way_out(point)).collect();
         let is_in_wall = !ways_out.is_empty();
         if is_in_wall && end == PathEnd::Goal || !is_in_wall && !by_nearest_side {
             break;
         } else if count == 0 && view.links(own, context) != 0 {
             return vec![own];
         }
+        let exits = match by_nearest_side {
+            true => Vec::new(),
+            false => nearest_free_points(point, holding.iter().chain(&near), context),
+        };
+        let is_on_near_side = |center: Vec2| match by_nearest_side {
+            true => ways_out.iter().all(|out| out.dot(center - point) >= 0.0),
+            false => {
+                let is_open = |&exit| !holding.iter().any(|wall| wall.blocks(exit, center, radius));
+                exits.is_empty() || exits.iter().any(is_open)
+            }
+        };
         let sees = |center: Vec2, context: &mut PathContext<'_>| {
             context.work.own += 1 + near.len() as u64 / 2;
-            (!by_nearest_side || ways_out.iter().all(|out| out.dot(center - point) >= 0.0))
-                && !near.iter().any(|wall| wall.blocks(point, center, radius))
+            is_on_near_side(center) && !near.iter().any(|wall| wall.blocks(point, center, radius))
         };
         let mut cells = nearest_of_each_group(point, reach, sees, view, context);
         cells.truncate(if is_in_wall { 1 } else { usize::MAX });
@@ -63,6 +76,23 @@ pub(super) fn cells_near_end(
         }
     }
     Vec::new()
+}
+
+/// Some of the points nearest to `point` that are in none of the `walls`. There are none if it is more than a cell deep.
+fn nearest_free_points<'a>(
+    point: Vec2,
+    walls: impl Iterator<Item = &'a WallOutline> + Clone,
+    context: &mut PathContext<'_>,
+) -> Vec<Vec2> {
+    let mut distance = context.grid.cell_width / 64.0;
+    let mut free = Vec::new();
+    while free.is_empty() && distance <= context.grid.cell_width {
+        context.work.own += 2 * walls.clone().count() as u64;
+        let around = (0..8).map(|eighth| point + direction(eighth as f32 * FRAC_PI_4) * distance);
+        free.extend(around.filter(|&at| walls.clone().all(|wall| wall.distance_to(at) > MIN_CLEARANCE)));
+        distance *= 2.0;
+    }
+    free
 }
 
 /// A point nearer to a goal that is out of reach, to which a path that ends at `last` can go straight on.

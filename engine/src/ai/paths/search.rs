@@ -113,10 +113,11 @@ impl PathProgress {
         let ignored = take(&mut self.ignored);
         let mut context = task.context(&game.sim.scene.world, &ignored, cache, step_began);
         let answer = loop {
-            let (before, restarts) = (context.work.own, self.restarts);
+            let before = context.work.own;
             let answer = self.advance(task, toll, fields, &mut context);
             context.work.own = context.work.own.max(before + 1);
-            if answer.is_some() || is_done(context.work) || self.restarts != restarts {
+            // One that begins again does so in a turn of its own, to see who stands at its ends by then.
+            if answer.is_some() || is_done(context.work) || matches!(self.stage, PathStage::New) {
                 break answer;
             }
         };

@@ -157,10 +157,13 @@ impl<'a> Walls<'a> {
             || self.goal.is_some() && objects.iter().any(|&id| self.has_arrived(id))
     }
 
-    /// Whether the object has followed a path to the same goal.
+    /// Whether the object has followed a path to the same goal, and is still there.
     #[inline]
     pub(in crate::ai) fn has_arrived(&self, id: ObjectId) -> bool {
-        self.goal.is_some_and(|goal| self.world.component(id) == Some(&PathArrival(goal)))
+        self.goal.is_some_and(|goal| {
+            let arrival = self.world.component::<PathArrival>(id);
+            arrival.is_some_and(|arrival| arrival.is_at(goal, self.world.position_in(id.slot())))
+        })
     }
 
     pub(super) fn ignoring<'b>(self, ignored: &'b [ObjectId]) -> Walls<'b>

@@ -317,3 +317,18 @@ fn a_step_of_walking_allocates_nothing() {
     run(&mut game, 600);
     assert_eq!(allocation_counter::measure(|| run(&mut game, 60)).count_total, 0);
 }
+
+#[test]
+fn one_that_has_arrived_and_left_again_ends_nobody_elses_path() {
+    let (mut game, goal) = (top_down(), vec2(1000.0, 8.0));
+    build_passage(&mut game, 16.0);
+    let first = game.spawn(walker(4, goal + 40.0, 7.0));
+    go(&mut game, first, goal, 120.0);
+    assert_eq!(walk(&mut game, &[first], 5.0, |_| {}), [PathOutcome::Reached]);
+    game.teleport(first, vec2(0.0, 8.0));
+    let second = game.spawn(walker(4, vec2(-100.0, 8.0), 7.0));
+    go(&mut game, second, goal, 300.0);
+    let outcome = walk(&mut game, &[second], 30.0, |_| {})[0];
+    let is_there = game.position(second).unwrap().distance(goal) < 20.0;
+    assert_eq!(outcome == PathOutcome::Reached, is_there, "{outcome:?}");
+}

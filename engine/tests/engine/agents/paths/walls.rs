@@ -220,3 +220,37 @@ fn smoothing_does_not_cut_through_dear_cells() {
     assert_crosses_nothing(&game, Vec2::ZERO, &path, Filter::SOLID);
     assert!(path.len() <= 5, "{path:?}");
 }
+
+#[test]
+fn a_start_on_the_wall_of_a_closet_does_not_leave_through_that_wall() {
+    let mut game = GameManager::new();
+    let ring = (0..9).filter(|&cell| cell != 4).map(|cell| ivec2(cell % 3, cell / 3));
+    let map = super::maze(&mut game, Tiling::rectangular(super::CELL), ring);
+    let middle = game.cell_center(map, ivec2(1, 1)).unwrap();
+    for side in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y] {
+        for (depth, along) in [(0.0, 0.0), (0.0, 8.0), (0.5, 3.0), (2.0, -6.0)] {
+            let from = middle + side * (8.0 + depth) + side.perp() * along;
+            let answer = route(&mut game, on_grid(from, middle + side * 124.0));
+            assert_eq!(answer, (PathOutcome::NoWay, None), "from {from}");
+        }
+    }
+}
+
+#[test]
+fn queries_that_share_a_goal_reach_one_who_has_come_to_stand_on_it() {
+    for count in 1..8 {
+        let mut game = GameManager::new();
+        game.spawn(wall(vec2(-100.0, 0.0), vec2(4.0, 300.0)));
+        game.set_state(Vec::<PathOutcome>::new());
+        for row in 0..count {
+            let query = on_grid(vec2(-200.0, 16.0 * row as f32), Vec2::ZERO);
+            game.find_route(query, |game, found| {
+                game.state_mut::<Vec<PathOutcome>>().unwrap().push(found.outcome);
+            })
+            .unwrap();
+        }
+        game.spawn(Object::new().collider(Collider::circle(6.0)));
+        crate::support::run(&mut game, 30);
+        assert_eq!(game.state(), Some(&vec![PathOutcome::Reached; count]));
+    }
+}
