@@ -70,7 +70,7 @@ impl WorkerPool {
     /// them if they are not worth sharing. It depends on the count of threads, so no result may depend on it.
     #[inline]
     pub(crate) fn run_len(&self, len: usize, least: usize) -> usize {
-        match len >= 2 * least && self.workers() > 1 {
+        match len >= 2 * least && self.workers() > 1 && !self.is_in_use() {
             true => len.div_ceil((len / least).min(RUNS_PER_WORKER * self.workers())),
             false => len.max(1),
         }
@@ -109,6 +109,11 @@ impl WorkerPool {
             true => self.for_each(both.into_iter(), |work| work()),
             false => both.into_iter().for_each(|work| work()),
         }
+    }
+
+    fn is_in_use(&self) -> bool {
+        let state = self.state.get().and_then(Option::as_ref);
+        state.is_some_and(|state| state.is_in_use.load(Ordering::Relaxed))
     }
 
     /// A thread that cannot be started is done without.

@@ -1,10 +1,11 @@
 //! Copying the simulation, and going back to a copy.
 
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use crate::api::GameManager;
 use crate::base::error::{Error, Result};
 use crate::base::macros::opaque_debug;
+use crate::base::pool::lock;
 use crate::sim::{Simulation, in_every_scene, refresh_objects};
 
 /// The most dropped snapshots whose memory waits for new ones.
@@ -25,8 +26,16 @@ struct SnapshotData {
 }
 
 /// The copies that dropped snapshots held. Bringing one up to date costs only what has changed since.
-#[derive(Default)]
-struct SpareSimulations(Mutex<Vec<Box<Simulation>>>);
+struct SpareSimulations {
+    /// It is `None` once the manager is gone. A copy may hold a snapshot in its turn, which would keep them all for ever.
+    list: Mutex<Option<Vec<Box<Simulation>>>>,
+}
+
+impl Default for SpareSimulations {
+    fn default() -> Self {
+        Self { list: Mutex::new(Some(Vec::new())) }
+    }
+}
 
 /// A manager's way to its spare copies. Its snapshots own those, so they go with the last of them.
 #[derive(Default)]
@@ -34,10 +43,17 @@ pub(crate) struct SnapshotSpares(Mutex<Weak<SpareSimulations>>);
 
 impl SnapshotSpares {
     fn get(&self) -> Arc<SpareSimulations> {
-        let mut link = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut link = lock(&self.0);
         let spares = link.upgrade().unwrap_or_default();
         *link = Arc::downgrade(&spares);
         spares
+    }
+}
+
+impl Drop for SnapshotSpares {
+    fn drop(&mut self) {
+        let list = lock(&self.0).upgrade().and_then(|spares| lock(&spares.list).take());
+        drop(list);
     }
 }
 
@@ -58,8 +74,9 @@ impl SnapshotData {
 
 impl Drop for SnapshotData {
     fn drop(&mut self) {
-        let mut spares = self.spares.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if spares.len() < MAX_SPARES {
+        if let Some(spares) = &mut *lock(&self.spares.list)
+            && spares.len() < MAX_SPARES
+        {
             spares.extend(self.sim.take());
         }
     }
@@ -74,7 +91,7 @@ impl Snapshot {
     pub(crate) fn take(game: &GameManager) -> Result<Self> {
         check_can_take(game)?;
         let spares = game.host.snapshot_spares.get();
-        let sim = spares.0.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let sim = lock(&spares.list).as_mut().and_then(Vec::pop);
         let mut data = SnapshotData { sim, texture_revision: 0, spares };
         data.copy(game);
         Ok(Self(Arc::new(data)))

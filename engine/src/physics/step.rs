@@ -222,7 +222,9 @@ impl PhysicsManager {
             );
             sorter.sort_shared(pairs, world.shapes.key_count(), pool);
         };
-        pool.join(bodies.awake.len() - first >= MIN_SHARED_BODIES, gather, find_pairs);
+        // With more than two threads, it is quicker to have all of them find pairs.
+        let is_shared = bodies.awake.len() - first >= MIN_SHARED_BODIES && pool.workers() == 2;
+        pool.join(is_shared, gather, find_pairs);
     }
 }
 

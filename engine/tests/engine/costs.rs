@@ -187,3 +187,14 @@ fn a_label_that_has_not_been_shaped_is_found_just_where_its_ink_is() {
         .map(|x| game.objects_in_bounds(square(vec2(x, 5.0), 0.1)) == [label]);
     assert_eq!(found, [false, true, true, false]);
 }
+
+#[test]
+fn a_game_that_keeps_a_snapshot_in_its_state_frees_it_in_the_end() {
+    let (mut game, held) = (GameManager::new(), std::sync::Arc::new(()));
+    game.set_state(held.clone());
+    let checkpoint = game.snapshot().unwrap();
+    game.set_state(checkpoint);
+    drop(game.snapshot());
+    drop(game);
+    assert_eq!(std::sync::Arc::strong_count(&held), 1);
+}

@@ -195,3 +195,30 @@ fn a_visit_that_panics_gives_the_values_back() {
     assert_eq!(game.state_hash(), hash);
     game.try_step().unwrap();
 }
+
+#[test]
+fn an_edit_of_a_sprite_undoes_nothing_that_was_asked_for_before_it() {
+    let mut game = GameManager::new();
+    let sheet = crate::support::four_colors(&mut game);
+    let clip = game.add_clip(sheet, &Animation::new(1..3, 10.0)).unwrap();
+    let id = game.spawn(Object::new().sprite(block(Color::WHITE, 8.0)).with(Fuel(0)));
+    game.query::<&Fuel>(|_, me, _| {
+        me.later(move |id, game| game.animate(id, clip));
+        me.later(|id, game| game.edit_sprite(id, |sprite| sprite.tint = Color::RED));
+        me.edit_sprite(|sprite| sprite.flip_x = true);
+    });
+    let sprite = game.sprite(id).unwrap();
+    assert!(sprite.flip_x && sprite.tint == Color::RED && game.animation(id).is_some());
+}
+
+#[test]
+fn a_hash_that_is_asked_for_in_a_query_spoils_no_later_one() {
+    let [mut asked, mut plain] = [(); 2].map(|()| medley(1, 1000));
+    for game in [&mut asked, &mut plain] {
+        game.ids::<Team>().into_iter().skip(1).for_each(|id| _ = game.remove::<Team>(id));
+        let id = game.spawn(Object::new().with(Team(0)).with(Fuel(0)));
+        assert!(game.is_alive(id));
+    }
+    asked.query::<(&mut Fuel, &Team)>(|_, _, game| _ = game.state_hash());
+    assert_eq!(asked.state_hash(), plain.state_hash());
+}

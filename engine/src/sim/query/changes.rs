@@ -12,8 +12,8 @@ use crate::world::ObjectId;
 type DeferredCall = Box<dyn FnOnce(ObjectId, &mut GameManager) + Send + Sync>;
 
 pub(super) enum ObjectAction {
-    /// It keeps the object's clip unless the texture is another.
-    EditSprite(Sprite),
+    /// Only the fields in which the two differ are written, so it undoes nothing that was done since `old` was read.
+    EditSprite { old: Sprite, new: Sprite },
     SetSprite(Sprite),
     /// The object is the next of [`DeferredChanges::spawns`].
     Spawn,
@@ -76,11 +76,23 @@ impl DeferredChanges {
 impl ObjectAction {
     fn run(self, id: ObjectId, spawns: &mut impl Iterator<Item = Object>, game: &mut GameManager) {
         match self {
-            Self::EditSprite(sprite) => game.edit_sprite(id, |own| *own = sprite),
+            Self::EditSprite { old, new } => game.edit_sprite(id, |own| repeat_edit(own, old, new)),
             Self::SetSprite(sprite) => game.set_sprite(id, sprite),
             Self::Spawn => spawns.next().into_iter().for_each(|object| _ = game.spawn(object)),
             Self::Destroy => game.destroy(id),
             Self::Call(call) => call(id, game),
         }
     }
+}
+
+/// Gives `sprite` those of the fields of `new` that differ from `old`.
+fn repeat_edit(sprite: &mut Sprite, old: Sprite, new: Sprite) {
+    macro_rules! merged {
+        ($($field:ident),+) => {
+            Sprite { $($field: if new.$field == old.$field { sprite.$field } else { new.$field }),+ }
+        };
+    }
+    *sprite = merged!(
+        texture, frame, size, pivot, flip_x, flip_y, tint, layer, depth, sampling, blend, visible
+    );
 }
