@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::character::{Riders, WallMoves};
+use super::character::{GroundIndex, Riders, WallMoves};
 use super::collision::{
     Broadphase, ColliderPairs, ContactEvent, ContactEvents, ContactResponse, ContactSet,
 };
@@ -42,6 +42,7 @@ pub struct PhysicsManager {
     pub(super) leads: Leads,
     pub(super) sweeps: BodySweeps,
     pub(super) wall_moves: WallMoves,
+    pub(super) grounds: GroundIndex,
     pub(super) riders: Riders,
     /// The step that broke them sends these as events.
     pub(super) broken_joints: Vec<JointBroken>,
@@ -54,7 +55,7 @@ opaque_debug!(PhysicsManager);
 
 clone_in_place!(PhysicsManager {
     gravity, precision, bodies, joints, sustained_forces, contacts, events, crowd,
-    collider_pairs, pair_count, steps
+    collider_pairs, pair_count, grounds, steps
 } scratch {
     solver, islands, pair_search, pairs, leads, sweeps, wall_moves, riders, broken_joints,
     time_spent
@@ -80,6 +81,7 @@ impl PhysicsManager {
             leads: Leads::default(),
             sweeps: BodySweeps::default(),
             wall_moves: WallMoves::default(),
+            grounds: GroundIndex::default(),
             riders: Riders::default(),
             broken_joints: Vec::new(),
             steps: 0,
@@ -106,6 +108,11 @@ impl PhysicsManager {
     /// The most sub-steps in a 60th of a second that the last step gave to any island. An easy scene has 4.
     pub fn sub_steps(&self) -> u32 {
         self.solver.most_sub_steps()
+    }
+
+    /// Call this once a world that was loaded with no [`PhysicsResume`](super::PhysicsResume) has its movers.
+    pub(crate) fn find_grounds(&mut self, world: &World) {
+        self.grounds.rebuild(world);
     }
 
     pub(crate) fn last_joint_serial(&self) -> u64 {

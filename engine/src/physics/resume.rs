@@ -23,6 +23,7 @@ pub(crate) struct PhysicsResume {
     contacts: ContactsResume,
     sustained_forces: SustainedForces,
     crowd: Vec<(u32, Vec2, Vec2)>,
+    grounds: Vec<[u32; 2]>,
     steps: u64,
     pair_count: usize,
 }
@@ -41,6 +42,7 @@ impl PhysicsResume {
             contacts,
             events,
             crowd,
+            grounds,
             pair_count,
             steps,
             // These are in the description.
@@ -65,6 +67,7 @@ impl PhysicsResume {
             contacts: ContactsResume::capture(contacts, events),
             sustained_forces: sustained_forces.clone(),
             crowd: crowd.last_pushes(),
+            grounds: grounds.pairs(),
             steps: *steps,
             pair_count: *pair_count,
         }
@@ -86,7 +89,7 @@ impl PhysicsResume {
         world: &mut World,
         physics: &mut PhysicsManager,
     ) -> Result<(), FileError> {
-        let Self { shapes, bodies, contacts, sustained_forces, crowd, steps, pair_count } = self;
+        let Self { shapes, bodies, contacts, sustained_forces, crowd, grounds, steps, pair_count } = self;
         bodies
             .restore(world, shapes.dirty_bodies(), &mut physics.bodies, &mut physics.joints)
             .ok_or_else(|| faulty("bodies"))?;
@@ -95,6 +98,7 @@ impl PhysicsResume {
             .restore(world, &shapes.keys_in_use(), &mut physics.contacts, &mut physics.events)
             .ok_or_else(|| faulty("contacts"))?;
         physics.crowd.resume(world, crowd).ok_or_else(|| faulty("crowds"))?;
+        physics.grounds.resume(world, &grounds).ok_or_else(|| faulty("movers"))?;
         if steps > MAX_STEPS {
             return Err(faulty("steps"));
         }

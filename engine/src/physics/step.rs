@@ -38,6 +38,7 @@ impl PhysicsManager {
         }
         self.sync_dirty_bodies(world);
         self.wall_moves.push_movers(world, &self.bodies);
+        self.grounds.stir_shapes(world, world.shapes.dirty());
         self.sustained_forces.apply(world, &mut self.bodies, dt);
         if self.bodies.records.slots().is_empty()
             && world.shapes.sensor_count + world.shapes.crowd.count == 0
@@ -99,7 +100,7 @@ impl PhysicsManager {
     }
 
     fn solve(&mut self, world: &mut World, pool: &WorkerPool, dt: f32) {
-        self.riders.add_weights(world, &self.bodies, &mut self.contacts);
+        self.riders.add_weights(world, &self.bodies, &mut self.grounds, &mut self.contacts);
         self.solver.solve(StepContext {
             world,
             bodies: &mut self.bodies,
@@ -130,7 +131,7 @@ impl PhysicsManager {
         self.forget_moves(world);
         world.mark_strides_swept();
         self.wall_moves.push_collected(world, &self.bodies);
-        carry_riders(world, &self.bodies);
+        carry_riders(world, &self.bodies, &mut self.grounds);
         self.wall_moves.push_movers(world, &self.bodies);
     }
 

@@ -200,7 +200,7 @@ fn a_visit_that_panics_gives_the_values_back() {
 fn an_edit_of_a_sprite_undoes_nothing_that_was_asked_for_before_it() {
     let mut game = GameManager::new();
     let sheet = crate::support::four_colors(&mut game);
-    let clip = game.add_clip(sheet, &Animation::new(1..3, 10.0)).unwrap();
+    let clip = game.add_clip(sheet, "run", Animation::new(1..3)).unwrap();
     let id = game.spawn(Object::new().sprite(block(Color::WHITE, 8.0)).with(Fuel(0)));
     game.query::<&Fuel>(|_, me, _| {
         me.later(move |id, game| game.animate(id, clip));

@@ -45,6 +45,7 @@ pub(crate) enum StoredVisual {
 pub(crate) struct RestoredObjects {
     /// The objects whose clips end at a time for which no saved timer is set.
     unscheduled_clips: Vec<ObjectId>,
+    has_resumed: bool,
 }
 
 impl StoredObjects {
@@ -106,17 +107,20 @@ impl StoredObjects {
             }
         }
         attachments.restore(game)?;
-        let scene = &mut game.sim.scene;
+        let (scene, has_resumed) = (&mut game.sim.scene, resume.is_some());
         scene.physics.restore(&mut scene.world, physics, resume)?;
         scene.world.index.optimize();
-        Ok(RestoredObjects { unscheduled_clips })
+        Ok(RestoredObjects { unscheduled_clips, has_resumed })
     }
 }
 
 impl RestoredObjects {
-    /// Call this while the same scene is on top, once it has its saved timers.
+    /// Call this while the same scene is on top, once it has its saved components and timers.
     pub(crate) fn finish(self, game: &mut GameManager) {
         self.unscheduled_clips.into_iter().for_each(|id| schedule_clip_end(game, id));
+        if !self.has_resumed {
+            game.sim.scene.physics.find_grounds(&game.sim.scene.world);
+        }
     }
 }
 

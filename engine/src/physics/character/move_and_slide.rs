@@ -1,5 +1,6 @@
 //! Moving a character: sliding, riding on platforms, dropping through them and pushing bodies.
 
+use super::GroundIndex;
 use super::mover::{GroundContact, Motion, Mover};
 use super::sweep::{CharacterSweep, DROP_THROUGH_DEPTH};
 use crate::base::math::{Vec2, vec_in_range, vec2};
@@ -152,26 +153,44 @@ fn move_once(
             Some(GroundContact { ground, local, world: transform.to_world(local), position })
         });
         world.insert_component(id, mover);
+        physics.grounds.note_footing(world, id);
         return motion;
     }
     Motion::default()
 }
 
 /// Moves every mover with the platform that it stands on, so that the two are drawn together.
-pub(in crate::physics) fn carry_riders(world: &mut World, bodies: &BodySet) {
-    for index in 0.. {
-        let Some(id) = world.nth_active_with::<Mover>(index) else { return };
+pub(in crate::physics) fn carry_riders(world: &mut World, bodies: &BodySet, grounds: &mut GroundIndex) {
+    grounds.stir_shapes(world, world.shapes.moving_keys());
+    grounds.stir_bodies(world, bodies);
+    grounds.stirred.sort_unstable();
+    grounds.stirred.dedup();
+    // Movers may stand on each other in a ring, which must end.
+    let most = grounds.stirred.len() + world.count_with::<Mover>();
+    for index in 0..most {
+        let Some(&slot) = grounds.stirred.get(index) else { break };
+        let Some(id) = world.id_in(slot) else {
+            grounds.set(slot, None);
+            continue;
+        };
         // One that stands still is left as it is, so that snapshots and hashes pass over it.
         let is_stirred = |mover: &&Mover| match mover.footing(world, id) {
+            _ if !world.is_active(id) => false,
             Some(contact) => mover.landing_speed != 0.0 || contact.slip(world, id) != Vec2::ZERO,
             None => mover.ground_contact.is_some(),
         };
         if let Some(mut mover) = world.component::<Mover>(id).filter(is_stirred).cloned() {
+            let before = world.position_in(slot);
             follow_ground(world, bodies, id, &mut mover);
             mover.landing_speed = 0.0;
             world.insert_component(id, mover);
+            if world.position_in(slot) != before {
+                grounds.stir_movers_on(slot);
+            }
         }
+        grounds.note_footing(world, id);
     }
+    grounds.stirred.clear();
 }
 
 fn follow_ground(world: &mut World, bodies: &BodySet, id: ObjectId, mover: &mut Mover) {

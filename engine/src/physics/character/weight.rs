@@ -3,6 +3,7 @@
 //! To all else a mover is immovable. To its ground it is a guest in the solver, which falls and is held up, so the two
 //! move as one load and a light body is not flung by a heavy mover.
 
+use super::GroundIndex;
 use super::mover::Mover;
 use crate::base::math::{Displacement, Vec2};
 use crate::physics::BodyKind;
@@ -32,10 +33,14 @@ impl Riders {
         &mut self,
         world: &World,
         bodies: &BodySet,
+        grounds: &mut GroundIndex,
         contacts: &mut ContactSet,
     ) {
+        let first = grounds.stirred.len();
+        grounds.stir_bodies(world, bodies);
         self.list.clear();
-        self.list.extend(world.each_active_with::<Mover>().filter_map(|id| {
+        self.list.extend(grounds.stirred.drain(first..).filter_map(|slot| {
+            let id = world.id_in(slot).filter(|&id| world.is_active(id))?;
             let mover = world
                 .component::<Mover>(id)
                 .filter(|mover| mover.weight > 0.0 && mover.is_valid())?;
@@ -49,6 +54,7 @@ impl Riders {
             return;
         }
         self.list.sort_unstable_by_key(|rider| rider.id);
+        self.list.dedup_by_key(|rider| rider.id);
         for contact in
             contacts.active.iter_mut().filter(|contact| contact.response == ContactResponse::Solve)
         {

@@ -130,6 +130,11 @@ impl Shapes {
         (self.masked_count > 0).then_some(&self.filters)
     }
 
+    /// The keys in the moving lane, in no set order.
+    pub(crate) fn moving_keys(&self) -> &[u32] {
+        self.moving.slots()
+    }
+
     pub(crate) fn dirty(&self) -> &[u32] {
         &self.dirty
     }

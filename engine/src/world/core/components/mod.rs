@@ -236,11 +236,6 @@ impl World {
         self.components.remove(slot)
     }
 
-    /// The active object at `index` among those with a `T`. Indices hold until that set changes.
-    pub(crate) fn nth_active_with<T: Component>(&self, index: usize) -> Option<ObjectId> {
-        self.slots[*self.components.column::<T>()?.active_slots().get(index)?].id
-    }
-
     pub(crate) fn count_with<T: Component>(&self) -> usize {
         self.components.column::<T>().map_or(0, |column| column.slots().len())
     }

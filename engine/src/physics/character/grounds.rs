@@ -1,0 +1,146 @@
+//! Which movers stand on each object, so that a step looks only at those whose ground has moved.
+
+use crate::base::cloning::clone_in_place;
+use crate::base::collections::{PagedMap, SparseSet};
+use crate::physics::Mover;
+use crate::physics::dynamics::BodySet;
+use crate::world::{ObjectId, World};
+
+/// Everything in it is a slot. An entry may outlast its mover's footing, until the mover is next looked at.
+#[derive(Default)]
+pub(in crate::physics) struct GroundIndex {
+    /// By mover.
+    grounds: SparseSet<u32>,
+    /// By ground.
+    mover_counts: SparseSet<u32>,
+    /// A ground, and then a mover.
+    pairs: PagedMap<[u32; 2], ()>,
+    /// The objects to look at, of which some may be no movers. It holds nothing between steps.
+    pub(super) stirred: Vec<u32>,
+}
+
+clone_in_place!(GroundIndex { grounds, mover_counts, pairs } scratch { stirred });
+
+impl GroundIndex {
+    pub(super) fn set(&mut self, mover: u32, ground: Option<u32>) {
+        if self.grounds.get(mover).copied() == ground {
+            return;
+        }
+        if let Some(old) = self.grounds.remove(mover) {
+            self.pairs.remove(&[old, mover]);
+            match self.mover_counts[old] {
+                1 => _ = self.mover_counts.remove(old),
+                count => self.mover_counts[old] = count - 1,
+            }
+        }
+        if let Some(new) = ground {
+            self.grounds.insert(mover, new);
+            self.pairs.insert([new, mover], ());
+            self.mover_counts.insert(new, self.mover_counts.get(new).map_or(1, |count| count + 1));
+        }
+    }
+
+    /// Notes the movers that these shapes are of, or are under.
+    pub(in crate::physics) fn stir_shapes(&mut self, world: &World, keys: &[u32]) {
+        if self.pairs.is_empty() {
+            return;
+        }
+        let first = self.stirred.len();
+        self.stirred.extend(keys.iter().map(|&key| world.shapes.id(key).object.slot()));
+        self.keep_and_add_movers(first);
+    }
+
+    /// Notes the movers that stand on awake bodies.
+    pub(super) fn stir_bodies(&mut self, world: &World, bodies: &BodySet) {
+        if self.pairs.is_empty() {
+            return;
+        }
+        let first = self.stirred.len();
+        for &slot in &bodies.awake {
+            match world.has_relatives(slot) {
+                true => world.for_each_owned_shape(slot, |key| {
+                    self.stirred.push(world.shapes.id(key).object.slot());
+                }),
+                false => self.stirred.push(slot),
+            }
+        }
+        self.keep_and_add_movers(first);
+    }
+
+    /// Notes the movers that stand on an object.
+    pub(super) fn stir_movers_on(&mut self, ground: u32) {
+        if let Some(&count) = self.mover_counts.get(ground) {
+            let pairs = self.pairs.iter_from(&[ground, 0]).take(count as usize);
+            self.stirred.extend(pairs.map(|(&[_, mover], ())| mover));
+        }
+    }
+
+    /// Of the slots of `stirred` from `first` on, keeps the movers and the grounds, and adds the movers on those.
+    fn keep_and_add_movers(&mut self, first: usize) {
+        let (Self { grounds, mover_counts, stirred, .. }, mut kept) = (&mut *self, first);
+        for next in first..stirred.len() {
+            let slot = stirred[next];
+            stirred[kept] = slot;
+            kept += usize::from(grounds.contains(slot) || mover_counts.contains(slot));
+        }
+        stirred.truncate(kept);
+        // A tilemap has many shapes, and as many movers.
+        stirred[first..].sort_unstable();
+        for next in first..kept {
+            if next == first || self.stirred[next] != self.stirred[next - 1] {
+                self.stir_movers_on(self.stirred[next]);
+            }
+        }
+    }
+
+    /// Each ground with each of its movers.
+    pub(in crate::physics) fn pairs(&self) -> Vec<[u32; 2]> {
+        self.pairs.iter().map(|(&pair, ())| pair).collect()
+    }
+
+    /// Gives a new index another's [`Self::pairs`]. Returns `None` if they are faulty.
+    pub(in crate::physics) fn resume(&mut self, world: &World, pairs: &[[u32; 2]]) -> Option<()> {
+        pairs.as_flattened().iter().all(|&slot| slot < world.slot_count()).then_some(())?;
+        pairs.iter().for_each(|&[ground, mover]| self.set(mover, Some(ground)));
+        Some(())
+    }
+
+    /// Fills a new index from the movers themselves.
+    pub(in crate::physics) fn rebuild(&mut self, world: &World) {
+        for id in world.each_with::<Mover>() {
+            self.note_footing(world, id);
+        }
+    }
+
+    pub(super) fn note_footing(&mut self, world: &World, id: ObjectId) {
+        let ground = world.component::<Mover>(id).and_then(|mover| world.slot_of(mover.ground()?));
+        self.set(id.slot(), ground);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::base::math::{Vec2, vec2};
+    use crate::{Collider, GameManager, Object};
+
+    #[test]
+    fn a_step_looks_only_at_the_movers_whose_ground_has_moved() {
+        let mut game = GameManager::new();
+        let mut stand = |x: f32| {
+            let floor = game.spawn(Object::at(vec2(x, 9.0)).collider(Collider::rect(vec2(20.0, 2.0))));
+            let mover = game.spawn(Object::at(vec2(x, 0.0)).collider(Collider::circle(7.0)));
+            assert!(game.move_and_slide(mover, Vec2::Y * 200.0).on_floor());
+            [floor, mover]
+        };
+        let pairs: Vec<_> = (1..=500).map(|number| stand(number as f32 * 50.0)).collect();
+        (0..100).for_each(|_| game.step());
+        let ([floor, mover], before) = (pairs[7], game.position(pairs[7][1]).unwrap());
+        game.translate(floor, Vec2::X * 3.0);
+
+        let scene = &mut game.sim.scene;
+        scene.physics.grounds.stir_shapes(&scene.world, scene.world.shapes.moving_keys());
+        assert_eq!(std::mem::take(&mut scene.physics.grounds.stirred), [floor.slot(), mover.slot()]);
+        game.step();
+        assert!(game.position(mover).unwrap().abs_diff_eq(before + Vec2::X * 3.0, 1e-3));
+    }
+}
