@@ -22,6 +22,7 @@ use self::core::hierarchy::HierarchyNode;
 pub use self::core::id::ObjectId;
 pub use self::core::list::{List, ListIter};
 use self::core::orientations::Orientations;
+use self::core::poses::{Pose, PoseVisit};
 use self::core::slots::Slots;
 use self::core::spatial::index::SpatialIndex;
 pub(crate) use self::core::spatial::query::with_sorted_ids;
@@ -103,6 +104,9 @@ pub(crate) struct World {
     warnings: Warnings,
     /// Scratch space for walking the hierarchy.
     descendant_stack: Vec<u32>,
+    pose_stack: Vec<PoseVisit>,
+    /// It is empty whenever the game's code runs.
+    posed: Vec<Pose>,
     /// It changes when scenery that has a collider is destroyed.
     scenery_version: Version,
     hash_cache: HashCache,
@@ -113,5 +117,5 @@ clone_in_place!(World {
     hierarchy, tiles, attachments, activation, shapes, components, render_settings, index,
     fat_bounds, overextended, dirty_bodies, moves, debug_contacts, warnings, scenery_version
 } scratch {
-    descendant_stack, visits, hash_cache
+    descendant_stack, pose_stack, posed, visits, hash_cache
 });

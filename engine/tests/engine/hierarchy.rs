@@ -166,3 +166,65 @@ fn turning_a_child_leaves_its_local_position_exactly_as_it_was() {
     let local = game.local_transform(turret).unwrap();
     assert!(local.position == vec2(12.0, 0.0) && (local.rotation - 10.0).abs() < 1e-3, "{local:?}");
 }
+
+#[derive(Clone)]
+struct Link;
+
+/// Each link is two pixels along from the last.
+fn chain(game: &mut GameManager, count: usize) -> Vec<ObjectId> {
+    let mut links = vec![game.spawn(Object::new().with(Link))];
+    for _ in 1..count {
+        links.push(game.spawn(Object::at(Vec2::X * 2.0).parent(links[links.len() - 1]).with(Link)));
+    }
+    links
+}
+
+/// With a move of all the later links for each, this would take minutes.
+#[test]
+fn a_query_and_tweens_bend_every_link_of_a_chain_of_50_000_into_a_ring() {
+    let (count, bend) = (50_000, std::f32::consts::TAU / 50_000.0);
+    for by_tweens in [false, true] {
+        let mut game = GameManager::new();
+        let links = chain(&mut game, count);
+        if by_tweens {
+            links.iter().for_each(|&id| _ = game.tween(id, Tween::rotate_by(bend, 0.0)));
+            game.step();
+        } else {
+            game.query::<&Link>(|_, me, _| me.rotate(bend));
+        }
+        let [across, end] = [count / 2, count - 1].map(|link| game.position(links[link]).unwrap());
+        let diameter = 2.0 * count as f32 / std::f32::consts::PI;
+        assert!(across.distance(Vec2::Y * diameter) < 200.0 && end.length() < 200.0, "{across} {end}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(64))]
+
+    #[test]
+    fn a_query_poses_a_family_as_moving_the_youngest_first_would(
+        members in prop::collection::vec((any::<usize>(), poses(), prop::option::of(poses())), 1..12),
+    ) {
+        let [mut at_once, mut in_turn] = [(); 2].map(|()| GameManager::new());
+        let mut ids = Vec::<ObjectId>::new();
+        for &(parent, pose, target) in &members {
+            let parent = ids.get(parent % (ids.len() + 1)).copied();
+            let [id, _] = [&mut at_once, &mut in_turn].map(|game| {
+                let id = game.spawn(Object::new().with(target));
+                game.set_transform(id, pose);
+                game.set_parent(id, parent).unwrap();
+                id
+            });
+            ids.push(id);
+        }
+        at_once.query::<&Option<Transform>>(|target, me, _| target.iter().for_each(|&to| me.set_transform(to)));
+        for (&id, (_, _, target)) in ids.iter().zip(&members).rev() {
+            target.iter().for_each(|&to| in_turn.set_transform(id, to));
+        }
+        for id in ids {
+            let [found, wanted] = [&at_once, &in_turn].map(|game| matrix(game.transform(id).unwrap()));
+            let size = wanted.to_cols_array().into_iter().map(f32::abs).fold(1.0, f32::max);
+            prop_assert!(found.abs_diff_eq(wanted, 1e-3 * size), "{found} and {wanted}");
+        }
+    }
+}

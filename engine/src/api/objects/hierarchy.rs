@@ -13,6 +13,11 @@ impl GameManager {
     }
 
     /// Sets the object's transform within its parent, or in the world if it has none.
+    ///
+    /// # Performance
+    ///
+    /// Like any move, it moves all the descendants at once. To bend every link of a long chain, use
+    /// [`Self::query`] or tweens, which move each link only once.
     pub fn set_local_transform(&mut self, id: ObjectId, transform: Transform) {
         self.sim.scene.world.set_local_transform(id, transform);
     }

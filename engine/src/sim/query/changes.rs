@@ -1,6 +1,5 @@
 //! The changes that a query's visits ask for, which are made once all have run.
 
-use std::cmp::Reverse;
 use std::mem::take;
 
 use crate::api::GameManager;
@@ -27,8 +26,8 @@ pub(super) struct DeferredChanges {
     /// Of objects with no parent and no children.
     pub(super) moves: Vec<(ObjectId, Vec2)>,
     pub(super) transforms: Vec<(ObjectId, Transform)>,
-    /// Of the others, each after its count of ancestors.
-    pub(super) related: Vec<(usize, ObjectId, Transform)>,
+    /// Of the others.
+    pub(super) related: Vec<(ObjectId, Transform)>,
     pub(super) actions: Vec<(ObjectId, ObjectAction)>,
     pub(super) spawns: Vec<Object>,
     pub(super) has_used_rng: bool,
@@ -37,17 +36,14 @@ pub(super) struct DeferredChanges {
 impl DeferredChanges {
     /// Makes the changes of all the runs of one query, and leaves them empty. How the visits were cut into runs does not show.
     pub(super) fn apply(runs: &mut [Self], game: &mut GameManager) {
-        let Some((first, later)) = runs.split_first_mut() else { return };
-        for run in later {
-            first.related.append(&mut run.related);
-            first.has_used_rng |= take(&mut run.has_used_rng);
-        }
-        if take(&mut first.has_used_rng) {
+        if runs.iter_mut().fold(false, |any, run| any | take(&mut run.has_used_rng)) {
             game.rng().bits();
         }
-        // Children go first, so that each is then taken along by its parent.
-        first.related.sort_unstable_by_key(|&(depth, id, _)| (Reverse(depth), id));
-        first.related.drain(..).for_each(|(_, id, transform)| game.set_transform(id, transform));
+        let world = &mut game.sim.scene.world;
+        for (id, transform) in runs.iter_mut().flat_map(|run| run.related.drain(..)) {
+            world.pose_in_world(id, transform);
+        }
+        world.apply_poses();
         for run in &mut *runs {
             for (id, position) in run.moves.drain(..) {
                 game.set_position(id, position);

@@ -34,7 +34,7 @@ impl<'a> ObjectMut<'a> {
         }
         let (id, world) = (self.id(), &self.game.sim.scene.world);
         if world.has_relatives(self.slot) {
-            self.changes.related.push((world.depth(self.slot), id, self.transform()));
+            self.changes.related.push((id, self.transform()));
         } else if self.orientation.is_some() {
             self.changes.transforms.push((id, self.transform()));
         } else {

@@ -133,6 +133,7 @@ impl Tweens {
                 state.skipped_time += f64::from(game.sim.scene.clock.step_dt);
             }
         }
+        game.sim.scene.world.apply_poses();
     }
 
     fn add(&mut self, TweenId(serial, owner): TweenId, state: TweenState, world: &World) {
@@ -208,10 +209,12 @@ impl TweenState {
             }
             TweenTarget::Wait | TweenTarget::SetUp(_) => return,
             TweenTarget::Custom(custom) => {
+                game.sim.scene.world.apply_poses();
                 let applied = custom.function.apply(id, game, fraction);
                 return game.report(applied);
             }
             TweenTarget::Registered(name) => {
+                game.sim.scene.world.apply_poses();
                 let applied = match game.host.save_format.tweens.get(name).cloned() {
                     Some(apply) => apply(id, game, fraction),
                     None => Err(Error::Invalid(format!(
@@ -226,7 +229,7 @@ impl TweenState {
                 sprite.tint = tint;
                 game.sim.scene.world.set_sprite(id, Some(sprite));
             }
-            None => game.set_local_transform(id, transform),
+            None => game.sim.scene.world.pose_in_parent(id, transform),
         }
     }
 }

@@ -89,6 +89,16 @@ impl World {
         }
     }
 
+    /// The same for one object's own shapes.
+    pub(in crate::world) fn on_shapes_shifted(&mut self, slot: u32) {
+        let is_solid = |key| self.shapes.shape(key).def.role != ShapeRole::Sensor;
+        if !self.slots[slot].flags.contains(ObjectFlags::DISABLED)
+            && self.shapes.keys_of(slot).any(is_solid)
+        {
+            self.mark_owner_dirty(slot);
+        }
+    }
+
     #[inline]
     fn next_part(&self, root: u32, part: u32) -> Option<u32> {
         self.has_relatives(part)

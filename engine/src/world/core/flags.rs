@@ -6,7 +6,7 @@ use crate::quadtree::Lane;
 
 bitflags! {
     /// Mostly says which other columns have a row for the object, so that a plain object never
-    /// reads them. Bits 16 to 23 are free.
+    /// reads them. Bits 18 to 23 are free.
     #[derive(Clone, Copy, PartialEq)]
     pub(in crate::world) struct ObjectFlags: u32 {
         const SPRITE = 1;
@@ -33,6 +33,10 @@ bitflags! {
         /// It is sleepy and out of every activator's range, or stranded. This is the top bit of
         /// `UPDATE_STATE`.
         const DORMANT = 1 << 15;
+        /// It is in `World::posed`.
+        const POSED = 1 << 16;
+        /// An ancestor is. This is set only while those are being applied.
+        const UNDER_POSED = 1 << 17;
 
         /// A field: see `Slot::update_state`.
         const UPDATE_STATE = 0b111 << 13;

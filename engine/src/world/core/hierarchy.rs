@@ -18,7 +18,7 @@ pub(in crate::world) struct HierarchyNode {
     previous_sibling: Option<u32>,
     next_sibling: Option<u32>,
     /// The transform relative to the parent, while there is one.
-    local: Transform,
+    pub(super) local: Transform,
     /// The nearest ancestor that has a body.
     body_above: Option<u32>,
 }
@@ -154,7 +154,11 @@ impl World {
     }
 
     fn update_local(&mut self, slot: u32, old: Transform) {
-        let now = self.transform(slot);
+        self.update_local_to(slot, old, self.transform(slot));
+    }
+
+    /// Updates an object's local transform for a change in the world from `old` to `now`.
+    pub(super) fn update_local_to(&mut self, slot: u32, old: Transform, now: Transform) {
         if let Some(parent) = self.parent_slot(slot).map(|parent| self.transform(parent)) {
             let local = &mut self.hierarchy[slot].local;
             if now.position != old.position {
@@ -289,11 +293,6 @@ impl World {
             && (self.descends_from(a, b) || self.descends_from(b, a))
     }
 
-    /// How many ancestors it has.
-    pub(crate) fn depth(&self, slot: u32) -> usize {
-        std::iter::successors(self.parent_slot(slot), |&slot| self.parent_slot(slot)).count()
-    }
-
     pub(crate) fn is_self_or_ancestor(&self, slot: u32, other: u32) -> bool {
         // Only an object with children can be an ancestor, which saves walking up a long chain.
         slot == other || self.has_children(slot) && self.descends_from(other, slot)
@@ -317,7 +316,7 @@ impl World {
     }
 
     /// Recomputes a child's world transform from its parent's. Returns whether it changed.
-    fn update_from_parent(&mut self, slot: u32) -> bool {
+    pub(super) fn update_from_parent(&mut self, slot: u32) -> bool {
         let HierarchyNode { parent, local, .. } = self.hierarchy[slot];
         parent.is_some_and(|parent| {
             self.write_transform(slot, self.transform(parent).child_to_world(local))

@@ -10,6 +10,7 @@ pub(super) mod id;
 mod lifecycle;
 pub(super) mod list;
 pub(super) mod orientations;
+pub(super) mod poses;
 mod progress;
 pub(super) mod slots;
 pub(super) mod spatial;

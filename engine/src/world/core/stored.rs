@@ -100,6 +100,8 @@ impl World {
             debug_contacts: _,
             warnings: _,
             descendant_stack: _,
+            pose_stack: _,
+            posed: _,
             visits: _,
             scenery_version: _,
             hash_cache: _,
