@@ -1,6 +1,7 @@
 //! A sprite as the world stores it.
 
 use bitflags::bitflags;
+use bytemuck::cast;
 
 use super::{Blend, Frame, Sampling, Sprite, Text};
 use crate::assets::{Texture, Textures};
@@ -121,6 +122,15 @@ impl CompactSprite {
                 let plain = Sprite { texture: Texture::WHITE, frame: None, ..sized };
                 Ok(Self { texture: sprite.texture, ..Self::new(&plain, textures)? })
             })
+    }
+
+    /// Unlike `==`, comparing these tells 0 from -0, which is a flip.
+    #[inline]
+    pub(crate) fn to_bits(self) -> [u64; 5] {
+        let Self { texture, frame, size, pivot, tint, depth, layer, flags } = self;
+        let order = u32::from(layer.cast_unsigned()) << 8 | u32::from(flags.bits());
+        let halves = [[texture.number(), cast(tint)], [depth.to_bits(), order]];
+        [cast(frame), cast(size), cast(pivot), cast(halves[0]), cast(halves[1])]
     }
 
     pub(crate) fn size(&self) -> Vec2 {

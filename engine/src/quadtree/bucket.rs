@@ -1,6 +1,6 @@
 //! One lane's entries: a bucket for each node, as a chain of pooled blocks.
 
-use std::mem::take;
+use std::mem::{replace, take};
 
 use super::NONE;
 use super::block::{BLOCK_LEN, RectBlock, RectProbe, SimdRect};
@@ -206,28 +206,34 @@ impl LaneBuckets {
         self.locations[key as usize] = EntryLocation::ABSENT;
     }
 
-    /// Rebuilds the blocks in the order of `nodes`, which must list every node that has entries.
+    /// Puts the blocks in the order of `nodes`, which must list every node that has entries. It does so in place, since
+    /// a second copy would be a game's peak of memory.
     pub(super) fn compact(&mut self, nodes: &[u32]) {
-        let (blocks, keys, next) =
-            (take(&mut self.blocks), take(&mut self.keys), take(&mut self.next));
-        self.free.clear();
-        self.blocks.reserve(blocks.len());
-        self.keys.reserve(keys.len());
+        let (mut places, old_next) = (vec![NONE; self.blocks.len()], take(&mut self.next));
         for &node in nodes {
             let bucket = &mut self.buckets[node as usize];
             let mut len = bucket.head_len();
-            let mut old = std::mem::replace(&mut bucket.head, self.blocks.len() as u32);
+            let mut old = replace(&mut bucket.head, self.next.len() as u32);
             while old != NONE {
-                let (from, to) = (old as usize, self.blocks.len() as u32);
-                for (&key, i) in keys[from][..len].iter().zip(0..) {
+                let (from, to) = (old as usize, self.next.len() as u32);
+                for (&key, i) in self.keys[from][..len].iter().zip(0..) {
                     self.locations[key as usize].index = to * BLOCK_LEN as u32 + i;
                 }
-                (old, len) = (next[from], BLOCK_LEN);
-                self.blocks.push(blocks[from]);
-                self.keys.push(keys[from]);
+                (places[from], old, len) = (to, old_next[from], BLOCK_LEN);
                 self.next.push(if old == NONE { NONE } else { to + 1 });
             }
         }
+        for from in 0..places.len() {
+            while places[from] != NONE && places[from] as usize != from {
+                let to = places[from] as usize;
+                self.blocks.swap(from, to);
+                self.keys.swap(from, to);
+                places.swap(from, to);
+            }
+        }
+        self.blocks.resize(self.next.len(), RectBlock::EMPTY);
+        self.keys.resize(self.next.len(), [NONE; BLOCK_LEN]);
+        self.free.clear();
     }
 
     fn store(&mut self, location: EntryLocation, key: u32, rect: Rect) {

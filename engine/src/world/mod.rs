@@ -10,7 +10,7 @@ use self::core::activity::Activation;
 pub use self::core::activity::{Activator, Activity};
 pub(crate) use self::core::activity::{Backlog, EventIndex, Stride, Turn};
 use self::core::changes::ChangeLog;
-use self::core::changes::tracked::{TrackedSet, TrackedVec};
+use self::core::changes::tracked::TrackedSet;
 #[cfg(feature = "app")]
 pub(crate) use self::core::changes::{ChangeKind, reading::ChangeCursor};
 pub use self::core::components::Component;
@@ -51,12 +51,13 @@ use visual::attachments::Attachments;
 #[cfg(feature = "app")]
 pub(crate) use visual::particles::{EmissionRun, TrailSegment};
 pub(crate) use visual::particles::{EmitterState, StoredParticles};
+use visual::sprite_column::SpriteColumn;
 pub(crate) use visual::text::TextObject;
 
 use crate::base::cloning::clone_in_place;
 use crate::base::collections::{Column, SparseSet, Version};
 use crate::base::math::{Rect, Vec2};
-use crate::draw::{CompactSprite, MaterialInstance};
+use crate::draw::MaterialInstance;
 
 /// The columns that describe objects, and the spatial index over them.
 ///
@@ -75,7 +76,7 @@ pub(crate) struct World {
     // The columns that decide how a sprite is drawn. Each records its changes in `changes`.
     slots: Slots,
     orientations: Orientations,
-    sprites: TrackedVec<CompactSprite>,
+    sprites: SpriteColumn,
     animations: TrackedSet<ClipPlayback>,
     texts: TrackedSet<TextObject>,
     materials: TrackedSet<MaterialInstance>,

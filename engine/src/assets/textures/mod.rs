@@ -31,6 +31,11 @@ super::storable_handle!(Texture);
 impl Texture {
     /// One white pixel, which every game has. Sized and tinted, it is a plain rectangle.
     pub const WHITE: Self = Self(0);
+
+    #[inline]
+    pub(crate) fn number(self) -> u32 {
+        self.0
+    }
 }
 
 /// How much memory the loaded images use.

@@ -32,7 +32,7 @@ impl World {
         let slot = id.slot();
         self.fat_bounds.get_or_grow(slot as usize, Rect::EMPTY);
         self.set_flag(slot, self.render_settings.flags_for(sprite.as_ref()), true);
-        self.write_sprite(slot, sprite.unwrap_or(CompactSprite::NONE));
+        self.sprites.set(slot, sprite.as_ref(), &mut self.changes);
         if transform.rotation != 0.0 || transform.scale != Vec2::ONE {
             self.give_orientation(slot, transform);
         }
@@ -113,7 +113,7 @@ impl World {
         self.orientations.remove(slot, &mut self.changes);
         self.remove_clip_and_text(slot);
         self.hierarchy.remove(slot);
-        self.write_sprite(slot, CompactSprite::NONE);
+        self.sprites.set(slot, None, &mut self.changes);
         self.slots.remove(slot, &mut self.changes);
     }
 

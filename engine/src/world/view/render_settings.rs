@@ -149,7 +149,7 @@ impl World {
             (Err(index), false) => self.render_settings.parallax.insert(index, (layer, factor)),
         }
         for slot in 0..self.slot_count() {
-            let sprite = self.sprites[slot as usize];
+            let sprite = self.sprites[slot];
             if let Some(id) =
                 self.slots[slot].id.filter(|&id| sprite.layer == layer && self.sprite(id).is_some())
             {

@@ -31,7 +31,7 @@ impl World {
     /// The sprite in `slot`, `alpha` of the way through the present step, if it has a visible one.
     #[inline(always)]
     pub(crate) fn drawn_sprite(&self, slot: u32, alpha: f32) -> Option<DrawnSprite<'_>> {
-        let (object, sprite) = (&self.slots[slot], &self.sprites[slot as usize]);
+        let (object, sprite) = (&self.slots[slot], &self.sprites[slot]);
         let id = object
             .id
             .filter(|_| sprite.is_visible() && !object.flags.contains(ObjectFlags::DISABLED))?;
@@ -82,7 +82,7 @@ impl World {
         mut visit: impl FnMut(u32),
     ) -> usize {
         self.index.candidates(Lane::Parallax, area, |slot| {
-            if self.sprites[slot as usize].layer == layer {
+            if self.sprites[slot].layer == layer {
                 visit(slot);
             }
         })

@@ -5,5 +5,6 @@ pub(super) mod attachments;
 mod drawn;
 mod materials;
 pub(super) mod particles;
+pub(super) mod sprite_column;
 mod sprites;
 pub(super) mod text;

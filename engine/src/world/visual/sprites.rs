@@ -13,17 +13,16 @@ impl World {
             .get(id)?
             .flags
             .contains(ObjectFlags::SPRITE)
-            .then(|| &self.sprites[id.slot() as usize])
+            .then(|| &self.sprites[id.slot()])
     }
 
     /// The object keeps its clip or text only if the new sprite has the flag for it.
     pub(crate) fn set_sprite(&mut self, id: ObjectId, sprite: Option<CompactSprite>) {
         let Some(slot) = self.slot_of(id) else { return };
-        let (flags, sprite) = (
-            self.render_settings.flags_for(sprite.as_ref()),
-            sprite.unwrap_or(CompactSprite::NONE),
-        );
-        if (self.sprites[slot as usize].flags - sprite.flags)
+        let (flags, old) = (self.render_settings.flags_for(sprite.as_ref()), self.sprites[slot]);
+        self.sprites.set(slot, sprite.as_ref(), &mut self.changes);
+        let sprite = sprite.unwrap_or(CompactSprite::NONE);
+        if (old.flags - sprite.flags)
             .intersects(SpriteFlags::ANIMATED | SpriteFlags::TEXT)
         {
             self.remove_clip_and_text(slot);
@@ -31,7 +30,6 @@ impl World {
         let old_lane = self.slots[slot].flags.lane();
         self.set_flag(slot, ObjectFlags::SPRITE | ObjectFlags::PARALLAX, false);
         self.set_flag(slot, flags, true);
-        let old = self.write_sprite(slot, sprite);
         if old_lane != self.slots[slot].flags.lane() {
             self.change_lane(slot, old_lane);
         } else if old.quad().bounds() != sprite.quad().bounds() {
@@ -42,16 +40,6 @@ impl World {
         }
     }
 
-    /// Writes the column alone, and returns the old sprite.
-    #[inline]
-    pub(in crate::world) fn write_sprite(
-        &mut self,
-        slot: u32,
-        sprite: CompactSprite,
-    ) -> CompactSprite {
-        self.sprites.replace(slot, sprite, CompactSprite::NONE, &mut self.changes)
-    }
-
     #[inline]
     pub(in crate::world) fn remove_clip_and_text(&mut self, slot: u32) {
         self.animations.remove(slot, &mut self.changes);
@@ -60,7 +48,7 @@ impl World {
 
     /// The outline of the sprite in `slot`, relative to its position. With no sprite it is a point.
     pub(in crate::world) fn outline(&self, slot: u32) -> Quad {
-        let quad = self.sprites[slot as usize].quad();
+        let quad = self.sprites[slot].quad();
         self.orientations.get(slot).map_or(quad, |orientation| {
             quad.scaled_and_rotated(orientation.current.facing, orientation.current.scale)
         })

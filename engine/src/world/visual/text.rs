@@ -40,7 +40,7 @@ impl World {
         if self
             .text_object(slot)
             .is_some_and(|old| old.text == text && old.font_count == font_count)
-            && self.sprites[slot as usize].tint == text.color
+            && self.sprites[slot].tint == text.color
         {
             return;
         }

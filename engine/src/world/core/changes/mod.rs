@@ -1,6 +1,6 @@
 //! The record of which objects have changed, for readers that keep a copy of what they have read.
 //!
-//! The columns write to it themselves: every mutator of `Slots`, `Orientations` and the wrappers in
+//! The columns write to it themselves: every mutator of `Slots`, `Orientations`, `SpriteColumn` and
 //! [`tracked`] that can change a drawn sprite takes the log. A reader keeps a `ChangeCursor` and
 //! needs nothing but `&World`, so there can be any number of readers.
 //!

@@ -1,5 +1,5 @@
-//! Columns that record their changes. They read like the collection inside, but every way to
-//! change one takes the [`ChangeLog`].
+//! A column that records its changes. It reads like the collection inside, but every way to
+//! change it takes the [`ChangeLog`].
 //!
 //! Whatever decides how an object's sprite is drawn belongs in one of these.
 
@@ -7,45 +7,7 @@ use std::ops::Deref;
 
 use super::{ChangeKind, ChangeLog};
 use crate::base::cloning::clone_in_place;
-use crate::base::collections::{Column, SparseSet};
-
-/// A value for every slot.
-pub(in crate::world) struct TrackedVec<T> {
-    values: Column<T>,
-}
-
-clone_in_place!(TrackedVec<T> { values });
-
-impl<T: Copy> TrackedVec<T> {
-    /// Sets a slot's value, growing to reach it, and returns the old one. Slots that are passed
-    /// over get `vacant`.
-    #[inline]
-    pub(in crate::world) fn replace(
-        &mut self,
-        slot: u32,
-        value: T,
-        vacant: T,
-        log: &mut ChangeLog,
-    ) -> T {
-        log.record(slot, ChangeKind::Appearance);
-        std::mem::replace(self.values.get_or_grow(slot as usize, vacant), value)
-    }
-}
-
-impl<T> Default for TrackedVec<T> {
-    fn default() -> Self {
-        Self { values: Column::default() }
-    }
-}
-
-impl<T> Deref for TrackedVec<T> {
-    type Target = [T];
-
-    #[inline]
-    fn deref(&self) -> &[T] {
-        &self.values
-    }
-}
+use crate::base::collections::SparseSet;
 
 /// A value for some slots.
 pub(in crate::world) struct TrackedSet<T> {

@@ -77,7 +77,7 @@ impl World {
             return self.outline(slot).bounds();
         }
         let (orientation, unrotated) =
-            (&self.orientations[slot], self.sprites[slot as usize].quad().bounds());
+            (&self.orientations[slot], self.sprites[slot].quad().bounds());
         let scale =
             orientation.current.scale.abs().max(orientation.axes_at_start(self.step).scale.abs());
         let corner = unrotated.min.abs().max(unrotated.max.abs()) * scale;
