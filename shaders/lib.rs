@@ -1,7 +1,7 @@
 //! The WGSL shaders of the Quadrille sprite engine, as strings.
 
-/// Draws instanced quads from the atlas, with the entry points `q_plain_vertex` and `q_plain_fragment`, or for nearest
-/// texels alone, `q_lean_vertex` and `q_lean_fragment`.
+/// Draws instanced quads from the atlas, with the entry points `q_plain_vertex` and `q_plain_fragment`. Those that begin with
+/// `q_lean` draw nearest texels alone, those with `q_lean_lit` light them too, and those with `q_enlarge` cover a view with a picture.
 pub const SPRITE: &str = concat!(include_str!("view.wgsl"), include_str!("sprite.wgsl"));
 
 /// Draws lights into a light map.

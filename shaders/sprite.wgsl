@@ -20,6 +20,7 @@ const Q_TRIANGLE = 8u;
 const Q_ROUNDED = 16u;
 const Q_LIT = 32u;
 const Q_HAS_MATERIAL = 128u;
+const Q_HIDDEN = 512u;
 
 // A pixel centre that falls exactly between two texels takes the later one, whatever the rounding.
 const Q_TIE_BREAK = 1.0 / 512.0;
@@ -37,7 +38,7 @@ struct QFragment {
 // GL allows one sampler for a texture, so this one is linear and `q_texture_at` does the rest.
 @group(0) @binding(1) var q_smooth_sampler: sampler;
 @group(0) @binding(2) var q_atlas: texture_2d_array<f32>;
-// An image too large for the atlas, a render target, or the picture so far.
+// An image too large for the atlas, a render target, or the picture so far. A lean batch that is lit has its light map here.
 @group(1) @binding(0) var q_standalone: texture_2d<f32>;
 
 fn q_quad_vertex(index: u32, instance: QInstance) -> QFragment {
@@ -59,7 +60,7 @@ fn q_quad_vertex(index: u32, instance: QInstance) -> QFragment {
     // With premultiplied blending, a colour that covers nothing is simply added.
     let cover = select(instance.tint.a, 0.0, (instance.source.x & Q_ADDITIVE) != 0u);
     return QFragment(
-        vec4f(q_view.middle + q_to_clip(offset), 0.0, 1.0),
+        vec4f(select(q_view.middle + q_to_clip(offset), vec2f(0.0), (instance.source.x & Q_HIDDEN) != 0u), 0.0, 1.0),
         texel,
         frame,
         vec4f(instance.tint.rgb * instance.tint.a, cover),
@@ -118,15 +119,63 @@ fn q_plain_fragment(in: QPlain) -> @location(0) vec4f {
 
 // For a batch in which every quad shows the nearest texels of the atlas. Its frame is the middle of
 // the first texel, and the way from the frame's corner to the middle of the last.
-@vertex
-fn q_lean_vertex(@builtin(vertex_index) index: u32, instance: QInstance) -> QPlain {
+fn q_lean(index: u32, instance: QInstance) -> QPlain {
     let quad = q_quad_vertex(index, instance);
     let place = vec4f(quad.texel + Q_TIE_BREAK, vec2f(quad.source) + 0.5);
     return QPlain(quad.clip, place, quad.frame + vec4f(0.5, 0.5, -0.5, -0.5), quad.tint);
 }
 
-@fragment
-fn q_lean_fragment(in: QPlain) -> @location(0) vec4f {
+fn q_lean_color(in: QPlain) -> vec4f {
     let within = max(min(in.place.xy, in.frame.zw), vec2f(0.0));
     return in.tint * textureLoad(q_atlas, vec2i(in.frame.xy) + vec2i(within), i32(in.place.w), 0);
+}
+
+@vertex
+fn q_lean_vertex(@builtin(vertex_index) index: u32, instance: QInstance) -> QPlain {
+    return q_lean(index, instance);
+}
+
+@fragment
+fn q_lean_fragment(in: QPlain) -> @location(0) vec4f {
+    return q_lean_color(in);
+}
+
+struct QLeanLit {
+    @builtin(position) clip: vec4f,
+    @location(0) place: vec4f,
+    @location(1) frame: vec4f,
+    @location(2) tint: vec4f,
+    // Its point of the light map, and 1 if it is lit.
+    @location(3) light: vec3f,
+}
+
+@vertex
+fn q_lean_lit_vertex(@builtin(vertex_index) index: u32, instance: QInstance) -> QLeanLit {
+    let lean = q_lean(index, instance);
+    let uv = (lean.clip.xy - q_view.middle) / q_view.size * vec2f(0.5, -0.5) + 0.5;
+    return QLeanLit(lean.clip, lean.place, lean.frame, lean.tint, vec3f(uv, f32((instance.source.x & Q_LIT) != 0u)));
+}
+
+@fragment
+fn q_lean_lit_fragment(in: QLeanLit) -> @location(0) vec4f {
+    let color = q_lean_color(QPlain(in.clip, in.place, in.frame, in.tint));
+    let light = textureSampleLevel(q_standalone, q_smooth_sampler, in.light.xy, 0.0).rgb * 2.0;
+    return vec4f(select(color.rgb, min(color.rgb * light, vec3f(color.a)), in.light.z > 0.5), color.a);
+}
+
+struct QEnlarged {
+    @builtin(position) clip: vec4f,
+    @location(0) uv: vec2f,
+}
+
+// Covers the view with the nearest texels of `q_standalone`.
+@vertex
+fn q_enlarge_vertex(@builtin(vertex_index) index: u32) -> QEnlarged {
+    let uv = vec2f(f32(index & 1u), f32(index >> 1u));
+    return QEnlarged(vec4f(q_view.middle + (uv - 0.5) * vec2f(2.0, -2.0) * q_view.size, 0.0, 1.0), uv);
+}
+
+@fragment
+fn q_enlarge_fragment(in: QEnlarged) -> @location(0) vec4f {
+    return textureLoad(q_standalone, vec2i(in.uv * vec2f(textureDimensions(q_standalone))), 0);
 }

@@ -13,6 +13,9 @@ use crate::base::math::{Layers, Vec2, direction, is_in_range};
 use crate::physics::{Filter, ViewCone, VisibilityQuery};
 use crate::world::ObjectId;
 
+/// Fewer looks are not worth handing to another thread.
+const MIN_SHARED_LOOKS: usize = 64;
+
 /// How an object sees. It sees another if the middle of one of that one's colliders is in its range and its
 /// cone, with nothing in between.
 ///
@@ -117,8 +120,24 @@ pub(crate) struct SightSchedule {
     pub(super) in_group: usize,
     pub(crate) looks: u32,
     pub(crate) rays: u32,
-    pub(super) query: VisibilityQuery,
+    pub(super) buffers: SightBuffers,
     pub(super) spare: Vec<ObjectId>,
+}
+
+/// It holds nothing between steps.
+#[derive(Clone, Default)]
+pub(super) struct SightBuffers {
+    observers: Vec<(ObjectId, Sight)>,
+    first_run: SightRun,
+    later_runs: Vec<SightRun>,
+}
+
+/// One thread's share of a step's looks.
+#[derive(Clone, Default)]
+struct SightRun {
+    query: VisibilityQuery,
+    seen: Vec<(ObjectId, SeenTargets)>,
+    rays: u32,
 }
 
 impl SightSchedule {
@@ -143,10 +162,10 @@ impl SightSchedule {
                 let sight = state.sight;
                 state.due += sight.period();
                 schedule.schedule(id, state.due);
-                let seen = schedule.look(id, sight, game);
-                report_changes(id, seen, game);
+                schedule.buffers.observers.push((id, sight));
             }
         }
+        schedule.look(game);
         schedule.spare = due;
         game.sim.scene.agents.sight = Some(schedule);
     }
@@ -170,7 +189,23 @@ impl SightSchedule {
         self.due[ahead - 1].push(id);
     }
 
-    fn look(&mut self, observer: ObjectId, sight: Sight, game: &GameManager) -> SeenTargets {
+    /// Has all who are due look, and then tells the game what they saw.
+    fn look(&mut self, game: &mut GameManager) {
+        let SightBuffers { observers, first_run, later_runs } = &mut self.buffers;
+        let size = (observers.len(), MIN_SHARED_LOOKS);
+        let later_runs = game.host.pool.fill(size, (first_run, later_runs), |range, run| {
+            observers[range].iter().for_each(|&(id, sight)| run.look(id, sight, game));
+        });
+        self.looks = observers.drain(..).len() as u32;
+        for run in std::iter::once(first_run).chain(later_runs) {
+            self.rays += take(&mut run.rays);
+            run.seen.drain(..).for_each(|(id, seen)| report_changes(id, seen, game));
+        }
+    }
+}
+
+impl SightRun {
+    fn look(&mut self, observer: ObjectId, sight: Sight, game: &GameManager) {
         let (world, axes, others) = (
             &game.sim.scene.world,
             game.sim.scene.world.axes(observer.slot()),
@@ -187,8 +222,7 @@ impl SightSchedule {
         let mut seen = SeenTargets::new();
         let note = |target: ObjectId| seen.push((target, world.transform(target.slot()).position));
         self.rays += self.query.for_each_visible(world, game.settings().broadphase, &cone, note);
-        self.looks += 1;
-        seen
+        self.seen.push((observer, seen));
     }
 }
 

@@ -6,7 +6,7 @@ use crate::base::macros::opaque_debug;
 use crate::base::math::Rng;
 use crate::host::Host;
 use crate::input::Input;
-use crate::persist::{make_requested_saves, step_with_replay};
+use crate::persist::{finish_background_save, make_requested_saves, step_with_replay};
 use crate::sim::{
     Game, RulesType, Scratch, Simulation, set_up_first_scene, step, step_without_rules,
 };
@@ -128,5 +128,11 @@ impl GameManager {
 impl Default for GameManager {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+impl Drop for GameManager {
+    fn drop(&mut self) {
+        finish_background_save(self);
     }
 }

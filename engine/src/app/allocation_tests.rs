@@ -79,10 +79,15 @@ fn steady_frames_allocate_nothing() {
         let fit = crate::draw::ScreenFit::new(None, crate::base::math::uvec2(1280, 720), 1.0);
         let mut frame = || {
             game.step_with(&mut rules, &input).unwrap();
-            let request =
-                FrameRequest { number: game.steps(), alpha: 0.5, fit, ..FrameRequest::default() };
+            let request = FrameRequest {
+                number: game.steps(),
+                alpha: 0.5,
+                fit,
+                overlaps: true,
+                ..FrameRequest::default()
+            };
             lend_for_rendering(&mut game, &mut source, |source| {
-                pipeline.run_frame(source, request, (mode, true), |_, _| Ok(())).unwrap()
+                pipeline.run_frame(source, request, mode, |_, _| Ok(())).unwrap()
             });
         };
         (0..600).for_each(|_| frame());

@@ -5,6 +5,7 @@
 
 use std::any::Any;
 use std::num::NonZero;
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -94,6 +95,25 @@ impl WorkerPool {
         state.share(&|| std::iter::from_fn(|| lock(&items).next_back()).for_each(&work), || {
             std::iter::from_fn(|| lock(&items).next()).for_each(&work);
         });
+    }
+
+    /// Cuts `0..len` into a run for each thread, of at least `least`, and has `fill` put what it makes of each into an
+    /// output. The first run has `first`. The outputs of the others are returned, in order.
+    pub(crate) fn fill<'a, O: Default + Send>(
+        &self,
+        (len, least): (usize, usize),
+        (first, later): (&mut O, &'a mut Vec<O>),
+        fill: impl Fn(Range<usize>, &mut O) + Sync,
+    ) -> &'a mut [O] {
+        let run_len = self.run_len(len, least).max(len.div_ceil(self.workers()));
+        let count = len.div_ceil(run_len).max(1);
+        later.resize_with(later.len().max(count - 1), O::default);
+        let later = &mut later[..count - 1];
+        let outputs = std::iter::once((0, first)).chain((1..count).zip(later.iter_mut()));
+        self.for_each(outputs, |(run, output)| {
+            fill(run * run_len..len.min((run + 1) * run_len), output)
+        });
+        later
     }
 
     /// Runs both, `other` on a helper if it `is_worth_sharing` and one is free.

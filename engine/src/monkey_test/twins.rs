@@ -11,6 +11,7 @@ use super::{
     CALLS_IN_A_GAME, agents, any_call, objects, physics, play_games, save_file, scenes, validate,
     visuals,
 };
+use crate::persist::publish_save_results;
 use crate::prelude::*;
 use crate::sim::in_every_scene;
 use crate::{Broadphase, Culling};
@@ -131,6 +132,7 @@ impl Twins<'_> {
     /// Returns the file and the input at that moment, unless the save is refused or the step does not get to its place.
     fn save(&mut self) -> Option<(Vec<u8>, Box<Input>)> {
         let Self { own, twin, rng, .. } = self;
+        publish_save_results(&mut own.game);
         while own.game.take_save_result().is_some() {}
         // A step would make the changes of scene that wait.
         let has_changes = !own.game.sim.stack.requests.is_empty();
@@ -150,6 +152,7 @@ impl Twins<'_> {
         };
         assert_alike(own, twin);
         let mut slot = SLOT;
+        publish_save_results(&mut own.game);
         if let (None, Some(result)) = (&done, own.game.take_save_result()) {
             (way, slot) = ("saved after a step", LATE_SLOT);
             done = Some(match result {

@@ -15,9 +15,12 @@ pub(crate) use replay::{
     ReplayState, ask_outside, poll_preloads, start_recording, start_replay, step_with_replay,
 };
 pub use save::SaveFormat;
+#[cfg(all(test, feature = "app"))]
+pub(crate) use save::publish_save_results;
 pub(crate) use save::{
-    SaveHistory, delete_save, list_saves, load_data, load_world, make_requested_saves,
-    request_save, revert_save, save_data, save_world, set_save_format, warn_of_unstorable,
+    SaveHistory, delete_save, finish_background_save, list_saves, load_data, load_world,
+    make_requested_saves, request_save, revert_save, save_data, save_world, set_save_format,
+    warn_of_unstorable,
 };
 pub use snapshot::Snapshot;
 pub(crate) use snapshot::SnapshotSpares;

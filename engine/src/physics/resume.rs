@@ -89,7 +89,8 @@ impl PhysicsResume {
         world: &mut World,
         physics: &mut PhysicsManager,
     ) -> Result<(), FileError> {
-        let Self { shapes, bodies, contacts, sustained_forces, crowd, grounds, steps, pair_count } = self;
+        let Self { shapes, bodies, contacts, sustained_forces, crowd, grounds, steps, pair_count } =
+            self;
         bodies
             .restore(world, shapes.dirty_bodies(), &mut physics.bodies, &mut physics.joints)
             .ok_or_else(|| faulty("bodies"))?;

@@ -213,7 +213,7 @@ impl PhysicsManager {
             *pair_count = pairs.len();
             let is_changed = |key| !world.shapes.is_unchanged(key);
             broadphase.resting_pairs_of(world, world.shapes.dirty(), is_changed, pairs);
-            crowd.take_pairs(world, bodies, pairs);
+            crowd.take_pairs(world, bodies, pool, pairs);
             // The crowd's pairs have been taken from anywhere in the list.
             drop_idle_pairs(
                 world,

@@ -24,8 +24,8 @@ impl Quadtree {
     pub(crate) fn query_coarse(&self, lane: Lane, area: Rect, keys: &mut Vec<u32>) -> usize {
         // Most of a lane is quicker to list whole, and then comes in order.
         let entries = &self.lanes[lane as usize];
-        let (inside, total) =
-            (self.count_inside(lane, self.pool.root, area), entries.bucket(self.pool.root).total);
+        let total @ 1.. = self.len(lane) else { return 0 };
+        let inside = self.count_inside(lane, self.pool.root, area);
         if inside > total - total / 4 && inside as usize > entries.key_count() / 4 {
             entries.list_keys(keys);
             return 0;

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "app")]
 use super::glyph_cache::GlyphCache;
+#[cfg(feature = "app")]
+use super::tile_cache::TileCache;
 use crate::assets::{Materials, Sheets, Textures};
 use crate::text::LazyTypesetter;
 
@@ -14,6 +16,8 @@ pub(crate) struct RenderAssets {
     pub(crate) materials: Materials,
     #[cfg(feature = "app")]
     pub(crate) glyphs: GlyphCache,
+    #[cfg(feature = "app")]
+    pub(crate) tiles: TileCache,
     pub(crate) typesetter: LazyTypesetter,
 }
 

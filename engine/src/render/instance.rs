@@ -8,7 +8,7 @@ use crate::base::hash::StableHasher;
 use crate::base::math::{Color, Quad, uvec2};
 use crate::draw::{CompactSprite, SpriteFlags};
 
-/// How an instance is drawn. `sprite.wgsl` has the same values. Bits 8 to 15 are free.
+/// How an instance is drawn. `sprite.wgsl` has the same values. Bits 10 to 15 are free.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(transparent)]
 struct InstanceFlags(u16);
@@ -26,6 +26,10 @@ bitflags! {
         const PARTICLES = 1 << 6;
         /// It is drawn with its batch's material.
         const HAS_MATERIAL = 1 << 7;
+        /// Its texels are known to be opaque.
+        const OPAQUE_TEXELS = 1 << 8;
+        /// Later instances cover it, so it is not drawn.
+        const HIDDEN = 1 << 9;
     }
 }
 
@@ -126,6 +130,42 @@ impl Instance {
             .intersects(InstanceFlags::LINEAR | InstanceFlags::STANDALONE | InstanceFlags::ROUNDED)
     }
 
+    #[inline]
+    pub(super) fn set_has_opaque_texels(&mut self, is_opaque: bool) {
+        self.flags.set(InstanceFlags::OPAQUE_TEXELS, is_opaque);
+    }
+
+    /// Whether it is known that nothing shows through any of its quad.
+    #[inline]
+    pub(super) fn is_opaque(&self) -> bool {
+        let telling =
+            InstanceFlags::OPAQUE_TEXELS | InstanceFlags::ADDITIVE | InstanceFlags::HAS_MATERIAL;
+        self.flags & telling == InstanceFlags::OPAQUE_TEXELS && self.tint.a == u8::MAX
+    }
+
+    pub(super) fn hide(&mut self) {
+        self.flags |= InstanceFlags::HIDDEN;
+    }
+
+    #[inline]
+    pub(super) fn is_hidden(&self) -> bool {
+        self.flags.contains(InstanceFlags::HIDDEN)
+    }
+
+    /// Whether it draws a pixel or so beyond its quad.
+    #[inline]
+    pub(super) fn has_soft_edge(&self) -> bool {
+        self.flags.contains(InstanceFlags::ROUNDED)
+    }
+
+    /// How many texels lie along the world's axes, if it is an upright rectangle that shows them just as they are.
+    pub(super) fn upright_texels(&self) -> Option<[u16; 2]> {
+        let [_, _, width, height] = self.frame;
+        let others = InstanceFlags::TRIANGLE | InstanceFlags::LIT | InstanceFlags::HAS_MATERIAL;
+        (self.is_lean() && !self.flags.intersects(others) && self.quad.is_upright())
+            .then_some(if self.quad.x.y == 0.0 { [width, height] } else { [height, width] })
+    }
+
     /// The index of its texture, if that is outside the atlas.
     #[inline]
     pub(super) fn standalone_texture(&self) -> Option<u16> {
@@ -153,9 +193,10 @@ impl Instance {
     /// Adds it to a draw hash. `material` is that of its batch.
     ///
     /// Draw hashes must stay comparable between releases, so the layout is fixed: seven bits of
-    /// flags below nine of material. Further flags are hashed only when they are set.
+    /// flags below nine of material. Further flags are hashed only when they are set, and those that only
+    /// save work never are.
     pub(super) fn hash_into(mut self, material: u16, hasher: &mut StableHasher) {
-        let bits = self.flags.bits();
+        let bits = (self.flags - InstanceFlags::OPAQUE_TEXELS - InstanceFlags::HIDDEN).bits();
         let material = if self.flags.contains(InstanceFlags::HAS_MATERIAL) { material } else { 0 };
         self.flags = InstanceFlags(bits & 0x7f | material << 7);
         bytemuck::cast::<_, [u64; 5]>(self).into_iter().for_each(|word| hasher.write_u64(word));

@@ -34,6 +34,8 @@ mod prepare_thread;
 #[cfg(feature = "app")]
 mod sort;
 #[cfg(feature = "app")]
+mod tile_cache;
+#[cfg(feature = "app")]
 mod view;
 
 pub(crate) use assets::RenderAssets;
@@ -44,8 +46,8 @@ pub(crate) use {
     instance::Instance,
     overlap::OverlapChoice,
     packet::{
-        DrawBatch, FramePacket, LightInstance, PassLighting, PassTarget, PassView, PrepareStats,
-        ViewPass,
+        BatchMode, DrawBatch, FramePacket, LightInstance, PassLighting, PassTarget, PassView,
+        PrepareStats, ViewPass,
     },
     pipeline::{FramePipeline, PacketUse},
     prepare::{FrameRequest, FrameSource},

@@ -21,8 +21,19 @@ pub(crate) struct DrawBatch {
     pub(crate) material: u16,
     /// Whether each of its instances [is lean](Instance::is_lean).
     pub(crate) is_lean: bool,
+    pub(crate) mode: BatchMode,
     /// An index into [`FramePacket::passes`].
     pub(crate) view: usize,
+}
+
+/// How a batch reaches its target. The picture is the same in each.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum BatchMode {
+    Blended,
+    /// Its instances are opaque, so they are not blended.
+    Opaque,
+    /// It is drawn with one pixel for each of the game's screen, and then enlarged. Only a frame's first batch may be.
+    Enlarged,
 }
 
 /// A camera, and the part of the target that shows what it sees.
@@ -82,6 +93,8 @@ pub(crate) struct ViewPass {
     /// The size of the whole target in physical pixels, when the frame was prepared. A window may
     /// have been resized since.
     pub(crate) target_size: Vec2,
+    /// The target's pixels for each of the game's screen.
+    pub(crate) pixel_size: f32,
     /// The time of its scene, in seconds.
     pub(crate) time: f32,
     pub(crate) lighting: Option<PassLighting>,

@@ -34,12 +34,12 @@ pub(crate) struct FramePipeline {
 
 impl FramePipeline {
     /// Prepares a frame from `source`, and passes `consume` the packets that are due, oldest first.
-    /// If it `overlaps`, those are earlier frames, which are consumed while the thread reads the world.
+    /// If the request overlaps, those are earlier frames, which are consumed while the thread reads the world.
     pub(crate) fn run_frame(
         &mut self,
         source: &mut FrameSource,
         request: FrameRequest,
-        (mode, overlaps): (PrepareMode, bool),
+        mode: PrepareMode,
         mut consume: impl FnMut(&mut FramePacket, PacketUse) -> Result,
     ) -> Result {
         if mode == PrepareMode::Inline {
@@ -52,7 +52,7 @@ impl FramePipeline {
         let packet = self.spare_packets.pop().unwrap_or_default();
         self.thread()?.submit(PrepareJob { source: std::mem::take(source), request, packet })?;
         self.in_flight += 1;
-        let consumed = self.collect(overlaps.into(), consume);
+        let consumed = self.collect(request.overlaps.into(), consume);
         puffin::profile_scope!("wait for the world");
         let returned = self.wait(PrepareThread::take_source).map(|returned| *source = returned);
         consumed.and(returned)

@@ -1,5 +1,7 @@
 //! Preparing a frame: from the visible worlds to a packet for the GPU.
 
+use std::sync::Arc;
+
 use web_time::Instant;
 
 use super::batch::Batcher;
@@ -9,6 +11,7 @@ use super::extract::Extractor;
 use super::sort::DrawSorter;
 use super::{Culling, DebugOverlay, FramePacket, RenderAssets};
 use crate::base::math::Color;
+use crate::base::pool::WorkerPool;
 use crate::draw::ScreenFit;
 use crate::world::World;
 
@@ -19,6 +22,7 @@ pub(crate) struct FrameSource {
     pub(crate) worlds: Vec<World>,
     /// Preparing adds glyphs to the atlas, and takes the pending uploads.
     pub(crate) assets: RenderAssets,
+    pub(crate) pool: Option<Arc<WorkerPool>>,
 }
 
 /// Which frame to prepare, and how.
@@ -33,6 +37,8 @@ pub(crate) struct FrameRequest {
     pub(crate) overlay: DebugOverlay,
     /// The colour of the scene fade, which covers the whole screen.
     pub(crate) fade: Color,
+    /// Whether the game goes on as soon as it has its worlds back.
+    pub(crate) overlaps: bool,
 }
 
 impl FrameRequest {
@@ -69,17 +75,21 @@ impl Preparer {
     ) {
         puffin::profile_scope!("prepare");
         let start = Instant::now();
-        let FrameSource { worlds, assets } = &mut source;
+        let FrameSource { worlds, assets, pool } = &mut source;
+        let (shared, alone) = (pool.clone(), WorkerPool::new(1));
+        let pool = shared.as_deref().unwrap_or(&alone);
         packet.begin_frame();
 
         let culled = self.culler.cull(worlds, &request, &mut packet.stats);
-        let changed = self.extractor.extract(worlds, culled, assets, &request, packet);
+        let changed = self.extractor.extract(worlds, culled, (assets, pool), &request, packet);
         give_back(source);
+        // The next step may be running by now. It needs one core, and on two that leaves none to help.
+        let pool = if request.overlaps && pool.workers() <= 2 { &alone } else { pool };
         if changed {
             let list = &mut self.draw_list;
-            self.extractor.fill_draw_list(culled, list, packet);
+            self.extractor.fill_draw_list(culled, list, pool, packet);
             self.sorter.sort(list, packet);
-            self.extractor.add_particles_and_overlay(list, packet);
+            self.extractor.add_particles_and_overlay(list, pool, packet);
             self.batcher.batch(list, self.extractor.has_standalone_textures(), packet);
             self.built_in_frame = request.number;
         }

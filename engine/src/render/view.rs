@@ -93,8 +93,15 @@ impl RenderView {
         list: &mut DrawList,
     ) {
         debug_assert_eq!(self.pass_index, packet.passes.len());
-        let target_size = self.fit.target;
-        packet.passes.push(ViewPass { view: self.pass, target, target_size, time, lighting: None });
+        let (target_size, pixel_size) = (self.fit.target, self.fit.scale);
+        packet.passes.push(ViewPass {
+            view: self.pass,
+            target,
+            target_size,
+            pixel_size,
+            time,
+            lighting: None,
+        });
         list.counts.push(0);
     }
 }

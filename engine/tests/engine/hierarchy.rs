@@ -174,7 +174,7 @@ struct Link;
 fn chain(game: &mut GameManager, count: usize) -> Vec<ObjectId> {
     let mut links = vec![game.spawn(Object::new().with(Link))];
     for _ in 1..count {
-        links.push(game.spawn(Object::at(Vec2::X * 2.0).parent(links[links.len() - 1]).with(Link)));
+        links.push(game.spawn_child(links[links.len() - 1], Object::at(Vec2::X * 2.0).with(Link)));
     }
     links
 }
@@ -194,7 +194,10 @@ fn a_query_and_tweens_bend_every_link_of_a_chain_of_50_000_into_a_ring() {
         }
         let [across, end] = [count / 2, count - 1].map(|link| game.position(links[link]).unwrap());
         let diameter = 2.0 * count as f32 / std::f32::consts::PI;
-        assert!(across.distance(Vec2::Y * diameter) < 200.0 && end.length() < 200.0, "{across} {end}");
+        assert!(
+            across.distance(Vec2::Y * diameter) < 200.0 && end.length() < 200.0,
+            "{across} {end}"
+        );
     }
 }
 

@@ -89,7 +89,9 @@ fn nearest_free_points<'a>(
     while free.is_empty() && distance <= context.grid.cell_width {
         context.work.own += 2 * walls.clone().count() as u64;
         let around = (0..8).map(|eighth| point + direction(eighth as f32 * FRAC_PI_4) * distance);
-        free.extend(around.filter(|&at| walls.clone().all(|wall| wall.distance_to(at) > MIN_CLEARANCE)));
+        free.extend(
+            around.filter(|&at| walls.clone().all(|wall| wall.distance_to(at) > MIN_CLEARANCE)),
+        );
         distance *= 2.0;
     }
     free

@@ -37,8 +37,7 @@ struct StoredObserver {
 impl StoredSight {
     /// It is `None` if the scene has never had an observer.
     pub(crate) fn capture(agents: &Agents, world: &World) -> Option<Self> {
-        // The query and the spare list are buffers.
-        let SightSchedule { due, steps, phase, in_group, looks, rays, query: _, spare: _ } =
+        let SightSchedule { due, steps, phase, in_group, looks, rays, buffers: _, spare: _ } =
             agents.sight.as_ref()?;
         let store = |id| {
             let SightState { sight, due, seen } = world.component(id)?;

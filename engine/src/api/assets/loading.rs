@@ -10,7 +10,7 @@ use crate::assets::server::{Asset, Progress};
 #[cfg(feature = "watch")]
 use crate::assets::server::{FileWatcher, Reloaded};
 use crate::base::error::Result;
-use crate::persist::poll_preloads;
+use crate::persist::{finish_background_save, poll_preloads};
 use crate::platform::AssetSource;
 use crate::sim::reload;
 
@@ -73,6 +73,7 @@ impl GameManager {
     /// go stale, and what still shows it shows nothing. An image stays for as long as a sheet,
     /// map or font uses it. Fonts and materials stay.
     pub fn unload(&mut self, asset: impl Into<Asset>) {
+        finish_background_save(self);
         self.assets.unload(asset.into());
     }
 
@@ -99,6 +100,7 @@ impl GameManager {
     ///
     /// It reads every object.
     pub fn reload(&mut self, path: impl AsRef<Path>) -> Result {
+        finish_background_save(self);
         reload(self, path.as_ref())
     }
 

@@ -58,13 +58,17 @@ impl GameManager {
         let Scene { world, clock, .. } = &mut self.sim.scene;
         let Some((dt, mut turn)) = world.turn(id, clock.step_dt) else { return false };
         turn.is_late = clock.turn.is_late;
-        let strides = (turn.steps > 1).then(|| world.begin_strides(id));
+        let strides = (turn.steps > 1).then(|| {
+            world.apply_poses();
+            world.begin_strides(id)
+        });
         let outer = (replace(&mut clock.dt, dt), replace(&mut clock.turn, turn));
         let timeline = self.scratch.timeline;
         update(self);
         if self.scratch.timeline == timeline {
             (self.sim.scene.clock.dt, self.sim.scene.clock.turn) = outer;
             if let Some(first) = strides {
+                self.sim.scene.world.apply_poses();
                 self.sim.scene.world.end_strides(first, turn.steps);
             }
         }

@@ -27,6 +27,7 @@ use crate::world::List;
 impl GameManager {
     /// Chooses where saves are kept. A bare manager has no such place.
     pub fn set_save_place(&mut self, place: SavePlace) {
+        persist::finish_background_save(self);
         self.host.save_store = place.into();
     }
 
@@ -73,16 +74,23 @@ impl GameManager {
         persist::save_world(self, name)
     }
 
-    /// Has [`Self::save_world`] run once the present step has ended, or between steps, the next one. It can be called
-    /// from anywhere. A failure is logged, and [`Self::take_save_result`] gives it.
+    /// Saves the world as it is when the present step has ended, or between steps, the next one. It can be called from
+    /// anywhere, and the game goes on while other threads encode and write the file. A failure is logged, and
+    /// [`Self::take_save_result`] gives it.
+    ///
+    /// Any other call about saves first waits for that file, and so does dropping the manager.
+    ///
+    /// # Performance
+    ///
+    /// The manager keeps a copy of the world from then on, so that the next such save copies only what has changed.
     pub fn save_world_after_step(&mut self, name: &str) {
         persist::request_save(self, name);
     }
 
-    /// The result of the oldest save of [`Self::save_world_after_step`] that has been made and not yet been asked about.
-    /// It keeps the last 16.
+    /// The result of the oldest save of [`Self::save_world_after_step`] that has not yet been asked about. It is there 15
+    /// steps after the save, and one more for every 500 objects, on any machine. The last 16 are kept.
     pub fn take_save_result(&mut self) -> Option<Result> {
-        self.host.saves.results.pop_front()
+        self.host.saves.background.results.pop_front()
     }
 
     /// Puts a saved game in the place of this one, and returns whether there was one. Nothing of this one is left

@@ -123,20 +123,18 @@ impl Runner {
             culling: settings.culling,
             overlay,
             fade: self.game.sim.fade.color_at(alpha),
+            overlaps: match settings.prepare {
+                PrepareMode::Inline => false,
+                PrepareMode::Buffered => true,
+                PrepareMode::Threaded => self.overlap.overlaps(self.refresh_period),
+            },
         };
-        let overlaps =
-            settings.prepare == PrepareMode::Buffered || self.overlap.overlaps(self.refresh_period);
         let result = lend_for_rendering(&mut self.game, &mut self.source, |source| {
-            self.pipeline.run_frame(
-                source,
-                request,
-                (settings.prepare, overlaps),
-                |packet, packet_use| {
-                    self.stats.cull += packet.stats.cull;
-                    self.stats.prepare += packet.stats.prepare;
-                    self.screen.present(packet, packet_use, settings, draw_overlay)
-                },
-            )
+            self.pipeline.run_frame(source, request, settings.prepare, |packet, packet_use| {
+                self.stats.cull += packet.stats.cull;
+                self.stats.prepare += packet.stats.prepare;
+                self.screen.present(packet, packet_use, settings, draw_overlay)
+            })
         });
         self.update_draw_counts();
         let drawn = take(&mut self.screen.renderer.stats);
@@ -175,6 +173,7 @@ pub(in crate::app) fn lend_for_rendering<R>(
     prepare: impl FnOnce(&mut FrameSource) -> R,
 ) -> R {
     source.worlds.extend(game.sim.visible_worlds().map(take));
+    source.pool = Some(game.host.pool.clone());
     swap(&mut source.assets, &mut game.assets.render);
     let result = prepare(source);
     game.sim.visible_worlds().zip(source.worlds.drain(..)).for_each(|(own, world)| *own = world);

@@ -21,10 +21,16 @@ impl TestRenderer {
     fn prepare(&mut self, game: &mut GameManager, alpha: f32, mode: PrepareMode) -> &FramePacket {
         self.frames += 1;
         let (fit, culling) = (ScreenFit::new(None, uvec2(200, 200), 1.0), game.settings().culling);
-        let request =
-            FrameRequest { number: self.frames, alpha, fit, culling, ..Default::default() };
+        let request = FrameRequest {
+            number: self.frames,
+            alpha,
+            fit,
+            culling,
+            overlaps: true,
+            ..Default::default()
+        };
         lend_for_rendering(game, &mut FrameSource::default(), |source| {
-            self.pipeline.run_frame(source, request, (mode, true), |_, _| Ok(())).unwrap()
+            self.pipeline.run_frame(source, request, mode, |_, _| Ok(())).unwrap()
         });
         self.pipeline.collect(0, |_, _| Ok(())).unwrap();
         &self.pipeline.latest
@@ -155,7 +161,7 @@ fn shadow_edges(packet: &FramePacket) -> Vec<Vec<[u32; 4]>> {
 fn still_lights_among_still_walls_look_for_no_edges() {
     let (mut game, mut renderer) = (GameManager::new(), TestRenderer::default());
     game.set_ambient(Color::BLACK);
-    game.spawn(Object::new().light(Light::new(80.0)));
+    game.spawn(Object::new().light(Light::new(50.0)));
     let wall = |x, y| Object::at(vec2(x, y)).collider(Collider::rect(Vec2::splat(2.0)));
     (0..400_u16).for_each(|at| {
         _ = game.spawn(wall(f32::from(at % 20) * 3.0 + 5.0, f32::from(at / 20) * 3.0))

@@ -67,7 +67,7 @@ pub(crate) struct MaterialData {
 }
 
 /// The materials that a game has loaded.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Materials {
     /// Indexed by handle, less [`Material::FIRST_CUSTOM`].
     pub(crate) entries: Vec<MaterialData>,

@@ -1,7 +1,6 @@
 //! A save's list of assets: writing it, and finding its assets again in a game that may have been patched.
 
 use rustc_hash::FxHashSet;
-use serde::Serialize;
 
 use super::outlines::AssetOutline;
 use super::renames::AssetSourceName;
@@ -33,13 +32,6 @@ impl Assets {
             AssetPath::Described { origin: path.into(), outline, past_renames }
         };
         Ok(self.asset_paths(handles)?.into_iter().zip(handles).map(describe).collect())
-    }
-
-    /// Whether every asset in a value has a file or a name, so that a save can hold it.
-    pub(crate) fn can_store(&self, value: &impl Serialize) -> bool {
-        let (written, handles) =
-            UntypedHandle::collect_serialized(|| serde_json::to_writer(std::io::sink(), value));
-        written.is_ok() && self.asset_paths(&handles).is_ok()
     }
 
     /// Finds or loads each asset of a save's list, or gives a stand-in for one that is gone. One that had been

@@ -26,7 +26,7 @@ pub struct Sheet(u32);
 
 super::storable_handle!(Sheet);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct SheetData {
     /// The texture and grid that it was cut from, or `None` if it came from a file.
     source: Option<(Texture, Grid)>,
@@ -39,7 +39,7 @@ struct SheetData {
 }
 
 /// All sheets and clips, indexed by handle. Handles are never reused.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Sheets {
     sheets: Vec<SheetData>,
     clips: Vec<Option<ClipData>>,

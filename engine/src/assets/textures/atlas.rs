@@ -14,7 +14,7 @@ const MAX_PAGES: usize = 256;
 pub(crate) const MAX_STANDALONE_TEXTURES: u16 = u16::MAX - 4;
 
 /// The GPU texture that holds an image.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum TextureLocation {
     /// A page of the atlas.
     AtlasPage(u8),

@@ -3,6 +3,7 @@
 mod atlas;
 mod image;
 mod packed_rect;
+mod summary;
 
 use rustc_hash::FxHashMap;
 
@@ -17,6 +18,7 @@ pub(crate) use atlas::PAGE_SIDE;
 use atlas::{Atlas, AtlasAllocation};
 pub(crate) use atlas::{AtlasRegion, TextureLocation};
 pub(crate) use packed_rect::PackedRect;
+use summary::TexelSummary;
 
 /// The longest side of a texture or a render target in pixels, if the device supports it.
 pub(crate) const MAX_TEXTURE_SIDE: u32 = 16_384;
@@ -65,30 +67,25 @@ pub(crate) struct TextureData {
     pub(crate) size: UVec2,
     /// Premultiplied. A render target has none.
     texels: Vec<Color>,
-    /// One bit for each pixel, set unless the pixel is fully transparent. Picking reads it.
-    mask: Box<[u8]>,
+    summary: TexelSummary,
 }
 
 impl From<Image> for TextureData {
     fn from(image: Image) -> Self {
         let (size, mut texels) = (image.size(), image.into_pixels());
-        let premultiply = |group: &mut [Color]| {
-            if group.iter().all(|texel| texel.a == u8::MAX) {
-                return u8::MAX;
-            }
-            group.iter_mut().rfold(0, |bits, texel| {
-                *texel = texel.premultiplied();
-                bits << 1 | u8::from(texel.a > 0)
-            })
-        };
-        Self { size, mask: texels.chunks_mut(8).map(premultiply).collect(), texels }
+        for group in
+            texels.chunks_mut(8).filter(|group| group.iter().any(|texel| texel.a < u8::MAX))
+        {
+            group.iter_mut().for_each(|texel| *texel = texel.premultiplied());
+        }
+        Self { size, summary: TexelSummary::new(size, &texels), texels }
     }
 }
 
 /// A texture that owns its texels, unlike a subtexture, which shows part of another's.
 struct RootTexture {
     allocation: AtlasAllocation,
-    mask: Box<[u8]>,
+    summary: TexelSummary,
     /// The textures that show parts of it.
     subtextures: Vec<Texture>,
     /// Whether the game itself has loaded it, and not unloaded it since.
@@ -153,8 +150,11 @@ impl Textures {
     /// Makes a render target. Picking treats all of it as opaque.
     pub(crate) fn add_target(&mut self, size: UVec2) -> Result<Texture> {
         let inserted = check_size(size, self.max_side).and_then(|()| {
-            let mask = vec![u8::MAX; size.element_product().div_ceil(8) as usize].into();
-            self.insert(TextureData { size, texels: Vec::new(), mask })
+            self.insert(TextureData {
+                size,
+                texels: Vec::new(),
+                summary: TexelSummary::unknown(size),
+            })
         });
         self.pin_new(inserted, "cannot make a render target")
     }
@@ -169,14 +169,14 @@ impl Textures {
     /// Adds a root texture. The caller must retain or pin it, or it is never freed.
     pub(crate) fn insert(&mut self, data: TextureData) -> Result<Texture, FileError> {
         let (size, texture) = (data.size, Texture(self.regions.len() as u32));
-        let (allocation, mask) = self.upload(data)?;
+        let (allocation, summary) = self.upload(data)?;
         self.regions.push(Some(allocation.region));
         self.sources.push((texture, PackedRect::plain(UVec2::ZERO, size)));
         self.roots.insert(
             texture,
             RootTexture {
                 allocation,
-                mask,
+                summary,
                 subtextures: Vec::new(),
                 pinned: false,
                 ref_count: 0,
@@ -189,11 +189,11 @@ impl Textures {
     /// Replaces a root texture's texels, and moves its subtextures along.
     pub(crate) fn replace(&mut self, texture: Texture, data: TextureData) -> Result<(), FileError> {
         let size = data.size;
-        let (allocation, mask) = self.upload(data)?;
+        let (allocation, summary) = self.upload(data)?;
         let Some(old) = self.roots.remove(&texture) else { return Ok(()) };
         self.deallocate(&old.allocation);
         let root =
-            RootTexture { allocation, mask, resized: old.resized || old.size() != size, ..old };
+            RootTexture { allocation, summary, resized: old.resized || old.size() != size, ..old };
         self.sources[texture.0 as usize].1 = PackedRect::plain(UVec2::ZERO, size);
         for index in root.subtextures.iter().chain([&texture]).map(|handle| handle.0 as usize) {
             if self.sources[index].0 == texture && self.regions[index].is_some() {
@@ -274,14 +274,44 @@ impl Textures {
 
     /// Whether a texel is not fully transparent.
     pub(crate) fn is_texel_visible(&self, texture: Texture, texel: UVec2) -> bool {
-        let bit = || {
-            self.region(texture)?;
-            let (root_texture, rect) = self.sources[texture.0 as usize];
-            let (root, rect) = (self.roots.get(&root_texture)?, rect.subrect(texel, UVec2::ONE));
-            let bit = rect.position.y as usize * root.size().x as usize + rect.position.x as usize;
-            Some(rect.trimmed_size == UVec2::ONE && root.mask.get(bit / 8)? >> (bit % 8) & 1 == 1)
-        };
-        bit() == Some(true)
+        self.texels_of(texture, texel, UVec2::ONE).is_some_and(|(summary, rect)| {
+            rect.trimmed_size == UVec2::ONE && summary.is_visible(rect.position)
+        })
+    }
+
+    /// Whether every texel of a frame is fully opaque.
+    #[cfg(feature = "app")]
+    pub(crate) fn is_opaque(&self, texture: Texture, frame: [u16; 4]) -> bool {
+        let [x, y, width, height] = frame.map(u32::from);
+        self.texels_of(texture, UVec2::new(x, y), UVec2::new(width, height)).is_some_and(
+            |(summary, rect)| {
+                rect.trimmed_size == rect.size
+                    && summary.is_opaque(rect.position, rect.packed_size())
+            },
+        )
+    }
+
+    /// About the premultiplied mean of a frame's texels, from 0 to 255. It is `None` if that is not known.
+    #[cfg(feature = "app")]
+    pub(crate) fn mean_color(&self, texture: Texture, frame: [u16; 4]) -> Option<[f32; 4]> {
+        let [x, y, width, height] = frame.map(u32::from);
+        let (summary, rect) =
+            self.texels_of(texture, UVec2::new(x, y), UVec2::new(width, height))?;
+        let kept =
+            rect.trimmed_size.as_vec2().element_product() / rect.size.as_vec2().element_product();
+        Some(summary.mean(rect.position, rect.packed_size())?.map(|channel| channel * kept))
+    }
+
+    /// The summary of a texture's image, and where a rectangle of the texture is in that.
+    fn texels_of(
+        &self,
+        texture: Texture,
+        corner: UVec2,
+        size: UVec2,
+    ) -> Option<(&TexelSummary, PackedRect)> {
+        let (root, rect) = self.source(texture)?;
+        let root = self.roots.get(&root).filter(|root| rect.fits(root.size()))?;
+        Some((&root.summary, rect.subrect(corner, size)))
     }
 
     /// Reserves a whole atlas page, which the caller manages itself.
@@ -305,7 +335,7 @@ impl Textures {
         AtlasStats { images: self.roots.len(), pixels, pages: self.page_count() }
     }
 
-    fn upload(&mut self, data: TextureData) -> Result<(AtlasAllocation, Box<[u8]>), FileError> {
+    fn upload(&mut self, data: TextureData) -> Result<(AtlasAllocation, TexelSummary), FileError> {
         check_size(data.size, self.max_side)?;
         let is_render_target = data.texels.is_empty();
         let allocation = self.atlas.allocate(data.size, is_render_target).ok_or_else(|| {
@@ -316,7 +346,7 @@ impl Textures {
             texels: data.texels,
             is_render_target,
         });
-        Ok((allocation, data.mask))
+        Ok((allocation, data.summary))
     }
 
     fn drop_if_unused(&mut self, texture: Texture) {

@@ -119,10 +119,6 @@ impl<T> Column<T> {
         }
     }
 
-    pub(crate) fn reserve(&mut self, more: usize) {
-        self.values.reserve(more);
-    }
-
     /// The caller must leave the values before `index` alone.
     #[inline]
     fn edit_from(&mut self, index: usize) -> &mut Vec<T> {

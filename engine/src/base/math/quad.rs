@@ -90,4 +90,11 @@ impl Quad {
         bounds.touches(area)
             && (axis_aligned || !(separates(self.x, self.y) || separates(self.y, self.x)))
     }
+
+    /// Whether its sides lie along the axes, either way round.
+    #[cfg(feature = "app")]
+    #[inline]
+    pub(crate) fn is_upright(&self) -> bool {
+        (self.x.y == 0.0) & (self.y.x == 0.0) | (self.x.x == 0.0) & (self.y.y == 0.0)
+    }
 }

@@ -1,14 +1,12 @@
 //! A scene's lights, emitters, materials, effects and canvases, as a save holds them.
 
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::api::GameManager;
-use crate::assets::{Material, UntypedHandle};
+use crate::assets::Material;
 use crate::base::error::FileError;
 use crate::base::math::{Color, Vec2};
 use crate::draw::{Canvas, DrawCommand, Effect, Emitter, Light, MaterialInstance, Primitive};
-use crate::persist::file::encode;
 use crate::world::{ObjectId, StoredParticles};
 
 /// Format 1 has none of the fields with a default.
@@ -103,18 +101,8 @@ impl StoredCanvas {
     /// The next step that runs draws it all again, so a command whose asset has no name is left out, and does
     /// not fail the save.
     fn capture(Canvas { commands, points }: &Canvas, game: &GameManager) -> Self {
-        let (_, handles) = UntypedHandle::collect_serialized(|| encode(commands));
-        let mut commands = commands.clone();
-        if game.assets.asset_paths(&handles).is_err() {
-            let unnamed: FxHashSet<_> = handles
-                .into_iter()
-                .filter(|&handle| game.assets.asset_paths(&[handle]).is_err())
-                .collect();
-            commands.retain(|command| {
-                let (_, used) = UntypedHandle::collect_serialized(|| encode(command));
-                !used.iter().any(|handle| unnamed.contains(handle))
-            });
-        }
+        let commands =
+            commands.iter().filter(|command| game.host.saves.can_store(command)).cloned().collect();
         Self { commands, points: points.clone() }
     }
 

@@ -40,13 +40,11 @@ pub(crate) struct SaveHeader {
 }
 
 impl SaveHeader {
-    /// The whole file: the envelope, this header, and the value deflated.
-    pub(crate) fn seal(&self, value: &[u8]) -> Result<Vec<u8>, FileError> {
+    /// The whole file: the envelope, this header, and the value.
+    pub(crate) fn seal(&self, deflated: &[u8]) -> Result<Vec<u8>, FileError> {
         let mut body = Vec::new();
         encode_onto(&mut body, self)?;
-        let mut deflater = DeflateEncoder::new(body, Compression::fast());
-        deflater.write_all(value)?;
-        let body = deflater.finish()?;
+        body.extend(deflated);
         match self.size.max(body.len() as u64) {
             ..=MAX_BODY_BYTES => Ok(SAVE.seal(&body)),
             _ => Err(too_large()),
@@ -81,6 +79,12 @@ impl SaveHeader {
         DeflateDecoder::new(deflated).take(self.size).read_to_end(&mut value).map_err(damaged)?;
         Ok(value)
     }
+}
+
+pub(crate) fn deflate(value: &[u8]) -> Result<Vec<u8>, FileError> {
+    let mut deflater = DeflateEncoder::new(Vec::new(), Compression::fast());
+    deflater.write_all(value)?;
+    Ok(deflater.finish()?)
 }
 
 pub(crate) fn file_name(name: &str) -> String {

@@ -22,12 +22,16 @@ use format::ENGINE_PREFIX;
 pub use format::SaveFormat;
 pub(crate) use history::SaveHistory;
 use recorded_error::RecordedError;
+#[cfg(all(test, feature = "app"))]
+pub(crate) use world::publish_save_results;
 pub(crate) use world::{
-    load_world, make_requested_saves, request_save, save_world, set_save_format, warn_of_unstorable,
+    finish_background_save, load_world, make_requested_saves, request_save, save_world,
+    set_save_format, warn_of_unstorable,
 };
 
 use crate::api::GameManager;
 use crate::assets::UntypedHandle;
+use crate::assets::server::Assets;
 use crate::base::error::{FileError, Result};
 use crate::persist::ask_outside;
 use crate::persist::file::{Blob, SAVE, check_readable, encode};
@@ -58,6 +62,37 @@ impl OpenSave {
             .resolve_saved_assets(&assets[..count.min(assets.len())], &format.asset_renames)?;
         UntypedHandle::deserialize_with(handles, || {
             read(game, &format, format.migrator(self.header.version))
+        })
+    }
+}
+
+/// A value that is ready to be saved, but for the paths of its assets.
+struct EncodedValue {
+    size: u64,
+    deflated: Vec<u8>,
+    handles: Vec<UntypedHandle>,
+}
+
+impl EncodedValue {
+    fn new(encode: impl FnOnce() -> Result<Blob, FileError>) -> Result<Self, FileError> {
+        let (value, handles) = UntypedHandle::collect_serialized(encode);
+        let value = value?;
+        Ok(Self { size: value.len() as u64, deflated: file::deflate(&value)?, handles })
+    }
+
+    fn header(
+        &self,
+        content: SaveContent,
+        assets: &Assets,
+        format: &SaveFormat,
+    ) -> Result<SaveHeader, FileError> {
+        let assets = assets.saved_assets(&self.handles, &format.asset_renames)?;
+        Ok(SaveHeader {
+            game: format.game.clone(),
+            version: format.version,
+            content,
+            assets,
+            size: self.size,
         })
     }
 }
@@ -108,18 +143,8 @@ fn write_save(
     value: impl FnOnce(&mut GameManager) -> Result<Blob, FileError>,
 ) -> Result {
     puffin::profile_scope!("save");
-    let (value, handles) = UntypedHandle::collect_serialized(|| value(game));
-    let sealed = value.and_then(|value| {
-        let assets = game.assets.saved_assets(&handles, &game.host.save_format.asset_renames)?;
-        let SaveFormat { game, version, .. } = &game.host.save_format;
-        SaveHeader {
-            game: game.clone(),
-            version: *version,
-            content,
-            assets,
-            size: value.len() as u64,
-        }
-        .seal(&value)
+    let sealed = EncodedValue::new(|| value(game)).and_then(|value| {
+        value.header(content, &game.assets, &game.host.save_format)?.seal(&value.deflated)
     });
     change_save(game, name, |store, format| file::replace(store, name, &sealed?, format))
 }
@@ -169,11 +194,21 @@ fn with_store<T: Serialize + DeserializeOwned>(
     game: &mut GameManager,
     act: impl FnOnce(&mut SaveStore, &SaveFormat) -> Result<T, FileError>,
 ) -> Result<Result<T, FileError>> {
+    finish_background_save(game);
+    keep_replay_off_saves(game);
+    ask_store(game, |game| act(&mut game.host.save_store, &game.host.save_format))
+}
+
+fn keep_replay_off_saves(game: &mut GameManager) {
     if game.host.replay.has_played && !matches!(game.host.save_store, SaveStore::Memory(_)) {
         game.set_save_place(SavePlace::Memory);
     }
-    let answer = ask_outside(game, |game| {
-        act(&mut game.host.save_store, &game.host.save_format).map_err(RecordedError::from)
-    })?;
+}
+
+fn ask_store<T: Serialize + DeserializeOwned>(
+    game: &mut GameManager,
+    ask: impl FnOnce(&mut GameManager) -> Result<T, FileError>,
+) -> Result<Result<T, FileError>> {
+    let answer = ask_outside(game, |game| ask(game).map_err(RecordedError::from))?;
     Ok(answer.map_err(FileError::from))
 }

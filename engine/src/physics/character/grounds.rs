@@ -127,7 +127,8 @@ mod tests {
     fn a_step_looks_only_at_the_movers_whose_ground_has_moved() {
         let mut game = GameManager::new();
         let mut stand = |x: f32| {
-            let floor = game.spawn(Object::at(vec2(x, 9.0)).collider(Collider::rect(vec2(20.0, 2.0))));
+            let floor =
+                game.spawn(Object::at(vec2(x, 9.0)).collider(Collider::rect(vec2(20.0, 2.0))));
             let mover = game.spawn(Object::at(vec2(x, 0.0)).collider(Collider::circle(7.0)));
             assert!(game.move_and_slide(mover, Vec2::Y * 200.0).on_floor());
             [floor, mover]
@@ -139,7 +140,10 @@ mod tests {
 
         let scene = &mut game.sim.scene;
         scene.physics.grounds.stir_shapes(&scene.world, scene.world.shapes.moving_keys());
-        assert_eq!(std::mem::take(&mut scene.physics.grounds.stirred), [floor.slot(), mover.slot()]);
+        assert_eq!(
+            std::mem::take(&mut scene.physics.grounds.stirred),
+            [floor.slot(), mover.slot()]
+        );
         game.step();
         assert!(game.position(mover).unwrap().abs_diff_eq(before + Vec2::X * 3.0, 1e-3));
     }

@@ -160,7 +160,11 @@ fn move_once(
 }
 
 /// Moves every mover with the platform that it stands on, so that the two are drawn together.
-pub(in crate::physics) fn carry_riders(world: &mut World, bodies: &BodySet, grounds: &mut GroundIndex) {
+pub(in crate::physics) fn carry_riders(
+    world: &mut World,
+    bodies: &BodySet,
+    grounds: &mut GroundIndex,
+) {
     grounds.stir_shapes(world, world.shapes.moving_keys());
     grounds.stir_bodies(world, bodies);
     grounds.stirred.sort_unstable();

@@ -1,52 +1,42 @@
 //! Crowd separation: overlapping crowd colliders push each other apart, without bodies or the
 //! solver.
 
+mod pushes;
 mod walls;
 
-use wide::{f32x4, i32x4};
-
-use super::LINEAR_SLOP;
-use super::collision::{SurfaceContact, should_collide};
-use super::dynamics::{BodyRecord, BodySet};
+use super::collision::SurfaceContact;
+use super::dynamics::BodySet;
 use crate::base::cloning::clone_in_place;
-use crate::base::collections::{Column, PREFETCH_BATCH, SlotSet, prefetch};
-use crate::base::math::{Rng, Vec2, vec2};
-use crate::world::{CrowdMember, ShapeRole, World};
+use crate::base::collections::{Column, PREFETCH_BATCH, SlotSet};
+use crate::base::math::Vec2;
+use crate::base::pool::WorkerPool;
+use crate::world::{CrowdMember, World};
+use pushes::{CrowdScene, PairShare};
 use walls::wall_correction;
 
-/// The fraction of their overlap by which each of two equal members moves in a step. More would
-/// overshoot when many neighbours push at once.
-const SEPARATION_RATE: f32 = 0.25;
 /// The furthest that neighbours push or brake a member in a step, as a fraction of its radius. It
 /// keeps them from pushing the member through a wall.
 const MAX_PUSH: f32 = 0.5;
 /// The weight of this step's push against the last step's. Without smoothing, a dense crowd
 /// overshoots and jitters.
 const PUSH_SMOOTHING: f32 = 0.3;
-/// The overlap at which a member that walks into another is stopped completely, as a fraction of
-/// their summed radii. Without braking, each row would add its pressure to the next, and a deep
-/// crowd would collapse.
-const FULL_BRAKE_OVERLAP: f32 = 0.15;
-/// Pushes are summed as integers, with this many units to a pixel. Integer sums do not depend on
-/// order, so the pairs need no sorting.
-const FIXED_POINT_SCALE: f32 = 1024.0;
 /// Pushes shorter than this many pixels are ignored.
 const MIN_PUSH: f32 = 5e-3;
+/// Fewer pairs are not worth handing to another thread, and each thread's sums must be added up for every member.
+const MIN_SHARED_PAIRS: usize = 4096;
+const MAX_SHARES: usize = 4;
 
-/// A member, and the push that it has accumulated in this step.
+/// A member in this step.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct MemberPush {
+struct MovingMember {
     member: CrowdMember,
     /// How far the game has moved the member since the last pass.
     motion: Vec2,
     inverse_motion_length: f32,
-    push: [i32; 2],
-    /// The fraction of `motion` to undo. More than 1 counts as 1.
-    brake: f32,
 }
 
-impl MemberPush {
+impl MovingMember {
     #[inline]
     fn set_motion(&mut self, motion: Vec2) {
         (self.motion, self.inverse_motion_length) = (motion, motion.length().max(MIN_PUSH).recip());
@@ -68,8 +58,11 @@ pub(super) struct CrowdSolver {
     /// memory order.
     keys: Vec<u32>,
     /// By key. Only the entries for `keys` are current.
-    members: Vec<Option<MemberPush>>,
+    members: Vec<Option<MovingMember>>,
     previous: Column<PreviousPush>,
+    /// Only the first `share_count` are current.
+    shares: Vec<PairShare>,
+    share_count: usize,
     /// The keys of a member and of a solid shape near it.
     wall_pairs: Vec<[u32; 2]>,
     wall_contacts: Vec<SurfaceContact<[u32; 2]>>,
@@ -83,7 +76,7 @@ pub(super) struct CrowdSolver {
 clone_in_place!(CrowdSolver {
     previous, pass
 } scratch {
-    key_set, keys, members, wall_pairs, wall_contacts, moves
+    key_set, keys, members, shares, share_count, wall_pairs, wall_contacts, moves
 });
 
 impl CrowdSolver {
@@ -93,6 +86,7 @@ impl CrowdSolver {
         &mut self,
         world: &World,
         bodies: &BodySet,
+        pool: &WorkerPool,
         pairs: &mut Vec<[u32; 2]>,
     ) {
         self.keys.clear();
@@ -112,59 +106,27 @@ impl CrowdSolver {
                 if previous.pass != self.pass.max(1) {
                     *previous = PreviousPush { center: member.center, ..PreviousPush::default() };
                 }
-                let mut own = MemberPush {
-                    member,
-                    motion: Vec2::ZERO,
-                    inverse_motion_length: 0.0,
-                    push: [0; 2],
-                    brake: 0.0,
-                };
+                let mut own =
+                    MovingMember { member, motion: Vec2::ZERO, inverse_motion_length: 0.0 };
                 own.set_motion(member.center - previous.center);
                 own
             });
         }
+        let least = MIN_SHARED_PAIRS.max(pairs.len() / MAX_SHARES.min(pool.workers()));
+        let run_len = pool.run_len(pairs.len(), least);
+        self.share_count = pairs.len().div_ceil(run_len);
+        self.shares.resize_with(self.shares.len().max(self.share_count), PairShare::default);
+        let scene = CrowdScene { world, bodies, members: &self.members, keys: &self.keys };
+        pool.for_each(pairs.chunks_mut(run_len).zip(&mut self.shares), |(pairs, share)| {
+            share.solve(scene, pairs);
+        });
         let mut kept = 0;
-        for next in 0..pairs.len() {
-            if next % PREFETCH_BATCH == 0 {
-                let ahead = pairs[next..].as_flattened().iter().take(2 * PREFETCH_BATCH);
-                prefetch(ahead.map(|&key| self.members[key as usize].is_some().into()));
-            }
-            let [a, b] = pairs[next];
-            pairs[kept] = [a, b];
-            kept += usize::from(!self.solve_pair(world, bodies, [a.min(b), a.max(b)]));
+        for (first, share) in (0..).step_by(run_len).zip(&mut self.shares[..self.share_count]) {
+            pairs.copy_within(first..first + share.kept, kept);
+            kept += share.kept;
+            self.wall_pairs.append(&mut share.wall_pairs);
         }
         pairs.truncate(kept);
-    }
-
-    /// Returns whether the pair can be dropped, because neither the solver nor a sensor needs it.
-    #[inline]
-    fn solve_pair(&mut self, world: &World, bodies: &BodySet, keys: [u32; 2]) -> bool {
-        let is_free = |own: &MemberPush| {
-            own.member.independent
-                || !bodies.owner(world, own.member.slot).is_some_and(BodyRecord::is_dynamic)
-        };
-        let allowed = || should_collide(world, bodies, keys[0], keys[1]);
-        let is_wall = |key| world.shapes.shape(key).def.role == ShapeRole::Solid && allowed();
-        match self.members.get_disjoint_mut(keys.map(|key| key as usize)) {
-            Ok([Some(a), Some(b)]) => {
-                let (own, other) = (&a.member, &b.member);
-                let independent = own.independent & other.independent;
-                let masks_match =
-                    own.layers.intersects(other.mask) & other.layers.intersects(own.mask);
-                if masks_match & (own.slot != other.slot)
-                    && (independent || (is_free(a) || is_free(b)) && allowed())
-                {
-                    push_apart(a, b, keys);
-                }
-                return independent;
-            }
-            Ok([Some(a), None]) if is_free(a) && is_wall(keys[1]) => self.wall_pairs.push(keys),
-            Ok([None, Some(b)]) if is_free(b) && is_wall(keys[0]) => {
-                self.wall_pairs.push([keys[1], keys[0]]);
-            }
-            _ => {}
-        }
-        false
     }
 
     /// Applies the pushes. Call it after the bodies have moved.
@@ -177,10 +139,9 @@ impl CrowdSolver {
         self.find_wall_contacts(world);
         let mut walls = &self.wall_contacts[..];
         self.moves.extend(self.keys.iter().filter_map(|&key| {
-            let MemberPush { member, motion, push: [x, y], brake, .. } =
-                self.members[key as usize]?;
+            let MovingMember { member, motion, .. } = self.members[key as usize]?;
+            let (sum, brake) = PairShare::total(&self.shares[..self.share_count], key);
             let (previous, max_push) = (&mut self.previous[key as usize], member.radius * MAX_PUSH);
-            let sum = vec2(x as f32, y as f32) / FIXED_POINT_SCALE;
             let smoothed = previous.push.lerp(sum, PUSH_SMOOTHING).clamp_length_max(max_push)
                 * f32::from(sum != Vec2::ZERO);
             let braking = (motion * brake.min(1.0)).clamp_length_max(max_push);
@@ -218,6 +179,8 @@ impl CrowdSolver {
             key_set: _,
             keys: _,
             members: _,
+            shares: _,
+            share_count: _,
             wall_pairs: _,
             wall_contacts: _,
             moves: _,
@@ -236,34 +199,5 @@ impl CrowdSolver {
             *self.previous.get_mut(key as usize)? = PreviousPush { push, center, pass: self.pass };
         }
         Some(())
-    }
-}
-
-/// Pushes two overlapping members apart, and brakes the one that is moving into the other.
-#[inline]
-fn push_apart(a: &mut MemberPush, b: &mut MemberPush, keys: [u32; 2]) {
-    let (own, other) = (&a.member, &b.member);
-    let (gap, radii) = (other.center - own.center, own.radius + other.radius);
-    let distance = gap.length();
-    // Nearly half of the pairs do not overlap, so a branch here would often be mispredicted.
-    let depth = (radii - distance) * f32::from(radii - distance > LINEAR_SLOP);
-    let normal = match distance > 1e-4 {
-        true => gap * distance.recip(),
-        false => Rng::new(u64::from(keys[0]) << 32 | u64::from(keys[1])).direction(),
-    };
-    // The smaller member moves further.
-    let (weight_a, weight_b) = (own.radius * own.radius, other.radius * other.radius);
-    let shared = normal * (2.0 * depth / (weight_a + weight_b));
-    let (on_a, on_b) = (shared * -weight_b, shared * weight_a);
-    let pushes = (f32x4::from_array([on_a.x, on_a.y, on_b.x, on_b.y])
-        * (SEPARATION_RATE * FIXED_POINT_SCALE))
-        .round_int();
-    let sums =
-        (pushes + i32x4::from_array([a.push[0], a.push[1], b.push[0], b.push[1]])).to_array();
-    (a.push, b.push) = ([sums[0], sums[1]], [sums[2], sums[3]]);
-    let brake_per_pixel = (FULL_BRAKE_OVERLAP * radii).recip();
-    for (one, away) in [(a, on_a), (b, on_b)] {
-        let brake = -one.motion.dot(away) * one.inverse_motion_length * brake_per_pixel;
-        one.brake = if brake > one.brake { brake } else { one.brake };
     }
 }

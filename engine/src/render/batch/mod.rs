@@ -1,13 +1,16 @@
 //! The last stage: cutting the sorted instances into draw calls.
 
+mod backdrop;
+mod occlusion;
 mod regroup;
 
 use std::ops::Range;
 
+use occlusion::Occluder;
 use regroup::Regrouper;
 
 use super::draw_list::DrawList;
-use super::{DrawBatch, FramePacket, Instance};
+use super::{BatchMode, DrawBatch, FramePacket};
 
 /// A pass that would take more draw calls than this has its instances regrouped.
 const MAX_BATCHES_IN_ORDER: usize = 16;
@@ -44,6 +47,7 @@ impl Bindings {
 /// Buffers that are kept from frame to frame.
 #[derive(Default)]
 pub(super) struct Batcher {
+    occluder: Occluder,
     regrouper: Regrouper,
 }
 
@@ -64,21 +68,24 @@ impl Batcher {
         for (view, &count) in list.counts.iter().enumerate().filter(|&(_, &count)| count > 0) {
             let (instances, first_batch) = (end..end + count, packet.batches.len());
             end += count;
-            if !may_split {
-                push_batch(packet, view, instances, Bindings::default());
-                continue;
+            let own = &mut packet.instances[instances.start as usize..end as usize];
+            self.occluder.hide_covered(own, &packet.passes[view].view);
+            match may_split {
+                true => split(packet, view, instances.clone()),
+                false => push_batch(packet, view, instances.clone(), Bindings::default()),
             }
-            split(packet, view, instances.clone());
             if packet.batches.len() - first_batch > MAX_BATCHES_IN_ORDER {
                 packet.batches.truncate(first_batch);
                 self.regrouper.regroup(packet, view, instances.clone());
                 split(packet, view, instances);
             }
+            split_off_backdrop(packet, first_batch);
         }
         for batch in &mut packet.batches {
             let Range { start, end } = batch.instances;
             let own = &packet.instances[start as usize..end as usize];
-            batch.is_lean = !list.has_plain || own.iter().all(Instance::is_lean);
+            batch.is_lean =
+                !list.has_plain || own.iter().all(|one| one.is_lean() || one.is_hidden());
         }
     }
 }
@@ -95,6 +102,22 @@ fn split(packet: &mut FramePacket, view: usize, instances: Range<u32>) {
     push_batch(packet, view, start..instances.end, bindings);
 }
 
+/// Gives the first instances of a view's first batch one of their own, if they can be drawn more cheaply.
+fn split_off_backdrop(packet: &mut FramePacket, index: usize) {
+    let batch = packet.batches[index].clone();
+    let Range { start, end } = batch.instances;
+    let instances = &packet.instances[start as usize..end as usize];
+    if let Some((count, mode)) =
+        backdrop::cheaper_mode(instances, &packet.passes[batch.view], batch.view == 0)
+    {
+        let middle = start + count as u32;
+        packet.batches[index] = DrawBatch { instances: start..middle, material: 0, mode, ..batch };
+        if middle < end {
+            packet.batches.insert(index + 1, DrawBatch { instances: middle..end, ..batch });
+        }
+    }
+}
+
 fn push_batch(packet: &mut FramePacket, view: usize, instances: Range<u32>, bindings: Bindings) {
     let Bindings { standalone_texture, material } = bindings;
     packet.batches.push(DrawBatch {
@@ -102,6 +125,7 @@ fn push_batch(packet: &mut FramePacket, view: usize, instances: Range<u32>, bind
         standalone_texture,
         material,
         is_lean: false,
+        mode: BatchMode::Blended,
         view,
     });
 }

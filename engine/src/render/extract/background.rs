@@ -45,7 +45,8 @@ pub(super) fn extract_fade(context: &mut ExtractContext<'_>) {
 
 fn fill(view: &RenderView, color: Color, context: &mut ExtractContext<'_>) {
     if let Some(white) = context.assets.textures.region(Texture::WHITE) {
-        let instance = Instance::solid(white, view.backdrop, color, SpriteFlags::empty());
+        let mut instance = Instance::solid(white, view.backdrop, color, SpriteFlags::empty());
+        instance.set_has_opaque_texels(true);
         context.list.add(view, SortKey::FIRST, instance);
     }
 }

@@ -29,12 +29,14 @@ use super::cull::CulledScene;
 use super::draw_list::DrawList;
 use super::{FramePacket, FrameRequest, Instance, RenderAssets};
 use crate::base::math::{Quad, Transform, Vec2, direction, snap_to_pixel};
+use crate::base::pool::WorkerPool;
 use crate::world::World;
 
 /// What an extractor reads and writes, for one scene.
 struct ExtractContext<'a> {
     world: &'a World,
     assets: &'a mut RenderAssets,
+    pool: &'a WorkerPool,
     request: FrameRequest,
     packet: &'a mut FramePacket,
     list: &'a mut DrawList,
@@ -71,7 +73,7 @@ impl Extractor {
         &mut self,
         worlds: &[World],
         culled: &mut [CulledScene],
-        assets: &mut RenderAssets,
+        (assets, pool): (&mut RenderAssets, &WorkerPool),
         request: &FrameRequest,
         packet: &mut FramePacket,
     ) -> bool {
@@ -85,13 +87,15 @@ impl Extractor {
         self.particles.clear();
         self.overlay.clear();
         assets.glyphs.next_frame();
+        assets.tiles.overviews.next_frame();
         swap(&mut self.uncached, &mut self.previous_uncached);
         let mut list = take(&mut self.uncached);
         list.clear();
 
         for (index, (world, scene)) in worlds.iter().zip(culled).enumerate() {
             let request = request.for_scene(index, worlds.len());
-            let mut context = ExtractContext { world, assets, request, packet, list: &mut list };
+            let mut context =
+                ExtractContext { world, assets, pool, request, packet, list: &mut list };
             changed |= self.extract_scene(index, scene, &mut context);
             if index + 1 == worlds.len() {
                 background::extract_fade(&mut context);
@@ -135,9 +139,10 @@ impl Extractor {
     /// Puts all that was extracted into `list`. The sprites go first, since they are most often in
     /// drawing order already.
     pub(super) fn fill_draw_list(
-        &self,
+        &mut self,
         culled: &[CulledScene],
         list: &mut DrawList,
+        pool: &WorkerPool,
         packet: &mut FramePacket,
     ) {
         puffin::profile_scope!("fill the draw list");
@@ -145,10 +150,12 @@ impl Extractor {
         list.instances = take(&mut packet.instances);
         list.clear();
         list.counts.resize(packet.passes.len(), 0);
-        let scenes = || self.sprites.iter().zip(culled);
-        scenes().for_each(|(sprites, scene)| sprites.add_cached(scene, list));
+        self.sprites
+            .iter_mut()
+            .zip(culled)
+            .for_each(|(sprites, scene)| sprites.add_cached(scene, pool, list));
         list.append(&self.uncached);
-        scenes().for_each(|(sprites, scene)| {
+        self.sprites.iter().zip(culled).for_each(|(sprites, scene)| {
             lights::mark_lit(&scene.views, sprites.unlit_layers(), list)
         });
     }
@@ -157,12 +164,13 @@ impl Extractor {
     pub(super) fn add_particles_and_overlay(
         &mut self,
         list: &mut DrawList,
+        pool: &WorkerPool,
         packet: &mut FramePacket,
     ) {
         list.has_plain |= self.has_particles_or_overlay();
         let counts = &mut list.counts;
         if !self.particles.is_empty() {
-            self.particles.expand(counts, packet);
+            self.particles.expand(counts, pool, packet);
         }
         packet.sprite_count = packet.instances.len();
         packet.instances.extend(&self.overlay);

@@ -7,6 +7,7 @@ use std::ops::Range;
 use super::ExtractContext;
 use super::particle_eval::ParticleEval;
 use crate::base::math::{Color, Quad, Vec2, direction, vec2};
+use crate::base::pool::WorkerPool;
 use crate::draw::SpriteFlags;
 use crate::quadtree::Lane;
 use crate::render::sort::SortKey;
@@ -16,6 +17,24 @@ use crate::world::{EmissionRun, EmitterState, TrailSegment};
 
 /// The most particles that a frame evaluates. The rest are left out.
 const MAX_PARTICLES: u64 = 1 << 22;
+/// The most particles in one piece of work, and the fewest that are worth handing to another thread.
+const PIECE_LEN: u64 = 1024;
+const MIN_SHARED_PARTICLES: u64 = 4096;
+
+/// A part of the frame's instances, in drawing order.
+struct ParticlePiece {
+    /// The place of the sorted instance that it is, or that stands for it.
+    place: usize,
+    /// Unless it is that instance itself: its batch, the place of its run, and which of that run's particles it has.
+    particles: Option<(usize, usize, Range<u64>)>,
+}
+
+/// The instances of some pieces, and where each piece's end among them.
+#[derive(Default)]
+struct ExpandedPieces {
+    instances: Vec<Instance>,
+    ends: Vec<usize>,
+}
 
 /// One emitter, as one view sees it.
 struct ParticleBatch {
@@ -34,6 +53,9 @@ pub(super) struct ParticleBatches {
     trail: Vec<TrailSegment>,
     frames: Vec<Instance>,
     slots: Vec<u32>,
+    pieces: Vec<ParticlePiece>,
+    first_share: ExpandedPieces,
+    later_shares: Vec<ExpandedPieces>,
     /// The packet's lists as they were before the placeholders were expanded.
     sorted: Vec<Instance>,
     sorted_indices: Vec<u16>,
@@ -134,7 +156,12 @@ impl ParticleBatches {
     }
 
     /// Replaces each placeholder with its particles, and corrects the passes' `counts`.
-    pub(super) fn expand(&mut self, counts: &mut [u32], packet: &mut FramePacket) {
+    pub(super) fn expand(
+        &mut self,
+        counts: &mut [u32],
+        pool: &WorkerPool,
+        packet: &mut FramePacket,
+    ) {
         puffin::profile_scope!("particles");
         let FramePacket { instances, material_indices: indices, material_values: values, .. } =
             packet;
@@ -144,38 +171,83 @@ impl ParticleBatches {
         instances.clear();
         indices.clear();
         values.clear();
-        let mut budget = MAX_PARTICLES;
-        for (index, instance) in self.sorted.iter().enumerate() {
-            if let Some(batch) = instance.particle_batch().map(|batch| &self.batches[batch]) {
-                let (frames, first) = (&mut self.frames[batch.frames.clone()], instances.len());
-                frames.iter_mut().for_each(|frame| frame.inherit_flags(instance));
-                for run in self.runs[batch.runs.clone()].iter().filter(|_| !frames.is_empty()) {
-                    let Range { start, end } = batch.eval.live_particles(run);
-                    if end > start + budget && !replace(&mut self.has_warned, true) {
-                        log::warn!(
-                            "a frame has more than {MAX_PARTICLES} particles; the rest are not drawn"
+        let particle_count = self.cut_into_pieces(counts);
+
+        let Self {
+            batches, runs, trail, frames, pieces, sorted, first_share, later_shares, ..
+        } = self;
+        let least = (pieces.len() as u64 * MIN_SHARED_PARTICLES).div_ceil(particle_count.max(1));
+        swap(instances, &mut first_share.instances);
+        let size = (pieces.len(), least.clamp(1, u32::MAX.into()) as usize);
+        let later = pool.fill(size, (first_share, later_shares), |range, share| {
+            for ParticlePiece { place, particles } in &pieces[range] {
+                match particles.clone() {
+                    None => share.instances.push(sorted[*place]),
+                    Some((batch, run, range)) => {
+                        let batch = &batches[batch];
+                        let (trail, frames) =
+                            (&trail[batch.trail.clone()], &frames[batch.frames.clone()]);
+                        batch.eval.add_particles(
+                            &runs[run],
+                            range,
+                            trail,
+                            frames,
+                            &mut share.instances,
                         );
                     }
-                    let end = end.min(start + budget);
-                    budget -= end.saturating_sub(start);
-                    batch.eval.add_particles(
-                        run,
-                        start..end,
-                        &self.trail[batch.trail.clone()],
-                        frames,
-                        instances,
+                }
+                share.ends.push(share.instances.len());
+            }
+        });
+        swap(instances, &mut first_share.instances);
+        for share in later {
+            first_share.ends.extend(share.ends.drain(..).map(|end| instances.len() + end));
+            instances.append(&mut share.instances);
+        }
+
+        let mut start = 0;
+        for (piece, end) in pieces.drain(..).zip(first_share.ends.drain(..)) {
+            if let Some((batch, ..)) = piece.particles {
+                counts[batches[batch].pass_index] += (end - start) as u32;
+            }
+            if let Some(&own_values) = self.sorted_values.get(piece.place) {
+                indices.resize(end, self.sorted_indices[piece.place]);
+                values.resize(end, own_values);
+            }
+            start = end;
+        }
+    }
+
+    /// Fills `pieces`, and takes the placeholders out of `counts`. Returns how many particles may be alive.
+    fn cut_into_pieces(&mut self, counts: &mut [u32]) -> u64 {
+        let mut budget = MAX_PARTICLES;
+        for (place, instance) in self.sorted.iter().enumerate() {
+            let Some(index) = instance.particle_batch() else {
+                self.pieces.push(ParticlePiece { place, particles: None });
+                continue;
+            };
+            let batch = &self.batches[index];
+            let frames = &mut self.frames[batch.frames.clone()];
+            frames.iter_mut().for_each(|frame| frame.inherit_flags(instance));
+            counts[batch.pass_index] -= 1;
+            for run in batch.runs.clone().filter(|_| !frames.is_empty()) {
+                let Range { start, end } = batch.eval.live_particles(&self.runs[run]);
+                if end > start + budget && !replace(&mut self.has_warned, true) {
+                    log::warn!(
+                        "a frame has more than {MAX_PARTICLES} particles; the rest are not drawn"
                     );
                 }
-                counts[batch.pass_index] =
-                    counts[batch.pass_index] + (instances.len() - first) as u32 - 1;
-            } else {
-                instances.push(*instance);
-            }
-            if let Some(&own_values) = self.sorted_values.get(index) {
-                indices.resize(instances.len(), self.sorted_indices[index]);
-                values.resize(instances.len(), own_values);
+                let end = end.min(start + budget);
+                budget -= end.saturating_sub(start);
+                self.pieces.extend((start..end).step_by(PIECE_LEN as usize).map(|first| {
+                    ParticlePiece {
+                        place,
+                        particles: Some((index, run, first..end.min(first + PIECE_LEN))),
+                    }
+                }));
             }
         }
+        MAX_PARTICLES - budget
     }
 }
 

@@ -5,14 +5,22 @@
 //! world's change log says which copies are out of date.
 
 use std::mem::take;
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::base::collections::{SlotSet, get_or_grow};
 use crate::base::math::Vec2;
+use crate::base::pool::WorkerPool;
 use crate::draw::SpriteFlags;
 use crate::render::cull::CulledScene;
 use crate::render::sort::SortKey;
 use crate::render::{Instance, RenderAssets};
 use crate::world::{ChangeCursor, ChangeKind, World};
+
+/// Fewer sprites are not worth handing to another thread.
+pub(super) const MIN_SHARED_SPRITES: usize = 8192;
+/// A sprite that covers fewer pixels of the world hides too little for its texels to be looked at.
+const MIN_OPAQUE_AREA: f32 = 4096.0;
 
 /// How much of a cached sprite must be read again in the next frame.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -92,7 +100,7 @@ impl SpriteCache {
     pub(super) fn update(
         &mut self,
         world: &World,
-        assets: &RenderAssets,
+        (assets, pool): (&RenderAssets, &WorkerPool),
         scene: &CulledScene,
         alpha: f32,
     ) -> bool {
@@ -100,13 +108,25 @@ impl SpriteCache {
         if self.all_at_rest && !scene.slots_changed {
             return false;
         }
-        self.refresh(world, assets, &scene.slots, alpha) || was_cleared
+        puffin::profile_scope!("extract sprites");
+        let [has_moved, is_in_motion, needs_merge] =
+            self.read_positions(world, pool, &scene.slots, alpha);
+        self.uncached.clear();
+        self.all_at_rest = !is_in_motion;
+        (needs_merge && self.merge(world, assets, &scene.slots, alpha)) || has_moved || was_cleared
     }
 
-    /// The cached sprites, in slot order.
+    pub(super) fn len(&self) -> usize {
+        self.sprites.len()
+    }
+
+    /// Some of the cached sprites, in slot order.
     #[inline]
-    pub(super) fn instances(&self) -> impl Iterator<Item = (SortKey, Instance)> {
-        self.sprites.iter().map(|&CachedSprite { appearance, position, .. }| {
+    pub(super) fn instances(
+        &self,
+        range: Range<usize>,
+    ) -> impl Iterator<Item = (SortKey, Instance)> {
+        self.sprites[range].iter().map(|&CachedSprite { appearance, position, .. }| {
             let CachedAppearance { mut instance, key, y_sorted } =
                 self.appearances[appearance as usize];
             instance.quad.origin += position;
@@ -158,15 +178,47 @@ impl SpriteCache {
         false
     }
 
+    /// Reads the positions of the cached sprites that move. Returns whether any has changed, whether any will go on
+    /// changing, and whether more than that must be done to hold `slots`.
+    fn read_positions(
+        &mut self,
+        world: &World,
+        pool: &WorkerPool,
+        slots: &[u32],
+        alpha: f32,
+    ) -> [bool; 3] {
+        let found = [false, false, slots.len() != self.sprites.len()].map(AtomicBool::new);
+        let run_len = pool.run_len(self.sprites.len(), MIN_SHARED_SPRITES);
+        pool.for_each(self.sprites.chunks_mut(run_len).enumerate(), |(run, sprites)| {
+            let (mut has_moved, mut is_in_motion, mut is_stale) = (false, false, false);
+            for sprite in sprites.iter_mut().filter(|sprite| sprite.reread != Reread::Nothing) {
+                if sprite.reread == Reread::Everything {
+                    is_stale = true;
+                    continue;
+                }
+                let (position, is_at_rest) = world.drawn_position(sprite.slot, alpha);
+                has_moved |= bits(position) != bits(sprite.position);
+                is_in_motion |= !is_at_rest;
+                sprite.position = position;
+                sprite.reread = if is_at_rest { Reread::Nothing } else { Reread::Position };
+            }
+            let wanted = slots.iter().skip(run * run_len);
+            is_stale =
+                is_stale || sprites.iter().zip(wanted).any(|(sprite, &slot)| sprite.slot != slot);
+            for (all, own) in found.iter().zip([has_moved, is_in_motion, is_stale]) {
+                all.fetch_or(own, Ordering::Relaxed);
+            }
+        });
+        found.map(AtomicBool::into_inner)
+    }
+
     /// Merges the cached sprites with `slots`, which are in ascending order, reading what is new or
-    /// out of date. Returns whether anything differs.
-    fn refresh(&mut self, world: &World, assets: &RenderAssets, slots: &[u32], alpha: f32) -> bool {
-        puffin::profile_scope!("extract sprites");
+    /// has changed its look. Returns whether anything differs.
+    fn merge(&mut self, world: &World, assets: &RenderAssets, slots: &[u32], alpha: f32) -> bool {
         let previous = take(&mut self.sprites);
         let (mut sprites, mut remaining) = (take(&mut self.spare_sprites), &previous[..]);
         sprites.clear();
-        self.uncached.clear();
-        let (mut at_rest, mut unmoved) = (0, 0);
+        let mut kept = 0;
         for &slot in slots {
             while let [gone, rest @ ..] = remaining
                 && gone.slot < slot
@@ -178,16 +230,9 @@ impl SpriteCache {
                 && cached.slot == slot
             {
                 remaining = rest;
-                if cached.reread == Reread::Nothing {
+                if cached.reread != Reread::Everything {
                     sprites.push(*cached);
-                    at_rest += 1;
-                    continue;
-                }
-                if cached.reread == Reread::Position {
-                    let (position, is_at_rest) = world.drawn_position(slot, alpha);
-                    let reread = if is_at_rest { Reread::Nothing } else { Reread::Position };
-                    sprites.push(CachedSprite { position, reread, ..*cached });
-                    unmoved += usize::from(bits(position) == bits(cached.position));
+                    kept += 1;
                     continue;
                 }
                 self.evict(cached);
@@ -195,8 +240,8 @@ impl SpriteCache {
             sprites.extend(self.read_sprite(world, assets, slot, alpha));
         }
         remaining.iter().for_each(|gone| self.evict(gone));
-        let changed = at_rest + unmoved != previous.len().max(sprites.len());
-        self.all_at_rest = at_rest == slots.len();
+        let changed = kept != previous.len().max(sprites.len());
+        self.all_at_rest &= kept == slots.len();
         self.spare_sprites = previous;
         self.sprites = sprites;
         changed
@@ -220,8 +265,12 @@ impl SpriteCache {
             self.uncached.push((slot, key));
             return None;
         }
-        let region = assets.textures.region(world.current_texture(slot, sprite, &assets.sheets))?;
-        let instance = Instance::from_sprite(sprite, region, drawn.outline);
+        let texture = world.current_texture(slot, sprite, &assets.sheets);
+        let mut instance =
+            Instance::from_sprite(sprite, assets.textures.region(texture)?, drawn.outline);
+        if drawn.outline.x.perp_dot(drawn.outline.y).abs() >= MIN_OPAQUE_AREA {
+            instance.set_has_opaque_texels(assets.textures.is_opaque(texture, sprite.frame));
+        }
         self.has_had_plain |= !instance.is_lean();
 
         let appearance = self.free_appearances.pop().unwrap_or(self.appearances.len() as u32);

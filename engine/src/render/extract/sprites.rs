@@ -3,9 +3,10 @@
 
 use std::mem::take;
 
-use super::sprite_cache::SpriteCache;
+use super::sprite_cache::{MIN_SHARED_SPRITES, SpriteCache};
 use super::text::GlyphQuads;
 use super::{ExtractContext, unit_quad};
+use crate::base::pool::WorkerPool;
 use crate::draw::SpriteFlags;
 use crate::render::Instance;
 use crate::render::cull::CulledScene;
@@ -19,6 +20,8 @@ pub(super) struct SpriteExtractor {
     cache: SpriteCache,
     /// A copy of the world's, for use after the world has been given back.
     unlit_layers: Vec<i16>,
+    /// What other threads add to.
+    later_lists: Vec<DrawList>,
 }
 
 impl SpriteExtractor {
@@ -32,7 +35,7 @@ impl SpriteExtractor {
         let (world, alpha) = (context.world, context.request.alpha);
         let lighting_changed = self.unlit_layers != world.render_settings.unlit;
         self.unlit_layers.clone_from(&world.render_settings.unlit);
-        let cache_changed = self.cache.update(world, context.assets, scene, alpha);
+        let cache_changed = self.cache.update(world, (context.assets, context.pool), scene, alpha);
         for &(slot, key) in self.cache.uncached() {
             add_uncached(slot, key, &scene.views, context);
         }
@@ -40,35 +43,58 @@ impl SpriteExtractor {
     }
 
     /// Adds each cached sprite once for each view that it is in. This needs no world.
-    pub(super) fn add_cached(&self, scene: &CulledScene, list: &mut DrawList) {
-        list.has_plain |= self.cache.has_had_plain;
+    pub(super) fn add_cached(
+        &mut self,
+        scene: &CulledScene,
+        pool: &WorkerPool,
+        list: &mut DrawList,
+    ) {
+        let Self { cache, later_lists, .. } = self;
+        list.has_plain |= cache.has_had_plain;
         for view in &scene.views {
-            // The compiler keeps the lengths of local vectors in registers.
-            let (mut keys, mut instances) = (take(&mut list.keys), take(&mut list.instances));
-            let (first, bounds, pass_index) = (keys.len(), view.cull_bounds, view.pass_index);
-            let layers_matter = scene.has_parallax()
-                || !view.viewport.shows_layer(i16::MIN)
-                || !view.viewport.shows_layer(i16::MAX);
-            for (key, mut instance) in self.cache.instances() {
-                if layers_matter {
-                    if !view.viewport.shows_layer(key.layer()) {
-                        continue;
-                    }
-                    instance.quad.origin += scene.parallax_offset(view, key.layer());
-                }
-                if instance.quad.bounds().touches(bounds) {
-                    keys.push(key.in_pass(pass_index));
-                    instances.push(instance);
-                }
+            let (first, size) = (list.keys.len(), (cache.len(), MIN_SHARED_SPRITES));
+            let add =
+                |range, list: &mut DrawList| add_to_view(cache.instances(range), scene, view, list);
+            for later in pool.fill(size, (list, later_lists), add) {
+                list.keys.append(&mut later.keys);
+                list.instances.append(&mut later.instances);
             }
-            list.counts[pass_index] += (keys.len() - first) as u32;
-            (list.keys, list.instances) = (keys, instances);
+            list.counts[view.pass_index] += (list.keys.len() - first) as u32;
         }
     }
 
     pub(super) fn unlit_layers(&self) -> &[i16] {
         &self.unlit_layers
     }
+}
+
+/// Adds those of `sprites` that are in the view, but does not count them.
+#[inline]
+fn add_to_view(
+    sprites: impl Iterator<Item = (SortKey, Instance)>,
+    scene: &CulledScene,
+    view: &RenderView,
+    list: &mut DrawList,
+) {
+    // The compiler keeps the lengths of local vectors in registers.
+    let (mut keys, mut instances) = (take(&mut list.keys), take(&mut list.instances));
+    let (bounds, pass_index) = (view.cull_bounds, view.pass_index);
+    let layers_matter = scene.has_parallax()
+        || !view.viewport.shows_layer(i16::MIN)
+        || !view.viewport.shows_layer(i16::MAX);
+    for (key, mut instance) in sprites {
+        if layers_matter {
+            if !view.viewport.shows_layer(key.layer()) {
+                continue;
+            }
+            instance.quad.origin += scene.parallax_offset(view, key.layer());
+        }
+        if instance.quad.bounds().touches(bounds) {
+            keys.push(key.in_pass(pass_index));
+            instances.push(instance);
+        }
+    }
+    (list.keys, list.instances) = (keys, instances);
 }
 
 /// Adds a text, or a sprite with a material, to each view that shows its layer.

@@ -1,19 +1,27 @@
 //! From the chunks of tilemaps that are in view to instances.
 
+use std::sync::Arc;
+
 use super::{ExtractContext, unit_quad};
-use crate::assets::{CHUNK_SIDE, Textures, Tile};
+use crate::assets::{AtlasRegion, CHUNK_SIDE, Textures, Tile};
 use crate::base::math::{Color, IVec2, Quad, Rect, Vec2, ivec2, vec2};
 use crate::draw::SpriteFlags;
 use crate::quadtree::Lane;
 use crate::render::draw_list::DrawList;
 use crate::render::sort::SortKey;
+use crate::render::tile_cache::{TileCache, TileSummary};
 use crate::render::view::RenderView;
-use crate::render::{Culling, Instance};
+use crate::render::{Culling, Instance, RenderAssets};
 use crate::world::{Tilemap, World};
 
 /// The most copies of a repeating picture across a view: if it repeats along one axis, and along
 /// both.
 const MAX_REPEATS: [i32; 2] = [16_384, 2048];
+
+/// A chunk is drawn as one picture if its cells are no more pixels of the target across than the first of these, and its
+/// tiles than the second.
+const MAX_OVERVIEW_CELL: f32 = 2.0;
+const MAX_OVERVIEW_TILE: f32 = 6.0;
 
 /// A tile's place in its tilemap's drawing order. Stacked tiles come after the rest.
 type TileOrder = (u32, [i32; 2]);
@@ -26,6 +34,8 @@ type OverlappingTiles = Vec<(TileOrder, SortKey, Instance)>;
 pub(super) struct TileExtractor {
     /// The visible chunks: each one's slot, row and column.
     chunks: Vec<(u32, [i32; 2])>,
+    /// For each chunk of one tilemap, the picture that stands for it, if one does.
+    overviews: Vec<Option<AtlasRegion>>,
     overlapping: OverlappingTiles,
     has_warned: bool,
 }
@@ -33,7 +43,7 @@ pub(super) struct TileExtractor {
 impl TileExtractor {
     /// Adds the tiles that are in one view.
     pub(super) fn extract(&mut self, view: &RenderView, context: &mut ExtractContext<'_>) {
-        let (world, textures) = (context.world, &context.assets.textures);
+        let world = context.world;
         if !world.has_tilemaps() {
             return;
         }
@@ -41,10 +51,16 @@ impl TileExtractor {
         let (alpha, culling) = (context.request.alpha, context.request.culling);
         context.packet.stats.entries_tested += self.cull(world, view, culling);
         for chunks in self.chunks.chunk_by(|a, b| a.0 == b.0) {
-            let Some(tilemap) = TilemapInView::new(world, textures, chunks[0].0, view, alpha)
+            let (slot, RenderAssets { textures, tiles: cache, .. }) =
+                (chunks[0].0, &mut *context.assets);
+            let Some(tilemap) = TilemapInView::new(world, (cache, textures), slot, view, alpha)
             else {
                 continue;
             };
+            self.overviews.clear();
+            if world.material(slot).is_none() {
+                tilemap.find_overviews(chunks, view, (cache, textures), &mut self.overviews);
+            }
             if !self.has_warned && tilemap.has_too_many_repeats(view) {
                 self.has_warned = true;
                 log::warn!(
@@ -52,8 +68,10 @@ impl TileExtractor {
                     tilemap.max_repeats()
                 );
             }
-            context.list.with_material(world.material(chunks[0].0), |list| {
-                tilemap.add_chunks(chunks, view, culling, &mut self.overlapping, list)
+            context.list.with_material(world.material(slot), |list| {
+                let overviews = self.overviews.iter().copied().chain(std::iter::repeat(None));
+                let chunks = chunks.iter().map(|&(_, [y, x])| ivec2(x, y)).zip(overviews);
+                tilemap.add_chunks(chunks, (view, culling), textures, &mut self.overlapping, list)
             });
         }
     }
@@ -93,7 +111,7 @@ impl TileExtractor {
 /// One tilemap, as one view sees it.
 struct TilemapInView<'a> {
     map: &'a Tilemap,
-    textures: &'a Textures,
+    summaries: Arc<[TileSummary]>,
     /// Its position, and where one pixel along each of its own axes leads.
     axes: Quad,
     snap_unit: f32,
@@ -107,7 +125,7 @@ struct TilemapInView<'a> {
 impl<'a> TilemapInView<'a> {
     fn new(
         world: &'a World,
-        textures: &'a Textures,
+        (cache, textures): (&mut TileCache, &Textures),
         slot: u32,
         view: &RenderView,
         alpha: f32,
@@ -122,7 +140,7 @@ impl<'a> TilemapInView<'a> {
             unit_quad(world.drawn_transform(slot, alpha), settings.pixel_snap).translated(offset);
         (axes.x.perp_dot(axes.y) != 0.0).then(|| Self {
             map,
-            textures,
+            summaries: cache.summaries(&map.tileset, textures),
             axes,
             snap_unit: view.pass.snap_unit(),
             flags: SpriteFlags::new(map.sampling, map.blend),
@@ -132,11 +150,53 @@ impl<'a> TilemapInView<'a> {
         })
     }
 
-    fn add_chunks(
+    /// Adds an entry for each chunk, unless the view is near enough to show tiles.
+    fn find_overviews(
         &self,
         chunks: &[(u32, [i32; 2])],
         view: &RenderView,
-        culling: Culling,
+        (cache, textures): (&mut TileCache, &mut Textures),
+        overviews: &mut Vec<Option<AtlasRegion>>,
+    ) {
+        let scale = view.pass.scale * self.axes.x.length().max(self.axes.y.length());
+        if self.map.repeat != [false; 2]
+            || self.map.tiling.cell_size().max_element() * scale > MAX_OVERVIEW_CELL
+        {
+            return;
+        }
+        let Quad { x, y, .. } = self.cell_lattice(IVec2::ZERO);
+        overviews.extend(chunks.iter().map(|&(_, [row, column])| {
+            let chunk = self.map.cells.chunk(ivec2(column, row))?;
+            let (region, extent) =
+                cache.overviews.get(chunk, &self.summaries, x.perp_dot(y).abs(), textures)?;
+            (extent * scale <= MAX_OVERVIEW_TILE).then_some(region)
+        }));
+    }
+
+    /// The parallelogram that a cell takes up, if those of all cells are to be alike. Staggered ones repeat at every second.
+    fn cell_lattice(&self, cell: IVec2) -> Quad {
+        let center = |cell| self.map.tiling.bounds(cell).center();
+        let [x, y] = IVec2::AXES.map(|axis| (center(2 * axis) - center(IVec2::ZERO)) / 2.0);
+        Quad { origin: center(cell) - (x + y) / 2.0, x, y }
+    }
+
+    fn overview_instance(&self, chunk: IVec2, region: &AtlasRegion) -> (SortKey, Instance) {
+        let [origin, right, below] = [IVec2::ZERO, IVec2::X, IVec2::Y]
+            .map(|step| self.snapped_point(self.cell_lattice((chunk + step) * CHUNK_SIDE).origin));
+        let quad = Quad { origin, x: right - origin, y: below - origin };
+        // On a y-sorted layer it goes behind all that stands in it.
+        let depth =
+            self.y_sort_offset.map_or(self.map.depth, |offset| quad.bounds().min.y - offset);
+        let frame = [0, 0, region.size[0], region.size[1]];
+        let instance = Instance::from_frame(region, frame, quad, self.map.tint, self.flags);
+        (SortKey::new(self.map.layer, depth, self.serial), instance)
+    }
+
+    fn add_chunks(
+        &self,
+        chunks: impl Iterator<Item = (IVec2, Option<AtlasRegion>)>,
+        (view, culling): (&RenderView, Culling),
+        textures: &Textures,
         overlapping: &mut OverlappingTiles,
         list: &mut DrawList,
     ) {
@@ -151,9 +211,16 @@ impl<'a> TilemapInView<'a> {
         };
         if map.repeat == [false; 2] {
             let range = if culling == Culling::None { [IVec2::MIN, IVec2::MAX] } else { visible };
-            chunks.iter().for_each(|&(_, [y, x])| self.add_chunk(ivec2(x, y), range, &mut add));
+            for (at, overview) in chunks {
+                match overview {
+                    Some(region) => {
+                        add((0, [i32::MIN; 2]), Some(self.overview_instance(at, &region)))
+                    }
+                    None => self.add_chunk(at, range, textures, &mut add),
+                }
+            }
         } else {
-            self.add_repeats(visible, &mut add);
+            self.add_repeats(visible, textures, &mut add);
         }
         overlapping.sort_unstable_by_key(|&(order, ..)| order);
         overlapping.drain(..).for_each(|(_, key, instance)| list.add(view, key, instance));
@@ -179,6 +246,7 @@ impl<'a> TilemapInView<'a> {
         &self,
         at: IVec2,
         [first, last]: [IVec2; 2],
+        textures: &Textures,
         add: &mut impl FnMut(TileOrder, Option<(SortKey, Instance)>),
     ) {
         let (Some(chunk), corner) = (self.map.cells.chunk(at), at * CHUNK_SIDE) else { return };
@@ -189,7 +257,7 @@ impl<'a> TilemapInView<'a> {
                 if let Some(tile) = chunk.tiles[index].filter(|tile| !tile.is_stacked()) {
                     add(
                         (0, self.map.tiling.draw_order(cell)),
-                        self.tile_instance(cell, tile, Vec2::ZERO, u8::MAX),
+                        self.tile_instance(textures, cell, tile, Vec2::ZERO, u8::MAX),
                     );
                 }
             }
@@ -201,7 +269,13 @@ impl<'a> TilemapInView<'a> {
         {
             add(
                 (stacked.order, self.map.tiling.draw_order(stacked.cell)),
-                self.tile_instance(stacked.cell, stacked.tile, stacked.offset, stacked.alpha),
+                self.tile_instance(
+                    textures,
+                    stacked.cell,
+                    stacked.tile,
+                    stacked.offset,
+                    stacked.alpha,
+                ),
             );
         }
     }
@@ -227,19 +301,24 @@ impl<'a> TilemapInView<'a> {
     fn add_repeats(
         &self,
         visible: [IVec2; 2],
+        textures: &Textures,
         add: &mut impl FnMut(TileOrder, Option<(SortKey, Instance)>),
     ) {
         let Some(tile) = self.map.get(IVec2::ZERO) else { return };
         let along = IVec2::from(self.map.repeat.map(i32::from));
         let [first, last] = self.limit_repeats(visible).map(|cell| cell * along);
         for cell in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| ivec2(x, y))) {
-            add((0, [cell.y, cell.x]), self.tile_instance(cell, tile, Vec2::ZERO, u8::MAX));
+            add(
+                (0, [cell.y, cell.x]),
+                self.tile_instance(textures, cell, tile, Vec2::ZERO, u8::MAX),
+            );
         }
     }
 
     #[inline]
     fn tile_instance(
         &self,
+        textures: &Textures,
         cell: IVec2,
         tile: Tile,
         offset: Vec2,
@@ -247,10 +326,9 @@ impl<'a> TilemapInView<'a> {
     ) -> Option<(SortKey, Instance)> {
         let Tilemap { tileset, tiling, .. } = self.map;
         let (sprite, details) = (tileset.sprite(tile.index())?, tileset.details(tile.index()));
-        let frame_sprite = match details.and_then(|details| details.clip.as_ref()) {
-            Some(clip) => tileset.sprite(clip.frame_at(self.seconds).frame)?,
-            None => sprite,
-        };
+        let clip = details.and_then(|details| details.clip.as_ref());
+        let frame = clip.map_or(tile.index(), |clip| clip.frame_at(self.seconds).frame);
+        let frame_sprite = tileset.sprite(frame)?;
         let (cell_bounds, [x, y]) = (tiling.bounds(cell), tile.axes(tiling.is_hexagonal()));
         let (middle, x, y) = (
             vec2(cell_bounds.min.x, cell_bounds.max.y) + sprite.center(x) + offset,
@@ -275,13 +353,14 @@ impl<'a> TilemapInView<'a> {
             (faded, tint) => self.map.tint.tinted(tint).tinted(faded),
         };
         let quad = Quad { origin, x: right - origin, y: below - origin };
-        let instance = Instance::from_frame(
-            self.textures.region(frame_sprite.texture)?,
+        let mut instance = Instance::from_frame(
+            textures.region(frame_sprite.texture)?,
             frame_sprite.frame,
             quad,
             tint,
             self.flags,
         );
+        instance.set_has_opaque_texels(self.summaries[frame as usize].is_opaque);
         Some((SortKey::new(self.map.layer, depth, self.serial), instance))
     }
 

@@ -30,6 +30,7 @@ impl LightMapRenderer {
             attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Uint32x2],
         };
         let pipeline = gpu.create_pipeline(PipelineDesc {
+            blends: true,
             source: quadrille_shaders::LIGHT,
             entry_points: ["vertex", "fragment"],
             groups: &[&layouts.view, &layouts.data_texture],

@@ -2,6 +2,7 @@
 
 mod bind_groups;
 mod device;
+mod enlarger;
 mod light_maps;
 mod offscreen;
 mod quad_pipeline;

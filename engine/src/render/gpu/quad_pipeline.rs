@@ -12,13 +12,14 @@ pub(super) struct PipelineDesc<'a> {
     pub(super) groups: &'a [&'a BindGroupLayout],
     pub(super) buffers: &'a [wgpu::VertexBufferLayout<'a>],
     pub(super) format: wgpu::TextureFormat,
+    /// It blends with premultiplied alpha, so a colour with zero alpha is additive.
+    pub(super) blends: bool,
 }
 
 impl Gpu {
-    /// The pipeline blends with premultiplied alpha, so a colour with zero alpha is additive.
     pub(super) fn create_pipeline(
         &self,
-        PipelineDesc { source, entry_points, groups, buffers, format }: PipelineDesc<'_>,
+        PipelineDesc { source, entry_points, groups, buffers, format, blends }: PipelineDesc<'_>,
     ) -> wgpu::RenderPipeline {
         let source = wgpu::ShaderSource::Wgsl(source.into());
         let module =
@@ -26,7 +27,7 @@ impl Gpu {
         let layout =
             wgpu::PipelineLayoutDescriptor { bind_group_layouts: groups, ..Default::default() };
         let target = wgpu::ColorTargetState {
-            blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            blend: blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             ..format.into()
         };
         let [vertex, fragment] = entry_points.map(Some);

@@ -1,14 +1,13 @@
-//! The pipelines that draw sprites: a lean and a plain one, and one for each material, which also applies
-//! lighting.
+//! The pipelines that draw sprites. Each batch takes the shortest shader that will do.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Gpu;
 use super::bind_groups::BindGroupLayouts;
 use super::quad_pipeline::PipelineDesc;
 use super::staging::StagingBuffers;
 use crate::assets::{Material, MaterialData};
-use crate::render::{FramePacket, Instance};
+use crate::render::{BatchMode, DrawBatch, FramePacket, Instance};
 
 const VERTEX_LAYOUTS: [wgpu::VertexBufferLayout; 2] = [
     wgpu::VertexBufferLayout {
@@ -35,10 +34,34 @@ pub(super) struct MaterialPipeline {
     group: wgpu::BindGroup,
 }
 
+/// What a batch needs of its shader.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum SpriteShader {
+    /// The nearest texels of the atlas.
+    Lean,
+    /// Those, and the light map in place of a standalone texture.
+    LeanLit,
+    /// Any texels, and rounded boxes.
+    Plain,
+    /// All of that and a material, which may be the default one.
+    Full,
+}
+
+impl SpriteShader {
+    pub(super) fn of(batch: &DrawBatch, packet: &FramePacket) -> Self {
+        match (batch.is_lean, packet.passes[batch.view].lighting.is_some()) {
+            _ if batch.material > 0 => Self::Full,
+            (true, false) => Self::Lean,
+            (true, true) => Self::LeanLit,
+            (false, false) => Self::Plain,
+            (false, true) => Self::Full,
+        }
+    }
+}
+
 pub(super) struct SpritePipelines {
-    /// For a batch that is lean and not lit.
-    pub(super) lean: wgpu::RenderPipeline,
-    pub(super) plain: wgpu::RenderPipeline,
+    /// For each shader but the full one: one that blends, and one that does not. Each is made when it is first needed.
+    simple: [[OnceLock<wgpu::RenderPipeline>; 2]; 3],
     /// By material.
     materials: Vec<Option<MaterialPipeline>>,
     format: wgpu::TextureFormat,
@@ -46,18 +69,35 @@ pub(super) struct SpritePipelines {
 
 impl SpritePipelines {
     pub(super) fn new(gpu: &Gpu, layouts: &BindGroupLayouts, format: wgpu::TextureFormat) -> Self {
-        let entry_points =
-            [["q_lean_vertex", "q_lean_fragment"], ["q_plain_vertex", "q_plain_fragment"]];
-        let [lean, plain] = entry_points.map(|entry_points| {
+        let pipelines = Self { simple: Default::default(), materials: Vec::new(), format };
+        // A device that cannot draw sprites fails now, and not in the first frame.
+        pipelines.without_material((gpu, layouts), SpriteShader::Plain, BatchMode::Blended);
+        pipelines
+    }
+
+    /// The full shader falls back to the plain one.
+    pub(super) fn without_material(
+        &self,
+        (gpu, layouts): (&Gpu, &BindGroupLayouts),
+        shader: SpriteShader,
+        mode: BatchMode,
+    ) -> &wgpu::RenderPipeline {
+        let (index, entry_points) = match shader {
+            SpriteShader::Lean => (0, ["q_lean_vertex", "q_lean_fragment"]),
+            SpriteShader::LeanLit => (1, ["q_lean_lit_vertex", "q_lean_lit_fragment"]),
+            SpriteShader::Plain | SpriteShader::Full => (2, ["q_plain_vertex", "q_plain_fragment"]),
+        };
+        let blends = mode != BatchMode::Opaque;
+        self.simple[index][usize::from(!blends)].get_or_init(|| {
             gpu.create_pipeline(PipelineDesc {
                 source: quadrille_shaders::SPRITE,
                 entry_points,
                 groups: &[&layouts.view, &layouts.texture],
                 buffers: &VERTEX_LAYOUTS[..1],
-                format,
+                format: self.format,
+                blends,
             })
-        });
-        Self { lean, plain, materials: Vec::new(), format }
+        })
     }
 
     /// Compiles a game's materials when they are loaded, and the engine's own when they are first
@@ -69,9 +109,8 @@ impl SpritePipelines {
         staging: &mut StagingBuffers,
         encoder: &mut wgpu::CommandEncoder,
     ) {
-        let any_lit = packet.passes.iter().any(|pass| pass.lighting.is_some());
-        let plain =
-            (any_lit || !packet.material_values.is_empty()).then_some(Material::PLAIN.gpu_index());
+        let is_full = |batch| SpriteShader::of(batch, packet) == SpriteShader::Full;
+        let plain = packet.batches.iter().any(is_full).then_some(Material::PLAIN.gpu_index());
         let shaded = packet.batches.iter().map(|batch| batch.material).filter(|&number| number > 0);
         for number in shaded.chain(plain).map(usize::from) {
             if let Some(source) = quadrille_shaders::MATERIALS
@@ -131,6 +170,7 @@ impl SpritePipelines {
                 groups: &[&layouts.view, &layouts.texture, &layouts.params, &layouts.texture],
                 buffers: &VERTEX_LAYOUTS,
                 format: self.format,
+                blends: true,
             });
             match filters
                 .map(|_| pollster::block_on(gpu.device.pop_error_scope()))

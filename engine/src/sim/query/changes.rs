@@ -12,7 +12,10 @@ type DeferredCall = Box<dyn FnOnce(ObjectId, &mut GameManager) + Send + Sync>;
 
 pub(super) enum ObjectAction {
     /// Only the fields in which the two differ are written, so it undoes nothing that was done since `old` was read.
-    EditSprite { old: Sprite, new: Sprite },
+    EditSprite {
+        old: Sprite,
+        new: Sprite,
+    },
     SetSprite(Sprite),
     /// The object is the next of [`DeferredChanges::spawns`].
     Spawn,

@@ -117,7 +117,9 @@ impl<'a> ObjectMut<'a> {
     pub fn sprite(&self) -> Option<Sprite> {
         let own = self.changes.actions.iter().rev().take_while(|(id, _)| *id == self.id());
         let mut set = own.filter_map(|(_, action)| match action {
-            ObjectAction::EditSprite { new: sprite, .. } | ObjectAction::SetSprite(sprite) => Some(*sprite),
+            ObjectAction::EditSprite { new: sprite, .. } | ObjectAction::SetSprite(sprite) => {
+                Some(*sprite)
+            }
             _ => None,
         });
         set.next().or_else(|| self.game.sprite(self.id()))

@@ -73,7 +73,8 @@ impl World {
         let Some(column) = self.components.column::<T>() else { return 0 };
         let key = HashKey::Component(TypeId::of::<T>());
         // A query may have taken the values away, so nothing that is worked out meanwhile may be kept.
-        let context = if self.visits.is_in_query() { Version::unique() } else { Version::default() };
+        let context =
+            if self.visits.is_in_query() { Version::unique() } else { Version::default() };
         self.sum_over_objects(key, &[column.by_slot()], context, |id| {
             let Some(value) = self.component_in(column, id.slot()) else { return 0 };
             let mut hasher = StableHasher::SEEDED;

@@ -65,8 +65,8 @@ impl World {
     /// It passes over those that are marked already, whose descendants are too.
     fn mark_descendants(&mut self, root: u32) {
         let mut slot = root;
-        while let Some(next) =
-            self.next_descendant(root, slot, |child| !self.has_flag(child, ObjectFlags::UNDER_POSED))
+        while let Some(next) = self
+            .next_descendant(root, slot, |child| !self.has_flag(child, ObjectFlags::UNDER_POSED))
         {
             self.set_flag(next, ObjectFlags::UNDER_POSED, true);
             slot = next;
@@ -93,7 +93,11 @@ impl World {
                 self.on_shapes_shifted(slot);
             }
             let is_mirrored = is_mirrored || self.axes(slot).scale.signum() != old_scale.signum();
-            stack.extend(self.child_slots(slot).map(|slot| PoseVisit { slot, is_shifted, is_mirrored }));
+            stack.extend(self.child_slots(slot).map(|slot| PoseVisit {
+                slot,
+                is_shifted,
+                is_mirrored,
+            }));
         }
         self.pose_stack = stack;
     }

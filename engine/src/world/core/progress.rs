@@ -9,7 +9,6 @@ use super::id::MAX_OBJECTS;
 use super::orientations::Axes;
 use crate::base::error::FileError;
 use crate::base::math::{Rect, Vec2, vec_in_range};
-use crate::draw::CompactSprite;
 use crate::world::view::camera_state::StoredCameraMotion;
 use crate::world::{ObjectId, World};
 
@@ -101,7 +100,7 @@ impl WorldProgress {
         world.fat_bounds.resize(slot_count, Rect::EMPTY);
         for slot in 0..world.slot_count() {
             // No object has a sprite yet.
-            world.write_sprite(slot, CompactSprite::NONE);
+            world.sprites.set(slot, None, &mut world.changes);
             world.slots.restore_motion(
                 slot,
                 step.wrapping_sub(LONG_AGO),

@@ -112,6 +112,11 @@ impl Tileset {
         self.sprite(index).map(|_| Tile::new(index))
     }
 
+    #[cfg(feature = "app")]
+    pub(crate) fn defs(&self) -> &Arc<Vec<TileDef>> {
+        &self.tiles
+    }
+
     #[inline]
     pub(crate) fn sprite(&self, index: u32) -> Option<&TileSprite> {
         self.tiles.get(index as usize)?.sprite.as_ref()

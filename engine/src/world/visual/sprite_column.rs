@@ -28,7 +28,12 @@ clone_in_place!(SpriteColumn { places, sprites, users, free } scratch { recent }
 impl SpriteColumn {
     /// Sets a slot's sprite, growing to reach it.
     #[inline]
-    pub(in crate::world) fn set(&mut self, slot: u32, sprite: Option<&CompactSprite>, log: &mut ChangeLog) {
+    pub(in crate::world) fn set(
+        &mut self,
+        slot: u32,
+        sprite: Option<&CompactSprite>,
+        log: &mut ChangeLog,
+    ) {
         log.record(slot, ChangeKind::Appearance);
         if self.sprites.is_empty() {
             self.sprites.push(CompactSprite::NONE);
@@ -48,7 +53,9 @@ impl SpriteColumn {
     #[inline]
     fn share(&mut self, sprite: &CompactSprite, unused: Option<u32>) -> u32 {
         let bits = sprite.to_bits();
-        let mixed = bits.iter().fold(0, |all: u64, word| (all.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let mixed = bits.iter().fold(0, |all: u64, word| {
+            (all.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        });
         self.recent.resize(1 << RECENT_BITS, 0);
         let recent = &mut self.recent[(mixed >> (64 - RECENT_BITS)) as usize];
         let is_used = self.users.get(*recent as usize).is_some_and(|&users| users > 0);

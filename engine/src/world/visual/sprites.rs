@@ -9,11 +9,7 @@ impl World {
     /// The object's sprite, or the placeholder sprite of its text.
     #[inline]
     pub(crate) fn sprite(&self, id: ObjectId) -> Option<&CompactSprite> {
-        self.slots
-            .get(id)?
-            .flags
-            .contains(ObjectFlags::SPRITE)
-            .then(|| &self.sprites[id.slot()])
+        self.slots.get(id)?.flags.contains(ObjectFlags::SPRITE).then(|| &self.sprites[id.slot()])
     }
 
     /// The object keeps its clip or text only if the new sprite has the flag for it.
@@ -22,9 +18,7 @@ impl World {
         let (flags, old) = (self.render_settings.flags_for(sprite.as_ref()), self.sprites[slot]);
         self.sprites.set(slot, sprite.as_ref(), &mut self.changes);
         let sprite = sprite.unwrap_or(CompactSprite::NONE);
-        if (old.flags - sprite.flags)
-            .intersects(SpriteFlags::ANIMATED | SpriteFlags::TEXT)
-        {
+        if (old.flags - sprite.flags).intersects(SpriteFlags::ANIMATED | SpriteFlags::TEXT) {
             self.remove_clip_and_text(slot);
         }
         let old_lane = self.slots[slot].flags.lane();

@@ -9,6 +9,7 @@ mod materials;
 mod order;
 mod particles;
 mod pixels;
+mod shortcuts;
 mod text;
 mod tiles;
 mod time;

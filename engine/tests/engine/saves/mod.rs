@@ -1,5 +1,6 @@
 //! Saves of data and of worlds.
 
+mod background;
 mod data;
 #[cfg(target_os = "linux")]
 mod failures;

@@ -247,10 +247,11 @@ fn named_rules_keep_their_fields_and_an_overlay_that_has_them_is_saved() {
     let mut first = saved_in_level(folder.path(), format.clone());
     first.push_overlay(|_| Ok(Battle { turns: 0 }));
     steps(&mut first, 3);
-    assert!(matches!((first.take_save_result(), first.take_save_result()), (Some(Ok(())), None)));
+    assert_eq!(first.saves().unwrap().to_vec(), ["slot"]);
     let mut second = started(folder.path(), format);
     second.load_world("slot").unwrap();
     assert_go_on_alike(&mut first, &mut second);
+    assert!(matches!((first.take_save_result(), first.take_save_result()), (Some(Ok(())), None)));
     [&mut first, &mut second].into_iter().for_each(GameManager::pop_scene);
     assert_go_on_alike(&mut first, &mut second);
 }

@@ -283,7 +283,7 @@ fn take_over(
     let LoadRemainder { mut unfinished, timers, saved_start } = remainder;
     let (caller, stage, has_menus) = (before.scene.id, game.scratch.stage, !menus.is_empty());
     game.scratch.timeline += 1;
-    game.host.saves.requested.clear();
+    game.host.saves.background.requested.clear();
     game.sim.set_culling(game.host.settings.culling);
 
     // Rules that load where they saved go on with the saved step. Format 1 does not say where that was.

@@ -1,5 +1,6 @@
 //! Saving and loading the whole game.
 
+mod background;
 mod format_1;
 mod load;
 mod scene;
@@ -8,20 +9,21 @@ mod stored;
 mod timers;
 mod unstorable;
 
-use std::mem::take;
-
+#[cfg(all(test, feature = "app"))]
+pub(crate) use background::publish_save_results;
+pub(crate) use background::{
+    BackgroundSaves, finish_background_save, make_requested_saves, request_save,
+};
 use stored::StoredOutline;
 pub(crate) use unstorable::warn_of_unstorable;
 
 use super::file::SaveContent;
 use super::{SaveFormat, read_save, write_save};
 use crate::api::GameManager;
+use crate::assets::UntypedHandle;
 use crate::base::error::{FileError, Result};
-use crate::persist::file::encode;
+use crate::persist::file::{Blob, encode};
 use crate::sim::StepStage;
-
-/// How many results of requested saves wait for the game to ask about them.
-const RESULTS_KEPT: usize = 16;
 
 pub(crate) fn set_save_format(game: &mut GameManager, format: SaveFormat) {
     game.host.saves.are_worlds_used |= format.describes_worlds();
@@ -35,30 +37,29 @@ pub(crate) fn save_world(game: &mut GameManager, name: &str) -> Result {
     game.host.saves.are_worlds_used = true;
     write_save(game, name, SaveContent::World, |game| {
         check_can_save(game)?;
-        game.host.save_format.check()?;
-        unstorable::check(game)?;
-        encode(&StoredOutline::capture(game)?)
+        note_unnamed_assets(game);
+        encode_world(game)
     })
 }
 
-pub(crate) fn request_save(game: &mut GameManager, name: &str) {
-    let requested = &mut game.host.saves.requested;
-    if !game.scratch.setting_up_again && !requested.iter().any(|own| own == name) {
-        requested.push(name.to_owned());
-    }
+/// Of the assets, it reads only the sheets and the materials.
+fn encode_world(game: &mut GameManager) -> Result<Blob, FileError> {
+    game.host.save_format.check()?;
+    unstorable::check(game)?;
+    encode(&StoredOutline::capture(game)?)
 }
 
-/// Call it when a step has ended.
-pub(crate) fn make_requested_saves(game: &mut GameManager) {
-    if game.scratch.stage != StepStage::Between {
-        return;
+/// Finds the assets of the canvases and the skin that a save cannot refer to. What uses those is left out.
+fn note_unnamed_assets(game: &mut GameManager) {
+    let canvases = game.sim.scenes().map(|scene| &scene.world.render_settings.canvases);
+    let commands: Vec<_> =
+        canvases.map(|all| [&all.update.commands, &all.simulation.commands]).collect();
+    let (_, mut handles) = UntypedHandle::collect_serialized(|| encode(&(commands, game.sim.skin)));
+    match game.assets.asset_paths(&handles) {
+        Ok(_) => handles.clear(),
+        Err(_) => handles.retain(|&handle| game.assets.asset_paths(&[handle]).is_err()),
     }
-    for name in take(&mut game.host.saves.requested) {
-        let result = save_world(game, &name).inspect_err(|error| log::error!("{error}"));
-        let results = &mut game.host.saves.results;
-        results.drain(..results.len().saturating_sub(RESULTS_KEPT - 1));
-        results.push_back(result);
-    }
+    game.host.saves.unnamed_assets = handles.into_iter().collect();
 }
 
 pub(crate) fn load_world(game: &mut GameManager, name: &str) -> Result<bool> {

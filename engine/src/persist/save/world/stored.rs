@@ -168,7 +168,7 @@ impl StoredShared {
             audio: audio.clone(),
             fade: fade.clone(),
             resolution: *resolution,
-            skin: Some(*skin).filter(|skin| game.assets.can_store(skin)),
+            skin: Some(*skin).filter(|skin| game.host.saves.can_store(skin)),
         })
     }
 }

@@ -10,6 +10,7 @@ use web_time::Instant;
 use crate::base::error::Result;
 use crate::render::gpu::Gpu;
 use crate::render::gpu::bind_groups::BindGroupLayouts;
+use crate::render::gpu::enlarger::Enlarger;
 use crate::render::gpu::light_maps::LightMapRenderer;
 use crate::render::gpu::sprite_pipelines::SpritePipelines;
 use crate::render::gpu::staging::StagingBuffers;
@@ -33,8 +34,10 @@ pub(crate) struct Renderer {
     pipelines: SpritePipelines,
     /// Created by the first frame that has lighting.
     lights: Option<LightMapRenderer>,
+    /// Created by the first frame that has an enlarged batch.
+    enlarger: Option<Enlarger>,
     /// For each view, its uniform buffer, and the bind group of that with the sampler and the
-    /// atlas.
+    /// atlas. The enlarger's comes after them.
     views: Vec<(wgpu::Buffer, wgpu::BindGroup)>,
     /// The views in the order in which they are drawn.
     view_order: Vec<usize>,
@@ -57,6 +60,7 @@ impl Renderer {
         gpu.check()?;
         Ok(Self {
             lights: None,
+            enlarger: None,
             views: Vec::new(),
             view_order: Vec::new(),
             uploaded_frame: None,
@@ -97,7 +101,9 @@ impl Renderer {
             begin_pass(&mut encoder, target, clear_to(packet.background));
         }
         if with_sprites {
-            self.stats.draw_calls += self.draw_lights(packet, &mut encoder) + packet.batches.len();
+            self.stats.draw_calls += self.draw_lights(packet, &mut encoder)
+                + self.draw_small_picture(packet, &mut encoder)
+                + packet.batches.len();
             self.draw_views(packet, &mut encoder, target);
         }
         self.staging.submit(&self.gpu, encoder);

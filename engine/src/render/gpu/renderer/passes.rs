@@ -1,8 +1,9 @@
-//! Recording a frame's render passes: the light maps, and then the views.
+//! Recording a frame's render passes: the light maps, the small picture, and then the views.
 
 use super::Renderer;
 use crate::base::math::{Color, UVec2};
-use crate::render::{FramePacket, PassTarget, PassView, ViewPass};
+use crate::render::gpu::sprite_pipelines::SpriteShader;
+use crate::render::{BatchMode, DrawBatch, FramePacket, PassTarget, PassView, ViewPass};
 
 impl Renderer {
     /// Returns how many draw calls it made.
@@ -18,6 +19,21 @@ impl Renderer {
             lights.draw(view, lighting, &self.views[view].1, encoder)
         })
         .sum()
+    }
+
+    /// Draws the enlarged batch, if there is one. Returns how many draw calls it made.
+    pub(super) fn draw_small_picture(
+        &self,
+        packet: &FramePacket,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> usize {
+        let batch = packet.batches.first().filter(|batch| batch.mode == BatchMode::Enlarged);
+        let Some((batch, enlarger)) = batch.zip(self.enlarger.as_ref()) else { return 0 };
+        let mut pass = begin_pass(encoder, &enlarger.picture.view, clear_to(packet.background));
+        pass.set_vertex_buffer(0, self.instances.slice(..));
+        pass.set_bind_group(0, &self.views[packet.passes.len()].1, &[]);
+        self.draw_batch(packet, batch, &mut pass);
+        1
     }
 
     pub(super) fn draw_views(
@@ -65,51 +81,50 @@ impl Renderer {
         pixels: UVec2,
         pass: &mut wgpu::RenderPass<'_>,
     ) {
-        let ViewPass {
-            view: PassView { area, .. },
-            target: dest,
-            target_size: target,
-            lighting,
-            ..
-        } = &packet.passes[view];
+        let ViewPass { view: PassView { area, .. }, target_size: target, .. } =
+            &packet.passes[view];
         let [min, max] = [area.min, area.max]
             .map(|corner| (corner / target * pixels.as_vec2()).round().as_uvec2().min(pixels));
         pass.set_scissor_rect(min.x, min.y, max.x - min.x, max.y - min.y);
         pass.set_bind_group(0, &self.views[view].1, &[]);
-        let map =
-            self.lights.as_ref().filter(|_| lighting.is_some()).and_then(|lights| lights.map(view));
-        let first_clear = packet.batches.partition_point(|batch| batch.view < view);
-        for batch in packet.batches[first_clear..].iter().take_while(|batch| batch.view == view) {
-            match (map.is_some() || batch.material > 0)
-                .then(|| self.pipelines.for_material(batch.material))
-                .flatten()
-            {
-                Some((pipeline, params)) => {
-                    pass.set_pipeline(pipeline);
-                    pass.set_vertex_buffer(1, self.values.slice(..));
-                    pass.set_bind_group(2, params, &[]);
-                    pass.set_bind_group(
-                        3,
-                        map.unwrap_or(self.textures.standalone_group(None)),
-                        &[],
-                    );
-                }
-                None if batch.is_lean => pass.set_pipeline(&self.pipelines.lean),
-                None => pass.set_pipeline(&self.pipelines.plain),
+        let first = packet.batches.partition_point(|batch| batch.view < view);
+        for batch in packet.batches[first..].iter().take_while(|batch| batch.view == view) {
+            match &self.enlarger {
+                Some(enlarger) if batch.mode == BatchMode::Enlarged => enlarger.draw(pass),
+                _ => self.draw_batch(packet, batch, pass),
             }
-            // A render target cannot be sampled while it is drawn to, so it appears transparent in
-            // its own image.
-            pass.set_bind_group(
-                1,
-                self.textures.standalone_group(
-                    batch
-                        .standalone_texture
-                        .filter(|&alone| Some(alone) != dest.standalone_texture()),
-                ),
-                &[],
-            );
-            pass.draw(0..4, batch.instances.clone());
         }
+    }
+
+    fn draw_batch(&self, packet: &FramePacket, batch: &DrawBatch, pass: &mut wgpu::RenderPass<'_>) {
+        let (ViewPass { target, lighting, .. }, shader) =
+            (&packet.passes[batch.view], SpriteShader::of(batch, packet));
+        let lights = self.lights.as_ref().filter(|_| lighting.is_some());
+        let light_map = lights
+            .and_then(|lights| lights.map(batch.view))
+            .unwrap_or(self.textures.standalone_group(None));
+        match self.pipelines.for_material(batch.material).filter(|_| shader == SpriteShader::Full) {
+            Some((pipeline, params)) => {
+                pass.set_pipeline(pipeline);
+                pass.set_vertex_buffer(1, self.values.slice(..));
+                pass.set_bind_group(2, params, &[]);
+                pass.set_bind_group(3, light_map, &[]);
+            }
+            None => pass.set_pipeline(self.pipelines.without_material(
+                (&self.gpu, &self.layouts),
+                shader,
+                batch.mode,
+            )),
+        }
+        // A render target cannot be sampled while it is drawn to, so it appears transparent in its own image.
+        let standalone =
+            batch.standalone_texture.filter(|&own| Some(own) != target.standalone_texture());
+        let texture = match shader {
+            SpriteShader::LeanLit => light_map,
+            _ => self.textures.standalone_group(standalone),
+        };
+        pass.set_bind_group(1, texture, &[]);
+        pass.draw(0..4, batch.instances.clone());
     }
 }
 

@@ -7,6 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::math::{Vec2, direction, vec2};
 use crate::render::gpu::Gpu;
 use crate::render::gpu::bind_groups::BindGroupLayouts;
+use crate::render::gpu::enlarger::Enlarger;
 use crate::render::gpu::light_maps::LightMapRenderer;
 use crate::render::{FramePacket, Instance, ViewPass};
 
@@ -81,7 +82,13 @@ impl Renderer {
         encoder: &mut wgpu::CommandEncoder,
     ) {
         let (gpu, layouts) = (&self.gpu, &self.layouts);
-        while self.views.len() < packet.passes.len() {
+        let small = Enlarger::small_pass(packet);
+        if let Some(size) = small.as_ref().map(|pass| pass.target_size.as_uvec2())
+            && self.enlarger.as_ref().is_none_or(|enlarger| enlarger.size != size)
+        {
+            self.enlarger = Some(Enlarger::new(gpu, layouts, self.format, size));
+        }
+        while self.views.len() < packet.passes.len() + small.iter().len() {
             let uniform = gpu.create_buffer(
                 "view",
                 size_of::<ViewUniform>() as u64,
@@ -90,10 +97,10 @@ impl Renderer {
             let bound = bind_view(gpu, layouts, &uniform, &self.textures.atlas);
             self.views.push((uniform, bound));
         }
-        for (pass, (uniform, _)) in packet.passes.iter().zip(&self.views) {
+        for (pass, (uniform, _)) in packet.passes.iter().chain(&small).zip(&self.views) {
             self.staging.write(gpu, encoder, uniform, bytemuck::bytes_of(&view_uniform(pass)));
-            self.textures.resize_scratch(gpu, pass);
         }
+        packet.passes.iter().for_each(|pass| self.textures.resize_scratch(gpu, pass));
         self.stats.upload_bytes += packet.passes.len() * size_of::<ViewUniform>();
         self.pipelines.update((gpu, layouts), packet, &mut self.staging, encoder);
         if packet.passes.iter().any(|pass| pass.lighting.is_some()) {
