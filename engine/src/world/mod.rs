@@ -22,7 +22,7 @@ use self::core::hierarchy::HierarchyNode;
 pub use self::core::id::ObjectId;
 pub use self::core::list::{List, ListIter};
 use self::core::orientations::Orientations;
-use self::core::poses::{Pose, PoseVisit};
+use self::core::poses::{PendingPose, PoseVisit};
 use self::core::slots::Slots;
 use self::core::spatial::index::SpatialIndex;
 pub(crate) use self::core::spatial::query::with_sorted_ids;
@@ -107,7 +107,7 @@ pub(crate) struct World {
     descendant_stack: Vec<u32>,
     pose_stack: Vec<PoseVisit>,
     /// It is empty whenever the game's code runs.
-    posed: Vec<Pose>,
+    posed: Vec<PendingPose>,
     /// It changes when scenery that has a collider is destroyed.
     scenery_version: Version,
     hash_cache: HashCache,

@@ -200,7 +200,7 @@ fn the_toybox_car_finishes_its_course_and_its_pinball_scores() {
 }
 
 #[test]
-fn the_showcase_takes_three_draw_calls_and_is_the_same_in_every_mode() {
+fn the_showcase_takes_five_draw_calls_and_is_the_same_in_every_mode() {
     let modes = [
         "--culling quadtree",
         "--culling linear --prepare inline",
@@ -210,7 +210,7 @@ fn the_showcase_takes_three_draw_calls_and_is_the_same_in_every_mode() {
     for report in &reports {
         assert_eq!(
             (&report["draw_calls"], &report["draw_hash"], &report["state_hash"]),
-            (&3.into(), &reports[0]["draw_hash"], &reports[0]["state_hash"])
+            (&5.into(), &reports[0]["draw_hash"], &reports[0]["state_hash"])
         );
     }
 }
@@ -239,4 +239,20 @@ fn five_hundred_searches_are_answered_in_order_within_the_budget() {
     let count = |key: &str| report[key].as_u64().unwrap();
     assert!(count("searches_answered") >= 500 && report["in_order"] == true, "{report}");
     assert!((1..=count("search_budget")).contains(&count("most_search_work")));
+}
+
+#[test]
+fn the_hashes_are_the_same_with_any_count_of_workers() {
+    let calls = [
+        "mixed --sprites 20000 --prepare inline --frames 3",
+        "particles --prepare inline --frames 30",
+        "guards --frames 20",
+    ];
+    for call in calls {
+        let hashes = [1, 2, 16].map(|workers| {
+            let report = on_null(&format!("{call} --workers {workers}"));
+            ["state_hash", "draw_hash", "visible"].map(|key| report[key].clone())
+        });
+        assert!(hashes[0] == hashes[1] && hashes[0] == hashes[2], "{call}: {hashes:?}");
+    }
 }

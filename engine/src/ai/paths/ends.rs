@@ -34,7 +34,7 @@ pub(super) fn cells_near_end(
     let grid = context.grid;
     let (own, extra) = (grid.cell_at(point), grid.cells_along(context.radius).min(99) as i32);
     // Each attempt has its reach, its radius, and whether a wall that holds the point is left by its own nearest side. At a
-    // join that side leads into the next wall, so the last attempt goes by the nearest side of all of them together.
+    // join that side leads into the next wall, so the last attempt asks only that the cell be in sight of the nearest free ground.
     let attempts = [
         (NEAR_REACH, context.radius, true),
         (FAR_REACH, MIN_CLEARANCE.min(context.radius), true),
@@ -54,20 +54,15 @@ pub(super) fn cells_near_end(
         } else if count == 0 && view.links(own, context) != 0 {
             return vec![own];
         }
-        let exits = match by_nearest_side {
-            true => Vec::new(),
-            false => nearest_free_points(point, holding.iter().chain(&near), context),
-        };
-        let is_on_near_side = |center: Vec2| match by_nearest_side {
-            true => ways_out.iter().all(|out| out.dot(center - point) >= 0.0),
-            false => {
-                let is_open = |&exit| !holding.iter().any(|wall| wall.blocks(exit, center, radius));
-                exits.is_empty() || exits.iter().any(is_open)
-            }
-        };
+        let all = holding.iter().chain(&near);
+        let exits =
+            if is_in_wall { nearest_free_points(point, all.clone(), context) } else { Vec::new() };
         let sees = |center: Vec2, context: &mut PathContext<'_>| {
             context.work.own += 1 + near.len() as u64 / 2;
-            is_on_near_side(center) && !near.iter().any(|wall| wall.blocks(point, center, radius))
+            let is_open = |&exit| !all.clone().any(|wall| wall.blocks(exit, center, MIN_CLEARANCE));
+            (!by_nearest_side || ways_out.iter().all(|out| out.dot(center - point) >= 0.0))
+                && !near.iter().any(|wall| wall.blocks(point, center, radius))
+                && (exits.is_empty() || exits.iter().any(is_open))
         };
         let mut cells = nearest_of_each_group(point, reach, sees, view, context);
         cells.truncate(if is_in_wall { 1 } else { usize::MAX });

@@ -120,31 +120,46 @@ impl GroundIndex {
 
 #[cfg(test)]
 mod tests {
-    use crate::base::math::{Vec2, vec2};
-    use crate::{Collider, GameManager, Object};
+    use super::*;
+    use crate::base::math::{Transform, Vec2, vec2};
+    use crate::base::pool::WorkerPool;
+    use crate::physics::{Broadphase, PhysicsManager, move_and_slide};
+    use crate::world::{Collider, Turn};
 
     #[test]
     fn a_step_looks_only_at_the_movers_whose_ground_has_moved() {
-        let mut game = GameManager::new();
+        let (mut world, mut physics, dt) = (World::default(), PhysicsManager::new(), 1.0 / 60.0);
         let mut stand = |x: f32| {
-            let floor =
-                game.spawn(Object::at(vec2(x, 9.0)).collider(Collider::rect(vec2(20.0, 2.0))));
-            let mover = game.spawn(Object::at(vec2(x, 0.0)).collider(Collider::circle(7.0)));
-            assert!(game.move_and_slide(mover, Vec2::Y * 200.0).on_floor());
+            let [floor, mover] =
+                [(9.0, Collider::rect(vec2(20.0, 2.0))), (0.0, Collider::circle(7.0))].map(
+                    |(y, collider)| {
+                        world.spawn(None, Transform::at(vec2(x, y)), None, &[collider]).unwrap()
+                    },
+                );
+            let motion = move_and_slide(
+                &mut world,
+                &mut physics,
+                mover,
+                Vec2::Y * 200.0,
+                dt,
+                Turn::default(),
+            );
+            assert!(motion.on_floor());
             [floor, mover]
         };
         let pairs: Vec<_> = (1..=500).map(|number| stand(number as f32 * 50.0)).collect();
-        (0..100).for_each(|_| game.step());
-        let ([floor, mover], before) = (pairs[7], game.position(pairs[7][1]).unwrap());
-        game.translate(floor, Vec2::X * 3.0);
+        let step = |world: &mut World, physics: &mut PhysicsManager| {
+            physics.step(world, Broadphase::default(), &WorkerPool::new(1), dt);
+            world.begin_step();
+        };
+        (0..70).for_each(|_| step(&mut world, &mut physics));
+        let [floor, mover] = pairs[7];
+        let wanted = pairs[7].map(|id| world.position_in(id.slot()) + Vec2::X * 3.0);
+        world.set_position(floor, wanted[0]);
 
-        let scene = &mut game.sim.scene;
-        scene.physics.grounds.stir_shapes(&scene.world, scene.world.shapes.moving_keys());
-        assert_eq!(
-            std::mem::take(&mut scene.physics.grounds.stirred),
-            [floor.slot(), mover.slot()]
-        );
-        game.step();
-        assert!(game.position(mover).unwrap().abs_diff_eq(before + Vec2::X * 3.0, 1e-3));
+        physics.grounds.stir_shapes(&world, world.shapes.moving_keys());
+        assert_eq!(std::mem::take(&mut physics.grounds.stirred), [floor.slot(), mover.slot()]);
+        step(&mut world, &mut physics);
+        assert!(world.position_in(mover.slot()).abs_diff_eq(wanted[1], 1e-3));
     }
 }

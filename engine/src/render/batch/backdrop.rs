@@ -7,6 +7,8 @@ use crate::render::{BatchMode, Instance, PassTarget, PassView, ViewPass};
 const MIN_ENLARGED_COVER: f32 = 1.25;
 /// Opaque ones get a draw call of their own if they cover this fraction of the view.
 const MIN_OPAQUE_COVER: f32 = 0.25;
+/// In a view of fewer pixels, another draw call costs more than it saves.
+const MIN_VIEW_PIXELS: f32 = 65_536.0;
 /// An edge that is within this fraction of a pixel of the game's screen from that pixel's own is on it.
 const GRID_TOLERANCE: f32 = 0.01;
 /// No more instances are looked at.
@@ -19,6 +21,7 @@ pub(super) fn cheaper_mode(
     is_first: bool,
 ) -> Option<(usize, BatchMode)> {
     let ViewPass { view, pixel_size, target, .. } = pass;
+    (view.area.size().element_product() >= MIN_VIEW_PIXELS).then_some(())?;
     let instances = &instances[..instances.len().min(MAX_INSTANCES)];
     let leading = |least_cover: f32, fits: &dyn Fn(&Instance) -> bool| {
         let count =

@@ -41,6 +41,7 @@ struct CachedSprite {
 
 /// All of a sprite but its position. It is stored apart, so that the sprites are cheap to copy.
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 struct CachedAppearance {
     /// Its quad is relative to the sprite's position.
     instance: Instance,
@@ -109,11 +110,15 @@ impl SpriteCache {
             return false;
         }
         puffin::profile_scope!("extract sprites");
-        let [has_moved, is_in_motion, needs_merge] =
+        let [has_moved, is_in_motion, has_stale, slots_differ] =
             self.read_positions(world, pool, &scene.slots, alpha);
         self.uncached.clear();
-        self.all_at_rest = !is_in_motion;
-        (needs_merge && self.merge(world, assets, &scene.slots, alpha)) || has_moved || was_cleared
+        self.all_at_rest = !(is_in_motion || has_stale);
+        let needs_merge = slots_differ || has_stale && !self.read_in_place(world, assets, alpha);
+        (needs_merge && self.merge(world, assets, &scene.slots, alpha))
+            || has_moved
+            || has_stale
+            || was_cleared
     }
 
     pub(super) fn len(&self) -> usize {
@@ -179,15 +184,15 @@ impl SpriteCache {
     }
 
     /// Reads the positions of the cached sprites that move. Returns whether any has changed, whether any will go on
-    /// changing, and whether more than that must be done to hold `slots`.
+    /// changing, whether any sprite has changed its look, and whether their slots are other than `slots`.
     fn read_positions(
         &mut self,
         world: &World,
         pool: &WorkerPool,
         slots: &[u32],
         alpha: f32,
-    ) -> [bool; 3] {
-        let found = [false, false, slots.len() != self.sprites.len()].map(AtomicBool::new);
+    ) -> [bool; 4] {
+        let found = [false, false, false, slots.len() != self.sprites.len()].map(AtomicBool::new);
         let run_len = pool.run_len(self.sprites.len(), MIN_SHARED_SPRITES);
         pool.for_each(self.sprites.chunks_mut(run_len).enumerate(), |(run, sprites)| {
             let (mut has_moved, mut is_in_motion, mut is_stale) = (false, false, false);
@@ -202,14 +207,30 @@ impl SpriteCache {
                 sprite.position = position;
                 sprite.reread = if is_at_rest { Reread::Nothing } else { Reread::Position };
             }
-            let wanted = slots.iter().skip(run * run_len);
-            is_stale =
-                is_stale || sprites.iter().zip(wanted).any(|(sprite, &slot)| sprite.slot != slot);
-            for (all, own) in found.iter().zip([has_moved, is_in_motion, is_stale]) {
+            let wanted = slots.get(run * run_len..).unwrap_or_default();
+            let differs = sprites.iter().zip(wanted).any(|(sprite, &slot)| sprite.slot != slot);
+            for (all, own) in found.iter().zip([has_moved, is_in_motion, is_stale, differs]) {
                 all.fetch_or(own, Ordering::Relaxed);
             }
         });
         found.map(AtomicBool::into_inner)
+    }
+
+    /// Reads the sprites that have changed their look. It stops and returns false at one that can no longer be cached.
+    fn read_in_place(&mut self, world: &World, assets: &RenderAssets, alpha: f32) -> bool {
+        for index in 0..self.sprites.len() {
+            let old = self.sprites[index];
+            if old.reread == Reread::Everything {
+                self.evict(&old);
+                let Some(new) = self.read_sprite(world, assets, old.slot, alpha) else {
+                    self.sprites.remove(index);
+                    self.uncached.clear();
+                    return false;
+                };
+                self.sprites[index] = new;
+            }
+        }
+        true
     }
 
     /// Merges the cached sprites with `slots`, which are in ascending order, reading what is new or

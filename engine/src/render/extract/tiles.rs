@@ -18,8 +18,9 @@ use crate::world::{Tilemap, World};
 /// both.
 const MAX_REPEATS: [i32; 2] = [16_384, 2048];
 
-/// A chunk is drawn as one picture if its cells are no more pixels of the target across than the first of these, and its
-/// tiles than the second.
+/// A chunk is drawn as one picture if a pixel of the map, a cell and each of its tiles are no more than these many pixels of
+/// the target across.
+const MAX_OVERVIEW_SCALE: f32 = 0.5;
 const MAX_OVERVIEW_CELL: f32 = 2.0;
 const MAX_OVERVIEW_TILE: f32 = 6.0;
 
@@ -160,13 +161,17 @@ impl<'a> TilemapInView<'a> {
     ) {
         let scale = view.pass.scale * self.axes.x.length().max(self.axes.y.length());
         if self.map.repeat != [false; 2]
+            || scale > MAX_OVERVIEW_SCALE
             || self.map.tiling.cell_size().max_element() * scale > MAX_OVERVIEW_CELL
         {
             return;
         }
         let Quad { x, y, .. } = self.cell_lattice(IVec2::ZERO);
         overviews.extend(chunks.iter().map(|&(_, [row, column])| {
-            let chunk = self.map.cells.chunk(ivec2(column, row))?;
+            // Where a picture lies in the atlas must not depend on what culling has let through.
+            let at = Some(ivec2(column, row))
+                .filter(|&at| self.chunk_quad(at).bounds().touches(view.pass.visible))?;
+            let chunk = self.map.cells.chunk(at)?;
             let (region, extent) =
                 cache.overviews.get(chunk, &self.summaries, x.perp_dot(y).abs(), textures)?;
             (extent * scale <= MAX_OVERVIEW_TILE).then_some(region)
@@ -180,10 +185,14 @@ impl<'a> TilemapInView<'a> {
         Quad { origin: center(cell) - (x + y) / 2.0, x, y }
     }
 
-    fn overview_instance(&self, chunk: IVec2, region: &AtlasRegion) -> (SortKey, Instance) {
+    fn chunk_quad(&self, chunk: IVec2) -> Quad {
         let [origin, right, below] = [IVec2::ZERO, IVec2::X, IVec2::Y]
             .map(|step| self.snapped_point(self.cell_lattice((chunk + step) * CHUNK_SIDE).origin));
-        let quad = Quad { origin, x: right - origin, y: below - origin };
+        Quad { origin, x: right - origin, y: below - origin }
+    }
+
+    fn overview_instance(&self, chunk: IVec2, region: &AtlasRegion) -> (SortKey, Instance) {
+        let quad = self.chunk_quad(chunk);
         // On a y-sorted layer it goes behind all that stands in it.
         let depth =
             self.y_sort_offset.map_or(self.map.depth, |offset| quad.bounds().min.y - offset);

@@ -70,8 +70,10 @@ pub(super) struct SpritePipelines {
 impl SpritePipelines {
     pub(super) fn new(gpu: &Gpu, layouts: &BindGroupLayouts, format: wgpu::TextureFormat) -> Self {
         let pipelines = Self { simple: Default::default(), materials: Vec::new(), format };
-        // A device that cannot draw sprites fails now, and not in the first frame.
-        pipelines.without_material((gpu, layouts), SpriteShader::Plain, BatchMode::Blended);
+        // Nearly every game needs these, and a device that cannot draw sprites then fails before the first frame.
+        for shader in [SpriteShader::Lean, SpriteShader::Plain] {
+            pipelines.without_material((gpu, layouts), shader, BatchMode::Blended);
+        }
         pipelines
     }
 

@@ -1,5 +1,7 @@
 //! A window's swap chain.
 
+use std::sync::Arc;
+
 use wgpu::{SurfaceError, TextureFormat};
 
 use super::Gpu;
@@ -9,7 +11,7 @@ use crate::base::math::UVec2;
 pub(crate) struct Surface {
     /// The image for the next frame, if that has been waited for. It must be dropped before its swap chain.
     next: Option<wgpu::SurfaceTexture>,
-    surface: wgpu::Surface<'static>,
+    surface: Arc<wgpu::Surface<'static>>,
     config: wgpu::SurfaceConfiguration,
     /// Whether the swap chain was made from `config` as it stands, and is still good.
     configured: bool,
@@ -43,7 +45,7 @@ impl Surface {
             alpha_mode: wgpu::CompositeAlphaMode::Auto,
             view_formats: Vec::new(),
         };
-        Ok(Self { next: None, surface, config, configured: false })
+        Ok(Self { next: None, surface: surface.into(), config, configured: false })
     }
 
     pub(crate) fn format(&self) -> TextureFormat {
@@ -73,6 +75,15 @@ impl Surface {
     /// The image that has been waited for.
     pub(crate) fn take_image(&mut self) -> Option<wgpu::SurfaceTexture> {
         self.next.take()
+    }
+}
+
+/// In a panic wgpu does not give an image back, and dropping the swap chain would then abort the process. So that is left to the system.
+impl Drop for Surface {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            std::mem::forget(self.surface.clone());
+        }
     }
 }
 

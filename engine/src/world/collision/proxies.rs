@@ -7,8 +7,8 @@ use crate::quadtree::{Lane, RectCast};
 use crate::world::World;
 use crate::world::core::changes::ChangeKind;
 
-/// A shape that has not moved for this many steps goes to the resting lane. Each step checks only
-/// one in this many of the moving shapes, so it can take twice as long.
+/// A shape that has not moved for this many steps goes to the resting lane. It takes as many steps to
+/// check all the moving shapes, so it can take twice as long.
 const REST_AFTER: u32 = 32;
 
 /// How an object moves in a step of physics. Its shapes' entries in the quadtree cover all of that.
@@ -215,16 +215,16 @@ impl World {
 
     /// Checks some of the moving shapes, and moves those that have stopped to the resting lane.
     pub(in crate::world) fn rest_still_shapes(&mut self) {
-        for _ in 0..self.shapes.moving.slots().len().div_ceil(REST_AFTER as usize) {
-            let (shapes, count) = (&self.shapes, self.shapes.moving.slots().len());
-            let cursor = shapes.rest_cursor.min(count).checked_sub(1).unwrap_or(count - 1);
-            let key = shapes.moving.slots()[cursor];
+        let (count, phase) = (self.shapes.moving.slots().len(), self.step % REST_AFTER);
+        let unchecked = if phase == 0 { count } else { self.shapes.rest_cursor.min(count) };
+        self.shapes.rest_cursor = unchecked - unchecked.div_ceil((REST_AFTER - phase) as usize);
+        for cursor in (self.shapes.rest_cursor..unchecked).rev() {
+            let (shapes, key) = (&self.shapes, self.shapes.moving.slots()[cursor]);
             if self.step.wrapping_sub(self.slots[shapes.id(key).object.slot()].moved_at)
                 > REST_AFTER
             {
                 self.set_shape_lane(key, Some(Lane::Resting));
             }
-            self.shapes.rest_cursor = cursor;
         }
     }
 

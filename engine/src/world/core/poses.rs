@@ -11,7 +11,7 @@ use crate::world::{ObjectId, World};
 
 /// An object whose descendants have yet to follow it.
 #[derive(Clone, Copy)]
-pub(in crate::world) struct Pose {
+pub(in crate::world) struct PendingPose {
     slot: u32,
     /// Its new transform in the world, unless an ancestor takes it along. It is `None` if only its local one was given.
     in_world: Option<Transform>,
@@ -28,7 +28,7 @@ impl World {
         let (slot, old) = (id.slot(), self.transform(id.slot()));
         if transform != old {
             self.update_local_to(slot, old, transform);
-            self.add_pose(Pose { slot, in_world: Some(transform) });
+            self.add_pose(PendingPose { slot, in_world: Some(transform) });
         }
     }
 
@@ -38,7 +38,7 @@ impl World {
         if self.parent(id).is_none() || !local.is_in_range() {
             self.set_local_transform(id, local);
         } else if replace(&mut self.hierarchy[slot].local, local) != local {
-            self.add_pose(Pose { slot, in_world: None });
+            self.add_pose(PendingPose { slot, in_world: None });
         }
     }
 
@@ -49,13 +49,13 @@ impl World {
         let mut posed = take(&mut self.posed);
         posed.iter().for_each(|pose| self.mark_descendants(pose.slot));
         posed.retain(|pose| !self.has_flag(pose.slot, ObjectFlags::UNDER_POSED));
-        for Pose { slot, in_world } in posed.drain(..) {
+        for PendingPose { slot, in_world } in posed.drain(..) {
             self.apply_pose(slot, in_world);
         }
         self.posed = posed;
     }
 
-    fn add_pose(&mut self, pose: Pose) {
+    fn add_pose(&mut self, pose: PendingPose) {
         if !self.has_flag(pose.slot, ObjectFlags::POSED) {
             self.set_flag(pose.slot, ObjectFlags::POSED, true);
             self.posed.push(pose);

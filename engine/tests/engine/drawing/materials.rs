@@ -106,7 +106,7 @@ fn interleaved_materials_take_few_draw_calls_and_keep_their_order() {
     for (count, side) in [(300, 32), (10_000, 960)] {
         let [(plain, one), (shaded, calls)] = [false, true].map(|has| draw(count, side, has));
         assert!(plain == shaded);
-        assert!(one == 1 && (2..100).contains(&calls), "{calls}");
+        assert!(one == 1 && (2..150).contains(&calls), "{calls}");
     }
 }
 

@@ -58,11 +58,11 @@ fn assert_same_with_a_material(runner: &mut Runner, ids: &[ObjectId]) {
 #[test]
 fn hiding_what_is_covered_and_not_blending_what_is_opaque_change_no_pixel() {
     for graphics in DRIVERS {
-        let (mut runner, mut rng) = (stage(graphics, 121, 80), Rng::new(1));
+        let (mut runner, mut rng) = (stage(graphics, 321, 208), Rng::new(1));
         for round in 0..8 {
             let game = runner.game_mut();
             let ids = scatter(game, &mut rng, round % 2 == 0);
-            game.teleport_camera(Camera::at(Vec2::ZERO).zoom([1.0, 2.0][round / 2 % 2]));
+            game.teleport_camera(Camera::at(Vec2::ZERO).zoom([3.0, 4.0][round / 2 % 2]));
             game.set_ambient(if round < 4 { Color::WHITE } else { Color::rgb(200, 100, 50) });
             assert_same_with_a_material(&mut runner, &ids);
         }
@@ -72,7 +72,7 @@ fn hiding_what_is_covered_and_not_blending_what_is_opaque_change_no_pixel() {
 #[test]
 fn what_lies_on_the_pixels_of_a_small_screen_is_drawn_small_and_looks_the_same() {
     for graphics in DRIVERS {
-        let (mut runner, mut rng) = (stage(graphics, 200, 131), Rng::new(2));
+        let (mut runner, mut rng) = (stage(graphics, 400, 251), Rng::new(2));
         runner.game_mut().set_resolution(Resolution::new(64, 40));
         for is_on_pixels in [true, false, true] {
             let ids = scatter(runner.game_mut(), &mut rng, is_on_pixels);

@@ -273,3 +273,23 @@ fn a_large_scene_of_every_kind_of_contact_goes_the_same_way_with_any_count_of_wo
     let alone = hashes(1);
     assert!(hashes(2) == alone && hashes(16) == alone);
 }
+
+#[test]
+fn a_large_crowd_goes_the_same_way_with_any_count_of_workers() {
+    let hash = |workers| {
+        let mut game = GameManager::new();
+        game.edit_settings(|settings| settings.workers = workers);
+        game.spawn(Object::new().collider(Collider::rect(vec2(900.0, 8.0))));
+        for _ in 0..6000 {
+            let at = game.rng().point_in(Rect::new(-400.0, -400.0, 800.0, 800.0));
+            game.spawn(Object::at(at).collider(Collider::circle(6.0).crowd()).with(()));
+        }
+        for _ in 0..4 {
+            game.query::<&()>(|(), me, _| me.translate(me.position() * -0.01));
+            game.step();
+            assert!(game.physics().pair_count() > 8192);
+        }
+        game.state_hash()
+    };
+    assert_eq!([hash(2), hash(16)], [hash(1); 2]);
+}
