@@ -38,6 +38,9 @@ impl Twins<'_> {
             twins.own.act();
             twins.twin.act();
             assert_alike(&mut twins.own, &mut twins.twin);
+            if std::env::var_os("MONKEY_TRACE").is_some() {
+                assert_stored_alike(&mut twins.own, &mut twins.twin);
+            }
             // A change of scene is soon over, so it would seldom be met by chance.
             let sim = &twins.own.game.sim;
             let is_changing = sim.fade.is_active() || !sim.stack.requests.is_empty();

@@ -1,5 +1,7 @@
 //! Whole frames on the null device, with something still or unseen at two sizes.
 
+use std::time::Duration;
+
 use quadrille::Graphics;
 use quadrille::prelude::*;
 
@@ -58,7 +60,37 @@ fn frames(count: usize, set_up: SetUp) -> Round {
     })
 }
 
+/// The longest of a second's frames, while `count` images of 512x512 load.
+fn longest_frame_of_loading(count: usize) -> Round {
+    let (folder, mut rng) = (tempfile::tempdir().expect("a folder"), Rng::new(1));
+    let files: Vec<_> =
+        (0..count).map(|number| folder.path().join(format!("{number}.png"))).collect();
+    for file in &files {
+        let image =
+            Image::from_fn(512, 512, |x, y| Color::rgb(x as u8, y as u8, rng.below(16) as u8));
+        image.save_png(file).expect("a file");
+    }
+    Box::new(move || {
+        let (_kept, files) = (&folder, files.clone());
+        let started = App::new("Costs")
+            .graphics(Graphics::Null)
+            .start(|_| Ok(|game: &mut GameManager| game.loading().map(drop)));
+        let mut runner = started.expect("the null device is always there");
+        runner.step().expect("a frame");
+        runner.game_mut().preload(files);
+        let frames = (0..60).map(|_| {
+            let seconds = timed(|| runner.step().expect("a frame"));
+            std::thread::sleep(Duration::from_secs_f64((1.0 / 60.0 - seconds).max(0.0)));
+            seconds
+        });
+        frames.fold(0.0, f64::max)
+    })
+}
+
 pub(crate) fn run() {
+    compare("the longest frame: while 20 images load, and 200", || {
+        [20, 200].map(longest_frame_of_loading)
+    });
     for (name, counts, set_up) in SCENES {
         compare(&format!("a frame: {name}"), || counts.map(|count| frames(count, set_up)));
     }

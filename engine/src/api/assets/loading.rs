@@ -80,6 +80,7 @@ impl GameManager {
     /// Lets a save refer to a texture or a font that was made in code, and so has no path. Give it the same
     /// name before that save is loaded, or a stand-in takes its place, with a warning.
     pub fn name_asset(&mut self, name: &str, asset: impl Into<Asset>) {
+        finish_background_save(self);
         self.assets.set_name(name, asset.into());
     }
 

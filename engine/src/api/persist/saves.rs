@@ -83,6 +83,7 @@ impl GameManager {
     /// # Performance
     ///
     /// The manager keeps a copy of the world from then on, so that the next such save copies only what has changed.
+    /// Like a [snapshot](Self::snapshot), it therefore needs components to be changed through `&mut`, and not through a lock.
     pub fn save_world_after_step(&mut self, name: &str) {
         persist::request_save(self, name);
     }

@@ -17,6 +17,7 @@ use crate::app::runner::{GameSetup, Runner};
 use crate::assets::{MAX_TEXTURE_SIDE, check_size};
 use crate::base::error::{Error, Result};
 use crate::host::FrameStats;
+use crate::persist::finish_background_save;
 
 /// How often a hidden window is polled, since not every system reports that it is visible again.
 const HIDDEN_POLL: Duration = Duration::from_millis(250);
@@ -148,6 +149,8 @@ impl ApplicationHandler for WindowHandler<'_> {
             (Instant::now(), game_window.last_frame_start + game_window.pacer.min_frame_time());
         // A run of a fixed number of frames must end, even if it is hidden.
         if self.options.frames.is_none() && game_window.is_hidden() {
+            // No step will see it through.
+            finish_background_save(&mut game_window.runner.game);
             game_window.last_frame_start = now;
             event_loop.set_control_flow(ControlFlow::WaitUntil(now + HIDDEN_POLL));
         } else if now < due {

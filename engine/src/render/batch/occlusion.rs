@@ -13,7 +13,7 @@ const MAX_INSTANCES: usize = 1 << 15;
 /// It stops after reading this many words of the grid, which opaque sprites that lie anyhow make large.
 const MAX_WORK: usize = 1 << 17;
 /// An edge this near a pixel's centre may fall on either side of it.
-const TIE_DISTANCE: f32 = 1.0 / 64.0;
+const TIE_DISTANCE: f32 = 1.0 / 256.0;
 
 /// Buffers that are kept from frame to frame.
 #[derive(Default)]

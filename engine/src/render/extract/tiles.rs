@@ -362,6 +362,8 @@ impl<'a> TilemapInView<'a> {
             (faded, tint) => self.map.tint.tinted(tint).tinted(faded),
         };
         let quad = Quad { origin, x: right - origin, y: below - origin };
+        // Far enough out, rounding flattens a tile into a line that may lie anywhere.
+        (quad.x != Vec2::ZERO && quad.y != Vec2::ZERO).then_some(())?;
         let mut instance = Instance::from_frame(
             textures.region(frame_sprite.texture)?,
             frame_sprite.frame,

@@ -18,7 +18,7 @@ bitflags! {
         const ORIENTATION = 1 << 4;
         /// Its entry in the index covers every rotation, so rotating it does not update the index.
         const ROUND_ENTRY = 1 << 5;
-        /// It has a node in the hierarchy, because it has or once had a parent or children.
+        /// It has a node in the hierarchy, because it has a parent or children.
         const HIERARCHY = 1 << 6;
         /// It has a tilemap, a light or an emitter, which are indexed whenever the object is.
         const ATTACHED = 1 << 7;

@@ -115,6 +115,13 @@ impl World {
         if let Some(next) = next_sibling {
             self.hierarchy[next].previous_sibling = previous_sibling;
         }
+        // A loaded world does not know who once had relatives, so nothing may depend on that.
+        for member in [slot, parent] {
+            if self.parent_slot(member).is_none() && !self.has_children(member) {
+                self.set_flag(member, ObjectFlags::HIERARCHY, false);
+                self.hierarchy.remove(member);
+            }
+        }
         self.update_owner(slot, old_owner);
     }
 
@@ -280,7 +287,7 @@ impl World {
         self.hierarchy.get(slot).is_some_and(|node| node.first_child.is_some())
     }
 
-    /// Whether it may have a parent or a child.
+    /// Whether it has a parent or a child.
     #[inline]
     pub(crate) fn has_relatives(&self, slot: u32) -> bool {
         self.slots[slot].flags.contains(ObjectFlags::HIERARCHY)
@@ -323,7 +330,7 @@ impl World {
         })
     }
 
-    fn parent_slot(&self, slot: u32) -> Option<u32> {
+    pub(super) fn parent_slot(&self, slot: u32) -> Option<u32> {
         self.hierarchy.get(slot)?.parent
     }
 

@@ -37,6 +37,10 @@ impl World {
         let slot = id.slot();
         if self.parent(id).is_none() || !local.is_in_range() {
             self.set_local_transform(id, local);
+        } else if self.hierarchy[slot].local.scale.signum() != local.scale.signum() {
+            // A move of its root would apply the flip before the descendants could be told of it.
+            self.apply_poses();
+            self.set_local_transform(id, local);
         } else if replace(&mut self.hierarchy[slot].local, local) != local {
             self.add_pose(PendingPose { slot, in_world: None });
         }

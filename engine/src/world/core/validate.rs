@@ -42,6 +42,10 @@ impl World {
         let flags = self.slots[slot].flags;
         assert_eq!(self.orientations.get(slot).is_some(), flags.contains(ObjectFlags::ORIENTATION));
         assert_eq!(self.hierarchy.get(slot).is_some(), flags.contains(ObjectFlags::HIERARCHY));
+        assert_eq!(
+            self.has_relatives(slot),
+            self.parent_slot(slot).is_some() || self.has_children(slot)
+        );
         let Some(id) = self.slots[slot].id else {
             assert!(self.animations.get(slot).is_none() && self.texts.get(slot).is_none());
             return assert!(

@@ -9,6 +9,7 @@ use std::mem::take;
 
 use super::{check_can_save, encode_world, note_unnamed_assets};
 use crate::api::GameManager;
+use crate::assets::Texture;
 use crate::base::error::{FileError, Result};
 use crate::base::jobs::Job;
 use crate::persist::save::file::{self, SaveContent};
@@ -132,6 +133,10 @@ fn write(
     name: &str,
     format: &SaveFormat,
 ) -> Result<SaveWork, FileError> {
+    // Every game has this texture, unless its assets were lost with a frame that failed.
+    if game.assets.render.textures.region(Texture::WHITE).is_none() {
+        return Err(FileError::invalid("the game's images were lost when drawing failed"));
+    }
     let header = value.header(SaveContent::World, &game.assets, format)?;
     let (name, format) = (name.to_owned(), format.clone());
     let replace = move |store: &mut SaveStore| {
