@@ -152,7 +152,7 @@ mod tests {
             physics.step(world, Broadphase::default(), &WorkerPool::new(1), dt);
             world.begin_step();
         };
-        (0..70).for_each(|_| step(&mut world, &mut physics));
+        (0..100).for_each(|_| step(&mut world, &mut physics));
         let [floor, mover] = pairs[7];
         let wanted = pairs[7].map(|id| world.position_in(id.slot()) + Vec2::X * 3.0);
         world.set_position(floor, wanted[0]);

@@ -8,7 +8,7 @@ use crate::world::World;
 use crate::world::core::changes::ChangeKind;
 
 /// A shape that has not moved for this many steps goes to the resting lane. It takes as many steps to
-/// check all the moving shapes, so it can take twice as long.
+/// check all the moving shapes, so it can take three times as long.
 const REST_AFTER: u32 = 32;
 
 /// How an object moves in a step of physics. Its shapes' entries in the quadtree cover all of that.
