@@ -200,7 +200,7 @@ fn the_toybox_car_finishes_its_course_and_its_pinball_scores() {
 }
 
 #[test]
-fn the_showcase_takes_five_draw_calls_and_is_the_same_in_every_mode() {
+fn the_showcase_takes_four_draw_calls_and_is_the_same_in_every_mode() {
     let modes = [
         "--culling quadtree",
         "--culling linear --prepare inline",
@@ -210,7 +210,7 @@ fn the_showcase_takes_five_draw_calls_and_is_the_same_in_every_mode() {
     for report in &reports {
         assert_eq!(
             (&report["draw_calls"], &report["draw_hash"], &report["state_hash"]),
-            (&5.into(), &reports[0]["draw_hash"], &reports[0]["state_hash"])
+            (&4.into(), &reports[0]["draw_hash"], &reports[0]["state_hash"])
         );
     }
 }
