@@ -6,11 +6,11 @@
 
 use std::mem::take;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Mutex;
 
 use crate::base::collections::{SlotSet, get_or_grow};
 use crate::base::math::Vec2;
-use crate::base::pool::WorkerPool;
+use crate::base::pool::{WorkerPool, lock};
 use crate::draw::SpriteFlags;
 use crate::render::cull::CulledScene;
 use crate::render::sort::SortKey;
@@ -47,6 +47,18 @@ struct CachedAppearance {
     instance: Instance,
     key: SortKey,
     y_sorted: bool,
+}
+
+/// What a pass over the cached sprites finds out.
+#[derive(Clone, Copy, Default)]
+struct CacheFindings {
+    has_moved: bool,
+    /// Whether any position will go on changing.
+    is_in_motion: bool,
+    /// Whether any sprite has changed its look.
+    has_stale: bool,
+    /// Whether their slots are other than those that passed culling.
+    slots_differ: bool,
 }
 
 /// What every cached sprite depends on, besides its own object.
@@ -110,12 +122,12 @@ impl SpriteCache {
             return false;
         }
         puffin::profile_scope!("extract sprites");
-        let [has_moved, is_in_motion, has_stale, slots_differ] =
-            self.read_positions(world, pool, &scene.slots, alpha);
+        let CacheFindings { has_moved, is_in_motion, has_stale, slots_differ } =
+            self.read_positions(world, pool, scene.slots(), alpha);
         self.uncached.clear();
         self.all_at_rest = !(is_in_motion || has_stale);
         let needs_merge = slots_differ || has_stale && !self.read_in_place(world, assets, alpha);
-        (needs_merge && self.merge(world, assets, &scene.slots, alpha))
+        (needs_merge && self.merge(world, assets, scene.slots(), alpha))
             || has_moved
             || has_stale
             || was_cleared
@@ -183,22 +195,22 @@ impl SpriteCache {
         false
     }
 
-    /// Reads the positions of the cached sprites that move. Returns whether any has changed, whether any will go on
-    /// changing, whether any sprite has changed its look, and whether their slots are other than `slots`.
+    /// Reads the positions of the cached sprites that move, and compares their slots with `slots`.
     fn read_positions(
         &mut self,
         world: &World,
         pool: &WorkerPool,
         slots: &[u32],
         alpha: f32,
-    ) -> [bool; 4] {
-        let found = [false, false, false, slots.len() != self.sprites.len()].map(AtomicBool::new);
+    ) -> CacheFindings {
+        let slots_differ = slots.len() != self.sprites.len();
+        let found = Mutex::new(CacheFindings { slots_differ, ..CacheFindings::default() });
         let run_len = pool.run_len(self.sprites.len(), MIN_SHARED_SPRITES);
         pool.for_each(self.sprites.chunks_mut(run_len).enumerate(), |(run, sprites)| {
-            let (mut has_moved, mut is_in_motion, mut is_stale) = (false, false, false);
+            let (mut has_moved, mut is_in_motion, mut has_stale) = (false, false, false);
             for sprite in sprites.iter_mut().filter(|sprite| sprite.reread != Reread::Nothing) {
                 if sprite.reread == Reread::Everything {
-                    is_stale = true;
+                    has_stale = true;
                     continue;
                 }
                 let (position, is_at_rest) = world.drawn_position(sprite.slot, alpha);
@@ -209,11 +221,13 @@ impl SpriteCache {
             }
             let wanted = slots.get(run * run_len..).unwrap_or_default();
             let differs = sprites.iter().zip(wanted).any(|(sprite, &slot)| sprite.slot != slot);
-            for (all, own) in found.iter().zip([has_moved, is_in_motion, is_stale, differs]) {
-                all.fetch_or(own, Ordering::Relaxed);
-            }
+            let mut found = lock(&found);
+            found.has_moved |= has_moved;
+            found.is_in_motion |= is_in_motion;
+            found.has_stale |= has_stale;
+            found.slots_differ |= differs;
         });
-        found.map(AtomicBool::into_inner)
+        *lock(&found)
     }
 
     /// Reads the sprites that have changed their look. It stops and returns false at one that can no longer be cached.

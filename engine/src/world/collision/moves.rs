@@ -52,7 +52,7 @@ pub(super) struct StoredMoves {
 
 impl World {
     /// Call this before a change to the position or rotation of an object that has colliders.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn log_move(&mut self, slot: u32) {
         if self.logs_moves() {
             self.log_move_from_here(slot);
@@ -130,6 +130,7 @@ impl World {
             && (!self.moves.is_unread || self.shapes.sensor_count + self.shapes.crowd.count > 0)
     }
 
+    #[inline(never)]
     fn log_move_from_here(&mut self, slot: u32) {
         let start = match self.moves.by_slot.get(slot) {
             _ if self.moves.is_stopped => return self.forget_move(slot),

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use super::entry_log::EntryLog;
 use crate::base::cloning::clone_in_place;
 use crate::base::collections::PREFETCH_BATCH;
 use crate::base::math::Rect;
@@ -33,16 +34,19 @@ pub(crate) struct SpatialIndex {
     flat_sprites: Option<FlatRects>,
     /// Counts the changes to the lanes that are queued, which include those that culling reads.
     pub(super) revision: u64,
+    sprite_log: EntryLog,
     /// Time spent changing the tree, for the frame statistics only.
     pub(crate) update_time: Duration,
 }
 
-clone_in_place!(SpatialIndex { tree, pending, pending_lanes, flat_sprites } scratch { revision, update_time });
+clone_in_place!(SpatialIndex { tree, pending, pending_lanes, flat_sprites } scratch { revision, sprite_log, update_time });
 
 impl SpatialIndex {
     /// Removes every entry, and chooses where sprites are kept from now on.
     pub(super) fn reset(&mut self, sprites_in_tree: bool) {
+        self.sprite_log.invalidate();
         *self = Self {
+            sprite_log: std::mem::take(&mut self.sprite_log),
             flat_sprites: (!sprites_in_tree).then(FlatRects::default),
             revision: self.revision + 1,
             update_time: self.update_time,
@@ -73,8 +77,12 @@ impl SpatialIndex {
 
     fn enqueue(&mut self, entry: PendingEntry) {
         self.revision += 1;
-        if let (Lane::Sprites, Some(flat)) = (entry.lane, &mut self.flat_sprites) {
-            return flat.put(entry.key, entry.rect);
+        if entry.lane == Lane::Sprites {
+            if let Some(flat) = &mut self.flat_sprites {
+                self.sprite_log.invalidate();
+                return flat.put(entry.key, entry.rect);
+            }
+            self.sprite_log.record(entry.key, entry.rect);
         }
         self.pending.push(entry);
         self.pending_lanes |= 1 << entry.lane as u32;
@@ -139,6 +147,26 @@ impl SpatialIndex {
             true => self.candidates(Lane::Sprites, area, |slot| slots.push(slot)),
             false => self.tree.query_coarse(Lane::Sprites, with_rounding_margin(area), slots),
         }
+    }
+
+    /// How many changes the sprites' lane has had.
+    #[cfg(feature = "app")]
+    pub(crate) fn sprite_change_count(&self) -> u64 {
+        self.sprite_log.count
+    }
+
+    /// The slot of each of those changes after the first `count`, and whether it left the sprite in any of the `areas`. It is
+    /// `None` if they are not all known.
+    #[cfg(feature = "app")]
+    pub(crate) fn sprite_changes(
+        &self,
+        count: u64,
+        areas: &[Rect],
+    ) -> Option<impl Iterator<Item = (u32, bool)>> {
+        let areas: smallvec::SmallVec<[_; 8]> =
+            areas.iter().copied().map(with_rounding_margin).collect();
+        let is_inside = move |entry: Rect| areas.iter().any(|&area| entry.touches(area));
+        Some(self.sprite_log.since(count)?.map(move |(slot, entry)| (slot, is_inside(entry))))
     }
 }
 

@@ -2,14 +2,17 @@
 //!
 //! Tiles, emitters and lights are few, so their extractors query the index themselves.
 
+mod nearby_sprites;
+
 use std::mem::{replace, swap};
 
+use nearby_sprites::NearbySprites;
 use web_time::Instant;
 
 use super::view::RenderView;
 use super::{Culling, FrameRequest, PrepareStats};
 use crate::base::collections::SlotSet;
-use crate::base::math::Vec2;
+use crate::base::math::{Rect, Vec2};
 use crate::world::World;
 
 /// Keeps each scene's results, which are reused while neither the views nor the index change.
@@ -36,8 +39,12 @@ impl Culler {
             if scene.slots_changed {
                 puffin::profile_scope!("cull");
                 let start = Instant::now();
-                stats.entries_tested += scene.find_sprites(world, request.culling);
-                self.slot_sorter.sort(&mut scene.slots, world.slot_count());
+                scene.find_sprites(
+                    world,
+                    request.culling,
+                    &mut self.slot_sorter,
+                    &mut stats.entries_tested,
+                );
                 stats.cull += start.elapsed();
             }
         }
@@ -53,8 +60,10 @@ type ParallaxOffset = ((usize, i16), Vec2);
 pub(super) struct CulledScene {
     /// One for each viewport, the main one first.
     pub(super) views: Vec<RenderView>,
-    /// The slots whose sprites may be in any of the views, in ascending order.
-    pub(super) slots: Vec<u32>,
+    nearby: NearbySprites,
+    /// The result, unless it is just the nearby sprites.
+    listed: Vec<u32>,
+    is_listed: bool,
     /// Whether the views, and whether the slots, may differ from the last frame's.
     pub(super) views_changed: bool,
     pub(super) slots_changed: bool,
@@ -74,6 +83,11 @@ impl CulledScene {
     pub(super) fn number_passes(&mut self, first: usize) {
         self.views_changed |= replace(&mut self.first_pass, first) != first;
         (first..).zip(&mut self.views).for_each(|(pass, view)| view.pass_index = pass);
+    }
+
+    /// The slots whose sprites may be in any of the views, in ascending order.
+    pub(super) fn slots(&self) -> &[u32] {
+        if self.is_listed { &self.listed } else { &self.nearby.slots }
     }
 
     pub(super) fn has_parallax(&self) -> bool {
@@ -105,24 +119,47 @@ impl CulledScene {
             || self.parallax != self.previous_parallax;
     }
 
-    /// Fills `slots` in no particular order, and returns how many entries of the index it tested.
-    fn find_sprites(&mut self, world: &World, culling: Culling) -> usize {
-        self.slots.clear();
-        if culling == Culling::None {
-            self.slots.extend(0..world.slot_count());
-            return 0;
-        }
-        let (settings, mut tested) = (&world.render_settings, 0);
-        for view in &self.views {
-            // Snapping can move a sprite by up to a pixel.
-            let visible = view.pass.visible.expanded(f32::from(settings.pixel_snap));
-            tested += world.index.sprites_in(visible, &mut self.slots);
-            let layers = settings.parallax.iter().map(|&(layer, _)| layer);
-            for layer in layers.filter(|&layer| view.viewport.shows_layer(layer)) {
-                let area = visible.translated(-settings.parallax_offset(layer, &view.pass.camera));
-                tested += world.parallax_candidates(layer, area, |slot| self.slots.push(slot));
+    /// Adds the entries of the index that it tests to `tested`.
+    fn find_sprites(
+        &mut self,
+        world: &World,
+        culling: Culling,
+        sorter: &mut SlotSet,
+        tested: &mut usize,
+    ) {
+        let settings = &world.render_settings;
+        // Snapping can move a sprite by up to a pixel.
+        let visible = |view: &RenderView| -> Rect {
+            view.pass.visible.expanded(f32::from(settings.pixel_snap))
+        };
+        let areas = self.views.iter().map(visible);
+        let is_listed = culling != Culling::Quadtree || self.has_parallax();
+        let was_listed = replace(&mut self.is_listed, is_listed);
+        self.listed.clear();
+        match culling {
+            Culling::None => return self.listed.extend(0..world.slot_count()),
+            Culling::Linear => {
+                areas.for_each(|area| *tested += world.index.sprites_in(area, &mut self.listed))
+            }
+            Culling::Quadtree => {
+                let has_changed = self.nearby.update(world, areas, tested);
+                if !is_listed {
+                    return self.slots_changed = has_changed || was_listed;
+                }
+                self.listed.extend(&self.nearby.slots);
             }
         }
-        tested
+        for view in &self.views {
+            let layers = settings.parallax.iter().map(|&(layer, _)| layer);
+            for layer in layers.filter(|&layer| view.viewport.shows_layer(layer)) {
+                let area =
+                    visible(view).translated(-settings.parallax_offset(layer, &view.pass.camera));
+                *tested += world.parallax_candidates(layer, area, |slot| self.listed.push(slot));
+            }
+        }
+        if !self.listed.is_sorted_by(|a, b| a < b) {
+            sorter.set_capacity(world.slot_count());
+            sorter.assign(&mut self.listed);
+        }
     }
 }
