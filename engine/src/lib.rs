@@ -80,7 +80,7 @@ pub mod prelude {
             Animation, AssetSource, Clip, Font, Grid, Image, Material, Sheet, Sound, Texture,
         },
         audio::{Bus, Cue, Voice},
-        cameras::{Camera, Follow, Resolution, Viewport, ViewportId},
+        cameras::{Camera, CursorShape, Follow, Resolution, Viewport, ViewportId},
         embed_assets,
         flow::{Command, Game, Transaction, Tween, TweenEnded},
         graphics::{

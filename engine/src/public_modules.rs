@@ -40,6 +40,7 @@ pub mod cameras {
     //! Every scene has a main [`Camera`], which can [`Follow`] an object. More [`Viewport`]s make split screens and minimaps.
 
     pub use crate::draw::{Camera, Resolution};
+    pub use crate::host::CursorShape;
     pub use crate::world::{Follow, Viewport, ViewportId};
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
-use quadrille::{Broadphase, Color, Culling, Graphics, PrepareMode, Rect, UVec2, uvec2};
+use quadrille::{App, Broadphase, Color, Culling, Graphics, PrepareMode, Rect, UVec2, uvec2};
 
 use crate::games::Title;
 use crate::scenes::Scene;
@@ -270,13 +270,11 @@ impl RunArgs {
 }
 
 impl Cli {
-    /// Exits with 2 and a message if the call is wrong.
-    pub(crate) fn parse_or_exit() -> Self {
-        let cli = Self::parse();
-        if let Err(conflict) = cli.check() {
-            Self::command().error(ErrorKind::ArgumentConflict, conflict).exit();
-        }
-        cli
+    pub(crate) fn from_arguments() -> Result<Self, clap::Error> {
+        let cli = Self::try_parse_from(["sandbox".into()].into_iter().chain(App::arguments()))?;
+        cli.check()
+            .map_err(|conflict| Self::command().error(ErrorKind::ArgumentConflict, conflict))?;
+        Ok(cli)
     }
 
     fn check(&self) -> Result<(), String> {

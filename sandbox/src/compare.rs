@@ -1,6 +1,8 @@
 //! `sandbox compare`: the culling modes side by side.
 
+use std::cell::RefCell;
 use std::fs;
+use std::rc::Rc;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use quadrille::{Culling, Error, Result};
@@ -80,9 +82,11 @@ fn run_once(args: &CompareArgs, sprites: u32, culling: Culling) -> Result<Report
     let app = run::app(Program::Scene(scene), &args.shared, args.gpu, true)
         .frames(args.shared.frames.unwrap_or(run::HEADLESS_FRAMES).into())
         .settings(run::settings(&args.shared, culling));
-    let mut recorder = Recorder::start();
-    let runner = scene.run(app, |stats| recorder.record(stats))?;
-    Ok(recorder.finish(args.scene, &runner))
+    let recorder = Rc::new(RefCell::new(Recorder::start()));
+    let shared = Rc::clone(&recorder);
+    let runner =
+        pollster::block_on(scene.run(app, move |stats| shared.borrow_mut().record(stats)))?;
+    Ok(recorder.replace(Recorder::start()).finish(args.scene, &runner))
 }
 
 impl Row {

@@ -1,30 +1,39 @@
 //! Quadrille's sandbox: three games, scenes to play with and to measure, and a file viewer.
 
 mod assets;
+#[cfg(not(target_arch = "wasm32"))]
 mod chart;
 mod cli;
+#[cfg(not(target_arch = "wasm32"))]
 mod compare;
 mod controls;
 mod display;
 mod games;
+#[cfg(not(target_arch = "wasm32"))]
 mod load;
+#[cfg(not(target_arch = "wasm32"))]
+mod offscreen_fallback;
 mod output;
 mod palette;
 mod report;
 mod run;
 mod scenes;
+#[cfg(not(target_arch = "wasm32"))]
 mod view;
+#[cfg(target_arch = "wasm32")]
+mod web;
 
-use std::process::ExitCode;
+#[cfg(not(target_arch = "wasm32"))]
+fn main() -> std::process::ExitCode {
+    use std::process::ExitCode;
 
-use cli::{Cli, Command};
-use run::Program;
+    use cli::{Cli, Command};
+    use run::Program;
 
-fn main() -> ExitCode {
-    let cli = Cli::parse_or_exit();
+    let cli = Cli::from_arguments().unwrap_or_else(|error| error.exit());
     let ran = match &cli.command {
-        None => run::main(Program::Scene(cli.scene), &cli.run),
-        Some(Command::Play(args)) => run::main(Program::Game(args), &args.run),
+        None => offscreen_fallback::run(Program::Scene(cli.scene), &cli.run),
+        Some(Command::Play(args)) => offscreen_fallback::run(Program::Game(args), &args.run),
         Some(Command::Compare(args)) => compare::main(args),
         Some(Command::Load(args)) => load::main(args),
         Some(Command::View(args)) => view::main(args),
@@ -36,4 +45,9 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+#[cfg(target_arch = "wasm32")]
+fn main() {
+    wasm_bindgen_futures::spawn_local(web::main());
 }

@@ -1,10 +1,10 @@
 //! The figures of a run.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use cpu_time::ProcessTime;
 use quadrille::{FrameStats, Runner};
 use serde::Serialize;
+use web_time::Instant;
 
 use crate::display::Smoothness;
 use crate::games::Verdict;
@@ -22,6 +22,7 @@ pub(crate) struct Report {
     setup_ms: f64,
     pub(crate) frame_ms: Spread,
     step_ms: Spread,
+    /// A browser does not tell, and it is 0 there.
     pub(crate) cpu_ms_per_frame: f64,
     pub(crate) stage_ms: Stages,
     pub(crate) visible: usize,
@@ -29,6 +30,7 @@ pub(crate) struct Report {
     draw_calls: usize,
     upload_bytes: usize,
     pairs: usize,
+    camera: [f32; 2],
     /// In MiB, where the system tells.
     peak_rss_mb: Option<f64>,
     state_hash: String,
@@ -72,8 +74,8 @@ pub(crate) struct Recorder {
     setup: Duration,
     frames: Vec<FrameStats>,
     /// The process's CPU time as each frame ended.
-    cpu: Vec<ProcessTime>,
-    cpu_at_launch: ProcessTime,
+    cpu: Vec<Duration>,
+    cpu_at_launch: Duration,
 }
 
 impl Recorder {
@@ -84,7 +86,7 @@ impl Recorder {
             setup: Duration::ZERO,
             frames: Vec::new(),
             cpu: Vec::new(),
-            cpu_at_launch: ProcessTime::now(),
+            cpu_at_launch: cpu_time(),
         }
     }
 
@@ -93,7 +95,7 @@ impl Recorder {
             self.setup = self.launched.elapsed().saturating_sub(stats.frame);
         }
         self.frames.push(*stats);
-        self.cpu.push(ProcessTime::now());
+        self.cpu.push(cpu_time());
     }
 
     pub(crate) fn finish(mut self, name: impl ToString, runner: &Runner) -> Report {
@@ -106,8 +108,8 @@ impl Recorder {
         let mean = |time| spread(time).mean;
         // A frame's CPU time is known from the end of the one before, so the very first has none.
         let cpu = match &self.cpu[skipped.saturating_sub(1)..] {
-            [first, rest @ .., last] => last.duration_since(*first) / (rest.len() as u32 + 1),
-            _ => self.cpu_at_launch.elapsed(),
+            [first, rest @ .., last] => (*last - *first) / (rest.len() as u32 + 1),
+            _ => cpu_time() - self.cpu_at_launch,
         };
         let last = runner.stats();
         Report {
@@ -135,6 +137,7 @@ impl Recorder {
             draw_calls: last.draw_calls,
             upload_bytes: last.upload_bytes,
             pairs: last.pairs,
+            camera: runner.game().camera().center.into(),
             peak_rss_mb: peak_rss_mb(),
             state_hash: format!("{:016x}", runner.game().state_hash()),
             draw_hash: format!("{:016x}", runner.draw_hash()),
@@ -186,6 +189,13 @@ impl Spread {
 
 fn ms(time: Duration) -> f64 {
     time.as_nanos() as f64 / 1e6
+}
+
+fn cpu_time() -> Duration {
+    #[cfg(not(target_arch = "wasm32"))]
+    return cpu_time::ProcessTime::now().as_duration();
+    #[cfg(target_arch = "wasm32")]
+    return Duration::ZERO;
 }
 
 /// Linux only.

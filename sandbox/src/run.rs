@@ -1,9 +1,11 @@
 //! `sandbox [SCENE]` and `sandbox play GAME`.
 
+use std::cell::RefCell;
 use std::fmt;
 use std::path::PathBuf;
+use std::rc::Rc;
 
-use quadrille::{App, Culling, Error, Result, SavePlace, Settings};
+use quadrille::{App, Culling, Result, SavePlace, Settings};
 
 use crate::cli::{DebugView, Gpu, PlayArgs, RunArgs, SceneArgs, SharedArgs};
 use crate::display::Display;
@@ -47,28 +49,12 @@ impl fmt::Display for Program<'_> {
     }
 }
 
-pub(crate) fn main(program: Program, args: &RunArgs) -> Result {
-    [&args.screenshot, &args.profile, &args.report]
-        .into_iter()
-        .flatten()
-        .try_for_each(|path| output::check_writable(path))?;
-    match run(program, args, args.is_headless(), args.screenshot.clone()) {
-        Err(Error::NoDisplay(cause)) => {
-            let frames = frames(program, args, true)
-                .map_or("the recorded".into(), |count| count.to_string());
-            output::remark(&format!(
-                "There is no display ({}), so {frames} frames run offscreen.\n",
-                cause.trim_end_matches('.')
-            ));
-            let screenshot = args.screenshot.clone().map_or_else(|| spare_path(program), Ok)?;
-            run(program, args, true, Some(screenshot.clone()))?;
-            say(args, &format!("The last frame is in {}\n", screenshot.display()))
-        }
-        ran => ran,
-    }
-}
-
-fn run(program: Program, args: &RunArgs, headless: bool, screenshot: Option<PathBuf>) -> Result {
+pub(crate) async fn run(
+    program: Program<'_>,
+    args: &RunArgs,
+    headless: bool,
+    screenshot: Option<PathBuf>,
+) -> Result {
     let mut settings = settings(&args.shared, args.culling);
     let shown = |view| args.show.contains(&view);
     settings.show_stats = shown(DebugView::Stats);
@@ -97,17 +83,23 @@ fn run(program: Program, args: &RunArgs, headless: bool, screenshot: Option<Path
     }
 
     // A window that stays open for hours should not gather figures that nobody asked for.
-    let mut recorder =
+    let recorder =
         (headless || args.report.is_some() || args.shared.frames.is_some()).then(Recorder::start);
-    let refresh = args.refresh.or(program.refresh()).filter(|_| headless);
+    let refresh = args
+        .refresh
+        .or(program.refresh())
+        .filter(|_| headless && cfg!(not(target_arch = "wasm32")));
     app = app.refresh_rate(refresh.unwrap_or_default());
-    let mut display = refresh.map(|hertz| Display::new(hertz, args.shared.prepare));
-    let observe = |stats: &_| {
+    let display = refresh.map(|hertz| Display::new(hertz, args.shared.prepare));
+    let observers = Rc::new(RefCell::new((recorder, display)));
+    let shared = Rc::clone(&observers);
+    let observe = move |stats: &_| {
+        let (recorder, display) = &mut *shared.borrow_mut();
         recorder.iter_mut().for_each(|recorder| recorder.record(stats));
         display.iter_mut().for_each(|display| display.present(stats));
     };
     let mut runner = match program {
-        Program::Scene(scene) => scene.run(app, observe)?,
+        Program::Scene(scene) => scene.run(app, observe).await?,
         Program::Game(PlayArgs { game: title, autoplay, saves, .. }) => {
             if *autoplay {
                 app = title.with_bot(app).save_place(SavePlace::Memory);
@@ -116,9 +108,10 @@ fn run(program: Program, args: &RunArgs, headless: bool, screenshot: Option<Path
                 app = app.save_place(SavePlace::Folder(folder.clone()));
             }
             let stops = headless && args.replay.is_none();
-            title.run(app.until(move |game| stops && games::is_decided(game)), observe)?
+            title.run(app.until(move |game| stops && games::is_decided(game)), observe).await?
         }
     };
+    let (recorder, display) = observers.take();
     let mut report = recorder.map(|recorder| recorder.finish(program, &runner));
     if let Some(report) = &mut report {
         report.smoothness = display.as_ref().map(Display::smoothness);
@@ -149,25 +142,15 @@ pub(crate) fn app(program: Program, shared: &SharedArgs, gpu: Gpu, headless: boo
 }
 
 /// A window or a replay has an end of its own.
-fn frames(program: Program, args: &RunArgs, headless: bool) -> Option<u32> {
+pub(crate) fn frames(program: Program, args: &RunArgs, headless: bool) -> Option<u32> {
     args.shared.frames.or((headless && args.replay.is_none()).then_some(program.headless_frames()))
 }
 
 /// Tells the person something, keeping standard output clear when a report may be there.
-fn say(args: &RunArgs, text: &str) -> Result {
+pub(crate) fn say(args: &RunArgs, text: &str) -> Result {
     if args.report.is_some() {
         output::remark(text);
         return Ok(());
     }
     output::print(text)
-}
-
-/// A new file in the temporary folder, so that nothing of the user's is overwritten.
-fn spare_path(program: Program) -> Result<PathBuf> {
-    let file = tempfile::Builder::new()
-        .prefix(&format!("{program}-"))
-        .suffix(".png")
-        .disable_cleanup(true)
-        .tempfile();
-    Ok(file.map_err(|cause| Error::write(std::env::temp_dir(), cause))?.path().to_owned())
 }

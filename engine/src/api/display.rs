@@ -1,7 +1,10 @@
 //! The screen's resolution, and the window.
 
 use super::GameManager;
+use crate::assets::Texture;
+use crate::base::math::{UVec2, uvec2};
 use crate::draw::Resolution;
+use crate::host::CursorShape;
 
 /// The screen.
 impl GameManager {
@@ -20,9 +23,81 @@ impl GameManager {
         self.host.display.fullscreen = fullscreen;
     }
 
-    /// What [`Self::set_fullscreen`] was last given.
+    /// What [`Self::set_fullscreen`] was last given, unless the player has changed that since, as with Esc in a browser.
     pub fn is_fullscreen(&self) -> bool {
         self.host.display.fullscreen
+    }
+
+    /// Sets the title of the window, or of the browser's tab.
+    pub fn set_title(&mut self, title: impl Into<String>) {
+        self.host.display.title = title.into();
+    }
+
+    /// The window's title.
+    pub fn title(&self) -> &str {
+        &self.host.display.title
+    }
+
+    /// Asks for a window of this size in logical pixels, or as near as fits the monitor. In a browser, the page decides the size.
+    pub fn set_window_size(&mut self, width: u32, height: u32) {
+        self.host.display.size = uvec2(width, height);
+    }
+
+    /// The window's size in logical pixels.
+    pub fn window_size(&self) -> UVec2 {
+        self.host.display.size
+    }
+
+    /// Chooses whether frames wait for the display. In a browser they always do.
+    pub fn set_vsync(&mut self, vsync: bool) {
+        self.host.display.no_vsync = !vsync;
+    }
+
+    /// What [`Self::set_vsync`] was last given.
+    pub fn has_vsync(&self) -> bool {
+        !self.host.display.no_vsync
+    }
+
+    /// Sets the icon of the window, or of the browser's tab. Wayland and macOS take it from the installed program instead.
+    pub fn set_icon(&mut self, icon: Texture) {
+        self.host.display.icon = Some(icon);
+    }
+
+    /// What [`Self::set_icon`] was last given.
+    pub fn icon(&self) -> Option<Texture> {
+        self.host.display.icon
+    }
+
+    /// Sets how the cursor looks over the window.
+    pub fn set_cursor(&mut self, shape: CursorShape) {
+        self.host.display.cursor = shape;
+    }
+
+    /// How the cursor looks.
+    pub fn cursor_shape(&self) -> CursorShape {
+        self.host.display.cursor
+    }
+
+    /// Hides the cursor and keeps it in the window, while [`Input::cursor_motion`](crate::Input::cursor_motion) goes on without end. A browser
+    /// lets go when Esc is pressed, and the next click grabs it again.
+    pub fn set_mouse_grabbed(&mut self, grabbed: bool) {
+        self.host.display.grab_mouse = grabbed;
+    }
+
+    /// What [`Self::set_mouse_grabbed`] was last given.
+    pub fn is_mouse_grabbed(&self) -> bool {
+        self.host.display.grab_mouse
+    }
+
+    /// Turns the system's input method on while the player is writing, so that Chinese, and accents on macOS, reach
+    /// [`Input::typed`](crate::Input::typed). Turn it off afterwards, or it takes the keys that the game is played with.
+    pub fn set_text_entry(&mut self, on: bool) {
+        self.host.display.text_entry = on;
+    }
+
+    /// What [`Self::set_text_entry`] was last given.
+    pub fn is_text_entry_on(&self) -> bool {
+        self.host.display.text_entry
     }
 
     /// Shows or hides the system's cursor over the window.

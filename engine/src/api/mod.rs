@@ -3,6 +3,7 @@
 mod ai;
 mod assets;
 mod audio;
+mod devices;
 mod display;
 mod flow;
 mod manager;

@@ -1,26 +1,23 @@
-//! Describing an app, and starting it.
+//! Describing an app.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 #[cfg(feature = "audio")]
 use super::AudioOutput;
-use super::closing::{CloseHook, run_close_hook};
-use super::command_line::{EngineFlags, ReplayMode};
-use super::runner::{Autoplay, GameSetup, Runner};
-use super::screen::Screen;
-use super::window;
+use super::closing::CloseHook;
+use super::command_line::ReplayMode;
+use super::runner::Autoplay;
 use crate::api::GameManager;
 use crate::base::error::{Error, Result};
 use crate::base::macros::opaque_debug;
 use crate::base::math::{UVec2, uvec2};
 #[cfg(feature = "devtools")]
 use crate::devtools::{GamePanel, Panel};
-use crate::host::{FrameStats, Settings};
+use crate::host::Settings;
 use crate::input::Input;
 use crate::platform::SavePlace;
 use crate::render::gpu::Graphics;
-use crate::sim::Game;
 
 pub(super) struct AppOptions {
     /// What the saves and the replays know the game by.
@@ -34,12 +31,12 @@ pub(super) struct AppOptions {
     pub(super) settings: Settings,
     #[cfg(feature = "audio")]
     pub(super) audio: AudioOutput,
-    headless: bool,
+    pub(super) headless: bool,
     pub(super) frames: Option<u64>,
     pub(super) frame_time: Option<Duration>,
     pub(super) autoplay: Autoplay,
     pub(super) replay_mode: Option<ReplayMode>,
-    reads_flags: bool,
+    pub(super) reads_flags: bool,
     pub(super) on_close: Option<CloseHook>,
     pub(super) save_place: Option<SavePlace>,
     #[cfg(feature = "devtools")]
@@ -53,7 +50,7 @@ pub(super) struct AppOptions {
 /// Opens a window, steps a game at a fixed rate and draws it.
 ///
 /// Unless the program has installed a logger for the `log` crate, this installs one that prints
-/// the engine's warnings. `RUST_LOG` changes what it prints.
+/// the engine's warnings, in a browser to its console. `RUST_LOG` changes what it prints.
 ///
 /// ```no_run
 /// # use quadrille::prelude::*;
@@ -67,7 +64,7 @@ pub(super) struct AppOptions {
 /// # Ok::<(), Error>(())
 /// ```
 #[must_use = "an App does nothing until it is run"]
-pub struct App(AppOptions);
+pub struct App(pub(super) AppOptions);
 
 opaque_debug!(App);
 
@@ -111,7 +108,8 @@ impl App {
         Self(AppOptions { title: title.into(), ..self.0 })
     }
 
-    /// Sets the window's size in logical pixels, or the offscreen picture's in real ones.
+    /// Sets the window's size in logical pixels, or the offscreen picture's in real ones. A window that would not fit its monitor
+    /// is made smaller, and in a browser the page decides.
     pub fn size(self, width: u32, height: u32) -> Self {
         Self(AppOptions { size: uvec2(width, height), ..self.0 })
     }
@@ -131,6 +129,12 @@ impl App {
     /// Seeds the game's random numbers.
     pub fn seed(self, seed: u64) -> Self {
         Self(AppOptions { seed, ..self.0 })
+    }
+
+    /// Seeds the game's random numbers from the clock, so that each run is different. A replay keeps the seed.
+    pub fn random_seed(self) -> Self {
+        let now = web_time::UNIX_EPOCH.elapsed().unwrap_or_default();
+        self.seed(now.as_nanos() as u64)
     }
 
     /// Chooses the graphics interface.
@@ -251,80 +255,4 @@ impl App {
     pub fn panel(self, show: impl FnMut(&mut Panel<'_>, &mut GameManager) + 'static) -> Self {
         Self(AppOptions { panel: Some(Box::new(show)), ..self.0 })
     }
-
-    /// Runs the [`Game`] that `setup` returns, until the window closes or the game quits.
-    ///
-    /// # Errors
-    ///
-    /// If there is no display or graphics adapter, the device fails, or the game returns an error.
-    /// A process can open a window only once, and on its main thread.
-    pub fn run<G: Game + 'static>(
-        self,
-        setup: impl FnOnce(&mut GameManager) -> Result<G> + 'static,
-    ) -> Result {
-        self.run_observed(setup, |_| {}).map(drop)
-    }
-
-    /// Runs as [`Self::run`] does, calls `observe` after every frame, and returns the game as it
-    /// ended.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Self::run`].
-    pub fn run_observed<G: Game + 'static>(
-        mut self,
-        setup: impl FnOnce(&mut GameManager) -> Result<G> + 'static,
-        mut observe: impl FnMut(&FrameStats),
-    ) -> Result<Runner> {
-        if self.0.reads_flags {
-            let flags = EngineFlags::from_arguments(std::env::args_os().skip(1))?;
-            self.0.replay_mode = flags.replay_mode.or(self.0.replay_mode);
-            #[cfg(feature = "devtools")]
-            if flags.devtools {
-                self.0.devtools_keys = true;
-            }
-        }
-        if !self.0.headless && self.0.graphics != Graphics::Null {
-            return window::run(self.0, init_logger_and_box(setup), &mut observe);
-        }
-        let (frames, frame_time) = (self.0.frames.unwrap_or(u64::MAX), self.0.frame_time);
-        let on_close = self.0.on_close.take();
-        let mut runner = self.start(setup)?;
-        let mut run = || {
-            for _ in 0..frames {
-                runner.frame(frame_time, &mut |_, _| {})?;
-                observe(&runner.stats());
-                if runner.game.is_quitting() {
-                    break;
-                }
-            }
-            runner.drain()
-        };
-        let outcome = run();
-        run_close_hook(on_close, &mut runner.game, outcome)?;
-        Ok(runner)
-    }
-
-    /// Sets the game up offscreen, and leaves its frames to the caller: for tests and tools.
-    ///
-    /// # Errors
-    ///
-    /// If there is no graphics adapter, the size is more than it takes, or `setup` fails.
-    pub fn start<G: Game + 'static>(
-        mut self,
-        setup: impl FnOnce(&mut GameManager) -> Result<G> + 'static,
-    ) -> Result<Runner> {
-        let setup = init_logger_and_box(setup);
-        let screen = Screen::offscreen(self.0.graphics, self.0.size)?;
-        Runner::new(&mut self.0, screen, setup)
-    }
-}
-
-/// Installs the default logger unless there is one, and erases the game's type.
-fn init_logger_and_box<G: Game + 'static>(
-    setup: impl FnOnce(&mut GameManager) -> Result<G> + 'static,
-) -> GameSetup {
-    _ = env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("quadrille=warn"))
-        .try_init();
-    Box::new(|game| Ok(Box::new(game.set_up(setup)?)))
 }

@@ -1,30 +1,58 @@
 //! Devices that are small, or that fail, which the public API has no way to bring about.
 
-use crate::Graphics;
 use crate::prelude::*;
+use crate::{Graphics, Runner};
 
 fn grow_every_frame(game: &mut GameManager) -> Result {
     // More in every frame, so that buffers and the atlas have to grow.
     let texture = game.add_texture(Image::from_fn(700, 700, |_, _| Color::RED))?;
-    for _ in 0..9000 {
+    for _ in 0..2000 {
         game.spawn(Object::new().sprite(Sprite::new(texture).size(Vec2::ONE)));
     }
     Ok(())
 }
 
+fn lose_device(runner: &mut Runner) -> Result {
+    runner.screen.renderer.gpu.device.destroy();
+    (0..3).try_for_each(|_| runner.step())
+}
+
 #[test]
-fn a_lost_device_is_an_error_from_then_on() {
-    for (graphics, frames) in [(Graphics::Vulkan, 0), (Graphics::Vulkan, 3), (Graphics::Gl, 3)] {
+fn a_device_that_is_lost_time_after_time_is_an_error() {
+    for graphics in [Graphics::Vulkan, Graphics::Gl] {
         let mut runner =
             App::new("Lost").graphics(graphics).size(8, 8).start(|_| Ok(grow_every_frame)).unwrap();
-        (0..frames).for_each(|_| runner.step().unwrap());
-        runner.screen.renderer.gpu.device.destroy();
-        let first = (0..3).find_map(|_| runner.step().err());
-        for error in [first, runner.step().err(), runner.screenshot().err()] {
-            let said = error.unwrap().to_string();
-            assert!(said.starts_with("the graphics device was lost"), "{said}");
+        let said = (0..4).find_map(|_| lose_device(&mut runner).err()).unwrap().to_string();
+        assert!(
+            said.starts_with("the graphics device was lost") && said.ends_with("time after time"),
+            "{said}"
+        );
+        assert_eq!(runner.screen.device_count, 4);
+    }
+}
+
+#[test]
+fn after_a_lost_device_the_picture_is_the_same() {
+    let set_up = |game: &mut GameManager| {
+        let shade = |x, y| Color::rgba(x as u8, y as u8, 99, 200);
+        for (side, x) in [(16, -20.0), (2100, 20.0)] {
+            let texture = game.add_texture(Image::from_fn(side, 16, shade))?;
+            game.spawn(
+                Object::at(vec2(x, 0.0)).sprite(Sprite::new(texture).size(Vec2::splat(16.0))),
+            );
         }
-        assert!(runner.game().object_count() > 0);
+        game.spawn(Object::at(vec2(-30.0, 10.0)).text("Still here"));
+        Ok(|_: &mut GameManager| Ok(()))
+    };
+    for graphics in [Graphics::Vulkan, Graphics::Gl] {
+        let mut runner = App::new("Lost").graphics(graphics).size(64, 64).start(set_up).unwrap();
+        runner.step().unwrap();
+        let before = runner.screenshot().unwrap();
+        lose_device(&mut runner).unwrap();
+        assert!(runner.screen.device_count == 2 && runner.screenshot().unwrap() == before);
+        assert!(
+            [(12, 32), (52, 32)].into_iter().all(|(x, y)| before.pixel(x, y) != before.pixel(0, 0))
+        );
     }
 }
 

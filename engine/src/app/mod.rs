@@ -5,19 +5,21 @@
 #[cfg(test)]
 mod allocation_tests;
 #[cfg(feature = "audio")]
-mod audio_player;
+mod audio;
 mod builder;
 mod closing;
 mod command_line;
 #[cfg(test)]
 mod failure_tests;
+mod launch;
+mod reporting;
 mod runner;
 mod screen;
 mod timestep;
 mod window;
 
 #[cfg(feature = "audio")]
-pub use audio_player::AudioOutput;
+pub use audio::AudioOutput;
 pub use builder::App;
 pub use runner::Runner;
 

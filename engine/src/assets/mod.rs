@@ -23,7 +23,11 @@ pub(crate) mod tiles;
 
 pub(crate) use fingerprint::hash_bytes;
 pub use fonts::Font;
-pub(crate) use fonts::{BitmapFont, FontFace, Fonts, OutlineFont};
+#[cfg(feature = "app")]
+pub(crate) use fonts::RasterizedGlyph;
+pub(crate) use fonts::{
+    BitmapFont, FontFace, Fonts, FontsMaker, OutlineFont, SHAPING_SIZE, Shaper,
+};
 pub(crate) use handles::UntypedHandle;
 use handles::storable_handle;
 pub(crate) use import::{ImageFile, ImageSource, ImportedContent, ImportedFile};
@@ -39,6 +43,8 @@ pub(crate) use materials::{MaterialSource, Materials};
 pub use server::{Progress, Reloaded};
 pub use sheets::{Animation, Clip, FrameInfo, Grid, Sheet, SheetInfo, Slice, SliceKey};
 pub(crate) use sheets::{ClipData, MAX_FRAMES, SheetFile, Sheets};
+#[cfg(feature = "audio")]
+pub(crate) use sounds::AudioStream;
 pub use sounds::Sound;
 pub(crate) use sounds::{SoundData, Sounds};
 #[cfg(feature = "app")]

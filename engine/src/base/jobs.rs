@@ -7,12 +7,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, LazyLock, Mutex, Weak};
 use std::thread;
 
-use thread_priority::{ThreadPriority, set_current_thread_priority};
-
 use crate::base::error::FileError;
 use crate::base::pool::lock;
 
 /// The priority of the threads, from 0 to 99. On Linux it is a niceness of 9.
+#[cfg(not(target_arch = "wasm32"))]
 const BACKGROUND_PRIORITY: u8 = 25;
 
 type JobOutput<T> = Mutex<Option<Result<T, FileError>>>;
@@ -92,7 +91,7 @@ impl JobPool {
         self.max_threads = Some(count);
     }
 
-    /// Queues a job, at the front if it is `urgent`. If a thread cannot be started, the job runs on
+    /// Queues a job, at the front if it is `urgent`. If a thread cannot be started, as in a browser, the job runs on
     /// this one.
     pub(crate) fn submit<T: Send + 'static>(&mut self, job: &Job<T>, urgent: bool) {
         let max_threads = self
@@ -109,7 +108,13 @@ impl JobPool {
             let shared = Arc::clone(&self.queue);
             match thread::Builder::new().name("load".into()).spawn(move || run_worker(&shared)) {
                 Ok(_) => queue.running += 1,
-                Err(_) => job.0.run(),
+                Err(_) => {
+                    queue
+                        .jobs
+                        .retain(|queued| !std::ptr::addr_eq(queued.as_ptr(), Arc::as_ptr(&job.0)));
+                    drop(queue);
+                    job.0.run();
+                }
             }
         }
     }
@@ -117,8 +122,11 @@ impl JobPool {
 
 fn run_worker(queue: &Mutex<JobQueue>) {
     // A system that refuses only makes loading compete with the frames.
+    #[cfg(not(target_arch = "wasm32"))]
     if let Ok(priority) = BACKGROUND_PRIORITY.try_into() {
-        _ = set_current_thread_priority(ThreadPriority::Crossplatform(priority));
+        _ = thread_priority::set_current_thread_priority(
+            thread_priority::ThreadPriority::Crossplatform(priority),
+        );
     }
     let next = || {
         let mut queue = lock(queue);

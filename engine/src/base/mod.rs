@@ -8,6 +8,8 @@ pub(crate) mod hash;
 pub(crate) mod jobs;
 pub(crate) mod macros;
 pub(crate) mod math;
+#[cfg(feature = "app")]
+pub(crate) mod pending;
 pub(crate) mod pool;
 #[cfg(test)]
 pub(crate) mod testing;

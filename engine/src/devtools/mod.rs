@@ -5,6 +5,7 @@ mod egui_backend;
 mod inspector;
 mod inspector_ai;
 mod panel;
+#[cfg(not(target_arch = "wasm32"))]
 mod profile_writer;
 mod rewind;
 mod stats;
@@ -13,6 +14,7 @@ mod windows;
 
 pub(crate) use panel::GamePanel;
 pub use panel::Panel;
+#[cfg(not(target_arch = "wasm32"))]
 pub(crate) use profile_writer::ProfileWriter;
 pub(crate) use rewind::Rewind;
 pub(crate) use windows::Devtools;

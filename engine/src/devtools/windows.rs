@@ -16,9 +16,11 @@ use super::{GamePanel, Panel, Rewind, tweaks};
 use crate::api::GameManager;
 use crate::base::math::{UVec2, Vec2};
 use crate::host::{FrameStats, Settings};
+use crate::platform::{LEFT_OUT_ADVICE, is_built_in};
 use crate::render::gpu::Gpu;
 use crate::world::ObjectId;
 
+const ARE_BUILT_IN: bool = is_built_in("devtools");
 const DEBUG_VIEW_KEYS: [KeyCode; DEBUG_VIEWS.len()] = [
     KeyCode::F1,
     KeyCode::F2,
@@ -37,6 +39,8 @@ const MARGIN: f32 = 10.0;
 pub(crate) struct Devtools {
     window: Arc<Window>,
     gui: Option<EguiBackend>,
+    /// The number of the device that `gui` has its textures on.
+    device_number: u32,
     /// Whether the function keys open the tools. If not, only the game's code does.
     has_keys: bool,
     any_open: bool,
@@ -77,6 +81,7 @@ impl Devtools {
         Self {
             window,
             gui: None,
+            device_number: 0,
             has_keys,
             any_open: false,
             title: title.to_owned(),
@@ -95,6 +100,9 @@ impl Devtools {
         rewind: &mut Rewind,
         cursor: Vec2,
     ) -> bool {
+        if !ARE_BUILT_IN {
+            return false;
+        }
         // An open rewind window names its keys, so they work whoever opened it.
         if (self.has_keys || game.settings().show_rewind) && rewind.handle_event(event, game) {
             return true;
@@ -132,10 +140,21 @@ impl Devtools {
         game: &mut GameManager,
         rewind: &mut Rewind,
         stats: &FrameStats,
-        gpu: &Gpu,
+        (gpu, device_number): (&Gpu, u32),
     ) {
-        self.stats.record(stats);
         let mut settings = game.settings();
+        if !ARE_BUILT_IN {
+            let is_wanted =
+                window_toggles(&mut settings).iter().any(|on| **on) || self.panel.is_some();
+            if is_wanted && !std::mem::replace(&mut self.any_open, true) {
+                log::warn!("a tool window needs \"devtools\", and {LEFT_OUT_ADVICE}");
+            }
+            return;
+        }
+        if std::mem::replace(&mut self.device_number, device_number) != device_number {
+            self.gui = None;
+        }
+        self.stats.record(stats);
         if settings.show_profiler != self.profiler.is_some() {
             self.profiler = settings.show_profiler.then(ProfilerWindow::open);
         }
@@ -212,7 +231,7 @@ impl Devtools {
         format: wgpu::TextureFormat,
         size: UVec2,
     ) {
-        if let Some(gui) = self.gui.as_mut().filter(|_| self.any_open) {
+        if let Some(gui) = self.gui.as_mut().filter(|_| ARE_BUILT_IN && self.any_open) {
             puffin::profile_scope!("paint devtools");
             gui.draw(gpu, target, format, size);
         }

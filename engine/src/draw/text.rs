@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::assets::Font;
+use crate::assets::{Font, FontsMaker};
 use crate::base::macros::setters;
 use crate::base::math::{Color, Vec2};
 
@@ -47,6 +47,8 @@ pub struct Text {
     pub layer: i16,
     /// As for a [`Sprite`](crate::Sprite).
     pub depth: f32,
+    #[serde(skip)]
+    pub(crate) make_fonts: FontsMaker,
 }
 
 impl Text {
@@ -91,6 +93,7 @@ impl From<String> for Text {
             pivot: None,
             layer: 0,
             depth: 0.0,
+            make_fonts: FontsMaker::default(),
         }
     }
 }

@@ -1,9 +1,43 @@
 //! What a game asks of its window.
 
-#[derive(Clone, Copy, Default, PartialEq)]
+use crate::assets::Texture;
+use crate::base::math::UVec2;
+
+/// How the cursor looks over the window.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CursorShape {
+    /// The usual one.
+    #[default]
+    Arrow,
+    /// A pointing hand, for what can be clicked.
+    Hand,
+    /// An I-beam, for text.
+    Text,
+    /// A cross, for aiming.
+    Crosshair,
+    /// Arrows in four directions.
+    Move,
+    /// An hourglass or a spinner.
+    Wait,
+    /// A barred circle.
+    NotAllowed,
+    /// An image of the game's own, with the pixel that points. Browsers take up to 128x128.
+    Image(Texture, UVec2),
+}
+
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct Display {
+    pub(crate) title: String,
+    /// In logical pixels.
+    pub(crate) size: UVec2,
+    pub(crate) no_vsync: bool,
+    pub(crate) icon: Option<Texture>,
     pub(crate) fullscreen: bool,
+    pub(crate) cursor: CursorShape,
     pub(crate) hide_cursor: bool,
+    pub(crate) grab_mouse: bool,
+    pub(crate) text_entry: bool,
     /// Whether an attempt to close the window is passed to the game, and not obeyed.
     pub(crate) confirm_close: bool,
 }

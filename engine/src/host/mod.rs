@@ -1,5 +1,6 @@
 //! What belongs to the player and the machine, and not to the game's course.
 
+mod devices;
 mod display;
 mod frame_stats;
 mod settings;
@@ -7,6 +8,10 @@ mod tweaks;
 
 use std::sync::Arc;
 
+pub(crate) use devices::Devices;
+#[cfg(feature = "gamepad")]
+pub(crate) use devices::Rumble;
+pub use display::CursorShape;
 pub(crate) use display::Display;
 pub use frame_stats::FrameStats;
 pub use settings::Settings;
@@ -25,6 +30,7 @@ pub(crate) struct Host {
     pub(crate) settings: Settings,
     pub(crate) tweaks: Tweaks,
     pub(crate) display: Display,
+    pub(crate) devices: Devices,
     pub(crate) mixer: MixerState,
     pub(crate) save_store: SaveStore,
     pub(crate) save_format: SaveFormat,

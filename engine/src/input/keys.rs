@@ -28,6 +28,7 @@ macro_rules! with_keys {
             Numpad5 Numpad5, Numpad6 Numpad6, Numpad7 Numpad7, Numpad8 Numpad8, Numpad9 Numpad9,
             NumpadAdd NumpadAdd, NumpadSubtract NumpadSubtract, NumpadMultiply NumpadMultiply,
             NumpadDivide NumpadDivide, NumpadDecimal NumpadDecimal, NumpadEnter NumpadEnter,
+            IntlBackslash IntlBackslash, IntlRo IntlRo, IntlYen IntlYen,
         }
     };
 }
@@ -67,7 +68,7 @@ pub enum MouseButton {
 }
 
 /// Anything that can be held down. [`Key`], [`MouseButton`] and [`PadButton`] convert to it.
-/// It prints as a name fit for a player to read.
+/// It prints as its name on a US keyboard, and [`button_name`](crate::GameManager::button_name) gives that on the player's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Button {
@@ -84,6 +85,16 @@ impl Key {
     pub(super) fn bit(self) -> u128 {
         const { assert!(Self::ALL.len() + MouseButton::ALL.len() <= 128) };
         1 << self as u32
+    }
+
+    /// Whether players know it by what it types. The digits are known by their digits, even where those take Shift.
+    #[cfg(feature = "app")]
+    pub(crate) fn varies_by_layout(self) -> bool {
+        let ranges =
+            [(Self::A, Self::Z), (Self::Minus, Self::Slash), (Self::IntlBackslash, Self::IntlYen)];
+        ranges
+            .into_iter()
+            .any(|(first, last)| (first as u32..=last as u32).contains(&(self as u32)))
     }
 }
 

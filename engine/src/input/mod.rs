@@ -1,4 +1,4 @@
-//! The keyboard, the mouse and gamepads.
+//! The keyboard, the mouse, touches and gamepads.
 //!
 //! [`Input`] is the input of one step, as plain data that a test can make up. [`Controls`] binds a game's own actions
 //! to buttons.
@@ -12,6 +12,7 @@ mod seen;
 mod skipped;
 mod state;
 mod stored;
+mod touch;
 
 pub(crate) use button_mask::ButtonMask;
 pub use controls::Controls;
@@ -22,3 +23,4 @@ pub use keys::{Button, Key, MouseButton};
 pub(crate) use seen::SeenInput;
 pub(crate) use skipped::SkippedInput;
 pub use state::Input;
+pub use touch::Touch;

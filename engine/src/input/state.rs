@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 use super::button_set::{ButtonSet, ButtonState};
 use super::gamepad::DEAD_ZONE;
 use super::stored::StoredInput;
-use super::{Button, Gamepad, Key, PadButton, Seat};
+use super::{Button, Gamepad, Key, PadButton, Seat, Touch};
 use crate::base::math::{Vec2, is_in_range, vec_in_range, vec2};
 
 pub(super) const UNFOCUSED: u128 = 1;
 
-/// The keyboard, the mouse, the gamepads and the screen's size, as one step sees them. Asked about
+/// The keyboard, the mouse, touches, the gamepads and the screen's size, as one step sees them. Asked about
 /// a [`PadButton`], it answers for all gamepads together.
 ///
 /// A window fills it in for a game. A test can do the same:
@@ -32,6 +32,7 @@ pub struct Input {
     pub(super) repeats: u128,
     pub(super) typed: String,
     pub(super) pads: [Gamepad; Seat::ALL.len()],
+    pub(super) touches: Vec<Touch>,
     pub(super) cursor: Vec2,
     pub(super) cursor_motion: Vec2,
     pub(super) wheel: f32,
@@ -54,6 +55,7 @@ impl Default for Input {
             repeats,
             typed,
             pads,
+            touches: Vec::new(),
             cursor,
             cursor_motion,
             wheel: 0.0,
@@ -126,7 +128,7 @@ impl Input {
         self.cursor
     }
 
-    /// How far the cursor moved since the last step.
+    /// How far the cursor moved since the last step, or the mouse while it is [grabbed](crate::GameManager::set_mouse_grabbed).
     pub fn cursor_motion(&self) -> Vec2 {
         self.cursor_motion
     }
@@ -172,6 +174,7 @@ impl Input {
             || self.repeats != 0
             || !self.typed.is_empty()
             || self.wheel != 0.0
+            || self.touches.iter().any(|touch| touch.pressed || touch.released)
             || self.close_requested
     }
 
@@ -226,9 +229,10 @@ impl Input {
         if held { self.press(button) } else { self.release(button) }
     }
 
-    /// Lets every button and stick go, as when a window loses the focus.
+    /// Lets every button, stick and finger go, as when a window loses the focus.
     pub fn release_all(&mut self) {
         self.buttons.release(u128::MAX);
+        self.touches.iter_mut().for_each(|touch| touch.released = true);
         self.pads.iter_mut().for_each(Gamepad::release_all);
     }
 
@@ -276,6 +280,13 @@ impl Input {
         }
     }
 
+    /// Moves the mouse without moving the cursor, as while it is grabbed.
+    pub fn move_mouse(&mut self, by: Vec2) {
+        if vec_in_range(by) {
+            self.cursor_motion += by;
+        }
+    }
+
     /// Turns the wheel.
     pub fn scroll(&mut self, notches: f32) {
         if is_in_range(notches) {
@@ -294,6 +305,8 @@ impl Input {
     pub fn next_step(&mut self) {
         (self.repeats, self.cursor_motion, self.wheel) = (0, Vec2::ZERO, 0.0);
         self.typed.clear();
+        self.touches.retain(|touch| !touch.released);
+        self.touches.iter_mut().for_each(|touch| touch.pressed = false);
         self.close_requested = false;
         self.buttons.next_step();
         self.window.next_step();

@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::button_set::ButtonSet;
 use super::gamepad::CONNECTED;
 use super::state::UNFOCUSED;
-use super::{Button, Gamepad, Input, PadButton, Seat};
-use crate::base::math::Vec2;
+use super::touch::MAX_TOUCHES;
+use super::{Button, Gamepad, Input, PadButton, Seat, Touch};
+use crate::base::math::{Vec2, vec_in_range};
 
 /// The sum of 1 for down, 2 for pressed, 4 for released, and 8 for repeated.
 type StoredButtonFlags = u8;
@@ -18,6 +19,8 @@ pub(super) struct StoredInput {
     buttons: Vec<(Button, StoredButtonFlags)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pads: Vec<StoredPad>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    touches: Vec<Touch>,
     #[serde(skip_serializing_if = "String::is_empty")]
     typed: String,
     cursor: Vec2,
@@ -77,6 +80,7 @@ impl From<Input> for StoredInput {
         Self {
             buttons: buttons.filter(|&(_, flags)| flags != 0).collect(),
             pads: pads.collect(),
+            touches: input.touches,
             typed: input.typed,
             cursor: input.cursor,
             motion: input.cursor_motion,
@@ -105,6 +109,8 @@ impl From<StoredInput> for Input {
             pad.sticks = sticks.map(|stick| finite(stick).clamp(Vec2::NEG_ONE, Vec2::ONE));
             pad.triggers = triggers.map(|pull| if pull > 0.0 { pull.min(1.0) } else { 0.0 });
         }
+        let is_valid = |touch: &Touch| vec_in_range(touch.position) && vec_in_range(touch.start);
+        input.touches.extend(stored.touches.into_iter().filter(is_valid).take(MAX_TOUCHES));
         input.type_text(&stored.typed);
         input.move_cursor(stored.cursor);
         input.cursor_motion = finite(stored.motion);

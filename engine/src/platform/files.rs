@@ -3,20 +3,22 @@
 use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::{env, fs, io};
+use std::{env, fs};
 
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::base::error::{ErrorKind, FileError, Result};
+use crate::base::error::{FileError, Result};
 
 /// The largest file that is read, in bytes.
+#[cfg(not(target_arch = "wasm32"))]
 const MAX_FILE_BYTES: u64 = 512 << 20;
 
 /// Where `load_texture` and the other loading methods look for files.
 ///
 /// The default looks beside the executable, then in the project that cargo is running, then in the
-/// working directory. In each it tries a subfolder named `assets` first, and then the folder itself.
+/// working directory. In each it tries a subfolder named `assets` first, and then the folder itself. A macOS bundle's
+/// `Resources` count as beside the executable. In a browser, the files are those that were fetched with the page.
 ///
 /// A name that matches no file exactly may match one in another case, or with its accents composed
 /// another way, so that a game made on Windows or macOS runs on Linux.
@@ -25,8 +27,8 @@ pub struct AssetSource(FileSource);
 
 /// Builds all of a folder into the executable, and gives it as an [`AssetSource`].
 ///
-/// Cargo notices a change to one of its files. It does not notice a new file until something else makes it
-/// compile the game again.
+/// Cargo notices a change to one of its files. To notice a new one it needs a `build.rs` that prints
+/// `cargo::rerun-if-changed=assets`, as a game from `cargo quadrille new` has.
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -88,6 +90,9 @@ impl AssetSource {
                     .map(|&(_, bytes)| Cow::Borrowed(bytes))
                     .ok_or_else(|| FileError::not_found("it is not among the embedded files"))
             }
+            #[cfg(target_arch = "wasm32")]
+            FileSource::Folders(folders, _) => read_fetched(folders, path).map(Cow::Owned),
+            #[cfg(not(target_arch = "wasm32"))]
             FileSource::Folders(folders, _) => {
                 let file = self.locate(path).ok_or_else(|| why_not_found(folders, path));
                 file.and_then(|file| read_file(&file)).map(Cow::Owned)
@@ -107,15 +112,38 @@ impl AssetSource {
 impl Default for AssetSource {
     fn default() -> Self {
         let executable = env::current_exe().ok().and_then(|file| Some(file.parent()?.to_owned()));
+        let resources = executable.as_deref().and_then(bundle_resources);
         let project = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+        let working = if super::IS_WEB { Some(PathBuf::new()) } else { env::current_dir().ok() };
         let mut roots: Vec<_> =
-            [executable, project, env::current_dir().ok()].into_iter().flatten().collect();
+            [executable, resources, project, working].into_iter().flatten().collect();
         roots.dedup();
         Self(FileSource::Folders(
             roots.into_iter().flat_map(|root| [root.join("assets"), root]).collect(),
             Arc::default(),
         ))
     }
+}
+
+/// The folder for the files of a macOS bundle, if `executable_folder` is in one.
+fn bundle_resources(executable_folder: &Path) -> Option<PathBuf> {
+    executable_folder
+        .ends_with("Contents/MacOS")
+        .then(|| executable_folder.with_file_name("Resources"))
+}
+
+#[cfg(target_arch = "wasm32")]
+fn read_fetched(folders: &[PathBuf], path: &Path) -> Result<Vec<u8>, FileError> {
+    use super::page::{fetched_file, fetched_paths};
+    let candidates = folders.iter().map(|folder| normalize_path(&folder.join(path)));
+    let in_other_spelling = |wanted: PathBuf| {
+        let wanted = fold_name(&wanted);
+        fetched_file(&fetched_paths().into_iter().find(|own| fold_name(own.as_ref()) == wanted)?)
+    };
+    let exact = candidates.clone().find_map(|file| fetched_file(file.to_str()?));
+    exact.or_else(|| candidates.into_iter().find_map(in_other_spelling)).ok_or_else(|| {
+        FileError::not_found("it is not among the files that were fetched with the page")
+    })
 }
 
 /// The path without its `.` and `..` components, so that one file has one name.
@@ -178,8 +206,9 @@ impl DirectoryCache {
 }
 
 /// A file that cannot be looked for may well be there, so that failure is not reported as its absence.
+#[cfg(not(target_arch = "wasm32"))]
 fn why_not_found(folders: &[PathBuf], path: &Path) -> FileError {
-    use io::ErrorKind::{InvalidFilename, InvalidInput, NotADirectory};
+    use std::io::ErrorKind::{InvalidFilename, InvalidInput, NotADirectory};
     let mut failures = folders.iter().filter_map(|folder| folder.join(path).try_exists().err());
     match failures
         .find(|error| ![NotADirectory, InvalidFilename, InvalidInput].contains(&error.kind()))
@@ -190,10 +219,11 @@ fn why_not_found(folders: &[PathBuf], path: &Path) -> FileError {
     }
 }
 
+#[cfg(not(target_arch = "wasm32"))]
 fn read_file(file: &Path) -> Result<Vec<u8>, FileError> {
     let metadata = fs::metadata(file)?;
     if !metadata.is_file() {
-        return Err(FileError::new(ErrorKind::Io, "it is not a file"));
+        return Err(FileError::new(crate::base::error::ErrorKind::Io, "it is not a file"));
     }
     if metadata.len() > MAX_FILE_BYTES {
         let cause = format!(
@@ -204,4 +234,19 @@ fn read_file(file: &Path) -> Result<Vec<u8>, FileError> {
         return Err(FileError::too_large(cause));
     }
     Ok(fs::read(file)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_macos_bundle_has_its_files_in_resources() {
+        let found = |folder: &str| bundle_resources(folder.as_ref());
+        assert_eq!(
+            found("/Games/Mine.app/Contents/MacOS"),
+            Some("/Games/Mine.app/Contents/Resources".into())
+        );
+        assert_eq!(found("/Games/MacOS"), None);
+    }
 }

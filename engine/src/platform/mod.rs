@@ -1,9 +1,19 @@
-//! What differs from one system to another: reading files, and storing saves.
+//! What differs from one system to another: reading files, storing saves, and the page that a game runs in.
 
 pub(crate) mod files;
+#[cfg(target_arch = "wasm32")]
+mod local_storage;
+mod optional_parts;
+#[cfg(target_arch = "wasm32")]
+pub(crate) mod page;
 mod save_store;
+pub(crate) mod user_files;
 
 pub use files::AssetSource;
 pub(crate) use files::{normalize_path, resolve_relative};
+pub(crate) use optional_parts::{LEFT_OUT_ADVICE, is_built_in};
 pub use save_store::SavePlace;
 pub(crate) use save_store::{SaveStore, validate_save_name};
+
+/// Whether the game runs in a browser, where it has one thread and cannot wait.
+pub(crate) const IS_WEB: bool = cfg!(target_arch = "wasm32");

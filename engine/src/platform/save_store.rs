@@ -4,10 +4,16 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+#[cfg(target_arch = "wasm32")]
+use super::local_storage::LocalStorage;
 use crate::base::error::{FileError, InvalidValue};
 
-/// Where a game's saves are kept.
+/// For how long a file that another program has open is tried again.
+const RENAME_PATIENCE: Duration = Duration::from_secs(1);
+
+/// Where a game's saves are kept. In a browser, a folder is a part of the site's `localStorage`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SavePlace {
@@ -23,6 +29,8 @@ pub enum SavePlace {
 /// Files by their names.
 pub(crate) enum SaveStore {
     Folder(PathBuf),
+    #[cfg(target_arch = "wasm32")]
+    Browser(LocalStorage),
     Memory(BTreeMap<String, Vec<u8>>),
     /// With the reason.
     Unavailable(&'static str),
@@ -35,6 +43,18 @@ impl Default for SaveStore {
 }
 
 impl From<SavePlace> for SaveStore {
+    #[cfg(target_arch = "wasm32")]
+    fn from(place: SavePlace) -> Self {
+        match place {
+            SavePlace::Memory => Self::Memory(BTreeMap::new()),
+            SavePlace::Folder(folder) => {
+                Self::Browser(LocalStorage::new(&folder.to_string_lossy()))
+            }
+            SavePlace::DataFolder(name) => Self::Browser(LocalStorage::new(&name)),
+        }
+    }
+
+    #[cfg(not(target_arch = "wasm32"))]
     fn from(place: SavePlace) -> Self {
         match (place, dirs::data_dir()) {
             (SavePlace::Memory, _) => Self::Memory(BTreeMap::new()),
@@ -76,19 +96,31 @@ impl SaveStore {
     ) -> Result<Option<Vec<u8>>, FileError> {
         match self {
             Self::Folder(folder) => Ok(unless_missing(read_file(&folder.join(file)))?),
+            #[cfg(target_arch = "wasm32")]
+            Self::Browser(storage) => storage.read(file),
             Self::Memory(files) => Ok(files.get(file).cloned()),
             Self::Unavailable(why) => Err(FileError::invalid(why)),
         }
     }
 
-    /// No file is replaced until all of them are on the disk, and then they are replaced in order. It needs the lock.
-    pub(crate) fn write(&mut self, new: &[(String, &[u8])]) -> Result<(), FileError> {
+    /// No file is replaced until all of them are on the disk, and then they are replaced in order. The `backup` comes last, and the
+    /// write has succeeded even if that cannot take its place. It needs the lock.
+    pub(crate) fn write(
+        &mut self,
+        new: &[(String, &[u8])],
+        backup: Option<(String, &[u8])>,
+    ) -> Result<(), FileError> {
+        let all = new.iter().chain(&backup);
         match self {
-            Self::Folder(folder) => replace_atomically(folder, new).inspect_err(|_| {
-                new.iter().for_each(|(file, _)| _ = fs::remove_file(temp_path(folder, file)));
-            })?,
+            Self::Folder(folder) => {
+                let replaced = replace_atomically(folder, new, backup.as_ref());
+                all.for_each(|(file, _)| _ = fs::remove_file(temp_path(folder, file)));
+                replaced?;
+            }
+            #[cfg(target_arch = "wasm32")]
+            Self::Browser(storage) => storage.write(all)?,
             Self::Memory(files) => {
-                files.extend(new.iter().map(|(file, bytes)| (file.clone(), bytes.to_vec())))
+                files.extend(all.map(|(file, bytes)| (file.clone(), bytes.to_vec())))
             }
             Self::Unavailable(why) => return Err(FileError::invalid(why)),
         }
@@ -98,6 +130,8 @@ impl SaveStore {
     pub(crate) fn remove(&mut self, file: &str) -> Result<(), FileError> {
         match self {
             Self::Folder(folder) => _ = unless_missing(fs::remove_file(folder.join(file)))?,
+            #[cfg(target_arch = "wasm32")]
+            Self::Browser(storage) => storage.remove(file)?,
             Self::Memory(files) => _ = files.remove(file),
             Self::Unavailable(why) => return Err(FileError::invalid(why)),
         }
@@ -111,6 +145,8 @@ impl SaveStore {
                 let entries = unless_missing(fs::read_dir(folder))?.into_iter().flatten();
                 entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
             }
+            #[cfg(target_arch = "wasm32")]
+            Self::Browser(storage) => Ok(storage.files()),
             Self::Memory(files) => Ok(files.keys().cloned().collect()),
             Self::Unavailable(why) => Err(FileError::invalid(why)),
         }
@@ -147,16 +183,48 @@ fn is_forbidden(letter: char) -> bool {
     letter.is_control() || r#"/\:*?"<>|"#.contains(letter)
 }
 
-fn replace_atomically(folder: &Path, new: &[(String, &[u8])]) -> io::Result<()> {
-    for (file, bytes) in new {
+fn replace_atomically(
+    folder: &Path,
+    new: &[(String, &[u8])],
+    backup: Option<&(String, &[u8])>,
+) -> io::Result<()> {
+    for (file, bytes) in new.iter().chain(backup) {
         let mut temp = File::create(temp_path(folder, file))?;
         temp.write_all(bytes)?;
         temp.sync_all()?;
     }
-    new.iter().try_for_each(|(file, _)| fs::rename(temp_path(folder, file), folder.join(file)))?;
+    new.iter().try_for_each(|(file, _)| put_in_place(folder, file))?;
+    if let Some((file, _)) = backup
+        && let Err(cause) = put_in_place(folder, file)
+    {
+        log::warn!(
+            "the game is saved, but {:?} is still an older copy: {cause}",
+            folder.join(file)
+        );
+    }
     // The new names reach the disk sooner for this. Windows cannot open a folder, and some file systems cannot sync one.
     _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
+}
+
+/// On Windows, a virus scanner or an indexer may have either file open for a moment, and that stops a rename.
+fn put_in_place(folder: &Path, file: &str) -> io::Result<()> {
+    const TRIES: u32 = 50;
+    const SHARING_VIOLATION: i32 = 32;
+    let rename = || fs::rename(temp_path(folder, file), folder.join(file));
+    let is_held = |cause: &io::Error| {
+        cause.kind() == ErrorKind::PermissionDenied
+            || cause.raw_os_error() == Some(SHARING_VIOLATION)
+    };
+    for _ in 0..TRIES {
+        match rename() {
+            Err(cause) if cfg!(windows) && is_held(&cause) => {
+                std::thread::sleep(RENAME_PATIENCE / TRIES)
+            }
+            outcome => return outcome,
+        }
+    }
+    rename()
 }
 
 /// The name is fixed, so that crashes do not pile up temporary files.

@@ -25,4 +25,12 @@ impl RenderAssets {
     pub(crate) fn new(textures: Textures) -> Self {
         Self { textures, ..Self::default() }
     }
+
+    /// Has all that was on the GPU sent to it again.
+    #[cfg(feature = "app")]
+    pub(crate) fn upload_again(&mut self) {
+        self.textures.upload_again();
+        self.glyphs.clear();
+        self.tiles.overviews.clear();
+    }
 }

@@ -1,13 +1,11 @@
 //! Glyphs rasterized at the size at which they are seen, on one page of the atlas.
 
 use cosmic_text::fontdb::{ID, Weight};
-use cosmic_text::{
-    CacheKey, CacheKeyFlags, Command, FontSystem, SwashCache, SwashContent, SwashImage,
-};
+use cosmic_text::{CacheKey, CacheKeyFlags, SwashContent, SwashImage};
 use etagere::{AllocId, AtlasAllocator, size2};
 use rustc_hash::FxHashMap;
 
-use crate::assets::{AtlasRegion, PAGE_SIDE, TextureUpload, Textures};
+use crate::assets::{AtlasRegion, PAGE_SIDE, RasterizedGlyph, Shaper, TextureUpload, Textures};
 use crate::base::math::{Color, Vec2, vec2};
 
 /// The most glyphs kept from earlier frames, however small they are.
@@ -56,7 +54,6 @@ pub(crate) struct GlyphCache {
 struct GlyphPage {
     region: AtlasRegion,
     allocator: AtlasAllocator,
-    rasterizer: SwashCache,
 }
 
 impl GlyphCache {
@@ -64,12 +61,18 @@ impl GlyphCache {
         self.frame += 1;
     }
 
+    /// Forgets every glyph, and keeps the page.
+    pub(super) fn clear(&mut self) {
+        self.glyphs.clear();
+        self.page.iter_mut().for_each(|page| page.allocator.clear());
+    }
+
     /// A glyph at `size` pixels per em, or smaller if the page has no room. With `subpixel` it is
     /// hinted, and moved right by that many quarters of a pixel.
     #[inline]
     pub(crate) fn get(
         &mut self,
-        system: &mut FontSystem,
+        shaper: &mut dyn Shaper,
         textures: &mut Textures,
         (face, glyph): (ID, u16),
         size: u16,
@@ -87,7 +90,7 @@ impl GlyphCache {
                 }
                 _ => {
                     let cached =
-                        self.rasterize(system, textures, key).unwrap_or(CachedGlyph::NoRoom);
+                        self.rasterize(shaper, textures, key).unwrap_or(CachedGlyph::NoRoom);
                     self.glyphs.insert(key, (cached, self.frame));
                     cached
                 }
@@ -103,7 +106,7 @@ impl GlyphCache {
 
     fn rasterize(
         &mut self,
-        system: &mut FontSystem,
+        shaper: &mut dyn Shaper,
         textures: &mut Textures,
         key: GlyphKey,
     ) -> Option<CachedGlyph> {
@@ -113,11 +116,7 @@ impl GlyphCache {
         }
         if self.page.is_none() {
             let allocator = AtlasAllocator::new(size2(PAGE_SIDE as i32, PAGE_SIDE as i32));
-            self.page = Some(Box::new(GlyphPage {
-                region: textures.allocate_page()?,
-                allocator,
-                rasterizer: SwashCache::new(),
-            }));
+            self.page = Some(Box::new(GlyphPage { region: textures.allocate_page()?, allocator }));
         }
         let page = self.page.as_mut()?;
         let flags = if key.subpixel.is_some() {
@@ -128,21 +127,10 @@ impl GlyphCache {
         let offset = (f32::from(key.subpixel.unwrap_or(0)) / 4.0, 0.0);
         let (wanted, ..) =
             CacheKey::new(key.face, key.glyph, key.size.into(), offset, Weight::NORMAL, flags);
-        // A font can make an outline any number of ems wide, and the rasterizer would allocate an
-        // image that large.
-        if page
-            .rasterizer
-            .get_outline_commands_uncached(system, wanted)
-            .is_some_and(|outline| outline.iter().any(is_off_the_page))
-        {
-            return None;
-        }
-        let Some(image) = page
-            .rasterizer
-            .get_image_uncached(system, wanted)
-            .filter(|image| !image.data.is_empty())
-        else {
-            return Some(CachedGlyph::Blank);
+        let image = match shaper.rasterize(wanted, PAGE_SIDE as f32) {
+            RasterizedGlyph::Image(image) => image,
+            RasterizedGlyph::Blank => return Some(CachedGlyph::Blank),
+            RasterizedGlyph::TooLarge => return None,
         };
         let size = [image.placement.width, image.placement.height]
             .map(|side| side.min(PAGE_SIDE) as u16 + 2);
@@ -158,7 +146,7 @@ impl GlyphCache {
         );
         textures.uploads.push(TextureUpload {
             region,
-            texels: padded_texels(&image),
+            texels: padded_texels(&image).into(),
             is_render_target: false,
         });
         let corner = vec2(image.placement.left as f32, -image.placement.top as f32) - 1.0;
@@ -189,16 +177,6 @@ impl GlyphCache {
         allocations.sort_unstable_by_key(AllocId::serialize);
         allocations.into_iter().for_each(|allocation| page.allocator.deallocate(allocation));
     }
-}
-
-fn is_off_the_page(command: &Command) -> bool {
-    let points: &[_] = match *command {
-        Command::MoveTo(a) | Command::LineTo(a) => &[a],
-        Command::QuadTo(a, b) => &[a, b],
-        Command::CurveTo(a, b, c) => &[a, b, c],
-        Command::Close => &[],
-    };
-    points.iter().any(|point| point.x.abs().max(point.y.abs()) > PAGE_SIDE as f32)
 }
 
 fn padded_texels(image: &SwashImage) -> Vec<Color> {

@@ -31,7 +31,7 @@ impl fmt::Display for Culling {
     }
 }
 
-/// Where and when a frame is prepared.
+/// Where and when a frame is prepared. In a browser it is always inline.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PrepareMode {
@@ -56,7 +56,7 @@ impl PrepareMode {
     }
 
     /// How many drawn pictures the display is asked to keep waiting. A frame may run that many
-    /// refreshes late before one is missed.
+    /// refreshes late before one is missed. Metal and GL keep no more than two.
     pub fn frames_queued(self) -> usize {
         if self == Self::Buffered { 3 } else { 2 }
     }

@@ -8,6 +8,7 @@ use super::prepare::Preparer;
 use super::prepare_thread::{PrepareJob, PrepareThread};
 use super::{FramePacket, FrameRequest, FrameSource, PrepareMode};
 use crate::base::error::Result;
+use crate::platform::IS_WEB;
 
 /// What should become of a finished packet.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +43,7 @@ impl FramePipeline {
         mode: PrepareMode,
         mut consume: impl FnMut(&mut FramePacket, PacketUse) -> Result,
     ) -> Result {
-        if mode == PrepareMode::Inline {
+        if IS_WEB || mode == PrepareMode::Inline {
             self.collect(0, |packet, _| consume(packet, PacketUse::UploadOnly))?;
             self.inline.prepare(std::mem::take(source), request, &mut self.latest, |returned| {
                 *source = returned
@@ -68,7 +69,7 @@ impl FramePipeline {
         keep: usize,
         mut consume: impl FnMut(&mut FramePacket, PacketUse) -> Result,
     ) -> Result {
-        while self.in_flight > keep {
+        while !IS_WEB && self.in_flight > keep {
             let mut packet = {
                 puffin::profile_scope!("wait for a packet");
                 self.wait(PrepareThread::take_packet)?

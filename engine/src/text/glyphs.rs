@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use cosmic_text::fontdb::ID;
 
-use crate::assets::Texture;
+use crate::assets::{FontsMaker, Texture};
 use crate::base::math::{Color, Rect, Vec2, vec2};
 
 /// How far ink may reach outside a text's box, in ems: accents, italics and the shadow.
@@ -79,6 +79,7 @@ pub(crate) struct TypesetText {
     pub(crate) shadow_offset: f32,
     pub(crate) shadow: Color,
     pub(crate) outline: Color,
+    pub(crate) make_fonts: FontsMaker,
 }
 
 impl TypesetText {

@@ -3,6 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::{TypesetText, Typesetter};
+use crate::assets::FontsMaker;
 use crate::base::error::InvalidValue;
 use crate::draw::Text;
 
@@ -12,18 +13,24 @@ use crate::draw::Text;
 pub(crate) struct LazyTypesetter(Mutex<Option<Box<Typesetter>>>);
 
 impl LazyTypesetter {
+    /// For code that only a game with text or fonts of its own reaches.
     pub(crate) fn get(&mut self) -> &mut Typesetter {
+        self.get_with(FontsMaker::default())
+    }
+
+    /// For code that every game links, which has `make_fonts` from a text.
+    pub(crate) fn get_with(&mut self, make_fonts: FontsMaker) -> &mut Typesetter {
         self.0
             .get_mut()
             .unwrap_or_else(PoisonError::into_inner)
-            .get_or_insert_with(|| Box::new(Typesetter::new()))
+            .get_or_insert_with(|| Box::new(Typesetter::new(make_fonts)))
     }
 
     pub(crate) fn layout(&self, text: &Text) -> Result<TypesetText, InvalidValue> {
         self.0
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
-            .get_or_insert_with(|| Box::new(Typesetter::new()))
+            .get_or_insert_with(|| Box::new(Typesetter::new(text.make_fonts)))
             .typeset(text)
     }
 }

@@ -10,7 +10,7 @@ use super::glyphs::{LineBuffer, OVERHANG, TextLayout, TypesetText};
 use super::number_layout::NumberGlyphs;
 use super::outline_layout::LINE_HEIGHT;
 use super::{bitmap_layout, outline_layout};
-use crate::assets::{Font, FontFace, Fonts};
+use crate::assets::{Font, FontFace, Fonts, FontsMaker};
 use crate::base::error::InvalidValue;
 use crate::base::math::{Rect, Vec2, is_in_range, vec2};
 use crate::draw::Text;
@@ -40,9 +40,9 @@ struct TextMetrics {
 }
 
 impl Typesetter {
-    pub(crate) fn new() -> Self {
+    pub(super) fn new(make_fonts: FontsMaker) -> Self {
         let (cache, numbers, advances, lines) = Default::default();
-        Self { fonts: Fonts::new(), cache, numbers, advances, lines }
+        Self { fonts: make_fonts.0(), cache, numbers, advances, lines }
     }
 
     /// Forgets every layout, since a new font may have glyphs that they lacked.
@@ -137,6 +137,7 @@ impl Typesetter {
             shadow_offset,
             shadow: text.shadow,
             outline: text.outline,
+            make_fonts: text.make_fonts,
         })
     }
 
@@ -173,7 +174,7 @@ fn lay_out(fonts: &mut Fonts, string: &str, key: LayoutKey, lines: &mut LineBuff
     match &fonts.faces[Fonts::index(key.font)] {
         FontFace::Outline(face) => {
             paragraphs(string).for_each(|paragraph| {
-                outline_layout::lay_out(&mut fonts.system, face, &paragraph, wrap, lines)
+                outline_layout::lay_out(fonts.shaper.as_mut(), face, &paragraph, wrap, lines)
             });
             lines.take_layout(LINE_HEIGHT, LINE_HEIGHT * spacing, |spare| spare * fraction)
         }
@@ -206,7 +207,7 @@ mod tests {
 
     #[test]
     fn a_number_is_laid_out_as_the_shaper_would_do_it() {
-        let mut typesetter = Typesetter::new();
+        let mut typesetter = Typesetter::new(FontsMaker::default());
         for font in [Font::DEFAULT, Font::BOLD] {
             let key =
                 LayoutKey { font, align: Align::Left, wrap: None, line_spacing: 1_f32.to_bits() };
@@ -231,7 +232,7 @@ mod tests {
 
     #[test]
     fn an_estimate_encloses_the_ink_and_shapes_nothing() {
-        let mut typesetter = Typesetter::new();
+        let mut typesetter = Typesetter::new(FontsMaker::default());
         let strings =
             ["", "iiii", "WAVE  ", "Эльф 12/100", "لا إله ههههه", "שלום\nworld\n", "e\u{301}ffi"];
         let texts = strings.into_iter().flat_map(|string| {
@@ -251,7 +252,7 @@ mod tests {
 
     #[test]
     fn the_cache_keeps_what_is_in_use_and_stays_within_its_budget() {
-        let mut typesetter = Typesetter::new();
+        let mut typesetter = Typesetter::new(FontsMaker::default());
         let title = typesetter.typeset(&"Title".into()).unwrap().layout;
         for i in 0..30_000 {
             typesetter.typeset(&format!("x{i}").into()).unwrap();

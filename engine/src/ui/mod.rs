@@ -4,8 +4,10 @@
 
 mod focus;
 mod skin;
+mod touch_controls;
 mod widgets;
 
 pub(crate) use focus::UiFocus;
 pub use skin::{Backing, Skin};
+pub(crate) use touch_controls::{TouchControls, TouchTarget};
 pub use widgets::Ui;

@@ -139,8 +139,9 @@ impl Menus {
         false
     }
 
-    /// Call it last in every step of play. It also has the keys that save and load.
-    pub(super) fn offer_pause(self, game: &mut GameManager) {
+    /// Call it last in every step of play. It also has the keys that save and load, and the controls of a touch screen, with
+    /// these `buttons` beside the stick.
+    pub(super) fn offer_pause(self, game: &mut GameManager, buttons: &[(PadButton, &str)]) {
         if wants_pause(game.input()) || game.input().pad(Seat::One).just_disconnected() {
             return game.push_overlay(move |game| {
                 dim(game);
@@ -149,6 +150,12 @@ impl Menus {
                     Ok(())
                 })
             });
+        }
+        game.touch_stick(Stick::Left, Circle::new(vec2(36.0, SCREEN.y - 36.0), 24.0));
+        game.touch_button(PadButton::Start, Circle::new(vec2(SCREEN.x - 14.0, 34.0), 9.0), "II");
+        for (&(button, label), place) in buttons.iter().zip(0_u8..) {
+            let center = SCREEN - vec2(30.0 + 48.0 * f32::from(place), 32.0);
+            game.touch_button(button, Circle::new(center, 20.0), label);
         }
         self.draw_notice(game);
         match self.links.saves {

@@ -56,11 +56,17 @@ impl Title {
         }
     }
 
-    pub(crate) fn run(self, app: App, observe: impl FnMut(&FrameStats)) -> Result<Runner> {
+    pub(crate) async fn run(
+        self,
+        app: App,
+        observe: impl FnMut(&FrameStats) + 'static,
+    ) -> Result<Runner> {
         match self {
-            Self::Platformer => app.run_observed(platformer::title, observe),
-            Self::Horde => app.run_observed(horde::title, observe),
-            Self::Heist => app.on_close(heist::save_on_close).run_observed(heist::title, observe),
+            Self::Platformer => app.run_async(platformer::title, observe).await,
+            Self::Horde => app.run_async(horde::title, observe).await,
+            Self::Heist => {
+                app.on_close(heist::save_on_close).run_async(heist::title, observe).await
+            }
         }
     }
 }

@@ -22,11 +22,21 @@ pub(super) fn build(game: &mut GameManager, discs: sprites::Plan) -> Result<impl
     Ok(move |game: &mut GameManager| {
         if game.rng().chance(STALLS) {
             let stall = game.rng().range(STALL_MS) as u64;
-            std::thread::sleep(Duration::from_millis(stall));
+            stall_for(Duration::from_millis(stall));
             game.edit_text(label, |text| text.string = format!("Last stall: {stall} ms"));
         }
         let along = (game.time() * SWEEP) % (2.0 * view.size().x) - view.size().x;
         game.set_position(bar, vec2(view.max.x - along.abs(), view.center().y));
         discs.update(game)
     })
+}
+
+fn stall_for(time: Duration) {
+    // A browser's thread cannot sleep.
+    if cfg!(target_arch = "wasm32") {
+        let start = web_time::Instant::now();
+        while start.elapsed() < time {}
+    } else {
+        std::thread::sleep(time);
+    }
 }

@@ -184,32 +184,40 @@ impl SceneArgs {
         }
     }
 
-    pub(crate) fn run(self, app: App, observe: impl FnMut(&FrameStats)) -> Result<Runner> {
+    pub(crate) async fn run(
+        self,
+        app: App,
+        observe: impl FnMut(&FrameStats) + 'static,
+    ) -> Result<Runner> {
         match self.plan() {
             Plan::Playground(plan) => {
-                app.panel(playground::panel).run_observed(move |game| plan.build(game), observe)
+                app.panel(playground::panel).run_async(move |game| plan.build(game), observe).await
             }
-            Plan::Sprites(plan) => app.run_observed(move |game| plan.build(game), observe),
-            Plan::Bodies(plan) => app.run_observed(move |game| plan.build(game), observe),
+            Plan::Sprites(plan) => app.run_async(move |game| plan.build(game), observe).await,
+            Plan::Bodies(plan) => app.run_async(move |game| plan.build(game), observe).await,
             Plan::Showcase(scenery) => {
-                app.run_observed(move |game| showcase::build(game, scenery), observe)
+                app.run_async(move |game| showcase::build(game, scenery), observe).await
             }
             Plan::Lights(count) => {
-                app.run_observed(move |game| lights::build(game, count), observe)
+                app.run_async(move |game| lights::build(game, count), observe).await
             }
             Plan::Particles(count) => {
-                app.run_observed(move |game| particles::build(game, count), observe)
+                app.run_async(move |game| particles::build(game, count), observe).await
             }
-            Plan::Numbers(plan) => app.run_observed(move |game| plan.build(game), observe),
-            Plan::Flock(plan) => app.run_observed(move |game| plan.build(game), observe),
-            Plan::Hitch(discs) => app.run_observed(move |game| hitch::build(game, discs), observe),
-            Plan::Tiles(plan) => app.run_observed(move |game| plan.build(game), observe),
-            Plan::Agents(plan) => app.run_observed(move |game| plan.build(game), observe),
-            Plan::Paths(plan) => app.run_observed(move |game| plan.build(game), observe),
-            Plan::Toybox(room, scenery) => app
-                .panel(toybox::panel)
-                .run_observed(move |game| toybox::build(game, room, scenery), observe),
-            Plan::Pairs(plan) => app.run_observed(move |game| plan.build(game), observe),
+            Plan::Numbers(plan) => app.run_async(move |game| plan.build(game), observe).await,
+            Plan::Flock(plan) => app.run_async(move |game| plan.build(game), observe).await,
+            Plan::Hitch(discs) => {
+                app.run_async(move |game| hitch::build(game, discs), observe).await
+            }
+            Plan::Tiles(plan) => app.run_async(move |game| plan.build(game), observe).await,
+            Plan::Agents(plan) => app.run_async(move |game| plan.build(game), observe).await,
+            Plan::Paths(plan) => app.run_async(move |game| plan.build(game), observe).await,
+            Plan::Toybox(room, scenery) => {
+                app.panel(toybox::panel)
+                    .run_async(move |game| toybox::build(game, room, scenery), observe)
+                    .await
+            }
+            Plan::Pairs(plan) => app.run_async(move |game| plan.build(game), observe).await,
         }
     }
 

@@ -1,6 +1,19 @@
 //! A game that goes wrong, or tells what it sees, as its argument says.
 
 use quadrille::prelude::*;
+use quadrille::{Button, UVec2};
+
+#[cfg(target_arch = "wasm32")]
+#[wasm_bindgen::prelude::wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = console, js_name = log)]
+    fn say(text: &str);
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn say(text: &str) {
+    eprintln!("{text}");
+}
 
 #[derive(Clone)]
 struct Bomb;
@@ -28,6 +41,8 @@ impl Game for Puppet {
                 game.add_stream(Stream::new(Vec2::splat(99.0), |_| panic!("the bomb went off")))?;
             }
             "error" if self.is_lit => return Err(Error::game("the bomb went off")),
+            "window" => work_the_window(game)?,
+            "save" if game.input().pressed(Key::Space) => save_more(game)?,
             _ => {}
         }
         let input = game.input();
@@ -37,20 +52,26 @@ impl Game for Puppet {
             (input.close_requested(), "asked to close"),
         ] {
             if happened {
-                eprintln!("{what}");
+                say(what);
             }
         }
         game.set_confirm_close(self.part == "confirm" && !self.is_lit);
         game.loading()?;
         let pace = game.tweak("pace", 1.0, 0.0..=9.0);
         if std::mem::replace(&mut self.pace, pace) != pace {
-            eprintln!("pace {pace}");
+            say(&format!("pace {pace}"));
         }
         if let Some(button) = game.input().any_pressed() {
-            eprintln!("pressed {button:?}");
+            say(&format!("pressed {button:?}"));
+        }
+        for touch in game.input().touches().iter().filter(|touch| touch.pressed) {
+            say(&format!("touched {}, as the mouse {}", touch.position.round(), touch.is_mouse));
+        }
+        if game.input().pressed(PadButton::South) {
+            game.rumble(Seat::One, 0.5, 0.25);
         }
         if !game.input().typed().is_empty() {
-            eprintln!("typed {}", game.input().typed());
+            say(&format!("typed {}", game.input().typed()));
         }
         Ok(())
     }
@@ -60,18 +81,57 @@ impl Game for Puppet {
     }
 }
 
+fn work_the_window(game: &mut GameManager) -> Result {
+    match game.input().any_pressed() {
+        Some(Button::Key(Key::Space)) => {
+            let red = game.add_texture(Image::from_fn(16, 16, |_, _| Color::RED))?;
+            game.set_title("Quadrille's <b>new</b> title");
+            game.set_window_size(700, 500);
+            game.set_vsync(false);
+            game.set_icon(red);
+            game.set_cursor(CursorShape::Image(red, UVec2::ZERO));
+        }
+        Some(Button::Key(Key::G)) => game.set_mouse_grabbed(!game.is_mouse_grabbed()),
+        Some(Button::Key(Key::F)) => game.set_fullscreen(true),
+        Some(Button::Key(Key::S)) => say(&format!(
+            "size {}, fullscreen {}, W is {}",
+            game.window_size(),
+            game.is_fullscreen(),
+            game.button_name(Key::W)
+        )),
+        _ => {}
+    }
+    if game.is_mouse_grabbed() && game.input().cursor_motion().x > 0.0 {
+        say("moved right");
+    }
+    Ok(())
+}
+
+/// Each save is larger than the one before.
+fn save_more(game: &mut GameManager) -> Result {
+    let mut notes: Vec<u32> = game.load_save("notes")?.unwrap_or_default();
+    say(&format!("found {} notes", notes.len()));
+    notes.extend((0..1000).map(|_| game.rng().below(u32::MAX)));
+    say(&game.save("notes", &notes).map_or_else(|error| error.to_string(), |()| "saved".into()));
+    Ok(())
+}
+
 fn main() -> Result {
-    let mut arguments = std::env::args().skip(1);
+    let mut arguments = App::arguments().into_iter().flat_map(|word| word.into_string());
     let part = arguments.next().unwrap_or_default();
     let app = App::new("Quadrille's puppet").read_flags(part == "release");
     let app = if part == "release" { app.devtools(false) } else { app };
     let app = app.on_close(|game, failure| {
-        eprintln!("closing: snapshot {}, failure {failure:?}", game.snapshot().is_ok());
+        say(&format!("closing: snapshot {}, failure {failure:?}", game.snapshot().is_ok()));
         Ok(())
     });
     app.run(move |game| {
         game.set_background(Color::GREEN);
         game.edit_settings(|settings| settings.show_tweaks = part == "tweak");
+        if part == "fetch" {
+            let picture = game.load_texture("red dot.png")?;
+            game.spawn(Object::at(Vec2::ZERO).sprite(picture));
+        }
         game.preload(arguments.filter(|_| part == "load"));
         Ok(Puppet { part, pace: 1.0, is_lit: false })
     })

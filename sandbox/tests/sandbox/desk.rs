@@ -75,7 +75,7 @@ impl Desk {
         desk
     }
 
-    fn run(&self, program: &str, line: &str) -> Vec<u8> {
+    pub(crate) fn run(&self, program: &str, line: &str) -> Vec<u8> {
         let line = line.replace("WINDOW", &self.window);
         let output =
             Command::new(program).args(line.split(' ')).env("DISPLAY", &self.display).output();

@@ -1,7 +1,9 @@
 //! A game in a window that goes wrong, or is closed at a bad time.
 
 use std::fs::{self, File};
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+use std::process::{Command, Stdio};
 
 use image::RgbImage;
 
@@ -10,11 +12,17 @@ use crate::support::program;
 
 /// The program of `tests/programs/puppet.rs`, once it has drawn a frame.
 pub(crate) fn puppet(line: &str) -> Desk {
+    puppet_with(line, |_, _| {})
+}
+
+/// `adjust` is also given the folder that the program may write to.
+fn puppet_with(line: &str, adjust: impl FnOnce(&mut Command, &Path)) -> Desk {
     let path = Path::new(env!("CARGO_BIN_EXE_sandbox")).with_file_name("examples/puppet");
     assert!(path.exists(), "it is built by `cargo test` with no target named");
     let desk = Desk::with(|folder| {
         let mut command = program(&path, folder, line);
         command.stderr(File::create(folder.join("said")).unwrap()).env("RUST_BACKTRACE", "0");
+        adjust(&mut command, folder);
         command
     });
     wait_until("a frame", || desk.screen()[(640, 100)].0 == [0, 255, 0]);
@@ -34,6 +42,27 @@ fn a_panic_or_an_error_in_a_games_code_ends_it_with_that_message() {
         desk.xdotool("key space");
         assert_eq!(desk.exit_code(), Some(code), "{part}: {}", said(&desk));
         assert!(said(&desk).contains("the bomb went off"), "{part}: {}", said(&desk));
+    }
+}
+
+/// On Linux the dialog is zenity's, and a script stands in for that.
+#[test]
+fn with_no_console_a_failure_shows_a_dialog_and_leaves_a_log() {
+    for (part, code) in [("update", 101), ("error", 1)] {
+        let mut desk = puppet_with(part, |command, folder| {
+            fs::write(folder.join("zenity"), "#!/bin/sh\necho \"$@\" >>said").unwrap();
+            fs::set_permissions(folder.join("zenity"), PermissionsExt::from_mode(0o755)).unwrap();
+            command.stderr(Stdio::null()).env("PATH", folder);
+        });
+        desk.xdotool("key space");
+        assert_eq!(desk.exit_code(), Some(code));
+        let (dialog, log) = (said(&desk), desk.folder.path().join("Quadrille's puppet/crash.log"));
+        assert!(
+            dialog.contains("the bomb went off") && dialog.contains(log.to_str().unwrap()),
+            "{dialog}"
+        );
+        assert!(dialog.contains("--no-markup"), "{dialog}");
+        assert!(fs::read_to_string(log).unwrap().contains("the bomb went off"));
     }
 }
 

@@ -9,7 +9,7 @@ use tempfile::tempdir;
 
 use crate::desk::{Desk, wait_until};
 use crate::endings::{puppet, said};
-use crate::support::picture;
+use crate::support::{picture, text};
 
 const PANEL: (u32, u32) = (150, 250);
 const STATS: (u32, u32) = (1215, 330);
@@ -260,4 +260,26 @@ fn the_function_keys_are_the_games_unless_the_tools_are_asked_for() {
     desk.xdotool("key F1");
     wait_until("the statistics", || desk.screen()[(1215, 100)].0 != [0, 255, 0]);
     assert!(!said(&desk).contains("F1"), "{}", said(&desk));
+}
+
+#[test]
+fn a_running_game_changes_its_window_and_grabs_the_mouse() {
+    let desk = puppet("window");
+    desk.xdotool("key space");
+    wait_until("the new size", || desk.xdotool("getwindowgeometry WINDOW").contains("700x500"));
+    assert_eq!(desk.xdotool("getwindowname WINDOW"), "Quadrille's <b>new</b> title");
+    let icon = desk.run("xprop", "-id WINDOW -notype 32c _NET_WM_ICON");
+    assert!(text(&icon).contains(&format!("16, 16, {}", 0xffff_0000_u32)), "{}", text(&icon));
+    desk.insist("the game to know its size", "key s sleep 0.3", || {
+        said(&desk).contains("size [700, 500]")
+    });
+
+    let cursor_is_outside = || desk.xdotool("getmouselocation").starts_with("x:1000 ");
+    desk.xdotool("mousemove 100 100 key g");
+    desk.insist("the cursor to stay in", "mousemove 1000 100", || !cursor_is_outside());
+    desk.insist("motion at the edge", "mousemove_relative 20 0 sleep 0.2", || {
+        said(&desk).contains("moved right")
+    });
+    desk.xdotool("key g");
+    desk.insist("the cursor to leave", "mousemove 1000 100", cursor_is_outside);
 }

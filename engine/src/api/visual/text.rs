@@ -30,7 +30,9 @@ impl GameManager {
     /// Setting the text that it already has does nothing. A text that does not wrap, and whose own font has all its characters,
     /// is not shaped until it comes into view.
     pub fn set_text(&mut self, id: ObjectId, text: impl Into<Text>) {
-        self.sim.scene.world.set_text(id, text.into(), self.assets.render.typesetter.get());
+        let text = text.into();
+        let typesetter = self.assets.render.typesetter.get_with(text.make_fonts);
+        self.sim.scene.world.set_text(id, text, typesetter);
     }
 
     /// Changes the object's text, if it has one: `game.edit_text(id, |t| t.string = score.to_string())`.

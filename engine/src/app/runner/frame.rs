@@ -11,6 +11,7 @@ use crate::app::screen::DrawOverlay;
 use crate::app::timestep::FrameSteps;
 use crate::base::error::{Error, Result};
 use crate::host::FrameStats;
+use crate::platform::IS_WEB;
 use crate::render::{DebugOverlay, FrameRequest, FrameSource, PrepareMode};
 use crate::sim::draw_rules;
 
@@ -21,12 +22,15 @@ impl Runner {
         elapsed: Option<Duration>,
         draw_overlay: DrawOverlay<'_>,
     ) -> Result {
+        if self.screen.is_lost() && !self.replace_device()? {
+            return Ok(());
+        }
         {
             puffin::profile_scope!("frame");
             let due = elapsed.map_or(FrameSteps::LOCKSTEP, |elapsed| self.clock.advance(elapsed));
             #[cfg(feature = "devtools")]
             let due = self.apply_rewind_hold(due)?;
-            #[cfg(feature = "watch")]
+            #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
             self.game.reload_saved();
             self.simulate(due.steps)?;
             self.render(due.alpha, draw_overlay)?;
@@ -37,13 +41,32 @@ impl Runner {
         Ok(())
     }
 
+    /// Returns whether there is a device again. The game stands still until there is.
+    fn replace_device(&mut self) -> Result<bool> {
+        // These frames were prepared for the lost one.
+        self.pipeline.collect(0, |packet, _| {
+            packet.uploads.clear();
+            Ok(())
+        })?;
+        let is_open = self.screen.reopen()?;
+        if is_open {
+            self.game.assets.render.upload_again();
+        }
+        Ok(is_open)
+    }
+
+    /// Stops all sound. The next step starts it again from where the game has it.
+    pub(in crate::app) fn silence(&mut self) {
+        #[cfg(feature = "audio")]
+        self.audio_player.sync(&[], &self.game.assets.sounds);
+    }
+
     /// While the rewind tool holds the game, a frame runs only the steps that the tool asks for,
     /// and no sound plays.
     #[cfg(feature = "devtools")]
     fn apply_rewind_hold(&mut self, due: FrameSteps) -> Result<FrameSteps> {
         let Some(steps) = self.rewind.begin_frame(&mut self.game)? else { return Ok(due) };
-        #[cfg(feature = "audio")]
-        self.audio_player.sync(&[], &self.game.assets.sounds);
+        self.silence();
         Ok(FrameSteps { steps, ..FrameSteps::LOCKSTEP })
     }
 
@@ -67,6 +90,7 @@ impl Runner {
                 bot(&self.game, &mut self.input);
                 thinking += start.elapsed();
             }
+            self.game.host.devices.touch_controls.begin_step();
             self.game.step_with(self.rules.as_mut(), &self.input)?;
             #[cfg(feature = "devtools")]
             self.rewind.record_step(&self.game)?;
@@ -124,6 +148,7 @@ impl Runner {
             overlay,
             fade: self.game.sim.fade.color_at(alpha),
             overlaps: match settings.prepare {
+                _ if IS_WEB => false,
                 PrepareMode::Inline => false,
                 PrepareMode::Buffered => true,
                 PrepareMode::Threaded => self.overlap.overlaps(self.refresh_period),
@@ -157,7 +182,7 @@ impl Runner {
         if puffin::are_scopes_on() {
             puffin::GlobalProfiler::lock().new_frame();
         }
-        #[cfg(feature = "devtools")]
+        #[cfg(all(feature = "devtools", not(target_arch = "wasm32")))]
         if let Some(profile_writer) = &mut self.profile_writer {
             profile_writer.write_finished_frames()?;
         }

@@ -12,7 +12,7 @@ use web_time::Instant;
 #[cfg(test)]
 pub(super) use self::frame::lend_for_rendering;
 #[cfg(feature = "audio")]
-use super::audio_player::AudioPlayer;
+use super::audio::AudioPlayer;
 use super::builder::AppOptions;
 use super::command_line::ReplayMode;
 use super::screen::Screen;
@@ -22,8 +22,10 @@ use crate::assets::Image;
 use crate::base::error::{Error, Result};
 use crate::base::macros::opaque_debug;
 use crate::base::math::uvec2;
+#[cfg(all(feature = "devtools", not(target_arch = "wasm32")))]
+use crate::devtools::ProfileWriter;
 #[cfg(feature = "devtools")]
-use crate::devtools::{ProfileWriter, Rewind};
+use crate::devtools::Rewind;
 use crate::draw::ScreenFit;
 use crate::host::FrameStats;
 use crate::input::Input;
@@ -47,7 +49,7 @@ pub(super) struct Autoplay {
 }
 
 /// A game with all that draws it. [`App::start`](super::App::start) gives one to drive by hand,
-/// and [`App::run_observed`](super::App::run_observed) one that has run.
+/// and [`App::run_async`](super::App::run_async) one that has run.
 ///
 /// ```
 /// # use quadrille::{Graphics, prelude::*};
@@ -72,7 +74,7 @@ pub struct Runner {
     /// The object in the inspector.
     pub(super) selected: Option<ObjectId>,
     #[cfg(feature = "audio")]
-    audio_player: AudioPlayer,
+    pub(super) audio_player: AudioPlayer,
     /// Empty between frames.
     source: FrameSource,
     pub(super) clock: FixedTimestep,
@@ -84,7 +86,7 @@ pub struct Runner {
     pipeline: FramePipeline,
     stats: FrameStats,
     last_frame: Instant,
-    #[cfg(feature = "devtools")]
+    #[cfg(all(feature = "devtools", not(target_arch = "wasm32")))]
     profile_writer: Option<ProfileWriter>,
     #[cfg(feature = "devtools")]
     pub(super) rewind: Rewind,
@@ -95,7 +97,13 @@ opaque_debug!(Runner);
 
 impl Runner {
     pub(super) fn new(options: &mut AppOptions, screen: Screen, setup: GameSetup) -> Result<Self> {
-        #[cfg(feature = "devtools")]
+        #[cfg(all(feature = "devtools", target_arch = "wasm32"))]
+        if options.profile.is_some() {
+            return Err(Error::Invalid(
+                "cannot write a profile in a browser; F2 shows it in the page".into(),
+            ));
+        }
+        #[cfg(all(feature = "devtools", not(target_arch = "wasm32")))]
         let profile_writer = options.profile.as_deref().map(ProfileWriter::create).transpose()?;
         let mut input = Input::default();
         let fit = screen.fit(None);
@@ -105,6 +113,9 @@ impl Runner {
         let mut game = GameManager::with_seed(options.seed);
         game.assets.render.textures.max_side = screen.renderer.gpu.max_side();
         game.sim.set_input(&input);
+        game.set_title(&options.title);
+        game.set_vsync(options.vsync);
+        game.host.display.size = fit.size.round().as_uvec2();
         game.edit_settings(|settings| *settings = options.settings);
         game.set_save_place(
             options.save_place.take().unwrap_or(SavePlace::DataFolder(options.name.clone())),
@@ -114,7 +125,7 @@ impl Runner {
             Some(ReplayMode::Replay(path)) => game.replay(path, &options.name)?,
             None => {}
         }
-        #[cfg(feature = "watch")]
+        #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
         game.set_hot_reload(
             cfg!(debug_assertions) && screen.window.is_some() && options.replay_mode.is_none(),
         );
@@ -141,7 +152,7 @@ impl Runner {
             pipeline: FramePipeline::default(),
             stats: FrameStats::default(),
             last_frame: Instant::now(),
-            #[cfg(feature = "devtools")]
+            #[cfg(all(feature = "devtools", not(target_arch = "wasm32")))]
             profile_writer,
             #[cfg(feature = "devtools")]
             rewind: Rewind::default(),
@@ -205,7 +216,7 @@ impl Runner {
     ///
     /// # Errors
     ///
-    /// If no frame has run, or the device has no pixels or fails.
+    /// If no frame has run, the device has no pixels or fails, or the game runs in a browser.
     pub fn screenshot(&mut self) -> Result<Image> {
         self.drain()?;
         let renderer = &mut self.screen.renderer;
@@ -236,7 +247,9 @@ impl Runner {
     ///
     /// If the size is more than the device takes.
     pub fn resize(&mut self, width: u32, height: u32) -> Result {
-        self.screen.resize(uvec2(width, height))
+        self.screen.resize(uvec2(width, height))?;
+        self.game.host.display.size = self.screen.fit(None).size.round().as_uvec2();
+        Ok(())
     }
 
     /// The game.
@@ -255,8 +268,7 @@ impl Runner {
     }
 
     /// The samples mixed since the last call under [`AudioOutput::Capture`](super::AudioOutput::Capture):
-    /// left and right, 48,000 a second. Music is decoded on another thread, so it can start late and
-    /// have gaps when steps run faster than real time.
+    /// left and right, 48,000 a second.
     #[cfg(feature = "audio")]
     pub fn take_audio(&mut self) -> Vec<[f32; 2]> {
         take(&mut self.audio_player.captured)

@@ -1,110 +1,164 @@
 //! winit's event loop: opening the window, handling its events, and scheduling frames.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use web_time::Instant;
 use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::WindowId;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::window::{Window, WindowId};
 
-use super::frame_pacing::FramePacer;
-use super::game_window::{GameWindow, refresh_period};
-use super::open_error::event_loop_error;
+use super::game_window::GameWindow;
+use super::open_error::window_error;
+use super::system;
 use crate::app::builder::AppOptions;
 use crate::app::closing::run_close_hook;
 use crate::app::runner::{GameSetup, Runner};
+use crate::app::screen::Screen;
 use crate::assets::{MAX_TEXTURE_SIDE, check_size};
 use crate::base::error::{Error, Result};
+use crate::base::math::{UVec2, vec2};
+use crate::base::pending::Pending;
 use crate::host::FrameStats;
-use crate::persist::finish_background_save;
+use crate::platform::IS_WEB;
 
 /// How often a hidden window is polled, since not every system reports that it is visible again.
 const HIDDEN_POLL: Duration = Duration::from_millis(250);
+/// How often a device that is being opened is polled.
+const OPENING_POLL: Duration = Duration::from_millis(10);
 
-pub(in crate::app) fn run(
-    options: AppOptions,
-    setup: GameSetup,
-    observe: &mut dyn FnMut(&FrameStats),
-) -> Result<Runner> {
-    check_size(options.size, MAX_TEXTURE_SIDE)
-        .map_err(|cause| Error::Invalid(format!("cannot open the window: {cause}")))?;
-    let event_loop = EventLoop::new().map_err(event_loop_error)?;
-    let mut handler =
-        WindowHandler { options, setup: Some(setup), observe, game_window: None, failure: None };
-    let ran = event_loop.run_app(&mut handler);
-    if let Err(cause) = ran {
-        handler.failure.get_or_insert(Error::Gpu(format!("the display failed: {cause}")));
-    }
-    handler.close_game();
-    if let Some(failure) = handler.failure {
-        return Err(failure);
-    }
-    let game_window = handler
-        .game_window
-        .ok_or_else(|| Error::NoDisplay("the system never let it open".into()))?;
-    game_window.window.set_visible(false);
-    if let waiting @ 1.. = game_window.runner.game.assets.server.pending_files() {
-        log::warn!("the window closed with {waiting} files still to load; they are dropped");
-    }
-    Ok(game_window.runner)
-}
-
-struct WindowHandler<'a> {
+pub(super) struct WindowHandler<'a> {
     options: AppOptions,
     setup: Option<GameSetup>,
-    observe: &'a mut dyn FnMut(&FrameStats),
+    observe: Box<dyn FnMut(&FrameStats) + 'a>,
+    on_end: Option<Box<dyn FnOnce(Result<Runner>) + 'a>>,
+    opening: Option<(Arc<Window>, Pending<Result<Screen>>)>,
     game_window: Option<GameWindow>,
     failure: Option<Error>,
 }
 
-impl WindowHandler<'_> {
+impl<'a> WindowHandler<'a> {
+    pub(super) fn new(
+        options: AppOptions,
+        setup: GameSetup,
+        observe: Box<dyn FnMut(&FrameStats) + 'a>,
+        on_end: Box<dyn FnOnce(Result<Runner>) + 'a>,
+    ) -> Result<Self> {
+        check_size(options.size, MAX_TEXTURE_SIDE)
+            .map_err(|cause| Error::Invalid(format!("cannot open the window: {cause}")))?;
+        Ok(Self {
+            options,
+            setup: Some(setup),
+            observe,
+            on_end: Some(on_end),
+            opening: None,
+            game_window: None,
+            failure: None,
+        })
+    }
+
+    /// Runs the game's close hook and hands the game over, unless that has been done.
+    pub(super) fn finish(&mut self) {
+        let Some(on_end) = self.on_end.take() else { return };
+        let outcome = self.failure.take().map_or(Ok(()), Err);
+        let Some(GameWindow { mut runner, window, .. }) = self.game_window.take() else {
+            return on_end(
+                outcome.and(Err(Error::NoDisplay("the system never let it open".into()))),
+            );
+        };
+        let outcome = run_close_hook(self.options.on_close.take(), &mut runner.game, outcome);
+        if outcome.is_ok() {
+            window.set_visible(false);
+            if let waiting @ 1.. = runner.game.assets.server.pending_files() {
+                log::warn!(
+                    "the window closed with {waiting} files still to load; they are dropped"
+                );
+            }
+        }
+        on_end(outcome.map(|()| runner));
+    }
+
+    fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result {
+        let attributes = system::attributes(event_loop, &self.options);
+        let window = Arc::new(event_loop.create_window(attributes).map_err(window_error)?);
+        let screen = Screen::open(self.options.graphics, UVec2::ONE, Some(Arc::clone(&window)));
+        self.opening = Some((window, Pending::new(screen)));
+        self.start_game(event_loop)
+    }
+
+    /// Sets the game up once its device is open. A canvas also has no size until the page has been laid out.
+    fn start_game(&mut self, event_loop: &ActiveEventLoop) -> Result {
+        let Some((window, screen)) = &mut self.opening else { return Ok(()) };
+        let is_laid_out =
+            !IS_WEB || window.inner_size().width > 0 && window.inner_size().height > 0;
+        let Some(screen) = is_laid_out.then(|| screen.poll()).flatten() else {
+            event_loop.set_control_flow(ControlFlow::WaitUntil(Instant::now() + OPENING_POLL));
+            return Ok(());
+        };
+        if let Some(((window, _), setup)) = self.opening.take().zip(self.setup.take()) {
+            self.game_window = Some(GameWindow::new(window, screen?, &mut self.options, setup)?);
+        }
+        Ok(())
+    }
+
     fn handle_event(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) -> Result {
         let Some(game_window) = self.game_window.as_mut().filter(|_| !event_loop.exiting()) else {
             return Ok(());
         };
-        game_window.handle_input(event);
-        let mut done = false;
-        match *event {
+        game_window.handle_event(event)?;
+        let done = match *event {
             WindowEvent::CloseRequested if game_window.runner.game.host.display.confirm_close => {
-                game_window.ask_to_close()
+                game_window.ask_to_close();
+                false
             }
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => done = true,
-            WindowEvent::Resized(size) => game_window.runner.resize(size.width, size.height)?,
-            WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
-                game_window.runner.screen.scale_factor = scale_factor as f32
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => {
+                // Nothing more is shown. On Wayland, presenting to a hidden window would wait for ever.
+                game_window.runner.resize(0, 0)?;
+                true
             }
-            WindowEvent::Focused(focused) => game_window.focused = focused,
-            WindowEvent::Moved(_) => {
-                game_window.pacer =
-                    FramePacer::new(refresh_period(&game_window.window, self.options.vsync))
-            }
-            WindowEvent::RedrawRequested => {
-                game_window.frame(&self.options)?;
+            WindowEvent::RedrawRequested if !game_window.rests(&self.options) => {
+                // While its title bar is held, Windows sends nothing but the redraws that are asked for here.
+                if cfg!(windows) {
+                    std::thread::sleep(
+                        game_window.next_frame_due().saturating_duration_since(Instant::now()),
+                    );
+                    game_window.window.request_redraw();
+                }
+                game_window.frame(event_loop, &self.options)?;
                 (self.observe)(&game_window.runner.stats());
-                done = game_window.runner.game.is_quitting()
-                    || self.options.frames.is_some_and(|last| game_window.runner.frames >= last);
+                game_window.runner.game.is_quitting()
+                    || self.options.frames.is_some_and(|last| game_window.runner.frames >= last)
             }
-            _ => {}
-        }
+            _ => false,
+        };
         if done {
             event_loop.exit();
-            if *event == WindowEvent::Destroyed {
-                game_window.runner.resize(0, 0)?;
-            }
             game_window.runner.drain()?;
         }
         Ok(())
     }
 
-    /// Runs the game's close hook, unless that has been done.
-    fn close_game(&mut self) {
-        if let Some(game_window) = &mut self.game_window {
-            let outcome = self.failure.take().map_or(Ok(()), Err);
-            self.failure =
-                run_close_hook(self.options.on_close.take(), &mut game_window.runner.game, outcome)
-                    .err();
+    fn schedule_frame(&mut self, event_loop: &ActiveEventLoop) -> Result {
+        self.start_game(event_loop)?;
+        let Some(game_window) = self.game_window.as_mut().filter(|_| !event_loop.exiting()) else {
+            return Ok(());
+        };
+        let (now, due) = (Instant::now(), game_window.next_frame_due());
+        if game_window.rests(&self.options) {
+            game_window.rest();
+            event_loop.set_control_flow(ControlFlow::WaitUntil(now + HIDDEN_POLL));
+        } else if now < due {
+            event_loop.set_control_flow(ControlFlow::WaitUntil(due));
+        } else {
+            event_loop.set_control_flow(ControlFlow::Wait);
+            // The events that arrive during this wait are handled before the redraw. A browser does the waiting itself.
+            if !IS_WEB {
+                game_window.wait_for_display()?;
+            }
+            game_window.window.request_redraw();
         }
+        Ok(())
     }
 
     fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result) {
@@ -125,10 +179,10 @@ impl WindowHandler<'_> {
 
 impl ApplicationHandler for WindowHandler<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(setup) = self.setup.take() else { return };
-        let opened = GameWindow::open(event_loop, &mut self.options, setup)
-            .map(|window| self.game_window = Some(window));
-        self.stop_on_error(event_loop, opened);
+        if self.setup.is_some() && self.opening.is_none() {
+            let opened = self.open_window(event_loop);
+            self.stop_on_error(event_loop, opened);
+        }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
@@ -136,31 +190,21 @@ impl ApplicationHandler for WindowHandler<'_> {
         self.stop_on_error(event_loop, handled);
     }
 
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (Some(game_window), DeviceEvent::MouseMotion { delta }) =
+            (&mut self.game_window, event)
+        {
+            game_window.handle_mouse_motion(vec2(delta.0 as f32, delta.1 as f32));
+        }
+    }
+
     /// When macOS quits an app, as for Cmd+Q, the process ends after this and `run_app` never returns.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.close_game();
+        self.finish();
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(game_window) = self.game_window.as_mut().filter(|_| !event_loop.exiting()) else {
-            return;
-        };
-        let (now, due) =
-            (Instant::now(), game_window.last_frame_start + game_window.pacer.min_frame_time());
-        // A run of a fixed number of frames must end, even if it is hidden.
-        if self.options.frames.is_none() && game_window.is_hidden() {
-            // No step will see it through.
-            finish_background_save(&mut game_window.runner.game);
-            game_window.last_frame_start = now;
-            event_loop.set_control_flow(ControlFlow::WaitUntil(now + HIDDEN_POLL));
-        } else if now < due {
-            event_loop.set_control_flow(ControlFlow::WaitUntil(due));
-        } else {
-            event_loop.set_control_flow(ControlFlow::Wait);
-            // The events that arrive during this wait are handled before the redraw.
-            let waited = game_window.wait_for_display();
-            game_window.window.request_redraw();
-            self.stop_on_error(event_loop, waited);
-        }
+        let scheduled = self.schedule_frame(event_loop);
+        self.stop_on_error(event_loop, scheduled);
     }
 }

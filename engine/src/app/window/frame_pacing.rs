@@ -2,19 +2,41 @@
 
 use std::time::Duration;
 
+use web_time::Instant;
+use winit::window::Window;
+
+use crate::platform::IS_WEB;
+
 /// Each frame pays back one part in this many of the debt, so that the debt decays to zero.
 const REPAY_DIVISOR: u32 = 256;
+/// How often the display's rate is asked for. Wayland knows it only once the window is shown, and never says that that has moved.
+const RATE_CHECK_INTERVAL: Duration = Duration::from_secs(1);
+/// The rate of a display that does not report one, in millihertz.
+const UNKNOWN_RATE: u32 = 240_000;
 
+#[derive(Default)]
 pub(super) struct FramePacer {
     /// From one refresh to the next. It is zero without vsync.
     pub(super) refresh_period: Duration,
     /// Time that has passed but has not yet been given to a frame.
     debt: Duration,
+    /// The display's rate in millihertz, and when it reported that.
+    rate: Option<(u32, Instant)>,
 }
 
 impl FramePacer {
-    pub(super) fn new(refresh_period: Duration) -> Self {
-        Self { refresh_period, debt: Duration::ZERO }
+    /// Brings the refresh period up to date. A browser paces the frames itself.
+    pub(super) fn follow_display(&mut self, window: &Window, vsync: bool, now: Instant) {
+        if !vsync || IS_WEB {
+            return *self = Self::default();
+        }
+        if self.rate.is_none_or(|(_, asked)| now - asked >= RATE_CHECK_INTERVAL) {
+            let rate = window.current_monitor().map(|monitor| monitor.refresh_rate_millihertz());
+            self.rate =
+                rate.map(|rate| (rate.filter(|&rate| rate > 0).unwrap_or(UNKNOWN_RATE), now));
+            self.refresh_period =
+                Duration::from_secs(1000) / self.rate.map_or(UNKNOWN_RATE, |(rate, _)| rate);
+        }
     }
 
     /// The least time from one frame's start to the next. Some displays ignore vsync.
@@ -38,7 +60,10 @@ mod tests {
     use super::*;
 
     fn smoothed(refresh_period: u64, queued: u32, frames: &[u64]) -> Vec<u64> {
-        let mut pace = FramePacer::new(Duration::from_millis(refresh_period));
+        let mut pace = FramePacer {
+            refresh_period: Duration::from_millis(refresh_period),
+            ..FramePacer::default()
+        };
         frames
             .iter()
             .map(|&ms| {

@@ -1,26 +1,28 @@
 //! An open window, and what it does in each frame.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use web_time::Instant;
-use winit::dpi::LogicalSize;
-use winit::event::WindowEvent;
+use winit::event::{ElementState, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
-use winit::window::{Fullscreen, Window};
+use winit::window::Window;
 
+use super::appearance;
 use super::frame_pacing::FramePacer;
 #[cfg(feature = "gamepad")]
 use super::gamepads::Gamepads;
 use super::input::{CursorMap, apply_window_event};
+use super::keyboard_layout::learn_layout;
 use super::visibility::WindowVisibility;
 use crate::app::builder::AppOptions;
 use crate::app::runner::{GameSetup, Runner};
 use crate::app::screen::Screen;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
+use crate::base::math::{Vec2, uvec2};
 #[cfg(feature = "devtools")]
 use crate::devtools::Devtools;
 use crate::host::Display;
+use crate::persist::finish_background_save;
 use crate::render::PULL_BACK;
 
 /// An open window and the game that runs in it.
@@ -31,31 +33,33 @@ pub(super) struct GameWindow {
     gamepads: Option<Gamepads>,
     pub(super) runner: Runner,
     pub(super) window: Arc<Window>,
-    /// The display settings that were last applied to the window.
+    /// How the window is, as far as is known.
     display: Display,
-    pub(super) focused: bool,
-    pub(super) last_frame_start: Instant,
-    pub(super) pacer: FramePacer,
+    /// What the system last said, which follows a request only after a while.
+    is_fullscreen: bool,
+    focused: bool,
+    last_frame_start: Instant,
+    pacer: FramePacer,
     pub(super) visibility: WindowVisibility,
 }
 
 impl GameWindow {
-    pub(super) fn open(
-        event_loop: &ActiveEventLoop,
+    pub(super) fn new(
+        window: Arc<Window>,
+        mut screen: Screen,
         options: &mut AppOptions,
         setup: GameSetup,
     ) -> Result<Self> {
-        let size = LogicalSize::new(options.size.x, options.size.y);
-        let attributes =
-            Window::default_attributes().with_title(&options.title).with_inner_size(size);
-        let window = Arc::new(
-            event_loop
-                .create_window(attributes)
-                .map_err(|cause| Error::NoDisplay(cause.to_string()))?,
-        );
-        let screen = Screen::in_window(options.graphics, Arc::clone(&window), options.vsync)?;
-        #[cfg_attr(not(feature = "gamepad"), expect(unused_mut))]
+        if screen.renderer.gpu.is_software() {
+            log::warn!(
+                "no graphics card was found, so {} draws on the CPU, slowly",
+                screen.renderer.gpu.name()
+            );
+        }
+        screen.resize(uvec2(window.inner_size().width, window.inner_size().height))?;
+        let size = screen.fit(None).size.round().as_uvec2();
         let mut runner = Runner::new(options, screen, setup)?;
+        learn_layout(&window, &mut runner.game.host.devices);
         Ok(Self {
             #[cfg(feature = "devtools")]
             devtools: Devtools::new(
@@ -66,9 +70,10 @@ impl GameWindow {
             ),
             #[cfg(feature = "gamepad")]
             gamepads: Gamepads::open(&mut runner.input),
-            display: Display::default(),
+            display: Display { title: options.title.clone(), size, ..Display::default() },
+            is_fullscreen: false,
             focused: true,
-            pacer: FramePacer::new(refresh_period(&window, options.vsync)),
+            pacer: FramePacer::default(),
             visibility: WindowVisibility::new(&window),
             runner,
             window,
@@ -76,8 +81,29 @@ impl GameWindow {
         })
     }
 
-    pub(super) fn handle_input(&mut self, event: &WindowEvent) {
+    pub(super) fn handle_event(&mut self, event: &WindowEvent) -> Result {
         self.visibility.handle_event(event);
+        match *event {
+            WindowEvent::Resized(size) => self.handle_resize(size.width, size.height)?,
+            WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
+                self.runner.screen.scale_factor = scale_factor as f32
+            }
+            WindowEvent::Focused(focused) => self.focused = focused,
+            _ => {}
+        }
+        // A system lets go of the mouse when the focus goes, and a browser grabs it only after a click.
+        let asks_for_mouse = matches!(
+            event,
+            WindowEvent::Focused(true)
+                | WindowEvent::MouseInput { state: ElementState::Pressed, .. }
+        );
+        if self.display.grab_mouse && (asks_for_mouse || !self.focused) {
+            appearance::grab_mouse(&self.window, self.focused);
+        }
+        // Safari starts sound only while it is handling a gesture.
+        #[cfg(all(feature = "audio", target_arch = "wasm32"))]
+        self.runner.audio_player.keep_device_open(&self.runner.game.assets.sounds);
+
         #[cfg(feature = "devtools")]
         let taken = self.devtools.handle_event(
             event,
@@ -87,13 +113,47 @@ impl GameWindow {
         );
         #[cfg(not(feature = "devtools"))]
         let taken = false;
-        let pull_back = if self.runner.game.settings().pull_back { PULL_BACK } else { 1.0 };
+        let map = self.cursor_map();
         apply_window_event(
             &mut self.runner.input,
+            &mut self.runner.game.host.devices,
             event,
-            CursorMap { fit: self.runner.fit, scale: self.runner.screen.scale_factor, pull_back },
+            map,
             taken,
         );
+        Ok(())
+    }
+
+    /// `motion` is in the mouse's own units, which are about physical pixels.
+    pub(super) fn handle_mouse_motion(&mut self, motion: Vec2) {
+        if self.display.grab_mouse && self.focused {
+            let map = self.cursor_map();
+            self.runner.input.move_mouse(map.to_screen(motion) - map.to_screen(Vec2::ZERO));
+        }
+    }
+
+    fn cursor_map(&self) -> CursorMap {
+        CursorMap {
+            fit: self.runner.fit,
+            scale: self.runner.screen.scale_factor,
+            pull_back: if self.runner.game.settings().pull_back { PULL_BACK } else { 1.0 },
+            is_grabbed: self.display.grab_mouse,
+        }
+    }
+
+    /// The game learns of a size or a fullscreen that the player chose, unless it has just asked for one of its own.
+    fn handle_resize(&mut self, width: u32, height: u32) -> Result {
+        let request =
+            Some(self.runner.game.host.display.size).filter(|&size| size != self.display.size);
+        self.runner.resize(width, height)?;
+        let wanted = &mut self.runner.game.host.display;
+        self.display.size = wanted.size;
+        wanted.size = request.unwrap_or(wanted.size);
+        let is_fullscreen = self.window.fullscreen().is_some();
+        if std::mem::replace(&mut self.is_fullscreen, is_fullscreen) != is_fullscreen {
+            (wanted.fullscreen, self.display.fullscreen) = (is_fullscreen, is_fullscreen);
+        }
+        Ok(())
     }
 
     /// Passes a request to close to the game. A hidden game runs no steps, so its window is brought back.
@@ -105,15 +165,28 @@ impl GameWindow {
         }
     }
 
-    fn apply_display_settings(&mut self) {
-        let (before, now) = (self.display, self.runner.game.host.display);
-        if now.fullscreen != before.fullscreen {
-            self.window.set_fullscreen(now.fullscreen.then_some(Fullscreen::Borderless(None)));
+    fn apply_display_settings(&mut self, event_loop: &ActiveEventLoop) -> Result {
+        let game = &mut self.runner.game;
+        if game.host.display == self.display {
+            return Ok(());
         }
-        if now.hide_cursor != before.hide_cursor {
-            self.window.set_cursor_visible(!now.hide_cursor);
+        appearance::apply(
+            (&self.window, event_loop),
+            &self.display,
+            &game.host.display,
+            &game.assets.render.textures,
+        );
+        self.runner.screen.vsync = game.has_vsync();
+        // The size changes only once the system has agreed.
+        let wanted = std::mem::replace(&mut game.host.display.size, self.display.size);
+        self.display.clone_from(&game.host.display);
+        match (wanted != self.display.size)
+            .then(|| appearance::request_size(&self.window, wanted))
+            .flatten()
+        {
+            Some(size) => self.handle_resize(size.x, size.y),
+            None => Ok(()),
         }
-        self.display = now;
     }
 
     /// Call this before the input for the next frame is read, so that the input does not wait with it.
@@ -121,43 +194,64 @@ impl GameWindow {
         self.runner.screen.wait_for_display(self.runner.game.settings())
     }
 
-    pub(super) fn frame(&mut self, options: &AppOptions) -> Result {
-        self.apply_display_settings();
-        #[cfg(feature = "gamepad")]
-        if let Some(gamepads) = &mut self.gamepads {
-            gamepads.poll(&mut self.runner.input, self.focused);
+    pub(super) fn next_frame_due(&self) -> Instant {
+        self.last_frame_start + self.pacer.min_frame_time()
+    }
+
+    pub(super) fn frame(&mut self, event_loop: &ActiveEventLoop, options: &AppOptions) -> Result {
+        if self.runner.screen.is_lost() && self.visibility.is_destroyed() {
+            return self.runner.screen.renderer.gpu.check();
         }
+        self.apply_display_settings(event_loop)?;
+        self.poll_gamepads(self.focused);
         let now = Instant::now();
         let measured = now - std::mem::replace(&mut self.last_frame_start, now);
-        let queued = self.runner.game.settings().prepare.frames_queued();
-        let measured = self.pacer.smooth(measured, queued as u32);
+        self.pacer.follow_display(&self.window, self.runner.screen.vsync, now);
+        let measured = self
+            .pacer
+            .smooth(measured, self.runner.screen.frames_queued(self.runner.game.settings()));
         let measured = self.runner.clock.keep_in_step(measured);
         self.runner.refresh_period = self.pacer.refresh_period;
         let elapsed = options.frame_time.or(options.frames.is_none().then_some(measured));
         #[cfg(feature = "devtools")]
-        {
+        if !self.runner.screen.is_lost() {
             let (stats, format) = (self.runner.stats(), self.runner.screen.renderer.format);
             let Runner { game, rewind, screen, .. } = &mut self.runner;
-            self.devtools.run_ui(game, rewind, &stats, &screen.renderer.gpu);
+            self.devtools.run_ui(game, rewind, &stats, (&screen.renderer.gpu, screen.device_count));
             self.runner.selected = self.devtools.selected();
             let size = self.runner.screen.size;
-            self.runner.frame(elapsed, &mut |gpu, view| self.devtools.draw(gpu, view, format, size))
+            return self
+                .runner
+                .frame(elapsed, &mut |gpu, view| self.devtools.draw(gpu, view, format, size));
         }
-        #[cfg(not(feature = "devtools"))]
         self.runner.frame(elapsed, &mut |_, _| {})
     }
 
-    /// Whether the window cannot be seen. The game is paused while that is so.
-    pub(super) fn is_hidden(&self) -> bool {
+    /// Whether the game is paused because it cannot be seen. A run of a fixed number of frames must end, so it never is.
+    pub(super) fn rests(&self, options: &AppOptions) -> bool {
+        options.frames.is_none() && self.is_hidden()
+    }
+
+    /// Call it from time to time while the game rests.
+    pub(super) fn rest(&mut self) {
+        // No step will see it through.
+        finish_background_save(&mut self.runner.game);
+        self.runner.silence();
+        // What is pressed meanwhile must not wait for the game to come back.
+        self.poll_gamepads(false);
+        self.last_frame_start = Instant::now();
+    }
+
+    fn is_hidden(&self) -> bool {
         self.runner.screen.zero_sized || self.visibility.is_hidden(&self.window)
     }
-}
 
-/// The time between refreshes, or zero without vsync. A display that does not report its rate
-/// counts as 240 Hz.
-pub(super) fn refresh_period(window: &Window, vsync: bool) -> Duration {
-    let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
-    let refresh =
-        Duration::from_secs(1000) / millihertz.filter(|&rate| rate > 0).unwrap_or(240_000);
-    if vsync { refresh } else { Duration::ZERO }
+    #[cfg_attr(not(feature = "gamepad"), expect(unused_variables))]
+    fn poll_gamepads(&mut self, is_played: bool) {
+        #[cfg(feature = "gamepad")]
+        if let Some(gamepads) = &mut self.gamepads {
+            gamepads.poll(&mut self.runner.input, is_played);
+            gamepads.start_rumbles(&mut self.runner.game.host.devices.rumbles);
+        }
+    }
 }

@@ -1,10 +1,14 @@
-//! Translating winit's keyboard and mouse events to [`Input`].
+//! Translating winit's keyboard, mouse and touch events to [`Input`].
 
-use winit::event::{ElementState, MouseButton as WinitButton, MouseScrollDelta, WindowEvent};
+use winit::event::{
+    ElementState, Ime, KeyEvent, MouseButton as WinitButton, MouseScrollDelta, Touch, TouchPhase,
+    WindowEvent,
+};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
-use crate::base::math::vec2;
+use crate::base::math::{Vec2, vec2};
 use crate::draw::ScreenFit;
+use crate::host::Devices;
 use crate::input::{Button, Input, Key, MouseButton, with_keys};
 
 /// Logical pixels of touchpad scrolling that count as one notch of a wheel.
@@ -18,38 +22,48 @@ pub(super) struct CursorMap {
     pub(super) scale: f32,
     /// How many times as much of the world the window shows as the game's camera does.
     pub(super) pull_back: f32,
+    /// Whether the mouse's motion is read apart from the cursor's.
+    pub(super) is_grabbed: bool,
+}
+
+impl CursorMap {
+    pub(super) fn to_screen(self, physical: Vec2) -> Vec2 {
+        let middle = self.fit.size / 2.0;
+        middle + (self.fit.to_screen(physical) - middle) * self.pull_back
+    }
 }
 
 /// Applies `event` to `input`. An event that a tool window has `consumed` can only release buttons.
 pub(super) fn apply_window_event(
     input: &mut Input,
+    devices: &mut Devices,
     event: &WindowEvent,
     map: CursorMap,
     consumed: bool,
 ) {
-    let mut set = |button: Option<Button>, state| match (button, state) {
-        (Some(button), ElementState::Pressed) if !consumed => input.press(button),
-        (Some(button), ElementState::Released) => input.release(button),
-        _ => {}
-    };
     match *event {
+        // The system makes up presses for the keys that are down when the focus comes, such as the Tab of Alt+Tab.
         WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => {
-            let key = translate_key(event.physical_key);
-            match event.repeat {
-                false => set(key.map(Button::Key), event.state),
-                true => key.filter(|_| !consumed).into_iter().for_each(|key| input.repeat(key)),
-            }
-            if event.state.is_pressed() && !(consumed || is_synthetic || is_shortcut(input)) {
-                input.type_text(event.text.as_deref().unwrap_or_default());
-            }
+            apply_key_event(input, devices, event, consumed || is_synthetic)
         }
+        WindowEvent::Ime(Ime::Commit(ref text)) if !consumed => input.type_text(text),
         WindowEvent::MouseInput { state, button, .. } => {
-            set(translate_mouse_button(button).map(Button::Mouse), state)
+            set_button(input, translate_mouse_button(button).map(Button::Mouse), state, consumed)
         }
         WindowEvent::CursorMoved { position, .. } => {
-            let (point, middle) =
-                (map.fit.to_screen(vec2(position.x as f32, position.y as f32)), map.fit.size / 2.0);
-            input.move_cursor(middle + (point - middle) * map.pull_back);
+            let point = map.to_screen(vec2(position.x as f32, position.y as f32));
+            if map.is_grabbed { input.warp_cursor(point) } else { input.move_cursor(point) }
+        }
+        WindowEvent::Touch(Touch { id, phase, location, .. }) => {
+            let (controls, point) = (
+                &mut devices.touch_controls,
+                map.to_screen(vec2(location.x as f32, location.y as f32)),
+            );
+            match phase {
+                TouchPhase::Started => controls.press(input, id, point),
+                TouchPhase::Moved => controls.slide(input, id, point),
+                TouchPhase::Ended | TouchPhase::Cancelled => controls.lift(input, id),
+            }
         }
         WindowEvent::MouseWheel { delta, .. } if !consumed => input.scroll(match delta {
             MouseScrollDelta::LineDelta(_, notches) => notches,
@@ -57,6 +71,38 @@ pub(super) fn apply_window_event(
         }),
         WindowEvent::Focused(focused) => input.set_focus(focused),
         _ => {}
+    }
+}
+
+fn apply_key_event(
+    input: &mut Input,
+    devices: &mut Devices,
+    event: &KeyEvent,
+    only_releases: bool,
+) {
+    let key = translate_key(event.physical_key);
+    if !event.repeat {
+        set_button(input, key.map(Button::Key), event.state, only_releases);
+    }
+    if only_releases || !event.state.is_pressed() {
+        return;
+    }
+    devices.touch_controls.are_shown = false;
+    key.filter(|_| event.repeat).into_iter().for_each(|key| input.repeat(key));
+    let is_plain = ![Key::LeftShift, Key::RightShift, Key::LeftAlt, Key::RightAlt]
+        .into_iter()
+        .any(|key| input.held(key));
+    if let Some((key, label)) = key.zip(event.logical_key.to_text()).filter(|_| is_plain) {
+        devices.learn_key(key, label);
+    }
+    if !is_shortcut(input) {
+        input.type_text(event.text.as_deref().unwrap_or_default());
+    }
+}
+
+fn set_button(input: &mut Input, button: Option<Button>, state: ElementState, only_releases: bool) {
+    if let Some(button) = button.filter(|_| !(state.is_pressed() && only_releases)) {
+        input.set_held(button, state.is_pressed());
     }
 }
 
@@ -97,20 +143,25 @@ mod tests {
     use winit::event::DeviceId;
 
     use super::*;
-    use crate::base::math::{Vec2, uvec2};
+    use crate::base::math::uvec2;
     use crate::draw::Resolution;
+
+    fn apply(input: &mut Input, event: &WindowEvent, map: CursorMap, consumed: bool) {
+        apply_window_event(input, &mut Devices::default(), event, map, consumed);
+    }
 
     fn map(resolution: Option<Resolution>, scale: f32) -> CursorMap {
         CursorMap {
             fit: ScreenFit::new(resolution, uvec2(1366, 768), scale),
             scale,
             pull_back: 1.0,
+            is_grabbed: false,
         }
     }
 
     fn cursor(x: f32, y: f32, map: CursorMap) -> Vec2 {
         let (mut input, position) = (Input::default(), PhysicalPosition::new(x, y).cast());
-        apply_window_event(
+        apply(
             &mut input,
             &WindowEvent::CursorMoved { device_id: DeviceId::dummy(), position },
             map,
@@ -127,12 +178,12 @@ mod tests {
     fn losing_the_focus_releases_each_held_button_once() {
         let mut input = Input::default();
         input.press(Key::W);
-        apply_window_event(&mut input, &click(ElementState::Pressed), map(None, 1.0), false);
+        apply(&mut input, &click(ElementState::Pressed), map(None, 1.0), false);
         input.next_step();
-        apply_window_event(&mut input, &WindowEvent::Focused(false), map(None, 1.0), false);
+        apply(&mut input, &WindowEvent::Focused(false), map(None, 1.0), false);
         assert!(input.released(Key::W) && input.released(MouseButton::Left) && !input.held(Key::W));
         input.next_step();
-        apply_window_event(&mut input, &click(ElementState::Released), map(None, 1.0), false);
+        apply(&mut input, &click(ElementState::Released), map(None, 1.0), false);
         assert!(!input.released(Key::W) && !input.released(MouseButton::Left));
     }
 
@@ -155,8 +206,8 @@ mod tests {
     #[test]
     fn a_click_in_a_tool_window_never_reaches_the_game() {
         let mut input = Input::default();
-        apply_window_event(&mut input, &click(ElementState::Pressed), map(None, 1.0), true);
-        apply_window_event(&mut input, &click(ElementState::Released), map(None, 1.0), true);
+        apply(&mut input, &click(ElementState::Pressed), map(None, 1.0), true);
+        apply(&mut input, &click(ElementState::Released), map(None, 1.0), true);
         assert_eq!(input, Input::default());
     }
 }

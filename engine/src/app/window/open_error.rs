@@ -5,7 +5,7 @@
 
 use std::env;
 
-use winit::error::EventLoopError;
+use winit::error::{EventLoopError, OsError};
 
 use crate::base::error::Error;
 
@@ -25,6 +25,12 @@ pub(super) fn event_loop_error(cause: EventLoopError) -> Error {
         }
         cause => Error::NoDisplay(cause.to_string()),
     }
+}
+
+pub(super) fn window_error(cause: OsError) -> Error {
+    let text = cause.to_string();
+    // It reads "os error at FILE:LINE: CAUSE".
+    Error::NoDisplay(text.split_once(": ").map_or(&*text, |(_, cause)| cause).into())
 }
 
 /// winit prefers Wayland, and does not fall back to X11 if that fails.

@@ -1,18 +1,21 @@
 //! Font handles, and the faces behind them.
 
 mod bitmap;
+mod shaper;
 
 use std::sync::Arc;
 
-use cosmic_text::FontSystem;
-use cosmic_text::fontdb::{Database, FaceInfo, ID, Language, Source, Stretch, Style, Weight};
-use cosmic_text::skrifa::instance::{LocationRef, Size};
 use cosmic_text::skrifa::raw::TableProvider;
 use cosmic_text::skrifa::raw::tables::cmap::CmapSubtable;
-use cosmic_text::skrifa::{FontRef, GlyphId, MetadataProvider};
+use cosmic_text::skrifa::{FontRef, MetadataProvider};
 
 use crate::base::error::{FileError, Result};
+use crate::platform::is_built_in;
 pub(crate) use bitmap::BitmapFont;
+use shaper::CosmicShaper;
+#[cfg(feature = "app")]
+pub(crate) use shaper::RasterizedGlyph;
+pub(crate) use shaper::{OutlineFont, SHAPING_SIZE, Shaper};
 
 /// A handle to a font. It belongs to the game that loaded it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -32,30 +35,43 @@ pub(crate) enum FontFace {
     Bitmap(BitmapFont),
 }
 
-/// A TrueType or OpenType face. The shaper holds its data.
-pub(crate) struct OutlineFont {
-    /// A family name that no other face has, so that the shaper picks exactly this one.
-    pub(crate) family: String,
-    /// How far the baseline lies below the middle of a line, in ems.
-    pub(crate) baseline: f32,
-    id: ID,
+/// Makes the table of fonts. Every text carries one, and the engine's own code gets it only from a text, so a game that makes no text
+/// links neither the built-in fonts nor the shaper. They would be half of its download.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FontsMaker(pub(crate) fn() -> Fonts);
+
+impl Default for FontsMaker {
+    fn default() -> Self {
+        Self(Fonts::new)
+    }
+}
+
+impl PartialEq for FontsMaker {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// The table of fonts, indexed by handle. The system's fonts are never used, so text measures the same
 /// on every machine.
 pub(crate) struct Fonts {
-    pub(crate) system: FontSystem,
+    pub(crate) shaper: Box<dyn Shaper>,
     pub(crate) faces: Vec<FontFace>,
 }
 
 impl Fonts {
-    pub(crate) fn new() -> Self {
-        let system = FontSystem::new_with_locale_and_db("en-US".into(), Database::new());
-        let mut fonts = Self { system, faces: Vec::new() };
+    /// The regular font takes the place of one that is left out, so that the handles stay the same.
+    fn new() -> Self {
+        let mut fonts = Self { shaper: Box::new(CosmicShaper::new()), faces: Vec::new() };
+        let regular = dejavu::sans::regular();
         for bytes in [
-            dejavu::sans::regular(),
-            dejavu::sans::bold(),
-            epaint_default_fonts::NOTO_EMOJI_REGULAR,
+            regular,
+            if const { is_built_in("bold-font") } { dejavu::sans::bold() } else { regular },
+            if const { is_built_in("emoji-font") } {
+                epaint_default_fonts::NOTO_EMOJI_REGULAR
+            } else {
+                regular
+            },
         ] {
             fonts.add_outline_font(bytes).expect("the built-in fonts are valid");
         }
@@ -74,42 +90,16 @@ impl Fonts {
     /// How wide a character is by itself, in ems, if this is an outline font that has it.
     pub(crate) fn advance(&self, font: Font, character: char) -> Option<f32> {
         let FontFace::Outline(face) = self.faces.get(Self::index(font))? else { return None };
-        self.system.db().with_face_data(face.id, |bytes, index| {
-            let font = FontRef::from_index(bytes, index).ok()?;
-            let glyph = font.charmap().map(character).filter(|&glyph| glyph != GlyphId::NOTDEF)?;
-            let units = font
-                .glyph_metrics(Size::unscaled(), LocationRef::default())
-                .advance_width(glyph)?;
-            Some(units / f32::from(font.head().ok()?.units_per_em()))
-        })?
+        self.shaper.advance(face, character)
     }
 
-    /// Each face is registered as the regular face of a family of its own. For a missing glyph, the
-    /// shaper then falls back on the others in the order in which they were added.
     pub(super) fn add_outline_font(
         &mut self,
         bytes: impl AsRef<[u8]> + Send + Sync + 'static,
     ) -> Result<Font, FileError> {
         validate(bytes.as_ref())?;
-        let family = self.faces.len().to_string();
-        let id = self.system.db_mut().push_face_info(FaceInfo {
-            id: ID::dummy(),
-            source: Source::Binary(Arc::new(bytes)),
-            index: 0,
-            families: vec![(family.clone(), Language::English_UnitedStates)],
-            post_script_name: String::new(),
-            style: Style::Normal,
-            weight: Weight::NORMAL,
-            stretch: Stretch::Normal,
-            monospaced: false,
-        });
-        let Some(font) = self.system.get_font(id, Weight::NORMAL) else {
-            self.system.db_mut().remove_face(id);
-            return Err(FileError::damaged("the file is damaged"));
-        };
-        let metrics = font.metrics();
-        let baseline = (metrics.ascent + metrics.descent) / 2.0 / f32::from(metrics.units_per_em);
-        Ok(self.add(FontFace::Outline(OutlineFont { family, baseline, id })))
+        let face = self.shaper.add_face(self.faces.len().to_string(), Arc::new(bytes))?;
+        Ok(self.add(FontFace::Outline(face)))
     }
 }
 

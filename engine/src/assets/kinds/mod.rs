@@ -18,7 +18,7 @@ mod texture;
 
 use serde::{Deserialize, Serialize};
 
-use super::server::{AssetOutline, ErasedKind, PortablePath, Rename};
+use super::server::{AssetCache, AssetCaches, AssetOutline, ErasedKind, PortablePath, Rename};
 use super::{Animation, Font, Grid, Material, PackedRect, Sheet, Sound, Texture, UntypedHandle};
 use crate::base::math::Color;
 pub use map::Map;
@@ -28,15 +28,26 @@ pub(crate) use map::{
 };
 pub(super) use texture::TextureKind;
 
-/// Every kind of asset file. A kind comes after those that it is built on, because files are reloaded in
-/// this order.
-pub(super) const KINDS: &[ErasedKind] = &[
-    ErasedKind::of::<material::MaterialKind>(),
-    ErasedKind::of::<sound::SoundKind>(),
-    ErasedKind::of::<TextureKind>(),
-    ErasedKind::of::<font::FontKind>(),
-    ErasedKind::of::<document::DocumentKind>(),
-];
+macro_rules! list_kinds {
+    ($($kind:ty),*) => {
+        /// Every kind of asset file.
+        pub(super) const KINDS: &[ErasedKind] = &[$(ErasedKind::of::<$kind>()),*];
+
+        /// An empty cache for each kind. It does not go through [`KINDS`], which would link every decoder into every game.
+        pub(super) fn new_caches() -> AssetCaches {
+            AssetCaches::from_iter([$(AssetCache::<$kind>::erased()),*])
+        }
+    };
+}
+
+// A kind comes after those that it is built on, because files are reloaded in this order.
+list_kinds!(
+    material::MaterialKind,
+    sound::SoundKind,
+    TextureKind,
+    font::FontKind,
+    document::DocumentKind
+);
 
 /// A handle to a loaded file of any kind. Each kind's handle converts into one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

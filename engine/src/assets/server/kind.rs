@@ -1,12 +1,11 @@
 //! The trait that each kind of asset file implements.
 
-use std::any::{Any, TypeId};
 use std::borrow::Cow;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{AssetCache, Assets, PathIndex, ReloadChanges};
+use super::{Assets, PathIndex, ReloadChanges};
 use crate::assets::kinds::{Asset, AssetPath, KINDS, TextureKind};
 use crate::assets::{ImageFile, UntypedHandle};
 use crate::base::error::{Error, FileError, Result};
@@ -137,8 +136,6 @@ impl DecodeContext {
 pub(in crate::assets) struct ErasedKind {
     extensions: &'static [&'static str],
     pub(super) reloadable: bool,
-    pub(super) type_id: fn() -> TypeId,
-    pub(super) new_cache: fn() -> Box<dyn Any + Send + Sync>,
     pub(super) load: fn(&mut Assets, &Path) -> Result<Asset>,
     pub(super) unload: fn(&mut Assets, Asset),
     pub(super) start_decoding: fn(&mut Assets, &Path),
@@ -158,8 +155,6 @@ impl ErasedKind {
         Self {
             extensions: K::EXTENSIONS,
             reloadable: K::RELOADABLE,
-            type_id: TypeId::of::<K>,
-            new_cache: || Box::new(AssetCache::<K>::new()),
             load: |assets, path| {
                 let loaded = assets.load_file::<K>(&AssetKey::new(path))?;
                 Ok(K::to_asset(assets, loaded))
@@ -193,7 +188,7 @@ mod tests {
         for kind in KINDS {
             for extension in kind.extensions {
                 let path = Path::new("file").with_extension(extension.to_uppercase());
-                assert_eq!((ErasedKind::for_path(&path).type_id)(), (kind.type_id)(), "{path:?}");
+                assert_eq!(ErasedKind::for_path(&path).extensions, kind.extensions, "{path:?}");
             }
         }
     }

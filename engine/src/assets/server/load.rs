@@ -1,5 +1,6 @@
 //! Loading each file once, and unloading it.
 
+use std::any::{Any, TypeId};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -19,10 +20,14 @@ pub(in crate::assets) struct AssetCache<K: AssetKind> {
     pub(in crate::assets) storage: K::Storage,
 }
 
+/// An [`AssetCache`] for each kind, by the type of the kind.
+pub(in crate::assets) type AssetCaches = FxHashMap<TypeId, Box<dyn Any + Send + Sync>>;
+
 impl<K: AssetKind> AssetCache<K> {
-    pub(super) fn new() -> Self {
+    /// An empty one, as an entry of [`AssetCaches`].
+    pub(in crate::assets) fn erased() -> (TypeId, Box<dyn Any + Send + Sync>) {
         let (loaded, decoding, storage) = Default::default();
-        Self { loaded, decoding, storage }
+        (TypeId::of::<K>(), Box::new(Self { loaded, decoding, storage }))
     }
 }
 

@@ -13,13 +13,11 @@ mod stand_ins;
 #[cfg(feature = "watch")]
 mod watcher;
 
-use std::any::{Any, TypeId};
+use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use super::kinds::KINDS;
+use super::kinds::new_caches;
 pub(crate) use super::kinds::{Asset, Map};
 pub(crate) use super::kinds::{
     AssetPath, LayerPrefab, MapPrefab, ObjectPrefab, TileNumbering, collider_from_shape, is_solid,
@@ -30,7 +28,7 @@ use crate::base::jobs::JobPool;
 use crate::platform::AssetSource;
 use crate::render::RenderAssets;
 pub(super) use kind::{AssetKey, AssetKind, DecodeContext, ErasedKind};
-use load::AssetCache;
+pub(super) use load::{AssetCache, AssetCaches};
 pub(super) use outlines::AssetOutline;
 use preload::PreloadQueue;
 pub use preload::Progress;
@@ -66,8 +64,7 @@ impl Assets {
 pub(crate) struct AssetServer {
     pub(crate) source: Arc<AssetSource>,
     pub(crate) jobs: JobPool,
-    /// An [`AssetCache`] for each of [`KINDS`], by the type of the kind.
-    caches: FxHashMap<TypeId, Box<dyn Any + Send + Sync>>,
+    caches: AssetCaches,
     preloads: PreloadQueue,
     /// The names that the game has given to assets, by which saves refer to them.
     names: BTreeMap<String, UntypedHandle>,
@@ -83,7 +80,7 @@ impl AssetServer {
         Self {
             source: Arc::default(),
             jobs: JobPool::default(),
-            caches: KINDS.iter().map(|kind| ((kind.type_id)(), (kind.new_cache)())).collect(),
+            caches: new_caches(),
             preloads: PreloadQueue::default(),
             names: BTreeMap::new(),
             stand_ins: StandIns::default(),

@@ -5,21 +5,23 @@
 
 use std::io::Cursor;
 use std::panic::catch_unwind;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 #[cfg(feature = "audio")]
 use kira::Frame;
-#[cfg(feature = "audio")]
-use kira::sound::streaming::Decoder;
 use symphonia::core::codecs::CodecParameters;
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::codecs::audio::well_known::CODEC_ID_MP3;
+use symphonia::core::codecs::registry::CodecRegistry;
 use symphonia::core::errors::Error as SymphoniaError;
+use symphonia::core::formats::probe::Probe;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
 use symphonia::core::packet::Packet;
+use symphonia::default::{codecs, formats, meta};
 
 use crate::base::error::FileError;
+use crate::platform::{LEFT_OUT_ADVICE, is_built_in};
 
 /// The most frames that are decoded ahead of time: 256 MiB, or about twelve minutes.
 const MAX_DECODED_FRAMES: usize = 1 << 25;
@@ -28,6 +30,27 @@ const MAX_DECODED_FRAMES: usize = 1 << 25;
 const SEEK_PREROLL: usize = 16_384;
 
 const UNKNOWN_FORMAT: &str = "it is not a WAV, Ogg Vorbis or MP3 file, or is damaged or cut short";
+
+/// symphonia's own lists would link the formats that are left out.
+static DECODERS: LazyLock<(Probe, CodecRegistry)> = LazyLock::new(|| {
+    let (mut probe, mut registry) = (Probe::default(), CodecRegistry::new());
+    probe.register_format::<formats::WavReader<'_>>();
+    probe.register_metadata::<meta::Id3v2Reader<'_>>();
+    registry.register_audio_decoder::<codecs::PcmDecoder>();
+    registry.register_audio_decoder::<codecs::AdpcmDecoder>();
+    if const { is_built_in("mp3") } {
+        probe.register_format::<formats::MpaReader<'_>>();
+        registry.register_audio_decoder::<codecs::MpaDecoder>();
+    }
+    if const { is_built_in("ogg") } {
+        probe.register_format::<formats::OggReader<'_>>();
+        registry.register_audio_decoder::<codecs::VorbisDecoder>();
+    }
+    (probe, registry)
+});
+
+/// [`AudioStream::open`]. Sounds carry it, so that a game that loads none links no decoder.
+type OpenStream = fn(Arc<[u8]>, usize) -> Result<AudioStream, FileError>;
 
 /// Without an output, frames are only counted, and take no memory.
 #[cfg(not(feature = "audio"))]
@@ -47,6 +70,7 @@ pub(crate) struct Samples {
     pub(crate) rate: u32,
     frames: usize,
     bytes: Arc<[u8]>,
+    open: OpenStream,
     /// `None` for a sound that is streamed.
     #[cfg_attr(not(feature = "audio"), expect(dead_code, reason = "only the output reads it"))]
     pub(crate) decoded: Option<Arc<[Frame]>>,
@@ -64,8 +88,13 @@ impl Samples {
             return Err(FileError::damaged("the file is empty"));
         }
         let mut stream = AudioStream::open(Arc::clone(&bytes), 0)?;
-        let mut samples =
-            Self { rate: stream.rate, frames: stream.count_frames()?, bytes, decoded: None };
+        let mut samples = Self {
+            rate: stream.rate,
+            frames: stream.count_frames()?,
+            bytes,
+            open: AudioStream::open,
+            decoded: None,
+        };
         let mut stream = samples.stream()?;
         if streamed {
             stream.next_frames()?;
@@ -94,18 +123,19 @@ impl Samples {
     }
 
     pub(crate) fn stream(&self) -> Result<AudioStream, FileError> {
-        AudioStream::open(Arc::clone(&self.bytes), self.frames)
+        (self.open)(Arc::clone(&self.bytes), self.frames)
     }
 }
 
 #[cfg_attr(not(feature = "audio"), expect(dead_code, reason = "only the output seeks"))]
 pub(crate) struct AudioStream {
     bytes: Arc<[u8]>,
+    open: OpenStream,
     reader: Box<dyn FormatReader>,
     decoder: Box<dyn AudioDecoder>,
     track_id: u32,
-    rate: u32,
-    frames: usize,
+    pub(crate) rate: u32,
+    pub(crate) frames: usize,
     /// The frames that an MP3's header declares, or 0.
     declared_frames: usize,
     /// The frames in the packets that have been read so far.
@@ -124,12 +154,8 @@ impl AudioStream {
             Box::new(ReadOnlySource::new(Cursor::new(Arc::clone(&bytes)))),
             Default::default(),
         );
-        let reader = symphonia::default::get_probe().probe(
-            &Default::default(),
-            source,
-            Default::default(),
-            Default::default(),
-        );
+        let reader =
+            DECODERS.0.probe(&Default::default(), source, Default::default(), Default::default());
         let reader = reader.map_err(open_error)?;
         let track = reader
             .default_track(TrackType::Audio)
@@ -141,14 +167,14 @@ impl AudioStream {
             parameters.sample_rate.filter(|rate| (1000..=768_000).contains(rate)).ok_or_else(
                 || FileError::unsupported("its sample rate must be from 1,000 to 768,000"),
             )?;
-        let decoder =
-            symphonia::default::get_codecs().make_audio_decoder(parameters, &Default::default());
+        let decoder = DECODERS.1.make_audio_decoder(parameters, &Default::default());
         let decoder = decoder.map_err(open_error)?;
         let (track_id, mp3) = (track.id, parameters.codec == CODEC_ID_MP3);
         let open_ended = bytes.starts_with(b"RIFF") && track.num_frames.is_none();
         let declared_frames = track.num_frames.filter(|_| mp3).unwrap_or_default() as usize;
         Ok(Self {
             bytes,
+            open: Self::open,
             reader,
             decoder,
             track_id,
@@ -198,7 +224,7 @@ impl AudioStream {
     }
 
     /// The next packet's frames, or `None` at the end.
-    fn next_frames(&mut self) -> Result<Option<Vec<Frame>>, FileError> {
+    pub(crate) fn next_frames(&mut self) -> Result<Option<Vec<Frame>>, FileError> {
         let Some(packet) = self.next_packet()? else { return Ok(None) };
         let buffer = self.decoder.decode(&packet).map_err(damaged)?;
         let channels = buffer.num_planes();
@@ -219,23 +245,10 @@ impl AudioStream {
 }
 
 #[cfg(feature = "audio")]
-impl Decoder for AudioStream {
-    type Error = FileError;
-
-    fn sample_rate(&self) -> u32 {
-        self.rate
-    }
-
-    fn num_frames(&self) -> usize {
-        self.frames
-    }
-
-    fn decode(&mut self) -> Result<Vec<Frame>, FileError> {
-        Ok(self.next_frames()?.unwrap_or_else(|| vec![Frame::ZERO; 1024]))
-    }
-
-    fn seek(&mut self, index: usize) -> Result<usize, FileError> {
-        *self = Self::open(Arc::clone(&self.bytes), self.frames)?;
+impl AudioStream {
+    /// Goes to the frame `index` or a little before it, and returns which.
+    pub(crate) fn seek(&mut self, index: usize) -> Result<usize, FileError> {
+        *self = (self.open)(Arc::clone(&self.bytes), self.frames)?;
         while self.frames_read + SEEK_PREROLL < index && self.next_packet()?.is_some() {}
         // The first packet decoded after those may come out short, so count from its end.
         if self.frames_read > 0 {
@@ -250,7 +263,12 @@ fn damaged(cause: SymphoniaError) -> FileError {
 }
 
 fn open_error(cause: SymphoniaError) -> FileError {
-    let message = format!("{UNKNOWN_FORMAT} ({cause})");
+    let message = match const { is_built_in("mp3") && is_built_in("ogg") } {
+        true => format!("{UNKNOWN_FORMAT} ({cause})"),
+        false => format!(
+            "it is damaged, or its format is \"mp3\" or \"ogg\" and {LEFT_OUT_ADVICE} ({cause})"
+        ),
+    };
     match cause {
         SymphoniaError::Unsupported(_) => FileError::unsupported(message),
         _ => FileError::damaged(message),

@@ -5,6 +5,8 @@ mod decoder;
 use std::path::PathBuf;
 
 use crate::base::error::FileError;
+#[cfg(feature = "audio")]
+pub(crate) use decoder::AudioStream;
 use decoder::Samples;
 
 /// A handle to a sound effect or a piece of music. It belongs to the game that loaded it.

@@ -1,12 +1,13 @@
 //! Images in memory, and decoding and writing their files.
 
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 use std::path::Path;
 
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageResult, Limits, codecs};
 
 use crate::base::error::{ErrorKind, FileError, Result};
 use crate::base::math::{Color, UVec2, uvec2};
+use crate::platform::{LEFT_OUT_ADVICE, is_built_in, user_files};
 
 /// The most pixels in one image: 8192x8192, which is 256 MiB decoded.
 const MAX_PIXELS: u64 = 1 << 26;
@@ -52,7 +53,7 @@ impl Image {
         &self.pixels
     }
 
-    /// Writes the image as a PNG file.
+    /// Writes the image as a PNG file. A browser downloads it.
     ///
     /// # Errors
     ///
@@ -69,7 +70,8 @@ impl Image {
             ImageFormat::Png,
         )
         .map_err(|cause| FileError::invalid(cause).into_write_error(path))?;
-        std::fs::write(path, file.into_inner())
+        user_files::create(path)
+            .and_then(|mut created| created.write_all(file.get_ref()))
             .map_err(|cause| FileError::from(cause).into_write_error(path))
     }
 
@@ -114,9 +116,13 @@ impl Image {
                 FileError::new(kind, format!("the file is damaged or cut short ({})", cause.trim()))
             }
         };
-        let mut decoder = ImageReader::with_format(Cursor::new(bytes), format)
-            .into_decoder()
-            .map_err(to_file_error)?;
+        let left_out = || {
+            let name = format!("{format:?}").to_lowercase();
+            FileError::unsupported(format!("its format is \"{name}\", and {LEFT_OUT_ADVICE}"))
+        };
+        let mut decoder =
+            open_decoder(bytes, format).map_err(to_file_error)?.ok_or_else(left_out)?;
+        decoder.set_limits(Limits::default()).map_err(to_file_error)?;
         check_size(decoder.dimensions().into(), max_side)?;
         if format == ImageFormat::Jpeg && !jpeg_is_complete(bytes) {
             return Err(FileError::damaged(
@@ -136,6 +142,34 @@ impl std::fmt::Debug for Image {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "Image({}x{})", self.size.x, self.size.y)
     }
+}
+
+/// It is `None` for a format that is left out. The image crate's own choice would link every decoder.
+fn open_decoder(
+    bytes: &[u8],
+    format: ImageFormat,
+) -> ImageResult<Option<Box<dyn ImageDecoder + '_>>> {
+    use codecs::{bmp, gif, ico, jpeg, png, pnm, qoi, tga, tiff, webp};
+    let file = Cursor::new(bytes);
+    Ok(Some(match format {
+        ImageFormat::Png => Box::new(png::PngDecoder::with_limits(file, Limits::default())?),
+        ImageFormat::Bmp if const { is_built_in("bmp") } => Box::new(bmp::BmpDecoder::new(file)?),
+        ImageFormat::Gif if const { is_built_in("gif") } => Box::new(gif::GifDecoder::new(file)?),
+        ImageFormat::Ico if const { is_built_in("ico") } => Box::new(ico::IcoDecoder::new(file)?),
+        ImageFormat::Jpeg if const { is_built_in("jpeg") } => {
+            Box::new(jpeg::JpegDecoder::new(file)?)
+        }
+        ImageFormat::Pnm if const { is_built_in("pnm") } => Box::new(pnm::PnmDecoder::new(file)?),
+        ImageFormat::Qoi if const { is_built_in("qoi") } => Box::new(qoi::QoiDecoder::new(file)?),
+        ImageFormat::Tga if const { is_built_in("tga") } => Box::new(tga::TgaDecoder::new(file)?),
+        ImageFormat::Tiff if const { is_built_in("tiff") } => {
+            Box::new(tiff::TiffDecoder::new(file)?)
+        }
+        ImageFormat::WebP if const { is_built_in("webp") } => {
+            Box::new(webp::WebPDecoder::new(file)?)
+        }
+        _ => return Ok(None),
+    }))
 }
 
 /// Rejects a size that a texture cannot have.

@@ -2,8 +2,12 @@
 
 mod atlas;
 mod image;
+#[cfg(feature = "app")]
+mod kept_texels;
 mod packed_rect;
 mod summary;
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -57,9 +61,16 @@ pub struct AtlasStats {
 /// if `is_render_target` is set, and otherwise destroys a standalone texture.
 pub(crate) struct TextureUpload {
     pub(crate) region: AtlasRegion,
-    pub(crate) texels: Vec<Color>,
+    pub(crate) texels: Arc<Vec<Color>>,
     #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
     pub(crate) is_render_target: bool,
+}
+
+impl TextureUpload {
+    /// That of a root texture.
+    fn of(region: AtlasRegion, texels: &Arc<Vec<Color>>) -> Self {
+        Self { region, texels: Arc::clone(texels), is_render_target: texels.is_empty() }
+    }
 }
 
 /// An image that is prepared for upload. Any thread can make one.
@@ -85,6 +96,9 @@ impl From<Image> for TextureData {
 /// A texture that owns its texels, unlike a subtexture, which shows part of another's.
 struct RootTexture {
     allocation: AtlasAllocation,
+    /// Kept for when the graphics device is lost. A render target has none.
+    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only drawing reads it"))]
+    texels: Arc<Vec<Color>>,
     summary: TexelSummary,
     /// The textures that show parts of it.
     subtextures: Vec<Texture>,
@@ -169,13 +183,14 @@ impl Textures {
     /// Adds a root texture. The caller must retain or pin it, or it is never freed.
     pub(crate) fn insert(&mut self, data: TextureData) -> Result<Texture, FileError> {
         let (size, texture) = (data.size, Texture(self.regions.len() as u32));
-        let (allocation, summary) = self.upload(data)?;
+        let (allocation, texels, summary) = self.upload(data)?;
         self.regions.push(Some(allocation.region));
         self.sources.push((texture, PackedRect::plain(UVec2::ZERO, size)));
         self.roots.insert(
             texture,
             RootTexture {
                 allocation,
+                texels,
                 summary,
                 subtextures: Vec::new(),
                 pinned: false,
@@ -189,11 +204,16 @@ impl Textures {
     /// Replaces a root texture's texels, and moves its subtextures along.
     pub(crate) fn replace(&mut self, texture: Texture, data: TextureData) -> Result<(), FileError> {
         let size = data.size;
-        let (allocation, summary) = self.upload(data)?;
+        let (allocation, texels, summary) = self.upload(data)?;
         let Some(old) = self.roots.remove(&texture) else { return Ok(()) };
         self.deallocate(&old.allocation);
-        let root =
-            RootTexture { allocation, summary, resized: old.resized || old.size() != size, ..old };
+        let root = RootTexture {
+            allocation,
+            texels,
+            summary,
+            resized: old.resized || old.size() != size,
+            ..old
+        };
         self.sources[texture.0 as usize].1 = PackedRect::plain(UVec2::ZERO, size);
         for index in root.subtextures.iter().chain([&texture]).map(|handle| handle.0 as usize) {
             if self.sources[index].0 == texture && self.regions[index].is_some() {
@@ -335,18 +355,18 @@ impl Textures {
         AtlasStats { images: self.roots.len(), pixels, pages: self.page_count() }
     }
 
-    fn upload(&mut self, data: TextureData) -> Result<(AtlasAllocation, TexelSummary), FileError> {
+    fn upload(
+        &mut self,
+        data: TextureData,
+    ) -> Result<(AtlasAllocation, Arc<Vec<Color>>, TexelSummary), FileError> {
         check_size(data.size, self.max_side)?;
         let is_render_target = data.texels.is_empty();
         let allocation = self.atlas.allocate(data.size, is_render_target).ok_or_else(|| {
             FileError::too_large("the atlas is full; unload some images, or use smaller ones")
         })?;
-        self.uploads.push(TextureUpload {
-            region: allocation.region,
-            texels: data.texels,
-            is_render_target,
-        });
-        Ok((allocation, data.summary))
+        let texels = Arc::new(data.texels);
+        self.uploads.push(TextureUpload::of(allocation.region, &texels));
+        Ok((allocation, texels, data.summary))
     }
 
     fn drop_if_unused(&mut self, texture: Texture) {
@@ -372,7 +392,7 @@ impl Textures {
         if let TextureLocation::Standalone(_) = region.location {
             self.uploads.push(TextureUpload {
                 region,
-                texels: Vec::new(),
+                texels: Arc::default(),
                 is_render_target: false,
             });
         }

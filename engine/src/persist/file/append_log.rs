@@ -1,6 +1,5 @@
 //! A replay's file, which is whole after every addition.
 
-use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
@@ -10,9 +9,10 @@ use serde::Serialize;
 use super::envelope::{HEADER_BYTES, PREFIX_BYTES};
 use super::{MAX_BODY_BYTES, REPLAY, encode_onto};
 use crate::base::error::FileError;
+use crate::platform::user_files::{self, WritableFile};
 
 pub(crate) struct AppendLog {
-    file: File,
+    file: WritableFile,
     /// The length and checksum of the body so far.
     length: u64,
     checksum: Crc,
@@ -22,15 +22,14 @@ pub(crate) struct AppendLog {
 impl AppendLog {
     /// Starts a file. It takes the place of a replay, and of nothing else.
     pub(crate) fn create(path: &Path, first: &impl Serialize) -> Result<Self, FileError> {
-        let mut file =
-            File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+        let mut file = user_files::open_for_update(path)?;
         let mut prefix = Vec::new();
         // This fails on a pipe, where reading would wait.
         file.rewind()?;
-        (&file).take(PREFIX_BYTES as u64).read_to_end(&mut prefix)?;
+        (&mut file).take(PREFIX_BYTES as u64).read_to_end(&mut prefix)?;
         REPLAY.check_disposable(&prefix)?;
         if !prefix.is_empty() {
-            file = File::create(path)?;
+            file = user_files::create(path)?;
         }
         let mut log = Self { file, length: 0, checksum: Crc::new(), scratch: Vec::new() };
         log.append(first).map(|()| log)
@@ -43,14 +42,14 @@ impl AppendLog {
         if self.length + self.scratch.len() as u64 > MAX_BODY_BYTES {
             return Err(FileError::too_large("it has reached the limit of 1 GiB"));
         }
-        write_at(&self.file, HEADER_BYTES as u64 + self.length, &self.scratch)?;
+        write_at(&mut self.file, HEADER_BYTES as u64 + self.length, &self.scratch)?;
         self.length += self.scratch.len() as u64;
         self.checksum.update(&self.scratch);
-        write_at(&self.file, 0, &REPLAY.header(self.length, &self.checksum))
+        write_at(&mut self.file, 0, &REPLAY.header(self.length, &self.checksum))
     }
 }
 
-fn write_at(mut file: &File, offset: u64, bytes: &[u8]) -> Result<(), FileError> {
+fn write_at(file: &mut WritableFile, offset: u64, bytes: &[u8]) -> Result<(), FileError> {
     file.seek(SeekFrom::Start(offset))?;
     Ok(file.write_all(bytes)?)
 }

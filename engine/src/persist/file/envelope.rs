@@ -1,12 +1,12 @@
 //! The header of a save or a replay, which tells a whole one from a damaged one and from any other file.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use flate2::Crc;
 
 use crate::base::error::{ErrorKind, FileError};
+use crate::platform::user_files;
 
 /// The most that follows a header, and the most that a save inflates to.
 pub(crate) const MAX_BODY_BYTES: u64 = 1 << 30;
@@ -66,7 +66,7 @@ impl Envelope {
 
     /// A file's bytes, or only its first few if those already rule it out.
     pub(crate) fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+        let (mut file, mut bytes) = (user_files::open(path)?, Vec::new());
         file.by_ref().take(PREFIX_BYTES as u64).read_to_end(&mut bytes)?;
         if self.parse_header(&bytes).is_ok() {
             file.take(MAX_BODY_BYTES).read_to_end(&mut bytes)?;

@@ -147,12 +147,12 @@ pub(crate) fn replace(
         Ok(old)
     };
     match read(store, name, format).and_then(|old| old.map(check).transpose()) {
-        Ok(None) => store.write(&[new]),
-        Ok(Some(old)) => store.write(&[new, (backup_name(name), &old)]),
+        Ok(None) => store.write(&[new], None),
+        Ok(Some(old)) => store.write(&[new], Some((backup_name(name), &old))),
         Err(error) if error.kind == ErrorKind::Damaged => {
             // The copy is in its place before the file is replaced.
             let (aside, old) = (unused_damaged_name(store, name)?, read_whole(store, &new.0)?);
-            store.write(&[(aside, &old), new])
+            store.write(&[(aside, &old), new], None)
         }
         Err(error) => Err(error),
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use wide::f32x4;
 
+use super::simd::LaneOrder;
 use crate::base::math::{Displacement, MAX_MAGNITUDE, Vec2, vec2};
 use crate::base::pool::WorkerPool;
 use crate::physics::collision::GuestBody;
@@ -110,13 +111,13 @@ impl BodyStates {
             false => (VelocityUpdate::NONE, 0, false),
         };
         // The speeds that it starts with and comes to, if nothing is in the way.
-        let speeds = velocity.abs().fast_max((velocity + update.delta * dt).abs());
+        let speeds = velocity.abs().greater((velocity + update.delta * dt).abs());
         if speeds.simd_gt(max).any() {
             self.warn_of_cap(record.id, speeds, max);
         }
         let normal_arm_scale = f32::from(!is_round);
         let solver_body = SolverBody { inverse_mass, inverse_inertia, normal_arm_scale, level };
-        self.push(solver_body, velocity.fast_min(max).fast_max(-max), update);
+        self.push(solver_body, velocity.lesser(max).greater(-max), update);
     }
 
     /// Call this once all the awake bodies have been added.
@@ -179,8 +180,8 @@ impl BodyStates {
             pool.for_each(parts, |(velocities, updates)| {
                 for (velocity, update) in velocities.iter_mut().zip(updates) {
                     *velocity = (*velocity * update.damping + update.delta)
-                        .fast_min(update.max)
-                        .fast_max(-update.max);
+                        .lesser(update.max)
+                        .greater(-update.max);
                 }
             });
         }

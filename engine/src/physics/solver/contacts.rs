@@ -6,7 +6,7 @@ use wide::f32x4;
 
 use super::body_states::BodyStates;
 use super::graph_coloring::ContactSolver;
-use super::simd::{Vec2Wide, map_lanes, map_pair};
+use super::simd::{LaneOrder, Vec2Wide, map_lanes, map_pair};
 use super::softness::Softness;
 use crate::base::pool::WorkerPool;
 use crate::physics::LINEAR_SLOP;
@@ -201,7 +201,7 @@ impl ContactBatchPoint {
             .relative_along(batch.normal, &normal_arms);
         // A manifold from later in the step is taken back to the start.
         let closed = relative_velocity * map_lanes(contacts, |contact| contact.fraction) * dt;
-        let separation = (separation - closed).fast_max(separation.fast_min(f32x4::ZERO));
+        let separation = (separation - closed).greater(separation.lesser(f32x4::ZERO));
         Self {
             normal_arms,
             tangent_arms,
@@ -228,14 +228,14 @@ impl ContactBatchPoint {
         let separation = self.separation;
         let speed = velocities.relative_along(batch.normal, &self.normal_arms);
         // A speculative contact lets the bodies approach just fast enough to close the gap.
-        let mut delta = -self.normal_mass * (speed + separation.fast_max(f32x4::ZERO) * h.recip());
+        let mut delta = -self.normal_mass * (speed + separation.greater(f32x4::ZERO) * h.recip());
         if USE_BIAS {
             let mass_scale = f32x4::ONE - batch.impulse_scale;
             let bias =
-                (mass_scale * batch.bias_rate * separation).fast_max(f32x4::splat(-MAX_PUSH_SPEED));
+                (mass_scale * batch.bias_rate * separation).greater(f32x4::splat(-MAX_PUSH_SPEED));
             let mut push = -self.normal_mass * bias - batch.impulse_scale * self.normal_impulse;
             if is_stiff {
-                push = push.fast_min(self.normal_mass * separation * -MAX_STIFF_PUSH_RATE);
+                push = push.lesser(self.normal_mass * separation * -MAX_STIFF_PUSH_RATE);
             }
             let soft = push - self.normal_mass * mass_scale * speed;
             delta = separation.simd_gt(f32x4::ZERO).select(delta, soft);
@@ -246,8 +246,8 @@ impl ContactBatchPoint {
                 separation.simd_gt(f32x4::splat(LINEAR_SLOP)).select(-self.normal_impulse, delta);
         }
         // A contact can push and never pull.
-        let impulse = (self.normal_impulse + lanes.map_or(delta, |lanes| delta & lanes))
-            .fast_max(f32x4::ZERO);
+        let impulse =
+            (self.normal_impulse + lanes.map_or(delta, |lanes| delta & lanes)).greater(f32x4::ZERO);
         let added = impulse - std::mem::replace(&mut self.normal_impulse, impulse);
         velocities.apply_impulse(batch, batch.normal, &self.normal_arms, added);
         added
@@ -321,7 +321,7 @@ impl ContactSolver {
                     (batch.normal.perp(), batch.friction * point.normal_impulse);
                 let unclamped = point.tangent_impulse
                     - point.tangent_mass * velocities.relative_along(tangent, &point.tangent_arms);
-                let impulse = unclamped.fast_min(max_friction).fast_max(-max_friction);
+                let impulse = unclamped.lesser(max_friction).greater(-max_friction);
                 let added = impulse - std::mem::replace(&mut point.tangent_impulse, impulse);
                 velocities.apply_impulse(batch, tangent, &point.tangent_arms, added);
             }

@@ -8,7 +8,7 @@ use wide::f32x4;
 use super::body_states::BodyStates;
 use super::contacts::{BodyPairWide, ContactBatch};
 use super::graph_coloring::ContactSolver;
-use super::simd::{Vec2Wide, map_lanes};
+use super::simd::{LaneOrder, Vec2Wide, map_lanes};
 
 /// The bounces of contacts that share a body are solved in turn until they agree. Otherwise energy is gained or lost, and a flat
 /// landing spins.
@@ -37,7 +37,7 @@ impl ContactSolver {
             for (point, gain) in points.by_ref().take(batch.point_count) {
                 let measured = point.relative_velocity
                     - velocities.relative_along(batch.normal, &point.normal_arms);
-                *gain = measured.fast_min(a + b).fast_max(-(a + b));
+                *gain = measured.lesser(a + b).greater(-(a + b));
             }
         }
     }
@@ -88,7 +88,7 @@ impl ContactSolver {
             {
                 let speed_error =
                     velocities.relative_along(batch.normal, &point.normal_arms) - target;
-                let added = (-point.normal_mass * speed_error).fast_max(-point.total_impulse);
+                let added = (-point.normal_mass * speed_error).greater(-point.total_impulse);
                 // No comparison with NaN holds.
                 let is_off = added.abs().simd_gt(point.normal_mass * target.abs() * TOLERANCE);
                 velocities.apply_impulse(batch, batch.normal, &point.normal_arms, added & is_off);
@@ -121,7 +121,7 @@ impl ContactSolver {
                 let squared = approach * approach
                     + gain * (2.0 / h) * (point.base_separation - point.separation);
                 let is_approaching = start.simd_lt(f32x4::ZERO);
-                let speed = is_approaching.select(squared.fast_max(f32x4::ZERO).sqrt(), -start);
+                let speed = is_approaching.select(squared.greater(f32x4::ZERO).sqrt(), -start);
                 let bounces = batch.restitution.simd_gt(f32x4::ZERO)
                     & speed.abs().simd_gt(f32x4::splat(threshold))
                     & point.total_impulse.simd_gt(f32x4::ZERO);

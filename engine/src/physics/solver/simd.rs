@@ -65,3 +65,31 @@ pub(super) fn map_lanes<T: Copy>([a, b, c, d]: [T; 4], value: impl Fn(T) -> f32)
 pub(super) fn map_pair<T, U>([a, b]: [T; 2], value: impl Fn(T) -> U) -> [U; 2] {
     [value(a), value(b)]
 }
+
+/// The lesser and the greater of each pair of lanes. Of two that are equal, such as 0 and -0, it is the second.
+///
+/// That is what x86 does. `wide`'s own functions give either zero, by processor, and so would give other state hashes.
+pub(super) trait LaneOrder {
+    fn lesser(self, other: Self) -> Self;
+    fn greater(self, other: Self) -> Self;
+}
+
+impl LaneOrder for f32x4 {
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        if cfg!(target_feature = "sse") {
+            self.fast_min(other)
+        } else {
+            self.simd_lt(other).select(self, other)
+        }
+    }
+
+    #[inline(always)]
+    fn greater(self, other: Self) -> Self {
+        if cfg!(target_feature = "sse") {
+            self.fast_max(other)
+        } else {
+            self.simd_gt(other).select(self, other)
+        }
+    }
+}

@@ -95,7 +95,7 @@ impl CanvasInView<'_> {
             }
             Primitive::Text(transform, ref text) => {
                 check_range(transform.is_in_range())?;
-                let typeset = &self.assets.typesetter.get().typeset(text)?;
+                let typeset = &self.assets.typesetter.get_with(text.make_fonts).typeset(text)?;
                 if let Some((key, offset)) =
                     self.key_and_offset(command, text.layer, text.depth, transform.position.y)
                 {

@@ -86,7 +86,7 @@ impl GlyphQuads<'_> {
         // where the others lie in the atlas, and so the draw hash.
         let near_view: Rect =
             pass.visible.expanded(3.0 * em * self.axes.x.length().max(self.axes.y.length()));
-        let system = &mut assets.typesetter.get().fonts.system;
+        let shaper = assets.typesetter.get_with(self.typeset.make_fonts).fonts.shaper.as_mut();
         for glyph in layout
             .glyphs
             .iter()
@@ -109,7 +109,7 @@ impl GlyphQuads<'_> {
                     let at = glyph.position * pixels_per_em;
                     let quarter_pixels = (at.x * 4.0).round();
                     let image = assets.glyphs.get(
-                        system,
+                        shaper,
                         &mut assets.textures,
                         (face, id),
                         size as u16,

@@ -1,44 +1,13 @@
-//! Opening a graphics device, and turning its failures into errors.
+//! An open graphics device, and turning its failures into errors.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, OnceLock};
 
-use wgpu::Backends;
-
+use super::adapters::is_software;
 use super::software_driver::keep_freed_memory;
 use crate::assets::MAX_TEXTURE_SIDE;
 use crate::base::error::{Error, Result};
 use crate::base::math::UVec2;
-
-/// The graphics interface to draw with.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Graphics {
-    /// Vulkan, Metal or DirectX 12, and failing those GL. The environment variable `WGPU_BACKEND`
-    /// (`vulkan`, `metal`, `dx12` or `gl`) chooses one.
-    #[default]
-    Auto,
-    /// Vulkan only.
-    Vulkan,
-    /// OpenGL only.
-    Gl,
-    /// A device that takes every upload and draw call and makes no pixels, for measuring the engine
-    /// alone. It needs no driver, and never opens a window.
-    Null,
-}
-
-impl Graphics {
-    /// The sets of back ends to try, in turn. GL is slow to start, so it waits until it is needed.
-    fn backends_to_try(self) -> Vec<Backends> {
-        match self {
-            Self::Auto => Backends::from_env()
-                .map_or(vec![Backends::PRIMARY, Backends::GL], |chosen| vec![chosen]),
-            Self::Vulkan => vec![Backends::VULKAN],
-            Self::Gl => vec![Backends::GL],
-            Self::Null => vec![Backends::NOOP],
-        }
-    }
-}
 
 #[derive(Clone)]
 pub(crate) struct Gpu {
@@ -47,36 +16,12 @@ pub(crate) struct Gpu {
     pub(super) adapter: wgpu::Adapter,
     /// The message of the first failure. wgpu would otherwise panic with it.
     failure: Arc<OnceLock<String>>,
+    /// Why it was lost. Another device may then take its place.
+    loss: Arc<OnceLock<String>>,
 }
 
 impl Gpu {
-    /// Opens a device that can draw to the surface that `surface_of` makes, if it makes one.
-    pub(crate) fn open(
-        graphics: Graphics,
-        surface_of: impl Fn(
-            &wgpu::Instance,
-        ) -> Option<Result<wgpu::Surface<'static>, wgpu::CreateSurfaceError>>,
-    ) -> Result<(Self, Option<wgpu::Surface<'static>>)> {
-        let attempts = graphics.backends_to_try();
-        let found = attempts.iter().find_map(|&backends| {
-            let mut descriptor = wgpu::InstanceDescriptor::from_env_or_default();
-            descriptor.backends = backends;
-            descriptor.backend_options.noop.enable = graphics == Graphics::Null;
-            let instance = wgpu::Instance::new(&descriptor);
-            let surface = surface_of(&instance).transpose().ok()?;
-            let options = wgpu::RequestAdapterOptions {
-                power_preference: wgpu::PowerPreference::from_env()
-                    .unwrap_or(wgpu::PowerPreference::HighPerformance),
-                compatible_surface: surface.as_ref(),
-                force_fallback_adapter: false,
-            };
-            Some((pollster::block_on(instance.request_adapter(&options)).ok()?, surface))
-        });
-        let (adapter, surface) = found.ok_or_else(|| no_adapter_error(&attempts))?;
-        Ok((Self::from_adapter(adapter)?, surface))
-    }
-
-    fn from_adapter(adapter: wgpu::Adapter) -> Result<Self> {
+    pub(super) async fn from_adapter(adapter: wgpu::Adapter) -> Result<Self> {
         let offered = adapter.limits();
         let required_limits = wgpu::Limits {
             max_texture_dimension_2d: offered.max_texture_dimension_2d.min(MAX_TEXTURE_SIDE),
@@ -88,21 +33,20 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&descriptor)).map_err(|cause| {
-                Error::Gpu(format!("cannot open {}: {cause}", adapter.get_info().name))
-            })?;
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(|cause| {
+            Error::Gpu(format!("cannot open {}: {cause}", adapter.get_info().name))
+        })?;
 
-        let failure = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (Arc::clone(&failure), Arc::clone(&failure));
+        let (failure, loss) = (Arc::new(OnceLock::new()), Arc::new(OnceLock::new()));
+        let (on_error, on_loss) = (Arc::clone(&failure), Arc::clone(&loss));
         device.on_uncaptured_error(Arc::new(move |error| {
             _ = on_error.set(format!("the graphics device failed: {error}"))
         }));
         device.set_device_lost_callback(move |_, why| {
             _ = on_loss.set(format!("the graphics device was lost: {why}"))
         });
-        let gpu = Self { device, queue, adapter, failure };
-        if gpu.has_pixels() && gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu {
+        let gpu = Self { device, queue, adapter, failure, loss };
+        if gpu.is_software() {
             keep_freed_memory();
         }
         Ok(gpu)
@@ -118,6 +62,33 @@ impl Gpu {
         self.adapter.get_info().backend != wgpu::Backend::Noop
     }
 
+    /// Whether it draws its pixels on the CPU.
+    pub(crate) fn is_software(&self) -> bool {
+        self.has_pixels() && is_software(&self.adapter)
+    }
+
+    pub(crate) fn is_gl(&self) -> bool {
+        self.adapter.get_info().backend == wgpu::Backend::Gl
+    }
+
+    /// The most frames that its swap chains keep waiting, whatever they are asked for.
+    pub(crate) fn max_frames_queued(&self) -> u32 {
+        if self.is_gl() || self.adapter.get_info().backend == wgpu::Backend::Metal {
+            2
+        } else {
+            u32::MAX
+        }
+    }
+
+    pub(crate) fn is_lost(&self) -> bool {
+        self.loss.get().is_some()
+    }
+
+    /// For a loss that wgpu does not report as the device's, such as that of its surface.
+    pub(crate) fn mark_lost(&self, why: impl Into<String>) {
+        _ = self.loss.set(why.into());
+    }
+
     /// The longest side of a texture.
     pub(crate) fn max_side(&self) -> u32 {
         self.device.limits().max_texture_dimension_2d
@@ -125,7 +96,10 @@ impl Gpu {
 
     /// Returns an error if the device has failed.
     pub(crate) fn check(&self) -> Result {
-        self.failure.get().map_or(Ok(()), |failure| Err(Error::Gpu(failure.clone())))
+        self.loss
+            .get()
+            .or(self.failure.get())
+            .map_or(Ok(()), |failure| Err(Error::Gpu(failure.clone())))
     }
 
     /// Runs `work` unless the device has failed. wgpu panics if the device is lost between two of
@@ -187,19 +161,4 @@ impl Gpu {
             view_formats: &[],
         })
     }
-}
-
-fn no_adapter_error(attempts: &[Backends]) -> Error {
-    let tried = attempts.iter().fold(Backends::empty(), |all, &more| all | more)
-        & wgpu::Instance::enabled_backend_features();
-    let names: Vec<_> = tried.iter_names().map(|(name, _)| name.to_lowercase()).collect();
-    let cause = match names.is_empty() {
-        true => "WGPU_BACKEND names no interface that this system has; unset it".to_owned(),
-        false => format!("no driver answered for {}", names.join(" or ")),
-    };
-    Error::Gpu(format!(
-        "no graphics adapter was found: {cause}. Install your graphics card's driver. On Debian and \
-         Ubuntu, `apt install mesa-vulkan-drivers libvulkan1` gives one that needs no card, and \
-         `apt install libegl1 libgl1-mesa-dri` gives GL"
-    ))
 }

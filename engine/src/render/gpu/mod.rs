@@ -1,5 +1,6 @@
 //! Uploads and draws a frame packet. Nothing here knows of objects or the tree.
 
+mod adapters;
 mod bind_groups;
 mod device;
 mod enlarger;
@@ -13,10 +14,10 @@ mod staging;
 mod surface;
 mod textures;
 
+pub use adapters::Graphics;
 pub(crate) use device::Gpu;
-pub use device::Graphics;
 pub(crate) use offscreen::Offscreen;
 pub(crate) use renderer::Renderer;
 #[cfg(feature = "devtools")]
 pub(crate) use renderer::begin_pass;
-pub(crate) use surface::Surface;
+pub(crate) use surface::{Surface, SwapChainSettings};

@@ -32,6 +32,11 @@ impl Offscreen {
 
     /// Waits for what has been drawn, and returns it.
     pub(crate) fn read(&self, gpu: &Gpu) -> Result<Image> {
+        if crate::platform::IS_WEB {
+            return Err(Error::Invalid(
+                "cannot take a screenshot: a browser cannot wait for one".into(),
+            ));
+        }
         let size = self.texture.size();
         let row_bytes = (size.width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = gpu.create_buffer(

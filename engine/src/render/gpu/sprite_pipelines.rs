@@ -7,6 +7,7 @@ use super::bind_groups::BindGroupLayouts;
 use super::quad_pipeline::PipelineDesc;
 use super::staging::StagingBuffers;
 use crate::assets::{Material, MaterialData};
+use crate::base::pending::Pending;
 use crate::render::{BatchMode, DrawBatch, FramePacket, Instance};
 
 const VERTEX_LAYOUTS: [wgpu::VertexBufferLayout; 2] = [
@@ -27,6 +28,8 @@ const VERTEX_LAYOUTS: [wgpu::VertexBufferLayout; 2] = [
 pub(super) struct MaterialPipeline {
     /// `None` until a source has compiled.
     pipeline: Option<wgpu::RenderPipeline>,
+    /// The newest one, until the driver has said whether it has an error.
+    candidate: Option<(wgpu::RenderPipeline, Pending<Option<wgpu::Error>>)>,
     /// The last source that was compiled, successfully or not.
     source: Arc<str>,
     params: [f32; 16],
@@ -160,7 +163,14 @@ impl SpritePipelines {
                 wgpu::BufferUsages::UNIFORM,
             );
             let group = gpu.create_bind_group(&layouts.params, [buffer.as_entire_binding()]);
-            MaterialPipeline { pipeline: None, source: "".into(), params: [0.0; 16], buffer, group }
+            MaterialPipeline {
+                pipeline: None,
+                candidate: None,
+                source: "".into(),
+                params: [0.0; 16],
+                buffer,
+                group,
+            }
         });
         if !Arc::ptr_eq(&std::mem::replace(&mut entry.source, Arc::clone(source)), source) {
             puffin::profile_scope!("compile a material");
@@ -174,17 +184,19 @@ impl SpritePipelines {
                 format: self.format,
                 blends: true,
             });
-            match filters
-                .map(|_| pollster::block_on(gpu.device.pop_error_scope()))
-                .into_iter()
-                .flatten()
-                .next()
-            {
-                Some(error) => log::warn!(
-                    "this device's driver refused a material, whose last good version stays: {error}"
-                ),
-                None => entry.pipeline = Some(pipeline),
-            }
+            let [first, second] = filters.map(|_| gpu.device.pop_error_scope());
+            entry.candidate =
+                Some((pipeline, Pending::new(async { first.await.or(second.await) })));
+        }
+        // A browser's verdict takes a frame or two, which the engine's own materials do not wait for.
+        let verdict = entry.candidate.as_mut().and_then(|(_, verdict)| verdict.poll());
+        let is_decided = verdict.is_some() || number < Material::FIRST_CUSTOM;
+        match (entry.candidate.take_if(|_| is_decided), verdict.flatten()) {
+            (_, Some(error)) => log::warn!(
+                "this device's driver refused a material, whose last good version stays: {error}"
+            ),
+            (Some((pipeline, _)), None) => entry.pipeline = Some(pipeline),
+            (None, None) => {}
         }
         entry
     }

@@ -6,6 +6,7 @@ use wgpu::util::StagingBelt;
 
 use super::Gpu;
 use crate::base::error::Result;
+use crate::platform::IS_WEB;
 
 /// The size of a staging buffer. Larger writes are split, so that every buffer can be reused in any
 /// frame.
@@ -13,7 +14,8 @@ const CHUNK_BYTES: usize = 1 << 20;
 /// Frames that the GPU may be behind. Each holds on to its staging buffers.
 const FRAMES_IN_FLIGHT: usize = 2;
 
-/// Reuses staging buffers, where `Queue::write_buffer` would make one for every call.
+/// Reuses staging buffers, where `Queue::write_buffer` would make one for every call. A browser has its own, and paces the
+/// frames itself.
 pub(super) struct StagingBuffers {
     belt: StagingBelt,
     in_flight: VecDeque<wgpu::SubmissionIndex>,
@@ -39,6 +41,9 @@ impl StagingBuffers {
         target: &wgpu::Buffer,
         bytes: &[u8],
     ) {
+        if IS_WEB {
+            return gpu.queue.write_buffer(target, 0, bytes);
+        }
         for (chunk, offset) in bytes.chunks(CHUNK_BYTES).zip((0..).step_by(CHUNK_BYTES)) {
             if let Some(size) = wgpu::BufferSize::new(chunk.len() as u64) {
                 self.belt
@@ -49,6 +54,10 @@ impl StagingBuffers {
     }
 
     pub(super) fn submit(&mut self, gpu: &Gpu, encoder: wgpu::CommandEncoder) {
+        if IS_WEB {
+            gpu.queue.submit([encoder.finish()]);
+            return;
+        }
         self.belt.finish();
         self.in_flight.push_back(gpu.queue.submit([encoder.finish()]));
         self.belt.recall();

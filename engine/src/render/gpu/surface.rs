@@ -2,23 +2,34 @@
 
 use std::sync::Arc;
 
-use wgpu::{SurfaceError, TextureFormat};
+use wgpu::{PresentMode, SurfaceError, TextureFormat};
 
 use super::Gpu;
 use crate::base::error::{Error, Result};
 use crate::base::math::UVec2;
 
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct SwapChainSettings {
+    pub(crate) size: UVec2,
+    pub(crate) vsync: bool,
+    /// How many frames the display keeps waiting.
+    pub(crate) queued: u32,
+}
+
 pub(crate) struct Surface {
     /// The image for the next frame, if that has been waited for. It must be dropped before its swap chain.
     next: Option<wgpu::SurfaceTexture>,
+    /// That of the last image that was acquired.
+    last_texture: Option<wgpu::Texture>,
     surface: Arc<wgpu::Surface<'static>>,
-    config: wgpu::SurfaceConfiguration,
-    /// Whether the swap chain was made from `config` as it stands, and is still good.
-    configured: bool,
+    format: TextureFormat,
+    /// What the swap chain was made with, while it is still good.
+    configured: Option<SwapChainSettings>,
+    gpu: Gpu,
 }
 
 impl Surface {
-    pub(crate) fn new(gpu: &Gpu, surface: wgpu::Surface<'static>, vsync: bool) -> Result<Self> {
+    pub(crate) fn new(gpu: &Gpu, surface: wgpu::Surface<'static>) -> Result<Self> {
         let offered = surface.get_capabilities(&gpu.adapter);
         // Blending is in sRGB space, so the format must not convert.
         let plain = |format: &TextureFormat| {
@@ -31,114 +42,85 @@ impl Surface {
                 offered.formats
             ))
         })?;
-        let config = wgpu::SurfaceConfiguration {
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+        Ok(Self {
+            next: None,
+            last_texture: None,
+            surface: surface.into(),
             format,
-            width: 1,
-            height: 1,
-            present_mode: if vsync {
-                wgpu::PresentMode::AutoVsync
-            } else {
-                wgpu::PresentMode::AutoNoVsync
-            },
-            desired_maximum_frame_latency: 2,
-            alpha_mode: wgpu::CompositeAlphaMode::Auto,
-            view_formats: Vec::new(),
-        };
-        Ok(Self { next: None, surface: surface.into(), config, configured: false })
+            configured: None,
+            gpu: gpu.clone(),
+        })
     }
 
     pub(crate) fn format(&self) -> TextureFormat {
-        self.config.format
+        self.format
     }
 
-    /// Waits until the display has an image of `size` free, or the frame must be skipped. The display keeps up to `queued`
-    /// frames waiting.
-    pub(crate) fn wait_for_image(&mut self, gpu: &Gpu, size: UVec2, queued: u32) -> Result {
-        let size = size.min(UVec2::splat(gpu.max_side()));
-        let config = &mut self.config;
-        self.configured &= (config.width, config.height, config.desired_maximum_frame_latency)
-            == (size.x, size.y, queued);
-        if self.configured && self.next.is_some() {
+    /// Waits until the display has an image free, or the frame must be skipped. A surface that is lost cannot be mended, so
+    /// its device then counts as lost, and both are made anew.
+    pub(crate) fn wait_for_image(&mut self, settings: SwapChainSettings) -> Result {
+        if self.configured == Some(settings) && self.next.is_some() {
             return Ok(());
         }
         self.next = None;
-        (config.width, config.height, config.desired_maximum_frame_latency) =
-            (size.x, size.y, queued);
-        let configure = || self.surface.configure(&gpu.device, config);
-        self.next = acquire_or_recover(&mut self.configured, configure, || {
-            self.surface.get_current_texture()
-        })?;
-        Ok(())
+        for _ in 0..2 {
+            if self.configured.replace(settings) != Some(settings) {
+                self.configure(settings)?;
+            }
+            match self.surface.get_current_texture() {
+                Ok(image) => {
+                    self.last_texture = Some(image.texture.clone());
+                    self.next = Some(image);
+                    break;
+                }
+                Err(SurfaceError::Outdated) => self.configured = None,
+                Err(SurfaceError::Timeout) => break,
+                Err(cause @ SurfaceError::OutOfMemory) => {
+                    return Err(Error::Gpu(format!("cannot draw to the window: {cause}")));
+                }
+                Err(cause) => {
+                    self.gpu.mark_lost(format!("cannot draw to the window: {cause}"));
+                    break;
+                }
+            }
+        }
+        self.gpu.check()
     }
 
     /// The image that has been waited for.
-    pub(crate) fn take_image(&mut self) -> Option<wgpu::SurfaceTexture> {
-        self.next.take()
+    pub(crate) fn view(&self) -> Option<wgpu::TextureView> {
+        Some(self.next.as_ref()?.texture.create_view(&Default::default()))
+    }
+
+    pub(crate) fn present(&mut self) {
+        self.next.take().into_iter().for_each(wgpu::SurfaceTexture::present);
+    }
+
+    fn configure(&self, SwapChainSettings { size, vsync, queued }: SwapChainSettings) -> Result {
+        let size = size.min(UVec2::splat(self.gpu.max_side()));
+        let config = wgpu::SurfaceConfiguration {
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+            format: self.format,
+            width: size.x,
+            height: size.y,
+            present_mode: if vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync },
+            desired_maximum_frame_latency: queued,
+            alpha_mode: wgpu::CompositeAlphaMode::Auto,
+            view_formats: Vec::new(),
+        };
+        self.surface.configure(&self.gpu.device, &config);
+        self.gpu.check().inspect_err(|cause| self.gpu.mark_lost(cause.to_string()))
     }
 }
 
-/// In a panic wgpu does not give an image back, and dropping the swap chain would then abort the process. So that is left to the system.
+/// wgpu does not take an image back in a panic or on a lost device, and dropping a swap chain that has one out would abort the process.
 impl Drop for Surface {
     fn drop(&mut self) {
         if std::thread::panicking() {
             std::mem::forget(self.surface.clone());
+        } else if self.gpu.is_lost() {
+            self.last_texture.iter().for_each(wgpu::Texture::destroy);
+            std::mem::forget(self.next.take());
         }
-    }
-}
-
-/// Acquires an image, recreating the swap chain if it is outdated or lost.
-fn acquire_or_recover<T>(
-    configured: &mut bool,
-    mut configure: impl FnMut(),
-    mut acquire: impl FnMut() -> Result<T, SurfaceError>,
-) -> Result<Option<T>> {
-    for _ in 0..2 {
-        if !std::mem::replace(configured, true) {
-            configure();
-        }
-        match acquire() {
-            Ok(image) => return Ok(Some(image)),
-            Err(SurfaceError::Outdated | SurfaceError::Lost) => *configured = false,
-            Err(SurfaceError::Timeout) => break,
-            Err(cause) => return Err(Error::Gpu(format!("cannot draw to the window: {cause}"))),
-        }
-    }
-    Ok(None)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Whether each of `frames` got an image, and how often the swap chain was made.
-    fn play(answers: &[SurfaceError], frames: usize) -> Result<(Vec<bool>, u32)> {
-        let (mut answers, mut configured, mut made) = (answers.iter().cloned(), true, 0);
-        let mut frame = || {
-            acquire_or_recover(&mut configured, || made += 1, || answers.next().map_or(Ok(()), Err))
-        };
-        let shown = (0..frames).map(|_| Ok(frame()?.is_some())).collect::<Result<_>>()?;
-        Ok((shown, made))
-    }
-
-    #[test]
-    fn an_outdated_or_lost_surface_is_made_again_in_the_same_frame() {
-        for error in [SurfaceError::Outdated, SurfaceError::Lost] {
-            assert_eq!(play(&[error], 2).unwrap(), (vec![true, true], 1));
-        }
-    }
-
-    #[test]
-    fn a_timeout_or_a_surface_that_stays_lost_skips_the_frame() {
-        assert_eq!(play(&[SurfaceError::Timeout], 2).unwrap(), (vec![false, true], 0));
-        assert_eq!(
-            play(&[SurfaceError::Lost, SurfaceError::Lost], 2).unwrap(),
-            (vec![false, true], 2)
-        );
-    }
-
-    #[test]
-    fn running_out_of_memory_is_an_error() {
-        assert!(play(&[SurfaceError::OutOfMemory], 1).is_err());
     }
 }

@@ -124,7 +124,7 @@ impl GpuTextures {
                 (texture, 0)
             }
         };
-        let bytes = bytemuck::cast_slice(&texels);
+        let bytes = bytemuck::cast_slice(&texels[..]);
         let layout =
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(width * 4), ..Default::default() };
         let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };

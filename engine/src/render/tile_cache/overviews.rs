@@ -40,6 +40,12 @@ impl ChunkOverviews {
         self.frame += 1;
     }
 
+    /// Forgets every picture, and keeps the pages.
+    pub(in crate::render) fn clear(&mut self) {
+        self.free.extend(self.overviews.drain().map(|(_, overview)| overview.region));
+        self.free.sort_unstable_by_key(|region| (region.location, region.origin));
+    }
+
     /// A chunk's picture, and the longer side of its largest tile in pixels.
     pub(in crate::render) fn get(
         &mut self,
@@ -55,7 +61,11 @@ impl ChunkOverviews {
         }
         let region = self.allocate(textures)?;
         let (texels, extent) = paint_cells(chunk, tiles, cell_area);
-        textures.uploads.push(TextureUpload { region, texels, is_render_target: false });
+        textures.uploads.push(TextureUpload {
+            region,
+            texels: texels.into(),
+            is_render_target: false,
+        });
         let _sources = (Arc::downgrade(chunk), Arc::downgrade(tiles));
         self.overviews
             .insert(key, ChunkOverview { _sources, region, extent, used_in_frame: self.frame });

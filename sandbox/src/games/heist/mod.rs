@@ -146,7 +146,7 @@ impl Game for Job {
             let score = format!("It took {}:{:02}", seconds / 60, seconds % 60);
             menus.end(game, Outcome::Won, "Clean away!", score);
         } else {
-            menus.offer_pause(game);
+            menus.offer_pause(game, &[(PadButton::South, "Drop"), (PadButton::East, "Creep")]);
         }
         Ok(())
     }

@@ -168,7 +168,7 @@ impl Game for Night {
         } else if witch.progress() >= 1.0 {
             upgrades::offer(game, &art, witch.ranks);
         } else {
-            menus.offer_pause(game);
+            menus.offer_pause(game, &[]);
         }
         Ok(())
     }

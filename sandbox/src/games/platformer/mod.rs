@@ -110,6 +110,7 @@ impl Stage {
             }
             News::Died => {
                 journey.lives -= 1;
+                game.rumble(Seat::One, 0.7, 0.3);
                 match journey.lives {
                     0 => menus.end(game, Outcome::Lost, "Out of lives", score(journey)),
                     _ => game.for_each(Fox::respawn),
@@ -148,7 +149,7 @@ impl Game for Stage {
         game.query::<&Home>(Home::update);
         game.for_each(Fox::update);
         self.draw_hud(game);
-        Art::of(game).menus.offer_pause(game);
+        Art::of(game).menus.offer_pause(game, &[(PadButton::South, "Jump")]);
         Ok(())
     }
 }

@@ -45,9 +45,18 @@ pub(crate) struct BackgroundSaves {
     started: VecDeque<StartedSave>,
     pub(crate) results: VecDeque<Result>,
     copy: Option<Box<GameManager>>,
+    /// Set by the first request, so that a game that makes none does not link all that saving needs.
+    operations: Option<SaveOperations>,
+}
+
+#[derive(Clone, Copy)]
+struct SaveOperations {
+    end_step: fn(&mut GameManager),
+    advance: fn(&mut GameManager, bool),
 }
 
 pub(crate) fn request_save(game: &mut GameManager, name: &str) {
+    game.host.saves.background.operations = Some(SaveOperations { end_step, advance });
     let requested = &mut game.host.saves.background.requested;
     if !game.scratch.setting_up_again && !requested.iter().any(|own| own == name) {
         requested.push(name.to_owned());
@@ -56,6 +65,12 @@ pub(crate) fn request_save(game: &mut GameManager, name: &str) {
 
 /// Call it when a step has ended.
 pub(crate) fn make_requested_saves(game: &mut GameManager) {
+    if let Some(operations) = game.host.saves.background.operations {
+        (operations.end_step)(game);
+    }
+}
+
+fn end_step(game: &mut GameManager) {
     if game.scratch.stage != StepStage::Between {
         return;
     }
@@ -83,7 +98,9 @@ pub(crate) fn make_requested_saves(game: &mut GameManager) {
 
 /// Waits until the last save is on the disk, or has failed. Call it before anything else uses the store, or frees an asset.
 pub(crate) fn finish_background_save(game: &mut GameManager) {
-    advance(game, true);
+    if let Some(operations) = game.host.saves.background.operations {
+        (operations.advance)(game, true);
+    }
 }
 
 fn start(game: &mut GameManager, name: &str) -> Result<SaveWork, FileError> {

@@ -1,7 +1,10 @@
 //! Where frames go: a window or a texture.
 
+mod recovery;
+
 use std::sync::Arc;
 
+use recovery::Recovery;
 use web_time::Instant;
 use winit::window::Window;
 
@@ -9,7 +12,7 @@ use crate::base::error::Result;
 use crate::base::math::UVec2;
 use crate::draw::{Resolution, ScreenFit};
 use crate::host::Settings;
-use crate::render::gpu::{Gpu, Graphics, Offscreen, Renderer, Surface};
+use crate::render::gpu::{Gpu, Graphics, Offscreen, Renderer, Surface, SwapChainSettings};
 use crate::render::{FramePacket, PacketUse};
 
 /// Draws over a window's frame, after the scene.
@@ -18,6 +21,8 @@ pub(super) type DrawOverlay<'a> = &'a mut dyn FnMut(&Gpu, &wgpu::TextureView);
 enum ScreenTarget {
     Window(Surface),
     Texture(Offscreen),
+    /// The device is being opened again.
+    Lost,
 }
 
 pub(super) struct Screen {
@@ -29,30 +34,30 @@ pub(super) struct Screen {
     pub(super) zero_sized: bool,
     /// Physical pixels per logical one.
     pub(super) scale_factor: f32,
+    pub(super) vsync: bool,
+    graphics: Graphics,
+    recovery: Recovery,
+    /// How many devices it has had.
+    pub(super) device_count: u32,
     /// Last, so that the window outlives the device that draws to it.
     pub(super) window: Option<Arc<Window>>,
 }
 
 impl Screen {
-    pub(super) fn offscreen(graphics: Graphics, size: UVec2) -> Result<Self> {
-        Self::open(graphics, size, None, false)
-    }
-
-    pub(super) fn in_window(graphics: Graphics, window: Arc<Window>, vsync: bool) -> Result<Self> {
-        Self::open(graphics, <(u32, u32)>::from(window.inner_size()).into(), Some(window), vsync)
-    }
-
-    fn open(
+    /// With no window, it draws to a texture.
+    pub(super) async fn open(
         graphics: Graphics,
         size: UVec2,
         window: Option<Arc<Window>>,
-        vsync: bool,
     ) -> Result<Self> {
-        let (gpu, surface) =
-            Gpu::open(graphics, |instance| Some(instance.create_surface(window.clone()?)))?;
+        #[cfg(target_arch = "wasm32")]
+        if crate::platform::page::awaits_webgl() {
+            return Err(crate::base::error::Error::Gpu("the browser has not given it back".into()));
+        }
+        let (gpu, surface) = Gpu::open(graphics, window.clone()).await?;
         let (format, target) = match surface {
             Some(surface) => {
-                let surface = Surface::new(&gpu, surface, vsync)?;
+                let surface = Surface::new(&gpu, surface)?;
                 (surface.format(), ScreenTarget::Window(surface))
             }
             None => (
@@ -67,6 +72,10 @@ impl Screen {
             size: size.max(UVec2::ONE),
             zero_sized: false,
             scale_factor: scale,
+            vsync: true,
+            graphics,
+            recovery: Recovery::default(),
+            device_count: 1,
             window,
         })
     }
@@ -87,17 +96,31 @@ impl Screen {
         ScreenFit::new(resolution, self.size, self.scale_factor)
     }
 
+    /// How many drawn pictures the display keeps waiting.
+    pub(super) fn frames_queued(&self, settings: Settings) -> u32 {
+        (settings.prepare.frames_queued() as u32).min(self.renderer.gpu.max_frames_queued())
+    }
+
     /// Waits until the window has room for another frame.
     pub(super) fn wait_for_display(&mut self, settings: Settings) -> Result {
+        let swap_chain = SwapChainSettings {
+            size: self.size,
+            vsync: self.vsync,
+            queued: self.frames_queued(settings),
+        };
         let (ScreenTarget::Window(surface), false) = (&mut self.target, self.zero_sized) else {
             return Ok(());
         };
         puffin::profile_scope!("wait for the display");
-        let (start, gpu) = (Instant::now(), &self.renderer.gpu);
-        let queued = settings.prepare.frames_queued() as u32;
-        let waited = gpu.guard(|| surface.wait_for_image(gpu, self.size, queued));
+        let start = Instant::now();
+        let waited = self.renderer.gpu.guard(|| surface.wait_for_image(swap_chain));
         self.renderer.stats.wait += start.elapsed();
-        gpu.check().and(waited)
+        self.unless_lost(waited)
+    }
+
+    /// A loss is no error, since the next frame replaces the device.
+    fn unless_lost(&self, outcome: Result) -> Result {
+        if self.renderer.gpu.is_lost() { Ok(()) } else { outcome }
     }
 
     /// Uploads a packet's images and, unless it is to be skipped, draws and presents it.
@@ -108,7 +131,9 @@ impl Screen {
         settings: Settings,
         overlay: DrawOverlay<'_>,
     ) -> Result {
-        self.renderer.gpu.clone().guard(|| self.draw(packet, fate, settings, overlay))
+        let drawn = self.renderer.gpu.clone().guard(|| self.draw(packet, fate, settings, overlay));
+        packet.uploads.clear();
+        self.unless_lost(drawn)
     }
 
     fn draw(
@@ -124,20 +149,23 @@ impl Screen {
         }
         self.wait_for_display(settings)?;
         let renderer = &mut self.renderer;
-        let image = match &mut self.target {
+        let surface = match &mut self.target {
             ScreenTarget::Texture(texture) => {
                 return renderer.draw(packet, &texture.view, !settings.skip_drawing);
             }
-            ScreenTarget::Window(surface) => surface.take_image(),
+            ScreenTarget::Window(surface) => surface,
+            ScreenTarget::Lost => return Ok(()),
         };
-        let Some(image) = image else { return Ok(()) };
-        let view = image.texture.create_view(&Default::default());
+        let Some(view) = surface.view() else { return Ok(()) };
         renderer.draw(packet, &view, !settings.skip_drawing)?;
         let start = Instant::now();
         overlay(&renderer.gpu, &view);
         puffin::profile_scope!("present");
-        self.window.iter().for_each(|window| window.pre_present_notify());
-        image.present();
+        // On Wayland, this makes the next frame wait for the display.
+        if let Some(window) = self.window.as_ref().filter(|_| self.vsync) {
+            window.pre_present_notify();
+        }
+        surface.present();
         renderer.stats.draw += start.elapsed();
         Ok(())
     }

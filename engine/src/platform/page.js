@@ -1,0 +1,93 @@
+// What the engine needs of the page that it runs in. `page.rs` declares these functions.
+
+// The loader that `cargo quadrille web` writes fills this before the game starts.
+const files = () => globalThis.quadrilleFiles ?? new Map();
+
+export const fetchedFile = (path) => files().get(path);
+export const fetchedPaths = () => [...files().keys()];
+
+export function commandLine() {
+  const line = new URLSearchParams(location.search).get("args") ?? "";
+  return line.split(" ").filter(Boolean);
+}
+
+export function download(name, bytes) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([bytes]));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+export const storedKeys = () => Object.keys(localStorage);
+export const storedItem = (key) => localStorage.getItem(key);
+export const storeItem = (key, value) => localStorage.setItem(key, value);
+export const removeItem = (key) => localStorage.removeItem(key);
+
+const container = () => document.getElementById("quadrille");
+const place = () => (container() ? "absolute" : "fixed");
+let isContextLost = false;
+
+export function addCanvas() {
+  const canvas = document.createElement("canvas");
+  canvas.style.cssText = `position: ${place()}; inset: 0; width: 100%; height: 100%; outline: none; touch-action: none`;
+  const parent = container() ?? document.body;
+  if (container() && getComputedStyle(parent).position === "static") parent.style.position = "relative";
+  parent.append(canvas);
+  // A WebGL context is restored only if its loss is cancelled.
+  canvas.addEventListener("webglcontextlost", (event) => { event.preventDefault(); isContextLost = true; });
+  canvas.addEventListener("webglcontextrestored", () => { isContextLost = false; });
+  // The game cancels every key that it is sent, so the browser's own are kept from it.
+  addEventListener("keydown", (event) => {
+    const isShortcut = (event.ctrlKey || event.metaKey) && ["r", "l", "+", "=", "-", "0"].includes(event.key);
+    if (event.target === canvas && (isShortcut || ["F11", "F12"].includes(event.key))) event.stopPropagation();
+  }, { capture: true });
+  return canvas;
+}
+
+export const awaitsWebGl = () => isContextLost;
+export const hasLostWebGl = (canvas) => canvas.getContext("webgl2")?.isContextLost() ?? false;
+export const hasHadGesture = () => navigator.userActivation?.hasBeenActive ?? true;
+export const nextTask = () => new Promise((resolve) => setTimeout(resolve));
+export const setTitle = (title) => { document.title = title; };
+export const logWarning = (text) => console.warn(text);
+export const logError = (text) => console.error(text);
+
+export function setIcon(width, height, pixels) {
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  canvas.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(pixels), width, height), 0, 0);
+  const link = document.querySelector("link[rel=icon]") ?? document.head.appendChild(document.createElement("link"));
+  Object.assign(link, { rel: "icon", href: canvas.toDataURL() });
+}
+
+// Only the first is shown, since one failure tends to bring others.
+export function showMessage(heading, text) {
+  if (document.getElementById("quadrille-message")) return;
+  const add = (parent, tag, textContent, style) => {
+    const element = parent.appendChild(Object.assign(document.createElement(tag), { textContent }));
+    element.style.cssText = style;
+    return element;
+  };
+  const cover = add(container() ?? document.body, "div", "", `position: ${place()}; inset: 0; display: grid; place-content: center;
+    justify-items: center; gap: 1em; padding: 1em; overflow: auto; background: #161a26e6; color: #e8e6e3; font: 16px system-ui, sans-serif`);
+  Object.assign(cover, { id: "quadrille-message", role: "alert" });
+  add(cover, "strong", heading, "font-size: 1.4em");
+  add(cover, "div", text, "max-width: 44em; white-space: pre-wrap; overflow-wrap: anywhere");
+  add(cover, "button", "Start again", "font: inherit; padding: 0.5em 1.2em").onclick = () => location.reload();
+  document.exitPointerLock?.();
+  if (document.fullscreenElement) document.exitFullscreen();
+}
+
+// A frame may be forbidden to, and gilrs would then panic.
+export function canReadGamepads() {
+  try { return Boolean(navigator.getGamepads()); } catch { return false; }
+}
+
+export function rumble(name, nth, strength, duration) {
+  const pad = navigator.getGamepads().filter((pad) => pad?.id === name)[nth];
+  pad?.vibrationActuator?.playEffect("dual-rumble", { duration, strongMagnitude: strength, weakMagnitude: strength }).catch(() => {});
+}
+
+let layout;
+navigator.keyboard?.getLayoutMap?.().then((map) => { layout = map; }, () => {});
+export const keyLabel = (code) => layout?.get(code);

@@ -1,0 +1,157 @@
+# Sourced by check-platforms: the check of each system. Each runs in a shell of its own, with an empty folder in $work.
+
+check_web() {
+    build_native
+    export SITE=$work/site PUPPET_SITE=$work/puppet
+    scripts/web "$SITE" --profile test
+    scripts/web "$PUPPET_SITE" --profile test --example puppet
+    test_in_browser page games
+}
+
+# From an empty folder, as a new user would.
+check_tool() {
+    install_missing "${TEST_PACKAGES[@]}" unzip
+    install_target wasm32-unknown-unknown
+    command -v wasm-opt >/dev/null || install_node_packages binaryen
+    cargo install --quiet --locked --debug --force --path tool --root "$TOOLS" --target-dir "$built"
+    export CARGO_TARGET_DIR=$built/new-game
+    cd "$work"
+    cargo quadrille new slime
+    cd slime
+    cargo generate-lockfile --quiet
+    install_wasm_bindgen Cargo.lock
+    cargo quadrille web
+    unzip -q "$CARGO_TARGET_DIR/site/slime.zip" -d ../unzipped
+    SITE=$work/unzipped test_in_browser new-game
+
+    cargo quadrille bundle --out ../bundle
+    grep -q '^symphonia .*MPL-2.0' ../bundle/LICENSES.txt || fail "the notices leave out a crate"
+    start_x_server
+    (cd / && exec "$work/bundle/slime") &
+    shows_slime() { [ "$(import -silent -window root -format %k info:)" -gt 3 ]; }
+    wait_until "the bundled game" shows_slime
+
+    sed -n '/^```rust/,/^```$/p' "$root/README.md" | grep -v '^```' >src/main.rs
+    cargo quadrille web --out ../readme
+    SITE=$work/readme test_in_browser new-game
+    local size
+    size=$(find ../readme -type f ! -name LICENSES.txt -exec gzip -9 -c {} + | wc -c)
+    echo "The README's program is $size bytes, gzipped."
+    [ "$size" -le 1500000 ] || fail "that is more than 1.5 MB"
+}
+
+check_windows() {
+    build_native
+    install_missing gcc-mingw-w64-x86-64-win32 wine wine64
+    install_target x86_64-pc-windows-gnu
+    cargo build --locked --profile test --target x86_64-pc-windows-gnu --bin sandbox --example puppet
+    cp "$built"/x86_64-pc-windows-gnu/debug/{sandbox,examples/puppet}.exe "$work"
+    cd "$work"
+    # Rust's standard library needs this function, which Wine 8 lacks.
+    x86_64-w64-mingw32-gcc -shared -o bcryptprimitives.dll -x c - -ladvapi32 <<'C'
+#include <windows.h>
+BOOLEAN NTAPI SystemFunction036(PVOID, ULONG);
+__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T size) { return SystemFunction036(data, size); }
+C
+    export WINEPREFIX=$TOOLS/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' WINEARCH=win64
+    start_x_server
+    same_picture wine sandbox.exe
+
+    local window log="$WINEPREFIX/drive_c/users/$(id -un)/AppData/Roaming"
+    # The field at this place in the header says that it has no console, as `windows_subsystem = "windows"` would.
+    printf '\2' | dd of=puppet.exe bs=1 seek=$(($(od -An -tu4 -j60 -N4 puppet.exe) + 92)) conv=notrunc status=none
+    find "$log" -name crash.log -delete
+    wine start /wait puppet.exe update &
+    window=$(timeout 90 xdotool search --sync --onlyvisible --name puppet)
+    wait_until "the game" has_color "$window" 9,9 00FF00
+    xdotool windowfocus --sync "$window" key space
+    wait_until "the log of a panic" grep -rqs 'the bomb went off' "$log" --include crash.log
+    has_dialog() { xdotool search --onlyvisible --name puppet | grep -qvx "$window"; }
+    wait_until "the dialog" has_dialog
+    wineserver --kill
+
+    same_games wine sandbox.exe
+    wineserver --kill || true
+}
+
+check_wayland() {
+    build_native
+    install_missing weston
+    cd "$work"
+    start_x_server
+    export XDG_RUNTIME_DIR=$work
+    weston --backend=x11-backend.so --use-pixman --shell=kiosk-shell.so --socket=weston --width=640 --height=360 --log=weston.log &
+    wait_until "Weston" test -S weston
+    local on_wayland=(env -u DISPLAY WAYLAND_DISPLAY=weston) window
+    same_picture "${on_wayland[@]}" "$SANDBOX"
+
+    "${on_wayland[@]}" "$SANDBOX" play platformer &
+    window=$(timeout 90 xdotool search --sync --name Weston)
+    wait_until "the title screen" has_color "$window" 240,142 FBBF4B
+    xdotool windowfocus --sync "$window" sleep 1 key Up
+    wait_until "the focus on Quit" has_color "$window" 240,218 FBBF4B
+    xdotool key Return
+    wait $! || fail "the game did not end well"
+
+    # Weston shows 60 frames a second, and a game that waited for it could not run more.
+    frame_ms() { "${on_wayland[@]}" "$SANDBOX" swarm --sprites 1 --frames 120 "$@" --report=- | sed -n '/"frame_ms"/{n;s/[^0-9.]//gp}'; }
+    echo "A frame takes $(frame_ms) ms, and $(frame_ms --no-vsync) ms with --no-vsync."
+}
+
+check_sound() {
+    build_native
+    install_missing pulseaudio pulseaudio-utils libasound2-plugins
+    cd "$work"
+    start_x_server
+    export PULSE_SERVER=unix:$work/pulse.socket HOME=$work
+    echo 'pcm.!default { type pulse }' >.asoundrc
+    start_server() {
+        pulseaudio -n --exit-idle-time=-1 --use-pid-file=no --log-target=file:pulse.log \
+            -L "module-native-protocol-unix socket=$work/pulse.socket auth-anonymous=1" 2>/dev/null &
+        server=$!
+        wait_until "PulseAudio" pactl info >/dev/null 2>&1
+    }
+    plug_in() { sink=$(pactl load-module module-null-sink sink_name=speaker); }
+    is_heard() { [ "$( (timeout 1 parec --latency-msec=50 -d speaker.monitor || true) | tr -d '\0' | wc -c)" -gt 10000 ]; }
+    threads() { ls "/proc/$game/task" | wc -l; }
+
+    local game server sink before
+    start_server
+    "$SANDBOX" play platformer --size 320x180 &
+    game=$!
+    sleep 3
+    plug_in
+    wait_until "music on a device that came after the game" is_heard
+    before=$(threads)
+    for _ in 1 2 3; do
+        pactl unload-module "$sink"
+        sleep 2
+        plug_in
+        wait_until "music on a device that went and came back" is_heard
+    done
+    kill "$server"
+    wait "$server" || true
+    start_server
+    plug_in
+    wait_until "music after the server started again" is_heard
+    echo "The music came back each time. The game had $before threads, and has $(threads)."
+    [ "$(threads)" -le $((before + 1)) ] || fail "threads have leaked"
+}
+
+check_arm() {
+    build_native
+    install_missing qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+    install_target aarch64-unknown-linux-gnu
+    CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
+        cargo build --locked --profile test --target aarch64-unknown-linux-gnu --no-default-features
+    cd "$work"
+    local arm=(qemu-aarch64 -L /usr/aarch64-linux-gnu "$built/aarch64-unknown-linux-gnu/debug/sandbox")
+    local bodies=(pyramid-20 --gpu null --frames 100)
+    [ "$(reported state_hash "${arm[@]}" "${bodies[@]}")" = "$(reported state_hash "$SANDBOX" "${bodies[@]}")" ] || fail "bodies move differently"
+    same_games "${arm[@]}"
+}
+
+check_macos() {
+    install_target aarch64-apple-darwin
+    cargo clippy --locked --workspace --target aarch64-apple-darwin -- -D warnings
+}
