@@ -63,7 +63,7 @@ install_wasm_bindgen() {
 # Installs Chromium and what drives it, and tells `sandbox/tests/browser/support.mjs` where they are.
 install_browser() {
     command -v chromium >/dev/null || install_missing chromium
-    install_node_packages playwright-core@1.66.1
+    install_node_packages playwright-core@1.56.1
     CHROMIUM=$(command -v chromium)
     export CHROMIUM TOOLS
 }

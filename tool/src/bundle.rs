@@ -29,6 +29,7 @@ pub(crate) fn run(args: &BundleArgs) -> Result {
     let target = args.target.clone().map_or_else(|| ask_rustc(&["host-tuple"]), Ok)?;
     require_target(&target)?;
     let project = Project::open(&args.program, &target)?;
+    project.check_out(args.out.as_deref())?;
     let program = project.build(|cargo| {
         cargo
             .args(["--profile", &args.profile])

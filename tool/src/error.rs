@@ -31,6 +31,10 @@ pub(crate) enum Error {
     BadName(String),
     #[error("{0:?} is there already, and is not empty")]
     InTheWay(PathBuf),
+    #[error(
+        "{0:?} is among the game's own files, so the next build would ship this one; choose another --out"
+    )]
+    OutAmongSources(PathBuf),
     #[error("the engine is not in {0:?}; say where it is with --path or --git")]
     NoEngine(PathBuf),
     #[error("{0:?} has a name that is not Unicode")]

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use cargo_metadata::{Message, Metadata, MetadataCommand, Package};
 use clap::Args;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, in_file};
 
 /// Which program to build.
 #[derive(Args)]
@@ -55,6 +55,16 @@ impl<'a> Project<'a> {
 
     pub(crate) fn folder(&self) -> &Path {
         self.package.manifest_path.parent().unwrap_or(&self.metadata.workspace_root).as_std_path()
+    }
+
+    /// Fails if `out` is in a folder that is shipped.
+    pub(crate) fn check_out(&self, out: Option<&Path>) -> Result {
+        let Some(out) = out else { return Ok(()) };
+        let whole = std::path::absolute(out).map_err(in_file(out))?;
+        match ["web", "assets"].iter().any(|name| whole.starts_with(self.folder().join(name))) {
+            true => Err(Error::OutAmongSources(out.into())),
+            false => Ok(()),
+        }
     }
 
     /// Runs `cargo build`, once `configure` has added to it.

@@ -50,6 +50,7 @@ pub(crate) struct WebArgs {
 pub(crate) fn run(args: &WebArgs) -> Result {
     require_target(TARGET)?;
     let project = Project::open(&args.program, TARGET)?;
+    project.check_out(args.out.as_deref())?;
     require_wasm_bindgen(&project)?;
     let is_debug = ["dev", "test"].contains(&args.profile.as_str());
     let program = build(&project, &args.profile, is_debug)?;
@@ -130,9 +131,13 @@ fn bind(built: &Path, is_debug: bool) -> Result<Release> {
         return Err(Error::Failed("wasm-bindgen"));
     }
     let module = folder.join(MODULE);
-    let shrink =
-        || Command::new("wasm-opt").arg("-Os").arg(&module).arg("-o").arg(&module).status();
-    if !is_debug && !shrink().is_ok_and(|status| status.success()) {
+    let shrink = |name| Command::new(name).arg("-Os").arg(&module).arg("-o").arg(&module).status();
+    // The second is what npm installs on Windows.
+    if !is_debug
+        && !shrink("wasm-opt")
+            .or_else(|_| shrink("wasm-opt.cmd"))
+            .is_ok_and(|status| status.success())
+    {
         eprintln!(
             "warning: the game is larger than it need be, as wasm-opt is missing or too old. `npm install --global binaryen` installs it."
         );

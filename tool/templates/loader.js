@@ -20,7 +20,9 @@
         parts.push(part);
         if (size) bar.value += part.length;
       }
-      const bytes = new Uint8Array(await new Blob(parts).arrayBuffer());
+      // A Blob would be shorter to write, but a private window has little room for those.
+      const bytes = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+      parts.reduce((at, part) => (bytes.set(part, at), at + part.length), 0);
       // Some hosts answer with a page of their own for a file that they lack.
       if (bytes.length !== (size ?? bytes.length)) throw new Error(`it has ${bytes.length} bytes, and not ${size}`);
       return bytes;

@@ -134,6 +134,11 @@ impl Devtools {
         self.inspector.selected
     }
 
+    /// Drops all that it has on the graphics device.
+    pub(crate) fn release_device(&mut self) {
+        self.gui = None;
+    }
+
     /// Runs the open windows' UI code, for [`Self::draw`] to show.
     pub(crate) fn run_ui(
         &mut self,

@@ -267,7 +267,6 @@ impl Input {
     }
 
     /// Puts the cursor somewhere without that counting as motion, as when the screen changes under it.
-    #[cfg(feature = "app")]
     pub(crate) fn warp_cursor(&mut self, at: Vec2) {
         self.cursor = at;
     }

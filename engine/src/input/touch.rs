@@ -45,6 +45,9 @@ impl Input {
             touch.is_mouse
         } else if self.touches.len() < MAX_TOUCHES {
             let (start, is_mouse) = (position, is_first);
+            if is_mouse {
+                self.warp_cursor(position);
+            }
             self.touches.push(Touch {
                 id,
                 position,
@@ -121,5 +124,14 @@ mod tests {
             input.touches().len() == MAX_TOUCHES
                 && input.touches().iter().all(|touch| touch.released)
         );
+    }
+
+    #[test]
+    fn only_a_finger_that_slides_is_motion_of_the_cursor() {
+        let mut input = Input::default();
+        input.touch(1, Vec2::splat(100.0));
+        assert_eq!((input.cursor(), input.cursor_motion()), (Vec2::splat(100.0), Vec2::ZERO));
+        input.touch(1, Vec2::splat(103.0));
+        assert_eq!(input.cursor_motion(), Vec2::splat(3.0));
     }
 }

@@ -26,7 +26,8 @@ export const removeItem = (key) => localStorage.removeItem(key);
 
 const container = () => document.getElementById("quadrille");
 const place = () => (container() ? "absolute" : "fixed");
-let isContextLost = false;
+// A context may be lost and restored between two frames.
+let [webGl, wasWebGlLost] = [undefined, false];
 
 export function addCanvas() {
   const canvas = document.createElement("canvas");
@@ -35,18 +36,26 @@ export function addCanvas() {
   if (container() && getComputedStyle(parent).position === "static") parent.style.position = "relative";
   parent.append(canvas);
   // A WebGL context is restored only if its loss is cancelled.
-  canvas.addEventListener("webglcontextlost", (event) => { event.preventDefault(); isContextLost = true; });
-  canvas.addEventListener("webglcontextrestored", () => { isContextLost = false; });
+  canvas.addEventListener("webglcontextlost", (event) => { event.preventDefault(); wasWebGlLost = true; });
   // The game cancels every key that it is sent, so the browser's own are kept from it.
   addEventListener("keydown", (event) => {
-    const isShortcut = (event.ctrlKey || event.metaKey) && ["r", "l", "+", "=", "-", "0"].includes(event.key);
+    const isShortcut = (event.ctrlKey || event.metaKey) && ["r", "l", "+", "=", "-", "0"].includes(event.key.toLowerCase());
     if (event.target === canvas && (isShortcut || ["F11", "F12"].includes(event.key))) event.stopPropagation();
   }, { capture: true });
   return canvas;
 }
 
-export const awaitsWebGl = () => isContextLost;
-export const hasLostWebGl = (canvas) => canvas.getContext("webgl2")?.isContextLost() ?? false;
+export function hasLostWebGl(canvas) {
+  webGl = canvas.getContext("webgl2");
+  return wasWebGlLost || webGl.isContextLost();
+}
+
+export function awaitsWebGl() {
+  wasWebGlLost = webGl?.isContextLost() ?? false;
+  return wasWebGlLost;
+}
+
+export const reloadOnReturn = () => addEventListener("pageshow", () => location.reload());
 export const hasHadGesture = () => navigator.userActivation?.hasBeenActive ?? true;
 export const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 export const setTitle = (title) => { document.title = title; };

@@ -32,9 +32,12 @@ extern "C" {
     /// Whether the canvas's WebGL context has been lost, and not yet restored.
     #[wasm_bindgen(js_name = awaitsWebGl)]
     pub(crate) fn awaits_webgl() -> bool;
-    /// It knows at once, but would give a context to a canvas that has none.
+    /// Whether it has been lost since it was last waited for. It would give a context to a canvas that has none.
     #[wasm_bindgen(js_name = hasLostWebGl)]
     pub(crate) fn has_lost_webgl(canvas: &HtmlCanvasElement) -> bool;
+    /// Loads the page again if the player comes back to it.
+    #[wasm_bindgen(js_name = reloadOnReturn)]
+    pub(crate) fn reload_on_return();
     #[wasm_bindgen(js_name = hasHadGesture)]
     pub(crate) fn has_had_gesture() -> bool;
     #[wasm_bindgen(js_name = nextTask)]

@@ -326,7 +326,7 @@ fn with_no_device_there_is_one_warning_and_the_game_goes_on() {
             assert!(studio.game().is_playing(voice));
         }
     });
-    assert!(said.len() == 1 && said[0].contains("the game will be silent"), "{said:?}");
+    assert!(said.len() == 1 && said[0].contains("the game is silent"), "{said:?}");
 }
 
 #[test]

@@ -135,7 +135,8 @@ fn no_two_types_share_a_name() {
                 continue;
             }
             let name = words.next().unwrap().split(|letter| !is_in_name(letter)).next().unwrap();
-            // One file may define a type twice, for different features.
+            // One file may define a type twice, for different features, and so may two of which a build has only one.
+            let path = path.replace("/web.rs", "/native.rs");
             let first = defined.entry(name.to_owned()).or_insert(path.clone());
             assert!(name.is_empty() || *first == path, "{first} and {path} both define {name}");
         }

@@ -18,11 +18,11 @@ async function scrolls(tab, walk) {
   await tab.until("the view scroll", async () => (await tab.picture()).differences(start) > 50_000);
 }
 
-// The fox's fur is the only thing of its colour.
+// At the start of the level, nothing above the fox has the colour of its fur.
 async function topOfFox(tab) {
   const picture = await tab.picture();
   for (let y = 40; y < 360; y += 2) {
-    for (let x = 0; x < 640; x += 2) if (picture.at(x, y) === 0xe8803a) return y;
+    for (let x = 0; x < 320; x += 2) if (picture.at(x, y) === 0xf08945) return y;
   }
   return Infinity;
 }
@@ -40,7 +40,8 @@ async function jumps(tab, press, release) {
 }
 
 for (const backend of ["gl", "webgpu"]) {
-  for (const call of ["play platformer --autoplay --frames 400", "lights --frames 10"]) {
+  // Two rasterisers agree on pixel art, and round the edges of shapes differently.
+  for (const [call, share] of [["play platformer --autoplay --frames 200", 0], ["lights --sprites 20 --frames 3", 0.01]]) {
     test(`${backend}: \`${call}\` looks as it does on Linux`, async (t) => {
       const [args, file] = [`${call} --size 640x360`, join(scratchFolder(t), "native.png")];
       const expected = native(`${args} --screenshot ${file}`);
@@ -50,7 +51,7 @@ for (const backend of ["gl", "webgpu"]) {
       assert.deepEqual([report.state_hash, report.draw_hash], [expected.state_hash, expected.draw_hash]);
       const wrong = (await tab.picture()).differences(new Picture(readFileSync(file)), 2);
       t.diagnostic(`${wrong} pixels differ`);
-      assert.ok(wrong < 640 * 360 / 1000, `${wrong} pixels differ`);
+      assert.ok(wrong <= 640 * 360 * share, `${wrong} pixels differ`);
       assert.deepEqual(tab.errors, []);
     });
   }

@@ -131,8 +131,19 @@ test("a hidden tab runs no frames until it is back", async (t) => {
   }, value);
   const count = () => tab.page.evaluate(() => requests);
   const runs = async () => await count() !== await sleep(1500).then(count);
+  await tab.page.$eval("canvas", (own) => own.blur());
   await show("hidden");
+  await tab.hears("focus lost");
   await until("the frames stop", async () => !await runs());
   await show("visible");
   await until("the frames go on", runs);
 });
+
+for (const persisted of [false, true]) {
+  test(`the game hears of its end when the page is left, and ${persisted ? "kept" : "dropped"}`, async (t) => {
+    const tab = await puppet(t, "idle");
+    await tab.page.evaluate((persisted) => dispatchEvent(new PageTransitionEvent("pagehide", { persisted })), persisted);
+    await tab.hears("closing: snapshot true, failure None");
+    assert.deepEqual(tab.errors, []);
+  });
+}

@@ -52,7 +52,7 @@ fn with_no_console_a_failure_shows_a_dialog_and_leaves_a_log() {
         let mut desk = puppet_with(part, |command, folder| {
             fs::write(folder.join("zenity"), "#!/bin/sh\necho \"$@\" >>said").unwrap();
             fs::set_permissions(folder.join("zenity"), PermissionsExt::from_mode(0o755)).unwrap();
-            command.stderr(Stdio::null()).env("PATH", folder);
+            command.stderr(Stdio::null()).env("PATH", folder).env_remove("CARGO");
         });
         desk.xdotool("key space");
         assert_eq!(desk.exit_code(), Some(code));

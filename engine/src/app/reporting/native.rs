@@ -2,6 +2,7 @@
 
 use std::backtrace::Backtrace;
 use std::fs;
+use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
@@ -18,7 +19,7 @@ pub(in crate::app) fn install_logger() {
         .try_init();
 }
 
-/// It is `None` for a game with a console or with no window. Dropping it in a panic reports that.
+/// It is `None` for a game that has no window, or whose author is watching. Dropping it in a panic reports that.
 pub(in crate::app) struct FailureReporter(Option<Arc<CrashDialog>>);
 
 struct CrashDialog {
@@ -30,7 +31,7 @@ struct CrashDialog {
 
 impl FailureReporter {
     pub(in crate::app) fn new(options: &AppOptions) -> Self {
-        if !options.has_window() || has_console() {
+        if !options.has_window() || is_run_by_author(options) {
             return Self(None);
         }
         let on_disk = options.save_place.clone().filter(|place| *place != SavePlace::Memory);
@@ -90,16 +91,9 @@ impl CrashDialog {
     }
 }
 
-#[cfg(windows)]
-fn has_console() -> bool {
-    !std::os::windows::io::AsRawHandle::as_raw_handle(&std::io::stderr()).is_null()
-}
-
-/// A desktop gives a program `/dev/null`, or its journal's socket. A pipe or a file is there to be read.
-#[cfg(unix)]
-fn has_console() -> bool {
-    use std::io::IsTerminal;
-    use std::os::unix::fs::FileTypeExt;
-    let is_read = |file: fs::Metadata| file.is_file() || file.file_type().is_fifo();
-    std::io::stderr().is_terminal() || fs::metadata("/dev/stderr").is_ok_and(is_read)
+/// A desktop sends standard error to a journal, a file or a pipe that no player reads, so only a terminal counts.
+fn is_run_by_author(options: &AppOptions) -> bool {
+    std::io::stderr().is_terminal()
+        || std::env::var_os("CARGO").is_some()
+        || options.frames.is_some()
 }

@@ -81,7 +81,7 @@ impl Runner {
         self.input.set_screen_size(fit.size);
     }
 
-    fn simulate(&mut self, due: u32) -> Result {
+    pub(in crate::app) fn simulate(&mut self, due: u32) -> Result {
         let (start, mut steps, mut thinking) = (Instant::now(), 0, Duration::ZERO);
         while steps < due && !self.game.is_quitting() {
             self.update_screen_fit();

@@ -80,6 +80,15 @@ impl Screen {
         })
     }
 
+    pub(super) fn warn_of_software(&self) {
+        if self.renderer.gpu.is_software() {
+            log::warn!(
+                "no graphics card was found, so {} draws on the CPU, slowly",
+                self.renderer.gpu.name()
+            );
+        }
+    }
+
     /// A window's swap chain is resized when it is next drawn to. `size` may be zero.
     pub(super) fn resize(&mut self, size: UVec2) -> Result {
         if size.min_element() > 0 {

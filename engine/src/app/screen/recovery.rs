@@ -7,7 +7,9 @@ use web_time::Instant;
 
 use super::{Screen, ScreenTarget};
 use crate::base::error::{Error, Result};
+use crate::base::math::UVec2;
 use crate::base::pending::Pending;
+use crate::render::gpu::Graphics;
 
 /// For how long a window's driver may take to come back, and how often it is asked.
 const PATIENCE: Duration = Duration::from_secs(15);
@@ -21,6 +23,8 @@ pub(super) struct Recovery {
     next_try: Option<Instant>,
     last_loss: Option<Instant>,
     losses_in_a_row: u32,
+    /// Whether the lost device was a graphics card.
+    had_card: bool,
 }
 
 impl Screen {
@@ -44,6 +48,14 @@ impl Screen {
             log::warn!("{loss}; opening it again");
             // A window can have only one swap chain.
             self.target = ScreenTarget::Lost;
+            recovery.had_card = !self.renderer.gpu.is_software();
+            // DirectX 12 opens no device while anything of the lost one is left, so a null one stands in.
+            if let Some(Ok(null)) =
+                Pending::new(Self::open(Graphics::Null, UVec2::ONE, None)).poll()
+            {
+                null.renderer.gpu.mark_lost(&loss);
+                self.renderer = null.renderer;
+            }
             let is_repeat =
                 recovery.last_loss.replace(now).is_some_and(|last| now - last < PATIENCE);
             recovery.losses_in_a_row = if is_repeat { recovery.losses_in_a_row + 1 } else { 1 };
@@ -60,22 +72,24 @@ impl Screen {
             return Ok(false);
         };
         (recovery.attempt, recovery.next_try) = (None, None);
-        match opened {
-            Ok(Self { target, renderer, .. }) => {
-                (self.target, self.renderer) = (target, renderer);
-                self.device_count += 1;
-                Ok(true)
-            }
-            Err(_)
-                if self.window.is_some()
-                    && recovery.last_loss.is_some_and(|lost| now - lost < PATIENCE) =>
-            {
-                recovery.next_try = Some(now + RETRY_INTERVAL);
-                Ok(false)
-            }
-            Err(cause) => {
-                Err(Error::Gpu(format!("{loss}, and it cannot be opened again: {cause}")))
-            }
+        // While a card's driver starts again, one that draws on the CPU would take its place for good.
+        let is_good =
+            opened.as_ref().is_ok_and(|new| !(recovery.had_card && new.renderer.gpu.is_software()));
+        if !is_good
+            && self.window.is_some()
+            && recovery.last_loss.is_some_and(|lost| now - lost < PATIENCE)
+        {
+            recovery.next_try = Some(now + RETRY_INTERVAL);
+            return Ok(false);
         }
+        let opened = opened.map_err(|cause| {
+            Error::Gpu(format!("{loss}, and it cannot be opened again: {cause}"))
+        })?;
+        if !is_good {
+            opened.warn_of_software();
+        }
+        (self.target, self.renderer) = (opened.target, opened.renderer);
+        self.device_count += 1;
+        Ok(true)
     }
 }

@@ -54,7 +54,10 @@ pub(super) fn apply(
 
 /// Returns the new size in physical pixels if it took effect at once, in which case no event tells of it.
 pub(super) fn request_size(window: &Window, size: UVec2) -> Option<UVec2> {
-    let size = size_that_fits(size.max(UVec2::ONE), window.current_monitor());
+    let size = size_that_fits(
+        size.max(UVec2::ONE),
+        window.current_monitor().map(|own| (own, window.scale_factor())),
+    );
     let resized = if IS_WEB { None } else { window.request_inner_size(size) };
     resized.map(|size| UVec2::new(size.width, size.height))
 }
@@ -69,10 +72,14 @@ pub(super) fn grab_mouse(window: &Window, grab: bool) {
     _ = modes.into_iter().find(|&mode| window.set_cursor_grab(mode).is_ok());
 }
 
-pub(super) fn size_that_fits(wanted: UVec2, monitor: Option<MonitorHandle>) -> LogicalSize<u32> {
-    let size = monitor.map_or(wanted, |monitor| {
+/// The monitor comes with its scale factor, which Wayland tells exactly only to a window.
+pub(super) fn size_that_fits(
+    wanted: UVec2,
+    monitor: Option<(MonitorHandle, f64)>,
+) -> LogicalSize<u32> {
+    let size = monitor.map_or(wanted, |(monitor, scale)| {
         let pixels = vec2(monitor.size().width as f32, monitor.size().height as f32);
-        shrink_to_fit(wanted, pixels, monitor.scale_factor() as f32)
+        shrink_to_fit(wanted, pixels, scale as f32)
     });
     LogicalSize::new(size.x, size.y)
 }

@@ -118,15 +118,16 @@ impl<'a> WindowHandler<'a> {
                 true
             }
             WindowEvent::RedrawRequested if !game_window.rests(&self.options) => {
-                // While its title bar is held, Windows sends nothing but the redraws that are asked for here.
+                game_window.frame(event_loop, &self.options)?;
+                (self.observe)(&game_window.runner.stats());
+                // While its title bar is held, Windows sends nothing but the redraws that are asked for here. Input comes
+                // before those, so the waiting is done first.
                 if cfg!(windows) {
                     std::thread::sleep(
                         game_window.next_frame_due().saturating_duration_since(Instant::now()),
                     );
-                    game_window.window.request_redraw();
+                    game_window.request_frame()?;
                 }
-                game_window.frame(event_loop, &self.options)?;
-                (self.observe)(&game_window.runner.stats());
                 game_window.runner.game.is_quitting()
                     || self.options.frames.is_some_and(|last| game_window.runner.frames >= last)
             }
@@ -146,17 +147,19 @@ impl<'a> WindowHandler<'a> {
         };
         let (now, due) = (Instant::now(), game_window.next_frame_due());
         if game_window.rests(&self.options) {
-            game_window.rest();
+            game_window.rest()?;
+            if game_window.runner.game.is_quitting() {
+                event_loop.exit();
+                game_window.runner.resize(0, 0)?;
+                return game_window.runner.drain();
+            }
             event_loop.set_control_flow(ControlFlow::WaitUntil(now + HIDDEN_POLL));
         } else if now < due {
             event_loop.set_control_flow(ControlFlow::WaitUntil(due));
         } else {
-            event_loop.set_control_flow(ControlFlow::Wait);
-            // The events that arrive during this wait are handled before the redraw. A browser does the waiting itself.
-            if !IS_WEB {
-                game_window.wait_for_display()?;
-            }
-            game_window.window.request_redraw();
+            // A redraw that never comes is all that Wayland tells of being hidden.
+            event_loop.set_control_flow(ControlFlow::WaitUntil(now + HIDDEN_POLL));
+            game_window.request_frame()?;
         }
         Ok(())
     }
@@ -196,6 +199,14 @@ impl ApplicationHandler for WindowHandler<'_> {
         {
             game_window.handle_mouse_motion(vec2(delta.0 as f32, delta.1 as f32));
         }
+    }
+
+    /// A browser keeps a page that is left in case the player comes back, and later drops it with no word.
+    #[cfg(target_arch = "wasm32")]
+    fn suspended(&mut self, event_loop: &ActiveEventLoop) {
+        self.finish();
+        event_loop.exit();
+        crate::platform::page::reload_on_return();
     }
 
     /// When macOS quits an app, as for Cmd+Q, the process ends after this and `run_app` never returns.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use web_time::Instant;
 use winit::event::{ElementState, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
-use winit::window::Window;
+use winit::window::{UserAttentionType, Window};
 
 use super::appearance;
 use super::frame_pacing::FramePacer;
@@ -23,6 +23,7 @@ use crate::base::math::{Vec2, uvec2};
 use crate::devtools::Devtools;
 use crate::host::Display;
 use crate::persist::finish_background_save;
+use crate::platform::IS_WEB;
 use crate::render::PULL_BACK;
 
 /// An open window and the game that runs in it.
@@ -50,12 +51,7 @@ impl GameWindow {
         options: &mut AppOptions,
         setup: GameSetup,
     ) -> Result<Self> {
-        if screen.renderer.gpu.is_software() {
-            log::warn!(
-                "no graphics card was found, so {} draws on the CPU, slowly",
-                screen.renderer.gpu.name()
-            );
-        }
+        screen.warn_of_software();
         screen.resize(uvec2(window.inner_size().width, window.inner_size().height))?;
         let size = screen.fit(None).size.round().as_uvec2();
         let mut runner = Runner::new(options, screen, setup)?;
@@ -156,12 +152,13 @@ impl GameWindow {
         Ok(())
     }
 
-    /// Passes a request to close to the game. A hidden game runs no steps, so its window is brought back.
+    /// Passes a request to close to the game. A hidden window is brought back, so that its question can be seen.
     pub(super) fn ask_to_close(&mut self) {
         self.runner.input.request_close();
         if self.is_hidden() {
             self.window.set_minimized(false);
             self.window.focus_window();
+            self.window.request_user_attention(Some(UserAttentionType::Informational));
         }
     }
 
@@ -189,9 +186,14 @@ impl GameWindow {
         }
     }
 
-    /// Call this before the input for the next frame is read, so that the input does not wait with it.
-    pub(super) fn wait_for_display(&mut self) -> Result {
-        self.runner.screen.wait_for_display(self.runner.game.settings())
+    /// The events that arrive while this waits for the display are handled before the redraw. A browser does the waiting itself.
+    pub(super) fn request_frame(&mut self) -> Result {
+        if !IS_WEB {
+            self.runner.screen.wait_for_display(self.runner.game.settings())?;
+        }
+        self.window.request_redraw();
+        self.visibility.expect_redraw(Instant::now());
+        Ok(())
     }
 
     pub(super) fn next_frame_due(&self) -> Instant {
@@ -214,7 +216,9 @@ impl GameWindow {
         self.runner.refresh_period = self.pacer.refresh_period;
         let elapsed = options.frame_time.or(options.frames.is_none().then_some(measured));
         #[cfg(feature = "devtools")]
-        if !self.runner.screen.is_lost() {
+        if self.runner.screen.is_lost() {
+            self.devtools.release_device();
+        } else {
             let (stats, format) = (self.runner.stats(), self.runner.screen.renderer.format);
             let Runner { game, rewind, screen, .. } = &mut self.runner;
             self.devtools.run_ui(game, rewind, &stats, (&screen.renderer.gpu, screen.device_count));
@@ -233,13 +237,18 @@ impl GameWindow {
     }
 
     /// Call it from time to time while the game rests.
-    pub(super) fn rest(&mut self) {
+    pub(super) fn rest(&mut self) -> Result {
+        // The game may want to pause or save, and a phone may never let it run again.
+        if self.runner.input.focus_lost() || self.runner.input.close_requested() {
+            self.runner.simulate(1)?;
+        }
         // No step will see it through.
         finish_background_save(&mut self.runner.game);
         self.runner.silence();
         // What is pressed meanwhile must not wait for the game to come back.
         self.poll_gamepads(false);
         self.last_frame_start = Instant::now();
+        Ok(())
     }
 
     fn is_hidden(&self) -> bool {

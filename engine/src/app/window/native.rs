@@ -36,7 +36,8 @@ pub(in crate::app) async fn run(
 }
 
 pub(super) fn attributes(event_loop: &ActiveEventLoop, options: &AppOptions) -> WindowAttributes {
-    let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+    // Wayland has no primary monitor, and keeps a new window within bounds by itself.
+    let monitor = event_loop.primary_monitor().map(|own| (own.clone(), own.scale_factor()));
     Window::default_attributes()
         .with_title(&options.title)
         .with_inner_size(size_that_fits(options.size, monitor))

@@ -1,21 +1,34 @@
 //! Whether the window is visible.
 
+use std::time::Duration;
+
+use web_time::Instant;
 use winit::event::WindowEvent;
+use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::Window;
+
+/// Wayland sends no event for a hidden window, but holds its redraws back. One that is this late is taken to be held.
+const REDRAW_PATIENCE: Duration = Duration::from_millis(500);
 
 pub(super) struct WindowVisibility {
     occluded: bool,
     focused: bool,
+    is_wayland: bool,
+    /// When the redraw that has not yet come was asked for, on Wayland.
+    redraw_request: Option<Instant>,
     #[cfg(target_os = "linux")]
     x11: Option<x11::MapState>,
 }
 
 impl WindowVisibility {
-    #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
     pub(super) fn new(window: &Window) -> Self {
         Self {
             occluded: false,
             focused: false,
+            is_wayland: window
+                .window_handle()
+                .is_ok_and(|own| matches!(own.as_raw(), RawWindowHandle::Wayland(_))),
+            redraw_request: None,
             #[cfg(target_os = "linux")]
             x11: x11::MapState::of(window),
         }
@@ -25,13 +38,20 @@ impl WindowVisibility {
         match *event {
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
             WindowEvent::Focused(focused) => self.focused = focused,
+            WindowEvent::RedrawRequested => self.redraw_request = None,
             _ => {}
         }
     }
 
+    pub(super) fn expect_redraw(&mut self, now: Instant) {
+        self.redraw_request = self.redraw_request.or(self.is_wayland.then_some(now));
+    }
+
     pub(super) fn is_hidden(&self, window: &Window) -> bool {
         // Asking the system is slow, and a window that has the focus is not minimised.
-        self.occluded || !self.focused && self.is_minimized_or_unmapped(window)
+        self.occluded
+            || self.redraw_request.is_some_and(|asked| asked.elapsed() > REDRAW_PATIENCE)
+            || !self.focused && self.is_minimized_or_unmapped(window)
     }
 
     /// Whether another program has destroyed the window, which only X11 allows.

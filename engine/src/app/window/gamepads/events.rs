@@ -43,8 +43,10 @@ impl GamepadSeats {
         event: EventType,
     ) {
         let own = self.0.iter().position(|&seated| seated == Some(device));
-        let free = || Seat::ALL.iter().position(|&player| !input.pad(player).is_connected());
-        if let Some(seat) = own.or_else(free) {
+        // An on-screen stick connects a seat's gamepad too, and does not keep a real one out.
+        let is_free =
+            |&seat: &usize| self.0[seat].is_none() || !input.pad(Seat::ALL[seat]).is_connected();
+        if let Some(seat) = own.or_else(|| (0..self.0.len()).find(is_free)) {
             self.0[seat] = Some(device);
             apply_gamepad_event(input.pad_mut(Seat::ALL[seat]), quirks, event);
         }
@@ -141,6 +143,14 @@ mod tests {
             seats.route_event(&mut input, device, PLAIN, changed(Button::North, 1.0));
             assert!(input.pad(player).pressed(PadButton::North), "{device}");
         }
+    }
+
+    #[test]
+    fn the_first_gamepad_is_the_first_players_even_after_an_on_screen_stick() {
+        let (mut seats, mut input) = (GamepadSeats::default(), Input::default());
+        input.pad_mut(Seat::One).move_stick(Stick::Left, vec2(1.0, 0.0));
+        seats.route_event(&mut input, 10, PLAIN, changed(Button::South, 1.0));
+        assert!(input.pad(Seat::One).pressed(PadButton::South));
     }
 
     #[test]

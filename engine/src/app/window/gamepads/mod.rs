@@ -46,6 +46,8 @@ impl Gamepads {
         while let Some(event) =
             self.gilrs.next_event().filter_ev(&axis_dpad_to_button, &mut self.gilrs)
         {
+            // The filter releases only a button that gilrs has been told is down.
+            self.gilrs.update(&event);
             if is_played || matches!(event.event, EventType::Connected | EventType::Disconnected) {
                 let quirks = PadQuirks::of(&self.gilrs.gamepad(event.id));
                 self.seats.route_event(input, event.id.into(), quirks, event.event);
