@@ -18,7 +18,6 @@ check_tool() {
     cd "$work"
     cargo quadrille new slime
     cd slime
-    cargo generate-lockfile --quiet
     install_wasm_bindgen Cargo.lock
     cargo quadrille web
     unzip -q "$CARGO_TARGET_DIR/site/slime.zip" -d ../unzipped
@@ -47,6 +46,7 @@ check_windows() {
     cargo build --locked --profile test --target x86_64-pc-windows-gnu --bin sandbox --example puppet
     cp "$built"/x86_64-pc-windows-gnu/debug/{sandbox,examples/puppet}.exe "$work"
     cd "$work"
+    cp puppet.exe named.exe
     # Rust's standard library needs this function, which Wine 8 lacks.
     x86_64-w64-mingw32-gcc -shared -o bcryptprimitives.dll -x c - -ladvapi32 <<'C'
 #include <windows.h>
@@ -70,6 +70,17 @@ C
     wait_until "the dialog" has_dialog
     wineserver --kill
 
+    setxkbmap fr
+    local run
+    for run in "$built/debug/examples/puppet" "wine named.exe"; do
+        $run window 2>said &
+        window=$(timeout 90 xdotool search --sync --onlyvisible --name puppet)
+        names_keys() { xdotool windowfocus "$window" key s && grep -q 'W is Z' said; }
+        wait_until "a French name for a key from $run" names_keys
+        kill $!
+        wait $! || true
+    done
+
     same_games wine sandbox.exe
     wineserver --kill || true
 }
@@ -82,16 +93,18 @@ check_wayland() {
     export XDG_RUNTIME_DIR=$work
     weston --backend=x11-backend.so --use-pixman --shell=kiosk-shell.so --socket=weston --width=640 --height=360 --log=weston.log &
     wait_until "Weston" test -S weston
-    local on_wayland=(env -u DISPLAY WAYLAND_DISPLAY=weston) window
+    local on_wayland=(env -u DISPLAY WAYLAND_DISPLAY=weston)
     same_picture "${on_wayland[@]}" "$SANDBOX"
 
     "${on_wayland[@]}" "$SANDBOX" play platformer &
-    window=$(timeout 90 xdotool search --sync --name Weston)
-    wait_until "the title screen" has_color "$window" 240,142 FBBF4B
-    xdotool windowfocus --sync "$window" sleep 1 key Up
-    wait_until "the focus on Quit" has_color "$window" 240,218 FBBF4B
+    wait_until "the title screen" has_color root 240,142 FBBF4B
+    # Another window hides it for a while.
+    local game=$!
+    "${on_wayland[@]}" "$SANDBOX" swarm --sprites 1 --frames 120 >/dev/null
+    xdotool mousemove 20 200 sleep 1 key Up
+    wait_until "the focus on Quit" has_color root 240,218 FBBF4B
     xdotool key Return
-    wait $! || fail "the game did not end well"
+    wait "$game" || fail "the game did not end well"
 
     # Weston shows 60 frames a second, and a game that waited for it could not run more.
     frame_ms() { "${on_wayland[@]}" "$SANDBOX" swarm --sprites 1 --frames 120 "$@" --report=- | sed -n '/"frame_ms"/{n;s/[^0-9.]//gp}'; }

@@ -33,13 +33,20 @@ pub(crate) fn run(args: &NewArgs) -> Result {
     {
         return Err(Error::InTheWay(args.name.clone()));
     }
+    let mut game = Release::default();
     // A JSON string is also one of TOML.
     let engine = match &args.git {
         Some(url) => format!("git = {}", serde_json::Value::from(url.as_str())),
-        None => format!("path = {}", serde_json::Value::from(find_engine(args.path.as_deref())?)),
+        None => {
+            let folder = find_engine(args.path.as_deref())?;
+            // The game starts with the versions that the engine was tested with. Cargo drops those that it does not need.
+            if let Ok(lock) = fs::read(Path::new(&folder).with_file_name("Cargo.lock")) {
+                game.add("Cargo.lock", lock);
+            }
+            format!("path = {}", serde_json::Value::from(folder))
+        }
     };
     let named = |template: &str| template.replace("{name}", &name);
-    let mut game = Release::default();
     game.add(
         "Cargo.toml",
         named(include_str!("../templates/Cargo.toml.in")).replace("{engine}", &engine),

@@ -22,6 +22,7 @@ pub(crate) enum Part {
     Tga,
     Tiff,
     Webp,
+    Aseprite,
     Mp3,
     Ogg,
     Devtools,
@@ -52,7 +53,11 @@ pub(crate) struct PartChoices {
 impl PartChoices {
     /// The value of `QUADRILLE_LEAVE_OUT`: the devtools, and each format of which `workspace` has no file.
     pub(crate) fn left_out(&self, workspace: &Path) -> String {
-        let formats = IMAGE_FORMATS.map(|(part, _)| part).into_iter().chain([Part::Mp3, Part::Ogg]);
+        let formats = IMAGE_FORMATS.map(|(part, _)| part).into_iter().chain([
+            Part::Aseprite,
+            Part::Mp3,
+            Part::Ogg,
+        ]);
         let mut parts: BTreeSet<_> = formats.chain([Part::Devtools]).collect();
         let files = WalkDir::new(workspace)
             .follow_links(true)
@@ -84,8 +89,13 @@ fn formats_of(path: &Path) -> impl Iterator<Item = Part> {
         IMAGE_FORMATS.into_iter().filter(move |(_, format)| guesses.contains(&Some(*format)));
     let is_mp3 = matches!(start[..], [b'I', b'D', b'3', ..] | [0xff, 0xe0..=0xfd, ..])
         || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mp3"));
-    let sounds = [is_mp3.then_some(Part::Mp3), start.starts_with(b"OggS").then_some(Part::Ogg)];
-    images.map(|(part, _)| part).chain(sounds.into_iter().flatten())
+    let is_aseprite = start.get(4..6) == Some(&[0xe0, 0xa5]);
+    let others = [
+        is_aseprite.then_some(Part::Aseprite),
+        is_mp3.then_some(Part::Mp3),
+        start.starts_with(b"OggS").then_some(Part::Ogg),
+    ];
+    images.map(|(part, _)| part).chain(others.into_iter().flatten())
 }
 
 #[cfg(test)]
@@ -104,10 +114,10 @@ mod tests {
         files.write_folder(folder.path()).unwrap();
         let left_out =
             |json| serde_json::from_str::<PartChoices>(json).unwrap().left_out(folder.path());
-        assert_eq!(left_out("{}"), "bmp,gif,ico,pnm,qoi,tiff,webp,mp3,devtools");
+        assert_eq!(left_out("{}"), "bmp,gif,ico,pnm,qoi,tiff,webp,aseprite,mp3,devtools");
         assert_eq!(
             left_out(r#"{"keep": ["devtools", "bmp"], "leave-out": ["bold-font"]}"#),
-            "gif,ico,pnm,qoi,tiff,webp,mp3,bold-font"
+            "gif,ico,pnm,qoi,tiff,webp,aseprite,mp3,bold-font"
         );
     }
 }

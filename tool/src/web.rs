@@ -18,9 +18,11 @@ use crate::serve::serve;
 const TARGET: &str = "wasm32-unknown-unknown";
 const MODULE: &str = "game_bg.wasm";
 
-/// The profile `web`, for a workspace that has none: the engine and the game are built for speed, and the rest for size.
-const WEB_PROFILE: [&str; 7] = [
+/// The profile `web`, for a workspace that has none: all is built for size, and all but the engine and the game at any cost in speed.
+const WEB_PROFILE: [&str; 8] = [
     "inherits='release'",
+    // This one also decides how much the linking inlines.
+    "opt-level='s'",
     "lto=true",
     "codegen-units=1",
     "strip='debuginfo'",
@@ -131,7 +133,7 @@ fn bind(built: &Path, is_debug: bool) -> Result<Release> {
         return Err(Error::Failed("wasm-bindgen"));
     }
     let module = folder.join(MODULE);
-    let shrink = |name| Command::new(name).arg("-Os").arg(&module).arg("-o").arg(&module).status();
+    let shrink = |name| Command::new(name).arg("-Oz").arg(&module).arg("-o").arg(&module).status();
     // The second is what npm installs on Windows.
     if !is_debug
         && !shrink("wasm-opt")

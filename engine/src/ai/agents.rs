@@ -29,7 +29,7 @@ clone_in_place!(Agents { sight, searches, paths, planner, trees, set_up_trees, r
 
 impl Agents {
     /// Trees act in the same step on what was seen and found, and followers on what the trees decided.
-    pub(crate) fn run(game: &mut GameManager) {
+    pub(crate) fn step(game: &mut GameManager) {
         SightSchedule::run(game);
         Searches::run(game);
         PathPlanner::run(game);

@@ -35,7 +35,7 @@ impl GameManager {
         self.host.devices.rumble(seat, strength, seconds);
     }
 
-    /// A button's name, to show to the player: [`Key::W`](crate::Key::W) is "Z" on a French keyboard. X11 and Chromium tell
+    /// A button's name, to show to the player: [`Key::W`](crate::Key::W) is "Z" on a French keyboard. Windows, X11 and Chromium tell
     /// the layout at the start, and elsewhere a key has its US name until it has been pressed. It differs from one machine to
     /// the next, so draw it, and let nothing in the game depend on it.
     pub fn button_name(&self, button: impl Into<Button>) -> String {

@@ -6,7 +6,7 @@ use std::time::Duration;
 #[cfg(feature = "audio")]
 use super::AudioOutput;
 use super::closing::CloseHook;
-use super::command_line::ReplayMode;
+use super::command_line::{ReplayMode, StartReplay};
 use super::runner::Autoplay;
 use crate::api::GameManager;
 use crate::base::error::{Error, Result};
@@ -35,7 +35,7 @@ pub(super) struct AppOptions {
     pub(super) frames: Option<u64>,
     pub(super) frame_time: Option<Duration>,
     pub(super) autoplay: Autoplay,
-    pub(super) replay_mode: Option<ReplayMode>,
+    pub(super) start_replay: Option<StartReplay>,
     pub(super) reads_flags: bool,
     pub(super) on_close: Option<CloseHook>,
     pub(super) save_place: Option<SavePlace>,
@@ -90,7 +90,7 @@ impl App {
             frames: None,
             frame_time: None,
             autoplay: Autoplay::default(),
-            replay_mode: None,
+            start_replay: None,
             reads_flags: true,
             on_close: None,
             save_place: None,
@@ -192,12 +192,18 @@ impl App {
     /// Records the run, as `--record FILE` does: see [`GameManager::record`]. The app's name is
     /// stored in it.
     pub fn record(self, path: impl Into<PathBuf>) -> Self {
-        Self(AppOptions { replay_mode: Some(ReplayMode::Record(path.into())), ..self.0 })
+        Self(AppOptions {
+            start_replay: Some(ReplayMode::Record(path.into()).into_start()),
+            ..self.0
+        })
     }
 
     /// Plays a recording and then quits, as `--replay FILE` does: see [`GameManager::replay`].
     pub fn replay(self, path: impl Into<PathBuf>) -> Self {
-        Self(AppOptions { replay_mode: Some(ReplayMode::Replay(path.into())), ..self.0 })
+        Self(AppOptions {
+            start_replay: Some(ReplayMode::Replay(path.into()).into_start()),
+            ..self.0
+        })
     }
 
     /// Chooses whether the app looks for `--record`, `--replay` and `--devtools` on the command line,

@@ -3,12 +3,25 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use crate::api::GameManager;
 use crate::base::error::{Error, Result};
 
 #[derive(Debug, PartialEq)]
 pub(super) enum ReplayMode {
     Record(PathBuf),
     Replay(PathBuf),
+}
+
+/// It is given the game's name. As a closure, it is linked only into a game that can make one.
+pub(super) type StartReplay = Box<dyn FnOnce(&mut GameManager, &str) -> Result>;
+
+impl ReplayMode {
+    pub(super) fn into_start(self) -> StartReplay {
+        Box::new(|game, name| match self {
+            Self::Record(path) => game.record(path, name),
+            Self::Replay(path) => game.replay(path, name),
+        })
+    }
 }
 
 /// What the command line asks of the engine.

@@ -9,8 +9,9 @@ use super::runner::{GameSetup, Runner};
 use super::screen::Screen;
 use super::{App, Graphics, reporting, window};
 use crate::api::GameManager;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::host::FrameStats;
+use crate::platform::{LEFT_OUT_ADVICE, is_built_in};
 use crate::sim::Game;
 
 impl App {
@@ -108,7 +109,14 @@ async fn run(
     let ran = async {
         if options.reads_flags {
             let flags = EngineFlags::from_arguments(App::arguments().into_iter())?;
-            options.replay_mode = flags.replay_mode.or(options.replay_mode.take());
+            if let Some(mode) = flags.replay_mode {
+                if !const { is_built_in("devtools") } {
+                    return Err(Error::Invalid(format!(
+                        "--record and --replay need \"devtools\", and {LEFT_OUT_ADVICE}"
+                    )));
+                }
+                options.start_replay = Some(mode.into_start());
+            }
             #[cfg(feature = "devtools")]
             if flags.devtools {
                 options.devtools_keys = true;

@@ -6,6 +6,7 @@ pub(crate) mod collections;
 pub(crate) mod error;
 pub(crate) mod hash;
 pub(crate) mod jobs;
+pub(crate) mod lazy_default;
 pub(crate) mod macros;
 pub(crate) mod math;
 #[cfg(feature = "app")]

@@ -6,6 +6,7 @@ use egui::{Button, Slider};
 use winit::event::WindowEvent;
 use winit::keyboard::{KeyCode, PhysicalKey};
 
+use super::windows::ARE_BUILT_IN;
 use crate::api::GameManager;
 use crate::base::error::Result;
 use crate::persist::Snapshot;
@@ -61,6 +62,9 @@ impl Rewind {
     /// Carries out the pending request. While the game is paused, it returns how many steps this
     /// frame is to run.
     pub(crate) fn begin_frame(&mut self, game: &mut GameManager) -> Result<Option<u32>> {
+        if !ARE_BUILT_IN {
+            return Ok(None);
+        }
         if !game.settings().show_rewind {
             self.resume(game)?;
             self.history.clear();
@@ -91,7 +95,7 @@ impl Rewind {
     /// Takes a snapshot after a step. A large world gets one only every few steps.
     pub(crate) fn record_step(&mut self, game: &GameManager) -> Result {
         self.steps += 1;
-        if !game.settings().show_rewind {
+        if !ARE_BUILT_IN || !game.settings().show_rewind {
             return Ok(());
         }
         let stride =

@@ -20,7 +20,7 @@ use crate::platform::{LEFT_OUT_ADVICE, is_built_in};
 use crate::render::gpu::Gpu;
 use crate::world::ObjectId;
 
-const ARE_BUILT_IN: bool = is_built_in("devtools");
+pub(super) const ARE_BUILT_IN: bool = is_built_in("devtools");
 const DEBUG_VIEW_KEYS: [KeyCode; DEBUG_VIEWS.len()] = [
     KeyCode::F1,
     KeyCode::F2,

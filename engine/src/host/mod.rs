@@ -20,6 +20,7 @@ use tweaks::Tweaks;
 #[cfg(feature = "watch")]
 use crate::assets::server::FileWatcher;
 use crate::audio::MixerState;
+use crate::base::lazy_default::LazyDefault;
 use crate::base::pool::WorkerPool;
 use crate::persist::{ReplayState, SaveFormat, SaveHistory, SnapshotSpares};
 use crate::platform::SaveStore;
@@ -33,7 +34,8 @@ pub(crate) struct Host {
     pub(crate) devices: Devices,
     pub(crate) mixer: MixerState,
     pub(crate) save_store: SaveStore,
-    pub(crate) save_format: SaveFormat,
+    /// The default has the code to write and read each of the engine's types.
+    pub(crate) save_format: LazyDefault<SaveFormat>,
     pub(crate) saves: SaveHistory,
     pub(crate) replay: ReplayState,
     pub(crate) snapshot_spares: SnapshotSpares,

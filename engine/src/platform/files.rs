@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::{env, fs};
 
 use rustc_hash::FxHashMap;
-use unicode_normalization::UnicodeNormalization;
 
 use crate::base::error::{FileError, Result};
 
@@ -172,7 +171,12 @@ pub(crate) fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
 /// A name in lower case, with forward slashes and composed accents, so that all its spellings compare
 /// equal.
 pub(crate) fn fold_name(path: &Path) -> String {
-    path.to_string_lossy().replace('\\', "/").to_lowercase().nfc().collect()
+    let name = path.to_string_lossy().replace('\\', "/").to_lowercase();
+    #[cfg(not(target_arch = "wasm32"))]
+    return unicode_normalization::UnicodeNormalization::nfc(name.as_str()).collect();
+    // The browser has the tables, which a game would otherwise have to download.
+    #[cfg(target_arch = "wasm32")]
+    return js_sys::JsString::from(name).normalize("NFC").into();
 }
 
 /// The folders that have been searched for other spellings, each with its files by their folded names.

@@ -189,7 +189,7 @@ impl Spawners {
         all.filter(move |own| own.id == id).flat_map(|own| own.members.iter().flatten().copied())
     }
 
-    pub(crate) fn run(game: &mut GameManager) {
+    pub(crate) fn step(game: &mut GameManager) {
         if game.sim.scene.spawners.list.is_empty() {
             return;
         }
@@ -216,7 +216,7 @@ impl Spawners {
     }
 
     pub(crate) fn capture(scene: &Scene) -> StoredSources<SpawnerProgress> {
-        let Self { list, waiting } = &scene.spawners;
+        let Self { list, waiting } = &*scene.spawners;
         StoredSources::capture(list, waiting, keys(scene), |state| state.progress.clone())
     }
 
@@ -231,13 +231,13 @@ impl Spawners {
         }
         let (list, waiting) =
             stored.into_waiting(|saved| saved.since_last_try >= -1.0, "spawners")?;
-        sim.scene.spawners = Self { list, waiting };
+        *sim.scene.spawners = Self { list, waiting };
         for (number, made) in sim.scene.set_up.spawners.clone().into_iter().enumerate() {
             let Some((id, spawner)) = made else {
                 sim.scene.spawners.waiting.remove(&number);
                 continue;
             };
-            let Self { list, waiting } = &sim.scene.spawners;
+            let Self { list, waiting } = &*sim.scene.spawners;
             let is_taken = !waiting.contains_key(&number)
                 && list.iter().flatten().any(|other| other.progress.id == id);
             let id = if is_taken { SpawnerId(sim.new_handle()) } else { id };

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::audio::update_audio;
 use super::scenes::apply_scene_changes;
 use super::{
-    Behaviours, CommandQueue, Game, Scene, Scratch, Simulation, Spawners, Streams, Timers, Tweens,
-    check_woken_clips,
+    Behaviours, CommandQueue, Game, Scene, Scratch, Simulation, Spawners, StepSystem, Streams,
+    Timers, Tweens, check_woken_clips,
 };
 use crate::ai::Agents;
 use crate::api::GameManager;
@@ -151,7 +151,7 @@ fn begin_step(game: &mut GameManager) {
         };
         scene.world.update_activity(scene.clock.dt, all_due);
         scene.events.deliver(scene.world.backlog_steps());
-        Streams::support_woken(game);
+        game.sim.scene.streams.prepare()(game);
         game.sim.scene.physics.deliver_missed_events(&mut game.sim.scene.world);
         check_woken_clips(game);
     }
@@ -210,9 +210,9 @@ fn end_step(game: &mut GameManager) {
 /// With the timers, this is the part of a step that a pause stops.
 fn simulate(game: &mut GameManager) {
     Tweens::run(game);
-    Streams::run(game);
-    Spawners::run(game);
-    Agents::run(game);
+    game.sim.scene.streams.run()(game);
+    game.sim.scene.spawners.run()(game);
+    game.sim.scene.agents.run()(game);
     Behaviours::update(game);
 
     let (dt, settings) = (game.dt(), game.host.settings);
@@ -226,4 +226,26 @@ fn simulate(game: &mut GameManager) {
     game.sim.scene.clock.turn.is_late = false;
     let unscaled_dt = (GameManager::STEPS_PER_SECOND as f32).recip();
     game.sim.scene.world.step_cameras(game.sim.input.screen_size(), dt, unscaled_dt);
+}
+
+impl StepSystem for Streams {
+    fn prepare(game: &mut GameManager) {
+        Self::support_woken(game);
+    }
+
+    fn run(game: &mut GameManager) {
+        Self::step(game);
+    }
+}
+
+impl StepSystem for Spawners {
+    fn run(game: &mut GameManager) {
+        Self::step(game);
+    }
+}
+
+impl StepSystem for Agents {
+    fn run(game: &mut GameManager) {
+        Self::step(game);
+    }
 }

@@ -40,6 +40,11 @@ test("files are fetched before the set-up, and one that is missing is named", as
   assert.match(await (await Tab.open(t, "fetch", { site })).alert(), /red dot\.png/);
 });
 
+test("a preload goes ahead with no threads, and names a file that fails", async (t) => {
+  const tab = await Tab.open(t, "load missing.png", { site });
+  assert.match(await tab.alert(), /missing\.png/);
+});
+
 test("a save outlives a reload, and a full store is an error that loses nothing", async (t) => {
   const tab = await puppet(t, "save");
   const save = async (found, result) => {

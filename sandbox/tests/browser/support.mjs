@@ -21,7 +21,7 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".mjs": "text/ja
 
 export { sleep };
 
-export async function until(what, holds, seconds = Number(process.env.PATIENCE ?? 90)) {
+export async function until(what, holds, seconds = 90) {
   for (const end = Date.now() + seconds * 1000; Date.now() < end; await sleep(100)) {
     const found = await holds();
     if (found) return found;

@@ -260,6 +260,7 @@ pub(crate) fn follow_path(
     game.warn_if_unstorable(|_| follower.unstorable());
     game.remove::<PathArrival>(id);
     game.insert(id, follower);
+    game.sim.scene.agents.mark_used();
     Ok(())
 }
 

@@ -104,7 +104,7 @@ impl PathPlanner {
             PathTurn { game, cache: &mut planner.cache, fields: &mut planner.fields, step_began };
         let (done, answer) = progress.run(&task, turn, is_done);
         planner.schedule.served += done.total();
-        let agents = &mut game.sim.scene.agents;
+        let agents = &mut *game.sim.scene.agents;
         (*agents.paths.waiting[index].question.progress, agents.planner) = (progress, planner);
 
         if let Some(answer) = answer
@@ -129,7 +129,7 @@ impl PathPlanner {
 }
 
 fn parts(game: &mut GameManager) -> (&mut Paths, &mut PathPlanner) {
-    let agents = &mut game.sim.scene.agents;
+    let agents = &mut *game.sim.scene.agents;
     (&mut agents.paths, &mut agents.planner)
 }
 

@@ -14,7 +14,6 @@ pub(super) use self::frame::lend_for_rendering;
 #[cfg(feature = "audio")]
 use super::audio::AudioPlayer;
 use super::builder::AppOptions;
-use super::command_line::ReplayMode;
 use super::screen::Screen;
 use super::timestep::FixedTimestep;
 use crate::api::GameManager;
@@ -120,15 +119,11 @@ impl Runner {
         game.set_save_place(
             options.save_place.take().unwrap_or(SavePlace::DataFolder(options.name.clone())),
         );
-        match &options.replay_mode {
-            Some(ReplayMode::Record(path)) => game.record(path, &options.name)?,
-            Some(ReplayMode::Replay(path)) => game.replay(path, &options.name)?,
-            None => {}
-        }
         #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
         game.set_hot_reload(
-            cfg!(debug_assertions) && screen.window.is_some() && options.replay_mode.is_none(),
+            cfg!(debug_assertions) && screen.window.is_some() && options.start_replay.is_none(),
         );
+        options.start_replay.take().map_or(Ok(()), |start| start(&mut game, &options.name))?;
         let rules = setup(&mut game)?;
         // This keeps the first frame from interpolating the moves of set-up, or counting its time.
         game.sim.scene.world.begin_step();

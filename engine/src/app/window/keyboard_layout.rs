@@ -39,12 +39,32 @@ fn labels(window: &Window) -> Option<impl Fn(KeyCode) -> Option<String>> {
     })
 }
 
+#[cfg(windows)]
+#[expect(unsafe_code, reason = "winit tells what a key types only once it is pressed")]
+fn labels(_: &Window) -> Option<impl Fn(KeyCode) -> Option<String>> {
+    use winit::platform::scancode::PhysicalKeyExtScancode;
+
+    // SAFETY: This is its signature in `winuser.h`. It takes no pointers, and gives 0 for a code that it does not know.
+    #[link(name = "user32")]
+    unsafe extern "system" {
+        safe fn MapVirtualKeyW(code: u32, translation: u32) -> u32;
+    }
+    const SCAN_CODE_TO_KEY: u32 = 1;
+    const KEY_TO_CHARACTER: u32 = 2;
+    Some(|code: KeyCode| {
+        let key = MapVirtualKeyW(code.to_scancode()?, SCAN_CODE_TO_KEY);
+        // The high bits mark a dead key.
+        let character = MapVirtualKeyW(key, KEY_TO_CHARACTER) & 0xffff;
+        char::from_u32(character).map(String::from)
+    })
+}
+
 #[cfg(target_arch = "wasm32")]
 fn labels(_: &Window) -> Option<impl Fn(KeyCode) -> Option<String>> {
     Some(|code| crate::platform::page::key_label(&format!("{code:?}")))
 }
 
-#[cfg(not(any(target_os = "linux", target_arch = "wasm32")))]
+#[cfg(not(any(target_os = "linux", windows, target_arch = "wasm32")))]
 fn labels(_: &Window) -> Option<impl Fn(KeyCode) -> Option<String>> {
     None::<fn(KeyCode) -> Option<String>>
 }

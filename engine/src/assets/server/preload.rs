@@ -2,16 +2,21 @@
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::{AssetKey, AssetKind, AssetServer, Assets, ErasedKind};
 use crate::assets::kinds::TextureKind;
 use crate::base::error::Result;
 use crate::base::jobs::Job;
-use crate::platform::normalize_path;
+use crate::platform::{IS_WEB, normalize_path};
 
 /// A poll inserts no more files once it has queued this many bytes for the GPU, which spreads the
 /// uploads over several frames.
 const MAX_UPLOAD_BYTES_PER_POLL: usize = 32 << 20;
+/// A browser has no workers, so a poll does the decoding itself. It begins no further file after this long.
+const MAX_WEB_DECODING_PER_POLL: Duration = Duration::from_millis(10);
 
 /// How far [`preload`](crate::GameManager::preload) has got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,7 +57,9 @@ impl AssetServer {
 impl Assets {
     pub(crate) fn preload(&mut self, path: &Path) {
         let path = normalize_path(path);
-        (ErasedKind::for_path(&path).start_decoding)(self, &path);
+        if !IS_WEB {
+            (ErasedKind::for_path(&path).start_decoding)(self, &path);
+        }
         let queue = &mut self.server.preloads;
         if queue.paths.is_empty() {
             queue.done = 0;
@@ -62,8 +69,9 @@ impl Assets {
 
     /// Inserts the preloaded files that are ready, without waiting. It stops at a file that fails.
     pub(crate) fn poll_preloads(&mut self) -> Result<Progress> {
-        let mut bytes = 0;
+        let (mut bytes, start) = (0, Instant::now());
         while bytes < MAX_UPLOAD_BYTES_PER_POLL
+            && (!IS_WEB || start.elapsed() < MAX_WEB_DECODING_PER_POLL)
             && let Some(path) = self.server.preloads.paths.front().cloned()
             && (ErasedKind::for_path(&path).poll_decoding)(self, &path)
         {

@@ -33,6 +33,8 @@ enum ReplayPhase {
 #[derive(Default)]
 pub(crate) struct ReplayState {
     phase: ReplayPhase,
+    /// They are set when it starts, so that a game with no replays does not link the state hash.
+    hooks: Option<ReplayHooks>,
     /// Whether it has ever played.
     pub(crate) has_played: bool,
     /// A step within a step is the game's own doing, and is not recorded.
@@ -50,7 +52,17 @@ pub(crate) struct ReplayState {
     failure: Option<Error>,
 }
 
+#[derive(Clone, Copy)]
+struct ReplayHooks {
+    before_step: fn(&mut GameManager) -> Result,
+    after_step: fn(&mut GameManager) -> Result,
+}
+
 impl ReplayState {
+    fn start(&mut self, phase: ReplayPhase) {
+        (self.phase, self.hooks) = (phase, Some(ReplayHooks { before_step, after_step }));
+    }
+
     pub(crate) fn is_recording(&self) -> bool {
         matches!(self.phase, ReplayPhase::Recording(_))
     }
@@ -68,7 +80,7 @@ pub(crate) fn start_recording(game: &mut GameManager, path: &Path, name: &str) -
         seed: game.sim.rng.state,
         input: game.sim.input.clone(),
     };
-    game.host.replay.phase = ReplayPhase::Recording(ReplayWriter::create(path, &start)?);
+    game.host.replay.start(ReplayPhase::Recording(ReplayWriter::create(path, &start)?));
     Ok(())
 }
 
@@ -81,7 +93,8 @@ pub(crate) fn start_replay(game: &mut GameManager, path: &Path, name: &str) -> R
     }
     game.sim.rng = Rng { state: seed };
     game.sim.set_input(&input);
-    (game.host.replay.phase, game.host.replay.has_played) = (ReplayPhase::Playing(reader), true);
+    game.host.replay.start(ReplayPhase::Playing(reader));
+    game.host.replay.has_played = true;
     quit_if_finished(game);
     Ok(())
 }
@@ -124,15 +137,16 @@ pub(crate) fn step_with_replay(
     game: &mut GameManager,
     step: impl FnOnce(&mut GameManager) -> Result,
 ) -> Result {
-    if game.host.replay.in_step || matches!(game.host.replay.phase, ReplayPhase::Off) {
+    let ReplayState { phase, hooks, in_step, .. } = &game.host.replay;
+    let Some(hooks) = hooks.filter(|_| !in_step && !matches!(phase, ReplayPhase::Off)) else {
         return step(game);
-    }
+    };
     let mut stepped = Ok(());
-    let logged = before_step(game).and_then(|()| {
+    let logged = (hooks.before_step)(game).and_then(|()| {
         game.host.replay.in_step = true;
         stepped = step(game);
         game.host.replay.in_step = false;
-        after_step(game)
+        (hooks.after_step)(game)
     });
     if logged.is_err() {
         game.host.replay.phase = ReplayPhase::Off;

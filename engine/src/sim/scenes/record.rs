@@ -111,7 +111,7 @@ pub(crate) struct SceneTemplate {
 
 impl SceneTemplate {
     pub(crate) fn of(scene: &Scene) -> Self {
-        Self { record: Arc::clone(&scene.set_up), agents: scene.agents.clone() }
+        Self { record: Arc::clone(&scene.set_up), agents: Agents::clone(&scene.agents) }
     }
 }
 

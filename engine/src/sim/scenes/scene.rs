@@ -12,7 +12,9 @@ use crate::base::cloning::clone_in_place;
 use crate::base::error::FileError;
 use crate::input::SeenInput;
 use crate::physics::PhysicsManager;
-use crate::sim::{Behaviours, Events, Game, SceneClock, Spawners, Streams, Timers, Tweens};
+use crate::sim::{
+    Behaviours, Events, Game, OnceUsed, SceneClock, Spawners, Streams, Timers, Tweens,
+};
 use crate::ui::UiFocus;
 use crate::world::{ObjectId, World};
 
@@ -38,9 +40,9 @@ pub(crate) struct Scene {
     pub(crate) timers: Timers,
     pub(crate) tweens: Tweens,
     pub(crate) events: Events,
-    pub(crate) streams: Streams,
-    pub(crate) spawners: Spawners,
-    pub(crate) agents: Agents,
+    pub(crate) streams: OnceUsed<Streams>,
+    pub(crate) spawners: OnceUsed<Spawners>,
+    pub(crate) agents: OnceUsed<Agents>,
     pub(crate) ui_focus: UiFocus,
     pub(crate) seen_input: SeenInput,
     /// The voices that have a position in the world.
@@ -90,9 +92,9 @@ impl Scene {
             timers: Timers::default(),
             tweens: Tweens::default(),
             events: Events::default(),
-            streams: Streams::default(),
-            spawners: Spawners::default(),
-            agents: Agents::default(),
+            streams: OnceUsed::default(),
+            spawners: OnceUsed::default(),
+            agents: OnceUsed::default(),
             ui_focus: UiFocus::default(),
             seen_input: SeenInput::default(),
             voices: Voices::default(),

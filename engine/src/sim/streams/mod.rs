@@ -163,7 +163,7 @@ impl Streams {
         self.list.iter().flatten().find(|state| state.id == id)
     }
 
-    pub(crate) fn run(game: &mut GameManager) {
+    pub(crate) fn step(game: &mut GameManager) {
         Self::for_each(game, StreamState::step);
     }
 
@@ -215,9 +215,9 @@ impl Streams {
             return;
         }
         puffin::profile_scope!("streams");
-        let mut all = take(&mut game.sim.scene.streams);
+        let mut all = take(&mut *game.sim.scene.streams);
         all.list.iter_mut().flatten().for_each(|state| visit(state, game));
-        game.sim.scene.streams = all;
+        *game.sim.scene.streams = all;
     }
 }
 

@@ -100,7 +100,7 @@ impl Streams {
     }
 
     pub(crate) fn capture(scene: &Scene) -> StoredSources<StoredStream> {
-        let Self { list, waiting } = &scene.streams;
+        let Self { list, waiting } = &*scene.streams;
         StoredSources::capture(list, waiting, keys(scene), StoredStream::capture)
     }
 
@@ -115,7 +115,7 @@ impl Streams {
             stored.align(&mut Arc::make_mut(&mut scene.set_up).streams, &keys);
         }
         let (list, waiting) = stored.into_waiting(StoredStream::is_valid, "streams")?;
-        scene.streams = Self { list, waiting };
+        *scene.streams = Self { list, waiting };
         for (number, made) in scene.set_up.streams.clone().into_iter().enumerate() {
             let Some((id, stream)) = made else {
                 game.sim.scene.streams.waiting.remove(&number);

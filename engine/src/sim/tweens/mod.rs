@@ -215,7 +215,8 @@ impl TweenState {
             }
             TweenTarget::Registered(name) => {
                 game.sim.scene.world.apply_poses();
-                let applied = match game.host.save_format.tweens.get(name).cloned() {
+                let format = game.host.save_format.get();
+                let applied = match format.and_then(|format| format.tweens.get(name)).cloned() {
                     Some(apply) => apply(id, game, fraction),
                     None => Err(Error::Invalid(format!(
                         "no tween is registered as {name:?}; add it with SaveFormat::tween"

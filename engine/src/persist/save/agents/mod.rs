@@ -48,7 +48,7 @@ impl StoredAgents {
             set_up_trees: _,
             // It is set only while a tree or an answer runs.
             running_job: _,
-        } = agents;
+        } = &**agents;
         Ok(Self {
             sight: StoredSight::capture(agents, world),
             searches: Some(StoredRequests::capture(searches, world)?),
@@ -78,7 +78,7 @@ impl StoredAgents {
             agents.paths.budget = agents.paths.budget.max(1);
         }
         agents.planner = planner.unwrap_or_default().restore(&mut agents.paths)?;
-        game.sim.scene.agents = agents;
+        *game.sim.scene.agents = agents;
         followers.map_or(Ok(()), |followers| followers.restore(game))?;
         sight.map_or(Ok(()), |sight| sight.restore(game))?;
         trees.map_or(Ok(()), |trees| trees.restore(game, migrator))

@@ -80,7 +80,7 @@ pub(super) fn load(game: &mut GameManager, save: OpenSave) -> Result<(), FileErr
             Ok(())
         }
         Err(cause) => {
-            (game.sim, game.host.save_format) = (before, format);
+            (game.sim, *game.host.save_format) = (before, format);
             Err(cause)
         }
     }
