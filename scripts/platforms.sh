@@ -5,7 +5,7 @@ check_web() {
     export SITE=$work/site PUPPET_SITE=$work/puppet
     scripts/web "$SITE" --profile test
     scripts/web "$PUPPET_SITE" --profile test --example puppet
-    test_in_browser page games
+    test_in_browser page games simulation
 }
 
 # From an empty folder, as a new user would.

@@ -35,7 +35,7 @@ const WEB_PROFILE: [&str; 8] = [
 pub(crate) struct WebArgs {
     #[command(flatten)]
     program: ProgramArgs,
-    /// The cargo profile to build with; dev is quicker, and keeps the devtools
+    /// The cargo profile to build with; dev is quicker, keeps the devtools and makes no zip
     #[arg(long, value_name = "NAME", default_value = "web")]
     profile: String,
     /// The folder to write [default: in target/site]
@@ -75,7 +75,12 @@ pub(crate) fn run(args: &WebArgs) -> Result {
 
     let sites = project.metadata.target_directory.join("site");
     let folder = args.out.clone().unwrap_or(sites.join(&program.name).into());
-    site.write(&folder, sites.join(program.name + ".zip").into())?;
+    if is_debug {
+        site.write_folder(&folder)?;
+        eprintln!("Made {}", folder.display());
+    } else {
+        site.write(&folder, sites.join(program.name + ".zip").into())?;
+    }
     if args.serve { serve(&site, args.port) } else { Ok(()) }
 }
 
