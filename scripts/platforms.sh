@@ -8,12 +8,18 @@ check_web() {
     test_in_browser page games simulation
 }
 
-# From an empty folder, as a new user would.
+# It bundles the sandbox, and then starts a game in an empty folder, as a new user would.
 check_tool() {
     install_missing "${TEST_PACKAGES[@]}" unzip
     install_target wasm32-unknown-unknown
     command -v wasm-opt >/dev/null || install_node_packages binaryen
-    cargo install --quiet --locked --debug --force --path tool --root "$TOOLS" --target-dir "$built"
+    cargo build --quiet --locked --profile test -p cargo-quadrille
+    install -D "$built/debug/cargo-quadrille" "$TOOLS/bin/cargo-quadrille"
+
+    cargo quadrille bundle -p quadrille-sandbox --out "$work/bundle"
+    grep -q '^symphonia .*MPL-2.0' "$work/bundle/LICENSES.txt" || fail "the notices leave out a crate"
+    (cd / && "$work/bundle/sandbox" play heist --headless --frames 30)
+
     export CARGO_TARGET_DIR=$built/new-game
     cd "$work"
     cargo quadrille new slime
@@ -22,13 +28,6 @@ check_tool() {
     cargo quadrille web
     unzip -q "$CARGO_TARGET_DIR/site/slime.zip" -d ../unzipped
     SITE=$work/unzipped test_in_browser new-game
-
-    cargo quadrille bundle --out ../bundle
-    grep -q '^symphonia .*MPL-2.0' ../bundle/LICENSES.txt || fail "the notices leave out a crate"
-    start_x_server
-    (cd / && exec "$work/bundle/slime") &
-    shows_slime() { [ "$(import -silent -window root -format %k info:)" -gt 3 ]; }
-    wait_until "the bundled game" shows_slime
 
     sed -n '/^```rust/,/^```$/p' "$root/README.md" | grep -v '^```' >src/main.rs
     cargo quadrille web --out ../readme

@@ -1,8 +1,12 @@
 //! An on-screen stick and buttons. A finger on one works the first gamepad or a key, so whatever is bound to those answers.
 
-use crate::base::math::{Circle, Color, Vec2};
+#[cfg(feature = "app")]
+use crate::base::math::Vec2;
+use crate::base::math::{Circle, Color};
 use crate::draw::Text;
-use crate::input::{Button, Input, Seat, Stick};
+#[cfg(feature = "app")]
+use crate::input::Input;
+use crate::input::{Button, Seat, Stick};
 use crate::ui::Ui;
 
 /// How many times its radius from a control's middle a finger may come down, since it cannot feel the edge.

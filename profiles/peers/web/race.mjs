@@ -1,12 +1,13 @@
 // Prints the script time of a frame in the sandbox and in PixiJS, run in turn in Chromium. `race` beside it sets the environment.
 //
-// Script time is the CPU time of the page's thread in JavaScript and WebAssembly. It leaves out rasterising, which another process does.
+// Script time is the CPU time of the page's thread in JavaScript and WebAssembly. Both upload all that they would draw, but their draw
+// calls are dropped, since rasterising on the CPU would take the cores from them.
 
 import { readFileSync } from "node:fs";
 
 import { Tab } from "../../../sandbox/tests/browser/support.mjs";
 
-const [ROUNDS, WARM_UP, FRAMES] = [3, 40, 60];
+const [ROUNDS, WARM_UP, FRAMES] = [3, 120, 240];
 const files = {
   "index.html": readFileSync(new URL("pixi.html", import.meta.url)),
   "pixi.mjs": readFileSync(`${process.env.TOOLS}/node_modules/pixi.js/dist/pixi.min.mjs`),
@@ -19,10 +20,8 @@ function countFrames() {
   let last;
   globalThis.drawnFrames = 0;
   for (const name of ["drawElements", "drawArraysInstanced"]) {
-    const draw = context[name];
-    context[name] = function (...all) {
+    context[name] = () => {
       if (last !== document.timeline.currentTime) [last, globalThis.drawnFrames] = [document.timeline.currentTime, drawnFrames + 1];
-      draw.apply(this, all);
     };
   }
 }
@@ -33,12 +32,9 @@ async function scriptTime(args, options) {
   const devtools = await tab.page.context().newCDPSession(tab.page);
   await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
   const sample = async (least) => {
-    await tab.until("the frames", () => tab.page.evaluate((least) => drawnFrames >= least, least), 300);
-    for (;;) {
-      const frames = await tab.page.evaluate(() => drawnFrames);
-      const { metrics } = await devtools.send("Performance.getMetrics");
-      if (frames === await tab.page.evaluate(() => drawnFrames)) return [frames, metrics.find(({ name }) => name === "ScriptDuration").value];
-    }
+    await tab.until("the frames", () => tab.page.evaluate((least) => drawnFrames >= least, least), 40);
+    const [frames, { metrics }] = await Promise.all([tab.page.evaluate(() => drawnFrames), devtools.send("Performance.getMetrics")]);
+    return [frames, metrics.find(({ name }) => name === "ScriptDuration").value];
   };
   const [first, start] = await sample(WARM_UP);
   const [last, end] = await sample(first + FRAMES);

@@ -138,7 +138,7 @@ for (const backend of ["gl", "webgpu"]) {
       await new Promise((resolve) => setTimeout(resolve, 500));
       context.restoreContext();
     });
-    await tab.hears("graphics device");
+    await tab.hears("opening it again");
     await tab.page.keyboard.press("Enter");
     await playing(tab);
     assert.deepEqual(tab.errors, []);

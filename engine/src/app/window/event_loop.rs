@@ -157,8 +157,10 @@ impl<'a> WindowHandler<'a> {
         } else if now < due {
             event_loop.set_control_flow(ControlFlow::WaitUntil(due));
         } else {
-            // A redraw that never comes is all that Wayland tells of being hidden.
-            event_loop.set_control_flow(ControlFlow::WaitUntil(now + HIDDEN_POLL));
+            // A redraw that never comes is all that Wayland tells of being hidden. In a browser, a timer is costly to cancel.
+            let wait =
+                if IS_WEB { ControlFlow::Wait } else { ControlFlow::WaitUntil(now + HIDDEN_POLL) };
+            event_loop.set_control_flow(wait);
             game_window.request_frame()?;
         }
         Ok(())
