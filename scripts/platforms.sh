@@ -57,11 +57,13 @@ C
     same_picture wine sandbox.exe
 
     local window log="$WINEPREFIX/drive_c/users/$(id -un)/AppData/Roaming"
+    # A search fails if any window closes during it.
+    find_window() { window=$(xdotool search --onlyvisible --name puppet 2>/dev/null); }
     # The field at this place in the header says that it has no console, as `windows_subsystem = "windows"` would.
     printf '\2' | dd of=puppet.exe bs=1 seek=$(($(od -An -tu4 -j60 -N4 puppet.exe) + 92)) conv=notrunc status=none
     find "$log" -name crash.log -delete
     wine start /wait puppet.exe update &
-    window=$(timeout 90 xdotool search --sync --onlyvisible --name puppet)
+    wait_until "a window" find_window
     wait_until "the game" has_color "$window" 9,9 00FF00
     xdotool windowfocus --sync "$window" key space
     wait_until "the log of a panic" grep -rqs 'the bomb went off' "$log" --include crash.log
@@ -73,7 +75,7 @@ C
     local run
     for run in "$built/debug/examples/puppet" "wine named.exe"; do
         $run window 2>said &
-        window=$(timeout 90 xdotool search --sync --onlyvisible --name puppet)
+        wait_until "a window" find_window
         names_keys() { xdotool windowfocus "$window" key s && grep -q 'W is Z' said; }
         wait_until "a French name for a key from $run" names_keys
         kill $!
