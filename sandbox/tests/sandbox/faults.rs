@@ -5,7 +5,7 @@ use std::process::Command;
 
 use tempfile::tempdir;
 
-use crate::support::{sandbox, text};
+use crate::support::{picture, sandbox, text};
 
 #[track_caller]
 fn assert_fails(command: &mut Command, code: i32, cause: &str) {
@@ -95,4 +95,30 @@ fn with_no_adapter_the_error_says_what_to_install() {
         .env("VK_ICD_FILENAMES", "none.json")
         .env("VK_DRIVER_FILES", "none.json");
     assert_fails(&mut command, 1, "apt install mesa-vulkan-drivers");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn each_version_of_opengl_draws_the_same_picture_or_is_refused_by_name() {
+    let folder = tempdir().unwrap();
+    let on_gl = |version: &str| {
+        let line = "play platformer --headless --frames 2 --size 320x180 --screenshot shot.png";
+        let mut command = sandbox(folder.path(), line);
+        command.env("WGPU_BACKEND", "gl").env("MESA_GL_VERSION_OVERRIDE", version);
+        command.env("MESA_GLSL_VERSION_OVERRIDE", version.replace('.', "") + "0");
+        command.env("MESA_GLES_VERSION_OVERRIDE", "3.0");
+        command
+    };
+    for version in ["3.3", "4.0", "4.1"] {
+        assert_fails(&mut on_gl(version), 1, &format!("OpenGL {version}, and 4.2 is needed"));
+    }
+    let draw = |command: &mut Command| {
+        let output = command.output().unwrap();
+        assert!(output.status.success(), "{}", text(&output.stderr));
+        picture(folder.path().join("shot.png"))
+    };
+    let newest = draw(&mut on_gl("4.5"));
+    assert!(draw(&mut on_gl("4.2")) == newest);
+    // With too old a desktop version, wgpu opens OpenGL ES.
+    assert!(draw(on_gl("3.0").env_remove("MESA_GLSL_VERSION_OVERRIDE")) == newest);
 }

@@ -6,6 +6,8 @@ use super::Gpu;
 use crate::base::error::{Error, Result};
 use crate::platform::IS_WEB;
 
+const VULKAN_ADVICE: &str = "On Debian and Ubuntu, `apt install mesa-vulkan-drivers libvulkan1` gives Vulkan, with or without a card";
+
 /// The graphics interface to draw with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -17,7 +19,7 @@ pub enum Graphics {
     Auto,
     /// Vulkan only.
     Vulkan,
-    /// OpenGL only, or in a browser WebGL2.
+    /// OpenGL only, from 4.2 or ES 3.0 on, or in a browser WebGL2.
     Gl,
     /// A device that takes every upload and draw call and makes no pixels, for measuring the engine
     /// alone. It needs no driver, and never opens a window.
@@ -62,7 +64,14 @@ impl Gpu {
                 if is_software(&adapter) != wants_software {
                     continue;
                 }
-                match Self::from_adapter(adapter).await {
+                let opened = match validate(&adapter.get_info()) {
+                    Ok(()) => Self::from_adapter(adapter).await,
+                    Err(error) => Err(error),
+                };
+                if let (Ok(_), Some(passed_over)) = (&opened, &failure) {
+                    log::warn!("{passed_over}");
+                }
+                match opened {
                     Ok(gpu) if !is_webgpu => return Ok((gpu, surface)),
                     Ok(gpu) => {
                         if let Ok(surface) = create_surface() {
@@ -89,9 +98,24 @@ pub(super) fn is_software(adapter: &Adapter) -> bool {
     adapter.get_info().device_type == DeviceType::Cpu
 }
 
+/// Refuses desktop OpenGL before 4.2, on which wgpu 27 draws wrongly. It makes every texture as high as it is wide. If the driver
+/// lists compute shaders, as NVIDIA's does, it also binds them all to one unit. The version of OpenGL ES or WebGL begins with its name.
+fn validate(info: &wgpu::AdapterInfo) -> Result {
+    let version = ["3.3", "4.0", "4.1"].into_iter().find(|old| info.driver_info.starts_with(old));
+    match version.filter(|_| !IS_WEB && info.backend == wgpu::Backend::Gl) {
+        Some(version) => Err(Error::Gpu(format!(
+            "cannot draw with {}: it gives OpenGL {version}, and 4.2 is needed. Vulkan will do instead. {VULKAN_ADVICE}",
+            info.name
+        ))),
+        None => Ok(()),
+    }
+}
+
 fn new_instance(backends: Backends) -> Instance {
     let mut descriptor = wgpu::InstanceDescriptor::from_env_or_default();
     descriptor.backends = backends;
+    // The engine makes no indirect draws, and the shader that checks them does not compile on OpenGL 4.2.
+    descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
     descriptor.backend_options.noop.enable = backends == Backends::NOOP;
     Instance::new(&descriptor)
 }
@@ -131,8 +155,7 @@ fn no_adapter_error(attempts: &[Backends]) -> Error {
         false => format!("no driver answered for {}", names.join(" or ")),
     };
     Error::Gpu(format!(
-        "no graphics adapter was found: {cause}. Install your graphics card's driver. On Debian and \
-         Ubuntu, `apt install mesa-vulkan-drivers libvulkan1` gives one that needs no card, and \
+        "no graphics adapter was found: {cause}. Install your graphics card's driver. {VULKAN_ADVICE}, and \
          `apt install libegl1 libgl1-mesa-dri` gives GL"
     ))
 }
