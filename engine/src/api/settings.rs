@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::Path;
-use std::sync::Arc;
 
 use super::GameManager;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -22,7 +21,7 @@ impl GameManager {
         let workers = self.host.settings.workers;
         edit(&mut self.host.settings);
         if self.host.settings.workers != workers {
-            self.host.pool = Arc::new(WorkerPool::new(self.host.settings.workers));
+            self.host.pool = WorkerPool::new(self.host.settings.workers);
             self.assets.server.jobs.set_max_threads(self.host.pool.workers());
         }
         self.sim.set_culling(self.host.settings.culling);

@@ -2,9 +2,11 @@
 //!
 //! The thread that has work does it itself, and helpers join in if they are free. It never waits for one to wake, so work that is
 //! over in microseconds can be shared, and a busy machine costs only the help.
+//!
+//! The helpers are in groups of 1, 2, 4 and so on, and work is offered only to as many groups as it needs. The others sleep through
+//! it, and take no lock that the working threads want.
 
 use std::any::Any;
-use std::num::NonZero;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -16,6 +18,7 @@ use web_time::Instant;
 
 /// The most threads that a pool may have.
 pub(crate) const MAX_WORKERS: u32 = 256;
+const MAX_GROUPS: usize = MAX_WORKERS.ilog2() as usize;
 /// More runs even out the threads' shares, and each costs a lock.
 const RUNS_PER_WORKER: usize = 4;
 /// How long a helper looks for more work before it sleeps. The parts of a step come this close together.
@@ -31,40 +34,58 @@ struct WorkOffer {
     panic: Option<Box<dyn Any + Send>>,
 }
 
+/// Helpers that are offered work together.
 #[derive(Default)]
-struct PoolState {
+struct HelperGroup {
     offer: Mutex<WorkOffer>,
     offered: Condvar,
     /// It changes only under the lock of `offer`.
     offer_count: AtomicUsize,
     /// The helpers that are running the work. It goes up only under that lock, and while there is work.
     helping: AtomicUsize,
+}
+
+#[derive(Default)]
+struct PoolThreads {
+    /// The caller counts as one. If it is not set, there is one for each core.
+    workers: OnceLock<usize>,
+    /// A group's threads start with the first work that it is offered.
+    groups: [OnceLock<Arc<HelperGroup>>; MAX_GROUPS],
     /// Whether a thread is sharing its work. Any other then does its own alone.
     is_in_use: AtomicBool,
 }
 
-/// Its threads start with the first work that is worth sharing, and end when it is dropped.
-#[derive(Default)]
+/// Its clones have the same threads, which end when the last is dropped.
+#[derive(Clone)]
 pub(crate) struct WorkerPool {
-    /// The caller counts as one. If it is not set, there is one for each core.
-    workers: OnceLock<usize>,
-    /// It is `None` if there are no helpers.
-    state: OnceLock<Option<Arc<PoolState>>>,
+    threads: Arc<PoolThreads>,
+    limit: usize,
+}
+
+impl Default for WorkerPool {
+    fn default() -> Self {
+        Self::new(0)
+    }
 }
 
 impl WorkerPool {
     /// At 0 it has one thread for each core, as the default has.
     pub(crate) fn new(workers: u32) -> Self {
-        let workers = NonZero::new(workers.min(MAX_WORKERS) as usize);
-        Self {
-            workers: workers.map(|count| count.get().into()).unwrap_or_default(),
-            state: OnceLock::new(),
+        let threads = Arc::new(PoolThreads::default());
+        if workers > 0 {
+            threads.workers.get_or_init(|| workers as usize);
         }
+        Self { threads, limit: MAX_WORKERS as usize }
+    }
+
+    /// The same pool, for work that is best shared among at most `workers` threads. That is rounded down to a power of two.
+    pub(crate) fn limited_to(&self, workers: usize) -> Self {
+        Self { limit: self.limit.min(1 << workers.max(1).ilog2()), ..self.clone() }
     }
 
     /// How many threads work at once, the caller's included.
     pub(crate) fn workers(&self) -> usize {
-        *self.workers.get_or_init(|| thread::available_parallelism().map_or(1, usize::from))
+        self.threads.workers().min(self.limit)
     }
 
     /// How many of `len` items a thread should take at a time, if fewer than `least` are not worth handing over. It is all of
@@ -84,15 +105,14 @@ impl WorkerPool {
     where
         I: DoubleEndedIterator + Send,
     {
-        let is_single = items.size_hint().1.is_some_and(|most| most <= 1);
-        let state =
-            (!is_single).then(|| self.state.get_or_init(|| self.start()).as_ref()).flatten();
-        let Some(state) = state.filter(|state| !state.is_in_use.swap(true, Ordering::Acquire))
-        else {
+        let count = items.size_hint().1.unwrap_or(usize::MAX);
+        let workers = if count <= 1 { 1 } else { count.min(self.workers()) };
+        if workers == 1 || self.threads.is_in_use.swap(true, Ordering::Acquire) {
             return items.for_each(work);
-        };
+        }
         let items = Mutex::new(items);
-        state.share(&|| std::iter::from_fn(|| lock(&items).next_back()).for_each(&work), || {
+        let help = || std::iter::from_fn(|| lock(&items).next_back()).for_each(&work);
+        self.threads.share(workers, &help, || {
             std::iter::from_fn(|| lock(&items).next()).for_each(&work);
         });
     }
@@ -132,60 +152,80 @@ impl WorkerPool {
     }
 
     fn is_in_use(&self) -> bool {
-        let state = self.state.get().and_then(Option::as_ref);
-        state.is_some_and(|state| state.is_in_use.load(Ordering::Relaxed))
-    }
-
-    /// A thread that cannot be started is done without.
-    fn start(&self) -> Option<Arc<PoolState>> {
-        let state = Arc::new(PoolState::default());
-        let start_one = |_: &usize| {
-            let state = Arc::clone(&state);
-            thread::Builder::new().name("worker".into()).spawn(move || state.help()).is_ok()
-        };
-        ((1..self.workers()).take_while(start_one).count() > 0).then_some(state)
+        self.threads.is_in_use.load(Ordering::Relaxed)
     }
 }
 
-impl Drop for WorkerPool {
-    fn drop(&mut self) {
-        if let Some(Some(state)) = self.state.get() {
-            lock(&state.offer).is_closed = true;
-            state.offered.notify_all();
+impl PoolThreads {
+    fn workers(&self) -> usize {
+        *self.workers.get_or_init(|| thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    /// Offers `help` to enough groups to make up `workers` threads, while `own` runs. The caller must have set `is_in_use`.
+    #[expect(unsafe_code, reason = "see the comment on it")]
+    fn share(&self, workers: usize, help: SharedWork<'_>, own: impl FnOnce()) {
+        // A scope of the standard library or of rayon would need no `unsafe`, but it waits for every helper to have woken.
+        // On two cores, 80 shared stages of 25 µs each took 1.4 times as long in rayon's.
+        // SAFETY: A helper gets the reference only from `offer.work`, and counts itself in `helping` under the same lock. Below,
+        // whatever panics, each offer is withdrawn and each `helping` comes to 0 before this returns. So no helper
+        // uses the reference once its real lifetime has ended.
+        let help = unsafe { std::mem::transmute::<SharedWork<'_>, SharedWork<'static>>(help) };
+        let groups = &self.groups[..workers.next_power_of_two().ilog2() as usize];
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            for (index, group) in groups.iter().enumerate() {
+                let size = (1 << index).min(self.workers() - (1 << index));
+                group.get_or_init(|| HelperGroup::start(size)).offer(help);
+            }
+            own();
+        }));
+        let helpers_panics: [_; MAX_GROUPS] =
+            std::array::from_fn(|index| groups.get(index)?.get()?.withdraw());
+        self.is_in_use.store(false, Ordering::Release);
+        if let Some(panic) = outcome.err().or(helpers_panics.into_iter().flatten().next()) {
+            resume_unwind(panic);
         }
     }
 }
 
-impl PoolState {
-    /// Offers `help` to the helpers while `own` runs. The caller must have set `is_in_use`.
-    #[expect(unsafe_code, reason = "see the comment on it")]
-    fn share(&self, help: SharedWork<'_>, own: impl FnOnce()) {
-        // A scope of the standard library or of rayon would need no `unsafe`, but it waits for every helper to have woken.
-        // On two cores, 80 shared stages of 25 µs each took 1.4 times as long in rayon's.
-        // SAFETY: A helper gets the reference only from `offer.work`, and counts itself in `helping` under the same lock. Below,
-        // whether or not `own` panics, the offer is withdrawn and `helping` comes to 0 before this returns. So no helper
-        // uses the reference once its real lifetime has ended.
-        let help = unsafe { std::mem::transmute::<SharedWork<'_>, SharedWork<'static>>(help) };
+impl Drop for PoolThreads {
+    fn drop(&mut self) {
+        for group in self.groups.iter().filter_map(OnceLock::get) {
+            lock(&group.offer).is_closed = true;
+            group.offered.notify_all();
+        }
+    }
+}
+
+impl HelperGroup {
+    /// A thread that cannot be started is done without.
+    fn start(size: usize) -> Arc<Self> {
+        let group = Arc::new(Self::default());
+        for _ in 0..size {
+            let group = Arc::clone(&group);
+            _ = thread::Builder::new().name("worker".into()).spawn(move || group.help());
+        }
+        group
+    }
+
+    fn offer(&self, work: SharedWork<'static>) {
         let mut offer = lock(&self.offer);
-        offer.work = Some(help);
+        offer.work = Some(work);
         self.offer_count.fetch_add(1, Ordering::Relaxed);
         let has_sleepers = offer.sleepers > 0;
         drop(offer);
         if has_sleepers {
             self.offered.notify_all();
         }
+    }
 
-        let outcome = catch_unwind(AssertUnwindSafe(own));
+    /// Waits for the helpers that have taken up the work, and returns the first of their panics.
+    fn withdraw(&self) -> Option<Box<dyn Any + Send>> {
         lock(&self.offer).work = None;
         let mut backoff = Backoff::default();
         while self.helping.load(Ordering::Acquire) > 0 {
             backoff.wait();
         }
-        let helpers_panic = lock(&self.offer).panic.take();
-        self.is_in_use.store(false, Ordering::Release);
-        if let Some(panic) = outcome.err().or(helpers_panic) {
-            resume_unwind(panic);
-        }
+        lock(&self.offer).panic.take()
     }
 
     fn help(&self) {
@@ -238,6 +278,7 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
     use std::sync::Barrier;
 
     use super::*;
@@ -252,6 +293,30 @@ mod tests {
                 });
             }
             assert_eq!(counts, [200; 1000]);
+        }
+    }
+
+    /// Each item waits until `at_once` are being worked on, so that many threads must come.
+    fn threads_used(pool: &WorkerPool, items: usize, at_once: usize) -> HashSet<thread::ThreadId> {
+        let (used, all) = (Mutex::new(HashSet::new()), Barrier::new(at_once));
+        for _ in 0..20 {
+            pool.for_each(0..items, |_| {
+                all.wait();
+                lock(&used).insert(thread::current().id());
+            });
+        }
+        used.into_inner().unwrap()
+    }
+
+    #[test]
+    fn work_goes_to_as_many_threads_as_it_needs_and_always_the_same() {
+        for workers in [3, 6, 16] {
+            let pool = WorkerPool::new(workers as u32);
+            assert_eq!(threads_used(&pool, workers, workers).len(), workers);
+            let pair = threads_used(&pool, 2, 2);
+            assert_eq!(pair.len(), 2);
+            assert_eq!(threads_used(&pool.limited_to(3), 40, 2), pair);
+            assert_eq!(threads_used(&pool.limited_to(0), 40, 1), [thread::current().id()].into());
         }
     }
 

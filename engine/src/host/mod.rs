@@ -7,8 +7,6 @@ mod frame_stats;
 mod settings;
 mod tweaks;
 
-use std::sync::Arc;
-
 pub(crate) use actions::PlayerActions;
 pub(crate) use devices::Devices;
 #[cfg(feature = "gamepad")]
@@ -56,7 +54,7 @@ pub(crate) struct Host {
     /// What waits until the present step is confirmed.
     pub(crate) pending_effects: Vec<PendingEffect>,
     pub(crate) snapshot_spares: SnapshotSpares,
-    pub(crate) pool: Arc<WorkerPool>,
+    pub(crate) pool: WorkerPool,
     #[cfg(feature = "watch")]
     pub(crate) watcher: Option<FileWatcher>,
     pub(crate) quitting: bool,

@@ -184,7 +184,7 @@ impl SharedGame {
         act: impl FnOnce(&mut Self) -> R,
     ) -> R {
         let host = &mut self.manager.host;
-        (host.settings, host.pool) = (local.host.settings, Arc::clone(&local.host.pool));
+        (host.settings, host.pool) = (local.host.settings, local.host.pool.clone());
         host.mixer.copy_volumes(&local.host.mixer);
         swap(&mut local.assets, &mut self.manager.assets);
         let result = act(self);

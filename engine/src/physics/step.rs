@@ -20,6 +20,9 @@ const ISLAND_INTERVAL: u64 = 8;
 /// With fewer awake bodies, or events, a part of the step is not worth handing to another thread.
 const MIN_SHARED_BODIES: usize = 1024;
 const MIN_SHARED_EVENTS: usize = 256;
+/// A step is about a hundred short stages, and the threads pass the bodies between their caches after each. Two threads gain on
+/// 5,000 bodies, and sixteen were slower than one on 10,000. So there are two, or one for each this many moving shapes.
+const SHAPES_PER_THREAD: usize = 4096;
 
 /// The part of a step that only a scene with colliders or bodies needs.
 pub(super) type Advance = fn(&mut PhysicsManager, &mut World, Broadphase, &WorkerPool, f32);
@@ -71,6 +74,7 @@ impl PhysicsManager {
         let (start, index_time) = (Instant::now(), world.index.update_time);
         let just_loaded = self.events.unconfirmed.iter().any(|event| !event.sensor);
         self.steps += 1;
+        let pool = &pool.limited_to((world.shapes.moving_keys().len() / SHAPES_PER_THREAD).max(2));
         self.predict(world, dt);
         self.collide(world, broadphase, pool, dt);
         self.solve(world, pool, dt);

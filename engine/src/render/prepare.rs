@@ -1,7 +1,5 @@
 //! Preparing a frame: from the visible worlds to a packet for the GPU.
 
-use std::sync::Arc;
-
 use web_time::Instant;
 
 use super::batch::Batcher;
@@ -22,7 +20,7 @@ pub(crate) struct FrameSource {
     pub(crate) worlds: Vec<World>,
     /// Preparing adds glyphs to the atlas, and takes the pending uploads.
     pub(crate) assets: RenderAssets,
-    pub(crate) pool: Option<Arc<WorkerPool>>,
+    pub(crate) pool: Option<WorkerPool>,
 }
 
 /// Which frame to prepare, and how.
@@ -83,15 +81,14 @@ impl Preparer {
         puffin::profile_scope!("prepare");
         let start = Instant::now();
         let FrameSource { worlds, assets, pool } = &mut source;
-        let (shared, alone) = (pool.clone(), WorkerPool::new(1));
-        let pool = shared.as_deref().unwrap_or(&alone);
+        let pool = &pool.clone().unwrap_or_else(|| WorkerPool::new(1));
         packet.begin_frame();
 
         let culled = self.culler.cull(worlds, &request, &mut packet.stats);
         let changed = self.extractor.extract(worlds, culled, (assets, pool), &request, packet);
         give_back(source);
         // The next step may be running by now. It needs one core, and on two that leaves none to help.
-        let pool = if request.overlaps && pool.workers() <= 2 { &alone } else { pool };
+        let pool = if request.overlaps && pool.workers() <= 2 { &pool.limited_to(1) } else { pool };
         if changed {
             let list = &mut self.draw_list;
             self.extractor.fill_draw_list(culled, list, pool, packet);

@@ -244,14 +244,14 @@ fn a_body_that_flies_at_the_edge_of_the_world_stays_within_it() {
 
 #[test]
 fn a_large_scene_of_every_kind_of_contact_goes_the_same_way_with_any_count_of_workers() {
-    let hashes = |workers| {
+    let hashes = |workers, bodies, steps| {
         let (mut game, mut rng) = (GameManager::new(), Rng::new(1));
         game.edit_settings(|settings| settings.workers = workers);
         super::tiles(&mut game);
         let paddles: Vec<_> = (0..8)
             .map(|n| game.spawn(super::wall(Rect::new(n as f32 * 200.0, -40.0, 30.0, 30.0))))
             .collect();
-        for n in 0..2500 {
+        for n in 0..bodies {
             let at = vec2((n % 125) as f32 * 12.5, (n / 125) as f32 * -11.5 - 6.0);
             let shape = match rng.below(40) {
                 0 => Collider::circle(9.0).sensor(),
@@ -268,10 +268,11 @@ fn a_large_scene_of_every_kind_of_contact_goes_the_same_way_with_any_count_of_wo
             assert!(game.physics().contact_count() > 2000);
             (game.state_hash(), game.contact_events())
         };
-        (0..12).map(step).collect::<Vec<_>>()
+        (0..steps).map(step).collect::<Vec<_>>()
     };
-    let alone = hashes(1);
-    assert!(hashes(2) == alone && hashes(16) == alone);
+    assert!(hashes(2, 2500, 12) == hashes(1, 2500, 12));
+    // It takes this many for a step to use more than two threads.
+    assert!(hashes(16, 17_000, 3) == hashes(1, 17_000, 3));
 }
 
 #[test]
@@ -280,8 +281,8 @@ fn a_large_crowd_goes_the_same_way_with_any_count_of_workers() {
         let mut game = GameManager::new();
         game.edit_settings(|settings| settings.workers = workers);
         game.spawn(Object::new().collider(Collider::rect(vec2(900.0, 8.0))));
-        for _ in 0..6000 {
-            let at = game.rng().point_in(Rect::new(-400.0, -400.0, 800.0, 800.0));
+        for _ in 0..17_000 {
+            let at = game.rng().point_in(Rect::new(-700.0, -700.0, 1400.0, 1400.0));
             game.spawn(Object::at(at).collider(Collider::circle(6.0).crowd()).with(()));
         }
         for _ in 0..4 {
