@@ -103,8 +103,8 @@ pub mod prelude {
             Tileset, Tiling,
         },
         math::{
-            Circle, Color, Curve, Ease, IVec2, Noise, Rect, Repeat, Rng, Transform, Vec2, angle_of,
-            direction, ivec2, vec2,
+            Circle, Color, Curve, Ease, IVec2, Noise, Polyline, Rect, Repeat, Rng, Transform, Vec2,
+            angle_of, direction, ivec2, vec2,
         },
         objects::{Behaviour, Object, ObjectId, ObjectMut},
         physics::{Body, Collider, Filter, Joint, Layers, Motion, Mover},

@@ -1,13 +1,13 @@
 //! The chapters of the API reference whose items come from several floors.
 
 pub mod math {
-    //! Vectors, rectangles, transforms, colours, easing, random numbers and noise.
+    //! Vectors, rectangles, polylines, transforms, colours, easing, random numbers and noise.
     //!
     //! The functions here give the same bits on every platform, so a simulation that uses them repeats exactly.
 
     pub use crate::base::math::{
-        Circle, Color, Curve, Ease, IVec2, Noise, Rect, Repeat, Rng, Transform, UVec2, Vec2,
-        angle_of, direction, ivec2, uvec2, vec2,
+        Circle, Color, Curve, Ease, IVec2, Noise, Polyline, Rect, Repeat, Rng, Transform, UVec2,
+        Vec2, angle_of, direction, ivec2, uvec2, vec2,
     };
 }
 
