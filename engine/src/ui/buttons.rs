@@ -110,7 +110,9 @@ impl Container<'_> {
         chosen: &mut usize,
     ) -> bool {
         let (skin, before, count) = (self.ui.skin, *chosen, options.len().max(1));
-        self.labelled(choice.into(), WidgetInput::Slider, |ui, response| {
+        let choice: Widget = choice.into();
+        let has_border = choice.shows_focus_as_border();
+        self.labelled(choice, WidgetInput::Slider, |ui, response| {
             let layout = Layout::row().width((skin.row.x * 0.65).round()).left_to_right();
             let node = ui.add(layout, NodeContent::Nothing);
             let (area, cursor) = (ui.place_of(node), ui.input().cursor());
@@ -123,7 +125,8 @@ impl Container<'_> {
                 *chosen = (before.min(count - 1) + 1) % count;
             }
             ui.within(node, |ui| {
-                let styled = |words: &str| skin.style(Text::new(words), response.focused);
+                let styled =
+                    |words: &str| skin.style(Text::new(words), response.focused && !has_border);
                 let value = Layout::row().width(0.0).grow().align(LayoutAlign::Center);
                 ui.add_label(styled("<"), Fit::Truncate, Layout::row());
                 ui.add_label(

@@ -17,6 +17,8 @@ use crate::ui_state::{Backing, Response, Skin, UiFocus, WidgetInput, WidgetRecor
 const LAYERS_PER_MODAL: i16 = 10;
 /// Laying out goes one call deeper for each container.
 const MAX_DEPTH: u32 = 64;
+/// The width of the border that shows the focus on a selected or a disabled widget, as a fraction of a row's height.
+const FOCUS_BORDER: f32 = 1.0 / 16.0;
 
 /// A row, a column or a grid that is being filled. Call each widget in every step in which it should be there.
 ///
@@ -291,7 +293,7 @@ impl Container<'_> {
         let focus = self.ui.focus();
         let WidgetRecord { area, clip, .. } = focus.record(id).unwrap_or_default();
         self.nodes[node].record = Some((focus.current.len(), id));
-        focus.add_widget(WidgetRecord { id, area, clip, accepts, level, scroll, ..wanted })
+        focus.add_widget(WidgetRecord { id, key, area, clip, accepts, level, scroll, ..wanted })
     }
 
     pub(super) fn id_of(&self, node: usize) -> u64 {
@@ -311,6 +313,7 @@ impl Container<'_> {
         );
         let wanted = WidgetRecord {
             accepts: if is_enabled { accepts } else { WidgetInput::All },
+            is_disabled: !is_enabled,
             payload: widget.payload.filter(|_| is_enabled),
             takes_drops: widget.takes_drops && is_enabled,
             ..WidgetRecord::default()
@@ -342,7 +345,7 @@ impl Container<'_> {
     ) -> (usize, Response) {
         let ((node, response), skin) =
             (self.add_widget(widget, default_layout, accepts), self.ui.skin);
-        let layout = &mut self.nodes[node].layout;
+        let LayoutNode { layout, content, .. } = &mut self.nodes[node];
         let at_rest: Backing = match () {
             () if widget.is_selected => skin.selected.unwrap_or(skin.pressed),
             () if widget.is_disabled => skin.disabled.unwrap_or(skin.button),
@@ -353,6 +356,12 @@ impl Container<'_> {
         } else {
             at_rest
         });
+        if response.focused && !response.held && widget.shows_focus_as_border() {
+            let border = (skin.row.y * FOCUS_BORDER).ceil();
+            let paint =
+                move |mut pen: Pen<'_>, area: Rect| at_rest.draw(&mut pen, area.expanded(-border));
+            *content = NodeContent::Painted(Box::new(paint));
+        }
         layout.padding.get_or_insert(
             Vec2::X
                 * if layout.size[0].is_some() && widget.label.is_none() {

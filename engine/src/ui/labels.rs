@@ -11,6 +11,8 @@ use crate::ui_state::{WidgetInput, WidgetRecord};
 
 /// The opacity of what a disabled widget shows.
 const FAINT: f32 = 0.45;
+/// The space between a badge and its widget's edge, as a fraction of a row's height.
+const BADGE_MARGIN: f32 = 1.0 / 12.0;
 
 /// Widgets that show something.
 impl Container<'_> {
@@ -93,7 +95,7 @@ impl Container<'_> {
         is_focused: bool,
         label_layout: Layout,
     ) {
-        let skin = self.ui.skin;
+        let (skin, is_focused) = (self.ui.skin, is_focused && !widget.shows_focus_as_border());
         let fade =
             |color: crate::base::math::Color| color.with_alpha(FAINT * f32::from(color.a) / 255.0);
         if let Some(icon) = widget.icon {
@@ -110,7 +112,9 @@ impl Container<'_> {
             self.add_label(
                 skin.style(badge, false),
                 Fit::Truncate,
-                Layout::row().anchor(Vec2::ONE).margin(1.0),
+                Layout::row()
+                    .anchor(Vec2::ONE)
+                    .margin((skin.row.y * BADGE_MARGIN).round().max(1.0)),
             );
         }
     }

@@ -3,6 +3,7 @@
 use std::hash::Hash;
 use std::ops::{Deref, DerefMut};
 
+use super::Widget;
 use super::buttons::slide;
 use super::widget::{key_of, key_of_label};
 use crate::api::GameManager;
@@ -153,10 +154,16 @@ impl Ui<'_> {
         self.sim.scene.ui_focus.has_cursor(self.input().cursor())
     }
 
+    /// Where a widget was last shown, for a test or a bot to click, or for a hint to point at. Name it by its label, or by a
+    /// [`Widget`] with the same [id](Widget::id). Digits in a label do not count, and of several widgets that fit, it is the first.
+    pub fn area_of(&self, widget: impl Into<Widget>) -> Option<Rect> {
+        self.sim.scene.ui_focus.area_of(widget.into().key())
+    }
+
     fn add_widget(&mut self, area: Rect, key: u64, accepts: WidgetInput) -> Response {
         let accepts = if self.mouse_only { WidgetInput::MouseOnly } else { accepts };
         let id = self.focus().unique_id(key);
-        self.focus().add_widget(WidgetRecord { id, area, accepts, ..WidgetRecord::default() })
+        self.focus().add_widget(WidgetRecord { id, key, area, accepts, ..WidgetRecord::default() })
     }
 
     /// A slider is known by its place among the others, since its label may tell its value in words.

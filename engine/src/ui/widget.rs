@@ -79,7 +79,7 @@ impl Widget {
         Self { key: Some(key_of(key)), ..self }
     }
 
-    /// One that is not enabled is faint and cannot be worked. It still takes the focus, so that its tooltip can say why.
+    /// One that is not enabled is faint and cannot be worked. The player can still move the focus to it, so that its tooltip can say why.
     pub fn enabled(self, enabled: bool) -> Self {
         Self { is_disabled: !enabled, ..self }
     }
@@ -107,6 +107,11 @@ impl Widget {
     /// The most characters in a text field. The default is 1,024.
     pub fn max_chars(self, count: usize) -> Self {
         Self { max_chars: Some(count), ..self }
+    }
+
+    /// Whether it has a backing of its own that the focus must not hide.
+    pub(super) fn shows_focus_as_border(&self) -> bool {
+        self.is_selected || self.is_disabled
     }
 
     pub(super) fn key(&self) -> u64 {

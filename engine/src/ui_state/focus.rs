@@ -163,7 +163,9 @@ impl UiFocus {
             self.focused = 0;
         }
         let own = self.focused_id.and_then(|id| self.places.get(&id).copied());
-        let mut choices = own.into_iter().chain([self.focused]).chain(0..self.previous.len());
+        let kept = own.into_iter().chain((self.focused > 0).then_some(self.focused));
+        let enabled = (0..self.previous.len()).filter(|&place| !self.previous[place].is_disabled);
+        let mut choices = kept.chain(enabled).chain(0..self.previous.len());
         let place =
             choices.find(|&place| self.previous.get(place).is_some_and(|own| self.can_focus(own)));
         (self.focused, self.focused_id) =
@@ -248,8 +250,10 @@ impl UiFocus {
         let has_focus = match self.focused_id {
             Some(_) => self.focused_id == id,
             None => {
-                widget.takes_keys()
-                    && self.current.iter().skip(self.focused).all(|own| !own.takes_keys())
+                let would_do =
+                    |own: &WidgetRecord| own.takes_keys() && (self.focused > 0 || !own.is_disabled);
+                would_do(&widget)
+                    && !self.current.iter().skip(self.focused).any(would_do)
                     && self.current.len() >= self.focused
             }
         };
@@ -299,6 +303,11 @@ impl UiFocus {
         self.requests.iter().any(|own| own.covers_cursor || own.level > 0)
             || self.grabbed.is_some()
             || self.previous.iter().chain(&self.current).any(is_under)
+    }
+
+    /// That of the first widget with this key, in this step or else the last.
+    pub(crate) fn area_of(&self, key: u64) -> Option<Rect> {
+        self.current.iter().chain(&self.previous).find(|own| own.key == key).map(|own| own.area)
     }
 
     pub(crate) fn focused_place(&self) -> usize {

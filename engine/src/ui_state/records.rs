@@ -27,9 +27,13 @@ pub(crate) enum WidgetInput {
 #[serde(default)]
 pub(crate) struct WidgetRecord {
     pub(crate) id: u64,
+    /// The hash of its label, or of the id that the game gave it.
+    pub(crate) key: u64,
     pub(crate) area: Rect,
     pub(crate) clip: Option<Rect>,
     pub(crate) accepts: WidgetInput,
+    #[serde(rename = "disabled")]
+    pub(crate) is_disabled: bool,
     /// How many modal dialogs it is within.
     pub(crate) level: u8,
     /// The innermost scroll area that it is in.

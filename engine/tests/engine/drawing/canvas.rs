@@ -10,6 +10,26 @@ use super::{DRIVERS, app, assert_near, at, count, ink, paint, painted, shot, sta
 use crate::support::{FOUR_COLORS, assert_within, block, four_colors, square, warnings};
 
 #[test]
+fn the_focus_is_a_border_around_a_widget_that_is_selected_or_disabled() {
+    let skin = Skin::default().focused(Color::RED).selected(Color::GREEN).disabled(Color::BLUE);
+    let blank = || Widget::from(Layout::row().size(vec2(40.0, 20.0)));
+    for (widget, inside) in [
+        (blank(), Color::RED),
+        (blank().selected(true), Color::GREEN),
+        (blank().enabled(false), Color::BLUE),
+    ] {
+        let rules = move |game: &mut GameManager| {
+            game.ui().skin(skin).layout(Layout::row(), |ui| ui.button(widget.clone()));
+            Ok(())
+        };
+        let mut runner = app(Graphics::Vulkan, 64, 64).start(move |_| Ok(rules.clone())).unwrap();
+        runner.step().unwrap();
+        let picture = shot(&mut runner);
+        assert_eq!([at(&picture, -19, 0), at(&picture, 0, 0)], [Color::RED, inside]);
+    }
+}
+
+#[test]
 fn every_shape_covers_its_own_area() {
     const L: [Vec2; 6] = [
         vec2(0.0, 0.0),

@@ -160,3 +160,43 @@ fn a_typewriter_takes_its_time_unless_it_is_hurried() {
     assert!(!*bench.wait(56) && *bench.wait(2));
     assert!(*Bench::new(show).tap(Key::Enter));
 }
+
+#[test]
+fn the_focus_starts_on_the_first_widget_that_is_enabled_and_can_be_moved_to_any() {
+    let title = |game: &mut GameManager, focused: &mut Vec<&'static str>| {
+        game.ui().layout(rows().panel(), |ui| {
+            for label in ["Continue", "New game", "Quit"] {
+                let has_focus = ui.slot(row(label).enabled(label != "Continue")).focused;
+                focused.extend(has_focus.then_some(label));
+            }
+        });
+    };
+    let mut bench = Bench::new(title);
+    assert_eq!(bench.seen, ["New game"; 3]);
+    assert_eq!(bench.tap(Key::Up).last(), Some(&"Continue"));
+
+    let bare = |game: &mut GameManager, focused: &mut [bool; 2]| {
+        game.ui().layout(rows(), |ui| {
+            *focused = [false, true].map(|enabled| ui.slot(row("Go").enabled(enabled)).focused);
+        });
+    };
+    let mut bench = Bench::new(bare);
+    assert_eq!(bench.seen, [false, true]);
+    assert_eq!(*bench.tap(Key::Up), [true, false]);
+}
+
+#[test]
+fn a_bot_finds_a_widget_by_its_label_or_its_id() {
+    let mut bench = Bench::new(|game, clicks: &mut [u32; 3]| {
+        game.ui().layout(rows().id("shop"), |ui| {
+            clicks[0] += u32::from(ui.button(row("Buy for 40")));
+            clicks[1] += u32::from(ui.button(row("Sell").id(7)));
+        });
+        clicks[2] += u32::from(game.ui().button(Rect::new(500.0, 0.0, 90.0, 40.0), "Pause"));
+    });
+    for widget in [Widget::new("Buy for 5"), Widget::default().id(7), Widget::new("Pause")] {
+        let area = bench.game.ui().area_of(widget).unwrap();
+        bench.click(area.center());
+    }
+    assert_eq!((bench.seen, bench.game.ui().area_of("Quit")), ([1; 3], None));
+}
