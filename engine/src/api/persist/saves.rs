@@ -119,6 +119,15 @@ impl GameManager {
         persist::list_saves(self)
     }
 
+    /// Whether there is a save of this name, as for a Continue button. It does not open the save.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::saves`].
+    pub fn has_save(&mut self, name: &str) -> Result<bool> {
+        Ok(self.saves()?.iter().any(|own| own == name))
+    }
+
     /// Puts a save's previous good copy in its place: for one that is damaged, or to take back the last saving.
     /// A damaged file is set aside, and the good copy stays as the previous one too.
     ///

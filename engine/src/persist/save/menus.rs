@@ -44,10 +44,18 @@ impl SaveFormat {
         }
     }
 
-    /// The same for the scene that a change will begin.
+    /// Whether a scene is one that is likely never to be saved, as a title screen is: the format names others, and not this one.
+    pub(super) fn passes_over(&self, name: Option<&str>) -> bool {
+        name.is_none() && !self.scenes.is_empty()
+    }
+
+    /// What is worth a warning of the rules of the scene that a change will begin.
     pub(crate) fn unstorable_rules_of(&self, request: &SceneRequest) -> Option<Unstorable> {
         match &request.change {
-            SceneChange::Begin { set_up, .. } if !self.leaves_out(request) => {
+            SceneChange::Begin { set_up, .. }
+                if !self.leaves_out(request)
+                    && !self.passes_over(self.scenes.name_of(&**set_up)) =>
+            {
                 self.unstorable_rules(set_up.rules_type(), false)
             }
             _ => None,

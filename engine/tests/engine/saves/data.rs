@@ -49,7 +49,9 @@ fn data_comes_back_in_another_run_and_so_does_each_format() {
     assert_eq!(game.saves().unwrap()[..], ["kept", "old", "options", "slot 1.é"]);
     for name in game.saves().unwrap() {
         assert_eq!(game.load_save(&name).unwrap(), Some(options(&mut game)));
+        assert!(game.has_save(&name).unwrap());
         game.delete_save(&name).unwrap();
+        assert!(!game.has_save(&name).unwrap());
     }
     assert_eq!(
         fs::read_dir(folder.path().join("not/there")).unwrap().count(),

@@ -81,6 +81,26 @@ fn what_cannot_be_stored_is_named_when_it_is_made_and_fails_the_save() {
 }
 
 #[test]
+fn a_title_screen_beside_named_scenes_gets_no_warning_but_still_cannot_be_saved() {
+    let (title, level) = (|_: &mut GameManager| Ok(Unnamed(1)), |_: &mut GameManager| Ok(idle));
+    for (format, count) in [(format(), 2), (format().scene("level", level), 0)] {
+        let mut game = GameManager::new();
+        game.set_save_place(SavePlace::Memory);
+        let warned = warnings(|| {
+            let set_up = move |game: &mut GameManager| {
+                game.set_save_format(format.clone());
+                title(game)
+            };
+            let mut rules = game.set_up(set_up).unwrap();
+            game.reset_scenes(title);
+            game.step_with(&mut rules, &Input::default()).unwrap();
+        });
+        assert_eq!(warned.len(), if cfg!(debug_assertions) { count } else { 0 }, "{warned:?}");
+        assert_refused(game.save_world("slot"), "the rules `");
+    }
+}
+
+#[test]
 fn one_error_names_each_and_a_game_that_saves_no_worlds_hears_of_none() {
     let mut game = saving(SaveFormat::new("Test"));
     let all = || OF_UNNAMED_TYPES.into_iter().take(5).chain(CLOSURES);

@@ -30,7 +30,7 @@ pub(crate) fn set_save_format(game: &mut GameManager, format: SaveFormat) {
     game.host.saves.are_worlds_used |= format.describes_worlds();
     (*game.host.save_format, game.host.is_save_format_new) = (format, true);
     if cfg!(debug_assertions) && game.host.saves.are_worlds_used {
-        unstorable::find_all(game).into_iter().for_each(|found| warn_of_unstorable(game, found));
+        unstorable::warn_of_all(game);
     }
 }
 
