@@ -316,7 +316,10 @@ mod tests {
             let pair = threads_used(&pool, 2, 2);
             assert_eq!(pair.len(), 2);
             assert_eq!(threads_used(&pool.limited_to(3), 40, 2), pair);
-            assert_eq!(threads_used(&pool.limited_to(0), 40, 1), [thread::current().id()].into());
+            assert_eq!(
+                threads_used(&pool.limited_to(0), 40, 1),
+                HashSet::from([thread::current().id()])
+            );
         }
     }
 
