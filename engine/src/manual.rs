@@ -24,6 +24,8 @@ mod errors {}
 mod files {}
 #[doc = include_str!("../../docs/flow.md")]
 mod flow {}
+#[doc = include_str!("../../docs/game-tests.md")]
+mod game_tests {}
 #[doc = include_str!("../../docs/input.md")]
 mod input {}
 #[doc = include_str!("../../docs/interface.md")]
