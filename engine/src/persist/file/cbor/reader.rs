@@ -1,4 +1,6 @@
 //! From the CBOR of either format to serde's data model.
+//!
+//! A world has hundreds of types, and what is inlined here is copied for each of their fields. So `#[inline(never)]` is much used.
 
 use ciborium_ll::{Decoder, Header, simple, tag};
 use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer, SeqDeserializer};
@@ -50,6 +52,7 @@ impl<'de> CborReader<'de> {
         }
     }
 
+    #[inline(never)]
     fn peek_any(&self) -> Decoded<(Header, &'de [u8])> {
         let mut decoder = Decoder::from(self.bytes);
         match decoder.pull() {
@@ -59,7 +62,7 @@ impl<'de> CborReader<'de> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn take_if(&mut self, wanted: Header) -> Decoded<bool> {
         let (header, rest) = self.peek()?;
         if header == wanted {
@@ -69,7 +72,7 @@ impl<'de> CborReader<'de> {
     }
 
     /// The header of a value that is not an option. It may have been one when it was written.
-    #[inline]
+    #[inline(never)]
     fn take_header(&mut self) -> Decoded<Header> {
         loop {
             let (header, rest) = self.peek()?;
@@ -91,7 +94,7 @@ impl<'de> CborReader<'de> {
         str::from_utf8(self.take_bytes(length)?).map_err(|_| malformed())
     }
 
-    #[inline]
+    #[inline(never)]
     fn text(&mut self, expected: &dyn Expected) -> Decoded<&'de str> {
         match self.take_header()? {
             Header::Text(length) => self.take_text(length),
@@ -99,6 +102,7 @@ impl<'de> CborReader<'de> {
         }
     }
 
+    #[inline(never)]
     fn float(&mut self, expected: &dyn Expected) -> Decoded<f64> {
         match self.take_header()? {
             Header::Float(value) => Ok(value),
@@ -106,6 +110,7 @@ impl<'de> CborReader<'de> {
         }
     }
 
+    #[inline(never)]
     fn integer<T: TryFrom<u128> + TryFrom<i128>>(&mut self, expected: &dyn Expected) -> Decoded<T> {
         let (is_negative, bits) = match self.take_header()? {
             Header::Positive(bits) => (false, bits.into()),
@@ -154,11 +159,7 @@ impl<'de> CborReader<'de> {
         self.nesting = outer.in_collection()?;
         let mut items = CborItems { reader: self, left: length };
         let value = read(&mut items)?;
-        if items.advance()? {
-            return Err(FileError::mismatch("a list or a map in it has more items than its type"));
-        }
-        self.nesting = outer;
-        Ok(value)
+        items.close(outer).map(|()| value)
     }
 }
 
@@ -184,11 +185,44 @@ impl CborItems<'_, '_> {
         }
         Ok(true)
     }
+
+    #[inline(never)]
+    fn close(mut self, outer: Nesting) -> Decoded<()> {
+        if self.advance()? {
+            return Err(FileError::mismatch("a list or a map in it has more items than its type"));
+        }
+        self.reader.nesting = outer;
+        Ok(())
+    }
+}
+
+/// The entries of a struct or an enum. Their keys are names, so a type needs no code to read any other kind of key.
+struct CborFields<'i, 'r, 'de>(&'i mut CborItems<'r, 'de>);
+
+impl<'de> CborFields<'_, '_, 'de> {
+    #[inline(never)]
+    fn next_name(&mut self) -> Decoded<Option<&'de str>> {
+        self.0.advance()?.then(|| self.0.reader.text(&"a name")).transpose()
+    }
+}
+
+impl<'de> de::MapAccess<'de> for CborFields<'_, '_, 'de> {
+    type Error = FileError;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Decoded<Option<S::Value>> {
+        let name = self.next_name()?.map(BorrowedStrDeserializer::new);
+        name.map(|name| seed.deserialize(name)).transpose()
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Decoded<S::Value> {
+        self.0.next_value_seed(seed)
+    }
 }
 
 impl<'de> de::SeqAccess<'de> for CborItems<'_, 'de> {
     type Error = FileError;
 
+    #[inline(never)]
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Decoded<Option<S::Value>> {
         if self.advance()? { seed.deserialize(&mut *self.reader).map(Some) } else { Ok(None) }
     }
@@ -206,6 +240,7 @@ impl<'de> de::MapAccess<'de> for CborItems<'_, 'de> {
         de::SeqAccess::next_element_seed(self, seed)
     }
 
+    #[inline(never)]
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Decoded<S::Value> {
         seed.deserialize(&mut *self.reader)
     }
@@ -271,7 +306,6 @@ impl<'de> de::Deserializer<'de> for &mut CborReader<'de> {
     deserialize_as!(deserialize_unit: deserialize_unit_struct(&'static str));
     deserialize_as!(deserialize_seq:
         deserialize_tuple(usize), deserialize_tuple_struct(&'static str, usize));
-    deserialize_as!(deserialize_map: deserialize_struct(&'static str, &'static [&'static str]));
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Decoded<V::Value> {
         match self.take_header()? {
@@ -366,6 +400,20 @@ impl<'de> de::Deserializer<'de> for &mut CborReader<'de> {
         }
     }
 
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Decoded<V::Value> {
+        match self.take_header()? {
+            Header::Map(length) => {
+                self.read_items(length, |entries| visitor.visit_map(CborFields(entries)))
+            }
+            other => Err(wrong_type(other, &visitor)),
+        }
+    }
+
     fn deserialize_enum<V: Visitor<'de>>(
         self,
         name: &'static str,
@@ -379,13 +427,15 @@ impl<'de> de::Deserializer<'de> for &mut CborReader<'de> {
             Header::Text(length) => {
                 visitor.visit_enum(BorrowedStrDeserializer::new(self.take_text(length)?))
             }
-            Header::Map(length) => self
-                .read_items(length, |entry| visitor.visit_enum(MapAccessDeserializer::new(entry))),
+            Header::Map(length) => self.read_items(length, |entry| {
+                visitor.visit_enum(MapAccessDeserializer::new(CborFields(entry)))
+            }),
             other => Err(wrong_type(other, &visitor)),
         }
     }
 }
 
+#[cold]
 fn wrong_type(found: Header, expected: &dyn Expected) -> FileError {
     let found = match found {
         Header::Positive(value) => Unexpected::Unsigned(value),

@@ -1,4 +1,4 @@
-//! From serde's data model to the CBOR of format 2.
+//! From serde's data model to the CBOR of format 2. As in the reader, little is inlined, to keep games small.
 
 use std::ops::Range;
 
@@ -80,7 +80,7 @@ impl<'a> CborWriter<'a> {
     }
 
     /// Begins an array or a map, by itself or as the contents of a variant.
-    #[inline]
+    #[inline(never)]
     fn open<'w>(
         &'w mut self,
         variant: Option<&str>,
@@ -127,6 +127,7 @@ pub(super) struct OpenCollection<'w, 'a> {
 }
 
 impl OpenCollection<'_, '_> {
+    #[inline(never)]
     fn key(&mut self, key: &(impl Serialize + ?Sized)) -> Written {
         let start = self.writer.bytes.len();
         key.serialize(&mut *self.writer)?;
@@ -139,6 +140,7 @@ impl OpenCollection<'_, '_> {
         value.serialize(&mut *self.writer)
     }
 
+    #[inline(never)]
     fn close(self) -> Written {
         let CborWriter { bytes, nesting, keys } = self.writer;
         check_distinct(bytes, &mut keys[self.first_key..])?;
