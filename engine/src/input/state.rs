@@ -37,6 +37,8 @@ pub struct Input {
     pub(super) touches: Vec<Touch>,
     pub(super) cursor: Vec2,
     pub(super) cursor_motion: Vec2,
+    /// Whether a finger, and not the mouse, was the last to work the cursor.
+    pub(super) is_cursor_a_finger: bool,
     pub(super) wheel: f32,
     pub(super) screen_size: Vec2,
     /// Its one button, [`UNFOCUSED`], is down while the window lacks the focus.
@@ -65,6 +67,7 @@ impl Default for Input {
             seats: Vec::new(),
             cursor,
             cursor_motion,
+            is_cursor_a_finger: false,
             wheel: 0.0,
             screen_size,
         }
@@ -224,7 +227,10 @@ impl Input {
     pub fn press(&mut self, button: impl Into<Button>) {
         match button.into() {
             Button::Key(key) => self.buttons.press(key.bit()),
-            Button::Mouse(button) => self.buttons.press(button.bit()),
+            Button::Mouse(button) => {
+                self.is_cursor_a_finger = false;
+                self.buttons.press(button.bit());
+            }
             Button::Pad(button) => self.pads[0].press(button),
         }
     }
@@ -289,7 +295,7 @@ impl Input {
     pub fn move_cursor(&mut self, to: Vec2) {
         if vec_in_range(to) {
             self.cursor_motion += to - self.cursor;
-            self.cursor = to;
+            (self.cursor, self.is_cursor_a_finger) = (to, false);
         }
     }
 

@@ -30,6 +30,8 @@ pub(super) struct StoredInput {
     text_commands: Vec<TextCommand>,
     cursor: Vec2,
     motion: Vec2,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    finger: bool,
     wheel: f32,
     screen: Vec2,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -93,6 +95,7 @@ impl From<Input> for StoredInput {
             text_commands: input.text_commands,
             cursor: input.cursor,
             motion: input.cursor_motion,
+            finger: input.is_cursor_a_finger,
             wheel: input.wheel,
             screen: input.screen_size,
             unfocused: Some(input.window.flags(UNFOCUSED)).filter(|&flags| flags != 0),
@@ -125,7 +128,7 @@ impl From<StoredInput> for Input {
         input.compose(&stored.composing);
         input.text_commands = stored.text_commands;
         input.move_cursor(stored.cursor);
-        input.cursor_motion = finite(stored.motion);
+        (input.cursor_motion, input.is_cursor_a_finger) = (finite(stored.motion), stored.finger);
         input.scroll(stored.wheel);
         input.set_screen_size(stored.screen);
         input.window.set_flags(UNFOCUSED, stored.unfocused.unwrap_or(0));

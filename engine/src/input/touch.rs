@@ -34,6 +34,13 @@ impl Input {
         &self.touches
     }
 
+    /// The [cursor](Self::cursor), unless that is only where a finger was lifted in an earlier step. Use it for what follows
+    /// the pointer, such as a preview or a highlight.
+    pub fn hover(&self) -> Option<Vec2> {
+        let is_touched = self.touches.iter().any(|touch| touch.is_mouse);
+        (is_touched || !self.is_cursor_a_finger).then_some(self.cursor)
+    }
+
     /// Puts a finger down, or moves it if it is down.
     pub fn touch(&mut self, id: u64, position: Vec2) {
         if !vec_in_range(position) {
@@ -63,6 +70,7 @@ impl Input {
         if is_mouse {
             self.move_cursor(position);
             self.press(MouseButton::Left);
+            self.is_cursor_a_finger = true;
         }
     }
 

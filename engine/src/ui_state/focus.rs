@@ -71,7 +71,7 @@ fn in_order<S: Serializer>(counts: &FxHashMap<u64, u64>, serializer: S) -> Resul
 #[serde(default)]
 pub(super) struct UiRequests {
     /// Whether a panel was under the cursor.
-    covers_cursor: bool,
+    pub(super) covers_cursor: bool,
     /// That of the foremost modal dialog, or 0.
     pub(super) level: u8,
     pub(super) cancel: bool,
@@ -92,6 +92,8 @@ pub(crate) struct UiEvents {
     pub(super) tab_step: i8,
     /// The widget, and the payload.
     pub(super) dropped: Option<(u64, u64)>,
+    /// The widget whose payload was let go over the world.
+    pub(super) dropped_outside: Option<u64>,
     pub(crate) captured: Option<(u64, Button)>,
 }
 
@@ -275,6 +277,7 @@ impl UiFocus {
                 .dropped
                 .filter(|&(target, _)| target == widget.id)
                 .map(|(_, payload)| payload),
+            dropped_outside: self.now.dropped_outside == id,
             key_step: if has_focus { self.now.key_step } else { 0.0 },
         }
     }

@@ -14,7 +14,7 @@ impl UiFocus {
         let is_hovered = |own: &&WidgetRecord| {
             own.accepts != WidgetInput::Covered && own.level == level && own.contains(cursor)
         };
-        let hovered = self.previous.iter().rfind(is_hovered).copied();
+        let hovered = input.hover().and_then(|_| self.previous.iter().rfind(is_hovered).copied());
         let (pressed, has_moved) =
             (input.pressed(MouseButton::Left), input.cursor_motion() != Vec2::ZERO);
         self.now.hovered = hovered.map(|own| own.id);
@@ -46,6 +46,11 @@ impl UiFocus {
 
         if input.released(MouseButton::Left) && self.grabbed.is_some() {
             match self.carried.take() {
+                Some(carried)
+                    if hovered.is_none() && level == 0 && !self.requests[0].covers_cursor =>
+                {
+                    self.now.dropped_outside = Some(carried.source);
+                }
                 Some(carried) => self.drop_on(hovered, carried),
                 None => self.now.clicked = self.grabbed.filter(|&id| self.now.hovered == Some(id)),
             }

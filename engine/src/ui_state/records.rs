@@ -126,6 +126,8 @@ pub struct Response {
     pub carried: bool,
     /// The payload that was dropped on it.
     pub dropped: Option<u64>,
+    /// Whether its own payload was let go with the cursor clear of the interface, as when a card is played onto the table.
+    pub dropped_outside: bool,
     /// -1 or 1 for a step to the left or the right.
     pub(crate) key_step: f32,
 }

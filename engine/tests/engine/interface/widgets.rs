@@ -200,3 +200,40 @@ fn a_bot_finds_a_widget_by_its_label_or_its_id() {
     }
     assert_eq!((bench.seen, bench.game.ui().area_of("Quit")), ([1; 3], None));
 }
+
+#[test]
+fn nothing_is_hovered_once_a_finger_has_lifted_until_the_mouse_is_used() {
+    let mut bench = Bench::new(|game, seen: &mut (bool, bool, u32)| {
+        let tool = game.ui().mouse_only().layout(rows(), |ui| ui.slot(row("Bow")));
+        assert_eq!(tool.focused, tool.hovered);
+        *seen = (tool.hovered, game.input().hover().is_some(), seen.2 + u32::from(tool.clicked));
+    });
+    let at = vec2(20.0, 20.0);
+    assert!(bench.step(|input| input.touch(1, at)).0);
+    bench.step(|input| input.lift(1));
+    assert_eq!(*bench.wait(1), (false, false, 1));
+    let stored = serde_json::to_string(&bench.input).unwrap();
+    assert_eq!(serde_json::from_str::<Input>(&stored).unwrap(), bench.input);
+    assert_eq!(*bench.tap(MouseButton::Left), (true, true, 2));
+    bench.swipe(at, at);
+    assert_eq!(*bench.step(|input| input.move_cursor(at)), (true, true, 3));
+}
+
+#[test]
+fn a_slot_hears_when_it_is_dragged_into_the_world_and_not_onto_the_interface() {
+    for gesture in [Bench::drag, Bench::swipe] {
+        let mut bench = Bench::new(|game, drops: &mut Vec<Vec2>| {
+            game.ui().panel(Rect::new(600.0, 0.0, 100.0, 100.0));
+            let tower = game.ui().mouse_only().layout(rows(), |ui| {
+                let tower = ui.slot(row("Tower").drag(1));
+                assert!(!ui.slot(row("Other").drag(2)).dropped_outside);
+                tower
+            });
+            drops.extend(tower.dropped_outside.then_some(game.input().cursor()));
+        });
+        for to in [vec2(20.0, 70.0), vec2(500.0, 400.0), vec2(200.0, 20.0), vec2(650.0, 50.0)] {
+            gesture(&mut bench, vec2(20.0, 20.0), to);
+        }
+        assert_eq!(bench.seen, [vec2(500.0, 400.0)]);
+    }
+}
