@@ -99,7 +99,8 @@ impl Key {
 }
 
 impl MouseButton {
-    const ALL: &[Self] = &[Self::Left, Self::Right, Self::Middle, Self::Back, Self::Forward];
+    pub(super) const ALL: &[Self] =
+        &[Self::Left, Self::Right, Self::Middle, Self::Back, Self::Forward];
 
     pub(super) fn bit(self) -> u128 {
         1 << (127 - self as u32)

@@ -6,7 +6,7 @@ use super::button_set::{ButtonSet, ButtonState};
 use super::gamepad::DEAD_ZONE;
 use super::seat_actions::SeatActions;
 use super::stored::StoredInput;
-use super::{Button, Gamepad, Key, PadButton, Seat, TextCommand, Touch};
+use super::{Button, Gamepad, Key, MouseButton, PadButton, Seat, TextCommand, Touch};
 use crate::base::math::{Vec2, is_in_range, vec_in_range, vec2};
 
 pub(super) const UNFOCUSED: u128 = 1;
@@ -180,6 +180,13 @@ impl Input {
     #[cfg(feature = "app")]
     pub(crate) fn is_down(&self, key: Key) -> bool {
         self.buttons.status(key.bit()).down
+    }
+
+    /// Whether a button of the mouse has gone down or up since the last step.
+    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only a window has a pointer"))]
+    pub(crate) fn has_click(&self) -> bool {
+        let changed = self.buttons.pressed | self.buttons.released;
+        MouseButton::ALL.iter().any(|button| changed & button.bit() != 0)
     }
 
     /// Whether there is anything that only this step sees, other than the cursor's motion.

@@ -89,6 +89,8 @@ impl Runner {
             .for_each(|watch| watch.seek_by(self.rewind.shown_steps() as i64 - before));
         let Some(steps) = steps else { return Ok(due) };
         self.silence();
+        // The inspector picks at the cursor, which must not wait for a step.
+        self.pointer.apply_all(&mut self.input, &mut self.game.host.devices.touch_controls);
         Ok(FrameSteps { steps, ..FrameSteps::LOCKSTEP })
     }
 
@@ -122,6 +124,7 @@ impl Runner {
             #[cfg(feature = "audio")]
             self.audio_player.sync(&self.game.host.mixer.audible, &self.game.assets.sounds);
             self.input.next_step();
+            self.pointer.apply_due(&mut self.input, &mut self.game.host.devices.touch_controls);
             steps += 1;
         }
         // Applies what was changed between frames, in case no step ran.

@@ -2,6 +2,7 @@
 
 mod frame;
 mod online;
+mod pointer_queue;
 #[cfg(test)]
 mod render_cache_tests;
 
@@ -12,6 +13,7 @@ use web_time::Instant;
 
 #[cfg(test)]
 pub(super) use self::frame::lend_for_rendering;
+pub(super) use self::pointer_queue::{PointerEvent, PointerQueue};
 #[cfg(feature = "audio")]
 use super::audio::AudioPlayer;
 use super::builder::AppOptions;
@@ -72,6 +74,7 @@ pub struct Runner {
     autoplay: Autoplay,
     /// What has happened since the last step.
     pub(super) input: Input,
+    pub(super) pointer: PointerQueue,
     /// How the game's screen is fitted to the target. The input's cursor is relative to this.
     pub(super) fit: ScreenFit,
     /// The object in the inspector.
@@ -161,6 +164,7 @@ impl Runner {
             rules,
             autoplay: take(&mut options.autoplay),
             input,
+            pointer: PointerQueue::default(),
             clock: FixedTimestep::default(),
             refresh_period: options.refresh_period,
             pipelining_policy: PipeliningPolicy::default(),

@@ -115,7 +115,7 @@ impl GameWindow {
         let taken = false;
         let map = self.cursor_map();
         apply_window_event(
-            &mut self.runner.input,
+            (&mut self.runner.input, &mut self.runner.pointer),
             &mut self.runner.game.host.devices,
             event,
             map,

@@ -1,15 +1,15 @@
 //! Translating winit's keyboard, mouse and touch events to [`Input`].
 
 use winit::event::{
-    ElementState, KeyEvent, MouseButton as WinitButton, MouseScrollDelta, Touch, TouchPhase,
-    WindowEvent,
+    KeyEvent, MouseButton as WinitButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent,
 };
 use winit::keyboard::{KeyCode, PhysicalKey};
 
+use crate::app::runner::{PointerEvent, PointerQueue};
 use crate::base::math::{Vec2, vec2};
 use crate::draw::ScreenFit;
 use crate::host::Devices;
-use crate::input::{Button, Input, Key, MouseButton, with_keys};
+use crate::input::{Input, Key, MouseButton, with_keys};
 
 /// Logical pixels of touchpad scrolling that count as one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 50.0;
@@ -35,40 +35,43 @@ impl CursorMap {
 
 /// Applies `event` to `input`. An event that a tool window has `consumed` can only release buttons.
 pub(super) fn apply_window_event(
-    input: &mut Input,
+    (input, pointer): (&mut Input, &mut PointerQueue),
     devices: &mut Devices,
     event: &WindowEvent,
     map: CursorMap,
     consumed: bool,
 ) {
+    let mut push = |event| pointer.push(event, input, &mut devices.touch_controls);
     match *event {
         // The system makes up presses for the keys that are down when the focus comes, such as the Tab of Alt+Tab.
         WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => {
             apply_key_event(input, devices, event, consumed || is_synthetic)
         }
         WindowEvent::MouseInput { state, button, .. } => {
-            set_button(input, translate_mouse_button(button).map(Button::Mouse), state, consumed)
+            let is_down = state.is_pressed();
+            let button = translate_mouse_button(button).filter(|_| !(is_down && consumed));
+            button.into_iter().for_each(|button| push(PointerEvent::Button { button, is_down }));
         }
         WindowEvent::CursorMoved { position, .. } => {
             let point = map.to_screen(vec2(position.x as f32, position.y as f32));
-            if map.is_grabbed { input.warp_cursor(point) } else { input.move_cursor(point) }
+            if map.is_grabbed { input.warp_cursor(point) } else { push(PointerEvent::Moved(point)) }
         }
         WindowEvent::Touch(Touch { id, phase, location, .. }) => {
-            let (controls, point) = (
-                &mut devices.touch_controls,
-                map.to_screen(vec2(location.x as f32, location.y as f32)),
-            );
-            match phase {
-                TouchPhase::Started => controls.press(input, id, point),
-                TouchPhase::Moved => controls.slide(input, id, point),
-                TouchPhase::Ended | TouchPhase::Cancelled => controls.lift(input, id),
-            }
+            let point = map.to_screen(vec2(location.x as f32, location.y as f32));
+            push(match phase {
+                TouchPhase::Started => PointerEvent::FingerDown(id, point),
+                TouchPhase::Moved => PointerEvent::FingerMoved(id, point),
+                TouchPhase::Ended | TouchPhase::Cancelled => PointerEvent::FingerUp(id),
+            });
         }
         WindowEvent::MouseWheel { delta, .. } if !consumed => input.scroll(match delta {
             MouseScrollDelta::LineDelta(_, notches) => notches,
             MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / map.scale / PIXELS_PER_NOTCH,
         }),
-        WindowEvent::Focused(focused) => input.set_focus(focused),
+        WindowEvent::Focused(focused) => {
+            pointer.apply_all(input, &mut devices.touch_controls);
+            input.set_focus(focused);
+        }
         _ => {}
     }
 }
@@ -80,10 +83,11 @@ fn apply_key_event(
     only_releases: bool,
 ) {
     let key = translate_key(event.physical_key);
-    if !event.repeat {
-        set_button(input, key.map(Button::Key), event.state, only_releases);
+    let is_down = event.state.is_pressed();
+    if let Some(key) = key.filter(|_| !(event.repeat || is_down && only_releases)) {
+        input.set_held(key, is_down);
     }
-    if only_releases || !event.state.is_pressed() {
+    if only_releases || !is_down {
         return;
     }
     devices.touch_controls.are_shown = false;
@@ -96,12 +100,6 @@ fn apply_key_event(
     }
     if !is_shortcut(input) {
         input.type_text(event.text.as_deref().unwrap_or_default());
-    }
-}
-
-fn set_button(input: &mut Input, button: Option<Button>, state: ElementState, only_releases: bool) {
-    if let Some(button) = button.filter(|_| !(state.is_pressed() && only_releases)) {
-        input.set_held(button, state.is_pressed());
     }
 }
 
@@ -139,14 +137,20 @@ fn translate_mouse_button(button: WinitButton) -> Option<MouseButton> {
 #[cfg(test)]
 mod tests {
     use winit::dpi::PhysicalPosition;
-    use winit::event::DeviceId;
+    use winit::event::{DeviceId, ElementState};
 
     use super::*;
     use crate::base::math::uvec2;
     use crate::draw::Resolution;
 
     fn apply(input: &mut Input, event: &WindowEvent, map: CursorMap, consumed: bool) {
-        apply_window_event(input, &mut Devices::default(), event, map, consumed);
+        apply_window_event(
+            (input, &mut PointerQueue::default()),
+            &mut Devices::default(),
+            event,
+            map,
+            consumed,
+        );
     }
 
     fn map(resolution: Option<Resolution>, scale: f32) -> CursorMap {
