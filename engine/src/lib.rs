@@ -110,7 +110,7 @@ pub mod prelude {
         physics::{Body, Collider, Filter, Joint, Layers, Motion, Mover},
         profile_scope,
         saves::{Old, SaveFormat, SavePlace, Snapshot},
-        ui::{Container, Layout, LayoutAlign, Skin, Widget},
+        ui::{Backing, Container, Layout, LayoutAlign, Skin, Widget},
         worlds::{Activator, Spawner, Stream},
     };
 }

@@ -139,6 +139,9 @@ fn bind(built: &Path, is_debug: bool) -> Result<Release> {
     }
     let module = folder.join(MODULE);
     let shrink = |name| Command::new(name).arg("-Oz").arg(&module).arg("-o").arg(&module).status();
+    if !is_debug {
+        eprintln!("Shrinking the game with wasm-opt, which can take minutes");
+    }
     // The second is what npm installs on Windows.
     if !is_debug
         && !shrink("wasm-opt")
