@@ -46,7 +46,11 @@ impl TakenButtons {
             (*down, *pressed, *released) = (*down & !bits, *pressed & !bits, *released & !bits);
         });
         input.repeats &= !keys;
-        input.touches.retain(|touch| !touch.is_mouse || keys & MouseButton::Left.bit() == 0);
+        if keys & MouseButton::Left.bit() != 0 {
+            // The finger is hidden, but it still points.
+            input.is_cursor_a_finger = input.hover().is_none();
+            input.touches.retain(|touch| !touch.is_mouse);
+        }
         for (bits, pad) in self.0.0[ButtonMask::FIRST_PAD..].iter().zip(&mut input.pads) {
             let hidden = PadButton::ALL.iter().filter(|&&button| bits & 1 << button as u32 != 0);
             hidden.for_each(|&button| pad.center(button));

@@ -79,6 +79,7 @@ pub(crate) fn step(game: &mut GameManager, first: &mut (impl Game + ?Sized)) -> 
             apply_scene_changes(game)?;
         }
         let Simulation { scene, input, .. } = &mut game.sim;
+        scene.ui_focus.end_lost_press(input);
         scene.seen_input.catch_up(input, scene.clock.paused);
         let (timeline, released) = (game.scratch.timeline, ButtonMask::just_released(input));
         begin_step(game);

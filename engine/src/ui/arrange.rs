@@ -111,6 +111,7 @@ fn draw(ui: &mut Ui<'_>, node: &mut LayoutNode, area: Rect, clip: Option<Rect>) 
     }
     let mut pen = clip.into_iter().fold(ui.pen(), |pen, clip| pen.clip(clip));
     node.layout.backing.into_iter().for_each(|backing| backing.draw(&mut pen, area));
+    node.inset.into_iter().for_each(|(inner, border)| inner.draw(&mut pen, area.expanded(-border)));
     match content {
         NodeContent::Label(text, _) => {
             // A text that wraps starts at the top, so that it stays in place as its box grows.

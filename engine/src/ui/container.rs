@@ -62,6 +62,8 @@ pub(super) struct LayoutNode {
     pub(super) parent: Option<usize>,
     /// Whether its contents run from right to left.
     pub(super) is_mirrored: bool,
+    /// A second backing, and the border of the layout's own that shows around it.
+    pub(super) inset: Option<(Backing, f32)>,
     pub(super) content: NodeContent,
     /// The place and the id of its [`WidgetRecord`].
     pub(super) record: Option<(usize, u64)>,
@@ -249,6 +251,7 @@ impl Container<'_> {
             layout,
             parent,
             is_mirrored,
+            inset: None,
             content,
             record: None,
             tooltip: None,
@@ -293,7 +296,7 @@ impl Container<'_> {
         let focus = self.ui.focus();
         let WidgetRecord { area, clip, .. } = focus.record(id).unwrap_or_default();
         self.nodes[node].record = Some((focus.current.len(), id));
-        focus.add_widget(WidgetRecord { id, key, area, clip, accepts, level, scroll, ..wanted })
+        focus.add_widget(WidgetRecord { id, area, clip, accepts, level, scroll, ..wanted })
     }
 
     pub(super) fn id_of(&self, node: usize) -> u64 {
@@ -313,6 +316,7 @@ impl Container<'_> {
         );
         let wanted = WidgetRecord {
             accepts: if is_enabled { accepts } else { WidgetInput::All },
+            names: widget.names(),
             is_disabled: !is_enabled,
             payload: widget.payload.filter(|_| is_enabled),
             takes_drops: widget.takes_drops && is_enabled,
@@ -345,7 +349,7 @@ impl Container<'_> {
     ) -> (usize, Response) {
         let ((node, response), skin) =
             (self.add_widget(widget, default_layout, accepts), self.ui.skin);
-        let LayoutNode { layout, content, .. } = &mut self.nodes[node];
+        let LayoutNode { layout, inset, .. } = &mut self.nodes[node];
         let at_rest: Backing = match () {
             () if widget.is_selected => skin.selected.unwrap_or(skin.pressed),
             () if widget.is_disabled => skin.disabled.unwrap_or(skin.button),
@@ -357,10 +361,7 @@ impl Container<'_> {
             at_rest
         });
         if response.focused && !response.held && widget.shows_focus_as_border() {
-            let border = (skin.row.y * FOCUS_BORDER).ceil();
-            let paint =
-                move |mut pen: Pen<'_>, area: Rect| at_rest.draw(&mut pen, area.expanded(-border));
-            *content = NodeContent::Painted(Box::new(paint));
+            *inset = Some((at_rest, (skin.row.y * FOCUS_BORDER).ceil()));
         }
         layout.padding.get_or_insert(
             Vec2::X

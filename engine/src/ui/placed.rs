@@ -112,7 +112,8 @@ impl Ui<'_> {
 
     /// A rectangle that takes the focus and clicks, and draws nothing: for a widget of one's own. `id` tells it from the others.
     pub fn interact(&mut self, area: Rect, id: impl Hash) -> Response {
-        self.add_widget(area, key_of(id), WidgetInput::All)
+        let key = key_of(id);
+        self.add_widget(area, (key, [Some(key), None]), WidgetInput::All)
     }
 
     /// See [`Container::cancelled`](crate::Container::cancelled).
@@ -155,22 +156,34 @@ impl Ui<'_> {
     }
 
     /// Where a widget was last shown, for a test or a bot to click, or for a hint to point at. Name it by its label, or by a
-    /// [`Widget`] with the same [id](Widget::id). Digits in a label do not count, and of several widgets that fit, it is the first.
+    /// [`Widget`] with the same [id](Widget::id). Of several widgets that fit, it is the first.
     pub fn area_of(&self, widget: impl Into<Widget>) -> Option<Rect> {
-        self.sim.scene.ui_focus.area_of(widget.into().key())
+        let [id, label] = widget.into().names();
+        self.sim.scene.ui_focus.area_of(id.or(label)?)
     }
 
-    fn add_widget(&mut self, area: Rect, key: u64, accepts: WidgetInput) -> Response {
+    fn add_widget(
+        &mut self,
+        area: Rect,
+        (key, names): (u64, [Option<u64>; 2]),
+        accepts: WidgetInput,
+    ) -> Response {
         let accepts = if self.mouse_only { WidgetInput::MouseOnly } else { accepts };
         let id = self.focus().unique_id(key);
-        self.focus().add_widget(WidgetRecord { id, key, area, accepts, ..WidgetRecord::default() })
+        self.focus().add_widget(WidgetRecord {
+            id,
+            names,
+            area,
+            accepts,
+            ..WidgetRecord::default()
+        })
     }
 
     /// A slider is known by its place among the others, since its label may tell its value in words.
     fn widget_background(&mut self, area: Rect, label: &str, accepts: WidgetInput) -> Response {
         let key =
             if accepts == WidgetInput::Slider { key_of("slider") } else { key_of_label(label) };
-        let response = self.add_widget(area, key, accepts);
+        let response = self.add_widget(area, (key, [None, Some(key_of(label))]), accepts);
         self.skin.backing_for(&response).draw(&mut self.pen(), area);
         response
     }

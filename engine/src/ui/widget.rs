@@ -114,6 +114,11 @@ impl Widget {
         self.is_selected || self.is_disabled
     }
 
+    /// What [`Ui::area_of`](crate::Ui::area_of) knows it by.
+    pub(super) fn names(&self) -> [Option<u64>; 2] {
+        [self.key, self.label.as_ref().map(|text| key_of(&*text.string))]
+    }
+
     pub(super) fn key(&self) -> u64 {
         self.key
             .unwrap_or_else(|| key_of_label(self.label.as_ref().map_or("", |text| &text.string)))

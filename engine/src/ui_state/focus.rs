@@ -27,6 +27,8 @@ pub(crate) struct UiFocus {
     pub(crate) current: Vec<WidgetRecord>,
     /// What else the last step had, and what this one has.
     pub(super) requests: [UiRequests; 2],
+    /// The panels that were placed by hand in the last step, and in this one.
+    pub(super) panels: [Vec<Rect>; 2],
     pub(crate) scrolls: Vec<ScrollState>,
     /// The place of the widget with the focus. When that widget goes, the one that then has this place gets the focus.
     pub(super) focused: usize,
@@ -71,7 +73,7 @@ fn in_order<S: Serializer>(counts: &FxHashMap<u64, u64>, serializer: S) -> Resul
 #[serde(default)]
 pub(super) struct UiRequests {
     /// Whether a panel was under the cursor.
-    pub(super) covers_cursor: bool,
+    covers_cursor: bool,
     /// That of the foremost modal dialog, or 0.
     pub(super) level: u8,
     pub(super) cancel: bool,
@@ -131,6 +133,8 @@ impl UiFocus {
     pub(crate) fn begin_step(&mut self, input: &mut Input, controls: &Controls<UiAction>) {
         swap(&mut self.previous, &mut self.current);
         self.current.clear();
+        self.panels.reverse();
+        self.panels[1].clear();
         self.key_counts.clear();
         self.places.clear();
         self.places.extend(self.previous.iter().enumerate().map(|(place, own)| (own.id, place)));
@@ -237,6 +241,7 @@ impl UiFocus {
     /// Adds a panel that is placed by hand, which blocks input to the widgets under it.
     pub(crate) fn add_panel(&mut self, area: Rect, cursor: Vec2) {
         self.requests[1].covers_cursor |= area.contains(cursor);
+        self.panels[1].push(area);
         for widget in self.current.iter_mut().filter(|widget| area.contains(widget.area.center())) {
             widget.accepts = WidgetInput::Covered;
         }
@@ -308,9 +313,10 @@ impl UiFocus {
             || self.previous.iter().chain(&self.current).any(is_under)
     }
 
-    /// That of the first widget with this key, in this step or else the last.
-    pub(crate) fn area_of(&self, key: u64) -> Option<Rect> {
-        self.current.iter().chain(&self.previous).find(|own| own.key == key).map(|own| own.area)
+    /// That of the first widget with this among its names, in this step or else the last.
+    pub(crate) fn area_of(&self, name: u64) -> Option<Rect> {
+        let mut widgets = self.current.iter().chain(&self.previous);
+        widgets.find(|own| own.names.contains(&Some(name))).map(|own| own.area)
     }
 
     pub(crate) fn focused_place(&self) -> usize {

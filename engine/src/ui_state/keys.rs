@@ -82,6 +82,7 @@ impl UiFocus {
             && self.take_action(actions, UiAction::Cancel)
         {
             self.now.cancel = self.carried.take().is_none();
+            self.grabbed = self.grabbed.filter(|_| self.now.cancel);
         }
         if requests.tabs {
             let [back, on] = [UiAction::PreviousTab, UiAction::NextTab]

@@ -9,6 +9,16 @@ use crate::input::{Input, MouseButton};
 const DRAG_THRESHOLD: f32 = 1.0 / 60.0;
 
 impl UiFocus {
+    /// Gives up a press or a drag that the player has not finished here: the button came up while the scene was not running, or
+    /// because the window lost the focus. `input` must not yet have the releases that the scene missed.
+    pub(crate) fn end_lost_press(&mut self, input: &Input) {
+        let is_over = !(input.held(MouseButton::Left) || input.released(MouseButton::Left));
+        if is_over || input.focus_lost() && self.carried.is_some() {
+            (self.grabbed, self.dragged_scroll) = (None, None);
+            self.carried.take_if(|carried| carried.by_pointer);
+        }
+    }
+
     pub(super) fn follow_pointer(&mut self, input: &mut Input) {
         let (cursor, level) = (input.cursor(), self.requests[0].level);
         let is_hovered = |own: &&WidgetRecord| {
@@ -25,9 +35,8 @@ impl UiFocus {
             if hovered.is_some() || level > 0 {
                 self.taken.take(input, MouseButton::Left.into());
             }
-        } else if !(input.held(MouseButton::Left) || input.released(MouseButton::Left)) {
-            (self.grabbed, self.dragged_scroll) = (None, None);
-            self.carried.take_if(|carried| carried.by_pointer);
+        } else {
+            self.end_lost_press(input);
         }
         self.follow_drag(input);
 
@@ -47,7 +56,9 @@ impl UiFocus {
         if input.released(MouseButton::Left) && self.grabbed.is_some() {
             match self.carried.take() {
                 Some(carried)
-                    if hovered.is_none() && level == 0 && !self.requests[0].covers_cursor =>
+                    if hovered.is_none()
+                        && level == 0
+                        && !self.panels[0].iter().any(|panel| panel.contains(cursor)) =>
                 {
                     self.now.dropped_outside = Some(carried.source);
                 }

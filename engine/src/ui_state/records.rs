@@ -27,8 +27,8 @@ pub(crate) enum WidgetInput {
 #[serde(default)]
 pub(crate) struct WidgetRecord {
     pub(crate) id: u64,
-    /// The hash of its label, or of the id that the game gave it.
-    pub(crate) key: u64,
+    /// The hashes of the id that it was given, and of its whole label.
+    pub(crate) names: [Option<u64>; 2],
     pub(crate) area: Rect,
     pub(crate) clip: Option<Rect>,
     pub(crate) accepts: WidgetInput,

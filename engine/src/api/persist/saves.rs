@@ -119,7 +119,7 @@ impl GameManager {
         persist::list_saves(self)
     }
 
-    /// Whether there is a save of this name, as for a Continue button. It does not open the save.
+    /// Whether there is a save of this name, as for a Continue button. It lists them all, so ask once, in the menu's set-up.
     ///
     /// # Errors
     ///

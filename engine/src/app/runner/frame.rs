@@ -99,7 +99,9 @@ impl Runner {
     pub(super) fn update_screen_fit(&mut self) {
         let fit = self.screen.fit(self.game.resolution());
         if fit != self.fit {
-            self.input.warp_cursor(fit.to_screen(self.fit.to_physical(self.input.cursor())));
+            let to_new = |point| fit.to_screen(self.fit.to_physical(point));
+            self.input.warp_cursor(to_new(self.input.cursor()));
+            self.pointer.convert(to_new);
             self.fit = fit;
         }
         self.input.set_screen_size(fit.size);

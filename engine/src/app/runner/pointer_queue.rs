@@ -83,6 +83,16 @@ impl PointerQueue {
         }
     }
 
+    /// Converts the points that wait, when the screen changes under them.
+    pub(super) fn convert(&mut self, to_new: impl Fn(Vec2) -> Vec2) {
+        use PointerEvent::{FingerDown, FingerMoved, Moved};
+        for event in &mut self.0 {
+            if let Moved(point) | FingerDown(_, point) | FingerMoved(_, point) = event {
+                *point = to_new(*point);
+            }
+        }
+    }
+
     pub(in crate::app) fn apply_all(&mut self, input: &mut Input, controls: &mut TouchControls) {
         self.0.drain(..).for_each(|event| event.apply(input, controls));
     }

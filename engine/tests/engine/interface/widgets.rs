@@ -189,7 +189,8 @@ fn the_focus_starts_on_the_first_widget_that_is_enabled_and_can_be_moved_to_any(
 fn a_bot_finds_a_widget_by_its_label_or_its_id() {
     let mut bench = Bench::new(|game, clicks: &mut [u32; 3]| {
         game.ui().layout(rows().id("shop"), |ui| {
-            clicks[0] += u32::from(ui.button(row("Buy for 40")));
+            ui.button(row("Buy for 40"));
+            clicks[0] += u32::from(ui.button(row("Buy for 5")));
             clicks[1] += u32::from(ui.button(row("Sell").id(7)));
         });
         clicks[2] += u32::from(game.ui().button(Rect::new(500.0, 0.0, 90.0, 40.0), "Pause"));
@@ -209,7 +210,7 @@ fn nothing_is_hovered_once_a_finger_has_lifted_until_the_mouse_is_used() {
         *seen = (tool.hovered, game.input().hover().is_some(), seen.2 + u32::from(tool.clicked));
     });
     let at = vec2(20.0, 20.0);
-    assert!(bench.step(|input| input.touch(1, at)).0);
+    assert_eq!(*bench.step(|input| input.touch(1, at)), (true, true, 0));
     bench.step(|input| input.lift(1));
     assert_eq!(*bench.wait(1), (false, false, 1));
     let stored = serde_json::to_string(&bench.input).unwrap();
@@ -219,21 +220,65 @@ fn nothing_is_hovered_once_a_finger_has_lifted_until_the_mouse_is_used() {
     assert_eq!(*bench.step(|input| input.move_cursor(at)), (true, true, 3));
 }
 
+/// A slot at the top left that can be dragged, and a panel at the top right. P opens a menu, and closes it.
+fn shop() -> Bench<Vec<Vec2>> {
+    let show = |game: &mut GameManager, drops: &mut Vec<Vec2>| {
+        game.ui().panel(Rect::new(600.0, 0.0, 100.0, 100.0));
+        let tower = game.ui().mouse_only().layout(rows(), |ui| {
+            let tower = ui.slot(row("Tower").drag(1));
+            assert!(!ui.slot(row("Other").drag(2)).dropped_outside);
+            tower
+        });
+        drops.extend(tower.dropped_outside.then(|| game.input().hover().unwrap()));
+        if game.input().pressed(Key::P) {
+            game.push_overlay(|_| Ok(pause_menu));
+        }
+    };
+    fn pause_menu(game: &mut GameManager) -> Result {
+        if game.input().pressed(Key::P) {
+            game.pop_scene();
+        }
+        Ok(())
+    }
+    Bench::new(show)
+}
+
+const SLOT: Vec2 = vec2(20.0, 20.0);
+const GRASS: Vec2 = vec2(500.0, 400.0);
+const PANEL: Vec2 = vec2(650.0, 50.0);
+
 #[test]
 fn a_slot_hears_when_it_is_dragged_into_the_world_and_not_onto_the_interface() {
     for gesture in [Bench::drag, Bench::swipe] {
-        let mut bench = Bench::new(|game, drops: &mut Vec<Vec2>| {
-            game.ui().panel(Rect::new(600.0, 0.0, 100.0, 100.0));
-            let tower = game.ui().mouse_only().layout(rows(), |ui| {
-                let tower = ui.slot(row("Tower").drag(1));
-                assert!(!ui.slot(row("Other").drag(2)).dropped_outside);
-                tower
-            });
-            drops.extend(tower.dropped_outside.then_some(game.input().cursor()));
-        });
-        for to in [vec2(20.0, 70.0), vec2(500.0, 400.0), vec2(200.0, 20.0), vec2(650.0, 50.0)] {
-            gesture(&mut bench, vec2(20.0, 20.0), to);
+        let mut bench = shop();
+        for to in [vec2(20.0, 70.0), GRASS, vec2(200.0, 20.0), PANEL] {
+            gesture(&mut bench, SLOT, to);
         }
-        assert_eq!(bench.seen, [vec2(500.0, 400.0)]);
+        assert_eq!(bench.seen, [GRASS]);
     }
+}
+
+#[test]
+fn a_drag_drops_where_it_ends_and_nowhere_if_it_is_broken_off() {
+    let drops = |over: Vec2, interrupt: fn(&mut Bench<Vec<Vec2>>), to: Vec2| {
+        let mut bench = shop();
+        bench.step(|input| input.move_cursor(SLOT));
+        bench.step(|input| input.press(MouseButton::Left));
+        bench.step(|input| input.move_cursor(over));
+        interrupt(&mut bench);
+        bench.step(|input| {
+            input.move_cursor(to);
+            input.release(MouseButton::Left);
+        });
+        bench.wait(3).len()
+    };
+    assert_eq!([drops(PANEL, |_| {}, GRASS), drops(GRASS, |_| {}, PANEL)], [1, 0]);
+    assert_eq!(drops(GRASS, |bench| _ = bench.tap(Key::Escape), GRASS), 0);
+    assert_eq!(drops(GRASS, |bench| _ = bench.step(|input| input.set_focus(false)), GRASS), 0);
+    let pause: fn(&mut Bench<_>) = |bench| {
+        bench.tap(Key::P);
+        bench.step(|input| input.release(MouseButton::Left));
+        bench.tap(Key::P);
+    };
+    assert_eq!(drops(GRASS, pause, GRASS), 0);
 }
