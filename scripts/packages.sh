@@ -1,4 +1,4 @@
-# Sourced by the other scripts: the Debian packages that they need, and installing them.
+# Sourced by the other scripts: the packages and the tools that they need, and installing them.
 
 # A linker, the headers for sound and gamepads, a Vulkan and a GL driver that need no graphics card,
 # and what winit loads under X11.
@@ -35,6 +35,11 @@ export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}
 # Where the scripts keep the tools that they install, and what they make.
 TOOLS=${CARGO_TARGET_DIR:-$PWD/target}/tools
 export PATH=$TOOLS/bin:$TOOLS/node_modules/.bin:$PATH
+
+# Builds the tests, and the one example that they run. Clippy checks the other examples, and linking them takes minutes.
+build_tests() {
+    cargo build --locked --profile test --workspace --tests --example puppet "$@"
+}
 
 install_target() {
     [ -d "$(rustc --print target-libdir --target "$1")" ] && return

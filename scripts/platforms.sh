@@ -1,11 +1,21 @@
 # Sourced by check-platforms: the check of each system. Each runs in a shell of its own, with an empty folder in $work.
 
-check_web() {
+build_site() {
     build_native
-    export SITE=$work/site PUPPET_SITE=$work/puppet
+    export SITE=$work/site
     scripts/web "$SITE" --profile test
+}
+
+check_web() {
+    build_site
+    export PUPPET_SITE=$work/puppet
     scripts/web "$PUPPET_SITE" --profile test --example puppet
-    test_in_browser page games simulation
+    test_in_browser page games
+}
+
+check_web-play() {
+    build_site
+    test_in_browser simulation
     install_missing iproute2
     command -v matchbox_server >/dev/null || cargo install --quiet --debug --root "$TOOLS" matchbox_server --version 0.15.0
     in_own_network node "$root/sandbox/tests/browser/online.test.mjs"
