@@ -72,7 +72,10 @@ async function serve(test, folder, extra) {
     }
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  test.after(() => server.close().closeAllConnections());
+  test.after(() => {
+    server.close();
+    server.closeAllConnections();
+  });
   return server.address().port;
 }
 
