@@ -134,7 +134,11 @@ impl World {
         };
         let teleported = object.position_at_start(self.step) == object.position;
         let times = [if teleported { self.time } else { self.previous_time }, self.time];
-        let bounds = state.record_move([object.position, axes.facing], self.step, times);
+        let bounds = state.record_move(
+            [object.position, axes.facing],
+            (self.step, self.previous_time),
+            times,
+        );
         if state.emitter.0.following {
             self.index.put(
                 Lane::Emitters,

@@ -124,12 +124,12 @@ impl EmitterState {
         }
     }
 
-    /// Records a move or rotation in `step`, which spans `times`. Returns the area that the
-    /// particles can cover.
+    /// Records a move or rotation in `step`, which spans `times`. No frame is drawn of a time before
+    /// `step_start`. Returns the area that the particles can cover.
     pub(in crate::world) fn record_move(
         &mut self,
         placement: [Vec2; 2],
-        step: u32,
+        (step, step_start): (u32, f64),
         times: [f64; 2],
     ) -> Rect {
         let def = &self.emitter.0;
@@ -149,7 +149,7 @@ impl EmitterState {
                 step,
             }),
         }
-        let oldest = times[1] - f64::from(def.life.end) - 1.0 / 60.0;
+        let oldest = step_start - f64::from(def.life.end);
         while self.trail.pop_front_if(|segment| segment.times[1] < oldest).is_some() {}
         let trail = self
             .trail

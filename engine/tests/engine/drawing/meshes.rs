@@ -94,6 +94,21 @@ fn a_translucent_polyline_is_even_at_its_corners_and_has_its_true_area() {
 }
 
 #[test]
+fn a_trail_keeps_its_length_between_steps_when_time_is_sped_up() {
+    let mut runner = stage(DRIVERS[0], 256, 64);
+    let trail = Emitter::trail(20.0 / 60.0, 4.0).sizes([4.0]).colors([Color::WHITE]);
+    let flight = Tween::move_by(Vec2::X * 240.0, 4.0);
+    runner.game_mut().spawn(Object::at(vec2(-120.0, 0.0)).emitter(trail).tween(flight));
+    runner.game_mut().set_time_scale(8.0);
+    (0..5).for_each(|_| runner.step().unwrap());
+    for _ in 0..12 {
+        runner.advance(std::time::Duration::from_millis(7)).unwrap();
+        let length = ink(&runner.screenshot().unwrap()) / 4.0;
+        assert!((length - 20.0).abs() < 1.1, "{length}");
+    }
+}
+
+#[test]
 fn a_trail_follows_its_object_leaves_a_gap_at_a_teleport_and_dies_away() {
     for graphics in DRIVERS {
         let mut runner = stage(graphics, 128, 64);
