@@ -41,6 +41,25 @@ fn spans_are_drawn_where_their_geometry_says_and_are_revealed_in_place() {
 }
 
 #[test]
+fn an_icon_shows_no_more_than_its_frame_has_of_its_image() {
+    let mut runner = painted(DRIVERS[0], 100, 100);
+    let texture = super::plain(runner.game_mut(), Color::BLUE, 8, 8);
+    super::plain(runner.game_mut(), Color::RED, 64, 64);
+    for (frame, shown) in [
+        (Frame::new(4, 4, 60, 60), 400),
+        (Frame::new(8, 0, 4, 4), 0),
+        (Frame::new(u32::MAX, u32::MAX, 4, 4), 0),
+    ] {
+        let icon = SpanStyle::new().icon(Sprite::new(texture).frame(frame), Vec2::splat(20.0));
+        runner.game_mut().set_text_style("gem", icon);
+        let text = runner.game().markup("[gem]", &[]).size(40.0);
+        paint(&mut runner, move |canvas| canvas.screen().text(ORIGIN, text.clone()));
+        let picture = shot(&mut runner);
+        assert_eq!([count(&picture, Color::BLUE), count(&picture, Color::RED)], [shown, 0]);
+    }
+}
+
+#[test]
 fn only_the_letters_that_wobble_move() {
     let mut runner = painted(DRIVERS[0], 200, 120);
     let text =

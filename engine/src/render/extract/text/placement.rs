@@ -118,7 +118,15 @@ impl TextRaster {
             );
             let picture = |texture, frame: Option<[u16; 4]>, size: Vec2| {
                 let region = *textures.region(texture)?;
-                let frame_or_whole = frame.unwrap_or([0, 0, region.size[0], region.size[1]]);
+                // As a sprite's is, a frame is cut to its image. The rest would show the image's neighbours in the atlas.
+                let [x, y, width, height] = frame.unwrap_or([0, 0, u16::MAX, u16::MAX]);
+                let room = |start, side: u16| side.checked_sub(start).filter(|&room| room > 0);
+                let frame_or_whole = [
+                    x,
+                    y,
+                    width.min(room(x, region.size[0])?),
+                    height.min(room(y, region.size[1])?),
+                ];
                 let is_on_grid = (size / vec2(frame_or_whole[2].into(), frame_or_whole[3].into()))
                     .to_array()
                     .map(is_whole)
