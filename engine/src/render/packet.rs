@@ -197,11 +197,14 @@ impl FramePacket {
 
     /// A fingerprint of the sprites that reach the screen, in order.
     pub(crate) fn draw_hash(&self) -> u64 {
+        /// Rounding moves a larger quad's edges by whole pixels, so the cullings may disagree on whether it is in view.
+        const MAX_EXACT_SIDE: f32 = (1 << f32::MANTISSA_DIGITS) as f32;
         let mut drawn = Vec::new();
         for batch in &self.batches {
             let visible = self.passes[batch.view].view.visible;
             for index in batch.instances.clone().filter(|&index| index < self.sprite_count as u32) {
-                if self.instances[index as usize].quad.bounds().touches(visible) {
+                let bounds = self.instances[index as usize].quad.bounds();
+                if bounds.touches(visible) && bounds.size().max_element() < MAX_EXACT_SIDE {
                     let place = self.regrouped_from.get(index as usize).copied().unwrap_or(index);
                     drawn.push((place, index));
                 }
