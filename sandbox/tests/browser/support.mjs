@@ -119,7 +119,9 @@ export class Tab {
   }
 
   shows(x, y, color) {
-    return this.until(`${color.toString(16)} at ${x}, ${y}`, async () => (await this.picture()).at(x, y) === color);
+    // Chromium refuses a screenshot until the page has been painted once.
+    const colorNow = () => this.picture().then((picture) => picture.at(x, y), () => null);
+    return this.until(`${color.toString(16)} at ${x}, ${y}`, async () => (await colorNow()) === color);
   }
 
   async alert() {
