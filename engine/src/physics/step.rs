@@ -28,7 +28,7 @@ const SHAPES_PER_THREAD: usize = 4096;
 pub(super) type Advance = fn(&mut PhysicsManager, &mut World, Broadphase, &WorkerPool, f32);
 
 impl PhysicsManager {
-    /// Call this whenever the scene is given a collider, a tilemap or a body. A step reaches the solver only through the pointer
+    /// Call this whenever the scene is given a collider, a tilemap, a body or a joint. A step reaches the solver only through the pointer
     /// that this sets, so the linker leaves it out of a game that has none, and the game's download is smaller.
     pub(crate) fn mark_used(&mut self) {
         self.advance = Some(Self::advance);

@@ -14,6 +14,7 @@ impl GameManager {
     ///
     /// If the joint's numbers make no sense, or the objects are parts of one body, or either is gone.
     pub fn add_joint(&mut self, a: ObjectId, b: ObjectId, joint: Joint) -> Result<JointId> {
+        self.sim.scene.physics.mark_used();
         self.sim.scene.physics.add_joint(&mut self.sim.scene.world, [a, b], joint)
     }
 

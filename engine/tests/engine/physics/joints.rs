@@ -20,6 +20,15 @@ fn period(game: &mut GameManager, value: impl Fn(&GameManager) -> f32) -> f32 {
 }
 
 #[test]
+fn a_joint_can_be_the_first_physics_that_a_scene_has() {
+    let mut game = GameManager::new();
+    let [hook, lamp] = [Vec2::ZERO, vec2(0.0, 50.0)].map(|at| game.spawn(Object::at(at)));
+    game.add_joint(hook, lamp, Joint::rod(Vec2::ZERO, vec2(0.0, 50.0))).unwrap();
+    (0..3).for_each(|_| game.step());
+    assert_eq!((game.joints_of(lamp).len(), game.position(lamp)), (1, Some(vec2(0.0, 50.0))));
+}
+
+#[test]
 fn a_pendulum_has_the_period_of_its_length() {
     let start = direction(0.15).perp() * 200.0;
     for joint in
