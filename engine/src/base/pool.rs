@@ -112,7 +112,7 @@ impl WorkerPool {
         }
         let items = Mutex::new(items);
         let help = || std::iter::from_fn(|| lock(&items).next_back()).for_each(&work);
-        self.threads.share(workers, &help, || {
+        self.threads.share(workers, &help, &|| {
             std::iter::from_fn(|| lock(&items).next()).for_each(&work);
         });
     }
@@ -163,7 +163,7 @@ impl PoolThreads {
 
     /// Offers `help` to enough groups to make up `workers` threads, while `own` runs. The caller must have set `is_in_use`.
     #[expect(unsafe_code, reason = "see the comment on it")]
-    fn share(&self, workers: usize, help: SharedWork<'_>, own: impl FnOnce()) {
+    fn share(&self, workers: usize, help: SharedWork<'_>, own: &dyn Fn()) {
         // A scope of the standard library or of rayon would need no `unsafe`, but it waits for every helper to have woken.
         // On two cores, 80 shared stages of 25 µs each took 1.4 times as long in rayon's.
         // SAFETY: A helper gets the reference only from `offer.work`, and counts itself in `helping` under the same lock. Below,
@@ -178,10 +178,13 @@ impl PoolThreads {
             }
             own();
         }));
-        let helpers_panics: [_; MAX_GROUPS] =
-            std::array::from_fn(|index| groups.get(index)?.get()?.withdraw());
+        let started = groups.iter().filter_map(OnceLock::get);
+        started.clone().for_each(|group| group.withdraw());
+        started.clone().for_each(|group| group.wait());
+        let first_panic =
+            started.fold(outcome.err(), |first, group| first.or(lock(&group.offer).panic.take()));
         self.is_in_use.store(false, Ordering::Release);
-        if let Some(panic) = outcome.err().or(helpers_panics.into_iter().flatten().next()) {
+        if let Some(panic) = first_panic {
             resume_unwind(panic);
         }
     }
@@ -218,14 +221,16 @@ impl HelperGroup {
         }
     }
 
-    /// Waits for the helpers that have taken up the work, and returns the first of their panics.
-    fn withdraw(&self) -> Option<Box<dyn Any + Send>> {
+    fn withdraw(&self) {
         lock(&self.offer).work = None;
+    }
+
+    /// Waits for the helpers that have taken up the work.
+    fn wait(&self) {
         let mut backoff = Backoff::default();
         while self.helping.load(Ordering::Acquire) > 0 {
             backoff.wait();
         }
-        lock(&self.offer).panic.take()
     }
 
     fn help(&self) {
