@@ -92,16 +92,9 @@ impl CompactSprite {
         let region = textures
             .region(sprite.texture)
             .ok_or(InvalidValue("its texture was unloaded, or belongs to another game"))?;
-        let [width, height] = region.size.map(u32::from);
-        let frame = sprite.frame.unwrap_or(Frame::new(0, 0, width, height));
-        let clipped = [
-            frame.width.min(width.saturating_sub(frame.x)),
-            frame.height.min(height.saturating_sub(frame.y)),
-        ];
-        if clipped.contains(&0) {
-            return Err(InvalidValue("its frame has no pixel of its texture"));
-        }
-        let size = sprite.size.unwrap_or(vec2(clipped[0] as f32, clipped[1] as f32) / region.scale);
+        let frame = Frame::clipped(sprite.frame, region.size)
+            .ok_or(InvalidValue("its frame has no pixel of its texture"))?;
+        let size = sprite.size.unwrap_or(vec2(frame[2].into(), frame[3].into()) / region.scale);
         if !(vec_in_range(size) && size.min_element() >= 0.0) {
             return Err(InvalidValue("its size is negative, not finite or too large"));
         }
@@ -116,7 +109,7 @@ impl CompactSprite {
         let signed = |length: f32, flip| if flip { -length.abs() } else { length.abs() };
         Ok(Self {
             texture: sprite.texture,
-            frame: [frame.x, frame.y, clipped[0], clipped[1]].map(|value| value as u16),
+            frame,
             size: vec2(signed(size.x, sprite.flip_x), signed(size.y, sprite.flip_y)),
             pivot: sprite.pivot,
             tint: sprite.tint,

@@ -119,6 +119,17 @@ impl Frame {
     pub const fn cell(column: u32, row: u32, width: u32, height: u32) -> Self {
         Self::new(column.saturating_mul(width), row.saturating_mul(height), width, height)
     }
+
+    /// The x, y, width and height of what a frame has of an image of this size, unless that is nothing. `None` stands for the whole
+    /// image. The rest of a frame would show the image's neighbours in the atlas.
+    #[inline]
+    pub(crate) fn clipped(frame: Option<Self>, image_size: [u16; 2]) -> Option<[u16; 4]> {
+        let [width, height] = image_size.map(u32::from);
+        let own = frame.unwrap_or(Self::new(0, 0, width, height));
+        let width = own.width.min(width.saturating_sub(own.x));
+        let height = own.height.min(height.saturating_sub(own.y));
+        (width > 0 && height > 0).then(|| [own.x, own.y, width, height].map(|value| value as u16))
+    }
 }
 
 /// How an image is filtered.

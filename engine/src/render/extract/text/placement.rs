@@ -2,7 +2,7 @@
 
 use crate::assets::{AtlasRegion, FontFace, Texture};
 use crate::base::math::{Color, Quad, Rect, Vec2, direction, snap_to_pixel, vec2};
-use crate::draw::InlineIcon;
+use crate::draw::{Frame, InlineIcon};
 use crate::render::glyph_cache::{GlyphFit, GlyphKey};
 use crate::render::{PassView, RenderAssets};
 use crate::text::{GlyphSource, TypesetText};
@@ -116,17 +116,9 @@ impl TextRaster {
                 glyph.position * density + Vec2::Y * wobble,
                 style.color.map(|own| own.with_alpha(1.0)),
             );
-            let picture = |texture, frame: Option<[u16; 4]>, size: Vec2| {
+            let picture = |texture, frame: Option<Frame>, size: Vec2| {
                 let region = *textures.region(texture)?;
-                // As a sprite's is, a frame is cut to its image. The rest would show the image's neighbours in the atlas.
-                let [x, y, width, height] = frame.unwrap_or([0, 0, u16::MAX, u16::MAX]);
-                let room = |start, side: u16| side.checked_sub(start).filter(|&room| room > 0);
-                let frame_or_whole = [
-                    x,
-                    y,
-                    width.min(room(x, region.size[0])?),
-                    height.min(room(y, region.size[1])?),
-                ];
+                let frame_or_whole = Frame::clipped(frame, region.size)?;
                 let is_on_grid = (size / vec2(frame_or_whole[2].into(), frame_or_whole[3].into()))
                     .to_array()
                     .map(is_whole)
@@ -145,18 +137,12 @@ impl TextRaster {
             let (face, id) = match glyph.source {
                 GlyphSource::Outline(face, id) => (face, id),
                 GlyphSource::Bitmap(texture, frame) => {
-                    return picture(
-                        texture,
-                        Some(frame),
-                        vec2(frame[2].into(), frame[3].into()) * glyph.scale,
-                    );
+                    let [x, y, width, height] = frame.map(u32::from);
+                    let size = vec2(frame[2].into(), frame[3].into()) * glyph.scale;
+                    return picture(texture, Some(Frame::new(x, y, width, height)), size);
                 }
                 GlyphSource::Icon(size) => {
                     let InlineIcon { texture, frame, .. } = style.icon?;
-                    let frame = frame.map(|own| {
-                        [own.x, own.y, own.width, own.height]
-                            .map(|side| side.try_into().unwrap_or(u16::MAX))
-                    });
                     return picture(texture, frame, size * density);
                 }
             };
