@@ -44,7 +44,8 @@ impl Container<'_> {
     }
 
     /// A label that appears at so many characters a second, and never moves as it does. A click on it, or
-    /// [`UiAction::Confirm`](crate::UiAction::Confirm), shows the rest at once. Returns whether all of it shows.
+    /// [`UiAction::Confirm`](crate::UiAction::Confirm), shows the rest at once. It starts again when its text or its
+    /// [id](Widget::id) changes. Returns whether all of it shows.
     pub fn typewriter(&mut self, label: impl Into<Widget>, per_second: f32) -> bool {
         let mut widget: Widget = label.into();
         let text = widget.label.take().unwrap_or_else(|| "".into());

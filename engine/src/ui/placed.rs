@@ -12,7 +12,9 @@ use crate::base::math::{Circle, Color, Rect, Vec2, snap_to_pixel, vec2};
 use crate::draw::{Pen, Text};
 use crate::input::Seat;
 use crate::text::Fit;
-use crate::ui_state::{Response, Skin, TouchTarget, UiFocus, WidgetInput, WidgetRecord};
+use crate::ui_state::{
+    Response, Skin, TouchTarget, UiFocus, WidgetInput, WidgetNames, WidgetRecord,
+};
 
 /// A game's own interface, on the screen. Call a widget in every step in which it should be there.
 ///
@@ -68,8 +70,8 @@ impl Ui<'_> {
 
     /// A background for the widgets that follow. Earlier widgets that it covers get no input.
     pub fn panel(&mut self, area: Rect) {
-        let (cursor, panel) = (self.input().cursor(), self.skin.panel);
-        self.focus().add_panel(area, cursor);
+        let panel = self.skin.panel;
+        self.focus().add_panel(area);
         panel.draw(&mut self.pen(), area);
     }
 
@@ -113,7 +115,7 @@ impl Ui<'_> {
     /// A rectangle that takes the focus and clicks, and draws nothing: for a widget of one's own. `id` tells it from the others.
     pub fn interact(&mut self, area: Rect, id: impl Hash) -> Response {
         let key = key_of(id);
-        self.add_widget(area, (key, [Some(key), None]), WidgetInput::All)
+        self.add_widget(area, (key, WidgetNames { id: Some(key), label: None }), WidgetInput::All)
     }
 
     /// See [`Container::cancelled`](crate::Container::cancelled).
@@ -158,14 +160,14 @@ impl Ui<'_> {
     /// Where a widget was last shown, for a test or a bot to click, or for a hint to point at. Name it by its label, or by a
     /// [`Widget`] with the same [id](Widget::id). Of several widgets that fit, it is the first.
     pub fn area_of(&self, widget: impl Into<Widget>) -> Option<Rect> {
-        let [id, label] = widget.into().names();
+        let WidgetNames { id, label } = widget.into().names();
         self.sim.scene.ui_focus.area_of(id.or(label)?)
     }
 
     fn add_widget(
         &mut self,
         area: Rect,
-        (key, names): (u64, [Option<u64>; 2]),
+        (key, names): (u64, WidgetNames),
         accepts: WidgetInput,
     ) -> Response {
         let accepts = if self.mouse_only { WidgetInput::MouseOnly } else { accepts };
@@ -183,7 +185,8 @@ impl Ui<'_> {
     fn widget_background(&mut self, area: Rect, label: &str, accepts: WidgetInput) -> Response {
         let key =
             if accepts == WidgetInput::Slider { key_of("slider") } else { key_of_label(label) };
-        let response = self.add_widget(area, (key, [None, Some(key_of(label))]), accepts);
+        let names = WidgetNames { id: None, label: Some(key_of(label)) };
+        let response = self.add_widget(area, (key, names), accepts);
         self.skin.backing_for(&response).draw(&mut self.pen(), area);
         response
     }

@@ -6,6 +6,7 @@ use super::Layout;
 use crate::base::hash::StableHasher;
 use crate::draw::{Sprite, Text};
 use crate::text::Fit;
+use crate::ui_state::WidgetNames;
 
 /// The label, the picture and the settings of a widget in a [`Container`](crate::Container). A string, a [`Text`] and a
 /// [`Sprite`] each convert to one.
@@ -114,9 +115,8 @@ impl Widget {
         self.is_selected || self.is_disabled
     }
 
-    /// What [`Ui::area_of`](crate::Ui::area_of) knows it by.
-    pub(super) fn names(&self) -> [Option<u64>; 2] {
-        [self.key, self.label.as_ref().map(|text| key_of(&*text.string))]
+    pub(super) fn names(&self) -> WidgetNames {
+        WidgetNames { id: self.key, label: self.label.as_ref().map(|text| key_of(&*text.string)) }
     }
 
     pub(super) fn key(&self) -> u64 {

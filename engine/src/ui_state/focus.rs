@@ -72,8 +72,6 @@ fn in_order<S: Serializer>(counts: &FxHashMap<u64, u64>, serializer: S) -> Resul
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct UiRequests {
-    /// Whether a panel was under the cursor.
-    covers_cursor: bool,
     /// That of the foremost modal dialog, or 0.
     pub(super) level: u8,
     pub(super) cancel: bool,
@@ -239,8 +237,7 @@ impl UiFocus {
     }
 
     /// Adds a panel that is placed by hand, which blocks input to the widgets under it.
-    pub(crate) fn add_panel(&mut self, area: Rect, cursor: Vec2) {
-        self.requests[1].covers_cursor |= area.contains(cursor);
+    pub(crate) fn add_panel(&mut self, area: Rect) {
         self.panels[1].push(area);
         for widget in self.current.iter_mut().filter(|widget| area.contains(widget.area.center())) {
             widget.accepts = WidgetInput::Covered;
@@ -308,7 +305,8 @@ impl UiFocus {
     pub(crate) fn has_cursor(&self, cursor: Vec2) -> bool {
         let is_under =
             |own: &WidgetRecord| own.accepts != WidgetInput::Covered && own.contains(cursor);
-        self.requests.iter().any(|own| own.covers_cursor || own.level > 0)
+        self.requests.iter().any(|own| own.level > 0)
+            || self.panels.iter().flatten().any(|panel| panel.contains(cursor))
             || self.grabbed.is_some()
             || self.previous.iter().chain(&self.current).any(is_under)
     }
@@ -316,7 +314,9 @@ impl UiFocus {
     /// That of the first widget with this among its names, in this step or else the last.
     pub(crate) fn area_of(&self, name: u64) -> Option<Rect> {
         let mut widgets = self.current.iter().chain(&self.previous);
-        widgets.find(|own| own.names.contains(&Some(name))).map(|own| own.area)
+        widgets
+            .find(|own| [own.names.id, own.names.label].contains(&Some(name)))
+            .map(|own| own.area)
     }
 
     pub(crate) fn focused_place(&self) -> usize {

@@ -13,6 +13,6 @@ pub use actions::UiAction;
 pub(crate) use actions::UiControls;
 pub(crate) use focus::{KeyboardState, TextEditing, UiFocus};
 pub use records::Response;
-pub(crate) use records::{ScrollState, WidgetInput, WidgetRecord};
+pub(crate) use records::{ScrollState, WidgetInput, WidgetNames, WidgetRecord};
 pub use skin::{Backing, Skin};
 pub(crate) use touch_controls::{TouchControls, TouchTarget};

@@ -23,12 +23,21 @@ pub(crate) enum WidgetInput {
     Covered,
 }
 
+/// The hashes by which [`Ui::area_of`](crate::Ui::area_of) knows a widget.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct WidgetNames {
+    /// That of the id that it was given.
+    pub(crate) id: Option<u64>,
+    /// That of its whole label.
+    pub(crate) label: Option<u64>,
+}
+
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct WidgetRecord {
     pub(crate) id: u64,
-    /// The hashes of the id that it was given, and of its whole label.
-    pub(crate) names: [Option<u64>; 2],
+    pub(crate) names: WidgetNames,
     pub(crate) area: Rect,
     pub(crate) clip: Option<Rect>,
     pub(crate) accepts: WidgetInput,
