@@ -53,6 +53,8 @@ pub(super) fn run_errand(game: &mut GameManager, place: Place) {
         (Errand::LoadInSetUp, Place::SetUp) => {
             // A call that was refused before would fail the set-up, and so undo the load.
             game.scratch.failure = None;
+            // The screen's size is input, and the abandoned run or this set-up may have given it that of a resolution.
+            game.sim.input.set_screen_size(Input::default().screen_size());
             load(game)
         }
         // The rules of any other scene are in no snapshot that they take.

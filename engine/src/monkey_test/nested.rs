@@ -6,6 +6,10 @@ use super::any_call;
 use super::arguments::{Arguments, Memory};
 use crate::prelude::*;
 
+/// A tree that repeats starts its task again with the same random numbers. If those spawn a body, its copies pile up in one place,
+/// and each touches all the others. So past this many contacts, nested callers rest.
+const MAX_CONTACTS: usize = 2000;
+
 /// Makes a few calls. It serves as a behaviour, a task, an event and a scene's rules.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct NestedCaller {
@@ -21,7 +25,8 @@ impl NestedCaller {
     }
 
     pub(super) fn call(&mut self, game: &mut GameManager) {
-        if self.left > 0 && self.memory.rng.chance(0.5) && !self.memory.is_empty() {
+        let has_room = game.physics().contact_count() < MAX_CONTACTS;
+        if self.left > 0 && self.memory.rng.chance(0.5) && !self.memory.is_empty() && has_room {
             self.left -= 1;
             let mut args = Arguments::new(self.memory.clone(), game);
             any_call(game, &mut args);

@@ -232,8 +232,6 @@ impl Twins<'_> {
         self.hand_over();
         let game = &mut self.twin.game;
         game.sim.stack.requests.clear();
-        // The step takes its input, and with that the size of the screen, before the load.
-        game.set_resolution(None);
         match self.rng.below(3) {
             0 => game.push_scene(scenes::cave),
             1 => game.replace_scene(scenes::tower),
