@@ -12,7 +12,7 @@ use super::{Vec2, lerp_exact, vec_in_range};
 /// let road = Polyline::new([vec2(0.0, 0.0), vec2(100.0, 0.0), vec2(100.0, 50.0)]);
 /// assert_eq!(road.length(), 150.0);
 /// assert_eq!((road.point_at(125.0), road.direction_at(125.0)), (vec2(100.0, 25.0), Vec2::Y));
-/// assert_eq!(road.nearest(vec2(50.0, -30.0)), 50.0);
+/// assert_eq!(road.project(vec2(50.0, -30.0)), 50.0);
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Vec<Vec2>", into = "Vec<Vec2>")]
@@ -69,7 +69,7 @@ impl Polyline {
     }
 
     /// How far along it the point that is nearest to `point` lies.
-    pub fn nearest(&self, point: Vec2) -> f32 {
+    pub fn project(&self, point: Vec2) -> f32 {
         let legs = self.points.windows(2).zip(&self.distances).map(|(ends, start)| {
             let (way, length) = (ends[1] - ends[0]).normalize_and_length();
             let along = (point - ends[0]).dot(way).max(0.0).min(length);
@@ -114,7 +114,7 @@ mod tests {
         let line = Polyline::new([a, b, b]);
         assert_eq!([line.length(), f32::INFINITY].map(|end| line.point_at(end)), [b; 2]);
         assert!(line.direction_at(9.0).abs_diff_eq(vec2(0.6, 0.8), 1e-6));
-        assert_eq!([Polyline::new([a]).nearest(b), line.nearest(Vec2::NAN)], [0.0; 2]);
+        assert_eq!([Polyline::new([a]).project(b), line.project(Vec2::NAN)], [0.0; 2]);
     }
 
     #[test]
@@ -130,7 +130,7 @@ mod tests {
 
             let point = rng.point_in(area);
             let least = walk.iter().map(|own| own.distance(point)).fold(f32::MAX, f32::min);
-            let found = line.point_at(line.nearest(point)).distance(point);
+            let found = line.point_at(line.project(point)).distance(point);
             assert!(least - 0.51 < found && found < least + 0.001);
         }
     }
