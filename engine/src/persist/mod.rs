@@ -35,7 +35,7 @@ pub use save::SaveFormat;
 #[cfg(all(test, feature = "app"))]
 pub(crate) use save::publish_save_results;
 pub(crate) use save::{
-    SaveState, delete_save, finish_background_save, list_saves, load_data, load_world,
+    SaveState, delete_save, finish_background_save, has_save, list_saves, load_data, load_world,
     make_requested_saves, request_save, revert_save, save_data, save_world, set_save_format,
     warn_of_unstorable,
 };

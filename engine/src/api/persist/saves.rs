@@ -123,9 +123,9 @@ impl GameManager {
     ///
     /// # Errors
     ///
-    /// As for [`Self::saves`].
+    /// If no save can have this name, or as for [`Self::saves`].
     pub fn has_save(&mut self, name: &str) -> Result<bool> {
-        Ok(self.saves()?.iter().any(|own| own == name))
+        persist::has_save(self, name)
     }
 
     /// Puts a save's previous good copy in its place: for one that is damaged, or to take back the last saving.

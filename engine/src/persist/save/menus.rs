@@ -45,7 +45,7 @@ impl SaveFormat {
     }
 
     /// Whether a scene is one that is likely never to be saved, as a title screen is: the format names others, and not this one.
-    pub(super) fn passes_over(&self, name: Option<&str>) -> bool {
+    pub(super) fn is_likely_unsaved(&self, name: Option<&str>) -> bool {
         name.is_none() && !self.scenes.is_empty()
     }
 
@@ -54,7 +54,7 @@ impl SaveFormat {
         match &request.change {
             SceneChange::Begin { set_up, .. }
                 if !self.leaves_out(request)
-                    && !self.passes_over(self.scenes.name_of(&**set_up)) =>
+                    && !self.is_likely_unsaved(self.scenes.name_of(&**set_up)) =>
             {
                 self.unstorable_rules(set_up.rules_type(), false)
             }

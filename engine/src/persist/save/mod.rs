@@ -148,6 +148,11 @@ pub(crate) fn list_saves(game: &mut GameManager) -> Result<List<String>> {
     ))
 }
 
+pub(crate) fn has_save(game: &mut GameManager, name: &str) -> Result<bool> {
+    validate_save_name(name).map_err(|cause| FileError::invalid(cause).into_load_error(name))?;
+    Ok(list_saves(game)?.iter().any(|own| own == name))
+}
+
 pub(crate) fn revert_save(game: &mut GameManager, name: &str) -> Result {
     change_save(game, name, file::revert)
 }

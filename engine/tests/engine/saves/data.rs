@@ -53,6 +53,7 @@ fn data_comes_back_in_another_run_and_so_does_each_format() {
         game.delete_save(&name).unwrap();
         assert!(!game.has_save(&name).unwrap());
     }
+    assert!(game.has_save("slot/1").unwrap_err().to_string().contains("its name must not hold"));
     assert_eq!(
         fs::read_dir(folder.path().join("not/there")).unwrap().count(),
         1,

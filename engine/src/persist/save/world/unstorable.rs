@@ -34,7 +34,7 @@ pub(crate) fn warn_of_unstorable(game: &mut GameManager, found: Unstorable) {
 /// Warns of what the game already has when it sets its format.
 pub(super) fn warn_of_all(game: &mut GameManager) {
     let (format, scene, mut found) = (&game.host.save_format, &game.sim.scene, find_all(game));
-    if format.passes_over(format.name_of_scene(scene)) {
+    if format.is_likely_unsaved(format.name_of_scene(scene)) {
         found.retain(|one| scene.set_up.rules.is_none_or(|rules| rules.name != one.name));
     }
     found.into_iter().for_each(|one| warn_of_unstorable(game, one));
