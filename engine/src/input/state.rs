@@ -184,7 +184,7 @@ impl Input {
 
     /// Whether a button of the mouse has gone down or up since the last step.
     #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only a window has a pointer"))]
-    pub(crate) fn has_click(&self) -> bool {
+    pub(crate) fn has_mouse_button_event(&self) -> bool {
         let changed = self.buttons.pressed | self.buttons.released;
         MouseButton::ALL.iter().any(|button| changed & button.bit() != 0)
     }

@@ -22,6 +22,9 @@ pub struct Touch {
     pub pressed: bool,
     /// Whether it was lifted since the last step. The next step will not see it.
     pub released: bool,
+    /// Whether that was because the system took it over, as for a swipe from the screen's edge. It is then no click and no drop.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub cancelled: bool,
     /// Whether it came down alone, and so also works the cursor and the left mouse button.
     pub is_mouse: bool,
 }
@@ -61,6 +64,7 @@ impl Input {
                 start,
                 pressed: true,
                 released: false,
+                cancelled: false,
                 is_mouse,
             });
             is_mouse
@@ -81,6 +85,12 @@ impl Input {
         if touch.is_mouse {
             self.release(MouseButton::Left);
         }
+    }
+
+    /// Lifts a finger as [cancelled](Touch::cancelled), if it is down.
+    pub fn cancel_touch(&mut self, id: u64) {
+        self.touch_down_mut(id).into_iter().for_each(|touch| touch.cancelled = true);
+        self.lift(id);
     }
 
     fn touch_down_mut(&mut self, id: u64) -> Option<&mut Touch> {

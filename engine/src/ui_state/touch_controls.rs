@@ -50,6 +50,11 @@ impl TouchControls {
         self.offered.clear();
     }
 
+    /// Whether a finger that came down here would work a control.
+    pub(crate) fn reaches(&self, position: Vec2) -> bool {
+        self.offered.iter().any(|control| control.reaches(position))
+    }
+
     /// Gives a new finger to the nearest control within reach, or else to the game.
     pub(crate) fn press(&mut self, input: &mut Input, id: u64, position: Vec2) {
         self.are_shown = true;

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::Runner;
 use super::online::for_each_drawn_world;
+use super::{InputFeed, Runner};
 use crate::api::GameManager;
 use crate::app::screen::DrawOverlay;
 use crate::app::timestep::FrameSteps;
@@ -90,8 +90,13 @@ impl Runner {
         let Some(steps) = steps else { return Ok(due) };
         self.silence();
         // The inspector picks at the cursor, which must not wait for a step.
-        self.pointer.apply_all(&mut self.input, &mut self.game.host.devices.touch_controls);
+        self.input_feed().apply_all();
         Ok(FrameSteps { steps, ..FrameSteps::LOCKSTEP })
+    }
+
+    pub(in crate::app) fn input_feed(&mut self) -> InputFeed<'_> {
+        let Self { input, input_queue, game, .. } = self;
+        InputFeed { input, queue: input_queue, devices: &mut game.host.devices }
     }
 
     /// Adapts to a change in the window's size or the game's resolution. The cursor keeps its place
@@ -101,7 +106,7 @@ impl Runner {
         if fit != self.fit {
             let to_new = |point| fit.to_screen(self.fit.to_physical(point));
             self.input.warp_cursor(to_new(self.input.cursor()));
-            self.pointer.convert(to_new);
+            self.input_queue.convert(to_new);
             self.fit = fit;
         }
         self.input.set_screen_size(fit.size);
@@ -126,7 +131,7 @@ impl Runner {
             #[cfg(feature = "audio")]
             self.audio_player.sync(&self.game.host.mixer.audible, &self.game.assets.sounds);
             self.input.next_step();
-            self.pointer.apply_due(&mut self.input, &mut self.game.host.devices.touch_controls);
+            self.input_feed().apply_due();
             steps += 1;
         }
         // Applies what was changed between frames, in case no step ran.

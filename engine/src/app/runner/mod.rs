@@ -1,8 +1,8 @@
 //! A running game: how it starts, and the methods that drive and inspect it.
 
 mod frame;
+mod input_queue;
 mod online;
-mod pointer_queue;
 #[cfg(test)]
 mod render_cache_tests;
 
@@ -13,7 +13,7 @@ use web_time::Instant;
 
 #[cfg(test)]
 pub(super) use self::frame::lend_for_rendering;
-pub(super) use self::pointer_queue::{PointerEvent, PointerQueue};
+pub(super) use self::input_queue::{InputEvent, InputFeed, InputQueue, KeyboardEvent};
 #[cfg(feature = "audio")]
 use super::audio::AudioPlayer;
 use super::builder::AppOptions;
@@ -74,7 +74,7 @@ pub struct Runner {
     autoplay: Autoplay,
     /// What has happened since the last step.
     pub(super) input: Input,
-    pub(super) pointer: PointerQueue,
+    input_queue: InputQueue,
     /// How the game's screen is fitted to the target. The input's cursor is relative to this.
     pub(super) fit: ScreenFit,
     /// The object in the inspector.
@@ -164,7 +164,7 @@ impl Runner {
             rules,
             autoplay: take(&mut options.autoplay),
             input,
-            pointer: PointerQueue::default(),
+            input_queue: InputQueue::default(),
             clock: FixedTimestep::default(),
             refresh_period: options.refresh_period,
             pipelining_policy: PipeliningPolicy::default(),

@@ -114,15 +114,10 @@ impl GameWindow {
         #[cfg(not(feature = "devtools"))]
         let taken = false;
         let map = self.cursor_map();
-        apply_window_event(
-            (&mut self.runner.input, &mut self.runner.pointer),
-            &mut self.runner.game.host.devices,
-            event,
-            map,
-            taken,
-        );
+        let feed = &mut self.runner.input_feed();
+        apply_window_event(feed, event, map, taken);
         if !taken {
-            self.text_entry.handle_event(event, &mut self.runner.input);
+            self.text_entry.handle_event(event, feed);
         }
         Ok(())
     }
@@ -211,8 +206,7 @@ impl GameWindow {
         if self.runner.screen.is_lost() && self.visibility.is_destroyed() {
             return self.runner.screen.renderer.gpu.check();
         }
-        let Runner { game, fit, input, .. } = &mut self.runner;
-        self.text_entry.update(&self.window, (&mut game.host.display, *fit), input);
+        self.text_entry.update(&self.window, &mut self.runner);
         self.apply_display_settings(event_loop)?;
         self.poll_gamepads(self.focused);
         let now = Instant::now();

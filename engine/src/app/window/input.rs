@@ -1,15 +1,14 @@
-//! Translating winit's keyboard, mouse and touch events to [`Input`].
+//! Translating winit's keyboard, mouse and touch events to [`Input`](crate::Input).
 
 use winit::event::{
     KeyEvent, MouseButton as WinitButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent,
 };
 use winit::keyboard::{KeyCode, PhysicalKey};
 
-use crate::app::runner::{PointerEvent, PointerQueue};
+use crate::app::runner::{InputEvent, InputFeed, KeyboardEvent};
 use crate::base::math::{Vec2, vec2};
 use crate::draw::ScreenFit;
-use crate::host::Devices;
-use crate::input::{Input, Key, MouseButton, with_keys};
+use crate::input::{Key, MouseButton, with_keys};
 
 /// Logical pixels of touchpad scrolling that count as one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 50.0;
@@ -33,82 +32,83 @@ impl CursorMap {
     }
 }
 
-/// Applies `event` to `input`. An event that a tool window has `consumed` can only release buttons.
+/// An event that a tool window has `consumed` can only release buttons.
 pub(super) fn apply_window_event(
-    (input, pointer): (&mut Input, &mut PointerQueue),
-    devices: &mut Devices,
+    feed: &mut InputFeed<'_>,
     event: &WindowEvent,
     map: CursorMap,
     consumed: bool,
 ) {
-    let mut push = |event| pointer.push(event, input, &mut devices.touch_controls);
     match *event {
         // The system makes up presses for the keys that are down when the focus comes, such as the Tab of Alt+Tab.
         WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => {
-            apply_key_event(input, devices, event, consumed || is_synthetic)
+            apply_key_event(feed, event, consumed || is_synthetic)
         }
         WindowEvent::MouseInput { state, button, .. } => {
             let is_down = state.is_pressed();
             let button = translate_mouse_button(button).filter(|_| !(is_down && consumed));
-            button.into_iter().for_each(|button| push(PointerEvent::Button { button, is_down }));
+            button.into_iter().for_each(|button| feed.push(InputEvent::Button { button, is_down }));
         }
         WindowEvent::CursorMoved { position, .. } => {
             let point = map.to_screen(vec2(position.x as f32, position.y as f32));
-            if map.is_grabbed { input.warp_cursor(point) } else { push(PointerEvent::Moved(point)) }
+            match map.is_grabbed {
+                true => feed.input.warp_cursor(point),
+                false => feed.push(InputEvent::Moved(point)),
+            }
         }
         WindowEvent::Touch(Touch { id, phase, location, .. }) => {
             let point = map.to_screen(vec2(location.x as f32, location.y as f32));
-            push(match phase {
-                TouchPhase::Started => PointerEvent::FingerDown(id, point),
-                TouchPhase::Moved => PointerEvent::FingerMoved(id, point),
-                TouchPhase::Ended | TouchPhase::Cancelled => PointerEvent::FingerUp(id),
+            feed.push(match phase {
+                TouchPhase::Started => InputEvent::FingerDown(id, point),
+                TouchPhase::Moved => InputEvent::FingerMoved(id, point),
+                TouchPhase::Ended => InputEvent::FingerUp(id),
+                TouchPhase::Cancelled => InputEvent::FingerCancelled(id),
             });
         }
-        WindowEvent::MouseWheel { delta, .. } if !consumed => input.scroll(match delta {
-            MouseScrollDelta::LineDelta(_, notches) => notches,
-            MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / map.scale / PIXELS_PER_NOTCH,
-        }),
+        WindowEvent::MouseWheel { delta, .. } if !consumed => {
+            feed.push(InputEvent::Wheel(match delta {
+                MouseScrollDelta::LineDelta(_, notches) => notches,
+                MouseScrollDelta::PixelDelta(pixels) => {
+                    pixels.y as f32 / map.scale / PIXELS_PER_NOTCH
+                }
+            }))
+        }
         WindowEvent::Focused(focused) => {
-            pointer.apply_all(input, &mut devices.touch_controls);
-            input.set_focus(focused);
+            feed.apply_all();
+            feed.input.set_focus(focused);
         }
         _ => {}
     }
 }
 
-fn apply_key_event(
-    input: &mut Input,
-    devices: &mut Devices,
-    event: &KeyEvent,
-    only_releases: bool,
-) {
+fn apply_key_event(feed: &mut InputFeed<'_>, event: &KeyEvent, only_releases: bool) {
     let key = translate_key(event.physical_key);
     let is_down = event.state.is_pressed();
     if let Some(key) = key.filter(|_| !(event.repeat || is_down && only_releases)) {
-        input.set_held(key, is_down);
+        feed.push(KeyboardEvent::Key { key, is_down });
     }
     if only_releases || !is_down {
         return;
     }
-    devices.touch_controls.are_shown = false;
-    key.filter(|_| event.repeat).into_iter().for_each(|key| input.repeat(key));
-    let is_plain = ![Key::LeftShift, Key::RightShift, Key::LeftAlt, Key::RightAlt]
-        .into_iter()
-        .any(|key| input.held(key));
-    if let Some((key, label)) = key.zip(event.logical_key.to_text()).filter(|_| is_plain) {
-        devices.learn_key(key, label);
+    feed.devices.touch_controls.are_shown = false;
+    if let Some(key) = key.filter(|_| event.repeat) {
+        feed.push(KeyboardEvent::Repeat(key));
     }
-    if !is_shortcut(input) {
-        input.type_text(event.text.as_deref().unwrap_or_default());
+    let is_plain =
+        !feed.is_any_down(&[Key::LeftShift, Key::RightShift, Key::LeftAlt, Key::RightAlt]);
+    if let Some((key, label)) = key.zip(event.logical_key.to_text()).filter(|_| is_plain) {
+        feed.devices.learn_key(key, label);
+    }
+    if let Some(text) = event.text.as_deref().filter(|_| !is_shortcut(feed)) {
+        feed.push(KeyboardEvent::Typed(text.into()));
     }
 }
 
 /// Whether a modifier makes a letter a shortcut instead of text. Windows sends AltGr as Control
 /// with Alt.
-pub(super) fn is_shortcut(input: &Input) -> bool {
-    let held = |keys: &[Key]| keys.iter().any(|&key| input.is_down(key));
-    held(&[Key::LeftControl, Key::RightControl, Key::LeftSuper, Key::RightSuper])
-        && !held(&[Key::RightAlt])
+pub(super) fn is_shortcut(feed: &InputFeed<'_>) -> bool {
+    feed.is_any_down(&[Key::LeftControl, Key::RightControl, Key::LeftSuper, Key::RightSuper])
+        && !feed.is_any_down(&[Key::RightAlt])
 }
 
 fn translate_key(physical: PhysicalKey) -> Option<Key> {
@@ -142,15 +142,10 @@ mod tests {
     use super::*;
     use crate::base::math::uvec2;
     use crate::draw::Resolution;
+    use crate::input::Input;
 
     fn apply(input: &mut Input, event: &WindowEvent, map: CursorMap, consumed: bool) {
-        apply_window_event(
-            (input, &mut PointerQueue::default()),
-            &mut Devices::default(),
-            event,
-            map,
-            consumed,
-        );
+        InputFeed::on(input, |feed| apply_window_event(feed, event, map, consumed));
     }
 
     fn map(resolution: Option<Resolution>, scale: f32) -> CursorMap {
@@ -219,7 +214,7 @@ mod tests {
         let mut input = Input::default();
         let seen = [true, false, true].map(|is_down| {
             input.set_held(Key::LeftControl, is_down);
-            is_shortcut(&input)
+            InputFeed::on(&mut input, |feed| is_shortcut(feed))
         });
         assert_eq!(seen, [true, false, true]);
     }

@@ -8,12 +8,11 @@ use super::appearance::size_that_fits;
 use super::event_loop::WindowHandler;
 use super::open_error::event_loop_error;
 use crate::app::builder::AppOptions;
-use crate::app::runner::{GameSetup, Runner};
+use crate::app::runner::{GameSetup, InputFeed, KeyboardEvent, Runner};
 use crate::assets::Image;
 use crate::base::error::{Error, Result};
 use crate::base::math::Rect;
 use crate::host::FrameStats;
-use crate::input::Input;
 
 pub(in crate::app) trait FrameObserver: FnMut(&FrameStats) {}
 
@@ -86,12 +85,14 @@ impl TextServices {
         self.use_clipboard(|clipboard| clipboard.set_text(text));
     }
 
-    pub(super) fn paste(&mut self, input: &mut Input) {
-        self.use_clipboard(|clipboard| clipboard.get_text().map(|text| input.paste(&text)));
+    pub(super) fn paste(&mut self, feed: &mut InputFeed<'_>) {
+        self.use_clipboard(|clipboard| {
+            clipboard.get_text().map(|text| feed.push(KeyboardEvent::Pasted(text)))
+        });
     }
 
     /// All that is written comes as events of the window.
-    pub(super) fn poll(&mut self, _: &mut Input) {}
+    pub(super) fn poll(&mut self, _: &mut InputFeed<'_>) {}
 
     fn use_clipboard(
         &mut self,

@@ -6,10 +6,9 @@ use winit::window::Window;
 
 use super::input::is_shortcut;
 use super::system::TextServices;
+use crate::app::runner::{InputFeed, KeyboardEvent, Runner};
 use crate::base::math::Rect;
-use crate::draw::ScreenFit;
-use crate::host::Display;
-use crate::input::{Input, TextCommand};
+use crate::input::{Key, TextCommand};
 
 #[derive(Default)]
 pub(super) struct TextEntry {
@@ -20,60 +19,55 @@ pub(super) struct TextEntry {
 
 impl TextEntry {
     /// Call it before each frame.
-    pub(super) fn update(
-        &mut self,
-        window: &Window,
-        (display, fit): (&mut Display, ScreenFit),
-        input: &mut Input,
-    ) {
+    pub(super) fn update(&mut self, window: &Window, runner: &mut Runner) {
+        let (display, fit) = (&mut runner.game.host.display, runner.fit);
         display.copied.take().into_iter().for_each(|text| self.services.copy(&text));
         let area = display.text_field.unwrap_or_default();
         let caret = display
             .wants_text()
             .then(|| Rect { min: fit.to_physical(area.min), max: fit.to_physical(area.max) });
+        let feed = &mut runner.input_feed();
         if caret != self.caret {
             self.services.set_caret(window, self.caret.is_some(), caret);
             if caret.is_none() {
-                input.compose("");
+                feed.push(KeyboardEvent::Composed(String::new()));
             }
             self.caret = caret;
         }
-        self.services.poll(input);
+        self.services.poll(feed);
     }
 
     /// Call it after the event's key has been applied.
-    pub(super) fn handle_event(&mut self, event: &WindowEvent, input: &mut Input) {
+    pub(super) fn handle_event(&mut self, event: &WindowEvent, feed: &mut InputFeed<'_>) {
         match event {
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
                 if event.state.is_pressed() && self.caret.is_some() =>
             {
-                let letter = letter_of(event).filter(|_| is_shortcut(input));
+                let letter = letter_of(event).filter(|_| is_shortcut(feed));
                 match letter {
-                    Some('a') => input.send_text_command(TextCommand::SelectAll),
-                    Some('c') => input.send_text_command(TextCommand::Copy),
-                    Some('x') => input.send_text_command(TextCommand::Cut),
+                    Some('a') => feed.push(KeyboardEvent::Command(TextCommand::SelectAll)),
+                    Some('c') => feed.push(KeyboardEvent::Command(TextCommand::Copy)),
+                    Some('x') => feed.push(KeyboardEvent::Command(TextCommand::Cut)),
                     _ if letter == Some('v')
-                        || event.logical_key == NamedKey::Insert && input.holds_shift() =>
+                        || event.logical_key == NamedKey::Insert
+                            && feed.is_any_down(&[Key::LeftShift, Key::RightShift]) =>
                     {
-                        self.services.paste(input)
+                        self.services.paste(feed)
                     }
                     _ => {}
                 }
             }
-            WindowEvent::Ime(event) => apply_ime_event(event, input),
+            WindowEvent::Ime(event) => apply_ime_event(event, feed),
             _ => {}
         }
     }
 }
 
-fn apply_ime_event(event: &Ime, input: &mut Input) {
-    match event {
-        Ime::Preedit(text, _) => input.compose(text),
-        Ime::Commit(text) => {
-            input.compose("");
-            input.type_text(text);
-        }
-        Ime::Enabled | Ime::Disabled => input.compose(""),
+fn apply_ime_event(event: &Ime, feed: &mut InputFeed<'_>) {
+    let unfinished = if let Ime::Preedit(text, _) = event { text.clone() } else { String::new() };
+    feed.push(KeyboardEvent::Composed(unfinished));
+    if let Ime::Commit(text) = event {
+        feed.push(KeyboardEvent::Typed(text.clone()));
     }
 }
 
@@ -99,6 +93,7 @@ fn letter_of(event: &KeyEvent) -> Option<char> {
 mod tests {
     use super::*;
     use crate::api::GameManager;
+    use crate::input::Input;
     use crate::ui::Layout;
 
     #[test]
@@ -116,7 +111,7 @@ mod tests {
         ];
         let seen = events.map(|event| {
             input.next_step();
-            apply_ime_event(&event, &mut input);
+            InputFeed::on(&mut input, |feed| apply_ime_event(&event, feed));
             let mut rules = |game: &mut GameManager| {
                 game.ui().layout(Layout::row(), |ui| ui.text_field("", &mut name));
                 Ok(())

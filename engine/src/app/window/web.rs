@@ -12,12 +12,11 @@ use winit::window::{Window, WindowAttributes};
 use super::event_loop::WindowHandler;
 use super::open_error::event_loop_error;
 use crate::app::builder::AppOptions;
-use crate::app::runner::{GameSetup, Runner};
+use crate::app::runner::{GameSetup, InputFeed, KeyboardEvent, Runner};
 use crate::assets::Image;
 use crate::base::error::Result;
 use crate::base::math::Rect;
 use crate::host::FrameStats;
-use crate::input::Input;
 use crate::platform::page;
 
 /// The browser keeps it after the call that starts the game has returned.
@@ -78,12 +77,12 @@ impl TextServices {
     }
 
     /// The browser pastes into that field by itself.
-    pub(super) fn paste(&mut self, _: &mut Input) {}
+    pub(super) fn paste(&mut self, _: &mut InputFeed<'_>) {}
 
-    pub(super) fn poll(&mut self, input: &mut Input) {
+    pub(super) fn poll(&mut self, feed: &mut InputFeed<'_>) {
         if self.is_on {
-            input.paste(&page::take_entered_text());
-            input.compose(&page::composed_text());
+            feed.push(KeyboardEvent::Pasted(page::take_entered_text()));
+            feed.push(KeyboardEvent::Composed(page::composed_text()));
         }
     }
 }
