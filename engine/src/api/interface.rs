@@ -1,10 +1,11 @@
 //! Widgets, their skin and their controls, and the player's options.
 
 use super::GameManager;
-use crate::base::math::{Vec2, vec2};
+use crate::base::math::{Rect, Vec2, vec2};
 use crate::input::{Button, Controls};
-use crate::ui::{Ui, load_options, options_screen};
-use crate::ui_state::{Skin, UiAction};
+use crate::sim::StepStage;
+use crate::ui::{Ui, Widget, load_options, options_screen};
+use crate::ui_state::{Skin, UiAction, WidgetNames};
 use crate::world::List;
 
 /// The game's interface.
@@ -12,6 +13,16 @@ impl GameManager {
     /// Layouts, widgets and menus, on the step's canvas.
     pub fn ui(&mut self) -> Ui<'_> {
         Ui::new(self)
+    }
+
+    /// Where a widget was last shown, for a test or a bot to click, or for a hint to point at. Name it by its label, or by a
+    /// [`Widget`] with the same [id](Widget::id). Of several widgets that fit, it is the first.
+    ///
+    /// Only what a pointer can reach counts, so not what is behind a dialog or scrolled out of view.
+    pub fn widget_area(&self, widget: impl Into<Widget>) -> Option<Rect> {
+        let WidgetNames { id, label } = widget.into().names();
+        let is_in_step = self.scratch.stage != StepStage::Between;
+        self.sim.scene.ui_focus.reachable_area(id.or(label)?, is_in_step)
     }
 
     /// How the widgets look.

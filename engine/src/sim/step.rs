@@ -100,6 +100,7 @@ fn step_fade(game: &mut GameManager) -> bool {
     let stands_still = game.sim.fade.step(&mut game.sim.input);
     if stands_still {
         game.sim.steps += 1;
+        game.sim.scene.ui_focus.cancel_press();
         game.sim.scene.world.begin_step();
         update_audio(game);
     }

@@ -48,13 +48,14 @@ impl Container<'_> {
     /// [id](Widget::id) changes. Returns whether all of it shows.
     pub fn typewriter(&mut self, label: impl Into<Widget>, per_second: f32) -> bool {
         let mut widget: Widget = label.into();
+        let names = widget.names();
         let text = widget.label.take().unwrap_or_else(|| "".into());
         let (key, length) = (key_of((widget.key, &text.string)), text.string.chars().count());
         let node = self.add(widget.layout.unwrap_or_default(), NodeContent::Nothing);
         let response = self.register(
             node,
             key,
-            WidgetRecord { accepts: WidgetInput::All, ..WidgetRecord::default() },
+            WidgetRecord { accepts: WidgetInput::All, names, ..WidgetRecord::default() },
         );
         let Some(record) = self.focus().current.last_mut() else { return true };
         record.age = if response.clicked { u32::MAX } else { record.age };

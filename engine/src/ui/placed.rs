@@ -3,7 +3,6 @@
 use std::hash::Hash;
 use std::ops::{Deref, DerefMut};
 
-use super::Widget;
 use super::buttons::slide;
 use super::widget::{key_of, key_of_label};
 use crate::api::GameManager;
@@ -155,13 +154,6 @@ impl Ui<'_> {
     /// Whether the cursor is over a panel or a widget, so that a click is not meant for the world.
     pub fn has_cursor(&self) -> bool {
         self.sim.scene.ui_focus.has_cursor(self.input().cursor())
-    }
-
-    /// Where a widget was last shown, for a test or a bot to click, or for a hint to point at. Name it by its label, or by a
-    /// [`Widget`] with the same [id](Widget::id). Of several widgets that fit, it is the first.
-    pub fn area_of(&self, widget: impl Into<Widget>) -> Option<Rect> {
-        let WidgetNames { id, label } = widget.into().names();
-        self.sim.scene.ui_focus.area_of(id.or(label)?)
     }
 
     fn add_widget(

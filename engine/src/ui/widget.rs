@@ -115,7 +115,7 @@ impl Widget {
         self.is_selected || self.is_disabled
     }
 
-    pub(super) fn names(&self) -> WidgetNames {
+    pub(crate) fn names(&self) -> WidgetNames {
         WidgetNames { id: self.key, label: self.label.as_ref().map(|text| key_of(&*text.string)) }
     }
 

@@ -28,7 +28,7 @@ pub(crate) struct UiFocus {
     /// What else the last step had, and what this one has.
     pub(super) requests: [UiRequests; 2],
     /// The panels that were placed by hand in the last step, and in this one.
-    pub(super) panels: [Vec<Rect>; 2],
+    panels: [Vec<Rect>; 2],
     pub(crate) scrolls: Vec<ScrollState>,
     /// The place of the widget with the focus. When that widget goes, the one that then has this place gets the focus.
     pub(super) focused: usize,
@@ -167,7 +167,8 @@ impl UiFocus {
             self.focused = 0;
         }
         let own = self.focused_id.and_then(|id| self.places.get(&id).copied());
-        let kept = own.into_iter().chain((self.focused > 0).then_some(self.focused));
+        let kept =
+            own.into_iter().chain(self.has_moved_among(&self.previous).then_some(self.focused));
         let enabled = (0..self.previous.len()).filter(|&place| !self.previous[place].is_disabled);
         let mut choices = kept.chain(enabled).chain(0..self.previous.len());
         let place =
@@ -177,6 +178,11 @@ impl UiFocus {
         if self.previous.is_empty() {
             (self.carried, self.keyboard) = (None, None);
         }
+    }
+
+    /// Whether the focus's place is past the first of these widgets that can have it. If not, it starts on one that is enabled.
+    fn has_moved_among(&self, widgets: &[WidgetRecord]) -> bool {
+        widgets.iter().take(self.focused).any(WidgetRecord::takes_keys)
     }
 
     pub(super) fn can_focus(&self, widget: &WidgetRecord) -> bool {
@@ -254,8 +260,9 @@ impl UiFocus {
         let has_focus = match self.focused_id {
             Some(_) => self.focused_id == id,
             None => {
+                let has_moved = self.has_moved_among(&self.current);
                 let would_do =
-                    |own: &WidgetRecord| own.takes_keys() && (self.focused > 0 || !own.is_disabled);
+                    |own: &WidgetRecord| own.takes_keys() && (has_moved || !own.is_disabled);
                 would_do(&widget)
                     && !self.current.iter().skip(self.focused).any(would_do)
                     && self.current.len() >= self.focused
@@ -306,17 +313,29 @@ impl UiFocus {
         let is_under =
             |own: &WidgetRecord| own.accepts != WidgetInput::Covered && own.contains(cursor);
         self.requests.iter().any(|own| own.level > 0)
-            || self.panels.iter().flatten().any(|panel| panel.contains(cursor))
+            || self.is_on_panel(cursor)
             || self.grabbed.is_some()
             || self.previous.iter().chain(&self.current).any(is_under)
     }
 
-    /// That of the first widget with this among its names, in this step or else the last.
-    pub(crate) fn area_of(&self, name: u64) -> Option<Rect> {
-        let mut widgets = self.current.iter().chain(&self.previous);
-        widgets
-            .find(|own| [own.names.id, own.names.label].contains(&Some(name)))
-            .map(|own| own.area)
+    /// Whether a panel that was placed by hand, in this step or the last, has the point.
+    pub(super) fn is_on_panel(&self, point: Vec2) -> bool {
+        self.panels.iter().flatten().any(|panel| panel.contains(point))
+    }
+
+    /// What a pointer can reach of the first widget with this among its names. Within a step, one that has not been shown yet
+    /// is where it was in the last.
+    pub(crate) fn reachable_area(&self, name: u64, is_in_step: bool) -> Option<Rect> {
+        let find = |widgets: &[WidgetRecord], requests: UiRequests| {
+            let named = widgets.iter().filter(|own| {
+                [own.names.id, own.names.label].contains(&Some(name))
+                    && own.accepts != WidgetInput::Covered
+                    && own.level == requests.level
+            });
+            named.map(WidgetRecord::visible_area).find(|area| area.size().min_element() > 0.0)
+        };
+        find(&self.current, self.requests[1])
+            .or_else(|| find(&self.previous, self.requests[0]).filter(|_| is_in_step))
     }
 
     pub(crate) fn focused_place(&self) -> usize {

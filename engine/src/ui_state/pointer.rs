@@ -2,20 +2,25 @@
 
 use super::focus::CarriedPayload;
 use super::{UiFocus, WidgetInput, WidgetRecord};
-use crate::base::math::Vec2;
+use crate::base::math::{Rect, Vec2};
 use crate::input::{Input, MouseButton};
 
 /// A press becomes a drag once it has moved by this share of the screen's height.
 const DRAG_THRESHOLD: f32 = 1.0 / 60.0;
 
 impl UiFocus {
-    /// Gives up a press or a drag that the player has not finished here: the button came up while the scene was not running, or
-    /// because the window lost the focus. `input` must not yet have the releases that the scene missed.
+    /// Gives up the pointer's press or drag, so that its release is no click and no drop.
+    pub(crate) fn cancel_press(&mut self) {
+        (self.grabbed, self.dragged_scroll) = (None, None);
+        self.carried.take_if(|carried| carried.by_pointer);
+    }
+
+    /// Cancels a press that the player has not finished here: the button came up before a load or a restore, or because the
+    /// window lost the focus. `input` must not yet have the releases that the scene missed.
     pub(crate) fn end_lost_press(&mut self, input: &Input) {
         let is_over = !(input.held(MouseButton::Left) || input.released(MouseButton::Left));
         if is_over || input.focus_lost() && self.carried.is_some() {
-            (self.grabbed, self.dragged_scroll) = (None, None);
-            self.carried.take_if(|carried| carried.by_pointer);
+            self.cancel_press();
         }
     }
 
@@ -38,6 +43,9 @@ impl UiFocus {
         } else {
             self.end_lost_press(input);
         }
+        if input.touches().iter().rfind(|touch| touch.is_mouse).is_some_and(|own| own.cancelled) {
+            self.cancel_press();
+        }
         self.follow_drag(input);
 
         // A cursor that only passes neither starts nor ends typing.
@@ -54,12 +62,10 @@ impl UiFocus {
             .for_each(|id| self.focus_on(id));
 
         if input.released(MouseButton::Left) && self.grabbed.is_some() {
+            let is_over_world = Rect { min: Vec2::ZERO, max: input.screen_size() }.contains(cursor)
+                && !self.is_on_panel(cursor);
             match self.carried.take() {
-                Some(carried)
-                    if hovered.is_none()
-                        && level == 0
-                        && !self.panels[0].iter().any(|panel| panel.contains(cursor)) =>
-                {
+                Some(carried) if hovered.is_none() && level == 0 && is_over_world => {
                     self.now.dropped_outside = Some(carried.source);
                 }
                 Some(carried) => self.drop_on(hovered, carried),

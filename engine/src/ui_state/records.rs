@@ -23,7 +23,7 @@ pub(crate) enum WidgetInput {
     Covered,
 }
 
-/// The hashes by which [`Ui::area_of`](crate::Ui::area_of) knows a widget.
+/// The hashes by which [`widget_area`](crate::GameManager::widget_area) knows a widget.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct WidgetNames {
@@ -64,8 +64,12 @@ impl WidgetRecord {
         self.area.contains(point) && self.clip.is_none_or(|clip| clip.contains(point))
     }
 
+    pub(super) fn visible_area(&self) -> Rect {
+        self.clip.map_or(self.area, |clip| clip.intersection(self.area))
+    }
+
     pub(super) fn is_in_view(&self) -> bool {
-        self.clip.is_none_or(|clip| clip.intersection(self.area).size().min_element() > 0.0)
+        self.clip.is_none() || self.visible_area().size().min_element() > 0.0
     }
 }
 
@@ -135,7 +139,7 @@ pub struct Response {
     pub carried: bool,
     /// The payload that was dropped on it.
     pub dropped: Option<u64>,
-    /// Whether its own payload was let go with the cursor clear of the interface, as when a card is played onto the table.
+    /// Whether its own payload was let go with the cursor on the screen and clear of the interface, as when a card is played onto the table.
     pub dropped_outside: bool,
     /// -1 or 1 for a step to the left or the right.
     pub(crate) key_step: f32,

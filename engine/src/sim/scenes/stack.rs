@@ -105,7 +105,10 @@ pub(in crate::sim) fn apply_scene_changes(game: &mut GameManager) -> Result {
                 }
             }
             SceneChange::Pop => match game.sim.stack.covered.pop() {
-                Some(below) => _ = swap_top_scene(game, below),
+                Some(mut below) => {
+                    below.ui_focus.cancel_press();
+                    swap_top_scene(game, below);
+                }
                 None => game.quit(),
             },
         }

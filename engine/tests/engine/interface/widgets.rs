@@ -175,6 +175,19 @@ fn the_focus_starts_on_the_first_widget_that_is_enabled_and_can_be_moved_to_any(
     assert_eq!(bench.seen, ["New game"; 3]);
     assert_eq!(bench.tap(Key::Up).last(), Some(&"Continue"));
 
+    let pages = |game: &mut GameManager, (is_title, focused): &mut (bool, &'static str)| {
+        game.ui().layout(rows().panel(), |ui| {
+            for &label in if *is_title { &["Continue", "New game"][..] } else { &["Start"] } {
+                if ui.slot(row(label).enabled(label != "Continue")).focused {
+                    *focused = label;
+                }
+            }
+        });
+    };
+    let mut bench = Bench::new(pages);
+    bench.seen.0 = true;
+    assert_eq!(bench.wait(2).1, "New game");
+
     let bare = |game: &mut GameManager, focused: &mut [bool; 2]| {
         game.ui().layout(rows(), |ui| {
             *focused = [false, true].map(|enabled| ui.slot(row("Go").enabled(enabled)).focused);
@@ -196,10 +209,32 @@ fn a_bot_finds_a_widget_by_its_label_or_its_id() {
         clicks[2] += u32::from(game.ui().button(Rect::new(500.0, 0.0, 90.0, 40.0), "Pause"));
     });
     for widget in [Widget::new("Buy for 5"), Widget::default().id(7), Widget::new("Pause")] {
-        let area = bench.game.ui().area_of(widget).unwrap();
+        let area = bench.game.widget_area(widget).unwrap();
         bench.click(area.center());
     }
-    assert_eq!((bench.seen, bench.game.ui().area_of("Quit")), ([1; 3], None));
+    assert_eq!((bench.seen, bench.game.widget_area("Quit")), ([1; 3], None));
+}
+
+#[test]
+fn a_bot_finds_only_what_a_pointer_can_reach() {
+    let mut bench = Bench::new(|game, (has_dialog, clicks): &mut (bool, [u32; 2])| {
+        game.ui().layout(rows(), |ui| {
+            clicks[0] += u32::from(ui.button(row("Back")));
+            ui.scroll(Layout::column().height(30.0), |ui| {
+                ui.button(Widget::new("Half").layout(cell(100.0, 60.0)));
+                ui.button(Widget::new("Hidden").layout(cell(100.0, 60.0)));
+            });
+            if *has_dialog {
+                ui.modal(Layout::column(), |ui| clicks[1] += u32::from(ui.button("Back")));
+            }
+        });
+    });
+    let height = |game: &GameManager, label| game.widget_area(label).map(|area| area.size().y);
+    assert_eq!(["Half", "Hidden"].map(|label| height(&bench.game, label)), [Some(30.0), None]);
+    bench.seen.0 = true;
+    bench.wait(1);
+    assert_eq!(height(&bench.game, "Half"), None);
+    assert_eq!(bench.click(bench.game.widget_area("Back").unwrap().center()).1, [0, 1]);
 }
 
 #[test]
@@ -220,7 +255,8 @@ fn nothing_is_hovered_once_a_finger_has_lifted_until_the_mouse_is_used() {
     assert_eq!(*bench.step(|input| input.move_cursor(at)), (true, true, 3));
 }
 
-/// A slot at the top left that can be dragged, and a panel at the top right. P opens a menu, and closes it.
+/// A slot at the top left that can be dragged, and a panel at the top right. P opens a menu, and P or a click closes it.
+/// F starts a fade.
 fn shop() -> Bench<Vec<Vec2>> {
     let show = |game: &mut GameManager, drops: &mut Vec<Vec2>| {
         game.ui().panel(Rect::new(600.0, 0.0, 100.0, 100.0));
@@ -232,10 +268,12 @@ fn shop() -> Bench<Vec<Vec2>> {
         drops.extend(tower.dropped_outside.then(|| game.input().hover().unwrap()));
         if game.input().pressed(Key::P) {
             game.push_overlay(|_| Ok(pause_menu));
+        } else if game.input().pressed(Key::F) {
+            game.fade_through(Color::BLACK, 0.2);
         }
     };
     fn pause_menu(game: &mut GameManager) -> Result {
-        if game.input().pressed(Key::P) {
+        if game.input().pressed(Key::P) || game.input().pressed(MouseButton::Left) {
             game.pop_scene();
         }
         Ok(())
@@ -251,7 +289,7 @@ const PANEL: Vec2 = vec2(650.0, 50.0);
 fn a_slot_hears_when_it_is_dragged_into_the_world_and_not_onto_the_interface() {
     for gesture in [Bench::drag, Bench::swipe] {
         let mut bench = shop();
-        for to in [vec2(20.0, 70.0), GRASS, vec2(200.0, 20.0), PANEL] {
+        for to in [vec2(20.0, 70.0), GRASS, vec2(200.0, 20.0), PANEL, GRASS.with_x(-5.0)] {
             gesture(&mut bench, SLOT, to);
         }
         assert_eq!(bench.seen, [GRASS]);
@@ -280,5 +318,37 @@ fn a_drag_drops_where_it_ends_and_nowhere_if_it_is_broken_off() {
         bench.step(|input| input.release(MouseButton::Left));
         bench.tap(Key::P);
     };
-    assert_eq!(drops(GRASS, pause, GRASS), 0);
+    let click_through: fn(&mut Bench<_>) = |bench| {
+        bench.tap(Key::P);
+        bench.step(|input| input.release(MouseButton::Left));
+        bench.step(|input| input.press(MouseButton::Left));
+        bench.wait(2);
+    };
+    let fade: fn(&mut Bench<_>) = |bench| {
+        bench.step(|input| input.press(Key::F));
+        bench.step(|input| input.release(MouseButton::Left));
+        bench.wait(30);
+    };
+    assert_eq!([pause, click_through, fade].map(|own| drops(GRASS, own, GRASS)), [0; 3]);
+}
+
+#[test]
+fn a_touch_that_the_system_takes_over_is_no_drop_and_no_click() {
+    let mut bench = shop();
+    [SLOT, GRASS].into_iter().for_each(|at| _ = bench.step(|input| input.touch(1, at)));
+    bench.input.cancel_touch(1);
+    let stored = serde_json::to_string(&bench.input).unwrap();
+    assert_eq!(serde_json::from_str::<Input>(&stored).unwrap(), bench.input);
+    assert!(bench.wait(3).is_empty());
+
+    let mut bench = Bench::new(|game, clicks: &mut u32| {
+        *clicks += u32::from(game.ui().layout(rows(), |ui| ui.button(row("Buy"))));
+    });
+    bench.step(|input| input.touch(1, SLOT));
+    bench.step(|input| input.cancel_touch(1));
+    bench.step(|input| {
+        input.touch(1, SLOT);
+        input.cancel_touch(1);
+    });
+    assert_eq!([*bench.wait(2), *bench.swipe(SLOT, SLOT)], [0, 1]);
 }
