@@ -244,9 +244,13 @@ check_arm() {
     same_games "${arm[@]}"
 }
 
-check_macos() {
-    install_target aarch64-apple-darwin
-    # WebRTC is left out, since its cryptography needs a C compiler for macOS.
-    cargo clippy --locked --workspace --exclude quadrille-sandbox --target aarch64-apple-darwin -- -D warnings
-    cargo clippy --locked --no-default-features --features devices --target aarch64-apple-darwin -- -D warnings
+# For a target that Linux cannot link. WebRTC is left out, since its cryptography needs a C compiler for the target.
+lint_for() {
+    install_target "$1"
+    cargo clippy --locked --workspace --exclude quadrille-sandbox --target "$1" -- -D warnings
+    cargo clippy --locked --no-default-features --features devices --target "$1" -- -D warnings
 }
+
+check_macos() { lint_for aarch64-apple-darwin; }
+
+check_msvc() { lint_for x86_64-pc-windows-msvc; }
