@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::map::{self, MapTable};
+use super::map::{self, MapTable, TileAnimation};
 use super::texture::image_files;
 use super::{Asset, AssetPath, Map, sheet};
 use crate::assets::server::{
@@ -28,9 +28,9 @@ pub(super) struct LoadedDocument {
     pub(super) maps: Vec<Map>,
     /// It holds a reference to each.
     pub(super) images: Vec<Texture>,
-    /// The frames and clips of its maps' animated tile objects. A clip has its tileset's name, and its tile's id there.
+    /// The frames and clips of its maps' animated tile objects.
     pub(super) tile_frames: Vec<Texture>,
-    pub(super) tile_clips: Vec<(Clip, (String, u32))>,
+    pub(super) tile_clips: Vec<(Clip, TileAnimation)>,
     /// The other files that it was read from, except for images.
     dependencies: Vec<PathBuf>,
     #[cfg(feature = "netplay")]
@@ -108,7 +108,7 @@ impl AssetKind for DocumentKind {
             new.images.extend(released.extract_if(.., |image| !retained.contains(image)));
         }
         new.tile_frames.extend(&old.tile_frames);
-        new.tile_clips.extend_from_slice(&old.tile_clips);
+        new.tile_clips.extend(old.clips_not_in(&new));
         released.into_iter().for_each(|image| assets.render.textures.release(image));
         changes.maps.extend(&new.maps);
         Ok(Arc::new(new))
@@ -185,12 +185,21 @@ impl LoadedDocument {
                 sheet::insert(assets, file, old.sheet, &mut new)
             }
             ImportedContent::Maps(file) if old.sheet.is_none() => {
-                map::insert(assets, file, fingerprint, &old.maps, &mut new)
+                map::insert(assets, file, fingerprint, old, &mut new)
             }
             _ => Err(FileError::mismatch("it is now another kind of file")),
         };
-        inserted.inspect_err(|_| new.free(assets))?;
+        inserted.inspect_err(|_| {
+            new.tile_clips = new.clips_not_in(old);
+            new.free(assets);
+        })?;
         Ok(new)
+    }
+
+    /// Two versions of a file share the clips of the tiles whose animations are the same in both.
+    fn clips_not_in(&self, other: &Self) -> Vec<(Clip, TileAnimation)> {
+        let shared: FxHashSet<_> = other.tile_clips.iter().map(|&(clip, _)| clip).collect();
+        self.tile_clips.iter().filter(|(clip, _)| !shared.contains(clip)).cloned().collect()
     }
 
     fn contains(&self, asset: Asset) -> bool {

@@ -199,6 +199,23 @@ fn a_reloaded_map_changes_its_tiles_and_scenery_and_leaves_the_games_objects() {
 }
 
 #[test]
+fn reloading_a_map_makes_a_new_clip_only_for_an_animation_that_has_changed() {
+    let folder = samples::all();
+    let (mut game, _) = folder.spawn("maps/cave.tmx");
+    let mut lamp_after = |file, from, to| {
+        folder.edit(file, from, to);
+        game.reload(file).unwrap();
+        let level = game.load_map("maps/cave.tmx").and_then(|map| game.spawn_map(map)).unwrap();
+        game.animation(level.objects[3].spawned.unwrap()).unwrap().clip
+    };
+    let first = lamp_after("maps/cave.tmx", "1,1,3", "3,3,1");
+    assert_eq!(lamp_after("maps/cave.tmx", "3,3,1", "1,1,3"), first);
+    let [quick, slow] = [r#""2" duration="100""#, r#""2" duration="300""#];
+    assert_ne!(lamp_after("art/rocks.tsx", quick, slow), first);
+    assert_eq!(lamp_after("art/rocks.tsx", slow, quick), first);
+}
+
+#[test]
 fn a_reload_takes_nothing_from_the_game() {
     let folder = samples::all();
     let (mut game, level) = folder.spawn("maps/cave.tmx");

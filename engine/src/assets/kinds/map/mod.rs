@@ -16,6 +16,7 @@ use crate::base::error::{FileError, Result, find_named};
 use crate::base::hash::StableHasher;
 pub(crate) use colliders::{collider_from_shape, is_solid, with_properties};
 use prefab::PrefabBuilder;
+pub(super) use prefab::TileAnimation;
 pub(crate) use prefab::{LayerPrefab, MapPrefab, ObjectPrefab};
 pub(crate) use tileset_import::TileNumbering;
 
@@ -91,7 +92,7 @@ pub(super) fn insert(
     assets: &mut Assets,
     file: MapFile,
     fingerprint: u64,
-    old: &[Map],
+    old: &LoadedDocument,
     document: &mut LoadedDocument,
 ) -> Result<(), FileError> {
     // The tiles are cut to the sizes of the images.
@@ -100,13 +101,13 @@ pub(super) fn insert(
     for &image in &document.images {
         hasher.write_vec2(assets.render.textures.size(image).as_vec2());
     }
-    let mut builder = PrefabBuilder::new(file.tileset_groups, &mut assets.render, document)?;
+    let mut builder = PrefabBuilder::new(file.tileset_groups, &mut assets.render, old, document)?;
     let prefabs: Vec<_> = file
         .maps
         .into_iter()
         .map(|map| builder.map(map, hasher.finish()))
         .collect::<Result<_, _>>()?;
-    let mut unmatched = old.to_vec();
+    let mut unmatched = old.maps.clone();
     for prefab in prefabs {
         let index = assets.find_map(&unmatched, &prefab.info.world, &prefab.info.name);
         let handle = index.map(|index| unmatched.remove(index));
@@ -124,8 +125,8 @@ pub(super) fn index_paths(
     document: &LoadedDocument,
     paths: &mut PathIndex,
 ) {
-    for (index, (clip, tile)) in document.tile_clips.iter().enumerate() {
-        let (file, tile) = (file.to_owned(), Some(tile.clone()));
+    for (index, (clip, animation)) in document.tile_clips.iter().enumerate() {
+        let (file, tile) = (file.to_owned(), Some(animation.tile.clone()));
         paths.insert(*clip, AssetPath::ClipIn { file, index, tile });
     }
     for &map in &document.maps {
@@ -155,7 +156,8 @@ pub(super) fn resolve(assets: &mut Assets, path: &AssetPath) -> Result<Option<Un
                 .get(*index)
                 .into_iter()
                 .chain(document.tile_clips.iter().filter(|_| tile.is_some()));
-            let clip = candidates.find(|(_, own)| tile.as_ref().is_none_or(|tile| tile == own));
+            let clip =
+                candidates.find(|(_, own)| tile.as_ref().is_none_or(|tile| *tile == own.tile));
             let clip = clip.map(|&(clip, _)| clip);
             clip.ok_or_else(|| no_longer_has("an animated tile"))?.into()
         }

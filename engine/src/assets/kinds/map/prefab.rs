@@ -10,7 +10,7 @@ use super::tileset_import::{
 use crate::assets::kinds::document::LoadedDocument;
 use crate::assets::{
     Animation, Clip, ClipData, ImageFill, LayerContent, LayerData, MapData, MapInfo, MapObjectData,
-    MapVisual, Shape, Tile, TileGrid, TilesetData, Tiling,
+    MapVisual, Shape, Texture, Tile, TileGrid, TilesetData, Tiling,
 };
 use crate::base::error::FileError;
 use crate::base::math::{Rect, UVec2, Vec2, angle_of, uvec2, vec2};
@@ -50,6 +50,16 @@ pub(crate) struct ObjectPrefab {
     pub(crate) colliders: Vec<Collider>,
 }
 
+/// All that the clip of an animated tile object is made from.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(in crate::assets::kinds) struct TileAnimation {
+    /// The name of its tileset, and its id there.
+    pub(super) tile: (String, u32),
+    size: UVec2,
+    /// The id of each frame's tile and the bits of its seconds, with the image and the part of that which it shows.
+    frames: Vec<(u32, u32, Texture, [u16; 4])>,
+}
+
 /// Builds the prefabs of one file.
 pub(super) struct PrefabBuilder<'a> {
     tilesets: Vec<ImportedTileset>,
@@ -57,19 +67,23 @@ pub(super) struct PrefabBuilder<'a> {
     document: &'a mut LoadedDocument,
     /// The clips made so far, by tileset group and tile index.
     clips: FxHashMap<(usize, u32), Clip>,
+    /// Those of the file's earlier versions. A reload takes the ones that still fit, since no clip is freed before its file is.
+    old_clips: FxHashMap<&'a TileAnimation, Clip>,
 }
 
 impl<'a> PrefabBuilder<'a> {
     pub(super) fn new(
         groups: Vec<Vec<TilesetData>>,
         render: &'a mut RenderAssets,
+        old: &'a LoadedDocument,
         document: &'a mut LoadedDocument,
     ) -> Result<Self, FileError> {
         let mut importer =
             TilesetImporter { textures: &render.textures, images: &document.images, tile_count: 0 };
         let tilesets =
             groups.into_iter().map(|sources| importer.import(sources)).collect::<Result<_, _>>()?;
-        Ok(Self { tilesets, render, document, clips: FxHashMap::default() })
+        let old_clips = old.tile_clips.iter().map(|(clip, animation)| (animation, *clip)).collect();
+        Ok(Self { tilesets, render, document, clips: FxHashMap::default(), old_clips })
     }
 
     pub(super) fn map(
@@ -255,21 +269,34 @@ impl<'a> PrefabBuilder<'a> {
         if let Some(&clip) = self.clips.get(&(group, index)) {
             return Ok(Some(clip));
         }
-        let clip_data = ClipData::new(&Animation::timed(frames.iter().copied()), |id| {
-            let tile_sprite = imported
-                .tileset
-                .sprite(first + id)
-                .ok_or_else(|| FileError::damaged("its animation names a tile that is missing"))?;
-            let [x, y, width, height] = tile_sprite.frame.map(u32::from);
-            let frame = self.render.textures.subtexture(tile_sprite.texture, None, |rect| {
-                rect.subrect(uvec2(x, y), uvec2(width, height)).subrect(UVec2::ZERO, size)
-            });
-            self.document.tile_frames.push(frame);
-            Ok(frame)
-        })?;
-        let clip = self.render.sheets.set_clip_data(None, Some(clip_data));
-        let tileset = source.map(|source| source.name.clone()).unwrap_or_default();
-        self.document.tile_clips.push((clip, (tileset, index - first)));
+        let sprite_of = |id: u32| {
+            let sprite = imported.tileset.sprite(first + id);
+            sprite.ok_or_else(|| FileError::damaged("its animation names a tile that is missing"))
+        };
+        let describe = |&(id, seconds): &(u32, f32)| {
+            sprite_of(id).map(|sprite| (id, seconds.to_bits(), sprite.texture, sprite.frame))
+        };
+        let animation = TileAnimation {
+            tile: (source.map(|source| source.name.clone()).unwrap_or_default(), index - first),
+            size,
+            frames: frames.iter().map(describe).collect::<Result<_, _>>()?,
+        };
+        let clip = match self.old_clips.get(&animation) {
+            Some(&clip) => clip,
+            None => {
+                let clip_data = ClipData::new(&Animation::timed(frames.iter().copied()), |id| {
+                    let sprite = sprite_of(id)?;
+                    let [x, y, width, height] = sprite.frame.map(u32::from);
+                    let frame = self.render.textures.subtexture(sprite.texture, None, |rect| {
+                        rect.subrect(uvec2(x, y), uvec2(width, height)).subrect(UVec2::ZERO, size)
+                    });
+                    self.document.tile_frames.push(frame);
+                    Ok(frame)
+                })?;
+                self.render.sheets.set_clip_data(None, Some(clip_data))
+            }
+        };
+        self.document.tile_clips.push((clip, animation));
         self.clips.insert((group, index), clip);
         Ok(Some(clip))
     }
