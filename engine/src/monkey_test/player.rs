@@ -28,8 +28,7 @@ impl Player {
     }
 
     pub(super) fn set_up(&mut self) {
-        // One of its random calls may be refused.
-        self.game.set_up(scenes::first).err().iter().for_each(assert_expected);
+        _ = self.game.set_up(scenes::first).unwrap();
     }
 
     /// Makes a call, and at times runs steps: now and then enough for bodies to fall asleep.

@@ -6,7 +6,7 @@ use super::agents::{self, JobDone};
 use super::arguments::{Arguments, Memory};
 use super::errands::{Place, run_errand};
 use super::nested::{NestedCaller, call_rarely};
-use super::{MEANT, any_call, objects};
+use super::{MEANT, any_call, assert_expected, objects};
 use crate::prelude::*;
 use crate::{ChunkEvent, CommandFailed, PathEnded, PathFound, SceneFailed, SearchDone};
 
@@ -105,6 +105,8 @@ fn furnish(game: &mut GameManager, kind: u64) -> Arguments {
 
 pub(super) fn first(game: &mut GameManager) -> Result<impl Game + Clone + use<>> {
     furnish(game, 0);
+    // One of its random calls may be refused. A game whose first set-up failed would not run, and its saves would not load.
+    game.scratch.failure.take().iter().for_each(assert_expected);
     Ok(rules::<0>)
 }
 
