@@ -291,6 +291,8 @@ fn a_form_is_typed_in_pasted_to_dragged_on_and_rebound() {
         desk.xdotool(line);
         wait_until(words, || said(&desk).contains(words));
     };
+    // This layout has an é. On one without, xdotool maps a spare key for a moment, which a busy game can miss.
+    desk.run("setxkbmap", "ca");
     does("key w space A eacute", "field <w Aé>");
     desk.xdotool("key ctrl+a sleep 0.3 key ctrl+c");
     wait_until("the copy", || desk.run("xclip", "-selection clipboard -out") == "w Aé".as_bytes());
