@@ -7,6 +7,7 @@ mod failures;
 pub(crate) mod files;
 mod headers;
 mod losses;
+mod patched_levels;
 mod patches;
 mod resuming;
 mod scenes;
