@@ -3,6 +3,8 @@
 use wgpu::{Adapter, Backends, DeviceType, Instance, Surface};
 
 use super::Gpu;
+use super::bind_groups::BindGroupLayouts;
+use super::sprite_pipelines::SpritePipelines;
 use crate::base::error::{Error, Result};
 use crate::platform::IS_WEB;
 
@@ -65,7 +67,7 @@ impl Gpu {
                     continue;
                 }
                 let opened = match validate(&adapter.get_info()) {
-                    Ok(()) => Self::from_adapter(adapter).await,
+                    Ok(()) => Self::from_adapter(adapter).await.and_then(check_shader_compiler),
                     Err(error) => Err(error),
                 };
                 if let (Ok(_), Some(passed_over)) = (&opened, &failure) {
@@ -109,6 +111,17 @@ fn validate(info: &wgpu::AdapterInfo) -> Result {
         ))),
         None => Ok(()),
     }
+}
+
+/// Refuses a DirectX device for which the sprite shaders do not compile. Its compiler is a library apart from the driver, so the
+/// device opens even if that does not work, as Wine 8's does not.
+fn check_shader_compiler(gpu: Gpu) -> Result<Gpu> {
+    if cfg!(windows) && gpu.adapter.get_info().backend == wgpu::Backend::Dx12 {
+        SpritePipelines::new(&gpu, &BindGroupLayouts::new(&gpu), wgpu::TextureFormat::Rgba8Unorm);
+        let refusal = |cause| Error::Gpu(format!("cannot draw with {}: {cause}", gpu.name()));
+        gpu.check().map_err(refusal)?;
+    }
+    Ok(gpu)
 }
 
 fn new_instance(backends: Backends) -> Instance {
